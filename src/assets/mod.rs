@@ -1,0 +1,1 @@
+//! Images and textures: plain values that need no GPU.

@@ -1,0 +1,7 @@
+//! Colours and rectangles.
+
+mod color;
+mod rect;
+
+pub use color::Color;
+pub use rect::Rect;
