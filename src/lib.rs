@@ -13,5 +13,6 @@ pub use prelude::*;
 pub mod prelude {
     pub use glam::{Affine2, Vec2, vec2};
 
+    pub use crate::assets::Image;
     pub use crate::math::{Color, Rect};
 }

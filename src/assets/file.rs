@@ -1,0 +1,48 @@
+//! Reading the files that a program names.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+
+use crate::{Error, ErrorKind, Result};
+
+/// Reads a regular file of at most `max_bytes`. Any error names the file.
+pub(crate) fn read(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    read_regular(path, max_bytes).map_err(|error| error.in_file(path))
+}
+
+fn read_regular(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+    // Asked before opening, because opening a pipe waits for a writer.
+    let metadata = fs::metadata(path)?;
+    if metadata.is_dir() {
+        return Err(Error::new(ErrorKind::Io, "this is a directory, not a file"));
+    }
+    if !metadata.is_file() {
+        return Err(Error::new(ErrorKind::Io, "this is a pipe or a device, not a regular file"));
+    }
+
+    let too_large = || {
+        let limit = max_bytes as f64 / f64::from(1 << 20);
+        Error::new(ErrorKind::TooLarge, format!("the file is larger than the limit of {limit} MiB"))
+    };
+    if metadata.len() > max_bytes {
+        return Err(too_large());
+    }
+
+    // The stated length is only a hint: the file may still be growing.
+    let mut bytes = reserve(metadata.len() as usize)?;
+    File::open(path)?.take(max_bytes.saturating_add(1)).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > max_bytes {
+        return Err(too_large());
+    }
+    Ok(bytes)
+}
+
+/// An empty buffer with room for `len` bytes, or an error where `Vec` would abort.
+pub(super) fn reserve(len: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(len).map_err(|_| {
+        Error::new(ErrorKind::TooLarge, format!("there is not enough memory for {len} bytes"))
+    })?;
+    Ok(bytes)
+}
