@@ -13,24 +13,28 @@ use crate::{Error, ErrorKind, Image, Result};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     // The size is checked below, with the same message as for any other image.
-    let options = DecoderOptions::default()
-        .set_max_width(usize::MAX)
-        .set_max_height(usize::MAX)
-        .jpeg_set_out_colorspace(ColorSpace::RGBA);
+    let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
 
     // Headers are read leniently, because cameras leave stray bytes between them. Pixels are read
     // strictly, or missing ones would come out grey with no error.
     let mut decoder =
         JpegDecoder::new_with_options(ZCursor::new(bytes), options.set_strict_mode(false));
     decoder.decode_headers().map_err(explain)?;
-    decoder.set_options(options.set_strict_mode(true));
-
     let info = decoder.info().ok_or_else(|| damaged("JPEG", "it has no frame header"))?;
     let (width, height) = (info.width.into(), info.height.into());
-    let mut rgba = zeroed(byte_len(width, height)?)?;
-    decoder.decode_into(&mut rgba).map_err(explain)?;
+    let pixel_count = byte_len(width, height)? / 4;
 
-    let image = Image::from_rgba(width, height, rgba)?;
+    // The decoder adds alpha to every colour space but RGB.
+    let is_rgb = decoder.input_colorspace() == Some(ColorSpace::RGB);
+    let output = if is_rgb { ColorSpace::RGB } else { ColorSpace::RGBA };
+    decoder.set_options(options.set_strict_mode(true).jpeg_set_out_colorspace(output));
+    let mut samples = zeroed(pixel_count * output.num_components())?;
+    decoder.decode_into(&mut samples).map_err(explain)?;
+    if is_rgb {
+        samples = samples.as_chunks().0.iter().flat_map(|&[r, g, b]| [r, g, b, 255]).collect();
+    }
+
+    let image = Image::from_rgba(width, height, samples)?;
     match decoder.exif().and_then(|exif| Orientation::from_exif(exif)) {
         Some(orientation) => orientation.turn_upright(&image),
         None => Ok(image),

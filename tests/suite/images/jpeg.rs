@@ -28,7 +28,7 @@ fn encode(color: ColorType, setup: impl FnOnce(&mut Encoder<&mut Vec<u8>>)) -> V
             let [r, g, b] = QUARTERS[usize::from(x > WIDTH / 2) + 2 * usize::from(y > HEIGHT / 2)];
             match color {
                 ColorType::Luma => samples.push(g),
-                ColorType::Rgb => samples.extend([r, g, b]),
+                ColorType::Rgb | ColorType::Ycbcr => samples.extend([r, g, b]),
                 _ => samples.extend([255 - r, 255 - g, 255 - b, 0]),
             }
         }
@@ -62,6 +62,15 @@ fn every_colour_space_and_layout_decodes() {
             assert_corners(&image, QUARTERS.map(|rgb| if is_grey { [rgb[1]; 3] } else { rgb }));
         }
     }
+}
+
+#[test]
+fn channels_stored_as_rgb_decode() {
+    // The encoder stores YCbCr input unchanged. Adobe's segment in place of JFIF's calls it RGB.
+    let bytes = encode(ColorType::Ycbcr, LAYOUTS[0]);
+    let after_jfif = &bytes[20..];
+    let bytes = [b"\xff\xd8\xff\xee\0\x0eAdobe\0\x64\0\0\0\0\0", after_jfif].concat();
+    assert_corners(&Image::from_bytes(&bytes).unwrap(), QUARTERS);
 }
 
 fn with_exif(tiff: &[u8]) -> Image {
@@ -112,11 +121,10 @@ fn broken_metadata_and_stray_bytes_do_no_harm() {
 
 #[test]
 fn a_file_cut_anywhere_before_its_last_pixel_is_truncated() {
-    for (index, layout) in LAYOUTS.into_iter().enumerate() {
+    for layout in LAYOUTS {
         let bytes = encode(ColorType::Rgb, layout);
         let end_marker = 2;
         for len in 1..bytes.len() - end_marker {
-            println!("layout {index}, {len} of {} bytes", bytes.len());
             assert_fails(Image::from_bytes(&bytes[..len]), ErrorKind::Corrupt, "is truncated");
         }
     }
