@@ -3,5 +3,18 @@
 mod decode;
 pub(crate) mod file;
 mod image;
+mod texels;
+mod texture;
+
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use image::Image;
+pub(crate) use texels::{Owner, Snapshot};
+pub(crate) use texture::Sampler;
+pub use texture::{Filter, Texture, Wrap};
+
+/// A number that no other call in this process returns. Never 0.
+pub(crate) fn unique_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}

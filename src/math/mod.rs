@@ -1,7 +1,12 @@
-//! Colours and rectangles.
+//! Colours, rectangles and transforms.
 
 mod color;
+pub(crate) mod edges;
+mod pixel_rect;
 mod rect;
+mod transform;
 
 pub use color::Color;
+pub(crate) use pixel_rect::PixelRect;
 pub use rect::Rect;
+pub(crate) use transform::{Alignment, Transform};

@@ -1,4 +1,4 @@
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec4, vec2};
 
 /// An upright rectangle: its top left corner and its size.
 ///
@@ -126,6 +126,12 @@ impl Rect {
     #[must_use]
     pub fn grow(self, margin: f32) -> Self {
         Self::from_center(self.center(), (self.size() + 2.0 * margin).max(Vec2::ZERO))
+    }
+
+    /// Left, top, right, bottom.
+    #[inline]
+    pub(crate) const fn edges(self) -> Vec4 {
+        Vec4::new(self.x, self.y, self.right(), self.bottom())
     }
 }
 

@@ -1,0 +1,155 @@
+//! The pixels behind a texture, and their versions.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use smallvec::SmallVec;
+
+use super::{Image, unique_id};
+use crate::math::PixelRect;
+
+/// More entries upload less after scattered writes, and make each snapshot larger.
+const CHANGES: usize = 8;
+
+/// The pixels that all copies of one texture share.
+pub(crate) struct Texels {
+    /// Changes whenever draws made from then on must not share a snapshot with earlier ones.
+    stamp: AtomicU64,
+    is_page: bool,
+    state: Mutex<State>,
+}
+
+#[derive(Clone)]
+struct State {
+    id: u64,
+    version: u64,
+    image: Image,
+    /// The regions written, oldest first, each with the last version that wrote to it.
+    changes: SmallVec<[(u64, PixelRect); CHANGES]>,
+}
+
+impl Texels {
+    pub fn new(image: Image) -> Self {
+        let id = unique_id();
+        let state = State { id, version: 0, image, changes: SmallVec::new() };
+        Self { stamp: AtomicU64::new(id), is_page: false, state: Mutex::new(state) }
+    }
+
+    /// A page of a glyph atlas. Its bytes go to the GPU as they are, and no texel of it is
+    /// written twice, so one snapshot at the end of a frame serves all the frame's draws.
+    pub fn page(side: u32) -> Self {
+        let image = Image::from_rgba(side, side, vec![0; (side * side * 4) as usize]);
+        Self { is_page: true, ..Self::new(image.expect("a page is a valid image")) }
+    }
+
+    #[inline]
+    pub fn stamp(&self) -> u64 {
+        self.stamp.load(Relaxed)
+    }
+
+    pub fn is_page(&self) -> bool {
+        self.is_page
+    }
+
+    /// Copies rows of `width` RGBA texels to `x`, `y`. They must fit.
+    pub fn write(&self, x: u32, y: u32, width: u32, rgba: &[u8]) {
+        let mut state = self.lock();
+        let stride = state.image.width() as usize * 4;
+        let rows = rgba.chunks_exact(width as usize * 4);
+        let region = PixelRect::new(x, y, width, rows.len() as u32);
+        // This copies the image first if a frame holds a snapshot of it.
+        let bytes = &mut state.image.bytes_mut()[y as usize * stride + x as usize * 4..];
+        for (to, from) in bytes.chunks_mut(stride).zip(rows) {
+            to[..from.len()].copy_from_slice(from);
+        }
+
+        state.version += 1;
+        if state.changes.len() == CHANGES {
+            // Forgetting the oldest would make a GPU copy of that age impossible to catch up.
+            let (_, oldest) = state.changes.remove(0);
+            state.changes[0].1 = state.changes[0].1.union(oldest);
+        }
+        let version = state.version;
+        state.changes.push((version, region));
+        if !self.is_page {
+            self.stamp.store(unique_id(), Relaxed);
+        }
+    }
+
+    pub fn snapshot(self: &Arc<Self>) -> Snapshot {
+        let owner = Owner(Arc::downgrade(self));
+        Snapshot { state: self.lock().clone(), is_page: self.is_page, owner }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Tells a cache whether anyone can still draw the texture that an entry was made for.
+#[derive(Clone)]
+pub(crate) struct Owner(Weak<Texels>);
+
+impl Owner {
+    pub fn is_gone(&self) -> bool {
+        self.0.strong_count() == 0
+    }
+}
+
+/// One version of a texture's pixels, unaffected by later writes.
+#[derive(Clone)]
+pub(crate) struct Snapshot {
+    state: State,
+    is_page: bool,
+    pub owner: Owner,
+}
+
+impl Snapshot {
+    /// The same for every version.
+    pub fn id(&self) -> u64 {
+        self.state.id
+    }
+
+    pub fn version(&self) -> u64 {
+        self.state.version
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.state.image.width(), self.state.image.height()]
+    }
+
+    /// What must be uploaded to bring a copy at version `held` up to this one: everything, if
+    /// there is no copy yet or it is newer.
+    pub fn changes_since(&self, held: Option<u64>) -> SmallVec<[PixelRect; CHANGES]> {
+        let area = |region: &PixelRect| u64::from(region.width()) * u64::from(region.height());
+        let Some(held) = held.filter(|held| *held <= self.version()) else {
+            return SmallVec::from_elem(PixelRect::of_size(self.size()), 1);
+        };
+        let newer = self.state.changes.iter().filter(|(version, _)| *version > held);
+        let regions: SmallVec<[_; CHANGES]> = newer.map(|(_, region)| *region).collect();
+        match regions.iter().copied().reduce(PixelRect::union) {
+            Some(all) if area(&all) <= regions.iter().map(area).sum() => {
+                SmallVec::from_elem(all, 1)
+            }
+            _ => regions,
+        }
+    }
+
+    /// Replaces `out` with the texels of `region` as the GPU holds them: premultiplied.
+    pub fn read(&self, region: PixelRect, out: &mut Vec<u8>) {
+        let image = &self.state.image;
+        let rows = image.as_bytes().chunks_exact(image.width() as usize * 4);
+        out.clear();
+        for row in rows.skip(region.y0 as usize).take(region.height() as usize) {
+            out.extend_from_slice(&row[region.x0 as usize * 4..region.x1 as usize * 4]);
+        }
+        if !self.is_page {
+            for texel in out.as_chunks_mut::<4>().0 {
+                let alpha = u16::from(texel[3]);
+                for channel in &mut texel[..3] {
+                    *channel = ((u16::from(*channel) * alpha + 127) / 255) as u8;
+                }
+            }
+        }
+    }
+}

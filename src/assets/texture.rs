@@ -1,0 +1,186 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::{Vec2, vec2};
+
+use super::Image;
+use super::texels::{Snapshot, Texels};
+use crate::{Error, ErrorKind, Result};
+
+/// How a texture is read between the centres of its texels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Filter {
+    /// A blend of the four nearest texels: smooth.
+    #[default]
+    Linear,
+    /// The nearest texel: crisp pixel art.
+    Nearest,
+}
+
+/// What lies beyond the edges of a texture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Wrap {
+    /// The edge texels, for ever.
+    #[default]
+    Clamp,
+    /// The texture again.
+    Repeat,
+    /// The texture again, every other copy mirrored.
+    Mirror,
+}
+
+/// How a texture's texels are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Sampler {
+    pub filter: Filter,
+    pub wrap: Wrap,
+    pub mipmaps: bool,
+}
+
+/// An image that can be drawn.
+///
+/// It needs no window: it reaches the GPU when first drawn, and leaves it once the last copy is
+/// dropped. Clones, and the copies that the builders return, share one set of texels.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let floor = Texture::new(Image::filled(16, 16, Color::GRAY)?).filter(Filter::Nearest);
+/// floor.update(4, 4, &Image::filled(2, 2, Color::RED)?)?;
+/// assert_eq!(floor.size(), vec2(16.0, 16.0));
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Texture {
+    texels: Arc<Texels>,
+    sampler: Sampler,
+    /// Width and height, kept here so that a draw need not follow the pointer for them.
+    extent: [u16; 2],
+}
+
+impl Texture {
+    /// A texture of `image`, smoothly filtered and clamped at its edges.
+    pub fn new(image: Image) -> Self {
+        let extent = [image.width() as u16, image.height() as u16];
+        Self { texels: Arc::new(Texels::new(image)), sampler: Sampler::default(), extent }
+    }
+
+    /// A transparent page of a glyph atlas; see [`Texels::page`].
+    pub(crate) fn page(side: u16) -> Self {
+        let texels = Arc::new(Texels::page(side.into()));
+        Self { texels, sampler: Sampler::default(), extent: [side; 2] }
+    }
+
+    /// Reads a PNG or JPEG file. Fails as [`Image::open`] does.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Image::open(path).map(Self::new)
+    }
+
+    /// Decodes the contents of a PNG or JPEG file. Fails as [`Image::from_bytes`] does.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Image::from_bytes(bytes).map(Self::new)
+    }
+
+    /// The same texels under another filter.
+    #[must_use]
+    pub fn filter(&self, filter: Filter) -> Self {
+        Self { sampler: Sampler { filter, ..self.sampler }, ..self.clone() }
+    }
+
+    /// The same texels with another rule for what lies beyond their edges. It shows where a
+    /// sprite's source or a vertex's `uv` reaches past them.
+    #[must_use]
+    pub fn wrap(&self, wrap: Wrap) -> Self {
+        Self { sampler: Sampler { wrap, ..self.sampler }, ..self.clone() }
+    }
+
+    /// The same texels with or without mipmaps, which keep a texture from shimmering when it is
+    /// drawn at under half its size. They take a third more GPU memory.
+    #[must_use]
+    pub fn mipmaps(&self, mipmaps: bool) -> Self {
+        Self { sampler: Sampler { mipmaps, ..self.sampler }, ..self.clone() }
+    }
+
+    /// The width in texels.
+    #[inline]
+    pub fn width(&self) -> u32 {
+        self.extent[0].into()
+    }
+
+    /// The height in texels.
+    #[inline]
+    pub fn height(&self) -> u32 {
+        self.extent[1].into()
+    }
+
+    /// The width and height in texels.
+    #[inline]
+    pub fn size(&self) -> Vec2 {
+        vec2(self.extent[0].into(), self.extent[1].into())
+    }
+
+    /// Replaces the texels under `patch`, placed with its top left corner at `x`, `y`. Only that
+    /// region is sent to the GPU. Draws already made in this frame keep the old texels.
+    ///
+    /// Fails, changing nothing, if the patch reaches past the edge.
+    pub fn update(&self, x: u32, y: u32, patch: &Image) -> Result<()> {
+        let (width, height) = (patch.width(), patch.height());
+        if x.saturating_add(width) > self.width() || y.saturating_add(height) > self.height() {
+            let message = format!(
+                "a {width}x{height} patch at {x}, {y} reaches past the edge of a {}x{} texture",
+                self.width(),
+                self.height()
+            );
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
+        self.texels.write(x, y, width, patch.as_bytes());
+        Ok(())
+    }
+
+    pub(crate) fn texels(&self) -> &Texels {
+        &self.texels
+    }
+
+    #[inline]
+    pub(crate) fn sampler(&self) -> Sampler {
+        self.sampler
+    }
+
+    /// The whole texture as left, top, right, bottom.
+    #[inline]
+    pub(crate) fn bounds(&self) -> [u16; 4] {
+        [0, 0, self.extent[0], self.extent[1]]
+    }
+
+    /// Equal for two textures only while drawing them gives the same result. Never 0.
+    #[inline]
+    pub(crate) fn key(&self) -> u64 {
+        let Sampler { filter, wrap, mipmaps } = self.sampler;
+        self.texels.stamp() << 8 | (filter as u64) | (wrap as u64) << 1 | (mipmaps as u64) << 3
+    }
+
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        self.texels.snapshot()
+    }
+}
+
+impl From<Image> for Texture {
+    fn from(image: Image) -> Self {
+        Self::new(image)
+    }
+}
+
+impl fmt::Debug for Texture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Sampler { filter, wrap, mipmaps } = self.sampler;
+        f.debug_struct("Texture")
+            .field("width", &self.width())
+            .field("height", &self.height())
+            .field("filter", &filter)
+            .field("wrap", &wrap)
+            .field("mipmaps", &mipmaps)
+            .finish()
+    }
+}

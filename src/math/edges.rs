@@ -1,0 +1,42 @@
+//! Boxes held as left, top, right and bottom in one `Vec4`, the form that the hot path works in.
+
+use glam::{Vec2, Vec4, Vec4Swizzles};
+
+/// The box from the corner `a` to the corner `b`.
+#[inline]
+pub(crate) fn between(a: Vec2, b: Vec2) -> Vec4 {
+    Vec4::new(a.x, a.y, b.x, b.y)
+}
+
+/// The same box with its left before its right and its top before its bottom.
+#[inline]
+pub(crate) fn ordered(edges: Vec4) -> Vec4 {
+    union(edges, edges.zwxy())
+}
+
+#[inline]
+pub(crate) fn union(a: Vec4, b: Vec4) -> Vec4 {
+    between(a.min(b).xy(), a.max(b).zw())
+}
+
+#[inline]
+pub(crate) fn grow(edges: Vec4, margin: f32) -> Vec4 {
+    edges + Vec4::new(-1.0, -1.0, 1.0, 1.0) * margin
+}
+
+#[inline]
+pub(crate) fn size(edges: Vec4) -> Vec2 {
+    edges.zw() - edges.xy()
+}
+
+/// The corners, clockwise from the top left.
+#[inline]
+pub(crate) fn corners(edges: Vec4) -> [Vec2; 4] {
+    [edges.xy(), edges.zy(), edges.zw(), edges.xw()]
+}
+
+/// The smallest box that holds all four points.
+#[inline]
+pub(crate) fn around([a, b, c, d]: [Vec2; 4]) -> Vec4 {
+    union(ordered(between(a, b)), ordered(between(c, d)))
+}
