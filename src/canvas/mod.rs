@@ -1,0 +1,192 @@
+//! The `draw_*` calls and the scopes.
+
+mod paint;
+mod primitive;
+mod scope;
+mod shapes;
+mod sprite;
+mod text;
+
+use std::fmt;
+use std::panic::Location;
+
+use glam::{Vec2, Vec4};
+
+pub use paint::Paint;
+pub use primitive::Vertex;
+use scope::Scope;
+pub use sprite::Sprite;
+
+use crate::assets::Texture;
+use crate::math::{Color, PixelRect};
+use crate::stream::{
+    Blend, CallSite, Command, Kind, Meta, ProblemKind, Quad, RunKey, State, Stream, Wide,
+};
+use crate::text::TextCache;
+
+/// What a frame is drawn on.
+///
+/// The origin is the top left corner, y points down, lengths are logical pixels and angles are
+/// radians, clockwise. Later draws cover earlier ones.
+///
+/// Drawing only records: nothing reaches the GPU until the frame ends. It never panics. A call
+/// that cannot be drawn is skipped, and [`Stats::problems`](crate::Stats::problems) says why.
+pub struct Canvas {
+    /// None while a scope has it.
+    stream: Option<Box<Stream>>,
+    scope: Scope,
+    /// The canvas that this one's scopes return.
+    child: Option<Box<Canvas>>,
+    text: TextCache,
+}
+
+impl Canvas {
+    pub(crate) fn new() -> Self {
+        let stream = Box::new(Stream::new());
+        let scope = Scope::root(&stream, 1.0);
+        Self { stream: Some(stream), scope, child: None, text: TextCache::default() }
+    }
+
+    /// Starts a frame of `pixels` device pixels, `scale` of them to a logical one. With
+    /// `split_calls`, no two calls share a run.
+    pub(crate) fn begin(&mut self, pixels: [u32; 2], scale: f32, split_calls: bool) {
+        let stream = self.stream();
+        stream.reset(pixels, split_calls);
+        self.scope = Scope::root(stream, scale);
+        self.text.lock().begin_frame();
+    }
+
+    /// Ends the frame.
+    pub(crate) fn finish(&mut self) -> &mut Stream {
+        let stream = self.stream();
+        stream.seal();
+        stream
+    }
+
+    /// The size of the window in logical pixels. Scopes do not change it.
+    pub fn size(&self) -> Vec2 {
+        self.scope.size
+    }
+
+    /// How many device pixels make one logical pixel. Scopes do not change it.
+    pub fn scale(&self) -> f32 {
+        self.scope.scale
+    }
+
+    /// Discards everything drawn so far, and starts again from `color`. A frame starts black.
+    ///
+    /// Under a clip, it does so for that area alone.
+    #[track_caller]
+    pub fn clear(&mut self, color: Color) {
+        let site = Location::caller();
+        let clip = self.scope.state.clip;
+        if color.is_nan() {
+            self.skip(ProblemKind::NotFinite, site);
+        } else if clip.rect.is_empty() {
+            self.cull();
+        } else if clip.slabs.count == 0 && clip.rect == PixelRect::of_size(self.stream().pixels) {
+            self.stream().clear(color);
+        } else {
+            let state = State { clip, blend: Blend::Replace, clears: true };
+            let area = self.enter_state(Scope { flags: 0, ..self.scope }, state, site);
+            let (rect, color) = (clip.rect.edges(), color.to_rgba8());
+            let meta = Meta::new(Kind::Solid);
+            if area.scope.sees(rect) {
+                area.push(None, Quad { rect: rect.into(), data: [0; 4], color, meta }, site);
+            }
+        }
+    }
+
+    /// The stream, taken back from whichever scope had it last.
+    #[inline]
+    fn stream(&mut self) -> &mut Stream {
+        self.stream.get_or_insert_with(|| reclaim(&mut self.child))
+    }
+
+    /// The kind of a record, with the flags of this scope.
+    #[inline(always)]
+    fn meta(&self, kind: Kind) -> Meta {
+        Meta::new(kind).with(self.scope.flags)
+    }
+
+    /// Records a call of one narrow record.
+    #[inline(always)]
+    fn push(&mut self, texture: Option<&Texture>, quad: Quad, site: CallSite) {
+        let key = RunKey::new(self.scope.state_id, Command::Rect, texture);
+        if !self.stream.as_mut().is_some_and(|stream| stream.try_extend(key, quad))
+            && let Some(record) = self.push_to_new_run(texture, site)
+        {
+            *record = quad;
+        }
+    }
+
+    /// Leaves the record for the caller to fill, which keeps it in registers on the hot path.
+    #[inline(never)]
+    fn push_to_new_run(&mut self, texture: Option<&Texture>, site: CallSite) -> Option<&mut Quad> {
+        let key = RunKey::new(self.scope.state_id, Command::Rect, texture);
+        let stream = self.stream();
+        if !stream.make_room(key, texture, 1, site) {
+            return None;
+        }
+        stream.end_call();
+        stream.quads.push(bytemuck::Zeroable::zeroed());
+        stream.quads.last_mut()
+    }
+
+    /// Records a call of one wide record, unless it cannot be seen.
+    fn push_wide(
+        &mut self,
+        command: Command,
+        texture: Option<&Texture>,
+        wide: Wide,
+        site: CallSite,
+    ) {
+        let is_finite = [wide.head.quad.rect, wide.far].iter().all(|v| Vec4::from(*v).is_finite());
+        if !is_finite || !self.scope.sees(wide.bounds()) {
+            return self.reject(is_finite, site);
+        }
+        let key = RunKey::new(self.scope.state_id, command, texture);
+        let stream = self.stream();
+        if stream.make_room(key, texture, 1, site) {
+            stream.wides.push(wide);
+            stream.end_call();
+        }
+    }
+
+    /// Counts a call that failed the test for visibility, as a NaN also does.
+    #[inline]
+    fn reject(&mut self, is_finite: bool, site: CallSite) {
+        if is_finite { self.cull() } else { self.skip(ProblemKind::NotFinite, site) }
+    }
+
+    #[inline]
+    fn cull(&mut self) {
+        self.stream().tally.culled += 1;
+    }
+
+    #[cold]
+    fn skip(&mut self, problem: ProblemKind, site: CallSite) {
+        self.stream().tally.skip(problem, site);
+    }
+}
+
+#[inline(never)]
+fn reclaim(mut scope: &mut Option<Box<Canvas>>) -> Box<Stream> {
+    while let Some(canvas) = scope {
+        if let Some(stream) = canvas.stream.take() {
+            return stream;
+        }
+        scope = &mut canvas.child;
+    }
+    // Only `mem::swap` between two canvases' scopes can lose a stream.
+    Box::new(Stream::new())
+}
+
+impl fmt::Debug for Canvas {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Canvas")
+            .field("size", &self.size())
+            .field("scale", &self.scale())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,245 @@
+//! The arena that a frame's draws are recorded into: instance records, and runs of equal state.
+
+mod problem;
+mod reason;
+mod record;
+mod run;
+mod state;
+mod stats;
+mod stopwatch;
+mod textures;
+
+use std::time::Duration;
+
+use glam::Vec4;
+
+pub(crate) use problem::{MAX_SCOPE_DEPTH, Tally};
+pub use problem::{Problem, ProblemKind};
+pub use reason::{Breaks, Reason, Reasons};
+pub(crate) use record::{Angle, Clipped, Kind, Meta, Quad, Wide};
+pub(crate) use run::{CallSite, Command, Run, TextureId};
+pub use state::Blend;
+pub(crate) use state::{Clip, Slab, Slabs, State, StateId};
+pub use stats::Stats;
+pub(crate) use stopwatch::Stopwatch;
+pub(crate) use textures::{FrameTexture, FrameTextures};
+
+use crate::assets::Texture;
+use crate::math::{Color, PixelRect};
+
+/// What a draw must match to extend the last run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct RunKey {
+    texture: u64,
+    state: StateId,
+    command: Command,
+}
+
+impl RunKey {
+    /// Matches no draw.
+    const CLOSED: Self = Self { texture: u64::MAX, state: StateId(0), command: Command::Rect };
+
+    #[inline]
+    pub fn new(state: StateId, command: Command, texture: Option<&Texture>) -> Self {
+        Self { texture: texture.map_or(0, Texture::key), state, command }
+    }
+}
+
+/// One frame's draws. Its memory is kept from frame to frame.
+pub(crate) struct Stream {
+    pub quads: Vec<Quad>,
+    pub wides: Vec<Wide>,
+    /// The count of the last one is only right once the stream is sealed.
+    pub runs: Vec<Run>,
+    pub textures: FrameTextures,
+    states: Vec<State>,
+    slabs: Vec<Slab>,
+    open: RunKey,
+    /// Gives each call runs of its own.
+    split_calls: bool,
+
+    /// The size of the view in device pixels.
+    pub pixels: [u32; 2],
+    /// What the view holds before the first run.
+    pub background: Color,
+    pub tally: Tally,
+    started: Stopwatch,
+    pub record_time: Duration,
+}
+
+impl Stream {
+    /// A frame's draws may take this much memory, so a runaway loop is cut off.
+    pub const MAX_BYTES: usize = 1 << 30;
+
+    pub fn new() -> Self {
+        Self {
+            quads: Vec::new(),
+            wides: Vec::new(),
+            runs: Vec::new(),
+            textures: FrameTextures::default(),
+            states: vec![State::default()],
+            slabs: Vec::new(),
+            open: RunKey::CLOSED,
+            split_calls: false,
+            pixels: [0; 2],
+            background: Color::BLACK,
+            tally: Tally::default(),
+            started: Stopwatch::start(),
+            record_time: Duration::ZERO,
+        }
+    }
+
+    /// Empties the stream for a frame of this size.
+    pub fn reset(&mut self, pixels: [u32; 2], split_calls: bool) {
+        self.clear(Color::BLACK);
+        self.textures.clear();
+        self.slabs.clear();
+        self.states.clear();
+        let clip = Clip { rect: PixelRect::of_size(pixels), slabs: Slabs::default() };
+        self.states.push(State { clip, ..State::default() });
+        self.tally.reset();
+        (self.pixels, self.split_calls, self.started) = (pixels, split_calls, Stopwatch::start());
+    }
+
+    /// Discards every draw so far.
+    pub fn clear(&mut self, background: Color) {
+        self.quads.clear();
+        self.wides.clear();
+        self.runs.clear();
+        self.open = RunKey::CLOSED;
+        self.background = background;
+        self.tally.commands = 0;
+    }
+
+    /// Ends the frame.
+    pub fn seal(&mut self) {
+        self.close_run();
+        self.open = RunKey::CLOSED;
+        self.textures.seal();
+        self.record_time = self.started.elapsed();
+    }
+
+    /// Records a call of one narrow record, if that takes no more than appending it.
+    #[inline(always)]
+    pub fn try_extend(&mut self, key: RunKey, quad: Quad) -> bool {
+        let fits = key == self.open && self.quads.len() < self.quads.capacity();
+        if fits {
+            self.quads.push(quad);
+            self.tally.commands += 1;
+        }
+        fits
+    }
+
+    /// Makes the last run one that takes `count` more records of `key`, which the caller must
+    /// then push. False, with the problem reported, if the frame has no room for them.
+    #[inline]
+    pub fn make_room(
+        &mut self,
+        key: RunKey,
+        texture: Option<&Texture>,
+        count: usize,
+        site: CallSite,
+    ) -> bool {
+        let (first, capacity) = self.arena(key.command);
+        let is_tight = capacity - first < count || self.runs.len() == self.runs.capacity();
+        if is_tight && !self.grow(key.command, count) {
+            self.tally.skip(ProblemKind::FrameFull, site);
+            return false;
+        }
+        if key != self.open {
+            self.close_run();
+            let RunKey { state, command, .. } = key;
+            let texture = texture.map(|texture| self.textures.id(texture, key.texture));
+            self.runs.push(Run { state, texture, command, first: first as u32, count: 0, site });
+            self.open = key;
+        }
+        true
+    }
+
+    /// Ends a call whose records went through [`Self::make_room`].
+    #[inline]
+    pub fn end_call(&mut self) {
+        self.tally.commands += 1;
+        if self.split_calls {
+            self.open = RunKey::CLOSED;
+        }
+    }
+
+    #[inline]
+    fn close_run(&mut self) {
+        let lengths = [self.quads.len(), self.wides.len()];
+        if let Some(run) = self.runs.last_mut() {
+            run.count = lengths[usize::from(run.command.is_wide())] as u32 - run.first;
+        }
+    }
+
+    /// The length and capacity of the arena of `command`.
+    #[inline]
+    fn arena(&self, command: Command) -> (usize, usize) {
+        match command.is_wide() {
+            true => (self.wides.len(), self.wides.capacity()),
+            false => (self.quads.len(), self.quads.capacity()),
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, command: Command, count: usize) -> bool {
+        if self.is_full() {
+            return false;
+        }
+        self.runs.reserve(1);
+        match command.is_wide() {
+            true => self.wides.reserve(count),
+            false => self.quads.reserve(count),
+        }
+        true
+    }
+
+    fn is_full(&self) -> bool {
+        let records = size_of_val(&self.quads[..]) + size_of_val(&self.wides[..]);
+        let scopes = size_of_val(&self.states[..]) + size_of_val(&self.slabs[..]);
+        records + scopes + size_of_val(&self.runs[..]) >= Self::MAX_BYTES
+    }
+
+    pub fn state(&self, id: StateId) -> &State {
+        &self.states[id.0 as usize]
+    }
+
+    /// An id for `state`; none if the frame is full. A scope opened anew for each draw of a loop
+    /// gets the same id each time, so those draws stay one run.
+    pub fn intern(&mut self, state: State) -> Option<StateId> {
+        const LOOK_BACK: usize = 4;
+        let recent = self.states.len().saturating_sub(LOOK_BACK);
+        if let Some(index) = self.states[recent..].iter().position(|known| *known == state) {
+            return Some(StateId((recent + index) as u32));
+        }
+        (!self.is_full()).then(|| {
+            self.states.push(state);
+            StateId(self.states.len() as u32 - 1)
+        })
+    }
+
+    pub fn slabs(&self, slabs: Slabs) -> &[Slab] {
+        &self.slabs[slabs.first as usize..][..slabs.count as usize]
+    }
+
+    /// A handle for `slabs`: the last one again, if that holds the same.
+    pub fn intern_slabs(&mut self, slabs: &[Slab]) -> Slabs {
+        if slabs.is_empty() || self.is_full() {
+            return Slabs::default();
+        }
+        if !self.slabs.ends_with(slabs) {
+            self.slabs.extend_from_slice(slabs);
+        }
+        Slabs { first: (self.slabs.len() - slabs.len()) as u32, count: slabs.len() as u32 }
+    }
+
+    /// A box that holds every pixel centre that one record of `command` can change.
+    #[inline]
+    pub fn bounds(&self, command: Command, record: usize) -> Vec4 {
+        match command.is_wide() {
+            true => self.wides[record].bounds(),
+            false => self.quads[record].bounds(),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+use std::fmt;
+use std::panic::Location;
+
+use super::{CallSite, Slab, Stream};
+
+/// Why a call could not be drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ProblemKind {
+    /// A coordinate, size, angle or colour is NaN or infinite, or becomes so under the transform.
+    NotFinite,
+    /// A radius, a stroke's width or the size of a sprite's source is below zero.
+    Negative,
+    /// A primitive has no points, or more than four.
+    PointCount,
+    /// The texture is wider or higher than this GPU allows.
+    TextureTooLarge,
+    /// The text's size is not above zero, or is past the limit.
+    TextSize,
+    /// Scopes, or clips at different angles, are nested past the limit.
+    TooDeep,
+    /// The frame already holds as many instances as a frame may.
+    FrameFull,
+}
+
+/// A call that was skipped, and why. Each is also printed to standard error, once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The cause.
+    pub kind: ProblemKind,
+    /// The call, in the program's source.
+    pub location: &'static Location<'static>,
+}
+
+/// How deep scopes can nest.
+pub(crate) const MAX_SCOPE_DEPTH: u32 = 1024;
+
+impl fmt::Display for ProblemKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotFinite => f.write_str("a coordinate, size or colour is NaN or infinite"),
+            Self::Negative => f.write_str("a radius, width or source size is negative"),
+            Self::PointCount => f.write_str("a primitive takes 1 to 4 points"),
+            Self::TextureTooLarge => f.write_str("the texture is larger than this GPU allows"),
+            Self::TextSize => f.write_str("the text size is zero, negative, NaN or too large"),
+            Self::TooDeep => write!(
+                f,
+                "scopes nest more than {MAX_SCOPE_DEPTH} deep, or clips at more than {} angles",
+                Slab::MAX_NESTED / 2
+            ),
+            Self::FrameFull => {
+                write!(f, "the frame's draws already take {} MiB", Stream::MAX_BYTES >> 20)
+            }
+        }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: skipped, because {}", self.location, self.kind)
+    }
+}
+
+/// What became of a frame's calls.
+#[derive(Debug, Default)]
+pub(crate) struct Tally {
+    pub commands: usize,
+    pub culled: usize,
+    pub skipped: usize,
+    pub problems: Vec<Problem>,
+}
+
+impl Tally {
+    /// Distinct problems kept for one frame.
+    const MAX_PROBLEMS: usize = 64;
+
+    #[cold]
+    pub fn skip(&mut self, kind: ProblemKind, location: CallSite) {
+        self.skipped += 1;
+        let problem = Problem { kind, location };
+        if self.problems.len() < Self::MAX_PROBLEMS && !self.problems.contains(&problem) {
+            self.problems.push(problem);
+        }
+    }
+
+    pub fn reset(&mut self) {
+        (self.commands, self.culled, self.skipped) = (0, 0, 0);
+        self.problems.clear();
+    }
+}

@@ -1,0 +1,191 @@
+//! The instance records. `shaders/place.glsl` reads them; every length is in device pixels.
+
+use std::f64::consts::TAU;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec4, Vec4Swizzles};
+
+use crate::assets::{Filter, Sampler, Wrap};
+use crate::math::edges;
+
+/// What a record draws. The order matters to the shaders: textured kinds first, shapes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    /// Part of a texture, with hard edges.
+    Sprite,
+    /// A sprite whose alpha is coverage.
+    Glyph,
+    /// A textured primitive, which may sample anywhere in its texture.
+    Surface,
+    /// Plain colour with hard edges.
+    Solid,
+    /// An anti-aliased rectangle, perhaps rounded (up to a circle) or hollow.
+    Box,
+    /// An anti-aliased rectangle given by the ends of its middle line.
+    Line,
+}
+
+/// A record's kind, flags, texture slot and rotation in 32 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Meta(u32);
+
+impl Meta {
+    pub const KIND_MASK: u32 = 0b111;
+    pub const SLOT_SHIFT: u32 = 3;
+    /// The rest of the [`Wide`] record is in use.
+    pub const WIDE: u32 = 1 << 6;
+    pub const NEAREST: u32 = 1 << 7;
+    pub const MIPMAPS: u32 = 1 << 8;
+    pub const REPEATS: u32 = 1 << 9;
+    /// The texture's x runs down the screen and its y across.
+    pub const SIDEWAYS: u32 = 1 << 10;
+    /// The output's alpha is zero, which turns the normal blend into an additive one.
+    pub const NO_ALPHA: u32 = 1 << 11;
+    pub const ANGLE_SHIFT: u32 = 12;
+
+    #[inline]
+    pub const fn new(kind: Kind) -> Self {
+        Self(kind as u32)
+    }
+
+    #[inline]
+    pub const fn with(self, flags: u32) -> Self {
+        Self(self.0 | flags)
+    }
+
+    #[inline]
+    pub const fn with_if(self, flag: u32, condition: bool) -> Self {
+        self.with(flag * condition as u32)
+    }
+
+    #[inline]
+    pub fn with_sampler(self, sampler: Sampler) -> Self {
+        self.with_if(Self::NEAREST, sampler.filter == Filter::Nearest)
+            .with_if(Self::MIPMAPS, sampler.mipmaps)
+            .with_if(Self::REPEATS, sampler.wrap != Wrap::Clamp)
+    }
+
+    #[inline]
+    pub const fn with_angle(self, angle: Angle) -> Self {
+        self.with(angle.0)
+    }
+}
+
+/// A rotation in steps of 2⁻²⁰ of a turn, in the bits that [`Meta`] keeps it in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Angle(u32);
+
+impl Angle {
+    pub const ZERO: Self = Self(0);
+    /// The steps move no point of a record this wide by more than a hundredth of a pixel.
+    pub const MAX_EXTENT: f32 = 4096.0;
+
+    #[inline]
+    pub fn new(radians: f32) -> Self {
+        // Adding 1.5 × 2^52 leaves the rounded integer in the low bits; whole turns shift out.
+        let steps = f64::from(radians) * (f64::from(1 << 20) / TAU) + 6_755_399_441_055_744.0;
+        Self((steps.to_bits() as u32) << Meta::ANGLE_SHIFT)
+    }
+
+    /// The number of right angles, 0 to 3, if it is a whole one.
+    #[inline]
+    pub fn right_angles(self) -> Option<usize> {
+        (self.0 << 2 == 0).then_some((self.0 >> 30) as usize)
+    }
+}
+
+/// The record that sprites, glyphs, rectangles, circles and lines share.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Quad {
+    /// Two opposite corners before rotation about their middle, or the ends of a line. Corners,
+    /// not a centre and a size: neighbours then agree to the last bit on the edge they share.
+    pub rect: [f32; 4],
+    /// The source's left, top, right and bottom in texels, or two lengths from [`Quad::lengths`].
+    pub data: [u16; 4],
+    /// Straight alpha.
+    pub color: [u8; 4],
+    pub meta: Meta,
+}
+
+impl Quad {
+    /// The longest length that `data` holds.
+    pub const MAX_LENGTH: f32 = 32_000.0;
+
+    /// A box's corner radius and stroke width (0 for a fill), or a line's width, in 16.16 fixed
+    /// point.
+    #[inline]
+    pub fn lengths(first: f32, second: f32) -> [u16; 4] {
+        let [a, b] = [first, second].map(|length| (length * 65_536.0) as i32);
+        [(a >> 16) as u16, a as u16, (b >> 16) as u16, b as u16]
+    }
+
+    /// A box that holds every pixel centre that the record can change.
+    #[inline]
+    pub fn bounds(&self) -> Vec4 {
+        let rect = edges::ordered(Vec4::from_array(self.rect));
+        let kind = self.meta.0 & Meta::KIND_MASK;
+        if kind == Kind::Line as u32 {
+            edges::grow(rect, f32::from(self.data[0]) * 0.5 + 1.5)
+        } else if self.meta.0 >> Meta::ANGLE_SHIFT != 0 {
+            let middle = (rect + rect.zwxy()) * 0.5;
+            edges::grow(middle, edges::size(rect).length() * 0.5 + 1.0)
+        } else {
+            rect
+        }
+    }
+}
+
+/// A [`Quad`] with a clip of its own, for a batch whose instances have different ones.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Clipped {
+    pub quad: Quad,
+    /// Left, top, right, bottom. Set when a chunk is filled.
+    pub clip: [u16; 4],
+}
+
+/// The record for four free corners: primitives, and whatever is skewed or stretched.
+///
+/// It begins as a [`Clipped`] does, so a narrow record is widened by padding it, and the shader
+/// treats it exactly as it would have otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Wide {
+    /// `rect` holds the first two corners and `color` the first colour. For textured kinds,
+    /// `data` holds the bounds of the whole texture.
+    pub head: Clipped,
+    /// The third and fourth corner.
+    pub far: [f32; 4],
+    /// Textured kinds: the texel at each corner. Boxes: the distances between opposite edges,
+    /// the cosine between their normals, one unused, then the radius and the stroke width along
+    /// each normal.
+    pub params: [f32; 8],
+    /// The colours at the other three corners.
+    pub colors: [[u8; 4]; 3],
+}
+
+impl Wide {
+    pub fn new(meta: Meta, corners: [Vec2; 4], colors: [[u8; 4]; 4]) -> Self {
+        let [rect, far] = bytemuck::cast(corners);
+        let quad = Quad { rect, data: [0; 4], color: colors[0], meta: meta.with(Meta::WIDE) };
+        let head = Clipped { quad, clip: [0; 4] };
+        Self { head, far, params: [0.0; 8], colors: [colors[1], colors[2], colors[3]] }
+    }
+
+    /// The same record showing `texels` of a texture with these `bounds` at its corners.
+    pub fn textured(mut self, bounds: [u16; 4], texels: [Vec2; 4]) -> Self {
+        self.head.quad.data = bounds;
+        Self { params: bytemuck::cast(texels), ..self }
+    }
+
+    /// A box that holds every pixel centre that the record can change.
+    pub fn bounds(&self) -> Vec4 {
+        edges::around(bytemuck::cast([self.head.quad.rect, self.far]))
+    }
+}
+
+const _: () = assert!(size_of::<Quad>() == 32);
+const _: () = assert!(size_of::<Clipped>() == 40);
+const _: () = assert!(size_of::<Wide>() == 100);

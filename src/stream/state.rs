@@ -1,0 +1,84 @@
+//! What the enclosing scopes say about a draw, apart from its transform.
+
+use glam::{Vec2, Vec4};
+
+use crate::math::PixelRect;
+
+/// How a draw's colour combines with what is already there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blend {
+    /// Covers it, as far as the draw is opaque.
+    #[default]
+    Normal,
+    /// Brightens it by the colour: fire and glows. Leaves its alpha alone, and shares a batch
+    /// with `Normal`.
+    Add,
+    /// Darkens it, as a tinted glass would: shadows.
+    Multiply,
+    /// Brightens it, the less the brighter it is already.
+    Screen,
+    /// Darkens it by the colour. Leaves its alpha alone.
+    Subtract,
+    /// Overwrites it, alpha included. Edges are hard.
+    Replace,
+}
+
+impl Blend {
+    /// The mode that the GPU is set to: adding is the normal blend with an alpha of zero.
+    pub(crate) fn on_gpu(self) -> Self {
+        if self == Self::Add { Self::Normal } else { self }
+    }
+}
+
+/// The strip between two parallel lines. A rotated clip is where two of them cross.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Slab {
+    /// Across the strip. Its edges fade over one unit, so a long normal makes them hard.
+    pub normal: Vec2,
+    /// A point is inside if its dot product with the normal lies between these.
+    pub low: f32,
+    pub high: f32,
+}
+
+impl Slab {
+    /// How many differently turned clip edges can enclose a draw.
+    pub const MAX_NESTED: usize = 32;
+
+    pub fn hardened(self) -> Self {
+        const SHARPNESS: f32 = 4096.0;
+        let (low, high) = (self.low * SHARPNESS, self.high * SHARPNESS);
+        Self { normal: self.normal * SHARPNESS, low, high }
+    }
+
+    pub fn to_vec4(self) -> Vec4 {
+        self.normal.extend(self.low).extend(self.high)
+    }
+}
+
+/// Some consecutive slabs of a stream. The default is none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Slabs {
+    pub first: u32,
+    pub count: u32,
+}
+
+/// The pixels that a draw may change: those in the rectangle and in every slab.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Clip {
+    pub rect: PixelRect,
+    pub slabs: Slabs,
+}
+
+/// The state of the scopes that a run was drawn in.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct State {
+    pub clip: Clip,
+    pub blend: Blend,
+    /// The draw is a `clear` under a clip.
+    pub clears: bool,
+}
+
+/// An index into a stream's states. The default is the state outside all scopes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct StateId(pub u32);

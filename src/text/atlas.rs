@@ -1,0 +1,104 @@
+//! The pages that glyphs are kept in.
+//!
+//! A page is only ever added to, and is evicted whole. So a texel that a draw refers to never
+//! changes, and whatever still holds an evicted page goes on drawing from it.
+
+use etagere::{AtlasAllocator, size2};
+
+use crate::assets::Texture;
+
+/// The first page is small, for programs that draw little text.
+const FIRST_SIDE: u16 = 512;
+const SIDE: u16 = 1024;
+
+struct Page {
+    texture: Texture,
+    space: AtlasAllocator,
+    last_used: u64,
+}
+
+/// An index into the atlas's pages. That of an evicted page is used again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PageId(u32);
+
+/// Where a glyph lies in the atlas.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cell {
+    pub page: PageId,
+    /// Left, top, right, bottom, around a transparent border of one texel.
+    pub texels: [u16; 4],
+}
+
+#[derive(Default)]
+pub(crate) struct Atlas {
+    pages: Vec<Option<Page>>,
+    frame: u64,
+}
+
+impl Atlas {
+    /// Stores premultiplied texels of this size. None if they fit no page.
+    pub fn insert(&mut self, [width, height]: [u32; 2], rgba: &[u8]) -> Option<Cell> {
+        // The border lets a scaled or turned glyph fade out instead of being cut off.
+        let padded = size2(width as i32 + 2, height as i32 + 2);
+        let longest =
+            u16::try_from(padded.width.max(padded.height)).ok().filter(|&n| n <= 2 * SIDE)?;
+        let in_old_page = self
+            .pages
+            .iter_mut()
+            .enumerate()
+            .find_map(|(index, page)| Some((index, page.as_mut()?.space.allocate(padded)?)));
+        let (index, space) = in_old_page.or_else(|| {
+            let index = self.add_page(longest);
+            Some((index, self.pages[index].as_mut()?.space.allocate(padded)?))
+        })?;
+
+        let page = PageId(index as u32);
+        let (min, max) = (space.rectangle.min, space.rectangle.min + padded);
+        self.page(page).texels().write(min.x as u32 + 1, min.y as u32 + 1, width, rgba);
+        Some(Cell { page, texels: [min.x, min.y, max.x, max.y].map(|edge| edge as u16) })
+    }
+
+    fn add_page(&mut self, least_side: u16) -> usize {
+        let side = if self.pages.is_empty() { FIRST_SIDE } else { SIDE };
+        let side = side.max(least_side.next_power_of_two());
+        let space = AtlasAllocator::new(size2(side.into(), side.into()));
+        let index = self.pages.iter().position(Option::is_none).unwrap_or_else(|| {
+            self.pages.push(None);
+            self.pages.len() - 1
+        });
+        self.pages[index] =
+            Some(Page { texture: Texture::page(side), space, last_used: self.frame });
+        index
+    }
+
+    /// The texture of a page that is about to be drawn.
+    #[inline]
+    pub fn page(&mut self, id: PageId) -> &Texture {
+        let page = self.pages[id.0 as usize].as_mut().expect("cells go with their page");
+        page.last_used = self.frame;
+        &page.texture
+    }
+
+    pub fn textures(&self) -> impl Iterator<Item = &Texture> {
+        self.pages.iter().flatten().map(|page| &page.texture)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.textures().map(|page| page.width() as usize * page.height() as usize * 4).sum()
+    }
+
+    pub fn begin_frame(&mut self) {
+        self.frame += 1;
+    }
+
+    /// Drops the page that has gone undrawn the longest, if the atlas is past `budget` bytes.
+    pub fn evict(&mut self, budget: usize) -> Option<PageId> {
+        if self.bytes() <= budget {
+            return None;
+        }
+        let ages = self.pages.iter().enumerate();
+        let (_, index) = ages.filter_map(|(i, page)| Some((page.as_ref()?.last_used, i))).min()?;
+        self.pages[index] = None;
+        Some(PageId(index as u32))
+    }
+}
