@@ -1,18 +1,28 @@
 //! Immediate-mode 2D drawing that batches whatever order you draw in.
 
 mod assets;
+mod batch;
+mod canvas;
 mod error;
+mod gpu;
 mod math;
+mod stream;
+mod text;
 
 pub use glam;
 
 pub use error::{Error, ErrorKind, Result};
 pub use prelude::*;
+pub use stream::{Breaks, Problem, ProblemKind, Reason, Reasons};
 
 /// The names that most programs need.
 pub mod prelude {
     pub use glam::{Affine2, Vec2, vec2};
 
-    pub use crate::assets::Image;
+    pub use crate::assets::{Filter, Image, Texture, Wrap};
+    pub use crate::batch::Batching;
+    pub use crate::canvas::{Canvas, Paint, Sprite, Vertex};
     pub use crate::math::{Color, Rect};
+    pub use crate::stream::{Blend, Stats};
+    pub use crate::text::{Font, TextLayout, TextStyle};
 }

@@ -1,0 +1,55 @@
+in vec4 a_rect;
+in vec4 a_data;
+in vec4 a_color;
+in vec2 a_meta;
+#if CLIPS
+in vec4 a_clip;
+#endif
+#if WIDE
+in vec4 a_far;
+in vec4 a_params0;
+in vec4 a_params1;
+in vec4 a_color1;
+in vec4 a_color2;
+in vec4 a_color3;
+#endif
+
+COLOR_INTERPOLATION out vec4 v_color;
+out vec4 v_local;
+flat out int v_meta;
+flat out vec4 v_limits;
+flat out vec4 v_mapping;
+flat out vec4 v_clip;
+
+// A record must land on the same pixels in every variant.
+invariant gl_Position;
+
+void main() {
+    Record r;
+    r.rect = a_rect;
+    r.data = a_data;
+    r.color = a_color;
+    r.meta = a_meta;
+#if CLIPS
+    r.clip = a_clip;
+#else
+    r.clip = vec4(0.0);
+#endif
+#if WIDE
+    r.far = a_far;
+    r.params0 = a_params0;
+    r.params1 = a_params1;
+    r.color1 = a_color1;
+    r.color2 = a_color2;
+    r.color3 = a_color3;
+#endif
+
+    Varyings v = place(r, gl_VertexID);
+    gl_Position = v.position;
+    v_color = v.color;
+    v_local = v.local;
+    v_meta = v.meta;
+    v_limits = v.limits;
+    v_mapping = v.mapping;
+    v_clip = v.clip;
+}

@@ -1,0 +1,35 @@
+// What the two stages exchange. This file, place.glsl and shade.glsl keep to the subset that GLSL
+// and MSL share: no out parameters, no implicit conversions, no globals. A backend's prelude
+// supplies UNIFORM, SAMPLE, and the CONTEXT macros that carry its resources from call to call.
+//
+// The renderer defines the variant (WIDE, CLIPS, SHAPES, MIPMAPS, SLABS, HARD, SLOTS), the record
+// constants (KIND_*, META_*) and the places of the uniforms (U_*). Lengths are device pixels.
+
+struct Varyings {
+    vec4 position;
+    // Premultiplied.
+    vec4 color;
+    // Textured kinds: the texel, from the source's corner. Shapes: how far inside each edge.
+    vec4 local;
+    // The rest is the same all over an instance.
+    int meta;
+    // Textured kinds: the range of `local` that may be sampled. Shapes: the radius along each
+    // axis, then the stroke width along each.
+    vec4 limits;
+    // Textured kinds: the scale and offset from `local` to texture coordinates. Shapes: x is the
+    // cosine between the normals of the left and top edges.
+    vec4 mapping;
+    vec4 clip;
+};
+
+int kind_of(int meta) {
+    return meta & META_KIND_MASK;
+}
+
+int slot_of(int meta) {
+    return (meta >> META_SLOT_SHIFT) & 7;
+}
+
+bool has(int meta, int flag) {
+    return (meta & flag) != 0;
+}

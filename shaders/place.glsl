@@ -1,0 +1,162 @@
+// The vertex stage: from a record (src/stream/record.rs) to one of its four corners.
+
+struct Record {
+    vec4 rect;
+    vec4 data;
+    vec4 color;
+    vec2 meta;
+    vec4 clip;
+    vec4 far;
+    vec4 params0;
+    vec4 params1;
+    vec4 color1;
+    vec4 color2;
+    vec4 color3;
+};
+
+// The grid that GPUs snap vertices to.
+#define SUBPIXELS 256.0
+#define UNBOUNDED 1e30
+
+vec2 on_subpixel(vec2 point) {
+    return floor(point * SUBPIXELS + 0.5) / SUBPIXELS;
+}
+
+vec2 pick(vec4 ends, vec2 corner) {
+    return vec2(corner.x > 0.5 ? ends.z : ends.x, corner.y > 0.5 ? ends.w : ends.y);
+}
+
+// Cosine and sine. The built-in ones can be off by a pixel in a thousand on mobile GPUs.
+vec2 direction(float turns) {
+    float quadrant = floor(turns * 4.0 + 0.5);
+    float x = (turns - quadrant * 0.25) * 6.283185307;
+    float xx = x * x;
+    vec2 d = vec2(
+        1.0 + xx * (-0.5 + xx * (0.04166666 + xx * (-0.001388889 + xx * 0.0000248))),
+        x * (1.0 + xx * (-0.16666667 + xx * (0.008333333 + xx * -0.000196))));
+    int quarter = int(quadrant);
+    d = has(quarter, 1) ? vec2(-d.y, d.x) : d;
+    return has(quarter, 2) ? -d : d;
+}
+
+vec2 turn(vec2 offset, vec2 axis) {
+    return axis * offset.x + vec2(-axis.y, axis.x) * offset.y;
+}
+
+// Sprites, glyphs and solids.
+Varyings place_hard(Varyings v, Record r, vec2 corner, float turns, vec2 view) {
+    vec2 size = r.rect.zw - r.rect.xy;
+    vec2 along = corner;
+    if (turns == 0.0) {
+        // Choosing the pixels here gives one rule for ties on every backend, whichever way up it
+        // draws, and keeps a huge sprite's texels precise.
+        v.position.xy = ceil(on_subpixel(clamp(pick(r.rect, corner), vec2(0.0), view)) - 0.5);
+        // Likewise for a pixel centre that falls on the border between two texels.
+        float nudge = has(v.meta, META_NEAREST) ? 1.0 / SUBPIXELS : 0.0;
+        along = (v.position.xy - r.rect.xy + nudge) / size;
+    } else {
+        v.position.xy = r.rect.xy + size * 0.5 + turn((corner - 0.5) * size, direction(turns));
+    }
+    vec2 texels = r.data.zw - r.data.xy;
+    v.local = vec4((has(v.meta, META_SIDEWAYS) ? along.yx : along) * texels, 0.0, 0.0);
+    v.limits = vec4(vec2(0.0), texels);
+    return v;
+}
+
+#if SHAPES
+// How far inside each edge of a box of `size` one corner of its half-pixel fringe is.
+vec4 fringe(vec2 size, vec2 corner) {
+    vec4 inside = vec4(corner, 1.0 - corner);
+    return inside * (size.xyxy + 1.0) - 0.5;
+}
+
+Varyings place_shape(Varyings v, Record r, vec2 corner, float turns, vec2 view) {
+    vec2 lengths = r.data.xz + r.data.yw / 65536.0;
+    vec2 size = r.rect.zw - r.rect.xy;
+    vec2 middle = r.rect.xy + size * 0.5;
+    bool is_line = kind_of(v.meta) == KIND_LINE;
+    v.limits = is_line ? vec4(0.0) : lengths.xxyy;
+    if (is_line || turns != 0.0) {
+        vec2 axis = is_line ? normalize(size) : direction(turns);
+        size = is_line ? vec2(length(size), lengths.x) : size;
+        v.position.xy = middle + turn((corner - 0.5) * (size + 1.0), axis);
+        v.local = fringe(size, corner);
+    } else {
+        vec2 outer = pick(vec4(floor(r.rect.xy), ceil(r.rect.zw)), corner);
+        v.position.xy = clamp(outer, vec2(0.0), view);
+        v.local = vec4(v.position.xy - r.rect.xy, r.rect.zw - v.position.xy);
+    }
+    return v;
+}
+#endif
+
+#if WIDE
+Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
+    vec4 points = index < 2 ? r.rect : r.far;
+    v.position.xy = has(index, 1) ? points.zw : points.xy;
+    v.color = index == 0 ? r.color : index == 1 ? r.color1 : index == 2 ? r.color2 : r.color3;
+#if SHAPES
+    if (kind_of(v.meta) == KIND_BOX) {
+        v.local = fringe(r.params0.xy, corner);
+        v.limits = r.params1;
+        v.mapping.x = r.params0.z;
+        return v;
+    }
+#endif
+    // A level edge through pixel centres takes the row below it, as in place_hard.
+    v.position.xy = on_subpixel(v.position.xy);
+    v.position.y -= fract(v.position.y) == 0.5 ? 1.0 / SUBPIXELS : 0.0;
+
+    vec4 texels = index < 2 ? r.params0 : r.params1;
+    vec2 across = r.params1.xy - r.params0.xy;
+    vec2 diagonal = r.far.xy - r.rect.xy;
+    float nudge = has(v.meta, META_NEAREST) ? length(across) / (length(diagonal) + 1.0) : 0.0;
+    v.local.xy = has(index, 1) ? texels.zw : texels.xy;
+    v.local.xy += sign(across * diagonal) * nudge / SUBPIXELS;
+
+    v.limits = vec4(floor(r.params0.xy), ceil(r.params1.xy));
+    if (kind_of(v.meta) == KIND_SURFACE) {
+        v.limits = vec4(vec2(-UNBOUNDED), vec2(UNBOUNDED));
+    }
+    if (!has(v.meta, META_REPEATS)) {
+        vec2 last = r.data.zw - r.data.xy - 1.0;
+        v.limits = clamp(v.limits, vec4(0.0, 0.0, 1.0, 1.0), vec4(last, last + 1.0));
+    }
+    return v;
+}
+#endif
+
+// `index` counts the corners clockwise from the top left.
+Varyings place(CONTEXT_PARAMETER Record r, int index) {
+    vec2 corner = vec2(float(((index + 1) >> 1) & 1), float(index >> 1));
+    vec2 view = UNIFORM(U_VIEW).xy;
+    int low = int(r.meta.x);
+    float turns = (r.meta.y + float(low >> META_ANGLE_SHIFT) / 16.0) / 65536.0;
+
+    Varyings v;
+    v.position = vec4(0.0, 0.0, 0.0, 1.0);
+    v.color = r.color;
+    v.local = vec4(0.0);
+    v.meta = low;
+    v.limits = vec4(0.0);
+    v.mapping = vec4(0.0);
+    v.clip = r.clip;
+#if WIDE
+    if (has(low, META_WIDE)) v = place_wide(v, r, corner, index); else
+#endif
+#if SHAPES
+    if (kind_of(low) >= KIND_BOX) v = place_shape(v, r, corner, turns, view); else
+#endif
+    v = place_hard(v, r, corner, turns, view);
+
+#if SLOTS > 0
+    if (kind_of(low) < KIND_SOLID) {
+        vec2 texel = UNIFORM(U_TEXELS + (SLOTS > 1 ? slot_of(low) : 0)).xy;
+        v.mapping = vec4(texel, r.data.xy * texel);
+    }
+#endif
+    v.color /= 255.0;
+    v.color = vec4(v.color.rgb * v.color.a, has(low, META_NO_ALPHA) ? 0.0 : v.color.a);
+    v.position.xy = v.position.xy * UNIFORM(U_PROJECTION).xy + UNIFORM(U_PROJECTION).zw;
+    return v;
+}

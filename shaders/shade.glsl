@@ -1,0 +1,123 @@
+// The fragment stage: the premultiplied colour of one pixel of an instance.
+
+// With hard edges, a pixel is in from this coverage on. It is clear of the common one half, where
+// rounding would decide.
+#define HARD_EDGE 0.49
+
+#if SLOTS > 0
+vec4 sample_slot(CONTEXT_PARAMETER int slot, vec2 uv, float level) {
+#if SLOTS > 4
+    if (slot == 7) return SAMPLE(7, uv, level);
+    if (slot == 6) return SAMPLE(6, uv, level);
+    if (slot == 5) return SAMPLE(5, uv, level);
+    if (slot == 4) return SAMPLE(4, uv, level);
+#endif
+#if SLOTS > 2
+    if (slot == 3) return SAMPLE(3, uv, level);
+    if (slot == 2) return SAMPLE(2, uv, level);
+#endif
+#if SLOTS > 1
+    if (slot == 1) return SAMPLE(1, uv, level);
+#endif
+    return SAMPLE(0, uv, level);
+}
+
+// The texture's colour, filtered from nothing outside the source.
+vec4 sample_source(CONTEXT_PARAMETER Varyings v, float level) {
+    vec2 at = v.local.xy;
+    vec2 margin = vec2(0.5);
+#if MIPMAPS
+    margin = min(margin * exp2(ceil(level)), (v.limits.zw - v.limits.xy) * 0.5);
+#endif
+    // An atlas page is filtered linearly, which at a texel's centre gives that texel.
+    at = has(v.meta, META_NEAREST) && level == 0.0 ? floor(at) + 0.5 : at;
+    at = min(max(at, v.limits.xy + margin), v.limits.zw - margin);
+    return sample_slot(CONTEXT slot_of(v.meta), at * v.mapping.xy + v.mapping.zw, level);
+}
+#endif
+
+#if SHAPES
+// How much of a pixel a rounded box covers. It is exact for square corners, however thin the box.
+float box_coverage(vec4 inside, vec2 radius, float skew) {
+    vec4 reach = min(inside, vec4(0.5));
+    vec2 span = max(reach.xy + reach.zw, vec2(0.0));
+    float coverage = span.x * span.y;
+
+    // The way out from the centre of the nearest corner's arc.
+    vec2 outward = radius - min(inside.xy, inside.zw);
+    if (min(min(outward.x, outward.y), min(radius.x, radius.y)) > 0.0) {
+#if WIDE
+        vec2 unit = outward / radius;
+        vec2 slope = normalize(unit) / radius;
+        skew = (inside.x < inside.z) == (inside.y < inside.w) ? skew : -skew;
+        float steepness = dot(slope, slope) + 2.0 * slope.x * slope.y * skew;
+        float depth = (1.0 - length(unit)) / sqrt(max(steepness, 1e-30));
+#else
+        float depth = radius.x - length(outward);
+#endif
+        coverage = min(coverage, max(depth + 0.5, 0.0));
+    }
+    return coverage;
+}
+
+float shape_coverage(Varyings v) {
+    float coverage = box_coverage(v.local, v.limits.xy, v.mapping.x);
+    if (v.limits.z > 0.0) {
+        coverage -= box_coverage(v.local - v.limits.zwzw, v.limits.xy - v.limits.zw, v.mapping.x);
+    }
+    return max(coverage, 0.0);
+}
+#endif
+
+#if SLABS
+float clip_coverage(CONTEXT_PARAMETER vec2 pixel) {
+    float depth = 0.5;
+    for (int i = 0; i < int(UNIFORM(U_SLABS).x); i++) {
+        vec4 slab = UNIFORM(U_SLABS + 1 + i);
+        float along = dot(slab.xy, pixel);
+        depth = min(depth, min(along - slab.z, 0.5) + min(slab.w - along, 0.5) - 0.5);
+    }
+    return max(depth + 0.5, 0.0);
+}
+#endif
+
+// `fragment` is the pixel's position as the backend gives it.
+vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
+    vec2 pixel = vec2(fragment.x, fragment.y * UNIFORM(U_VIEW).z + UNIFORM(U_VIEW).w);
+    int kind = kind_of(v.meta);
+    vec4 color = v.color;
+    float coverage = 1.0;
+
+#if SLOTS > 0
+    float level = 0.0;
+#if MIPMAPS
+    float stride = max(length(dFdx(v.local.xy)), length(dFdy(v.local.xy)));
+    level = has(v.meta, META_MIPMAPS) && stride > 1.001 ? log2(stride) : 0.0;
+#endif
+    if (kind < KIND_SOLID) {
+        vec4 texel = sample_source(CONTEXT v, level);
+#if HARD
+        if (kind == KIND_GLYPH) {
+            coverage = texel.a;
+            texel /= max(texel.a, HARD_EDGE);
+        }
+#endif
+        color *= texel;
+    }
+#endif
+#if SHAPES
+    if (kind >= KIND_BOX) coverage = shape_coverage(v);
+#endif
+#if SLABS
+    coverage *= clip_coverage(CONTEXT pixel);
+#endif
+#if CLIPS
+    vec2 inside = min(pixel - v.clip.xy, v.clip.zw - pixel);
+    coverage = min(inside.x, inside.y) > 0.0 ? coverage : 0.0;
+#endif
+#if HARD
+    if (coverage < HARD_EDGE) DISCARD;
+    coverage = 1.0;
+#endif
+    return color * coverage;
+}

@@ -1,0 +1,119 @@
+//! Cuts groups of runs into batches wherever a chunk fills up.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::plan::{Batch, Chunk, Content, Home, Plan, Span};
+use crate::stream::{Blend, Command, Reason, Reasons, Run, Stream};
+
+/// Appends records to the end of a plan.
+pub(super) struct Cutter<'a> {
+    stream: &'a Stream,
+    plan: &'a mut Plan,
+    chunk_size: usize,
+    /// Instances that the last chunk can still take. One counter serves every kind.
+    room: usize,
+    /// Set when the next records must begin a batch.
+    pending: Option<Reasons>,
+}
+
+impl<'a> Cutter<'a> {
+    pub fn new(stream: &'a Stream, plan: &'a mut Plan, chunk_size: usize) -> Self {
+        Self { stream, plan, chunk_size, room: 0, pending: Some(Reasons::default()) }
+    }
+
+    /// Ends the batch.
+    #[inline]
+    pub fn end_batch(&mut self, reasons: Reasons) {
+        self.pending = Some(reasons);
+    }
+
+    /// Adds `records` of the run with this `index`. The caller has made sure that the batch can
+    /// take its state and has a slot for its texture.
+    #[inline]
+    pub fn add(&mut self, index: usize, mut records: Range<usize>, home: Option<Home>) {
+        let run = &self.stream.runs[index];
+        while !records.is_empty() {
+            if self.room == 0 || self.pending.is_some() {
+                self.begin_batch(run);
+            }
+            let count = records.len().min(self.room);
+            let batch = self.plan.batches.last_mut().expect("a batch was begun");
+            let slot = home.map_or(0, |home| {
+                batch.textures.iter().position(|held| *held == home.source).unwrap_or_else(|| {
+                    batch.textures.push(home.source);
+                    batch.textures.len() - 1
+                })
+            });
+            include(batch, self.stream, run, count);
+            self.plan.spans.push(Span {
+                run: index as u32,
+                first: records.start as u32,
+                count: count as u32,
+                slot: slot as u8,
+                origin: home.map_or([0; 2], |home| home.origin),
+            });
+            records.start += count;
+            self.room -= count;
+        }
+    }
+
+    fn begin_batch(&mut self, run: &Run) {
+        self.close_batch();
+        let Plan { batches, chunks, spans, .. } = &mut *self.plan;
+        let is_full = self.room == 0 && !chunks.is_empty();
+        if self.room == 0 {
+            chunks.push(Chunk { batches: batches.len()..batches.len(), bytes: 0 });
+            self.room = self.chunk_size;
+        }
+        let state = self.stream.state(run.state);
+        let chunk = chunks.len() - 1;
+        batches.push(Batch {
+            blend: state.blend,
+            scissor: state.clip.rect,
+            slabs: state.clip.slabs,
+            textures: SmallVec::new(),
+            content: Content::default(),
+            spans: spans.len()..spans.len(),
+            instances: 0,
+            triangles: 0,
+            chunk,
+            offset: chunks[chunk].bytes,
+            reasons: self.pending.take().unwrap_or_default().and_if(Reason::ChunkFull, is_full),
+            site: run.site,
+        });
+    }
+
+    /// A batch's record type, and so its length in the chunk, is known only once it is whole.
+    fn close_batch(&mut self) {
+        if let Some((batch, chunk)) = self.plan.batches.last().zip(self.plan.chunks.last_mut()) {
+            chunk.bytes = batch.bytes().end;
+            chunk.batches.end = self.plan.batches.len();
+        }
+    }
+
+    pub fn finish(mut self) {
+        self.close_batch();
+    }
+}
+
+#[inline]
+fn include(batch: &mut Batch, stream: &Stream, run: &Run, count: usize) {
+    let state = stream.state(run.state);
+    if state.clip.rect != batch.scissor {
+        batch.content.clips_differ = true;
+        batch.scissor = batch.scissor.union(state.clip.rect);
+    }
+    if state.blend != batch.blend {
+        batch.blend = Blend::on_gpu(state.blend);
+    }
+    batch.content.wide |= run.command.is_wide();
+    match run.texture {
+        Some(texture) => batch.content.mipmaps |= stream.textures[texture].sampler.mipmaps,
+        None => batch.content.shapes |= run.command.family() == Command::Rect,
+    }
+    batch.spans.end += 1;
+    batch.instances += count;
+    batch.triangles += count * run.command.triangles();
+}

@@ -1,0 +1,140 @@
+//! What the pass hands to the GPU: passes of batches, over chunks of instances.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use crate::math::{Color, PixelRect};
+use crate::stream::{Blend, CallSite, Clipped, Quad, Reasons, Slabs, TextureId, Wide};
+
+/// How many textures one batch can sample.
+pub(crate) const SLOTS: usize = 8;
+
+/// The draws of one frame.
+#[derive(Debug, Default)]
+pub(crate) struct Plan {
+    pub passes: Vec<Pass>,
+    pub batches: Vec<Batch>,
+    pub chunks: Vec<Chunk>,
+    pub spans: Vec<Span>,
+}
+
+impl Plan {
+    pub fn clear(&mut self) {
+        self.passes.clear();
+        self.batches.clear();
+        self.chunks.clear();
+        self.spans.clear();
+    }
+}
+
+/// The batches that draw to one surface.
+#[derive(Debug)]
+pub(crate) struct Pass {
+    pub pixels: [u32; 2],
+    pub background: Color,
+    pub batches: Range<usize>,
+}
+
+/// Instances that are uploaded together.
+#[derive(Debug)]
+pub(crate) struct Chunk {
+    pub batches: Range<usize>,
+    pub bytes: usize,
+}
+
+/// One draw call. Never empty.
+#[derive(Debug)]
+pub(crate) struct Batch {
+    pub blend: Blend,
+    /// Holds the clip of each instance; it is exactly that unless `clips_differ`.
+    pub scissor: PixelRect,
+    pub slabs: Slabs,
+    pub textures: SmallVec<[Source; SLOTS]>,
+    pub content: Content,
+
+    pub spans: Range<usize>,
+    pub instances: usize,
+    pub triangles: usize,
+    pub chunk: usize,
+    /// Where the instances begin in the chunk, in bytes.
+    pub offset: usize,
+
+    /// Why the batch before it ended.
+    pub reasons: Reasons,
+    pub site: CallSite,
+}
+
+impl Batch {
+    pub fn bytes(&self) -> Range<usize> {
+        self.offset..self.offset + self.instances * self.content.layout().stride()
+    }
+}
+
+/// What a batch holds, so that it can have the cheapest records and shader that serve.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Content {
+    pub wide: bool,
+    pub clips_differ: bool,
+    pub shapes: bool,
+    pub mipmaps: bool,
+}
+
+impl Content {
+    pub fn layout(self) -> Layout {
+        match self {
+            Self { wide: true, .. } => Layout::Wide,
+            Self { clips_differ: true, .. } => Layout::Clipped,
+            _ => Layout::Quad,
+        }
+    }
+}
+
+/// The record type of a batch in its chunk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    Quad,
+    Clipped,
+    Wide,
+}
+
+impl Layout {
+    pub const fn stride(self) -> usize {
+        match self {
+            Self::Quad => size_of::<Quad>(),
+            Self::Clipped => size_of::<Clipped>(),
+            Self::Wide => size_of::<Wide>(),
+        }
+    }
+}
+
+/// What a texture slot holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    Texture(TextureId),
+}
+
+/// Where a run's texels are found on the GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Home {
+    pub source: Source,
+    /// Where the texture's top left corner lies in the source.
+    pub origin: [u16; 2],
+}
+
+/// Consecutive records of one run, on their way into one batch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Span {
+    pub run: u32,
+    pub first: u32,
+    pub count: u32,
+    /// The texture slot, and the [`Home::origin`] in it.
+    pub slot: u8,
+    pub origin: [u16; 2],
+}
+
+impl Span {
+    pub fn records(&self) -> Range<usize> {
+        self.first as usize..(self.first + self.count) as usize
+    }
+}

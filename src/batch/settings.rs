@@ -1,0 +1,74 @@
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use crate::{Error, ErrorKind, Result};
+
+/// How hard the frame-end pass works to save draw calls. Every mode gives the same picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Batching {
+    /// Joins a call to the one before it if nothing about their state differs.
+    #[default]
+    Adjacent,
+    /// One draw call for each call: slow, and the standard that the others are tested against.
+    Off,
+}
+
+impl Batching {
+    const ALL: [Self; 2] = [Self::Adjacent, Self::Off];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Adjacent => "adjacent",
+            Self::Off => "off",
+        }
+    }
+}
+
+impl fmt::Display for Batching {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Batching {
+    type Err = Error;
+
+    /// Reads the name of a mode, in any case.
+    fn from_str(text: &str) -> Result<Self> {
+        let named = |mode: &Self| mode.name().eq_ignore_ascii_case(text.trim());
+        Self::ALL.into_iter().find(named).ok_or_else(|| {
+            let names = Self::ALL.map(Self::name).join(", ");
+            let message = format!("{text:?} is not a batching mode; the modes are: {names}");
+            Error::new(ErrorKind::InvalidInput, message)
+        })
+    }
+}
+
+/// What the user can choose about the pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Settings {
+    pub batching: Batching,
+    /// Instances in a chunk.
+    pub chunk_size: usize,
+}
+
+impl Settings {
+    const CHUNK_SIZES: RangeInclusive<usize> = 128..=1_048_576;
+
+    pub fn validate(&self) -> Result<()> {
+        if Self::CHUNK_SIZES.contains(&self.chunk_size) {
+            return Ok(());
+        }
+        let (size, (least, most)) = (self.chunk_size, Self::CHUNK_SIZES.into_inner());
+        let message = format!("the chunk size is {size}, but must be from {least} to {most}");
+        Err(Error::new(ErrorKind::InvalidInput, message))
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { batching: Batching::default(), chunk_size: 16_384 }
+    }
+}

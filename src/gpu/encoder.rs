@@ -1,0 +1,151 @@
+//! Issues the draw calls of one pass, leaving out every change of state that changes nothing.
+
+use glam::{Vec2, Vec4};
+use miniquad::{BufferId, Pipeline, RenderingBackend};
+use smallvec::SmallVec;
+
+use super::buffers::Buffers;
+use super::programs::{Program, Programs};
+use super::shader::Variant;
+use super::textures::GpuTexture;
+use crate::Result;
+use crate::batch::{Batch, SLOTS};
+use crate::math::PixelRect;
+use crate::stream::{Slab, Stats};
+
+/// The surface that a pass draws to.
+#[derive(Clone, Copy)]
+pub(super) struct View {
+    pub pixels: [u32; 2],
+    /// A window's rows run upwards. A texture is drawn so that its first row is the top one.
+    pub is_bottom_up: bool,
+}
+
+/// One batch, with its resources on the GPU.
+pub(super) struct Draw<'a> {
+    pub batch: &'a Batch,
+    pub instances: BufferId,
+    pub textures: &'a [GpuTexture],
+    pub slabs: &'a [Slab],
+}
+
+/// What the backend was last told in this pass.
+pub(super) struct Encoder {
+    view: View,
+    pipeline: Option<Pipeline>,
+    instances: Option<BufferId>,
+    textures: SmallVec<[miniquad::TextureId; SLOTS]>,
+    scissor: PixelRect,
+}
+
+impl Encoder {
+    /// For a pass that has just begun.
+    pub fn new(view: View) -> Self {
+        let scissor = PixelRect::of_size(view.pixels);
+        Self { view, pipeline: None, instances: None, textures: SmallVec::new(), scissor }
+    }
+
+    pub fn draw(
+        &mut self,
+        gpu: &mut dyn RenderingBackend,
+        programs: &mut Programs,
+        buffers: &Buffers,
+        draw: Draw,
+        stats: &mut Stats,
+    ) -> Result<()> {
+        let batch = draw.batch;
+        let variant = Variant::of(batch);
+        let program = programs.get(gpu, variant)?;
+        let pipeline = program.pipeline(gpu, batch.blend);
+
+        let is_new_pipeline = self.pipeline.replace(pipeline) != Some(pipeline);
+        if is_new_pipeline {
+            gpu.apply_pipeline(&pipeline);
+        }
+        let changes = [
+            is_new_pipeline,
+            self.bind(gpu, buffers, &draw, variant, is_new_pipeline),
+            self.set_scissor(gpu, batch.scissor),
+            self.set_uniforms(gpu, program, &draw, variant),
+        ];
+        program.pointers.point_at(batch.offset);
+        gpu.draw(0, 6, batch.instances as i32);
+
+        stats.state_changes += changes.into_iter().filter(|changed| *changed).count();
+        stats.draw_calls += 1;
+        stats.instances += batch.instances;
+        stats.triangles += batch.triangles;
+        Ok(())
+    }
+
+    /// Leaves the draw's instances bound as the vertex buffer, which `point_at` relies on.
+    fn bind(
+        &mut self,
+        gpu: &mut dyn RenderingBackend,
+        buffers: &Buffers,
+        draw: &Draw,
+        variant: Variant,
+        is_new_pipeline: bool,
+    ) -> bool {
+        // Slots that the batch leaves empty repeat its textures.
+        let textures = draw.textures.iter().map(|texture| texture.id).cycle();
+        let textures = textures.take(variant.slots.into());
+        let is_bound = self.instances == Some(draw.instances) && !is_new_pipeline;
+        if is_bound && textures.clone().eq(self.textures.iter().copied()) {
+            return false;
+        }
+        self.textures.clear();
+        self.textures.extend(textures);
+        // The end of a pass unbinds the buffer, but miniquad binds it again only if it differs
+        // from the one that the attributes last came from.
+        if self.instances.replace(draw.instances).is_none() {
+            gpu.apply_bindings_from_slice(&[buffers.spare], buffers.indices, &self.textures);
+        }
+        gpu.apply_bindings_from_slice(&[draw.instances], buffers.indices, &self.textures);
+        true
+    }
+
+    fn set_scissor(&mut self, gpu: &mut dyn RenderingBackend, scissor: PixelRect) -> bool {
+        let differs = std::mem::replace(&mut self.scissor, scissor) != scissor;
+        if differs {
+            let height = self.view.pixels[1] as i32;
+            let y = if self.view.is_bottom_up { height - scissor.y1 } else { scissor.y0 };
+            gpu.apply_scissor_rect(scissor.x0, y, scissor.width() as i32, scissor.height() as i32);
+        }
+        differs
+    }
+
+    fn set_uniforms(
+        &self,
+        gpu: &mut dyn RenderingBackend,
+        program: &mut Program,
+        draw: &Draw,
+        variant: Variant,
+    ) -> bool {
+        let held = &mut program.uniforms;
+        let mut differs = held.is_empty();
+        held.resize(variant.uniform_count(), Vec4::ZERO);
+        let mut set = |index: usize, value: Vec4| {
+            differs |= std::mem::replace(&mut held[index], value) != value;
+        };
+
+        let [width, height] = self.view.pixels.map(|side| side as f32);
+        let (down, top) = if self.view.is_bottom_up { (-1.0, height) } else { (1.0, 0.0) };
+        set(Variant::PROJECTION, Vec4::new(2.0 / width, down * 2.0 / height, -1.0, -down));
+        set(Variant::VIEW, Vec4::new(width, height, down, top));
+        for (slot, texture) in draw.textures.iter().enumerate() {
+            let texel = 1.0 / Vec2::from(texture.size.map(|side| side as f32));
+            set(Variant::TEXELS + slot, texel.extend(0.0).extend(0.0));
+        }
+        if variant.slabs {
+            set(variant.slabs_uniform(), Vec4::splat(draw.slabs.len() as f32));
+            for (index, slab) in draw.slabs.iter().enumerate() {
+                set(variant.slabs_uniform() + 1 + index, slab.to_vec4());
+            }
+        }
+        if differs {
+            gpu.apply_uniforms_from_bytes(held.as_ptr().cast(), size_of_val(&held[..]));
+        }
+        differs
+    }
+}

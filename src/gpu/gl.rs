@@ -1,0 +1,153 @@
+//! The few OpenGL calls that miniquad's portable interface lacks.
+//!
+//! Each needs the renderer's context to be current and miniquad's function pointers loaded, as
+//! every call on miniquad's own backend does.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, CString};
+
+use miniquad::VertexFormat;
+use miniquad::gl::*;
+use smallvec::SmallVec;
+
+use crate::{Error, ErrorKind, Result};
+
+const GL_CURRENT_PROGRAM: GLenum = 0x8b8d;
+const GL_OUT_OF_MEMORY: GLenum = 0x0505;
+
+/// The kind and version of a context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Version {
+    Desktop(u32, u32),
+    /// OpenGL ES 3 or WebGL 2.
+    Embedded,
+}
+
+impl Version {
+    /// Fails if the current context cannot draw instances.
+    pub fn current() -> Result<Self> {
+        // SAFETY: see the module. The result is null or a string that lives as long as the context.
+        let text = unsafe {
+            let text = glGetString(GL_VERSION);
+            if text.is_null() { c"" } else { CStr::from_ptr(text.cast()) }
+        };
+        let text = text.to_string_lossy();
+        Self::parse(&text).ok_or_else(|| {
+            let message = format!(
+                "the graphics driver offers OpenGL {text:?}, but OpenGL 3.1, OpenGL ES 3 or \
+                 WebGL 2 is needed: update the driver (on Debian, install libgl1-mesa-dri)"
+            );
+            Error::new(ErrorKind::Graphics, message)
+        })
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let mut numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse().ok());
+        let (major, minor) = (numbers.next()?, numbers.next()?);
+        if text.starts_with("WebGL") {
+            (major >= 2).then_some(Self::Embedded)
+        } else if text.starts_with("OpenGL ES") {
+            (major >= 3).then_some(Self::Embedded)
+        } else {
+            ((major, minor) >= (3, 1)).then_some(Self::Desktop(major, minor))
+        }
+    }
+
+    /// What follows `#version`.
+    pub fn glsl(self) -> &'static str {
+        match self {
+            Self::Embedded => "300 es",
+            Self::Desktop(3, 1) => "140",
+            Self::Desktop(3, 2) => "150",
+            Self::Desktop(..) => "330",
+        }
+    }
+}
+
+fn integer(name: GLenum) -> GLint {
+    let mut value = 0;
+    // SAFETY: see the module. Every name passed here stands for one integer.
+    unsafe { glGetIntegerv(name, &mut value) };
+    value
+}
+
+pub(super) fn max_texture_side() -> u32 {
+    integer(GL_MAX_TEXTURE_SIZE) as u32
+}
+
+/// Waits until the GPU has done all that it was given.
+pub(super) fn finish() {
+    // SAFETY: see the module.
+    unsafe { glFinish() }
+}
+
+/// Fails if a call since the last check did.
+pub(super) fn check_errors() -> Result<()> {
+    // SAFETY: see the module.
+    let message = match unsafe { glGetError() } {
+        0 => return Ok(()),
+        GL_OUT_OF_MEMORY => "the GPU is out of memory".to_owned(),
+        code => format!("the graphics driver refused a call, with error {code:#06x}"),
+    };
+    Err(Error::new(ErrorKind::Graphics, message))
+}
+
+/// The instance attributes of one program. miniquad always starts them at the first byte of a
+/// buffer; moving them is what lets many batches share one upload.
+pub(super) struct Pointers {
+    /// The location, format and offset of each attribute that the program reads.
+    attributes: SmallVec<[(GLuint, VertexFormat, usize); 12]>,
+    stride: usize,
+}
+
+impl Pointers {
+    /// Looks `fields`, the whole record in order, up in the program that is in use.
+    pub fn of_current_program(fields: &[(&str, VertexFormat)]) -> Self {
+        let program = integer(GL_CURRENT_PROGRAM) as GLuint;
+        let mut pointers = Self { attributes: SmallVec::new(), stride: 0 };
+        for &(name, format) in fields {
+            let name = CString::new(name).expect("attribute names hold no NUL");
+            // SAFETY: see the module. The name outlives the call.
+            let location = unsafe { glGetAttribLocation(program, name.as_ptr()) };
+            if let Ok(location) = GLuint::try_from(location) {
+                pointers.attributes.push((location, format, pointers.stride));
+            }
+            pointers.stride += format.size_bytes() as usize;
+        }
+        pointers
+    }
+
+    /// Makes the first instance the one at byte `offset` of the bound vertex buffer.
+    #[inline]
+    pub fn point_at(&self, offset: usize) {
+        for &(location, format, field) in &self.attributes {
+            let scalar = match format {
+                VertexFormat::Byte4 => GL_UNSIGNED_BYTE,
+                VertexFormat::Short2 | VertexFormat::Short4 => GL_UNSIGNED_SHORT,
+                _ => GL_FLOAT,
+            };
+            let (count, stride) = (format.components(), self.stride as GLsizei);
+            // SAFETY: see the module. A buffer is bound, so the pointer is an offset into it.
+            unsafe {
+                glVertexAttribPointer(location, count, scalar, 0, stride, (offset + field) as _);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn versions_choose_a_header_or_are_refused() {
+        let header = |text| Version::parse(text).map(Version::glsl);
+        assert_eq!(header("4.5 (Core Profile) Mesa 22.3.6"), Some("330"));
+        assert_eq!(header("3.1.0 - Build 9.17.10"), Some("140"));
+        assert_eq!(header("OpenGL ES 3.2 Mesa 22.3.6"), Some("300 es"));
+        assert_eq!(header("WebGL 2.0 (OpenGL ES 3.0 Chromium)"), Some("300 es"));
+        for old in ["2.1 Mesa 22.3.6", "3.0 Mesa", "OpenGL ES 2.0", "WebGL 1.0", ""] {
+            assert_eq!(header(old), None, "{old}");
+        }
+    }
+}
