@@ -16,7 +16,7 @@ use crate::stream::{
 pub(super) struct Scope {
     pub transform: Transform,
     /// The clip's right, bottom, -left and -top, so that culling is one comparison.
-    limits: Vec4,
+    pub limits: Vec4,
     pub state: State,
     pub state_id: StateId,
     /// Flags for every record.
@@ -25,7 +25,7 @@ pub(super) struct Scope {
     pub size: Vec2,
     /// Device pixels to one such unit.
     pub scale: f32,
-    depth: u32,
+    pub depth: u32,
 }
 
 impl Scope {
