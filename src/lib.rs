@@ -1,5 +1,6 @@
 //! Immediate-mode 2D drawing that batches whatever order you draw in.
 
+mod app;
 mod assets;
 mod batch;
 mod canvas;
@@ -11,6 +12,7 @@ mod text;
 
 pub use glam;
 
+pub use app::{Control, FrameResult, run};
 pub use error::{Error, ErrorKind, Result};
 pub use prelude::*;
 pub use stream::{Breaks, Problem, ProblemKind, Reason, Reasons};
@@ -19,6 +21,7 @@ pub use stream::{Breaks, Problem, ProblemKind, Reason, Reasons};
 pub mod prelude {
     pub use glam::{Affine2, Vec2, vec2};
 
+    pub use crate::app::{App, Button, Config, Headless, Input, Key};
     pub use crate::assets::{Filter, Image, Texture, Wrap};
     pub use crate::batch::Batching;
     pub use crate::canvas::{Canvas, Paint, Sprite, Vertex};

@@ -1,0 +1,123 @@
+use std::ops::RangeInclusive;
+
+use crate::batch::{Batching, Settings};
+use crate::{Error, ErrorKind, Result};
+
+/// The longest side of a window or a headless frame, in device pixels.
+const MAX_SIDE: u32 = 16_384;
+
+/// The device pixels that one logical pixel may span.
+pub(super) const SCALES: RangeInclusive<f32> = 0.125..=16.0;
+
+/// How to set up a window or a [`Headless`](crate::Headless) renderer.
+///
+/// A value that makes no sense is an error from [`run`](crate::run) or
+/// [`Headless::new`](crate::Headless::new).
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let config = Config::new().title("Asteroids").size(1280, 720).resizable(false);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Config {
+    pub(super) title: String,
+    pub(super) size: [u32; 2],
+    pub(super) scale: Option<f32>,
+    pub(super) vsync: bool,
+    pub(super) resizable: bool,
+    pub(super) settings: Settings,
+}
+
+impl Config {
+    /// A resizable window of 800 by 600 logical pixels, with vsync.
+    pub fn new() -> Self {
+        Self {
+            title: "Quadrille".to_owned(),
+            size: [800, 600],
+            scale: None,
+            vsync: true,
+            resizable: true,
+            settings: Settings::default(),
+        }
+    }
+
+    /// The text in the window's title bar.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: title.into(), ..self }
+    }
+
+    /// The first size of the canvas, in logical pixels. Times the scale, a side may be up to 16,384.
+    pub fn size(self, width: u32, height: u32) -> Self {
+        Self { size: [width, height], ..self }
+    }
+
+    /// The device pixels to a logical pixel, from 1/8 to 16.
+    ///
+    /// Without it a window follows its display and a headless frame uses 1. Wayland, macOS and
+    /// browsers always apply the display's scale, so there this one multiplies it.
+    pub fn scale(self, scale: f32) -> Self {
+        Self { scale: Some(scale), ..self }
+    }
+
+    /// Whether each frame waits for the display to refresh. On by default.
+    pub fn vsync(self, vsync: bool) -> Self {
+        Self { vsync, ..self }
+    }
+
+    /// Whether the user may resize the window. On by default.
+    pub fn resizable(self, resizable: bool) -> Self {
+        Self { resizable, ..self }
+    }
+
+    /// The instances in one GPU buffer, and so the most in one draw call: from 128 to 1,048,576,
+    /// and 16,384 by default.
+    pub fn chunk_size(mut self, instances: usize) -> Self {
+        self.settings.chunk_size = instances;
+        self
+    }
+
+    /// How draws are gathered into draw calls. Every mode gives the same picture.
+    pub fn batching(mut self, batching: Batching) -> Self {
+        self.settings.batching = batching;
+        self
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        let invalid = |message: String| Err(Error::new(ErrorKind::InvalidInput, message));
+        let [width, height] = self.size;
+        let scale = self.scale.unwrap_or(1.0);
+        if self.title.contains('\0') {
+            return invalid(format!("the title {:?} holds a NUL character", self.title));
+        }
+        if width == 0 || height == 0 {
+            return invalid(format!("the size is {width} x {height}, but a side cannot be 0"));
+        }
+        if !SCALES.contains(&scale) {
+            let (least, most) = SCALES.into_inner();
+            return invalid(format!("the scale is {scale}, but must be from {least} to {most}"));
+        }
+        self.pixels(scale)?;
+        self.settings.validate()
+    }
+
+    /// The size in device pixels at `scale`.
+    pub(super) fn pixels(&self, scale: f32) -> Result<[u32; 2]> {
+        let pixels = self.size.map(|side| ((side as f32 * scale).round() as u32).max(1));
+        if pixels.iter().any(|&side| side > MAX_SIDE) {
+            let [width, height] = self.size;
+            let message = format!(
+                "the size {width} x {height} at scale {scale} is past the limit of {MAX_SIDE} \
+                 device pixels a side"
+            );
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        Ok(pixels)
+    }
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self::new()
+    }
+}

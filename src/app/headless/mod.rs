@@ -1,0 +1,114 @@
+//! Drawing with no window and no display.
+
+#[cfg_attr(target_os = "linux", path = "egl.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "no_egl.rs")]
+pub(super) mod context;
+
+use std::fmt;
+
+use miniquad::GlContext;
+
+use self::context::Context;
+use super::clock::FIXED_STEP;
+use super::frame::{FrameRunner, View};
+use super::{App, Config, FrameResult};
+use crate::gpu::Output;
+use crate::{Canvas, Error, ErrorKind, Image, Result, Stats};
+
+/// Draws frames into an image, through the same pipeline as a window, with no display.
+///
+/// It needs Linux and EGL, and uses a GPU if there is one, else Mesa's software renderer. Each has
+/// a GL context of its own and stays on the thread that made it. Any number can exist at once, on
+/// any thread but one that is running a window.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut headless = Headless::new(Config::new().size(64, 64))?;
+/// let image = headless.render(|canvas| {
+///     canvas.clear(Color::BLUE);
+///     canvas.draw_circle(vec2(32.0, 32.0), 20.0, Color::RED);
+/// })?;
+/// assert_eq!(image.pixel(32, 32), [255, 0, 0, 255]);
+/// assert_eq!(headless.stats().draw_calls, 1);
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+pub struct Headless {
+    runner: FrameRunner,
+    view: View,
+    context: Context,
+}
+
+impl Headless {
+    /// Makes a renderer with the size, scale, chunk size and batching of `config`. It ignores the
+    /// `QUADRILLE_*` variables.
+    ///
+    /// # Errors
+    ///
+    /// [`Graphics`](ErrorKind::Graphics) if there is no usable driver, with what to install.
+    /// [`InvalidInput`](ErrorKind::InvalidInput) or [`TooLarge`](ErrorKind::TooLarge) for a bad
+    /// value in `config`.
+    pub fn new(config: Config) -> Result<Self> {
+        config.validate()?;
+        let scale = config.scale.unwrap_or(1.0);
+        let pixels @ [width, height] = config.pixels(scale)?;
+
+        let context = Context::new()?;
+        context.make_current()?;
+        let runner = FrameRunner::new(config.settings, || Box::new(GlContext::new()))?;
+        let limit = runner.renderer.max_texture_side();
+        if width.max(height) > limit {
+            let message =
+                format!("{width} x {height} pixels is past this GPU's limit of {limit} a side");
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        Ok(Self { runner, view: View { pixels, scale }, context })
+    }
+
+    /// Draws a frame and returns its picture, in device pixels.
+    pub fn render<R: FrameResult>(&mut self, draw: impl FnOnce(&mut Canvas) -> R) -> Result<Image> {
+        self.step(|canvas, _| draw(canvas))?;
+        self.image()
+    }
+
+    /// Draws a frame as [`run`](crate::run) would, 1/60 s after the last, and waits until the GPU
+    /// has finished it. The picture stays on the GPU until [`image`](Self::image) asks for it.
+    ///
+    /// If `frame` returns an error, so does this, after drawing what `frame` recorded.
+    pub fn step<R: FrameResult>(
+        &mut self,
+        frame: impl FnOnce(&mut Canvas, &mut App) -> R,
+    ) -> Result<()> {
+        // A failed frame is rendered too: later frames count on its uploads.
+        let outcome = self.runner.record(self.view, FIXED_STEP, frame);
+        // Only now, as `frame` may have used another `Headless`.
+        self.context.make_current()?;
+        self.runner.render(Output::Offscreen)?;
+        self.runner.renderer.wait();
+        outcome
+    }
+
+    /// The picture of the last frame, in device pixels. It is an error if there has been none.
+    pub fn image(&mut self) -> Result<Image> {
+        if self.app().clock.frames == 0 {
+            let message = "there is no image yet: draw a frame with `step` first";
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
+        self.context.make_current()?;
+        self.runner.renderer.read_back()
+    }
+
+    /// What the last frame cost.
+    pub fn stats(&self) -> &Stats {
+        self.app().stats()
+    }
+
+    pub(super) fn app(&self) -> &App {
+        &self.runner.app
+    }
+}
+
+impl fmt::Debug for Headless {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Headless").field("view", &self.view).finish_non_exhaustive()
+    }
+}

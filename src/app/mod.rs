@@ -1,0 +1,20 @@
+//! The window loop, input, the clock and the headless context.
+
+mod clock;
+mod config;
+mod frame;
+mod headless;
+mod input;
+mod keys;
+mod run;
+mod state;
+mod variables;
+mod window;
+
+pub use config::Config;
+pub use frame::FrameResult;
+pub use headless::Headless;
+pub use input::Input;
+pub use keys::{Button, Control, Key};
+pub use run::run;
+pub use state::App;

@@ -1,0 +1,149 @@
+//! The open window: miniquad's events in, frames out.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use glam::vec2;
+use miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
+
+use super::{Scaling, display};
+use crate::app::clock::FIXED_STEP;
+use crate::app::frame::{FrameRunner, View};
+use crate::app::run::Frame;
+use crate::app::{Button, Config, Input, Key};
+use crate::gpu::Output;
+use crate::stream::Stopwatch;
+use crate::{Error, Result};
+
+/// The error that closed the window, left for `run` to return.
+pub type Failure = Cell<Option<Error>>;
+
+pub struct Window {
+    runner: FrameRunner,
+    frame: Frame,
+    scaling: Scaling,
+    since_last_frame: Option<Stopwatch>,
+    failure: Rc<Failure>,
+}
+
+impl Window {
+    /// Takes over the window that miniquad has just opened.
+    pub(super) fn open(
+        config: &Config,
+        scaling: Scaling,
+        frame: Frame,
+        failure: Rc<Failure>,
+    ) -> Box<dyn EventHandler> {
+        // Windows sizes a window in device pixels, but tells the scale only once it is open.
+        if cfg!(windows)
+            && scaling.current() != scaling.initial()
+            && let Ok([width, height]) = config.pixels(scaling.current())
+        {
+            window::set_window_size(width, height);
+        }
+        match FrameRunner::new(config.settings, window::new_rendering_backend) {
+            Ok(runner) => {
+                Box::new(Self { runner, frame, scaling, since_last_frame: None, failure })
+            }
+            Err(error) => {
+                failure.set(Some(error));
+                window::order_quit();
+                Box::new(Closing)
+            }
+        }
+    }
+
+    fn run_frame(&mut self, view: View) -> Result<()> {
+        let last = self.since_last_frame.replace(Stopwatch::start());
+        let elapsed = last.map_or(FIXED_STEP, |stopwatch| stopwatch.elapsed().as_secs_f64());
+        self.runner.record(view, elapsed, &mut self.frame)?;
+        self.runner.render(Output::Window)
+    }
+
+    fn input(&mut self) -> &mut Input {
+        &mut self.runner.app.input
+    }
+}
+
+impl EventHandler for Window {
+    fn update(&mut self) {}
+
+    fn draw(&mut self) {
+        // Some platforms ask for more frames while the window closes.
+        if self.runner.app.is_quitting() {
+            return;
+        }
+        let pixels = <[f32; 2]>::from(window::screen_size()).map(|side| side as u32);
+        if pixels.contains(&0) {
+            // With nothing to show there is no vsync to slow the loop. A browser paces it itself.
+            if cfg!(not(target_arch = "wasm32")) {
+                std::thread::sleep(Duration::from_secs_f64(FIXED_STEP));
+            }
+            return;
+        }
+        if let Err(error) = self.run_frame(View { pixels, scale: self.scaling.current() }) {
+            self.failure.set(Some(error));
+            self.runner.app.quit();
+        }
+        if self.runner.app.is_quitting() {
+            window::order_quit();
+        }
+    }
+
+    // The repeat flag goes stale when a key is let go in another window, so `Input` keeps its own.
+    fn key_down_event(&mut self, code: KeyCode, _: KeyMods, _repeat: bool) {
+        if let Some(key) = Key::from_code(code) {
+            self.input().press(key);
+        }
+    }
+
+    fn key_up_event(&mut self, code: KeyCode, _: KeyMods) {
+        if let Some(key) = Key::from_code(code) {
+            self.input().release(key);
+        }
+    }
+
+    fn mouse_motion_event(&mut self, x: f32, y: f32) {
+        self.input().mouse = vec2(x, y) / self.scaling.current();
+    }
+
+    // A window may open under a pointer that is standing still.
+    fn mouse_enter_event(&mut self, _: MouseButton, x: f32, y: f32) {
+        self.mouse_motion_event(x, y);
+    }
+
+    fn mouse_button_down_event(&mut self, code: MouseButton, x: f32, y: f32) {
+        self.mouse_motion_event(x, y);
+        if let Some(button) = Button::from_code(code) {
+            self.input().press(button);
+        }
+    }
+
+    fn mouse_button_up_event(&mut self, code: MouseButton, x: f32, y: f32) {
+        self.mouse_motion_event(x, y);
+        if let Some(button) = Button::from_code(code) {
+            self.input().release(button);
+        }
+    }
+
+    fn mouse_wheel_event(&mut self, x: f32, y: f32) {
+        let notches = vec2(x, y) * display::wheel_unit(self.scaling);
+        if notches.is_finite() {
+            self.input().wheel += notches;
+        }
+    }
+
+    // This is miniquad's name for any loss of focus.
+    fn window_minimized_event(&mut self) {
+        self.input().release_all();
+    }
+}
+
+/// Stands in for a [`Window`] that could not be set up, until miniquad sees the order to quit.
+struct Closing;
+
+impl EventHandler for Closing {
+    fn update(&mut self) {}
+    fn draw(&mut self) {}
+}

@@ -1,0 +1,92 @@
+//! The window: finding a display, starting miniquad on it, and turning its events into frames.
+
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
+mod display;
+mod events;
+mod startup;
+
+use std::rc::Rc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use miniquad::conf::{Conf, WebGLVersion};
+
+use self::display::Display;
+use self::events::{Failure, Window};
+use super::Config;
+use super::config::SCALES;
+use super::run::Frame;
+use crate::{Error, ErrorKind, Result};
+
+/// Where a window's scale comes from.
+#[derive(Clone, Copy, Debug)]
+enum Scaling {
+    /// The system sizes windows in device pixels, and this is the scale.
+    Fixed(f32),
+    /// The scale is the display's, which changes from one monitor to another, times this.
+    Display(f32),
+}
+
+impl Scaling {
+    /// The device pixels to a logical pixel in the open window.
+    fn current(self) -> f32 {
+        match self {
+            Self::Fixed(scale) => scale,
+            Self::Display(zoom) => zoom * plausible(miniquad::window::dpi_scale()),
+        }
+    }
+
+    /// The system's units of window size to a logical pixel.
+    fn initial(self) -> f32 {
+        let (Self::Fixed(scale) | Self::Display(scale)) = self;
+        scale
+    }
+}
+
+/// A display's scale, or 1 if the user's settings give nonsense.
+fn plausible(scale: f32) -> f32 {
+    if SCALES.contains(&scale) { scale } else { 1.0 }
+}
+
+/// Runs a window until it closes. In a browser it returns at once, and the frames go on.
+pub(super) fn run(config: Config, frame: Frame) -> Result<()> {
+    let display = Display::find()?;
+    let scaling = display.scaling(config.scale);
+    let conf = miniquad_conf(&config, config.pixels(scaling.initial())?);
+
+    // miniquad keeps its window in a static that it can set only once.
+    static OPENED: AtomicBool = AtomicBool::new(false);
+    if OPENED.swap(true, Ordering::Relaxed) {
+        let message = "a process can open only one window, and `run` has been called before";
+        return Err(Error::new(ErrorKind::InvalidInput, message));
+    }
+
+    let failure = Rc::new(Failure::default());
+    let window_failure = Rc::clone(&failure);
+    startup::catch_panic(|| {
+        display.start(conf, move || {
+            startup::finished();
+            Window::open(&config, scaling, frame, window_failure)
+        });
+    })
+    .map_err(|cause| {
+        let message = format!("cannot open an OpenGL window ({cause}). {}", display::GL_ADVICE);
+        Error::new(ErrorKind::Graphics, message)
+    })?;
+    failure.take().map_or(Ok(()), Err)
+}
+
+fn miniquad_conf(config: &Config, [width, height]: [u32; 2]) -> Conf {
+    let mut conf = Conf {
+        window_title: config.title.clone(),
+        window_width: width as i32,
+        window_height: height as i32,
+        window_resizable: config.resizable,
+        high_dpi: true,
+        icon: None,
+        ..Conf::default()
+    };
+    conf.platform.swap_interval = Some(config.vsync.into());
+    conf.platform.webgl_version = WebGLVersion::WebGL2;
+    conf
+}
