@@ -83,3 +83,6 @@ fn in_order(stream: &Stream, batching: Batching, cutter: &mut Cutter) {
         cutter.add(index, run.records(), home);
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,69 @@
+//! A steady frame allocates nothing. This is a binary of its own, for its allocator.
+#![allow(unsafe_code)]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::fmt::Write;
+
+use quadrille::prelude::*;
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+struct Counting;
+
+// SAFETY: both calls go to the system's allocator unchanged, and the trait builds the rest on them.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's duties are the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the caller's duties are the same.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+#[test]
+fn a_steady_frame_allocates_nothing() {
+    let sides = [4, 4, 4, 400];
+    let textures = sides.map(|side| Texture::new(Image::filled(side, side, Color::RED).unwrap()));
+    let (style, mut score) = (TextStyle::new(12.0), String::with_capacity(64));
+    let triangle = [Vec2::ZERO, Vec2::X, Vec2::Y].map(|p| Vertex::new(p * 20.0, Color::BLUE));
+
+    for batching in [Batching::Adjacent, Batching::Off] {
+        let config = Config::new().size(200, 200).chunk_size(256).batching(batching);
+        let mut screen = Headless::new(config).unwrap();
+        let mut allocations_in = |frames: std::ops::Range<u32>| {
+            let before = ALLOCATIONS.get();
+            for frame in frames {
+                score.clear();
+                write!(score, "score {frame:05}").unwrap();
+                let draw = |canvas: &mut Canvas, _: &mut App| {
+                    canvas.clear(Color::GRAY);
+                    canvas.draw_text(&score, vec2(4.0, 4.0), &style);
+                    for i in 0..100 {
+                        let at = vec2((i % 10) as f32, (i / 10) as f32) * 18.0 + (frame % 2) as f32;
+                        let panel = canvas.clip(Rect::from_top_left(at, vec2(40.0, 20.0)));
+                        panel.draw_rect(Rect::from_top_left(at, vec2(9.0, 9.0)), Color::RED);
+                        panel.draw_sprite(&textures[i % 4], Sprite::at(at).rotation(i as f32));
+                        panel.draw_text("label", at, &style);
+                        let turned = panel.transform(Affine2::from_angle_translation(0.3, at));
+                        turned.draw_line(Vec2::ZERO, vec2(9.0, 9.0), 2.0, Color::GREEN);
+                        let area = Rect::new(0.0, 0.0, 9.0, 9.0);
+                        turned.clip(area).blend(Blend::Multiply).draw_primitive(&triangle, None);
+                    }
+                };
+                screen.step(draw).unwrap();
+            }
+            ALLOCATIONS.get() - before
+        };
+        // Long enough for each digit to have been seen in each place that changes.
+        assert!(allocations_in(0..110) > 0, "the counter counts");
+        assert_eq!(allocations_in(110..140), 0, "{batching}");
+    }
+}

@@ -1,0 +1,64 @@
+//! The property that every batching mode gives the same picture.
+
+mod scene;
+
+use std::path::Path;
+
+use quadrille::Reason;
+use quadrille::prelude::*;
+
+use crate::screen::*;
+use scene::{Assets, SIZE, Scene};
+
+fn premultiplied([r, g, b, a]: Pixel) -> Pixel {
+    let scale = |channel: u8| ((u16::from(channel) * u16::from(a) + 127) / 255) as u8;
+    [scale(r), scale(g), scale(b), a]
+}
+
+/// Batches, not counting those that only the end of a chunk began.
+fn batches(stats: &Stats) -> usize {
+    stats.draw_calls - stats.breaks.count(Reason::ChunkFull)
+}
+
+/// `SCENES=n` runs more of them.
+fn seeds() -> std::ops::Range<u64> {
+    0..std::env::var("SCENES").map_or(120, |count| count.parse().unwrap())
+}
+
+fn compare_modes(scale: f32, chunk_size: usize) {
+    let config =
+        Config::new().size(SIZE.x as u32, SIZE.y as u32).scale(scale).chunk_size(chunk_size);
+    let modes = [Batching::Off, Batching::Adjacent];
+    let mut screens = modes.map(|mode| Headless::new(config.clone().batching(mode)).unwrap());
+    let assets = Assets::new();
+    for seed in seeds().map(|seed| seed + 1_000_000 * chunk_size as u64) {
+        let draw =
+            |screen: &mut Headless| screen.render(|c| Scene::draw(seed, &assets, c)).unwrap();
+        let [oracle, others @ ..] = screens.each_mut().map(draw);
+        for (image, mode) in others.iter().zip(&modes[1..]) {
+            let error =
+                |x, y, pixel| distance(premultiplied(pixel), premultiplied(oracle.pixel(x, y)));
+            let (error, x, y) =
+                pixels(image).map(|(x, y, p)| (error(x, y, p), x, y)).max().unwrap();
+            if error > 2 {
+                let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+                oracle.save(folder.join(format!("{seed}-off.png"))).unwrap();
+                image.save(folder.join(format!("{seed}-{mode}.png"))).unwrap();
+                panic!("seed {seed}: {mode} is off by {error} at {x}, {y}; see {folder:?}");
+            }
+        }
+        let [off, adjacent] = screens.each_ref().map(Headless::stats);
+        assert!(off.instances > 20 && off.skipped == 0, "seed {seed} is a poor scene: {off}");
+        assert!(batches(adjacent) <= batches(off), "seed {seed}");
+    }
+}
+
+#[test]
+fn all_modes_give_one_picture() {
+    compare_modes(1.0, 16_384);
+}
+
+#[test]
+fn all_modes_give_one_picture_in_small_chunks_at_a_fractional_scale() {
+    compare_modes(1.5, 128);
+}

@@ -1,0 +1,170 @@
+//! Random scenes. Every kind of command and state has a place in this generator.
+
+use std::f32::consts::FRAC_PI_2;
+
+use quadrille::prelude::*;
+
+use crate::screen::{Random, pattern};
+
+pub const SIZE: Vec2 = vec2(160.0, 120.0);
+
+/// What all scenes draw from.
+pub struct Assets {
+    textures: Vec<Texture>,
+    /// Written to in the middle of frames.
+    changing: Texture,
+}
+
+impl Assets {
+    pub fn new() -> Self {
+        let mut random = Random(0);
+        let textures = (0..24).map(|index| {
+            let side = if index % 2 == 0 { 300 } else { 3 };
+            let mut image = pattern(side + random.below(20), side + random.below(20));
+            for _ in 0..image.width() * image.height() / 3 {
+                let (x, y) = (random.below(image.width()), random.below(image.height()));
+                image.set_pixel(x, y, [255, 128, 0, random.below(256) as u8]);
+            }
+            let wrap =
+                *random.pick(&[Wrap::Clamp, Wrap::Clamp, Wrap::Clamp, Wrap::Repeat, Wrap::Mirror]);
+            let filter = *random.pick(&[Filter::Linear, Filter::Nearest]);
+            Texture::new(image).filter(filter).wrap(wrap).mipmaps(random.one_in(6))
+        });
+        Self { textures: textures.collect(), changing: Texture::new(pattern(6, 6)) }
+    }
+}
+
+pub struct Scene<'a> {
+    random: Random,
+    assets: &'a Assets,
+    /// The size of a typical draw: small ones leave room for reordering, large ones overlap.
+    reach: f32,
+}
+
+impl<'a> Scene<'a> {
+    pub fn draw(seed: u64, assets: &'a Assets, canvas: &mut Canvas) {
+        let mut random = Random(seed);
+        let reach = *random.pick(&[6.0, 14.0, 40.0]);
+        let mut scene = Self { random, assets, reach };
+        assets.changing.update(0, 0, &pattern(6, 6)).unwrap();
+        canvas.clear(if seed % 2 == 0 { Color::hex(0x506070) } else { Color::TRANSPARENT });
+        scene.items(canvas, 60, 0);
+    }
+
+    fn items(&mut self, canvas: &mut Canvas, count: u32, depth: u32) {
+        for _ in 0..count {
+            if depth < 4 && self.random.one_in(3) {
+                let count = 1 + self.random.below(5);
+                let scope = self.scope(canvas);
+                self.items(scope, count, depth + 1);
+            } else {
+                // Now and then one long run, to cross the end of a small chunk.
+                let repeats = if self.random.one_in(40) { 70 } else { 1 };
+                let (kind, texture) =
+                    (self.random.below(16), self.random.pick(&self.assets.textures));
+                (0..repeats).for_each(|_| self.command(canvas, kind, texture));
+            }
+        }
+    }
+
+    fn scope<'c>(&mut self, canvas: &'c mut Canvas) -> &'c mut Canvas {
+        use Blend::*;
+        match self.random.below(3) {
+            0 => canvas.clip(Rect::from_center(self.point(), self.random.point(SIZE))),
+            1 => canvas.transform(self.transform()),
+            _ => {
+                canvas.blend(*self.random.pick(&[Normal, Add, Multiply, Screen, Subtract, Replace]))
+            }
+        }
+    }
+
+    fn transform(&mut self) -> Affine2 {
+        let turn = match self.random.below(6) {
+            0 => Affine2::from_translation(self.offset()),
+            1 => Affine2::from_scale(Vec2::splat(self.random.range(0.5, 2.0))),
+            2 => Affine2::from_scale(vec2(self.random.range(0.5, 2.0), -1.0)),
+            3 => Affine2::from_angle(FRAC_PI_2),
+            4 => Affine2::from_angle(self.random.range(-3.0, 3.0)),
+            _ => Affine2::from_cols(Vec2::X, vec2(self.random.range(-1.0, 1.0), 1.0), Vec2::ZERO),
+        };
+        Affine2::from_translation(SIZE / 2.0) * turn * Affine2::from_translation(-SIZE / 2.0)
+    }
+
+    fn command(&mut self, canvas: &mut Canvas, kind: u32, texture: &Texture) {
+        let (at, color) = (self.point(), self.color());
+        match kind {
+            0..=2 => canvas.draw_rect(Rect::from_top_left(at, self.offset()), self.paint()),
+            3 => canvas.draw_circle(at, self.offset().x.abs(), self.paint()),
+            4 => canvas.draw_line(at, at + self.offset(), self.random.range(0.2, 5.0), color),
+            5..=9 => canvas.draw_sprite(texture, self.sprite(at, texture)),
+            10 | 11 => {
+                let count = 1 + self.random.below(4);
+                let vertices: Vec<_> = (0..count).map(|_| self.vertex(at)).collect();
+                canvas.draw_primitive(&vertices, (kind == 11).then_some(texture));
+            }
+            12 | 13 => self.text(canvas, at, color),
+            14 => {
+                let changing = &self.assets.changing;
+                changing
+                    .update(self.random.below(4), 1, &Image::filled(3, 3, color).unwrap())
+                    .unwrap();
+                canvas.draw_sprite(changing, self.sprite(at, changing));
+            }
+            _ => canvas.clip(Rect::from_center(at, self.offset().abs())).clear(color),
+        }
+    }
+
+    fn text(&mut self, canvas: &mut Canvas, at: Vec2, color: Color) {
+        let style = TextStyle::new(*self.random.pick(&[7.0, 12.0, 20.0])).color(color);
+        let text = *self.random.pick(&["Hi", "AVA fj", "two\nlines"]);
+        canvas.draw_text(text, at, &style);
+    }
+
+    fn sprite(&mut self, at: Vec2, texture: &Texture) -> Sprite {
+        let (corner, size) = (self.random.point(texture.size()), self.random.point(vec2(9.0, 9.0)));
+        let source = match self.random.below(3) {
+            0 => Rect::from_top_left(corner - 2.0, size),
+            _ => Rect::from_top_left((corner * 0.5).floor(), size.ceil()),
+        };
+        let sprite = Sprite::at(at).source(source).tint(self.color()).flip_x(self.random.one_in(4));
+        let sprite = if self.random.one_in(3) { sprite } else { sprite.size(self.offset()) };
+        match self.random.below(5) {
+            0 => sprite.rotation(self.random.range(-4.0, 4.0)),
+            1 => sprite.rotation(self.random.range(-4.0, 4.0)).pivot(Vec2::ZERO),
+            2 => sprite.rotation(FRAC_PI_2),
+            _ => sprite,
+        }
+    }
+
+    fn vertex(&mut self, near: Vec2) -> Vertex {
+        Vertex::new(near + self.offset(), self.color()).uv(self.random.point(Vec2::ONE) * 1.4 - 0.2)
+    }
+
+    fn paint(&mut self) -> Paint {
+        let paint = match self.random.one_in(3) {
+            true => Paint::stroke(self.random.range(0.3, 4.0), self.color()),
+            false => Paint::fill(self.color()),
+        };
+        paint.radius(self.random.range(-6.0, 6.0).max(0.0))
+    }
+
+    /// Often on a whole or a half pixel, where rounding has ties to break.
+    fn snapped(&mut self, point: Vec2) -> Vec2 {
+        if self.random.one_in(2) { (point * 2.0).round() / 2.0 } else { point }
+    }
+
+    fn point(&mut self) -> Vec2 {
+        let point = self.random.point(SIZE + 10.0) - 5.0;
+        self.snapped(point)
+    }
+
+    fn offset(&mut self) -> Vec2 {
+        let offset = self.random.point(Vec2::splat(2.0 * self.reach)) - self.reach;
+        self.snapped(offset)
+    }
+
+    fn color(&mut self) -> Color {
+        let alpha = self.random.range(0.2, 1.4).min(1.0);
+        Color::hsv(self.random.range(0.0, 360.0), 0.8, 0.9).with_alpha(alpha)
+    }
+}
