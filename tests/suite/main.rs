@@ -2,6 +2,9 @@
 
 mod bad_input;
 mod batch_rules;
+mod capture;
+mod child;
+mod headless;
 mod images;
 mod one_picture;
 mod scopes;
@@ -9,3 +12,4 @@ mod screen;
 mod shapes;
 mod sprites;
 mod text;
+mod window;

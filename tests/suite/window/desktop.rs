@@ -1,0 +1,110 @@
+//! A private X server, and a program running on it.
+
+use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use crate::child::Program;
+
+/// How long to wait for something that should happen at once, on a busy machine.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// A process that ends with the test, and the lines that it prints.
+pub struct Running {
+    process: Child,
+    lines: Receiver<String>,
+}
+
+impl Running {
+    pub fn start(command: &mut Command) -> Self {
+        let spawned = command.stdout(Stdio::piped()).spawn();
+        let mut process = spawned.unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let stdout = BufReader::new(process.stdout.take().unwrap());
+        let (sender, lines) = mpsc::channel();
+        thread::spawn(move || {
+            stdout.lines().map_while(Result::ok).try_for_each(|l| sender.send(l))
+        });
+        Self { process, lines }
+    }
+
+    /// Asserts that these are the next lines to begin with `> `.
+    #[track_caller]
+    pub fn expect(&self, expected: &[&str]) {
+        let lines = std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok());
+        let reports = lines.filter_map(|line| Some(line.strip_prefix("> ")?.to_owned()));
+        assert_eq!(reports.take(expected.len()).collect::<Vec<_>>(), expected);
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        // On SIGTERM an X server removes its socket, which it cannot do on `Child::kill`.
+        let id = self.process.id().to_string();
+        if !Command::new("sh").args(["-c", "kill $0", &id]).status().is_ok_and(|s| s.success()) {
+            self.process.kill().ok();
+        }
+        self.process.wait().ok();
+    }
+}
+
+pub struct Desktop {
+    name: String,
+    screen_file: PathBuf,
+    _server: Running,
+}
+
+impl Desktop {
+    pub fn start(program: &Program, options: &[&str]) -> Self {
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args("-displayfd 1 -nolisten tcp -noreset -screen 0 640x480x24".split(' '));
+        let server = Running::start(xvfb.args(options).arg("-fbdir").arg(&program.folder));
+        let name = format!(":{}", server.lines.recv_timeout(PATIENCE).expect("Xvfb starts"));
+        Self { name, screen_file: program.folder.join("Xvfb_screen0"), _server: server }
+    }
+
+    pub fn variable(&self) -> (&'static str, &str) {
+        ("DISPLAY", &self.name)
+    }
+
+    pub fn set_dpi(&self, dpi: u32) {
+        let set = ["-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER"];
+        self.tool(Command::new("xprop").args(set).arg(format!("Xft.dpi: {dpi}")));
+    }
+
+    /// Runs xdotool with `words`, and returns what it prints.
+    pub fn xdotool(&self, words: &str) -> String {
+        self.tool(Command::new("xdotool").args(words.split(' ')))
+    }
+
+    fn tool(&self, command: &mut Command) -> String {
+        let output = command.env("DISPLAY", &self.name).output();
+        let output = output.unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        assert!(output.status.success(), "{command:?}: {output:?}");
+        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+    }
+
+    /// Waits until the screen shows these colours, as `0xRRGGBB`, at these points.
+    #[track_caller]
+    pub fn expect_pixels(&self, expected: &[([usize; 2], u32)]) {
+        let start = Instant::now();
+        loop {
+            // Xvfb keeps the screen in an XWD file: a header, a palette, then rows of BGRX.
+            let file = fs::read(&self.screen_file).unwrap();
+            let word = |at: usize| <[u8; 4]>::try_from(&file[at..at + 4]).unwrap();
+            let field = |index: usize| u32::from_be_bytes(word(4 * index)) as usize;
+            let (first_row, stride) = (field(0) + 12 * field(19), field(12));
+            let color = |[x, y]: [usize; 2]| {
+                u32::from_le_bytes(word(first_row + y * stride + 4 * x)) & 0xff_ffff
+            };
+            let seen: Vec<_> = expected.iter().map(|&(point, _)| (point, color(point))).collect();
+            if seen == expected {
+                return;
+            }
+            assert!(start.elapsed() < PATIENCE, "saw {seen:x?}, not {expected:x?}");
+            thread::sleep(Duration::from_millis(20));
+        }
+    }
+}
