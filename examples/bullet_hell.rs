@@ -1,0 +1,64 @@
+//! A bullet hell in which every bullet is one `draw_sprite` call, and all art is made at start-up.
+//!
+//!     cargo run --release --example bullet_hell [BULLETS]
+//!
+//! The ship flies itself until you steer it with the arrow keys or WASD. Shift slows it down, the
+//! keys 1 to 6 choose from 1,000 to 250,000 bullets, and Escape quits.
+
+mod bullet_hell {
+    pub mod art;
+    pub mod boss;
+    pub mod bullets;
+    pub mod figures;
+    pub mod game;
+    pub mod hud;
+    pub mod random;
+    pub mod ship;
+    pub mod sky;
+    pub mod sparks;
+}
+
+use bullet_hell::game::{ARENA, Game};
+use quadrille::prelude::*;
+use quadrille::{Error, ErrorKind, Result};
+
+const USUAL_BULLETS: usize = 25_000;
+const MOST_BULLETS: usize = 2_000_000;
+
+fn main() -> Result<()> {
+    let bullets = bullets_argument()?;
+    let config = Config::new().title("Quadrille").size(ARENA.w as u32, ARENA.h as u32);
+
+    let mut game = Game::new(bullets)?;
+    match quadrille::run(config.clone(), move |canvas, app| game.frame(canvas, app)) {
+        Err(error) if error.kind() == ErrorKind::NoDisplay => {
+            eprintln!("{error}");
+            save_picture(config, Game::new(bullets)?, "bullet_hell.png")
+        }
+        outcome => outcome,
+    }
+}
+
+fn bullets_argument() -> Result<usize> {
+    let Some(text) = std::env::args_os().nth(1) else { return Ok(USUAL_BULLETS) };
+    let text = text.to_string_lossy();
+    let count = text.replace([',', '_'], "").parse().ok().filter(|&count| count <= MOST_BULLETS);
+    count.ok_or_else(|| {
+        Error::other(format!("expected a number of bullets up to {MOST_BULLETS}, not {text:?}"))
+    })
+}
+
+/// Lets the autopilot play until the first figure is in full bloom, and saves that moment.
+fn save_picture(config: Config, mut game: Game, path: &str) -> Result<()> {
+    for _ in 0..15 * 60 {
+        game.advance(1.0 / 60.0);
+    }
+    // The HUD shows the cost of the frame before, and the first frame uploads all the art.
+    let mut headless = Headless::new(config)?;
+    for _ in 0..3 {
+        headless.step(|canvas, app| game.frame(canvas, app))?;
+    }
+    headless.image()?.save(path)?;
+    println!("Drew a frame without a window instead, and saved it as {path}");
+    Ok(())
+}

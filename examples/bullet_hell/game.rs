@@ -1,0 +1,159 @@
+//! The rules, and the order of a frame.
+
+use quadrille::Result;
+use quadrille::prelude::*;
+
+use super::art::{GOLD, MINT, NIGHT, ROSE};
+use super::boss::{self, Boss};
+use super::bullets::Bullets;
+use super::figures::Step;
+use super::hud;
+use super::random::Random;
+use super::ship::{self, Ship};
+use super::sky::Sky;
+use super::sparks::Sparks;
+
+/// The playing field, which is scaled to fit the window.
+pub const ARENA: Rect = Rect::new(0.0, 0.0, 1280.0, 720.0);
+pub const LIVES: u32 = 3;
+
+const BULLET_KEYS: [(Key, usize); 6] = [
+    (Key::Digit1, 1_000),
+    (Key::Digit2, 10_000),
+    (Key::Digit3, 25_000),
+    (Key::Digit4, 50_000),
+    (Key::Digit5, 100_000),
+    (Key::Digit6, 250_000),
+];
+
+pub struct Game {
+    pub boss: Boss,
+    pub bullets: Bullets,
+    pub score: usize,
+    pub best_score: usize,
+    pub lives: u32,
+    /// Where the player is steering, or `None` while the autopilot flies.
+    pub steer: Option<Vec2>,
+    wanted_bullets: usize,
+    time: f32,
+    ship: Ship,
+    sky: Sky,
+    sparks: Sparks,
+    random: Random,
+}
+
+impl Game {
+    pub fn new(wanted_bullets: usize) -> Result<Self> {
+        let mut random = Random(1);
+        Ok(Self {
+            boss: Boss::new()?,
+            bullets: Bullets::new()?,
+            score: 0,
+            best_score: 0,
+            lives: LIVES,
+            steer: None,
+            wanted_bullets,
+            time: 0.0,
+            ship: Ship::new()?,
+            sky: Sky::new(&mut random)?,
+            sparks: Sparks::new()?,
+            random,
+        })
+    }
+
+    pub fn frame(&mut self, canvas: &mut Canvas, app: &App) {
+        self.obey_keys(app);
+        // Short steps keep bullets from jumping over the ship. Below 15 frames a second the game
+        // slows down instead of taking more of them.
+        let dt = app.dt().min(1.0 / 15.0);
+        let steps = (dt * 55.0).ceil();
+        for _ in 0..steps as u32 {
+            self.advance(dt / steps);
+        }
+        self.draw(canvas, app);
+    }
+
+    fn obey_keys(&mut self, app: &App) {
+        let input = app.input();
+        if input.pressed(Key::Escape) {
+            app.quit();
+        }
+        if let Some(&(_, count)) = BULLET_KEYS.iter().find(|&&(key, _)| input.pressed(key)) {
+            self.wanted_bullets = count;
+        }
+
+        let direction = (input.arrows() + input.wasd()).normalize_or_zero();
+        if self.steer.is_none() {
+            if direction == Vec2::ZERO {
+                return;
+            }
+            (self.score, self.best_score, self.lives) = (0, 0, LIVES);
+        }
+        let careful = input.held(Key::LeftShift) || input.held(Key::RightShift);
+        self.steer = Some(direction * if careful { 0.4 } else { 1.0 });
+    }
+
+    pub fn advance(&mut self, dt: f32) {
+        self.time += dt;
+        let time = self.time;
+
+        // A spot in the lane between two plumes, from which shots reach the boss.
+        let home = self.boss.at + vec2(60.0, 305.0);
+        let steer = self.steer.unwrap_or_else(|| self.ship.autopilot(home, &self.bullets));
+        self.ship.advance(steer, dt);
+        self.boss.advance(time);
+        self.bullets.advance(dt);
+        self.sparks.advance(dt);
+
+        let (boss, ship, wanted) = (self.boss.at, self.ship.at, self.wanted_bullets);
+        let step = Step { time, dt, boss, ship, wanted };
+        self.boss.figure().dance(&step, &mut self.bullets, &mut self.random);
+
+        self.hit_boss();
+        self.hit_ship();
+    }
+
+    fn hit_boss(&mut self) {
+        let target = self.boss.at;
+        for shot in self.ship.shots.extract_if(.., |shot| shot.distance(target) < boss::RADIUS) {
+            self.sparks.burst(shot, 1, 130.0, MINT);
+            self.score += 10;
+            if self.boss.hit() {
+                self.sparks.burst(target, 300, 900.0, GOLD);
+                self.score += 5_000;
+            }
+        }
+        self.best_score = self.best_score.max(self.score);
+    }
+
+    fn hit_ship(&mut self) {
+        let at = self.ship.at;
+        let shot = self.bullets.near(at, ship::RADIUS).next().is_some();
+        let rammed = at.distance(self.boss.at) < boss::RADIUS;
+        if self.ship.shield > 0.0 || !(shot || rammed) {
+            return;
+        }
+        self.sparks.burst(at, 80, 420.0, ROSE);
+        self.ship.shield = 2.5;
+        self.lives -= 1;
+        if self.lives == 0 {
+            (self.score, self.lives) = (0, LIVES);
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, app: &App) {
+        canvas.clear(NIGHT);
+        let zoom = (canvas.size() / ARENA.size()).min_element();
+        let margin = (canvas.size() - ARENA.size() * zoom) / 2.0;
+        let fit = Affine2::from_translation(margin) * Affine2::from_scale(Vec2::splat(zoom));
+        let canvas = canvas.transform(fit).clip(ARENA);
+
+        self.sky.draw(canvas, self.time);
+        self.boss.draw_aura(canvas);
+        self.bullets.draw(canvas);
+        self.boss.draw(canvas, self.time);
+        hud::draw(canvas, self, app);
+        self.ship.draw(canvas, self.time);
+        self.sparks.draw(canvas);
+    }
+}
