@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use glam::{Vec2, vec2};
 use miniquad::EventHandler;
-use miniquad::conf::{Conf, LinuxBackend};
+use miniquad::conf::{Conf, LinuxBackend, WaylandDecorations};
 use miniquad::native::linux_x11::libx11::{self, LibX11};
 use miniquad::native::module::Module;
 
@@ -61,6 +61,8 @@ impl Display {
             Self::X11(_) => LinuxBackend::X11Only,
             Self::Wayland => LinuxBackend::WaylandOnly,
         };
+        // The default, libdecor, makes miniquad panic where it is installed without a plugin.
+        conf.platform.wayland_decorations = WaylandDecorations::ServerWithMiniquadFallback;
         // Desktops group windows, and find their icons, by this name.
         let program = std::env::current_exe().unwrap_or_default();
         if let Some(name) = program.file_stem().and_then(|name| name.to_str()) {

@@ -33,7 +33,7 @@ pub fn catch_panic(start: impl FnOnce()) -> Result<(), String> {
             Some(message) if !message.contains("unwrap()") && !message.contains("assertion") => {
                 message.to_owned()
             }
-            _ => "no driver gave a context".to_owned(),
+            _ => "the driver or the display refused".to_owned(),
         }
     })
 }
