@@ -2,8 +2,8 @@
 // and MSL share: no out parameters, no implicit conversions, no globals. A backend's prelude
 // supplies UNIFORM, SAMPLE, and the CONTEXT macros that carry its resources from call to call.
 //
-// The renderer defines the variant (WIDE, CLIPS, SHAPES, MIPMAPS, SLABS, HARD, SLOTS), the record
-// constants (KIND_*, META_*) and the places of the uniforms (U_*). Lengths are device pixels.
+// The renderer defines the variant (see Variant in src/gpu/shader.rs), the record constants
+// (KIND_*, META_*) and the places of the uniforms (U_*). Lengths are device pixels.
 
 struct Varyings {
     vec4 position;

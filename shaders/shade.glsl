@@ -119,5 +119,11 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
     if (coverage < HARD_EDGE) DISCARD;
     coverage = 1.0;
 #endif
+#if TINTED
+    // Added light has no alpha, so its brightness stands in for that.
+    float presence = max(max(color.r, color.g), max(color.b, color.a));
+    float brightness = dot(color.rgb, vec3(0.3, 0.6, 0.1));
+    color = vec4(UNIFORM(U_TINT).rgb * (presence * 0.45 + brightness * 0.55), color.a);
+#endif
     return color * coverage;
 }

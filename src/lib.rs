@@ -15,7 +15,10 @@ pub use glam;
 pub use app::{Control, FrameResult, run};
 pub use error::{Error, ErrorKind, Result};
 pub use prelude::*;
-pub use stream::{Breaks, Problem, ProblemKind, Reason, Reasons};
+pub use stream::{
+    AtlasUse, BatchClip, BatchReport, BatchTexture, Breaks, FrameReport, Problem, ProblemKind,
+    Reason, Reasons, Resources,
+};
 
 /// The names that most programs need.
 pub mod prelude {

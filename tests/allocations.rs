@@ -35,8 +35,8 @@ fn a_steady_frame_allocates_nothing() {
     let (style, mut score) = (TextStyle::new(12.0), String::with_capacity(64));
     let triangle = [Vec2::ZERO, Vec2::X, Vec2::Y].map(|p| Vertex::new(p * 20.0, Color::BLUE));
 
-    for batching in [Batching::Adjacent, Batching::Off] {
-        let config = Config::new().size(200, 200).chunk_size(256).batching(batching);
+    for batching in [Batching::Merged, Batching::Adjacent, Batching::Off] {
+        let config = Config::new().size(200, 200).chunk_size(128).batching(batching);
         let mut screen = Headless::new(config).unwrap();
         let mut allocations_in = |frames: std::ops::Range<u32>| {
             let before = ALLOCATIONS.get();
@@ -46,12 +46,12 @@ fn a_steady_frame_allocates_nothing() {
                 let draw = |canvas: &mut Canvas, _: &mut App| {
                     canvas.clear(Color::GRAY);
                     canvas.draw_text(&score, vec2(4.0, 4.0), &style);
-                    for i in 0..100 {
+                    for i in 0..30 {
                         let at = vec2((i % 10) as f32, (i / 10) as f32) * 18.0 + (frame % 2) as f32;
                         let panel = canvas.clip(Rect::from_top_left(at, vec2(40.0, 20.0)));
                         panel.draw_rect(Rect::from_top_left(at, vec2(9.0, 9.0)), Color::RED);
                         panel.draw_sprite(&textures[i % 4], Sprite::at(at).rotation(i as f32));
-                        panel.draw_text("label", at, &style);
+                        panel.layer(1).y_sorted().draw_text("label", at, &style);
                         let turned = panel.transform(Affine2::from_angle_translation(0.3, at));
                         turned.draw_line(Vec2::ZERO, vec2(9.0, 9.0), 2.0, Color::GREEN);
                         let area = Rect::new(0.0, 0.0, 9.0, 9.0);

@@ -3,7 +3,7 @@
 use miniquad::RenderingBackend;
 
 use super::App;
-use crate::batch::{Batching, Settings};
+use crate::batch::{Batching, Inspection, Settings};
 use crate::gpu::{self, Output, Renderer};
 use crate::{Canvas, Result};
 
@@ -82,6 +82,11 @@ impl FrameRunner {
 
     /// Sends what was recorded to the GPU. The context must be current.
     pub fn render(&mut self, output: Output) -> Result<()> {
-        self.renderer.render(self.canvas.finish(), self.settings, output, &mut self.app.stats)
+        let (stream, stats) = (self.canvas.finish(), &mut self.app.stats);
+        self.renderer.plan(stream, self.settings, stats);
+        let drawn = self.renderer.draw(stream, output, Inspection::default(), stats);
+        stream.release();
+        self.renderer.commit(stats);
+        drawn
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use smallvec::SmallVec;
 
-use super::{Image, unique_id};
+use super::{Image, Texture, unique_id};
 use crate::math::PixelRect;
 
 /// More entries upload less after scattered writes, and make each snapshot larger.
@@ -51,6 +51,11 @@ impl Texels {
         self.is_page
     }
 
+    pub fn extent(&self) -> [u16; 2] {
+        let image = &self.lock().image;
+        [image.width() as u16, image.height() as u16]
+    }
+
     /// Copies rows of `width` RGBA texels to `x`, `y`. They must fit.
     pub fn write(&self, x: u32, y: u32, width: u32, rgba: &[u8]) {
         let mut state = self.lock();
@@ -94,6 +99,11 @@ impl Owner {
     pub fn is_gone(&self) -> bool {
         self.0.strong_count() == 0
     }
+
+    /// The texture, with the default sampler.
+    pub fn texture(&self) -> Option<Texture> {
+        self.0.upgrade().map(Texture::of)
+    }
 }
 
 /// One version of a texture's pixels, unaffected by later writes.
@@ -112,6 +122,10 @@ impl Snapshot {
 
     pub fn version(&self) -> u64 {
         self.state.version
+    }
+
+    pub fn is_page(&self) -> bool {
+        self.is_page
     }
 
     pub fn size(&self) -> [u32; 2] {

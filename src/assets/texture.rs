@@ -38,6 +38,8 @@ pub(crate) struct Sampler {
     pub filter: Filter,
     pub wrap: Wrap,
     pub mipmaps: bool,
+    /// Keeps it out of the atlas of small textures.
+    pub apart: bool,
 }
 
 /// An image that can be drawn.
@@ -63,14 +65,16 @@ pub struct Texture {
 impl Texture {
     /// A texture of `image`, smoothly filtered and clamped at its edges.
     pub fn new(image: Image) -> Self {
-        let extent = [image.width() as u16, image.height() as u16];
-        Self { texels: Arc::new(Texels::new(image)), sampler: Sampler::default(), extent }
+        Self::of(Arc::new(Texels::new(image)))
     }
 
     /// A transparent page of a glyph atlas; see [`Texels::page`].
     pub(crate) fn page(side: u16) -> Self {
-        let texels = Arc::new(Texels::page(side.into()));
-        Self { texels, sampler: Sampler::default(), extent: [side; 2] }
+        Self::of(Arc::new(Texels::page(side.into())))
+    }
+
+    pub(super) fn of(texels: Arc<Texels>) -> Self {
+        Self { extent: texels.extent(), texels, sampler: Sampler::default() }
     }
 
     /// Reads a PNG or JPEG file. Fails as [`Image::open`] does.
@@ -101,6 +105,15 @@ impl Texture {
     #[must_use]
     pub fn mipmaps(&self, mipmaps: bool) -> Self {
         Self { sampler: Sampler { mipmaps, ..self.sampler }, ..self.clone() }
+    }
+
+    /// The same texels, allowed in or kept out of the pages that small textures share.
+    ///
+    /// By default a texture of up to 256 texels a side, with no mipmaps and a clamped wrap, is
+    /// copied to such a page, so that it never ends a batch. The picture is the same either way.
+    #[must_use]
+    pub fn atlas(&self, allowed: bool) -> Self {
+        Self { sampler: Sampler { apart: !allowed, ..self.sampler }, ..self.clone() }
     }
 
     /// The width in texels.
@@ -157,8 +170,10 @@ impl Texture {
     /// Equal for two textures only while drawing them gives the same result. Never 0.
     #[inline]
     pub(crate) fn key(&self) -> u64 {
-        let Sampler { filter, wrap, mipmaps } = self.sampler;
-        self.texels.stamp() << 8 | (filter as u64) | (wrap as u64) << 1 | (mipmaps as u64) << 3
+        let Sampler { filter, wrap, mipmaps, apart } = self.sampler;
+        let sampler =
+            filter as u64 | (wrap as u64) << 1 | (mipmaps as u64) << 3 | (apart as u64) << 4;
+        self.texels.stamp() << 8 | sampler
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot {
@@ -174,7 +189,7 @@ impl From<Image> for Texture {
 
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Sampler { filter, wrap, mipmaps } = self.sampler;
+        let Sampler { filter, wrap, mipmaps, .. } = self.sampler;
         f.debug_struct("Texture")
             .field("width", &self.width())
             .field("height", &self.height())

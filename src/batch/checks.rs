@@ -1,22 +1,40 @@
 //! The batch rules: what ends a batch between two runs.
 
-use crate::stream::{Clip, Reason, Reasons, Run, Stream};
+use crate::stream::{Blend, Reason, Reasons, Run, Slabs, State, Stream};
 
 /// Every check that `next` fails against `last`. With none, the two can share a draw call.
 /// Position, transform, colour, source and the width of the record never end a batch.
 #[inline]
 pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
     let (was, is) = (stream.state(last.state), stream.state(next.state));
-    Reasons::default()
+    (Pipeline::of(was).differences(stream, &Pipeline::of(is)))
         // For each item.
-        .and_if(Reason::Clip, !same_clip(stream, was.clip, is.clip))
+        .and_if(Reason::Clip, was.clip.rect != is.clip.rect)
         .and_if(Reason::Material, was.blend != is.blend)
         // For each command.
         .and_if(Reason::CommandType, last.command.family() != next.command.family())
         .and_if(Reason::Texture, last.texture != next.texture)
 }
 
-#[inline]
-fn same_clip(stream: &Stream, a: Clip, b: Clip) -> bool {
-    a == b || a.rect == b.rect && stream.slabs(a.slabs) == stream.slabs(b.slabs)
+/// The state that instances cannot carry, so that it ends a batch in every mode.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pipeline {
+    blend: Blend,
+    slabs: Slabs,
+}
+
+impl Pipeline {
+    #[inline]
+    pub fn of(state: &State) -> Self {
+        Self { blend: state.blend.on_gpu(), slabs: state.clip.slabs }
+    }
+
+    #[inline]
+    pub fn differences(&self, stream: &Stream, next: &Self) -> Reasons {
+        let same_slabs =
+            self.slabs == next.slabs || stream.slabs(self.slabs) == stream.slabs(next.slabs);
+        Reasons::default()
+            .and_if(Reason::Clip, !same_slabs)
+            .and_if(Reason::Material, self.blend != next.blend)
+    }
 }

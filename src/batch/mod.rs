@@ -1,30 +1,44 @@
 //! The frame-end pass: a stream goes in, and a plan of draw calls comes out. No GPU is involved.
 
+mod atlas;
 mod checks;
 mod cut;
 mod fill;
+mod grid;
+mod inspection;
+mod merge;
+mod order;
 mod plan;
+mod report;
 mod settings;
 
+use atlas::Homes;
+pub(crate) use atlas::{Atlas, PAGE_SIDE};
 use cut::Cutter;
 pub(crate) use fill::Staging;
-pub(crate) use plan::{Batch, Content, Layout, Pass, Plan, SLOTS, Source};
+pub(crate) use inspection::Inspection;
+use merge::Merger;
+use order::Sorter;
+pub(crate) use plan::{Batch, Content, Layout, Pass, Patch, Plan, SLOTS, Source};
 pub use settings::Batching;
 pub(crate) use settings::Settings;
 
-use crate::stream::{ProblemKind, Reason, Stream, TextureId};
-use plan::Home;
+use crate::stream::{ProblemKind, Reason, Stats, Stream, TextureId};
 
 /// Plans frames. It keeps its memory from one to the next.
+#[derive(Default)]
 pub(crate) struct Batcher {
     /// The longest side that the GPU allows a texture.
     max_texture_side: u32,
+    sorter: Sorter,
+    merger: Merger,
+    pub atlas: Atlas,
     plan: Plan,
 }
 
 impl Batcher {
     pub fn new(max_texture_side: u32) -> Self {
-        Self { max_texture_side, plan: Plan::default() }
+        Self { max_texture_side, ..Self::default() }
     }
 
     /// The plan of the last frame.
@@ -35,10 +49,16 @@ impl Batcher {
     /// Plans the frame in `stream`, which must be sealed.
     pub fn run(&mut self, stream: &mut Stream, settings: Settings) {
         self.skip_oversized(stream);
+        self.sorter.sort(stream);
 
         self.plan.clear();
+        let homes = (settings.batching == Batching::Merged)
+            .then(|| self.atlas.house(&stream.textures, &mut self.plan.patches));
         let mut cutter = Cutter::new(stream, &mut self.plan, settings.chunk_size);
-        in_order(stream, settings.batching, &mut cutter);
+        match homes {
+            Some(homes) => self.merger.merge(stream, homes, &mut cutter),
+            None => in_order(stream, settings.batching, &mut cutter),
+        }
         cutter.finish();
 
         let batches = 0..self.plan.batches.len();
@@ -47,6 +67,11 @@ impl Batcher {
             background: stream.background,
             batches,
         });
+    }
+
+    /// Fills in the figures that follow from `stream` and its plan.
+    pub fn describe(&self, stream: &Stream, stats: &mut Stats) {
+        report::describe(stream, &self.plan, stats);
     }
 
     /// Drops the runs whose texture the GPU cannot hold.
@@ -79,8 +104,7 @@ fn in_order(stream: &Stream, batching: Batching, cutter: &mut Cutter) {
                 cutter.end_batch(reasons);
             }
         }
-        let home = run.texture.map(|id| Home { source: Source::Texture(id), origin: [0; 2] });
-        cutter.add(index, run.records(), home);
+        cutter.add(index, run.records(), Homes::APART.of(run));
     }
 }
 

@@ -17,6 +17,7 @@ pub(crate) struct Plan {
     pub batches: Vec<Batch>,
     pub chunks: Vec<Chunk>,
     pub spans: Vec<Span>,
+    pub patches: Vec<Patch>,
 }
 
 impl Plan {
@@ -25,6 +26,7 @@ impl Plan {
         self.batches.clear();
         self.chunks.clear();
         self.spans.clear();
+        self.patches.clear();
     }
 }
 
@@ -112,6 +114,18 @@ impl Layout {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Source {
     Texture(TextureId),
+    /// A page of the atlas of small textures.
+    Page(u32),
+}
+
+/// A texture to be copied to its cell in the atlas before anything is drawn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Patch {
+    pub texture: TextureId,
+    pub page: usize,
+    pub origin: [u16; 2],
+    /// The version that the cell holds now, if any.
+    pub held: Option<u64>,
 }
 
 /// Where a run's texels are found on the GPU.

@@ -8,18 +8,22 @@ use crate::{Error, ErrorKind, Result};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Batching {
-    /// Joins a call to the one before it if nothing about their state differs.
+    /// Lets shapes, sprites and text share a batch whatever their textures and upright clips, and
+    /// reorders draws that do not overlap. The order of the calls then hardly matters.
     #[default]
+    Merged,
+    /// Joins a call to the one before it if nothing about their state differs.
     Adjacent,
     /// One draw call for each call: slow, and the standard that the others are tested against.
     Off,
 }
 
 impl Batching {
-    const ALL: [Self; 2] = [Self::Adjacent, Self::Off];
+    const ALL: [Self; 3] = [Self::Merged, Self::Adjacent, Self::Off];
 
     fn name(self) -> &'static str {
         match self {
+            Self::Merged => "merged",
             Self::Adjacent => "adjacent",
             Self::Off => "off",
         }

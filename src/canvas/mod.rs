@@ -1,5 +1,6 @@
 //! The `draw_*` calls and the scopes.
 
+mod layers;
 mod paint;
 mod primitive;
 mod scope;
@@ -11,6 +12,7 @@ use std::fmt;
 use std::panic::Location;
 
 use glam::{Vec2, Vec4};
+use smallvec::SmallVec;
 
 pub use paint::Paint;
 pub use primitive::Vertex;
@@ -20,7 +22,8 @@ pub use sprite::Sprite;
 use crate::assets::Texture;
 use crate::math::{Color, PixelRect};
 use crate::stream::{
-    Blend, CallSite, Command, Kind, Meta, ProblemKind, Quad, RunKey, State, Stream, Wide,
+    Blend, CallSite, Clip, Command, Kind, Meta, ProblemKind, Quad, RunKey, Slab, State, Stream,
+    Wide,
 };
 use crate::text::TextCache;
 
@@ -58,9 +61,16 @@ impl Canvas {
 
     /// Ends the frame.
     pub(crate) fn finish(&mut self) -> &mut Stream {
+        let glyph_atlas = self.text.lock().atlas.usage();
         let stream = self.stream();
+        stream.glyph_atlas = glyph_atlas;
         stream.seal();
         stream
+    }
+
+    /// The pages of the glyph atlas.
+    pub(crate) fn glyph_pages(&self) -> Vec<Texture> {
+        self.text.lock().atlas.textures().cloned().collect()
     }
 
     /// The size of the window in logical pixels. Scopes do not change it.
@@ -73,7 +83,8 @@ impl Canvas {
         self.scope.scale
     }
 
-    /// Discards everything drawn so far, and starts again from `color`. A frame starts black.
+    /// Discards everything drawn so far, and starts again from `color`, which lies below every
+    /// layer. A frame starts black.
     ///
     /// Under a clip, it does so for that area alone.
     #[track_caller]
@@ -87,7 +98,11 @@ impl Canvas {
         } else if clip.slabs.count == 0 && clip.rect == PixelRect::of_size(self.stream().pixels) {
             self.stream().clear(color);
         } else {
-            let state = State { clip, blend: Blend::Replace, clears: true };
+            let stream = self.stream();
+            let slabs = stream.slabs(clip.slabs).iter().map(|slab| slab.hardened());
+            let slabs = stream.intern_slabs(&slabs.collect::<SmallVec<[_; Slab::MAX_NESTED]>>());
+            let clip = Clip { slabs, ..clip };
+            let state = State { clip, blend: Blend::Replace, clears: true, ..State::default() };
             let area = self.enter_state(Scope { flags: 0, ..self.scope }, state, site);
             let (rect, color) = (clip.rect.edges(), color.to_rgba8());
             let meta = Meta::new(Kind::Solid);

@@ -160,7 +160,7 @@ impl Canvas {
         self.enter(scope, site)
     }
 
-    fn enter(&mut self, mut scope: Scope, site: CallSite) -> &mut Canvas {
+    pub(super) fn enter(&mut self, mut scope: Scope, site: CallSite) -> &mut Canvas {
         // One canvas past the limit draws nothing, so it can stand for all deeper ones.
         let depth = self.scope.depth + 1;
         if depth > MAX_SCOPE_DEPTH + 1 {
@@ -181,7 +181,7 @@ impl Canvas {
     }
 
     /// Reports `problem`, and gives a scope in which nothing is drawn.
-    fn refuse(&mut self, problem: ProblemKind, site: CallSite) -> Scope {
+    pub(super) fn refuse(&mut self, problem: ProblemKind, site: CallSite) -> Scope {
         self.stream().tally.skip(problem, site);
         let state = State { clip: Clip::default(), ..self.scope.state };
         Scope { state, limits: limits(state.clip.rect), ..self.scope }

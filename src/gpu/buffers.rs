@@ -38,6 +38,11 @@ impl Buffers {
         gpu.buffer_update(self.chunks[chunk].0, BufferSource::slice(bytes));
         self.chunks[chunk].0
     }
+
+    /// The number of chunk buffers, and their bytes.
+    pub fn usage(&self) -> (usize, usize) {
+        (self.chunks.len(), self.chunks.iter().map(|(_, bytes)| bytes).sum())
+    }
 }
 
 fn instance_buffer(gpu: &mut dyn RenderingBackend, bytes: usize) -> BufferId {

@@ -27,6 +27,8 @@ pub(super) struct Draw<'a> {
     pub instances: BufferId,
     pub textures: &'a [GpuTexture],
     pub slabs: &'a [Slab],
+    /// The debugger's colour for the batch.
+    pub tint: Option<Vec4>,
 }
 
 /// What the backend was last told in this pass.
@@ -54,7 +56,7 @@ impl Encoder {
         stats: &mut Stats,
     ) -> Result<()> {
         let batch = draw.batch;
-        let variant = Variant::of(batch);
+        let variant = Variant::of(batch, draw.tint.is_some());
         let program = programs.get(gpu, variant)?;
         let pipeline = program.pipeline(gpu, batch.blend);
 
@@ -136,6 +138,9 @@ impl Encoder {
         for (slot, texture) in draw.textures.iter().enumerate() {
             let texel = 1.0 / Vec2::from(texture.size.map(|side| side as f32));
             set(Variant::TEXELS + slot, texel.extend(0.0).extend(0.0));
+        }
+        if let Some(tint) = draw.tint {
+            set(variant.tint_uniform(), tint);
         }
         if variant.slabs {
             set(variant.slabs_uniform(), Vec4::splat(draw.slabs.len() as f32));

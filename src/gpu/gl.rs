@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, CString};
+use std::time::Duration;
 
 use miniquad::VertexFormat;
 use miniquad::gl::*;
@@ -90,6 +91,60 @@ pub(super) fn check_errors() -> Result<()> {
         code => format!("the graphics driver refused a call, with error {code:#06x}"),
     };
     Err(Error::new(ErrorKind::Graphics, message))
+}
+
+/// Times frames on the GPU without ever waiting for it.
+pub(super) struct Timer {
+    /// A ring, with room for the frames that a driver keeps in flight.
+    queries: [GLuint; 4],
+    begun: usize,
+    read: usize,
+    latest: Option<Duration>,
+}
+
+impl Timer {
+    /// None where the context has no timer queries.
+    pub fn new(version: Version) -> Option<Self> {
+        matches!(version, Version::Desktop(major, minor) if (major, minor) >= (3, 3)).then(|| {
+            let mut queries = [0; 4];
+            // SAFETY: see the module. The array has room for that many names.
+            unsafe { glGenQueries(queries.len() as GLsizei, queries.as_mut_ptr()) };
+            Self { queries, begun: 0, read: 0, latest: None }
+        })
+    }
+
+    /// Times the calls that `draw` makes, unless every query is still in use.
+    pub fn measure<R>(&mut self, draw: impl FnOnce() -> R) -> R {
+        if self.begun - self.read == self.queries.len() {
+            return draw();
+        }
+        // SAFETY: see the module.
+        unsafe { glBeginQuery(GL_TIME_ELAPSED, self.queries[self.begun % self.queries.len()]) };
+        let result = draw();
+        // SAFETY: see the module.
+        unsafe { glEndQuery(GL_TIME_ELAPSED) };
+        self.begun += 1;
+        result
+    }
+
+    /// The time of the last frame that the GPU has finished.
+    pub fn latest(&mut self) -> Option<Duration> {
+        while self.read < self.begun {
+            let query = self.queries[self.read % self.queries.len()];
+            let (mut is_ready, mut nanoseconds) = (0, 0);
+            // SAFETY: see the module. Each call writes one value of its pointer's type.
+            unsafe {
+                glGetQueryObjectiv(query, GL_QUERY_RESULT_AVAILABLE, &mut is_ready);
+                if is_ready == 0 {
+                    break;
+                }
+                glGetQueryObjectui64v(query, GL_QUERY_RESULT, &mut nanoseconds);
+            }
+            self.latest = Some(Duration::from_nanos(nanoseconds));
+            self.read += 1;
+        }
+        self.latest
+    }
 }
 
 /// The instance attributes of one program. miniquad always starts them at the first byte of a

@@ -6,21 +6,19 @@ mod gl;
 mod offscreen;
 mod programs;
 mod shader;
+mod stage;
 mod textures;
 
 use foldhash::HashSet;
-use miniquad::{PassAction, RenderPass, RenderingBackend};
-use smallvec::SmallVec;
+use miniquad::RenderingBackend;
 
-use buffers::Buffers;
-use encoder::{Draw, Encoder, View};
+use gl::{Timer, Version};
 use offscreen::Offscreen;
-use programs::Programs;
-use textures::{GpuTexture, Textures};
+use stage::{Stage, Surface};
 
 use crate::assets::Image;
-use crate::batch::{Batcher, Pass, SLOTS, Settings, Source, Staging};
-use crate::stream::{Problem, Stats, Stopwatch, Stream};
+use crate::batch::{Batcher, Inspection, Settings};
+use crate::stream::{Problem, Stats, Stream};
 use crate::{Error, ErrorKind, Result};
 
 /// Where a frame goes.
@@ -33,161 +31,121 @@ pub(crate) enum Output {
 
 /// Fails if the current context is too old. miniquad's backend would panic on such a one.
 pub(crate) fn check_context() -> Result<()> {
-    gl::Version::current().map(drop)
+    Version::current().map(drop)
 }
 
 /// Draws frames on one context, which must be current for every call. Destroying the context
 /// frees all that the renderer made.
+///
+/// A frame is [`plan`](Self::plan), [`draw`](Self::draw), perhaps
+/// [`draw_overlay`](Self::draw_overlay), and [`commit`](Self::commit). One plan can be drawn in
+/// any number of frames, until its stream is released.
 pub(crate) struct Renderer {
     gpu: Box<dyn RenderingBackend>,
+    version: Version,
     max_texture_side: u32,
-    batcher: Batcher,
-    staging: Staging,
-    buffers: Buffers,
-    programs: Programs,
-    textures: Textures,
-    /// The GPU's copy of each of the frame's textures that a batch samples directly.
-    resolved: Vec<Option<GpuTexture>>,
+    scene: Stage,
+    /// The overlay shares nothing with the scene, so it shows in none of the scene's figures.
+    overlay: Option<(Stage, Stats)>,
     offscreen: Option<Offscreen>,
+    timer: Option<Timer>,
     logged: HashSet<Problem>,
 }
 
 impl Renderer {
     pub fn new(mut gpu: Box<dyn RenderingBackend>) -> Result<Self> {
-        let max_texture_side = gl::max_texture_side();
+        let (version, max_texture_side) = (Version::current()?, gl::max_texture_side());
         Ok(Self {
-            programs: Programs::new(gl::Version::current()?),
-            buffers: Buffers::new(&mut *gpu),
+            scene: Stage::new(&mut *gpu, version, max_texture_side),
             gpu,
+            version,
             max_texture_side,
-            batcher: Batcher::new(max_texture_side),
-            staging: Staging::default(),
-            textures: Textures::default(),
-            resolved: Vec::new(),
+            overlay: None,
             offscreen: None,
+            timer: Timer::new(version),
             logged: HashSet::default(),
         })
     }
 
+    /// The longest side of a texture, and so of [`Output::Offscreen`].
     pub fn max_texture_side(&self) -> u32 {
         self.max_texture_side
     }
 
-    /// Batches and draws the sealed `stream`, and replaces `stats` with what that cost.
-    pub fn render(
+    /// The scene's plan and atlas.
+    pub fn batcher(&self) -> &Batcher {
+        &self.scene.batcher
+    }
+
+    /// Batches the sealed `stream`, and starts `stats` afresh.
+    pub fn plan(&mut self, stream: &mut Stream, settings: Settings, stats: &mut Stats) {
+        self.scene.plan(stream, settings, stats);
+        for problem in stats.problems.iter().filter(|problem| self.logged.insert(**problem)) {
+            eprintln!("quadrille: {problem}");
+        }
+    }
+
+    /// Draws the plan of `stream`, and adds the cost to `stats`.
+    pub fn draw(
         &mut self,
-        stream: &mut Stream,
-        settings: Settings,
+        stream: &Stream,
         output: Output,
+        inspection: Inspection,
         stats: &mut Stats,
     ) -> Result<()> {
-        stats.reset();
-        let surface = self.surface(output, stream.pixels)?;
-        let clock = Stopwatch::start();
-        self.batcher.run(stream, settings);
-        stats.batch_time = clock.elapsed();
+        let surface = self.surface(output, stream.pixels, false);
+        let mut draw = || self.scene.draw(&mut *self.gpu, stream, surface, inspection, stats);
+        match &mut self.timer {
+            Some(timer) => timer.measure(draw),
+            None => draw(),
+        }
+    }
 
-        self.upload_textures(stream);
-        let drawn = (0..self.batcher.plan().passes.len())
-            .try_for_each(|pass| self.draw_pass(stream, pass, surface, stats));
-        self.gpu.commit_frame();
-        stream.textures.clear();
-        self.textures.end_frame(&mut *self.gpu);
-
-        stats.submit_time = clock.elapsed().saturating_sub(stats.batch_time);
-        self.report(stream, stats);
+    /// Batches the sealed `stream`, draws it over the scene and releases it.
+    pub fn draw_overlay(&mut self, stream: &mut Stream, output: Output) -> Result<()> {
+        let surface = self.surface(output, stream.pixels, true);
+        let gpu = &mut *self.gpu;
+        let (stage, stats) = self.overlay.get_or_insert_with(|| {
+            (Stage::new(gpu, self.version, self.max_texture_side), Stats::default())
+        });
+        stage.plan(stream, Settings::default(), stats);
+        let drawn = stage.draw(gpu, stream, surface, Inspection::default(), stats);
+        stream.release();
         drawn
+    }
+
+    /// Ends the frame, frees what neither the program nor a stream holds, and completes `stats`.
+    pub fn commit(&mut self, stats: &mut Stats) {
+        self.gpu.commit_frame();
+        self.scene.sweep(&mut *self.gpu);
+        if let Some((overlay, _)) = &mut self.overlay {
+            overlay.sweep(&mut *self.gpu);
+        }
+        stats.texture_atlas = self.scene.batcher.atlas.usage();
+        stats.resources = self.scene.resources();
+        stats.gpu_time = self.timer.as_mut().and_then(Timer::latest);
+    }
+
+    /// Returns once the GPU has drawn all frames so far, with the last one's time in `stats`.
+    pub fn wait(&mut self, stats: &mut Stats) {
+        gl::finish();
+        stats.gpu_time = self.timer.as_mut().and_then(Timer::latest);
     }
 
     /// The last frame that went to [`Output::Offscreen`].
     pub fn read_back(&mut self) -> Result<Image> {
-        let none = || Error::new(ErrorKind::InvalidInput, "no frame has been drawn yet");
-        let image = self.offscreen.as_ref().ok_or_else(none)?.read(&mut *self.gpu);
+        let message = "there is no image yet: draw a frame with `step` first";
+        let offscreen = self.offscreen.as_ref();
+        let offscreen = offscreen.ok_or_else(|| Error::new(ErrorKind::InvalidInput, message))?;
+        let image = offscreen.read(&mut *self.gpu);
         gl::check_errors().and(image)
     }
 
-    /// Returns once the GPU has drawn all frames so far.
-    pub fn wait(&mut self) {
-        gl::finish();
-    }
-
-    /// The pass that draws to `output`; none for the window.
-    fn surface(&mut self, output: Output, pixels: [u32; 2]) -> Result<Option<RenderPass>> {
-        if output == Output::Window {
-            return Ok(None);
-        }
-        let ([width, height], most) = (pixels, self.max_texture_side.min(Image::MAX_SIDE));
-        if width.max(height) > most {
-            let message =
-                format!("{width}x{height} pixels is past this GPU's limit of {most} a side");
-            return Err(Error::new(ErrorKind::TooLarge, message));
-        }
-        if let Some(old) = self.offscreen.take_if(|old| old.texture.size != pixels) {
-            self.gpu.delete_render_pass(old.pass);
-        }
-        Ok(Some(self.offscreen.get_or_insert_with(|| Offscreen::new(&mut *self.gpu, pixels)).pass))
-    }
-
-    /// Brings every texture that the plan samples up to date, before any pass begins.
-    fn upload_textures(&mut self, stream: &Stream) {
-        self.resolved.clear();
-        self.resolved.resize(stream.textures.len(), None);
-        for source in self.batcher.plan().batches.iter().flat_map(|batch| &batch.textures) {
-            let Source::Texture(id) = *source;
-            self.resolved[id.0 as usize]
-                .get_or_insert_with(|| self.textures.get(&mut *self.gpu, &stream.textures[id]));
-        }
-    }
-
-    fn draw_pass(
-        &mut self,
-        stream: &Stream,
-        pass: usize,
-        surface: Option<RenderPass>,
-        stats: &mut Stats,
-    ) -> Result<()> {
-        let (gpu, plan) = (&mut *self.gpu, self.batcher.plan());
-        let Pass { pixels, background, ref batches } = plan.passes[pass];
-        let [r, g, b, a] = background.to_rgba8().map(|channel| f32::from(channel) / 255.0);
-        let color = Some((r * a, g * a, b * a, a));
-        gpu.begin_pass(surface, PassAction::Clear { color, depth: None, stencil: None });
-
-        let mut encoder = Encoder::new(View { pixels, is_bottom_up: surface.is_none() });
-        let mut uploaded = None;
-        let drawn = plan.batches[batches.clone()].iter().try_for_each(|batch| {
-            let instances = match uploaded {
-                Some((chunk, buffer)) if chunk == batch.chunk => buffer,
-                _ => {
-                    let clock = Stopwatch::start();
-                    let bytes = self.staging.fill(stream, plan, &plan.chunks[batch.chunk]);
-                    stats.batch_time += clock.elapsed();
-                    stats.uploaded_bytes += bytes.len();
-                    uploaded.insert((batch.chunk, self.buffers.upload(gpu, batch.chunk, bytes))).1
-                }
-            };
-            let resolve = |Source::Texture(id): &Source| self.resolved[id.0 as usize];
-            let textures: SmallVec<[_; SLOTS]> =
-                batch.textures.iter().filter_map(resolve).collect();
-            let draw =
-                Draw { batch, instances, textures: &textures, slabs: stream.slabs(batch.slabs) };
-            stats.breaks.add(batch.reasons);
-            encoder.draw(gpu, &mut self.programs, &self.buffers, draw, stats)
+    /// All frames that go to [`Output::Offscreen`] must be of one size.
+    fn surface(&mut self, output: Output, pixels: [u32; 2], keeps_pixels: bool) -> Surface {
+        let pass = (output == Output::Offscreen).then(|| {
+            self.offscreen.get_or_insert_with(|| Offscreen::new(&mut *self.gpu, pixels)).pass
         });
-        gpu.end_render_pass();
-        drawn
-    }
-
-    fn report(&mut self, stream: &Stream, stats: &mut Stats) {
-        let tally = &stream.tally;
-        (stats.commands, stats.culled, stats.skipped) =
-            (tally.commands, tally.culled, tally.skipped);
-        stats.record_time = stream.record_time;
-        stats.uploaded_bytes += std::mem::take(&mut self.textures.uploaded);
-        stats.problems.extend(&tally.problems);
-        for problem in &tally.problems {
-            if self.logged.insert(*problem) {
-                eprintln!("quadrille: {problem}");
-            }
-        }
+        Surface { pass, keeps_pixels }
     }
 }

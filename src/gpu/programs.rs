@@ -34,6 +34,11 @@ impl Programs {
         Self { version, compiled: HashMap::default() }
     }
 
+    /// The number of programs, and of pipelines.
+    pub fn usage(&self) -> (usize, usize) {
+        (self.compiled.len(), self.compiled.values().map(|program| program.pipelines.len()).sum())
+    }
+
     #[inline]
     pub fn get(
         &mut self,

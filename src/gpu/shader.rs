@@ -39,6 +39,7 @@ pub(super) struct Variant {
     pub slots: u8,
     pub slabs: bool,
     pub hard: bool,
+    pub tinted: bool,
 }
 
 impl Variant {
@@ -52,19 +53,25 @@ impl Variant {
     const MAX_SLABS: usize = 2 * Slab::MAX_NESTED;
 
     #[inline]
-    pub fn of(batch: &Batch) -> Self {
+    pub fn of(batch: &Batch, tinted: bool) -> Self {
         let textures = batch.textures.len() as u8;
         Self {
             content: batch.content,
             slots: if textures == 0 { 0 } else { textures.next_power_of_two() },
             slabs: batch.slabs.count > 0,
             hard: batch.blend == Blend::Replace,
+            tinted,
         }
+    }
+
+    /// The place of the debugger's colour for the batch.
+    pub fn tint_uniform(self) -> usize {
+        Self::TEXELS + usize::from(self.slots)
     }
 
     /// The place of the number of slabs, which the slabs themselves follow.
     pub fn slabs_uniform(self) -> usize {
-        Self::TEXELS + usize::from(self.slots)
+        self.tint_uniform() + usize::from(self.tinted)
     }
 
     /// The number of `vec4` uniforms.
@@ -97,6 +104,8 @@ impl Variant {
             ("SLOTS", self.slots.into()),
             ("SLABS", self.slabs.into()),
             ("HARD", self.hard.into()),
+            ("TINTED", self.tinted.into()),
+            ("U_TINT", self.tint_uniform() as u32),
             ("U_PROJECTION", Self::PROJECTION as u32),
             ("U_VIEW", Self::VIEW as u32),
             ("U_TEXELS", Self::TEXELS as u32),

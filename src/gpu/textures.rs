@@ -8,8 +8,9 @@ use miniquad::{
 use smallvec::SmallVec;
 
 use crate::assets::{Filter, Owner, Sampler, Snapshot, Wrap};
+use crate::batch::{Atlas, PAGE_SIDE, Patch, Plan, Source};
 use crate::math::PixelRect;
-use crate::stream::FrameTexture;
+use crate::stream::{FrameTexture, Stream};
 
 /// Uploads go in bands of about this many bytes, so the scratch memory stays small.
 const BAND_BYTES: u32 = 1 << 18;
@@ -68,15 +69,69 @@ struct Resident {
 pub(super) struct Textures {
     /// A texture has several residents if one frame draws several versions of it.
     residents: HashMap<(u64, Sampler), SmallVec<[Resident; 1]>>,
+    /// The pages of the atlas of small textures.
+    pages: Vec<Option<GpuTexture>>,
+    /// The resident for each of the frame's textures that a batch samples directly.
+    resolved: Vec<Option<GpuTexture>>,
     frame: u64,
     scratch: Vec<u8>,
-    /// Bytes sent since this was last taken.
-    pub uploaded: usize,
+    uploaded: usize,
 }
 
 impl Textures {
+    /// Brings all that `plan` samples up to date, and returns the bytes that this took.
+    pub fn prepare(
+        &mut self,
+        gpu: &mut dyn RenderingBackend,
+        stream: &Stream,
+        plan: &Plan,
+    ) -> usize {
+        for &Patch { texture, page, origin, held } in &plan.patches {
+            self.pages.resize(self.pages.len().max(page + 1), None);
+            let page = *self.pages[page].get_or_insert_with(|| {
+                GpuTexture::new(gpu, TextureAccess::Static, [PAGE_SIDE; 2], Sampler::default())
+            });
+            let snapshot = &stream.textures[texture].snapshot;
+            for region in snapshot.changes_since(held) {
+                self.upload(gpu, snapshot, region, page, origin);
+            }
+        }
+        self.resolved.clear();
+        self.resolved.resize(stream.textures.len(), None);
+        for source in plan.batches.iter().flat_map(|batch| &batch.textures) {
+            if let Source::Texture(id) = *source
+                && self.resolved[id.0 as usize].is_none()
+            {
+                self.resolved[id.0 as usize] = Some(self.resident(gpu, &stream.textures[id]));
+            }
+        }
+        std::mem::take(&mut self.uploaded)
+    }
+
+    /// A source of the plan that was last prepared.
+    #[inline]
+    pub fn get(&self, source: Source) -> GpuTexture {
+        let texture = match source {
+            Source::Texture(id) => self.resolved[id.0 as usize],
+            Source::Page(page) => self.pages[page as usize],
+        };
+        texture.expect("the plan is prepared")
+    }
+
+    /// The number of textures, and their bytes.
+    pub fn usage(&self) -> (usize, usize) {
+        let residents = self.residents.iter().flat_map(|((_, sampler), residents)| {
+            residents.iter().map(|resident| (resident.texture, sampler.mipmaps))
+        });
+        let all = residents.chain(self.pages.iter().flatten().map(|page| (*page, false)));
+        all.fold((0, 0), |(count, total), (GpuTexture { size: [width, height], .. }, mipmaps)| {
+            let bytes = width as usize * height as usize * 4;
+            (count + 1, total + bytes + if mipmaps { bytes / 3 } else { 0 })
+        })
+    }
+
     /// The GPU's copy of this version of the texture.
-    pub fn get(&mut self, gpu: &mut dyn RenderingBackend, wanted: &FrameTexture) -> GpuTexture {
+    fn resident(&mut self, gpu: &mut dyn RenderingBackend, wanted: &FrameTexture) -> GpuTexture {
         let FrameTexture { snapshot, sampler } = wanted;
         let (frame, version) = (self.frame, Some(snapshot.version()));
         let residents = self.residents.entry((snapshot.id(), *sampler)).or_default();
@@ -105,7 +160,7 @@ impl Textures {
     }
 
     /// Sends `region` of `snapshot` to `texture`, where the snapshot's corner is at `origin`.
-    pub fn upload(
+    fn upload(
         &mut self,
         gpu: &mut dyn RenderingBackend,
         snapshot: &Snapshot,
@@ -126,7 +181,12 @@ impl Textures {
 
     /// Frees what can never be drawn again. Call it after the commit, when miniquad's binding
     /// cache is empty and cannot mistake a recycled name for a bound one.
-    pub fn end_frame(&mut self, gpu: &mut dyn RenderingBackend) {
+    pub fn sweep(&mut self, gpu: &mut dyn RenderingBackend, atlas: &Atlas) {
+        for (index, page) in self.pages.iter_mut().enumerate() {
+            if let Some(page) = page.take_if(|_| !atlas.has_page(index)) {
+                gpu.delete_texture(page.id);
+            }
+        }
         let frame = self.frame;
         self.residents.retain(|_, residents| {
             let newest = residents.iter().map(|resident| resident.version).max().flatten();

@@ -3,7 +3,7 @@ use glam::Vec4;
 use super::Rect;
 
 /// Whole device pixels or texels, from `x0`, `y0` up to but not including `x1`, `y1`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct PixelRect {
     pub x0: i32,
     pub y0: i32,

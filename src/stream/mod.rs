@@ -3,6 +3,7 @@
 mod problem;
 mod reason;
 mod record;
+mod report;
 mod run;
 mod state;
 mod stats;
@@ -17,10 +18,11 @@ pub(crate) use problem::{MAX_SCOPE_DEPTH, Tally};
 pub use problem::{Problem, ProblemKind};
 pub use reason::{Breaks, Reason, Reasons};
 pub(crate) use record::{Angle, Clipped, Kind, Meta, Quad, Wide};
+pub use report::{BatchClip, BatchReport, BatchTexture, FrameReport};
 pub(crate) use run::{CallSite, Command, Run, TextureId};
 pub use state::Blend;
-pub(crate) use state::{Clip, Slab, Slabs, State, StateId};
-pub use stats::Stats;
+pub(crate) use state::{Clip, Layer, Order, Slab, Slabs, State, StateId};
+pub use stats::{AtlasUse, Resources, Stats};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use textures::{FrameTexture, FrameTextures};
 
@@ -57,6 +59,11 @@ pub(crate) struct Stream {
     open: RunKey,
     /// Gives each call runs of its own.
     split_calls: bool,
+    /// The open run must end with the call.
+    ends_with_call: bool,
+    is_in_call: bool,
+    /// Some state has a layer or an order, so the runs may need sorting.
+    pub is_layered: bool,
 
     /// The size of the view in device pixels.
     pub pixels: [u32; 2],
@@ -65,6 +72,7 @@ pub(crate) struct Stream {
     pub tally: Tally,
     started: Stopwatch,
     pub record_time: Duration,
+    pub glyph_atlas: AtlasUse,
 }
 
 impl Stream {
@@ -81,18 +89,23 @@ impl Stream {
             slabs: Vec::new(),
             open: RunKey::CLOSED,
             split_calls: false,
+            ends_with_call: false,
+            is_in_call: false,
+            is_layered: false,
             pixels: [0; 2],
             background: Color::BLACK,
             tally: Tally::default(),
             started: Stopwatch::start(),
             record_time: Duration::ZERO,
+            glyph_atlas: AtlasUse::default(),
         }
     }
 
     /// Empties the stream for a frame of this size.
     pub fn reset(&mut self, pixels: [u32; 2], split_calls: bool) {
         self.clear(Color::BLACK);
-        self.textures.clear();
+        self.release();
+        self.is_layered = false;
         self.slabs.clear();
         self.states.clear();
         let clip = Clip { rect: PixelRect::of_size(pixels), slabs: Slabs::default() };
@@ -117,6 +130,11 @@ impl Stream {
         self.open = RunKey::CLOSED;
         self.textures.seal();
         self.record_time = self.started.elapsed();
+    }
+
+    /// Lets go of the textures, once the frame has been drawn for the last time.
+    pub fn release(&mut self) {
+        self.textures.clear();
     }
 
     /// Records a call of one narrow record, if that takes no more than appending it.
@@ -150,9 +168,13 @@ impl Stream {
             self.close_run();
             let RunKey { state, command, .. } = key;
             let texture = texture.map(|texture| self.textures.id(texture, key.texture));
-            self.runs.push(Run { state, texture, command, first: first as u32, count: 0, site });
+            let (first, continues_call) = (first as u32, self.is_in_call);
+            self.runs.push(Run { state, texture, command, continues_call, first, count: 0, site });
             self.open = key;
+            self.ends_with_call = self.split_calls
+                || self.is_layered && self.state(state).order == Order::LowestPoint;
         }
+        self.is_in_call = true;
         true
     }
 
@@ -160,7 +182,8 @@ impl Stream {
     #[inline]
     pub fn end_call(&mut self) {
         self.tally.commands += 1;
-        if self.split_calls {
+        self.is_in_call = false;
+        if self.ends_with_call {
             self.open = RunKey::CLOSED;
         }
     }
@@ -214,6 +237,7 @@ impl Stream {
             return Some(StateId((recent + index) as u32));
         }
         (!self.is_full()).then(|| {
+            self.is_layered |= state.layer != Layer::default() || state.order != Order::Drawn;
             self.states.push(state);
             StateId(self.states.len() as u32 - 1)
         })
@@ -240,6 +264,14 @@ impl Stream {
         match command.is_wide() {
             true => self.wides[record].bounds(),
             false => self.quads[record].bounds(),
+        }
+    }
+
+    /// How far down the screen one record of `command` reaches.
+    pub fn lowest_point(&self, command: Command, record: usize) -> f32 {
+        match command.is_wide() {
+            true => self.wides[record].bounds().w,
+            false => self.quads[record].lowest_point(),
         }
     }
 }

@@ -13,6 +13,11 @@ pub enum Reason {
     CommandType,
     /// The texture, its filter or its wrap differs.
     Texture,
+    /// The draw needs another texture, and the batch's eight slots are taken.
+    SlotsFull,
+    /// An earlier batch would have taken the draw, but something drawn since may overlap it. It
+    /// comes with the reasons why the last batch would not.
+    Overlap,
     /// The chunk of instances is full.
     ChunkFull,
     /// Batching is off, and this is the next call.
@@ -20,11 +25,13 @@ pub enum Reason {
 }
 
 impl Reason {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 8] = [
         Self::Clip,
         Self::Material,
         Self::CommandType,
         Self::Texture,
+        Self::SlotsFull,
+        Self::Overlap,
         Self::ChunkFull,
         Self::BatchingOff,
     ];
@@ -37,6 +44,8 @@ impl fmt::Display for Reason {
             Self::Material => "material or blend",
             Self::CommandType => "command type",
             Self::Texture => "texture",
+            Self::SlotsFull => "texture slots full",
+            Self::Overlap => "overlap",
             Self::ChunkFull => "chunk full",
             Self::BatchingOff => "batching off",
         })

@@ -135,6 +135,17 @@ impl Quad {
             rect
         }
     }
+
+    /// The y of the lowest corner, or of a line's lower end.
+    pub fn lowest_point(&self) -> f32 {
+        let [x0, y0, x1, y1] = self.rect;
+        let turns = (self.meta.0 >> Meta::ANGLE_SHIFT) as f32 / (1 << 20) as f32;
+        if turns == 0.0 {
+            return y0.max(y1);
+        }
+        let (sin, cos) = (turns * TAU as f32).sin_cos();
+        (y0 + y1 + ((x1 - x0) * sin).abs() + ((y1 - y0) * cos).abs()) * 0.5
+    }
 }
 
 /// A [`Quad`] with a clip of its own, for a batch whose instances have different ones.

@@ -46,6 +46,8 @@ pub(crate) struct Run {
     pub state: StateId,
     pub texture: Option<TextureId>,
     pub command: Command,
+    /// It was begun in the middle of a call, which the run before it is also part of.
+    pub continues_call: bool,
     /// The first record, in the arena of the command.
     pub first: u32,
     pub count: u32,

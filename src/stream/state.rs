@@ -70,11 +70,41 @@ pub(crate) struct Clip {
     pub slabs: Slabs,
 }
 
+/// A layer. The default is the one outside all scopes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Layer {
+    pub is_overlay: bool,
+    pub number: i32,
+}
+
+impl Layer {
+    /// Greater for a layer that is drawn later. At most 33 bits.
+    pub fn height(self) -> u64 {
+        u64::from(self.is_overlay) << 32 | u64::from(self.number.abs_diff(i32::MIN))
+    }
+}
+
+/// How a draw finds its place within its layer.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Order {
+    /// After the draws made before it.
+    #[default]
+    Drawn,
+    /// By how far down the screen it reaches.
+    LowestPoint,
+    /// By this y, in device pixels.
+    Y(f32),
+    /// By its state.
+    Any,
+}
+
 /// The state of the scopes that a run was drawn in.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct State {
     pub clip: Clip,
     pub blend: Blend,
+    pub layer: Layer,
+    pub order: Order,
     /// The draw is a `clear` under a clip.
     pub clears: bool,
 }

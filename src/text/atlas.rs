@@ -6,6 +6,7 @@
 use etagere::{AtlasAllocator, size2};
 
 use crate::assets::Texture;
+use crate::stream::AtlasUse;
 
 /// The first page is small, for programs that draw little text.
 const FIRST_SIDE: u16 = 512;
@@ -83,8 +84,12 @@ impl Atlas {
         self.pages.iter().flatten().map(|page| &page.texture)
     }
 
-    pub fn bytes(&self) -> usize {
-        self.textures().map(|page| page.width() as usize * page.height() as usize * 4).sum()
+    pub fn usage(&self) -> AtlasUse {
+        self.pages.iter().flatten().fold(AtlasUse::default(), |sum, Page { space, .. }| AtlasUse {
+            pages: sum.pages + 1,
+            bytes: sum.bytes + space.size().area() as usize * 4,
+            used_bytes: sum.used_bytes + space.allocated_space() as usize * 4,
+        })
     }
 
     pub fn begin_frame(&mut self) {
@@ -93,7 +98,7 @@ impl Atlas {
 
     /// Drops the page that has gone undrawn the longest, if the atlas is past `budget` bytes.
     pub fn evict(&mut self, budget: usize) -> Option<PageId> {
-        if self.bytes() <= budget {
+        if self.usage().bytes <= budget {
             return None;
         }
         let ages = self.pages.iter().enumerate();

@@ -9,6 +9,8 @@ use super::{Font, Layout, raster};
 /// The atlas is cut back to this many bytes between frames.
 const BUDGET: usize = 32 << 20;
 
+type GlyphKey = (u64, u16, u32, u8);
+
 /// A handle to the glyphs that a canvas and its scopes share.
 #[derive(Clone, Default)]
 pub(crate) struct TextCache(Arc<Mutex<GlyphCache>>);
@@ -23,7 +25,7 @@ impl TextCache {
 pub(crate) struct GlyphCache {
     pub atlas: Atlas,
     /// By font, glyph, size and quarter of a pixel: the cell, and the way from the pen to it.
-    glyphs: HashMap<(u64, u16, u32, u8), Option<(Cell, Vec2)>>,
+    glyphs: HashMap<GlyphKey, Option<(Cell, Vec2)>>,
     /// Memory for the layout of one call.
     pub scratch: Layout,
 }

@@ -2,11 +2,15 @@
 
 mod bad_input;
 mod batch_rules;
+mod blend;
 mod capture;
 mod child;
 mod headless;
 mod images;
+mod layers;
+mod merging;
 mod one_picture;
+mod report;
 mod scopes;
 mod screen;
 mod shapes;

@@ -121,7 +121,8 @@ fn a_patch_past_the_edge_is_refused() {
 fn flips_and_right_angles_move_texels_exactly() {
     let (art, mut screen) = (pattern(6, 6), screen(6, 6));
     let (texture, sprite) = (Texture::new(art.clone()), Sprite::at(vec2(3.0, 3.0)));
-    let cases: [(Sprite, fn(u32, u32) -> (u32, u32)); 7] = [
+    type TexelAt = fn(u32, u32) -> (u32, u32);
+    let cases: [(Sprite, TexelAt); 7] = [
         (sprite.flip_x(true), |x, y| (5 - x, y)),
         (sprite.flip_y(true), |x, y| (x, 5 - y)),
         (sprite.size(vec2(-6.0, 6.0)), |x, y| (5 - x, y)),

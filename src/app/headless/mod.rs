@@ -83,16 +83,12 @@ impl Headless {
         // Only now, as `frame` may have used another `Headless`.
         self.context.make_current()?;
         self.runner.render(Output::Offscreen)?;
-        self.runner.renderer.wait();
+        self.runner.renderer.wait(&mut self.runner.app.stats);
         outcome
     }
 
     /// The picture of the last frame, in device pixels. It is an error if there has been none.
     pub fn image(&mut self) -> Result<Image> {
-        if self.app().clock.frames == 0 {
-            let message = "there is no image yet: draw a frame with `step` first";
-            return Err(Error::new(ErrorKind::InvalidInput, message));
-        }
         self.context.make_current()?;
         self.runner.renderer.read_back()
     }

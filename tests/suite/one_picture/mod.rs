@@ -4,8 +4,8 @@ mod scene;
 
 use std::path::Path;
 
-use quadrille::Reason;
 use quadrille::prelude::*;
+use quadrille::{BatchReport, Reason};
 
 use crate::screen::*;
 use scene::{Assets, SIZE, Scene};
@@ -17,7 +17,8 @@ fn premultiplied([r, g, b, a]: Pixel) -> Pixel {
 
 /// Batches, not counting those that only the end of a chunk began.
 fn batches(stats: &Stats) -> usize {
-    stats.draw_calls - stats.breaks.count(Reason::ChunkFull)
+    let is_cut = |batch: &&BatchReport| batch.reasons == Reason::ChunkFull.into();
+    stats.batches - stats.report.batches().iter().filter(is_cut).count()
 }
 
 /// `SCENES=n` runs more of them.
@@ -28,7 +29,7 @@ fn seeds() -> std::ops::Range<u64> {
 fn compare_modes(scale: f32, chunk_size: usize) {
     let config =
         Config::new().size(SIZE.x as u32, SIZE.y as u32).scale(scale).chunk_size(chunk_size);
-    let modes = [Batching::Off, Batching::Adjacent];
+    let modes = [Batching::Off, Batching::Adjacent, Batching::Merged];
     let mut screens = modes.map(|mode| Headless::new(config.clone().batching(mode)).unwrap());
     let assets = Assets::new();
     for seed in seeds().map(|seed| seed + 1_000_000 * chunk_size as u64) {
@@ -47,9 +48,12 @@ fn compare_modes(scale: f32, chunk_size: usize) {
                 panic!("seed {seed}: {mode} is off by {error} at {x}, {y}; see {folder:?}");
             }
         }
-        let [off, adjacent] = screens.each_ref().map(Headless::stats);
+        let [off, adjacent, merged] = screens.each_ref().map(Headless::stats);
         assert!(off.instances > 20 && off.skipped == 0, "seed {seed} is a poor scene: {off}");
-        assert!(batches(adjacent) <= batches(off), "seed {seed}");
+        assert!(
+            batches(merged) <= batches(adjacent) && batches(adjacent) <= batches(off),
+            "seed {seed}"
+        );
     }
 }
 

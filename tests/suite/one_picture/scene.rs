@@ -28,7 +28,11 @@ impl Assets {
             let wrap =
                 *random.pick(&[Wrap::Clamp, Wrap::Clamp, Wrap::Clamp, Wrap::Repeat, Wrap::Mirror]);
             let filter = *random.pick(&[Filter::Linear, Filter::Nearest]);
-            Texture::new(image).filter(filter).wrap(wrap).mipmaps(random.one_in(6))
+            Texture::new(image)
+                .filter(filter)
+                .wrap(wrap)
+                .mipmaps(random.one_in(6))
+                .atlas(!random.one_in(8))
         });
         Self { textures: textures.collect(), changing: Texture::new(pattern(6, 6)) }
     }
@@ -39,15 +43,20 @@ pub struct Scene<'a> {
     assets: &'a Assets,
     /// The size of a typical draw: small ones leave room for reordering, large ones overlap.
     reach: f32,
+    is_layered: bool,
 }
 
 impl<'a> Scene<'a> {
     pub fn draw(seed: u64, assets: &'a Assets, canvas: &mut Canvas) {
         let mut random = Random(seed);
         let reach = *random.pick(&[6.0, 14.0, 40.0]);
-        let mut scene = Self { random, assets, reach };
+        let mut scene = Self { is_layered: !random.one_in(3), random, assets, reach };
         assets.changing.update(0, 0, &pattern(6, 6)).unwrap();
-        canvas.clear(if seed % 2 == 0 { Color::hex(0x506070) } else { Color::TRANSPARENT });
+        canvas.clear(if seed.is_multiple_of(2) {
+            Color::hex(0x506070)
+        } else {
+            Color::TRANSPARENT
+        });
         scene.items(canvas, 60, 0);
     }
 
@@ -69,9 +78,16 @@ impl<'a> Scene<'a> {
 
     fn scope<'c>(&mut self, canvas: &'c mut Canvas) -> &'c mut Canvas {
         use Blend::*;
-        match self.random.below(3) {
-            0 => canvas.clip(Rect::from_center(self.point(), self.random.point(SIZE))),
-            1 => canvas.transform(self.transform()),
+        match self.random.below(if self.is_layered { 9 } else { 6 }) {
+            0 | 2 => canvas.clip(Rect::from_center(self.point(), self.random.point(SIZE))),
+            1 | 3 => canvas.transform(self.transform()),
+            6 | 7 => canvas.layer(self.random.below(5) as i32 - 2),
+            8 => match self.random.below(4) {
+                0 => canvas.overlay(),
+                1 => canvas.y_sorted(),
+                2 => canvas.y_sorted_at(self.point()),
+                _ => canvas.unordered(),
+            },
             _ => {
                 canvas.blend(*self.random.pick(&[Normal, Add, Multiply, Screen, Subtract, Replace]))
             }

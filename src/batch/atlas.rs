@@ -1,0 +1,154 @@
+//! Gives small textures a place on shared pages, so that any number of them fit one batch.
+//!
+//! Cells need no gutter: the shader keeps every sample half a texel inside its source.
+
+use etagere::{AllocId, AtlasAllocator, size2};
+use foldhash::HashMap;
+
+use super::plan::{Home, Patch, Source};
+use crate::assets::{Owner, Texture, Wrap};
+use crate::stream::{AtlasUse, FrameTexture, FrameTextures, Run, TextureId};
+
+/// A power of two, so that texture coordinates on a page are exact. Every GPU allows it.
+pub(crate) const PAGE_SIDE: u32 = 1024;
+/// Larger textures would fill a page in few steps, and have slots to share a batch by.
+const LONGEST_SIDE: u32 = 256;
+/// Textures that find no room in this many pages keep a texture of their own.
+const MOST_PAGES: usize = 16;
+/// A longer run samples its own texture: its records can then be uploaded as they are.
+const LONGEST_RUN: u32 = 4096;
+
+struct Cell {
+    page: usize,
+    space: AllocId,
+    origin: [u16; 2],
+    texels: usize,
+    version: Option<u64>,
+    /// The last frame that drew it. It can hold only one version in a frame.
+    drawn: u64,
+    owner: Owner,
+}
+
+/// Where each of a frame's textures is found.
+#[derive(Default)]
+pub(super) struct Homes(Vec<Option<Home>>);
+
+impl Homes {
+    /// Every texture on its own.
+    pub const APART: Self = Self(Vec::new());
+
+    #[inline]
+    pub fn of(&self, run: &Run) -> Option<Home> {
+        let texture = run.texture?;
+        let cell = self.0.get(texture.0 as usize).filter(|_| run.count <= LONGEST_RUN);
+        Some(
+            cell.copied()
+                .flatten()
+                .unwrap_or(Home { source: Source::Texture(texture), origin: [0; 2] }),
+        )
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Atlas {
+    pages: Vec<Option<AtlasAllocator>>,
+    cells: HashMap<u64, Cell>,
+    frame: u64,
+    homes: Homes,
+}
+
+impl Atlas {
+    /// Finds a home for each texture, and lists what must be uploaded to the pages.
+    pub(super) fn house(&mut self, textures: &FrameTextures, patches: &mut Vec<Patch>) -> &Homes {
+        self.frame += 1;
+        self.homes.0.clear();
+        // One texture alone has nothing to share a page with.
+        if textures.iter().filter(|texture| is_eligible(texture)).nth(1).is_some() {
+            for (index, texture) in textures.iter().enumerate() {
+                let home = self.place(TextureId(index as u32), texture, patches);
+                self.homes.0.push(home);
+            }
+        }
+        &self.homes
+    }
+
+    fn place(
+        &mut self,
+        id: TextureId,
+        texture: &FrameTexture,
+        patches: &mut Vec<Patch>,
+    ) -> Option<Home> {
+        let snapshot = &Some(texture).filter(|texture| is_eligible(texture))?.snapshot;
+        if !self.cells.contains_key(&snapshot.id()) {
+            let cell = self.allocate(snapshot.size(), &snapshot.owner)?;
+            self.cells.insert(snapshot.id(), cell);
+        }
+        let cell = self.cells.get_mut(&snapshot.id())?;
+        if cell.version != Some(snapshot.version()) {
+            if cell.drawn == self.frame {
+                return None;
+            }
+            let held = cell.version.replace(snapshot.version());
+            patches.push(Patch { texture: id, page: cell.page, origin: cell.origin, held });
+        }
+        cell.drawn = self.frame;
+        Some(Home { source: Source::Page(cell.page as u32), origin: cell.origin })
+    }
+
+    fn allocate(&mut self, [width, height]: [u32; 2], owner: &Owner) -> Option<Cell> {
+        self.pages.resize_with(MOST_PAGES, || None);
+        let size = size2(width as i32, height as i32);
+        let mut pages = self.pages.iter_mut().enumerate();
+        let in_old_page =
+            pages.find_map(|(index, page)| Some((index, page.as_mut()?.allocate(size)?)));
+        let (page, space) = in_old_page.or_else(|| {
+            let index = self.pages.iter().position(Option::is_none)?;
+            let page = AtlasAllocator::new(size2(PAGE_SIDE as i32, PAGE_SIDE as i32));
+            Some((index, self.pages[index].insert(page).allocate(size)?))
+        })?;
+        let origin = [space.rectangle.min.x as u16, space.rectangle.min.y as u16];
+        let texels = (width * height) as usize;
+        Some(Cell {
+            page,
+            space: space.id,
+            origin,
+            texels,
+            version: None,
+            drawn: 0,
+            owner: owner.clone(),
+        })
+    }
+
+    /// Takes back the cells of dropped textures, and drops the pages that this empties.
+    pub fn sweep(&mut self) {
+        self.cells.retain(|_, cell| {
+            let page = &mut self.pages[cell.page];
+            let is_gone = cell.owner.is_gone();
+            if let Some(allocator) = page.as_mut().filter(|_| is_gone) {
+                allocator.deallocate(cell.space);
+                page.take_if(|allocator| allocator.is_empty());
+            }
+            !is_gone
+        });
+    }
+
+    pub fn has_page(&self, page: usize) -> bool {
+        self.pages.get(page).is_some_and(Option::is_some)
+    }
+
+    pub fn usage(&self) -> AtlasUse {
+        let pages = self.pages.iter().flatten().count();
+        let used_bytes = self.cells.values().map(|cell| cell.texels * 4).sum();
+        AtlasUse { pages, bytes: pages * (PAGE_SIDE * PAGE_SIDE * 4) as usize, used_bytes }
+    }
+
+    /// Each texture that has a cell, with its page and the corner of the cell.
+    pub fn contents(&self) -> impl Iterator<Item = (Texture, usize, [u16; 2])> {
+        self.cells.values().filter_map(|cell| Some((cell.owner.texture()?, cell.page, cell.origin)))
+    }
+}
+
+fn is_eligible(FrameTexture { snapshot, sampler }: &FrameTexture) -> bool {
+    let is_small = snapshot.size().iter().all(|side| *side <= LONGEST_SIDE);
+    is_small && !sampler.apart && !sampler.mipmaps && sampler.wrap == Wrap::Clamp
+}

@@ -1,0 +1,54 @@
+//! Describes a plan for the user.
+
+use super::plan::{Batch, Plan, Source};
+use crate::math::PixelRect;
+use crate::stream::{BatchClip, BatchReport, BatchTexture, FrameTexture, Stats, Stream};
+
+/// Fills in the figures that follow from the stream and its plan.
+pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
+    let tally = &stream.tally;
+    (stats.commands, stats.culled, stats.skipped) = (tally.commands, tally.culled, tally.skipped);
+    stats.problems.extend(&tally.problems);
+    stats.record_time = stream.record_time;
+    stats.glyph_atlas = stream.glyph_atlas;
+    stats.batches = plan.batches.len();
+    for pass in &plan.passes {
+        for batch in &plan.batches[pass.batches.clone()] {
+            stats.breaks.add(batch.reasons);
+            stats.report.batches.push(BatchReport {
+                reasons: batch.reasons,
+                location: batch.site,
+                instances: batch.instances,
+                record_bytes: batch.content.layout().stride(),
+                blend: batch.blend,
+                clip: clip(batch, PixelRect::of_size(pass.pixels)),
+                textures: batch.textures.iter().map(|source| texture(stream, *source)).collect(),
+            });
+        }
+    }
+}
+
+fn clip(batch: &Batch, view: PixelRect) -> BatchClip {
+    if batch.slabs.count > 0 {
+        BatchClip::Rotated
+    } else if batch.content.clips_differ {
+        BatchClip::EachInstance
+    } else if batch.scissor != view {
+        BatchClip::Rect(batch.scissor.to_rect())
+    } else {
+        BatchClip::None
+    }
+}
+
+fn texture(stream: &Stream, source: Source) -> BatchTexture {
+    let id = match source {
+        Source::Texture(id) => id,
+        Source::Page(page) => return BatchTexture::AtlasPage(page),
+    };
+    let FrameTexture { snapshot, sampler } = &stream.textures[id];
+    if snapshot.is_page() {
+        return BatchTexture::GlyphPage;
+    }
+    let size = snapshot.size().map(|side| side as u16);
+    BatchTexture::Texture { number: id.0, size, filter: sampler.filter, wrap: sampler.wrap }
+}
