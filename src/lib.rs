@@ -6,6 +6,7 @@ mod batch;
 mod canvas;
 mod error;
 mod gpu;
+mod inspect;
 mod math;
 mod stream;
 mod text;

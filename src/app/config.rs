@@ -1,5 +1,6 @@
 use std::ops::RangeInclusive;
 
+use super::Key;
 use crate::batch::{Batching, Settings};
 use crate::{Error, ErrorKind, Result};
 
@@ -26,6 +27,7 @@ pub struct Config {
     pub(super) scale: Option<f32>,
     pub(super) vsync: bool,
     pub(super) resizable: bool,
+    pub(super) debugger_key: Option<Key>,
     pub(super) settings: Settings,
 }
 
@@ -38,6 +40,7 @@ impl Config {
             scale: None,
             vsync: true,
             resizable: true,
+            debugger_key: Some(Key::F12),
             settings: Settings::default(),
         }
     }
@@ -81,6 +84,12 @@ impl Config {
     pub fn batching(mut self, batching: Batching) -> Self {
         self.settings.batching = batching;
         self
+    }
+
+    /// The key that opens and closes the [frame debugger](crate::App::set_debugger): F12 by
+    /// default. The program does not see it. `None` keeps players out of the debugger.
+    pub fn debugger_key(self, key: impl Into<Option<Key>>) -> Self {
+        Self { debugger_key: key.into(), ..self }
     }
 
     pub(super) fn validate(&self) -> Result<()> {

@@ -1,11 +1,14 @@
 //! One frame, the same in a window and without one.
 
+use glam::UVec2;
 use miniquad::RenderingBackend;
 
-use super::App;
+use super::debugger::Bindings;
+use super::{App, Config};
 use crate::batch::{Batching, Inspection, Settings};
 use crate::gpu::{self, Output, Renderer};
-use crate::{Canvas, Result};
+use crate::inspect::{Debugger, Subject};
+use crate::{Canvas, Result, Stats};
 
 /// What a frame's closure may return: `()`, or a [`Result<()>`](Result) so that it can use `?`.
 #[diagnostic::on_unimplemented(
@@ -38,7 +41,7 @@ mod sealed {
 }
 
 /// The area that a frame fills.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct View {
     /// The size in device pixels.
     pub pixels: [u32; 2],
@@ -51,30 +54,61 @@ pub(super) struct View {
 pub(super) struct FrameRunner {
     pub app: App,
     pub renderer: Renderer,
+    pub debugger: Debugger,
+    bindings: Bindings,
     canvas: Canvas,
+    /// The debugger's canvas, once it has been opened.
+    overlay: Option<Canvas>,
+    /// The settings and the view of the frame on `canvas`.
     settings: Settings,
+    view: View,
+    /// That frame has been planned and drawn, and the debugger is keeping it.
+    is_kept: bool,
 }
 
 impl FrameRunner {
     /// The context that `backend` will use must be current.
     pub fn new(
-        settings: Settings,
+        config: &Config,
         backend: impl FnOnce() -> Box<dyn RenderingBackend>,
     ) -> Result<Self> {
         gpu::check_context()?;
-        let renderer = Renderer::new(backend())?;
-        Ok(Self { app: App::new(), renderer, canvas: Canvas::new(), settings })
+        Ok(Self {
+            app: App::new(config.settings.batching),
+            renderer: Renderer::new(backend())?,
+            debugger: Debugger::default(),
+            bindings: Bindings::new(config.debugger_key),
+            canvas: Canvas::new(),
+            overlay: None,
+            settings: config.settings,
+            view: View { pixels: config.size, scale: 1.0 },
+            is_kept: false,
+        })
     }
 
-    /// Lets the program draw, `elapsed` seconds after it last did. It touches no GPU.
+    /// Lets the program draw, `elapsed` seconds after the last frame, unless the debugger has
+    /// frozen it. It touches no GPU.
     pub fn record<R: FrameResult>(
         &mut self,
         view: View,
-        elapsed: f64,
+        mut elapsed: f64,
         draw: impl FnOnce(&mut Canvas, &mut App) -> R,
     ) -> Result<()> {
+        let size = UVec2::from(view.pixels).as_vec2() / view.scale;
+        let advances = self.bindings.apply(&mut self.debugger, &mut self.app, size, elapsed);
+        let batching = self.app.batching();
+        if self.is_kept && self.debugger.is_frozen() && !advances {
+            if view == self.view && batching == self.settings.batching {
+                self.app.input.skip_frame();
+                return Ok(());
+            }
+            // The kept frame no longer serves, so the program draws the same moment again.
+            elapsed = 0.0;
+        }
+        (self.view, self.settings.batching, self.is_kept) = (view, batching, false);
+
         self.app.clock.tick(elapsed);
-        self.canvas.begin(view.pixels, view.scale, self.settings.batching == Batching::Off);
+        self.canvas.begin(view.pixels, view.scale, batching == Batching::Off);
         let outcome = draw(&mut self.canvas, &mut self.app).into_result();
         self.app.input.end_frame();
         outcome
@@ -82,11 +116,47 @@ impl FrameRunner {
 
     /// Sends what was recorded to the GPU. The context must be current.
     pub fn render(&mut self, output: Output) -> Result<()> {
-        let (stream, stats) = (self.canvas.finish(), &mut self.app.stats);
-        self.renderer.plan(stream, self.settings, stats);
-        let drawn = self.renderer.draw(stream, output, Inspection::default(), stats);
-        stream.release();
-        self.renderer.commit(stats);
+        let is_open = self.app.debugger();
+        let inspection = if is_open { self.debugger.inspection() } else { Inspection::default() };
+        let (is_new, stats) = (!self.is_kept, &mut self.app.stats);
+        let stream = if is_new { self.canvas.finish() } else { self.canvas.stream() };
+        // Planning forgets it, and the next is known only after the overlay is drawn.
+        let gpu_time = stats.gpu_time;
+        let mut drawn = Ok(());
+        if is_new {
+            self.renderer.plan(stream, self.settings, stats);
+            // The figures are those of the whole frame, however much of it is shown.
+            let whole = Inspection { last_batch: None, ..inspection };
+            drawn = self.renderer.draw(stream, output, whole, stats);
+        }
+        if drawn.is_ok() && (!is_new || inspection.last_batch.is_some()) {
+            drawn = self.renderer.draw(stream, output, inspection, &mut Stats::default());
+        }
+        self.is_kept = is_open && self.debugger.is_frozen();
+        if !self.is_kept {
+            stream.release();
+        }
+        if is_open && is_new {
+            self.debugger.note(stats, gpu_time);
+        }
+        if is_open {
+            drawn = drawn.and_then(|()| self.draw_overlay(output));
+        }
+        self.renderer.commit(&mut self.app.stats);
+
         drawn
+    }
+
+    fn draw_overlay(&mut self, output: Output) -> Result<()> {
+        let subject = Subject {
+            stats: &self.app.stats,
+            batching: self.settings.batching,
+            fps: self.app.fps(),
+            atlas: &self.renderer.batcher().atlas,
+            canvas: &self.canvas,
+        };
+        let overlay = self.overlay.get_or_insert_with(Canvas::new);
+        self.debugger.draw(overlay, self.view.pixels, self.view.scale, subject);
+        self.renderer.draw_overlay(overlay.finish(), output)
     }
 }

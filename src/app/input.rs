@@ -20,28 +20,30 @@ pub struct Input {
     held: u128,
     pressed: u128,
     released: u128,
+    /// Hidden from the program until they are let go.
+    taken: u128,
     pub(super) mouse: Vec2,
     pub(super) wheel: Vec2,
 }
 
 impl Input {
     pub(super) fn new() -> Self {
-        Self { held: 0, pressed: 0, released: 0, mouse: Vec2::ZERO, wheel: Vec2::ZERO }
+        Self { held: 0, pressed: 0, released: 0, taken: 0, mouse: Vec2::ZERO, wheel: Vec2::ZERO }
     }
 
     /// Whether a [`Key`] or [`Button`](super::Button) is down.
     pub fn held(&self, control: impl Into<Control>) -> bool {
-        self.held & control.into().bit() != 0
+        self.held & !self.taken & control.into().bit() != 0
     }
 
     /// Whether a key or button went down since the last frame. Key repeat does not count.
     pub fn pressed(&self, control: impl Into<Control>) -> bool {
-        self.pressed & control.into().bit() != 0
+        self.pressed & !self.taken & control.into().bit() != 0
     }
 
     /// Whether a key or button went up since the last frame.
     pub fn released(&self, control: impl Into<Control>) -> bool {
-        self.released & control.into().bit() != 0
+        self.released & !self.taken & control.into().bit() != 0
     }
 
     /// Where the pointer was last seen, in logical pixels from the canvas's top left corner.
@@ -88,9 +90,30 @@ impl Input {
         self.released |= std::mem::take(&mut self.held);
     }
 
+    /// Whether the control was pressed. If so, the program sees nothing of that press.
+    pub(super) fn take(&mut self, control: impl Into<Control>) -> bool {
+        let bit = self.pressed & control.into().bit();
+        self.pressed &= !bit;
+        self.taken |= bit;
+        bit != 0
+    }
+
+    /// Whether a press that was taken still lasts.
+    pub(super) fn is_taken(&self, control: impl Into<Control>) -> bool {
+        self.taken & self.held & control.into().bit() != 0
+    }
+
+    /// Ends a frame that the program did not see. Releases wait for one that it does.
+    pub(super) fn skip_frame(&mut self) {
+        let released = self.released & !self.taken;
+        self.end_frame();
+        self.released = released;
+    }
+
     /// Forgets the changes that a frame has now seen.
     pub(super) fn end_frame(&mut self) {
         (self.pressed, self.released, self.wheel) = (0, 0, Vec2::ZERO);
+        self.taken &= self.held;
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod clock;
 mod config;
+mod debugger;
 mod frame;
 mod headless;
 mod input;

@@ -1,8 +1,9 @@
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use super::Input;
 use super::clock::Clock;
-use crate::Stats;
+use crate::{Batching, Stats};
 
 /// What a frame knows of the running program: its input, its time and the last frame's cost.
 ///
@@ -21,15 +22,19 @@ pub struct App {
     pub(super) clock: Clock,
     pub(super) stats: Stats,
     quitting: AtomicBool,
+    debugger: AtomicBool,
+    batching: Mutex<Batching>,
 }
 
 impl App {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(batching: Batching) -> Self {
         Self {
             input: Input::new(),
             clock: Clock::default(),
             stats: Stats::default(),
             quitting: AtomicBool::new(false),
+            debugger: AtomicBool::new(false),
+            batching: Mutex::new(batching),
         }
     }
 
@@ -58,6 +63,42 @@ impl App {
     /// What the last frame cost. All zero in the first frame.
     pub fn stats(&self) -> &Stats {
         &self.stats
+    }
+
+    /// Opens or closes the frame debugger, from this frame on, as the
+    /// [debugger key](crate::Config::debugger_key) does.
+    ///
+    /// It is a panel over the picture that shows the frame's cost, each batch and why it began,
+    /// and the atlases. What it draws is not counted in [`stats`](Self::stats). While it is open,
+    /// the program sees neither the keys F6 to F9 nor clicks and the wheel on the panel; while it
+    /// has frozen a frame, time stands still, and the program is called only to draw that moment
+    /// again at another size or in another mode, with a [`dt`](Self::dt) of 0.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let mut headless = Headless::new(Config::new())?;
+    /// headless.step(|_, app| app.set_debugger(true))?;
+    /// assert_eq!(headless.stats().draw_calls, 0);
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
+    pub fn set_debugger(&self, open: bool) {
+        self.debugger.store(open, Ordering::Relaxed);
+    }
+
+    /// Whether the frame debugger is open.
+    pub fn debugger(&self) -> bool {
+        self.debugger.load(Ordering::Relaxed)
+    }
+
+    /// Changes how draws are gathered into draw calls, from the next frame on.
+    pub fn set_batching(&self, batching: Batching) {
+        *self.batching.lock().unwrap_or_else(PoisonError::into_inner) = batching;
+    }
+
+    /// The mode last chosen: by the [`Config`](crate::Config), the debugger or
+    /// [`set_batching`](Self::set_batching).
+    pub fn batching(&self) -> Batching {
+        *self.batching.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Makes this frame the last: [`run`](crate::run) returns once it is drawn.

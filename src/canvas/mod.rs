@@ -114,7 +114,7 @@ impl Canvas {
 
     /// The stream, taken back from whichever scope had it last.
     #[inline]
-    fn stream(&mut self) -> &mut Stream {
+    pub(crate) fn stream(&mut self) -> &mut Stream {
         self.stream.get_or_insert_with(|| reclaim(&mut self.child))
     }
 

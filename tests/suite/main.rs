@@ -5,6 +5,7 @@ mod batch_rules;
 mod blend;
 mod capture;
 mod child;
+mod debugger;
 mod headless;
 mod images;
 mod layers;

@@ -33,7 +33,7 @@ use crate::{Canvas, Error, ErrorKind, Image, Result, Stats};
 /// # Ok::<(), quadrille::Error>(())
 /// ```
 pub struct Headless {
-    runner: FrameRunner,
+    pub(super) runner: FrameRunner,
     view: View,
     context: Context,
 }
@@ -54,7 +54,7 @@ impl Headless {
 
         let context = Context::new()?;
         context.make_current()?;
-        let runner = FrameRunner::new(config.settings, || Box::new(GlContext::new()))?;
+        let runner = FrameRunner::new(&config, || Box::new(GlContext::new()))?;
         let limit = runner.renderer.max_texture_side();
         if width.max(height) > limit {
             let message =

@@ -42,7 +42,7 @@ impl Window {
         {
             window::set_window_size(width, height);
         }
-        match FrameRunner::new(config.settings, window::new_rendering_backend) {
+        match FrameRunner::new(config, window::new_rendering_backend) {
             Ok(runner) => {
                 Box::new(Self { runner, frame, scaling, since_last_frame: None, failure })
             }

@@ -1,0 +1,69 @@
+//! The pages of the texture atlas and of the glyph atlas.
+
+use glam::{Affine2, Vec2, vec2};
+
+use super::Subject;
+use super::layout::{LINE, line};
+use super::pen::{ACCENT, Bytes, DIM, Ink, Pen, RAISED, TEXT, WELL};
+use crate::batch::PAGE_SIDE;
+use crate::{AtlasUse, Canvas, Filter, Paint, Rect, Sprite};
+
+/// Draws the `page`th page, or the last if there are fewer, and leaves its place in `page`.
+pub(super) fn draw_textures(pen: &mut Pen, area: Rect, subject: Subject, page: &mut usize) {
+    let usage = subject.atlas.usage();
+    if usage.pages == 0 {
+        let text = "No pages: Merged makes them for small textures";
+        return pen.label(area, Ink::small(DIM).centered(), text);
+    }
+    *page = (*page).min(usage.pages - 1);
+    // Pages keep their numbers when earlier ones are dropped.
+    let number = (0..).filter(|&number| subject.atlas.has_page(number)).nth(*page).unwrap_or(0);
+    let (canvas, zoom) = open(pen, area, number, usage, PAGE_SIDE as f32);
+    for (texture, _, [x, y]) in subject.atlas.contents().filter(|cell| cell.1 == number) {
+        let cell = Rect::from_top_left(vec2(x.into(), y.into()), texture.size());
+        canvas.draw_rect(cell, Paint::stroke(0.5 / zoom, ACCENT.with_alpha(0.5)));
+        canvas.draw_sprite(&texture, Sprite::in_rect(cell));
+    }
+}
+
+/// As [`draw_textures`], for glyphs.
+pub(super) fn draw_glyphs(pen: &mut Pen, area: Rect, subject: Subject, page: &mut usize) {
+    let pages = subject.canvas.glyph_pages();
+    *page = (*page).min(pages.len().saturating_sub(1));
+    let Some(texture) = pages.get(*page) else {
+        return pen.label(area, Ink::small(DIM).centered(), "No pages: no text has been drawn");
+    };
+    let (canvas, _) = open(pen, area, *page, subject.stats.glyph_atlas, texture.size().x);
+    let texture = texture.filter(Filter::Nearest).mipmaps(true);
+    canvas.draw_sprite(&texture, Sprite::top_left(Vec2::ZERO));
+}
+
+/// Draws the caption and the ground of a page of `side` texels. Returns a canvas whose units are
+/// those texels, and the size of one.
+fn open<'a>(
+    pen: &'a mut Pen,
+    area: Rect,
+    number: usize,
+    usage: AtlasUse,
+    side: f32,
+) -> (&'a mut Canvas, f32) {
+    let (caption, pages) = (line(area, 0), usage.pages);
+    pen.label(caption, Ink::small(TEXT), format_args!("Page {number}, {side}×{side}"));
+    let (used, all) = (Bytes(usage.used_bytes), Bytes(usage.bytes));
+    pen.label(caption, Ink::small(DIM).right(), format_args!("pages: {pages}, {used} of {all}"));
+
+    let room = Rect { y: area.y + LINE + 4.0, h: area.h - LINE - 4.0, ..area };
+    let shown = room.w.min(room.h);
+    let frame = Rect::new((room.center().x - shown / 2.0).round(), room.y, shown, shown);
+    pen.canvas.draw_rect(frame.grow(1.0), RAISED);
+    pen.canvas.draw_rect(frame, WELL);
+
+    // Magnifying keeps the texel under the pointer where it is.
+    let (fixed, zoom) = match frame.contains(pen.pointer) {
+        true => (pen.pointer, 2.0),
+        false => (frame.top_left(), shown / side),
+    };
+    let corner = fixed - (fixed - frame.top_left()) * (side / shown * zoom);
+    let view = Affine2::from_translation(corner.round()) * Affine2::from_scale(Vec2::splat(zoom));
+    (pen.canvas.clip(frame).transform(view), zoom)
+}
