@@ -1,4 +1,36 @@
 //! Immediate-mode 2D drawing that batches whatever order you draw in.
+//!
+//! ```no_run
+//! use quadrille::prelude::*;
+//!
+//! fn main() -> quadrille::Result<()> {
+//!     let label = TextStyle::new(16.0);
+//!     let mut at = vec2(320.0, 240.0);
+//!
+//!     quadrille::run(Config::new().title("Hello").size(640, 480), move |canvas, app| {
+//!         at += app.input().arrows() * 200.0 * app.dt();
+//!
+//!         canvas.clear(Color::hex(0x101820));
+//!         canvas.draw_circle(at, 24.0, Color::RED);
+//!         canvas.draw_text("Steer with the arrow keys", vec2(16.0, 16.0), &label);
+//!     })
+//! }
+//! ```
+//!
+//! [`run`] opens a window and calls you for each frame with a [`Canvas`] to draw on. [`Headless`]
+//! does the same with no display, and gives you the picture.
+//!
+//! # Conventions
+//!
+//! - The origin is the top left corner and y points down. Lengths are logical pixels; angles are
+//!   radians, clockwise.
+//! - A [`Color`] or an [`Image`] is sRGB with straight alpha. Blending works on sRGB values, as in
+//!   a browser.
+//! - Assets, such as a [`Texture`] or a [`Font`], are values: cheap to clone, made on any thread
+//!   with no window, and freed when dropped.
+//! - A draw keeps the state that it was made with, whatever changes later in the frame.
+//! - Loading returns an [`Error`] that names the file and the cause. Drawing never panics: an
+//!   impossible call is skipped, and reported in [`Stats::problems`].
 
 mod app;
 mod assets;
@@ -33,3 +65,9 @@ pub mod prelude {
     pub use crate::stream::{Blend, Stats};
     pub use crate::text::{Font, TextLayout, TextStyle};
 }
+
+/// Compiles the code in the README and the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/batching.md")]
+struct Manual;
