@@ -18,7 +18,7 @@ impl Canvas {
         let cache = self.text.clone();
         let mut cache = cache.lock();
         let mut layout = std::mem::take(&mut cache.scratch);
-        layout.set(text, style);
+        crate::text::Typesetter::default().plain(text, style, &mut layout);
         self.draw_glyphs(&mut cache, &layout, top_left, style, Location::caller());
         cache.scratch = layout;
     }
@@ -38,31 +38,39 @@ impl Canvas {
         style: &TextStyle,
         site: CallSite,
     ) {
-        let (scope, meta, color) = (self.scope, self.meta(Kind::Glyph), style.color.to_rgba8());
-        let origin = at - layout.size * style.anchor;
-        if !scope.transform.point(origin).is_finite() || style.color.is_nan() {
+        let (scope, meta) = (self.scope, self.meta(Kind::Glyph));
+        let origin = at - layout.size * style.look.anchor;
+        if !scope.transform.point(origin).is_finite() || style.look.color.is_nan() {
             return self.skip(ProblemKind::NotFinite, site);
         } else if !style.has_valid_size() {
             return self.skip(ProblemKind::TextSize, site);
         }
-        let size = (style.size * scope.transform.largest_scale()).min(MAX_RASTER_SIZE);
-        let is_exact = scope.transform.zoom.is_some() && size < MAX_RASTER_SIZE;
-        let command = if is_exact { Command::Rect } else { Command::WideRect };
 
         let stream = self.stream();
         let mut is_drawn = false;
-        for &(glyph, pen) in &layout.glyphs {
+        let runs = layout
+            .lines
+            .iter()
+            .flat_map(|line| layout.runs_of(line).iter().map(move |run| (line, run)));
+        for (line, run, glyph) in runs.flat_map(|(line, run)| {
+            layout.glyphs_of(run).iter().map(move |glyph| (line, run, glyph))
+        }) {
+            let (glyph, pen) = (glyph.id, vec2(glyph.x, line.baseline + glyph.y));
+            let size = (run.size * scope.transform.largest_scale()).min(MAX_RASTER_SIZE);
+            let is_exact = scope.transform.zoom.is_some() && size < MAX_RASTER_SIZE;
+            let command = if is_exact { Command::Rect } else { Command::WideRect };
+            let color = run.color.unwrap_or(style.look.color).to_rgba8();
             let on_screen = scope.transform.point(origin + pen);
             let quarters = if is_exact { (on_screen.x * 4.0).round() } else { 0.0 };
             let quarter = quarters.rem_euclid(4.0) as u8;
-            let Some((cell, offset)) = cache.glyph(&style.font, glyph, size, quarter) else {
+            let Some((cell, offset)) = cache.glyph(&run.face, glyph, size, quarter) else {
                 continue;
             };
             let source = Vec4::from(cell.texels.map(f32::from));
             let ink = edges::between(offset, offset + edges::size(source));
             let corners = edges::corners(ink).map(|corner| match is_exact {
                 true => vec2((quarters / 4.0).floor(), on_screen.y.round()) + corner,
-                false => scope.transform.point(origin + pen + corner * (style.size / size)),
+                false => scope.transform.point(origin + pen + corner * (run.size / size)),
             });
             let page = cache.atlas.page(cell.page);
             let key = RunKey::new(scope.state_id, command, Some(page));

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use glam::{Vec2, vec2};
 
 use super::atlas::{Atlas, Cell};
-use super::{Font, Layout, raster};
+use super::{Face, Layout, raster};
 
 /// The atlas is cut back to this many bytes between frames.
 const BUDGET: usize = 32 << 20;
@@ -41,13 +41,22 @@ impl GlyphCache {
     /// The glyph's cell and the way from the pen to its corner. None if it has no ink.
     pub fn glyph(
         &mut self,
-        font: &Font,
+        face: &Face,
         glyph: u16,
         size: f32,
         quarter: u8,
     ) -> Option<(Cell, Vec2)> {
-        *self.glyphs.entry((font.id, glyph, size.to_bits(), quarter)).or_insert_with(|| {
-            let bitmap = raster::rasterize(font, glyph, size, f32::from(quarter) / 4.0);
+        *self.glyphs.entry((face.id(), glyph, size.to_bits(), quarter)).or_insert_with(|| {
+            let bitmap = raster::rasterize(
+                face,
+                raster::Request {
+                    glyph,
+                    size,
+                    shift: f32::from(quarter) / 4.0,
+                    edges: raster::Edges::Grey,
+                    tone: raster::Tone::default(),
+                },
+            );
             let offset = vec2(bitmap.offset[0] as f32, bitmap.offset[1] as f32) - 1.0;
             (!bitmap.rgba.is_empty()).then_some(())?;
             Some((self.atlas.insert(bitmap.size, &bitmap.rgba)?, offset))

@@ -4,11 +4,13 @@ mod atlas;
 mod cache;
 mod font;
 mod layout;
+mod look;
 mod raster;
 mod style;
 
 pub(crate) use cache::{GlyphCache, TextCache};
+pub(crate) use font::Face;
 pub use font::Font;
-pub(crate) use layout::Layout;
 pub use layout::TextLayout;
+pub(crate) use layout::{Layout, Typesetter};
 pub use style::TextStyle;

@@ -1,21 +1,24 @@
-use glam::Vec2;
-
 use super::Font;
-use crate::math::Color;
+use super::look::Look;
 
 /// How text is set.
 #[derive(Clone, Debug)]
 pub struct TextStyle {
     pub(crate) font: Font,
-    pub(crate) size: f32,
-    pub(crate) color: Color,
-    pub(crate) anchor: Vec2,
+    pub(crate) setting: Setting,
+    pub(crate) look: Look,
+}
+
+/// All that decides a layout, apart from the text and the font.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Setting {
+    pub size: f32,
 }
 
 impl TextStyle {
     /// White text in the default font, `size` logical pixels to the em.
     pub fn new(size: f32) -> Self {
-        Self { font: Font::default(), size, color: Color::WHITE, anchor: Vec2::ZERO }
+        Self { font: Font::default(), setting: Setting { size }, look: Look::default() }
     }
 
     /// The same style in another font.
@@ -24,20 +27,7 @@ impl TextStyle {
         Self { font: font.clone(), ..self.clone() }
     }
 
-    /// The same style in another colour.
-    #[must_use]
-    pub fn color(&self, color: Color) -> Self {
-        Self { color, ..self.clone() }
-    }
-
-    /// Which point of the text's box goes at the position it is drawn at, from (0, 0) at its top
-    /// left, the default, to (1, 1) at its bottom right.
-    #[must_use]
-    pub fn anchor(&self, anchor: Vec2) -> Self {
-        Self { anchor, ..self.clone() }
-    }
-
     pub(crate) fn has_valid_size(&self) -> bool {
-        self.size > 0.0 && self.size <= 65_536.0
+        self.setting.size > 0.0 && self.setting.size <= 65_536.0
     }
 }

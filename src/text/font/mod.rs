@@ -1,17 +1,22 @@
+//! Fonts: chains of faces.
+
+mod face;
+
 use std::fmt;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
+use crate::Result;
 use crate::assets::{file, unique_id};
-use crate::{Error, ErrorKind, Result};
+pub(crate) use face::Face;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// A typeface. The default is Noto Sans, which is built in.
 #[derive(Clone)]
 pub struct Font {
-    pub(crate) id: u64,
-    pub(crate) outlines: Arc<fontdue::Font>,
+    id: u64,
+    faces: Arc<[Face]>,
 }
 
 impl Font {
@@ -23,10 +28,19 @@ impl Font {
 
     /// Reads the contents of a TrueType or OpenType file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let outlines = fontdue::Font::from_bytes(bytes, fontdue::FontSettings::default()).map_err(
-            |cause| Error::new(ErrorKind::Corrupt, format!("not a usable font: {cause}")),
-        )?;
-        Ok(Self { id: unique_id(), outlines: Arc::new(outlines) })
+        Ok(Self { id: unique_id(), faces: Arc::new([Face::new(bytes.to_vec())?]) })
+    }
+
+    /// Equal for two fonts only if they have the same faces.
+    #[inline]
+    pub(crate) fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// The fallback chain, which is never empty.
+    #[inline]
+    pub(crate) fn faces(&self) -> &[Face] {
+        &self.faces
     }
 }
 
@@ -40,6 +54,6 @@ impl Default for Font {
 
 impl fmt::Debug for Font {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Font").field(&self.outlines.name().unwrap_or_default()).finish()
+        f.debug_tuple("Font").field(&self.faces[0].fontdue().name().unwrap_or_default()).finish()
     }
 }
