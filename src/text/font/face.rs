@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec4;
+use ttf_parser::OutlineBuilder;
 
 use crate::assets::unique_id;
 use crate::text::layout::Shaper;
@@ -99,6 +100,20 @@ impl Face {
             .then(|| Vec4::new(ink.xmin, -ink.ymin - ink.height, ink.xmin + ink.width, -ink.ymin))
     }
 
+    /// What the legacy `kern` table adds to the advance of `left` before `right`, in font units.
+    pub fn kerning(&self, left: u16, right: u16) -> f32 {
+        let size = self.metrics().units_per_em;
+        self.0.outlines.horizontal_kern_indexed(left, right, size).unwrap_or(0.0)
+    }
+
+    /// Gives `pen` the glyph's contours, in ems with y pointing down from the baseline. False if
+    /// it has none, and whatever `pen` was given is then to be thrown away.
+    pub fn outline(&self, glyph: u16, pen: &mut impl OutlineBuilder) -> bool {
+        let Ok(tables) = ttf_parser::Face::parse((*self.0.bytes).as_ref(), 0) else { return false };
+        let mut pen = InEms { pen, scale: self.metrics().units_per_em.recip() };
+        tables.outline_glyph(ttf_parser::GlyphId(glyph), &mut pen).is_some()
+    }
+
     /// Whether it has glyphs with colours of their own.
     pub fn has_color(&self) -> bool {
         false
@@ -118,5 +133,34 @@ impl Face {
 impl std::fmt::Debug for Face {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_tuple("Face").field(&self.id()).finish()
+    }
+}
+
+struct InEms<'a, P> {
+    pen: &'a mut P,
+    scale: f32,
+}
+
+impl<P: OutlineBuilder> OutlineBuilder for InEms<'_, P> {
+    fn move_to(&mut self, x: f32, y: f32) {
+        self.pen.move_to(x * self.scale, -y * self.scale);
+    }
+
+    fn line_to(&mut self, x: f32, y: f32) {
+        self.pen.line_to(x * self.scale, -y * self.scale);
+    }
+
+    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
+        let s = self.scale;
+        self.pen.quad_to(x1 * s, -y1 * s, x * s, -y * s);
+    }
+
+    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
+        let s = self.scale;
+        self.pen.curve_to(x1 * s, -y1 * s, x2 * s, -y2 * s, x * s, -y * s);
+    }
+
+    fn close(&mut self) {
+        self.pen.close();
     }
 }

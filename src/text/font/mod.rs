@@ -3,8 +3,11 @@
 mod face;
 
 use std::fmt;
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
+
+use foldhash::quality::FixedState;
 
 use crate::Result;
 use crate::assets::{file, unique_id};
@@ -29,6 +32,13 @@ impl Font {
     /// Reads the contents of a TrueType or OpenType file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Ok(Self { id: unique_id(), faces: Arc::new([Face::new(bytes.to_vec())?]) })
+    }
+
+    /// A copy that takes from `next` the characters that this font and its fallbacks lack.
+    #[must_use]
+    pub fn fallback(&self, next: Font) -> Self {
+        let faces = self.faces.iter().chain(next.faces.iter()).cloned().collect();
+        Self { id: FixedState::default().hash_one((self.id, next.id)), faces }
     }
 
     /// Equal for two fonts only if they have the same faces.
