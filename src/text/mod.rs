@@ -5,6 +5,7 @@ mod cache;
 mod font;
 mod layout;
 mod look;
+mod msdf;
 mod raster;
 mod style;
 
