@@ -57,7 +57,7 @@ pub use stream::{
 pub mod prelude {
     pub use glam::{Affine2, Vec2, vec2};
 
-    pub use crate::app::{App, Button, Config, Headless, Input, Key};
+    pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
     pub use crate::assets::{Filter, Image, Texture, Wrap};
     pub use crate::batch::Batching;
     pub use crate::canvas::{Canvas, Paint, Sprite, Vertex};

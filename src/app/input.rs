@@ -1,6 +1,6 @@
 use glam::{Vec2, vec2};
 
-use super::{Control, Key};
+use super::{Control, Key, Modifiers, Typed, typing};
 
 /// The keyboard and the mouse, as they stand at the start of a frame.
 ///
@@ -22,13 +22,22 @@ pub struct Input {
     released: u128,
     /// Hidden from the program until they are let go.
     taken: u128,
+    typed: Vec<Typed>,
     pub(super) mouse: Vec2,
     pub(super) wheel: Vec2,
 }
 
 impl Input {
     pub(super) fn new() -> Self {
-        Self { held: 0, pressed: 0, released: 0, taken: 0, mouse: Vec2::ZERO, wheel: Vec2::ZERO }
+        Self {
+            held: 0,
+            pressed: 0,
+            released: 0,
+            taken: 0,
+            typed: Vec::new(),
+            mouse: Vec2::ZERO,
+            wheel: Vec2::ZERO,
+        }
     }
 
     /// Whether a [`Key`] or [`Button`](super::Button) is down.
@@ -39,6 +48,47 @@ impl Input {
     /// Whether a key or button went down since the last frame. Key repeat does not count.
     pub fn pressed(&self, control: impl Into<Control>) -> bool {
         self.pressed & !self.taken & control.into().bit() != 0
+    }
+
+    /// Whether a key went down or repeated since the last frame, at the rate of the user's keyboard
+    /// settings. It suits stepping through a menu.
+    pub fn repeated(&self, key: Key) -> bool {
+        self.typed().any(|typed| matches!(typed, Typed::Key(struck, _) if struck == key))
+    }
+
+    /// The characters and keystrokes since the last frame, in the order typed, with key repeat.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// fn edit(line: &mut String, app: &App) {
+    ///     for typed in app.input().typed() {
+    ///         match typed {
+    ///             Typed::Char(c) => line.push(c),
+    ///             Typed::Key(Key::Backspace, _) => _ = line.pop(),
+    ///             Typed::Key(Key::V, Modifiers::SHORTCUT) => line.extend(app.clipboard()),
+    ///             _ => {}
+    ///         }
+    ///     }
+    /// }
+    /// ```
+    pub fn typed(&self) -> impl Iterator<Item = Typed> {
+        self.typed.iter().copied().filter(|typed| match *typed {
+            Typed::Key(key, _) => self.taken & Control::Key(key).bit() == 0,
+            Typed::Char(_) => true,
+        })
+    }
+
+    /// The modifier keys that are down, as for a click with Shift.
+    pub fn modifiers(&self) -> Modifiers {
+        [
+            (Key::LeftShift, Key::RightShift, Modifiers::SHIFT),
+            (Key::LeftControl, Key::RightControl, Modifiers::CONTROL),
+            (Key::LeftAlt, Key::RightAlt, Modifiers::ALT),
+            (Key::LeftSuper, Key::RightSuper, Modifiers::SUPER),
+        ]
+        .into_iter()
+        .filter(|&(left, right, _)| self.held(left) || self.held(right))
+        .fold(Modifiers::NONE, |set, (.., modifier)| set | modifier)
     }
 
     /// Whether a key or button went up since the last frame.
@@ -80,6 +130,18 @@ impl Input {
         self.held |= bit;
     }
 
+    /// A key goes down, or repeats.
+    pub(super) fn strike(&mut self, key: Key, held: Modifiers) {
+        self.press(key);
+        self.typed.push(Typed::Key(key, held));
+    }
+
+    pub(super) fn type_char(&mut self, c: char, held: Modifiers) {
+        if typing::is_text(c, held) {
+            self.typed.push(Typed::Char(c));
+        }
+    }
+
     pub(super) fn release(&mut self, control: impl Into<Control>) {
         let bit = control.into().bit();
         self.released |= bit & self.held;
@@ -114,6 +176,7 @@ impl Input {
     pub(super) fn end_frame(&mut self) {
         (self.pressed, self.released, self.wheel) = (0, 0, Vec2::ZERO);
         self.taken &= self.held;
+        self.typed.clear();
     }
 }
 
@@ -145,6 +208,38 @@ mod tests {
         assert_eq!(frame(&mut input, Key::Space), [true, true, false]);
         input.press(Key::Space);
         assert_eq!(frame(&mut input, Key::Space), [true, false, false]);
+    }
+
+    #[test]
+    fn typing_keeps_its_order_and_repeats_for_one_frame() {
+        let (mut input, none) = (Input::new(), Modifiers::NONE);
+        input.strike(Key::Backspace, none);
+        input.end_frame();
+        input.type_char('a', none);
+        input.strike(Key::Backspace, none);
+        input.type_char('\u{8}', none);
+        input.type_char('é', none);
+        let expected = [Typed::Char('a'), Typed::Key(Key::Backspace, none), Typed::Char('é')];
+        assert_eq!(input.typed().collect::<Vec<_>>(), expected);
+        assert!(input.repeated(Key::Backspace) && !input.pressed(Key::Backspace));
+        input.end_frame();
+        assert!(input.typed().next().is_none() && !input.repeated(Key::Backspace));
+    }
+
+    #[test]
+    fn a_key_that_the_debugger_took_is_not_typed() {
+        let mut input = Input::new();
+        input.strike(Key::F6, Modifiers::NONE);
+        assert!(input.take(Key::F6));
+        assert_eq!(input.typed().count(), 0);
+    }
+
+    #[test]
+    fn either_shift_key_is_shift() {
+        let mut input = Input::new();
+        input.press(Key::RightShift);
+        input.press(Key::LeftAlt);
+        assert_eq!(input.modifiers(), Modifiers::SHIFT | Modifiers::ALT);
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! The window loop, input, the clock and the headless context.
 
+mod clipboard;
 mod clock;
 mod config;
 mod debugger;
@@ -9,6 +10,7 @@ mod input;
 mod keys;
 mod run;
 mod state;
+mod typing;
 mod variables;
 mod window;
 
@@ -19,3 +21,4 @@ pub use input::Input;
 pub use keys::{Button, Control, Key};
 pub use run::run;
 pub use state::App;
+pub use typing::{Modifiers, Typed};

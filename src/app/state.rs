@@ -1,7 +1,8 @@
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Input;
+use super::clipboard::Clipboard;
 use super::clock::Clock;
 use crate::{Batching, Stats};
 
@@ -24,6 +25,7 @@ pub struct App {
     quitting: AtomicBool,
     debugger: AtomicBool,
     batching: Mutex<Batching>,
+    clipboard: Mutex<Clipboard>,
 }
 
 impl App {
@@ -35,6 +37,7 @@ impl App {
             quitting: AtomicBool::new(false),
             debugger: AtomicBool::new(false),
             batching: Mutex::new(batching),
+            clipboard: Mutex::default(),
         }
     }
 
@@ -99,6 +102,34 @@ impl App {
     /// [`set_batching`](Self::set_batching).
     pub fn batching(&self) -> Batching {
         *self.batching.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Puts `text` on the clipboard. Other programs see it once this frame ends. With no window,
+    /// the clipboard is the program's own, in memory.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let mut headless = Headless::new(Config::new())?;
+    /// headless.step(|_, app| assert_eq!(app.clipboard(), None))?;
+    /// headless.step(|_, app| app.set_clipboard("copied"))?;
+    /// headless.step(|_, app| assert_eq!(app.clipboard().as_deref(), Some("copied")))?;
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
+    pub fn set_clipboard(&self, text: &str) {
+        self.lock_clipboard().set(text);
+    }
+
+    /// The text on the clipboard, if there is any.
+    ///
+    /// Call it when the user pastes, not in every frame: it waits for the program that holds the
+    /// text, and on Linux every key and button counts as released afterwards. On a thread other
+    /// than the window's, it gives the text last set or read.
+    pub fn clipboard(&self) -> Option<String> {
+        self.lock_clipboard().get()
+    }
+
+    pub(super) fn lock_clipboard(&self) -> MutexGuard<'_, Clipboard> {
+        self.clipboard.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Makes this frame the last: [`run`](crate::run) returns once it is drawn.

@@ -118,6 +118,52 @@ fn a_key_goes_up_once_when_the_focus_is_lost() {
     running.expect(&["closed"]);
 }
 
+/// A line editor. Enter reports the line and clears it, and the usual shortcuts cut and paste.
+fn editor() -> Result<()> {
+    let mut line = String::new();
+    quadrille::run(Config::new().title("Editor").size(200, 100), move |_, app| {
+        if app.time() == 0.0 {
+            println!("> open");
+        }
+        for typed in app.input().typed() {
+            match typed {
+                Typed::Char(c) => line.push(c),
+                Typed::Key(Key::Backspace, _) => _ = line.pop(),
+                Typed::Key(Key::Enter, _) => println!("> [{}]", std::mem::take(&mut line)),
+                Typed::Key(Key::X, Modifiers::SHORTCUT) => {
+                    app.set_clipboard(&std::mem::take(&mut line));
+                }
+                Typed::Key(Key::V, Modifiers::SHORTCUT) => println!("> {:?}", app.clipboard()),
+                _ => {}
+            }
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    })
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn typing_arrives_in_order_and_the_clipboard_reaches_another_program() {
+    let program = Program::new(editor);
+    let desktop = Desktop::start(&program, &[]);
+    let first = Running::start(&mut program.command(&[desktop.variable()]));
+    first.expect(&["open"]);
+    let window = desktop.xdotool("search --name Editor");
+    desktop.xdotool(&format!("windowfocus --sync {window} key --delay 0 a b BackSpace C Return"));
+    first.expect(&["[aC]"]);
+    desktop.xdotool("key a b c d keydown BackSpace sleep 1.5 keyup BackSpace key z Return");
+    first.expect(&["[z]"]);
+    desktop.xdotool("key h i ctrl+x Return");
+    first.expect(&["[]"]);
+
+    let second = Running::start(&mut program.command(&[desktop.variable()]));
+    second.expect(&["open"]);
+    let windows = desktop.xdotool("search --name Editor");
+    let other = windows.lines().find(|id| *id != window).unwrap();
+    desktop.xdotool(&format!("windowfocus --sync {other} key ctrl+v"));
+    second.expect(&["Some(\"hi\")"]);
+}
+
 /// Checks a [`reporter`] that should be at scale 1.5 on a display of `dpi`.
 fn check_scaled(program: &Program, dpi: u32) {
     let desktop = Desktop::start(program, &[]);

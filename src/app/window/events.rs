@@ -8,10 +8,11 @@ use glam::vec2;
 use miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
 
 use super::{Scaling, display};
+use crate::app::clipboard::Clipboard;
 use crate::app::clock::FIXED_STEP;
 use crate::app::frame::{FrameRunner, View};
 use crate::app::run::Frame;
-use crate::app::{Button, Config, Input, Key};
+use crate::app::{Button, Config, Input, Key, Modifiers};
 use crate::gpu::Output;
 use crate::stream::Stopwatch;
 use crate::{Error, Result};
@@ -44,6 +45,7 @@ impl Window {
         }
         match FrameRunner::new(config, window::new_rendering_backend) {
             Ok(runner) => {
+                *runner.app.lock_clipboard() = Clipboard::of_window();
                 Box::new(Self { runner, frame, scaling, since_last_frame: None, failure })
             }
             Err(error) => {
@@ -58,6 +60,12 @@ impl Window {
         let last = self.since_last_frame.replace(Stopwatch::start());
         let elapsed = last.map_or(FIXED_STEP, |stopwatch| stopwatch.elapsed().as_secs_f64());
         self.runner.record(view, elapsed, &mut self.frame)?;
+        // On X11, miniquad drops the events that come while it waits for the clipboard. One of them
+        // is often the release of the V in Ctrl+V, which would then be held for ever.
+        let was_read = self.runner.app.lock_clipboard().end_frame();
+        if was_read && cfg!(target_os = "linux") {
+            self.input().release_all();
+        }
         self.runner.render(Output::Window)
     }
 
@@ -92,10 +100,14 @@ impl EventHandler for Window {
     }
 
     // The repeat flag goes stale when a key is let go in another window, so `Input` keeps its own.
-    fn key_down_event(&mut self, code: KeyCode, _: KeyMods, _repeat: bool) {
+    fn key_down_event(&mut self, code: KeyCode, held: KeyMods, _repeat: bool) {
         if let Some(key) = Key::from_code(code) {
-            self.input().press(key);
+            self.input().strike(key, Modifiers::from_code(held));
         }
+    }
+
+    fn char_event(&mut self, c: char, held: KeyMods, _repeat: bool) {
+        self.input().type_char(c, Modifiers::from_code(held));
     }
 
     fn key_up_event(&mut self, code: KeyCode, _: KeyMods) {

@@ -1,0 +1,84 @@
+//! What the user types: characters and keystrokes, in order.
+
+use std::ops::BitOr;
+
+use miniquad::KeyMods;
+
+use super::Key;
+
+/// One step of typing, from [`Input::typed`](super::Input::typed).
+///
+/// A key that makes a character gives both a `Key` and a `Char`, in either order. So take text from
+/// `Char`, and editing keys and shortcuts from `Key`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Typed {
+    /// A character, as the user's keyboard layout makes it. It is never a control character, and a
+    /// shortcut such as Ctrl+C gives none.
+    Char(char),
+    /// A key went down or repeated, with the modifiers that were held at that moment.
+    Key(Key, Modifiers),
+}
+
+/// A set of modifier keys, left and right alike. Join them with `|`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Modifiers(u8);
+
+impl Modifiers {
+    /// The empty set.
+    pub const NONE: Self = Self(0);
+    /// Shift.
+    pub const SHIFT: Self = Self(1);
+    /// Control.
+    pub const CONTROL: Self = Self(2);
+    /// Alt, which is Option on a Mac.
+    pub const ALT: Self = Self(4);
+    /// The Windows key, which is Command on a Mac.
+    pub const SUPER: Self = Self(8);
+    /// The key of shortcuts such as copy and paste: Command on macOS, and Control elsewhere.
+    pub const SHORTCUT: Self = if cfg!(target_os = "macos") { Self::SUPER } else { Self::CONTROL };
+
+    /// Whether all of `other` are in this set.
+    pub const fn contains(self, other: Self) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    pub(super) fn from_code(KeyMods { shift, ctrl, alt, logo }: KeyMods) -> Self {
+        [(shift, Self::SHIFT), (ctrl, Self::CONTROL), (alt, Self::ALT), (logo, Self::SUPER)]
+            .into_iter()
+            .fold(Self::NONE, |set, (is_held, key)| if is_held { set | key } else { set })
+    }
+}
+
+impl BitOr for Modifiers {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Whether a character from the system is text, rather than a side effect of some other key.
+pub(super) fn is_text(c: char, held: Modifiers) -> bool {
+    let (control, alt) = (held.contains(Modifiers::CONTROL), held.contains(Modifiers::ALT));
+    // Windows reports AltGr as Control and Alt together, and a Mac's Option key makes characters.
+    let is_shortcut = held.contains(Modifiers::SUPER)
+        || if cfg!(target_os = "macos") { control } else { control != alt };
+    // macOS gives its arrow and function keys these private characters.
+    let is_function_key = ('\u{f700}'..='\u{f747}').contains(&c);
+    !(c.is_control() || is_shortcut || is_function_key)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shortcuts_and_editing_keys_are_not_text() {
+        assert!(is_text('É', Modifiers::SHIFT));
+        assert!(!is_text('c', Modifiers::SHORTCUT));
+        assert!(['\r', '\u{8}', '\u{f700}'].iter().all(|&c| !is_text(c, Modifiers::NONE)));
+        let alt_gr = Modifiers::CONTROL | Modifiers::ALT;
+        assert_eq!(is_text('@', alt_gr), cfg!(not(target_os = "macos")));
+    }
+}
