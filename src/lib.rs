@@ -52,6 +52,7 @@ pub use stream::{
     AtlasUse, BatchClip, BatchReport, BatchTexture, Breaks, FrameReport, Problem, ProblemKind,
     Reason, Reasons, Resources,
 };
+pub use text::{Caret, LineMetrics, Motion, TextDirection};
 
 /// The names that most programs need.
 pub mod prelude {
@@ -63,7 +64,7 @@ pub mod prelude {
     pub use crate::canvas::{Canvas, Paint, Sprite, Vertex};
     pub use crate::math::{Color, Rect};
     pub use crate::stream::{Blend, Stats};
-    pub use crate::text::{Font, TextLayout, TextStyle};
+    pub use crate::text::{Align, Font, Span, TextLayout, TextStyle};
 }
 
 /// Compiles the code in the README and the manual.

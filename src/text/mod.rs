@@ -7,11 +7,13 @@ mod layout;
 mod look;
 mod msdf;
 mod raster;
+mod span;
 mod style;
 
 pub(crate) use cache::{GlyphCache, TextCache};
 pub(crate) use font::Face;
 pub use font::Font;
-pub use layout::TextLayout;
+pub use layout::{Caret, LineMetrics, Motion, TextLayout};
 pub(crate) use layout::{Layout, Typesetter};
-pub use style::TextStyle;
+pub use span::Span;
+pub use style::{Align, TextDirection, TextStyle};

@@ -27,6 +27,16 @@ pub(crate) struct Line {
     /// From left to right.
     pub runs: Range<u32>,
     pub bands: Range<u32>,
+    /// Its part of the text, without the line ending.
+    pub bytes: Range<u32>,
+    pub bottom: f32,
+    pub ascent: f32,
+    pub descent: f32,
+    pub left: f32,
+    /// Without the blanks that hang past its end.
+    pub width: f32,
+    /// Whether its paragraph reads from right to left.
+    pub is_rtl: bool,
 }
 
 /// Glyphs of one line that share their face, size and colour. Never empty.
@@ -69,6 +79,14 @@ impl Layout {
         self.glyphs.clear();
         self.bands.clear();
         (self.size, self.largest_size) = (Vec2::ZERO, 0.0);
+    }
+
+    /// The memory that it holds, used or not.
+    pub fn heap_bytes(&self) -> usize {
+        self.lines.capacity() * size_of::<Line>()
+            + self.runs.capacity() * size_of::<GlyphRun>()
+            + self.glyphs.capacity() * size_of::<Glyph>()
+            + self.bands.capacity() * size_of::<Band>()
     }
 
     #[inline]

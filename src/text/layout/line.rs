@@ -1,0 +1,240 @@
+//! Placing the graphemes of a line, and its bands.
+
+use std::ops::Range;
+
+use super::cells::{Cell, Cells};
+use super::grapheme::{Grapheme, Kind};
+use super::source::{NO_SPAN, Source};
+use super::wrap::{Ruler, trimmed_len};
+use super::{Band, Glyph, GlyphRun, Layout, Line};
+use crate::text::Align;
+
+/// What a line takes from its paragraph.
+pub(super) struct LineFrame {
+    pub bytes: Range<usize>,
+    /// The span that gives an empty line its height.
+    pub span: u32,
+    pub is_rtl: bool,
+    pub is_wrapped: bool,
+}
+
+/// Adds lines to a layout, from the top down.
+pub(super) struct Page<'a> {
+    pub source: Source<'a>,
+    pub out: &'a mut Layout,
+    /// If given, it is filled in place of the layout's glyphs and bands.
+    pub cells: Option<&'a mut Cells>,
+    pub bottom: f64,
+}
+
+impl Page<'_> {
+    /// Starts a line that holds these spans, with no runs or bands yet.
+    #[inline]
+    pub fn open_line(&mut self, frame: &LineFrame, spans: impl Iterator<Item = u32>) -> Line {
+        // Fallback faces do not count, so that the lines of one style are all as high.
+        let (source, factor) = (self.source, self.source.setting().line_height);
+        let measure = |span| {
+            let metrics = source.faces(span)[0].metrics();
+            let [ascent, descent, gap, factor] =
+                [metrics.ascent, metrics.descent, metrics.line_gap, factor].map(f64::from);
+            let half_gap = 0.5 * if factor < 0.0 { gap } else { factor - ascent - descent };
+            [ascent, descent, ascent + half_gap, descent + half_gap]
+                .map(|ems| ems * f64::from(source.size(span)))
+        };
+        let [ascent, descent, above, below] = spans
+            .filter(|&span| source.is_shown(span))
+            .map(measure)
+            .fold(measure(NO_SPAN), |a, b| std::array::from_fn(|i| a[i].max(b[i])));
+
+        let (top, runs, bands) = (self.bottom, self.out.runs.len(), self.out.bands.len());
+        self.bottom += (above + below).max(0.0);
+        Line {
+            top: top as f32,
+            baseline: (top + above) as f32,
+            runs: runs as u32..runs as u32,
+            bands: bands as u32..bands as u32,
+            bytes: frame.bytes.start as u32..frame.bytes.end as u32,
+            bottom: self.bottom as f32,
+            ascent: ascent as f32,
+            descent: descent as f32,
+            left: 0.0,
+            width: 0.0,
+            is_rtl: frame.is_rtl,
+        }
+    }
+
+    #[inline]
+    pub fn close_line(&mut self, mut line: Line) {
+        (line.runs.end, line.bands.end) = (self.out.runs.len() as u32, self.out.bands.len() as u32);
+        self.out.size.x = self.out.size.x.max(line.width);
+        self.out.size.y = line.bottom;
+        self.out.lines.push(line);
+    }
+
+    /// Adds a line. `order` is working memory.
+    pub fn add_line(
+        &mut self,
+        frame: &LineFrame,
+        (graphemes, glyphs): (&mut [Grapheme], &[Glyph]),
+        ruler: &Ruler,
+        order: &mut Vec<u32>,
+    ) {
+        let spans = graphemes.chunk_by(|a, b| a.span == b.span).map(|same| same[0].span);
+        let mut line = self.open_line(frame, spans.chain([frame.span]));
+
+        let (trimmed, mut inked, mut full, mut pen) = (trimmed_len(graphemes), 0.0, 0.0, 0.0);
+        for (index, grapheme) in graphemes.iter_mut().enumerate() {
+            grapheme.advance = ruler.advance(grapheme, pen);
+            pen += grapheme.advance;
+            if grapheme.kind != Kind::Hidden {
+                full = (pen - ruler.gap(grapheme)).max(0.0);
+            }
+            if index < trimmed {
+                inked = full;
+            }
+        }
+        // Blanks that end a paragraph count, as far as they fit.
+        let wrap = f64::from(self.source.setting().wrap);
+        let width = if frame.is_wrapped { inked } else { full.min(wrap).max(inked) };
+        line.width = width as f32;
+
+        visual_order(graphemes, frame.is_rtl, order);
+        let is_reversed = frame.is_rtl && !order.is_empty();
+        let mut pen = if is_reversed { width - full } else { 0.0 };
+        let mut visual = (0..graphemes.len())
+            .map(|index| &graphemes[order.get(index).map_or(index, |&index| index as usize)])
+            .peekable();
+        let mut open_bands = [None; 3];
+        while let Some(&first) = visual.peek() {
+            let (left, first_glyph) = (pen as f32, self.out.glyphs.len());
+            while let Some(next) = visual.next_if(|g| (g.span, g.face) == (first.span, first.face))
+            {
+                self.add_grapheme(next, glyphs, pen);
+                pen += next.advance;
+            }
+            if self.cells.is_none() && self.source.is_shown(first.span) {
+                self.add_run(&line, first, first_glyph);
+                let across = left.max(0.0)..(pen as f32).min(line.width);
+                self.add_bands(&line, first.span, across, &mut open_bands);
+            }
+        }
+        if let Some(cells) = &mut self.cells {
+            cells.end_line();
+        }
+        self.close_line(line);
+    }
+
+    #[inline]
+    fn add_grapheme(&mut self, grapheme: &Grapheme, glyphs: &[Glyph], pen: f64) {
+        let Some(cells) = &mut self.cells else {
+            for glyph in &glyphs[grapheme.glyphs()] {
+                self.out.glyphs.push(Glyph { x: (pen + f64::from(glyph.x)) as f32, ..*glyph });
+            }
+            return;
+        };
+        if grapheme.kind != Kind::Ellipsis {
+            let (left, right) = (pen as f32, (pen + grapheme.advance) as f32);
+            let (start, end, is_rtl) = (grapheme.start, grapheme.end, grapheme.is_rtl());
+            cells.push(Cell { start, end, left, right, is_rtl });
+        }
+    }
+
+    /// Makes a run of the glyphs from `first_glyph` on, which look like those of `grapheme`.
+    fn add_run(&mut self, line: &Line, grapheme: &Grapheme, first_glyph: usize) {
+        let glyphs = first_glyph as u32..self.out.glyphs.len() as u32;
+        let face = &self.source.faces(grapheme.span)[usize::from(grapheme.face)];
+        let (size, color) = (self.source.size(grapheme.span), self.source.color(grapheme.span));
+        match self.out.runs[line.runs.start as usize..].last_mut() {
+            _ if glyphs.is_empty() => return,
+            Some(run) if (run.face.id(), run.size, run.color) == (face.id(), size, color) => {
+                run.glyphs.end = glyphs.end;
+            }
+            _ => self.out.runs.push(GlyphRun { glyphs, face: face.clone(), size, color }),
+        }
+        self.out.largest_size = self.out.largest_size.max(size);
+    }
+
+    /// `open` holds the line's latest background, underline and strike-through, to be extended.
+    fn add_bands(
+        &mut self,
+        line: &Line,
+        span: u32,
+        Range { start: left, end: right }: Range<f32>,
+        open: &mut [Option<usize>; 3],
+    ) {
+        let source = self.source;
+        let (metrics, size) = (source.faces(span)[0].metrics(), source.size(span));
+        let stroke = |offset: f32, thickness: f32| {
+            let top = line.baseline + offset * size;
+            let (bottom, color) = (top + thickness * size, source.color(span));
+            Band { left, top, right, bottom, color, is_background: false }
+        };
+        let (top, bottom, color) = (line.top, line.bottom, source.background(span));
+        let bands = [
+            color.map(|_| Band { left, top, right, bottom, color, is_background: true }),
+            (source.is_underlined(span))
+                .then(|| stroke(metrics.underline_offset, metrics.underline_thickness)),
+            source.is_struck(span).then(|| stroke(metrics.strike_offset, metrics.strike_thickness)),
+        ];
+        for (band, open) in bands.into_iter().zip(open) {
+            let Some(band) = band.filter(|_| left < right) else { continue };
+            match open.map(|index| &mut self.out.bands[index]) {
+                Some(last) if *last == (Band { left: last.left, right: left, ..band }) => {
+                    last.right = right;
+                }
+                _ => {
+                    *open = Some(self.out.bands.len());
+                    self.out.bands.push(band);
+                }
+            }
+        }
+    }
+
+    /// Moves every line to its place across the box, once all are known.
+    #[inline]
+    pub fn align(&mut self) {
+        let (setting, out) = (self.source.setting(), &mut *self.out);
+        let share = |line: &Line| match (setting.align, line.is_rtl) {
+            (Align::Left, _) | (Align::Start, false) | (Align::End, true) => 0.0,
+            (Align::Center, _) => 0.5,
+            _ => 1.0,
+        };
+        if out.lines.iter().all(|line| share(line) == 0.0) {
+            return;
+        }
+        if setting.wrap.is_finite() {
+            out.size.x = out.size.x.max(setting.wrap);
+        }
+        for line in &mut out.lines {
+            line.left = (out.size.x - line.width) * share(line);
+            for run in &out.runs[line.runs.start as usize..line.runs.end as usize] {
+                for glyph in &mut out.glyphs[run.glyphs.start as usize..run.glyphs.end as usize] {
+                    glyph.x += line.left;
+                }
+            }
+            for band in &mut out.bands[line.bands.start as usize..line.bands.end as usize] {
+                (band.left, band.right) = (band.left + line.left, band.right + line.left);
+            }
+        }
+    }
+}
+
+/// Rules L1 and L2 of UAX 9. It leaves `order` empty if that is the order of the text.
+fn visual_order(graphemes: &mut [Grapheme], is_rtl: bool, order: &mut Vec<u32>) {
+    order.clear();
+    let highest = graphemes.iter().map(|grapheme| grapheme.level).max().unwrap_or(0);
+    if highest == 0 {
+        return;
+    }
+    let mut is_trailing = true;
+    for grapheme in graphemes.iter_mut().rev() {
+        is_trailing = grapheme.kind == Kind::Tab || is_trailing && grapheme.is_blank();
+        if is_trailing {
+            grapheme.level = is_rtl.into();
+        }
+    }
+    order.extend(0..graphemes.len() as u32);
+    for level in (1..=highest).rev() {
+        order.split_mut(|&index| graphemes[index as usize].level < level).for_each(<[_]>::reverse);
+    }
+}

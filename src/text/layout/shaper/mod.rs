@@ -1,0 +1,102 @@
+//! Characters of one face in, glyphs out. Every length is in font units.
+
+mod ascii;
+#[cfg(feature = "shaping")]
+mod itemize;
+#[cfg(feature = "shaping")]
+mod opentype;
+#[cfg(feature = "shaping")]
+mod rules;
+#[cfg(not(feature = "shaping"))]
+mod simple;
+
+use std::sync::OnceLock;
+
+use crate::text::Face;
+use ascii::AsciiTable;
+pub(super) use ascii::printable_len;
+#[cfg(feature = "shaping")]
+pub(super) use itemize::{Script, itemize, starts_rtl};
+#[cfg(not(feature = "shaping"))]
+use simple::{Engine, hazards};
+#[cfg(not(feature = "shaping"))]
+pub(super) use simple::{Script, itemize, starts_rtl};
+#[cfg(feature = "shaping")]
+use {opentype::Engine, rules::hazards};
+
+/// What layout keeps for each face. The face owns it, so its methods are lent the face.
+pub(crate) struct Shaper {
+    engine: Engine,
+    /// 0 for control characters and for those that the face lacks.
+    ascii_glyphs: [u16; 128],
+    /// Without and with ligatures.
+    tables: [OnceLock<Option<AsciiTable>>; 2],
+}
+
+/// How some characters are to be shaped.
+#[cfg_attr(not(feature = "shaping"), allow(dead_code))]
+pub(super) struct Run<'a> {
+    pub script: Script,
+    pub is_rtl: bool,
+    pub ligatures: bool,
+    /// The text around them, which decides how letters at their ends join.
+    pub before: &'a str,
+    pub after: &'a str,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ShapedGlyph {
+    pub id: u16,
+    /// The number given with the first character that it stands for.
+    pub cluster: u32,
+    pub advance: i32,
+    /// Right and down.
+    pub offset: [i32; 2],
+    /// Whether cutting the text before its cluster would change the result.
+    pub is_tied: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Workspace {
+    /// The latest result, from left to right.
+    pub glyphs: Vec<ShapedGlyph>,
+    #[cfg(feature = "shaping")]
+    buffer: harfrust::Buffer,
+}
+
+impl Shaper {
+    pub fn new(face: &Face) -> Self {
+        let glyph = |byte: usize| {
+            Some(char::from(byte as u8)).filter(|c| !c.is_control()).and_then(|c| face.glyph(c))
+        };
+        Self {
+            engine: Engine::new(face),
+            ascii_glyphs: std::array::from_fn(|byte| glyph(byte).unwrap_or(0)),
+            tables: Default::default(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn ascii_glyph(&self, byte: u8) -> u16 {
+        self.ascii_glyphs[usize::from(byte & 127)]
+    }
+
+    /// None if the face has rules that no table can stand in for.
+    #[inline]
+    pub(super) fn ascii(&self, face: &Face, ligatures: bool) -> Option<&AsciiTable> {
+        let table = || AsciiTable::new(face, self.ascii_glyphs, ligatures);
+        self.tables[usize::from(ligatures)].get_or_init(table).as_ref()
+    }
+
+    /// Each character comes with the number of its cluster. Those must not decrease.
+    pub(super) fn shape(
+        &self,
+        face: &Face,
+        run: &Run,
+        chars: impl Iterator<Item = (char, u32)>,
+        work: &mut Workspace,
+    ) {
+        work.glyphs.clear();
+        self.engine.shape(face, run, chars, work);
+    }
+}

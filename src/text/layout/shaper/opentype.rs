@@ -1,0 +1,84 @@
+//! Shaping by a face's own rules, through harfrust.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use harfrust::{Direction, Feature, Font, ShapeOptions, ShapePlan, ShaperFont, Tag};
+
+use super::{Run, Script, ShapedGlyph, Workspace};
+use crate::text::Face;
+
+/// The features that a style without ligatures turns off.
+pub(super) const LIGATURES: [&[u8; 4]; 3] = [b"liga", b"clig", b"calt"];
+
+/// The script, whether it runs from right to left, and whether it has ligatures.
+type PlanKey = (Script, bool, bool);
+
+pub(super) struct Engine {
+    /// None if harfrust cannot read the face.
+    font: Option<Font>,
+    plans: Mutex<Vec<(PlanKey, Arc<ShapePlan>)>>,
+}
+
+impl Engine {
+    pub fn new(face: &Face) -> Self {
+        let font = Font::new(face.bytes().clone(), face.index()).map(|font| match face.weight() {
+            Some(weight) => font.instance_builder().variations([("wght", weight)]).build(),
+            None => font,
+        });
+        Self { font, plans: Mutex::default() }
+    }
+
+    pub fn shape(
+        &self,
+        face: &Face,
+        run: &Run,
+        chars: impl Iterator<Item = (char, u32)>,
+        Workspace { glyphs, buffer }: &mut Workspace,
+    ) {
+        let Some(font) = &self.font else {
+            glyphs.extend(chars.map(|(c, cluster)| {
+                let id = face.glyph(c).unwrap_or(0);
+                let advance = face.advance(id).round() as i32;
+                ShapedGlyph { id, cluster, advance, offset: [0; 2], is_tied: false }
+            }));
+            if run.is_rtl {
+                glyphs.reverse();
+            }
+            return;
+        };
+        let features = LIGATURES.map(|tag| Feature::new(Tag::new(tag), 0, ..));
+        let features = if run.ligatures { &[][..] } else { &features };
+        let plan = self.plan(font, run, features);
+
+        buffer.clear();
+        chars.for_each(|(c, cluster)| buffer.push(c.into(), cluster));
+        buffer.set_pre_context(run.before);
+        buffer.set_post_context(run.after);
+        buffer.set_direction(plan.direction());
+        buffer.set_script(plan.script());
+        let options = ShapeOptions::new().plan(Some(&plan)).features(features);
+        if harfrust::shape(&ShaperFont::new(font), buffer, options).is_ok() {
+            let shaped = buffer.glyph_infos().iter().zip(buffer.glyph_positions());
+            glyphs.extend(shaped.map(|(info, position)| ShapedGlyph {
+                id: u16::try_from(info.glyph_id).unwrap_or(0),
+                cluster: info.cluster,
+                advance: position.x_advance,
+                offset: [position.x_offset, position.y_offset.saturating_neg()],
+                is_tied: info.unsafe_to_break(),
+            }));
+        }
+    }
+
+    fn plan(&self, font: &Font, run: &Run, features: &[Feature]) -> Arc<ShapePlan> {
+        let key = (run.script, run.is_rtl, run.ligatures);
+        let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, plan)) = plans.iter().find(|(known, _)| *known == key) {
+            return plan.clone();
+        }
+        let direction = if run.is_rtl { Direction::RightToLeft } else { Direction::LeftToRight };
+        let script = harfrust::Script::from_iso15924_tag(Tag::from_u32(run.script.tag()));
+        let plan = Arc::new(ShapePlan::new(font, direction, script, None, features));
+        plans.push((key, plan.clone()));
+        plan
+    }
+}

@@ -1,0 +1,111 @@
+//! The text being laid out, and what each of its spans looks like.
+
+use crate::math::Color;
+use crate::text::span::SpanStyle;
+use crate::text::style::Setting;
+use crate::text::{Face, Span, TextStyle};
+
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    /// That of all the spans, joined.
+    pub text: &'a str,
+    pub style: &'a TextStyle,
+    /// Empty for plain text.
+    pub spans: &'a [Span<'a>],
+}
+
+/// The span of text that has only the style.
+pub(super) const NO_SPAN: u32 = u32::MAX;
+
+impl<'a> Source<'a> {
+    #[inline]
+    pub fn setting(&self) -> &'a Setting {
+        &self.style.setting
+    }
+
+    #[inline]
+    fn of_span<T>(&self, span: u32, field: impl Fn(&'a SpanStyle) -> Option<T>) -> Option<T> {
+        field(&self.spans.get(span as usize)?.style)
+    }
+
+    #[inline]
+    pub fn faces(&self, span: u32) -> &'a [Face] {
+        self.of_span(span, |span| span.font.as_ref()).unwrap_or(&self.style.font).faces()
+    }
+
+    #[inline]
+    pub fn size(&self, span: u32) -> f32 {
+        self.of_span(span, |span| span.size).unwrap_or(self.setting().size)
+    }
+
+    #[inline]
+    pub fn is_shown(&self, span: u32) -> bool {
+        self.spans.get(span as usize).is_none_or(|span| span.style.has_valid_size())
+    }
+
+    /// None for the style's.
+    pub fn color(&self, span: u32) -> Option<Color> {
+        self.of_span(span, |span| span.color)
+    }
+
+    pub fn background(&self, span: u32) -> Option<Color> {
+        self.of_span(span, |span| span.background).or(self.setting().background)
+    }
+
+    pub fn is_underlined(&self, span: u32) -> bool {
+        self.of_span(span, |span| span.underline).unwrap_or(self.setting().underline)
+    }
+
+    pub fn is_struck(&self, span: u32) -> bool {
+        self.of_span(span, |span| span.strike_through).unwrap_or(self.setting().strike_through)
+    }
+
+    /// The way from one tab stop to the next.
+    pub fn tab_width(&self) -> f64 {
+        let (face, setting) = (&self.style.font.faces()[0], self.setting());
+        let space = face.glyph(' ').map_or(face.metrics().units_per_em / 4.0, |g| face.advance(g));
+        let space = f64::from(space.round()) * scale(face, setting.size);
+        (space + f64::from(setting.letter_spacing)) * f64::from(setting.tab_size)
+    }
+}
+
+/// Logical pixels to a font unit.
+#[inline]
+pub(super) fn scale(face: &Face, size: f32) -> f64 {
+    f64::from(size) / f64::from(face.metrics().units_per_em)
+}
+
+/// Finds the span of each byte, going forwards only.
+#[derive(Default)]
+pub(super) struct SpanCursor {
+    index: usize,
+    start: usize,
+}
+
+impl SpanCursor {
+    /// The end of the text belongs to the last span.
+    #[inline]
+    pub fn seek(&mut self, spans: &[Span], offset: usize) -> u32 {
+        while self.index + 1 < spans.len() && self.start + spans[self.index].text.len() <= offset {
+            self.start += spans[self.index].text.len();
+            self.index += 1;
+        }
+        self.index as u32
+    }
+}
+
+/// The length of the line ending that `bytes` start with, if they do: any that UAX 14 obeys.
+#[inline]
+pub(super) fn line_ending(bytes: &[u8]) -> Option<usize> {
+    match bytes {
+        [b'\r', b'\n', ..] | [0xc2, 0x85, ..] => Some(2),
+        [b'\n'..=b'\r', ..] => Some(1),
+        [0xe2, 0x80, 0xa8 | 0xa9, ..] => Some(3),
+        _ => None,
+    }
+}
+
+/// The number of bytes before the first line ending.
+pub(super) fn paragraph_len(bytes: &[u8]) -> usize {
+    (0..bytes.len()).find(|&at| line_ending(&bytes[at..]).is_some()).unwrap_or(bytes.len())
+}
