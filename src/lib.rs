@@ -52,6 +52,8 @@ pub use stream::{
     AtlasUse, BatchClip, BatchReport, BatchTexture, Breaks, FrameReport, Problem, ProblemKind,
     Reason, Reasons, Resources,
 };
+#[cfg(feature = "system-fonts")]
+pub use text::SystemFont;
 pub use text::{Caret, LineMetrics, Motion, TextDirection};
 
 /// The names that most programs need.

@@ -13,6 +13,8 @@ mod style;
 pub(crate) use cache::{GlyphCache, TextCache};
 pub(crate) use font::Face;
 pub use font::Font;
+#[cfg(feature = "system-fonts")]
+pub use font::SystemFont;
 pub use layout::{Caret, LineMetrics, Motion, TextLayout};
 pub(crate) use layout::{Layout, Typesetter};
 pub use span::Span;

@@ -6,6 +6,7 @@ mod blend;
 mod capture;
 mod child;
 mod debugger;
+mod fonts;
 mod headless;
 mod images;
 mod layers;

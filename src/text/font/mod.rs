@@ -1,21 +1,48 @@
 //! Fonts: chains of faces.
 
+mod color;
+mod container;
+mod contours;
 mod face;
+mod metrics;
+#[cfg(test)]
+pub(super) mod synthetic;
+#[cfg(feature = "system-fonts")]
+mod system;
 
 use std::fmt;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hasher};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use foldhash::quality::FixedState;
+use smallvec::SmallVec;
 
 use crate::Result;
-use crate::assets::{file, unique_id};
+use crate::assets::file;
+pub(super) use color::{Strike, Transforms, spend};
+pub(super) use container::assemble;
+use container::{FontFile, MAX_FILE_BYTES};
+pub(super) use contours::Contours;
 pub(crate) use face::Face;
+pub(super) use face::catching_panics;
+#[cfg(feature = "system-fonts")]
+pub use system::SystemFont;
 
-const MAX_FILE_BYTES: u64 = 256 << 20;
-
-/// A typeface. The default is Noto Sans, which is built in.
+/// A typeface, and those to fall back on for characters that it lacks.
+///
+/// The default is Noto Sans Regular, which is built in and covers Latin, Greek and Cyrillic. A
+/// character that no font of the chain has is drawn as a box.
+///
+/// Clones and the copies that builders return share the file's bytes and the glyphs already
+/// drawn. Opening the same file twice shares nothing, so open a font once and keep it.
+///
+/// ```no_run
+/// # use quadrille::prelude::*;
+/// let font = Font::open("Inter.ttf")?.weight(600.0).fallback(Font::open("NotoColorEmoji.ttf")?);
+/// let style = TextStyle::new(16.0).font(&font);
+/// # Ok::<(), quadrille::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Font {
     id: u64,
@@ -23,22 +50,61 @@ pub struct Font {
 }
 
 impl Font {
-    /// Reads a TrueType or OpenType file.
+    /// Reads a TrueType or OpenType file of at most 256 MiB. Of a collection (`.ttc`) it gives the
+    /// first face, and [`face`](Self::face) gives the others.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        Self::from_bytes(&file::read(path, MAX_FILE_BYTES)?).map_err(|error| error.in_file(path))
+        Self::load(path.as_ref(), 0)
     }
 
-    /// Reads the contents of a TrueType or OpenType file.
+    fn load(path: &Path, index: u32) -> Result<Self> {
+        let bytes = file::read(path, MAX_FILE_BYTES)?;
+        Self::of_file(FontFile::new(bytes, Some(path)), index)
+    }
+
+    /// As [`open`](Self::open), for the contents of a file. They are copied.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Ok(Self { id: unique_id(), faces: Arc::new([Face::new(bytes.to_vec())?]) })
+        container::check_len(bytes.len())?;
+        Self::of_file(FontFile::new(bytes.to_vec(), None), 0)
+    }
+
+    /// The face at `index`, from 0, of the collection that this font came from. It has no
+    /// fallbacks. A file that is not a collection has only face 0.
+    pub fn face(&self, index: u32) -> Result<Self> {
+        Self::of_file(self.faces[0].file().clone(), index)
     }
 
     /// A copy that takes from `next` the characters that this font and its fallbacks lack.
     #[must_use]
     pub fn fallback(&self, next: Font) -> Self {
-        let faces = self.faces.iter().chain(next.faces.iter()).cloned().collect();
-        Self { id: FixedState::default().hash_one((self.id, next.id)), faces }
+        Self::chain(self.faces.iter().chain(next.faces.iter()).cloned())
+    }
+
+    /// A copy in which each variable font of the chain has this weight: 400 is regular and 700 is
+    /// bold. It is rounded, and kept within what each font offers.
+    ///
+    /// A font with no weight axis stays as it is: open its bold file instead. NaN changes nothing.
+    #[must_use]
+    pub fn weight(&self, weight: f32) -> Self {
+        Self::chain(self.faces.iter().map(|face| face.at_weight(weight)))
+    }
+
+    /// The family name of the chain's first font. Empty if the file gives none.
+    ///
+    /// ```
+    /// assert_eq!(quadrille::Font::default().family(), "Noto Sans");
+    /// ```
+    pub fn family(&self) -> &str {
+        self.faces[0].family()
+    }
+
+    /// Whether this font or one of its fallbacks can draw `character`.
+    ///
+    /// ```
+    /// let font = quadrille::Font::default();
+    /// assert!(font.has_glyph('é') && !font.has_glyph('中'));
+    /// ```
+    pub fn has_glyph(&self, character: char) -> bool {
+        self.faces.iter().any(|face| face.glyph(character).is_some())
     }
 
     /// Equal for two fonts only if they have the same faces.
@@ -52,18 +118,40 @@ impl Font {
     pub(crate) fn faces(&self) -> &[Face] {
         &self.faces
     }
+
+    fn of_file(file: FontFile, index: u32) -> Result<Self> {
+        Ok(Self::chain([Face::new(file, index, None)?]))
+    }
+
+    fn chain(faces: impl IntoIterator<Item = Face>) -> Self {
+        let mut id = FixedState::default().build_hasher();
+        let mut distinct = SmallVec::<[Face; 8]>::new();
+        for face in faces {
+            // A face would never be reached in its second place.
+            if distinct.iter().all(|earlier| earlier.id() != face.id()) {
+                id.write_u64(face.id());
+                distinct.push(face);
+            }
+        }
+        Self { id: id.finish(), faces: distinct[..].into() }
+    }
 }
 
 impl Default for Font {
     fn default() -> Self {
-        static BUILT_IN: LazyLock<Font> =
-            LazyLock::new(|| Font::from_bytes(notosans::REGULAR_TTF).expect("the built-in font"));
+        static BUILT_IN: LazyLock<Font> = LazyLock::new(|| {
+            Font::of_file(FontFile::new(notosans::REGULAR_TTF, None), 0).expect("the built-in font")
+        });
         BUILT_IN.clone()
     }
 }
 
 impl fmt::Debug for Font {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Font").field(&self.faces[0].fontdue().name().unwrap_or_default()).finish()
+        f.write_str("Font")?;
+        f.debug_list().entries(self.faces.iter().map(Face::family)).finish()
     }
 }
+
+#[cfg(test)]
+mod tests;

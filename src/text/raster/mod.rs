@@ -1,32 +1,29 @@
 //! Turns a glyph into texels.
 
+mod bitmap;
+mod composite;
+mod coverage;
+mod edges;
+mod gradient;
+mod layers;
+mod pages;
+mod strike;
+mod tone;
+
+use glam::{Affine2, Vec2, vec2};
+
 use super::Face;
+use super::font::{Contours, catching_panics};
+use bitmap::Area;
+pub(crate) use bitmap::Bitmap;
+use coverage::Coverage;
+pub(crate) use edges::Edges;
+pub(crate) use pages::Pages;
+pub(crate) use tone::Tone;
 
-/// How the edges of a glyph become texels.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Edges {
-    /// All four channels hold the coverage.
-    Grey,
-    /// As `Grey`, but each texel is covered wholly or not at all.
-    Hard,
-    /// Red, green and blue hold the filtered coverage of the pixel's left, middle and right third.
-    /// Alpha holds the greatest of the three.
-    Rgb,
-    /// The same for a panel whose blue is on the left.
-    Bgr,
-}
-
-/// How light the text's colour is, in a few steps. Coverage is corrected for it, because blending
-/// sRGB values would make light text on dark look thinner than dark text on light.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Tone(u8);
-
-impl Tone {
-    #[inline]
-    pub fn of([r, g, b, _]: [u8; 4]) -> Self {
-        Self(((u16::from(r) * 54 + u16::from(g) * 183 + u16::from(b) * 19) >> 14) as u8)
-    }
-}
+/// Up to this size, a variable face is drawn larger and averaged down. Its contours overlap, and
+/// a pixel that two of them cross would count both.
+const MAX_OVERSAMPLED_SIZE: f32 = 48.0;
 
 /// All that decides a glyph's texels, apart from its face.
 #[derive(Clone, Copy, Debug)]
@@ -34,40 +31,53 @@ pub(crate) struct Request {
     pub glyph: u16,
     /// Device pixels to the em: above 0 and at most 512.
     pub size: f32,
-    /// How far right of a pixel's edge the pen is, from 0 to under 1.
+    /// How far right of a pixel's edge the pen is, from 0 to under 1. `Edges::Hard` ignores it.
     pub shift: f32,
     pub edges: Edges,
     pub tone: Tone,
 }
 
-/// A glyph's premultiplied texels. Empty if it has no ink.
-#[derive(Default)]
-pub(crate) struct Bitmap {
-    pub rgba: Vec<u8>,
-    pub size: [u32; 2],
-    /// From the pen's pixel to the top left texel.
-    pub offset: [i32; 2],
-    /// The texels are colours of the glyph's own, whatever the edges asked for.
-    pub is_color: bool,
-}
-
-pub(crate) fn rasterize(face: &Face, Request { glyph, size, shift, .. }: Request) -> Bitmap {
-    let (metrics, thirds) = face.fontdue().rasterize_indexed_subpixel(glyph, size);
-    if thirds.is_empty() {
+/// A glyph that is damaged, or that the face does not have, comes out empty.
+pub(crate) fn rasterize(face: &Face, mut request: Request) -> Bitmap {
+    if !(request.size > 0.0 && request.size.is_finite() && request.shift.is_finite()) {
         return Bitmap::default();
     }
-    // fontdue applies the fraction of the left bearing in thirds of a pixel, not in pixels.
-    let shift = shift * 3.0 + 2.0 * metrics.bounds.xmin.rem_euclid(1.0);
-    let width = metrics.width + 1;
-    let mut rgba = Vec::with_capacity(width * metrics.height * 4);
-    for row in thirds.chunks_exact(metrics.width * 3) {
-        let at = |x: isize| row.get(x as usize).map_or(0.0, |third| f32::from(*third));
-        for x in 0..width as isize {
-            let first = x * 3 - shift as isize;
-            let ends = at(first - 1) * shift.fract() + at(first + 2) * (1.0 - shift.fract());
-            rgba.extend([((ends + at(first) + at(first + 1)) / 3.0).round() as u8; 4]);
-        }
+    if request.edges == Edges::Hard {
+        request.shift = 0.0;
     }
-    let offset = [metrics.xmin, -metrics.ymin - metrics.height as i32];
-    Bitmap { rgba, size: [width as u32, metrics.height as u32], offset, is_color: false }
+    let colored = || layers::draw(face, request).or_else(|| strike::draw(face, request));
+    let colored = face.has_color().then(|| catching_panics(colored)).flatten().flatten();
+    let bitmap = colored.or_else(|| catching_panics(|| plain(face, request))?);
+    bitmap.map(Bitmap::trimmed).unwrap_or_default()
 }
+
+fn plain(face: &Face, request: Request) -> Option<Bitmap> {
+    let Request { glyph, size, shift, edges, tone } = request;
+    if edges == Edges::Grey
+        && let Some(coverage) = face.pages().draw(face, request)
+    {
+        return Some(edges::grey(&coverage, tone));
+    }
+
+    // The nudge settles which pixel gets an edge that runs exactly through pixel centres.
+    let pen = if edges == Edges::Hard { vec2(1.0, 1.0) / 64.0 } else { vec2(shift, 0.0) };
+    let mut contours = Contours::new(placement(size, pen));
+    face.outline(glyph, &mut contours).then_some(())?;
+    let area = Area::around(contours.bounds()?);
+    let is_small = size <= MAX_OVERSAMPLED_SIZE && area.len() <= 128 * 128;
+    let fineness = if face.tables().is_variable() && is_small { 4 } else { 1 };
+    let cover = |area, columns| Coverage::of(&contours, area, columns, fineness);
+    Some(match edges {
+        Edges::Grey => edges::grey(&cover(area, 1), tone),
+        Edges::Hard => edges::hard(&cover(area, 1)),
+        Edges::Rgb | Edges::Bgr => edges::striped(&cover(area.widened(), 3), edges, tone),
+    })
+}
+
+/// From ems to pixels.
+fn placement(size: f32, pen: Vec2) -> Affine2 {
+    Affine2::from_translation(pen) * Affine2::from_scale(vec2(size, size))
+}
+
+#[cfg(test)]
+mod tests;

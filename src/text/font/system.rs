@@ -1,0 +1,158 @@
+//! Finds the fonts that are installed.
+
+use std::sync::LazyLock;
+
+use fontdb::{Database, Query, Source, Style, Weight};
+
+use super::Font;
+use crate::{Error, ErrorKind, Result};
+
+/// Which installed font [`Font::system`] looks for. A family name converts to its regular face.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SystemFont {
+    family: Family,
+    weight: f32,
+    italic: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Family {
+    Named(String),
+    Monospace,
+    SansSerif,
+    Serif,
+}
+
+impl SystemFont {
+    /// The family of this name, in upper or lower case.
+    pub fn named(family: &str) -> Self {
+        Self::regular(Family::Named(family.trim().to_owned()))
+    }
+
+    /// A family whose letters are all of one width.
+    pub fn monospace() -> Self {
+        Self::regular(Family::Monospace)
+    }
+
+    /// A common family without serifs.
+    pub fn sans_serif() -> Self {
+        Self::regular(Family::SansSerif)
+    }
+
+    /// A common family with serifs.
+    pub fn serif() -> Self {
+        Self::regular(Family::Serif)
+    }
+
+    /// Asks for a weight from 1 to 1000. The default is 400.
+    #[must_use]
+    pub fn weight(self, weight: f32) -> Self {
+        if weight.is_nan() { self } else { Self { weight: weight.clamp(1.0, 1000.0), ..self } }
+    }
+
+    /// Asks for a weight of 700.
+    #[must_use]
+    pub fn bold(self) -> Self {
+        self.weight(700.0)
+    }
+
+    /// Asks for an italic or oblique face.
+    #[must_use]
+    pub fn italic(self) -> Self {
+        Self { italic: true, ..self }
+    }
+
+    fn regular(family: Family) -> Self {
+        Self { family, weight: 400.0, italic: false }
+    }
+}
+
+impl From<&str> for SystemFont {
+    fn from(family: &str) -> Self {
+        Self::named(family)
+    }
+}
+
+impl From<&String> for SystemFont {
+    fn from(family: &String) -> Self {
+        Self::named(family)
+    }
+}
+
+impl Font {
+    /// Opens an installed font: the face of the family that is nearest to the weight and slant
+    /// asked for, by the rules of CSS. The error is `NotFound` if there is no such family.
+    ///
+    /// The first call lists the installed fonts, and each call reads the font's file. Needs the
+    /// `system-fonts` feature.
+    ///
+    /// ```
+    /// use quadrille::{Font, SystemFont};
+    ///
+    /// let body = Font::system("DejaVu Sans").unwrap_or_default();
+    /// let code = Font::system(SystemFont::monospace().bold()).unwrap_or_default();
+    /// ```
+    pub fn system(wanted: impl Into<SystemFont>) -> Result<Self> {
+        static INSTALLED: LazyLock<Database> = LazyLock::new(|| {
+            let mut installed = Database::new();
+            installed.load_system_fonts();
+            installed
+        });
+
+        let SystemFont { family, weight, italic } = wanted.into();
+        let found = family.installed_name(&INSTALLED).and_then(|name| {
+            INSTALLED.face_source(INSTALLED.query(&Query {
+                families: &[fontdb::Family::Name(name)],
+                weight: Weight(weight.round() as u16),
+                style: if italic { Style::Italic } else { Style::Normal },
+                ..Query::default()
+            })?)
+        });
+        match found {
+            Some((Source::File(path), index)) => Ok(Self::load(&path, index)?.weight(weight)),
+            _ => Err(family.not_found()),
+        }
+    }
+}
+
+impl Family {
+    fn installed_name<'a>(&self, installed: &'a Database) -> Option<&'a str> {
+        let find = |wanted: &str| {
+            let names = installed.faces().flat_map(|face| &face.families);
+            names.map(|(name, _)| name.as_str()).find(|name| name.eq_ignore_ascii_case(wanted))
+        };
+        let (generic, usual) = match self {
+            Self::Named(name) => return find(name),
+            Self::Monospace => (
+                fontdb::Family::Monospace,
+                ["Menlo", "Consolas", "DejaVu Sans Mono", "Noto Sans Mono", "Liberation Mono"],
+            ),
+            Self::SansSerif => (
+                fontdb::Family::SansSerif,
+                ["Helvetica Neue", "Segoe UI", "Noto Sans", "DejaVu Sans", "Liberation Sans"],
+            ),
+            Self::Serif => (
+                fontdb::Family::Serif,
+                ["Times", "Times New Roman", "Noto Serif", "DejaVu Serif", "Liberation Serif"],
+            ),
+        };
+        // fontdb's choice comes last, as it is whichever alias it happened to read last.
+        let configured = installed.family_name(&generic);
+        usual.into_iter().chain([configured]).find_map(find).or_else(|| {
+            let fixed =
+                installed.faces().filter(|face| face.monospaced && *self == Self::Monospace);
+            let names = fixed.filter_map(|face| Some(face.families.first()?.0.as_str()));
+            names.filter(|name| !name.contains("Emoji")).min()
+        })
+    }
+
+    fn not_found(&self) -> Error {
+        let cause = match self {
+            Self::Named(name) => format!("no font of the family {name:?} is installed"),
+            Self::Monospace => "no monospace font is installed".into(),
+            Self::SansSerif => "no common sans-serif font is installed".into(),
+            Self::Serif => "no common serif font is installed".into(),
+        };
+        Error::new(ErrorKind::NotFound, cause)
+    }
+}

@@ -1,0 +1,87 @@
+//! Ordinary glyphs at ordinary sizes, drawn by fontdue.
+//!
+//! fontdue flattens every glyph that a font's character map reaches, as it loads. So it is given a
+//! copy of the outlines with a map of one page of glyphs. A page that is never drawn costs nothing,
+//! glyphs that only shaping reaches are there too, and a damaged map or kerning table is not read.
+
+use std::sync::OnceLock;
+
+use glam::{IVec2, ivec2, uvec2};
+use ttf_parser::Tag;
+
+use super::Request;
+use super::bitmap::Area;
+use super::coverage::{Coverage, averaged};
+use crate::text::Face;
+use crate::text::font::{assemble, catching_panics};
+
+const PAGE_GLYPHS: u16 = 128;
+
+/// Each page costs a copy of the outlines while it loads, and 70 bytes for each glyph of the face.
+const MAX_GLYPHS: u16 = 8192;
+const MAX_FILE_BYTES: usize = 2 << 20;
+
+/// Curves are flattened once, and would show their facets in larger text.
+const MAX_SIZE: f32 = 32.0;
+const FLATTENED_FOR: f32 = 256.0;
+
+/// fontdue cannot move the pen within a pixel. Drawn this many times larger, a glyph can be moved
+/// by whole samples, and the mean of a pixel's samples is still its exact coverage.
+const FINENESS: i32 = 4;
+
+/// In samples. fontdue does not check its writes, and finds their places in `f32`.
+const MAX_SIDE: usize = 512;
+
+/// None for a face that is very large, coloured or variable.
+pub(crate) struct Pages(Box<[OnceLock<Option<Box<fontdue::Font>>>]>);
+
+impl Pages {
+    pub fn new(face: &Face) -> Self {
+        let glyphs = face.tables().number_of_glyphs();
+        let is_small = glyphs <= MAX_GLYPHS && (**face.bytes()).as_ref().len() <= MAX_FILE_BYTES;
+        let is_ordinary = is_small && !face.has_color() && !face.tables().is_variable();
+        let count = if is_ordinary { glyphs.div_ceil(PAGE_GLYPHS) } else { 0 };
+        Self((0..count).map(|_| OnceLock::new()).collect())
+    }
+
+    /// None if fontdue would not get it right.
+    pub(super) fn draw(&self, face: &Face, request: Request) -> Option<Coverage> {
+        let Request { glyph, size, shift, .. } = request;
+        let (fine_size, fine_shift) = (size * FINENESS as f32, shift * FINENESS as f32);
+        let is_real = (1..face.tables().number_of_glyphs()).contains(&glyph);
+        (is_real && size <= MAX_SIZE && fine_shift.fract() == 0.0).then_some(())?;
+        let page = self.0.get(usize::from(glyph / PAGE_GLYPHS))?;
+        // fontdue keeps the first part of an outline that turns out to be damaged.
+        face.ink(glyph)?;
+        let load = || catching_panics(|| load(face, glyph - glyph % PAGE_GLYPHS))?;
+        let page = page.get_or_init(load).as_ref()?;
+
+        let fontdue::Metrics { width, height, xmin, ymin, .. } =
+            page.metrics_indexed(glyph, fine_size);
+        [width, height].iter().all(|side| (1..=MAX_SIDE).contains(side)).then_some(())?;
+        let (_, fine) = page.rasterize_indexed(glyph, fine_size);
+
+        let start = ivec2(xmin + fine_shift as i32, -ymin - height as i32);
+        let corner = start.div_euclid(IVec2::splat(FINENESS));
+        let (inset, fineness) = ((start - corner * FINENESS).as_uvec2(), FINENESS as u32);
+        let size = (inset + uvec2(width as u32, height as u32) + fineness - 1) / fineness;
+        let samples = averaged(&fine, width as u32, inset, fineness, size);
+        Some(Coverage { area: Area { corner, size }, samples })
+    }
+}
+
+fn load(face: &Face, first: u16) -> Option<Box<fontdue::Font>> {
+    let count = (face.tables().number_of_glyphs() - first).min(PAGE_GLYPHS);
+    // One Unicode subtable of format 6, which lists the glyphs of the characters from 0 up.
+    let header = [0, 1, 0, 3, 0, 12, 6, 10 + 2 * count, 0, 0, count];
+    let map: Vec<u8> =
+        header.into_iter().chain(first..first + count).flat_map(u16::to_be_bytes).collect();
+
+    let mut tables = vec![(*b"cmap", &map[..])];
+    for tag in [b"head", b"hhea", b"maxp", b"loca", b"glyf", b"CFF "] {
+        tables
+            .extend(face.tables().raw_face().table(Tag::from_bytes(tag)).map(|data| (*tag, data)));
+    }
+    let settings = fontdue::FontSettings { scale: FLATTENED_FOR, ..Default::default() };
+    fontdue::Font::from_bytes(assemble(&mut tables), settings).ok().map(Box::new)
+}
