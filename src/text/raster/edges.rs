@@ -34,17 +34,22 @@ pub(super) fn hard(coverage: &Coverage) -> Bitmap {
         let is_inside = (0..size.x).contains(&x) && (0..size.y).contains(&y);
         if is_inside { u32::from(coverage.samples[(y * size.x + x) as usize]) } else { 0 }
     };
-    let is_ridge = |before: u32, here: u32, after: u32| {
-        here > before && here >= after && before.min(after) < 24 && before + here + after >= 80
-    };
     let texels = (0..size.y).flat_map(|y| (0..size.x).map(move |x| (x, y))).map(|(x, y)| {
+        let (row, column) = ([at(x - 1, y), at(x + 1, y)], [at(x, y - 1), at(x, y + 1)]);
         let here = at(x, y);
-        let is_set = here >= 128
-            || is_ridge(at(x - 1, y), here, at(x + 1, y))
-            || is_ridge(at(x, y - 1), here, at(x, y + 1));
+        let is_set = here >= 128 || is_ridge(here, row, column) || is_ridge(here, column, row);
         [if is_set { 255 } else { 0 }; 4]
     });
     Bitmap::new(coverage.area, texels)
+}
+
+/// Whether a pixel is the best across a thin stroke, and not a faint end of it.
+fn is_ridge(here: u32, [before, after]: [u32; 2], [behind, ahead]: [u32; 2]) -> bool {
+    const BLANK: u32 = 24;
+    const VISIBLE: u32 = 80;
+    let is_best = here > before && here >= after && before.min(after) < BLANK;
+    let is_faint_end = here < VISIBLE && behind.min(ahead) < BLANK && behind.max(ahead) > here;
+    is_best && before + here + after >= VISIBLE && !is_faint_end
 }
 
 /// Takes three samples to a pixel, with a blank pixel on each side for the filter to spread into.
