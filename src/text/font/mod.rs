@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 
 use crate::Result;
 use crate::assets::file;
-pub(super) use color::{Strike, Transforms, spend};
+pub(super) use color::{Transforms, spend};
 pub(super) use container::assemble;
 use container::{FontFile, MAX_FILE_BYTES};
 pub(super) use contours::Contours;

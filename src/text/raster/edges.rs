@@ -48,7 +48,8 @@ fn is_ridge(here: u32, [before, after]: [u32; 2], [behind, ahead]: [u32; 2]) -> 
     const BLANK: u32 = 24;
     const VISIBLE: u32 = 80;
     let is_best = here > before && here >= after && before.min(after) < BLANK;
-    let is_faint_end = here < VISIBLE && behind.min(ahead) < BLANK && behind.max(ahead) > here;
+    let (outward, inward) = (behind.min(ahead), behind.max(ahead));
+    let is_faint_end = outward < BLANK && inward > here && (here < VISIBLE || inward >= 128);
     is_best && before + here + after >= VISIBLE && !is_faint_end
 }
 

@@ -78,10 +78,11 @@ fn stripes_spread_a_stem_of_one_pixel_over_three() {
 
 #[test]
 fn hard_edges_give_a_pixel_font_exactly() {
-    // The second glyph is the first, off the grid by half a pixel. The third is a hairline.
     let bars = [[0, 0, 64, 192], [64, 0, 128, 64], [128, 128, 192, 192]];
-    let face =
-        face(&file(&[&bars, &bars.map(|bar| bar.map(|side| side + 32)), &[[54, 0, 78, 192]]], &[]));
+    let off_grid =
+        |x, y| bars.map(|[left, low, right, high]| [left + x, low + y, right + x, high + y]);
+    let (hairline, dot) = ([[54, 0, 78, 192]], [[32, 32, 96, 96]]);
+    let face = face(&file(&[&bars, &off_grid(32, 0), &off_grid(0, 32), &hairline, &dot], &[]));
     let rows = |glyph, size| {
         let bitmap =
             rasterize(&face, Request { edges: Edges::Hard, shift: 0.5, ..grey(glyph, size) });
@@ -93,8 +94,9 @@ fn hard_edges_give_a_pixel_font_exactly() {
     };
     assert_eq!(rows(1, 16.0), ("#.# #.. ##.".into(), [0, -3]));
     assert_eq!(rows(1, 32.0), ("##..## ##..## ##.... ##.... ####.. ####..".into(), [0, -6]));
-    assert_eq!(rows(2, 16.0).0, "#.# #.. ##.");
-    assert_eq!(rows(3, 16.0), ("# # #".into(), [1, -3]));
+    assert_eq!([2, 3].map(|glyph| rows(glyph, 16.0).0), ["#.# #.. ##."; 2]);
+    assert_eq!(rows(5, 16.0).0, "#");
+    assert_eq!(rows(4, 16.0), ("# # #".into(), [1, -3]));
 }
 
 #[test]
