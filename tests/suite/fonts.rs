@@ -104,7 +104,7 @@ mod system {
     }
 
     #[test]
-    #[ignore = "needs fonts-dejavu-core, fonts-inter and fonts-noto-cjk; run scripts/test"]
+    #[ignore = "needs fonts-dejavu-core, fonts-noto-core and fonts-noto-cjk; run scripts/test"]
     fn a_family_is_found_by_name_and_style() {
         let picture = |font: Font| {
             let style = TextStyle::new(20.0).font(&font);
@@ -113,7 +113,7 @@ mod system {
         for (wanted, file) in [
             (SystemFont::from("dejavu sans"), "truetype/dejavu/DejaVuSans.ttf"),
             (SystemFont::named("DejaVu Sans").bold(), "truetype/dejavu/DejaVuSans-Bold.ttf"),
-            (SystemFont::named("Inter").italic(), "opentype/inter/Inter-Italic.otf"),
+            (SystemFont::named("Noto Serif").italic(), "truetype/noto/NotoSerif-Italic.ttf"),
         ] {
             let file = Font::open(format!("/usr/share/fonts/{file}")).unwrap();
             assert_same(&picture(Font::system(wanted).unwrap()), &picture(file), 0);

@@ -162,6 +162,7 @@ impl Face {
     }
 
     /// What the legacy `kern` table adds to the advance of `left` before `right`, in font units.
+    #[cfg(any(test, not(feature = "shaping")))]
     pub fn kerning(&self, left: u16, right: u16) -> f32 {
         let Some(kern) = self.tables().tables().kern else { return 0.0 };
         let parts = kern.subtables.into_iter();

@@ -5,6 +5,7 @@ mod composite;
 mod coverage;
 mod edges;
 mod gradient;
+mod hard;
 mod layers;
 mod pages;
 mod strike;
@@ -69,7 +70,7 @@ fn plain(face: &Face, request: Request) -> Option<Bitmap> {
     let cover = |area, columns| Coverage::of(&contours, area, columns, fineness);
     Some(match edges {
         Edges::Grey => edges::grey(&cover(area, 1), tone),
-        Edges::Hard => edges::hard(&cover(area, 1)),
+        Edges::Hard => hard::draw(&contours, area),
         Edges::Rgb | Edges::Bgr => edges::striped(&cover(area.widened(), 3), edges, tone),
     })
 }

@@ -82,7 +82,7 @@ fn hard_edges_give_a_pixel_font_exactly() {
     let off_grid =
         |x, y| bars.map(|[left, low, right, high]| [left + x, low + y, right + x, high + y]);
     let (hairline, dot) = ([[54, 0, 78, 192]], [[32, 32, 96, 96]]);
-    let face = face(&file(&[&bars, &off_grid(32, 0), &off_grid(0, 32), &hairline, &dot], &[]));
+    let face = face(&file(&[&bars, &off_grid(32, 0), &off_grid(32, 32), &hairline, &dot], &[]));
     let rows = |glyph, size| {
         let bitmap =
             rasterize(&face, Request { edges: Edges::Hard, shift: 0.5, ..grey(glyph, size) });
