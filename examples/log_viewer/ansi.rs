@@ -49,6 +49,8 @@ impl Pen {
     pub fn colors(self) -> (Color, Option<Color>) {
         let front = match self.front {
             Some(Ink::Palette(n @ ..8)) if self.bold => Ink::Palette(n + 8).color(),
+            // Black was meant for a light terminal, and would vanish here.
+            Some(Ink::Palette(0)) if self.back.is_none() => theme::MUTED,
             Some(ink) => ink.color(),
             None if self.bold => theme::BRIGHT,
             None => theme::TEXT,

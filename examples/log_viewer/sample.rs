@@ -53,7 +53,7 @@ fn event(entry: u32, random: &mut impl FnMut(u64) -> u64) -> (String, &'static s
             (warn, "payments", format!("{text} {}", field("order=", order)))
         }
         3 | 4 => {
-            let done = 12 + random(21);
+            let done = 4 + u64::from(entry) % 29;
             let cell = |i: u64| match i < done {
                 true => paint(&format!("48;2;{};{};245", 150 - i * 3, 110 + i * 3), ' '),
                 false => paint("48;5;236", ' '),
@@ -63,7 +63,8 @@ fn event(entry: u32, random: &mut impl FnMut(u64) -> u64) -> (String, &'static s
         }
         5..=8 => {
             let terms = ["crème brûlée 🍮", "抹茶ラテ 🍵", "горячий шоколад", "καφές", "茉莉花茶"];
-            let term = paint("38;5;216", format!("\"{}\"", terms[entry as usize % terms.len()]));
+            let term =
+                paint("38;5;216", format!("\"{}\"", terms[entry as usize / 3 % terms.len()]));
             (info, "search", format!("query {term} {}", field("hits=", random(400))))
         }
         9..=11 => {
