@@ -47,15 +47,15 @@ fn main() -> Result<()> {
         }
     }
 
+    let fonts = if fonts.is_empty() { system_fonts() } else { fonts };
+    let font = fonts.into_iter().rfold(Font::default(), |rest, font| font.fallback(rest));
     let source = match &path {
         Some(path) => Source::open(path)
             .map_err(|error| Error::other(format!("{}: {error}", path.display())))?,
-        None => Source::from_bytes(sample::log().into_bytes())?,
+        None => Source::from_bytes(sample::log(&font).into_bytes())?,
     };
     let name = path.as_ref().and_then(|path| path.file_name());
     let name = name.map_or("sample.log".into(), |name| name.to_string_lossy().into_owned());
-    let fonts = if fonts.is_empty() { system_fonts() } else { fonts };
-    let font = fonts.into_iter().rfold(Font::default(), |rest, font| font.fallback(rest));
 
     let config = Config::new().title(&name).size(1100, 720);
     let mut viewer = Viewer::new(name, source, font);

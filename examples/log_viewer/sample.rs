@@ -1,8 +1,14 @@
 //! The log of an imaginary web shop, for when no file is given.
 
+use quadrille::Font;
+
 const ENTRIES: u32 = 30_000;
 
-pub fn log() -> String {
+/// It leaves out the words that `font` cannot show.
+pub fn log(font: &Font) -> String {
+    let mut terms =
+        vec!["crème brûlée 🍮", "抹茶ラテ 🍵", "горячий шоколад", "καφές", "茉莉花茶", "tea"];
+    terms.retain(|&term| term == "tea" || term.chars().all(|c| font.has_glyph(c)));
     let mut log = String::new();
     let (mut seed, mut clock) = (7_u64, 9 * 3_600_000 + 41 * 60_000);
     let mut random = |limit: u64| {
@@ -11,7 +17,7 @@ pub fn log() -> String {
     };
     for entry in 0..ENTRIES {
         clock += random(400);
-        let (level, service, message) = event(entry, &mut random);
+        let (level, service, message) = event(entry, &terms, &mut random);
         let [h, m, s] = [clock / 3_600_000, clock / 60_000 % 60, clock / 1000 % 60];
         let time = paint("90", format!("{h:02}:{m:02}:{s:02}.{:03}", clock % 1000));
         log += &format!("{time} {level} {} {message}\n", paint("35", format!("{service:<8}")));
@@ -24,7 +30,11 @@ fn paint(codes: &str, text: impl std::fmt::Display) -> String {
 }
 
 /// A level, a service and a message.
-fn event(entry: u32, random: &mut impl FnMut(u64) -> u64) -> (String, &'static str, String) {
+fn event(
+    entry: u32,
+    terms: &[&str],
+    random: &mut impl FnMut(u64) -> u64,
+) -> (String, &'static str, String) {
     let [debug, info, warn, error] =
         [("34", " DEBUG "), ("32", " INFO  "), ("1;33", " WARN  "), ("30;41", " ERROR ")]
             .map(|(codes, name)| paint(codes, name));
@@ -62,7 +72,6 @@ fn event(entry: u32, random: &mut impl FnMut(u64) -> u64) -> (String, &'static s
             (info, "indexer", format!("rebuilding {bar} {}%", done * 100 / 32))
         }
         5..=8 => {
-            let terms = ["crème brûlée 🍮", "抹茶ラテ 🍵", "горячий шоколад", "καφές", "茉莉花茶"];
             let term =
                 paint("38;5;216", format!("\"{}\"", terms[entry as usize / 3 % terms.len()]));
             (info, "search", format!("query {term} {}", field("hits=", random(400))))
