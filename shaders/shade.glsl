@@ -36,6 +36,23 @@ vec4 sample_source(CONTEXT_PARAMETER Varyings v, float level) {
 }
 #endif
 
+#if FIELD
+// How much of a pixel a glyph covers, from a texel of its distance field.
+float field_coverage(CONTEXT_PARAMETER vec4 texel, vec2 at) {
+    vec4 field = UNIFORM(U_FIELD);
+    vec2 across = dFdx(at);
+    vec2 down = dFdy(at);
+    float pixel = sqrt((dot(across, across) + dot(down, down)) * 0.5);
+    // The median keeps corners sharp. Alpha is the true distance, which rounds them as it grows.
+    float sharp = max(min(texel.r, texel.g), min(max(texel.r, texel.g), texel.b));
+    float depth = ((field.y + field.z > 0.0 ? texel.a : sharp) - 0.5) * field.x + field.y;
+    // The fade must end within the field, or small text would stand on faint boxes.
+    float fade = min(max(pixel, field.z), field.x - 2.0 * field.y);
+    float coverage = clamp(depth / fade + 0.5, 0.0, 1.0);
+    return field.z > pixel ? smoothstep(0.0, 1.0, coverage) : coverage;
+}
+#endif
+
 #if SHAPES
 // How much of a pixel a rounded box covers. It is exact for square corners, however thin the box.
 float box_coverage(vec4 inside, vec2 radius, float skew) {
@@ -87,6 +104,9 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
     int kind = kind_of(v.meta);
     vec4 color = v.color;
     float coverage = 1.0;
+#if DARKENS
+    vec3 opacity = vec3(0.0);
+#endif
 
 #if SLOTS > 0
     float level = 0.0;
@@ -96,6 +116,12 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
 #endif
     if (kind < KIND_SOLID) {
         vec4 texel = sample_source(CONTEXT v, level);
+#if FIELD
+        texel = vec4(field_coverage(CONTEXT texel, v.local.xy));
+#endif
+#if DARKENS
+        opacity = texel.rgb * color.a;
+#endif
 #if HARD
         if (kind == KIND_GLYPH) {
             coverage = texel.a;
@@ -125,5 +151,12 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
     float brightness = dot(color.rgb, vec3(0.3, 0.6, 0.1));
     color = vec4(UNIFORM(U_TINT).rgb * (presence * 0.45 + brightness * 0.55), color.a);
 #endif
+#if DARKENS
+    // The second draw screens `light` on. Darkening by this much first makes the two a normal
+    // blend in each channel; unlike adding, screening cannot over-brighten glyphs that touch.
+    vec3 light = color.rgb * coverage;
+    return vec4((opacity * coverage - light) / max(1.0 - light, 1e-4), 0.0);
+#else
     return color * coverage;
+#endif
 }

@@ -66,7 +66,7 @@ pub mod prelude {
     pub use crate::canvas::{Canvas, Paint, Sprite, Vertex};
     pub use crate::math::{Color, Rect};
     pub use crate::stream::{Blend, Stats};
-    pub use crate::text::{Align, Font, Span, TextLayout, TextStyle};
+    pub use crate::text::{Align, Cell, Font, Span, TextLayout, TextRendering, TextStyle};
 }
 
 /// Compiles the code in the README and the manual.

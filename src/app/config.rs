@@ -29,6 +29,7 @@ pub struct Config {
     pub(super) resizable: bool,
     pub(super) debugger_key: Option<Key>,
     pub(super) settings: Settings,
+    pub(super) glyph_budget: usize,
 }
 
 impl Config {
@@ -42,6 +43,7 @@ impl Config {
             resizable: true,
             debugger_key: Some(Key::F12),
             settings: Settings::default(),
+            glyph_budget: crate::text::DEFAULT_BUDGET,
         }
     }
 
@@ -78,6 +80,12 @@ impl Config {
     pub fn chunk_size(mut self, instances: usize) -> Self {
         self.settings.chunk_size = instances;
         self
+    }
+
+    /// The bytes that the glyph atlas is cut back to between frames: 32 MiB by default. Within a
+    /// frame it grows as far as the frame needs.
+    pub fn glyph_budget(self, bytes: usize) -> Self {
+        Self { glyph_budget: bytes, ..self }
     }
 
     /// How draws are gathered into draw calls. Every mode gives the same picture.

@@ -78,7 +78,7 @@ impl FrameRunner {
             renderer: Renderer::new(backend())?,
             debugger: Debugger::default(),
             bindings: Bindings::new(config.debugger_key),
-            canvas: Canvas::new(),
+            canvas: Canvas::new().with_glyph_budget(config.glyph_budget),
             overlay: None,
             settings: config.settings,
             view: View { pixels: config.size, scale: 1.0 },

@@ -1,6 +1,6 @@
 //! The batch rules: what ends a batch between two runs.
 
-use crate::stream::{Blend, Reason, Reasons, Run, Slabs, State, Stream};
+use crate::stream::{Blend, Field, Reason, Reasons, Run, Slabs, State, Stream};
 
 /// Every check that `next` fails against `last`. With none, the two can share a draw call.
 /// Position, transform, colour, source and the width of the record never end a batch.
@@ -13,6 +13,8 @@ pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
         .and_if(Reason::Material, was.blend != is.blend)
         // For each command.
         .and_if(Reason::CommandType, last.command.family() != next.command.family())
+        .and_if(Reason::LcdBlend, was.ink.lcd_color() != is.ink.lcd_color())
+        .and_if(Reason::LcdSampling, was.ink.is_lcd_sampled() != is.ink.is_lcd_sampled())
         .and_if(Reason::Texture, last.texture != next.texture)
 }
 
@@ -21,12 +23,19 @@ pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
 pub(super) struct Pipeline {
     blend: Blend,
     slabs: Slabs,
+    is_lcd_blended: bool,
+    field: Option<Field>,
 }
 
 impl Pipeline {
     #[inline]
     pub fn of(state: &State) -> Self {
-        Self { blend: state.blend.on_gpu(), slabs: state.clip.slabs }
+        Self {
+            blend: state.blend.on_gpu(),
+            slabs: state.clip.slabs,
+            is_lcd_blended: state.ink.is_lcd_blended(),
+            field: state.ink.field(),
+        }
     }
 
     #[inline]
@@ -36,5 +45,7 @@ impl Pipeline {
         Reasons::default()
             .and_if(Reason::Clip, !same_slabs)
             .and_if(Reason::Material, self.blend != next.blend)
+            .and_if(Reason::LcdBlend, self.is_lcd_blended != next.is_lcd_blended)
+            .and_if(Reason::Msdf, self.field != next.field)
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::lcd;
 use super::plan::{Batch, Chunk, Content, Home, Plan, Span};
 use crate::stream::{Blend, Command, Reason, Reasons, Run, Stream};
 
@@ -30,9 +31,37 @@ impl<'a> Cutter<'a> {
     }
 
     /// Adds `records` of the run with this `index`. The caller has made sure that the batch can
-    /// take its state and has a slot for its texture.
+    /// take its state and has a slot for its texture. LCD text must come in whole runs.
     #[inline]
-    pub fn add(&mut self, index: usize, mut records: Range<usize>, home: Option<Home>) {
+    pub fn add(&mut self, index: usize, records: Range<usize>, home: Option<Home>) {
+        if self.stream.state(self.stream.runs[index].state).ink.is_lcd_blended() {
+            self.add_lcd(index, home);
+        } else {
+            self.append(index, records, home);
+        }
+    }
+
+    /// Adds a whole run of LCD text. Where its glyphs touch, the picture depends on whether they
+    /// share a batch, so a chunk's end must cut the run in the same places in every mode.
+    #[inline(never)]
+    fn add_lcd(&mut self, index: usize, home: Option<Home>) {
+        let run = &self.stream.runs[index];
+        let bounds = lcd::bounds(self.stream, run);
+        if self.pending.is_none() && self.plan.lcd_ink.overlaps(bounds) {
+            self.end_batch(Reason::Overlap.into());
+        }
+        if self.pending.is_some() {
+            self.plan.lcd_ink.clear();
+        }
+        if run.records().len() > self.room {
+            self.room = 0;
+        }
+        self.append(index, run.records(), home);
+        self.plan.lcd_ink.add(bounds);
+    }
+
+    #[inline]
+    fn append(&mut self, index: usize, mut records: Range<usize>, home: Option<Home>) {
         let run = &self.stream.runs[index];
         while !records.is_empty() {
             if self.room == 0 || self.pending.is_some() {
@@ -71,6 +100,7 @@ impl<'a> Cutter<'a> {
         let chunk = chunks.len() - 1;
         batches.push(Batch {
             blend: state.blend,
+            ink: state.ink,
             scissor: state.clip.rect,
             slabs: state.clip.slabs,
             textures: SmallVec::new(),

@@ -204,11 +204,14 @@ impl Merger {
 }
 
 /// The first of `records` and those after it that lie close by, such as the glyphs of a word,
-/// with the cells that they cover. They move as one.
+/// with the cells that they cover. They move as one, and so does a whole run of LCD text.
 #[inline]
 fn neighbours(stream: &Stream, run: &Run, records: Range<usize>) -> (Range<usize>, Cells) {
     let clip = stream.state(run.state).clip.rect;
     let cells_of = |record| Cells::under(stream.bounds(run.command, record), clip);
+    if stream.state(run.state).ink.is_lcd_blended() {
+        return (records, Cells::under(super::lcd::bounds(stream, run), clip));
+    }
     let mut all = cells_of(records.start);
     for record in records.start + 1..records.end {
         let next = cells_of(record);

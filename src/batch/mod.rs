@@ -6,6 +6,7 @@ mod cut;
 mod fill;
 mod grid;
 mod inspection;
+mod lcd;
 mod merge;
 mod order;
 mod plan;

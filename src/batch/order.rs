@@ -148,7 +148,8 @@ fn rank_by_y(stream: &Stream, call: &[Run]) -> u64 {
 fn rank_by_state(state: &State, run: &Run) -> u64 {
     let Clip { rect, slabs } = state.clip;
     let texture = run.texture.map_or(0, |texture| texture.0 + 1);
-    (state.blend as u64) << 45
+    u64::from(state.ink.is_lcd_blended()) << 48
+        | (state.blend as u64) << 45
         | u64::from(slabs.count > 0) << 44
         | (run.command.family() as u64) << 40
         | u64::from(texture & 0xff_ffff) << 16

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::lcd::LcdInk;
 use crate::math::{Color, PixelRect};
-use crate::stream::{Blend, CallSite, Clipped, Quad, Reasons, Slabs, TextureId, Wide};
+use crate::stream::{Blend, CallSite, Clipped, Ink, Quad, Reasons, Slabs, TextureId, Wide};
 
 /// How many textures one batch can sample.
 pub(crate) const SLOTS: usize = 8;
@@ -18,6 +19,8 @@ pub(crate) struct Plan {
     pub chunks: Vec<Chunk>,
     pub spans: Vec<Span>,
     pub patches: Vec<Patch>,
+    /// Working memory of the cutter.
+    pub(super) lcd_ink: LcdInk,
 }
 
 impl Plan {
@@ -45,10 +48,11 @@ pub(crate) struct Chunk {
     pub bytes: usize,
 }
 
-/// One draw call. Never empty.
+/// One draw call, or two for LCD blending. Never empty.
 #[derive(Debug)]
 pub(crate) struct Batch {
     pub blend: Blend,
+    pub ink: Ink,
     /// Holds the clip of each instance; it is exactly that unless `clips_differ`.
     pub scissor: PixelRect,
     pub slabs: Slabs,

@@ -21,6 +21,8 @@ pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
                 instances: batch.instances,
                 record_bytes: batch.content.layout().stride(),
                 blend: batch.blend,
+                is_lcd: batch.ink.is_lcd_blended(),
+                is_msdf: batch.ink.field().is_some(),
                 clip: clip(batch, PixelRect::of_size(pass.pixels)),
                 textures: batch.textures.iter().map(|source| texture(stream, *source)).collect(),
             });

@@ -50,6 +50,11 @@ impl Canvas {
         Self { stream: Some(stream), scope, child: None, text: TextCache::default() }
     }
 
+    pub(crate) fn with_glyph_budget(self, bytes: usize) -> Self {
+        self.text.lock().glyphs.pages.budget = bytes;
+        self
+    }
+
     /// Starts a frame of `pixels` device pixels, `scale` of them to a logical one. With
     /// `split_calls`, no two calls share a run.
     pub(crate) fn begin(&mut self, pixels: [u32; 2], scale: f32, split_calls: bool) {
@@ -61,7 +66,7 @@ impl Canvas {
 
     /// Ends the frame.
     pub(crate) fn finish(&mut self) -> &mut Stream {
-        let glyph_atlas = self.text.lock().atlas.usage();
+        let glyph_atlas = self.text.lock().glyphs.pages.atlas.usage();
         let stream = self.stream();
         stream.glyph_atlas = glyph_atlas;
         stream.seal();
@@ -70,7 +75,7 @@ impl Canvas {
 
     /// The pages of the glyph atlas.
     pub(crate) fn glyph_pages(&self) -> Vec<Texture> {
-        self.text.lock().atlas.textures().cloned().collect()
+        self.text.lock().glyphs.pages.atlas.textures().cloned().collect()
     }
 
     /// The size of the window in logical pixels. Scopes do not change it.
@@ -99,6 +104,7 @@ impl Canvas {
             self.stream().clear(color);
         } else {
             let stream = self.stream();
+            stream.is_opaque &= color.a >= 1.0;
             let slabs = stream.slabs(clip.slabs).iter().map(|slab| slab.hardened());
             let slabs = stream.intern_slabs(&slabs.collect::<SmallVec<[_; Slab::MAX_NESTED]>>());
             let clip = Clip { slabs, ..clip };

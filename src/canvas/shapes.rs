@@ -166,7 +166,11 @@ fn box_lengths(size: Vec2, paint: Paint, scale: f32) -> [u16; 4] {
 }
 
 /// The corners, fringe included, and the parameters of a box in a wide record.
-fn stretched_box(transform: &Transform, local: Vec4, paint: Paint) -> ([Vec2; 4], [f32; 8]) {
+pub(super) fn stretched_box(
+    transform: &Transform,
+    local: Vec4,
+    paint: Paint,
+) -> ([Vec2; 4], [f32; 8]) {
     let matrix = transform.affine.matrix2;
     let lengths = vec2(matrix.x_axis.length(), matrix.y_axis.length());
     // Device pixels to a unit, measured at right angles to the left edge and to the top edge.

@@ -11,7 +11,7 @@ use super::textures::GpuTexture;
 use crate::Result;
 use crate::batch::{Batch, SLOTS};
 use crate::math::PixelRect;
-use crate::stream::{Slab, Stats};
+use crate::stream::{Blend, Field, Slab, Stats};
 
 /// The surface that a pass draws to.
 #[derive(Clone, Copy)]
@@ -57,18 +57,38 @@ impl Encoder {
     ) -> Result<()> {
         let batch = draw.batch;
         let variant = Variant::of(batch, draw.tint.is_some());
+        let mut blend = batch.blend;
+        if batch.ink.is_lcd_blended() {
+            let program = programs.get(gpu, Variant { darkens: true, ..variant })?;
+            self.issue(gpu, program, blend, buffers, &draw, stats);
+            blend = Blend::Screen;
+        }
         let program = programs.get(gpu, variant)?;
-        let pipeline = program.pipeline(gpu, batch.blend);
+        self.issue(gpu, program, blend, buffers, &draw, stats);
+        Ok(())
+    }
 
+    #[inline]
+    fn issue(
+        &mut self,
+        gpu: &mut dyn RenderingBackend,
+        program: &mut Program,
+        blend: Blend,
+        buffers: &Buffers,
+        draw: &Draw,
+        stats: &mut Stats,
+    ) {
+        let (batch, variant) = (draw.batch, program.variant);
+        let pipeline = program.pipeline(gpu, blend);
         let is_new_pipeline = self.pipeline.replace(pipeline) != Some(pipeline);
         if is_new_pipeline {
             gpu.apply_pipeline(&pipeline);
         }
         let changes = [
             is_new_pipeline,
-            self.bind(gpu, buffers, &draw, variant, is_new_pipeline),
+            self.bind(gpu, buffers, draw, variant, is_new_pipeline),
             self.set_scissor(gpu, batch.scissor),
-            self.set_uniforms(gpu, program, &draw, variant),
+            self.set_uniforms(gpu, program, draw, variant),
         ];
         program.pointers.point_at(batch.offset);
         gpu.draw(0, 6, batch.instances as i32);
@@ -77,7 +97,6 @@ impl Encoder {
         stats.draw_calls += 1;
         stats.instances += batch.instances;
         stats.triangles += batch.triangles;
-        Ok(())
     }
 
     /// Leaves the draw's instances bound as the vertex buffer, which `point_at` relies on.
@@ -141,6 +160,9 @@ impl Encoder {
         }
         if let Some(tint) = draw.tint {
             set(variant.tint_uniform(), tint);
+        }
+        if let Some(Field { range, outline, blur }) = draw.batch.ink.field() {
+            set(variant.field_uniform(), Vec4::new(range, outline, blur, 0.0));
         }
         if variant.slabs {
             set(variant.slabs_uniform(), Vec4::splat(draw.slabs.len() as f32));

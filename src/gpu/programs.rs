@@ -17,7 +17,7 @@ use crate::{Error, ErrorKind, Result};
 /// One compiled variant.
 pub(super) struct Program {
     shader: ShaderId,
-    variant: Variant,
+    pub variant: Variant,
     pipelines: SmallVec<[(Blend, Pipeline); 2]>,
     pub pointers: Pointers,
     /// The values last sent. A program keeps them while others are in use.
@@ -88,8 +88,8 @@ impl Program {
         let fields = shader::attributes(self.variant.content.layout()).iter();
         let attributes: Vec<_> =
             fields.map(|&(name, format)| VertexAttribute::new(name, format)).collect();
-        let params =
-            PipelineParams { color_blend: blend_state(blend), ..PipelineParams::default() };
+        let color_blend = if self.variant.darkens { darkening() } else { blend_state(blend) };
+        let params = PipelineParams { color_blend, ..PipelineParams::default() };
         let pipeline = gpu.new_pipeline(&[buffer], &attributes, self.shader, params);
         self.pipelines.push((blend, pipeline));
         pipeline
@@ -108,4 +108,10 @@ fn blend_state(blend: Blend) -> Option<BlendState> {
         Blend::Replace => return None,
     };
     Some(BlendState::new(equation, source, destination))
+}
+
+/// Takes from each channel of the destination the share that the shader gives for it.
+fn darkening() -> Option<BlendState> {
+    let kept = BlendFactor::OneMinusValue(BlendValue::SourceColor);
+    Some(BlendState::new(Equation::Add, BlendFactor::Zero, kept))
 }

@@ -39,6 +39,9 @@ pub(super) struct Variant {
     pub slots: u8,
     pub slabs: bool,
     pub hard: bool,
+    pub field: bool,
+    /// The first of the two draws of LCD text.
+    pub darkens: bool,
     pub tinted: bool,
 }
 
@@ -60,6 +63,8 @@ impl Variant {
             slots: if textures == 0 { 0 } else { textures.next_power_of_two() },
             slabs: batch.slabs.count > 0,
             hard: batch.blend == Blend::Replace,
+            field: batch.ink.field().is_some(),
+            darkens: false,
             tinted,
         }
     }
@@ -69,9 +74,14 @@ impl Variant {
         Self::TEXELS + usize::from(self.slots)
     }
 
+    /// The place of a distance field's range, outline and blur.
+    pub fn field_uniform(self) -> usize {
+        self.tint_uniform() + usize::from(self.tinted)
+    }
+
     /// The place of the number of slabs, which the slabs themselves follow.
     pub fn slabs_uniform(self) -> usize {
-        self.tint_uniform() + usize::from(self.tinted)
+        self.field_uniform() + usize::from(self.field)
     }
 
     /// The number of `vec4` uniforms.
@@ -104,6 +114,9 @@ impl Variant {
             ("SLOTS", self.slots.into()),
             ("SLABS", self.slabs.into()),
             ("HARD", self.hard.into()),
+            ("FIELD", self.field.into()),
+            ("DARKENS", self.darkens.into()),
+            ("U_FIELD", self.field_uniform() as u32),
             ("TINTED", self.tinted.into()),
             ("U_TINT", self.tint_uniform() as u32),
             ("U_PROJECTION", Self::PROJECTION as u32),

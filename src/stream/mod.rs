@@ -1,5 +1,6 @@
 //! The arena that a frame's draws are recorded into: instance records, and runs of equal state.
 
+mod ink;
 mod problem;
 mod reason;
 mod record;
@@ -14,6 +15,7 @@ use std::time::Duration;
 
 use glam::Vec4;
 
+pub(crate) use ink::{Field, Ink};
 pub(crate) use problem::{MAX_SCOPE_DEPTH, Tally};
 pub use problem::{Problem, ProblemKind};
 pub use reason::{Breaks, Reason, Reasons};
@@ -69,6 +71,8 @@ pub(crate) struct Stream {
     pub pixels: [u32; 2],
     /// What the view holds before the first run.
     pub background: Color,
+    /// No `clear` has left any part of the view transparent.
+    pub is_opaque: bool,
     pub tally: Tally,
     started: Stopwatch,
     pub record_time: Duration,
@@ -94,6 +98,7 @@ impl Stream {
             is_layered: false,
             pixels: [0; 2],
             background: Color::BLACK,
+            is_opaque: true,
             tally: Tally::default(),
             started: Stopwatch::start(),
             record_time: Duration::ZERO,
@@ -121,6 +126,7 @@ impl Stream {
         self.runs.clear();
         self.open = RunKey::CLOSED;
         self.background = background;
+        self.is_opaque = background.a >= 1.0;
         self.tally.commands = 0;
     }
 
@@ -176,6 +182,11 @@ impl Stream {
         }
         self.is_in_call = true;
         true
+    }
+
+    /// Gives the records pushed from now on a run of their own.
+    pub fn end_run(&mut self) {
+        self.open = RunKey::CLOSED;
     }
 
     /// Ends a call whose records went through [`Self::make_room`].

@@ -17,6 +17,8 @@ pub enum ProblemKind {
     TextureTooLarge,
     /// The text's size is not above zero, or is past the limit.
     TextSize,
+    /// The frame's glyphs would take the glyph atlas more than 512 MiB past its budget.
+    TooManyGlyphs,
     /// Scopes, or clips at different angles, are nested past the limit.
     TooDeep,
     /// The frame already holds as many instances as a frame may.
@@ -44,6 +46,7 @@ impl fmt::Display for ProblemKind {
             Self::PointCount => f.write_str("a primitive takes 1 to 4 points"),
             Self::TextureTooLarge => f.write_str("the texture is larger than this GPU allows"),
             Self::TextSize => f.write_str("the text size is zero, negative, NaN or too large"),
+            Self::TooManyGlyphs => f.write_str("the frame has too many different large glyphs"),
             Self::TooDeep => write!(
                 f,
                 "scopes nest more than {MAX_SCOPE_DEPTH} deep, or clips at more than {} angles",

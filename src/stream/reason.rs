@@ -11,12 +11,19 @@ pub enum Reason {
     /// The type of command differs: a rectangle against a primitive, or a primitive with another
     /// number of points.
     CommandType,
+    /// LCD blending began or ended, or the colour of LCD text changed.
+    LcdBlend,
+    /// MSDF text began or ended, or its pixel range or its outline changed.
+    Msdf,
+    /// Glyphs with a coverage for each colour channel began or ended.
+    LcdSampling,
     /// The texture, its filter or its wrap differs.
     Texture,
     /// The draw needs another texture, and the batch's eight slots are taken.
     SlotsFull,
     /// An earlier batch would have taken the draw, but something drawn since may overlap it. It
-    /// comes with the reasons why the last batch would not.
+    /// comes with the reasons why the last batch would not. Alone, it means that LCD text
+    /// overlaps other LCD text in the batch.
     Overlap,
     /// The chunk of instances is full.
     ChunkFull,
@@ -25,10 +32,13 @@ pub enum Reason {
 }
 
 impl Reason {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 11] = [
         Self::Clip,
         Self::Material,
         Self::CommandType,
+        Self::LcdBlend,
+        Self::Msdf,
+        Self::LcdSampling,
         Self::Texture,
         Self::SlotsFull,
         Self::Overlap,
@@ -43,6 +53,9 @@ impl fmt::Display for Reason {
             Self::Clip => "clip",
             Self::Material => "material or blend",
             Self::CommandType => "command type",
+            Self::LcdBlend => "LCD blending",
+            Self::Msdf => "MSDF",
+            Self::LcdSampling => "LCD sampling",
             Self::Texture => "texture",
             Self::SlotsFull => "texture slots full",
             Self::Overlap => "overlap",

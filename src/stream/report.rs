@@ -50,6 +50,10 @@ pub struct BatchReport {
     pub record_bytes: usize,
     /// The blend mode; `Normal` for a mix of normal and additive draws.
     pub blend: Blend,
+    /// Whether it is LCD text, which takes two draw calls.
+    pub is_lcd: bool,
+    /// Whether it is MSDF text.
+    pub is_msdf: bool,
     /// How it is clipped.
     pub clip: BatchClip,
     pub(crate) textures: SmallVec<[BatchTexture; 8]>,
@@ -120,6 +124,8 @@ impl fmt::Display for BatchTexture {
 impl fmt::Display for BatchReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}, {} B records", self.blend, self.record_bytes)?;
+        f.write_str(if self.is_lcd { ", LCD" } else { "" })?;
+        f.write_str(if self.is_msdf { ", MSDF" } else { "" })?;
         match self.clip {
             BatchClip::None => {}
             BatchClip::Rect(Rect { x, y, w, h }) => write!(f, ", clip {w}x{h} at ({x}, {y})")?,

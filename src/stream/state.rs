@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
+use super::Ink;
 use crate::math::PixelRect;
 
 /// How a draw's colour combines with what is already there.
@@ -103,6 +104,7 @@ pub(crate) enum Order {
 pub(crate) struct State {
     pub clip: Clip,
     pub blend: Blend,
+    pub ink: Ink,
     pub layer: Layer,
     pub order: Order,
     /// The draw is a `clear` under a clip.

@@ -22,11 +22,16 @@ struct Page {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PageId(u32);
 
+impl PageId {
+    /// That of no page.
+    pub const NONE: Self = Self(u32::MAX);
+}
+
 /// Where a glyph lies in the atlas.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cell {
     pub page: PageId,
-    /// Left, top, right, bottom, around a transparent border of one texel.
+    /// Left, top, right, bottom. A transparent border of one texel lies around it.
     pub texels: [u16; 4],
 }
 
@@ -56,7 +61,10 @@ impl Atlas {
         let page = PageId(index as u32);
         let (min, max) = (space.rectangle.min, space.rectangle.min + padded);
         self.page(page).texels().write(min.x as u32 + 1, min.y as u32 + 1, width, rgba);
-        Some(Cell { page, texels: [min.x, min.y, max.x, max.y].map(|edge| edge as u16) })
+        Some(Cell {
+            page,
+            texels: [min.x + 1, min.y + 1, max.x - 1, max.y - 1].map(|edge| edge as u16),
+        })
     }
 
     fn add_page(&mut self, least_side: u16) -> usize {

@@ -19,7 +19,7 @@ pub(crate) struct Layout {
     pub largest_size: f32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Line {
     /// A line ends where the next begins.
     pub top: f32,

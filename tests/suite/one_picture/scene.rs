@@ -132,8 +132,26 @@ impl<'a> Scene<'a> {
 
     fn text(&mut self, canvas: &mut Canvas, at: Vec2, color: Color) {
         let style = TextStyle::new(*self.random.pick(&[7.0, 12.0, 20.0])).color(color);
+        use TextRendering::*;
+        let style =
+            style.rendering(*self.random.pick(&[Smooth, Smooth, Pixel, LcdRgb, LcdBgr, Msdf]));
+        let style = match self.random.below(12) {
+            0 => style.outline(1.5, self.color()),
+            1 => style.shadow(Vec2::ONE, *self.random.pick(&[0.0, 2.0]), self.color()),
+            _ => style,
+        };
         let text = *self.random.pick(&["Hi", "AVA fj", "two\nlines"]);
-        canvas.draw_text(text, at, &style);
+        match self.random.below(8) {
+            0 => {
+                let marked = Span::new("mark").color(self.color()).background(self.color());
+                canvas.draw_spans(&[Span::new(text).underline(true), marked], at, &style);
+            }
+            1 => {
+                let cells = ['a', '┼', '▙', 'W'].map(|c| Cell::new(c).background(self.color()));
+                canvas.draw_cells(&cells, 2, at, &style);
+            }
+            _ => canvas.draw_text(text, at, &style),
+        }
     }
 
     fn sprite(&mut self, at: Vec2, texture: &Texture) -> Sprite {

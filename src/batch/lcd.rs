@@ -1,0 +1,43 @@
+//! Keeps LCD text that overlaps out of one batch.
+//!
+//! Such a batch is drawn twice, to darken and then to lighten, so the order of its instances is
+//! lost. That shows only where they overlap.
+
+use glam::{Vec4, Vec4Swizzles};
+
+use crate::math::edges;
+use crate::stream::{Run, Stream};
+
+/// A run that lies among more than this many is taken to overlap one. It bounds the search.
+const MOST_COMPARED: usize = 256;
+
+/// The boxes of the runs in the current batch.
+#[derive(Debug, Default)]
+pub(super) struct LcdInk {
+    boxes: Vec<Vec4>,
+    all: Vec4,
+}
+
+impl LcdInk {
+    pub fn clear(&mut self) {
+        self.boxes.clear();
+    }
+
+    pub fn overlaps(&self, bounds: Vec4) -> bool {
+        let meets = |other: &Vec4| {
+            bounds.xy().cmplt(other.zw()).all() && other.xy().cmplt(bounds.zw()).all()
+        };
+        meets(&self.all) && (self.boxes.len() > MOST_COMPARED || self.boxes.iter().any(meets))
+    }
+
+    pub fn add(&mut self, bounds: Vec4) {
+        self.all = if self.boxes.is_empty() { bounds } else { edges::union(self.all, bounds) };
+        self.boxes.push(bounds);
+    }
+}
+
+/// The box around all the records of `run`.
+pub(super) fn bounds(stream: &Stream, run: &Run) -> Vec4 {
+    let boxes = run.records().map(|record| stream.bounds(run.command, record));
+    boxes.reduce(edges::union).unwrap_or_default()
+}

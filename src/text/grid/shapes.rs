@@ -1,0 +1,133 @@
+//! Box-drawing lines and block elements, built from rectangles. A font's glyphs for them are
+//! anti-aliased and only roughly fill a cell, which would leave seams.
+
+use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
+
+use crate::math::edges;
+
+const LIGHT: u16 = 1;
+const HEAVY: u16 = 2;
+const DOUBLE: u16 = 3;
+
+/// For U+2500 on, a digit for each arm: left, up, right, down. Dashes and diagonals have none.
+const ARMS: [u16; 128] = [
+    0x1010, 0x2020, 0x0101, 0x0202, 0x0000, 0x0000, 0x0000, 0x0000, 0x0000, 0x0000, 0x0000, 0x0000,
+    0x0011, 0x0021, 0x0012, 0x0022, 0x1001, 0x2001, 0x1002, 0x2002, 0x0110, 0x0120, 0x0210, 0x0220,
+    0x1100, 0x2100, 0x1200, 0x2200, 0x0111, 0x0121, 0x0211, 0x0112, 0x0212, 0x0221, 0x0122, 0x0222,
+    0x1101, 0x2101, 0x1201, 0x1102, 0x1202, 0x2201, 0x2102, 0x2202, 0x1011, 0x2011, 0x1021, 0x2021,
+    0x1012, 0x2012, 0x1022, 0x2022, 0x1110, 0x2110, 0x1120, 0x2120, 0x1210, 0x2210, 0x1220, 0x2220,
+    0x1111, 0x2111, 0x1121, 0x2121, 0x1211, 0x1112, 0x1212, 0x2211, 0x1221, 0x2112, 0x1122, 0x2221,
+    0x2122, 0x2212, 0x1222, 0x2222, 0x0000, 0x0000, 0x0000, 0x0000, 0x3030, 0x0303, 0x0031, 0x0013,
+    0x0033, 0x3001, 0x1003, 0x3003, 0x0130, 0x0310, 0x0330, 0x3100, 0x1300, 0x3300, 0x0131, 0x0313,
+    0x0333, 0x3101, 0x1303, 0x3303, 0x3031, 0x1013, 0x3033, 0x3130, 0x1310, 0x3330, 0x3131, 0x1313,
+    0x3333, 0x0011, 0x1001, 0x1100, 0x0110, 0x0000, 0x0000, 0x0000, 0x1000, 0x0100, 0x0010, 0x0001,
+    0x2000, 0x0200, 0x0020, 0x0002, 0x1020, 0x0102, 0x2010, 0x0201,
+];
+
+/// For U+2596 on, a bit for each quarter: top left, top right, bottom left, bottom right.
+const QUARTERS: [u8; 10] = [4, 8, 1, 13, 9, 7, 11, 2, 6, 14];
+
+/// Calls `fill` with each rectangle of `character` in `cell`, and its opacity. False if it is
+/// left to the font. `pixel` is the length of a device pixel.
+#[inline]
+pub(super) fn build(character: char, cell: Vec4, pixel: f32, fill: impl FnMut(Vec4, f32)) -> bool {
+    let index = (character as usize).wrapping_sub(0x2500);
+    match index {
+        0x00..0x80 if ARMS[index] == 0 => return false,
+        0x6d..=0x70 => arc(ARMS[index], cell, pixel, fill),
+        0x00..0x80 => lines(ARMS[index], cell, pixel, fill),
+        0x80..0xa0 => block(index - 0x80, cell, fill),
+        _ => return false,
+    }
+    true
+}
+
+fn block(index: usize, cell: Vec4, mut fill: impl FnMut(Vec4, f32)) {
+    let mut part = |eighths: [usize; 4], opacity: f32| {
+        let share = Vec4::from(eighths.map(|eighths| eighths as f32 / 8.0));
+        fill(cell.xyxy() * (1.0 - share) + cell.zwzw() * share, opacity);
+    };
+    match index {
+        0 => part([0, 0, 8, 4], 1.0),
+        1..=8 => part([0, 8 - index, 8, 8], 1.0),
+        9..=15 => part([0, 0, 16 - index, 8], 1.0),
+        16 => part([4, 0, 8, 8], 1.0),
+        17..=19 => part([0, 0, 8, 8], (index - 16) as f32 / 4.0),
+        20 => part([0, 0, 8, 1], 1.0),
+        21 => part([7, 0, 8, 8], 1.0),
+        _ => {
+            for quarter in (0..4).filter(|quarter| QUARTERS[index - 22] >> quarter & 1 == 1) {
+                let (x, y) = (quarter % 2 * 4, quarter / 2 * 4);
+                part([x, y, x + 4, y + 4], 1.0);
+            }
+        }
+    }
+}
+
+/// The width of a light line: whole device pixels.
+fn light_width(cell: Vec4, pixel: f32) -> f32 {
+    (edges::size(cell).x / 9.0 / pixel).round().max(1.0) * pixel
+}
+
+/// Where the lines of a cell cross. It is off the middle by a hair, clear of rounding ties.
+fn crossing(cell: Vec4, pixel: f32) -> Vec2 {
+    cell.xy().midpoint(cell.zw()) + pixel / 61.0
+}
+
+fn lines(arms: u16, cell: Vec4, pixel: f32, mut fill: impl FnMut(Vec4, f32)) {
+    let weights = [12, 8, 4, 0].map(|shift| arms >> shift & 15);
+    let (light, middle) = (light_width(cell, pixel), crossing(cell, pixel));
+    // Half the width of an arm, both rails included.
+    let half = |weight: u16| f32::from(weight) * light * 0.5;
+
+    for (arm, weight) in weights.into_iter().enumerate().filter(|(_, weight)| *weight > 0) {
+        let (axis, outwards) = (arm % 2, if arm < 2 { -1.0 } else { 1.0 });
+        let (opposite, sides) = (weights[(arm + 2) % 4], [weights[1 - axis], weights[3 - axis]]);
+        // A rail between two offsets across the arm, that starts `gap` out from the crossing.
+        let mut rail = |from: f32, to: f32, gap: f32| {
+            let (inner, across) = (middle[axis] + gap * outwards, middle[1 - axis]);
+            let rect = edges::ordered(Vec4::new(cell[arm], across + from, inner, across + to));
+            fill(if axis == 0 { rect } else { rect.yxwz() }, 1.0);
+        };
+        let widest = half(sides[0].max(sides[1]));
+        if weight == DOUBLE {
+            for (side, sign) in sides.into_iter().zip([-1.0, 1.0]) {
+                let gap = if side == DOUBLE { light * 0.5 } else { -widest };
+                rail(sign * light * 0.5, sign * light * 1.5, gap);
+            }
+        } else {
+            let gap = match opposite {
+                0 if sides == [DOUBLE; 2] => light * 0.5,
+                LIGHT | HEAVY if opposite == weight => 0.0,
+                _ => -widest,
+            };
+            rail(-half(weight), half(weight), gap);
+        }
+    }
+}
+
+/// A rounded corner, its curve made of single pixels.
+fn arc(arms: u16, cell: Vec4, pixel: f32, mut fill: impl FnMut(Vec4, f32)) {
+    const LARGEST_RADIUS: f32 = 24.0;
+    let towards =
+        vec2(if arms >> 12 > 0 { -1.0 } else { 1.0 }, if arms & 15 > 0 { 1.0 } else { -1.0 });
+    let far = Vec2::select(towards.cmpgt(Vec2::ZERO), cell.zw(), cell.xy());
+    let light = light_width(cell, pixel);
+    let outer = crossing(cell, pixel) - towards * light * 0.5;
+    let radius = ((far - outer).abs().min_element() / pixel).floor().clamp(0.0, LARGEST_RADIUS);
+    let (centre, inner) = (outer + towards * radius * pixel, outer + towards * light);
+
+    let mut between =
+        |a: Vec2, b: Vec2, opacity| fill(edges::ordered(edges::between(a, b)), opacity);
+    between(vec2(centre.x, outer.y), vec2(far.x, inner.y), 1.0);
+    between(vec2(outer.x, centre.y), vec2(inner.x, far.y), 1.0);
+    let steps = || (0..radius as u32).map(|step| step as f32);
+    for step in steps().flat_map(|y| steps().map(move |x| vec2(x, y))) {
+        let depth = radius - (radius - 0.5 - step).length();
+        let opacity = (depth + 0.5).min(light / pixel - depth + 0.5).min(1.0);
+        if opacity > 0.0 {
+            let corner = outer + towards * step * pixel;
+            between(corner, corner + towards * pixel, opacity);
+        }
+    }
+}
