@@ -33,3 +33,11 @@ int slot_of(int meta) {
 bool has(int meta, int flag) {
     return (meta & flag) != 0;
 }
+
+// Whether the draw uses one of the general program's options. In the others it is a constant, so
+// the code behind it is compiled away.
+#if GENERAL
+#define USES(option) has(int(UNIFORM(U_OPTIONS).x), option)
+#else
+#define USES(option) (option == OPTION_CLIPS)
+#endif

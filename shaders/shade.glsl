@@ -26,9 +26,7 @@ vec4 sample_slot(CONTEXT_PARAMETER int slot, vec2 uv, float level) {
 vec4 sample_source(CONTEXT_PARAMETER Varyings v, float level) {
     vec2 at = v.local.xy;
     vec2 margin = vec2(0.5);
-#if MIPMAPS
-    margin = min(margin * exp2(ceil(level)), (v.limits.zw - v.limits.xy) * 0.5);
-#endif
+    if (level > 0.0) margin = min(margin * exp2(ceil(level)), (v.limits.zw - v.limits.xy) * 0.5);
     // An atlas page is filtered linearly, which at a texel's centre gives that texel.
     at = has(v.meta, META_NEAREST) && level == 0.0 ? floor(at) + 0.5 : at;
     at = min(max(at, v.limits.xy + margin), v.limits.zw - margin);
@@ -36,13 +34,11 @@ vec4 sample_source(CONTEXT_PARAMETER Varyings v, float level) {
 }
 #endif
 
-#if FIELD
-// How much of a pixel a glyph covers, from a texel of its distance field.
-float field_coverage(CONTEXT_PARAMETER vec4 texel, vec2 at) {
+#if GENERAL
+// How much of a pixel a glyph covers, from a texel of its distance field. `pixel` is the side of a
+// pixel in texels.
+float field_coverage(CONTEXT_PARAMETER vec4 texel, float pixel) {
     vec4 field = UNIFORM(U_FIELD);
-    vec2 across = dFdx(at);
-    vec2 down = dFdy(at);
-    float pixel = sqrt((dot(across, across) + dot(down, down)) * 0.5);
     // The median keeps corners sharp. Alpha is the true distance, which rounds them as it grows.
     float sharp = max(min(texel.r, texel.g), min(max(texel.r, texel.g), texel.b));
     float depth = ((field.y + field.z > 0.0 ? texel.a : sharp) - 0.5) * field.x + field.y;
@@ -86,11 +82,11 @@ float shape_coverage(Varyings v) {
 }
 #endif
 
-#if SLABS
+#if GENERAL
 float clip_coverage(CONTEXT_PARAMETER vec2 pixel) {
     float depth = 0.5;
-    for (int i = 0; i < int(UNIFORM(U_SLABS).x); i++) {
-        vec4 slab = UNIFORM(U_SLABS + 1 + i);
+    for (int i = 0; i < int(UNIFORM(U_OPTIONS).y); i++) {
+        vec4 slab = UNIFORM(U_SLABS + i);
         float along = dot(slab.xy, pixel);
         depth = min(depth, min(along - slab.z, 0.5) + min(slab.w - along, 0.5) - 0.5);
     }
@@ -104,26 +100,21 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
     int kind = kind_of(v.meta);
     vec4 color = v.color;
     float coverage = 1.0;
-#if DARKENS
+    float level = 0.0;
+#if GENERAL
+    vec2 strides = vec2(length(dFdx(v.local.xy)), length(dFdy(v.local.xy)));
+    float stride = max(strides.x, strides.y);
+    level = has(v.meta, META_MIPMAPS) && stride > 1.001 ? log2(stride) : 0.0;
     vec3 opacity = vec3(0.0);
 #endif
 
 #if SLOTS > 0
-    float level = 0.0;
-#if MIPMAPS
-    float stride = max(length(dFdx(v.local.xy)), length(dFdy(v.local.xy)));
-    level = has(v.meta, META_MIPMAPS) && stride > 1.001 ? log2(stride) : 0.0;
-#endif
     if (kind < KIND_SOLID) {
         vec4 texel = sample_source(CONTEXT v, level);
-#if FIELD
-        texel = vec4(field_coverage(CONTEXT texel, v.local.xy));
-#endif
-#if DARKENS
+#if GENERAL
+        if (USES(OPTION_FIELD)) texel = vec4(field_coverage(CONTEXT texel, length(strides) * 0.7071));
         opacity = texel.rgb * color.a;
-#endif
-#if HARD
-        if (kind == KIND_GLYPH) {
+        if (USES(OPTION_HARD) && kind == KIND_GLYPH) {
             coverage = texel.a;
             texel /= max(texel.a, HARD_EDGE);
         }
@@ -134,29 +125,29 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
 #if SHAPES
     if (kind >= KIND_BOX) coverage = shape_coverage(v);
 #endif
-#if SLABS
-    coverage *= clip_coverage(CONTEXT pixel);
-#endif
 #if CLIPS
     vec2 inside = min(pixel - v.clip.xy, v.clip.zw - pixel);
-    coverage = min(inside.x, inside.y) > 0.0 ? coverage : 0.0;
+    if (USES(OPTION_CLIPS) && min(inside.x, inside.y) <= 0.0) coverage = 0.0;
 #endif
-#if HARD
-    if (coverage < HARD_EDGE) DISCARD;
-    coverage = 1.0;
+
+#if GENERAL
+    coverage *= clip_coverage(CONTEXT pixel);
+    if (USES(OPTION_HARD)) {
+        if (coverage < HARD_EDGE) DISCARD;
+        coverage = 1.0;
+    }
+    if (USES(OPTION_TINTED)) {
+        // Added light has no alpha, so its brightness stands in for that.
+        float presence = max(max(color.r, color.g), max(color.b, color.a));
+        float brightness = dot(color.rgb, vec3(0.3, 0.6, 0.1));
+        color = vec4(UNIFORM(U_TINT).rgb * (presence * 0.45 + brightness * 0.55), color.a);
+    }
+    if (USES(OPTION_DARKENS)) {
+        // The second draw screens `light` on. Darkening by this much first makes the two a normal
+        // blend in each channel; unlike adding, screening cannot over-brighten glyphs that touch.
+        vec3 light = color.rgb * coverage;
+        return vec4((opacity * coverage - light) / max(1.0 - light, 1e-4), 0.0);
+    }
 #endif
-#if TINTED
-    // Added light has no alpha, so its brightness stands in for that.
-    float presence = max(max(color.r, color.g), max(color.b, color.a));
-    float brightness = dot(color.rgb, vec3(0.3, 0.6, 0.1));
-    color = vec4(UNIFORM(U_TINT).rgb * (presence * 0.45 + brightness * 0.55), color.a);
-#endif
-#if DARKENS
-    // The second draw screens `light` on. Darkening by this much first makes the two a normal
-    // blend in each channel; unlike adding, screening cannot over-brighten glyphs that touch.
-    vec3 light = color.rgb * coverage;
-    return vec4((opacity * coverage - light) / max(1.0 - light, 1e-4), 0.0);
-#else
     return color * coverage;
-#endif
 }

@@ -20,7 +20,7 @@ pub(crate) use fill::Staging;
 pub(crate) use inspection::Inspection;
 use merge::Merger;
 use order::Sorter;
-pub(crate) use plan::{Batch, Content, Layout, Pass, Patch, Plan, SLOTS, Source};
+pub(crate) use plan::{Batch, Layout, Pass, Patch, Plan, SLOTS, Source};
 pub use settings::Batching;
 pub(crate) use settings::Settings;
 

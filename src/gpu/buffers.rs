@@ -1,12 +1,14 @@
 //! The pool of instance buffers: one for each chunk of a frame.
 
-use miniquad::{BufferId, BufferSource, BufferType, BufferUsage, RenderingBackend};
+use miniquad::{BufferId, BufferSource, BufferType, BufferUsage, RenderingBackend, TextureId};
 
 pub(super) struct Buffers {
     /// Two triangles over corners that go round the edge.
     pub indices: BufferId,
     /// Never drawn from. See `Encoder::bind`.
     pub spare: BufferId,
+    /// Fills the texture slots that a batch leaves empty.
+    pub blank: TextureId,
     /// Each with its size in bytes.
     chunks: Vec<(BufferId, usize)>,
 }
@@ -18,7 +20,8 @@ impl Buffers {
     pub fn new(gpu: &mut dyn RenderingBackend) -> Self {
         let triangles = BufferSource::slice(&[0u16, 1, 2, 0, 2, 3]);
         let indices = gpu.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, triangles);
-        Self { indices, spare: instance_buffer(gpu, 256), chunks: Vec::new() }
+        let blank = gpu.new_texture_from_rgba8(1, 1, &[0; 4]);
+        Self { indices, spare: instance_buffer(gpu, 256), blank, chunks: Vec::new() }
     }
 
     /// Sends the frame's chunk number `chunk`. Chunks must come in order.

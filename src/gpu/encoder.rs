@@ -5,8 +5,8 @@ use miniquad::{BufferId, Pipeline, RenderingBackend};
 use smallvec::SmallVec;
 
 use super::buffers::Buffers;
-use super::programs::{Program, Programs};
-use super::shader::Variant;
+use super::programs::{Mixing, Program, Programs};
+use super::shader::{Options, Repertoire, Variant};
 use super::textures::GpuTexture;
 use crate::Result;
 use crate::batch::{Batch, SLOTS};
@@ -56,16 +56,17 @@ impl Encoder {
         stats: &mut Stats,
     ) -> Result<()> {
         let batch = draw.batch;
-        let variant = Variant::of(batch, draw.tint.is_some());
-        let mut blend = batch.blend;
-        if batch.ink.is_lcd_blended() {
-            let program = programs.get(gpu, Variant { darkens: true, ..variant })?;
-            self.issue(gpu, program, blend, buffers, &draw, stats);
-            blend = Blend::Screen;
+        let options = Options::of(batch, draw.tint.is_some());
+        let mut issue = |options: Options, mixing: Mixing| {
+            let program = programs.get(gpu, Variant::of(batch, options))?;
+            self.issue(gpu, program, (options, mixing), buffers, &draw, stats);
+            Ok(())
+        };
+        if !batch.ink.is_lcd_blended() {
+            return issue(options, Mixing::Blend(batch.blend.on_gpu()));
         }
-        let program = programs.get(gpu, variant)?;
-        self.issue(gpu, program, blend, buffers, &draw, stats);
-        Ok(())
+        issue(Options(options.0 | Options::DARKENS), Mixing::Darken)?;
+        issue(options, Mixing::Blend(Blend::Screen))
     }
 
     #[inline]
@@ -73,13 +74,13 @@ impl Encoder {
         &mut self,
         gpu: &mut dyn RenderingBackend,
         program: &mut Program,
-        blend: Blend,
+        (options, mixing): (Options, Mixing),
         buffers: &Buffers,
         draw: &Draw,
         stats: &mut Stats,
     ) {
         let (batch, variant) = (draw.batch, program.variant);
-        let pipeline = program.pipeline(gpu, blend);
+        let pipeline = program.pipeline(gpu, mixing);
         let is_new_pipeline = self.pipeline.replace(pipeline) != Some(pipeline);
         if is_new_pipeline {
             gpu.apply_pipeline(&pipeline);
@@ -88,9 +89,9 @@ impl Encoder {
             is_new_pipeline,
             self.bind(gpu, buffers, draw, variant, is_new_pipeline),
             self.set_scissor(gpu, batch.scissor),
-            self.set_uniforms(gpu, program, draw, variant),
+            self.set_uniforms(gpu, program, draw, options),
         ];
-        program.pointers.point_at(batch.offset);
+        program.pointers.point_at(batch.offset, batch.content.layout().stride());
         gpu.draw(0, 6, batch.instances as i32);
 
         stats.state_changes += changes.into_iter().filter(|changed| *changed).count();
@@ -108,9 +109,8 @@ impl Encoder {
         variant: Variant,
         is_new_pipeline: bool,
     ) -> bool {
-        // Slots that the batch leaves empty repeat its textures.
-        let textures = draw.textures.iter().map(|texture| texture.id).cycle();
-        let textures = textures.take(variant.slots.into());
+        let textures = draw.textures.iter().map(|texture| texture.id);
+        let textures = textures.chain(std::iter::repeat(buffers.blank)).take(variant.slots.into());
         let is_bound = self.instances == Some(draw.instances) && !is_new_pipeline;
         if is_bound && textures.clone().eq(self.textures.iter().copied()) {
             return false;
@@ -141,8 +141,9 @@ impl Encoder {
         gpu: &mut dyn RenderingBackend,
         program: &mut Program,
         draw: &Draw,
-        variant: Variant,
+        options: Options,
     ) -> bool {
+        let variant = program.variant;
         let held = &mut program.uniforms;
         let mut differs = held.is_empty();
         held.resize(variant.uniform_count(), Vec4::ZERO);
@@ -158,16 +159,16 @@ impl Encoder {
             let texel = 1.0 / Vec2::from(texture.size.map(|side| side as f32));
             set(Variant::TEXELS + slot, texel.extend(0.0).extend(0.0));
         }
-        if let Some(tint) = draw.tint {
-            set(variant.tint_uniform(), tint);
-        }
-        if let Some(Field { range, outline, blur }) = draw.batch.ink.field() {
-            set(variant.field_uniform(), Vec4::new(range, outline, blur, 0.0));
-        }
-        if variant.slabs {
-            set(variant.slabs_uniform(), Vec4::splat(draw.slabs.len() as f32));
+        if variant.repertoire == Repertoire::General {
+            set(Variant::OPTIONS, Vec4::new(options.0 as f32, draw.slabs.len() as f32, 0.0, 0.0));
+            if let Some(tint) = draw.tint {
+                set(Variant::TINT, tint);
+            }
+            if let Some(Field { range, outline, blur }) = draw.batch.ink.field() {
+                set(Variant::FIELD, Vec4::new(range, outline, blur, 0.0));
+            }
             for (index, slab) in draw.slabs.iter().enumerate() {
-                set(variant.slabs_uniform() + 1 + index, slab.to_vec4());
+                set(Variant::SLABS + index, slab.to_vec4());
             }
         }
         if differs {

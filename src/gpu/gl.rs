@@ -152,36 +152,37 @@ impl Timer {
 pub(super) struct Pointers {
     /// The location, format and offset of each attribute that the program reads.
     attributes: SmallVec<[(GLuint, VertexFormat, usize); 12]>,
-    stride: usize,
 }
 
 impl Pointers {
     /// Looks `fields`, the whole record in order, up in the program that is in use.
     pub fn of_current_program(fields: &[(&str, VertexFormat)]) -> Self {
         let program = integer(GL_CURRENT_PROGRAM) as GLuint;
-        let mut pointers = Self { attributes: SmallVec::new(), stride: 0 };
+        let (mut pointers, mut offset) = (Self { attributes: SmallVec::new() }, 0);
         for &(name, format) in fields {
             let name = CString::new(name).expect("attribute names hold no NUL");
             // SAFETY: see the module. The name outlives the call.
             let location = unsafe { glGetAttribLocation(program, name.as_ptr()) };
             if let Ok(location) = GLuint::try_from(location) {
-                pointers.attributes.push((location, format, pointers.stride));
+                pointers.attributes.push((location, format, offset));
             }
-            pointers.stride += format.size_bytes() as usize;
+            offset += format.size_bytes() as usize;
         }
         pointers
     }
 
-    /// Makes the first instance the one at byte `offset` of the bound vertex buffer.
+    /// Makes the first instance the one at byte `offset` of the bound vertex buffer, with
+    /// `stride` bytes to each. Fields that so short a record lacks hold rubbish.
     #[inline]
-    pub fn point_at(&self, offset: usize) {
+    pub fn point_at(&self, offset: usize, stride: usize) {
         for &(location, format, field) in &self.attributes {
+            let field = if field < stride { field } else { 0 };
             let scalar = match format {
                 VertexFormat::Byte4 => GL_UNSIGNED_BYTE,
                 VertexFormat::Short2 | VertexFormat::Short4 => GL_UNSIGNED_SHORT,
                 _ => GL_FLOAT,
             };
-            let (count, stride) = (format.components(), self.stride as GLsizei);
+            let (count, stride) = (format.components(), stride as GLsizei);
             // SAFETY: see the module. A buffer is bound, so the pointer is an offset into it.
             unsafe {
                 glVertexAttribPointer(location, count, scalar, 0, stride, (offset + field) as _);

@@ -14,11 +14,19 @@ use super::shader::{self, Variant};
 use crate::stream::Blend;
 use crate::{Error, ErrorKind, Result};
 
+/// How a draw's output combines with the destination.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mixing {
+    Blend(Blend),
+    /// Takes from each channel of the destination the share that the shader gives for it.
+    Darken,
+}
+
 /// One compiled variant.
 pub(super) struct Program {
     shader: ShaderId,
     pub variant: Variant,
-    pipelines: SmallVec<[(Blend, Pipeline); 2]>,
+    pipelines: SmallVec<[(Mixing, Pipeline); 2]>,
     pub pointers: Pointers,
     /// The values last sent. A program keeps them while others are in use.
     pub uniforms: Vec<Vec4>,
@@ -69,49 +77,45 @@ impl Program {
                 Error::new(ErrorKind::Graphics, message)
             })?;
         // Making a shader leaves its program in use.
-        let pointers = Pointers::of_current_program(shader::attributes(variant.content.layout()));
+        let pointers = Pointers::of_current_program(shader::attributes(variant.layout()));
         Ok(Self { shader, variant, pipelines: SmallVec::new(), pointers, uniforms: Vec::new() })
     }
 
     #[inline]
-    pub fn pipeline(&mut self, gpu: &mut dyn RenderingBackend, blend: Blend) -> Pipeline {
-        let blend = blend.on_gpu();
-        match self.pipelines.iter().find(|(known, _)| *known == blend) {
+    pub fn pipeline(&mut self, gpu: &mut dyn RenderingBackend, mixing: Mixing) -> Pipeline {
+        match self.pipelines.iter().find(|(known, _)| *known == mixing) {
             Some((_, pipeline)) => *pipeline,
-            None => self.add_pipeline(gpu, blend),
+            None => self.add_pipeline(gpu, mixing),
         }
     }
 
     #[cold]
-    fn add_pipeline(&mut self, gpu: &mut dyn RenderingBackend, blend: Blend) -> Pipeline {
+    fn add_pipeline(&mut self, gpu: &mut dyn RenderingBackend, mixing: Mixing) -> Pipeline {
         let buffer = BufferLayout { step_func: VertexStep::PerInstance, ..BufferLayout::default() };
-        let fields = shader::attributes(self.variant.content.layout()).iter();
+        let fields = shader::attributes(self.variant.layout()).iter();
         let attributes: Vec<_> =
             fields.map(|&(name, format)| VertexAttribute::new(name, format)).collect();
-        let color_blend = if self.variant.darkens { darkening() } else { blend_state(blend) };
-        let params = PipelineParams { color_blend, ..PipelineParams::default() };
+        let params =
+            PipelineParams { color_blend: blend_state(mixing), ..PipelineParams::default() };
         let pipeline = gpu.new_pipeline(&[buffer], &attributes, self.shader, params);
-        self.pipelines.push((blend, pipeline));
+        self.pipelines.push((mixing, pipeline));
         pipeline
     }
 }
 
 /// Colour and alpha share their factors, because Metal's backend cannot tell them apart.
-fn blend_state(blend: Blend) -> Option<BlendState> {
-    use BlendFactor::{One, OneMinusValue, Value};
+fn blend_state(mixing: Mixing) -> Option<BlendState> {
+    use BlendFactor::{One, OneMinusValue, Value, Zero};
     use BlendValue::{DestinationColor, SourceAlpha, SourceColor};
-    let (equation, source, destination) = match blend {
-        Blend::Normal | Blend::Add => (Equation::Add, One, OneMinusValue(SourceAlpha)),
-        Blend::Multiply => (Equation::Add, Value(DestinationColor), OneMinusValue(SourceAlpha)),
-        Blend::Screen => (Equation::Add, One, OneMinusValue(SourceColor)),
-        Blend::Subtract => (Equation::ReverseSubtract, One, One),
-        Blend::Replace => return None,
+    let (equation, source, destination) = match mixing {
+        Mixing::Darken => (Equation::Add, Zero, OneMinusValue(SourceColor)),
+        Mixing::Blend(blend) => match blend {
+            Blend::Normal | Blend::Add => (Equation::Add, One, OneMinusValue(SourceAlpha)),
+            Blend::Multiply => (Equation::Add, Value(DestinationColor), OneMinusValue(SourceAlpha)),
+            Blend::Screen => (Equation::Add, One, OneMinusValue(SourceColor)),
+            Blend::Subtract => (Equation::ReverseSubtract, One, One),
+            Blend::Replace => return None,
+        },
     };
     Some(BlendState::new(equation, source, destination))
-}
-
-/// Takes from each channel of the destination the share that the shader gives for it.
-fn darkening() -> Option<BlendState> {
-    let kept = BlendFactor::OneMinusValue(BlendValue::SourceColor);
-    Some(BlendState::new(Equation::Add, BlendFactor::Zero, kept))
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use miniquad::VertexFormat::{self, Byte4, Float4, Short2, Short4};
 
-use crate::batch::{Batch, Content, Layout};
+use crate::batch::{Batch, Layout, SLOTS};
 use crate::stream::{Blend, Kind, Meta, Slab};
 
 /// The fields of the widest record, in order. The narrower ones are its first four and five.
@@ -30,19 +30,56 @@ pub(super) fn attributes(layout: Layout) -> &'static [(&'static str, VertexForma
     }
 }
 
-/// The features that one program is compiled with. Weak GPUs pay for every feature in every
-/// pixel, used or not, so a batch gets no more than it needs.
+/// Which of the built-in programs draws a batch.
+///
+/// Weak GPUs pay for every feature in every pixel, used or not, so the common batches get lean
+/// programs. Each program costs a pause when it is compiled, so all rare features share one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
-    pub content: Content,
-    /// Zero or a power of two, which keeps the number of programs down.
+    pub repertoire: Repertoire,
+    /// 0, 1, 2 or 8.
     pub slots: u8,
-    pub slabs: bool,
-    pub hard: bool,
-    pub field: bool,
+}
+
+/// What a program can draw. From `Mixed` on, each can draw all that those before it can.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Repertoire {
+    Sprites,
+    Shapes,
+    Mixed,
+    Clipped,
+    Wide,
+    /// Records of any layout, with the [`Options`] that a uniform turns on.
+    General,
+}
+
+/// The features of the general program that a draw uses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Options(pub u32);
+
+impl Options {
+    const MIPMAPS: u32 = 1;
+    const SLABS: u32 = 1 << 1;
+    const HARD: u32 = 1 << 2;
+    const FIELD: u32 = 1 << 3;
+    const TINTED: u32 = 1 << 4;
     /// The first of the two draws of LCD text.
-    pub darkens: bool,
-    pub tinted: bool,
+    pub const DARKENS: u32 = 1 << 5;
+    /// The records hold clips. The lean programs have no need to be told.
+    const CLIPS: u32 = 1 << 6;
+
+    #[inline]
+    pub fn of(batch: &Batch, tinted: bool) -> Self {
+        let flag = |flag: u32, is_on: bool| flag * u32::from(is_on);
+        Self(
+            flag(Self::MIPMAPS, batch.content.mipmaps)
+                | flag(Self::SLABS, batch.slabs.count > 0)
+                | flag(Self::HARD, batch.blend == Blend::Replace)
+                | flag(Self::FIELD, batch.ink.field().is_some())
+                | flag(Self::TINTED, tinted)
+                | flag(Self::CLIPS, batch.content.clips_differ),
+        )
+    }
 }
 
 impl Variant {
@@ -52,41 +89,46 @@ impl Variant {
     pub const VIEW: usize = 1;
     /// For each slot, the size of a texel in texture coordinates.
     pub const TEXELS: usize = 2;
+    /// The rest are the general program's. This one holds the options and the number of slabs.
+    pub const OPTIONS: usize = Self::TEXELS + SLOTS;
+    /// The debugger's colour for the batch.
+    pub const TINT: usize = Self::OPTIONS + 1;
+    /// A distance field's range, outline and blur.
+    pub const FIELD: usize = Self::TINT + 1;
+    pub const SLABS: usize = Self::FIELD + 1;
     /// A draw repeated inside a cleared area has the slabs of two clips.
     const MAX_SLABS: usize = 2 * Slab::MAX_NESTED;
 
     #[inline]
-    pub fn of(batch: &Batch, tinted: bool) -> Self {
-        let textures = batch.textures.len() as u8;
-        Self {
-            content: batch.content,
-            slots: if textures == 0 { 0 } else { textures.next_power_of_two() },
-            slabs: batch.slabs.count > 0,
-            hard: batch.blend == Blend::Replace,
-            field: batch.ink.field().is_some(),
-            darkens: false,
-            tinted,
+    pub fn of(batch: &Batch, options: Options) -> Self {
+        let repertoire = match (batch.content.layout(), batch.textures.len()) {
+            _ if options.0 & !Options::CLIPS != 0 => Repertoire::General,
+            (Layout::Quad, 0) => return Self { repertoire: Repertoire::Shapes, slots: 0 },
+            (Layout::Quad, 1) if !batch.content.shapes => {
+                return Self { repertoire: Repertoire::Sprites, slots: 1 };
+            }
+            (Layout::Quad, _) => Repertoire::Mixed,
+            (Layout::Clipped, _) => Repertoire::Clipped,
+            (Layout::Wide, _) => Repertoire::Wide,
+        };
+        Self { repertoire, slots: if batch.textures.len() <= 2 { 2 } else { SLOTS as u8 } }
+    }
+
+    /// The widest record that it reads.
+    pub fn layout(self) -> Layout {
+        match self.repertoire {
+            Repertoire::Sprites | Repertoire::Shapes | Repertoire::Mixed => Layout::Quad,
+            Repertoire::Clipped => Layout::Clipped,
+            Repertoire::Wide | Repertoire::General => Layout::Wide,
         }
-    }
-
-    /// The place of the debugger's colour for the batch.
-    pub fn tint_uniform(self) -> usize {
-        Self::TEXELS + usize::from(self.slots)
-    }
-
-    /// The place of a distance field's range, outline and blur.
-    pub fn field_uniform(self) -> usize {
-        self.tint_uniform() + usize::from(self.tinted)
-    }
-
-    /// The place of the number of slabs, which the slabs themselves follow.
-    pub fn slabs_uniform(self) -> usize {
-        self.field_uniform() + usize::from(self.field)
     }
 
     /// The number of `vec4` uniforms.
     pub fn uniform_count(self) -> usize {
-        self.slabs_uniform() + if self.slabs { 1 + Self::MAX_SLABS } else { 0 }
+        match self.repertoire {
+            Repertoire::General => Self::SLABS + Self::MAX_SLABS,
+            _ => Self::TEXELS + usize::from(self.slots),
+        }
     }
 
     /// The vertex and the fragment shader, for this `#version`.
@@ -107,22 +149,23 @@ impl Variant {
 
     fn definitions(self) -> impl IntoIterator<Item = (&'static str, u32)> {
         [
-            ("WIDE", self.content.wide.into()),
-            ("CLIPS", self.content.clips_differ.into()),
-            ("SHAPES", self.content.shapes.into()),
-            ("MIPMAPS", self.content.mipmaps.into()),
+            ("SHAPES", (self.repertoire >= Repertoire::Shapes).into()),
+            ("CLIPS", (self.repertoire >= Repertoire::Clipped).into()),
+            ("WIDE", (self.repertoire >= Repertoire::Wide).into()),
+            ("GENERAL", (self.repertoire >= Repertoire::General).into()),
             ("SLOTS", self.slots.into()),
-            ("SLABS", self.slabs.into()),
-            ("HARD", self.hard.into()),
-            ("FIELD", self.field.into()),
-            ("DARKENS", self.darkens.into()),
-            ("U_FIELD", self.field_uniform() as u32),
-            ("TINTED", self.tinted.into()),
-            ("U_TINT", self.tint_uniform() as u32),
+            ("OPTION_HARD", Options::HARD),
+            ("OPTION_FIELD", Options::FIELD),
+            ("OPTION_TINTED", Options::TINTED),
+            ("OPTION_DARKENS", Options::DARKENS),
+            ("OPTION_CLIPS", Options::CLIPS),
+            ("U_OPTIONS", Self::OPTIONS as u32),
+            ("U_TINT", Self::TINT as u32),
+            ("U_FIELD", Self::FIELD as u32),
             ("U_PROJECTION", Self::PROJECTION as u32),
             ("U_VIEW", Self::VIEW as u32),
             ("U_TEXELS", Self::TEXELS as u32),
-            ("U_SLABS", self.slabs_uniform() as u32),
+            ("U_SLABS", Self::SLABS as u32),
             ("U_COUNT", self.uniform_count() as u32),
             ("KIND_GLYPH", Kind::Glyph as u32),
             ("KIND_SURFACE", Kind::Surface as u32),
