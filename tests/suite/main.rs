@@ -10,6 +10,7 @@ mod fonts;
 mod headless;
 mod images;
 mod layers;
+mod layout;
 mod merging;
 mod one_picture;
 mod report;

@@ -1,1 +1,184 @@
+//! What only the glyphs of a layout can show.
 
+use super::shaper::{Run, Script, Workspace};
+use super::{Glyph, Layout, Typesetter};
+use crate::math::Color;
+use crate::text::{Font, Span, TextStyle};
+
+fn debian(path: &str) -> Font {
+    Font::open(format!("/usr/share/fonts/{path}")).unwrap()
+}
+
+/// A style with one pixel to a font unit.
+fn unscaled(font: &Font) -> TextStyle {
+    TextStyle::new(font.faces()[0].metrics().units_per_em).font(font)
+}
+
+fn plain(text: &str, style: &TextStyle) -> Layout {
+    let mut layout = Layout::default();
+    Typesetter::default().plain(text, style, &mut layout);
+    layout
+}
+
+fn spans(spans: &[Span], style: &TextStyle) -> Layout {
+    let mut layout = Layout::default();
+    Typesetter::default().spans(spans, style, &mut layout);
+    layout
+}
+
+/// The glyphs and the width that the shaper gives for all of a Latin text at once.
+fn shaped_whole(font: &Font, text: &str, ligatures: bool) -> (Vec<Glyph>, f32) {
+    let (face, mut work, mut pen) = (&font.faces()[0], Workspace::default(), 0);
+    let run = Run { script: Script::LATIN, is_rtl: false, ligatures, before: "", after: "" };
+    face.shaper().shape(face, &run, text.chars().zip(0..), &mut work);
+    let glyphs = work.glyphs.iter().map(|glyph| {
+        let [x, y] = [pen + glyph.offset[0], glyph.offset[1]].map(|units| units as f32);
+        pen += glyph.advance;
+        Glyph { id: glyph.id, x, y }
+    });
+    (glyphs.collect(), pen as f32)
+}
+
+fn assert_table_equals_shaper(font: &Font) {
+    let mut seed = 0x9e37_79b9_7f4a_7c15_u64;
+    let mut below = |limit: usize| {
+        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (seed >> 33) as usize % limit
+    };
+    let printable: String = (' '..='~').collect();
+    // Small alphabets make the longer rules match.
+    let alphabets = [&printable, "fil tj", "AVTYo.,r ", "=<>-!|/:", "0x1:*A(-) ", "#_{[(.?;w&+~"];
+    for case in 0..1500 {
+        let len = if case % 100 < 6 { 9000 } else { below(120) };
+        let mut text = String::new();
+        while text.len() < len {
+            let alphabet = alphabets[if case % 2 == 0 { below(6) } else { 0 }].as_bytes();
+            text.extend((0..=below(12)).map(|_| char::from(alphabet[below(alphabet.len())])));
+        }
+        let ligatures = case % 5 != 0;
+        let (style, wanted) =
+            (unscaled(font).ligatures(ligatures), shaped_whole(font, &text, ligatures));
+        for layout in [plain(&text, &style), spans(&[Span::new(&text)], &style)] {
+            assert!((layout.glyphs, layout.size.x) == wanted, "{font:?}, case {case}: {text:?}");
+        }
+    }
+    let face = &font.faces()[0];
+    let table = face.shaper().ascii(face, true).expect("a table");
+    assert!(table.shape(face, b"some words", &mut Workspace::default()), "{font:?}");
+}
+
+#[test]
+fn the_table_equals_the_shaper_in_the_default_font() {
+    assert_table_equals_shaper(&Font::default());
+}
+
+#[test]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn the_table_equals_the_shaper_in_other_fonts() {
+    for path in [
+        "truetype/dejavu/DejaVuSansMono.ttf",
+        "truetype/dejavu/DejaVuSans.ttf",
+        "truetype/dejavu/DejaVuSerif.ttf",
+        "opentype/inter/Inter-Regular.otf",
+        "truetype/inter-vf/Inter.var.ttf",
+        "truetype/firacode/FiraCode-Regular.ttf",
+        "truetype/noto/NotoSerif-Italic.ttf",
+    ] {
+        assert_table_equals_shaper(&debian(path));
+    }
+}
+
+#[test]
+#[cfg(feature = "shaping")]
+#[ignore = "needs hb-shape and Debian's fonts; run scripts/test"]
+fn glyphs_and_advances_agree_with_hb_shape() {
+    for (name, text) in [
+        ("NotoSans-Regular", "AVATAR Toffee, difficult: Wa\u{308}y q\u{323}\u{307}"),
+        ("NotoSerif-Regular", "To fly office waffles, Yves."),
+        ("NotoSansArabic-Regular", "السَّلَامُ عَلَيْكُمْ لا إله"),
+        ("NotoNaskhArabic-Regular", "بِسْمِ الله الرحمن"),
+        ("NotoSansDevanagari-Regular", "क्षत्रिय हिन्दी कर्मकाण्ड श्री"),
+    ] {
+        let path = format!("/usr/share/fonts/truetype/noto/{name}.ttf");
+        let mut command = std::process::Command::new("hb-shape");
+        command.args(["--no-glyph-names", "--no-clusters"]);
+        // It prints `[glyph@x,y+advance|...]`, without the offsets where they are 0.
+        let advances = command.args([&path, text]).output().unwrap().stdout;
+        let (mut wanted, mut pen) = (Vec::new(), 0.0);
+        for glyph in String::from_utf8(advances).unwrap().trim().trim_matches(['[', ']']).split('|')
+        {
+            let numbers: Vec<f32> =
+                glyph.split(['@', ',', '+']).map(|n| n.parse().unwrap()).collect();
+            let (x, y) = if numbers.len() == 4 { (numbers[1], numbers[2]) } else { (0.0, 0.0) };
+            wanted.push(Glyph { id: numbers[0] as u16, x: pen + x, y: -y });
+            pen += numbers[numbers.len() - 1];
+        }
+        let layout = plain(text, &unscaled(&Font::open(&path).unwrap()));
+        assert_eq!((layout.glyphs, layout.size.x), (wanted, pen), "{name}");
+    }
+}
+
+#[test]
+fn a_change_of_colour_moves_no_glyph() {
+    let style = TextStyle::new(17.5);
+    let parts = [Span::new("A"), Span::new("VA of").color(Color::RED), Span::new("fice")];
+    let layout = spans(&parts, &style);
+    assert_eq!(layout.glyphs, plain("AVA office", &style).glyphs);
+    let colors: Vec<_> = layout.runs.iter().map(|run| run.color).collect();
+    assert_eq!(colors, [None, Some(Color::RED), None]);
+}
+
+#[test]
+fn bands_cover_their_spans_and_join_up() {
+    let style = TextStyle::new(20.0).background(Color::BLUE);
+    let parts = [Span::new("nn").underline(true), Span::new("nn").strike_through(true)];
+    let layout = spans(&parts, &style);
+    let [back, under, through] = layout.bands[..] else { panic!("{:?}", layout.bands) };
+    let (size, baseline) = (layout.size, layout.lines[0].baseline);
+    assert_eq!([back.left, back.top, back.right, back.bottom], [0.0, 0.0, size.x, size.y]);
+    assert!(back.is_background && back.color == Some(Color::BLUE));
+    assert_eq!([under.left, under.right], [0.0, size.x / 2.0]);
+    assert_eq!([through.left, through.right], [size.x / 2.0, size.x]);
+    assert!(through.bottom < baseline && baseline < under.top);
+}
+
+#[test]
+fn a_missing_character_is_one_box_and_a_control_character_is_nothing() {
+    let ids = |text| -> Vec<_> {
+        plain(text, &TextStyle::new(16.0)).glyphs.iter().map(|glyph| glyph.id).collect()
+    };
+    assert_eq!(ids("漢👩‍🚀"), [0, 0]);
+    assert_eq!(ids("\u{feff}a\0\x1b\x7f\u{200b}b"), ids("ab"));
+}
+
+#[test]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn each_grapheme_takes_the_first_face_that_has_all_of_it() {
+    let font = Font::default().fallback(debian("truetype/dejavu/DejaVuSans.ttf"));
+    // Only the second has the arrow that goes above the b.
+    let layout = plain("aשb\u{20d7} c", &TextStyle::new(16.0).font(&font));
+    let is_second = |run: &super::GlyphRun| run.face.id() == font.faces()[1].id();
+    let runs: Vec<_> = layout.runs.iter().map(|run| (is_second(run), run.glyphs.len())).collect();
+    assert_eq!(runs, [(false, 1), (true, 3), (false, 2)]);
+}
+
+#[test]
+#[cfg(feature = "shaping")]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn a_ligature_that_a_line_breaks_in_is_shaped_again() {
+    let style = TextStyle::new(10.0).font(&debian("truetype/firacode/FiraCode-Regular.ttf"));
+    let ids = |layout: Layout| -> Vec<_> { layout.glyphs.iter().map(|glyph| glyph.id).collect() };
+    assert_ne!(ids(plain("->", &style)), ids(plain("-\n>", &style)));
+    assert_eq!(ids(plain("->", &style.wrap(7.0))), ids(plain("-\n>", &style)));
+}
+
+#[test]
+fn a_long_line_does_not_drift() {
+    let (style, text) = (TextStyle::new(13.3), "i".repeat(100_000));
+    let face = &style.font.faces()[0];
+    let step = f64::from(face.advance(face.glyph('i').unwrap())) * super::source::scale(face, 13.3);
+    for layout in [plain(&text, &style), spans(&[Span::new(&text)], &style)] {
+        // An `f32` of this size has steps of 1/32.
+        assert!((f64::from(layout.glyphs[99_999].x) - step * 99_999.0).abs() <= 1.0 / 32.0);
+    }
+}

@@ -267,3 +267,16 @@ fn seam(graphemes: &[Grapheme]) -> usize {
     let last = |bond| near_end.clone().rfind(|&index| graphemes[index].bond == bond);
     last(Bond::Free).or_else(|| last(Bond::Context)).unwrap_or(near_end.end)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_huge_text_leaves_little_memory_behind() {
+        let (mut typesetter, text) = (Typesetter::default(), "é".repeat(200_000));
+        typesetter.spans(&[Span::new(&text)], &TextStyle::new(9.0), &mut Layout::default());
+        assert!(typesetter.paragraph.graphemes.capacity() <= 4 * PIECE);
+        assert!(typesetter.joined.capacity() <= 16 * PIECE);
+    }
+}

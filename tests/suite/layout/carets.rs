@@ -1,0 +1,119 @@
+//! Carets and selections.
+
+use quadrille::{Caret, Motion};
+
+use super::*;
+
+/// The offsets that a motion passes through, until it stops.
+fn walk(layout: &TextLayout, from: impl Into<Caret>, motion: Motion) -> Vec<usize> {
+    let state = |caret: &Caret| (caret.offset(), layout.caret_rect(*caret));
+    let step = |caret: &Caret| {
+        Some(layout.move_caret(*caret, motion)).filter(|next| state(next) != state(caret))
+    };
+    std::iter::successors(Some(from.into()), step).take(99).map(Caret::offset).collect()
+}
+
+#[test]
+fn carets_step_over_whole_graphemes_and_line_endings() {
+    let layout = TextLayout::new("e\u{301}🇳🇴\r\nx", &TextStyle::new(16.0));
+    assert_eq!(walk(&layout, 0, Motion::Right), [0, 3, 11, 13, 14]);
+    assert_eq!(walk(&layout, 14, Motion::Left), [14, 13, 11, 3, 0]);
+    for (inside, start) in [(1, 0), (2, 0), (7, 3), (12, 11), (usize::MAX, 14)] {
+        assert_eq!(layout.caret_rect(inside), layout.caret_rect(start));
+    }
+}
+
+#[test]
+#[cfg(feature = "shaping")]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn carets_divide_a_ligature_evenly() {
+    let layout = TextLayout::new("ffi", &TextStyle::new(30.0).font(&debian("dejavu/DejaVuSans")));
+    let third = layout.size().x / 3.0;
+    for offset in 0..=3 {
+        assert_close(layout.caret_rect(offset).x, third * offset as f32);
+        assert_eq!(layout.caret_at(vec2(third * offset as f32 + 1.0, 5.0)).offset(), offset);
+    }
+    assert_close(layout.selection_rects(1..2)[0].w, third);
+}
+
+#[test]
+fn the_end_of_a_wrapped_line_is_not_the_start_of_the_next() {
+    let style = TextStyle::new(16.0);
+    let layout = TextLayout::new("nnnnnn", &style.wrap(width("nnn", &style)));
+    let end = layout.move_caret(1, Motion::LineEnd);
+    assert_eq!((end.offset(), layout.caret_rect(end).y), (3, 0.0));
+    assert_eq!(layout.caret_rect(end), layout.caret_rect(layout.caret_at(vec2(999.0, -9.0))));
+    assert_eq!(layout.caret_rect(3).top_left(), vec2(0.0, layout.size().y / 2.0));
+    assert_eq!(layout.move_caret(end, Motion::LineStart).offset(), 0);
+}
+
+#[test]
+fn moving_up_and_down_keeps_the_column() {
+    let layout = TextLayout::new("nnnn\nn\nnnnn", &TextStyle::new(16.0));
+    assert_eq!(walk(&layout, 3, Motion::Down), [3, 6, 10, 11]);
+    assert_eq!(walk(&layout, 10, Motion::Up), [10, 6, 3, 0]);
+}
+
+#[test]
+fn moving_by_word_passes_over_punctuation() {
+    let layout = TextLayout::new("don't, é 3.14\nend.", &TextStyle::new(16.0));
+    assert_eq!(walk(&layout, 0, Motion::NextWord), [0, 5, 9, 14, 18, 19]);
+    assert_eq!(walk(&layout, 19, Motion::PreviousWord), [19, 15, 10, 7, 0]);
+    assert_eq!(layout.move_caret(12, Motion::PreviousWord).offset(), 10);
+}
+
+#[test]
+fn a_selection_has_a_rectangle_on_each_line() {
+    let style = TextStyle::new(16.0).line_height(2.0);
+    let (layout, n) = (TextLayout::new("nn\n\nnn", &style), width("n", &style));
+    let wanted = [[n, 0.0, n + 4.0], [0.0, 32.0, 4.0], [0.0, 64.0, n]];
+    assert_eq!(layout.selection_rects(1..5), wanted.map(|[x, y, w]| Rect::new(x, y, w, 32.0)));
+    assert_eq!(layout.selection_rects(1..1), []);
+}
+
+#[test]
+fn coordinates_allow_for_the_anchor() {
+    let style = TextStyle::new(16.0);
+    let [plain, centred] =
+        [0.0, 0.5].map(|at| TextLayout::new("nnnn", &style.anchor(Vec2::splat(at))));
+    let shift = -plain.size() / 2.0;
+    assert_eq!(centred.caret_at(Vec2::ZERO).offset(), 2);
+    assert_eq!(centred.caret_rect(1), plain.caret_rect(1).translate(shift));
+    assert_eq!(centred.selection_rects(0..2), [plain.selection_rects(0..2)[0].translate(shift)]);
+    assert_eq!(centred.ink_bounds(), plain.ink_bounds().map(|ink| ink.translate(shift)));
+    assert_eq!(centred.line(0).map(|line| vec2(line.left, line.top)), Some(shift));
+}
+
+#[test]
+#[cfg(feature = "shaping")]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn latin_marked_arabic_and_digits_share_a_line() {
+    let font = Font::default().fallback(debian("noto/NotoSansArabic-Regular"));
+    let style = TextStyle::new(20.0).font(&font);
+    // The Arabic letters start at 3, 7 and 11, and the digits at 14.
+    let layout = TextLayout::new("ab كَتَب 12 c", &style);
+    let left_of = |offset: usize| layout.selection_rects(offset..offset + 1)[0].x;
+    assert!([0, 1, 2, 14, 15, 13, 11, 7, 3, 16, 17].map(left_of).is_sorted_by(|a, b| a < b));
+    assert_eq!(walk(&layout, 0, Motion::Right), [0, 1, 2, 3, 15, 16, 13, 11, 7, 3, 17, 18]);
+    assert_eq!(walk(&layout, 18, Motion::Left), [18, 17, 16, 7, 11, 13, 14, 15, 14, 2, 1, 0]);
+    assert_eq!(layout.selection_rects(1..7).len(), 2);
+
+    let joined = layout.selection_rects(3..13)[0].w;
+    assert!(joined < 0.8 * ["ك", "ت", "ب"].map(|letter| width(letter, &style)).iter().sum::<f32>());
+    let coloured = [Span::new("كَ").color(Color::RED), Span::new("تَب")];
+    assert_close(TextLayout::from_spans(&coloured, &style).size().x, joined);
+}
+
+#[test]
+#[cfg(feature = "shaping")]
+fn a_right_to_left_paragraph_is_reordered_line_by_line() {
+    let style = TextStyle::new(16.0);
+    let wrap = width("אבג דה", &style) + 1.0;
+    let layout = TextLayout::new("אבג דה וז", &style.wrap(wrap));
+    assert_eq!(line_texts(&layout), ["אבג דה ", "וז"]);
+    assert_close(layout.caret_rect(0).x, wrap);
+    assert_close(layout.caret_rect(12).x, wrap);
+    // The space at the wrap hangs at the left.
+    assert_close(layout.caret_rect(11).x, 1.0);
+    assert_eq!(walk(&layout, 0, Motion::Left), [0, 2, 4, 6, 7, 9, 11, 12, 12, 14, 16]);
+}
