@@ -182,3 +182,39 @@ fn a_long_line_does_not_drift() {
         assert!((f64::from(layout.glyphs[99_999].x) - step * 99_999.0).abs() <= 1.0 / 32.0);
     }
 }
+
+#[test]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn emoji_prefer_a_face_with_colours_and_text_symbols_do_not() {
+    let [text, emoji] = ["dejavu/DejaVuSans", "noto/NotoColorEmoji"]
+        .map(|name| debian(&format!("truetype/{name}.ttf")));
+    let has_color = |font: &Font, text| {
+        let layout = plain(text, &TextStyle::new(16.0).font(font));
+        assert_eq!(layout.runs.len(), 1, "{text}");
+        layout.runs[0].face.has_color()
+    };
+    let font = text.fallback(emoji.clone());
+    for wanted in ["😀", "⚡", "❤\u{fe0f}", "☝🏽", "1\u{fe0f}\u{20e3}", "👩‍🚀", "🇳🇴"]
+    {
+        assert!(has_color(&font, wanted), "{wanted}");
+        #[cfg(feature = "shaping")]
+        assert_eq!(plain(wanted, &TextStyle::new(16.0).font(&font)).glyphs.len(), 1, "{wanted}");
+    }
+    for wanted in ["❤", "1", "😀\u{fe0e}"] {
+        assert!(!has_color(&font, wanted), "{wanted}");
+    }
+    assert!(!has_color(&emoji.fallback(text), "❤\u{fe0e}"));
+}
+
+#[test]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn a_variable_face_is_shaped_at_its_weight() {
+    let font = debian("truetype/inter-vf/Inter.var.ttf");
+    let [thin, black] = [100.0, 900.0].map(|weight| {
+        let font = font.weight(weight);
+        let (face, width) = (&font.faces()[0], plain("m", &unscaled(&font)).size.x);
+        assert!((width - face.advance(face.glyph('m').unwrap())).abs() <= 1.0);
+        width
+    });
+    assert!(black > thin * 1.05);
+}
