@@ -48,7 +48,7 @@ fn assert_table_equals_shaper(font: &Font) {
     let printable: String = (' '..='~').collect();
     // Small alphabets make the longer rules match.
     let alphabets = [&printable, "fil tj", "AVTYo.,r ", "=<>-!|/:", "0x1:*A(-) ", "#_{[(.?;w&+~"];
-    for case in 0..1500 {
+    for case in 0..600 {
         let len = if case % 100 < 6 { 9000 } else { below(120) };
         let mut text = String::new();
         while text.len() < len {

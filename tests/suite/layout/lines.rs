@@ -166,3 +166,13 @@ fn a_large_span_makes_only_its_own_line_higher() {
     assert_close(first.width, 4.0 * second.width);
     assert_eq!(second.bytes, 3..4);
 }
+
+#[test]
+fn a_backtick_takes_room_though_the_default_font_calls_it_a_mark() {
+    let style = TextStyle::new(2048.0);
+    assert_eq!(width("`", &style), 1188.0);
+    for [left, right] in [["A", "V"], ["é", "é"]] {
+        let apart = width(left, &style) + 1188.0 + width(right, &style);
+        assert_eq!(width(&format!("{left}`{right}"), &style), apart);
+    }
+}

@@ -62,6 +62,9 @@ pub(super) struct Workspace {
     pub glyphs: Vec<ShapedGlyph>,
     #[cfg(feature = "shaping")]
     buffer: harfrust::Buffer,
+    /// The characters kept from the shaper, by cluster.
+    #[cfg(feature = "shaping")]
+    withheld: Vec<(u32, char)>,
 }
 
 impl Shaper {

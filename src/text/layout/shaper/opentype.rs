@@ -3,12 +3,17 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use harfrust::{Direction, Feature, Font, ShapeOptions, ShapePlan, ShaperFont, Tag};
+use ttf_parser::GlyphId;
+use ttf_parser::gdef::GlyphClass;
 
 use super::{Run, Script, ShapedGlyph, Workspace};
 use crate::text::Face;
 
 /// The features that a style without ligatures turns off.
 pub(super) const LIGATURES: [&[u8; 4]; 3] = [b"liga", b"clig", b"calt"];
+
+/// A code point that no face has a glyph for.
+const NO_CHARACTER: u32 = 0x10_ffff;
 
 /// The script, whether it runs from right to left, and whether it has ligatures.
 type PlanKey = (Script, bool, bool);
@@ -17,6 +22,16 @@ pub(super) struct Engine {
     /// None if harfrust cannot read the face.
     font: Option<Font>,
     plans: Mutex<Vec<(PlanKey, Arc<ShapePlan>)>>,
+    false_marks: u128,
+}
+
+/// A bit for each ASCII character that the face calls a mark, as the built-in one does the
+/// backtick. The shaper would take their width away, so it is shown glyph 0 in their place.
+pub(super) fn false_marks(face: &Face) -> u128 {
+    let font = ttf_parser::Face::parse((**face.bytes()).as_ref(), face.index());
+    let Some(gdef) = font.ok().and_then(|font| font.tables().gdef) else { return 0 };
+    let class = |byte: u8| gdef.glyph_class(GlyphId(face.glyph(byte.into())?));
+    (b' '..=b'~').filter(|&byte| class(byte) == Some(GlyphClass::Mark)).map(|byte| 1 << byte).sum()
 }
 
 impl Engine {
@@ -25,7 +40,7 @@ impl Engine {
             Some(weight) => font.instance_builder().variations([("wght", weight)]).build(),
             None => font,
         });
-        Self { font, plans: Mutex::default() }
+        Self { font, plans: Mutex::default(), false_marks: false_marks(face) }
     }
 
     pub fn shape(
@@ -33,7 +48,7 @@ impl Engine {
         face: &Face,
         run: &Run,
         chars: impl Iterator<Item = (char, u32)>,
-        Workspace { glyphs, buffer }: &mut Workspace,
+        Workspace { glyphs, buffer, withheld }: &mut Workspace,
     ) {
         let Some(font) = &self.font else {
             glyphs.extend(chars.map(|(c, cluster)| {
@@ -51,7 +66,15 @@ impl Engine {
         let plan = self.plan(font, run, features);
 
         buffer.clear();
-        chars.for_each(|(c, cluster)| buffer.push(c.into(), cluster));
+        withheld.clear();
+        chars.for_each(|(c, cluster)| {
+            if c.is_ascii() && self.false_marks >> u32::from(c) & 1 == 1 {
+                withheld.push((cluster, c));
+                buffer.push(NO_CHARACTER, cluster);
+            } else {
+                buffer.push(c.into(), cluster);
+            }
+        });
         buffer.set_pre_context(run.before);
         buffer.set_post_context(run.after);
         buffer.set_direction(plan.direction());
@@ -66,6 +89,12 @@ impl Engine {
                 offset: [position.x_offset, position.y_offset.saturating_neg()],
                 is_tied: info.unsafe_to_break(),
             }));
+        }
+        for glyph in glyphs.iter_mut().filter(|glyph| glyph.id == 0) {
+            if let Ok(at) = withheld.binary_search_by_key(&glyph.cluster, |&(cluster, _)| cluster) {
+                glyph.id = face.glyph(withheld[at].1).unwrap_or(0);
+                glyph.advance = face.advance(glyph.id).round() as i32;
+            }
         }
     }
 

@@ -13,7 +13,7 @@ use ttf_parser::opentype_layout::{
 use ttf_parser::{GlyphId, LazyArray16, Tag};
 
 use super::ascii::Hazards;
-use super::opentype::LIGATURES;
+use super::opentype::{LIGATURES, false_marks};
 use crate::text::Face;
 
 /// The other features that the shaper applies to Latin from left to right.
@@ -36,6 +36,9 @@ pub(super) fn hazards(face: &Face, glyphs: &[u16; 128], ligatures: bool) -> Opti
         return None;
     }
 
+    let withheld = false_marks(face);
+    let seen = |c: usize| GlyphId(if withheld >> c & 1 == 1 { 0 } else { glyphs[c] });
+    let glyphs = std::array::from_fn(|c| (glyphs[c] != 0).then(|| seen(c)));
     let mut scan = Scan { glyphs, found: Hazards::NONE, skips_letters: false, budget: BUDGET };
     // Rules can skip over marks and ligatures, which makes neighbours of characters that are not.
     let class = |glyph| tables.gdef.and_then(|gdef| gdef.glyph_class(glyph));
@@ -74,15 +77,16 @@ fn pair_takes_both(gpos: &[u8], lookup: u16, subtable: u16) -> Option<bool> {
     Some(read(subtable.checked_add(6)?)? != 0)
 }
 
-struct Scan<'a> {
-    glyphs: &'a [u16; 128],
+struct Scan {
+    /// What the shaper sees for each character.
+    glyphs: [Option<GlyphId>; 128],
     found: Hazards,
     /// Whether the lookup being read passes over ordinary glyphs.
     skips_letters: bool,
     budget: usize,
 }
 
-impl Scan<'_> {
+impl Scan {
     fn spend(&mut self, steps: usize) -> Option<()> {
         self.budget = self.budget.checked_sub(steps)?;
         Some(())
@@ -116,7 +120,7 @@ impl Scan<'_> {
     }
 
     fn set(&self, has: impl Fn(GlyphId) -> bool) -> u128 {
-        let members = (0..128).filter(|&c| self.glyphs[c] != 0 && has(GlyphId(self.glyphs[c])));
+        let members = (0..128).filter(|&c| self.glyphs[c].is_some_and(&has));
         members.fold(0, |set, c| set | 1 << c)
     }
 
