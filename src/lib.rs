@@ -73,4 +73,5 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/batching.md")]
+#[doc = include_str!("../docs/text.md")]
 struct Manual;
