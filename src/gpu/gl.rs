@@ -11,6 +11,7 @@ use miniquad::VertexFormat;
 use miniquad::gl::*;
 use smallvec::SmallVec;
 
+use crate::stream::Stopwatch;
 use crate::{Error, ErrorKind, Result};
 
 const GL_CURRENT_PROGRAM: GLenum = 0x8b8d;
@@ -97,6 +98,8 @@ pub(super) fn check_errors() -> Result<()> {
 pub(super) struct Timer {
     /// A ring, with room for the frames that a driver keeps in flight.
     queries: [GLuint; 4],
+    /// When each was begun.
+    starts: [Stopwatch; 4],
     begun: usize,
     read: usize,
     latest: Option<Duration>,
@@ -109,7 +112,7 @@ impl Timer {
             let mut queries = [0; 4];
             // SAFETY: see the module. The array has room for that many names.
             unsafe { glGenQueries(queries.len() as GLsizei, queries.as_mut_ptr()) };
-            Self { queries, begun: 0, read: 0, latest: None }
+            Self { queries, starts: Default::default(), begun: 0, read: 0, latest: None }
         })
     }
 
@@ -118,6 +121,7 @@ impl Timer {
         if self.begun - self.read == self.queries.len() {
             return draw();
         }
+        self.starts[self.begun % self.queries.len()] = Stopwatch::start();
         // SAFETY: see the module.
         unsafe { glBeginQuery(GL_TIME_ELAPSED, self.queries[self.begun % self.queries.len()]) };
         let result = draw();
@@ -140,7 +144,9 @@ impl Timer {
                 }
                 glGetQueryObjectui64v(query, GL_QUERY_RESULT, &mut nanoseconds);
             }
-            self.latest = Some(Duration::from_nanos(nanoseconds));
+            // Mesa can time a context's first frame from the machine's start.
+            let longest = self.starts[self.read % self.queries.len()].elapsed();
+            self.latest = Some(Duration::from_nanos(nanoseconds)).filter(|time| *time <= longest);
             self.read += 1;
         }
         self.latest
