@@ -1,4 +1,4 @@
-// What the two stages exchange. This file, place.glsl and shade.glsl keep to the subset that GLSL
+// What the two stages exchange. The files in this folder keep to the subset that GLSL
 // and MSL share: no out parameters, no implicit conversions, no globals. A backend's prelude
 // supplies UNIFORM, SAMPLE, and the CONTEXT macros that carry its resources from call to call.
 //

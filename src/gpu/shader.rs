@@ -140,7 +140,10 @@ impl Variant {
         shared += include_str!("../../shaders/glsl/prelude.glsl");
         shared += include_str!("../../shaders/interface.glsl");
         let place = include_str!("../../shaders/place.glsl");
-        let shade = include_str!("../../shaders/shade.glsl");
+        let shade = concat!(
+            include_str!("../../shaders/shapes.glsl"),
+            include_str!("../../shaders/shade.glsl")
+        );
         [
             [&shared, place, include_str!("../../shaders/glsl/vertex.glsl")].concat(),
             [&shared, shade, include_str!("../../shaders/glsl/fragment.glsl")].concat(),
