@@ -46,6 +46,7 @@ mod text;
 pub use glam;
 
 pub use app::{Control, FrameResult, run};
+pub use canvas::ColorStop;
 pub use error::{Error, ErrorKind, Result};
 pub use prelude::*;
 pub use stream::{
@@ -63,7 +64,7 @@ pub mod prelude {
     pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
     pub use crate::assets::{Filter, Image, Texture, Wrap};
     pub use crate::batch::Batching;
-    pub use crate::canvas::{Canvas, Paint, Sprite, Vertex};
+    pub use crate::canvas::{Canvas, Gradient, Paint, Sprite, Vertex};
     pub use crate::math::{Color, Rect};
     pub use crate::stream::{Blend, Stats};
     pub use crate::text::{Align, Cell, Font, Span, TextLayout, TextRendering, TextStyle};

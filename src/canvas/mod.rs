@@ -1,5 +1,6 @@
 //! The `draw_*` calls and the scopes.
 
+mod gradient;
 mod layers;
 mod paint;
 mod primitive;
@@ -14,6 +15,7 @@ use std::panic::Location;
 use glam::{Vec2, Vec4};
 use smallvec::SmallVec;
 
+pub use gradient::{ColorStop, Gradient};
 pub use paint::Paint;
 pub use primitive::Vertex;
 use scope::Scope;

@@ -1,46 +1,116 @@
+use glam::Vec4;
+
+use super::Gradient;
 use crate::math::Color;
 
-/// How a rectangle or circle is painted. A [`Color`] converts to a fill.
+/// How a shape is painted. A [`Color`] or a `&`[`Gradient`] converts to a fill.
+///
+/// It borrows its gradient, if it has one. Any other paint is a `Paint<'static>`.
 ///
 /// ```
 /// # use quadrille::prelude::*;
 /// # fn frame(canvas: &mut Canvas) {
-/// let card = Rect::new(10.0, 10.0, 120.0, 40.0);
-/// canvas.draw_rect(card, Paint::fill(Color::BLUE).radius(8.0));
-/// canvas.draw_rect(card, Paint::stroke(2.0, Color::WHITE).radius(8.0));
+/// const CARD: Paint = Paint::fill(Color::BLUE).border(2.0, Color::WHITE).radius(8.0);
+/// canvas.draw_rect(Rect::new(10.0, 10.0, 120.0, 40.0), CARD);
+/// canvas.draw_circle(vec2(170.0, 30.0), 20.0, Paint::stroke(2.0, Color::WHITE));
 /// # }
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Paint {
+pub struct Paint<'a> {
+    /// White if there is a gradient.
     pub(super) color: Color,
+    pub(super) gradient: Option<&'a Gradient>,
     pub(super) stroke: Option<f32>,
-    pub(super) radius: f32,
+    pub(super) border: Option<(f32, Color)>,
+    pub(super) radii: Radii,
+    pub(super) has_round_ends: bool,
 }
 
-impl Paint {
+/// The radii of a rectangle's corners.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Radii {
+    Same(f32),
+    /// Clockwise from the top left.
+    Each([f32; 4]),
+}
+
+impl Radii {
+    pub fn to_vec4(self) -> Vec4 {
+        match self {
+            Self::Same(radius) => Vec4::splat(radius),
+            Self::Each(radii) => Vec4::from_array(radii),
+        }
+    }
+}
+
+impl<'a> Paint<'a> {
     /// Covers the whole shape.
     #[inline]
     pub const fn fill(color: Color) -> Self {
-        Self { color, stroke: None, radius: 0.0 }
+        let radii = Radii::Same(0.0);
+        Self { color, gradient: None, stroke: None, border: None, radii, has_round_ends: false }
     }
 
     /// Covers a band of `width` along the inside of the shape's edge.
     #[inline]
     pub const fn stroke(width: f32, color: Color) -> Self {
-        Self { color, stroke: Some(width), radius: 0.0 }
+        Self { stroke: Some(width), ..Self::fill(color) }
+    }
+
+    /// Covers the whole shape with a gradient.
+    #[inline]
+    pub const fn gradient(gradient: &'a Gradient) -> Self {
+        Self { gradient: Some(gradient), ..Self::fill(Color::WHITE) }
+    }
+
+    /// Covers a band of `width` along the inside of the shape's edge with a gradient.
+    #[inline]
+    pub const fn gradient_stroke(width: f32, gradient: &'a Gradient) -> Self {
+        Self { stroke: Some(width), ..Self::gradient(gradient) }
+    }
+
+    /// Gives another colour to a band of `width` along the inside of all that the paint covers,
+    /// so a stroke has it on both sides. No seam shows between the two, and neither lies under
+    /// the other.
+    #[inline]
+    #[must_use]
+    pub const fn border(self, width: f32, color: Color) -> Self {
+        Self { border: Some((width, color)), ..self }
     }
 
     /// Rounds a rectangle's corners, at most by half its shorter side.
     #[inline]
     #[must_use]
     pub const fn radius(self, radius: f32) -> Self {
-        Self { radius, ..self }
+        Self { radii: Radii::Same(radius), ..self }
+    }
+
+    /// Rounds each corner of a rectangle by its own radius, clockwise from the top left. If two
+    /// do not fit along a side, all four shrink in proportion, as in CSS.
+    #[inline]
+    #[must_use]
+    pub const fn radii(self, radii: [f32; 4]) -> Self {
+        Self { radii: Radii::Each(radii), ..self }
+    }
+
+    /// Adds half a circle to each end of a stroked arc. By default its ends are cut square.
+    #[inline]
+    #[must_use]
+    pub const fn round_ends(self) -> Self {
+        Self { has_round_ends: true, ..self }
     }
 }
 
-impl From<Color> for Paint {
+impl From<Color> for Paint<'_> {
     #[inline]
     fn from(color: Color) -> Self {
         Self::fill(color)
+    }
+}
+
+impl<'a> From<&'a Gradient> for Paint<'a> {
+    #[inline]
+    fn from(gradient: &'a Gradient) -> Self {
+        Self::gradient(gradient)
     }
 }

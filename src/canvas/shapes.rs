@@ -16,14 +16,14 @@ impl Canvas {
     /// its edges are anti-aliased. A negative side reaches left or up from the corner.
     #[inline(always)]
     #[track_caller]
-    pub fn draw_rect(&mut self, rect: Rect, paint: impl Into<Paint>) {
+    pub fn draw_rect<'a>(&mut self, rect: Rect, paint: impl Into<Paint<'a>>) {
         self.draw_box(rect.edges(), paint.into(), Location::caller());
     }
 
     /// Draws a circle, round at any size. A stroke lies inside `radius`.
     #[inline(always)]
     #[track_caller]
-    pub fn draw_circle(&mut self, center: Vec2, radius: f32, paint: impl Into<Paint>) {
+    pub fn draw_circle<'a>(&mut self, center: Vec2, radius: f32, paint: impl Into<Paint<'a>>) {
         let bounds = edges::grow(edges::between(center, center), radius);
         self.draw_box(bounds, paint.into().radius(radius), Location::caller());
     }
@@ -55,8 +55,10 @@ impl Canvas {
         if let Some(zoom) = self.scope.transform.zoom {
             let rect = self.scope.transform.zoomed(zoom, local);
             let size = edges::size(rect);
-            let lengths =
-                edges::between(size, vec2(paint.radius, paint.stroke.unwrap_or(1.0)) * zoom);
+            let lengths = edges::between(
+                size,
+                vec2(paint.radii.to_vec4().x, paint.stroke.unwrap_or(1.0)) * zoom,
+            );
             // Anything empty, huge, negative or NaN fails this.
             let is_plain = lengths.cmpge(Vec4::new(THINNEST, THINNEST, 0.0, THINNEST))
                 & lengths.cmplt(Vec4::splat(Quad::MAX_LENGTH))
@@ -77,9 +79,9 @@ impl Canvas {
     fn draw_any_box(&mut self, transform: &Transform, local: Vec4, paint: Paint, site: CallSite) {
         let stroke = paint.stroke.unwrap_or(1.0);
         let is_finite = local.is_finite() && transform.affine.is_finite() && stroke.is_finite();
-        if !is_finite || paint.radius.is_nan() || paint.color.is_nan() {
+        if !is_finite || paint.radii.to_vec4().x.is_nan() || paint.color.is_nan() {
             return self.skip(ProblemKind::NotFinite, site);
-        } else if paint.radius < 0.0 || stroke < 0.0 {
+        } else if paint.radii.to_vec4().x < 0.0 || stroke < 0.0 {
             return self.skip(ProblemKind::Negative, site);
         }
         let local = edges::ordered(local);
@@ -87,11 +89,12 @@ impl Canvas {
         if shorter == 0.0 || stroke == 0.0 || transform.affine.matrix2.determinant() == 0.0 {
             return self.cull();
         }
-        let paint = paint.radius(paint.radius.min(shorter * 0.5));
+        let paint = paint.radius(paint.radii.to_vec4().x.min(shorter * 0.5));
 
         // Edges far out of sight are brought near, so that those in sight keep their precision.
         let visible = self.scope.visible_under(transform, 2.0);
-        let reach = edges::grow(visible, 2.0 * paint.radius + paint.stroke.unwrap_or(0.0));
+        let reach =
+            edges::grow(visible, 2.0 * paint.radii.to_vec4().x + paint.stroke.unwrap_or(0.0));
         let is_huge =
             edges::size(local).max_element() * transform.largest_scale() > Angle::MAX_EXTENT;
         let local = match is_huge && reach.is_finite() {
@@ -161,7 +164,8 @@ impl Canvas {
 fn box_lengths(size: Vec2, paint: Paint, scale: f32) -> [u16; 4] {
     let half = size.min_element() * 0.5;
     let stroke = paint.stroke.map(|width| (width * scale).max(THINNEST));
-    let radius = if paint.radius * scale < half { paint.radius * scale } else { half };
+    let radius =
+        if paint.radii.to_vec4().x * scale < half { paint.radii.to_vec4().x * scale } else { half };
     Quad::lengths(radius, stroke.filter(|width| *width < half).unwrap_or(0.0))
 }
 
@@ -177,8 +181,11 @@ pub(super) fn stretched_box(
     let density = matrix.determinant().abs() / vec2(lengths.y, lengths.x);
     let skew = -matrix.x_axis.dot(matrix.y_axis) / (lengths.x * lengths.y);
     let fringe = 0.5 / density;
-    let [size, radius, stroke] =
-        [edges::size(local), Vec2::splat(paint.radius), Vec2::splat(paint.stroke.unwrap_or(0.0))];
+    let [size, radius, stroke] = [
+        edges::size(local),
+        Vec2::splat(paint.radii.to_vec4().x),
+        Vec2::splat(paint.stroke.unwrap_or(0.0)),
+    ];
     let params = [size * density, vec2(skew, 0.0), radius * density, stroke * density];
     (transform.corners(local + edges::between(-fringe, fringe)), bytemuck::cast(params))
 }

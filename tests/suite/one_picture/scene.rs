@@ -174,7 +174,7 @@ impl<'a> Scene<'a> {
         Vertex::new(near + self.offset(), self.color()).uv(self.random.point(Vec2::ONE) * 1.4 - 0.2)
     }
 
-    fn paint(&mut self) -> Paint {
+    fn paint(&mut self) -> Paint<'static> {
         let paint = match self.random.one_in(3) {
             true => Paint::stroke(self.random.range(0.3, 4.0), self.color()),
             false => Paint::fill(self.color()),
