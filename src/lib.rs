@@ -40,6 +40,8 @@ mod error;
 mod gpu;
 mod inspect;
 mod math;
+#[cfg(feature = "paths")]
+mod path;
 mod stream;
 mod text;
 
@@ -66,6 +68,8 @@ pub mod prelude {
     pub use crate::batch::Batching;
     pub use crate::canvas::{Canvas, Gradient, Paint, Sprite, Vertex};
     pub use crate::math::{Color, Rect};
+    #[cfg(feature = "paths")]
+    pub use crate::path::{BezierPath, FillRule, LineCap, LineJoin, Stroke};
     pub use crate::stream::{Blend, Stats};
     pub use crate::text::{Align, Cell, Font, Span, TextLayout, TextRendering, TextStyle};
 }

@@ -3,6 +3,8 @@
 mod gradient;
 mod layers;
 mod paint;
+#[cfg(feature = "paths")]
+mod paths;
 mod primitive;
 mod scope;
 mod shapes;

@@ -77,6 +77,9 @@ pub(crate) struct Stream {
     started: Stopwatch,
     pub record_time: Duration,
     pub glyph_atlas: AtlasUse,
+    /// Made by the first path, and lent to each.
+    #[cfg(feature = "paths")]
+    pub paths: Option<Box<crate::path::Tessellator>>,
 }
 
 impl Stream {
@@ -103,6 +106,8 @@ impl Stream {
             started: Stopwatch::start(),
             record_time: Duration::ZERO,
             glyph_atlas: AtlasUse::default(),
+            #[cfg(feature = "paths")]
+            paths: None,
         }
     }
 
@@ -116,6 +121,10 @@ impl Stream {
         let clip = Clip { rect: PixelRect::of_size(pixels), slabs: Slabs::default() };
         self.states.push(State { clip, ..State::default() });
         self.tally.reset();
+        #[cfg(feature = "paths")]
+        if let Some(paths) = &mut self.paths {
+            paths.begin_frame();
+        }
         (self.pixels, self.split_calls, self.started) = (pixels, split_calls, Stopwatch::start());
     }
 

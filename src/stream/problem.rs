@@ -13,6 +13,13 @@ pub enum ProblemKind {
     Negative,
     /// A primitive has no points, or more than four.
     PointCount,
+    /// A polyline, polygon or path is past a limit. A stroke may have 8 lengths of dashes. A call
+    /// may have 2 million distinct points, and come to as many dashes or instances in view. An area
+    /// may have 260,000 sides in view, about as many crossings of them, and 8 million crossings of
+    /// a side with a row of pixels; any stroke but a thin, opaque one counts as the area it inks.
+    TooComplex,
+    /// A polygon or path was given a paint with a corner radius.
+    UnsuitedPaint,
     /// The texture is wider or higher than this GPU allows.
     TextureTooLarge,
     /// The text's size is not above zero, or is past the limit.
@@ -44,6 +51,8 @@ impl fmt::Display for ProblemKind {
             Self::NotFinite => f.write_str("a coordinate, size or colour is NaN or infinite"),
             Self::Negative => f.write_str("a radius, width or source size is negative"),
             Self::PointCount => f.write_str("a primitive takes 1 to 4 points"),
+            Self::TooComplex => f.write_str("the path has too many points, dashes or crossings"),
+            Self::UnsuitedPaint => f.write_str("a polygon or path cannot have a corner radius"),
             Self::TextureTooLarge => f.write_str("the texture is larger than this GPU allows"),
             Self::TextSize => f.write_str("the text size is zero, negative, NaN or too large"),
             Self::TooManyGlyphs => f.write_str("the frame has too many different large glyphs"),

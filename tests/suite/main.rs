@@ -13,6 +13,8 @@ mod layers;
 mod layout;
 mod merging;
 mod one_picture;
+#[cfg(feature = "paths")]
+mod paths;
 mod report;
 mod scopes;
 mod screen;

@@ -1,0 +1,187 @@
+//! Polylines, polygons and paths: many wide records each, whose corners carry the anti-aliasing.
+
+use std::panic::Location;
+
+use glam::{Vec2, Vec4};
+
+use super::{Canvas, Paint, Scope};
+use crate::math::{Color, edges};
+use crate::path::{Band, BezierPath, Fault, Geometry, Patch, Stroke, Tessellator, View};
+use crate::stream::{Blend, CallSite, Command, Kind, Meta, ProblemKind, RunKey, Stream, Wide};
+
+/// # Paths
+///
+/// These need the feature `paths`. A call that is too intricate to draw in good time is skipped
+/// as [`ProblemKind::TooComplex`], which gives the limits.
+impl Canvas {
+    /// Draws a line through `points`. A translucent one is no darker where it meets itself.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// # fn frame(canvas: &mut Canvas) {
+    /// let chart = [vec2(0.0, 60.0), vec2(30.0, 20.0), vec2(60.0, 45.0), vec2(90.0, 10.0)];
+    /// canvas.draw_polyline(&chart, Stroke::new(2.0, Color::GREEN).join(LineJoin::Round));
+    /// # }
+    /// ```
+    #[track_caller]
+    pub fn draw_polyline(&mut self, points: &[Vec2], stroke: Stroke) {
+        self.trace(Location::caller(), |call, paths| {
+            call.stroke(paths, Geometry::Points(points), stroke)
+        });
+    }
+
+    /// Draws the polygon with these corners, which may be concave or cross itself: it covers
+    /// every point that it winds round. For holes, use a [`BezierPath`].
+    ///
+    /// As on any shape, the stroke or border of a [`Paint`] lies inside the edge. A paint with a
+    /// corner radius is reported and skipped.
+    #[track_caller]
+    pub fn draw_polygon<'a>(&mut self, points: &[Vec2], paint: impl Into<Paint<'a>>) {
+        let paint = paint.into();
+        self.trace(Location::caller(), |call, paths| {
+            call.paint(paths, Geometry::Points(points), paint)
+        });
+    }
+
+    /// Draws the area that `path` encloses, taking each contour as closed. `paint` applies as in
+    /// [`draw_polygon`](Self::draw_polygon).
+    #[track_caller]
+    pub fn draw_path<'a>(&mut self, path: &BezierPath, paint: impl Into<Paint<'a>>) {
+        let paint = paint.into();
+        self.trace(Location::caller(), |call, paths| {
+            call.paint(paths, Geometry::Path(path), paint)
+        });
+    }
+
+    /// Draws a line along each contour of `path`, as [`draw_polyline`](Self::draw_polyline) does.
+    #[track_caller]
+    pub fn draw_path_stroke(&mut self, path: &BezierPath, stroke: Stroke) {
+        self.trace(Location::caller(), |call, paths| {
+            call.stroke(paths, Geometry::Path(path), stroke)
+        });
+    }
+
+    /// Makes one call of all that `draw` records.
+    fn trace(
+        &mut self,
+        site: CallSite,
+        draw: impl FnOnce(&mut Call, &mut Tessellator) -> Result<(), ProblemKind>,
+    ) {
+        let scope = self.scope;
+        let mut view = match View::new(scope.transform.affine, scope.state.clip.rect.edges()) {
+            Ok(Some(view)) => view,
+            Ok(None) => return self.cull(),
+            Err(fault) => return self.skip(fault.into(), site),
+        };
+        view.is_hard = scope.state.blend == Blend::Replace;
+        view.hides_overlap = scope.state.blend == Blend::Normal;
+
+        let stream = self.stream();
+        let mut paths = stream.paths.take().unwrap_or_default();
+        let mut call =
+            Call { stream, scope: &scope, view, site, has_records: false, is_full: false };
+        let outcome = draw(&mut call, &mut paths);
+        let Call { has_records, is_full, .. } = call;
+        stream.paths = Some(paths);
+        if has_records {
+            stream.end_call();
+        }
+        match outcome {
+            Err(problem) => self.skip(problem, site),
+            Ok(()) if !has_records && !is_full => self.cull(),
+            Ok(()) => {}
+        }
+    }
+}
+
+struct Call<'a> {
+    stream: &'a mut Stream,
+    scope: &'a Scope,
+    view: View,
+    site: CallSite,
+    has_records: bool,
+    /// The stream has refused some records, and reported that.
+    is_full: bool,
+}
+
+impl Call<'_> {
+    fn stroke(
+        &mut self,
+        paths: &mut Tessellator,
+        geometry: Geometry,
+        stroke: Stroke,
+    ) -> Result<(), ProblemKind> {
+        let (patches, color) = paths.stroke(geometry, stroke, &self.view)?;
+        self.solid(patches, color);
+        Ok(())
+    }
+
+    fn paint(
+        &mut self,
+        paths: &mut Tessellator,
+        geometry: Geometry,
+        paint: Paint,
+    ) -> Result<(), ProblemKind> {
+        let (border, border_color) = paint.border.unwrap_or((0.0, Color::TRANSPARENT));
+        let widths = Vec2::new(border, paint.stroke.unwrap_or(0.0));
+        if !widths.is_finite() || paint.color.is_nan() || border_color.is_nan() {
+            return Err(ProblemKind::NotFinite);
+        } else if widths.min_element() < 0.0 {
+            return Err(ProblemKind::Negative);
+        } else if paint.radii.to_vec4() != Vec4::ZERO || paint.gradient.is_some() {
+            return Err(ProblemKind::UnsuitedPaint);
+        }
+        let mut band = |call: &mut Self, from: f32, to: Option<f32>, color: Color| {
+            call.solid(paths.fill(geometry, Band { from, to }, &call.view)?, color);
+            Ok(())
+        };
+        if paint.stroke.is_some_and(|width| width <= 2.0 * border) {
+            return band(self, 0.0, paint.stroke, border_color);
+        }
+        // Two fringes that meet let the background through, so the body reaches under a border
+        // that will hide it.
+        let is_hidden = self.view.hides_overlap && border_color.a >= 1.0;
+        let inset = if is_hidden { (border - self.view.pixel()).max(border * 0.5) } else { border };
+        band(self, inset, paint.stroke.map(|width| width - inset), paint.color)?;
+        if border > 0.0 {
+            band(self, 0.0, Some(border), border_color)?;
+            if let Some(width) = paint.stroke {
+                band(self, width - border, Some(width), border_color)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn solid(&mut self, patches: &[Patch], color: Color) {
+        let (meta, [r, g, b, a]) =
+            (Meta::new(Kind::Solid).with(self.scope.flags), color.to_rgba8());
+        self.record(patches, |patch| {
+            let colors = patch.coverage.map(|share| [r, g, b, (f32::from(a) * share + 0.5) as u8]);
+            Wide::new(meta, patch.corners, colors)
+        });
+    }
+
+    fn record(&mut self, patches: &[Patch], wide: impl Fn(&Patch) -> Wide) {
+        let is_seen = |patch: &&Patch| self.scope.sees(edges::around(patch.corners));
+        let mut seen = patches.iter().filter(is_seen).peekable();
+        if self.is_full || seen.peek().is_none() {
+            return;
+        }
+        let key = RunKey::new(self.scope.state_id, Command::Quad, None);
+        self.is_full = !self.stream.make_room(key, None, patches.len(), self.site);
+        if !self.is_full {
+            self.stream.wides.extend(seen.map(wide));
+            self.has_records = true;
+        }
+    }
+}
+
+impl From<Fault> for ProblemKind {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::NotFinite => Self::NotFinite,
+            Fault::Negative => Self::Negative,
+            Fault::TooComplex => Self::TooComplex,
+        }
+    }
+}

@@ -1,0 +1,107 @@
+use glam::Vec2;
+
+/// Which points a path encloses, where its contours nest or cross.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FillRule {
+    /// Those that it winds round. A hole must run the other way from the contour around it.
+    #[default]
+    NonZero,
+    /// Those inside an odd number of contours. A hole may run either way.
+    EvenOdd,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Step {
+    Move(Vec2),
+    Line(Vec2),
+    Quadratic([Vec2; 2]),
+    Cubic([Vec2; 3]),
+    Arc { center: Vec2, radius: f32, start: f32, sweep: f32 },
+    Close,
+}
+
+/// Contours of lines, Bézier curves and arcs, to fill or to stroke.
+///
+/// A path with no [`move_to`](Self::move_to) begins at the first point that it is given.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// # fn frame(canvas: &mut Canvas) {
+/// let mut leaf = BezierPath::new();
+/// leaf.move_to(vec2(10.0, 90.0))
+///     .quadratic_to(vec2(10.0, 10.0), vec2(90.0, 10.0))
+///     .quadratic_to(vec2(90.0, 90.0), vec2(10.0, 90.0))
+///     .close();
+/// canvas.draw_path(&leaf, Color::GREEN);
+/// canvas.draw_path_stroke(&leaf, Stroke::new(2.0, Color::WHITE));
+/// # }
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BezierPath {
+    pub(super) steps: Vec<Step>,
+    pub(super) fill_rule: FillRule,
+}
+
+impl BezierPath {
+    /// An empty path, filled by [`FillRule::NonZero`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Sets which points a fill covers.
+    pub fn fill_rule(&mut self, rule: FillRule) -> &mut Self {
+        self.fill_rule = rule;
+        self
+    }
+
+    /// Begins a new contour at `point`.
+    pub fn move_to(&mut self, point: Vec2) -> &mut Self {
+        self.then(Step::Move(point))
+    }
+
+    /// Adds a straight line.
+    pub fn line_to(&mut self, end: Vec2) -> &mut Self {
+        self.then(Step::Line(end))
+    }
+
+    /// Adds a quadratic Bézier curve.
+    pub fn quadratic_to(&mut self, control: Vec2, end: Vec2) -> &mut Self {
+        self.then(Step::Quadratic([control, end]))
+    }
+
+    /// Adds a cubic Bézier curve.
+    pub fn cubic_to(&mut self, first_control: Vec2, second_control: Vec2, end: Vec2) -> &mut Self {
+        self.then(Step::Cubic([first_control, second_control, end]))
+    }
+
+    /// Adds an arc of a circle from the angle `start`, clockwise through `sweep`: at most a whole
+    /// turn, and anticlockwise if negative. A line joins it to the contour, if one is open.
+    pub fn arc(&mut self, center: Vec2, radius: f32, start: f32, sweep: f32) -> &mut Self {
+        self.then(Step::Arc { center, radius, start, sweep })
+    }
+
+    /// Ends the contour with a line back to its first point. A line or curve that follows begins
+    /// a new contour there.
+    pub fn close(&mut self) -> &mut Self {
+        self.then(Step::Close)
+    }
+
+    /// Adds a closed contour through `points`.
+    pub fn polygon(&mut self, points: &[Vec2]) -> &mut Self {
+        let Some((first, rest)) = points.split_first() else { return self };
+        self.move_to(*first).steps.extend(rest.iter().copied().map(Step::Line));
+        self.close()
+    }
+
+    /// Removes every contour. The path keeps its fill rule and its memory.
+    pub fn clear(&mut self) -> &mut Self {
+        self.steps.clear();
+        self
+    }
+
+    fn then(&mut self, step: Step) -> &mut Self {
+        self.steps.push(step);
+        self
+    }
+}
