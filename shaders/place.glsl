@@ -50,7 +50,7 @@ Varyings place_hard(Varyings v, Record r, vec2 corner, float turns, vec2 view) {
     if (turns == 0.0) {
         // Choosing the pixels here gives one rule for ties on every backend, whichever way up it
         // draws, and keeps a huge sprite's texels precise.
-        v.position.xy = ceil(on_subpixel(clamp(pick(r.rect, corner), vec2(0.0), view)) - 0.5);
+        v.position.xy = ceil(on_subpixel(IN_VIEW(pick(r.rect, corner), view)) - 0.5);
         // Likewise for a pixel centre that falls on the border between two texels.
         float nudge = has(v.meta, META_NEAREST) ? 1.0 / SUBPIXELS : 0.0;
         along = (v.position.xy - r.rect.xy + nudge) / size;
@@ -83,7 +83,7 @@ Varyings place_shape(Varyings v, Record r, vec2 corner, float turns, vec2 view) 
         v.local = fringe(size, corner);
     } else {
         vec2 outer = pick(vec4(floor(r.rect.xy), ceil(r.rect.zw)), corner);
-        v.position.xy = clamp(outer, vec2(0.0), view);
+        v.position.xy = IN_VIEW(outer, view);
         v.local = vec4(v.position.xy - r.rect.xy, r.rect.zw - v.position.xy);
     }
     return v;

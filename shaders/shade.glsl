@@ -61,6 +61,10 @@ float clip_coverage(CONTEXT_PARAMETER vec2 pixel) {
 }
 #endif
 
+#if MATERIAL
+vec4 material_color(CONTEXT_PARAMETER Varyings v, vec4 color, vec2 pixel, float level, float stride);
+#endif
+
 // `fragment` is the pixel's position as the backend gives it.
 vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
     vec2 pixel = vec2(fragment.x, fragment.y * UNIFORM(U_VIEW).z + UNIFORM(U_VIEW).w);
@@ -91,6 +95,9 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
 #endif
 #if SHAPES
     if (kind >= KIND_BOX) coverage = shape_coverage(v);
+#endif
+#if MATERIAL
+    color = material_color(CONTEXT v, color, pixel, level, length(strides) * 0.7071);
 #endif
 #if CLIPS
     vec2 inside = min(pixel - v.clip.xy, v.clip.zw - pixel);

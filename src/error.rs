@@ -26,6 +26,8 @@ pub enum ErrorKind {
     NoDisplay,
     /// There is no usable graphics driver, or it refused a request.
     Graphics,
+    /// A material's source is not a valid shader.
+    Shader,
     /// The program's own error, wrapped by [`Error::other`].
     Other,
 }

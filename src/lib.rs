@@ -48,6 +48,7 @@ mod text;
 pub use glam;
 
 pub use app::{Control, FrameResult, run};
+pub use assets::UniformValue;
 pub use canvas::ColorStop;
 pub use error::{Error, ErrorKind, Result};
 pub use prelude::*;
@@ -61,10 +62,10 @@ pub use text::{Caret, LineMetrics, Motion, TextDirection};
 
 /// The names that most programs need.
 pub mod prelude {
-    pub use glam::{Affine2, Vec2, vec2};
+    pub use glam::{Affine2, Vec2, Vec4, vec2, vec4};
 
     pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
-    pub use crate::assets::{Filter, Image, Texture, Wrap};
+    pub use crate::assets::{Filter, Image, Material, Texture, Wrap};
     pub use crate::batch::Batching;
     pub use crate::canvas::{Canvas, Gradient, Paint, Sprite, Vertex};
     pub use crate::math::{Color, Rect};

@@ -1,10 +1,4 @@
 // What the shared bodies need of OpenGL. Its resources are globals, so there is no context.
-#ifdef GL_ES
-precision highp float;
-precision highp int;
-precision highp sampler2D;
-#endif
-
 uniform vec4 uniforms[U_COUNT];
 #if SLOTS > 0
 uniform sampler2D textures[SLOTS];
@@ -21,4 +15,11 @@ uniform sampler2D textures[SLOTS];
 #define COLOR_INTERPOLATION smooth
 #else
 #define COLOR_INTERPOLATION flat
+#endif
+
+// Keeps a corner of a huge draw on the surface, unless a vertex function may yet move it.
+#if DISPLACES
+#define IN_VIEW(point, view) (point)
+#else
+#define IN_VIEW(point, view) clamp(point, vec2(0.0), view)
 #endif

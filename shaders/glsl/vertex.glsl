@@ -13,6 +13,11 @@ in vec4 a_color1;
 in vec4 a_color2;
 in vec4 a_color3;
 #endif
+#if TAIL
+in vec4 a_custom;
+// The low half of the mask, then the high half.
+in vec2 a_light_mask;
+#endif
 
 COLOR_INTERPOLATION out vec4 v_color;
 out vec4 v_local;
@@ -20,6 +25,11 @@ flat out int v_meta;
 flat out vec4 v_limits;
 flat out vec4 v_mapping;
 flat out vec4 v_clip;
+#if MATERIAL
+out vec3 v_uv;
+flat out vec4 v_source;
+flat out vec4 v_custom;
+#endif
 
 // A record must land on the same pixels in every variant.
 invariant gl_Position;
@@ -44,7 +54,16 @@ void main() {
     r.color3 = a_color3;
 #endif
 
+#if MATERIAL
+    LOAD_MATERIAL_UNIFORMS
+    Placed placed = place_material(r, gl_VertexID, a_custom);
+    Varyings v = placed.v;
+    v_uv = placed.uv;
+    v_source = placed.source;
+    v_custom = a_custom;
+#else
     Varyings v = place(r, gl_VertexID);
+#endif
     gl_Position = v.position;
     v_color = v.color;
     v_local = v.local;

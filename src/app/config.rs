@@ -82,6 +82,13 @@ impl Config {
         self
     }
 
+    /// How many sets of textures, as draw calls bind them, are remembered: at least 2, and 4,096 by
+    /// default. Those used longest ago are forgotten.
+    pub fn binding_cache(mut self, sets: usize) -> Self {
+        self.settings.binding_sets = sets;
+        self
+    }
+
     /// The bytes that the glyph atlas is cut back to between frames: 32 MiB by default. Within a
     /// frame it grows as far as the frame needs.
     pub fn glyph_budget(self, bytes: usize) -> Self {

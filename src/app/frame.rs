@@ -109,6 +109,7 @@ impl FrameRunner {
 
         self.app.clock.tick(elapsed);
         self.canvas.begin(view.pixels, view.scale, batching == Batching::Off);
+        self.canvas.stream().materials.set_time(self.app.time());
         let outcome = draw(&mut self.canvas, &mut self.app).into_result();
         self.app.input.end_frame();
         outcome
@@ -141,6 +142,9 @@ impl FrameRunner {
         }
         if is_open {
             drawn = drawn.and_then(|()| self.draw_overlay(output));
+        }
+        if let Some(materials) = self.app.take_warm_up() {
+            drawn = drawn.and(self.renderer.warm_up(&materials, &mut self.app.stats));
         }
         self.renderer.commit(&mut self.app.stats);
 

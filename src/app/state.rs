@@ -4,7 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::Input;
 use super::clipboard::Clipboard;
 use super::clock::Clock;
-use crate::{Batching, Stats};
+use crate::{Batching, Material, Stats};
 
 /// What a frame knows of the running program: its input, its time and the last frame's cost.
 ///
@@ -26,6 +26,8 @@ pub struct App {
     debugger: AtomicBool,
     batching: Mutex<Batching>,
     clipboard: Mutex<Clipboard>,
+    /// Set if this frame has asked for a warm-up.
+    warm_up: Mutex<Option<Vec<Material>>>,
 }
 
 impl App {
@@ -38,6 +40,7 @@ impl App {
             debugger: AtomicBool::new(false),
             batching: Mutex::new(batching),
             clipboard: Mutex::default(),
+            warm_up: Mutex::default(),
         }
     }
 
@@ -130,6 +133,20 @@ impl App {
 
     pub(super) fn lock_clipboard(&self) -> MutexGuard<'_, Clipboard> {
         self.clipboard.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Compiles all the built-in programs and those of `materials` when this frame ends, so that
+    /// no later frame pauses for one. Call it on a loading screen.
+    ///
+    /// From the next frame on, [`Material::error`] gives the error of one that does not compile.
+    pub fn warm_up<'a>(&self, materials: impl IntoIterator<Item = &'a Material>) {
+        let materials: Vec<_> = materials.into_iter().cloned().collect();
+        let mut wanted = self.warm_up.lock().unwrap_or_else(PoisonError::into_inner);
+        wanted.get_or_insert_default().extend(materials);
+    }
+
+    pub(super) fn take_warm_up(&mut self) -> Option<Vec<Material>> {
+        self.warm_up.get_mut().unwrap_or_else(PoisonError::into_inner).take()
     }
 
     /// Makes this frame the last: [`run`](crate::run) returns once it is drawn.

@@ -1,14 +1,16 @@
-//! Images and textures: plain values that need no GPU.
+//! Images, textures and materials: plain values that need no GPU.
 
 mod decode;
 pub(crate) mod file;
 mod image;
+pub(crate) mod material;
 mod texels;
 mod texture;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use image::Image;
+pub use material::{Material, UniformValue};
 pub(crate) use texels::{Owner, Snapshot};
 pub(crate) use texture::Sampler;
 pub use texture::{Filter, Texture, Wrap};

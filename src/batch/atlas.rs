@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::plan::{Home, Patch, Source};
 use crate::assets::{Owner, Texture, Wrap};
-use crate::stream::{AtlasUse, FrameTexture, FrameTextures, Run, TextureId};
+use crate::stream::{AtlasUse, FrameTexture, FrameTextures, Run, Stream, TextureId};
 
 /// A power of two, so that texture coordinates on a page are exact. Every GPU allows it.
 pub(crate) const PAGE_SIDE: u32 = 1024;
@@ -38,9 +38,10 @@ impl Homes {
     pub const APART: Self = Self(Vec::new());
 
     #[inline]
-    pub fn of(&self, run: &Run) -> Option<Home> {
+    pub fn of(&self, stream: &Stream, run: &Run) -> Option<Home> {
         let texture = run.texture?;
-        let cell = self.0.get(texture.0 as usize).filter(|_| run.count <= LONGEST_RUN);
+        let shares = || run.count <= LONGEST_RUN && stream.state(run.state).material.is_none();
+        let cell = self.0.get(texture.0 as usize).filter(|_| shares());
         Some(
             cell.copied()
                 .flatten()

@@ -1,6 +1,7 @@
 //! The batch rules: what ends a batch between two runs.
 
-use crate::stream::{Blend, Field, Reason, Reasons, Run, Slabs, State, Stream};
+use super::plan::{MATERIAL_SLOTS, SLOTS};
+use crate::stream::{Blend, Field, MaterialId, Reason, Reasons, Run, Slabs, State, Stream};
 
 /// Every check that `next` fails against `last`. With none, the two can share a draw call.
 /// Position, transform, colour, source and the width of the record never end a batch.
@@ -22,6 +23,7 @@ pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pipeline {
     blend: Blend,
+    material: Option<MaterialId>,
     slabs: Slabs,
     is_lcd_blended: bool,
     field: Option<Field>,
@@ -32,10 +34,17 @@ impl Pipeline {
     pub fn of(state: &State) -> Self {
         Self {
             blend: state.blend.on_gpu(),
+            material: state.material,
             slabs: state.clip.slabs,
             is_lcd_blended: state.ink.is_lcd_blended(),
             field: state.ink.field(),
         }
+    }
+
+    /// How many textures its batches can draw from.
+    #[inline]
+    pub fn slots(&self) -> usize {
+        if self.material.is_some() { MATERIAL_SLOTS } else { SLOTS }
     }
 
     #[inline]
@@ -44,7 +53,7 @@ impl Pipeline {
             self.slabs == next.slabs || stream.slabs(self.slabs) == stream.slabs(next.slabs);
         Reasons::default()
             .and_if(Reason::Clip, !same_slabs)
-            .and_if(Reason::Material, self.blend != next.blend)
+            .and_if(Reason::Material, self.blend != next.blend || self.material != next.material)
             .and_if(Reason::LcdBlend, self.is_lcd_blended != next.is_lcd_blended)
             .and_if(Reason::Msdf, self.field != next.field)
     }

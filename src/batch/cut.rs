@@ -101,10 +101,11 @@ impl<'a> Cutter<'a> {
         batches.push(Batch {
             blend: state.blend,
             ink: state.ink,
+            material: state.material,
             scissor: state.clip.rect,
             slabs: state.clip.slabs,
             textures: SmallVec::new(),
-            content: Content::default(),
+            content: Content { tail: state.has_tail(), ..Content::default() },
             spans: spans.len()..spans.len(),
             instances: 0,
             triangles: 0,

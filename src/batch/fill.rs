@@ -1,9 +1,9 @@
 //! Fills a chunk: the one place that gathers spans, resolves slots and widens records.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::plan::{Batch, Chunk, Layout, Plan, Span};
-use crate::stream::{Clipped, Meta, Quad, Stream, Wide};
+use crate::stream::{Clipped, Meta, Quad, State, Stream, Tail, Wide};
 
 /// Memory for the chunk being uploaded. One is enough, and it stays in the cache.
 #[derive(Default)]
@@ -21,7 +21,13 @@ impl Staging {
         }
         let bytes = bytemuck::cast_slice_mut(&mut self.0);
         for batch in batches {
-            gather(stream, &plan.spans[batch.spans.clone()], batch, &mut bytes[batch.bytes()]);
+            let (spans, out) = (&plan.spans[batch.spans.clone()], &mut bytes[batch.bytes()]);
+            match batch.content.tail {
+                false => gather(stream, spans, batch, out, |_| ()),
+                true => {
+                    gather::<Tail>(stream, spans, batch, out, |span| state(stream, span).tail())
+                }
+            }
         }
         &bytes[..chunk.bytes]
     }
@@ -31,59 +37,61 @@ fn in_arena<'a>(stream: &'a Stream, plan: &Plan, batches: &[Batch]) -> Option<&'
     let spans = &plan.spans[batches.first()?.spans.start..batches.last()?.spans.end];
     let is_as_recorded = spans.iter().all(|span| span.slot == 0 && span.origin == [0; 2])
         && spans.windows(2).all(|pair| pair[0].first + pair[0].count == pair[1].first)
-        && batches.iter().all(|batch| batch.content.layout() == Layout::Quad);
+        && batches.iter().all(|batch| batch.content.stride() == size_of::<Quad>());
     let records = spans.first()?.records().start..spans.last()?.records().end;
     is_as_recorded.then(|| &stream.quads[records])
 }
 
-fn gather(stream: &Stream, spans: &[Span], batch: &Batch, out: &mut [u8]) {
+fn state<'a>(stream: &'a Stream, span: &Span) -> &'a State {
+    stream.state(stream.runs[span.run as usize].state)
+}
+
+/// Writes each record, and after it the `tail` of its span.
+fn gather<T: Pod>(
+    stream: &Stream,
+    spans: &[Span],
+    batch: &Batch,
+    mut out: &mut [u8],
+    tail: impl Fn(&Span) -> T,
+) {
     let clip = |span: &Span| {
-        let clip = stream.state(stream.runs[span.run as usize].state).clip.rect;
+        let clip = state(stream, span).clip.rect;
         [clip.x0, clip.y0, clip.x1, clip.y1].map(|edge| edge as u16)
     };
     let quads = |span: &Span| {
         let span = *span;
         stream.quads[span.records()].iter().map(move |quad| resolve(*quad, &span))
     };
+    let out = &mut out;
     match batch.content.layout() {
-        Layout::Quad => for_each_span(spans, out, |span, out| copy(quads(span), out)),
-        Layout::Clipped => for_each_span(spans, out, |span, out| {
+        Layout::Quad => spans.iter().for_each(|span| write(quads(span), tail(span), out)),
+        Layout::Clipped => spans.iter().for_each(|span| {
             let clip = clip(span);
-            copy(quads(span).map(|quad| Clipped { quad, clip }), out);
+            write(quads(span).map(|quad| Clipped { quad, clip }), tail(span), out);
         }),
-        Layout::Wide => for_each_span(spans, out, |span, out| {
+        Layout::Wide => spans.iter().for_each(|span| {
             let clip = clip(span);
             if stream.runs[span.run as usize].command.is_wide() {
                 let head = |wide: &Wide| Clipped { quad: resolve(wide.head.quad, span), clip };
                 let wides = stream.wides[span.records()].iter();
-                copy(wides.map(|wide| Wide { head: head(wide), ..*wide }), out);
+                write(wides.map(|wide| Wide { head: head(wide), ..*wide }), tail(span), out);
             } else {
                 let widen = |quad| Wide { head: Clipped { quad, clip }, ..Wide::zeroed() };
-                copy(quads(span).map(widen), out);
+                write(quads(span).map(widen), tail(span), out);
             }
         }),
     }
 }
 
-/// Calls `fill` with each span and the records of `out` that are its share.
+/// Writes `records` to the start of `out`, and leaves the rest in `out`.
 #[inline(always)]
-fn for_each_span<R: bytemuck::Pod>(
-    spans: &[Span],
-    out: &mut [u8],
-    mut fill: impl FnMut(&Span, &mut [R]),
-) {
-    let mut rest = bytemuck::cast_slice_mut(out);
-    for span in spans {
-        let share;
-        (share, rest) = rest.split_at_mut(span.count as usize);
-        fill(span, share);
-    }
-}
-
-#[inline(always)]
-fn copy<R>(records: impl Iterator<Item = R>, out: &mut [R]) {
-    for (to, record) in out.iter_mut().zip(records) {
-        *to = record;
+fn write<R: Pod, T: Pod>(records: impl ExactSizeIterator<Item = R>, tail: T, out: &mut &mut [u8]) {
+    let stride = size_of::<R>() + size_of::<T>();
+    let share;
+    (share, *out) = std::mem::take(out).split_at_mut(records.len() * stride);
+    for (to, record) in share.chunks_exact_mut(stride).zip(records) {
+        to[..size_of::<R>()].copy_from_slice(bytemuck::bytes_of(&record));
+        to[size_of::<R>()..].copy_from_slice(bytemuck::bytes_of(&tail));
     }
 }
 

@@ -61,7 +61,7 @@ impl Group {
         (self.pipeline.differences(stream, &needs.pipeline))
             .and_if(
                 Reason::SlotsFull,
-                self.sources.len() == SLOTS && needs.source.is_some_and(is_new),
+                self.sources.len() == self.pipeline.slots() && needs.source.is_some_and(is_new),
             )
             .and_if(Reason::CommandType, primitives > 0 && rects > most_rects)
     }
@@ -91,7 +91,7 @@ impl Merger {
         (self.barrier, self.is_reordered) = (0, false);
 
         for (index, run) in stream.runs.iter().enumerate() {
-            self.place_run(stream, index, homes.of(run).map(|home| home.source));
+            self.place_run(stream, index, homes.of(stream, run).map(|home| home.source));
         }
         if self.is_reordered {
             self.sort_pieces();
@@ -103,7 +103,11 @@ impl Merger {
                 cutter.end_batch(self.groups[group as usize].reasons);
             }
             let records = piece.first as usize..(piece.first + piece.count) as usize;
-            cutter.add(piece.run as usize, records, homes.of(&stream.runs[piece.run as usize]));
+            cutter.add(
+                piece.run as usize,
+                records,
+                homes.of(stream, &stream.runs[piece.run as usize]),
+            );
         }
     }
 
@@ -124,7 +128,8 @@ impl Merger {
             Some(last) => self.barrier + 1 == self.groups.len() && last.accepts(stream, &needs),
             None => true,
         };
-        if is_last_enough || run.count > LONGEST_MOVED_RUN {
+        if is_last_enough || run.count > LONGEST_MOVED_RUN || stream.state(run.state).is_displaced()
+        {
             self.barrier = self.join(stream, index, rest, &needs, usize::MAX);
             return;
         }

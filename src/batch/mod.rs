@@ -20,11 +20,11 @@ pub(crate) use fill::Staging;
 pub(crate) use inspection::Inspection;
 use merge::Merger;
 use order::Sorter;
-pub(crate) use plan::{Batch, Layout, Pass, Patch, Plan, SLOTS, Source};
+pub(crate) use plan::{Batch, Layout, MATERIAL_SLOTS, Pass, Patch, Plan, SLOTS, Source};
 pub use settings::Batching;
 pub(crate) use settings::Settings;
 
-use crate::stream::{ProblemKind, Reason, Stats, Stream, TextureId};
+use crate::stream::{FrameTextures, ProblemKind, Reason, Stats, Stream, TextureId};
 
 /// Plans frames. It keeps its memory from one to the next.
 #[derive(Default)]
@@ -77,21 +77,25 @@ impl Batcher {
 
     /// Drops the runs whose texture the GPU cannot hold.
     fn skip_oversized(&self, stream: &mut Stream) {
-        let Stream { runs, textures, tally, .. } = stream;
-        let fits =
-            |id| textures[id].snapshot.size().iter().all(|&side| side <= self.max_texture_side);
-        if (0..textures.len() as u32).map(TextureId).all(fits) {
+        let fits = |textures: &FrameTextures, id| {
+            textures[id].snapshot.size().iter().all(|&side| side <= self.max_texture_side)
+        };
+        if (0..stream.textures.len() as u32).all(|id| fits(&stream.textures, TextureId(id))) {
             return;
         }
+        let mut runs = std::mem::take(&mut stream.runs);
         runs.retain(|run| {
-            let keep = run.texture.is_none_or(fits);
-            // Only sprites and primitives can have such a texture, and each is one record.
+            let material = stream.state(run.state).material.map(|id| stream.materials[id].textures);
+            let mut all = material.into_iter().flatten().chain([run.texture]).flatten();
+            let (keep, tally) = (all.all(|id| fits(&stream.textures, id)), &mut stream.tally);
+            // Each record counts as a call, which is exact for all but text.
             for _ in run.records().filter(|_| !keep) {
                 tally.commands = tally.commands.saturating_sub(1);
                 tally.skip(ProblemKind::TextureTooLarge, run.site);
             }
             keep
         });
+        stream.runs = runs;
     }
 }
 
@@ -105,7 +109,7 @@ fn in_order(stream: &Stream, batching: Batching, cutter: &mut Cutter) {
                 cutter.end_batch(reasons);
             }
         }
-        cutter.add(index, run.records(), Homes::APART.of(run));
+        cutter.add(index, run.records(), Homes::APART.of(stream, run));
     }
 }
 

@@ -118,7 +118,10 @@ impl Sorter {
             let state = *stream.state(run.state);
             let rect = state.clip.rect.intersect(area.rect);
             let is_in_area = |record| {
-                !PixelRect::around(stream.bounds(run.command, record)).intersect(rect).is_empty()
+                state.is_displaced()
+                    || !PixelRect::around(stream.bounds(run.command, record))
+                        .intersect(rect)
+                        .is_empty()
             };
             if index_of(*key) < clear || rect.is_empty() || !run.records().any(is_in_area) {
                 continue;
@@ -148,12 +151,14 @@ fn rank_by_y(stream: &Stream, call: &[Run]) -> u64 {
 fn rank_by_state(state: &State, run: &Run) -> u64 {
     let Clip { rect, slabs } = state.clip;
     let texture = run.texture.map_or(0, |texture| texture.0 + 1);
-    u64::from(state.ink.is_lcd_blended()) << 48
-        | (state.blend as u64) << 45
-        | u64::from(slabs.count > 0) << 44
-        | (run.command.family() as u64) << 40
-        | u64::from(texture & 0xff_ffff) << 16
-        | FixedState::default().hash_one(rect) & 0xffff
+    let material = state.material.map_or(0, |material| material.index + 1);
+    u64::from(material & 0xffff) << 40
+        | u64::from(state.ink.is_lcd_blended()) << 39
+        | (state.blend as u64) << 36
+        | u64::from(slabs.count > 0) << 35
+        | (run.command.family() as u64) << 31
+        | u64::from(texture & 0x3_ffff) << 13
+        | FixedState::default().hash_one(rect) & 0x1fff
 }
 
 /// An integer that orders as `y` does.

@@ -6,10 +6,14 @@ use smallvec::SmallVec;
 
 use super::lcd::LcdInk;
 use crate::math::{Color, PixelRect};
-use crate::stream::{Blend, CallSite, Clipped, Ink, Quad, Reasons, Slabs, TextureId, Wide};
+use crate::stream::{
+    Blend, CallSite, Clipped, Ink, MaterialId, Quad, Reasons, Slabs, Stream, Tail, TextureId, Wide,
+};
 
 /// How many textures one batch can sample.
 pub(crate) const SLOTS: usize = 8;
+/// The same under a material, whose own textures need units too.
+pub(crate) const MATERIAL_SLOTS: usize = 4;
 
 /// The draws of one frame.
 #[derive(Debug, Default)]
@@ -53,6 +57,7 @@ pub(crate) struct Chunk {
 pub(crate) struct Batch {
     pub blend: Blend,
     pub ink: Ink,
+    pub material: Option<MaterialId>,
     /// Holds the clip of each instance; it is exactly that unless `clips_differ`.
     pub scissor: PixelRect,
     pub slabs: Slabs,
@@ -73,7 +78,18 @@ pub(crate) struct Batch {
 
 impl Batch {
     pub fn bytes(&self) -> Range<usize> {
-        self.offset..self.offset + self.instances * self.content.layout().stride()
+        self.offset..self.offset + self.instances * self.content.stride()
+    }
+
+    /// The textures that it samples besides those in its slots, in the order of the shader's
+    /// samplers. One that was never set is none.
+    #[inline]
+    pub fn extras(&self, stream: &Stream) -> impl Iterator<Item = Option<TextureId>> {
+        let material = self.material.map(|id| &stream.materials[id]);
+        material
+            .map_or(&[][..], |m| &m.textures[..stream.materials.code(m).textures])
+            .iter()
+            .copied()
     }
 }
 
@@ -84,9 +100,17 @@ pub(crate) struct Content {
     pub clips_differ: bool,
     pub shapes: bool,
     pub mipmaps: bool,
+    /// A [`Tail`] follows each record.
+    pub tail: bool,
 }
 
 impl Content {
+    /// The bytes from one instance to the next.
+    #[inline]
+    pub fn stride(self) -> usize {
+        self.layout().stride() + usize::from(self.tail) * size_of::<Tail>()
+    }
+
     pub fn layout(self) -> Layout {
         match self {
             Self { wide: true, .. } => Layout::Wide,

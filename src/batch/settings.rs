@@ -56,12 +56,21 @@ pub(crate) struct Settings {
     pub batching: Batching,
     /// Instances in a chunk.
     pub chunk_size: usize,
+    /// The most sets of bindings that are cached.
+    pub binding_sets: usize,
 }
 
 impl Settings {
     const CHUNK_SIZES: RangeInclusive<usize> = 128..=1_048_576;
 
     pub fn validate(&self) -> Result<()> {
+        if self.binding_sets < 2 {
+            let message = format!(
+                "the binding cache holds {}, but must hold at least 2 sets",
+                self.binding_sets
+            );
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
         if Self::CHUNK_SIZES.contains(&self.chunk_size) {
             return Ok(());
         }
@@ -73,6 +82,6 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { batching: Batching::default(), chunk_size: 16_384 }
+        Self { batching: Batching::default(), chunk_size: 16_384, binding_sets: 4096 }
     }
 }

@@ -2,6 +2,7 @@
 
 mod gradient;
 mod layers;
+mod material;
 mod paint;
 #[cfg(feature = "paths")]
 mod paths;

@@ -34,7 +34,7 @@ impl Scope {
         let state = *stream.state(StateId::default());
         Self {
             transform: Transform::scaling(scale),
-            limits: limits(state.clip.rect),
+            limits: limits(&state),
             state,
             state_id: StateId::default(),
             flags: 0,
@@ -50,19 +50,36 @@ impl Scope {
         (bounds * Vec4::new(1.0, 1.0, -1.0, -1.0)).cmplt(self.limits).all()
     }
 
+    /// The box in which a draw can matter: the clip, unless a vertex function may move it there.
+    #[inline]
+    pub fn reach(&self) -> Vec4 {
+        reach(&self.state)
+    }
+
     /// The box, in the coordinates of `transform`, that holds all of the clip and `margin` device
     /// pixels around it. Not finite under a singular transform.
     pub fn visible_under(&self, transform: &Transform, margin: f32) -> Vec4 {
         let inverse = transform.affine.inverse();
-        let view = edges::grow(self.state.clip.rect.edges(), margin);
+        // Cutting a shape down to the view would change the `uv` that a material sees.
+        let spare = if self.state.material.is_some() { 32_768.0 } else { 0.0 };
+        let view = edges::grow(self.reach(), margin + spare);
         edges::around(edges::corners(view).map(|corner| inverse.transform_point2(corner)))
     }
 }
 
-fn limits(clip: PixelRect) -> Vec4 {
-    match clip.is_empty() {
+/// The box in which a draw can matter.
+#[inline]
+fn reach(state: &State) -> Vec4 {
+    /// How far a vertex function can fetch a draw from, in device pixels. Floats are too coarse
+    /// to place one that is farther away.
+    const FARTHEST: f32 = (1 << 22) as f32;
+    edges::grow(state.clip.rect.edges(), if state.is_displaced() { FARTHEST } else { 0.0 })
+}
+
+fn limits(state: &State) -> Vec4 {
+    match state.clip.rect.is_empty() {
         true => Vec4::NEG_INFINITY,
-        false => clip.edges().zwxy() * Vec4::new(1.0, 1.0, -1.0, -1.0),
+        false => reach(state).zwxy() * Vec4::new(1.0, 1.0, -1.0, -1.0),
     }
 }
 
@@ -154,7 +171,7 @@ impl Canvas {
     ) -> &mut Canvas {
         let known = (state == self.scope.state).then_some(self.scope.state_id);
         let scope = match known.or_else(|| self.stream().intern(state)) {
-            Some(state_id) => Scope { state, state_id, limits: limits(state.clip.rect), ..scope },
+            Some(state_id) => Scope { state, state_id, limits: limits(&state), ..scope },
             None => self.refuse(ProblemKind::FrameFull, site),
         };
         self.enter(scope, site)
@@ -184,6 +201,6 @@ impl Canvas {
     pub(super) fn refuse(&mut self, problem: ProblemKind, site: CallSite) -> Scope {
         self.stream().tally.skip(problem, site);
         let state = State { clip: Clip::default(), ..self.scope.state };
-        Scope { state, limits: limits(state.clip.rect), ..self.scope }
+        Scope { state, limits: limits(&state), ..self.scope }
     }
 }

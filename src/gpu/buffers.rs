@@ -2,6 +2,8 @@
 
 use miniquad::{BufferId, BufferSource, BufferType, BufferUsage, RenderingBackend, TextureId};
 
+use super::bindings::BindingSets;
+
 pub(super) struct Buffers {
     /// Two triangles over corners that go round the edge.
     pub indices: BufferId,
@@ -9,6 +11,7 @@ pub(super) struct Buffers {
     pub spare: BufferId,
     /// Fills the texture slots that a batch leaves empty.
     pub blank: TextureId,
+    pub bindings: BindingSets,
     /// Each with its size in bytes.
     chunks: Vec<(BufferId, usize)>,
 }
@@ -21,7 +24,13 @@ impl Buffers {
         let triangles = BufferSource::slice(&[0u16, 1, 2, 0, 2, 3]);
         let indices = gpu.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, triangles);
         let blank = gpu.new_texture_from_rgba8(1, 1, &[0; 4]);
-        Self { indices, spare: instance_buffer(gpu, 256), blank, chunks: Vec::new() }
+        Self {
+            indices,
+            spare: instance_buffer(gpu, 256),
+            blank,
+            bindings: BindingSets::default(),
+            chunks: Vec::new(),
+        }
     }
 
     /// Sends the frame's chunk number `chunk`. Chunks must come in order.

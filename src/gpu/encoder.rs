@@ -2,16 +2,16 @@
 
 use glam::{Vec2, Vec4};
 use miniquad::{BufferId, Pipeline, RenderingBackend};
-use smallvec::SmallVec;
 
+use super::bindings::{Set, SetId};
 use super::buffers::Buffers;
 use super::programs::{Mixing, Program, Programs};
 use super::shader::{Options, Repertoire, Variant};
 use super::textures::GpuTexture;
 use crate::Result;
-use crate::batch::{Batch, SLOTS};
+use crate::batch::Batch;
 use crate::math::PixelRect;
-use crate::stream::{Blend, Field, Slab, Stats};
+use crate::stream::{Blend, Field, FrameMaterials, Slab, Stats};
 
 /// The surface that a pass draws to.
 #[derive(Clone, Copy)]
@@ -26,6 +26,9 @@ pub(super) struct Draw<'a> {
     pub batch: &'a Batch,
     pub instances: BufferId,
     pub textures: &'a [GpuTexture],
+    /// For [`Batch::extras`].
+    pub extras: &'a [Option<GpuTexture>],
+    pub materials: &'a FrameMaterials,
     pub slabs: &'a [Slab],
     /// The debugger's colour for the batch.
     pub tint: Option<Vec4>,
@@ -35,8 +38,8 @@ pub(super) struct Draw<'a> {
 pub(super) struct Encoder {
     view: View,
     pipeline: Option<Pipeline>,
-    instances: Option<BufferId>,
-    textures: SmallVec<[miniquad::TextureId; SLOTS]>,
+    /// The instances, the textures, and the interface of the program that they were bound for.
+    bound: Option<(BufferId, SetId, usize)>,
     scissor: PixelRect,
 }
 
@@ -44,21 +47,22 @@ impl Encoder {
     /// For a pass that has just begun.
     pub fn new(view: View) -> Self {
         let scissor = PixelRect::of_size(view.pixels);
-        Self { view, pipeline: None, instances: None, textures: SmallVec::new(), scissor }
+        Self { view, pipeline: None, bound: None, scissor }
     }
 
     pub fn draw(
         &mut self,
         gpu: &mut dyn RenderingBackend,
         programs: &mut Programs,
-        buffers: &Buffers,
+        buffers: &mut Buffers,
         draw: Draw,
         stats: &mut Stats,
     ) -> Result<()> {
         let batch = draw.batch;
         let options = Options::of(batch, draw.tint.is_some());
+        let code = batch.material.map(|id| draw.materials.code(&draw.materials[id]));
         let mut issue = |options: Options, mixing: Mixing| {
-            let program = programs.get(gpu, Variant::of(batch, options))?;
+            let program = programs.get(gpu, Variant::of(batch, options), code, stats)?;
             self.issue(gpu, program, (options, mixing), buffers, &draw, stats);
             Ok(())
         };
@@ -75,11 +79,11 @@ impl Encoder {
         gpu: &mut dyn RenderingBackend,
         program: &mut Program,
         (options, mixing): (Options, Mixing),
-        buffers: &Buffers,
+        buffers: &mut Buffers,
         draw: &Draw,
         stats: &mut Stats,
     ) {
-        let (batch, variant) = (draw.batch, program.variant);
+        let batch = draw.batch;
         let pipeline = program.pipeline(gpu, mixing);
         let is_new_pipeline = self.pipeline.replace(pipeline) != Some(pipeline);
         if is_new_pipeline {
@@ -87,11 +91,15 @@ impl Encoder {
         }
         let changes = [
             is_new_pipeline,
-            self.bind(gpu, buffers, draw, variant, is_new_pipeline),
+            self.bind(gpu, buffers, draw, program),
             self.set_scissor(gpu, batch.scissor),
             self.set_uniforms(gpu, program, draw, options),
         ];
-        program.pointers.point_at(batch.offset, batch.content.layout().stride());
+        program.pointers.point_at(
+            batch.offset,
+            batch.content.layout().stride(),
+            batch.content.stride(),
+        );
         gpu.draw(0, 6, batch.instances as i32);
 
         stats.state_changes += changes.into_iter().filter(|changed| *changed).count();
@@ -104,25 +112,27 @@ impl Encoder {
     fn bind(
         &mut self,
         gpu: &mut dyn RenderingBackend,
-        buffers: &Buffers,
+        buffers: &mut Buffers,
         draw: &Draw,
-        variant: Variant,
-        is_new_pipeline: bool,
+        program: &mut Program,
     ) -> bool {
-        let textures = draw.textures.iter().map(|texture| texture.id);
-        let textures = textures.chain(std::iter::repeat(buffers.blank)).take(variant.slots.into());
-        let is_bound = self.instances == Some(draw.instances) && !is_new_pipeline;
-        if is_bound && textures.clone().eq(self.textures.iter().copied()) {
+        let slots = draw.textures.iter().map(|texture| texture.id);
+        let slots =
+            slots.chain(std::iter::repeat(buffers.blank)).take(program.variant.slots.into());
+        let mut textures: Set = slots.collect();
+        textures.extend(draw.extras.iter().map(|extra| extra.map_or(buffers.blank, |it| it.id)));
+
+        let wanted = (draw.instances, buffers.bindings.id(&textures), program.interface);
+        let held = self.bound.replace(wanted);
+        if std::mem::replace(&mut program.has_units, true) && held == Some(wanted) {
             return false;
         }
-        self.textures.clear();
-        self.textures.extend(textures);
         // The end of a pass unbinds the buffer, but miniquad binds it again only if it differs
         // from the one that the attributes last came from.
-        if self.instances.replace(draw.instances).is_none() {
-            gpu.apply_bindings_from_slice(&[buffers.spare], buffers.indices, &self.textures);
+        if held.is_none() {
+            gpu.apply_bindings_from_slice(&[buffers.spare], buffers.indices, &textures);
         }
-        gpu.apply_bindings_from_slice(&[draw.instances], buffers.indices, &self.textures);
+        gpu.apply_bindings_from_slice(&[draw.instances], buffers.indices, &textures);
         true
     }
 
@@ -146,7 +156,7 @@ impl Encoder {
         let variant = program.variant;
         let held = &mut program.uniforms;
         let mut differs = held.is_empty();
-        held.resize(variant.uniform_count(), Vec4::ZERO);
+        held.resize(program.uniform_count, Vec4::ZERO);
         let mut set = |index: usize, value: Vec4| {
             differs |= std::mem::replace(&mut held[index], value) != value;
         };
@@ -169,6 +179,13 @@ impl Encoder {
             }
             for (index, slab) in draw.slabs.iter().enumerate() {
                 set(Variant::SLABS + index, slab.to_vec4());
+            }
+        }
+        if let Some(id) = draw.batch.material.filter(|_| variant == Variant::MATERIAL) {
+            let material = &draw.materials[id];
+            set(Variant::SETTING, material.setting);
+            for (index, value) in draw.materials.values(material).iter().enumerate() {
+                set(Variant::VALUES + index, *value);
             }
         }
         if differs {

@@ -153,36 +153,54 @@ impl Timer {
     }
 }
 
-/// The instance attributes of one program. miniquad always starts them at the first byte of a
+/// Where one program takes its inputs. miniquad always starts attributes at the first byte of a
 /// buffer; moving them is what lets many batches share one upload.
+#[derive(Clone, PartialEq)]
 pub(super) struct Pointers {
-    /// The location, format and offset of each attribute that the program reads.
-    attributes: SmallVec<[(GLuint, VertexFormat, usize); 12]>,
+    /// The location, format and offset of each field of the record that the program reads.
+    record: SmallVec<[(GLuint, VertexFormat, usize); 12]>,
+    /// The same for the tail, with offsets from its start.
+    tail: SmallVec<[(GLuint, VertexFormat, usize); 12]>,
+    /// A bit for each sampler that the program reads.
+    images: u32,
 }
 
 impl Pointers {
-    /// Looks `fields`, the whole record in order, up in the program that is in use.
-    pub fn of_current_program(fields: &[(&str, VertexFormat)]) -> Self {
+    /// Looks the fields of the whole record and of its tail, each in order, and the samplers up in
+    /// the program that is in use.
+    pub fn of_current_program(
+        [record, tail]: [&[(&str, VertexFormat)]; 2],
+        images: &[String],
+    ) -> Self {
         let program = integer(GL_CURRENT_PROGRAM) as GLuint;
-        let (mut pointers, mut offset) = (Self { attributes: SmallVec::new() }, 0);
-        for &(name, format) in fields {
-            let name = CString::new(name).expect("attribute names hold no NUL");
-            // SAFETY: see the module. The name outlives the call.
-            let location = unsafe { glGetAttribLocation(program, name.as_ptr()) };
-            if let Ok(location) = GLuint::try_from(location) {
-                pointers.attributes.push((location, format, offset));
+        let c_string = |name: &str| CString::new(name).expect("a shader's names hold no NUL");
+        let locate = |fields: &[(&str, VertexFormat)]| {
+            let (mut found, mut offset) = (SmallVec::new(), 0);
+            for &(name, format) in fields {
+                let name = c_string(name);
+                // SAFETY: see the module. The name outlives the call.
+                let location = unsafe { glGetAttribLocation(program, name.as_ptr()) };
+                if let Ok(location) = GLuint::try_from(location) {
+                    found.push((location, format, offset));
+                }
+                offset += format.size_bytes() as usize;
             }
-            offset += format.size_bytes() as usize;
-        }
-        pointers
+            found
+        };
+        let images = images.iter().fold(0, |bits, name| {
+            let name = c_string(name);
+            // SAFETY: see the module. The name outlives the call.
+            bits << 1 | u32::from(unsafe { glGetUniformLocation(program, name.as_ptr()) } >= 0)
+        });
+        Self { record: locate(record), tail: locate(tail), images }
     }
 
-    /// Makes the first instance the one at byte `offset` of the bound vertex buffer, with
-    /// `stride` bytes to each. Fields that so short a record lacks hold rubbish.
+    /// Makes the first instance the one at byte `offset` of the bound vertex buffer, with `stride`
+    /// bytes to each, of which the first `length` are the record. Fields that so short a record
+    /// lacks hold rubbish.
     #[inline]
-    pub fn point_at(&self, offset: usize, stride: usize) {
-        for &(location, format, field) in &self.attributes {
-            let field = if field < stride { field } else { 0 };
+    pub fn point_at(&self, offset: usize, length: usize, stride: usize) {
+        let point = |location, format: VertexFormat, field: usize| {
             let scalar = match format {
                 VertexFormat::Byte4 => GL_UNSIGNED_BYTE,
                 VertexFormat::Short2 | VertexFormat::Short4 => GL_UNSIGNED_SHORT,
@@ -193,6 +211,12 @@ impl Pointers {
             unsafe {
                 glVertexAttribPointer(location, count, scalar, 0, stride, (offset + field) as _);
             }
+        };
+        for &(location, format, field) in &self.record {
+            point(location, format, if field < length { field } else { 0 });
+        }
+        for &(location, format, field) in &self.tail {
+            point(location, format, if length < stride { length + field } else { 0 });
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Carries out a plan through miniquad.
 
+mod bindings;
 mod buffers;
 mod encoder;
 mod gl;
+mod material;
 mod offscreen;
 mod programs;
 mod shader;
@@ -16,7 +18,7 @@ use gl::{Timer, Version};
 use offscreen::Offscreen;
 use stage::{Stage, Surface};
 
-use crate::assets::Image;
+use crate::assets::{Image, Material};
 use crate::batch::{Batcher, Inspection, Settings};
 use crate::stream::{Problem, Stats, Stream};
 use crate::{Error, ErrorKind, Result};
@@ -81,8 +83,16 @@ impl Renderer {
     pub fn plan(&mut self, stream: &mut Stream, settings: Settings, stats: &mut Stats) {
         self.scene.plan(stream, settings, stats);
         for problem in stats.problems.iter().filter(|problem| self.logged.insert(**problem)) {
-            eprintln!("quadrille: {problem}");
+            match stream.materials.mistake(problem) {
+                Some(mistake) => eprintln!("quadrille: {problem}: {mistake}"),
+                None => eprintln!("quadrille: {problem}"),
+            }
         }
+    }
+
+    /// Compiles the built-in programs and those of `materials`. Only the first kind can fail it.
+    pub fn warm_up(&mut self, materials: &[Material], stats: &mut Stats) -> Result<()> {
+        self.scene.programs.warm_up(&mut *self.gpu, materials, stats)
     }
 
     /// Draws the plan of `stream`, and adds the cost to `stats`.

@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use miniquad::VertexFormat::{self, Byte4, Float4, Short2, Short4};
 
-use crate::batch::{Batch, Layout, SLOTS};
+use super::material;
+use crate::assets::material::Code;
+use crate::batch::{Batch, Layout, MATERIAL_SLOTS, SLOTS};
 use crate::stream::{Blend, Kind, Meta, Slab};
 
 /// The fields of the widest record, in order. The narrower ones are its first four and five.
@@ -22,7 +24,10 @@ const ATTRIBUTES: [(&str, VertexFormat); 11] = [
     ("a_color3", Byte4),
 ];
 
-pub(super) fn attributes(layout: Layout) -> &'static [(&'static str, VertexFormat)] {
+/// The fields of a [`Tail`](crate::stream::Tail).
+const TAIL: [(&str, VertexFormat); 2] = [("a_custom", Float4), ("a_light_mask", Short2)];
+
+fn attributes(layout: Layout) -> &'static [(&'static str, VertexFormat)] {
     match layout {
         Layout::Quad => &ATTRIBUTES[..4],
         Layout::Clipped => &ATTRIBUTES[..5],
@@ -37,8 +42,10 @@ pub(super) fn attributes(layout: Layout) -> &'static [(&'static str, VertexForma
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
     pub repertoire: Repertoire,
-    /// 0, 1, 2 or 8.
+    /// 0, 1, 2 or 8, and 4 for a material.
     pub slots: u8,
+    /// It reads the tail after each record.
+    pub tail: bool,
 }
 
 /// What a program can draw. From `Mixed` on, each can draw all that those before it can.
@@ -98,20 +105,42 @@ impl Variant {
     pub const SLABS: usize = Self::FIELD + 1;
     /// A draw repeated inside a cleared area has the slabs of two clips.
     const MAX_SLABS: usize = 2 * Slab::MAX_NESTED;
+    /// The rest are a material's. This one holds the time, the scale and the surface's size.
+    pub const SETTING: usize = Self::SLABS + Self::MAX_SLABS;
+    /// The values of its source's uniforms.
+    pub const VALUES: usize = Self::SETTING + 1;
+
+    /// What every material's source is built into, so that one program draws all its batches.
+    pub const MATERIAL: Self =
+        Self { repertoire: Repertoire::General, slots: MATERIAL_SLOTS as u8, tail: true };
+
+    /// All that [`Self::of`] can give.
+    pub fn built_in() -> impl Iterator<Item = Self> {
+        use Repertoire::*;
+        let rich = [Mixed, Clipped, Wide, General].map(|each| [(each, 2), (each, SLOTS as u8)]);
+        let all = [(Sprites, 1), (Shapes, 0)].into_iter().chain(rich.into_iter().flatten());
+        all.map(|(repertoire, slots)| Self { repertoire, slots, tail: false })
+    }
 
     #[inline]
     pub fn of(batch: &Batch, options: Options) -> Self {
         let repertoire = match (batch.content.layout(), batch.textures.len()) {
             _ if options.0 & !Options::CLIPS != 0 => Repertoire::General,
-            (Layout::Quad, 0) => return Self { repertoire: Repertoire::Shapes, slots: 0 },
+            (Layout::Quad, 0) => {
+                return Self { repertoire: Repertoire::Shapes, slots: 0, tail: false };
+            }
             (Layout::Quad, 1) if !batch.content.shapes => {
-                return Self { repertoire: Repertoire::Sprites, slots: 1 };
+                return Self { repertoire: Repertoire::Sprites, slots: 1, tail: false };
             }
             (Layout::Quad, _) => Repertoire::Mixed,
             (Layout::Clipped, _) => Repertoire::Clipped,
             (Layout::Wide, _) => Repertoire::Wide,
         };
-        Self { repertoire, slots: if batch.textures.len() <= 2 { 2 } else { SLOTS as u8 } }
+        Self {
+            repertoire,
+            slots: if batch.textures.len() <= 2 { 2 } else { SLOTS as u8 },
+            tail: false,
+        }
     }
 
     /// The widest record that it reads.
@@ -123,35 +152,55 @@ impl Variant {
         }
     }
 
+    /// The fields that it reads of a record, and of the tail.
+    pub fn attributes(self) -> [&'static [(&'static str, VertexFormat)]; 2] {
+        [attributes(self.layout()), if self.tail { &TAIL } else { &[] }]
+    }
+
+    /// The names of its samplers: the slots, then those for [`Batch::extras`].
+    pub fn images(self, code: Option<&Code>) -> Vec<String> {
+        let slots = (0..self.slots).map(|slot| format!("textures[{slot}]"));
+        slots.chain(code.into_iter().flat_map(material::images)).collect()
+    }
+
     /// The number of `vec4` uniforms.
-    pub fn uniform_count(self) -> usize {
-        match self.repertoire {
-            Repertoire::General => Self::SLABS + Self::MAX_SLABS,
+    pub fn uniform_count(self, code: Option<&Code>) -> usize {
+        match (code, self.repertoire) {
+            (Some(code), _) => Self::VALUES + code.rows,
+            (None, Repertoire::General) => Self::SETTING,
             _ => Self::TEXELS + usize::from(self.slots),
         }
     }
 
-    /// The vertex and the fragment shader, for this `#version`.
-    pub fn glsl(self, version: &str) -> [String; 2] {
-        let mut shared = format!("#version {version}\n");
-        for (name, value) in self.definitions() {
-            let _ = writeln!(shared, "#define {name} {value}");
+    /// The vertex and the fragment shader, for this `#version` and perhaps a material.
+    pub fn glsl(self, version: &str, code: Option<&Code>) -> [String; 2] {
+        macro_rules! files {
+            ($($name:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $name))),*) };
         }
-        shared += include_str!("../../shaders/glsl/prelude.glsl");
-        shared += include_str!("../../shaders/interface.glsl");
-        let place = include_str!("../../shaders/place.glsl");
-        let shade = concat!(
-            include_str!("../../shaders/shapes.glsl"),
-            include_str!("../../shaders/shade.glsl")
-        );
-        [
-            [&shared, place, include_str!("../../shaders/glsl/vertex.glsl")].concat(),
-            [&shared, shade, include_str!("../../shaders/glsl/fragment.glsl")].concat(),
-        ]
+        let vertex =
+            [files!("place.glsl"), files!("material/place.glsl"), files!("glsl/vertex.glsl")];
+        let fragment = [
+            files!("shapes.glsl", "shade.glsl"),
+            files!("material/shade.glsl"),
+            files!("glsl/fragment.glsl"),
+        ];
+        [(vertex, true), (fragment, false)].map(|([body, material, entry], is_vertex)| {
+            let mut text = format!("#version {version}\n");
+            text.extend(code.map(|code| material::head(code, is_vertex)));
+            for (name, value) in self.definitions(code) {
+                let _ = writeln!(text, "#define {name} {value}");
+            }
+            text += files!("glsl/precision.glsl", "glsl/prelude.glsl", "interface.glsl");
+            text + body + code.map_or("", |_| material) + entry
+        })
     }
 
-    fn definitions(self) -> impl IntoIterator<Item = (&'static str, u32)> {
+    fn definitions(self, code: Option<&Code>) -> impl IntoIterator<Item = (&'static str, u32)> {
         [
+            ("MATERIAL", code.is_some().into()),
+            ("DISPLACES", code.is_some_and(|code| code.has_vertex).into()),
+            ("TAIL", self.tail.into()),
+            ("U_SETTING", Self::SETTING as u32),
             ("SHAPES", (self.repertoire >= Repertoire::Shapes).into()),
             ("CLIPS", (self.repertoire >= Repertoire::Clipped).into()),
             ("WIDE", (self.repertoire >= Repertoire::Wide).into()),
@@ -169,7 +218,7 @@ impl Variant {
             ("U_VIEW", Self::VIEW as u32),
             ("U_TEXELS", Self::TEXELS as u32),
             ("U_SLABS", Self::SLABS as u32),
-            ("U_COUNT", self.uniform_count() as u32),
+            ("U_COUNT", self.uniform_count(code) as u32),
             ("KIND_GLYPH", Kind::Glyph as u32),
             ("KIND_SURFACE", Kind::Surface as u32),
             ("KIND_SOLID", Kind::Solid as u32),

@@ -9,7 +9,7 @@ use super::gl::Version;
 use super::programs::Programs;
 use super::textures::Textures;
 use crate::Result;
-use crate::batch::{Batcher, Inspection, Pass, SLOTS, Settings, Staging};
+use crate::batch::{Batcher, Inspection, Pass, SLOTS, Settings, Source, Staging};
 use crate::stream::{Resources, Stats, Stopwatch, Stream};
 
 /// What a plan is drawn onto.
@@ -25,7 +25,7 @@ pub(super) struct Stage {
     pub batcher: Batcher,
     staging: Staging,
     buffers: Buffers,
-    programs: Programs,
+    pub programs: Programs,
     textures: Textures,
 }
 
@@ -44,6 +44,7 @@ impl Stage {
     pub fn plan(&mut self, stream: &mut Stream, settings: Settings, stats: &mut Stats) {
         let clock = Stopwatch::start();
         stats.reset();
+        self.buffers.bindings.limit = settings.binding_sets;
         self.batcher.run(stream, settings);
         self.batcher.describe(stream, stats);
         stats.batch_time = clock.elapsed();
@@ -60,6 +61,7 @@ impl Stage {
     ) -> Result<()> {
         let (clock, planning) = (Stopwatch::start(), stats.batch_time);
         stats.uploaded_bytes += self.textures.prepare(gpu, stream, self.batcher.plan());
+        self.programs.prepare(gpu, &stream.materials, stats);
         let drawn = (0..self.batcher.plan().passes.len())
             .try_for_each(|pass| self.draw_pass(gpu, stream, pass, surface, inspection, stats));
         stats.saved_draw_calls = stats.commands.saturating_sub(stats.draw_calls);
@@ -104,14 +106,18 @@ impl Stage {
                     }
                 };
                 let textures = batch.textures.iter().map(|source| self.textures.get(*source));
+                let extras =
+                    batch.extras(stream).map(|id| Some(self.textures.get(Source::Texture(id?))));
                 let draw = Draw {
                     batch,
                     instances,
                     textures: &textures.collect::<SmallVec<[_; SLOTS]>>(),
+                    extras: &extras.collect::<SmallVec<[_; SLOTS]>>(),
+                    materials: &stream.materials,
                     slabs: stream.slabs(batch.slabs),
                     tint: inspection.tint(index).map(|tint| tint.to_vec4()),
                 };
-                encoder.draw(gpu, &mut self.programs, &self.buffers, draw, stats)
+                encoder.draw(gpu, &mut self.programs, &mut self.buffers, draw, stats)
             });
         gpu.end_render_pass();
         drawn
@@ -119,6 +125,7 @@ impl Stage {
 
     /// Frees what no texture owns any more. Call it after the frame's commit.
     pub fn sweep(&mut self, gpu: &mut dyn RenderingBackend) {
+        self.programs.sweep(gpu);
         self.batcher.atlas.sweep();
         self.textures.sweep(gpu, &self.batcher.atlas);
     }
@@ -127,6 +134,15 @@ impl Stage {
         let (textures, texture_bytes) = self.textures.usage();
         let (buffers, buffer_bytes) = self.buffers.usage();
         let (programs, pipelines) = self.programs.usage();
-        Resources { textures, texture_bytes, buffers, buffer_bytes, programs, pipelines }
+        let binding_sets = self.buffers.bindings.len();
+        Resources {
+            textures,
+            texture_bytes,
+            buffers,
+            buffer_bytes,
+            programs,
+            pipelines,
+            binding_sets,
+        }
     }
 }

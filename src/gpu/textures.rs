@@ -98,8 +98,10 @@ impl Textures {
         }
         self.resolved.clear();
         self.resolved.resize(stream.textures.len(), None);
-        for source in plan.batches.iter().flat_map(|batch| &batch.textures) {
-            if let Source::Texture(id) = *source
+        let extras = plan.batches.iter().flat_map(|batch| batch.extras(stream)).flatten();
+        let slots = plan.batches.iter().flat_map(|batch| &batch.textures).copied();
+        for source in slots.chain(extras.map(Source::Texture)) {
+            if let Source::Texture(id) = source
                 && self.resolved[id.0 as usize].is_none()
             {
                 self.resolved[id.0 as usize] = Some(self.resident(gpu, &stream.textures[id]));

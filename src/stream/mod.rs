@@ -1,6 +1,7 @@
 //! The arena that a frame's draws are recorded into: instance records, and runs of equal state.
 
 mod ink;
+mod material;
 mod problem;
 mod reason;
 mod record;
@@ -16,6 +17,7 @@ use std::time::Duration;
 use glam::Vec4;
 
 pub(crate) use ink::{Field, Ink};
+pub(crate) use material::{FrameMaterials, MaterialId, Tail};
 pub(crate) use problem::{MAX_SCOPE_DEPTH, Tally};
 pub use problem::{Problem, ProblemKind};
 pub use reason::{Breaks, Reason, Reasons};
@@ -56,6 +58,7 @@ pub(crate) struct Stream {
     /// The count of the last one is only right once the stream is sealed.
     pub runs: Vec<Run>,
     pub textures: FrameTextures,
+    pub materials: FrameMaterials,
     states: Vec<State>,
     slabs: Vec<Slab>,
     open: RunKey,
@@ -92,6 +95,7 @@ impl Stream {
             wides: Vec::new(),
             runs: Vec::new(),
             textures: FrameTextures::default(),
+            materials: FrameMaterials::default(),
             states: vec![State::default()],
             slabs: Vec::new(),
             open: RunKey::CLOSED,
@@ -150,6 +154,7 @@ impl Stream {
     /// Lets go of the textures, once the frame has been drawn for the last time.
     pub fn release(&mut self) {
         self.textures.clear();
+        self.materials.clear();
     }
 
     /// Records a call of one narrow record, if that takes no more than appending it.
@@ -241,7 +246,7 @@ impl Stream {
     fn is_full(&self) -> bool {
         let records = size_of_val(&self.quads[..]) + size_of_val(&self.wides[..]);
         let scopes = size_of_val(&self.states[..]) + size_of_val(&self.slabs[..]);
-        records + scopes + size_of_val(&self.runs[..]) >= Self::MAX_BYTES
+        records + scopes + self.materials.bytes() + size_of_val(&self.runs[..]) >= Self::MAX_BYTES
     }
 
     pub fn state(&self, id: StateId) -> &State {

@@ -30,9 +30,15 @@ pub enum ProblemKind {
     TooDeep,
     /// The frame already holds as many instances as a frame may.
     FrameFull,
+    /// A material was given a uniform of the wrong name or type, and is drawn without that value.
+    /// [`Material::error`](crate::Material::error) says which.
+    Uniform,
+    /// A material does not compile, so its draws look as they would with none.
+    /// [`Material::error`](crate::Material::error) says why.
+    Shader,
 }
 
-/// A call that was skipped, and why. Each is also printed to standard error, once.
+/// A call that was skipped or not drawn as asked, and why. Each is also printed to standard error, once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Problem {
@@ -56,6 +62,8 @@ impl fmt::Display for ProblemKind {
             Self::TextureTooLarge => f.write_str("the texture is larger than this GPU allows"),
             Self::TextSize => f.write_str("the text size is zero, negative, NaN or too large"),
             Self::TooManyGlyphs => f.write_str("the frame has too many different large glyphs"),
+            Self::Uniform => f.write_str("a uniform has the wrong name or type"),
+            Self::Shader => f.write_str("the material does not compile"),
             Self::TooDeep => write!(
                 f,
                 "scopes nest more than {MAX_SCOPE_DEPTH} deep, or clips at more than {} angles",
@@ -70,7 +78,12 @@ impl fmt::Display for ProblemKind {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: skipped, because {}", self.location, self.kind)
+        let outcome = match self.kind {
+            ProblemKind::Uniform => "a value is ignored",
+            ProblemKind::Shader => "drawn plain",
+            _ => "skipped",
+        };
+        write!(f, "{}: {outcome}, because {}", self.location, self.kind)
     }
 }
 
@@ -90,6 +103,12 @@ impl Tally {
     #[cold]
     pub fn skip(&mut self, kind: ProblemKind, location: CallSite) {
         self.skipped += 1;
+        self.note(kind, location);
+    }
+
+    /// Reports a problem that leaves no call out.
+    #[cold]
+    pub fn note(&mut self, kind: ProblemKind, location: CallSite) {
         let problem = Problem { kind, location };
         if self.problems.len() < Self::MAX_PROBLEMS && !self.problems.contains(&problem) {
             self.problems.push(problem);

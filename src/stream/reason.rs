@@ -6,7 +6,7 @@ use std::fmt;
 pub enum Reason {
     /// The clip differs.
     Clip,
-    /// The material or the blend mode differs.
+    /// The material, the value of one of its uniforms, or the blend mode differs.
     Material,
     /// The type of command differs: a rectangle against a primitive, or a primitive with another
     /// number of points.
@@ -19,7 +19,8 @@ pub enum Reason {
     LcdSampling,
     /// The texture, its filter or its wrap differs.
     Texture,
-    /// The draw needs another texture, and the batch's eight slots are taken.
+    /// The draw needs another texture, and the batch's slots are taken: eight, or four under a
+    /// material.
     SlotsFull,
     /// An earlier batch would have taken the draw, but something drawn since may overlap it. It
     /// comes with the reasons why the last batch would not. Alone, it means that LCD text

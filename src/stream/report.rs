@@ -50,6 +50,9 @@ pub struct BatchReport {
     pub record_bytes: usize,
     /// The blend mode; `Normal` for a mix of normal and additive draws.
     pub blend: Blend,
+    /// Tells its material from the frame's others, counting in the order first used. Other
+    /// values for the uniforms make another material.
+    pub material: Option<u32>,
     /// Whether it is LCD text, which takes two draw calls.
     pub is_lcd: bool,
     /// Whether it is MSDF text.
@@ -124,6 +127,9 @@ impl fmt::Display for BatchTexture {
 impl fmt::Display for BatchReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:?}, {} B records", self.blend, self.record_bytes)?;
+        if let Some(material) = self.material {
+            write!(f, ", material {material}")?;
+        }
         f.write_str(if self.is_lcd { ", LCD" } else { "" })?;
         f.write_str(if self.is_msdf { ", MSDF" } else { "" })?;
         match self.clip {

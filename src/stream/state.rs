@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
-use super::Ink;
+use super::{Ink, MaterialId, Tail};
 use crate::math::PixelRect;
 
 /// How a draw's colour combines with what is already there.
@@ -100,7 +100,7 @@ pub(crate) enum Order {
 }
 
 /// The state of the scopes that a run was drawn in.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct State {
     pub clip: Clip,
     pub blend: Blend,
@@ -109,6 +109,46 @@ pub(crate) struct State {
     pub order: Order,
     /// The draw is a `clear` under a clip.
     pub clears: bool,
+    pub material: Option<MaterialId>,
+    /// The draw's data for its material.
+    pub custom: [f32; 4],
+    /// A bit for each class of lights that reaches the draw.
+    pub light_mask: u32,
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            clip: Clip::default(),
+            blend: Blend::default(),
+            ink: Ink::default(),
+            layer: Layer::default(),
+            order: Order::default(),
+            clears: false,
+            material: None,
+            custom: [0.0; 4],
+            light_mask: u32::MAX,
+        }
+    }
+}
+
+impl State {
+    /// Whether its records are uploaded with a [`Tail`]. What decides this must also end a batch.
+    #[inline]
+    pub fn has_tail(&self) -> bool {
+        self.material.is_some()
+    }
+
+    #[inline]
+    pub fn tail(&self) -> Tail {
+        Tail { custom: self.custom, light_mask: self.light_mask }
+    }
+
+    /// Whether a vertex function moves its draws, so that their records' bounds say nothing.
+    #[inline]
+    pub fn is_displaced(&self) -> bool {
+        self.material.is_some_and(|material| material.displaces)
+    }
 }
 
 /// An index into a stream's states. The default is the state outside all scopes.

@@ -35,6 +35,9 @@ pub struct Stats {
     pub state_changes: usize,
     /// Bytes of instances and texels sent to the GPU.
     pub uploaded_bytes: usize,
+    /// Shader programs that the frame had to wait for. None after a
+    /// [warm-up](crate::App::warm_up).
+    pub compiled_shaders: usize,
 
     /// The pages that small textures share.
     pub texture_atlas: AtlasUse,
@@ -82,6 +85,8 @@ pub struct Resources {
     pub programs: usize,
     /// Pipelines: a program with a blend mode.
     pub pipelines: usize,
+    /// Sets of textures in the [cache of bindings](crate::Config::binding_cache).
+    pub binding_sets: usize,
 }
 
 impl Stats {
@@ -121,6 +126,9 @@ impl fmt::Display for Stats {
         }
         let Self { state_changes, uploaded_bytes, .. } = self;
         writeln!(f, "state changes: {state_changes}, uploaded bytes: {uploaded_bytes}")?;
+        if self.compiled_shaders > 0 {
+            writeln!(f, "shaders compiled: {}", self.compiled_shaders)?;
+        }
         writeln!(f, "texture atlas {}; glyph atlas {}", self.texture_atlas, self.glyph_atlas)?;
         writeln!(f, "live {}", self.resources)?;
         let ms = |time: Duration| time.as_secs_f64() * 1e3;

@@ -11,6 +11,7 @@ mod headless;
 mod images;
 mod layers;
 mod layout;
+mod materials;
 mod merging;
 mod one_picture;
 #[cfg(feature = "paths")]

@@ -13,7 +13,7 @@ use super::clock::FIXED_STEP;
 use super::frame::{FrameRunner, View};
 use super::{App, Config, FrameResult};
 use crate::gpu::Output;
-use crate::{Canvas, Error, ErrorKind, Image, Result, Stats};
+use crate::{Canvas, Error, ErrorKind, Image, Material, Result, Stats};
 
 /// Draws frames into an image, through the same pipeline as a window, with no display.
 ///
@@ -85,6 +85,19 @@ impl Headless {
         self.runner.render(Output::Offscreen)?;
         self.runner.renderer.wait(&mut self.runner.app.stats);
         outcome
+    }
+
+    /// Compiles all the built-in programs and those of `materials` now, so that no frame pauses
+    /// for one.
+    ///
+    /// # Errors
+    ///
+    /// The first [`Material::error`] among `materials`. The others are compiled all the same.
+    pub fn warm_up<'a>(&mut self, materials: impl IntoIterator<Item = &'a Material>) -> Result<()> {
+        let materials: Vec<_> = materials.into_iter().cloned().collect();
+        self.context.make_current()?;
+        self.runner.renderer.warm_up(&materials, &mut Stats::default())?;
+        materials.iter().find_map(Material::error).map_or(Ok(()), Err)
     }
 
     /// The picture of the last frame, in device pixels. It is an error if there has been none.

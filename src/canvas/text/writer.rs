@@ -101,7 +101,7 @@ impl<'a> Writer<'a> {
         let view = match transform.zoom {
             Some(zoom) => {
                 let moved = transform.affine.translation;
-                (self.scope.state.clip.rect.edges() - edges::between(moved, moved)) / zoom
+                (self.scope.reach() - edges::between(moved, moved)) / zoom
             }
             None => self.scope.visible_under(transform, 1.0),
         };
@@ -205,6 +205,7 @@ impl<'a> Writer<'a> {
     pub fn edges(&self) -> Edges {
         let suits_lcd = || {
             let blends = !matches!(self.scope.state.blend, Blend::Multiply | Blend::Replace);
+            let blends = blends && self.scope.state.material.is_none();
             blends && self.stream.is_opaque && self.scope.transform.zoom.is_some()
         };
         match self.look.rendering {

@@ -1,0 +1,41 @@
+// The fragment stage of a material. It follows shade.glsl, which calls `material_color`.
+// A source's functions take no context, so what they need is kept in globals.
+
+// Set by the backend's entry point: as in `Placed`, and the draw's custom data.
+vec3 material_uv;
+vec4 material_source;
+vec4 material_custom;
+
+Varyings material_varyings;
+float material_level;
+// The side of a pixel, in texels.
+float material_stride;
+
+vec4 source_at(vec2 uv) {
+    Varyings v = material_varyings;
+    if (kind_of(v.meta) >= KIND_SOLID) return vec4(1.0);
+    v.local.xy = material_source.xy + uv * material_source.zw;
+    if (has(v.meta, META_REPEATS)) v.limits = vec4(-1e30, -1e30, 1e30, 1e30);
+    vec4 texel = sample_source(CONTEXT v, material_level);
+    if (USES(OPTION_FIELD)) texel = vec4(field_coverage(CONTEXT texel, material_stride));
+    return quadrille_given(texel);
+}
+
+vec4 material_color(CONTEXT_PARAMETER Varyings v, vec4 color, vec2 pixel, float level, float stride) {
+    material_varyings = v;
+    material_level = level;
+    material_stride = stride;
+
+    vec4 setting = UNIFORM(U_SETTING);
+    Fragment f;
+    f.color = quadrille_given(color);
+    f.tint = quadrille_given(v.color);
+    f.uv = material_uv.xy;
+    f.texel = kind_of(v.meta) < KIND_SOLID ? 1.0 / material_source.zw : vec2(0.0);
+    f.position = pixel / setting.y;
+    f.screen = setting.zw;
+    f.time = setting.x;
+    f.custom = material_custom;
+    color = quadrille_taken(MATERIAL_FRAGMENT(f));
+    return vec4(color.rgb, material_uv.z > 0.5 ? color.a : 0.0);
+}

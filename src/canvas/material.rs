@@ -1,0 +1,50 @@
+//! The scopes that hand a draw to the user's shader.
+
+use std::panic::Location;
+
+use glam::Vec4;
+
+use super::Canvas;
+use crate::assets::Material;
+use crate::stream::{ProblemKind, State};
+
+/// # Materials
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// # fn frame(canvas: &mut Canvas, flash: &Material, ship: &Texture, ships: &[(Vec2, f32)]) {
+/// let flashing = canvas.material(flash);
+/// for &(at, hurt) in ships {
+///     flashing.custom(vec4(hurt, 0.0, 0.0, 0.0)).draw_sprite(ship, Sprite::at(at)); // one batch
+/// }
+/// # }
+/// ```
+impl Canvas {
+    /// Draws through `material`, as it and its textures are now. The innermost material wins.
+    ///
+    /// Materials with the same source and values share a batch, however often the scope is opened.
+    #[must_use = "a scope only affects draws on the canvas that it returns"]
+    #[track_caller]
+    pub fn material(&mut self, material: &Material) -> &mut Canvas {
+        let (site, surface) = (Location::caller(), (self.scope.size, self.scope.scale));
+        let material = self.stream().intern_material(material, surface, site);
+        if material.is_none() {
+            let nowhere = self.refuse(ProblemKind::FrameFull, site);
+            return self.enter(nowhere, site);
+        }
+        self.enter_state(self.scope, State { material, ..self.scope.state }, site)
+    }
+
+    /// Gives each draw four numbers that its material reads as `custom`; outside this scope they
+    /// are zero. Unlike a uniform, they can differ from draw to draw and end no batch.
+    #[must_use = "a scope only affects draws on the canvas that it returns"]
+    #[track_caller]
+    pub fn custom(&mut self, data: Vec4) -> &mut Canvas {
+        let site = Location::caller();
+        if !data.is_finite() {
+            let nowhere = self.refuse(ProblemKind::NotFinite, site);
+            return self.enter(nowhere, site);
+        }
+        self.enter_state(self.scope, State { custom: data.into(), ..self.scope.state }, site)
+    }
+}

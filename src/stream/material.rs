@@ -1,0 +1,177 @@
+//! The materials of one frame, as they were when their scopes opened.
+
+use std::hash::BuildHasher;
+use std::ops::{Index, Range};
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
+use glam::{Vec2, Vec4};
+
+use super::{CallSite, Problem, ProblemKind, Stream, TextureId};
+use crate::assets::material::{Code, MAX_TEXTURES, Material, Shader};
+
+/// What follows each record of a batch whose shader needs more of its [`State`](super::State).
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Tail {
+    pub custom: [f32; 4],
+    pub light_mask: u32,
+}
+
+const _: () = assert!(size_of::<Tail>() == 20);
+
+/// An index into a stream's materials. Equal materials have equal ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct MaterialId {
+    pub index: u32,
+    /// It has a vertex function, so its draws may land anywhere in their clip.
+    pub displaces: bool,
+}
+
+/// A material, as one frame draws it.
+pub(crate) struct FrameMaterial {
+    /// An index into [`FrameMaterials::shaders`].
+    shader: usize,
+    values: Range<usize>,
+    /// In the order of their declarations.
+    pub textures: [Option<TextureId>; MAX_TEXTURES],
+    /// The time, the device pixels to a logical one, and the surface's logical size.
+    pub setting: Vec4,
+    /// How far it can draw beyond a group, in logical pixels.
+    pub margin: f32,
+}
+
+#[derive(Default)]
+pub(crate) struct FrameMaterials {
+    /// Seconds, as materials see them.
+    time: f32,
+    /// Each with the first scope that used it.
+    shaders: Vec<(Arc<Shader>, CallSite)>,
+    shader_indices: HashMap<u64, usize>,
+    entries: Vec<FrameMaterial>,
+    by_hash: HashMap<u64, usize>,
+    values: Vec<Vec4>,
+    mistaken_sites: HashSet<CallSite>,
+    mistakes: Vec<(CallSite, Arc<str>)>,
+}
+
+impl FrameMaterials {
+    /// Time starts again after this many seconds, before a float becomes too coarse for it.
+    const PERIOD: f64 = 3600.0;
+
+    pub fn set_time(&mut self, seconds: f64) {
+        self.time = (seconds % Self::PERIOD) as f32;
+    }
+
+    pub fn shaders(&self) -> &[(Arc<Shader>, CallSite)] {
+        &self.shaders
+    }
+
+    #[inline]
+    pub fn code(&self, material: &FrameMaterial) -> &Code {
+        &self.shaders[material.shader].0.code
+    }
+
+    #[inline]
+    pub fn values(&self, material: &FrameMaterial) -> &[Vec4] {
+        &self.values[material.values.clone()]
+    }
+
+    /// What was wrong with the uniform that `problem` is about.
+    pub fn mistake(&self, problem: &Problem) -> Option<&str> {
+        let found = self.mistakes.iter().find(|(site, _)| *site == problem.location);
+        found.filter(|_| problem.kind == ProblemKind::Uniform).map(|(_, mistake)| &**mistake)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.entries[..]) + size_of_val(&self.values[..])
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.shaders.clear();
+        self.shader_indices.clear();
+        self.entries.clear();
+        self.by_hash.clear();
+        self.values.clear();
+        self.mistaken_sites.clear();
+        self.mistakes.clear();
+    }
+
+    /// The index of the entry that equals `new` with these `values`.
+    #[inline]
+    fn intern(&mut self, new: FrameMaterial, values: &[Vec4]) -> usize {
+        const LOOK_BACK: usize = 2;
+        let (code, bits) = (self.code(&new), bytemuck::cast_slice::<_, u32>(values));
+        let is_equal = |index: &usize| {
+            let known = &self.entries[*index];
+            self.code(known) == code
+                && (known.textures, known.setting, known.margin)
+                    == (new.textures, new.setting, new.margin)
+                && bytemuck::cast_slice::<_, u32>(self.values(known)) == bits
+        };
+        let count = self.entries.len();
+        if let Some(index) = (count.saturating_sub(LOOK_BACK)..count).find(is_equal) {
+            return index;
+        }
+        let textures = new.textures.map(|texture| texture.map(|id| id.0));
+        let rest = (new.setting.to_array().map(f32::to_bits), new.margin.to_bits());
+        let hash = FixedState::default().hash_one((code, bits, textures, rest));
+        if let Some(index) = self.by_hash.get(&hash).copied().filter(is_equal) {
+            return index;
+        }
+        let first = self.values.len();
+        self.values.extend_from_slice(values);
+        self.entries.push(FrameMaterial { values: first..self.values.len(), ..new });
+        self.by_hash.insert(hash, count);
+        count
+    }
+}
+
+impl Index<MaterialId> for FrameMaterials {
+    type Output = FrameMaterial;
+
+    #[inline]
+    fn index(&self, id: MaterialId) -> &FrameMaterial {
+        &self.entries[id.index as usize]
+    }
+}
+
+impl Stream {
+    /// An id for `material` on a surface of this logical `size` and `scale`; none if the frame is
+    /// full.
+    pub fn intern_material(
+        &mut self,
+        material: &Material,
+        (size, scale): (Vec2, f32),
+        site: CallSite,
+    ) -> Option<MaterialId> {
+        if self.is_full() {
+            return None;
+        }
+        let textures = (material.textures.each_ref()).map(|texture| {
+            texture.as_ref().map(|texture| self.textures.id(texture, texture.key()))
+        });
+
+        let all = &mut self.materials;
+        if let Some(mistake) = &material.mistake
+            && all.mistaken_sites.insert(site)
+        {
+            all.mistakes.push((site, mistake.clone()));
+            self.tally.note(ProblemKind::Uniform, site);
+        }
+        let shader = *all.shader_indices.entry(material.shader.id).or_insert_with(|| {
+            all.shaders.push((material.shader.clone(), site));
+            all.shaders.len() - 1
+        });
+        // A source that ignores the time must not have its uniforms sent again for it.
+        let code = &material.shader.code;
+        let setting =
+            Vec4::new(if code.reads_time { all.time } else { 0.0 }, scale, size.x, size.y);
+        let new =
+            FrameMaterial { shader, values: 0..0, textures, setting, margin: material.margin };
+        let index = all.intern(new, &material.values) as u32;
+        Some(MaterialId { index, displaces: code.has_vertex })
+    }
+}

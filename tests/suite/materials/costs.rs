@@ -1,0 +1,169 @@
+//! Batches, programs and changes of state.
+
+use quadrille::Reason;
+
+use super::*;
+
+fn cell(index: u32) -> Rect {
+    Rect::new((index % 100) as f32, (index / 100) as f32, 1.0, 1.0)
+}
+
+#[test]
+fn ten_thousand_sprites_with_their_own_data_are_one_draw() {
+    let (show, texture) = (material("", "f.custom"), solid(1, 1, Color::WHITE));
+    for batching in [Batching::Merged, Batching::Adjacent] {
+        let mut screen = Headless::new(Config::new().size(100, 100).batching(batching)).unwrap();
+        let draw = |canvas: &mut Canvas| {
+            for area in (0..10_000).map(cell) {
+                let data = vec4(area.x, area.y, 0.0, 255.0) / 255.0;
+                canvas.material(&show).custom(data).draw_sprite(&texture, Sprite::in_rect(area));
+            }
+        };
+        assert_pixels(&screen.render(draw).unwrap(), 0, |x, y| [x as u8, y as u8, 0, 255]);
+        assert_eq!((screen.stats().draw_calls, screen.stats().instances), (1, 10_000));
+    }
+}
+
+#[test]
+fn a_thousand_materials_of_one_source_share_a_program_until_the_last_is_dropped() {
+    let make = |index: u32| {
+        material("uniform float red;", "vec4(red, 0.0, 0.0, 1.0)")
+            .uniform("red", (index % 250) as f32 / 255.0)
+    };
+    let mut materials: Vec<_> = (0..1000).map(make).collect();
+    let mut screen = Headless::new(Config::new().size(100, 10)).unwrap();
+    let draw = |canvas: &mut Canvas| {
+        for (index, material) in (0..).zip(&materials) {
+            canvas.material(material).draw_rect(cell(index), Color::WHITE);
+        }
+    };
+    assert_pixels(&screen.render(draw).unwrap(), 0, |x, y| {
+        [((y * 100 + x) % 250) as u8, 0, 0, 255]
+    });
+    let live =
+        |screen: &Headless| (screen.stats().resources.programs, screen.stats().resources.pipelines);
+    assert_eq!((live(&screen), screen.stats().compiled_shaders), ((1, 1), 1));
+
+    materials.drain(..999);
+    screen.render(|_| ()).unwrap();
+    assert_eq!(live(&screen), (1, 1));
+    materials.clear();
+    screen.render(|_| ()).unwrap();
+    assert_eq!(live(&screen), (0, 0));
+}
+
+#[test]
+fn a_material_made_anew_in_each_frame_is_compiled_once() {
+    let mut screen = screen(8, 8);
+    let compiled = [(); 3].map(|()| {
+        screen.render(|c| c.material(&material("", "f.tint")).draw_rect(ALL, Color::RED)).unwrap();
+        screen.stats().compiled_shaders
+    });
+    assert_eq!(compiled, [1, 0, 0]);
+}
+
+#[test]
+fn only_another_source_or_value_ends_a_batch() {
+    let a = material("uniform float x;", "f.color * x").uniform("x", 1.0);
+    let equal = material("uniform float x; // the same", "f.color * x").uniform("x", 1.0);
+    let (other_value, other_source) = (a.uniform("x", 0.5), material("", "f.tint"));
+    let stats = stats(Config::new().size(32, 32).batching(Batching::Adjacent), |canvas| {
+        canvas.draw_rect(ALL, Color::RED);
+        for material in [&a, &equal, &other_value, &other_source, &a] {
+            canvas.material(material).draw_rect(ALL, Color::RED);
+        }
+    });
+    let batches = stats.report.batches();
+    let found: Vec<_> = batches.iter().map(|batch| (batch.material, batch.instances)).collect();
+    assert_eq!(found, [(None, 1), (Some(0), 2), (Some(1), 1), (Some(2), 1), (Some(0), 1)]);
+    assert!(batches[1..].iter().all(|batch| batch.reasons == Reason::Material.into()));
+    assert!(batches[1].to_string().contains("52 B records, material 0"), "{}", batches[1]);
+}
+
+#[test]
+fn unordered_draws_are_sorted_by_material() {
+    let materials = [material("", "f.color"), material("", "f.tint")];
+    let stats = stats(Config::new().size(32, 32), |canvas| {
+        for material in materials.iter().cycle().take(20) {
+            canvas.unordered().material(material).draw_rect(ALL, Color::RED);
+        }
+    });
+    assert_eq!(stats.draw_calls, 2);
+}
+
+#[test]
+fn uniforms_and_bindings_are_sent_only_when_they_differ() {
+    let [a, b] =
+        ["f.color * x", "f.color.bgra * x"].map(|color| material("uniform float x;", color));
+    let (mut screen, texture) = (screen(32, 32), solid(2, 2, Color::RED));
+    let mut changes = |x: f32| {
+        let draw = |canvas: &mut Canvas| {
+            for material in [&a, &b].into_iter().cycle().take(10) {
+                canvas
+                    .material(&material.uniform("x", x))
+                    .draw_sprite(&texture, Sprite::in_rect(ALL));
+            }
+        };
+        assert_eq!(screen.render(draw).unwrap().pixel(9, 9)[2] == 255, x == 1.0);
+        screen.stats().state_changes
+    };
+    changes(1.0);
+    // Ten pipelines and one binding, then also the uniforms of each program.
+    assert_eq!([changes(1.0), changes(0.0), changes(0.0)], [11, 13, 11]);
+}
+
+#[test]
+fn the_cache_of_bindings_keeps_to_its_bound() {
+    let show = material("uniform sampler2D map;", "texture(map, f.uv)");
+    for (config, most) in [(Config::new(), 100..=100), (Config::new().binding_cache(16), 8..=16)] {
+        let mut screen = Headless::new(config.size(100, 1)).unwrap();
+        let draw = |canvas: &mut Canvas| {
+            for index in 0..100 {
+                let map = solid(1, 1, Color::rgba8(index as u8, 0, 0, 255));
+                canvas.material(&show.uniform("map", &map)).draw_rect(cell(index), Color::WHITE);
+            }
+        };
+        assert_pixels(&screen.render(draw).unwrap(), 0, |x, _| [x as u8, 0, 0, 255]);
+        assert!(most.contains(&screen.stats().resources.binding_sets));
+    }
+    assert!(Headless::new(Config::new().binding_cache(0)).is_err());
+}
+
+#[test]
+fn after_a_warm_up_no_frame_compiles_a_shader() {
+    let dim = material("", "f.color * 0.5");
+    let textures = [(); 5].map(|()| solid(2, 2, Color::RED).atlas(false));
+    let frames = |screen: &mut Headless| -> usize {
+        let mut compiled = 0;
+        for (count, feature) in [0, 1, 2, 5].into_iter().flat_map(|n| (0..6).map(move |f| (n, f))) {
+            let draw = |canvas: &mut Canvas| {
+                let canvas = match feature {
+                    4 => canvas.blend(Blend::Replace),
+                    5 => canvas.material(&dim),
+                    _ => canvas,
+                };
+                for texture in &textures[..count] {
+                    canvas.draw_sprite(texture, Sprite::at(Vec2::ONE));
+                }
+                match feature {
+                    0 => {}
+                    2 => canvas.clip(cell(1)).draw_rect(ALL, Color::RED),
+                    3 => canvas.draw_primitive(&[Vertex::new(Vec2::ONE, Color::RED)], None),
+                    _ => canvas.draw_rect(ALL, Color::RED),
+                }
+            };
+            screen.render(draw).unwrap();
+            compiled += screen.stats().compiled_shaders;
+        }
+        compiled
+    };
+    assert!(frames(&mut screen(8, 8)) >= 11);
+
+    let mut direct = screen(8, 8);
+    direct.warm_up([&dim]).unwrap();
+    assert_eq!(frames(&mut direct), 0);
+
+    let mut in_a_frame = screen(8, 8);
+    in_a_frame.step(|_, app| app.warm_up([&dim])).unwrap();
+    assert_eq!(frames(&mut in_a_frame), 0);
+}
