@@ -67,7 +67,7 @@ vec4 material_color(CONTEXT_PARAMETER Varyings v, vec4 color, vec2 pixel, float 
 
 // `fragment` is the pixel's position as the backend gives it.
 vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
-    vec2 pixel = vec2(fragment.x, fragment.y * UNIFORM(U_VIEW).z + UNIFORM(U_VIEW).w);
+    vec2 pixel = fragment * sign(UNIFORM(U_PROJECTION).xy) + UNIFORM(U_VIEW).zw;
     int kind = kind_of(v.meta);
     vec4 color = v.color;
     float coverage = 1.0;

@@ -48,13 +48,13 @@ mod text;
 pub use glam;
 
 pub use app::{Control, FrameResult, run};
-pub use assets::UniformValue;
+pub use assets::{Readback, UniformValue};
 pub use canvas::ColorStop;
 pub use error::{Error, ErrorKind, Result};
 pub use prelude::*;
 pub use stream::{
-    AtlasUse, BatchClip, BatchReport, BatchTexture, Breaks, FrameReport, Problem, ProblemKind,
-    Reason, Reasons, Resources,
+    AtlasUse, BatchClip, BatchReport, BatchSurface, BatchTexture, Breaks, FrameReport, Problem,
+    ProblemKind, Reason, Reasons, Resources,
 };
 #[cfg(feature = "system-fonts")]
 pub use text::SystemFont;
@@ -65,7 +65,7 @@ pub mod prelude {
     pub use glam::{Affine2, Vec2, Vec4, vec2, vec4};
 
     pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
-    pub use crate::assets::{Filter, Image, Material, Texture, Wrap};
+    pub use crate::assets::{Filter, Image, Material, RenderTarget, TargetFormat, Texture, Wrap};
     pub use crate::batch::Batching;
     pub use crate::canvas::{Canvas, Gradient, Paint, Sprite, Vertex};
     pub use crate::math::{Color, Rect};
@@ -80,4 +80,5 @@ pub mod prelude {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/batching.md")]
 #[doc = include_str!("../docs/text.md")]
+#[doc = include_str!("../docs/targets.md")]
 struct Manual;

@@ -33,6 +33,7 @@ fn a_steady_frame_allocates_nothing() {
     let sides = [4, 4, 4, 400];
     let textures = sides.map(|side| Texture::new(Image::filled(side, side, Color::RED).unwrap()));
     let (style, mut score) = (TextStyle::new(12.0), String::with_capacity(64));
+    let target = RenderTarget::new(16, 16).unwrap();
     let triangle = [Vec2::ZERO, Vec2::X, Vec2::Y].map(|p| Vertex::new(p * 20.0, Color::BLUE));
 
     for batching in [Batching::Merged, Batching::Adjacent, Batching::Off] {
@@ -45,6 +46,8 @@ fn a_steady_frame_allocates_nothing() {
                 write!(score, "score {frame:05}").unwrap();
                 let draw = |canvas: &mut Canvas, _: &mut App| {
                     canvas.clear(Color::GRAY);
+                    canvas.draw_sprite(target.texture(), Sprite::at(Vec2::ZERO));
+                    canvas.target(&target).group(0.5).draw_circle(Vec2::ZERO, 9.0, Color::RED);
                     canvas.draw_text(&score, vec2(4.0, 4.0), &style);
                     for i in 0..30 {
                         let at = vec2((i % 10) as f32, (i / 10) as f32) * 18.0 + (frame % 2) as f32;

@@ -4,6 +4,7 @@ mod decode;
 pub(crate) mod file;
 mod image;
 pub(crate) mod material;
+mod target;
 mod texels;
 mod texture;
 
@@ -11,6 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use image::Image;
 pub use material::{Material, UniformValue};
+pub use target::{Readback, RenderTarget, TargetFormat};
 pub(crate) use texels::{Owner, Snapshot};
 pub(crate) use texture::Sampler;
 pub use texture::{Filter, Texture, Wrap};

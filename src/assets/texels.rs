@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use smallvec::SmallVec;
 
-use super::{Image, Texture, unique_id};
+use super::{Image, TargetFormat, Texture, unique_id};
 use crate::math::PixelRect;
 
 /// More entries upload less after scattered writes, and make each snapshot larger.
@@ -16,6 +16,8 @@ pub(crate) struct Texels {
     /// Changes whenever draws made from then on must not share a snapshot with earlier ones.
     stamp: AtomicU64,
     is_page: bool,
+    /// A render target's size and format. Its pixels are on the GPU, and the image stands empty.
+    target: Option<([u16; 2], TargetFormat)>,
     state: Mutex<State>,
 }
 
@@ -32,7 +34,7 @@ impl Texels {
     pub fn new(image: Image) -> Self {
         let id = unique_id();
         let state = State { id, version: 0, image, changes: SmallVec::new() };
-        Self { stamp: AtomicU64::new(id), is_page: false, state: Mutex::new(state) }
+        Self { stamp: AtomicU64::new(id), is_page: false, target: None, state: Mutex::new(state) }
     }
 
     /// A page of a glyph atlas. Its bytes go to the GPU as they are, and no texel of it is
@@ -40,6 +42,20 @@ impl Texels {
     pub fn page(side: u32) -> Self {
         let image = Image::from_rgba(side, side, vec![0; (side * side * 4) as usize]);
         Self { is_page: true, ..Self::new(image.expect("a page is a valid image")) }
+    }
+
+    pub fn target(extent: [u16; 2], format: TargetFormat) -> Self {
+        Self { target: Some((extent, format)), is_page: false, ..Self::page(1) }
+    }
+
+    /// None unless it is a render target's.
+    #[inline]
+    pub fn target_format(&self) -> Option<TargetFormat> {
+        self.target.map(|(_, format)| format)
+    }
+
+    pub fn owner(self: &Arc<Self>) -> Owner {
+        Owner(Arc::downgrade(self))
     }
 
     #[inline]
@@ -53,7 +69,7 @@ impl Texels {
 
     pub fn extent(&self) -> [u16; 2] {
         let image = &self.lock().image;
-        [image.width() as u16, image.height() as u16]
+        self.target.map_or([image.width() as u16, image.height() as u16], |(extent, _)| extent)
     }
 
     /// Copies rows of `width` RGBA texels to `x`, `y`. They must fit.
@@ -82,8 +98,7 @@ impl Texels {
     }
 
     pub fn snapshot(self: &Arc<Self>) -> Snapshot {
-        let owner = Owner(Arc::downgrade(self));
-        Snapshot { state: self.lock().clone(), is_page: self.is_page, owner }
+        Snapshot { state: self.lock().clone(), is_page: self.is_page, owner: self.owner() }
     }
 
     fn lock(&self) -> MutexGuard<'_, State> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 
 use super::Image;
-use super::texels::{Snapshot, Texels};
+use super::texels::{Owner, Snapshot, Texels};
 use crate::{Error, ErrorKind, Result};
 
 /// How a texture is read between the centres of its texels.
@@ -40,6 +40,15 @@ pub(crate) struct Sampler {
     pub mipmaps: bool,
     /// Keeps it out of the atlas of small textures.
     pub apart: bool,
+}
+
+impl Sampler {
+    /// Different for each sampler, and under 256.
+    #[inline]
+    pub fn bits(self) -> u64 {
+        let Self { filter, wrap, mipmaps, apart } = self;
+        filter as u64 | (wrap as u64) << 1 | (mipmaps as u64) << 3 | (apart as u64) << 4
+    }
 }
 
 /// An image that can be drawn.
@@ -104,6 +113,7 @@ impl Texture {
     /// drawn at under half its size. They take a third more GPU memory.
     #[must_use]
     pub fn mipmaps(&self, mipmaps: bool) -> Self {
+        let mipmaps = mipmaps && self.texels.target_format().is_none();
         Self { sampler: Sampler { mipmaps, ..self.sampler }, ..self.clone() }
     }
 
@@ -137,8 +147,13 @@ impl Texture {
     /// Replaces the texels under `patch`, placed with its top left corner at `x`, `y`. Only that
     /// region is sent to the GPU. Draws already made in this frame keep the old texels.
     ///
-    /// Fails, changing nothing, if the patch reaches past the edge.
+    /// Fails, changing nothing, if the patch reaches past the edge, or the texture is a render
+    /// target's.
     pub fn update(&self, x: u32, y: u32, patch: &Image) -> Result<()> {
+        if self.texels.target_format().is_some() {
+            let message = "a render target cannot be updated: draw into it instead";
+            return Err(Error::new(ErrorKind::InvalidInput, message));
+        }
         let (width, height) = (patch.width(), patch.height());
         if x.saturating_add(width) > self.width() || y.saturating_add(height) > self.height() {
             let message = format!(
@@ -170,10 +185,11 @@ impl Texture {
     /// Equal for two textures only while drawing them gives the same result. Never 0.
     #[inline]
     pub(crate) fn key(&self) -> u64 {
-        let Sampler { filter, wrap, mipmaps, apart } = self.sampler;
-        let sampler =
-            filter as u64 | (wrap as u64) << 1 | (mipmaps as u64) << 3 | (apart as u64) << 4;
-        self.texels.stamp() << 8 | sampler
+        self.texels.stamp() << 8 | self.sampler.bits()
+    }
+
+    pub(crate) fn owner(&self) -> Owner {
+        self.texels.owner()
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot {

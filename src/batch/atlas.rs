@@ -79,7 +79,7 @@ impl Atlas {
         texture: &FrameTexture,
         patches: &mut Vec<Patch>,
     ) -> Option<Home> {
-        let snapshot = &Some(texture).filter(|texture| is_eligible(texture))?.snapshot;
+        let snapshot = texture.snapshot().filter(|_| is_eligible(texture))?;
         if !self.cells.contains_key(&snapshot.id()) {
             let cell = self.allocate(snapshot.size(), &snapshot.owner)?;
             self.cells.insert(snapshot.id(), cell);
@@ -149,7 +149,8 @@ impl Atlas {
     }
 }
 
-fn is_eligible(FrameTexture { snapshot, sampler }: &FrameTexture) -> bool {
-    let is_small = snapshot.size().iter().all(|side| *side <= LONGEST_SIDE);
+fn is_eligible(texture @ FrameTexture { sampler, .. }: &FrameTexture) -> bool {
+    let is_small =
+        texture.snapshot().is_some_and(|it| it.size().iter().all(|side| *side <= LONGEST_SIDE));
     is_small && !sampler.apart && !sampler.mipmaps && sampler.wrap == Wrap::Clamp
 }

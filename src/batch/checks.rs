@@ -1,7 +1,7 @@
 //! The batch rules: what ends a batch between two runs.
 
 use super::plan::{MATERIAL_SLOTS, SLOTS};
-use crate::stream::{Blend, Field, MaterialId, Reason, Reasons, Run, Slabs, State, Stream};
+use crate::stream::{Blend, Field, Ink, MaterialId, Reason, Reasons, Run, Slabs, State, Stream};
 
 /// Every check that `next` fails against `last`. With none, the two can share a draw call.
 /// Position, transform, colour, source and the width of the record never end a batch.
@@ -24,6 +24,7 @@ pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
 pub(super) struct Pipeline {
     blend: Blend,
     material: Option<MaterialId>,
+    is_mask: bool,
     slabs: Slabs,
     is_lcd_blended: bool,
     field: Option<Field>,
@@ -35,6 +36,7 @@ impl Pipeline {
         Self {
             blend: state.blend.on_gpu(),
             material: state.material,
+            is_mask: state.ink == Ink::Mask,
             slabs: state.clip.slabs,
             is_lcd_blended: state.ink.is_lcd_blended(),
             field: state.ink.field(),
@@ -54,6 +56,7 @@ impl Pipeline {
         Reasons::default()
             .and_if(Reason::Clip, !same_slabs)
             .and_if(Reason::Material, self.blend != next.blend || self.material != next.material)
+            .and_if(Reason::Material, self.is_mask != next.is_mask)
             .and_if(Reason::LcdBlend, self.is_lcd_blended != next.is_lcd_blended)
             .and_if(Reason::Msdf, self.field != next.field)
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::lcd;
-use super::plan::{Batch, Chunk, Content, Home, Plan, Span};
+use super::plan::{Batch, Chunk, Content, Home, Plan, Span, Step};
 use crate::stream::{Blend, Command, Reason, Reasons, Run, Stream};
 
 /// Appends records to the end of a plan.
@@ -22,6 +22,15 @@ pub(super) struct Cutter<'a> {
 impl<'a> Cutter<'a> {
     pub fn new(stream: &'a Stream, plan: &'a mut Plan, chunk_size: usize) -> Self {
         Self { stream, plan, chunk_size, room: 0, pending: Some(Reasons::default()) }
+    }
+
+    /// Gives a step the batches that `add` makes from its runs, on a surface of that many pixels.
+    pub fn step(&mut self, step: usize, add: impl FnOnce(&mut Self, Range<usize>, [u32; 2])) {
+        let (first, Step { pass, runs, .. }) = (self.plan.batches.len(), &self.plan.steps[step]);
+        let (runs, pixels) = (runs.clone(), self.stream.passes[*pass].pixels);
+        self.end_batch(Reasons::default().and_if(Reason::Surface, first > 0));
+        add(self, runs, pixels);
+        self.plan.steps[step].batches = first..self.plan.batches.len();
     }
 
     /// Ends the batch.

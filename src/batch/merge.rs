@@ -84,13 +84,20 @@ pub(super) struct Merger {
 }
 
 impl Merger {
-    pub fn merge(&mut self, stream: &Stream, homes: &Homes, cutter: &mut Cutter) {
+    pub fn merge(
+        &mut self,
+        stream: &Stream,
+        runs: Range<usize>,
+        pixels: [u32; 2],
+        homes: &Homes,
+        cutter: &mut Cutter,
+    ) {
         self.groups.clear();
         self.pieces.clear();
-        self.grid.reset(stream.pixels);
+        self.grid.reset(pixels);
         (self.barrier, self.is_reordered) = (0, false);
 
-        for (index, run) in stream.runs.iter().enumerate() {
+        for (index, run) in runs.clone().zip(&stream.runs[runs]) {
             self.place_run(stream, index, homes.of(stream, run).map(|home| home.source));
         }
         if self.is_reordered {

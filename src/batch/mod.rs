@@ -11,7 +11,10 @@ mod merge;
 mod order;
 mod plan;
 mod report;
+mod schedule;
 mod settings;
+
+use std::ops::Range;
 
 use atlas::Homes;
 pub(crate) use atlas::{Atlas, PAGE_SIDE};
@@ -19,19 +22,19 @@ use cut::Cutter;
 pub(crate) use fill::Staging;
 pub(crate) use inspection::Inspection;
 use merge::Merger;
-use order::Sorter;
-pub(crate) use plan::{Batch, Layout, MATERIAL_SLOTS, Pass, Patch, Plan, SLOTS, Source};
+pub(crate) use plan::{Batch, Layout, MATERIAL_SLOTS, Patch, Plan, SLOTS, Source, Step};
+use schedule::Scheduler;
 pub use settings::Batching;
 pub(crate) use settings::Settings;
 
-use crate::stream::{FrameTextures, ProblemKind, Reason, Stats, Stream, TextureId};
+use crate::stream::{FrameTexture, ProblemKind, Reason, Stats, Stream};
 
 /// Plans frames. It keeps its memory from one to the next.
 #[derive(Default)]
 pub(crate) struct Batcher {
     /// The longest side that the GPU allows a texture.
     max_texture_side: u32,
-    sorter: Sorter,
+    scheduler: Scheduler,
     merger: Merger,
     pub atlas: Atlas,
     plan: Plan,
@@ -50,24 +53,20 @@ impl Batcher {
     /// Plans the frame in `stream`, which must be sealed.
     pub fn run(&mut self, stream: &mut Stream, settings: Settings) {
         self.skip_oversized(stream);
-        self.sorter.sort(stream);
-
         self.plan.clear();
+        self.scheduler.arrange(stream, &mut self.plan, self.max_texture_side);
+
         let homes = (settings.batching == Batching::Merged)
             .then(|| self.atlas.house(&stream.textures, &mut self.plan.patches));
+        let steps = self.plan.steps.len();
         let mut cutter = Cutter::new(stream, &mut self.plan, settings.chunk_size);
-        match homes {
-            Some(homes) => self.merger.merge(stream, homes, &mut cutter),
-            None => in_order(stream, settings.batching, &mut cutter),
+        for step in 0..steps {
+            cutter.step(step, |cutter, runs, pixels| match homes {
+                Some(homes) => self.merger.merge(stream, runs, pixels, homes, cutter),
+                None => in_order(stream, runs, settings.batching, cutter),
+            });
         }
         cutter.finish();
-
-        let batches = 0..self.plan.batches.len();
-        self.plan.passes.push(Pass {
-            pixels: stream.pixels,
-            background: stream.background,
-            batches,
-        });
     }
 
     /// Fills in the figures that follow from `stream` and its plan.
@@ -75,34 +74,37 @@ impl Batcher {
         report::describe(stream, &self.plan, stats);
     }
 
-    /// Drops the runs whose texture the GPU cannot hold.
+    /// Empties the runs whose texture the GPU cannot hold.
     fn skip_oversized(&self, stream: &mut Stream) {
-        let fits = |textures: &FrameTextures, id| {
-            textures[id].snapshot.size().iter().all(|&side| side <= self.max_texture_side)
+        let is_oversized = |texture: &FrameTexture| {
+            texture
+                .snapshot()
+                .is_some_and(|it| it.size().iter().any(|&side| side > self.max_texture_side))
         };
-        if (0..stream.textures.len() as u32).all(|id| fits(&stream.textures, TextureId(id))) {
+        if !stream.textures.iter().any(is_oversized) {
             return;
         }
-        let mut runs = std::mem::take(&mut stream.runs);
-        runs.retain(|run| {
+        for index in 0..stream.runs.len() {
+            let run = stream.runs[index];
             let material = stream.state(run.state).material.map(|id| stream.materials[id].textures);
             let mut all = material.into_iter().flatten().chain([run.texture]).flatten();
-            let (keep, tally) = (all.all(|id| fits(&stream.textures, id)), &mut stream.tally);
-            // Each record counts as a call, which is exact for all but text.
-            for _ in run.records().filter(|_| !keep) {
-                tally.commands = tally.commands.saturating_sub(1);
-                tally.skip(ProblemKind::TextureTooLarge, run.site);
+            if all.any(|id| is_oversized(&stream.textures[id])) {
+                // Each record counts as a call, which is exact for all but text.
+                for _ in 0..std::mem::take(&mut stream.runs[index].count) {
+                    stream.tally.commands = stream.tally.commands.saturating_sub(1);
+                    stream.tally.skip(ProblemKind::TextureTooLarge, run.site);
+                }
             }
-            keep
-        });
-        stream.runs = runs;
+        }
+        // Several passes refer to their runs by index, and are rid of empty ones as they are parted.
+        stream.runs.retain(|run| run.count > 0 || stream.passes.len() > 1);
     }
 }
 
 /// Keeps the runs in their order, and ends a batch wherever a check fails.
-fn in_order(stream: &Stream, batching: Batching, cutter: &mut Cutter) {
-    for (index, run) in stream.runs.iter().enumerate() {
-        if let Some(last) = stream.runs[..index].last() {
+fn in_order(stream: &Stream, runs: Range<usize>, batching: Batching, cutter: &mut Cutter) {
+    for (index, run) in runs.clone().zip(&stream.runs[runs.clone()]) {
+        if let Some(last) = stream.runs[runs.start..index].last() {
             let reasons = checks::differences(stream, last, run)
                 .and_if(Reason::BatchingOff, batching == Batching::Off);
             if !reasons.is_empty() {

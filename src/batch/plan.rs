@@ -5,9 +5,10 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::lcd::LcdInk;
-use crate::math::{Color, PixelRect};
+use crate::math::PixelRect;
 use crate::stream::{
-    Blend, CallSite, Clipped, Ink, MaterialId, Quad, Reasons, Slabs, Stream, Tail, TextureId, Wide,
+    Blend, CallSite, Clipped, Ink, MaterialId, PassId, Quad, Reasons, Slabs, Stream, Tail,
+    TextureId, Wide,
 };
 
 /// How many textures one batch can sample.
@@ -18,7 +19,9 @@ pub(crate) const MATERIAL_SLOTS: usize = 4;
 /// The draws of one frame.
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
-    pub passes: Vec<Pass>,
+    pub steps: Vec<Step>,
+    /// Each pass, with the last step that needs its pixels, in the order of those.
+    pub last_reads: Vec<(usize, PassId)>,
     pub batches: Vec<Batch>,
     pub chunks: Vec<Chunk>,
     pub spans: Vec<Span>,
@@ -29,7 +32,8 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub fn clear(&mut self) {
-        self.passes.clear();
+        self.steps.clear();
+        self.last_reads.clear();
         self.batches.clear();
         self.chunks.clear();
         self.spans.clear();
@@ -39,10 +43,16 @@ impl Plan {
 
 /// The batches that draw to one surface.
 #[derive(Debug)]
-pub(crate) struct Pass {
-    pub pixels: [u32; 2],
-    pub background: Color,
+pub(crate) struct Step {
+    pub pass: PassId,
+    pub runs: Range<usize>,
     pub batches: Range<usize>,
+}
+
+impl Step {
+    pub fn new(pass: PassId, runs: Range<usize>) -> Self {
+        Self { pass, runs, batches: 0..0 }
+    }
 }
 
 /// Instances that are uploaded together.

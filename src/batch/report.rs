@@ -2,7 +2,10 @@
 
 use super::plan::{Batch, Plan, Source};
 use crate::math::PixelRect;
-use crate::stream::{BatchClip, BatchReport, BatchTexture, FrameTexture, Stats, Stream};
+use crate::stream::{
+    BatchClip, BatchReport, BatchSurface, BatchTexture, Destination, FrameTexture, Pixels, Stats,
+    Stream,
+};
 
 /// Fills in the figures that follow from the stream and its plan.
 pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
@@ -12,12 +15,19 @@ pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
     stats.record_time = stream.record_time;
     stats.glyph_atlas = stream.glyph_atlas;
     stats.batches = plan.batches.len();
-    for pass in &plan.passes {
-        for batch in &plan.batches[pass.batches.clone()] {
+    for step in &plan.steps {
+        let pass = &stream.passes[step.pass];
+        let surface = match pass.destination {
+            Destination::View => BatchSurface::View,
+            Destination::Group(_) => BatchSurface::Group,
+            Destination::Target { .. } | Destination::Readback(_) => BatchSurface::Target,
+        };
+        for batch in &plan.batches[step.batches.clone()] {
             stats.breaks.add(batch.reasons);
             stats.report.batches.push(BatchReport {
                 reasons: batch.reasons,
                 location: batch.site,
+                surface,
                 instances: batch.instances,
                 record_bytes: batch.content.stride(),
                 material: batch.material.map(|material| material.index),
@@ -48,10 +58,14 @@ fn texture(stream: &Stream, source: Source) -> BatchTexture {
         Source::Texture(id) => id,
         Source::Page(page) => return BatchTexture::AtlasPage(page),
     };
-    let FrameTexture { snapshot, sampler } = &stream.textures[id];
-    if snapshot.is_page() {
-        return BatchTexture::GlyphPage;
-    }
+    let FrameTexture { pixels, sampler } = &stream.textures[id];
+    let snapshot = match pixels {
+        Pixels::Drawn(pass) => {
+            return BatchTexture::Surface(stream.passes[*pass].size().map(|side| side as u16));
+        }
+        Pixels::Uploaded(snapshot) if snapshot.is_page() => return BatchTexture::GlyphPage,
+        Pixels::Uploaded(snapshot) => snapshot,
+    };
     let size = snapshot.size().map(|side| side as u16);
     BatchTexture::Texture { number: id.0, size, filter: sampler.filter, wrap: sampler.wrap }
 }

@@ -30,12 +30,13 @@ impl Canvas {
         self.enter_state(self.scope, state, Location::caller())
     }
 
-    /// Draws above all layers, free of every enclosing scope: for tooltips and menus.
+    /// Draws above all layers, free of every enclosing scope but the target: for tooltips and menus.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn overlay(&mut self) -> &mut Canvas {
-        let scale = self.scope.scale;
-        let root = Scope::root(self.stream(), scale);
+        let (pass, scale) = (self.scope.state.pass, self.scope.scale);
+        let stream = self.stream();
+        let root = Scope::root(stream, stream.passes[pass].root, scale);
         let state = State { layer: Layer { is_overlay: true, number: 0 }, ..root.state };
         self.enter_state(root, state, Location::caller())
     }
@@ -59,8 +60,7 @@ impl Canvas {
     pub fn y_sorted_at(&mut self, point: Vec2) -> &mut Canvas {
         let (point, site) = (self.scope.transform.point(point), Location::caller());
         if !point.is_finite() {
-            let nowhere = self.refuse(ProblemKind::NotFinite, site);
-            return self.enter(nowhere, site);
+            return self.enter_refused(ProblemKind::NotFinite, site);
         }
         self.ordered(Order::Y(point.y), site)
     }

@@ -27,12 +27,11 @@ impl Canvas {
     #[track_caller]
     pub fn material(&mut self, material: &Material) -> &mut Canvas {
         let (site, surface) = (Location::caller(), (self.scope.size, self.scope.scale));
-        let material = self.stream().intern_material(material, surface, site);
-        if material.is_none() {
-            let nowhere = self.refuse(ProblemKind::FrameFull, site);
-            return self.enter(nowhere, site);
+        let state = self.scope.state;
+        match self.stream().intern_material(material, state.pass, surface, site) {
+            Ok(id) => self.enter_state(self.scope, State { material: Some(id), ..state }, site),
+            Err(problem) => self.enter_refused(problem, site),
         }
-        self.enter_state(self.scope, State { material, ..self.scope.state }, site)
     }
 
     /// Gives each draw four numbers that its material reads as `custom`; outside this scope they
@@ -42,8 +41,7 @@ impl Canvas {
     pub fn custom(&mut self, data: Vec4) -> &mut Canvas {
         let site = Location::caller();
         if !data.is_finite() {
-            let nowhere = self.refuse(ProblemKind::NotFinite, site);
-            return self.enter(nowhere, site);
+            return self.enter_refused(ProblemKind::NotFinite, site);
         }
         self.enter_state(self.scope, State { custom: data.into(), ..self.scope.state }, site)
     }

@@ -10,6 +10,7 @@ mod primitive;
 mod scope;
 mod shapes;
 mod sprite;
+mod surfaces;
 mod text;
 
 use std::fmt;
@@ -25,10 +26,10 @@ use scope::Scope;
 pub use sprite::Sprite;
 
 use crate::assets::Texture;
-use crate::math::{Color, PixelRect};
+use crate::math::Color;
 use crate::stream::{
-    Blend, CallSite, Clip, Command, Kind, Meta, ProblemKind, Quad, RunKey, Slab, State, Stream,
-    Wide,
+    Blend, CallSite, Clip, Command, Kind, Meta, PassId, ProblemKind, Quad, RunKey, Slab, State,
+    Stream, Wide,
 };
 use crate::text::TextCache;
 
@@ -51,7 +52,7 @@ pub struct Canvas {
 impl Canvas {
     pub(crate) fn new() -> Self {
         let stream = Box::new(Stream::new());
-        let scope = Scope::root(&stream, 1.0);
+        let scope = Scope::root(&stream, PassId::VIEW, 1.0);
         Self { stream: Some(stream), scope, child: None, text: TextCache::default() }
     }
 
@@ -65,7 +66,7 @@ impl Canvas {
     pub(crate) fn begin(&mut self, pixels: [u32; 2], scale: f32, split_calls: bool) {
         let stream = self.stream();
         stream.reset(pixels, split_calls);
-        self.scope = Scope::root(stream, scale);
+        self.scope = Scope::root(stream, PassId::VIEW, scale);
         self.text.lock().begin_frame();
     }
 
@@ -83,37 +84,38 @@ impl Canvas {
         self.text.lock().glyphs.pages.atlas.textures().cloned().collect()
     }
 
-    /// The size of the window in logical pixels. Scopes do not change it.
+    /// The size of the window in logical pixels, or of the target in texels.
     pub fn size(&self) -> Vec2 {
         self.scope.size
     }
 
-    /// How many device pixels make one logical pixel. Scopes do not change it.
+    /// How many device pixels make one logical pixel; 1 in a target.
     pub fn scale(&self) -> f32 {
         self.scope.scale
     }
 
-    /// Discards everything drawn so far, and starts again from `color`, which lies below every
-    /// layer. A frame starts black.
+    /// Discards everything drawn so far to this window, target or group, and starts again from
+    /// `color`, which lies below every layer. A window starts each frame black.
     ///
     /// Under a clip, it does so for that area alone.
     #[track_caller]
     pub fn clear(&mut self, color: Color) {
         let site = Location::caller();
-        let clip = self.scope.state.clip;
+        let State { clip, pass, .. } = self.scope.state;
         if color.is_nan() {
             self.skip(ProblemKind::NotFinite, site);
         } else if clip.rect.is_empty() {
             self.cull();
-        } else if clip.slabs.count == 0 && clip.rect == PixelRect::of_size(self.stream().pixels) {
-            self.stream().clear(color);
+        } else if clip.slabs.count == 0 && clip.rect == self.stream().passes[pass].area {
+            self.stream().clear(pass, color);
         } else {
             let stream = self.stream();
-            stream.is_opaque &= color.a >= 1.0;
+            stream.passes[pass].is_opaque &= color.a >= 1.0;
             let slabs = stream.slabs(clip.slabs).iter().map(|slab| slab.hardened());
             let slabs = stream.intern_slabs(&slabs.collect::<SmallVec<[_; Slab::MAX_NESTED]>>());
             let clip = Clip { slabs, ..clip };
-            let state = State { clip, blend: Blend::Replace, clears: true, ..State::default() };
+            let state =
+                State { pass, clip, blend: Blend::Replace, clears: true, ..State::default() };
             let area = self.enter_state(Scope { flags: 0, ..self.scope }, state, site);
             let (rect, color) = (clip.rect.edges(), color.to_rgba8());
             let meta = Meta::new(Kind::Solid);

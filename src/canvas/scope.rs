@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::Canvas;
 use crate::math::{Alignment, PixelRect, Rect, Transform, edges};
 use crate::stream::{
-    Blend, CallSite, Clip, MAX_SCOPE_DEPTH, Meta, ProblemKind, Slab, State, StateId, Stream,
+    Blend, CallSite, Clip, MAX_SCOPE_DEPTH, Meta, PassId, ProblemKind, Slab, State, StateId, Stream,
 };
 
 /// Everything that the enclosing scopes say about a draw.
@@ -29,9 +29,9 @@ pub(super) struct Scope {
 }
 
 impl Scope {
-    /// The state outside all scopes.
-    pub fn root(stream: &Stream, scale: f32) -> Self {
-        let state = *stream.state(StateId::default());
+    /// The state outside all scopes of `pass`. Only the view's has its id.
+    pub fn root(stream: &Stream, pass: PassId, scale: f32) -> Self {
+        let state = State::root(pass, stream.passes[pass].area);
         Self {
             transform: Transform::scaling(scale),
             limits: limits(&state),
@@ -197,8 +197,14 @@ impl Canvas {
         child
     }
 
+    /// Reports `problem`, and opens a scope in which nothing is drawn.
+    pub(super) fn enter_refused(&mut self, problem: ProblemKind, site: CallSite) -> &mut Canvas {
+        let nowhere = self.refuse(problem, site);
+        self.enter(nowhere, site)
+    }
+
     /// Reports `problem`, and gives a scope in which nothing is drawn.
-    pub(super) fn refuse(&mut self, problem: ProblemKind, site: CallSite) -> Scope {
+    fn refuse(&mut self, problem: ProblemKind, site: CallSite) -> Scope {
         self.stream().tally.skip(problem, site);
         let state = State { clip: Clip::default(), ..self.scope.state };
         Scope { state, limits: limits(&state), ..self.scope }

@@ -33,7 +33,7 @@ impl Buffers {
         }
     }
 
-    /// Sends the frame's chunk number `chunk`. Chunks must come in order.
+    /// Sends the frame's chunk number `chunk`.
     pub fn upload(
         &mut self,
         gpu: &mut dyn RenderingBackend,
@@ -41,9 +41,10 @@ impl Buffers {
         bytes: &[u8],
     ) -> BufferId {
         let size = bytes.len().next_power_of_two().max(Self::SMALLEST);
-        if chunk == self.chunks.len() {
+        while self.chunks.len() <= chunk {
             self.chunks.push((instance_buffer(gpu, size), size));
-        } else if self.chunks[chunk].1 < size {
+        }
+        if self.chunks[chunk].1 < size {
             gpu.delete_buffer(self.chunks[chunk].0);
             self.chunks[chunk] = (instance_buffer(gpu, size), size);
         }

@@ -1,6 +1,6 @@
 //! Issues the draw calls of one pass, leaving out every change of state that changes nothing.
 
-use glam::{Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4, vec2};
 use miniquad::{BufferId, Pipeline, RenderingBackend};
 
 use super::bindings::{Set, SetId};
@@ -10,15 +10,34 @@ use super::shader::{Options, Repertoire, Variant};
 use super::textures::GpuTexture;
 use crate::Result;
 use crate::batch::Batch;
-use crate::math::PixelRect;
-use crate::stream::{Blend, Field, FrameMaterials, Slab, Stats};
+use crate::math::{PixelRect, edges};
+use crate::stream::{Blend, Field, FrameMaterials, Ink, Slab, Stats};
 
 /// The surface that a pass draws to.
 #[derive(Clone, Copy)]
 pub(super) struct View {
+    /// The size of the window or target, in whose device pixels the records are.
     pub pixels: [u32; 2],
+    /// The part of that which is drawn.
+    pub area: PixelRect,
+    /// The size of the framebuffer, whose corner is that of the area.
+    pub size: [u32; 2],
     /// A window's rows run upwards. A texture is drawn so that its first row is the top one.
     pub is_bottom_up: bool,
+}
+
+impl View {
+    /// The values of [`Variant::PROJECTION`] and [`Variant::VIEW`].
+    fn projection(&self) -> [Vec4; 2] {
+        let [pixels, size] = [self.pixels, self.size].map(|size| UVec2::from(size).as_vec2());
+        let corner = self.area.to_rect().top_left();
+        let (down, origin) = match self.is_bottom_up {
+            true => (vec2(1.0, -1.0), vec2(0.0, size.y)),
+            false => (Vec2::ONE, corner),
+        };
+        let scale = down * 2.0 / size;
+        [edges::between(scale, -down - corner * scale), edges::between(pixels, origin)]
+    }
 }
 
 /// One batch, with its resources on the GPU.
@@ -37,6 +56,7 @@ pub(super) struct Draw<'a> {
 /// What the backend was last told in this pass.
 pub(super) struct Encoder {
     view: View,
+    projection: [Vec4; 2],
     pipeline: Option<Pipeline>,
     /// The instances, the textures, and the interface of the program that they were bound for.
     bound: Option<(BufferId, SetId, usize)>,
@@ -46,8 +66,13 @@ pub(super) struct Encoder {
 impl Encoder {
     /// For a pass that has just begun.
     pub fn new(view: View) -> Self {
-        let scissor = PixelRect::of_size(view.pixels);
-        Self { view, pipeline: None, bound: None, scissor }
+        Self {
+            view,
+            projection: view.projection(),
+            pipeline: None,
+            bound: None,
+            scissor: view.area,
+        }
     }
 
     pub fn draw(
@@ -66,7 +91,9 @@ impl Encoder {
             self.issue(gpu, program, (options, mixing), buffers, &draw, stats);
             Ok(())
         };
-        if !batch.ink.is_lcd_blended() {
+        if batch.ink == Ink::Mask {
+            return issue(options, Mixing::Mask);
+        } else if !batch.ink.is_lcd_blended() {
             return issue(options, Mixing::Blend(batch.blend.on_gpu()));
         }
         issue(Options(options.0 | Options::DARKENS), Mixing::Darken)?;
@@ -137,11 +164,19 @@ impl Encoder {
     }
 
     fn set_scissor(&mut self, gpu: &mut dyn RenderingBackend, scissor: PixelRect) -> bool {
+        let View { area, size: [_, height], is_bottom_up, .. } = self.view;
+        let scissor = Some(scissor.intersect(area))
+            .filter(|it| !it.is_empty())
+            .unwrap_or(PixelRect { x1: area.x0, y1: area.y0, ..area });
         let differs = std::mem::replace(&mut self.scissor, scissor) != scissor;
         if differs {
-            let height = self.view.pixels[1] as i32;
-            let y = if self.view.is_bottom_up { height - scissor.y1 } else { scissor.y0 };
-            gpu.apply_scissor_rect(scissor.x0, y, scissor.width() as i32, scissor.height() as i32);
+            let y = if is_bottom_up { height as i32 - scissor.y1 } else { scissor.y0 - area.y0 };
+            gpu.apply_scissor_rect(
+                scissor.x0 - area.x0,
+                y,
+                scissor.width() as i32,
+                scissor.height() as i32,
+            );
         }
         differs
     }
@@ -161,10 +196,8 @@ impl Encoder {
             differs |= std::mem::replace(&mut held[index], value) != value;
         };
 
-        let [width, height] = self.view.pixels.map(|side| side as f32);
-        let (down, top) = if self.view.is_bottom_up { (-1.0, height) } else { (1.0, 0.0) };
-        set(Variant::PROJECTION, Vec4::new(2.0 / width, down * 2.0 / height, -1.0, -down));
-        set(Variant::VIEW, Vec4::new(width, height, down, top));
+        set(Variant::PROJECTION, self.projection[0]);
+        set(Variant::VIEW, self.projection[1]);
         for (slot, texture) in draw.textures.iter().enumerate() {
             let texel = 1.0 / Vec2::from(texture.size.map(|side| side as f32));
             set(Variant::TEXELS + slot, texel.extend(0.0).extend(0.0));

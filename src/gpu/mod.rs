@@ -3,22 +3,23 @@
 mod bindings;
 mod buffers;
 mod encoder;
+mod framebuffer;
 mod gl;
 mod material;
-mod offscreen;
 mod programs;
 mod shader;
 mod stage;
+mod targets;
 mod textures;
 
 use foldhash::HashSet;
 use miniquad::RenderingBackend;
 
+use framebuffer::Framebuffer;
 use gl::{Timer, Version};
-use offscreen::Offscreen;
 use stage::{Stage, Surface};
 
-use crate::assets::{Image, Material};
+use crate::assets::{Image, Material, TargetFormat};
 use crate::batch::{Batcher, Inspection, Settings};
 use crate::stream::{Problem, Stats, Stream};
 use crate::{Error, ErrorKind, Result};
@@ -49,7 +50,7 @@ pub(crate) struct Renderer {
     scene: Stage,
     /// The overlay shares nothing with the scene, so it shows in none of the scene's figures.
     overlay: Option<(Stage, Stats)>,
-    offscreen: Option<Offscreen>,
+    offscreen: Option<Framebuffer>,
     timer: Option<Timer>,
     logged: HashSet<Problem>,
 }
@@ -103,7 +104,7 @@ impl Renderer {
         inspection: Inspection,
         stats: &mut Stats,
     ) -> Result<()> {
-        let surface = self.surface(output, stream.pixels, false);
+        let surface = self.surface(output, stream.pixels(), false);
         let mut draw = || self.scene.draw(&mut *self.gpu, stream, surface, inspection, stats);
         match &mut self.timer {
             Some(timer) => timer.measure(draw),
@@ -113,7 +114,7 @@ impl Renderer {
 
     /// Batches the sealed `stream`, draws it over the scene and releases it.
     pub fn draw_overlay(&mut self, stream: &mut Stream, output: Output) -> Result<()> {
-        let surface = self.surface(output, stream.pixels, true);
+        let surface = self.surface(output, stream.pixels(), true);
         let gpu = &mut *self.gpu;
         let (stage, stats) = self.overlay.get_or_insert_with(|| {
             (Stage::new(gpu, self.version, self.max_texture_side), Stats::default())
@@ -154,7 +155,11 @@ impl Renderer {
     /// All frames that go to [`Output::Offscreen`] must be of one size.
     fn surface(&mut self, output: Output, pixels: [u32; 2], keeps_pixels: bool) -> Surface {
         let pass = (output == Output::Offscreen).then(|| {
-            self.offscreen.get_or_insert_with(|| Offscreen::new(&mut *self.gpu, pixels)).pass
+            self.offscreen
+                .get_or_insert_with(|| {
+                    Framebuffer::new(&mut *self.gpu, pixels, TargetFormat::Rgba8)
+                })
+                .pass
         });
         Surface { pass, keeps_pixels }
     }

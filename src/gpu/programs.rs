@@ -25,6 +25,8 @@ pub(super) enum Mixing {
     Blend(Blend),
     /// Takes from each channel of the destination the share that the shader gives for it.
     Darken,
+    /// Keeps as much of the destination as the output is opaque.
+    Mask,
 }
 
 /// One compiled variant.
@@ -244,6 +246,7 @@ fn blend_state(mixing: Mixing) -> Option<BlendState> {
     use BlendValue::{DestinationColor, SourceAlpha, SourceColor};
     let (equation, source, destination) = match mixing {
         Mixing::Darken => (Equation::Add, Zero, OneMinusValue(SourceColor)),
+        Mixing::Mask => (Equation::Add, Zero, Value(SourceAlpha)),
         Mixing::Blend(blend) => match blend {
             Blend::Normal | Blend::Add => (Equation::Add, One, OneMinusValue(SourceAlpha)),
             Blend::Multiply => (Equation::Add, Value(DestinationColor), OneMinusValue(SourceAlpha)),

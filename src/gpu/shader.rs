@@ -92,7 +92,7 @@ impl Options {
 impl Variant {
     /// Scale and offset from device pixels to clip space.
     pub const PROJECTION: usize = 0;
-    /// The view's size, then scale and offset from a fragment's y to a device pixel's.
+    /// The view's size, then the device pixel at which fragments count from.
     pub const VIEW: usize = 1;
     /// For each slot, the size of a texel in texture coordinates.
     pub const TEXELS: usize = 2;

@@ -1,16 +1,19 @@
 //! Takes one canvas from stream to draw calls, and owns all that it needs on the GPU.
 
-use miniquad::{PassAction, RenderPass, RenderingBackend};
+use std::ops::Range;
+
+use miniquad::{BufferId, PassAction, RenderPass, RenderingBackend};
 use smallvec::SmallVec;
 
 use super::buffers::Buffers;
 use super::encoder::{Draw, Encoder, View};
 use super::gl::Version;
 use super::programs::Programs;
-use super::textures::Textures;
+use super::textures::{GpuTexture, Textures};
 use crate::Result;
-use crate::batch::{Batcher, Inspection, Pass, SLOTS, Settings, Source, Staging};
-use crate::stream::{Resources, Stats, Stopwatch, Stream};
+use crate::batch::{Batcher, Inspection, SLOTS, Settings, Source, Staging, Step};
+use crate::math::Color;
+use crate::stream::{Destination, PassId, Resources, Stats, Stopwatch, Stream};
 
 /// What a plan is drawn onto.
 #[derive(Clone, Copy)]
@@ -27,6 +30,10 @@ pub(super) struct Stage {
     buffers: Buffers,
     pub programs: Programs,
     textures: Textures,
+    /// The chunk in the last buffer that this frame filled.
+    uploaded: Option<(usize, BufferId)>,
+    /// The plan has been drawn, so its targets already hold what it draws to them.
+    is_repeat: bool,
 }
 
 impl Stage {
@@ -37,6 +44,8 @@ impl Stage {
             buffers: Buffers::new(gpu),
             programs: Programs::new(version),
             textures: Textures::default(),
+            uploaded: None,
+            is_repeat: false,
         }
     }
 
@@ -45,6 +54,7 @@ impl Stage {
         let clock = Stopwatch::start();
         stats.reset();
         self.buffers.bindings.limit = settings.binding_sets;
+        self.is_repeat = false;
         self.batcher.run(stream, settings);
         self.batcher.describe(stream, stats);
         stats.batch_time = clock.elapsed();
@@ -62,63 +72,106 @@ impl Stage {
         let (clock, planning) = (Stopwatch::start(), stats.batch_time);
         stats.uploaded_bytes += self.textures.prepare(gpu, stream, self.batcher.plan());
         self.programs.prepare(gpu, &stream.materials, stats);
-        let drawn = (0..self.batcher.plan().passes.len())
-            .try_for_each(|pass| self.draw_pass(gpu, stream, pass, surface, inspection, stats));
+        self.uploaded = None;
+        let (mut drawn, mut released) = (Ok(()), 0);
+        for step in 0..self.batcher.plan().steps.len() {
+            drawn = drawn.and(self.take_step(gpu, stream, step, surface, inspection, stats));
+            let done = self.batcher.plan().last_reads[released..].iter();
+            for (_, pass) in done.take_while(|(last, _)| *last == step) {
+                self.textures.targets.release(*pass, &stream.passes[*pass]);
+                released += 1;
+            }
+        }
+        self.is_repeat = true;
         stats.saved_draw_calls = stats.commands.saturating_sub(stats.draw_calls);
         stats.submit_time = clock.elapsed().saturating_sub(stats.batch_time - planning);
         drawn
     }
 
-    fn draw_pass(
+    /// Draws one pass, or at least finds the pixels that later ones read of it.
+    fn take_step(
         &mut self,
         gpu: &mut dyn RenderingBackend,
         stream: &Stream,
-        pass: usize,
+        step: usize,
         surface: Surface,
         inspection: Inspection,
         stats: &mut Stats,
     ) -> Result<()> {
-        let plan = self.batcher.plan();
-        let Pass { pixels, background, ref batches } = plan.passes[pass];
-        let [r, g, b, a] = background.to_rgba8().map(|channel| f32::from(channel) / 255.0);
-        let clear =
-            PassAction::Clear { color: Some((r * a, g * a, b * a, a)), depth: None, stencil: None };
-        gpu.begin_pass(
-            surface.pass,
-            if surface.keeps_pixels { PassAction::Nothing } else { clear },
-        );
+        let Step { pass: id, batches, .. } = &self.batcher.plan().steps[step];
+        let (id, batches) = (*id, batches.clone());
+        let pass = &stream.passes[id];
+        let mut view =
+            View { pixels: pass.pixels, area: pass.area, size: pass.pixels, is_bottom_up: false };
+        if id == PassId::VIEW {
+            view.is_bottom_up = surface.pass.is_none();
+            begin_pass(gpu, surface.pass, pass.background.filter(|_| !surface.keeps_pixels));
+            return self.draw_batches(gpu, stream, batches, view, inspection, stats);
+        }
 
-        let mut encoder = Encoder::new(View { pixels, is_bottom_up: surface.pass.is_none() });
-        let mut uploaded = None;
-        let drawn =
-            batches.clone().filter(|index| inspection.shows(*index)).try_for_each(|index| {
-                let batch = &plan.batches[index];
-                let instances = match uploaded {
-                    Some((chunk, buffer)) if chunk == batch.chunk => buffer,
-                    _ => {
-                        let clock = Stopwatch::start();
-                        let bytes = self.staging.fill(stream, plan, &plan.chunks[batch.chunk]);
-                        stats.batch_time += clock.elapsed();
-                        stats.uploaded_bytes += bytes.len();
-                        uploaded
-                            .insert((batch.chunk, self.buffers.upload(gpu, batch.chunk, bytes)))
-                            .1
-                    }
-                };
-                let textures = batch.textures.iter().map(|source| self.textures.get(*source));
-                let extras =
-                    batch.extras(stream).map(|id| Some(self.textures.get(Source::Texture(id?))));
-                let draw = Draw {
-                    batch,
-                    instances,
-                    textures: &textures.collect::<SmallVec<[_; SLOTS]>>(),
-                    extras: &extras.collect::<SmallVec<[_; SLOTS]>>(),
-                    materials: &stream.materials,
-                    slabs: stream.slabs(batch.slabs),
-                    tint: inspection.tint(index).map(|tint| tint.to_vec4()),
-                };
-                encoder.draw(gpu, &mut self.programs, &mut self.buffers, draw, stats)
-            });
+        let (framebuffer, background) = self.textures.targets.open(gpu, stream, id, self.is_repeat);
+        // The debugger leaves alone all that outlasts the frame.
+        let is_shown = pass.root == PassId::VIEW;
+        if self.is_repeat && !is_shown || batches.is_empty() && background.is_none() {
+            return Ok(());
+        }
+        view.size = framebuffer.texture.size;
+        begin_pass(gpu, Some(framebuffer.pass), background);
+        let inspection = if is_shown {
+            Inspection { tinted: false, ..inspection }
+        } else {
+            Inspection::default()
+        };
+        let drawn = self.draw_batches(gpu, stream, batches, view, inspection, stats);
+        if let Destination::Readback(readback) = &pass.destination {
+            readback.fill(framebuffer.read(gpu));
+        }
+        drawn
+    }
+
+    /// Draws `batches`, and ends the pass that has just begun.
+    fn draw_batches(
+        &mut self,
+        gpu: &mut dyn RenderingBackend,
+        stream: &Stream,
+        batches: Range<usize>,
+        view: View,
+        inspection: Inspection,
+        stats: &mut Stats,
+    ) -> Result<()> {
+        let (plan, mut encoder) = (self.batcher.plan(), Encoder::new(view));
+        let drawn = batches.filter(|index| inspection.shows(*index)).try_for_each(|index| {
+            let batch = &plan.batches[index];
+            let instances = match self.uploaded {
+                Some((chunk, buffer)) if chunk == batch.chunk => buffer,
+                _ => {
+                    let clock = Stopwatch::start();
+                    let bytes = self.staging.fill(stream, plan, &plan.chunks[batch.chunk]);
+                    stats.batch_time += clock.elapsed();
+                    stats.uploaded_bytes += bytes.len();
+                    self.uploaded
+                        .insert((batch.chunk, self.buffers.upload(gpu, batch.chunk, bytes)))
+                        .1
+                }
+            };
+            let blank = GpuTexture { id: self.buffers.blank, size: [1; 2] };
+            let textures = batch
+                .textures
+                .iter()
+                .map(|source| self.textures.get(stream, *source).unwrap_or(blank));
+            let extras =
+                batch.extras(stream).map(|id| self.textures.get(stream, Source::Texture(id?)));
+            let draw = Draw {
+                extras: &extras.collect::<SmallVec<[_; SLOTS]>>(),
+                materials: &stream.materials,
+                batch,
+                instances,
+                textures: &textures.collect::<SmallVec<[_; SLOTS]>>(),
+                slabs: stream.slabs(batch.slabs),
+                tint: inspection.tint(index).map(|tint| tint.to_vec4()),
+            };
+            encoder.draw(gpu, &mut self.programs, &mut self.buffers, draw, stats)
+        });
         gpu.end_render_pass();
         drawn
     }
@@ -135,9 +188,12 @@ impl Stage {
         let (buffers, buffer_bytes) = self.buffers.usage();
         let (programs, pipelines) = self.programs.usage();
         let binding_sets = self.buffers.bindings.len();
+        let (surfaces, surface_bytes) = self.textures.targets.usage();
         Resources {
             textures,
             texture_bytes,
+            surfaces,
+            surface_bytes,
             buffers,
             buffer_bytes,
             programs,
@@ -145,4 +201,13 @@ impl Stage {
             binding_sets,
         }
     }
+}
+
+/// Begins to draw to a framebuffer or the window, over `background` or else over what it holds.
+fn begin_pass(gpu: &mut dyn RenderingBackend, pass: Option<RenderPass>, background: Option<Color>) {
+    let action = background.map_or(PassAction::Nothing, |color| {
+        let [r, g, b, a] = color.to_rgba8().map(|channel| f32::from(channel) / 255.0);
+        PassAction::Clear { color: Some((r * a, g * a, b * a, a)), depth: None, stencil: None }
+    });
+    gpu.begin_pass(pass, action);
 }

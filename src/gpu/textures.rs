@@ -7,10 +7,11 @@ use miniquad::{
 };
 use smallvec::SmallVec;
 
+use super::targets::Targets;
 use crate::assets::{Filter, Owner, Sampler, Snapshot, Wrap};
 use crate::batch::{Atlas, PAGE_SIDE, Patch, Plan, Source};
 use crate::math::PixelRect;
-use crate::stream::{FrameTexture, Stream};
+use crate::stream::Stream;
 
 /// Uploads go in bands of about this many bytes, so the scratch memory stays small.
 const BAND_BYTES: u32 = 1 << 18;
@@ -24,25 +25,13 @@ pub(super) struct GpuTexture {
 
 impl GpuTexture {
     /// Its texels are undefined.
-    pub fn new(
-        gpu: &mut dyn RenderingBackend,
-        access: TextureAccess,
-        size: [u32; 2],
-        sampler: Sampler,
-    ) -> Self {
-        let filter = match sampler.filter {
-            Filter::Linear => FilterMode::Linear,
-            Filter::Nearest => FilterMode::Nearest,
-        };
+    pub fn new(gpu: &mut dyn RenderingBackend, size: [u32; 2], sampler: Sampler) -> Self {
+        let (filter, wrap) = modes(sampler);
         let params = TextureParams {
             format: TextureFormat::RGBA8,
             width: size[0],
             height: size[1],
-            wrap: match sampler.wrap {
-                Wrap::Clamp => TextureWrap::Clamp,
-                Wrap::Repeat => TextureWrap::Repeat,
-                Wrap::Mirror => TextureWrap::Mirror,
-            },
+            wrap,
             mag_filter: filter,
             min_filter: if sampler.mipmaps { FilterMode::Linear } else { filter },
             mipmap_filter: if sampler.mipmaps {
@@ -53,8 +42,28 @@ impl GpuTexture {
             allocate_mipmaps: sampler.mipmaps,
             ..TextureParams::default()
         };
-        Self { id: gpu.new_texture(access, TextureSource::Empty, params), size }
+        Self { id: gpu.new_texture(TextureAccess::Static, TextureSource::Empty, params), size }
     }
+
+    /// Changes the filter and the wrap of a texture without mipmaps.
+    pub fn set_sampler(self, gpu: &mut dyn RenderingBackend, sampler: Sampler) {
+        let (filter, wrap) = modes(sampler);
+        gpu.texture_set_filter(self.id, filter, MipmapFilterMode::None);
+        gpu.texture_set_wrap(self.id, wrap, wrap);
+    }
+}
+
+fn modes(sampler: Sampler) -> (FilterMode, TextureWrap) {
+    let filter = match sampler.filter {
+        Filter::Linear => FilterMode::Linear,
+        Filter::Nearest => FilterMode::Nearest,
+    };
+    let wrap = match sampler.wrap {
+        Wrap::Clamp => TextureWrap::Clamp,
+        Wrap::Repeat => TextureWrap::Repeat,
+        Wrap::Mirror => TextureWrap::Mirror,
+    };
+    (filter, wrap)
 }
 
 struct Resident {
@@ -73,6 +82,7 @@ pub(super) struct Textures {
     pages: Vec<Option<GpuTexture>>,
     /// The resident for each of the frame's textures that a batch samples directly.
     resolved: Vec<Option<GpuTexture>>,
+    pub targets: Targets,
     frame: u64,
     scratch: Vec<u8>,
     uploaded: usize,
@@ -88,10 +98,9 @@ impl Textures {
     ) -> usize {
         for &Patch { texture, page, origin, held } in &plan.patches {
             self.pages.resize(self.pages.len().max(page + 1), None);
-            let page = *self.pages[page].get_or_insert_with(|| {
-                GpuTexture::new(gpu, TextureAccess::Static, [PAGE_SIDE; 2], Sampler::default())
-            });
-            let snapshot = &stream.textures[texture].snapshot;
+            let page = *self.pages[page]
+                .get_or_insert_with(|| GpuTexture::new(gpu, [PAGE_SIDE; 2], Sampler::default()));
+            let Some(snapshot) = stream.textures[texture].snapshot() else { continue };
             for region in snapshot.changes_since(held) {
                 self.upload(gpu, snapshot, region, page, origin);
             }
@@ -104,20 +113,22 @@ impl Textures {
             if let Source::Texture(id) = source
                 && self.resolved[id.0 as usize].is_none()
             {
-                self.resolved[id.0 as usize] = Some(self.resident(gpu, &stream.textures[id]));
+                let texture = &stream.textures[id];
+                self.resolved[id.0 as usize] =
+                    texture.snapshot().map(|it| self.resident(gpu, it, &texture.sampler));
             }
         }
         std::mem::take(&mut self.uploaded)
     }
 
-    /// A source of the plan that was last prepared.
+    /// A source of the plan that was last prepared. None if it has no place on the GPU.
     #[inline]
-    pub fn get(&self, source: Source) -> GpuTexture {
-        let texture = match source {
-            Source::Texture(id) => self.resolved[id.0 as usize],
+    pub fn get(&self, stream: &Stream, source: Source) -> Option<GpuTexture> {
+        match source {
+            Source::Texture(id) => self.resolved[id.0 as usize]
+                .or_else(|| Some(self.targets.drawn(stream.textures[id].pass()?)?.texture)),
             Source::Page(page) => self.pages[page as usize],
-        };
-        texture.expect("the plan is prepared")
+        }
     }
 
     /// The number of textures, and their bytes.
@@ -133,15 +144,18 @@ impl Textures {
     }
 
     /// The GPU's copy of this version of the texture.
-    fn resident(&mut self, gpu: &mut dyn RenderingBackend, wanted: &FrameTexture) -> GpuTexture {
-        let FrameTexture { snapshot, sampler } = wanted;
+    fn resident(
+        &mut self,
+        gpu: &mut dyn RenderingBackend,
+        snapshot: &Snapshot,
+        sampler: &Sampler,
+    ) -> GpuTexture {
         let (frame, version) = (self.frame, Some(snapshot.version()));
         let residents = self.residents.entry((snapshot.id(), *sampler)).or_default();
         let index = (residents.iter().position(|resident| resident.version == version))
             .or_else(|| residents.iter().position(|resident| resident.drawn != frame))
             .unwrap_or_else(|| {
-                let texture =
-                    GpuTexture::new(gpu, TextureAccess::Static, snapshot.size(), *sampler);
+                let texture = GpuTexture::new(gpu, snapshot.size(), *sampler);
                 let owner = snapshot.owner.clone();
                 residents.push(Resident { texture, version: None, owner, drawn: frame });
                 residents.len() - 1
@@ -189,6 +203,7 @@ impl Textures {
                 gpu.delete_texture(page.id);
             }
         }
+        self.targets.sweep(gpu);
         let frame = self.frame;
         self.residents.retain(|_, residents| {
             let newest = residents.iter().map(|resident| resident.version).max().flatten();

@@ -1,6 +1,6 @@
-//! How a glyph's texels become colour.
+//! How a run's texels become colour.
 
-/// What the texels of a run's glyphs hold.
+/// What the texels of a run hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Ink {
     /// Coverage or colour, like any other texture.
@@ -12,6 +12,8 @@ pub(crate) enum Ink {
     Lcd { blended: Option<[u8; 4]> },
     /// Distances to the outline.
     Field(Field),
+    /// How much of the destination to keep, in their alpha.
+    Mask,
 }
 
 /// How a multi-channel signed distance field is read. Lengths are texels.

@@ -9,7 +9,7 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use glam::{Vec2, Vec4};
 
-use super::{CallSite, Problem, ProblemKind, Stream, TextureId};
+use super::{CallSite, PassId, Problem, ProblemKind, Stream, TextureId};
 use crate::assets::material::{Code, MAX_TEXTURES, Material, Shader};
 
 /// What follows each record of a batch whose shader needs more of its [`State`](super::State).
@@ -139,20 +139,23 @@ impl Index<MaterialId> for FrameMaterials {
 }
 
 impl Stream {
-    /// An id for `material` on a surface of this logical `size` and `scale`; none if the frame is
-    /// full.
+    /// An id for `material` in the pass `within`, on a surface of this logical `size` and `scale`.
     pub fn intern_material(
         &mut self,
         material: &Material,
+        within: PassId,
         (size, scale): (Vec2, f32),
         site: CallSite,
-    ) -> Option<MaterialId> {
+    ) -> Result<MaterialId, ProblemKind> {
         if self.is_full() {
-            return None;
+            return Err(ProblemKind::FrameFull);
         }
-        let textures = (material.textures.each_ref()).map(|texture| {
-            texture.as_ref().map(|texture| self.textures.id(texture, texture.key()))
-        });
+        let mut textures = [None; MAX_TEXTURES];
+        for (id, texture) in textures.iter_mut().zip(&material.textures) {
+            if let Some(texture) = texture {
+                *id = Some(self.texture_id(texture, within, site).ok_or(ProblemKind::TargetInUse)?);
+            }
+        }
 
         let all = &mut self.materials;
         if let Some(mistake) = &material.mistake
@@ -172,6 +175,6 @@ impl Stream {
         let new =
             FrameMaterial { shader, values: 0..0, textures, setting, margin: material.margin };
         let index = all.intern(new, &material.values) as u32;
-        Some(MaterialId { index, displaces: code.has_vertex })
+        Ok(MaterialId { index, displaces: code.has_vertex })
     }
 }

@@ -2,6 +2,7 @@
 
 mod ink;
 mod material;
+mod passes;
 mod problem;
 mod reason;
 mod record;
@@ -18,19 +19,20 @@ use glam::Vec4;
 
 pub(crate) use ink::{Field, Ink};
 pub(crate) use material::{FrameMaterials, MaterialId, Tail};
+pub(crate) use passes::{Destination, Pass, PassId, Passes};
 pub(crate) use problem::{MAX_SCOPE_DEPTH, Tally};
 pub use problem::{Problem, ProblemKind};
 pub use reason::{Breaks, Reason, Reasons};
 pub(crate) use record::{Angle, Clipped, Kind, Meta, Quad, Wide};
-pub use report::{BatchClip, BatchReport, BatchTexture, FrameReport};
+pub use report::{BatchClip, BatchReport, BatchSurface, BatchTexture, FrameReport};
 pub(crate) use run::{CallSite, Command, Run, TextureId};
 pub use state::Blend;
 pub(crate) use state::{Clip, Layer, Order, Slab, Slabs, State, StateId};
 pub use stats::{AtlasUse, Resources, Stats};
 pub(crate) use stopwatch::Stopwatch;
-pub(crate) use textures::{FrameTexture, FrameTextures};
+pub(crate) use textures::{FrameTexture, FrameTextures, Pixels};
 
-use crate::assets::Texture;
+use crate::assets::{Sampler, Texture};
 use crate::math::{Color, PixelRect};
 
 /// What a draw must match to extend the last run.
@@ -70,12 +72,7 @@ pub(crate) struct Stream {
     /// Some state has a layer or an order, so the runs may need sorting.
     pub is_layered: bool,
 
-    /// The size of the view in device pixels.
-    pub pixels: [u32; 2],
-    /// What the view holds before the first run.
-    pub background: Color,
-    /// No `clear` has left any part of the view transparent.
-    pub is_opaque: bool,
+    pub passes: Passes,
     pub tally: Tally,
     started: Stopwatch,
     pub record_time: Duration,
@@ -90,6 +87,8 @@ impl Stream {
     pub const MAX_BYTES: usize = 1 << 30;
 
     pub fn new() -> Self {
+        let mut passes = Passes::default();
+        passes.reset([0; 2]);
         Self {
             quads: Vec::new(),
             wides: Vec::new(),
@@ -103,9 +102,7 @@ impl Stream {
             ends_with_call: false,
             is_in_call: false,
             is_layered: false,
-            pixels: [0; 2],
-            background: Color::BLACK,
-            is_opaque: true,
+            passes,
             tally: Tally::default(),
             started: Stopwatch::start(),
             record_time: Duration::ZERO,
@@ -117,30 +114,81 @@ impl Stream {
 
     /// Empties the stream for a frame of this size.
     pub fn reset(&mut self, pixels: [u32; 2], split_calls: bool) {
-        self.clear(Color::BLACK);
+        self.passes.reset(pixels);
+        self.clear(PassId::VIEW, Color::BLACK);
         self.release();
         self.is_layered = false;
         self.slabs.clear();
         self.states.clear();
-        let clip = Clip { rect: PixelRect::of_size(pixels), slabs: Slabs::default() };
-        self.states.push(State { clip, ..State::default() });
+        self.states.push(State::root(PassId::VIEW, PixelRect::of_size(pixels)));
         self.tally.reset();
         #[cfg(feature = "paths")]
         if let Some(paths) = &mut self.paths {
             paths.begin_frame();
         }
-        (self.pixels, self.split_calls, self.started) = (pixels, split_calls, Stopwatch::start());
+        (self.split_calls, self.started) = (split_calls, Stopwatch::start());
     }
 
-    /// Discards every draw so far.
-    pub fn clear(&mut self, background: Color) {
-        self.quads.clear();
-        self.wides.clear();
-        self.runs.clear();
-        self.open = RunKey::CLOSED;
-        self.background = background;
-        self.is_opaque = background.a >= 1.0;
-        self.tally.commands = 0;
+    /// Discards every draw so far to `pass`.
+    pub fn clear(&mut self, pass: PassId, background: Color) {
+        if self.passes.len() == 1 {
+            self.quads.clear();
+            self.wides.clear();
+            self.runs.clear();
+            self.tally.commands = 0;
+        }
+        self.end_run();
+        self.passes[pass].clear(background, self.runs.len());
+    }
+
+    /// The size of the view in device pixels.
+    pub fn pixels(&self) -> [u32; 2] {
+        self.passes[PassId::VIEW].pixels
+    }
+
+    /// The id of `texture` as it is now, for a draw to the pass `within`. None if it is a target that the draw is inside of.
+    #[inline]
+    pub fn texture_id(
+        &mut self,
+        texture: &Texture,
+        within: PassId,
+        site: CallSite,
+    ) -> Option<TextureId> {
+        match texture.texels().target_format() {
+            None => Some(self.textures.id(texture, texture.key())),
+            Some(_) => self.target_id(texture, within, site),
+        }
+    }
+
+    #[inline(never)]
+    fn target_id(&mut self, target: &Texture, within: PassId, site: CallSite) -> Option<TextureId> {
+        let version = self.passes.version_to_read(target, within, site)?;
+        self.passes.note_read(within, version, target.sampler());
+        Some(self.textures.drawn(version, target.sampler()))
+    }
+
+    /// Records a call that draws `quad` with the pixels of `pass`, and gives the index of its run.
+    pub fn push_pass(
+        &mut self,
+        state: State,
+        pass: PassId,
+        quad: Quad,
+        site: CallSite,
+    ) -> Option<usize> {
+        self.end_run();
+        let key = RunKey::new(self.intern(state)?, Command::Rect, None);
+        self.make_room(key, None, 1, site).then(|| {
+            let (run, sampler) = (self.runs.len() - 1, Sampler::default());
+            self.passes.note_read(state.pass, pass, sampler);
+            self.runs[run].texture = Some(self.textures.drawn(pass, sampler));
+            if let Destination::Group(group) = &mut self.passes[pass].destination {
+                group.composites.push(run);
+            }
+            self.quads.push(quad);
+            self.end_call();
+            self.end_run();
+            run
+        })
     }
 
     /// Ends the frame.
@@ -185,9 +233,16 @@ impl Stream {
             return false;
         }
         if key != self.open {
-            self.close_run();
             let RunKey { state, command, .. } = key;
-            let texture = texture.map(|texture| self.textures.id(texture, key.texture));
+            let within = self.state(state).pass;
+            let texture = match texture.map(|texture| self.texture_id(texture, within, site)) {
+                Some(None) => {
+                    self.tally.skip(ProblemKind::TargetInUse, site);
+                    return false;
+                }
+                texture => texture.flatten(),
+            };
+            self.close_run();
             let (first, continues_call) = (first as u32, self.is_in_call);
             self.runs.push(Run { state, texture, command, continues_call, first, count: 0, site });
             self.open = key;
@@ -243,10 +298,11 @@ impl Stream {
         true
     }
 
-    fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         let records = size_of_val(&self.quads[..]) + size_of_val(&self.wides[..]);
         let scopes = size_of_val(&self.states[..]) + size_of_val(&self.slabs[..]);
-        records + scopes + self.materials.bytes() + size_of_val(&self.runs[..]) >= Self::MAX_BYTES
+        let others = self.materials.bytes() + self.passes.len() * size_of::<Pass>();
+        records + scopes + others + size_of_val(&self.runs[..]) >= Self::MAX_BYTES
     }
 
     pub fn state(&self, id: StateId) -> &State {

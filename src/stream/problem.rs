@@ -22,13 +22,15 @@ pub enum ProblemKind {
     UnsuitedPaint,
     /// The texture is wider or higher than this GPU allows.
     TextureTooLarge,
+    /// A render target was drawn, or opened again, from inside its own scope.
+    TargetInUse,
     /// The text's size is not above zero, or is past the limit.
     TextSize,
     /// The frame's glyphs would take the glyph atlas more than 512 MiB past its budget.
     TooManyGlyphs,
     /// Scopes, or clips at different angles, are nested past the limit.
     TooDeep,
-    /// The frame already holds as many instances as a frame may.
+    /// The frame's records, or its groups, already take as much memory as they may.
     FrameFull,
     /// A material was given a uniform of the wrong name or type, and is drawn without that value.
     /// [`Material::error`](crate::Material::error) says which.
@@ -60,6 +62,7 @@ impl fmt::Display for ProblemKind {
             Self::TooComplex => f.write_str("the path has too many points, dashes or crossings"),
             Self::UnsuitedPaint => f.write_str("a polygon or path cannot have a corner radius"),
             Self::TextureTooLarge => f.write_str("the texture is larger than this GPU allows"),
+            Self::TargetInUse => f.write_str("a render target cannot be used inside its own scope"),
             Self::TextSize => f.write_str("the text size is zero, negative, NaN or too large"),
             Self::TooManyGlyphs => f.write_str("the frame has too many different large glyphs"),
             Self::Uniform => f.write_str("a uniform has the wrong name or type"),
@@ -70,7 +73,11 @@ impl fmt::Display for ProblemKind {
                 Slab::MAX_NESTED / 2
             ),
             Self::FrameFull => {
-                write!(f, "the frame's draws already take {} MiB", Stream::MAX_BYTES >> 20)
+                write!(
+                    f,
+                    "the frame's draws or groups already take {} MiB",
+                    Stream::MAX_BYTES >> 20
+                )
             }
         }
     }

@@ -26,6 +26,8 @@ pub enum Reason {
     /// comes with the reasons why the last batch would not. Alone, it means that LCD text
     /// overlaps other LCD text in the batch.
     Overlap,
+    /// The batch is the first on another surface: a target, a group or the view.
+    Surface,
     /// The chunk of instances is full.
     ChunkFull,
     /// Batching is off, and this is the next call.
@@ -33,7 +35,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    const ALL: [Self; 11] = [
+    const ALL: [Self; 12] = [
         Self::Clip,
         Self::Material,
         Self::CommandType,
@@ -43,6 +45,7 @@ impl Reason {
         Self::Texture,
         Self::SlotsFull,
         Self::Overlap,
+        Self::Surface,
         Self::ChunkFull,
         Self::BatchingOff,
     ];
@@ -60,6 +63,7 @@ impl fmt::Display for Reason {
             Self::Texture => "texture",
             Self::SlotsFull => "texture slots full",
             Self::Overlap => "overlap",
+            Self::Surface => "surface",
             Self::ChunkFull => "chunk full",
             Self::BatchingOff => "batching off",
         })
@@ -76,7 +80,7 @@ impl Reasons {
         self.0 & Self::from(reason).0 != 0
     }
 
-    /// Whether there is none, as for the first batch of a pass.
+    /// Whether there is none, as for the first batch of a frame.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }

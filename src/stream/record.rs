@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use crate::assets::{Filter, Sampler, Wrap};
-use crate::math::edges;
+use crate::math::{PixelRect, edges};
 
 /// What a record draws. The order matters to the shaders: textured kinds first, shapes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,6 +119,12 @@ impl Quad {
     pub fn lengths(first: f32, second: f32) -> [u16; 4] {
         let [a, b] = [first, second].map(|length| (length * 65_536.0) as i32);
         [(a >> 16) as u16, a as u16, (b >> 16) as u16, b as u16]
+    }
+
+    /// The same sprite, over `area`, with one texel on each pixel from its texture's corner on.
+    pub fn showing(self, area: PixelRect) -> Self {
+        let data = [0, 0, area.width() as u16, area.height() as u16];
+        Self { rect: area.edges().into(), data, ..self }
     }
 
     /// A box that holds every pixel centre that the record can change.

@@ -44,6 +44,8 @@ pub struct BatchReport {
     /// The call that began it. Places are only recorded where the state or texture changes, so
     /// if the batch begins inside a row of calls that share both, it is the row's first call.
     pub location: &'static Location<'static>,
+    /// What it draws to.
+    pub surface: BatchSurface,
     /// How many instances it draws.
     pub instances: usize,
     /// The size of each instance's record.
@@ -67,6 +69,18 @@ impl BatchReport {
     pub fn textures(&self) -> &[BatchTexture] {
         &self.textures
     }
+}
+
+/// What a batch draws to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BatchSurface {
+    /// The window, or the picture of a `Headless`.
+    View,
+    /// A render target.
+    Target,
+    /// The temporary surface of a group or a mask.
+    Group,
 }
 
 /// How a batch is clipped.
@@ -103,6 +117,8 @@ pub enum BatchTexture {
     AtlasPage(u32),
     /// A page of the glyph atlas.
     GlyphPage,
+    /// A render target or a group, of this width and height.
+    Surface([u16; 2]),
 }
 
 impl fmt::Display for BatchTexture {
@@ -119,6 +135,7 @@ impl fmt::Display for BatchTexture {
                 f.write_str(")")
             }
             Self::AtlasPage(page) => write!(f, "atlas page {page}"),
+            Self::Surface([width, height]) => write!(f, "surface ({width}x{height})"),
             Self::GlyphPage => f.write_str("glyphs"),
         }
     }
@@ -126,6 +143,9 @@ impl fmt::Display for BatchTexture {
 
 impl fmt::Display for BatchReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.surface != BatchSurface::View {
+            write!(f, "to a {:?}, ", self.surface)?;
+        }
         write!(f, "{:?}, {} B records", self.blend, self.record_bytes)?;
         if let Some(material) = self.material {
             write!(f, ", material {material}")?;

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
-use super::{Ink, MaterialId, Tail};
+use super::{Ink, MaterialId, PassId, Tail};
 use crate::math::PixelRect;
 
 /// How a draw's colour combines with what is already there.
@@ -102,6 +102,7 @@ pub(crate) enum Order {
 /// The state of the scopes that a run was drawn in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct State {
+    pub pass: PassId,
     pub clip: Clip,
     pub blend: Blend,
     pub ink: Ink,
@@ -119,6 +120,7 @@ pub(crate) struct State {
 impl Default for State {
     fn default() -> Self {
         Self {
+            pass: PassId::VIEW,
             clip: Clip::default(),
             blend: Blend::default(),
             ink: Ink::default(),
@@ -148,6 +150,13 @@ impl State {
     #[inline]
     pub fn is_displaced(&self) -> bool {
         self.material.is_some_and(|material| material.displaces)
+    }
+}
+
+impl State {
+    /// The state outside all scopes of `pass`, which holds `area`.
+    pub fn root(pass: PassId, area: PixelRect) -> Self {
+        Self { pass, clip: Clip { rect: area, slabs: Slabs::default() }, ..Self::default() }
     }
 }
 

@@ -77,6 +77,10 @@ pub struct Resources {
     pub textures: usize,
     /// Their size, mipmaps included.
     pub texture_bytes: usize,
+    /// Render targets, and the pooled surfaces of groups.
+    pub surfaces: usize,
+    /// Their size.
+    pub surface_bytes: usize,
     /// Instance buffers.
     pub buffers: usize,
     /// Their size.
@@ -109,6 +113,7 @@ impl fmt::Display for AtlasUse {
 impl fmt::Display for Resources {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "textures: {} ({} KiB), ", self.textures, self.texture_bytes.div_ceil(1024))?;
+        write!(f, "surfaces: {} ({} KiB), ", self.surfaces, self.surface_bytes.div_ceil(1024))?;
         write!(f, "buffers: {} ({} KiB), ", self.buffers, self.buffer_bytes.div_ceil(1024))?;
         write!(f, "programs: {}, pipelines: {}", self.programs, self.pipelines)
     }

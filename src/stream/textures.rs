@@ -2,13 +2,29 @@ use std::ops::Index;
 
 use foldhash::HashMap;
 
-use super::TextureId;
+use super::{PassId, TextureId};
 use crate::assets::{Sampler, Snapshot, Texture};
 
 /// A texture as it was when the frame drew it.
 pub(crate) struct FrameTexture {
-    pub snapshot: Snapshot,
+    pub pixels: Pixels,
     pub sampler: Sampler,
+}
+
+/// Where a texture's pixels come from.
+pub(crate) enum Pixels {
+    Uploaded(Snapshot),
+    Drawn(PassId),
+}
+
+impl FrameTexture {
+    pub fn snapshot(&self) -> Option<&Snapshot> {
+        if let Pixels::Uploaded(snapshot) = &self.pixels { Some(snapshot) } else { None }
+    }
+
+    pub fn pass(&self) -> Option<PassId> {
+        if let Pixels::Drawn(pass) = self.pixels { Some(pass) } else { None }
+    }
 }
 
 /// The textures of one frame. Each is locked and counted once, however often it is drawn.
@@ -16,13 +32,13 @@ pub(crate) struct FrameTexture {
 pub(crate) struct FrameTextures {
     ids: HashMap<u64, TextureId>,
     /// Atlas pages have no snapshot until the frame ends: they are still being filled.
-    entries: Vec<(Texture, Option<FrameTexture>)>,
+    entries: Vec<(Option<Texture>, Option<FrameTexture>)>,
 }
 
 impl FrameTextures {
-    /// The id of `texture`, whose current key is `key`.
+    /// The id of `texture`, which is no target's, and whose current key is `key`.
     #[inline]
-    pub fn id(&mut self, texture: &Texture, key: u64) -> TextureId {
+    pub(super) fn id(&mut self, texture: &Texture, key: u64) -> TextureId {
         match self.ids.get(&key) {
             Some(id) => *id,
             None => self.add(texture, key),
@@ -33,15 +49,24 @@ impl FrameTextures {
     fn add(&mut self, texture: &Texture, key: u64) -> TextureId {
         let id = TextureId(self.entries.len() as u32);
         let frozen = (!texture.texels().is_page()).then(|| freeze(texture));
-        self.entries.push((texture.clone(), frozen));
+        self.entries.push((Some(texture.clone()), frozen));
         self.ids.insert(key, id);
         id
     }
 
+    /// The id of what `pass` draws.
+    pub(super) fn drawn(&mut self, pass: PassId, sampler: Sampler) -> TextureId {
+        let key = 1 << 63 | u64::from(pass.0) << 8 | sampler.bits();
+        *self.ids.entry(key).or_insert_with(|| {
+            self.entries.push((None, Some(FrameTexture { pixels: Pixels::Drawn(pass), sampler })));
+            TextureId(self.entries.len() as u32 - 1)
+        })
+    }
+
     /// Takes the snapshots that waited for the end of the frame.
     pub fn seal(&mut self) {
-        for (texture, frozen) in &mut self.entries {
-            frozen.get_or_insert_with(|| freeze(texture));
+        for (texture, frozen) in self.entries.iter_mut().filter(|entry| entry.1.is_none()) {
+            *frozen = texture.as_ref().map(freeze);
         }
     }
 
@@ -60,7 +85,7 @@ impl FrameTextures {
 }
 
 fn freeze(texture: &Texture) -> FrameTexture {
-    FrameTexture { snapshot: texture.snapshot(), sampler: texture.sampler() }
+    FrameTexture { pixels: Pixels::Uploaded(texture.snapshot()), sampler: texture.sampler() }
 }
 
 impl Index<TextureId> for FrameTextures {

@@ -205,8 +205,9 @@ impl<'a> Writer<'a> {
     pub fn edges(&self) -> Edges {
         let suits_lcd = || {
             let blends = !matches!(self.scope.state.blend, Blend::Multiply | Blend::Replace);
+            let is_opaque = self.stream.passes[self.scope.state.pass].is_opaque;
             let blends = blends && self.scope.state.material.is_none();
-            blends && self.stream.is_opaque && self.scope.transform.zoom.is_some()
+            blends && is_opaque && self.scope.transform.zoom.is_some()
         };
         match self.look.rendering {
             TextRendering::Pixel => Edges::Hard,

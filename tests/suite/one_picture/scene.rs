@@ -13,6 +13,8 @@ pub struct Assets {
     textures: Vec<Texture>,
     /// Written to in the middle of frames.
     changing: Texture,
+    /// Drawn into and drawn, in the middle of frames.
+    targets: [RenderTarget; 2],
 }
 
 impl Assets {
@@ -34,7 +36,9 @@ impl Assets {
                 .mipmaps(random.one_in(6))
                 .atlas(!random.one_in(8))
         });
-        Self { textures: textures.collect(), changing: Texture::new(pattern(6, 6)) }
+        let targets = [TargetFormat::Rgba8, TargetFormat::Rgba16Float]
+            .map(|format| RenderTarget::with_format(90, 70, format).unwrap());
+        Self { targets, textures: textures.collect(), changing: Texture::new(pattern(6, 6)) }
     }
 }
 
@@ -57,12 +61,15 @@ impl<'a> Scene<'a> {
         } else {
             Color::TRANSPARENT
         });
+        assets.targets.iter().for_each(|target| canvas.target(target).clear(Color::TRANSPARENT));
         scene.items(canvas, 60, 0);
     }
 
     fn items(&mut self, canvas: &mut Canvas, count: u32, depth: u32) {
         for _ in 0..count {
-            if depth < 4 && self.random.one_in(3) {
+            if depth == 0 && self.random.one_in(20) {
+                self.through_target(canvas);
+            } else if depth < 4 && self.random.one_in(3) {
                 let count = 1 + self.random.below(5);
                 let scope = self.scope(canvas);
                 self.items(scope, count, depth + 1);
@@ -76,8 +83,32 @@ impl<'a> Scene<'a> {
         }
     }
 
+    /// Draws into one target, perhaps the other among the rest, and then draws it.
+    fn through_target(&mut self, canvas: &mut Canvas) {
+        let index = self.random.below(2) as usize;
+        let [target, other] = [index, 1 - index].map(|index| &self.assets.targets[index]);
+        let inside = canvas.target(target);
+        self.items(inside, 4, 1);
+        let kind = 5 * self.random.below(2);
+        self.command(inside, kind, other.texture());
+        canvas.draw_sprite(target.texture(), Sprite::at(self.point()).tint(self.color()));
+    }
+
+    fn group<'c>(&mut self, canvas: &'c mut Canvas) -> &'c mut Canvas {
+        let (at, color) = (self.point(), self.color());
+        let mask = |mask: &mut Canvas| mask.draw_circle(at, 60.0, color);
+        match self.random.below(4) {
+            0 => canvas.mask(mask),
+            1 => canvas.draw_and_mask(mask),
+            _ => canvas.group(color.a),
+        }
+    }
+
     fn scope<'c>(&mut self, canvas: &'c mut Canvas) -> &'c mut Canvas {
         use Blend::*;
+        if self.random.one_in(12) {
+            return self.group(canvas);
+        }
         match self.random.below(if self.is_layered { 9 } else { 6 }) {
             0 | 2 => canvas.clip(Rect::from_center(self.point(), self.random.point(SIZE))),
             1 | 3 => canvas.transform(self.transform()),

@@ -1,0 +1,198 @@
+//! Parts a frame's runs by the pass that they draw to, and puts the passes in order.
+
+use std::ops::Range;
+
+use glam::Vec4;
+
+use super::order::Sorter;
+use super::plan::{Plan, Step};
+use crate::math::{PixelRect, edges};
+use crate::stream::{Destination, Ink, PassId, ProblemKind, Run, Stream};
+use crate::{Error, ErrorKind};
+
+/// The groups and copies of targets of one frame may take this much of the GPU's memory.
+const MAX_TEMPORARY_BYTES: usize = 1 << 30;
+
+/// What is known of one pass.
+#[derive(Clone, Default)]
+struct Share {
+    /// In `by_pass`.
+    runs: Range<usize>,
+    is_drawn: bool,
+    /// The group of the same root that is drawn after it; for a root, the first one.
+    next_group: Option<PassId>,
+    step: usize,
+    last_read: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Scheduler {
+    sorter: Sorter,
+    shares: Vec<Share>,
+    recorded: Vec<Run>,
+    by_pass: Vec<Run>,
+    scheduled: Vec<Run>,
+}
+
+impl Scheduler {
+    /// Leaves the stream's runs in the order that they are drawn in, and a step in `plan` for each
+    /// pass. No surface may be larger than `max_side`.
+    pub fn arrange(&mut self, stream: &mut Stream, plan: &mut Plan, max_side: u32) {
+        if stream.passes.len() == 1 {
+            self.sorter.sort(stream);
+            return plan.steps.push(Step::new(PassId::VIEW, 0..stream.runs.len()));
+        }
+        std::mem::swap(&mut self.recorded, &mut stream.runs);
+        self.part(stream);
+        self.fit_groups(stream);
+        self.choose(stream, max_side);
+
+        self.scheduled.clear();
+        for root in stream.passes.roots() {
+            let groups = std::iter::successors(self.next_group(root), |id| self.next_group(*id));
+            let passes = groups.chain([root]).filter(|id| self.shares[id.index()].is_drawn);
+            plan.steps.extend(passes.map(|pass| Step::new(pass, 0..0)));
+        }
+        for (index, step) in plan.steps.iter_mut().enumerate() {
+            let share = &mut self.shares[step.pass.index()];
+            (share.step, share.last_read) = (index, index);
+            step.runs = self.schedule(stream, step.pass);
+        }
+        std::mem::swap(&mut self.scheduled, &mut stream.runs);
+
+        for (reader, read) in &stream.passes.reads {
+            let step = self.shares[reader.index()].step;
+            let last = &mut self.shares[read.index()].last_read;
+            *last = step.max(*last);
+        }
+        let last_read = |step: &Step| (self.shares[step.pass.index()].last_read, step.pass);
+        plan.last_reads.extend(plan.steps.iter().map(last_read));
+        plan.last_reads.sort_unstable_by_key(|(step, _)| *step);
+    }
+
+    fn next_group(&self, id: PassId) -> Option<PassId> {
+        self.shares[id.index()].next_group
+    }
+
+    /// The pass of the recorded run with this index, unless a `clear` discarded the run.
+    fn pass_of(&self, stream: &Stream, index: usize) -> Option<PassId> {
+        let state = stream.state(self.recorded[index].state);
+        let is_kept = index >= stream.passes[state.pass].first_run || state.ink == Ink::Mask;
+        is_kept.then_some(state.pass)
+    }
+
+    /// A stable counting sort by pass. A mask is left out, to be drawn last.
+    fn part(&mut self, stream: &Stream) {
+        self.shares.clear();
+        self.shares.resize(stream.passes.len(), Share::default());
+        self.by_pass.clone_from(&self.recorded);
+        for is_counted in [false, true] {
+            for (index, run) in self.recorded.iter().enumerate() {
+                let is_mask = stream.state(run.state).ink == Ink::Mask;
+                let Some(pass) = self.pass_of(stream, index).filter(|_| !is_mask) else { continue };
+                let runs = &mut self.shares[pass.index()].runs;
+                if is_counted {
+                    self.by_pass[runs.end] = *run;
+                }
+                runs.end += 1;
+            }
+            let mut total = 0;
+            for share in self.shares.iter_mut().filter(|_| !is_counted) {
+                total += std::mem::replace(&mut share.runs, total..total).end;
+            }
+        }
+    }
+
+    /// Shrinks each group to what it holds, and places the sprites that draw it. Those inside a
+    /// group were opened after it.
+    fn fit_groups(&mut self, stream: &mut Stream) {
+        for id in stream.passes.ids().rev() {
+            let pass = &stream.passes[id];
+            let Some(group) = pass.group() else { continue };
+            let runs = &self.by_pass[self.shares[id.index()].runs.clone()];
+            let ink = runs.iter().filter_map(|run| ink(stream, run)).reduce(PixelRect::union);
+            let grown = ink.map(|ink| PixelRect::around(edges::grow(ink.edges(), group.margin)));
+            let is_filled = pass.background.is_some_and(|color| color.a > 0.0);
+            let mut area =
+                if is_filled { pass.area } else { pass.area.intersect(grown.unwrap_or_default()) };
+            if let Some(mask) = group.mask {
+                area = area.intersect(self::ink(stream, &self.recorded[mask]).unwrap_or_default());
+            }
+            let area = if area.is_empty() { PixelRect::default() } else { area };
+            for run in &group.composites {
+                let quad = &mut stream.quads[self.recorded[*run].first as usize];
+                *quad = quad.showing(area);
+            }
+            stream.passes[id].area = area;
+        }
+    }
+
+    /// Decides which passes are drawn, and chains each root's groups from the last to the first.
+    fn choose(&mut self, stream: &mut Stream, max_side: u32) {
+        let mut bytes = 0;
+        for id in stream.passes.ids() {
+            let pass = &stream.passes[id];
+            let is_shown = |run: &usize| {
+                self.pass_of(stream, *run).is_some_and(|pass| self.shares[pass.index()].is_drawn)
+            };
+            if pass.area.is_empty()
+                || pass.group().is_some_and(|it| !it.composites.iter().any(is_shown))
+            {
+                continue;
+            }
+            let [width, height] = pass.size();
+            if pass.is_temporary() {
+                bytes += width as usize * height as usize * pass.format.texel_bytes();
+            }
+            let problem = match id {
+                PassId::VIEW => None,
+                _ if width.max(height) > max_side => Some(ProblemKind::TextureTooLarge),
+                _ => (pass.is_temporary() && bytes > MAX_TEMPORARY_BYTES)
+                    .then_some(ProblemKind::FrameFull),
+            };
+            self.shares[id.index()].is_drawn = problem.is_none();
+            if pass.root != id {
+                self.shares[id.index()].next_group =
+                    self.shares[pass.root.index()].next_group.replace(id);
+            }
+            if let Some(problem) = problem {
+                if let Destination::Readback(readback) = &pass.destination {
+                    readback.fill(Err(Error::new(ErrorKind::TooLarge, problem.to_string())));
+                }
+                stream.tally.skip(problem, pass.site);
+            }
+        }
+    }
+
+    /// Appends the runs of `pass`, sorted, and tells where they went.
+    fn schedule(&mut self, stream: &mut Stream, pass: PassId) -> Range<usize> {
+        let first = self.scheduled.len();
+        let Stream { runs, textures, passes, .. } = &mut *stream;
+        let is_drawable = |run: &&Run| {
+            let read = run.texture.and_then(|id| textures[id].pass());
+            run.count > 0 && read.is_none_or(|read| self.shares[read.index()].is_drawn)
+        };
+        let mask = passes[pass].group().and_then(|group| group.mask).map(|run| self.recorded[run]);
+        runs.clear();
+        // Without its mask, nothing of a group shows.
+        if mask.as_ref().is_none_or(|mask| is_drawable(&mask)) {
+            runs.extend(
+                self.by_pass[self.shares[pass.index()].runs.clone()].iter().filter(is_drawable),
+            );
+            self.sorter.sort(stream);
+            self.scheduled.extend(stream.runs.iter().chain(&mask));
+        }
+        first..self.scheduled.len()
+    }
+}
+
+/// The pixels that `run` can change, if any.
+fn ink(stream: &Stream, run: &Run) -> Option<PixelRect> {
+    let state = stream.state(run.state);
+    if state.is_displaced() {
+        return Some(state.clip.rect);
+    }
+    let boxes = run.records().map(|record| stream.bounds(run.command, record));
+    let bounds: Vec4 = boxes.reduce(edges::union)?;
+    Some(PixelRect::around(bounds).intersect(state.clip.rect)).filter(|ink| !ink.is_empty())
+}

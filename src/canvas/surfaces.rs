@@ -1,0 +1,191 @@
+//! The scopes that draw somewhere else: into a target, or into a group.
+
+use std::panic::Location;
+
+use super::{Canvas, Scope};
+use crate::assets::{Readback, RenderTarget};
+use crate::math::Color;
+use crate::stream::{
+    CallSite, Clip, Destination, Ink, Kind, Meta, PassId, ProblemKind, Quad, State, Stream,
+};
+use crate::{Error, ErrorKind};
+
+/// # Targets, groups and masks
+impl Canvas {
+    /// Draws into `target`, on top of what it holds, with one unit to a texel and free of every
+    /// enclosing scope.
+    ///
+    /// This can come anywhere in a frame: each draw of the target's texture shows what had been
+    /// drawn into it by then. Inside the scope, that texture cannot be drawn.
+    #[must_use = "a scope only affects draws on the canvas that it returns"]
+    #[track_caller]
+    pub fn target(&mut self, target: &RenderTarget) -> &mut Canvas {
+        let (within, site) = (self.scope.state.pass, Location::caller());
+        let stream = self.stream();
+        if stream.is_full() {
+            return self.enter_refused(ProblemKind::FrameFull, site);
+        }
+        let Some((pass, previous)) = stream.passes.version_to_draw(target.texture(), within, site)
+        else {
+            return self.enter_refused(ProblemKind::TargetInUse, site);
+        };
+        // The last run may show the version before.
+        stream.end_run();
+        if let Some(previous) = previous {
+            copy(stream, previous, pass, site);
+        }
+        let scope = Scope::root(stream, pass, 1.0);
+        self.enter_state(scope, scope.state, site)
+    }
+
+    /// Asks for the pixels that `target` holds at this point of the frame. They are ready when the
+    /// frame has ended, which then waits for the GPU. A float target's are clamped to 8 bits.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let (target, mut readback) = (RenderTarget::new(8, 8)?, None);
+    /// Headless::new(Config::new())?.render(|canvas| {
+    ///     canvas.target(&target).clear(Color::BLUE);
+    ///     readback = Some(canvas.read_back(&target));
+    /// })?;
+    /// let image = readback.and_then(|readback| readback.take()).expect("the frame has ended")?;
+    /// assert_eq!(image.pixel(0, 0), [0, 0, 255, 255]);
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn read_back(&mut self, target: &RenderTarget) -> Readback {
+        let (within, site, readback) = (self.scope.state.pass, Location::caller(), Readback::new());
+        let stream = self.stream();
+        match stream.passes.version_to_read(target.texture(), within, site) {
+            Some(version) => {
+                let pass = stream.passes.add_readback(
+                    readback.clone(),
+                    stream.passes[version].pixels,
+                    site,
+                );
+                copy(stream, version, pass, site);
+            }
+            None => {
+                let message = "a target cannot be read back inside its own scope";
+                readback.fill(Err(Error::new(ErrorKind::InvalidInput, message)));
+            }
+        }
+        readback
+    }
+
+    /// Draws into a temporary surface, which is then drawn here as one sprite with `opacity`. So
+    /// parts that overlap do not show through each other.
+    ///
+    /// The transform and the clip carry on inside. The layer, blend mode, material and lighting
+    /// apply to the group as a whole, and start afresh inside it.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// # fn frame(canvas: &mut Canvas) {
+    /// let ghost = canvas.group(0.5);
+    /// ghost.draw_circle(vec2(40.0, 30.0), 20.0, Color::WHITE);
+    /// ghost.draw_rect(Rect::new(20.0, 30.0, 40.0, 30.0), Color::WHITE);
+    /// # }
+    /// ```
+    #[must_use = "a scope only affects draws on the canvas that it returns"]
+    #[track_caller]
+    pub fn group(&mut self, opacity: f32) -> &mut Canvas {
+        let site = Location::caller();
+        if opacity.is_nan() {
+            return self.enter_refused(ProblemKind::NotFinite, site);
+        }
+        let group = self.add_group(site);
+        self.composite(group, opacity, site);
+        self.enter_group(group, site)
+    }
+
+    /// A [`group`](Self::group) that shows only as far as what `mask` draws is opaque. The mask
+    /// itself is not seen.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// # fn frame(canvas: &mut Canvas, photo: &Texture) {
+    /// let avatar = canvas.mask(|mask| mask.draw_circle(vec2(32.0, 32.0), 30.0, Color::WHITE));
+    /// avatar.draw_sprite(photo, Sprite::in_rect(Rect::new(0.0, 0.0, 64.0, 64.0)));
+    /// # }
+    /// ```
+    #[must_use = "a scope only affects draws on the canvas that it returns"]
+    #[track_caller]
+    pub fn mask(&mut self, mask: impl FnOnce(&mut Canvas)) -> &mut Canvas {
+        self.masked(mask, false, Location::caller())
+    }
+
+    /// As [`mask`](Self::mask), but the mask is drawn too, below what it masks.
+    #[must_use = "a scope only affects draws on the canvas that it returns"]
+    #[track_caller]
+    pub fn draw_and_mask(&mut self, mask: impl FnOnce(&mut Canvas)) -> &mut Canvas {
+        self.masked(mask, true, Location::caller())
+    }
+
+    fn masked(
+        &mut self,
+        draw: impl FnOnce(&mut Canvas),
+        is_seen: bool,
+        site: CallSite,
+    ) -> &mut Canvas {
+        // Groups are drawn from the last to the first, and the mask is needed first.
+        let (group, mask) = (self.add_group(site), self.add_group(site));
+        if is_seen {
+            self.composite(mask, 1.0, site);
+        }
+        self.composite(group, 1.0, site);
+        if let Some((group, mask)) = group.zip(mask) {
+            let stream = self.stream();
+            let state = State { ink: Ink::Mask, ..State::root(group, stream.passes[group].area) };
+            let run = stream.push_pass(state, mask, whole(Meta::new(Kind::Sprite), 1.0), site);
+            if let Destination::Group(group) = &mut stream.passes[group].destination {
+                group.mask = run;
+            }
+        }
+        draw(self.enter_group(mask, site));
+        self.enter_group(group, site)
+    }
+
+    /// None where nothing can be drawn.
+    fn add_group(&mut self, site: CallSite) -> Option<PassId> {
+        let (State { pass, clip, .. }, margin) = (self.scope.state, self.group_margin());
+        let stream = self.stream();
+        (!clip.rect.is_empty() && !stream.is_full())
+            .then(|| stream.passes.add_group(pass, clip.rect, margin, site))
+    }
+
+    /// The device pixels that the material paints beyond a drawing.
+    fn group_margin(&mut self) -> f32 {
+        let (material, scale) = (self.scope.state.material, self.scope.scale);
+        material.map_or(0.0, |id| self.stream().materials[id].margin * scale)
+    }
+
+    fn composite(&mut self, group: Option<PassId>, opacity: f32, site: CallSite) {
+        let (state, quad) = (self.scope.state, whole(self.meta(Kind::Sprite), opacity));
+        match group {
+            Some(group) => drop(self.stream().push_pass(state, group, quad, site)),
+            None => self.cull(),
+        }
+    }
+
+    fn enter_group(&mut self, group: Option<PassId>, site: CallSite) -> &mut Canvas {
+        // A rotated clip's soft edge is applied once, to the group as a whole.
+        let state = match group {
+            Some(group) => State::root(group, self.scope.state.clip.rect),
+            None => State { clip: Clip::default(), ..self.scope.state },
+        };
+        self.enter_state(Scope { flags: 0, ..self.scope }, state, site)
+    }
+}
+
+/// A sprite of a whole pass, which is yet to be placed.
+fn whole(meta: Meta, opacity: f32) -> Quad {
+    Quad { rect: [0.0; 4], data: [0; 4], color: Color::WHITE.with_alpha(opacity).to_rgba8(), meta }
+}
+
+/// Begins the transparent pass `to` with all of `from`, below every layer.
+fn copy(stream: &mut Stream, from: PassId, to: PassId, site: CallSite) {
+    let area = stream.passes[from].area;
+    let quad = whole(Meta::new(Kind::Sprite), 1.0).showing(area);
+    stream.push_pass(State { clears: true, ..State::root(to, area) }, from, quad, site);
+}

@@ -1,0 +1,123 @@
+//! The framebuffers of render targets, and a pool of them for groups.
+
+use foldhash::HashMap;
+use miniquad::RenderingBackend;
+
+use super::framebuffer::Framebuffer;
+use crate::assets::{Owner, TargetFormat};
+use crate::math::Color;
+use crate::stream::{Destination, Pass, PassId, Stream};
+
+/// A group's framebuffer is rounded up to this, so that it serves while the group changes a little.
+const GROUP_STEP: u32 = 32;
+/// A pooled framebuffer is freed after this many frames without use.
+const IDLE_FRAMES: u64 = 16;
+
+struct Kept {
+    framebuffer: Framebuffer,
+    owner: Owner,
+}
+
+#[derive(Default)]
+pub(super) struct Targets {
+    /// The latest version of each target.
+    kept: HashMap<u64, Kept>,
+    /// Each with the frame that last used it.
+    pool: Vec<(Framebuffer, u64)>,
+    /// What each pass of the frame drew to, until it has been read for the last time.
+    in_use: Vec<Option<Framebuffer>>,
+    frame: u64,
+}
+
+impl Targets {
+    /// Finds the framebuffer for a pass other than the view's, and what to clear it to.
+    ///
+    /// With `is_repeat` the frame has been drawn before, and a target gives its latest version.
+    pub fn open(
+        &mut self,
+        gpu: &mut dyn RenderingBackend,
+        stream: &Stream,
+        id: PassId,
+        is_repeat: bool,
+    ) -> (Framebuffer, Option<Color>) {
+        let pass = &stream.passes[id];
+        let mut background = pass.background;
+        let framebuffer = match &pass.destination {
+            Destination::Target { id, owner, previous } => match self.kept.get(id) {
+                Some(kept) if previous.is_none() || is_repeat => kept.framebuffer,
+                _ => {
+                    let framebuffer = self.take(gpu, pass.size(), pass.format, false);
+                    self.kept.insert(*id, Kept { framebuffer, owner: owner.clone() });
+                    background.get_or_insert(Color::TRANSPARENT);
+                    framebuffer
+                }
+            },
+            Destination::Group(_) => {
+                let size = pass.size().map(|side| side.next_multiple_of(GROUP_STEP));
+                self.take(gpu, size, pass.format, true)
+            }
+            _ => self.take(gpu, pass.size(), pass.format, false),
+        };
+        if let Some(sampler) = pass.sampler {
+            framebuffer.texture.set_sampler(gpu, sampler);
+        }
+        self.in_use.resize(stream.passes.len(), None);
+        self.in_use[id.index()] = Some(framebuffer);
+        (framebuffer, background)
+    }
+
+    fn take(
+        &mut self,
+        gpu: &mut dyn RenderingBackend,
+        size: [u32; 2],
+        format: TargetFormat,
+        may_be_larger: bool,
+    ) -> Framebuffer {
+        let serves = |(framebuffer, _): &(Framebuffer, u64)| {
+            let slack = if may_be_larger { GROUP_STEP } else { 0 };
+            let fits = |axis: usize| {
+                (size[axis]..=size[axis] + slack).contains(&framebuffer.texture.size[axis])
+            };
+            framebuffer.format == format && fits(0) && fits(1)
+        };
+        match self.pool.iter().rposition(serves) {
+            Some(index) => self.pool.swap_remove(index).0,
+            None => Framebuffer::new(gpu, size, format),
+        }
+    }
+
+    /// What a pass drew to. None if it could not be drawn.
+    pub fn drawn(&self, id: PassId) -> Option<&Framebuffer> {
+        self.in_use.get(id.index())?.as_ref()
+    }
+
+    /// Lets other passes have the framebuffer of `id`, which nothing reads any more.
+    pub fn release(&mut self, id: PassId, pass: &Pass) {
+        let target = match pass.destination {
+            Destination::Target { id, .. } => self.kept.get(&id),
+            _ => None,
+        };
+        let framebuffer = self.in_use.get_mut(id.index()).and_then(Option::take);
+        let is_spare =
+            |it: &Framebuffer| target.is_none_or(|kept| kept.framebuffer.pass != it.pass);
+        self.pool.extend(framebuffer.filter(is_spare).map(|it| (it, self.frame)));
+    }
+
+    /// Frees what has been idle, and what belongs to dropped targets. Call it after the commit.
+    pub fn sweep(&mut self, gpu: &mut dyn RenderingBackend) {
+        let frame = self.frame;
+        let dropped = self.kept.extract_if(|_, kept| kept.owner.is_gone());
+        self.pool.extend(dropped.map(|(_, kept)| (kept.framebuffer, frame)));
+        for (framebuffer, _) in self.pool.extract_if(.., |(_, used)| frame - *used > IDLE_FRAMES) {
+            gpu.delete_render_pass(framebuffer.pass);
+        }
+        self.frame += 1;
+    }
+
+    /// The number of framebuffers, and their bytes.
+    pub fn usage(&self) -> (usize, usize) {
+        let kept = self.kept.values().map(|kept| &kept.framebuffer);
+        let all = kept.chain(self.pool.iter().map(|(framebuffer, _)| framebuffer));
+        all.fold((0, 0), |(count, bytes), it| (count + 1, bytes + it.bytes()))
+    }
+}

@@ -1,0 +1,281 @@
+//! The surfaces that a frame draws to: the view, each version of a target, and each group.
+//!
+//! A version of a target is closed once it is read: drawing to the target again begins the next.
+//! A pass reads only closed versions, so the order of closing is an order that they can be drawn in.
+
+use std::ops::{Index, IndexMut};
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use super::CallSite;
+use crate::assets::{Filter, Owner, Readback, Sampler, TargetFormat, Texture, Wrap};
+use crate::math::{Color, PixelRect};
+
+/// An index into a stream's passes. The default is the view.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct PassId(pub u32);
+
+impl PassId {
+    pub const VIEW: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub(crate) enum Destination {
+    View,
+    /// One version of the target with this `id`. The frame's first goes on from what it held.
+    Target {
+        id: u64,
+        owner: Owner,
+        previous: Option<PassId>,
+    },
+    Group(Group),
+    Readback(Readback),
+}
+
+/// A temporary surface, whose place and size are known only when the frame ends.
+#[derive(Default)]
+pub(crate) struct Group {
+    /// The runs, of one record each, that draw it to other passes.
+    pub composites: SmallVec<[usize; 2]>,
+    /// The run that masks it, after all others.
+    pub mask: Option<usize>,
+    /// Device pixels to keep around what it holds.
+    pub margin: f32,
+}
+
+pub(crate) struct Pass {
+    pub destination: Destination,
+    /// The view or target whose coordinates it has: itself, unless it is a group.
+    pub root: PassId,
+    /// The pass that its scope was last opened in.
+    pub enclosing: PassId,
+    /// The size of the root in device pixels.
+    pub pixels: [u32; 2],
+    /// The part of that which it holds. A group's shrinks to fit when the frame is planned.
+    pub area: PixelRect,
+    pub format: TargetFormat,
+    /// What it holds before the first run; none if it goes on from the last frame.
+    pub background: Option<Color>,
+    /// Every pixel is known to be opaque.
+    pub is_opaque: bool,
+    /// A `clear` discarded its runs before this one.
+    pub first_run: usize,
+    /// One that serves all who read it, if anyone does.
+    pub sampler: Option<Sampler>,
+    /// The call that began it.
+    pub site: CallSite,
+    is_closed: bool,
+}
+
+impl Pass {
+    pub fn group(&self) -> Option<&Group> {
+        if let Destination::Group(group) = &self.destination { Some(group) } else { None }
+    }
+
+    pub fn clear(&mut self, background: Color, first_run: usize) {
+        (self.background, self.is_opaque) = (Some(background), background.a >= 1.0);
+        self.first_run = first_run;
+    }
+
+    /// Whether it needs a surface for this frame alone.
+    pub fn is_temporary(&self) -> bool {
+        !matches!(self.destination, Destination::View | Destination::Target { previous: None, .. })
+    }
+
+    /// The size of its area.
+    pub fn size(&self) -> [u32; 2] {
+        [self.area.width(), self.area.height()]
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Passes {
+    all: Vec<Pass>,
+    /// The latest version of each target.
+    latest: HashMap<u64, PassId>,
+    closed: Vec<PassId>,
+    /// Which pass reads which.
+    pub reads: Vec<(PassId, PassId)>,
+}
+
+impl Passes {
+    /// Leaves only a black view of this size.
+    pub fn reset(&mut self, pixels: [u32; 2]) {
+        self.all.clear();
+        self.latest.clear();
+        self.closed.clear();
+        self.reads.clear();
+        let view = self.add(
+            Destination::View,
+            pixels,
+            TargetFormat::Rgba8,
+            std::panic::Location::caller(),
+        );
+        self[view].clear(Color::BLACK, 0);
+    }
+
+    fn add(
+        &mut self,
+        destination: Destination,
+        pixels: [u32; 2],
+        format: TargetFormat,
+        site: CallSite,
+    ) -> PassId {
+        let id = PassId(self.all.len() as u32);
+        self.all.push(Pass {
+            destination,
+            root: id,
+            enclosing: PassId::VIEW,
+            pixels,
+            area: PixelRect::of_size(pixels),
+            format,
+            background: Some(Color::TRANSPARENT),
+            is_opaque: false,
+            first_run: 0,
+            sampler: None,
+            site,
+            is_closed: false,
+        });
+        id
+    }
+
+    pub fn len(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = PassId> + use<> {
+        (0..self.len() as u32).map(PassId)
+    }
+
+    /// The passes that are no group, in an order that they can be drawn in. The view is the last.
+    pub fn roots(&self) -> impl Iterator<Item = PassId> {
+        let is_open = |id: &PassId| self[*id].root == *id && !self[*id].is_closed;
+        self.closed.iter().copied().chain(self.ids().rev().filter(is_open))
+    }
+
+    pub fn add_group(
+        &mut self,
+        enclosing: PassId,
+        area: PixelRect,
+        margin: f32,
+        site: CallSite,
+    ) -> PassId {
+        let Pass { root, pixels, format, .. } = self[enclosing];
+        let id = self.add(
+            Destination::Group(Group { margin, ..Group::default() }),
+            pixels,
+            format,
+            site,
+        );
+        (self[id].root, self[id].enclosing, self[id].area) = (root, enclosing, area);
+        id
+    }
+
+    pub fn add_readback(&mut self, readback: Readback, pixels: [u32; 2], site: CallSite) -> PassId {
+        let id = self.add(Destination::Readback(readback), pixels, TargetFormat::Rgba8, site);
+        self.close(id);
+        id
+    }
+
+    /// The latest version of `target`, closed. None if the scope of `within` lies inside it.
+    pub fn version_to_read(
+        &mut self,
+        target: &Texture,
+        within: PassId,
+        site: CallSite,
+    ) -> Option<PassId> {
+        let id = self.latest_version(target, site);
+        (!self.encloses(id, within)).then(|| {
+            self.close(id);
+            id
+        })
+    }
+
+    /// The version of `target` that a scope opened in `within` draws to, and the version that it
+    /// must first copy, if any. None if the scope of `within` lies deeper inside it.
+    pub fn version_to_draw(
+        &mut self,
+        target: &Texture,
+        within: PassId,
+        site: CallSite,
+    ) -> Option<(PassId, Option<PassId>)> {
+        let latest = self.latest_version(target, site);
+        if self.encloses(latest, within) {
+            return (latest == within).then_some((latest, None));
+        }
+        let previous = self[latest].is_closed.then_some(latest);
+        let id = if previous.is_some() { self.add_version(target, previous, site) } else { latest };
+        self[id].enclosing = within;
+        Some((id, previous))
+    }
+
+    /// Notes that `reader` samples `read`.
+    pub fn note_read(&mut self, reader: PassId, read: PassId, sampler: Sampler) {
+        if self.reads.last() != Some(&(reader, read)) {
+            self.reads.push((reader, read));
+        }
+        // The shader makes a linear filter nearest, and a wrap clamped, but not the reverse.
+        let shared = self[read].sampler.get_or_insert(sampler);
+        if sampler.filter == Filter::Linear {
+            shared.filter = Filter::Linear;
+        }
+        if sampler.wrap != Wrap::Clamp {
+            shared.wrap = sampler.wrap;
+        }
+    }
+
+    fn latest_version(&mut self, target: &Texture, site: CallSite) -> PassId {
+        let known = self.latest.get(&target.texels().stamp()).copied();
+        known.unwrap_or_else(|| self.add_version(target, None, site))
+    }
+
+    fn add_version(
+        &mut self,
+        target: &Texture,
+        previous: Option<PassId>,
+        site: CallSite,
+    ) -> PassId {
+        let (id, owner) = (target.texels().stamp(), target.owner());
+        let format = target.texels().target_format().unwrap_or_default();
+        let destination = Destination::Target { id, owner, previous };
+        let pass = self.add(destination, [target.width(), target.height()], format, site);
+        match previous {
+            Some(previous) => self[pass].is_opaque = self[previous].is_opaque,
+            None => self[pass].background = None,
+        }
+        self.latest.insert(id, pass);
+        pass
+    }
+
+    fn close(&mut self, id: PassId) {
+        if !std::mem::replace(&mut self[id].is_closed, true) {
+            self.closed.push(id);
+        }
+    }
+
+    fn encloses(&self, outer: PassId, mut inner: PassId) -> bool {
+        while inner != outer && inner != PassId::VIEW {
+            inner = self[inner].enclosing;
+        }
+        inner == outer
+    }
+}
+
+impl Index<PassId> for Passes {
+    type Output = Pass;
+
+    #[inline]
+    fn index(&self, id: PassId) -> &Pass {
+        &self.all[id.index()]
+    }
+}
+
+impl IndexMut<PassId> for Passes {
+    fn index_mut(&mut self, id: PassId) -> &mut Pass {
+        &mut self.all[id.index()]
+    }
+}
