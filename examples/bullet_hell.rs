@@ -3,7 +3,7 @@
 //!     cargo run --release --example bullet_hell [BULLETS]
 //!
 //! The ship flies itself until you steer it with the arrow keys or WASD. Shift slows it down, the
-//! keys 1 to 6 choose from 1,000 to 250,000 bullets, and Escape quits.
+//! keys 1 to 6 choose from 1,000 to 250,000 bullets, G turns the glow off and on, and Escape quits.
 
 mod bullet_hell {
     pub mod art;
@@ -17,6 +17,9 @@ mod bullet_hell {
     pub mod sky;
     pub mod sparks;
 }
+
+#[path = "bloom/glow.rs"]
+mod glow;
 
 use bullet_hell::game::{ARENA, Game};
 use quadrille::prelude::*;

@@ -12,6 +12,7 @@ use super::random::Random;
 use super::ship::{self, Ship};
 use super::sky::Sky;
 use super::sparks::Sparks;
+use crate::glow::Glow;
 
 /// The playing field, which is scaled to fit the window.
 pub const ARENA: Rect = Rect::new(0.0, 0.0, 1280.0, 720.0);
@@ -39,6 +40,8 @@ pub struct Game {
     ship: Ship,
     sky: Sky,
     sparks: Sparks,
+    /// None while it is turned off.
+    glow: Option<Glow>,
     random: Random,
 }
 
@@ -57,12 +60,16 @@ impl Game {
             ship: Ship::new()?,
             sky: Sky::new(&mut random)?,
             sparks: Sparks::new()?,
+            glow: Some(Glow::new()?),
             random,
         })
     }
 
-    pub fn frame(&mut self, canvas: &mut Canvas, app: &App) {
+    pub fn frame(&mut self, canvas: &mut Canvas, app: &App) -> Result<()> {
         self.obey_keys(app);
+        if app.input().pressed(Key::G) {
+            self.glow = if self.glow.is_some() { None } else { Some(Glow::new()?) };
+        }
         // Short steps keep bullets from jumping over the ship. Below 15 frames a second the game
         // slows down instead of taking more of them.
         let dt = app.dt().min(1.0 / 15.0);
@@ -70,7 +77,7 @@ impl Game {
         for _ in 0..steps as u32 {
             self.advance(dt / steps);
         }
-        self.draw(canvas, app);
+        self.draw(canvas, app)
     }
 
     fn obey_keys(&mut self, app: &App) {
@@ -141,19 +148,28 @@ impl Game {
         }
     }
 
-    fn draw(&self, canvas: &mut Canvas, app: &App) {
-        canvas.clear(NIGHT);
+    fn draw(&mut self, canvas: &mut Canvas, app: &App) -> Result<()> {
         let zoom = (canvas.size() / ARENA.size()).min_element();
         let margin = (canvas.size() - ARENA.size() * zoom) / 2.0;
         let fit = Affine2::from_translation(margin) * Affine2::from_scale(Vec2::splat(zoom));
-        let canvas = canvas.transform(fit).clip(ARENA);
 
-        self.sky.draw(canvas, self.time);
-        self.boss.draw_aura(canvas);
-        self.bullets.draw(canvas);
-        self.boss.draw(canvas, self.time);
+        let world = |canvas: &mut Canvas| {
+            canvas.clear(NIGHT);
+            let canvas = canvas.transform(fit).clip(ARENA);
+            self.sky.draw(canvas, self.time);
+            self.boss.draw_aura(canvas);
+            self.bullets.draw(canvas);
+            self.boss.draw(canvas, self.time);
+            self.sparks.draw(canvas);
+        };
+        match &mut self.glow {
+            Some(glow) => glow.draw(canvas, 0.6, 0.3, world)?,
+            None => world(canvas),
+        }
+
+        let canvas = canvas.transform(fit).clip(ARENA);
         hud::draw(canvas, self, app);
         self.ship.draw(canvas, self.time);
-        self.sparks.draw(canvas);
+        Ok(())
     }
 }

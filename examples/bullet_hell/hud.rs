@@ -39,7 +39,9 @@ pub fn draw(canvas: &mut Canvas, game: &Game, app: &App) {
     }
 
     let steering = if game.steer.is_some() { "Arrows steer" } else { "Arrows take the helm" };
-    let keys = format!("{steering}   ·   Shift slows   ·   1 to 6 set the bullets   ·   Esc quits");
+    let keys = format!(
+        "{steering}   ·   Shift slows   ·   1 to 6 set the bullets   ·   G glow   ·   Esc quits"
+    );
     canvas.draw_text(&keys, vec2(MARGIN, ARENA.h - 26.0), &small);
     let (score, best) = (with_commas(game.score), with_commas(game.best_score));
     let scores = format!("score {score}   ·   best {best}");

@@ -131,3 +131,23 @@ fn a_group_that_shows_nothing_costs_nothing() {
         c.group(f32::NAN).clear(Color::RED)
     });
 }
+
+#[test]
+fn a_group_material_sees_the_whole_group_and_can_paint_in_its_margin() {
+    let source = "vec4 fragment(Fragment f) { return vec4(f.color.a, 1.0 - f.color.a, 0.0, 1.0); }";
+    let material = Material::new(source).unwrap().margin(3.0);
+    let image = render(100, 100, |canvas| both(canvas.material(&material).group(1.0)));
+    let area = LEFT.union(RIGHT);
+    assert_pixels(&image, 0, |x, y| match area.contains(centre(x, y)) {
+        true => RED,
+        false => only_in(area.grow(3.0), GREEN)(x, y),
+    });
+}
+
+#[test]
+fn a_material_inside_a_group_knows_its_place_on_the_screen() {
+    let source = "vec4 fragment(Fragment f) { return vec4(f.position / 255.0, 0.0, 1.0); }";
+    let material = Material::new(source).unwrap();
+    let draw = |canvas: &mut Canvas| both(canvas.material(&material));
+    assert_same(&render(100, 100, |canvas| draw(canvas.group(1.0))), &render(100, 100, draw), 1);
+}

@@ -186,3 +186,19 @@ fn impossible_targets_are_refused() {
     }
     assert!(RenderTarget::new(4, 4).unwrap().texture().update(0, 0, &pattern(1, 1)).is_err());
 }
+
+#[test]
+fn a_material_reads_a_target_as_it_was_but_never_from_inside_it() {
+    let (mut screen, target) = (screen(16, 16), RenderTarget::new(2, 2).unwrap());
+    let source = "uniform sampler2D map; vec4 fragment(Fragment f) { return texture(map, f.uv); }";
+    let material = Material::new(source).unwrap().uniform("map", target.texture());
+    let draw =
+        |canvas: &mut Canvas| canvas.material(&material).draw_rect(column(0.0), Color::WHITE);
+    let image = screen.render(|canvas| {
+        canvas.target(&target).clear(Color::RED);
+        draw(canvas);
+        canvas.target(&target).clear(Color::BLUE);
+    });
+    assert_pixels(&image.unwrap(), 0, only_in(column(0.0), RED));
+    assert_skipped(&mut screen, ProblemKind::TargetInUse, |canvas| draw(canvas.target(&target)));
+}
