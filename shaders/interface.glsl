@@ -13,13 +13,23 @@ struct Varyings {
     vec4 local;
     // The rest is the same all over an instance.
     int meta;
-    // Textured kinds: the range of `local` that may be sampled. Shapes: the radius along each
-    // axis, then the stroke width along each.
+    // Textured kinds: the range of `local` that may be sampled. Narrow shapes: the radius twice,
+    // then the stroke width twice. Figures: the first four of the record's parameters.
     vec4 limits;
-    // Textured kinds: the scale and offset from `local` to texture coordinates. Shapes: x is the
-    // cosine between the normals of the left and top edges.
+    // The scale and offset from texels to texture coordinates.
     vec4 mapping;
     vec4 clip;
+#if WIDE
+    // Figures: the factor from lengths across to lengths down, the stroke, the border, and the
+    // cosine between the normals of the left and top edges. Nine-patches: the borders.
+    vec4 form;
+    // Gradients: where the pixel lies in it (which does vary), then the offsets of the two stops or
+    // the size of the table. Nine-patches: zw is the size.
+    vec4 ramp;
+    // Premultiplied: a gradient's second colour, and a figure's border.
+    vec4 color1;
+    vec4 color2;
+#endif
 };
 
 int kind_of(int meta) {

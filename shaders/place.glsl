@@ -12,6 +12,7 @@ struct Record {
     vec4 color1;
     vec4 color2;
     vec4 color3;
+    vec2 extra;
 };
 
 // The grid that GPUs snap vertices to.
@@ -41,6 +42,11 @@ vec2 direction(float turns) {
 
 vec2 turn(vec2 offset, vec2 axis) {
     return axis * offset.x + vec2(-axis.y, axis.x) * offset.y;
+}
+
+vec4 premultiplied(vec4 bytes, int meta) {
+    vec4 color = bytes / 255.0;
+    return vec4(color.rgb * color.a, has(meta, META_NO_ALPHA) ? 0.0 : color.a);
 }
 
 // Sprites, glyphs and solids.
@@ -91,18 +97,50 @@ Varyings place_shape(Varyings v, Record r, vec2 corner, float turns, vec2 view) 
 #endif
 
 #if WIDE
+// Hands on the stops of a record's gradient. `at` is where the corner lies in it.
+Varyings place_gradient(Varyings v, Record r, vec2 at) {
+    v.color = r.color;
+    v.color1 = premultiplied(r.color1, v.meta);
+    v.ramp = vec4(at, has(v.meta, META_TABLE) ? r.data.zw - r.data.xy : r.data.xy / 32768.0);
+    return v;
+}
+
+Varyings place_figure(Varyings v, Record r, vec2 corner) {
+    vec2 across = r.rect.zw - r.rect.xy;
+    vec2 down = r.far.zw - r.rect.xy;
+    vec2 lengths = vec2(length(across), length(down));
+    across /= lengths.x;
+    down /= lengths.y;
+    // The distances between opposite sides of the fringe.
+    vec2 outer = lengths * abs(across.x * down.y - across.y * down.x);
+    v.local = fringe(outer - 1.0, corner);
+    v.limits = r.params0;
+    v.form = vec4(r.params1.xyz, -dot(across, down));
+    v.color2 = premultiplied(r.color2, v.meta);
+
+    vec2 at = vec2(r.params1.w + dot(r.extra, corner), 0.0);
+    if (has(v.meta, META_RADIAL)) {
+        vec2 extent = vec2(1.0, outer.y / (outer.x * r.params1.x)) * r.extra.y;
+        at = vec2(r.params1.w, r.extra.x) + corner * extent;
+    }
+    return place_gradient(v, r, at);
+}
+
 Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
+    v.meta |= int(r.meta.y) << 16;
     vec4 points = index < 2 ? r.rect : r.far;
     v.position.xy = has(index, 1) ? points.zw : points.xy;
     v.color = index == 0 ? r.color : index == 1 ? r.color1 : index == 2 ? r.color2 : r.color3;
-#if SHAPES
-    if (kind_of(v.meta) == KIND_BOX) {
-        v.local = fringe(r.params0.xy, corner);
-        v.limits = r.params1;
-        v.mapping.x = r.params0.z;
-        return v;
+    if (kind_of(v.meta) == KIND_BOX) return place_figure(v, r, corner);
+
+    if (has(v.meta, META_NINE_PATCH)) {
+        // It is placed as a sprite with as many texels as it is large.
+        v.limits = r.params0;
+        v.form = r.params1;
+        v.ramp.zw = r.extra;
+        r.params0 = vec4(0.0, 0.0, r.extra.x, 0.0);
+        r.params1 = vec4(r.extra, 0.0, r.extra.y);
     }
-#endif
     // A level edge through pixel centres takes the row below it, as in place_hard.
     v.position.xy = on_subpixel(v.position.xy);
     v.position.y -= fract(v.position.y) == 0.5 ? 1.0 / SUBPIXELS : 0.0;
@@ -113,6 +151,7 @@ Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
     float nudge = has(v.meta, META_NEAREST) ? length(across) / (length(diagonal) + 1.0) : 0.0;
     v.local.xy = has(index, 1) ? texels.zw : texels.xy;
     v.local.xy += sign(across * diagonal) * nudge / SUBPIXELS;
+    if (has(v.meta, META_NINE_PATCH)) return v;
 
     v.limits = vec4(floor(r.params0.xy), ceil(r.params1.xy));
     if (kind_of(v.meta) == KIND_SURFACE) {
@@ -142,6 +181,10 @@ Varyings place(CONTEXT_PARAMETER Record r, int index) {
     v.mapping = vec4(0.0);
     v.clip = r.clip;
 #if WIDE
+    v.form = vec4(0.0);
+    v.ramp = vec4(0.0);
+    v.color1 = vec4(0.0);
+    v.color2 = vec4(0.0);
     if (has(low, META_WIDE)) v = place_wide(v, r, corner, index); else
 #endif
 #if SHAPES
@@ -150,13 +193,12 @@ Varyings place(CONTEXT_PARAMETER Record r, int index) {
     v = place_hard(v, r, corner, turns, view);
 
 #if SLOTS > 0
-    if (kind_of(low) < KIND_SOLID) {
+    if (kind_of(low) < KIND_SOLID || has(v.meta, META_TABLE)) {
         vec2 texel = UNIFORM(U_TEXELS + (SLOTS > 1 ? slot_of(low) : 0)).xy;
         v.mapping = vec4(texel, r.data.xy * texel);
     }
 #endif
-    v.color /= 255.0;
-    v.color = vec4(v.color.rgb * v.color.a, has(low, META_NO_ALPHA) ? 0.0 : v.color.a);
+    v.color = premultiplied(v.color, low);
     v.position.xy = v.position.xy * UNIFORM(U_PROJECTION).xy + UNIFORM(U_PROJECTION).zw;
     return v;
 }

@@ -25,6 +25,9 @@ vec4 sample_slot(CONTEXT_PARAMETER int slot, vec2 uv, float level) {
 // The texture's colour, filtered from nothing outside the source.
 vec4 sample_source(CONTEXT_PARAMETER Varyings v, float level) {
     vec2 at = v.local.xy;
+#if WIDE
+    if (has(v.meta, META_NINE_PATCH)) at -= v.local.zw;
+#endif
     vec2 margin = vec2(0.5);
     if (level > 0.0) margin = min(margin * exp2(ceil(level)), (v.limits.zw - v.limits.xy) * 0.5);
     // An atlas page is filtered linearly, which at a texel's centre gives that texel.
@@ -72,6 +75,11 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
     vec4 color = v.color;
     float coverage = 1.0;
     float level = 0.0;
+#if WIDE
+    if (has(v.meta, META_NINE_PATCH)) v = unfold_nine_patch(v);
+    vec2 offset = gradient_offset(v);
+    if (has(v.meta, META_GRADIENT)) color = gradient_color(CONTEXT v, offset);
+#endif
 #if GENERAL
     vec2 strides = vec2(length(dFdx(v.local.xy)), length(dFdy(v.local.xy)));
     float stride = max(strides.x, strides.y);
@@ -92,6 +100,13 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
 #endif
         color *= texel;
     }
+#endif
+#if WIDE
+    if (kind == KIND_BOX && has(v.meta, META_WIDE)) {
+        vec2 figure = figure_coverage(v);
+        coverage = figure.x;
+        color = mix(color, v.color2, figure.y);
+    } else
 #endif
 #if SHAPES
     if (kind >= KIND_BOX) coverage = shape_coverage(v);

@@ -67,7 +67,7 @@ pub mod prelude {
     pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
     pub use crate::assets::{Filter, Image, Material, RenderTarget, TargetFormat, Texture, Wrap};
     pub use crate::batch::Batching;
-    pub use crate::canvas::{Canvas, Gradient, Paint, Sprite, Vertex};
+    pub use crate::canvas::{BoxShadow, Canvas, Gradient, NinePatch, Paint, Sprite, Vertex};
     pub use crate::math::{Color, Rect};
     #[cfg(feature = "paths")]
     pub use crate::path::{BezierPath, FillRule, LineCap, LineJoin, Stroke};

@@ -34,6 +34,7 @@ fn a_steady_frame_allocates_nothing() {
     let textures = sides.map(|side| Texture::new(Image::filled(side, side, Color::RED).unwrap()));
     let (style, mut score) = (TextStyle::new(12.0), String::with_capacity(64));
     let target = RenderTarget::new(16, 16).unwrap();
+    let rainbow = Gradient::linear(Vec2::ZERO, Vec2::X, [Color::RED, Color::GREEN, Color::BLUE]);
     let triangle = [Vec2::ZERO, Vec2::X, Vec2::Y].map(|p| Vertex::new(p * 20.0, Color::BLUE));
 
     for batching in [Batching::Merged, Batching::Adjacent, Batching::Off] {
@@ -54,6 +55,9 @@ fn a_steady_frame_allocates_nothing() {
                         let panel = canvas.clip(Rect::from_top_left(at, vec2(40.0, 20.0)));
                         panel.draw_rect(Rect::from_top_left(at, vec2(9.0, 9.0)), Color::RED);
                         panel.draw_sprite(&textures[i % 4], Sprite::at(at).rotation(i as f32));
+                        let fade = Gradient::radial(at, 9.0, [Color::RED, Color::TRANSPARENT]);
+                        panel.draw_circle(at, 9.0, &fade);
+                        panel.draw_arc(at, 9.0, 0.0..2.0, &rainbow.around(at, 9.0));
                         panel.layer(1).y_sorted().draw_text("label", at, &style);
                         let turned = panel.transform(Affine2::from_angle_translation(0.3, at));
                         turned.draw_line(Vec2::ZERO, vec2(9.0, 9.0), 2.0, Color::GREEN);

@@ -12,6 +12,7 @@ in vec4 a_params1;
 in vec4 a_color1;
 in vec4 a_color2;
 in vec4 a_color3;
+in vec2 a_extra;
 #endif
 #if TAIL
 in vec4 a_custom;
@@ -25,6 +26,12 @@ flat out int v_meta;
 flat out vec4 v_limits;
 flat out vec4 v_mapping;
 flat out vec4 v_clip;
+#if WIDE
+flat out vec4 v_form;
+out vec4 v_ramp;
+flat out vec4 v_color1;
+flat out vec4 v_color2;
+#endif
 #if MATERIAL
 out vec3 v_uv;
 flat out vec4 v_source;
@@ -52,6 +59,7 @@ void main() {
     r.color1 = a_color1;
     r.color2 = a_color2;
     r.color3 = a_color3;
+    r.extra = a_extra;
 #endif
 
 #if MATERIAL
@@ -71,4 +79,10 @@ void main() {
     v_limits = v.limits;
     v_mapping = v.mapping;
     v_clip = v.clip;
+#if WIDE
+    v_form = v.form;
+    v_ramp = v.ramp;
+    v_color1 = v.color1;
+    v_color2 = v.color2;
+#endif
 }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::assets::{Filter, Image, Texture};
 use crate::math::Color;
-use crate::stream::ProblemKind;
+use crate::stream::{Meta, ProblemKind, Wide};
 
 /// Colours that change along a line or outward from a point, for a [`Paint`](crate::Paint).
 ///
@@ -125,6 +125,28 @@ impl Gradient {
             }
             Course::Radial { center, radius } if radius.is_normal() => (point - center) / radius,
             _ => vec2(2.0, 0.0),
+        }
+    }
+
+    /// The texture that a record with this gradient must be drawn with.
+    pub(super) fn table(&self) -> Option<&Texture> {
+        match &self.ramp {
+            Ok(Ramp::Table(table)) => Some(table),
+            _ => None,
+        }
+    }
+
+    /// Puts the stops in `wide`: in its flags, its `data` and its first two colours.
+    pub(super) fn apply(&self, wide: &mut Wide) {
+        let quad = &mut wide.head.quad;
+        quad.meta = quad.meta.with(Meta::GRADIENT).with_if(Meta::RADIAL, self.is_radial());
+        if let Ok(Ramp::Pair(colors, offsets)) = self.ramp {
+            let [first, second] = offsets.map(|offset| (offset * 32_768.0).round() as u16);
+            quad.data = [first, second, 0, 0];
+            [quad.color, wide.colors[0]] = colors.map(Color::to_rgba8);
+        } else if let Some(table) = self.table() {
+            (quad.data, quad.color) = (table.bounds(), [255; 4]);
+            quad.meta = quad.meta.with(Meta::TABLE);
         }
     }
 

@@ -1,13 +1,16 @@
 //! The `draw_*` calls and the scopes.
 
+mod figure;
 mod gradient;
 mod layers;
 mod material;
+mod nine_patch;
 mod paint;
 #[cfg(feature = "paths")]
 mod paths;
 mod primitive;
 mod scope;
+mod shadow;
 mod shapes;
 mod sprite;
 mod surfaces;
@@ -20,9 +23,11 @@ use glam::{Vec2, Vec4};
 use smallvec::SmallVec;
 
 pub use gradient::{ColorStop, Gradient};
+pub use nine_patch::NinePatch;
 pub use paint::Paint;
 pub use primitive::Vertex;
 use scope::Scope;
+pub use shadow::BoxShadow;
 pub use sprite::Sprite;
 
 use crate::assets::Texture;

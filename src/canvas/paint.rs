@@ -1,7 +1,8 @@
-use glam::Vec4;
+use glam::{Vec2, Vec2Swizzles, Vec4, Vec4Swizzles, vec2};
 
 use super::Gradient;
 use crate::math::Color;
+use crate::stream::ProblemKind;
 
 /// How a shape is painted. A [`Color`] or a `&`[`Gradient`] converts to a fill.
 ///
@@ -35,6 +36,20 @@ pub(super) enum Radii {
 }
 
 impl Radii {
+    /// The radii, shrunk in proportion until they fit a box of `size`.
+    #[inline]
+    pub fn fitted(self, size: Vec2) -> Self {
+        match self {
+            Self::Same(radius) => Self::Same(radius.min(size.min_element() * 0.5)),
+            Self::Each(radii) => {
+                let radii = Vec4::from_array(radii).min(Vec4::splat(1e30));
+                let sums = (radii + radii.yzwx()).max(Vec4::splat(f32::MIN_POSITIVE));
+                Self::Each((radii * (size.xyxy() / sums).min_element().min(1.0)).into())
+            }
+        }
+    }
+
+    #[inline]
     pub fn to_vec4(self) -> Vec4 {
         match self {
             Self::Same(radius) => Vec4::splat(radius),
@@ -98,6 +113,29 @@ impl<'a> Paint<'a> {
     #[must_use]
     pub const fn round_ends(self) -> Self {
         Self { has_round_ends: true, ..self }
+    }
+
+    /// The radius of all corners, if a narrow record can hold the paint.
+    #[inline(always)]
+    pub(super) fn plain_radius(&self) -> Option<f32> {
+        match (self.radii, self.gradient, self.border) {
+            (Radii::Same(radius), None, None) => Some(radius),
+            _ => None,
+        }
+    }
+
+    /// Why nothing can be drawn with it.
+    #[inline]
+    pub(super) fn problem(&self) -> Option<ProblemKind> {
+        let (border, border_color) = self.border.unwrap_or((0.0, self.color));
+        let (widths, radii) = (vec2(self.stroke.unwrap_or(0.0), border), self.radii.to_vec4());
+        if !widths.is_finite() || radii.is_nan() || self.color.is_nan() || border_color.is_nan() {
+            Some(ProblemKind::NotFinite)
+        } else if widths.min_element() < 0.0 || radii.min_element() < 0.0 {
+            Some(ProblemKind::Negative)
+        } else {
+            self.gradient?.checked().err()
+        }
     }
 }
 

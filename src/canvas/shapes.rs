@@ -1,15 +1,20 @@
-//! Rectangles, circles and lines: one instance each, anti-aliased in the shader.
+//! Rectangles, circles, ellipses, arcs and lines: one instance each, anti-aliased in the shader.
 
+use std::f32::consts::TAU;
+use std::ops::Range;
 use std::panic::Location;
 
 use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
 
+use super::figure::Outline;
 use super::{Canvas, Paint};
 use crate::math::{Alignment, Color, Rect, Transform, edges};
-use crate::stream::{Angle, CallSite, Command, Kind, ProblemKind, Quad, Wide};
+use crate::stream::{Angle, CallSite, Kind, ProblemKind, Quad};
 
 /// A stroke is never thinner than this on the GPU, where a width of zero means a fill.
 const THINNEST: f32 = 1.0 / 4096.0;
+/// A turn, less what rounding can take from `start + TAU - start`.
+const FULL_TURN: f32 = TAU - 1e-4;
 
 impl Canvas {
     /// Draws a rectangle. One that lies on whole device pixels covers exactly those; otherwise
@@ -26,6 +31,54 @@ impl Canvas {
     pub fn draw_circle<'a>(&mut self, center: Vec2, radius: f32, paint: impl Into<Paint<'a>>) {
         let bounds = edges::grow(edges::between(center, center), radius);
         self.draw_box(bounds, paint.into().radius(radius), Location::caller());
+    }
+
+    /// Draws an ellipse that reaches `radii.x` to each side of `center`, and `radii.y` up and down.
+    /// A stroke lies inside it, and is equally wide all the way round.
+    #[track_caller]
+    pub fn draw_ellipse<'a>(&mut self, center: Vec2, radii: Vec2, paint: impl Into<Paint<'a>>) {
+        let (paint, site) = (paint.into().radius(radii.min_element()), Location::caller());
+        let local = edges::between(center - radii, center + radii);
+        self.draw_figure(local, Outline::Ellipse, paint, site);
+    }
+
+    /// Draws the part of a circle between two `angles`: a pie slice if the paint is a fill, and an
+    /// arc inside `radius` if it is a stroke.
+    ///
+    /// Angles are radians, clockwise from the right. The range may run backwards, and a full turn
+    /// or more gives the whole disc or ring.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// # fn frame(canvas: &mut Canvas, progress: f32) {
+    /// use std::f32::consts::TAU;
+    ///
+    /// let (top, paint) = (-TAU / 4.0, Paint::stroke(6.0, Color::GREEN).round_ends());
+    /// canvas.draw_arc(vec2(50.0, 50.0), 40.0, top..top + progress * TAU, paint);
+    /// # }
+    /// ```
+    #[track_caller]
+    pub fn draw_arc<'a>(
+        &mut self,
+        center: Vec2,
+        radius: f32,
+        angles: Range<f32>,
+        paint: impl Into<Paint<'a>>,
+    ) {
+        let (paint, site) = (paint.into().radius(radius), Location::caller());
+        let local = edges::between(center - radius, center + radius);
+        let sweep = angles.end - angles.start;
+        if !sweep.is_finite() {
+            self.skip(ProblemKind::NotFinite, site);
+        } else if sweep == 0.0 {
+            self.reject(local.is_finite(), site);
+        } else if sweep.abs() >= FULL_TURN {
+            self.draw_box(local, paint, site);
+        } else {
+            let middle = Vec2::from_angle(angles.start + sweep * 0.5);
+            let outline = Outline::Arc { middle, half_sweep: sweep.abs() * 0.5 };
+            self.draw_figure(local, outline, paint, site);
+        }
     }
 
     /// Draws a line of `width` from `a` to `b`, with ends cut square at those points.
@@ -52,13 +105,12 @@ impl Canvas {
 
     #[inline(always)]
     fn draw_box(&mut self, local: Vec4, paint: Paint, site: CallSite) {
-        if let Some(zoom) = self.scope.transform.zoom {
+        if let Some(zoom) = self.scope.transform.zoom
+            && let Some(radius) = paint.plain_radius()
+        {
             let rect = self.scope.transform.zoomed(zoom, local);
             let size = edges::size(rect);
-            let lengths = edges::between(
-                size,
-                vec2(paint.radii.to_vec4().x, paint.stroke.unwrap_or(1.0)) * zoom,
-            );
+            let lengths = edges::between(size, vec2(radius, paint.stroke.unwrap_or(1.0)) * zoom);
             // Anything empty, huge, negative or NaN fails this.
             let is_plain = lengths.cmpge(Vec4::new(THINNEST, THINNEST, 0.0, THINNEST))
                 & lengths.cmplt(Vec4::splat(Quad::MAX_LENGTH))
@@ -67,7 +119,7 @@ impl Canvas {
                 if !self.scope.sees(rect) {
                     return self.cull();
                 }
-                let data = box_lengths(size, paint, zoom);
+                let data = box_lengths(size, radius, paint.stroke, zoom);
                 let (color, meta) = (paint.color.to_rgba8(), self.meta(Kind::Box));
                 return self.push(None, Quad { rect: rect.into(), data, color, meta }, site);
             }
@@ -77,33 +129,15 @@ impl Canvas {
 
     #[inline(never)]
     fn draw_any_box(&mut self, transform: &Transform, local: Vec4, paint: Paint, site: CallSite) {
-        let stroke = paint.stroke.unwrap_or(1.0);
-        let is_finite = local.is_finite() && transform.affine.is_finite() && stroke.is_finite();
-        if !is_finite || paint.radii.to_vec4().x.is_nan() || paint.color.is_nan() {
-            return self.skip(ProblemKind::NotFinite, site);
-        } else if paint.radii.to_vec4().x < 0.0 || stroke < 0.0 {
-            return self.skip(ProblemKind::Negative, site);
-        }
-        let local = edges::ordered(local);
-        let shorter = edges::size(local).min_element();
-        if shorter == 0.0 || stroke == 0.0 || transform.affine.matrix2.determinant() == 0.0 {
-            return self.cull();
-        }
-        let paint = paint.radius(paint.radii.to_vec4().x.min(shorter * 0.5));
-
-        // Edges far out of sight are brought near, so that those in sight keep their precision.
-        let visible = self.scope.visible_under(transform, 2.0);
-        let reach =
-            edges::grow(visible, 2.0 * paint.radii.to_vec4().x + paint.stroke.unwrap_or(0.0));
-        let is_huge =
-            edges::size(local).max_element() * transform.largest_scale() > Angle::MAX_EXTENT;
-        let local = match is_huge && reach.is_finite() {
-            true => local.max(reach.xyxy()).min(reach.zwzw()),
-            false => local,
+        let Some((local, paint)) = self.fit(transform, local, Outline::Box, paint, site) else {
+            return;
+        };
+        let Some(radius) = paint.plain_radius() else {
+            return self.push_figure(transform, local, Outline::Box, paint, site);
         };
         let corners = transform.corners(local);
         let (size, bounds) = (edges::size(local), edges::around(corners));
-        if size.min_element() == 0.0 || !self.scope.sees(bounds) {
+        if !self.scope.sees(bounds) {
             return self.reject(bounds.is_finite(), site);
         }
 
@@ -112,21 +146,21 @@ impl Canvas {
         let is_upright = transform.alignment != Alignment::Oblique && extent < Quad::MAX_LENGTH;
         let (rect, data, angle) = match transform.uniform_scale {
             Some(scale) if is_upright => {
-                (bounds, box_lengths(size * scale, paint, scale), Angle::ZERO)
+                (bounds, box_lengths(size * scale, radius, paint.stroke, scale), Angle::ZERO)
             }
             Some(scale) if extent < Angle::MAX_EXTENT => {
                 let (middle, reach) = (corners[0].midpoint(corners[2]), size * scale * 0.5);
                 let rect = edges::between(middle - reach, middle + reach);
-                (rect, box_lengths(size * scale, paint, scale), Angle::new(transform.angle))
+                (
+                    rect,
+                    box_lengths(size * scale, radius, paint.stroke, scale),
+                    Angle::new(transform.angle),
+                )
             }
-            None if is_upright && paint == Paint::fill(paint.color) => {
+            None if is_upright && radius == 0.0 && paint.stroke.is_none() => {
                 (bounds, [0; 4], Angle::ZERO)
             }
-            _ => {
-                let (corners, params) = stretched_box(transform, local, paint);
-                let wide = Wide { params, ..Wide::new(meta, corners, [color; 4]) };
-                return self.push_wide(Command::WideRect, None, wide, site);
-            }
+            _ => return self.push_figure(transform, local, Outline::Box, paint, site),
         };
         self.push(
             None,
@@ -161,31 +195,9 @@ impl Canvas {
 
 /// The radius and stroke width of a box of `size` device pixels, as a narrow record holds them.
 #[inline(always)]
-fn box_lengths(size: Vec2, paint: Paint, scale: f32) -> [u16; 4] {
+fn box_lengths(size: Vec2, radius: f32, stroke: Option<f32>, scale: f32) -> [u16; 4] {
     let half = size.min_element() * 0.5;
-    let stroke = paint.stroke.map(|width| (width * scale).max(THINNEST));
-    let radius =
-        if paint.radii.to_vec4().x * scale < half { paint.radii.to_vec4().x * scale } else { half };
+    let stroke = stroke.map(|width| (width * scale).max(THINNEST));
+    let radius = if radius * scale < half { radius * scale } else { half };
     Quad::lengths(radius, stroke.filter(|width| *width < half).unwrap_or(0.0))
-}
-
-/// The corners, fringe included, and the parameters of a box in a wide record.
-pub(super) fn stretched_box(
-    transform: &Transform,
-    local: Vec4,
-    paint: Paint,
-) -> ([Vec2; 4], [f32; 8]) {
-    let matrix = transform.affine.matrix2;
-    let lengths = vec2(matrix.x_axis.length(), matrix.y_axis.length());
-    // Device pixels to a unit, measured at right angles to the left edge and to the top edge.
-    let density = matrix.determinant().abs() / vec2(lengths.y, lengths.x);
-    let skew = -matrix.x_axis.dot(matrix.y_axis) / (lengths.x * lengths.y);
-    let fringe = 0.5 / density;
-    let [size, radius, stroke] = [
-        edges::size(local),
-        Vec2::splat(paint.radii.to_vec4().x),
-        Vec2::splat(paint.stroke.unwrap_or(0.0)),
-    ];
-    let params = [size * density, vec2(skew, 0.0), radius * density, stroke * density];
-    (transform.corners(local + edges::between(-fringe, fringe)), bytemuck::cast(params))
 }

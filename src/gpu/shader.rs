@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use miniquad::VertexFormat::{self, Byte4, Float4, Short2, Short4};
+use miniquad::VertexFormat::{self, Byte4, Float2, Float4, Short2, Short4};
 
 use super::material;
 use crate::assets::material::Code;
@@ -10,7 +10,7 @@ use crate::batch::{Batch, Layout, MATERIAL_SLOTS, SLOTS};
 use crate::stream::{Blend, Kind, Meta, Slab};
 
 /// The fields of the widest record, in order. The narrower ones are its first four and five.
-const ATTRIBUTES: [(&str, VertexFormat); 11] = [
+const ATTRIBUTES: [(&str, VertexFormat); 12] = [
     ("a_rect", Float4),
     ("a_data", Short4),
     ("a_color", Byte4),
@@ -22,6 +22,7 @@ const ATTRIBUTES: [(&str, VertexFormat); 11] = [
     ("a_color1", Byte4),
     ("a_color2", Byte4),
     ("a_color3", Byte4),
+    ("a_extra", Float2),
 ];
 
 /// The fields of a [`Tail`](crate::stream::Tail).
@@ -180,14 +181,14 @@ impl Variant {
         let vertex =
             [files!("place.glsl"), files!("material/place.glsl"), files!("glsl/vertex.glsl")];
         let fragment = [
-            files!("shapes.glsl", "shade.glsl"),
+            files!("shapes.glsl", "figure.glsl", "gradient.glsl", "nine_patch.glsl", "shade.glsl"),
             files!("material/shade.glsl"),
             files!("glsl/fragment.glsl"),
         ];
         [(vertex, true), (fragment, false)].map(|([body, material, entry], is_vertex)| {
             let mut text = format!("#version {version}\n");
             text.extend(code.map(|code| material::head(code, is_vertex)));
-            for (name, value) in self.definitions(code) {
+            for (name, value) in self.definitions(code).into_iter().chain(Meta::WIDE_FLAGS) {
                 let _ = writeln!(text, "#define {name} {value}");
             }
             text += files!("glsl/precision.glsl", "glsl/prelude.glsl", "interface.glsl");

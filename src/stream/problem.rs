@@ -9,7 +9,7 @@ use super::{CallSite, Slab, Stream};
 pub enum ProblemKind {
     /// A coordinate, size, angle or colour is NaN or infinite, or becomes so under the transform.
     NotFinite,
-    /// A radius, a stroke's width or the size of a sprite's source is below zero.
+    /// A radius, a width, a blur, a scale or the size of a sprite's source is below zero.
     Negative,
     /// A primitive has no points, or more than four.
     PointCount,
@@ -20,6 +20,8 @@ pub enum ProblemKind {
     TooComplex,
     /// A polygon or path was given a paint with a corner radius.
     UnsuitedPaint,
+    /// A nine-patch's source reaches past its texture, or is too small for its borders.
+    PatchSource,
     /// The texture is wider or higher than this GPU allows.
     TextureTooLarge,
     /// A render target was drawn, or opened again, from inside its own scope.
@@ -57,10 +59,15 @@ impl fmt::Display for ProblemKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotFinite => f.write_str("a coordinate, size or colour is NaN or infinite"),
-            Self::Negative => f.write_str("a radius, width or source size is negative"),
+            Self::Negative => {
+                f.write_str("a radius, width, blur, scale or source size is negative")
+            }
             Self::PointCount => f.write_str("a primitive takes 1 to 4 points"),
             Self::TooComplex => f.write_str("the path has too many points, dashes or crossings"),
             Self::UnsuitedPaint => f.write_str("a polygon or path cannot have a corner radius"),
+            Self::PatchSource => {
+                f.write_str("a nine-patch's source must lie in its texture and hold its borders")
+            }
             Self::TextureTooLarge => f.write_str("the texture is larger than this GPU allows"),
             Self::TargetInUse => f.write_str("a render target cannot be used inside its own scope"),
             Self::TextSize => f.write_str("the text size is zero, negative, NaN or too large"),

@@ -19,7 +19,8 @@ pub(crate) enum Kind {
     Surface,
     /// Plain colour with hard edges.
     Solid,
-    /// An anti-aliased rectangle, perhaps rounded (up to a circle) or hollow.
+    /// An anti-aliased rectangle, perhaps rounded (up to a circle) or hollow. In a wide record it
+    /// is a figure: any shape that fills such a box.
     Box,
     /// An anti-aliased rectangle given by the ends of its middle line.
     Line,
@@ -43,6 +44,34 @@ impl Meta {
     /// The output's alpha is zero, which turns the normal blend into an additive one.
     pub const NO_ALPHA: u32 = 1 << 11;
     pub const ANGLE_SHIFT: u32 = 12;
+
+    // A wide record has no angle, and keeps these flags in its place.
+    pub const NINE_PATCH: u32 = 1 << 21;
+    pub const TILES_X: u32 = 1 << 22;
+    pub const TILES_Y: u32 = 1 << 23;
+    /// The colour comes from two stops: the first two colours, at the offsets in `data`.
+    pub const GRADIENT: u32 = 1 << 24;
+    /// The gradient's stops are in the texture instead.
+    pub const TABLE: u32 = 1 << 25;
+    pub const RADIAL: u32 = 1 << 26;
+    pub const SHADOW: u32 = 1 << 27;
+    pub const ELLIPSE: u32 = 1 << 28;
+    pub const ARC: u32 = 1 << 29;
+    pub const ROUND_ENDS: u32 = 1 << 30;
+
+    /// Those flags, by their names in the shaders.
+    pub const WIDE_FLAGS: [(&str, u32); 10] = [
+        ("META_NINE_PATCH", Self::NINE_PATCH),
+        ("META_TILES_X", Self::TILES_X),
+        ("META_TILES_Y", Self::TILES_Y),
+        ("META_GRADIENT", Self::GRADIENT),
+        ("META_TABLE", Self::TABLE),
+        ("META_RADIAL", Self::RADIAL),
+        ("META_SHADOW", Self::SHADOW),
+        ("META_ELLIPSE", Self::ELLIPSE),
+        ("META_ARC", Self::ARC),
+        ("META_ROUND_ENDS", Self::ROUND_ENDS),
+    ];
 
     #[inline]
     pub const fn new(kind: Kind) -> Self {
@@ -175,12 +204,17 @@ pub(crate) struct Wide {
     pub head: Clipped,
     /// The third and fourth corner.
     pub far: [f32; 4],
-    /// Textured kinds: the texel at each corner. Boxes: the distances between opposite edges,
-    /// the cosine between their normals, one unused, then the radius and the stroke width along
-    /// each normal.
+    /// Textured kinds: the texel at each corner. Nine-patches: the source, then its borders.
+    ///
+    /// Figures: the radius of each corner, or an arc's middle and half sweep as directions; the
+    /// factor from a length across to the same length down; the width of the stroke, or a shadow's
+    /// standard deviation; the width of the border; and the first of the gradient's three numbers.
+    /// Lengths are measured across, at right angles to the left edge.
     pub params: [f32; 8],
-    /// The colours at the other three corners.
+    /// The colours at the other three corners. Figures: the gradient's second, and the border's.
     pub colors: [[u8; 4]; 3],
+    /// Nine-patches: their size, in texels of the borders. Figures: the gradient's other numbers.
+    pub extra: [f32; 2],
 }
 
 impl Wide {
@@ -188,7 +222,13 @@ impl Wide {
         let [rect, far] = bytemuck::cast(corners);
         let quad = Quad { rect, data: [0; 4], color: colors[0], meta: meta.with(Meta::WIDE) };
         let head = Clipped { quad, clip: [0; 4] };
-        Self { head, far, params: [0.0; 8], colors: [colors[1], colors[2], colors[3]] }
+        Self {
+            head,
+            far,
+            params: [0.0; 8],
+            colors: [colors[1], colors[2], colors[3]],
+            extra: [0.0; 2],
+        }
     }
 
     /// The same record showing `texels` of a texture with these `bounds` at its corners.
@@ -205,4 +245,4 @@ impl Wide {
 
 const _: () = assert!(size_of::<Quad>() == 32);
 const _: () = assert!(size_of::<Clipped>() == 40);
-const _: () = assert!(size_of::<Wide>() == 100);
+const _: () = assert!(size_of::<Wide>() == 108);

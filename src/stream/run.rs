@@ -14,6 +14,7 @@ pub(crate) enum Command {
     Rect,
     /// The same in wide records.
     WideRect,
+    NinePatch,
     Point,
     Line,
     Triangle,

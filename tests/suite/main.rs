@@ -6,14 +6,17 @@ mod blend;
 mod capture;
 mod child;
 mod debugger;
+mod figures;
 mod fonts;
 mod groups;
+mod gradients;
 mod headless;
 mod images;
 mod layers;
 mod layout;
 mod materials;
 mod merging;
+mod nine_patch;
 mod one_picture;
 #[cfg(feature = "paths")]
 mod paths;

@@ -3,8 +3,7 @@
 use glam::{Vec2, Vec4};
 
 use super::writer::{Writer, nearest};
-use crate::canvas::Paint;
-use crate::canvas::shapes::stretched_box;
+use crate::canvas::figure::{self, Outline};
 use crate::math::{Alignment, Color, edges};
 use crate::stream::{Command, Ink, Kind, ProblemKind, Quad, Wide};
 use crate::text::{Band, Layout, Line};
@@ -51,8 +50,7 @@ impl Writer<'_> {
         let wide = if is_background {
             Wide::new(self.meta(Kind::Solid), transform.corners(local), colors)
         } else {
-            let (corners, params) = stretched_box(transform, local, Paint::fill(color));
-            Wide { params, ..Wide::new(self.meta(Kind::Box), corners, colors) }
+            figure::record(self.meta(Kind::Box), transform, local, Outline::Box, color.into())
         };
         if self.scope.sees(wide.bounds()) && self.open(Ink::Plain, Command::WideRect, None, 1) {
             self.stream.wides.push(wide);

@@ -140,6 +140,10 @@ impl<'a> Scene<'a> {
     fn command(&mut self, canvas: &mut Canvas, kind: u32, texture: &Texture) {
         let (at, color) = (self.point(), self.color());
         match kind {
+            1 | 2 | 9 if self.random.one_in(2) => {
+                let rect = Rect::from_top_left(at, self.offset());
+                super::figures::draw(canvas, &mut self.random, rect, texture);
+            }
             0..=2 => canvas.draw_rect(Rect::from_top_left(at, self.offset()), self.paint()),
             3 => canvas.draw_circle(at, self.offset().x.abs(), self.paint()),
             4 => canvas.draw_line(at, at + self.offset(), self.random.range(0.2, 5.0), color),

@@ -1,0 +1,61 @@
+// The colour of a gradient (src/canvas/gradient.rs), for the fragment stage.
+
+#if WIDE
+// How many steps between stops can share one pixel.
+#define STEPS_IN_A_PIXEL 8
+
+vec4 sample_slot(CONTEXT_PARAMETER int slot, vec2 uv, float level);
+
+// The pixel's offset in the gradient, and its width in offsets. It takes derivatives, so it must be
+// called outside any branch.
+vec2 gradient_offset(Varyings v) {
+    float reach = length(v.ramp.xy);
+    vec2 way = has(v.meta, META_RADIAL) && reach > 0.0 ? v.ramp.xy / reach : vec2(1.0, 0.0);
+    vec2 slope = vec2(dot(dFdx(v.ramp.xy), way), dot(dFdy(v.ramp.xy), way));
+    return vec2(dot(v.ramp.xy, way), max(length(slope), 1e-9));
+}
+
+// How far the pixel is on the way from one stop to the next. The way is at least a pixel long,
+// which anti-aliases a sharp edge.
+float progress(vec2 offset, float from, float to) {
+    return clamp((offset.x - (from + to) * 0.5) / max(to - from, offset.y) + 0.5, 0.0, 1.0);
+}
+
+vec4 table_texel(CONTEXT_PARAMETER Varyings v, int index) {
+    // Only a table of the full 256 texels has a second row.
+    vec2 at = vec2(float(index & 255), float(index >> 8)) + 0.5;
+    return sample_slot(CONTEXT slot_of(v.meta), at * v.mapping.xy + v.mapping.zw, 0.0);
+}
+
+float stop_offset(CONTEXT_PARAMETER Varyings v, int stop) {
+    vec3 bytes = floor(table_texel(CONTEXT v, stop * 2 + 1).rgb * 255.0 + 0.5);
+    return dot(bytes, vec3(65536.0, 256.0, 1.0)) / 16777215.0;
+}
+
+vec4 gradient_color(CONTEXT_PARAMETER Varyings v, vec2 offset) {
+    if (!has(v.meta, META_TABLE)) {
+        return mix(v.color, v.color1, progress(offset, v.ramp.z, v.ramp.w));
+    }
+    // Find the last stop before the pixel, then add each step that the pixel has begun.
+    int last = (int(v.ramp.z + 0.5) * int(v.ramp.w + 0.5) >> 1) - 1;
+    int stop = 0;
+    for (int high = last; stop < high;) {
+        int middle = (stop + high + 1) >> 1;
+        bool is_before = stop_offset(CONTEXT v, middle) <= offset.x - offset.y * 0.5;
+        stop = is_before ? middle : stop;
+        high = is_before ? high : middle - 1;
+    }
+    last = min(last, stop + STEPS_IN_A_PIXEL);
+    float from = stop_offset(CONTEXT v, stop);
+    vec4 previous = table_texel(CONTEXT v, stop * 2);
+    vec4 color = previous;
+    for (; stop < last && from < offset.x + offset.y * 0.5; stop++) {
+        float to = stop_offset(CONTEXT v, stop + 1);
+        vec4 next = table_texel(CONTEXT v, stop * 2 + 2);
+        color += (next - previous) * progress(offset, from, to);
+        from = to;
+        previous = next;
+    }
+    return color * v.color;
+}
+#endif

@@ -1,0 +1,163 @@
+//! The wide record of a shape: any outline, with any paint, under any transform.
+
+use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
+
+use super::{Canvas, Gradient, Paint};
+use crate::math::{Transform, edges};
+use crate::stream::{Angle, CallSite, Command, Kind, Meta, ProblemKind, Wide};
+
+/// How many standard deviations a shadow reaches. `shaders/figure.glsl` has the same two numbers.
+const SHADOW_REACH: f32 = 3.0;
+/// The least standard deviation in device pixels, which anti-aliases a sharp shadow.
+const SHARPEST: f32 = 0.3;
+
+/// The shape that fills a figure's box.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Outline {
+    /// The box itself, with the paint's radii.
+    Box,
+    /// The same, blurred with this standard deviation.
+    Shadow(f32),
+    Ellipse,
+    /// The part of a circle within `half_sweep` radians of the direction `middle`.
+    Arc {
+        middle: Vec2,
+        half_sweep: f32,
+    },
+}
+
+impl Canvas {
+    /// Draws `outline` in the box `local`.
+    pub(super) fn draw_figure(
+        &mut self,
+        local: Vec4,
+        outline: Outline,
+        paint: Paint,
+        site: CallSite,
+    ) {
+        let transform = self.scope.transform;
+        if let Some((local, paint)) = self.fit(&transform, local, outline, paint, site) {
+            self.push_figure(&transform, local, outline, paint, site);
+        }
+    }
+
+    /// Records a figure that has been through [`Self::fit`].
+    #[inline(never)]
+    pub(super) fn push_figure(
+        &mut self,
+        transform: &Transform,
+        local: Vec4,
+        outline: Outline,
+        paint: Paint,
+        site: CallSite,
+    ) {
+        let wide = record(self.meta(Kind::Box), transform, local, outline, paint);
+        // The shader squares lengths.
+        let is_finite = edges::size(wide.bounds()).length_squared().is_finite()
+            && wide.params.iter().chain(&wide.extra).all(|value| value.is_finite());
+        if !is_finite {
+            return self.skip(ProblemKind::NotFinite, site);
+        }
+        self.push_wide(Command::WideRect, paint.gradient.and_then(Gradient::table), wide, site);
+    }
+
+    /// The box in order and the paint made to fit it, or else counts the call as skipped or culled.
+    #[inline]
+    pub(super) fn fit<'a>(
+        &mut self,
+        transform: &Transform,
+        local: Vec4,
+        outline: Outline,
+        paint: Paint<'a>,
+        site: CallSite,
+    ) -> Option<(Vec4, Paint<'a>)> {
+        let is_finite = local.is_finite() && transform.affine.is_finite();
+        if let Some(problem) = (!is_finite).then_some(ProblemKind::NotFinite).or(paint.problem()) {
+            self.skip(problem, site);
+            return None;
+        }
+        let local = edges::ordered(local);
+        let size = edges::size(local);
+        let radii = paint.radii.fitted(size);
+
+        // Edges far out of sight are brought near, so that those in sight keep their precision.
+        let mut near = local;
+        let blur = match outline {
+            Outline::Box => Some(0.0),
+            Outline::Shadow(deviation) => Some(deviation * SHADOW_REACH),
+            Outline::Ellipse | Outline::Arc { .. } => None,
+        };
+        if let Some(blur) = blur
+            && size.max_element() * transform.largest_scale() > Angle::MAX_EXTENT
+        {
+            let bands = paint.stroke.unwrap_or(0.0) + paint.border.map_or(0.0, |(width, _)| width);
+            let margin = 2.0 * (radii.to_vec4().max_element() + bands) + blur;
+            let reach = edges::grow(self.scope.visible_under(transform, 2.0), margin);
+            if reach.is_finite() {
+                near = local.max(reach.xyxy()).min(reach.zwzw());
+            }
+        }
+
+        let is_flat = transform.affine.matrix2.determinant() == 0.0;
+        if is_flat || edges::size(near).min_element() == 0.0 || paint.stroke == Some(0.0) {
+            self.cull();
+            return None;
+        }
+        Some((near, Paint { radii, ..paint }))
+    }
+}
+
+/// The record of `outline` in the box `local`. The box and the paint must be valid, and fit.
+pub(super) fn record(
+    meta: Meta,
+    transform: &Transform,
+    local: Vec4,
+    outline: Outline,
+    paint: Paint,
+) -> Wide {
+    let matrix = transform.affine.matrix2;
+    // Device pixels to a unit, measured at right angles to the left edge and to the top edge.
+    let density = matrix.determinant().abs() / vec2(matrix.y_axis.length(), matrix.x_axis.length());
+    let half = edges::size(local).min_element() * 0.5;
+    let mut band = paint.stroke.filter(|width| *width < half).unwrap_or(0.0);
+    let mut fringe = Vec2::splat(0.5);
+    let radii = paint.radii.to_vec4() * density.x;
+    let (flags, form) = match outline {
+        Outline::Box => (0, radii),
+        Outline::Shadow(deviation) => {
+            band = deviation;
+            fringe += (deviation * density).max(Vec2::splat(SHARPEST)) * SHADOW_REACH;
+            (Meta::SHADOW, radii)
+        }
+        Outline::Ellipse => (Meta::ELLIPSE, Vec4::ZERO),
+        Outline::Arc { middle, half_sweep } => {
+            let form = edges::between(middle, Vec2::from_angle(half_sweep));
+            match paint.stroke.filter(|_| paint.has_round_ends) {
+                Some(width) => {
+                    band = width.min(half);
+                    (Meta::ARC | Meta::ROUND_ENDS, form)
+                }
+                None => (Meta::ARC, form),
+            }
+        }
+    };
+
+    let outer = local + edges::between(-fringe / density, fringe / density);
+    let (border, border_color) = paint.border.unwrap_or((0.0, paint.color));
+    let colors = [paint.color, paint.color, border_color, paint.color].map(|it| it.to_rgba8());
+    let mut wide = Wide::new(meta.with(flags), transform.corners(outer), colors);
+    let mut course = [0.0; 3];
+    if let Some(gradient) = paint.gradient {
+        let [start, right, _, below] = edges::corners(outer).map(|corner| gradient.locate(corner));
+        course = match gradient.is_radial() {
+            true => [start.x, start.y, right.x - start.x],
+            false => [start.x, right.x - start.x, below.x - start.x],
+        };
+        gradient.apply(&mut wide);
+    }
+    let [band, border] = [band, border.min(2.0 * half)].map(|width| width * density.x);
+    wide.params =
+        bytemuck::cast([form.to_array(), [density.y / density.x, band, border, course[0]]]);
+    wide.extra = [course[1], course[2]];
+    wide
+}
