@@ -8,7 +8,7 @@ pub enum Reason {
     Clip,
     /// The material, the value of one of its uniforms, or the blend mode differs.
     Material,
-    /// The type of command differs: a rectangle against a primitive, or a primitive with another
+    /// The type of command differs: a rectangle, a nine-patch, or a primitive with a certain
     /// number of points.
     CommandType,
     /// LCD blending began or ended, or the colour of LCD text changed.
