@@ -46,13 +46,14 @@ vec4 gradient_color(CONTEXT_PARAMETER Varyings v, vec2 offset) {
         high = is_before ? high : middle - 1;
     }
     last = min(last, stop + STEPS_IN_A_PIXEL);
-    float from = stop_offset(CONTEXT v, stop);
-    vec4 previous = table_texel(CONTEXT v, stop * 2);
-    vec4 color = previous;
-    for (; stop < last && from < offset.x + offset.y * 0.5; stop++) {
-        float to = stop_offset(CONTEXT v, stop + 1);
-        vec4 next = table_texel(CONTEXT v, stop * 2 + 2);
-        color += (next - previous) * progress(offset, from, to);
+    float from = 0.0;
+    vec4 previous = vec4(0.0);
+    vec4 color = vec4(0.0);
+    // The first stop is read in the loop too: each place that samples is slow to compile.
+    for (int i = stop; i == stop || (i <= last && from < offset.x + offset.y * 0.5); i++) {
+        float to = stop_offset(CONTEXT v, i);
+        vec4 next = table_texel(CONTEXT v, i * 2);
+        color += (next - previous) * (i == stop ? 1.0 : progress(offset, from, to));
         from = to;
         previous = next;
     }

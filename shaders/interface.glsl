@@ -26,7 +26,8 @@ struct Varyings {
     // Gradients: where the pixel lies in it (which does vary), then the offsets of the two stops or
     // the size of the table. Nine-patches: zw is the size.
     vec4 ramp;
-    // Premultiplied: a gradient's second colour, and a figure's border.
+    // Premultiplied: a gradient's second colour, and a figure's border. Nine-patches: the first
+    // is the source.
     vec4 color1;
     vec4 color2;
 #endif

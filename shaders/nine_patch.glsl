@@ -36,8 +36,8 @@ vec4 patch_axis(float at, float size, vec2 source, vec2 borders, bool tiles) {
 // another. The texel that it returns runs on over the tiles, for the sake of its derivatives;
 // `local.zw` is what must then be taken from it.
 Varyings unfold_nine_patch(Varyings v) {
-    vec4 x = patch_axis(v.local.x, v.ramp.z, v.limits.xz, v.form.xz, has(v.meta, META_TILES_X));
-    vec4 y = patch_axis(v.local.y, v.ramp.w, v.limits.yw, v.form.yw, has(v.meta, META_TILES_Y));
+    vec4 x = patch_axis(v.local.x, v.ramp.z, v.color1.xz, v.form.xz, has(v.meta, META_TILES_X));
+    vec4 y = patch_axis(v.local.y, v.ramp.w, v.color1.yw, v.form.yw, has(v.meta, META_TILES_Y));
     v.local = vec4(x.x, y.x, x.w, y.w);
     v.limits = vec4(x.y, y.y, x.z, y.z);
     return v;

@@ -135,7 +135,7 @@ Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
 
     if (has(v.meta, META_NINE_PATCH)) {
         // It is placed as a sprite with as many texels as it is large.
-        v.limits = r.params0;
+        v.color1 = r.params0;
         v.form = r.params1;
         v.ramp.zw = r.extra;
         r.params0 = vec4(0.0, 0.0, r.extra.x, 0.0);

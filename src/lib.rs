@@ -79,6 +79,7 @@ pub mod prelude {
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/batching.md")]
+#[cfg_attr(feature = "paths", doc = include_str!("../docs/shapes.md"))]
 #[doc = include_str!("../docs/text.md")]
 #[doc = include_str!("../docs/targets.md")]
 struct Manual;

@@ -26,6 +26,7 @@ Placed place_material(CONTEXT_PARAMETER Record r, int index, vec4 custom) {
         if (is_wide && kind != KIND_SURFACE) {
             p.source = vec4(r.params0.xy, r.params1.xy - r.params0.xy);
         }
+        if (has(p.v.meta, META_NINE_PATCH)) p.source = vec4(0.0, 0.0, r.extra);
         uv = (p.v.local.xy - p.source.xy) / p.source.zw;
     } else if (kind >= KIND_BOX) {
         uv = p.v.local.xy / (p.v.local.xy + p.v.local.zw);

@@ -112,3 +112,15 @@ fn impossible_nine_patches_are_reported() {
         assert_skipped(&mut screen, kind, |canvas| canvas.draw_nine_patch(&texture, patch));
     }
 }
+
+#[test]
+fn a_material_sees_it_as_one_picture() {
+    let texture = Texture::new(pattern(16, 12)).filter(Filter::Nearest);
+    let rect = Rect::new(0.0, 0.0, 40.0, 32.0);
+    let patch = NinePatch::new(rect, BORDERS).source(SOURCE).scale(2.0).tile_x(true);
+    let mirror = "vec4 fragment(Fragment f) { return source_at(vec2(1.0 - f.uv.x, f.uv.y)); }";
+    let mirror = Material::new(mirror).unwrap();
+    let plain = render(40, 32, |canvas| canvas.draw_nine_patch(&texture, patch));
+    let mirrored = render(40, 32, |c| c.material(&mirror).draw_nine_patch(&texture, patch));
+    assert_pixels(&mirrored, 0, |x, y| plain.pixel(39 - x, y));
+}
