@@ -22,8 +22,8 @@ vec4 sample_slot(CONTEXT_PARAMETER int slot, vec2 uv, float level) {
     return SAMPLE(0, uv, level);
 }
 
-// The texture's colour, filtered from nothing outside the source.
-vec4 sample_source(CONTEXT_PARAMETER Varyings v, float level) {
+// Where the texture is read, so that it is filtered from nothing outside the source.
+vec2 source_uv(Varyings v, float level) {
     vec2 at = v.local.xy;
 #if WIDE
     if (has(v.meta, META_NINE_PATCH)) at -= v.local.zw;
@@ -33,7 +33,11 @@ vec4 sample_source(CONTEXT_PARAMETER Varyings v, float level) {
     // An atlas page is filtered linearly, which at a texel's centre gives that texel.
     at = has(v.meta, META_NEAREST) && level == 0.0 ? floor(at) + 0.5 : at;
     at = min(max(at, v.limits.xy + margin), v.limits.zw - margin);
-    return sample_slot(CONTEXT slot_of(v.meta), at * v.mapping.xy + v.mapping.zw, level);
+    return at * v.mapping.xy + v.mapping.zw;
+}
+
+vec4 sample_source(CONTEXT_PARAMETER Varyings v, float level) {
+    return sample_slot(CONTEXT slot_of(v.meta), source_uv(v, level), level);
 }
 #endif
 
@@ -69,7 +73,7 @@ vec4 material_color(CONTEXT_PARAMETER Varyings v, vec4 color, vec2 pixel, float 
 #endif
 
 // `fragment` is the pixel's position as the backend gives it.
-vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
+vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment, uint light_mask) {
     vec2 pixel = fragment * sign(UNIFORM(U_PROJECTION).xy) + UNIFORM(U_VIEW).zw;
     int kind = kind_of(v.meta);
     vec4 color = v.color;
@@ -111,8 +115,16 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment) {
 #if SHAPES
     if (kind >= KIND_BOX) coverage = shape_coverage(v);
 #endif
+#if LIT
+    vec3 normal = light_normal(CONTEXT v, source_uv(v, level), level);
+#endif
 #if MATERIAL
     color = material_color(CONTEXT v, color, pixel, level, length(strides) * 0.7071);
+#endif
+#if LIT
+    if (coverage > 0.0 && dot(color.rgb, color.rgb) > 0.0) {
+        color *= vec4(light_at(CONTEXT pixel, normal, light_mask), 1.0);
+    }
 #endif
 #if CLIPS
     vec2 inside = min(pixel - v.clip.xy, v.clip.zw - pixel);

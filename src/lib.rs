@@ -39,6 +39,7 @@ mod canvas;
 mod error;
 mod gpu;
 mod inspect;
+mod light;
 mod math;
 #[cfg(feature = "paths")]
 mod path;
@@ -68,6 +69,7 @@ pub mod prelude {
     pub use crate::assets::{Filter, Image, Material, RenderTarget, TargetFormat, Texture, Wrap};
     pub use crate::batch::Batching;
     pub use crate::canvas::{BoxShadow, Canvas, Gradient, NinePatch, Paint, Sprite, Vertex};
+    pub use crate::light::{Light, Occluder, Shadows};
     pub use crate::math::{Color, Rect};
     #[cfg(feature = "paths")]
     pub use crate::path::{BezierPath, FillRule, LineCap, LineJoin, Stroke};
@@ -82,4 +84,5 @@ pub mod prelude {
 #[cfg_attr(feature = "paths", doc = include_str!("../docs/shapes.md"))]
 #[doc = include_str!("../docs/text.md")]
 #[doc = include_str!("../docs/targets.md")]
+#[doc = include_str!("../docs/lights.md")]
 struct Manual;

@@ -47,6 +47,14 @@ fn a_steady_frame_allocates_nothing() {
                 write!(score, "score {frame:05}").unwrap();
                 let draw = |canvas: &mut Canvas, _: &mut App| {
                     canvas.clear(Color::GRAY);
+                    let lamp =
+                        Light::point(vec2(90.0, (frame % 2) as f32), 99.0).texture(&textures[0]);
+                    canvas.add_light(&lamp.shadows(Shadows::Soft(3.0)));
+                    canvas.add_occluder(Occluder::rect(Rect::new(50.0, 50.0, 9.0, 9.0)));
+                    canvas
+                        .lit()
+                        .normal_map(&textures[1])
+                        .draw_sprite(&textures[0], Sprite::at(Vec2::ONE));
                     canvas.draw_sprite(target.texture(), Sprite::at(Vec2::ZERO));
                     canvas.target(&target).group(0.5).draw_circle(Vec2::ZERO, 9.0, Color::RED);
                     canvas.draw_text(&score, vec2(4.0, 4.0), &style);

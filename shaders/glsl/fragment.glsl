@@ -16,6 +16,12 @@ flat in vec4 v_source;
 flat in vec4 v_custom;
 #endif
 
+#if LIT
+flat in uint v_light_mask;
+#else
+#define v_light_mask 0u
+#endif
+
 out vec4 output_color;
 
 void main() {
@@ -39,5 +45,5 @@ void main() {
     v.color1 = v_color1;
     v.color2 = v_color2;
 #endif
-    output_color = shade(v, gl_FragCoord.xy);
+    output_color = shade(v, gl_FragCoord.xy, v_light_mask);
 }

@@ -10,6 +10,15 @@ uniform sampler2D textures[SLOTS];
 #define SAMPLE(slot, uv, level) textureLod(textures[slot], uv, level)
 #define DISCARD discard
 
+#if LIT
+uniform sampler2D light_page;
+uniform sampler2D normal_map;
+#define LIGHT_TEXEL(x, y) texelFetch(light_page, ivec2(x, y), 0)
+#define LIGHT_SAMPLE(uv) textureLod(light_page, uv, 0.0)
+#define NORMAL_SAMPLE(uv, level) textureLod(normal_map, uv, level)
+#define AS_FLOAT(bits) uintBitsToFloat(bits)
+#endif
+
 // Only wide records have a colour for each corner.
 #if WIDE
 #define COLOR_INTERPOLATION smooth

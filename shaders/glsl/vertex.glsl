@@ -38,6 +38,10 @@ flat out vec4 v_source;
 flat out vec4 v_custom;
 #endif
 
+#if LIT
+flat out uint v_light_mask;
+#endif
+
 // A record must land on the same pixels in every variant.
 invariant gl_Position;
 
@@ -84,5 +88,8 @@ void main() {
     v_ramp = v.ramp;
     v_color1 = v.color1;
     v_color2 = v.color2;
+#endif
+#if LIT
+    v_light_mask = uint(a_light_mask.x) | (uint(a_light_mask.y) << 16);
 #endif
 }

@@ -39,13 +39,13 @@ impl Texels {
 
     /// A page of a glyph atlas. Its bytes go to the GPU as they are, and no texel of it is
     /// written twice, so one snapshot at the end of a frame serves all the frame's draws.
-    pub fn page(side: u32) -> Self {
-        let image = Image::from_rgba(side, side, vec![0; (side * side * 4) as usize]);
+    pub fn page([width, height]: [u32; 2]) -> Self {
+        let image = Image::from_rgba(width, height, vec![0; (width * height * 4) as usize]);
         Self { is_page: true, ..Self::new(image.expect("a page is a valid image")) }
     }
 
     pub fn target(extent: [u16; 2], format: TargetFormat) -> Self {
-        Self { target: Some((extent, format)), is_page: false, ..Self::page(1) }
+        Self { target: Some((extent, format)), is_page: false, ..Self::page([1; 2]) }
     }
 
     /// None unless it is a render target's.

@@ -79,7 +79,12 @@ impl Texture {
 
     /// A transparent page of a glyph atlas; see [`Texels::page`].
     pub(crate) fn page(side: u16) -> Self {
-        Self::of(Arc::new(Texels::page(side.into())))
+        Self::of(Arc::new(Texels::page([side.into(); 2])))
+    }
+
+    /// A page for a shader's data, which is written only as a frame ends.
+    pub(crate) fn table(size: [u32; 2]) -> Self {
+        Self::of(Arc::new(Texels::page(size)))
     }
 
     pub(super) fn of(texels: Arc<Texels>) -> Self {

@@ -40,7 +40,7 @@ impl Homes {
     #[inline]
     pub fn of(&self, stream: &Stream, run: &Run) -> Option<Home> {
         let texture = run.texture?;
-        let shares = || run.count <= LONGEST_RUN && stream.state(run.state).material.is_none();
+        let shares = || run.count <= LONGEST_RUN && !stream.state(run.state).needs_own_texture();
         let cell = self.0.get(texture.0 as usize).filter(|_| shares());
         Some(
             cell.copied()

@@ -1,7 +1,9 @@
 //! The batch rules: what ends a batch between two runs.
 
 use super::plan::{MATERIAL_SLOTS, SLOTS};
-use crate::stream::{Blend, Field, Ink, MaterialId, Reason, Reasons, Run, Slabs, State, Stream};
+use crate::stream::{
+    Blend, Field, Ink, MaterialId, Reason, Reasons, Run, Shading, Slabs, State, Stream,
+};
 
 /// Every check that `next` fails against `last`. With none, the two can share a draw call.
 /// Position, transform, colour, source and the width of the record never end a batch.
@@ -24,6 +26,7 @@ pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
 pub(super) struct Pipeline {
     blend: Blend,
     material: Option<MaterialId>,
+    shading: Shading,
     is_mask: bool,
     slabs: Slabs,
     is_lcd_blended: bool,
@@ -36,6 +39,7 @@ impl Pipeline {
         Self {
             blend: state.blend.on_gpu(),
             material: state.material,
+            shading: state.shading.in_effect(),
             is_mask: state.ink == Ink::Mask,
             slabs: state.clip.slabs,
             is_lcd_blended: state.ink.is_lcd_blended(),
@@ -58,6 +62,8 @@ impl Pipeline {
             .and_if(Reason::Material, self.blend != next.blend || self.material != next.material)
             .and_if(Reason::Material, self.is_mask != next.is_mask)
             .and_if(Reason::LcdBlend, self.is_lcd_blended != next.is_lcd_blended)
+            .and_if(Reason::Lighting, self.shading.is_lit != next.shading.is_lit)
+            .and_if(Reason::Texture, self.shading.normal_map != next.shading.normal_map)
             .and_if(Reason::Msdf, self.field != next.field)
     }
 }

@@ -111,6 +111,8 @@ impl<'a> Cutter<'a> {
             blend: state.blend,
             ink: state.ink,
             material: state.material,
+            shading: state.shading.in_effect(),
+            pass: state.pass,
             scissor: state.clip.rect,
             slabs: state.clip.slabs,
             textures: SmallVec::new(),

@@ -87,7 +87,8 @@ impl Batcher {
         for index in 0..stream.runs.len() {
             let run = stream.runs[index];
             let material = stream.state(run.state).material.map(|id| stream.materials[id].textures);
-            let mut all = material.into_iter().flatten().chain([run.texture]).flatten();
+            let normal_map = stream.state(run.state).shading.in_effect().normal_map;
+            let mut all = material.into_iter().flatten().chain([run.texture, normal_map]).flatten();
             if all.any(|id| is_oversized(&stream.textures[id])) {
                 // Each record counts as a call, which is exact for all but text.
                 for _ in 0..std::mem::take(&mut stream.runs[index].count) {

@@ -152,7 +152,8 @@ fn rank_by_state(state: &State, run: &Run) -> u64 {
     let Clip { rect, slabs } = state.clip;
     let texture = run.texture.map_or(0, |texture| texture.0 + 1);
     let material = state.material.map_or(0, |material| material.index + 1);
-    u64::from(material & 0xffff) << 40
+    u64::from(state.shading.is_lit) << 55
+        | u64::from(material & 0x7fff) << 40
         | u64::from(state.ink.is_lcd_blended()) << 39
         | (state.blend as u64) << 36
         | u64::from(slabs.count > 0) << 35

@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
+use glam::Vec4;
 use smallvec::SmallVec;
 
 use super::lcd::LcdInk;
 use crate::math::PixelRect;
 use crate::stream::{
-    Blend, CallSite, Clipped, Ink, MaterialId, PassId, Quad, Reasons, Slabs, Stream, Tail,
+    Blend, CallSite, Clipped, Ink, MaterialId, PassId, Quad, Reasons, Shading, Slabs, Stream, Tail,
     TextureId, Wide,
 };
 
@@ -68,6 +69,8 @@ pub(crate) struct Batch {
     pub blend: Blend,
     pub ink: Ink,
     pub material: Option<MaterialId>,
+    pub shading: Shading,
+    pub pass: PassId,
     /// Holds the clip of each instance; it is exactly that unless `clips_differ`.
     pub scissor: PixelRect,
     pub slabs: Slabs,
@@ -96,10 +99,15 @@ impl Batch {
     #[inline]
     pub fn extras(&self, stream: &Stream) -> impl Iterator<Item = Option<TextureId>> {
         let material = self.material.map(|id| &stream.materials[id]);
-        material
-            .map_or(&[][..], |m| &m.textures[..stream.materials.code(m).textures])
-            .iter()
-            .copied()
+        let own = material.map_or(&[][..], |m| &m.textures[..stream.materials.code(m).textures]);
+        let lights = self.lights(stream).map(|(page, _)| [Some(page), self.shading.normal_map]);
+        lights.into_iter().flatten().chain(own.iter().copied())
+    }
+
+    /// The page and the uniforms of its lights, if it is lit.
+    #[inline]
+    pub fn lights(&self, stream: &Stream) -> Option<(TextureId, [Vec4; 2])> {
+        self.shading.is_lit.then(|| stream.lights.packed(stream.passes[self.pass].root))?
     }
 }
 

@@ -3,6 +3,7 @@
 mod figure;
 mod gradient;
 mod layers;
+mod lights;
 mod material;
 mod nine_patch;
 mod paint;

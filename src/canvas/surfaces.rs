@@ -161,7 +161,8 @@ impl Canvas {
     }
 
     fn composite(&mut self, group: Option<PassId>, opacity: f32, site: CallSite) {
-        let (state, quad) = (self.scope.state, whole(self.meta(Kind::Sprite), opacity));
+        let (mut state, quad) = (self.scope.state, whole(self.meta(Kind::Sprite), opacity));
+        state.shading.normal_map = None;
         match group {
             Some(group) => drop(self.stream().push_pass(state, group, quad, site)),
             None => self.cull(),

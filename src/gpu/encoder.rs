@@ -48,6 +48,7 @@ pub(super) struct Draw<'a> {
     /// For [`Batch::extras`].
     pub extras: &'a [Option<GpuTexture>],
     pub materials: &'a FrameMaterials,
+    pub lights: Option<[Vec4; 2]>,
     pub slabs: &'a [Slab],
     /// The debugger's colour for the batch.
     pub tint: Option<Vec4>,
@@ -214,7 +215,12 @@ impl Encoder {
                 set(Variant::SLABS + index, slab.to_vec4());
             }
         }
-        if let Some(id) = draw.batch.material.filter(|_| variant == Variant::MATERIAL) {
+        if let Some([ambient, tiles]) = draw.lights {
+            let first = program.uniform_count - Variant::LIGHT_UNIFORMS;
+            set(first, ambient.with_w(draw.batch.shading.normal_map.is_some().into()));
+            set(first + 1, tiles);
+        }
+        if let Some(id) = draw.batch.material.filter(|_| variant.is_material()) {
             let material = &draw.materials[id];
             set(Variant::SETTING, material.setting);
             for (index, value) in draw.materials.values(material).iter().enumerate() {

@@ -49,10 +49,18 @@ pub(super) struct Program {
 struct Shared {
     /// Or the compiler's reasons.
     program: Result<Program, Arc<str>>,
+    /// The same under lights, once that was needed.
+    lit: Option<Result<Program, String>>,
     /// The shaders that have this source, by id.
     users: HashMap<u64, Weak<Shader>>,
     /// This frame has used it. A material that is made anew in each frame keeps its program so.
     is_fresh: bool,
+}
+
+impl Shared {
+    fn programs(&self) -> impl Iterator<Item = &Program> {
+        self.program.iter().chain(self.lit.iter().flatten())
+    }
 }
 
 struct Compiler {
@@ -77,7 +85,7 @@ impl Programs {
 
     /// The number of programs, and of pipelines.
     pub fn usage(&self) -> (usize, usize) {
-        let materials = self.materials.values().flat_map(|shared| &shared.program);
+        let materials = self.materials.values().flat_map(Shared::programs);
         let all = self.built_in.values().chain(materials);
         all.fold((0, 0), |(count, total), program| (count + 1, total + program.pipelines.len()))
     }
@@ -92,10 +100,18 @@ impl Programs {
         code: Option<&Code>,
         stats: &mut Stats,
     ) -> Result<&mut Program> {
-        if let Some(Shared { program: Ok(program), .. }) =
+        if let Some(Shared { program: Ok(program), lit, .. }) =
             code.and_then(|code| self.materials.get_mut(code))
         {
-            return Ok(program);
+            if !variant.lit {
+                return Ok(program);
+            }
+            let variant = Variant { lit: true, ..Variant::MATERIAL };
+            if let Ok(program) =
+                lit.get_or_insert_with(|| self.compiler.compile(gpu, variant, code, stats))
+            {
+                return Ok(program);
+            }
         }
         Ok(match self.built_in.entry(variant) {
             Entry::Occupied(entry) => entry.into_mut(),
@@ -130,7 +146,9 @@ impl Programs {
         stats: &mut Stats,
     ) -> Result<()> {
         for material in materials {
-            self.admit(gpu, &material.shader, stats);
+            if self.admit(gpu, &material.shader, stats) {
+                self.get(gpu, Variant::LIT[0], Some(&material.shader.code), stats)?;
+            }
         }
         Variant::built_in().try_for_each(|variant| self.get(gpu, variant, None, stats).map(drop))
     }
@@ -147,7 +165,7 @@ impl Programs {
         if is_new {
             let program = self.compiler.compile(gpu, Variant::MATERIAL, Some(code), stats);
             let program = program.map_err(|log| material::explain(code, &log).into());
-            let shared = Shared { program, users: HashMap::default(), is_fresh: true };
+            let shared = Shared { program, lit: None, users: HashMap::default(), is_fresh: true };
             self.materials.insert(code.clone(), shared);
         }
         let shared = self.materials.get_mut(code).expect("it was just inserted");
@@ -166,7 +184,7 @@ impl Programs {
         self.materials.retain(|_, shared| {
             shared.users.retain(|_, user| user.strong_count() > 0);
             let keep = std::mem::take(&mut shared.is_fresh) || !shared.users.is_empty();
-            if let Some(program) = shared.program.as_ref().ok().filter(|_| !keep) {
+            for program in shared.programs().filter(|_| !keep) {
                 program.pipelines.iter().for_each(|(_, pipeline)| gpu.delete_pipeline(*pipeline));
                 gpu.delete_shader(program.shader);
             }

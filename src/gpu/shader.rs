@@ -7,6 +7,7 @@ use miniquad::VertexFormat::{self, Byte4, Float2, Float4, Short2, Short4};
 use super::material;
 use crate::assets::material::Code;
 use crate::batch::{Batch, Layout, MATERIAL_SLOTS, SLOTS};
+use crate::light;
 use crate::stream::{Blend, Kind, Meta, Slab};
 
 /// The fields of the widest record, in order. The narrower ones are its first four and five.
@@ -47,6 +48,7 @@ pub(super) struct Variant {
     pub slots: u8,
     /// It reads the tail after each record.
     pub tail: bool,
+    pub lit: bool,
 }
 
 /// What a program can draw. From `Mixed` on, each can draw all that those before it can.
@@ -112,26 +114,50 @@ impl Variant {
     pub const VALUES: usize = Self::SETTING + 1;
 
     /// What every material's source is built into, so that one program draws all its batches.
-    pub const MATERIAL: Self =
-        Self { repertoire: Repertoire::General, slots: MATERIAL_SLOTS as u8, tail: true };
+    pub const MATERIAL: Self = Self {
+        repertoire: Repertoire::General,
+        slots: MATERIAL_SLOTS as u8,
+        tail: true,
+        lit: false,
+    };
+
+    /// A lit program's uniforms end with the ambient light and the layout of the tiles.
+    pub const LIGHT_UNIFORMS: usize = 2;
+    /// Lit batches have one lean program, and one for all that it cannot draw.
+    pub const LIT: [Self; 2] = [
+        Self { repertoire: Repertoire::Mixed, slots: 2, tail: true, lit: true },
+        Self { repertoire: Repertoire::General, slots: SLOTS as u8, tail: true, lit: true },
+    ];
+
+    pub fn is_material(self) -> bool {
+        Self { lit: false, ..self } == Self::MATERIAL
+    }
 
     /// All that [`Self::of`] can give.
     pub fn built_in() -> impl Iterator<Item = Self> {
         use Repertoire::*;
         let rich = [Mixed, Clipped, Wide, General].map(|each| [(each, 2), (each, SLOTS as u8)]);
         let all = [(Sprites, 1), (Shapes, 0)].into_iter().chain(rich.into_iter().flatten());
-        all.map(|(repertoire, slots)| Self { repertoire, slots, tail: false })
+        all.map(|(repertoire, slots)| Self { repertoire, slots, tail: false, lit: false })
+            .chain(Self::LIT)
     }
 
     #[inline]
     pub fn of(batch: &Batch, options: Options) -> Self {
+        let unlit = Self::unlit(batch, options);
+        let is_lean = unlit.repertoire <= Repertoire::Mixed && unlit.slots <= 2;
+        if batch.shading.is_lit { Self::LIT[usize::from(!is_lean)] } else { unlit }
+    }
+
+    #[inline]
+    fn unlit(batch: &Batch, options: Options) -> Self {
         let repertoire = match (batch.content.layout(), batch.textures.len()) {
             _ if options.0 & !Options::CLIPS != 0 => Repertoire::General,
             (Layout::Quad, 0) => {
-                return Self { repertoire: Repertoire::Shapes, slots: 0, tail: false };
+                return Self { repertoire: Repertoire::Shapes, slots: 0, tail: false, lit: false };
             }
             (Layout::Quad, 1) if !batch.content.shapes => {
-                return Self { repertoire: Repertoire::Sprites, slots: 1, tail: false };
+                return Self { repertoire: Repertoire::Sprites, slots: 1, tail: false, lit: false };
             }
             (Layout::Quad, _) => Repertoire::Mixed,
             (Layout::Clipped, _) => Repertoire::Clipped,
@@ -141,6 +167,7 @@ impl Variant {
             repertoire,
             slots: if batch.textures.len() <= 2 { 2 } else { SLOTS as u8 },
             tail: false,
+            lit: false,
         }
     }
 
@@ -161,16 +188,20 @@ impl Variant {
     /// The names of its samplers: the slots, then those for [`Batch::extras`].
     pub fn images(self, code: Option<&Code>) -> Vec<String> {
         let slots = (0..self.slots).map(|slot| format!("textures[{slot}]"));
-        slots.chain(code.into_iter().flat_map(material::images)).collect()
+        let lights =
+            ["light_page", "normal_map"].into_iter().filter(|_| self.lit).map(String::from);
+        slots.chain(lights).chain(code.into_iter().flat_map(material::images)).collect()
     }
 
     /// The number of `vec4` uniforms.
     pub fn uniform_count(self, code: Option<&Code>) -> usize {
-        match (code, self.repertoire) {
-            (Some(code), _) => Self::VALUES + code.rows,
-            (None, Repertoire::General) => Self::SETTING,
-            _ => Self::TEXELS + usize::from(self.slots),
-        }
+        let lights = if self.lit { Self::LIGHT_UNIFORMS } else { 0 };
+        lights
+            + match (code, self.repertoire) {
+                (Some(code), _) => Self::VALUES + code.rows,
+                (None, Repertoire::General) => Self::SETTING,
+                _ => Self::TEXELS + usize::from(self.slots),
+            }
     }
 
     /// The vertex and the fragment shader, for this `#version` and perhaps a material.
@@ -181,14 +212,23 @@ impl Variant {
         let vertex =
             [files!("place.glsl"), files!("material/place.glsl"), files!("glsl/vertex.glsl")];
         let fragment = [
-            files!("shapes.glsl", "figure.glsl", "gradient.glsl", "nine_patch.glsl", "shade.glsl"),
+            files!(
+                "shapes.glsl",
+                "figure.glsl",
+                "gradient.glsl",
+                "nine_patch.glsl",
+                "lights.glsl",
+                "shade.glsl"
+            ),
             files!("material/shade.glsl"),
             files!("glsl/fragment.glsl"),
         ];
         [(vertex, true), (fragment, false)].map(|([body, material, entry], is_vertex)| {
             let mut text = format!("#version {version}\n");
             text.extend(code.map(|code| material::head(code, is_vertex)));
-            for (name, value) in self.definitions(code).into_iter().chain(Meta::WIDE_FLAGS) {
+            for (name, value) in
+                self.definitions(code).into_iter().chain(Meta::WIDE_FLAGS).chain(light::DEFINITIONS)
+            {
                 let _ = writeln!(text, "#define {name} {value}");
             }
             text += files!("glsl/precision.glsl", "glsl/prelude.glsl", "interface.glsl");
@@ -201,6 +241,8 @@ impl Variant {
             ("MATERIAL", code.is_some().into()),
             ("DISPLACES", code.is_some_and(|code| code.has_vertex).into()),
             ("TAIL", self.tail.into()),
+            ("LIT", self.lit.into()),
+            ("U_LIGHTS", (self.uniform_count(code) - Self::LIGHT_UNIFORMS) as u32),
             ("U_SETTING", Self::SETTING as u32),
             ("SHAPES", (self.repertoire >= Repertoire::Shapes).into()),
             ("CLIPS", (self.repertoire >= Repertoire::Clipped).into()),

@@ -164,6 +164,7 @@ impl Stage {
             let draw = Draw {
                 extras: &extras.collect::<SmallVec<[_; SLOTS]>>(),
                 materials: &stream.materials,
+                lights: batch.lights(stream).map(|(_, uniforms)| uniforms),
                 batch,
                 instances,
                 textures: &textures.collect::<SmallVec<[_; SLOTS]>>(),

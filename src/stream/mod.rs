@@ -1,6 +1,7 @@
 //! The arena that a frame's draws are recorded into: instance records, and runs of equal state.
 
 mod ink;
+mod lights;
 mod material;
 mod passes;
 mod problem;
@@ -18,6 +19,7 @@ use std::time::Duration;
 use glam::Vec4;
 
 pub(crate) use ink::{Field, Ink};
+pub(crate) use lights::{FrameLights, RootLights, Shading};
 pub(crate) use material::{FrameMaterials, MaterialId, Tail};
 pub(crate) use passes::{Destination, Pass, PassId, Passes};
 pub(crate) use problem::{MAX_SCOPE_DEPTH, Tally};
@@ -61,6 +63,7 @@ pub(crate) struct Stream {
     pub runs: Vec<Run>,
     pub textures: FrameTextures,
     pub materials: FrameMaterials,
+    pub lights: FrameLights,
     states: Vec<State>,
     slabs: Vec<Slab>,
     open: RunKey,
@@ -95,6 +98,7 @@ impl Stream {
             runs: Vec::new(),
             textures: FrameTextures::default(),
             materials: FrameMaterials::default(),
+            lights: FrameLights::default(),
             states: vec![State::default()],
             slabs: Vec::new(),
             open: RunKey::CLOSED,
@@ -117,6 +121,7 @@ impl Stream {
         self.passes.reset(pixels);
         self.clear(PassId::VIEW, Color::BLACK);
         self.release();
+        self.lights.reset();
         self.is_layered = false;
         self.slabs.clear();
         self.states.clear();
@@ -195,6 +200,7 @@ impl Stream {
     pub fn seal(&mut self) {
         self.close_run();
         self.open = RunKey::CLOSED;
+        self.lights.seal(&self.passes, &mut self.textures, &mut self.tally);
         self.textures.seal();
         self.record_time = self.started.elapsed();
     }

@@ -2,6 +2,7 @@ use std::fmt;
 use std::panic::Location;
 
 use super::{CallSite, Slab, Stream};
+use crate::light::Lighting;
 
 /// Why a call could not be drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -9,7 +10,8 @@ use super::{CallSite, Slab, Stream};
 pub enum ProblemKind {
     /// A coordinate, size, angle or colour is NaN or infinite, or becomes so under the transform.
     NotFinite,
-    /// A radius, a width, a blur, a scale or the size of a sprite's source is below zero.
+    /// A radius, a width, a blur, a scale, an amount of light or the size of a sprite's source is
+    /// below zero.
     Negative,
     /// A primitive has no points, or more than four.
     PointCount,
@@ -34,6 +36,14 @@ pub enum ProblemKind {
     TooDeep,
     /// The frame's records, or its groups, already take as much memory as they may.
     FrameFull,
+    /// The window or target already has 1,024 lights in view.
+    TooManyLights,
+    /// The occluder would take the window or target past 32,768 edges.
+    TooManyOccluders,
+    /// Too many edges are in reach of the lights with shadows, so this one casts none.
+    TooManyShadows,
+    /// A light's texture is a render target's, or those of the other lights leave it no room.
+    LightTexture,
     /// A material was given a uniform of the wrong name or type, and is drawn without that value.
     /// [`Material::error`](crate::Material::error) says which.
     Uniform,
@@ -59,9 +69,9 @@ impl fmt::Display for ProblemKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NotFinite => f.write_str("a coordinate, size or colour is NaN or infinite"),
-            Self::Negative => {
-                f.write_str("a radius, width, blur, scale or source size is negative")
-            }
+            Self::Negative => f.write_str(
+                "a radius, width, blur, scale, source size or amount of light is negative",
+            ),
             Self::PointCount => f.write_str("a primitive takes 1 to 4 points"),
             Self::TooComplex => f.write_str("the path has too many points, dashes or crossings"),
             Self::UnsuitedPaint => f.write_str("a polygon or path cannot have a corner radius"),
@@ -74,6 +84,12 @@ impl fmt::Display for ProblemKind {
             Self::TooManyGlyphs => f.write_str("the frame has too many different large glyphs"),
             Self::Uniform => f.write_str("a uniform has the wrong name or type"),
             Self::Shader => f.write_str("the material does not compile"),
+            Self::TooManyLights => write!(f, "{} lights are in view", Lighting::MAX_LIGHTS),
+            Self::TooManyOccluders => {
+                write!(f, "occluders have over {} edges", Lighting::MAX_EDGES)
+            }
+            Self::TooManyShadows => f.write_str("too many edges are in reach of the lights"),
+            Self::LightTexture => f.write_str("the light's texture is a target's, or one too many"),
             Self::TooDeep => write!(
                 f,
                 "scopes nest more than {MAX_SCOPE_DEPTH} deep, or clips at more than {} angles",
@@ -95,6 +111,7 @@ impl fmt::Display for Problem {
         let outcome = match self.kind {
             ProblemKind::Uniform => "a value is ignored",
             ProblemKind::Shader => "drawn plain",
+            ProblemKind::TooManyShadows => "casts no shadows",
             _ => "skipped",
         };
         write!(f, "{}: {outcome}, because {}", self.location, self.kind)

@@ -8,6 +8,8 @@ pub enum Reason {
     Clip,
     /// The material, the value of one of its uniforms, or the blend mode differs.
     Material,
+    /// One draw is lit and the other is not.
+    Lighting,
     /// The type of command differs: a rectangle, a nine-patch, or a primitive with a certain
     /// number of points.
     CommandType,
@@ -17,7 +19,7 @@ pub enum Reason {
     Msdf,
     /// Glyphs with a coverage for each colour channel began or ended.
     LcdSampling,
-    /// The texture, its filter or its wrap differs.
+    /// The texture, its filter, its wrap or the normal map differs.
     Texture,
     /// The draw needs another texture, and the batch's slots are taken: eight, or four under a
     /// material.
@@ -35,9 +37,10 @@ pub enum Reason {
 }
 
 impl Reason {
-    const ALL: [Self; 12] = [
+    const ALL: [Self; 13] = [
         Self::Clip,
         Self::Material,
+        Self::Lighting,
         Self::CommandType,
         Self::LcdBlend,
         Self::Msdf,
@@ -56,6 +59,7 @@ impl fmt::Display for Reason {
         f.pad(match self {
             Self::Clip => "clip",
             Self::Material => "material or blend",
+            Self::Lighting => "lighting",
             Self::CommandType => "command type",
             Self::LcdBlend => "LCD blending",
             Self::Msdf => "MSDF",

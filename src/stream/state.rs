@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
-use super::{Ink, MaterialId, PassId, Tail};
+use super::{Ink, MaterialId, PassId, Shading, Tail};
 use crate::math::PixelRect;
 
 /// How a draw's colour combines with what is already there.
@@ -115,6 +115,7 @@ pub(crate) struct State {
     pub custom: [f32; 4],
     /// A bit for each class of lights that reaches the draw.
     pub light_mask: u32,
+    pub shading: Shading,
 }
 
 impl Default for State {
@@ -129,7 +130,8 @@ impl Default for State {
             clears: false,
             material: None,
             custom: [0.0; 4],
-            light_mask: u32::MAX,
+            light_mask: 1,
+            shading: Shading::default(),
         }
     }
 }
@@ -138,7 +140,13 @@ impl State {
     /// Whether its records are uploaded with a [`Tail`]. What decides this must also end a batch.
     #[inline]
     pub fn has_tail(&self) -> bool {
-        self.material.is_some()
+        self.material.is_some() || self.shading.is_lit
+    }
+
+    /// Whether its shader works with coordinates in the draw's texture, which an atlas would move.
+    #[inline]
+    pub fn needs_own_texture(&self) -> bool {
+        self.material.is_some() || self.shading.in_effect().normal_map.is_some()
     }
 
     #[inline]

@@ -14,6 +14,7 @@ mod headless;
 mod images;
 mod layers;
 mod layout;
+mod lights;
 mod materials;
 mod merging;
 mod nine_patch;

@@ -1,6 +1,7 @@
 //! The property that every batching mode gives the same picture.
 
 mod figures;
+mod lights;
 mod scene;
 
 use std::path::Path;

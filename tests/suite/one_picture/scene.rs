@@ -63,6 +63,7 @@ impl<'a> Scene<'a> {
         });
         assets.targets.iter().for_each(|target| canvas.target(target).clear(Color::TRANSPARENT));
         scene.items(canvas, 60, 0);
+        (0..3).for_each(|_| super::lights::add(canvas, &mut scene.random, &assets.textures));
     }
 
     fn items(&mut self, canvas: &mut Canvas, count: u32, depth: u32) {
@@ -106,6 +107,10 @@ impl<'a> Scene<'a> {
 
     fn scope<'c>(&mut self, canvas: &'c mut Canvas) -> &'c mut Canvas {
         use Blend::*;
+        if self.random.one_in(8) {
+            super::lights::add(canvas, &mut self.random, &self.assets.textures);
+            return super::lights::scope(canvas, &mut self.random, &self.assets.textures);
+        }
         if self.random.one_in(12) {
             return self.group(canvas);
         }

@@ -1,0 +1,191 @@
+// The light that falls on a pixel, for the fragment stage. src/light packs the page that it reads:
+// a word in each texel. The prelude supplies LIGHT_TEXEL, LIGHT_SAMPLE, NORMAL_SAMPLE and AS_FLOAT.
+
+#if LIT
+#define FAR_AWAY 1e30
+
+vec4 light_texel(CONTEXT_PARAMETER int address) {
+    return LIGHT_TEXEL(address & ((1 << LIGHT_PAGE_SHIFT) - 1), address >> LIGHT_PAGE_SHIFT);
+}
+
+uint light_word(CONTEXT_PARAMETER int address) {
+    vec4 bytes = light_texel(CONTEXT address) * 255.0 + 0.5;
+    return uint(bytes.x) | (uint(bytes.y) << 8) | (uint(bytes.z) << 16) | (uint(bytes.w) << 24);
+}
+
+float light_number(CONTEXT_PARAMETER int address) {
+    return AS_FLOAT(light_word(CONTEXT address));
+}
+
+vec2 light_point(CONTEXT_PARAMETER int address) {
+    return vec2(light_number(CONTEXT address), light_number(CONTEXT address + 1));
+}
+
+vec2 light_halves(CONTEXT_PARAMETER int address) {
+    uint word = light_word(CONTEXT address);
+    return vec2(float(word & 65535u), float(word >> 16));
+}
+
+// The share of the lamp that lies on one side of `point`, as a pixel at the origin sees it when it
+// looks along x. The rays are never narrower than those that the lamp sends to the whole pixel,
+// which anti-aliases hard shadows.
+float lamp_share(vec2 point, float range, float spread) {
+    float beam = max(0.5 - 0.5 * point.x / range, 1e-4);
+    float reach = point.x * spread;
+    float across = clamp(point.y / max(reach, beam), -1.0, 1.0);
+    // A pixel is a box; a lamp is round, with less light at its rim.
+    float rounded = across * (1.5 - 0.5 * across * across);
+    return 0.5 + 0.5 * mix(across, rounded, clamp(reach / beam - 1.0, 0.0, 1.0));
+}
+
+// Where the part of the lamp that an edge hides begins and ends, and how much that is. The edge is
+// in the space of `lamp_share`, and the lamp is at x = `range`.
+vec3 lamp_hidden(vec2 a, vec2 b, float range, float spread) {
+    vec2 along = b - a;
+    // An edge that runs across the rays fades in over a pixel, which takes a look behind it.
+    bool is_across = abs(along.y) > abs(along.x);
+    float behind = is_across ? -1.25 : 0.0;
+    if (max(a.x, b.x) <= behind || min(a.x, b.x) >= range) return vec3(0.0);
+    float slope = along.x == 0.0 ? 0.0 : along.y / along.x;
+    vec2 kept = clamp(vec2(a.x, b.x), vec2(behind), vec2(range));
+    float high = lamp_share(vec2(kept.x, a.y + (kept.x - a.x) * slope), range, spread);
+    float low = lamp_share(vec2(kept.y, b.y + (kept.y - b.x) * slope), range, spread);
+    float outside = (a.y * along.x - a.x * along.y) / length(along);
+    return vec3(low, high, (high - low) * (is_across ? clamp(outside + 0.5, 0.0, 1.0) : 1.0));
+}
+
+// The sector that holds this offset from a light, as `sector` in src/light/shadows.rs counts them.
+int shadow_cell(vec2 offset) {
+    float slope = offset.y / max(abs(offset.x) + abs(offset.y), 1e-9);
+    float quarters = offset.x < 0.0 ? 3.0 - slope : 1.0 + slope;
+    return min(int(quarters * float(SHADOW_SECTORS / 4)), SHADOW_SECTORS - 1);
+}
+
+// How much of a lamp `pixel` sees. It lies `range` away along the unit vector `toward`.
+float lamp_seen(CONTEXT_PARAMETER int table, vec2 pixel, vec2 toward, float range) {
+    vec2 side = vec2(-toward.y, toward.x);
+    float spread = light_number(CONTEXT table);
+    float depth = range;
+    int cell = shadow_cell(-toward);
+    if (range == FAR_AWAY) {
+        vec2 strips = light_point(CONTEXT table + 3);
+        cell = clamp(int((-dot(pixel, side) - strips.x) * strips.y), 0, SHADOW_STRIPS - 1);
+        depth = -dot(pixel, toward) - light_number(CONTEXT table + 1);
+    } else {
+        spread /= range;
+    }
+    depth *= light_number(CONTEXT table + 2);
+
+    // Occluders may hide the same part of the lamp, so the sum is held to the span of all parts.
+    float sum = 0.0;
+    vec2 span = vec2(1.0, 0.0);
+    float hidden = 0.0;
+    int end = int(light_word(CONTEXT table + SHADOW_HEADER + cell + 1));
+    for (int at = int(light_word(CONTEXT table + SHADOW_HEADER + cell)); at < end; at++) {
+        uint entry = light_word(CONTEXT at);
+        if (float(entry & uint((1 << SHADOW_DEPTH_BITS) - 1)) > depth || hidden > 0.9999) break;
+        int edge = int(entry >> SHADOW_DEPTH_BITS) * 4;
+        vec2 a = light_point(CONTEXT edge) - pixel;
+        vec2 b = light_point(CONTEXT edge + 2) - pixel;
+        a = vec2(dot(a, toward), dot(a, side));
+        b = vec2(dot(b, toward), dot(b, side));
+        vec3 part = lamp_hidden(a, b, range, spread);
+        if (part.z > 0.0) {
+            sum += part.z;
+            span = vec2(min(span.x, part.x), max(span.y, part.y));
+            hidden = min(sum, span.y - span.x);
+        }
+    }
+    return 1.0 - hidden;
+}
+
+// The colour of a light's texture at `unit`. Textures are placed from the bottom of the page.
+vec3 light_stencil(CONTEXT_PARAMETER int light, vec2 unit) {
+    vec2 page = vec2(float(1 << LIGHT_PAGE_SHIFT), UNIFORM(U_LIGHTS + 1).w);
+    vec2 corner = light_halves(CONTEXT light + 13);
+    vec2 size = light_halves(CONTEXT light + 14);
+    vec2 at = (unit * max(size.x, size.y) + size) * 0.5;
+    if (min(min(at.x, at.y), min(size.x - at.x, size.y - at.y)) < 0.0) return vec3(0.0);
+    at = clamp(at, vec2(0.5), size - 0.5) + vec2(corner.x, page.y - corner.y - size.y);
+    return LIGHT_SAMPLE(at / page).rgb;
+}
+
+// The share of a point or spot light that goes to this offset from it.
+vec3 light_pattern(CONTEXT_PARAMETER int light, int flags, vec2 offset) {
+    vec2 unit = offset * light_number(CONTEXT light + 4);
+    if (has(flags, LIGHT_ORIENTED)) {
+        unit.y = offset.x * light_number(CONTEXT light + 5);
+        unit += offset.y * light_point(CONTEXT light + 6);
+    }
+    float away = max(length(unit), 1e-9);
+    float pixels = max(length(offset), 1e-3);
+    vec3 share = vec3(0.0);
+    if (has(flags, LIGHT_TEXTURED)) {
+        share = light_stencil(CONTEXT light, unit);
+    } else if (away < 1.0) {
+        float rim = min((1.0 - away) * pixels / away, 1.0);
+        share = vec3(pow(1.0 - away, light_number(CONTEXT light + 9)) * rim);
+    }
+    if (has(flags, LIGHT_SPOT)) {
+        vec2 cone = light_point(CONTEXT light + 11);
+        float inside = cone.x - acos(clamp(unit.x / away, -1.0, 1.0));
+        share *= smoothstep(0.0, max(cone.y, 1.0 / max(pixels, 1.0)), inside);
+    }
+    return share;
+}
+
+// What the light with its record at `light` adds. A `normal` of zero takes light from any side.
+vec3 light_from(CONTEXT_PARAMETER int light, vec2 pixel, vec3 normal) {
+    vec4 head = light_texel(CONTEXT light + 1);
+    int flags = int(head.a * 255.0 + 0.5);
+    vec2 place = light_point(CONTEXT light + 2);
+    vec3 color = head.rgb;
+    vec2 way = -place;
+    if (!has(flags, LIGHT_DIRECTIONAL)) {
+        way = place - pixel;
+        color *= light_pattern(CONTEXT light, flags, -way);
+    }
+    if (dot(normal, normal) > 0.0) {
+        vec3 ray = vec3(way, light_number(CONTEXT light + 10));
+        color *= max(dot(normal, ray), 0.0) / max(length(ray), 1e-9);
+    }
+    if (color.r + color.g + color.b <= 0.0) return vec3(0.0);
+    float range = length(way);
+    if (has(flags, LIGHT_SHADOWED) && range > 0.0) {
+        int table = int(light_word(CONTEXT light + 15));
+        float lamp = has(flags, LIGHT_DIRECTIONAL) ? FAR_AWAY : range;
+        color *= lamp_seen(CONTEXT table, pixel, way / range, lamp);
+    }
+    return color * light_number(CONTEXT light + 8);
+}
+
+// All the light that falls on `pixel` of a draw with this light mask.
+vec3 light_at(CONTEXT_PARAMETER vec2 pixel, vec3 normal, uint mask) {
+    vec4 tiles = UNIFORM(U_LIGHTS + 1);
+    vec2 tile = floor(pixel / tiles.x);
+    int cell = int(tiles.z + tile.y * tiles.y + tile.x);
+    vec3 sum = UNIFORM(U_LIGHTS).rgb;
+    int end = int(light_word(CONTEXT cell + 1));
+    for (int at = int(light_word(CONTEXT cell)); at < end; at++) {
+        int light = int(light_word(CONTEXT at));
+        if ((light_word(CONTEXT light) & mask) != 0u) sum += light_from(CONTEXT light, pixel, normal);
+    }
+    return sum;
+}
+
+// The normal on the screen, from the draw's normal map; zero if it has none. The way that the
+// texels run across the screen holds every rotation, flip and transform.
+vec3 light_normal(CONTEXT_PARAMETER Varyings v, vec2 uv, float level) {
+    vec2 right = dFdx(v.local.xy);
+    vec2 down = dFdy(v.local.xy) * sign(UNIFORM(U_PROJECTION).y);
+    int kind = kind_of(v.meta);
+    if (UNIFORM(U_LIGHTS).w == 0.0 || kind >= KIND_SOLID || kind == KIND_GLYPH) return vec3(0.0);
+    vec4 texel = NORMAL_SAMPLE(uv, level);
+    vec3 normal = texel.a > 0.0 ? texel.rgb / texel.a * 2.0 - 1.0 : vec3(0.0, 0.0, 1.0);
+    vec2 across = vec2(right.x, down.x);
+    vec2 below = vec2(right.y, down.y);
+    vec2 slope = across * (normal.x / max(length(across), 1e-12));
+    slope -= below * (normal.y / max(length(below), 1e-12));
+    return normalize(vec3(slope, normal.z + 1e-6));
+}
+#endif

@@ -1,0 +1,128 @@
+//! Lights, occluders, and the scopes that decide what they fall on.
+
+use std::panic::Location;
+
+use super::Canvas;
+use crate::assets::Texture;
+use crate::light::{Excess, Light, Occluder, Placed};
+use crate::math::{Color, PixelRect};
+use crate::stream::{CallSite, ProblemKind, RootLights, Shading, State};
+
+/// # Lights
+///
+/// A lit draw has its colour multiplied by the ambient light plus each light that reaches it.
+/// Lights and occluders last for one frame. They follow the current transform, and affect all the
+/// lit draws of their window or target, before and after them.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let image = Headless::new(Config::new().size(64, 64))?.render(|canvas| {
+///     canvas.lit().draw_rect(Rect::new(0.0, 0.0, 64.0, 64.0), Color::WHITE);
+///     canvas.set_ambient_light(Color::BLUE);
+///     canvas.add_light(&Light::point(vec2(8.5, 8.5), 40.0).color(Color::RED));
+/// })?;
+/// assert_eq!(image.pixel(8, 8), [255, 0, 255, 255]);
+/// assert_eq!(image.pixel(60, 60), [0, 0, 255, 255]);
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+impl Canvas {
+    /// Adds a light. A window or a target can have 1,024 in view.
+    #[track_caller]
+    pub fn add_light(&mut self, light: &Light) {
+        let site = Location::caller();
+        let placed = Placed::new(light, &self.scope.transform, site).filter(|_| light.is_finite());
+        let Some(placed) = placed else { return self.skip(ProblemKind::NotFinite, site) };
+        let pass = self.scope.state.pass;
+        if light.is_negative() {
+            self.skip(ProblemKind::Negative, site);
+        } else if placed.reaches(PixelRect::of_size(self.stream().passes[pass].pixels).edges()) {
+            let added = self.lights().lighting.add_light(placed);
+            self.report(added, site);
+        }
+    }
+
+    /// Adds an outline that casts the shadows of the lights that match the current
+    /// [`light_mask`](Self::light_mask). A window or a target can have 32,768 edges.
+    #[track_caller]
+    pub fn add_occluder(&mut self, occluder: Occluder) {
+        let (site, transform) = (Location::caller(), self.scope.transform);
+        if !occluder.points().iter().all(|point| transform.point(*point).is_finite()) {
+            return self.skip(ProblemKind::NotFinite, site);
+        }
+        let mask = self.scope.state.light_mask;
+        let added = self.lights().lighting.add_occluder(occluder, transform.affine, mask);
+        self.report(added, site);
+    }
+
+    /// Sets the light that falls on every lit draw, in shadow too. It starts each frame black, and
+    /// the last call wins. Alpha dims it.
+    #[track_caller]
+    pub fn set_ambient_light(&mut self, color: Color) {
+        let color = color.to_vec4();
+        if !color.is_finite() {
+            self.skip(ProblemKind::NotFinite, Location::caller());
+        } else if color.min_element() < 0.0 {
+            self.skip(ProblemKind::Negative, Location::caller());
+        } else {
+            self.lights().lighting.ambient = color.truncate() * color.w;
+        }
+    }
+
+    /// Draws under the lights.
+    #[must_use = "a scope only affects draws on the canvas that it returns"]
+    #[track_caller]
+    pub fn lit(&mut self) -> &mut Canvas {
+        self.lights().is_needed = true;
+        self.shaded(Shading { is_lit: true, ..self.scope.state.shading })
+    }
+
+    /// Draws in full colour, as outside all scopes.
+    #[must_use = "a scope only affects draws on the canvas that it returns"]
+    #[track_caller]
+    pub fn unlit(&mut self) -> &mut Canvas {
+        self.shaded(Shading { is_lit: false, ..self.scope.state.shading })
+    }
+
+    /// Lets lit draws and occluders meet only the lights whose [`mask`](Light::mask) shares a bit
+    /// with `bits`. The default is 1. It ends no batch.
+    #[must_use = "a scope only affects draws on the canvas that it returns"]
+    #[track_caller]
+    pub fn light_mask(&mut self, bits: u32) -> &mut Canvas {
+        let state = State { light_mask: bits, ..self.scope.state };
+        self.enter_state(self.scope, state, Location::caller())
+    }
+
+    /// Gives lit sprites, nine-patches and textured primitives the relief of `normals`, in which red points right
+    /// and green points up, as in OpenGL and Godot.
+    ///
+    /// It is laid out like their texture, at any resolution, and follows their source, rotation,
+    /// flips and transform. To repeat with the texture, it needs the same wrap. Shapes, text and groups
+    /// stay flat.
+    #[must_use = "a scope only affects draws on the canvas that it returns"]
+    #[track_caller]
+    pub fn normal_map(&mut self, normals: &Texture) -> &mut Canvas {
+        let (State { pass, shading, .. }, site) = (self.scope.state, Location::caller());
+        let normal_map = self.stream().texture_id(normals, pass, site);
+        self.shaded(Shading { normal_map, ..shading })
+    }
+
+    #[track_caller]
+    fn shaded(&mut self, shading: Shading) -> &mut Canvas {
+        self.enter_state(self.scope, State { shading, ..self.scope.state }, Location::caller())
+    }
+
+    fn lights(&mut self) -> &mut RootLights {
+        let pass = self.scope.state.pass;
+        let stream = self.stream();
+        stream.lights.of(stream.passes[pass].root)
+    }
+
+    fn report(&mut self, added: Result<(), Excess>, site: CallSite) {
+        match added {
+            Ok(()) => {}
+            Err(Excess::Lights) => self.skip(ProblemKind::TooManyLights, site),
+            Err(Excess::Edges) => self.skip(ProblemKind::TooManyOccluders, site),
+            Err(Excess::Textures) => self.skip(ProblemKind::LightTexture, site),
+        }
+    }
+}

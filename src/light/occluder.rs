@@ -1,0 +1,88 @@
+use glam::{Affine2, Vec2};
+
+use crate::math::{Rect, edges};
+
+/// An outline that casts shadows, for [`Canvas::add_occluder`](crate::Canvas::add_occluder). It
+/// is not drawn.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// # fn frame(canvas: &mut Canvas) {
+/// canvas.add_occluder(Occluder::rect(Rect::new(40.0, 40.0, 32.0, 32.0)));
+/// canvas.add_occluder(Occluder::polyline(&[vec2(0.0, 90.0), vec2(50.0, 99.0), vec2(90.0, 90.0)]));
+/// # }
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Occluder<'a> {
+    outline: Outline<'a>,
+    shadows_inside: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Outline<'a> {
+    Closed(&'a [Vec2]),
+    Open(&'a [Vec2]),
+    Corners([Vec2; 4]),
+}
+
+/// Blocks the light that crosses it from its right to its left, as seen on the screen.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub from: Vec2,
+    pub to: Vec2,
+    pub mask: u32,
+}
+
+impl<'a> Occluder<'a> {
+    /// A closed polygon, wound either way. Its shadow begins where the light leaves it, so what
+    /// is drawn in its place is lit.
+    pub fn polygon(points: &'a [Vec2]) -> Self {
+        Self { outline: Outline::Closed(points), shadows_inside: false }
+    }
+
+    /// An open line through `points`, which blocks light from both sides.
+    pub fn polyline(points: &'a [Vec2]) -> Self {
+        Self { outline: Outline::Open(points), shadows_inside: false }
+    }
+
+    /// The polygon of a rectangle.
+    pub fn rect(rect: Rect) -> Self {
+        Self { outline: Outline::Corners(edges::corners(rect.edges())), shadows_inside: false }
+    }
+
+    /// Makes a polygon's shadow begin where the light enters it, so that its inside is dark too.
+    #[must_use]
+    pub fn shadows_inside(self, shadows_inside: bool) -> Self {
+        Self { shadows_inside, ..self }
+    }
+
+    pub(crate) fn points(&self) -> &[Vec2] {
+        match &self.outline {
+            Outline::Closed(points) | Outline::Open(points) => points,
+            Outline::Corners(corners) => corners,
+        }
+    }
+
+    pub(super) fn edge_count(&self) -> usize {
+        self.points().len().saturating_sub(matches!(self.outline, Outline::Open(_)).into())
+    }
+
+    /// Appends its edges, in device pixels.
+    pub(super) fn trace(&self, transform: Affine2, mask: u32, out: &mut Vec<Edge>) {
+        let points = self.points().iter().map(|point| transform.transform_point2(*point));
+        let Some(first) = points.clone().next() else { return };
+        let sides = points.clone().zip(points.cycle().skip(1)).take(self.edge_count());
+        let sides = sides.filter(|(from, to)| from != to);
+        let area: f32 = sides.clone().map(|(from, to)| (from - first).perp_dot(to - first)).sum();
+        let is_open = matches!(self.outline, Outline::Open(_)) || area == 0.0;
+        let is_forward = (area > 0.0) != self.shadows_inside;
+        for (from, to) in sides {
+            if is_open || is_forward {
+                out.push(Edge { from, to, mask });
+            }
+            if is_open || !is_forward {
+                out.push(Edge { from: to, to: from, mask });
+            }
+        }
+    }
+}
