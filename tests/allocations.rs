@@ -58,6 +58,15 @@ fn a_steady_frame_allocates_nothing() {
                     canvas.draw_sprite(target.texture(), Sprite::at(Vec2::ZERO));
                     canvas.target(&target).group(0.5).draw_circle(Vec2::ZERO, 9.0, Color::RED);
                     canvas.draw_text(&score, vec2(4.0, 4.0), &style);
+                    #[cfg(feature = "paths")]
+                    {
+                        let bow =
+                            [vec2(9.0, 9.0), vec2(90.0, 70.0), vec2(90.0, 9.0), vec2(9.0, 70.0)];
+                        let moving = bow.map(|point| point + frame as f32 * 0.5);
+                        canvas.draw_polygon(&bow, Paint::fill(Color::RED).border(2.0, Color::BLUE));
+                        canvas.draw_polygon(&moving[..3], Color::RED);
+                        canvas.draw_polyline(&moving, Stroke::new(2.0, Color::RED));
+                    }
                     for i in 0..30 {
                         let at = vec2((i % 10) as f32, (i / 10) as f32) * 18.0 + (frame % 2) as f32;
                         let panel = canvas.clip(Rect::from_top_left(at, vec2(40.0, 20.0)));

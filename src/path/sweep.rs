@@ -38,10 +38,14 @@ struct Knot {
     slope: f64,
     /// What it adds to the rate at which coverage changes with x.
     bend: f64,
-    /// What the side adds to the coverage in all: ±1 if it crosses the whole row.
+    /// What the ramp adds to the coverage in all.
     rise: f64,
     side: usize,
+    /// Which of the side's ramps it ends.
+    ramp: u8,
     is_start: bool,
+    /// The side crosses the whole row.
+    is_whole: bool,
 }
 
 /// The knots from one uncovered stretch of a row to the next, and the first row that had them.
@@ -125,12 +129,19 @@ impl Sweep {
             let Side { top, bottom, x, slope, sign, .. } = self.sides[side];
             let (from, to) = (top.max(y), bottom.min(y + 1.0));
             let (x, run) = (x + slope * (from.midpoint(to) - top), slope * (to - from));
-            let width = if self.is_hard { 1.0 / 1024.0 } else { (1.0 + run * run).sqrt() };
-            let rise = sign * (to - from);
-            let bend = rise / width;
-            let start = Knot { x: x - width * 0.5, slope, bend, rise, side, is_start: true };
-            let end = Knot { x: x + width * 0.5, bend: -bend, is_start: false, ..start };
-            self.row.knots.extend([start, end]);
+            // With this width the pixels of each row or column sum to the true area.
+            let width = if self.is_hard { 1.0 / 1024.0 } else { run.abs().max(1.0) };
+            // Near the diagonal a pixel's coverage is an S curve, which two ramps follow closely.
+            let apart = run.abs().min(1.0) * 0.27;
+            let is_diagonal = !self.is_hard && (0.33..3.0).contains(&run.abs());
+            let shifts: &[f64] = if is_diagonal { &[-apart, apart] } else { &[0.0] };
+            let (rise, is_whole) = (sign * (to - from) / shifts.len() as f64, to - from == 1.0);
+            for (ramp, shift) in (0..).zip(shifts) {
+                let (x, bend) = (x + shift - width * 0.5, rise / width);
+                let start = Knot { x, slope, bend, rise, side, ramp, is_start: true, is_whole };
+                let end = Knot { x: x + width, bend: -bend, is_start: false, ..start };
+                self.row.knots.extend([start, end]);
+            }
         }
         self.row.knots.sort_unstable_by(|a, b| a.x.total_cmp(&b.x));
     }
@@ -149,14 +160,14 @@ impl Sweep {
             }
             let range = mem::replace(&mut first, index + 1)..index + 1;
             let knots = &row.knots[range.clone()];
-            let is_whole = knots.iter().all(|knot| knot.rise.abs() == 1.0);
+            let is_whole = knots.iter().all(|knot| knot.is_whole);
             if !(is_whole && keep_order(knots, -0.5) && keep_order(knots, 0.5)) {
                 is_steady = false;
                 emit_row(knots, y, *is_hard, patches);
                 continue;
             }
             let known = mem::replace(&mut sides[knots[0].side].strip, row.strips.len());
-            let name = |knot: &Knot| (knot.side, knot.is_start);
+            let name = |knot: &Knot| (knot.side, knot.ramp, knot.is_start);
             let same = above.strips.get_mut(known).filter(|strip| {
                 above.knots[strip.knots.clone()].iter().map(name).eq(knots.iter().map(name))
             });

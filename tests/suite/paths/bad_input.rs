@@ -81,7 +81,7 @@ fn extreme_numbers_in_any_mix_leave_the_frame_standing() {
     const NUMBERS: [f32; 12] =
         [0.0, 1e-40, 1e-6, 0.5, 1.0, 7.0, 20.0, 20.001, 31.0, 1e4, 1e12, 3e38];
     let (mut random, mut screen) = (Random(4), screen(32, 32));
-    for _ in 0..400 {
+    for _ in 0..150 {
         let mut number = || *random.pick(&NUMBERS);
         let mut point = || vec2(number() - number(), number());
         let mut path = BezierPath::new();

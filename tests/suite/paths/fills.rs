@@ -43,7 +43,7 @@ fn self_crossing_polygons_match_a_supersampled_reference() {
         let image = screen.render(|canvas| canvas.draw_path(&path, HALF_WHITE)).unwrap();
         let mask = if rule == FillRule::NonZero { -1 } else { 1 };
         let error = worst_error(&image, 0.5, |point| winding(&corners, point) & mask != 0);
-        assert!(error < 0.2, "round {round}: {error}");
+        assert!(error < 0.13, "round {round}: {error}");
         assert!(pixels(&image).all(|(.., pixel)| pixel[0] <= 128), "round {round} darkens");
     }
 }

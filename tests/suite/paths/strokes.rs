@@ -96,7 +96,7 @@ fn round_strokes_match_a_supersampled_reference_and_never_darken() {
         let image = screen.render(|canvas| canvas.draw_polyline(&route, stroke)).unwrap();
         let error = worst_error(&image, alpha, |point| distance_to(&route, point) < width / 2.0);
         // Where two fringes of an opaque stroke coincide, a half and a half make three quarters.
-        assert!(error < if alpha < 1.0 { 0.2 } else { 0.33 }, "round {round}: {error}");
+        assert!(error < if alpha < 1.0 { 0.15 } else { 0.33 }, "round {round}: {error}");
         assert!(pixels(&image).all(|(.., pixel)| f32::from(pixel[0]) <= alpha * 256.0));
     }
 }

@@ -1,0 +1,31 @@
+//! Random polylines, polygons and paths.
+
+use quadrille::prelude::*;
+
+use crate::screen::Random;
+
+/// Draws one of them within `reach` of `at`.
+pub fn draw(canvas: &mut Canvas, random: &mut Random, at: Vec2, reach: f32, colors: [Color; 2]) {
+    let points = [(); 6].map(|()| at + random.point(Vec2::splat(2.0 * reach)) - reach);
+    let [a, b, c, d, e, f] = points;
+    let mut path = BezierPath::new();
+    path.fill_rule(*random.pick(&[FillRule::NonZero, FillRule::EvenOdd]));
+    path.move_to(a).cubic_to(b, c, d).quadratic_to(e, f).close().arc(at, reach * 0.4, 1.0, 4.0);
+
+    let stroke = Stroke::new(*random.pick(&[0.4, 1.0, 3.0, 9.0]), colors[0])
+        .cap(*random.pick(&[LineCap::Butt, LineCap::Round, LineCap::Square]))
+        .join(*random.pick(&[LineJoin::Miter, LineJoin::Round, LineJoin::Bevel]))
+        .dashes(&[5.0, 3.0][..random.below(3) as usize])
+        .closed(random.one_in(3));
+    let paint = match random.below(4) {
+        0 => Paint::stroke(2.0, colors[0]),
+        1 => Paint::fill(colors[0]).border(1.5, colors[1]),
+        _ => Paint::fill(colors[0]),
+    };
+    match random.below(4) {
+        0 => canvas.draw_polyline(&points, stroke),
+        1 => canvas.draw_polygon(&points, paint),
+        2 => canvas.draw_path(&path, paint),
+        _ => canvas.draw_path_stroke(&path, stroke),
+    }
+}
