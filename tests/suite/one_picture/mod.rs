@@ -2,6 +2,8 @@
 
 mod figures;
 mod lights;
+#[cfg(feature = "paths")]
+mod paths;
 mod scene;
 
 use std::path::Path;

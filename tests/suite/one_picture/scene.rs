@@ -150,6 +150,11 @@ impl<'a> Scene<'a> {
                 super::figures::draw(canvas, &mut self.random, rect, texture);
             }
             0..=2 => canvas.draw_rect(Rect::from_top_left(at, self.offset()), self.paint()),
+            #[cfg(feature = "paths")]
+            4 | 10 if self.random.one_in(2) => {
+                let colors = [color, self.color()];
+                super::paths::draw(canvas, &mut self.random, at, self.reach, colors);
+            }
             3 => canvas.draw_circle(at, self.offset().x.abs(), self.paint()),
             4 => canvas.draw_line(at, at + self.offset(), self.random.range(0.2, 5.0), color),
             5..=9 => canvas.draw_sprite(texture, self.sprite(at, texture)),
