@@ -146,6 +146,11 @@ Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
     v.position.y -= fract(v.position.y) == 0.5 ? 1.0 / SUBPIXELS : 0.0;
 
     vec4 texels = index < 2 ? r.params0 : r.params1;
+    if (has(v.meta, META_GRADIENT)) {
+        // A patch of a path: its last colour holds the coverage of each corner.
+        v.local.z = r.color3[index] / 255.0;
+        return place_gradient(v, r, has(index, 1) ? texels.zw : texels.xy);
+    }
     vec2 across = r.params1.xy - r.params0.xy;
     vec2 diagonal = r.far.xy - r.rect.xy;
     float nudge = has(v.meta, META_NEAREST) ? length(across) / (length(diagonal) + 1.0) : 0.0;

@@ -83,6 +83,7 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment, uint light_mask) {
     if (has(v.meta, META_NINE_PATCH)) v = unfold_nine_patch(v);
     vec2 offset = gradient_offset(v);
     if (has(v.meta, META_GRADIENT)) color = gradient_color(CONTEXT v, offset);
+    if (has(v.meta, META_GRADIENT) && kind == KIND_SOLID) coverage = v.local.z;
 #endif
 #if GENERAL
     vec2 strides = vec2(length(dFdx(v.local.xy)), length(dFdy(v.local.xy)));

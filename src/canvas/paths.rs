@@ -4,7 +4,8 @@ use std::panic::Location;
 
 use glam::{Vec2, Vec4};
 
-use super::{Canvas, Paint, Scope};
+use super::{Canvas, Gradient, Paint, Scope};
+use crate::assets::Texture;
 use crate::math::{Color, edges};
 use crate::path::{Band, BezierPath, Fault, Geometry, Patch, Stroke, Tessellator, View};
 use crate::stream::{Blend, CallSite, Command, Kind, Meta, ProblemKind, RunKey, Stream, Wide};
@@ -74,7 +75,7 @@ impl Canvas {
             Err(fault) => return self.skip(fault.into(), site),
         };
         view.is_hard = scope.state.blend == Blend::Replace;
-        view.hides_overlap = scope.state.blend == Blend::Normal;
+        view.hides_overlap = scope.state.blend == Blend::Normal && scope.state.material.is_none();
 
         let stream = self.stream();
         let mut paths = stream.paths.take().unwrap_or_default();
@@ -122,53 +123,78 @@ impl Call<'_> {
         geometry: Geometry,
         paint: Paint,
     ) -> Result<(), ProblemKind> {
-        let (border, border_color) = paint.border.unwrap_or((0.0, Color::TRANSPARENT));
-        let widths = Vec2::new(border, paint.stroke.unwrap_or(0.0));
-        if !widths.is_finite() || paint.color.is_nan() || border_color.is_nan() {
-            return Err(ProblemKind::NotFinite);
-        } else if widths.min_element() < 0.0 {
-            return Err(ProblemKind::Negative);
-        } else if paint.radii.to_vec4() != Vec4::ZERO || paint.gradient.is_some() {
+        if let Some(problem) = paint.problem() {
+            return Err(problem);
+        } else if paint.radii.to_vec4() != Vec4::ZERO {
             return Err(ProblemKind::UnsuitedPaint);
         }
-        let mut band = |call: &mut Self, from: f32, to: Option<f32>, color: Color| {
-            call.solid(paths.fill(geometry, Band { from, to }, &call.view)?, color);
+        let (border, border_color) = paint.border.unwrap_or((0.0, Color::TRANSPARENT));
+        let mut band = |call: &mut Self, from: f32, to: Option<f32>, paint: Paint| {
+            let patches = paths.fill(geometry, Band { from, to }, &call.view)?;
+            match paint.gradient {
+                Some(gradient) => call.graded(patches, gradient),
+                None => call.solid(patches, paint.color),
+            }
             Ok(())
         };
+        let edge = Paint::fill(border_color);
         if paint.stroke.is_some_and(|width| width <= 2.0 * border) {
-            return band(self, 0.0, paint.stroke, border_color);
+            return band(self, 0.0, paint.stroke, edge);
         }
         // Two fringes that meet let the background through, so the body reaches under a border
         // that will hide it.
         let is_hidden = self.view.hides_overlap && border_color.a >= 1.0;
         let inset = if is_hidden { (border - self.view.pixel()).max(border * 0.5) } else { border };
-        band(self, inset, paint.stroke.map(|width| width - inset), paint.color)?;
+        band(self, inset, paint.stroke.map(|width| width - inset), paint)?;
         if border > 0.0 {
-            band(self, 0.0, Some(border), border_color)?;
+            band(self, 0.0, Some(border), edge)?;
             if let Some(width) = paint.stroke {
-                band(self, width - border, Some(width), border_color)?;
+                band(self, width - border, Some(width), edge)?;
             }
         }
         Ok(())
     }
 
     fn solid(&mut self, patches: &[Patch], color: Color) {
+        if self.scope.state.material.is_some() {
+            // A material may drop the colour's alpha, and with it the coverage.
+            return self.graded(patches, &Gradient::linear(Vec2::ZERO, Vec2::X, [color]));
+        }
         let (meta, [r, g, b, a]) =
             (Meta::new(Kind::Solid).with(self.scope.flags), color.to_rgba8());
-        self.record(patches, |patch| {
+        self.record(patches, None, |patch| {
             let colors = patch.coverage.map(|share| [r, g, b, (f32::from(a) * share + 0.5) as u8]);
             Wide::new(meta, patch.corners, colors)
         });
     }
 
-    fn record(&mut self, patches: &[Patch], wide: impl Fn(&Patch) -> Wide) {
+    /// The gradient takes the first two colours, so the last holds the coverage of each corner.
+    fn graded(&mut self, patches: &[Patch], gradient: &Gradient) {
+        let meta = Meta::new(Kind::Solid).with(self.scope.flags);
+        let inverse = self.scope.transform.affine.as_daffine2().inverse();
+        let locate = |at: Vec2| gradient.locate(inverse.transform_point2(at.as_dvec2()).as_vec2());
+        self.record(patches, gradient.table(), |patch| {
+            let coverage = patch.coverage.map(|share| (share * 255.0 + 0.5) as u8);
+            let mut wide = Wide::new(meta, patch.corners, [coverage; 4]);
+            wide.params = bytemuck::cast(patch.corners.map(locate));
+            gradient.apply(&mut wide);
+            wide
+        });
+    }
+
+    fn record(
+        &mut self,
+        patches: &[Patch],
+        table: Option<&Texture>,
+        wide: impl Fn(&Patch) -> Wide,
+    ) {
         let is_seen = |patch: &&Patch| self.scope.sees(edges::around(patch.corners));
         let mut seen = patches.iter().filter(is_seen).peekable();
         if self.is_full || seen.peek().is_none() {
             return;
         }
-        let key = RunKey::new(self.scope.state_id, Command::Quad, None);
-        self.is_full = !self.stream.make_room(key, None, patches.len(), self.site);
+        let key = RunKey::new(self.scope.state_id, Command::Quad, table);
+        self.is_full = !self.stream.make_room(key, table, patches.len(), self.site);
         if !self.is_full {
             self.stream.wides.extend(seen.map(wide));
             self.has_records = true;

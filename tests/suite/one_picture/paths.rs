@@ -17,7 +17,10 @@ pub fn draw(canvas: &mut Canvas, random: &mut Random, at: Vec2, reach: f32, colo
         .join(*random.pick(&[LineJoin::Miter, LineJoin::Round, LineJoin::Bevel]))
         .dashes(&[5.0, 3.0][..random.below(3) as usize])
         .closed(random.one_in(3));
+    let stops = [colors[0], colors[1], Color::WHITE];
+    let gradient = Gradient::radial(a, reach, stops.into_iter().take(2 + random.below(2) as usize));
     let paint = match random.below(4) {
+        2 => Paint::gradient(&gradient),
         0 => Paint::stroke(2.0, colors[0]),
         1 => Paint::fill(colors[0]).border(1.5, colors[1]),
         _ => Paint::fill(colors[0]),

@@ -153,3 +153,16 @@ fn a_changed_path_is_not_drawn_from_memory() {
         assert_pixels(&image, 1, only_in(Rect::new(0.0, 0.0, to as f32, to as f32), pixel));
     }
 }
+
+#[test]
+fn a_gradient_is_the_same_as_on_a_rectangle() {
+    let area = Rect::new(10.25, 10.5, 70.0, 60.25);
+    let corners = [vec2(10.25, 10.5), vec2(80.25, 10.5), vec2(80.25, 70.75), vec2(10.25, 70.75)];
+    let pair = Gradient::linear(corners[0], corners[2], [Color::RED, HALF_WHITE]);
+    let table = Gradient::radial(area.center(), 40.0, [Color::RED, Color::GREEN, Color::BLUE]);
+    let moved = Affine2::from_scale_angle_translation(vec2(-1.0, 1.0), 0.0, vec2(95.0, 7.0));
+    for gradient in [&pair, &table] {
+        let polygon = picture(|canvas| canvas.transform(moved).draw_polygon(&corners, gradient));
+        assert_same(&polygon, &picture(|c| c.transform(moved).draw_rect(area, gradient)), 3);
+    }
+}
