@@ -1,0 +1,42 @@
+//! The materials of the random scenes.
+
+use quadrille::prelude::*;
+
+use crate::screen::{Random, pattern};
+
+const MIX: &str = "
+    uniform float amount;
+    uniform sampler2D map;
+    vec4 fragment(Fragment f) {
+        vec3 other = texture(map, f.uv).rgb * source_at(1.0 - f.uv).a;
+        return vec4(mix(f.color.rgb, other, amount) * (1.0 - f.custom.rgb), f.color.a);
+    }";
+
+const MOVE: &str = "
+    #pragma premultiplied
+    vec2 vertex(Vertex v) { return v.position + vec2(30.0, -20.0) - v.custom.xy * 60.0; }
+    vec4 fragment(Fragment f) { return f.color.gbra * (1.0 - 0.5 * f.position.y / f.screen.y); }";
+
+pub struct Materials {
+    mix: Material,
+    moving: Material,
+}
+
+impl Materials {
+    pub fn new() -> Self {
+        let mix = Material::new(MIX).unwrap().uniform("map", &Texture::new(pattern(3, 3)));
+        Self { mix, moving: Material::new(MOVE).unwrap() }
+    }
+
+    pub fn scope<'c>(&self, random: &mut Random, canvas: &'c mut Canvas) -> &'c mut Canvas {
+        let canvas = match random.below(4) {
+            0 => canvas,
+            1 => canvas.material(&self.moving),
+            _ => canvas.material(&self.mix.uniform("amount", *random.pick(&[0.2, 0.7]))),
+        };
+        match random.one_in(3) {
+            true => canvas,
+            false => canvas.custom(Vec4::from([(); 4].map(|()| random.range(0.0, 1.0)))),
+        }
+    }
+}
