@@ -82,6 +82,7 @@ pub mod prelude {
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/batching.md")]
 #[cfg_attr(feature = "paths", doc = include_str!("../docs/shapes.md"))]
+#[doc = include_str!("../docs/materials.md")]
 #[doc = include_str!("../docs/text.md")]
 #[doc = include_str!("../docs/targets.md")]
 #[doc = include_str!("../docs/lights.md")]

@@ -37,6 +37,10 @@ fn a_steady_frame_allocates_nothing() {
     let rainbow = Gradient::linear(Vec2::ZERO, Vec2::X, [Color::RED, Color::GREEN, Color::BLUE]);
     let triangle = [Vec2::ZERO, Vec2::X, Vec2::Y].map(|p| Vertex::new(p * 20.0, Color::BLUE));
 
+    let source = "uniform float x; uniform sampler2D map;
+        vec4 fragment(Fragment f) { return texture(map, f.custom.xy) * x; }";
+    let material = Material::new(source).unwrap();
+
     for batching in [Batching::Merged, Batching::Adjacent, Batching::Off] {
         let config = Config::new().size(200, 200).chunk_size(128).batching(batching);
         let mut screen = Headless::new(config).unwrap();
@@ -76,6 +80,12 @@ fn a_steady_frame_allocates_nothing() {
                         panel.draw_circle(at, 9.0, &fade);
                         panel.draw_arc(at, 9.0, 0.0..2.0, &rainbow.around(at, 9.0));
                         panel.layer(1).y_sorted().draw_text("label", at, &style);
+                        let faded = material.uniform("x", at.x).uniform("map", &textures[i % 4]);
+                        panel.material(&faded).custom(Vec4::splat(at.y)).draw_circle(
+                            at,
+                            4.0,
+                            Color::RED,
+                        );
                         let turned = panel.transform(Affine2::from_angle_translation(0.3, at));
                         turned.draw_line(Vec2::ZERO, vec2(9.0, 9.0), 2.0, Color::GREEN);
                         let area = Rect::new(0.0, 0.0, 9.0, 9.0);

@@ -3,7 +3,9 @@
 use quadrille::prelude::*;
 use quadrille::{Error, Result};
 
-use crate::workload::{self, FONT_SIZE, Scene, TEXTURE_COUNT, TEXTURE_SIDE, Workload};
+use crate::workload::{
+    self, FONT_SIZE, SHADERS, STACK, Scene, TEXTURE_COUNT, TEXTURE_SIDE, Workload,
+};
 
 const SPRITE_SIZE: Vec2 = vec2(8.0, 8.0);
 const RULE_COLOR: Color = Color::rgba8(200, 200, 200, 255);
@@ -11,23 +13,30 @@ const RULE_COLOR: Color = Color::rgba8(200, 200, 200, 255);
 pub struct Assets {
     textures: Vec<Texture>,
     text: TextStyle,
+    materials: Vec<Material>,
 }
 
 impl Assets {
     pub fn load() -> Result<Self> {
         let image = |index| Image::from_rgba(TEXTURE_SIDE, TEXTURE_SIDE, workload::texture(index));
         let font = Font::from_bytes(&workload::font().map_err(Error::other)?)?;
+        let source =
+            |color| format!("vec4 fragment(Fragment f) {{ vec4 t = f.color; return {color}; }}");
         Ok(Self {
             textures: (0..TEXTURE_COUNT)
                 .map(|i| image(i).map(Texture::new))
                 .collect::<Result<_>>()?,
             text: TextStyle::new(FONT_SIZE).font(&font),
+            materials: SHADERS
+                .iter()
+                .map(|color| Material::new(&source(color)))
+                .collect::<Result<_>>()?,
         })
     }
 }
 
 pub fn frame(canvas: &mut Canvas, assets: &Assets, workload: &Workload) {
-    let Assets { textures, text } = assets;
+    let Assets { textures, text, materials } = assets;
     match workload.scene {
         Scene::Empty => {}
         Scene::Sprites => {
@@ -54,6 +63,14 @@ pub fn frame(canvas: &mut Canvas, assets: &Assets, workload: &Workload) {
                 canvas.draw_line(at + vec2(0.0, 9.5), at + vec2(39.0, 9.5), 1.0, RULE_COLOR);
                 canvas.draw_sprite(&textures[0], Sprite::top_left(at + 1.0).size(SPRITE_SIZE));
                 canvas.draw_text(&widget.label, at + vec2(11.0, 0.0), text);
+            }
+        }
+        Scene::Unbatchable => {
+            let (count, at) = STACK;
+            for material in materials.iter().cycle().take(count) {
+                canvas
+                    .material(material)
+                    .draw_sprite(&textures[0], Sprite::at(at.into()).size(SPRITE_SIZE));
             }
         }
         Scene::Shapes => {

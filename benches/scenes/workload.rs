@@ -11,6 +11,11 @@ pub const TEXTURE_SIDE: u32 = 32;
 /// Pixels to the em, and also from one line to the next.
 pub const FONT_SIZE: f32 = 7.0;
 
+/// The number of sprites in the unbatchable scene, and their centre.
+pub const STACK: (usize, [f32; 2]) = (5_000, [100.0, 60.0]);
+/// What its two shaders make of a texel `t`.
+pub const SHADERS: [&str; 2] = ["vec4(t.r, 0.0, 0.0, t.a)", "vec4(0.0, t.g, 0.0, t.a)"];
+
 const MARGIN: f32 = 8.0;
 const LINE_COUNT: usize = 100;
 const LINE_LENGTH: usize = 200;
@@ -33,10 +38,12 @@ pub enum Scene {
     Ui,
     /// 20,000 moving circles of radius 4.
     Shapes,
+    /// 5,000 8x8 sprites in one place, under two fragment shaders in turn: a draw call for each.
+    Unbatchable,
 }
 
 impl Scene {
-    pub const ALL: [(&str, Self); 7] = [
+    pub const ALL: [(&str, Self); 8] = [
         ("empty", Self::Empty),
         ("sprites", Self::Sprites),
         ("interleaved", Self::Interleaved),
@@ -44,6 +51,7 @@ impl Scene {
         ("text-changing", Self::TextChanging),
         ("ui", Self::Ui),
         ("shapes", Self::Shapes),
+        ("unbatchable", Self::Unbatchable),
     ];
 
     pub fn named(name: &str) -> Result<Self, String> {
@@ -86,7 +94,7 @@ pub struct Workload {
 impl Workload {
     pub fn new(scene: Scene) -> Self {
         let (bodies, widgets) = match scene {
-            Scene::Empty | Scene::Text | Scene::TextChanging => (0, 0),
+            Scene::Empty | Scene::Text | Scene::TextChanging | Scene::Unbatchable => (0, 0),
             Scene::Sprites => (100_000, 0),
             Scene::Interleaved => (10_000, 0),
             Scene::Ui => (0, 2_000),

@@ -16,7 +16,7 @@ pub struct Variant {
 }
 
 const FEW_CALLS: &[Scene] = &[Scene::Sprites, Scene::Text, Scene::TextChanging, Scene::Shapes];
-const MANY_CALLS: &[Scene] = &[Scene::Interleaved, Scene::Ui];
+const MANY_CALLS: &[Scene] = &[Scene::Interleaved, Scene::Ui, Scene::Unbatchable];
 
 pub const VARIANTS: &[Variant] = &[
     Variant { name: "macroquad", capacity: None, atlas: false, scenes: None },

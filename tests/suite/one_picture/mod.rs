@@ -4,6 +4,7 @@ mod figures;
 mod lights;
 #[cfg(feature = "paths")]
 mod paths;
+mod materials;
 mod scene;
 
 use std::path::Path;

@@ -4,6 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use quadrille::prelude::*;
 
+use super::materials::Materials;
 use crate::screen::{Random, pattern};
 
 pub const SIZE: Vec2 = vec2(160.0, 120.0);
@@ -15,6 +16,7 @@ pub struct Assets {
     changing: Texture,
     /// Drawn into and drawn, in the middle of frames.
     targets: [RenderTarget; 2],
+    materials: Materials,
 }
 
 impl Assets {
@@ -38,7 +40,12 @@ impl Assets {
         });
         let targets = [TargetFormat::Rgba8, TargetFormat::Rgba16Float]
             .map(|format| RenderTarget::with_format(90, 70, format).unwrap());
-        Self { targets, textures: textures.collect(), changing: Texture::new(pattern(6, 6)) }
+        Self {
+            targets,
+            textures: textures.collect(),
+            changing: Texture::new(pattern(6, 6)),
+            materials: Materials::new(),
+        }
     }
 }
 
@@ -113,6 +120,9 @@ impl<'a> Scene<'a> {
         }
         if self.random.one_in(12) {
             return self.group(canvas);
+        }
+        if self.random.one_in(6) {
+            return self.assets.materials.scope(&mut self.random, canvas);
         }
         match self.random.below(if self.is_layered { 9 } else { 6 }) {
             0 | 2 => canvas.clip(Rect::from_center(self.point(), self.random.point(SIZE))),
