@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::plan::{Home, Patch, Source};
 use crate::assets::{Owner, Texture, Wrap};
-use crate::stream::{AtlasUse, FrameTexture, FrameTextures, Run, Stream, TextureId};
+use crate::stream::{AtlasUse, FrameTexture, Run, Stream, TextureId};
 
 /// A power of two, so that texture coordinates on a page are exact. Every GPU allows it.
 pub(crate) const PAGE_SIDE: u32 = 1024;
@@ -56,17 +56,29 @@ pub(crate) struct Atlas {
     cells: HashMap<u64, Cell>,
     frame: u64,
     homes: Homes,
+    /// For each of the frame's textures, whether a draw could use its cell.
+    wanted: Vec<bool>,
 }
 
 impl Atlas {
     /// Finds a home for each texture, and lists what must be uploaded to the pages.
-    pub(super) fn house(&mut self, textures: &FrameTextures, patches: &mut Vec<Patch>) -> &Homes {
+    pub(super) fn house(&mut self, stream: &Stream, patches: &mut Vec<Patch>) -> &Homes {
         self.frame += 1;
         self.homes.0.clear();
+        self.wanted.clear();
+        // A texture that only materials read has no use for a cell.
+        let has_materials = !stream.materials.shaders().is_empty();
+        self.wanted.resize(stream.textures.len(), !has_materials);
+        if has_materials {
+            let plain = stream.runs.iter().filter(|run| stream.state(run.state).material.is_none());
+            plain.filter_map(|run| run.texture).for_each(|id| self.wanted[id.0 as usize] = true);
+        }
         // One texture alone has nothing to share a page with.
-        if textures.iter().filter(|texture| is_eligible(texture)).nth(1).is_some() {
-            for (index, texture) in textures.iter().enumerate() {
-                let home = self.place(TextureId(index as u32), texture, patches);
+        let all = stream.textures.iter().zip(&self.wanted);
+        if all.filter(|(texture, wanted)| **wanted && is_eligible(texture)).nth(1).is_some() {
+            for (index, texture) in stream.textures.iter().enumerate() {
+                let id = self.wanted[index].then_some(TextureId(index as u32));
+                let home = id.and_then(|id| self.place(id, texture, patches));
                 self.homes.0.push(home);
             }
         }

@@ -57,7 +57,7 @@ impl Batcher {
         self.scheduler.arrange(stream, &mut self.plan, self.max_texture_side);
 
         let homes = (settings.batching == Batching::Merged)
-            .then(|| self.atlas.house(&stream.textures, &mut self.plan.patches));
+            .then(|| self.atlas.house(stream, &mut self.plan.patches));
         let steps = self.plan.steps.len();
         let mut cutter = Cutter::new(stream, &mut self.plan, settings.chunk_size);
         for step in 0..steps {

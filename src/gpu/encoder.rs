@@ -61,6 +61,8 @@ pub(super) struct Encoder {
     pipeline: Option<Pipeline>,
     /// The instances, the textures, and the interface of the program that they were bound for.
     bound: Option<(BufferId, SetId, usize)>,
+    /// The length of a record and the stride that the attributes were last pointed with, since then.
+    pointed: Option<[usize; 2]>,
     scissor: PixelRect,
 }
 
@@ -72,6 +74,7 @@ impl Encoder {
             projection: view.projection(),
             pipeline: None,
             bound: None,
+            pointed: None,
             scissor: view.area,
         }
     }
@@ -123,10 +126,11 @@ impl Encoder {
             self.set_scissor(gpu, batch.scissor),
             self.set_uniforms(gpu, program, draw, options),
         ];
+        let spacing = [batch.content.layout().stride(), batch.content.stride()];
         program.pointers.point_at(
             batch.offset,
-            batch.content.layout().stride(),
-            batch.content.stride(),
+            spacing,
+            self.pointed.replace(spacing) == Some(spacing),
         );
         gpu.draw(0, 6, batch.instances as i32);
 
@@ -155,6 +159,7 @@ impl Encoder {
         if std::mem::replace(&mut program.has_units, true) && held == Some(wanted) {
             return false;
         }
+        self.pointed = None;
         // The end of a pass unbinds the buffer, but miniquad binds it again only if it differs
         // from the one that the attributes last came from.
         if held.is_none() {

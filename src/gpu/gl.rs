@@ -197,9 +197,10 @@ impl Pointers {
 
     /// Makes the first instance the one at byte `offset` of the bound vertex buffer, with `stride`
     /// bytes to each, of which the first `length` are the record. Fields that so short a record
-    /// lacks hold rubbish.
+    /// lacks hold rubbish, and are left alone if they are `parked`: pointed at an earlier place in
+    /// this buffer, with this stride.
     #[inline]
-    pub fn point_at(&self, offset: usize, length: usize, stride: usize) {
+    pub fn point_at(&self, offset: usize, [length, stride]: [usize; 2], parked: bool) {
         let point = |location, format: VertexFormat, field: usize| {
             let scalar = match format {
                 VertexFormat::Byte4 => GL_UNSIGNED_BYTE,
@@ -213,7 +214,11 @@ impl Pointers {
             }
         };
         for &(location, format, field) in &self.record {
-            point(location, format, if field < length { field } else { 0 });
+            if field < length {
+                point(location, format, field);
+            } else if !parked {
+                point(location, format, 0);
+            }
         }
         for &(location, format, field) in &self.tail {
             point(location, format, if length < stride { length + field } else { 0 });

@@ -167,3 +167,19 @@ fn after_a_warm_up_no_frame_compiles_a_shader() {
     in_a_frame.step(|_, app| app.warm_up([&dim])).unwrap();
     assert_eq!(frames(&mut in_a_frame), 0);
 }
+
+#[test]
+fn textures_under_a_material_take_four_slots_and_stay_out_of_the_atlas() {
+    let plain = material("", "f.color");
+    let textures: Vec<_> = (0..6).map(|red| solid(1, 1, Color::rgba8(red, 0, 0, 255))).collect();
+    let mut screen = screen(6, 1);
+    let draw = |canvas: &mut Canvas| {
+        for (index, texture) in (0..).zip(&textures) {
+            canvas.material(&plain).draw_sprite(texture, Sprite::in_rect(cell(index)));
+        }
+    };
+    assert_pixels(&screen.render(draw).unwrap(), 0, |x, _| [x as u8, 0, 0, 255]);
+    let stats = screen.stats();
+    let slots: Vec<_> = stats.report.batches().iter().map(|batch| batch.textures().len()).collect();
+    assert_eq!((slots, stats.texture_atlas.pages), (vec![4, 2], 0));
+}

@@ -224,3 +224,15 @@ fn the_authors_names_never_clash_with_the_librarys() {
     let own = material(declarations, color).uniform("step", 1.0).uniform("color", Color::BLUE);
     assert_pixels(&under(&own, |canvas| canvas.draw_rect(ALL, Color::GREEN)), 0, |_, _| WHITE);
 }
+
+#[test]
+fn on_a_float_target_values_above_one_survive_and_y_points_down() {
+    let target = RenderTarget::with_format(32, 32, TargetFormat::Rgba16Float).unwrap();
+    let bright = material("", "vec4(8.0, f.position.y / 4.0, 0.0, 1.0)");
+    let dim = material("uniform sampler2D map;", "vec4(texture(map, f.uv).rgb / 16.0, 1.0)");
+    let image = render(32, 32, |canvas| {
+        canvas.target(&target).material(&bright).draw_rect(ALL, Color::WHITE);
+        canvas.material(&dim.uniform("map", target.texture())).draw_rect(ALL, Color::WHITE);
+    });
+    assert_pixels(&image, 1, |x, y| [128, byte(centre(x, y).y / 64.0), 0, 255]);
+}
