@@ -79,11 +79,17 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment, uint light_mask) {
     vec4 color = v.color;
     float coverage = 1.0;
     float level = 0.0;
+#if MATERIAL
+    Varyings folded = v;
+#endif
 #if WIDE
     if (has(v.meta, META_NINE_PATCH)) v = unfold_nine_patch(v);
     vec2 offset = gradient_offset(v);
     if (has(v.meta, META_GRADIENT)) color = gradient_color(CONTEXT v, offset);
     if (has(v.meta, META_GRADIENT) && kind == KIND_SOLID) coverage = v.local.z;
+#endif
+#if MATERIAL
+    folded.color = color;
 #endif
 #if GENERAL
     vec2 strides = vec2(length(dFdx(v.local.xy)), length(dFdy(v.local.xy)));
@@ -120,7 +126,7 @@ vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment, uint light_mask) {
     vec3 normal = light_normal(CONTEXT v, source_uv(v, level), level);
 #endif
 #if MATERIAL
-    color = material_color(CONTEXT v, color, pixel, level, length(strides) * 0.7071);
+    color = material_color(CONTEXT folded, color, pixel, level, length(strides) * 0.7071);
 #endif
 #if LIT
     if (coverage > 0.0 && dot(color.rgb, color.rgb) > 0.0) {

@@ -36,6 +36,8 @@ fn a_material_that_returns_the_colour_changes_nothing() {
         canvas
             .draw_sprite(&texture, Sprite::at(vec2(9.0, 9.0)).scale(2.0).rotation(0.4).tint(veil));
         canvas.draw_circle(vec2(20.0, 20.0), 9.0, veil);
+        let patch = NinePatch::new(Rect::new(1.0, 19.0, 17.0, 12.0), [2.0; 4]).tile_x(true);
+        canvas.draw_nine_patch(&texture, patch);
         canvas.blend(Blend::Add).draw_line(Vec2::ZERO, vec2(30.0, 20.0), 3.0, veil);
         canvas.blend(Blend::Multiply).draw_rect(Rect::new(4.5, 4.5, 9.0, 20.0), veil);
         canvas.clip(Rect::new(0.0, 0.0, 20.0, 30.0)).draw_text(
@@ -75,6 +77,12 @@ fn uv_runs_across_sprites_and_shapes_even_past_the_view() {
         if area.contains(centre(x, y)) { [byte(uv.x), byte(uv.y), 0, 255] } else { BLACK }
     };
     assert_pixels(&under(&show, |canvas| canvas.draw_rect(area, Color::RED)), 1, wanted);
+    let patch = NinePatch::new(area, [2.0; 4]);
+    assert_pixels(&under(&show, |canvas| canvas.draw_nine_patch(&texture, patch)), 1, wanted);
+    let bordered = |canvas: &mut Canvas| {
+        canvas.draw_rect(area, Paint::fill(Color::RED).border(2.0, Color::BLUE))
+    };
+    assert_pixels(&under(&show, bordered), 1, wanted);
     for source in [Rect::new(2.0, 2.0, 4.0, 4.0), Rect::new(1.5, 2.0, 4.0, 3.25)] {
         let sprite = Sprite::in_rect(area).source(source);
         assert_pixels(&under(&show, |canvas| canvas.draw_sprite(&texture, sprite)), 1, wanted);
