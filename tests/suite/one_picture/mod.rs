@@ -2,9 +2,9 @@
 
 mod figures;
 mod lights;
+mod materials;
 #[cfg(feature = "paths")]
 mod paths;
-mod materials;
 mod scene;
 
 use std::path::Path;
