@@ -66,13 +66,19 @@ void main() {
     r.extra = a_extra;
 #endif
 
+#if WIDE
+    bool is_external = UNIFORM(U_PLACING).w > 0.0;
+    if (is_external) r = replayed(r);
+#endif
+
 #if MATERIAL
     LOAD_MATERIAL_UNIFORMS
-    Placed placed = place_material(r, gl_VertexID, a_custom);
+    vec4 custom = is_external ? UNIFORM(U_PLACED_CUSTOM) : a_custom;
+    Placed placed = place_material(r, gl_VertexID, custom);
     Varyings v = placed.v;
     v_uv = placed.uv;
     v_source = placed.source;
-    v_custom = a_custom;
+    v_custom = custom;
 #else
     Varyings v = place(r, gl_VertexID);
 #endif
@@ -90,6 +96,10 @@ void main() {
     v_color2 = v.color2;
 #endif
 #if LIT
-    v_light_mask = uint(a_light_mask.x) | (uint(a_light_mask.y) << 16);
+vec2 mask = a_light_mask;
+#if GENERAL
+    if (is_external) mask = UNIFORM(U_OPTIONS).zw;
+#endif
+    v_light_mask = uint(mask.x) | (uint(mask.y) << 16);
 #endif
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::lcd;
-use super::plan::{Batch, Chunk, Content, Home, Plan, Span, Step};
-use crate::stream::{Blend, Command, Reason, Reasons, Run, Stream};
+use super::plan::{Batch, Chunk, Content, Home, Plan, Source, Span, Step};
+use crate::stream::{Blend, Command, External, Geometry, Reason, Reasons, Run, Stream};
 
 /// Appends records to the end of a plan.
 pub(super) struct Cutter<'a> {
@@ -43,7 +43,10 @@ impl<'a> Cutter<'a> {
     /// take its state and has a slot for its texture. LCD text must come in whole runs.
     #[inline]
     pub fn add(&mut self, index: usize, records: Range<usize>, home: Option<Home>) {
-        if self.stream.state(self.stream.runs[index].state).ink.is_lcd_blended() {
+        let run = &self.stream.runs[index];
+        if run.command == Command::External {
+            self.add_external(run);
+        } else if self.stream.state(run.state).ink.is_lcd_blended() {
             self.add_lcd(index, home);
         } else {
             self.append(index, records, home);
@@ -97,17 +100,49 @@ impl<'a> Cutter<'a> {
         }
     }
 
+    /// Adds a batch that has no part in any chunk.
+    #[inline(never)]
+    fn add_external(&mut self, run: &Run) {
+        self.close_batch();
+        let index = run.first as usize;
+        let External { geometry, textures, .. } = &self.stream.externals[index];
+        let mut batch = Batch {
+            external: Some(index),
+            textures: textures.iter().map(|id| Source::Texture(*id)).collect(),
+            instances: geometry.instances(),
+            triangles: geometry.triangles(),
+            ..self.empty_batch(run)
+        };
+        let mipmaps = textures.iter().any(|id| self.stream.textures[*id].sampler.mipmaps);
+        batch.content = Content { mipmaps, ..Content::default() };
+        match geometry {
+            Geometry::Records { records, range } => {
+                batch.content.wide = records.is_wide;
+                batch.offset = range.start * batch.content.stride();
+            }
+        }
+        self.plan.batches.push(batch);
+    }
+
     fn begin_batch(&mut self, run: &Run) {
         self.close_batch();
-        let Plan { batches, chunks, spans, .. } = &mut *self.plan;
-        let is_full = self.room == 0 && !chunks.is_empty();
+        let mut batch = self.empty_batch(run);
+        let Plan { batches, chunks, .. } = &mut *self.plan;
         if self.room == 0 {
+            batch.reasons = batch.reasons.and_if(Reason::ChunkFull, !chunks.is_empty());
             chunks.push(Chunk { batches: batches.len()..batches.len(), bytes: 0 });
             self.room = self.chunk_size;
         }
-        let state = self.stream.state(run.state);
-        let chunk = chunks.len() - 1;
-        batches.push(Batch {
+        batch.chunk = chunks.len() - 1;
+        batch.offset = chunks[batch.chunk].bytes;
+        batches.push(batch);
+    }
+
+    #[inline]
+    fn empty_batch(&mut self, run: &Run) -> Batch {
+        let (state, spans) = (self.stream.state(run.state), &self.plan.spans);
+        Batch {
+            external: None,
             blend: state.blend,
             ink: state.ink,
             material: state.material,
@@ -120,16 +155,18 @@ impl<'a> Cutter<'a> {
             spans: spans.len()..spans.len(),
             instances: 0,
             triangles: 0,
-            chunk,
-            offset: chunks[chunk].bytes,
-            reasons: self.pending.take().unwrap_or_default().and_if(Reason::ChunkFull, is_full),
+            chunk: 0,
+            offset: 0,
+            reasons: self.pending.take().unwrap_or_default(),
             site: run.site,
-        });
+        }
     }
 
     /// A batch's record type, and so its length in the chunk, is known only once it is whole.
     fn close_batch(&mut self) {
-        if let Some((batch, chunk)) = self.plan.batches.last().zip(self.plan.chunks.last_mut()) {
+        if let Some((batch, chunk)) = self.plan.batches.last().zip(self.plan.chunks.last_mut())
+            && batch.external.is_none()
+        {
             chunk.bytes = batch.bytes().end;
             chunk.batches.end = self.plan.batches.len();
         }

@@ -20,7 +20,7 @@ impl Staging {
             self.0.resize(chunk.bytes / 4, 0);
         }
         let bytes = bytemuck::cast_slice_mut(&mut self.0);
-        for batch in batches {
+        for batch in batches.iter().filter(|batch| batch.external.is_none()) {
             let (spans, out) = (&plan.spans[batch.spans.clone()], &mut bytes[batch.bytes()]);
             match batch.content.tail {
                 false => gather(stream, spans, batch, out, |_| ()),
@@ -37,7 +37,9 @@ fn in_arena<'a>(stream: &'a Stream, plan: &Plan, batches: &[Batch]) -> Option<&'
     let spans = &plan.spans[batches.first()?.spans.start..batches.last()?.spans.end];
     let is_as_recorded = spans.iter().all(|span| span.slot == 0 && span.origin == [0; 2])
         && spans.windows(2).all(|pair| pair[0].first + pair[0].count == pair[1].first)
-        && batches.iter().all(|batch| batch.content.stride() == size_of::<Quad>());
+        && batches
+            .iter()
+            .all(|batch| batch.external.is_some() || batch.content.stride() == size_of::<Quad>());
     let records = spans.first()?.records().start..spans.last()?.records().end;
     is_as_recorded.then(|| &stream.quads[records])
 }

@@ -27,6 +27,7 @@ const WIDENED_FOR_EACH_PRIMITIVE: u32 = 16;
 struct Group {
     pipeline: Pipeline,
     sources: SmallVec<[Source; SLOTS]>,
+    is_external: bool,
     rects: u32,
     primitives: u32,
     reasons: Reasons,
@@ -47,6 +48,7 @@ struct Piece {
 struct Needs {
     pipeline: Pipeline,
     source: Option<Source>,
+    is_external: bool,
     rects: u32,
     primitives: u32,
 }
@@ -64,6 +66,7 @@ impl Group {
                 self.sources.len() == self.pipeline.slots() && needs.source.is_some_and(is_new),
             )
             .and_if(Reason::CommandType, primitives > 0 && rects > most_rects)
+            .and_if(Reason::CommandType, self.is_external || needs.is_external)
     }
 
     #[inline]
@@ -126,7 +129,13 @@ impl Merger {
         let needs_of = |records: &Range<usize>| {
             let count = records.len() as u32;
             let (rects, primitives) = if is_rect { (count, 0) } else { (0, count) };
-            Needs { pipeline, source, rects, primitives }
+            Needs {
+                pipeline,
+                source,
+                is_external: run.command == Command::External,
+                rects,
+                primitives,
+            }
         };
 
         // While the last group is the only one open, bounds make no difference.
@@ -191,6 +200,7 @@ impl Merger {
         self.groups.push(Group {
             pipeline: needs.pipeline,
             sources: SmallVec::new(),
+            is_external: needs.is_external,
             rects: 0,
             primitives: 0,
             reasons: reasons.unwrap_or_default().and_if(Reason::Overlap, is_blocked),

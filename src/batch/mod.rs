@@ -27,7 +27,7 @@ use schedule::Scheduler;
 pub use settings::Batching;
 pub(crate) use settings::Settings;
 
-use crate::stream::{FrameTexture, ProblemKind, Reason, Stats, Stream};
+use crate::stream::{Command, FrameTexture, ProblemKind, Reason, Stats, Stream};
 
 /// Plans frames. It keeps its memory from one to the next.
 #[derive(Default)]
@@ -88,7 +88,12 @@ impl Batcher {
             let run = stream.runs[index];
             let material = stream.state(run.state).material.map(|id| stream.materials[id].textures);
             let normal_map = stream.state(run.state).shading.in_effect().normal_map;
-            let mut all = material.into_iter().flatten().chain([run.texture, normal_map]).flatten();
+            let slots = match run.command {
+                Command::External => &stream.externals[run.first as usize].textures[..],
+                _ => &[],
+            };
+            let all = material.into_iter().flatten().chain([run.texture, normal_map]).flatten();
+            let mut all = all.chain(slots.iter().copied());
             if all.any(|id| is_oversized(&stream.textures[id])) {
                 // Each record counts as a call, which is exact for all but text.
                 for _ in 0..std::mem::take(&mut stream.runs[index].count) {

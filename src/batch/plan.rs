@@ -77,11 +77,13 @@ pub(crate) struct Batch {
     pub textures: SmallVec<[Source; SLOTS]>,
     pub content: Content,
 
+    /// The index of its external, if it is one. It then has no part in any chunk.
+    pub external: Option<usize>,
     pub spans: Range<usize>,
     pub instances: usize,
     pub triangles: usize,
     pub chunk: usize,
-    /// Where the instances begin in the chunk, in bytes.
+    /// Where the instances begin in the chunk or the external's buffer, in bytes.
     pub offset: usize,
 
     /// Why the batch before it ended.

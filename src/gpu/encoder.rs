@@ -1,6 +1,6 @@
 //! Issues the draw calls of one pass, leaving out every change of state that changes nothing.
 
-use glam::{UVec2, Vec2, Vec4, vec2};
+use glam::{Affine2, UVec2, UVec4, Vec2, Vec4, vec2};
 use miniquad::{BufferId, Pipeline, RenderingBackend};
 
 use super::bindings::{Set, SetId};
@@ -11,7 +11,7 @@ use super::textures::GpuTexture;
 use crate::Result;
 use crate::batch::Batch;
 use crate::math::{PixelRect, edges};
-use crate::stream::{Blend, Field, FrameMaterials, Ink, Slab, Stats};
+use crate::stream::{Blend, External, Field, FrameMaterials, Ink, Slab, Stats};
 
 /// The surface that a pass draws to.
 #[derive(Clone, Copy)]
@@ -44,6 +44,7 @@ impl View {
 pub(super) struct Draw<'a> {
     pub batch: &'a Batch,
     pub instances: BufferId,
+    pub external: Option<&'a External>,
     pub textures: &'a [GpuTexture],
     /// For [`Batch::extras`].
     pub extras: &'a [Option<GpuTexture>],
@@ -208,8 +209,21 @@ impl Encoder {
             let texel = 1.0 / Vec2::from(texture.size.map(|side| side as f32));
             set(Variant::TEXELS + slot, texel.extend(0.0).extend(0.0));
         }
+        if let Some(External { placement, tail, .. }) = draw.external {
+            let Affine2 { matrix2, translation } = placement.transform.affine;
+            set(Variant::MATRIX, matrix2.to_cols_array().into());
+            set(Variant::PLACING, translation.extend(placement.flags as f32).extend(1.0));
+            set(Variant::PLACED_TINT, placement.tint);
+            set(Variant::PLACED_CUSTOM, tail.custom.into());
+        } else if variant.repertoire >= Repertoire::Wide {
+            set(Variant::PLACING, Vec4::ZERO);
+        }
         if variant.repertoire == Repertoire::General {
-            set(Variant::OPTIONS, Vec4::new(options.0 as f32, draw.slabs.len() as f32, 0.0, 0.0));
+            let mask = draw.external.map_or(0, |external| external.tail.light_mask);
+            set(
+                Variant::OPTIONS,
+                UVec4::new(options.0, draw.slabs.len() as u32, mask & 0xffff, mask >> 16).as_vec4(),
+            );
             if let Some(tint) = draw.tint {
                 set(Variant::TINT, tint);
             }

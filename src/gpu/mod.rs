@@ -7,6 +7,7 @@ mod framebuffer;
 mod gl;
 mod material;
 mod programs;
+mod retained;
 mod shader;
 mod stage;
 mod targets;

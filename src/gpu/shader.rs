@@ -99,8 +99,15 @@ impl Variant {
     pub const VIEW: usize = 1;
     /// For each slot, the size of a texel in texture coordinates.
     pub const TEXELS: usize = 2;
-    /// The rest are the general program's. This one holds the options and the number of slabs.
-    pub const OPTIONS: usize = Self::TEXELS + SLOTS;
+    /// The next four place an external draw, in the programs for wide records.
+    pub const MATRIX: usize = Self::TEXELS + SLOTS;
+    /// The translation, the flags for every record, and 1; all zero for any other draw.
+    pub const PLACING: usize = Self::MATRIX + 1;
+    pub const PLACED_TINT: usize = Self::PLACING + 1;
+    pub const PLACED_CUSTOM: usize = Self::PLACED_TINT + 1;
+    /// The rest are the general program's. This one holds the options, the number of slabs, and the
+    /// halves of an external draw's light mask.
+    pub const OPTIONS: usize = Self::PLACED_CUSTOM + 1;
     /// The debugger's colour for the batch.
     pub const TINT: usize = Self::OPTIONS + 1;
     /// A distance field's range, outline and blur.
@@ -153,6 +160,7 @@ impl Variant {
     fn unlit(batch: &Batch, options: Options) -> Self {
         let repertoire = match (batch.content.layout(), batch.textures.len()) {
             _ if options.0 & !Options::CLIPS != 0 => Repertoire::General,
+            _ if batch.external.is_some() => Repertoire::Wide,
             (Layout::Quad, 0) => {
                 return Self { repertoire: Repertoire::Shapes, slots: 0, tail: false, lit: false };
             }
@@ -200,6 +208,7 @@ impl Variant {
             + match (code, self.repertoire) {
                 (Some(code), _) => Self::VALUES + code.rows,
                 (None, Repertoire::General) => Self::SETTING,
+                (None, Repertoire::Wide) => Self::OPTIONS,
                 _ => Self::TEXELS + usize::from(self.slots),
             }
     }
@@ -209,8 +218,11 @@ impl Variant {
         macro_rules! files {
             ($($name:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $name))),*) };
         }
-        let vertex =
-            [files!("place.glsl"), files!("material/place.glsl"), files!("glsl/vertex.glsl")];
+        let vertex = [
+            files!("place.glsl", "replay.glsl"),
+            files!("material/place.glsl"),
+            files!("glsl/vertex.glsl"),
+        ];
         let fragment = [
             files!(
                 "shapes.glsl",
@@ -254,6 +266,10 @@ impl Variant {
             ("OPTION_TINTED", Options::TINTED),
             ("OPTION_DARKENS", Options::DARKENS),
             ("OPTION_CLIPS", Options::CLIPS),
+            ("U_MATRIX", Self::MATRIX as u32),
+            ("U_PLACING", Self::PLACING as u32),
+            ("U_PLACED_TINT", Self::PLACED_TINT as u32),
+            ("U_PLACED_CUSTOM", Self::PLACED_CUSTOM as u32),
             ("U_OPTIONS", Self::OPTIONS as u32),
             ("U_TINT", Self::TINT as u32),
             ("U_FIELD", Self::FIELD as u32),

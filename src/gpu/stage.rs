@@ -9,11 +9,12 @@ use super::buffers::Buffers;
 use super::encoder::{Draw, Encoder, View};
 use super::gl::Version;
 use super::programs::Programs;
+use super::retained::Retained;
 use super::textures::{GpuTexture, Textures};
 use crate::Result;
 use crate::batch::{Batcher, Inspection, SLOTS, Settings, Source, Staging, Step};
 use crate::math::Color;
-use crate::stream::{Destination, PassId, Resources, Stats, Stopwatch, Stream};
+use crate::stream::{Destination, Geometry, PassId, Resources, Stats, Stopwatch, Stream};
 
 /// What a plan is drawn onto.
 #[derive(Clone, Copy)]
@@ -28,6 +29,7 @@ pub(super) struct Stage {
     pub batcher: Batcher,
     staging: Staging,
     buffers: Buffers,
+    retained: Retained,
     pub programs: Programs,
     textures: Textures,
     /// The chunk in the last buffer that this frame filled.
@@ -42,6 +44,7 @@ impl Stage {
             batcher: Batcher::new(max_texture_side),
             staging: Staging::default(),
             buffers: Buffers::new(gpu),
+            retained: Retained::default(),
             programs: Programs::new(version),
             textures: Textures::default(),
             uploaded: None,
@@ -142,8 +145,12 @@ impl Stage {
         let (plan, mut encoder) = (self.batcher.plan(), Encoder::new(view));
         let drawn = batches.filter(|index| inspection.shows(*index)).try_for_each(|index| {
             let batch = &plan.batches[index];
-            let instances = match self.uploaded {
-                Some((chunk, buffer)) if chunk == batch.chunk => buffer,
+            let external = batch.external.map(|index| &stream.externals[index]);
+            let instances = match (external.map(|it| &it.geometry), self.uploaded) {
+                (Some(Geometry::Records { records, .. }), _) => {
+                    self.retained.buffer(gpu, records, stats)
+                }
+                (None, Some((chunk, buffer))) if chunk == batch.chunk => buffer,
                 _ => {
                     let clock = Stopwatch::start();
                     let bytes = self.staging.fill(stream, plan, &plan.chunks[batch.chunk]);
@@ -162,6 +169,7 @@ impl Stage {
             let extras =
                 batch.extras(stream).map(|id| self.textures.get(stream, Source::Texture(id?)));
             let draw = Draw {
+                external,
                 extras: &extras.collect::<SmallVec<[_; SLOTS]>>(),
                 materials: &stream.materials,
                 lights: batch.lights(stream).map(|(_, uniforms)| uniforms),
@@ -180,13 +188,15 @@ impl Stage {
     /// Frees what no texture owns any more. Call it after the frame's commit.
     pub fn sweep(&mut self, gpu: &mut dyn RenderingBackend) {
         self.programs.sweep(gpu);
+        self.retained.sweep(gpu);
         self.batcher.atlas.sweep();
         self.textures.sweep(gpu, &self.batcher.atlas);
     }
 
     pub fn resources(&self) -> Resources {
         let (textures, texture_bytes) = self.textures.usage();
-        let (buffers, buffer_bytes) = self.buffers.usage();
+        let (chunks, retained) = (self.buffers.usage(), self.retained.usage());
+        let (buffers, buffer_bytes) = (chunks.0 + retained.0, chunks.1 + retained.1);
         let (programs, pipelines) = self.programs.usage();
         let binding_sets = self.buffers.bindings.len();
         let (surfaces, surface_bytes) = self.textures.targets.usage();

@@ -1,5 +1,6 @@
 //! The arena that a frame's draws are recorded into: instance records, and runs of equal state.
 
+mod external;
 mod ink;
 mod lights;
 mod material;
@@ -18,6 +19,7 @@ use std::time::Duration;
 
 use glam::Vec4;
 
+pub(crate) use external::{External, Geometry, Placement, Records};
 pub(crate) use ink::{Field, Ink};
 pub(crate) use lights::{FrameLights, RootLights, Shading};
 pub(crate) use material::{FrameMaterials, MaterialId, Tail};
@@ -59,6 +61,7 @@ impl RunKey {
 pub(crate) struct Stream {
     pub quads: Vec<Quad>,
     pub wides: Vec<Wide>,
+    pub externals: Vec<External>,
     /// The count of the last one is only right once the stream is sealed.
     pub runs: Vec<Run>,
     pub textures: FrameTextures,
@@ -95,6 +98,7 @@ impl Stream {
         Self {
             quads: Vec::new(),
             wides: Vec::new(),
+            externals: Vec::new(),
             runs: Vec::new(),
             textures: FrameTextures::default(),
             materials: FrameMaterials::default(),
@@ -207,6 +211,7 @@ impl Stream {
 
     /// Lets go of the textures, once the frame has been drawn for the last time.
     pub fn release(&mut self) {
+        self.externals.clear();
         self.textures.clear();
         self.materials.clear();
     }
@@ -277,7 +282,7 @@ impl Stream {
     #[inline]
     fn close_run(&mut self) {
         let lengths = [self.quads.len(), self.wides.len()];
-        if let Some(run) = self.runs.last_mut() {
+        if let Some(run) = self.runs.last_mut().filter(|run| run.command != Command::External) {
             run.count = lengths[usize::from(run.command.is_wide())] as u32 - run.first;
         }
     }
@@ -305,7 +310,9 @@ impl Stream {
     }
 
     pub fn is_full(&self) -> bool {
-        let records = size_of_val(&self.quads[..]) + size_of_val(&self.wides[..]);
+        let records = size_of_val(&self.externals[..])
+            + size_of_val(&self.quads[..])
+            + size_of_val(&self.wides[..]);
         let scopes = size_of_val(&self.states[..]) + size_of_val(&self.slabs[..]);
         let others = self.materials.bytes() + self.passes.len() * size_of::<Pass>();
         records + scopes + others + size_of_val(&self.runs[..]) >= Self::MAX_BYTES
@@ -348,16 +355,17 @@ impl Stream {
     /// A box that holds every pixel centre that one record of `command` can change.
     #[inline]
     pub fn bounds(&self, command: Command, record: usize) -> Vec4 {
-        match command.is_wide() {
-            true => self.wides[record].bounds(),
-            false => self.quads[record].bounds(),
+        match command {
+            Command::Rect => self.quads[record].bounds(),
+            Command::External => self.externals[record].bounds,
+            _ => self.wides[record].bounds(),
         }
     }
 
     /// How far down the screen one record of `command` reaches.
     pub fn lowest_point(&self, command: Command, record: usize) -> f32 {
         match command.is_wide() {
-            true => self.wides[record].bounds().w,
+            true => self.bounds(command, record).w,
             false => self.quads[record].lowest_point(),
         }
     }

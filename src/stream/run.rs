@@ -19,6 +19,8 @@ pub(crate) enum Command {
     Line,
     Triangle,
     Quad,
+    /// One of the stream's externals.
+    External,
 }
 
 impl Command {

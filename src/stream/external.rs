@@ -1,0 +1,117 @@
+//! Draws whose geometry does not pass through the frame's chunks. Each is a batch of its own.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::Vec4;
+use smallvec::SmallVec;
+
+use super::{CallSite, Command, ProblemKind, Run, StateId, Stream, Tail, TextureId};
+use crate::assets::{Texture, unique_id};
+use crate::math::Transform;
+
+/// Records that stay on the GPU for as long as this lives.
+pub(crate) struct Records {
+    pub id: u64,
+    pub words: Vec<u32>,
+    /// They are all [`Wide`](super::Wide), rather than all [`Quad`](super::Quad).
+    pub is_wide: bool,
+}
+
+impl Records {
+    pub fn new(words: Vec<u32>, is_wide: bool) -> Self {
+        Self { id: unique_id(), words, is_wide }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Geometry {
+    /// Some of a picture's records.
+    Records { records: Arc<Records>, range: Range<usize> },
+}
+
+impl Geometry {
+    pub fn instances(&self) -> usize {
+        match self {
+            Self::Records { range, .. } => range.len(),
+        }
+    }
+
+    pub fn triangles(&self) -> usize {
+        match self {
+            Self::Records { range, .. } => 2 * range.len(),
+        }
+    }
+}
+
+/// What the shader applies to the geometry.
+#[derive(Clone, Copy)]
+pub(crate) struct Placement {
+    /// To device pixels.
+    pub transform: Transform,
+    /// Straight alpha.
+    pub tint: Vec4,
+    /// The scope's flags for every record.
+    pub flags: u32,
+}
+
+#[derive(Clone)]
+pub(crate) struct External {
+    pub geometry: Geometry,
+    pub placement: Placement,
+    /// One for each slot.
+    pub textures: SmallVec<[TextureId; 8]>,
+    /// Holds every pixel centre that it can change.
+    pub bounds: Vec4,
+    /// For all its instances.
+    pub tail: Tail,
+}
+
+impl Stream {
+    /// Records a call of one external draw, or reports why it cannot be.
+    pub fn push_external<'a>(
+        &mut self,
+        state: StateId,
+        textures: impl IntoIterator<Item = &'a Texture>,
+        (geometry, placement, bounds): (Geometry, Placement, Vec4),
+        site: CallSite,
+    ) {
+        let (pass, tail) = (self.state(state).pass, self.state(state).tail());
+        let ids = textures.into_iter().map(|texture| self.texture_id(texture, pass, site));
+        let Some(textures) = ids.collect() else {
+            return self.tally.skip(ProblemKind::TargetInUse, site);
+        };
+        if self.push_alone(state, Command::External, self.externals.len(), site) {
+            self.externals.push(External { geometry, placement, textures, bounds, tail });
+        }
+    }
+
+    /// Records a call that is a run of its own, of the one item at `index` in the arena of
+    /// `command`. False, with the problem reported, if the frame is full.
+    pub fn push_alone(
+        &mut self,
+        state: StateId,
+        command: Command,
+        index: usize,
+        site: CallSite,
+    ) -> bool {
+        if self.is_full() {
+            self.tally.skip(ProblemKind::FrameFull, site);
+            return false;
+        }
+        self.close_run();
+        self.end_run();
+        let first = index as u32;
+        self.runs.push(Run {
+            state,
+            texture: None,
+            command,
+            continues_call: false,
+            first,
+            count: 1,
+            site,
+        });
+        self.end_call();
+        true
+    }
+}
