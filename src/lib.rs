@@ -68,7 +68,9 @@ pub mod prelude {
     pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
     pub use crate::assets::{Filter, Image, Material, RenderTarget, TargetFormat, Texture, Wrap};
     pub use crate::batch::Batching;
-    pub use crate::canvas::{BoxShadow, Canvas, Gradient, NinePatch, Paint, Sprite, Vertex};
+    pub use crate::canvas::{
+        BoxShadow, Canvas, Gradient, NinePatch, Paint, Picture, Sprite, Vertex,
+    };
     pub use crate::light::{Light, Occluder, Shadows};
     pub use crate::math::{Color, Rect};
     #[cfg(feature = "paths")]

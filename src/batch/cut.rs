@@ -4,7 +4,6 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::lcd;
 use super::plan::{Batch, Chunk, Content, Home, Plan, Source, Span, Step};
 use crate::stream::{Blend, Command, External, Geometry, Reason, Reasons, Run, Stream};
 
@@ -58,7 +57,7 @@ impl<'a> Cutter<'a> {
     #[inline(never)]
     fn add_lcd(&mut self, index: usize, home: Option<Home>) {
         let run = &self.stream.runs[index];
-        let bounds = lcd::bounds(self.stream, run);
+        let bounds = self.stream.run_bounds(run).unwrap_or_default();
         if self.pending.is_none() && self.plan.lcd_ink.overlaps(bounds) {
             self.end_batch(Reason::Overlap.into());
         }

@@ -6,7 +6,6 @@
 use glam::{Vec4, Vec4Swizzles};
 
 use crate::math::edges;
-use crate::stream::{Run, Stream};
 
 /// A run that lies among more than this many is taken to overlap one. It bounds the search.
 const MOST_COMPARED: usize = 256;
@@ -34,10 +33,4 @@ impl LcdInk {
         self.all = if self.boxes.is_empty() { bounds } else { edges::union(self.all, bounds) };
         self.boxes.push(bounds);
     }
-}
-
-/// The box around all the records of `run`.
-pub(super) fn bounds(stream: &Stream, run: &Run) -> Vec4 {
-    let boxes = run.records().map(|record| stream.bounds(run.command, record));
-    boxes.reduce(edges::union).unwrap_or_default()
 }

@@ -232,7 +232,7 @@ fn neighbours(stream: &Stream, run: &Run, records: Range<usize>) -> (Range<usize
     let clip = stream.state(run.state).clip.rect;
     let cells_of = |record| Cells::under(stream.bounds(run.command, record), clip);
     if stream.state(run.state).ink.is_lcd_blended() {
-        return (records, Cells::under(super::lcd::bounds(stream, run), clip));
+        return (records, Cells::under(stream.run_bounds(run).unwrap_or_default(), clip));
     }
     let mut all = cells_of(records.start);
     for record in records.start + 1..records.end {

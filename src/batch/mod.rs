@@ -8,7 +8,6 @@ mod grid;
 mod inspection;
 mod lcd;
 mod merge;
-mod order;
 mod plan;
 mod report;
 mod schedule;

@@ -11,11 +11,7 @@ use crate::stream::{
     Blend, CallSite, Clipped, Ink, MaterialId, PassId, Quad, Reasons, Shading, Slabs, Stream, Tail,
     TextureId, Wide,
 };
-
-/// How many textures one batch can sample.
-pub(crate) const SLOTS: usize = 8;
-/// The same under a material, whose own textures need units too.
-pub(crate) const MATERIAL_SLOTS: usize = 4;
+pub(crate) use crate::stream::{MATERIAL_SLOTS, SLOTS};
 
 /// The draws of one frame.
 #[derive(Debug, Default)]

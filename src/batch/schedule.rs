@@ -2,12 +2,9 @@
 
 use std::ops::Range;
 
-use glam::Vec4;
-
-use super::order::Sorter;
 use super::plan::{Plan, Step};
 use crate::math::{PixelRect, edges};
-use crate::stream::{Destination, Ink, PassId, ProblemKind, Run, Stream};
+use crate::stream::{Destination, Ink, PassId, ProblemKind, Run, Sorter, Stream};
 use crate::{Error, ErrorKind};
 
 /// The groups and copies of targets of one frame may take this much of the GPU's memory.
@@ -192,7 +189,6 @@ fn ink(stream: &Stream, run: &Run) -> Option<PixelRect> {
     if state.is_displaced() {
         return Some(state.clip.rect);
     }
-    let boxes = run.records().map(|record| stream.bounds(run.command, record));
-    let bounds: Vec4 = boxes.reduce(edges::union)?;
+    let bounds = stream.run_bounds(run)?;
     Some(PixelRect::around(bounds).intersect(state.clip.rect)).filter(|ink| !ink.is_empty())
 }

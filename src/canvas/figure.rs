@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::{Canvas, Gradient, Paint};
+use super::{Canvas, Gradient, Paint, Scope};
 use crate::math::{Transform, edges};
 use crate::stream::{Angle, CallSite, Command, Kind, Meta, ProblemKind, Wide};
 
@@ -51,6 +51,12 @@ impl Canvas {
         paint: Paint,
         site: CallSite,
     ) {
+        if self.is_recording() {
+            let (scope, paint) = (Scope { transform: *transform, ..self.scope }, paint.kept());
+            return self.enter(scope, site).keep_fitted(site, move |canvas| {
+                canvas.push_figure(&{ canvas.scope.transform }, local, outline, paint.get(), site)
+            });
+        }
         let wide = record(self.meta(Kind::Box), transform, local, outline, paint);
         // The shader squares lengths.
         let is_finite = edges::size(wide.bounds()).length_squared().is_finite()

@@ -3,6 +3,7 @@
 use std::panic::Location;
 
 use super::Canvas;
+use super::picture::Step;
 use crate::assets::Texture;
 use crate::light::{Excess, Light, Occluder, Placed};
 use crate::math::{Color, PixelRect};
@@ -29,6 +30,11 @@ impl Canvas {
     /// Adds a light. A window or a target can have 1,024 in view.
     #[track_caller]
     pub fn add_light(&mut self, light: &Light) {
+        if self.is_recording() {
+            let light = light.clone();
+            return self
+                .keep_live(None, Location::caller(), move |canvas, _| canvas.add_light(&light));
+        }
         let site = Location::caller();
         let placed = Placed::new(light, &self.scope.transform, site).filter(|_| light.is_finite());
         let Some(placed) = placed else { return self.skip(ProblemKind::NotFinite, site) };
@@ -45,6 +51,12 @@ impl Canvas {
     /// [`light_mask`](Self::light_mask). A window or a target can have 32,768 edges.
     #[track_caller]
     pub fn add_occluder(&mut self, occluder: Occluder) {
+        if self.is_recording() {
+            let (points, shape) = (occluder.points().to_vec(), occluder.with_points(&[]));
+            return self.keep_live(None, Location::caller(), move |canvas, _| {
+                canvas.add_occluder(shape.with_points(&points))
+            });
+        }
         let (site, transform) = (Location::caller(), self.scope.transform);
         if !occluder.points().iter().all(|point| transform.point(*point).is_finite()) {
             return self.skip(ProblemKind::NotFinite, site);
@@ -58,6 +70,11 @@ impl Canvas {
     /// the last call wins. Alpha dims it.
     #[track_caller]
     pub fn set_ambient_light(&mut self, color: Color) {
+        if self.is_recording() {
+            return self.keep_live(None, Location::caller(), move |canvas, _| {
+                canvas.set_ambient_light(color)
+            });
+        }
         let color = color.to_vec4();
         if !color.is_finite() {
             self.skip(ProblemKind::NotFinite, Location::caller());
@@ -72,6 +89,9 @@ impl Canvas {
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn lit(&mut self) -> &mut Canvas {
+        if self.is_recording() {
+            return self.keep_step(Step::Lit(true), Location::caller());
+        }
         self.lights().is_needed = true;
         self.shaded(Shading { is_lit: true, ..self.scope.state.shading })
     }
@@ -80,6 +100,9 @@ impl Canvas {
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn unlit(&mut self) -> &mut Canvas {
+        if self.is_recording() {
+            return self.keep_step(Step::Lit(false), Location::caller());
+        }
         self.shaded(Shading { is_lit: false, ..self.scope.state.shading })
     }
 
@@ -88,6 +111,9 @@ impl Canvas {
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn light_mask(&mut self, bits: u32) -> &mut Canvas {
+        if self.is_recording() {
+            return self.keep_step(Step::LightMask(bits), Location::caller());
+        }
         let state = State { light_mask: bits, ..self.scope.state };
         self.enter_state(self.scope, state, Location::caller())
     }
@@ -101,6 +127,9 @@ impl Canvas {
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn normal_map(&mut self, normals: &Texture) -> &mut Canvas {
+        if self.is_recording() {
+            return self.keep_step(Step::NormalMap(normals.clone()), Location::caller());
+        }
         let (State { pass, shading, .. }, site) = (self.scope.state, Location::caller());
         let normal_map = self.stream().texture_id(normals, pass, site);
         self.shaded(Shading { normal_map, ..shading })

@@ -5,6 +5,7 @@ use std::panic::Location;
 use glam::Vec4;
 
 use super::Canvas;
+use super::picture::Step;
 use crate::assets::Material;
 use crate::stream::{ProblemKind, State};
 
@@ -27,6 +28,9 @@ impl Canvas {
     #[track_caller]
     pub fn material(&mut self, material: &Material) -> &mut Canvas {
         let (site, surface) = (Location::caller(), (self.scope.size, self.scope.scale));
+        if self.is_recording() {
+            return self.keep_step(Step::Material(Box::new(material.clone())), site);
+        }
         let state = self.scope.state;
         match self.stream().intern_material(material, state.pass, surface, site) {
             Ok(id) => self.enter_state(self.scope, State { material: Some(id), ..state }, site),
@@ -42,6 +46,9 @@ impl Canvas {
         let site = Location::caller();
         if !data.is_finite() {
             return self.enter_refused(ProblemKind::NotFinite, site);
+        }
+        if self.is_recording() {
+            return self.keep_step(Step::Custom(data), site);
         }
         self.enter_state(self.scope, State { custom: data.into(), ..self.scope.state }, site)
     }

@@ -9,6 +9,7 @@ mod nine_patch;
 mod paint;
 #[cfg(feature = "paths")]
 mod paths;
+mod picture;
 mod primitive;
 mod scope;
 mod shadow;
@@ -26,6 +27,8 @@ use smallvec::SmallVec;
 pub use gradient::{ColorStop, Gradient};
 pub use nine_patch::NinePatch;
 pub use paint::Paint;
+pub use picture::Picture;
+use picture::Recorder;
 pub use primitive::Vertex;
 use scope::Scope;
 pub use shadow::BoxShadow;
@@ -53,13 +56,29 @@ pub struct Canvas {
     /// The canvas that this one's scopes return.
     child: Option<Box<Canvas>>,
     text: TextCache,
+    /// Set while it records a picture.
+    recorder: Option<Recorder>,
 }
 
 impl Canvas {
     pub(crate) fn new() -> Self {
         let stream = Box::new(Stream::new());
         let scope = Scope::root(&stream, PassId::VIEW, 1.0);
-        Self { stream: Some(stream), scope, child: None, text: TextCache::default() }
+        Self {
+            stream: Some(stream),
+            scope,
+            child: None,
+            text: TextCache::default(),
+            recorder: None,
+        }
+    }
+
+    /// A canvas with no view, which culls nothing.
+    fn unbounded(text: TextCache, scale: f32) -> Self {
+        let mut stream = Box::new(Stream::new());
+        stream.lose_view();
+        let scope = Scope { scale, ..Scope::root(&stream, PassId::VIEW, 1.0) };
+        Self { stream: Some(stream), scope, child: None, text, recorder: None }
     }
 
     pub(crate) fn with_glyph_budget(self, bytes: usize) -> Self {
@@ -112,6 +131,8 @@ impl Canvas {
             self.skip(ProblemKind::NotFinite, site);
         } else if clip.rect.is_empty() {
             self.cull();
+        } else if self.is_recording() {
+            self.keep_clear(color, site);
         } else if clip.slabs.count == 0 && clip.rect == self.stream().passes[pass].area {
             self.stream().clear(pass, color);
         } else {

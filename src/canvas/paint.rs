@@ -152,3 +152,22 @@ impl<'a> From<&'a Gradient> for Paint<'a> {
         Self::gradient(gradient)
     }
 }
+
+/// A paint that owns its gradient.
+pub(super) struct KeptPaint(Paint<'static>, Option<Gradient>);
+
+impl Paint<'_> {
+    pub(super) fn kept(self) -> KeptPaint {
+        let Self { color, gradient, stroke, border, radii, has_round_ends } = self;
+        KeptPaint(
+            Paint { color, gradient: None, stroke, border, radii, has_round_ends },
+            gradient.cloned(),
+        )
+    }
+}
+
+impl KeptPaint {
+    pub fn get(&self) -> Paint<'_> {
+        Paint { gradient: self.1.as_ref(), ..self.0 }
+    }
+}

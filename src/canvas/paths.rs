@@ -26,6 +26,12 @@ impl Canvas {
     /// ```
     #[track_caller]
     pub fn draw_polyline(&mut self, points: &[Vec2], stroke: Stroke) {
+        if self.is_recording() {
+            let points = points.to_vec();
+            return self.keep_fitted(Location::caller(), move |canvas| {
+                canvas.draw_polyline(&points, stroke)
+            });
+        }
         self.trace(Location::caller(), |call, paths| {
             call.stroke(paths, Geometry::Points(points), stroke)
         });
@@ -38,6 +44,12 @@ impl Canvas {
     /// corner radius is reported and skipped.
     #[track_caller]
     pub fn draw_polygon<'a>(&mut self, points: &[Vec2], paint: impl Into<Paint<'a>>) {
+        if self.is_recording() {
+            let (points, paint) = (points.to_vec(), paint.into().kept());
+            return self.keep_fitted(Location::caller(), move |canvas| {
+                canvas.draw_polygon(&points, paint.get())
+            });
+        }
         let paint = paint.into();
         self.trace(Location::caller(), |call, paths| {
             call.paint(paths, Geometry::Points(points), paint)
@@ -48,6 +60,12 @@ impl Canvas {
     /// [`draw_polygon`](Self::draw_polygon).
     #[track_caller]
     pub fn draw_path<'a>(&mut self, path: &BezierPath, paint: impl Into<Paint<'a>>) {
+        if self.is_recording() {
+            let (path, paint) = (path.clone(), paint.into().kept());
+            return self.keep_fitted(Location::caller(), move |canvas| {
+                canvas.draw_path(&path, paint.get())
+            });
+        }
         let paint = paint.into();
         self.trace(Location::caller(), |call, paths| {
             call.paint(paths, Geometry::Path(path), paint)
@@ -57,6 +75,12 @@ impl Canvas {
     /// Draws a line along each contour of `path`, as [`draw_polyline`](Self::draw_polyline) does.
     #[track_caller]
     pub fn draw_path_stroke(&mut self, path: &BezierPath, stroke: Stroke) {
+        if self.is_recording() {
+            let path = path.clone();
+            return self.keep_fitted(Location::caller(), move |canvas| {
+                canvas.draw_path_stroke(&path, stroke)
+            });
+        }
         self.trace(Location::caller(), |call, paths| {
             call.stroke(paths, Geometry::Path(path), stroke)
         });

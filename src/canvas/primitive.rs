@@ -66,6 +66,14 @@ impl Canvas {
             return self.skip(ProblemKind::NotFinite, site);
         }
 
+        if self.is_recording() && matches!(command, Command::Point | Command::Line) {
+            let (count, texture) =
+                (if command == Command::Point { 1 } else { 2 }, texture.cloned());
+            return self.keep_fitted(site, move |canvas| {
+                canvas.draw_primitive(&vertices[..count], texture.as_ref())
+            });
+        }
+
         let mut corners = vertices.map(|vertex| self.scope.transform.point(vertex.position));
         let thickness = self.scope.scale.round().max(1.0);
         match command {

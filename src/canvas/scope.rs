@@ -6,6 +6,7 @@ use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 use smallvec::SmallVec;
 
 use super::Canvas;
+use super::picture::Step;
 use crate::math::{Alignment, PixelRect, Rect, Transform, edges};
 use crate::stream::{
     Blend, CallSite, Clip, MAX_SCOPE_DEPTH, Meta, PassId, ProblemKind, Slab, State, StateId, Stream,
@@ -113,6 +114,9 @@ impl Canvas {
     #[track_caller]
     pub fn clip(&mut self, rect: Rect) -> &mut Canvas {
         let site = Location::caller();
+        if self.is_recording() {
+            return self.keep_step(Step::Clip(rect, self.scope.transform.affine), site);
+        }
         let clip = self.narrowed(rect).unwrap_or_else(|problem| {
             self.stream().tally.skip(problem, site);
             Clip::default()
@@ -124,6 +128,9 @@ impl Canvas {
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn blend(&mut self, blend: Blend) -> &mut Canvas {
+        if self.is_recording() {
+            return self.keep_step(Step::Blend(blend), Location::caller());
+        }
         let flags = if matches!(blend, Blend::Add | Blend::Subtract) { Meta::NO_ALPHA } else { 0 };
         let state = State { blend, ..self.scope.state };
         self.enter_state(Scope { flags, ..self.scope }, state, Location::caller())
@@ -188,9 +195,15 @@ impl Canvas {
         scope.depth = depth;
 
         self.stream();
-        let text = &self.text;
+        let (text, recorder) = (&self.text, &self.recorder);
         let child = self.child.get_or_insert_with(|| {
-            Box::new(Canvas { stream: None, scope, child: None, text: text.clone() })
+            Box::new(Canvas {
+                stream: None,
+                scope,
+                child: None,
+                text: text.clone(),
+                recorder: recorder.clone(),
+            })
         });
         child.scope = scope;
         child.stream = self.stream.take();

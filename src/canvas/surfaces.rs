@@ -2,6 +2,7 @@
 
 use std::panic::Location;
 
+use super::picture::Call;
 use super::{Canvas, Scope};
 use crate::assets::{Readback, RenderTarget};
 use crate::math::Color;
@@ -21,6 +22,9 @@ impl Canvas {
     #[track_caller]
     pub fn target(&mut self, target: &RenderTarget) -> &mut Canvas {
         let (within, site) = (self.scope.state.pass, Location::caller());
+        if self.is_recording() {
+            return self.enter_refused(ProblemKind::TargetInPicture, site);
+        }
         let stream = self.stream();
         if stream.is_full() {
             return self.enter_refused(ProblemKind::FrameFull, site);
@@ -55,8 +59,13 @@ impl Canvas {
     #[track_caller]
     pub fn read_back(&mut self, target: &RenderTarget) -> Readback {
         let (within, site, readback) = (self.scope.state.pass, Location::caller(), Readback::new());
+        let is_recording = self.is_recording();
         let stream = self.stream();
-        match stream.passes.version_to_read(target.texture(), within, site) {
+        match stream
+            .passes
+            .version_to_read(target.texture(), within, site)
+            .filter(|_| !is_recording)
+        {
             Some(version) => {
                 let pass = stream.passes.add_readback(
                     readback.clone(),
@@ -66,7 +75,7 @@ impl Canvas {
                 copy(stream, version, pass, site);
             }
             None => {
-                let message = "a target cannot be read back inside its own scope";
+                let message = "a target cannot be read back inside its own scope, or by a picture";
                 readback.fill(Err(Error::new(ErrorKind::InvalidInput, message)));
             }
         }
@@ -95,7 +104,12 @@ impl Canvas {
             return self.enter_refused(ProblemKind::NotFinite, site);
         }
         let group = self.add_group(site);
-        self.composite(group, opacity, site);
+        match group {
+            Some(pass) if self.is_recording() => {
+                self.keep(Call::Group { pass, opacity }, None, site)
+            }
+            _ => self.composite(group, opacity, site),
+        }
         self.enter_group(group, site)
     }
 
@@ -122,7 +136,7 @@ impl Canvas {
         self.masked(mask, true, Location::caller())
     }
 
-    fn masked(
+    pub(super) fn masked(
         &mut self,
         draw: impl FnOnce(&mut Canvas),
         is_seen: bool,
@@ -130,6 +144,23 @@ impl Canvas {
     ) -> &mut Canvas {
         // Groups are drawn from the last to the first, and the mask is needed first.
         let (group, mask) = (self.add_group(site), self.add_group(site));
+        match group.zip(mask) {
+            Some((pass, mask)) if self.is_recording() => {
+                self.keep(Call::Mask { pass, mask, is_seen }, None, site)
+            }
+            _ => self.composite_masked(group, mask, is_seen, site),
+        }
+        draw(self.enter_group(mask, site));
+        self.enter_group(group, site)
+    }
+
+    fn composite_masked(
+        &mut self,
+        group: Option<PassId>,
+        mask: Option<PassId>,
+        is_seen: bool,
+        site: CallSite,
+    ) {
         if is_seen {
             self.composite(mask, 1.0, site);
         }
@@ -142,8 +173,6 @@ impl Canvas {
                 group.mask = run;
             }
         }
-        draw(self.enter_group(mask, site));
-        self.enter_group(group, site)
     }
 
     /// None where nothing can be drawn.

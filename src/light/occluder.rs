@@ -56,6 +56,16 @@ impl<'a> Occluder<'a> {
         Self { shadows_inside, ..self }
     }
 
+    /// The same kind of occluder through other points.
+    pub(crate) fn with_points<'b>(&self, points: &'b [Vec2]) -> Occluder<'b> {
+        let outline = if matches!(self.outline, Outline::Open(_)) {
+            Outline::Open(points)
+        } else {
+            Outline::Closed(points)
+        };
+        Occluder { outline, shadows_inside: self.shadows_inside }
+    }
+
     pub(crate) fn points(&self) -> &[Vec2] {
         match &self.outline {
             Outline::Closed(points) | Outline::Open(points) => points,

@@ -109,6 +109,11 @@ impl Color {
         scaled.to_array().map(|channel| channel.to_bits() as u8)
     }
 
+    /// Each channel multiplied by that of `tint`.
+    pub(crate) fn times(self, tint: Self) -> Self {
+        Self::rgba(self.r * tint.r, self.g * tint.g, self.b * tint.b, self.a * tint.a)
+    }
+
     #[inline]
     pub(crate) fn to_vec4(self) -> Vec4 {
         Vec4::new(self.r, self.g, self.b, self.a)

@@ -12,6 +12,9 @@ pub(crate) struct PixelRect {
 }
 
 impl PixelRect {
+    /// As far as a float holds whole pixels.
+    pub const UNBOUNDED: Self = Self { x0: -(1 << 24), y0: -(1 << 24), x1: 1 << 24, y1: 1 << 24 };
+
     pub const fn new(x: u32, y: u32, width: u32, height: u32) -> Self {
         Self { x0: x as i32, y0: y as i32, x1: (x + width) as i32, y1: (y + height) as i32 }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec4;
 use smallvec::SmallVec;
 
-use super::{CallSite, Command, ProblemKind, Run, StateId, Stream, Tail, TextureId};
+use super::{CallSite, Command, ProblemKind, Run, SLOTS, StateId, Stream, Tail, TextureId};
 use crate::assets::{Texture, unique_id};
 use crate::math::Transform;
 
@@ -60,7 +60,7 @@ pub(crate) struct External {
     pub geometry: Geometry,
     pub placement: Placement,
     /// One for each slot.
-    pub textures: SmallVec<[TextureId; 8]>,
+    pub textures: SmallVec<[TextureId; SLOTS]>,
     /// Holds every pixel centre that it can change.
     pub bounds: Vec4,
     /// For all its instances.

@@ -4,6 +4,7 @@ mod external;
 mod ink;
 mod lights;
 mod material;
+mod order;
 mod passes;
 mod problem;
 mod reason;
@@ -23,11 +24,12 @@ pub(crate) use external::{External, Geometry, Placement, Records};
 pub(crate) use ink::{Field, Ink};
 pub(crate) use lights::{FrameLights, RootLights, Shading};
 pub(crate) use material::{FrameMaterials, MaterialId, Tail};
+pub(crate) use order::Sorter;
 pub(crate) use passes::{Destination, Pass, PassId, Passes};
 pub(crate) use problem::{MAX_SCOPE_DEPTH, Tally};
 pub use problem::{Problem, ProblemKind};
 pub use reason::{Breaks, Reason, Reasons};
-pub(crate) use record::{Angle, Clipped, Kind, Meta, Quad, Wide};
+pub(crate) use record::{Angle, Clipped, Kind, MATERIAL_SLOTS, Meta, Quad, SLOTS, Wide};
 pub use report::{BatchClip, BatchReport, BatchSurface, BatchTexture, FrameReport};
 pub(crate) use run::{CallSite, Command, Run, TextureId};
 pub use state::Blend;
@@ -37,7 +39,7 @@ pub(crate) use stopwatch::Stopwatch;
 pub(crate) use textures::{FrameTexture, FrameTextures, Pixels};
 
 use crate::assets::{Sampler, Texture};
-use crate::math::{Color, PixelRect};
+use crate::math::{Color, PixelRect, edges};
 
 /// What a draw must match to extend the last run.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -138,6 +140,13 @@ impl Stream {
         (self.split_calls, self.started) = (split_calls, Stopwatch::start());
     }
 
+    /// Makes a new stream's view transparent, and without bounds.
+    pub fn lose_view(&mut self) {
+        self.passes[PassId::VIEW].area = PixelRect::UNBOUNDED;
+        self.states[0].clip.rect = PixelRect::UNBOUNDED;
+        self.clear(PassId::VIEW, Color::TRANSPARENT);
+    }
+
     /// Discards every draw so far to `pass`.
     pub fn clear(&mut self, pass: PassId, background: Color) {
         if self.passes.len() == 1 {
@@ -173,7 +182,7 @@ impl Stream {
     fn target_id(&mut self, target: &Texture, within: PassId, site: CallSite) -> Option<TextureId> {
         let version = self.passes.version_to_read(target, within, site)?;
         self.passes.note_read(within, version, target.sampler());
-        Some(self.textures.drawn(version, target.sampler()))
+        Some(self.textures.drawn(version, Some(target)))
     }
 
     /// Records a call that draws `quad` with the pixels of `pass`, and gives the index of its run.
@@ -189,7 +198,7 @@ impl Stream {
         self.make_room(key, None, 1, site).then(|| {
             let (run, sampler) = (self.runs.len() - 1, Sampler::default());
             self.passes.note_read(state.pass, pass, sampler);
-            self.runs[run].texture = Some(self.textures.drawn(pass, sampler));
+            self.runs[run].texture = Some(self.textures.drawn(pass, None));
             if let Destination::Group(group) = &mut self.passes[pass].destination {
                 group.composites.push(run);
             }
@@ -279,8 +288,9 @@ impl Stream {
         }
     }
 
+    /// Brings the count of the last run up to date.
     #[inline]
-    fn close_run(&mut self) {
+    pub fn close_run(&mut self) {
         let lengths = [self.quads.len(), self.wides.len()];
         if let Some(run) = self.runs.last_mut().filter(|run| run.command != Command::External) {
             run.count = lengths[usize::from(run.command.is_wide())] as u32 - run.first;
@@ -360,6 +370,11 @@ impl Stream {
             Command::External => self.externals[record].bounds,
             _ => self.wides[record].bounds(),
         }
+    }
+
+    /// The box around all the records of `run`.
+    pub fn run_bounds(&self, run: &Run) -> Option<Vec4> {
+        run.records().map(|record| self.bounds(run.command, record)).reduce(edges::union)
     }
 
     /// How far down the screen one record of `command` reaches.

@@ -28,6 +28,8 @@ pub enum ProblemKind {
     TextureTooLarge,
     /// A render target was drawn, or opened again, from inside its own scope.
     TargetInUse,
+    /// A picture cannot draw into a render target, or read one back.
+    TargetInPicture,
     /// The text's size is not above zero, or is past the limit.
     TextSize,
     /// The frame's glyphs would take the glyph atlas more than 512 MiB past its budget.
@@ -80,6 +82,7 @@ impl fmt::Display for ProblemKind {
             }
             Self::TextureTooLarge => f.write_str("the texture is larger than this GPU allows"),
             Self::TargetInUse => f.write_str("a render target cannot be used inside its own scope"),
+            Self::TargetInPicture => f.write_str("a picture cannot draw into a render target"),
             Self::TextSize => f.write_str("the text size is zero, negative, NaN or too large"),
             Self::TooManyGlyphs => f.write_str("the frame has too many different large glyphs"),
             Self::Uniform => f.write_str("a uniform has the wrong name or type"),

@@ -8,6 +8,11 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 use crate::assets::{Filter, Sampler, Wrap};
 use crate::math::{PixelRect, edges};
 
+/// How many textures one batch can sample.
+pub(crate) const SLOTS: usize = 8;
+/// The same under a material, whose own textures need units too.
+pub(crate) const MATERIAL_SLOTS: usize = 4;
+
 /// What a record draws. The order matters to the shaders: textured kinds first, shapes last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -76,6 +81,11 @@ impl Meta {
     #[inline]
     pub const fn new(kind: Kind) -> Self {
         Self(kind as u32)
+    }
+
+    /// Whether its edges are anti-aliased in the shader.
+    pub fn is_shape(self) -> bool {
+        self.0 & Self::KIND_MASK >= Kind::Box as u32
     }
 
     #[inline]

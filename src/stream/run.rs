@@ -21,6 +21,8 @@ pub(crate) enum Command {
     Quad,
     /// One of the stream's externals.
     External,
+    /// In a picture being recorded, a wide record that holds the place of a call.
+    Kept,
 }
 
 impl Command {

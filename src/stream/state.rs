@@ -116,6 +116,8 @@ pub(crate) struct State {
     /// A bit for each class of lights that reaches the draw.
     pub light_mask: u32,
     pub shading: Shading,
+    /// In a picture being recorded, which of its scopes the draw is in; 0 for none.
+    pub steps: u32,
 }
 
 impl Default for State {
@@ -132,6 +134,7 @@ impl Default for State {
             custom: [0.0; 4],
             light_mask: 1,
             shading: Shading::default(),
+            steps: 0,
         }
     }
 }

@@ -12,6 +12,7 @@ pub(crate) struct FrameTexture {
 }
 
 /// Where a texture's pixels come from.
+#[expect(clippy::large_enum_variant, reason = "a box would be allocated in every frame")]
 pub(crate) enum Pixels {
     Uploaded(Snapshot),
     Drawn(PassId),
@@ -54,13 +55,22 @@ impl FrameTextures {
         id
     }
 
-    /// The id of what `pass` draws.
-    pub(super) fn drawn(&mut self, pass: PassId, sampler: Sampler) -> TextureId {
+    /// The id of what `pass` draws, which is a version of `target` unless it is a group.
+    pub(super) fn drawn(&mut self, pass: PassId, target: Option<&Texture>) -> TextureId {
+        let sampler = target.map(Texture::sampler).unwrap_or_default();
         let key = 1 << 63 | u64::from(pass.0) << 8 | sampler.bits();
         *self.ids.entry(key).or_insert_with(|| {
-            self.entries.push((None, Some(FrameTexture { pixels: Pixels::Drawn(pass), sampler })));
+            self.entries.push((
+                target.cloned(),
+                Some(FrameTexture { pixels: Pixels::Drawn(pass), sampler }),
+            ));
             TextureId(self.entries.len() as u32 - 1)
         })
+    }
+
+    /// The texture that `id` was made for; none for a group.
+    pub fn handle(&self, id: TextureId) -> Option<&Texture> {
+        self.entries[id.0 as usize].0.as_ref()
     }
 
     /// Takes the snapshots that waited for the end of the frame.

@@ -21,6 +21,7 @@ mod nine_patch;
 mod one_picture;
 #[cfg(feature = "paths")]
 mod paths;
+mod pictures;
 mod report;
 mod scopes;
 mod screen;

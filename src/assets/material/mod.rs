@@ -164,6 +164,14 @@ impl Material {
         let mistake = || Some(Error::new(ErrorKind::InvalidInput, self.mistake.as_deref()?));
         self.shader.error().or_else(mistake)
     }
+
+    /// Whether the two give the same pixels.
+    pub(crate) fn draws_as(&self, other: &Self) -> bool {
+        let keys =
+            |material: &Self| material.textures.each_ref().map(|it| it.as_ref().map(Texture::key));
+        (&self.shader.code, &self.values, self.margin, keys(self))
+            == (&other.shader.code, &other.values, other.margin, keys(other))
+    }
 }
 
 fn read(path: &Path) -> Result<Shader> {

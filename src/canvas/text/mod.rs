@@ -22,6 +22,9 @@ impl Canvas {
     /// Text that is drawn frame after frame is laid out only once.
     #[track_caller]
     pub fn draw_text(&mut self, text: &str, top_left: Vec2, style: &TextStyle) {
+        if self.is_recording() {
+            return self.draw_layout(&TextLayout::new(text, style), top_left);
+        }
         self.draw_source(Source::Plain(text), top_left, style, Location::caller());
     }
 
@@ -40,12 +43,21 @@ impl Canvas {
         if !spans.iter().all(|span| span.style.has_valid_size()) {
             return self.skip(ProblemKind::TextSize, site);
         }
+        if self.is_recording() {
+            return self.draw_layout(&TextLayout::from_spans(spans, style), top_left);
+        }
         self.draw_source(Source::Spans(spans), top_left, style, site);
     }
 
     /// Draws text that is already laid out, as [`Canvas::draw_text`] would.
     #[track_caller]
     pub fn draw_layout(&mut self, layout: &TextLayout, top_left: Vec2) {
+        if self.is_recording() {
+            let layout = layout.clone();
+            return self.keep_fitted(Location::caller(), move |canvas| {
+                canvas.draw_layout(&layout, top_left)
+            });
+        }
         self.write(&layout.style, Location::caller(), |writer, caches| {
             writer.layout(&mut caches.glyphs, &layout.layout, None, top_left);
         });
@@ -74,6 +86,12 @@ impl Canvas {
         top_left: Vec2,
         style: &TextStyle,
     ) {
+        if self.is_recording() {
+            let (cells, style) = (cells.to_vec(), style.clone());
+            return self.keep_fitted(Location::caller(), move |canvas| {
+                canvas.draw_cells(&cells, columns, top_left, &style)
+            });
+        }
         self.write(style, Location::caller(), |writer, Caches { glyphs, layouts, grids }| {
             let grid = Grid::new(cells, columns, style);
             let Some(visible) = writer.place(top_left, grid.size(), grid.text_size()) else {

@@ -6,8 +6,8 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use smallvec::SmallVec;
 
+use super::{Clip, Layer, Order, ProblemKind, Run, Slab, State, Stream};
 use crate::math::PixelRect;
-use crate::stream::{Clip, Layer, Order, ProblemKind, Run, Slab, State, Stream};
 
 // The sort key, from its low bits up. The index only rides along: the sort is stable.
 const RANK_SHIFT: u32 = 32;
@@ -41,7 +41,7 @@ impl Phases {
 }
 
 #[derive(Default)]
-pub(super) struct Sorter {
+pub(crate) struct Sorter {
     keys: Vec<u128>,
     spare_keys: Vec<u128>,
     phases: HashMap<Layer, Phases>,
