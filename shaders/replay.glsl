@@ -81,6 +81,9 @@ Record replayed(CONTEXT_PARAMETER Record r) {
     } else if (kind_of(low) < KIND_BOX ? is_upright : is_zoom) {
         r.rect = both_mapped(matrix, shift, r.rect);
         r.data *= kind_of(low) < KIND_BOX ? 1.0 : matrix.x;
+    } else if (kind_of(low) < KIND_BOX && matrix.x == 0.0 && matrix.w == 0.0 && turns == 0.0) {
+        r.rect = both_mapped(matrix, shift, r.rect);
+        r.meta.x = float(low ^ META_SIDEWAYS);
     } else {
         r = widened(r, matrix, shift, turns);
     }

@@ -69,7 +69,7 @@ pub mod prelude {
     pub use crate::assets::{Filter, Image, Material, RenderTarget, TargetFormat, Texture, Wrap};
     pub use crate::batch::Batching;
     pub use crate::canvas::{
-        BoxShadow, Canvas, Gradient, NinePatch, Paint, Picture, Sprite, Vertex,
+        BoxShadow, Canvas, Gradient, NinePatch, Paint, Picture, Sprite, Tile, TileMap, Vertex,
     };
     pub use crate::light::{Light, Occluder, Shadows};
     pub use crate::math::{Color, Rect};

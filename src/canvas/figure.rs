@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
+use super::picture::Grain;
 use super::{Canvas, Gradient, Paint, Scope};
 use crate::math::{Transform, edges};
 use crate::stream::{Angle, CallSite, Command, Kind, Meta, ProblemKind, Wide};
@@ -53,7 +54,7 @@ impl Canvas {
     ) {
         if self.is_recording() {
             let (scope, paint) = (Scope { transform: *transform, ..self.scope }, paint.kept());
-            return self.enter(scope, site).keep_fitted(site, move |canvas| {
+            return self.enter(scope, site).keep_fitted(Grain::Scale, site, move |canvas| {
                 canvas.push_figure(&{ canvas.scope.transform }, local, outline, paint.get(), site)
             });
         }

@@ -17,6 +17,7 @@ mod shapes;
 mod sprite;
 mod surfaces;
 mod text;
+mod tile_map;
 
 use std::fmt;
 use std::panic::Location;
@@ -33,6 +34,7 @@ pub use primitive::Vertex;
 use scope::Scope;
 pub use shadow::BoxShadow;
 pub use sprite::Sprite;
+pub use tile_map::{Tile, TileMap};
 
 use crate::assets::Texture;
 use crate::math::Color;

@@ -4,6 +4,7 @@ use std::panic::Location;
 
 use glam::{Vec2, Vec4};
 
+use super::picture::Grain;
 use super::{Canvas, Gradient, Paint, Scope};
 use crate::assets::Texture;
 use crate::math::{Color, edges};
@@ -14,6 +15,9 @@ use crate::stream::{Blend, CallSite, Command, Kind, Meta, ProblemKind, RunKey, S
 ///
 /// These need the feature `paths`. A call that is too intricate to draw in good time is skipped
 /// as [`ProblemKind::TooComplex`], which gives the limits.
+/// In device pixels from the origin.
+const FARTHEST: f32 = 65_536.0;
+
 impl Canvas {
     /// Draws a line through `points`. A translucent one is no darker where it meets itself.
     ///
@@ -28,7 +32,7 @@ impl Canvas {
     pub fn draw_polyline(&mut self, points: &[Vec2], stroke: Stroke) {
         if self.is_recording() {
             let points = points.to_vec();
-            return self.keep_fitted(Location::caller(), move |canvas| {
+            return self.keep_fitted(Grain::Pixels, Location::caller(), move |canvas| {
                 canvas.draw_polyline(&points, stroke)
             });
         }
@@ -46,7 +50,7 @@ impl Canvas {
     pub fn draw_polygon<'a>(&mut self, points: &[Vec2], paint: impl Into<Paint<'a>>) {
         if self.is_recording() {
             let (points, paint) = (points.to_vec(), paint.into().kept());
-            return self.keep_fitted(Location::caller(), move |canvas| {
+            return self.keep_fitted(Grain::Pixels, Location::caller(), move |canvas| {
                 canvas.draw_polygon(&points, paint.get())
             });
         }
@@ -62,7 +66,7 @@ impl Canvas {
     pub fn draw_path<'a>(&mut self, path: &BezierPath, paint: impl Into<Paint<'a>>) {
         if self.is_recording() {
             let (path, paint) = (path.clone(), paint.into().kept());
-            return self.keep_fitted(Location::caller(), move |canvas| {
+            return self.keep_fitted(Grain::Pixels, Location::caller(), move |canvas| {
                 canvas.draw_path(&path, paint.get())
             });
         }
@@ -77,7 +81,7 @@ impl Canvas {
     pub fn draw_path_stroke(&mut self, path: &BezierPath, stroke: Stroke) {
         if self.is_recording() {
             let path = path.clone();
-            return self.keep_fitted(Location::caller(), move |canvas| {
+            return self.keep_fitted(Grain::Pixels, Location::caller(), move |canvas| {
                 canvas.draw_path_stroke(&path, stroke)
             });
         }
@@ -93,7 +97,10 @@ impl Canvas {
         draw: impl FnOnce(&mut Call, &mut Tessellator) -> Result<(), ProblemKind>,
     ) {
         let scope = self.scope;
-        let mut view = match View::new(scope.transform.affine, scope.state.clip.rect.edges()) {
+        // A picture's clip has no bounds, but the tessellator's whole numbers do.
+        let clip =
+            scope.state.clip.rect.edges().clamp(Vec4::splat(-FARTHEST), Vec4::splat(FARTHEST));
+        let mut view = match View::new(scope.transform.affine, clip) {
             Ok(Some(view)) => view,
             Ok(None) => return self.cull(),
             Err(fault) => return self.skip(fault.into(), site),

@@ -3,6 +3,7 @@ use std::panic::Location;
 use glam::Vec2;
 
 use super::Canvas;
+use super::picture::Grain;
 use crate::assets::Texture;
 use crate::math::{Color, edges};
 use crate::stream::{Command, Kind, ProblemKind, Wide};
@@ -69,7 +70,7 @@ impl Canvas {
         if self.is_recording() && matches!(command, Command::Point | Command::Line) {
             let (count, texture) =
                 (if command == Command::Point { 1 } else { 2 }, texture.cloned());
-            return self.keep_fitted(site, move |canvas| {
+            return self.keep_fitted(Grain::Pixels, site, move |canvas| {
                 canvas.draw_primitive(&vertices[..count], texture.as_ref())
             });
         }

@@ -68,7 +68,7 @@ pub fn reasons(first: impl Fn(&mut Canvas), second: impl Fn(&mut Canvas)) -> Vec
         second(canvas);
     });
     let reasons: Vec<_> = stats.breaks.iter().map(|(reason, _)| reason).collect();
-    assert_eq!(stats.draw_calls, if reasons.is_empty() { 1 } else { 2 });
+    assert_eq!(stats.batches, if reasons.is_empty() { 1 } else { 2 });
     reasons
 }
 
@@ -89,6 +89,31 @@ fn each_check_alone_gives_exactly_its_reason() {
     for other in [other, texture.filter(Filter::Nearest), texture.wrap(Wrap::Repeat)] {
         assert_eq!(reasons(sprite(texture.clone()), sprite(other)), [Reason::Texture]);
     }
+    let material = Material::new("vec4 fragment(Fragment f) { return f.color; }").unwrap();
+    assert_eq!(reasons(rect, |canvas| rect(canvas.material(&material))), [Reason::Material]);
+    assert_eq!(reasons(rect, |canvas| rect(canvas.lit())), [Reason::Lighting]);
+
+    let text = |rendering, color, blend, x: f32| {
+        move |canvas: &mut Canvas| {
+            let style = TextStyle::new(6.0).rendering(rendering).color(color);
+            canvas.blend(blend).draw_text("l", vec2(x, 0.0), &style);
+        }
+    };
+    let (lcd, grey, red) = (TextRendering::LcdRgb, TextRendering::Smooth, Color::RED);
+    let first = |rendering, blend| text(rendering, Color::WHITE, blend, 0.0);
+    assert_eq!(
+        reasons(first(lcd, Blend::Normal), text(lcd, red, Blend::Normal, 9.0)),
+        [Reason::LcdBlend]
+    );
+    assert_eq!(
+        reasons(first(grey, Blend::Normal), text(TextRendering::Msdf, red, Blend::Normal, 9.0)),
+        [Reason::Msdf]
+    );
+    assert_eq!(
+        reasons(first(grey, Blend::Add), text(lcd, red, Blend::Add, 9.0)),
+        [Reason::LcdSampling]
+    );
+
     let all_at_once = reasons(sprite(texture), |canvas| primitive(3)(canvas.clip(CELL)));
     assert_eq!(all_at_once, [Reason::Clip, Reason::CommandType, Reason::Texture]);
 }

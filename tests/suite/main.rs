@@ -29,4 +29,5 @@ mod shapes;
 mod sprites;
 mod targets;
 mod text;
+mod tile_map;
 mod window;

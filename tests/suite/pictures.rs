@@ -46,7 +46,7 @@ fn assert_replays(transforms: &[Affine2], ties: usize, draw: impl Fn(&mut Canvas
             wrong.len() <= ties,
             "transform {index}: {} differ, first {:?}",
             wrong.len(),
-            wrong[0]
+            wrong[0],
         );
     }
 }
@@ -118,7 +118,7 @@ fn text_clips_layers_and_groups_equal_the_same_calls_under_whole_pixel_moves() {
             vec2(2.0, 20.0),
             &TextStyle::new(12.0).color(Color::YELLOW),
         );
-        panel.overlay().draw_rect(Rect::new(40.0, 12.0, 20.0, 3.0), Color::GREEN);
+        panel.layer(2).draw_rect(Rect::new(40.0, 12.0, 20.0, 3.0), Color::GREEN);
         let group = canvas.group(0.5);
         group.layer(1).draw_circle(vec2(30.0, 50.0), 9.0, Color::RED);
         group.draw_circle(vec2(38.0, 50.0), 9.0, Color::WHITE);

@@ -19,6 +19,7 @@ use super::{Canvas, Scope};
 use crate::math::{Color, Transform, edges};
 use crate::stream::{CallSite, Order, Problem, ProblemKind, State};
 pub(super) use recorder::{Call, Recorder};
+pub(super) use section::Grain;
 use section::Section;
 pub(super) use steps::Step;
 
@@ -107,8 +108,9 @@ impl Canvas {
     /// Replays `picture` under `transform`, in the current clip and layer. The current blend mode,
     /// material and lighting apply wherever the picture set none.
     ///
-    /// Its text is placed on whole device pixels. Text, paths and shapes with more than a plain
-    /// fill or stroke are rebuilt once for each new scale.
+    /// Its text is placed on whole device pixels. Text, and shapes with more than a plain fill or
+    /// stroke, are rebuilt once for each new scale; paths and hairlines also when they turn, or move
+    /// by part of a pixel.
     #[track_caller]
     pub fn draw_picture(&mut self, picture: &Picture, transform: Affine2) {
         let site = Location::caller();

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::{Affine2, Vec4};
 
-use super::section::{Fitted, Part, Section};
+use super::section::{Fitted, Grain, Part, Section};
 use super::{Body, Contents, Item, Live, Picture, Step};
 use crate::canvas::{Canvas, Scope};
 use crate::math::{Color, Transform, edges};
@@ -83,6 +83,7 @@ impl Canvas {
     #[cold]
     pub(in crate::canvas) fn keep_fitted(
         &mut self,
+        grain: Grain,
         site: CallSite,
         draw: impl Fn(&mut Canvas) + Send + Sync + 'static,
     ) {
@@ -93,7 +94,7 @@ impl Canvas {
             let stream = trial.finish();
             stream.runs.iter().filter_map(|run| stream.run_bounds(run)).reduce(edges::union)
         });
-        self.keep(Call::Fitted(Box::new(draw)), bounds.flatten(), site);
+        self.keep(Call::Fitted(Fitted { grain, draw: Box::new(draw) }), bounds.flatten(), site);
     }
 
     /// Keeps `draw` for the picture being recorded, to be called at each replay with the tint.

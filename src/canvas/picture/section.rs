@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use bytemuck::Zeroable;
 use foldhash::HashMap;
-use glam::{Affine2, Mat2, Vec2, Vec4};
+use glam::{Affine2, Vec2, Vec4};
 use smallvec::SmallVec;
 
 use super::regions::{self, Block, Entry};
@@ -24,7 +24,18 @@ const KEPT_BUILDS: usize = 4;
 /// Drawing this many instances that are out of view costs about as much as another draw call.
 const LONGEST_GAP: usize = 256;
 
-pub(super) type Fitted = Box<dyn Fn(&mut Canvas) + Send + Sync>;
+/// What of the transform a call's records depend on, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::canvas) enum Grain {
+    Scale,
+    /// Also where the pixels lie: the rotation, and the fraction of the translation.
+    Pixels,
+}
+
+pub(in crate::canvas) struct Fitted {
+    pub grain: Grain,
+    pub draw: Box<dyn Fn(&mut Canvas) + Send + Sync>,
+}
 
 pub(super) enum Part {
     Fixed(Fixed),
@@ -62,13 +73,14 @@ impl Fixed {
     }
 
     /// Only for records whose other fields hold no length that the shader scales.
-    fn map_corners(mut self, matrix: Mat2) -> Self {
+    fn map_corners(mut self, map: Affine2) -> Self {
         let quads = self.quads.iter_mut().map(|quad| &mut quad.rect);
         let wides =
             self.wides.iter_mut().flat_map(|wide| [&mut wide.head.quad.rect, &mut wide.far]);
         for pair in quads.chain(wides) {
-            *pair =
-                bytemuck::cast(bytemuck::cast::<_, [Vec2; 2]>(*pair).map(|point| matrix * point));
+            *pair = bytemuck::cast(
+                bytemuck::cast::<_, [Vec2; 2]>(*pair).map(|point| map.transform_point2(point)),
+            );
         }
         self
     }
@@ -83,14 +95,23 @@ struct Fit {
 }
 
 impl Fit {
-    /// Records that were made turned stay right when they are turned further.
-    fn serves(&self, wanted: &Self) -> bool {
+    /// The transform that calls of this grain are made under.
+    fn affine(&self, grain: Grain) -> Affine2 {
+        let Affine2 { matrix2, translation } = self.transform.affine;
+        Affine2 {
+            matrix2,
+            translation: if grain == Grain::Pixels { translation.fract_gl() } else { Vec2::ZERO },
+        }
+    }
+
+    fn serves(&self, wanted: &Self, grain: Grain) -> bool {
+        // Records that were made turned stay right when they are turned further.
         let turned =
             |fit: &Self| fit.transform.uniform_scale.filter(|_| fit.transform.zoom.is_none());
         let is_turn =
             turned(self).zip(turned(wanted)).is_some_and(|(a, b)| (a / b - 1.0).abs() < 1e-5);
         (self.scale, self.blend) == (wanted.scale, wanted.blend)
-            && (is_turn || self.transform.affine.matrix2 == wanted.transform.affine.matrix2)
+            && (is_turn && grain == Grain::Scale || self.affine(grain) == wanted.affine(grain))
     }
 }
 
@@ -112,34 +133,31 @@ struct Build {
 pub(super) struct Section {
     parts: Vec<Part>,
     fixed_records: usize,
-    is_fitted: bool,
+    /// The finest of its fitted calls, if it has any.
+    grain: Option<Grain>,
     /// The latest first.
     builds: Mutex<Vec<Build>>,
 }
 
 impl Section {
     pub fn new(part: Part) -> Self {
-        let mut section = Self {
-            parts: Vec::new(),
-            fixed_records: 0,
-            is_fitted: false,
-            builds: Mutex::default(),
-        };
+        let mut section =
+            Self { parts: Vec::new(), fixed_records: 0, grain: None, builds: Mutex::default() };
         section.add(part);
         section
     }
 
     pub fn takes(&self, part: &Part) -> bool {
         match part {
-            Part::Fixed(fixed) => !self.is_fitted || fixed.len() < MOST_REBUILT,
-            Part::Fitted(..) => self.is_fitted || self.fixed_records < MOST_REBUILT,
+            Part::Fixed(fixed) => self.grain.is_none() || fixed.len() < MOST_REBUILT,
+            Part::Fitted(..) => self.grain.is_some() || self.fixed_records < MOST_REBUILT,
         }
     }
 
     pub fn add(&mut self, part: Part) {
         match &part {
             Part::Fixed(fixed) => self.fixed_records += fixed.len(),
-            Part::Fitted(..) => self.is_fitted = true,
+            Part::Fitted(_, fitted) => self.grain = self.grain.max(Some(fitted.grain)),
         }
         self.parts.push(part);
     }
@@ -156,8 +174,9 @@ impl Section {
         let slots = if scope.state.material.is_some() { MATERIAL_SLOTS } else { SLOTS };
 
         let mut builds = self.builds.lock().unwrap_or_else(PoisonError::into_inner);
-        let serves =
-            |build: &Build| build.slots == slots && (!self.is_fitted || build.fit.serves(&fit));
+        let serves = |build: &Build| {
+            build.slots == slots && self.grain.is_none_or(|grain| build.fit.serves(&fit, grain))
+        };
         match builds.iter().position(serves) {
             Some(index) => builds[..=index].rotate_right(1),
             None => {
@@ -252,16 +271,16 @@ impl Section {
     /// The runs of each fitted call, made in device pixels and brought back to the picture's.
     fn fit(&self, canvas: &Canvas, fit: Fit) -> (Vec<Vec<Fixed>>, Vec<Problem>) {
         let mut scratch = Canvas::unbounded(canvas.text.clone(), fit.scale);
-        let matrix = fit.transform.affine.matrix2;
         let fitted = self.parts.iter().filter_map(|part| {
-            let Part::Fitted(local, draw) = part else { return None };
+            let Part::Fitted(local, Fitted { grain, draw }) = part else { return None };
+            let affine = fit.affine(*grain);
             let inside = scratch.blend(fit.blend);
-            inside.scope.transform = Transform::new(Affine2::from_mat2(matrix) * *local);
+            inside.scope.transform = Transform::new(affine * *local);
             draw(inside);
             let stream = scratch.stream();
             stream.close_run();
             let runs =
-                stream.runs.iter().map(|run| Fixed::of(stream, run).map_corners(matrix.inverse()));
+                stream.runs.iter().map(|run| Fixed::of(stream, run).map_corners(affine.inverse()));
             let runs = runs.collect();
             stream.clear(Default::default(), Color::TRANSPARENT);
             Some(runs)

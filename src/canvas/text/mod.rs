@@ -9,6 +9,7 @@ use std::panic::Location;
 
 use glam::Vec2;
 
+use super::picture::Grain;
 use super::{Canvas, reclaim};
 use crate::stream::{CallSite, ProblemKind};
 use crate::text::{Caches, Cell, Grid, Source, Span, TextLayout, TextStyle};
@@ -54,7 +55,7 @@ impl Canvas {
     pub fn draw_layout(&mut self, layout: &TextLayout, top_left: Vec2) {
         if self.is_recording() {
             let layout = layout.clone();
-            return self.keep_fitted(Location::caller(), move |canvas| {
+            return self.keep_fitted(Grain::Scale, Location::caller(), move |canvas| {
                 canvas.draw_layout(&layout, top_left)
             });
         }
@@ -88,7 +89,7 @@ impl Canvas {
     ) {
         if self.is_recording() {
             let (cells, style) = (cells.to_vec(), style.clone());
-            return self.keep_fitted(Location::caller(), move |canvas| {
+            return self.keep_fitted(Grain::Scale, Location::caller(), move |canvas| {
                 canvas.draw_cells(&cells, columns, top_left, &style)
             });
         }

@@ -5,6 +5,7 @@ mod lights;
 mod materials;
 #[cfg(feature = "paths")]
 mod paths;
+mod pictures;
 mod scene;
 
 use std::path::Path;

@@ -77,6 +77,9 @@ impl<'a> Scene<'a> {
         for _ in 0..count {
             if depth == 0 && self.random.one_in(20) {
                 self.through_target(canvas);
+            } else if depth < 3 && self.random.one_in(25) {
+                let (transform, tint) = (self.transform(), self.color());
+                super::pictures::replay(canvas, transform, tint, |it| self.items(it, 4, depth + 1));
             } else if depth < 4 && self.random.one_in(3) {
                 let count = 1 + self.random.below(5);
                 let scope = self.scope(canvas);
@@ -167,6 +170,9 @@ impl<'a> Scene<'a> {
             }
             3 => canvas.draw_circle(at, self.offset().x.abs(), self.paint()),
             4 => canvas.draw_line(at, at + self.offset(), self.random.range(0.2, 5.0), color),
+            8 if self.random.one_in(4) => {
+                super::pictures::tile_map(canvas, &mut self.random, texture, at)
+            }
             5..=9 => canvas.draw_sprite(texture, self.sprite(at, texture)),
             10 | 11 => {
                 let count = 1 + self.random.below(4);
