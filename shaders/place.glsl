@@ -23,6 +23,18 @@ vec2 on_subpixel(vec2 point) {
     return floor(point * SUBPIXELS + 0.5) / SUBPIXELS;
 }
 
+// A level edge through pixel centres takes the row below it, as in place_hard.
+vec2 hard_corner(vec2 point) {
+    point = on_subpixel(point);
+    return vec2(point.x, point.y - (fract(point.y) == 0.5 ? 1.0 / SUBPIXELS : 0.0));
+}
+
+// Settles a pixel centre on the border between two texels of a mesh. Triangles share their
+// corners, so it cannot depend on their shape.
+float mesh_nudge(int meta) {
+    return has(meta, META_NEAREST) ? 1.0 / SUBPIXELS : 0.0;
+}
+
 vec2 pick(vec4 ends, vec2 corner) {
     return vec2(corner.x > 0.5 ? ends.z : ends.x, corner.y > 0.5 ? ends.w : ends.y);
 }
@@ -141,9 +153,7 @@ Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
         r.params0 = vec4(0.0, 0.0, r.extra.x, 0.0);
         r.params1 = vec4(r.extra, 0.0, r.extra.y);
     }
-    // A level edge through pixel centres takes the row below it, as in place_hard.
-    v.position.xy = on_subpixel(v.position.xy);
-    v.position.y -= fract(v.position.y) == 0.5 ? 1.0 / SUBPIXELS : 0.0;
+    v.position.xy = hard_corner(v.position.xy);
 
     vec4 texels = index < 2 ? r.params0 : r.params1;
     if (has(v.meta, META_GRADIENT)) {
@@ -155,7 +165,8 @@ Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
     vec2 diagonal = r.far.xy - r.rect.xy;
     float nudge = has(v.meta, META_NEAREST) ? length(across) / (length(diagonal) + 1.0) : 0.0;
     v.local.xy = has(index, 1) ? texels.zw : texels.xy;
-    v.local.xy += sign(across * diagonal) * nudge / SUBPIXELS;
+    v.local.xy += has(v.meta, META_MESH) ? vec2(mesh_nudge(v.meta))
+                                         : sign(across * diagonal) * nudge / SUBPIXELS;
     if (has(v.meta, META_NINE_PATCH)) return v;
 
     v.limits = vec4(floor(r.params0.xy), ceil(r.params1.xy));
@@ -166,6 +177,7 @@ Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
         vec2 last = r.data.zw - r.data.xy - 1.0;
         v.limits = clamp(v.limits, vec4(0.0, 0.0, 1.0, 1.0), vec4(last, last + 1.0));
     }
+    if (has(v.meta, META_STRIP)) v.limits.yw = vec2(0.0, r.data.w - r.data.y);
     return v;
 }
 #endif

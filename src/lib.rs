@@ -66,11 +66,13 @@ pub mod prelude {
     pub use glam::{Affine2, Vec2, Vec4, vec2, vec4};
 
     pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
+    pub use crate::assets::{BoneWeights, Mesh, Vertex};
     pub use crate::assets::{Filter, Image, Material, RenderTarget, TargetFormat, Texture, Wrap};
     pub use crate::batch::Batching;
     pub use crate::canvas::{
-        BoxShadow, Canvas, Gradient, NinePatch, Paint, Picture, Sprite, Tile, TileMap, Vertex,
+        BoxShadow, Canvas, Gradient, NinePatch, Paint, Picture, Sprite, Tile, TileMap,
     };
+    pub use crate::canvas::{MeshInstance, Ribbon, RibbonPoint};
     pub use crate::light::{Light, Occluder, Shadows};
     pub use crate::math::{Color, Rect};
     #[cfg(feature = "paths")]

@@ -19,8 +19,8 @@ uniform sampler2D normal_map;
 #define AS_FLOAT(bits) uintBitsToFloat(bits)
 #endif
 
-// Only wide records have a colour for each corner.
-#if WIDE
+// Only wide records and meshes have a colour for each corner.
+#if WIDE || MESH
 #define COLOR_INTERPOLATION smooth
 #else
 #define COLOR_INTERPOLATION flat

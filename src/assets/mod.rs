@@ -4,18 +4,22 @@ mod decode;
 pub(crate) mod file;
 mod image;
 pub(crate) mod material;
+pub(crate) mod mesh;
 mod target;
 mod texels;
 mod texture;
+mod vertex;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use image::Image;
 pub use material::{Material, UniformValue};
+pub use mesh::{BoneWeights, Mesh};
 pub use target::{Readback, RenderTarget, TargetFormat};
 pub(crate) use texels::{Owner, Snapshot};
 pub(crate) use texture::Sampler;
 pub use texture::{Filter, Texture, Wrap};
+pub use vertex::Vertex;
 
 /// A number that no other call in this process returns. Never 0.
 pub(crate) fn unique_id() -> u64 {

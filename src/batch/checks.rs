@@ -16,7 +16,7 @@ pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
         .and_if(Reason::Material, was.blend != is.blend)
         // For each command.
         .and_if(Reason::CommandType, last.command.family() != next.command.family())
-        .and_if(Reason::CommandType, next.command == Command::External)
+        .and_if(Reason::CommandType, matches!(next.command, Command::External | Command::Mesh))
         .and_if(Reason::LcdBlend, was.ink.lcd_color() != is.ink.lcd_color())
         .and_if(Reason::LcdSampling, was.ink.is_lcd_sampled() != is.ink.is_lcd_sampled())
         .and_if(Reason::Texture, last.texture != next.texture)

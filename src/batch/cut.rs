@@ -86,7 +86,7 @@ impl<'a> Cutter<'a> {
                     batch.textures.len() - 1
                 })
             });
-            include(batch, self.stream, run, count);
+            include(batch, self.stream, run, records.start..records.start + count);
             self.plan.spans.push(Span {
                 run: index as u32,
                 first: records.start as u32,
@@ -115,6 +115,7 @@ impl<'a> Cutter<'a> {
         let mipmaps = textures.iter().any(|id| self.stream.textures[*id].sampler.mipmaps);
         batch.content = Content { mipmaps, ..Content::default() };
         match geometry {
+            Geometry::Mesh(_) => batch.content.mesh = true,
             Geometry::Records { records, range } => {
                 batch.content.wide = records.is_wide;
                 batch.offset = range.start * batch.content.stride();
@@ -177,8 +178,8 @@ impl<'a> Cutter<'a> {
 }
 
 #[inline]
-fn include(batch: &mut Batch, stream: &Stream, run: &Run, count: usize) {
-    let state = stream.state(run.state);
+fn include(batch: &mut Batch, stream: &Stream, run: &Run, records: Range<usize>) {
+    let (state, count) = (stream.state(run.state), records.len());
     if state.clip.rect != batch.scissor {
         batch.content.clips_differ = true;
         batch.scissor = batch.scissor.union(state.clip.rect);
@@ -194,4 +195,7 @@ fn include(batch: &mut Batch, stream: &Stream, run: &Run, count: usize) {
     batch.spans.end += 1;
     batch.instances += count;
     batch.triangles += count * run.command.triangles();
+    if run.command == Command::Mesh {
+        batch.triangles -= stream.wides[records].iter().filter(|it| it.is_triangle()).count();
+    }
 }

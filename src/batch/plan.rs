@@ -116,6 +116,8 @@ pub(crate) struct Content {
     pub clips_differ: bool,
     pub shapes: bool,
     pub mipmaps: bool,
+    /// It is a mesh that stays on the GPU.
+    pub mesh: bool,
     /// A [`Tail`] follows each record.
     pub tail: bool,
 }

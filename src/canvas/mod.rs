@@ -5,6 +5,7 @@ mod gradient;
 mod layers;
 mod lights;
 mod material;
+mod mesh;
 mod nine_patch;
 mod paint;
 #[cfg(feature = "paths")]
@@ -26,11 +27,11 @@ use glam::{Vec2, Vec4};
 use smallvec::SmallVec;
 
 pub use gradient::{ColorStop, Gradient};
+pub use mesh::{MeshInstance, Ribbon, RibbonPoint};
 pub use nine_patch::NinePatch;
 pub use paint::Paint;
 pub use picture::Picture;
 use picture::Recorder;
-pub use primitive::Vertex;
 use scope::Scope;
 pub use shadow::BoxShadow;
 pub use sprite::Sprite;

@@ -4,36 +4,9 @@ use glam::Vec2;
 
 use super::Canvas;
 use super::picture::Grain;
-use crate::assets::Texture;
-use crate::math::{Color, edges};
+use crate::assets::{Texture, Vertex};
+use crate::math::edges;
 use crate::stream::{Command, Kind, ProblemKind, Wide};
-
-/// A corner of a primitive.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Vertex {
-    /// Where it is on the canvas.
-    pub position: Vec2,
-    /// The colour there. It tints the texture, if there is one.
-    pub color: Color,
-    /// The point of the texture there, from (0, 0) at its top left to (1, 1) at its bottom right.
-    pub uv: Vec2,
-}
-
-impl Vertex {
-    /// A vertex whose `uv` is the top left of the texture.
-    #[inline]
-    pub const fn new(position: Vec2, color: Color) -> Self {
-        Self { position, color, uv: Vec2::ZERO }
-    }
-
-    /// The same vertex at another point of the texture.
-    #[inline]
-    #[must_use]
-    pub const fn uv(self, uv: Vec2) -> Self {
-        Self { uv, ..self }
-    }
-}
 
 impl Canvas {
     /// Draws a point, a line, a triangle or a quad, from one to four `vertices`. Four go round the
@@ -101,7 +74,7 @@ impl Canvas {
 }
 
 /// Whether the GPU's cut from the first corner to the third stays inside the quad.
-fn is_diagonal_inside([a, b, c, d]: [Vec2; 4]) -> bool {
+pub(super) fn is_diagonal_inside([a, b, c, d]: [Vec2; 4]) -> bool {
     (c - a).perp_dot(b - a) * (c - a).perp_dot(d - a) <= 0.0
 }
 

@@ -5,13 +5,14 @@ use miniquad::{BufferId, Pipeline, RenderingBackend};
 
 use super::bindings::{Set, SetId};
 use super::buffers::Buffers;
+use super::meshes::{self, MeshBuffers};
 use super::programs::{Mixing, Program, Programs};
 use super::shader::{Options, Repertoire, Variant};
 use super::textures::GpuTexture;
 use crate::Result;
 use crate::batch::Batch;
 use crate::math::{PixelRect, edges};
-use crate::stream::{Blend, External, Field, FrameMaterials, Ink, Slab, Stats};
+use crate::stream::{Blend, External, Field, FrameMaterials, Ink, MeshDraw, Slab, Stats};
 
 /// The surface that a pass draws to.
 #[derive(Clone, Copy)]
@@ -45,6 +46,7 @@ pub(super) struct Draw<'a> {
     pub batch: &'a Batch,
     pub instances: BufferId,
     pub external: Option<&'a External>,
+    pub mesh: Option<(&'a MeshDraw, MeshBuffers)>,
     pub textures: &'a [GpuTexture],
     /// For [`Batch::extras`].
     pub extras: &'a [Option<GpuTexture>],
@@ -127,13 +129,17 @@ impl Encoder {
             self.set_scissor(gpu, batch.scissor),
             self.set_uniforms(gpu, program, draw, options),
         ];
-        let spacing = [batch.content.layout().stride(), batch.content.stride()];
-        program.pointers.point_at(
-            batch.offset,
-            spacing,
-            self.pointed.replace(spacing) == Some(spacing),
-        );
-        gpu.draw(0, 6, batch.instances as i32);
+        if let Some((mesh, _)) = draw.mesh {
+            gpu.draw(0, 3 * mesh.piece.triangles as i32, batch.instances as i32);
+        } else {
+            let spacing = [batch.content.layout().stride(), batch.content.stride()];
+            program.pointers.point_at(
+                batch.offset,
+                spacing,
+                self.pointed.replace(spacing) == Some(spacing),
+            );
+            gpu.draw(0, 6, batch.instances as i32);
+        }
 
         stats.state_changes += changes.into_iter().filter(|changed| *changed).count();
         stats.draw_calls += 1;
@@ -155,6 +161,11 @@ impl Encoder {
         let mut textures: Set = slots.collect();
         textures.extend(draw.extras.iter().map(|extra| extra.map_or(buffers.blank, |it| it.id)));
 
+        if let Some((_, MeshBuffers { vertices, indices, instances })) = draw.mesh {
+            self.bound = None;
+            gpu.apply_bindings_from_slice(&[vertices, instances], indices, &textures);
+            return true;
+        }
         let wanted = (draw.instances, buffers.bindings.id(&textures), program.interface);
         let held = self.bound.replace(wanted);
         if std::mem::replace(&mut program.has_units, true) && held == Some(wanted) {
@@ -233,6 +244,9 @@ impl Encoder {
             for (index, slab) in draw.slabs.iter().enumerate() {
                 set(Variant::SLABS + index, slab.to_vec4());
             }
+        }
+        if let Some((mesh, _)) = draw.mesh {
+            meshes::set_uniforms(mesh, &mut set);
         }
         if let Some([ambient, tiles]) = draw.lights {
             let first = program.uniform_count - Variant::LIGHT_UNIFORMS;

@@ -6,6 +6,7 @@ mod encoder;
 mod framebuffer;
 mod gl;
 mod material;
+mod meshes;
 mod programs;
 mod retained;
 mod shader;

@@ -250,9 +250,11 @@ impl Program {
         let fields = self.variant.attributes().into_iter().flatten();
         let attributes: Vec<_> =
             fields.map(|&(name, format)| VertexAttribute::new(name, format)).collect();
+        let (buffers, attributes) =
+            if self.variant.mesh { super::meshes::layout() } else { (vec![buffer], attributes) };
         let params =
             PipelineParams { color_blend: blend_state(mixing), ..PipelineParams::default() };
-        let pipeline = gpu.new_pipeline(&[buffer], &attributes, self.shader, params);
+        let pipeline = gpu.new_pipeline(&buffers, &attributes, self.shader, params);
         self.pipelines.push((mixing, pipeline));
         pipeline
     }

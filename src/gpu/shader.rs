@@ -5,6 +5,7 @@ use std::fmt::Write;
 use miniquad::VertexFormat::{self, Byte4, Float2, Float4, Short2, Short4};
 
 use super::material;
+use crate::assets::Mesh;
 use crate::assets::material::Code;
 use crate::batch::{Batch, Layout, MATERIAL_SLOTS, SLOTS};
 use crate::light;
@@ -49,6 +50,8 @@ pub(super) struct Variant {
     /// It reads the tail after each record.
     pub tail: bool,
     pub lit: bool,
+    /// It draws indexed vertices instead of records.
+    pub mesh: bool,
 }
 
 /// What a program can draw. From `Mixed` on, each can draw all that those before it can.
@@ -126,14 +129,32 @@ impl Variant {
         slots: MATERIAL_SLOTS as u8,
         tail: true,
         lit: false,
+        mesh: false,
     };
 
     /// A lit program's uniforms end with the ambient light and the layout of the tiles.
     pub const LIGHT_UNIFORMS: usize = 2;
     /// Lit batches have one lean program, and one for all that it cannot draw.
     pub const LIT: [Self; 2] = [
-        Self { repertoire: Repertoire::Mixed, slots: 2, tail: true, lit: true },
-        Self { repertoire: Repertoire::General, slots: SLOTS as u8, tail: true, lit: true },
+        Self { repertoire: Repertoire::Mixed, slots: 2, tail: true, lit: true, mesh: false },
+        Self {
+            repertoire: Repertoire::General,
+            slots: SLOTS as u8,
+            tail: true,
+            lit: true,
+            mesh: false,
+        },
+    ];
+
+    /// A mesh's program has these in place of a material's: the size of its texture and the number
+    /// of its bones, then three for every two bones.
+    pub const MESH: usize = Self::SETTING;
+    pub const BONES: usize = Self::MESH + 1;
+    const MESH_UNIFORMS: usize = Self::BONES + Mesh::MAX_BONES / 2 * 3;
+    /// Meshes too have one lean program, and one for all that it cannot draw.
+    const MESHES: [Self; 2] = [
+        Self { repertoire: Repertoire::Sprites, slots: 1, tail: false, lit: false, mesh: true },
+        Self { repertoire: Repertoire::General, slots: 1, tail: false, lit: false, mesh: true },
     ];
 
     pub fn is_material(self) -> bool {
@@ -145,12 +166,22 @@ impl Variant {
         use Repertoire::*;
         let rich = [Mixed, Clipped, Wide, General].map(|each| [(each, 2), (each, SLOTS as u8)]);
         let all = [(Sprites, 1), (Shapes, 0)].into_iter().chain(rich.into_iter().flatten());
-        all.map(|(repertoire, slots)| Self { repertoire, slots, tail: false, lit: false })
-            .chain(Self::LIT)
+        all.map(|(repertoire, slots)| Self {
+            repertoire,
+            slots,
+            tail: false,
+            lit: false,
+            mesh: false,
+        })
+        .chain(Self::LIT)
+        .chain(Self::MESHES)
     }
 
     #[inline]
     pub fn of(batch: &Batch, options: Options) -> Self {
+        if batch.content.mesh {
+            return Self::MESHES[usize::from(options.0 != 0)];
+        }
         let unlit = Self::unlit(batch, options);
         let is_lean = unlit.repertoire <= Repertoire::Mixed && unlit.slots <= 2;
         if batch.shading.is_lit { Self::LIT[usize::from(!is_lean)] } else { unlit }
@@ -162,10 +193,22 @@ impl Variant {
             _ if options.0 & !Options::CLIPS != 0 => Repertoire::General,
             _ if batch.external.is_some() => Repertoire::Wide,
             (Layout::Quad, 0) => {
-                return Self { repertoire: Repertoire::Shapes, slots: 0, tail: false, lit: false };
+                return Self {
+                    repertoire: Repertoire::Shapes,
+                    slots: 0,
+                    tail: false,
+                    lit: false,
+                    mesh: false,
+                };
             }
             (Layout::Quad, 1) if !batch.content.shapes => {
-                return Self { repertoire: Repertoire::Sprites, slots: 1, tail: false, lit: false };
+                return Self {
+                    repertoire: Repertoire::Sprites,
+                    slots: 1,
+                    tail: false,
+                    lit: false,
+                    mesh: false,
+                };
             }
             (Layout::Quad, _) => Repertoire::Mixed,
             (Layout::Clipped, _) => Repertoire::Clipped,
@@ -176,6 +219,7 @@ impl Variant {
             slots: if batch.textures.len() <= 2 { 2 } else { SLOTS as u8 },
             tail: false,
             lit: false,
+            mesh: false,
         }
     }
 
@@ -206,6 +250,7 @@ impl Variant {
         let lights = if self.lit { Self::LIGHT_UNIFORMS } else { 0 };
         lights
             + match (code, self.repertoire) {
+                _ if self.mesh => Self::MESH_UNIFORMS,
                 (Some(code), _) => Self::VALUES + code.rows,
                 (None, Repertoire::General) => Self::SETTING,
                 (None, Repertoire::Wide) => Self::OPTIONS,
@@ -223,6 +268,8 @@ impl Variant {
             files!("material/place.glsl"),
             files!("glsl/vertex.glsl"),
         ];
+        let mesh = [files!("place.glsl", "mesh.glsl"), "", files!("glsl/mesh.glsl")];
+        let vertex = if self.mesh { mesh } else { vertex };
         let fragment = [
             files!(
                 "shapes.glsl",
@@ -254,6 +301,9 @@ impl Variant {
             ("DISPLACES", code.is_some_and(|code| code.has_vertex).into()),
             ("TAIL", self.tail.into()),
             ("LIT", self.lit.into()),
+            ("MESH", self.mesh.into()),
+            ("U_MESH", Self::MESH as u32),
+            ("U_BONES", Self::BONES as u32),
             ("U_LIGHTS", (self.uniform_count(code) - Self::LIGHT_UNIFORMS) as u32),
             ("U_SETTING", Self::SETTING as u32),
             ("SHAPES", (self.repertoire >= Repertoire::Shapes).into()),
@@ -295,6 +345,9 @@ impl Variant {
         ]
     }
 }
+
+// OpenGL ES 3 promises the fragment stage this many, and both stages declare them all.
+const _: () = assert!(Variant::MESH_UNIFORMS <= 224);
 
 #[cfg(test)]
 mod tests {

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::buffers::Buffers;
 use super::encoder::{Draw, Encoder, View};
 use super::gl::Version;
+use super::meshes::Meshes;
 use super::programs::Programs;
 use super::retained::Retained;
 use super::textures::{GpuTexture, Textures};
@@ -30,6 +31,7 @@ pub(super) struct Stage {
     staging: Staging,
     buffers: Buffers,
     retained: Retained,
+    meshes: Meshes,
     pub programs: Programs,
     textures: Textures,
     /// The chunk in the last buffer that this frame filled.
@@ -45,6 +47,7 @@ impl Stage {
             staging: Staging::default(),
             buffers: Buffers::new(gpu),
             retained: Retained::default(),
+            meshes: Meshes::default(),
             programs: Programs::new(version),
             textures: Textures::default(),
             uploaded: None,
@@ -146,7 +149,11 @@ impl Stage {
         let drawn = batches.filter(|index| inspection.shows(*index)).try_for_each(|index| {
             let batch = &plan.batches[index];
             let external = batch.external.map(|index| &stream.externals[index]);
+            let mut mesh = None;
             let instances = match (external.map(|it| &it.geometry), self.uploaded) {
+                (Some(Geometry::Mesh(draw)), _) => {
+                    mesh.insert((draw, self.meshes.buffers(gpu, draw, stats))).1.instances
+                }
                 (Some(Geometry::Records { records, .. }), _) => {
                     self.retained.buffer(gpu, records, stats)
                 }
@@ -169,6 +176,7 @@ impl Stage {
             let extras =
                 batch.extras(stream).map(|id| self.textures.get(stream, Source::Texture(id?)));
             let draw = Draw {
+                mesh,
                 external,
                 extras: &extras.collect::<SmallVec<[_; SLOTS]>>(),
                 materials: &stream.materials,
@@ -189,6 +197,7 @@ impl Stage {
     pub fn sweep(&mut self, gpu: &mut dyn RenderingBackend) {
         self.programs.sweep(gpu);
         self.retained.sweep(gpu);
+        self.meshes.sweep(gpu);
         self.batcher.atlas.sweep();
         self.textures.sweep(gpu, &self.batcher.atlas);
     }
@@ -197,6 +206,8 @@ impl Stage {
         let (textures, texture_bytes) = self.textures.usage();
         let (chunks, retained) = (self.buffers.usage(), self.retained.usage());
         let (buffers, buffer_bytes) = (chunks.0 + retained.0, chunks.1 + retained.1);
+        let meshes = self.meshes.usage();
+        let (buffers, buffer_bytes) = (buffers + meshes.0, buffer_bytes + meshes.1);
         let (programs, pipelines) = self.programs.usage();
         let binding_sets = self.buffers.bindings.len();
         let (surfaces, surface_bytes) = self.textures.targets.usage();

@@ -27,19 +27,25 @@ impl Records {
 #[derive(Clone)]
 pub(crate) enum Geometry {
     /// Some of a picture's records.
-    Records { records: Arc<Records>, range: Range<usize> },
+    Records {
+        records: Arc<Records>,
+        range: Range<usize>,
+    },
+    Mesh(super::MeshDraw),
 }
 
 impl Geometry {
     pub fn instances(&self) -> usize {
         match self {
             Self::Records { range, .. } => range.len(),
+            Self::Mesh(mesh) => mesh.copies().len().max(1),
         }
     }
 
     pub fn triangles(&self) -> usize {
         match self {
             Self::Records { range, .. } => 2 * range.len(),
+            Self::Mesh(mesh) => self.instances() * mesh.piece.triangles,
         }
     }
 }

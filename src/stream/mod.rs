@@ -4,6 +4,7 @@ mod external;
 mod ink;
 mod lights;
 mod material;
+mod mesh;
 mod order;
 mod passes;
 mod problem;
@@ -24,6 +25,7 @@ pub(crate) use external::{External, Geometry, Placement, Records};
 pub(crate) use ink::{Field, Ink};
 pub(crate) use lights::{FrameLights, RootLights, Shading};
 pub(crate) use material::{FrameMaterials, MaterialId, Tail};
+pub(crate) use mesh::{Corner, MeshCopy, MeshDraw, MeshMemory};
 pub(crate) use order::Sorter;
 pub(crate) use passes::{Destination, Pass, PassId, Passes};
 pub(crate) use problem::{MAX_SCOPE_DEPTH, Tally};
@@ -69,6 +71,7 @@ pub(crate) struct Stream {
     pub textures: FrameTextures,
     pub materials: FrameMaterials,
     pub lights: FrameLights,
+    pub meshes: MeshMemory,
     states: Vec<State>,
     slabs: Vec<Slab>,
     open: RunKey,
@@ -105,6 +108,7 @@ impl Stream {
             textures: FrameTextures::default(),
             materials: FrameMaterials::default(),
             lights: FrameLights::default(),
+            meshes: MeshMemory::default(),
             states: vec![State::default()],
             slabs: Vec::new(),
             open: RunKey::CLOSED,
@@ -128,6 +132,7 @@ impl Stream {
         self.clear(PassId::VIEW, Color::BLACK);
         self.release();
         self.lights.reset();
+        self.meshes.reset();
         self.is_layered = false;
         self.slabs.clear();
         self.states.clear();
@@ -324,7 +329,8 @@ impl Stream {
             + size_of_val(&self.quads[..])
             + size_of_val(&self.wides[..]);
         let scopes = size_of_val(&self.states[..]) + size_of_val(&self.slabs[..]);
-        let others = self.materials.bytes() + self.passes.len() * size_of::<Pass>();
+        let others =
+            self.meshes.bytes + self.materials.bytes() + self.passes.len() * size_of::<Pass>();
         records + scopes + others + size_of_val(&self.runs[..]) >= Self::MAX_BYTES
     }
 

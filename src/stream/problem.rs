@@ -24,6 +24,8 @@ pub enum ProblemKind {
     UnsuitedPaint,
     /// A nine-patch's source reaches past its texture, or is too small for its borders.
     PatchSource,
+    /// A skinned mesh was given fewer transforms than it has bones.
+    MissingBone,
     /// The texture is wider or higher than this GPU allows.
     TextureTooLarge,
     /// A render target was drawn, or opened again, from inside its own scope.
@@ -80,6 +82,7 @@ impl fmt::Display for ProblemKind {
             Self::PatchSource => {
                 f.write_str("a nine-patch's source must lie in its texture and hold its borders")
             }
+            Self::MissingBone => f.write_str("the mesh has more bones than were given"),
             Self::TextureTooLarge => f.write_str("the texture is larger than this GPU allows"),
             Self::TargetInUse => f.write_str("a render target cannot be used inside its own scope"),
             Self::TargetInPicture => f.write_str("a picture cannot draw into a render target"),

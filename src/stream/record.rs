@@ -51,6 +51,10 @@ impl Meta {
     pub const ANGLE_SHIFT: u32 = 12;
 
     // A wide record has no angle, and keeps these flags in its place.
+    /// The texture repeats along x alone.
+    pub const STRIP: u32 = 1 << 19;
+    /// It shares its corners with other records, and must treat them as those do.
+    pub const MESH: u32 = 1 << 20;
     pub const NINE_PATCH: u32 = 1 << 21;
     pub const TILES_X: u32 = 1 << 22;
     pub const TILES_Y: u32 = 1 << 23;
@@ -65,7 +69,9 @@ impl Meta {
     pub const ROUND_ENDS: u32 = 1 << 30;
 
     /// Those flags, by their names in the shaders.
-    pub const WIDE_FLAGS: [(&str, u32); 10] = [
+    pub const WIDE_FLAGS: [(&str, u32); 12] = [
+        ("META_STRIP", Self::STRIP),
+        ("META_MESH", Self::MESH),
         ("META_NINE_PATCH", Self::NINE_PATCH),
         ("META_TILES_X", Self::TILES_X),
         ("META_TILES_Y", Self::TILES_Y),
@@ -245,6 +251,11 @@ impl Wide {
     pub fn textured(mut self, bounds: [u16; 4], texels: [Vec2; 4]) -> Self {
         self.head.quad.data = bounds;
         Self { params: bytemuck::cast(texels), ..self }
+    }
+
+    /// Whether its last two corners are one.
+    pub fn is_triangle(&self) -> bool {
+        self.far[..2] == self.far[2..]
     }
 
     /// A box that holds every pixel centre that the record can change.

@@ -19,6 +19,8 @@ pub(crate) enum Command {
     Line,
     Triangle,
     Quad,
+    /// The triangles of a mesh that was placed on the CPU, one or two to a record.
+    Mesh,
     /// One of the stream's externals.
     External,
     /// In a picture being recorded, a wide record that holds the place of a call.

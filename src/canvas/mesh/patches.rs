@@ -1,0 +1,87 @@
+//! Records triangles that were placed on the CPU.
+
+use glam::Vec4;
+
+use crate::assets::Texture;
+use crate::canvas::{Canvas, Scope};
+use crate::math::edges;
+use crate::stream::{
+    CallSite, Command, Corner, Kind, Meta, Order, ProblemKind, RunKey, Stream, Wide,
+};
+
+/// One call of many wide records.
+pub(super) struct Patches<'a> {
+    stream: &'a mut Stream,
+    scope: Scope,
+    command: Command,
+    texture: Option<&'a Texture>,
+    pub meta: Meta,
+    /// About how many there will be.
+    count: usize,
+    site: CallSite,
+    /// Whether the stream takes them, once one was in view.
+    has_room: Option<bool>,
+}
+
+/// The kind and flags of triangles that show `texture`.
+pub(super) fn surface(canvas: &Canvas, texture: Option<&Texture>) -> Meta {
+    texture.map_or(canvas.meta(Kind::Solid), |texture| {
+        canvas.meta(Kind::Surface).with_sampler(texture.sampler())
+    })
+}
+
+impl<'a> Patches<'a> {
+    pub fn new(
+        canvas: &'a mut Canvas,
+        command: Command,
+        texture: Option<&'a Texture>,
+        count: usize,
+        site: CallSite,
+    ) -> Self {
+        let (mut scope, meta) = (canvas.scope, surface(canvas, texture).with(Meta::MESH));
+        // The call is sorted by its lowest record, in view or not.
+        if scope.state.order == Order::LowestPoint {
+            scope.limits = Vec4::INFINITY;
+        }
+        Self { stream: canvas.stream(), scope, command, texture, meta, count, site, has_room: None }
+    }
+
+    /// Adds the two triangles that share the first and third corner.
+    #[inline]
+    pub fn push(&mut self, corners: [Corner; 4]) {
+        let points = corners.map(|corner| corner.0);
+        if self.scope.sees(edges::around(points)) && self.has_room.unwrap_or_else(|| self.begin()) {
+            let wide = Wide::new(self.meta, points, corners.map(|corner| corner.1));
+            self.stream.wides.push(self.texture.map_or(wide, |texture| {
+                wide.textured(texture.bounds(), corners.map(|corner| corner.2))
+            }));
+        }
+    }
+
+    fn begin(&mut self) -> bool {
+        let key = RunKey::new(self.scope.state_id, self.command, self.texture);
+        let fits = self.count <= Stream::MAX_BYTES / size_of::<Wide>();
+        if !fits {
+            self.stream.tally.skip(ProblemKind::FrameFull, self.site);
+        }
+        *self
+            .has_room
+            .insert(fits && self.stream.make_room(key, self.texture, self.count, self.site))
+    }
+
+    pub fn is_refused(&self) -> bool {
+        self.has_room == Some(false)
+    }
+
+    pub fn finish(self) {
+        match self.has_room {
+            None => self.stream.tally.culled += 1,
+            Some(false) => {}
+            Some(true) => self.stream.end_call(),
+        }
+        // Each mesh stands alone in the batch rules.
+        if self.command == Command::Mesh {
+            self.stream.end_run();
+        }
+    }
+}
