@@ -101,3 +101,34 @@ fn a_steady_frame_allocates_nothing() {
         assert_eq!(allocations_in(110..140), 0, "{batching}");
     }
 }
+
+#[test]
+fn steady_meshes_allocate_nothing() {
+    let texture = Texture::new(Image::filled(4, 4, Color::RED).unwrap());
+    let triangle = [Vec2::ZERO, Vec2::X, Vec2::Y].map(|p| Vertex::new(p * 9.0, Color::BLUE));
+    let small = Mesh::new(&triangle, &[0, 1, 2]).unwrap().texture(&texture);
+    let large = Mesh::new(&triangle, &[0, 1, 2].repeat(200)).unwrap();
+    let jointed = Mesh::from_parts(&[large.clone(), large.clone()]).unwrap();
+    let picture = Picture::record(|canvas| canvas.draw_mesh(&large, Affine2::IDENTITY));
+    let mut screen = Headless::new(Config::new().size(32, 32)).unwrap();
+    let mut allocations_in = |frames: std::ops::Range<u32>| {
+        let before = ALLOCATIONS.get();
+        for at in
+            frames.map(|frame| Affine2::from_angle_translation(frame as f32, Vec2::splat(16.0)))
+        {
+            let trail = triangle.map(|it| RibbonPoint::new(it.position, 3.0, Color::RED));
+            let draw = |canvas: &mut Canvas, _: &mut App| {
+                canvas.draw_mesh(&small, at);
+                canvas.draw_mesh(&large, at);
+                canvas.draw_mesh_instances(&small, [at; 300]);
+                canvas.draw_skinned_mesh(&jointed, &[Affine2::IDENTITY; 2], at);
+                canvas.draw_picture(&picture, at);
+                canvas.transform(at).draw_ribbon(&trail, Ribbon::repeated(&texture, 5.0));
+            };
+            screen.step(draw).unwrap();
+        }
+        ALLOCATIONS.get() - before
+    };
+    assert!(allocations_in(0..5) > 0, "the counter counts");
+    assert_eq!(allocations_in(5..15), 0);
+}

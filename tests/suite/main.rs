@@ -17,6 +17,7 @@ mod layout;
 mod lights;
 mod materials;
 mod merging;
+mod meshes;
 mod nine_patch;
 mod one_picture;
 #[cfg(feature = "paths")]

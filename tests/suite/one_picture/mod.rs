@@ -3,6 +3,7 @@
 mod figures;
 mod lights;
 mod materials;
+mod meshes;
 #[cfg(feature = "paths")]
 mod paths;
 mod pictures;

@@ -173,6 +173,9 @@ impl<'a> Scene<'a> {
             8 if self.random.one_in(4) => {
                 super::pictures::tile_map(canvas, &mut self.random, texture, at)
             }
+            7 | 11 if self.random.one_in(2) => {
+                super::meshes::draw(canvas, &mut self.random, at, self.reach, texture)
+            }
             5..=9 => canvas.draw_sprite(texture, self.sprite(at, texture)),
             10 | 11 => {
                 let count = 1 + self.random.below(4);
