@@ -1,5 +1,7 @@
 //! One frame, the same in a window and without one.
 
+use std::panic::Location;
+
 use glam::UVec2;
 use miniquad::RenderingBackend;
 
@@ -110,7 +112,10 @@ impl FrameRunner {
         self.app.clock.tick(elapsed);
         self.canvas.begin(view.pixels, view.scale, batching == Batching::Off);
         self.canvas.stream().materials.set_time(self.app.time());
-        let outcome = draw(&mut self.canvas, &mut self.app).into_result();
+        let outcome = self
+            .canvas
+            .lend(Location::caller(), |canvas| draw(canvas, &mut self.app))
+            .into_result();
         self.app.input.end_frame();
         outcome
     }

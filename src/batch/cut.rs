@@ -91,6 +91,7 @@ impl<'a> Cutter<'a> {
                 run: index as u32,
                 first: records.start as u32,
                 count: count as u32,
+                segment: run.segment,
                 slot: slot as u8,
                 origin: home.map_or([0; 2], |home| home.origin),
             });

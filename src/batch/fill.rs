@@ -35,13 +35,15 @@ impl Staging {
 
 fn in_arena<'a>(stream: &'a Stream, plan: &Plan, batches: &[Batch]) -> Option<&'a [Quad]> {
     let spans = &plan.spans[batches.first()?.spans.start..batches.last()?.spans.end];
-    let is_as_recorded = spans.iter().all(|span| span.slot == 0 && span.origin == [0; 2])
-        && spans.windows(2).all(|pair| pair[0].first + pair[0].count == pair[1].first)
-        && batches
-            .iter()
-            .all(|batch| batch.external.is_some() || batch.content.stride() == size_of::<Quad>());
+    let segment = spans.first()?.segment;
+    let is_as_recorded =
+        spans.iter().all(|span| span.slot == 0 && span.origin == [0; 2] && span.segment == segment)
+            && spans.windows(2).all(|pair| pair[0].first + pair[0].count == pair[1].first)
+            && batches.iter().all(|batch| {
+                batch.external.is_some() || batch.content.stride() == size_of::<Quad>()
+            });
     let records = spans.first()?.records().start..spans.last()?.records().end;
-    is_as_recorded.then(|| &stream.quads[records])
+    is_as_recorded.then(|| &stream.quads_in(segment)[records])
 }
 
 fn state<'a>(stream: &'a Stream, span: &Span) -> &'a State {
@@ -62,7 +64,7 @@ fn gather<T: Pod>(
     };
     let quads = |span: &Span| {
         let span = *span;
-        stream.quads[span.records()].iter().map(move |quad| resolve(*quad, &span))
+        stream.quads_in(span.segment)[span.records()].iter().map(move |quad| resolve(*quad, &span))
     };
     let out = &mut out;
     match batch.content.layout() {
@@ -75,7 +77,7 @@ fn gather<T: Pod>(
             let clip = clip(span);
             if stream.runs[span.run as usize].command.is_wide() {
                 let head = |wide: &Wide| Clipped { quad: resolve(wide.head.quad, span), clip };
-                let wides = stream.wides[span.records()].iter();
+                let wides = stream.wides_in(span.segment)[span.records()].iter();
                 write(wides.map(|wide| Wide { head: head(wide), ..*wide }), tail(span), out);
             } else {
                 let widen = |quad| Wide { head: Clipped { quad, clip }, ..Wide::zeroed() };

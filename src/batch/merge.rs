@@ -230,7 +230,7 @@ impl Merger {
 #[inline]
 fn neighbours(stream: &Stream, run: &Run, records: Range<usize>) -> (Range<usize>, Cells) {
     let clip = stream.state(run.state).clip.rect;
-    let cells_of = |record| Cells::under(stream.bounds(run.command, record), clip);
+    let cells_of = |record| Cells::under(stream.bounds(run, record), clip);
     if stream.state(run.state).ink.is_lcd_blended() {
         return (records, Cells::under(stream.run_bounds(run).unwrap_or_default(), clip));
     }

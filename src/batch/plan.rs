@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use super::lcd::LcdInk;
 use crate::math::PixelRect;
 use crate::stream::{
-    Blend, CallSite, Clipped, Ink, MaterialId, PassId, Quad, Reasons, Shading, Slabs, Stream, Tail,
-    TextureId, Wide,
+    Blend, CallSite, Clipped, Ink, MaterialId, PassId, Quad, Reasons, SegmentId, Shading, Slabs,
+    Stream, Tail, TextureId, Wide,
 };
 pub(crate) use crate::stream::{MATERIAL_SLOTS, SLOTS};
 
@@ -186,6 +186,7 @@ pub(crate) struct Home {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span {
     pub run: u32,
+    pub segment: SegmentId,
     pub first: u32,
     pub count: u32,
     /// The texture slot, and the [`Home::origin`] in it.

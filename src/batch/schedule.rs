@@ -116,8 +116,8 @@ impl Scheduler {
                 area = area.intersect(self::ink(stream, &self.recorded[mask]).unwrap_or_default());
             }
             let area = if area.is_empty() { PixelRect::default() } else { area };
-            for run in &group.composites {
-                let quad = &mut stream.quads[self.recorded[*run].first as usize];
+            for run in &group.composites.clone() {
+                let quad = stream.first_quad_mut(&self.recorded[*run]);
                 *quad = quad.showing(area);
             }
             stream.passes[id].area = area;

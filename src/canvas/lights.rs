@@ -62,7 +62,7 @@ impl Canvas {
             return self.skip(ProblemKind::NotFinite, site);
         }
         let mask = self.scope.state.light_mask;
-        let added = self.lights().lighting.add_occluder(occluder, transform.affine, mask);
+        let added = self.lights().lighting.add_occluder(occluder, transform.affine, mask, site);
         self.report(added, site);
     }
 
@@ -81,7 +81,7 @@ impl Canvas {
         } else if color.min_element() < 0.0 {
             self.skip(ProblemKind::Negative, Location::caller());
         } else {
-            self.lights().lighting.ambient = color.truncate() * color.w;
+            self.lights().lighting.ambient = Some(color.truncate() * color.w);
         }
     }
 
@@ -147,11 +147,8 @@ impl Canvas {
     }
 
     fn report(&mut self, added: Result<(), Excess>, site: CallSite) {
-        match added {
-            Ok(()) => {}
-            Err(Excess::Lights) => self.skip(ProblemKind::TooManyLights, site),
-            Err(Excess::Edges) => self.skip(ProblemKind::TooManyOccluders, site),
-            Err(Excess::Textures) => self.skip(ProblemKind::LightTexture, site),
+        if let Err(excess) = added {
+            self.skip(excess.into(), site);
         }
     }
 }

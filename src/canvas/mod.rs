@@ -1,6 +1,7 @@
 //! The `draw_*` calls and the scopes.
 
 mod figure;
+mod fork;
 mod gradient;
 mod layers;
 mod lights;
@@ -140,7 +141,9 @@ impl Canvas {
             self.stream().clear(pass, color);
         } else {
             let stream = self.stream();
-            stream.passes[pass].is_opaque &= color.a >= 1.0;
+            if color.a < 1.0 {
+                stream.passes[pass].pierce();
+            }
             let slabs = stream.slabs(clip.slabs).iter().map(|slab| slab.hardened());
             let slabs = stream.intern_slabs(&slabs.collect::<SmallVec<[_; Slab::MAX_NESTED]>>());
             let clip = Clip { slabs, ..clip };
@@ -158,7 +161,7 @@ impl Canvas {
     /// The stream, taken back from whichever scope had it last.
     #[inline]
     pub(crate) fn stream(&mut self) -> &mut Stream {
-        self.stream.get_or_insert_with(|| reclaim(&mut self.child))
+        self.stream.get_or_insert_with(|| reclaim(&mut self.child, &self.scope))
     }
 
     /// The kind of a record, with the flags of this scope.
@@ -229,15 +232,17 @@ impl Canvas {
 }
 
 #[inline(never)]
-fn reclaim(mut scope: &mut Option<Box<Canvas>>) -> Box<Stream> {
-    while let Some(canvas) = scope {
-        if let Some(stream) = canvas.stream.take() {
+fn reclaim(child: &mut Option<Box<Canvas>>, scope: &Scope) -> Box<Stream> {
+    let mut next = &mut *child;
+    while let Some(canvas) = next.as_mut().filter(|canvas| canvas.scope.stream == scope.stream) {
+        if let Some(stream) = canvas.stream.take_if(|stream| stream.id() == scope.stream) {
             return stream;
         }
-        scope = &mut canvas.child;
+        next = &mut canvas.child;
     }
-    // Only `mem::swap` between two canvases' scopes can lose a stream.
-    Box::new(Stream::new())
+    // A scope was swapped for another canvas, whose stream knows nothing of this one's ids.
+    *child = None;
+    Stream::stand_in(scope.state_id, &scope.state)
 }
 
 impl fmt::Debug for Canvas {

@@ -27,6 +27,8 @@ pub(super) struct Scope {
     /// Device pixels to one such unit.
     pub scale: f32,
     pub depth: u32,
+    /// The [`Stream::id`] of the stream that its ids belong to.
+    pub stream: u64,
 }
 
 impl Scope {
@@ -42,6 +44,7 @@ impl Scope {
             size: edges::size(state.clip.rect.edges()) / scale,
             scale,
             depth: 0,
+            stream: stream.id(),
         }
     }
 

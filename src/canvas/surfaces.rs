@@ -7,7 +7,7 @@ use super::{Canvas, Scope};
 use crate::assets::{Readback, RenderTarget};
 use crate::math::Color;
 use crate::stream::{
-    CallSite, Clip, Destination, Ink, Kind, Meta, PassId, ProblemKind, Quad, State, Stream,
+    CallSite, Clip, Destination, Ink, Kind, Meta, PassId, ProblemKind, Quad, State,
 };
 use crate::{Error, ErrorKind};
 
@@ -36,7 +36,7 @@ impl Canvas {
         // The last run may show the version before.
         stream.end_run();
         if let Some(previous) = previous {
-            copy(stream, previous, pass, site);
+            stream.copy_pass(previous, pass, site);
         }
         let scope = Scope::root(stream, pass, 1.0);
         self.enter_state(scope, scope.state, site)
@@ -72,7 +72,7 @@ impl Canvas {
                     stream.passes[version].pixels,
                     site,
                 );
-                copy(stream, version, pass, site);
+                stream.copy_pass(version, pass, site);
             }
             None => {
                 let message = "a target cannot be read back inside its own scope, or by a picture";
@@ -186,7 +186,7 @@ impl Canvas {
     /// The device pixels that the material paints beyond a drawing.
     fn group_margin(&mut self) -> f32 {
         let (material, scale) = (self.scope.state.material, self.scope.scale);
-        material.map_or(0.0, |id| self.stream().materials[id].margin * scale)
+        material.map_or(0.0, |id| self.stream().materials.margin(id) * scale)
     }
 
     fn composite(&mut self, group: Option<PassId>, opacity: f32, site: CallSite) {
@@ -211,11 +211,4 @@ impl Canvas {
 /// A sprite of a whole pass, which is yet to be placed.
 fn whole(meta: Meta, opacity: f32) -> Quad {
     Quad { rect: [0.0; 4], data: [0; 4], color: Color::WHITE.with_alpha(opacity).to_rgba8(), meta }
-}
-
-/// Begins the transparent pass `to` with all of `from`, below every layer.
-fn copy(stream: &mut Stream, from: PassId, to: PassId, site: CallSite) {
-    let area = stream.passes[from].area;
-    let quad = whole(Meta::new(Kind::Sprite), 1.0).showing(area);
-    stream.push_pass(State { clears: true, ..State::root(to, area) }, from, quad, site);
 }

@@ -1,5 +1,6 @@
 //! The lights, occluders and ambient light of one surface.
 
+use std::ops::Range;
 use std::panic::Location;
 
 use glam::{Affine2, Vec3, Vec4};
@@ -26,15 +27,24 @@ pub(crate) enum Excess {
     Textures,
 }
 
+/// The share of one occluder in the edges.
+struct Outline {
+    edges: Range<usize>,
+    edge_count: usize,
+    site: &'static Location<'static>,
+}
+
 /// Its memory, and its page, are kept from frame to frame.
 #[derive(Default)]
 pub(crate) struct Lighting {
-    pub ambient: Vec3,
+    /// Black until it is set.
+    pub ambient: Option<Vec3>,
     /// Each with the place of its texture.
     lights: Vec<(Placed, [u32; 4])>,
     edges: Vec<Edge>,
     /// As users count them: an open line has two edges for each of its own.
     edge_count: usize,
+    occluders: Vec<Outline>,
     stencils: Stencils,
     caster: Caster,
     lists: Lists,
@@ -52,7 +62,8 @@ impl Lighting {
         self.lights.clear();
         self.edges.clear();
         self.stencils.clear();
-        (self.ambient, self.edge_count) = (Vec3::ZERO, 0);
+        self.occluders.clear();
+        (self.ambient, self.edge_count) = (None, 0);
     }
 
     pub fn add_light(&mut self, mut light: Placed) -> Result<(), Excess> {
@@ -72,13 +83,49 @@ impl Lighting {
         occluder: Occluder,
         transform: Affine2,
         mask: u32,
+        site: &'static Location<'static>,
     ) -> Result<(), Excess> {
-        if self.edge_count + occluder.edge_count() > Self::MAX_EDGES {
+        self.add_edges(occluder.edge_count(), site, |edges| occluder.trace(transform, mask, edges))
+    }
+
+    fn add_edges(
+        &mut self,
+        edge_count: usize,
+        site: &'static Location<'static>,
+        add: impl FnOnce(&mut Vec<Edge>),
+    ) -> Result<(), Excess> {
+        if self.edge_count + edge_count > Self::MAX_EDGES {
             return Err(Excess::Edges);
+        } else if edge_count > 0 {
+            let first = self.edges.len();
+            add(&mut self.edges);
+            self.edge_count += edge_count;
+            self.occluders.push(Outline { edges: first..self.edges.len(), edge_count, site });
         }
-        self.edge_count += occluder.edge_count();
-        occluder.trace(transform, mask, &mut self.edges);
         Ok(())
+    }
+
+    /// Takes all that `other` holds, as if it were added here. `report` is told what does not fit.
+    pub fn append(
+        &mut self,
+        other: &mut Self,
+        mut report: impl FnMut(Excess, &'static Location<'static>),
+    ) {
+        self.ambient = other.ambient.or(self.ambient);
+        for (light, stencil) in other.lights.drain(..) {
+            if self.lights.len() == Self::MAX_LIGHTS {
+                report(Excess::Lights, light.site);
+            } else if let Some(stencil) = self.stencils.adopt(&other.stencils, stencil) {
+                self.lights.push((light, stencil));
+            } else {
+                report(Excess::Textures, light.site);
+            }
+        }
+        for Outline { edges, edge_count, site } in other.occluders.drain(..) {
+            let add = |all: &mut Vec<Edge>| all.extend_from_slice(&other.edges[edges]);
+            self.add_edges(edge_count, site, add).unwrap_or_else(|excess| report(excess, site));
+        }
+        other.clear();
     }
 
     /// Brings the page up to date for a view of `pixels`. A light whose shadows do not fit goes
@@ -117,6 +164,6 @@ impl Lighting {
 
     /// What the shader needs beside the page, once that is packed.
     pub fn uniforms(&self) -> [Vec4; 2] {
-        [self.ambient.extend(0.0), self.layout]
+        [self.ambient.unwrap_or_default().extend(0.0), self.layout]
     }
 }

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use glam::Vec4;
 use smallvec::SmallVec;
 
-use super::{CallSite, Command, ProblemKind, Run, SLOTS, StateId, Stream, Tail, TextureId};
+use super::{
+    CallSite, Command, ProblemKind, Run, SLOTS, SegmentId, StateId, Stream, Tail, TextureId,
+};
 use crate::assets::{Texture, unique_id};
 use crate::math::Transform;
 
@@ -113,6 +115,7 @@ impl Stream {
             texture: None,
             command,
             continues_call: false,
+            segment: SegmentId::OWN,
             first,
             count: 1,
             site,

@@ -4,7 +4,17 @@ use foldhash::HashMap;
 use glam::Vec4;
 
 use super::{FrameTextures, PassId, Passes, ProblemKind, Tally, TextureId};
-use crate::light::Lighting;
+use crate::light::{Excess, Lighting};
+
+impl From<Excess> for ProblemKind {
+    fn from(excess: Excess) -> Self {
+        match excess {
+            Excess::Lights => Self::TooManyLights,
+            Excess::Edges => Self::TooManyOccluders,
+            Excess::Textures => Self::LightTexture,
+        }
+    }
+}
 
 /// What the scopes say about the light on a draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,6 +68,17 @@ impl FrameLights {
         }
         self.pool[place].root = root;
         &mut self.pool[place]
+    }
+
+    /// Takes the lights of `fork`, whose passes are now `passes`.
+    pub fn adopt(&mut self, fork: &mut Self, passes: &[PassId], tally: &mut Tally) {
+        for own in &mut fork.pool[..fork.places.len()] {
+            let lights = self.of(passes[own.root.index()]);
+            lights.is_needed |= own.is_needed;
+            lights
+                .lighting
+                .append(&mut own.lighting, |excess, site| tally.skip(excess.into(), site));
+        }
     }
 
     /// Packs the lights that are needed, and adds their pages to the frame's textures.

@@ -99,6 +99,60 @@ impl FrameMaterials {
         self.mistakes.clear();
     }
 
+    /// How far the material can draw beyond a group, in logical pixels.
+    pub fn margin(&self, id: MaterialId) -> f32 {
+        self.entries.get(id.index as usize).map_or(0.0, |material| material.margin)
+    }
+
+    /// Makes these, which are empty, a fork's, and gives its id for `material` of `parent`.
+    pub(super) fn inherit(
+        &mut self,
+        parent: &Self,
+        material: Option<MaterialId>,
+    ) -> Option<MaterialId> {
+        self.time = parent.time;
+        let id = material?;
+        let (shader, site) = &parent.shaders[parent[id].shader];
+        // Its values stay with the parent. The NaN keeps any other material from equalling it.
+        let (shader, setting) = (self.shader_index(shader, site), Vec4::NAN);
+        let textures = [None; MAX_TEXTURES];
+        self.entries.push(FrameMaterial { shader, values: 0..0, textures, setting, ..parent[id] });
+        Some(MaterialId { index: 0, ..id })
+    }
+
+    /// Takes the materials of `fork`, and puts their new ids in `names`. Its first is `inherited`.
+    pub(super) fn adopt(
+        &mut self,
+        fork: &Self,
+        inherited: Option<MaterialId>,
+        textures: &[TextureId],
+        names: &mut Vec<MaterialId>,
+    ) {
+        names.clear();
+        names.extend(inherited);
+        for material in &fork.entries[names.len()..] {
+            let (shader, site) = &fork.shaders[material.shader];
+            let new = FrameMaterial {
+                shader: self.shader_index(shader, site),
+                values: 0..0,
+                textures: material.textures.map(|id| id.map(|id| textures[id.0 as usize])),
+                ..*material
+            };
+            let index = self.intern(new, fork.values(material)) as u32;
+            names.push(MaterialId { index, displaces: shader.code.has_vertex });
+        }
+        let mistakes = fork.mistakes.iter().filter(|(site, _)| self.mistaken_sites.insert(site));
+        self.mistakes.extend(mistakes.cloned());
+    }
+
+    #[inline]
+    fn shader_index(&mut self, shader: &Arc<Shader>, site: CallSite) -> usize {
+        *self.shader_indices.entry(shader.id).or_insert_with(|| {
+            self.shaders.push((shader.clone(), site));
+            self.shaders.len() - 1
+        })
+    }
+
     /// The index of the entry that equals `new` with these `values`.
     #[inline]
     fn intern(&mut self, new: FrameMaterial, values: &[Vec4]) -> usize {
@@ -164,10 +218,7 @@ impl Stream {
             all.mistakes.push((site, mistake.clone()));
             self.tally.note(ProblemKind::Uniform, site);
         }
-        let shader = *all.shader_indices.entry(material.shader.id).or_insert_with(|| {
-            all.shaders.push((material.shader.clone(), site));
-            all.shaders.len() - 1
-        });
+        let shader = all.shader_index(&material.shader, site);
         // A source that ignores the time must not have its uniforms sent again for it.
         let code = &material.shader.code;
         let setting =

@@ -1,7 +1,10 @@
 //! The arena that a frame's draws are recorded into: instance records, and runs of equal state.
 
+mod append;
 mod external;
+mod fork;
 mod ink;
+mod intern;
 mod lights;
 mod material;
 mod mesh;
@@ -12,14 +15,13 @@ mod reason;
 mod record;
 mod report;
 mod run;
+mod segments;
 mod state;
 mod stats;
 mod stopwatch;
 mod textures;
 
 use std::time::Duration;
-
-use glam::Vec4;
 
 pub(crate) use external::{External, Geometry, Placement, Records};
 pub(crate) use ink::{Field, Ink};
@@ -34,14 +36,15 @@ pub use reason::{Breaks, Reason, Reasons};
 pub(crate) use record::{Angle, Clipped, Kind, MATERIAL_SLOTS, Meta, Quad, SLOTS, Wide};
 pub use report::{BatchClip, BatchReport, BatchSurface, BatchTexture, FrameReport};
 pub(crate) use run::{CallSite, Command, Run, TextureId};
+pub(crate) use segments::SegmentId;
 pub use state::Blend;
 pub(crate) use state::{Clip, Layer, Order, Slab, Slabs, State, StateId};
 pub use stats::{AtlasUse, Resources, Stats};
 pub(crate) use stopwatch::Stopwatch;
 pub(crate) use textures::{FrameTexture, FrameTextures, Pixels};
 
-use crate::assets::{Sampler, Texture};
-use crate::math::{Color, PixelRect, edges};
+use crate::assets::{Sampler, Texture, unique_id};
+use crate::math::{Color, PixelRect};
 
 /// What a draw must match to extend the last run.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -63,6 +66,8 @@ impl RunKey {
 
 /// One frame's draws. Its memory is kept from frame to frame.
 pub(crate) struct Stream {
+    /// New in each frame.
+    id: u64,
     pub quads: Vec<Quad>,
     pub wides: Vec<Wide>,
     pub externals: Vec<External>,
@@ -91,6 +96,15 @@ pub(crate) struct Stream {
     /// Made by the first path, and lent to each.
     #[cfg(feature = "paths")]
     pub paths: Option<Box<crate::path::Tessellator>>,
+
+    segments: Vec<segments::Segment>,
+    /// What the appended forks hold.
+    appended_bytes: usize,
+    forks: fork::Forks,
+    renames: append::Renames,
+    /// Set if this is a fork.
+    origin: Option<fork::Origin>,
+    pub attachment: Option<fork::Attachment>,
 }
 
 impl Stream {
@@ -101,6 +115,7 @@ impl Stream {
         let mut passes = Passes::default();
         passes.reset([0; 2]);
         Self {
+            id: unique_id(),
             quads: Vec::new(),
             wides: Vec::new(),
             externals: Vec::new(),
@@ -123,11 +138,25 @@ impl Stream {
             glyph_atlas: AtlasUse::default(),
             #[cfg(feature = "paths")]
             paths: None,
+            segments: Vec::new(),
+            appended_bytes: 0,
+            forks: fork::Forks::default(),
+            renames: append::Renames::default(),
+            origin: None,
+            attachment: None,
         }
+    }
+
+    /// Tells this frame's stream from every other, and from itself in other frames.
+    #[inline]
+    pub fn id(&self) -> u64 {
+        self.id
     }
 
     /// Empties the stream for a frame of this size.
     pub fn reset(&mut self, pixels: [u32; 2], split_calls: bool) {
+        (self.id, self.origin, self.appended_bytes) = (unique_id(), None, 0);
+        self.forks.reset(&mut self.segments);
         self.passes.reset(pixels);
         self.clear(PassId::VIEW, Color::BLACK);
         self.release();
@@ -214,6 +243,13 @@ impl Stream {
         })
     }
 
+    /// Begins the transparent pass `to` with all of `from`, below every layer.
+    pub fn copy_pass(&mut self, from: PassId, to: PassId, site: CallSite) {
+        let (area, meta) = (self.passes[from].area, Meta::new(Kind::Sprite));
+        let quad = Quad { rect: [0.0; 4], data: [0; 4], color: [255; 4], meta }.showing(area);
+        self.push_pass(State { clears: true, ..State::root(to, area) }, from, quad, site);
+    }
+
     /// Ends the frame.
     pub fn seal(&mut self) {
         self.close_run();
@@ -269,7 +305,17 @@ impl Stream {
             };
             self.close_run();
             let (first, continues_call) = (first as u32, self.is_in_call);
-            self.runs.push(Run { state, texture, command, continues_call, first, count: 0, site });
+            let (segment, count) = (SegmentId::OWN, 0);
+            self.runs.push(Run {
+                state,
+                texture,
+                command,
+                continues_call,
+                segment,
+                first,
+                count,
+                site,
+            });
             self.open = key;
             self.ends_with_call = self.split_calls
                 || self.is_layered && self.state(state).order == Order::LowestPoint;
@@ -297,7 +343,9 @@ impl Stream {
     #[inline]
     pub fn close_run(&mut self) {
         let lengths = [self.quads.len(), self.wides.len()];
-        if let Some(run) = self.runs.last_mut().filter(|run| run.command != Command::External) {
+        let is_growing =
+            |run: &&mut Run| run.command != Command::External && run.segment == SegmentId::OWN;
+        if let Some(run) = self.runs.last_mut().filter(is_growing) {
             run.count = lengths[usize::from(run.command.is_wide())] as u32 - run.first;
         }
     }
@@ -324,70 +372,16 @@ impl Stream {
         true
     }
 
+    fn record_bytes(&self) -> usize {
+        size_of_val(&self.quads[..]) + size_of_val(&self.wides[..])
+    }
+
     pub fn is_full(&self) -> bool {
-        let records = size_of_val(&self.externals[..])
-            + size_of_val(&self.quads[..])
-            + size_of_val(&self.wides[..]);
+        let forks = self.appended_bytes + self.forks.bytes();
+        let records = size_of_val(&self.externals[..]) + self.record_bytes() + forks;
         let scopes = size_of_val(&self.states[..]) + size_of_val(&self.slabs[..]);
         let others =
             self.meshes.bytes + self.materials.bytes() + self.passes.len() * size_of::<Pass>();
         records + scopes + others + size_of_val(&self.runs[..]) >= Self::MAX_BYTES
-    }
-
-    pub fn state(&self, id: StateId) -> &State {
-        &self.states[id.0 as usize]
-    }
-
-    /// An id for `state`; none if the frame is full. A scope opened anew for each draw of a loop
-    /// gets the same id each time, so those draws stay one run.
-    pub fn intern(&mut self, state: State) -> Option<StateId> {
-        const LOOK_BACK: usize = 4;
-        let recent = self.states.len().saturating_sub(LOOK_BACK);
-        if let Some(index) = self.states[recent..].iter().position(|known| *known == state) {
-            return Some(StateId((recent + index) as u32));
-        }
-        (!self.is_full()).then(|| {
-            self.is_layered |= state.layer != Layer::default() || state.order != Order::Drawn;
-            self.states.push(state);
-            StateId(self.states.len() as u32 - 1)
-        })
-    }
-
-    pub fn slabs(&self, slabs: Slabs) -> &[Slab] {
-        &self.slabs[slabs.first as usize..][..slabs.count as usize]
-    }
-
-    /// A handle for `slabs`: the last one again, if that holds the same.
-    pub fn intern_slabs(&mut self, slabs: &[Slab]) -> Slabs {
-        if slabs.is_empty() || self.is_full() {
-            return Slabs::default();
-        }
-        if !self.slabs.ends_with(slabs) {
-            self.slabs.extend_from_slice(slabs);
-        }
-        Slabs { first: (self.slabs.len() - slabs.len()) as u32, count: slabs.len() as u32 }
-    }
-
-    /// A box that holds every pixel centre that one record of `command` can change.
-    #[inline]
-    pub fn bounds(&self, command: Command, record: usize) -> Vec4 {
-        match command {
-            Command::Rect => self.quads[record].bounds(),
-            Command::External => self.externals[record].bounds,
-            _ => self.wides[record].bounds(),
-        }
-    }
-
-    /// The box around all the records of `run`.
-    pub fn run_bounds(&self, run: &Run) -> Option<Vec4> {
-        run.records().map(|record| self.bounds(run.command, record)).reduce(edges::union)
-    }
-
-    /// How far down the screen one record of `command` reaches.
-    pub fn lowest_point(&self, command: Command, record: usize) -> f32 {
-        match command.is_wide() {
-            true => self.bounds(command, record).w,
-            false => self.quads[record].lowest_point(),
-        }
     }
 }

@@ -119,9 +119,7 @@ impl Sorter {
             let rect = state.clip.rect.intersect(area.rect);
             let is_in_area = |record| {
                 state.is_displaced()
-                    || !PixelRect::around(stream.bounds(run.command, record))
-                        .intersect(rect)
-                        .is_empty()
+                    || !PixelRect::around(stream.bounds(&run, record)).intersect(rect).is_empty()
             };
             if index_of(*key) < clear || rect.is_empty() || !run.records().any(is_in_area) {
                 continue;
@@ -142,8 +140,7 @@ impl Sorter {
 }
 
 fn rank_by_y(stream: &Stream, call: &[Run]) -> u64 {
-    let points =
-        call.iter().flat_map(|run| run.records().map(|i| stream.lowest_point(run.command, i)));
+    let points = call.iter().flat_map(|run| run.records().map(|i| stream.lowest_point(run, i)));
     sortable(points.fold(f32::MIN, f32::max))
 }
 

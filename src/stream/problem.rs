@@ -38,8 +38,12 @@ pub enum ProblemKind {
     TooManyGlyphs,
     /// Scopes, or clips at different angles, are nested past the limit.
     TooDeep,
-    /// The frame's records, or its groups, already take as much memory as they may.
+    /// The frame's records, or its groups, already take as much memory as they may, or it already
+    /// holds 65,535 forks.
     FrameFull,
+    /// A fork was appended to another canvas than the one that it came from, in a later frame, or
+    /// to a group whose target had been read since. Or a canvas that was only lent was replaced.
+    StrayFork,
     /// The window or target already has 1,024 lights in view.
     TooManyLights,
     /// The occluder would take the window or target past 32,768 edges.
@@ -86,6 +90,9 @@ impl fmt::Display for ProblemKind {
             Self::TextureTooLarge => f.write_str("the texture is larger than this GPU allows"),
             Self::TargetInUse => f.write_str("a render target cannot be used inside its own scope"),
             Self::TargetInPicture => f.write_str("a picture cannot draw into a render target"),
+            Self::StrayFork => {
+                f.write_str("a fork can only join the canvas and the frame that it came from")
+            }
             Self::TextSize => f.write_str("the text size is zero, negative, NaN or too large"),
             Self::TooManyGlyphs => f.write_str("the frame has too many different large glyphs"),
             Self::Uniform => f.write_str("a uniform has the wrong name or type"),
@@ -150,6 +157,13 @@ impl Tally {
         if self.problems.len() < Self::MAX_PROBLEMS && !self.problems.contains(&problem) {
             self.problems.push(problem);
         }
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        self.commands += other.commands;
+        self.culled += other.culled;
+        self.skipped += other.skipped;
+        other.problems.iter().for_each(|problem| self.note(problem.kind, problem.location));
     }
 
     pub fn reset(&mut self) {

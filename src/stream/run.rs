@@ -1,7 +1,7 @@
 use std::ops::Range;
 use std::panic::Location;
 
-use super::StateId;
+use super::{SegmentId, StateId};
 
 /// Where in the user's program a call was made.
 pub(crate) type CallSite = &'static Location<'static>;
@@ -55,7 +55,8 @@ pub(crate) struct Run {
     pub command: Command,
     /// It was begun in the middle of a call, which the run before it is also part of.
     pub continues_call: bool,
-    /// The first record, in the arena of the command.
+    pub segment: SegmentId,
+    /// The first record, in the segment's arena for the command.
     pub first: u32,
     pub count: u32,
     /// The call that began the run.
@@ -67,3 +68,5 @@ impl Run {
         self.first as usize..(self.first + self.count) as usize
     }
 }
+
+const _: () = assert!(size_of::<Run>() <= 32);

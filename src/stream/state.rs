@@ -33,7 +33,7 @@ impl Blend {
 }
 
 /// The strip between two parallel lines. A rotated clip is where two of them cross.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Slab {
     /// Across the strip. Its edges fade over one unit, so a long normal makes them hard.
     pub normal: Vec2,

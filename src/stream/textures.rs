@@ -28,12 +28,19 @@ impl FrameTexture {
     }
 }
 
+#[derive(Default)]
+struct Entry {
+    key: u64,
+    handle: Option<Texture>,
+    /// Atlas pages have no snapshot until the frame ends: they are still being filled.
+    frozen: Option<FrameTexture>,
+}
+
 /// The textures of one frame. Each is locked and counted once, however often it is drawn.
 #[derive(Default)]
 pub(crate) struct FrameTextures {
     ids: HashMap<u64, TextureId>,
-    /// Atlas pages have no snapshot until the frame ends: they are still being filled.
-    entries: Vec<(Option<Texture>, Option<FrameTexture>)>,
+    entries: Vec<Entry>,
 }
 
 impl FrameTextures {
@@ -50,7 +57,7 @@ impl FrameTextures {
     fn add(&mut self, texture: &Texture, key: u64) -> TextureId {
         let id = TextureId(self.entries.len() as u32);
         let frozen = (!texture.texels().is_page()).then(|| freeze(texture));
-        self.entries.push((Some(texture.clone()), frozen));
+        self.entries.push(Entry { key, handle: Some(texture.clone()), frozen });
         self.ids.insert(key, id);
         id
     }
@@ -60,23 +67,48 @@ impl FrameTextures {
         let sampler = target.map(Texture::sampler).unwrap_or_default();
         let key = 1 << 63 | u64::from(pass.0) << 8 | sampler.bits();
         *self.ids.entry(key).or_insert_with(|| {
-            self.entries.push((
-                target.cloned(),
-                Some(FrameTexture { pixels: Pixels::Drawn(pass), sampler }),
-            ));
+            let frozen = Some(FrameTexture { pixels: Pixels::Drawn(pass), sampler });
+            self.entries.push(Entry { key, handle: target.cloned(), frozen });
             TextureId(self.entries.len() as u32 - 1)
         })
     }
 
+    /// In a fork, an id that stands for one of its parent's.
+    pub(super) fn reserve(&mut self) -> TextureId {
+        self.entries.push(Entry::default());
+        TextureId(self.entries.len() as u32 - 1)
+    }
+
+    /// Takes the textures of `fork`, and puts their new ids in `names`. Its first is `reserved`.
+    pub(super) fn adopt(
+        &mut self,
+        fork: &mut Self,
+        reserved: Option<TextureId>,
+        passes: &[PassId],
+        names: &mut Vec<TextureId>,
+    ) {
+        names.clear();
+        names.extend(reserved);
+        for entry in fork.entries.drain(names.len()..) {
+            names.push(match entry.frozen.as_ref().and_then(FrameTexture::pass) {
+                Some(pass) => self.drawn(passes[pass.index()], entry.handle.as_ref()),
+                None => *self.ids.entry(entry.key).or_insert_with(|| {
+                    self.entries.push(entry);
+                    TextureId(self.entries.len() as u32 - 1)
+                }),
+            });
+        }
+    }
+
     /// The texture that `id` was made for; none for a group.
     pub fn handle(&self, id: TextureId) -> Option<&Texture> {
-        self.entries[id.0 as usize].0.as_ref()
+        self.entries[id.0 as usize].handle.as_ref()
     }
 
     /// Takes the snapshots that waited for the end of the frame.
     pub fn seal(&mut self) {
-        for (texture, frozen) in self.entries.iter_mut().filter(|entry| entry.1.is_none()) {
-            *frozen = texture.as_ref().map(freeze);
+        for entry in self.entries.iter_mut().filter(|entry| entry.frozen.is_none()) {
+            entry.frozen = entry.handle.as_ref().map(freeze);
         }
     }
 
@@ -102,6 +134,6 @@ impl Index<TextureId> for FrameTextures {
     type Output = FrameTexture;
 
     fn index(&self, id: TextureId) -> &FrameTexture {
-        self.entries[id.0 as usize].1.as_ref().expect("the frame is sealed")
+        self.entries[id.0 as usize].frozen.as_ref().expect("the frame is sealed")
     }
 }

@@ -30,5 +30,6 @@ mod shapes;
 mod sprites;
 mod targets;
 mod text;
+mod threads;
 mod tile_map;
 mod window;

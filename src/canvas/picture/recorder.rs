@@ -1,5 +1,7 @@
 //! What a canvas does while it records a picture, and how its stream becomes one.
 
+use std::ops::Range;
+use std::panic::Location;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::{Affine2, Vec4};
@@ -55,6 +57,20 @@ pub(in crate::canvas) struct Recorder(Arc<Mutex<Notes>>);
 impl Recorder {
     fn lock(&self) -> MutexGuard<'_, Notes> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Points the calls of `runs`, which a fork has just brought, at its groups' new passes.
+    pub fn rename_groups(&self, stream: &Stream, runs: Range<usize>) {
+        let calls = &mut self.lock().calls;
+        for index in stream.runs[runs].iter().filter_map(|run| call_index(stream, run)) {
+            match &mut calls[index] {
+                Some((_, Call::Group { pass, .. })) => *pass = stream.renamed(*pass),
+                Some((_, Call::Mask { pass, mask, .. })) => {
+                    (*pass, *mask) = (stream.renamed(*pass), stream.renamed(*mask));
+                }
+                _ => {}
+            }
+        }
     }
 }
 
@@ -149,7 +165,7 @@ pub(super) fn record(draw: impl FnOnce(&mut Canvas)) -> Contents {
     let (mut canvas, recorder) =
         (Canvas::unbounded(TextCache::default(), 1.0), Recorder::default());
     canvas.recorder = Some(recorder.clone());
-    draw(&mut canvas);
+    canvas.lend(Location::caller(), draw);
     let (stream, mut notes) = (canvas.finish(), recorder.lock());
 
     let mut by_pass = vec![Vec::new(); stream.passes.len()];
@@ -203,9 +219,7 @@ fn contents(stream: &Stream, notes: &mut Notes, groups: &[Picture]) -> Contents 
 
 /// `run` as part of a section, or else as a body of its own.
 fn piece(stream: &Stream, run: &Run, notes: &mut Notes, groups: &[Picture]) -> Result<Part, Body> {
-    let index = || u32::from_ne_bytes(stream.wides[run.first as usize].head.quad.color) as usize;
-    let Some((local, call)) =
-        (run.command == Command::Kept).then(|| notes.calls[index()].take()).flatten()
+    let Some((local, call)) = call_index(stream, run).and_then(|index| notes.calls[index].take())
     else {
         return Ok(Part::of(stream, run));
     };
@@ -229,4 +243,10 @@ fn piece(stream: &Stream, run: &Run, notes: &mut Notes, groups: &[Picture]) -> R
             }))
         }
     }
+}
+
+/// Which of the calls `run` holds the place of, if any.
+fn call_index(stream: &Stream, run: &Run) -> Option<usize> {
+    let record = || stream.wides_in(run.segment)[run.first as usize];
+    (run.command == Command::Kept).then(|| u32::from_ne_bytes(record().head.quad.color) as usize)
 }

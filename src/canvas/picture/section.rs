@@ -61,8 +61,8 @@ impl Part {
 impl Fixed {
     fn of(stream: &Stream, run: &Run) -> Self {
         let (quads, wides) = match run.command.is_wide() {
-            true => (Vec::new(), stream.wides[run.records()].to_vec()),
-            false => (stream.quads[run.records()].to_vec(), Vec::new()),
+            true => (Vec::new(), stream.wides_in(run.segment)[run.records()].to_vec()),
+            false => (stream.quads_in(run.segment)[run.records()].to_vec(), Vec::new()),
         };
         let texture = run.texture.and_then(|id| stream.textures.handle(id)).cloned();
         Self { texture, ink: stream.state(run.state).ink, quads, wides }

@@ -120,7 +120,7 @@ impl Canvas {
         site: CallSite,
         write: impl FnOnce(&mut Writer, &mut Caches),
     ) {
-        let stream = self.stream.get_or_insert_with(|| reclaim(&mut self.child));
+        let stream = self.stream.get_or_insert_with(|| reclaim(&mut self.child, &self.scope));
         let mut writer = Writer::new(stream, &self.scope, style, site);
         if writer.problem.is_none() {
             write(&mut writer, &mut self.text.lock());

@@ -3,6 +3,8 @@
 //! A version of a target is closed once it is read: drawing to the target again begins the next.
 //! A pass reads only closed versions, so the order of closing is an order that they can be drawn in.
 
+mod forked;
+
 use std::ops::{Index, IndexMut};
 
 use foldhash::HashMap;
@@ -47,6 +49,34 @@ pub(crate) struct Group {
     pub margin: f32,
 }
 
+/// What the calls did to a pass, which a fork must repeat on the pass that its own stands for.
+#[derive(Clone, Copy, Default)]
+struct Changes {
+    is_opened: bool,
+    is_cleared: bool,
+    /// Since it was last cleared, a part was made less than opaque.
+    is_pierced: bool,
+}
+
+/// What all versions of a target share.
+struct Target {
+    id: u64,
+    owner: Owner,
+    pixels: [u32; 2],
+    format: TargetFormat,
+}
+
+impl Target {
+    fn of(texture: &Texture) -> Self {
+        Self {
+            id: texture.texels().stamp(),
+            owner: texture.owner(),
+            pixels: [texture.width(), texture.height()],
+            format: texture.texels().target_format().unwrap_or_default(),
+        }
+    }
+}
+
 pub(crate) struct Pass {
     pub destination: Destination,
     /// The view or target whose coordinates it has: itself, unless it is a group.
@@ -69,6 +99,7 @@ pub(crate) struct Pass {
     /// The call that began it.
     pub site: CallSite,
     is_closed: bool,
+    changes: Changes,
 }
 
 impl Pass {
@@ -79,6 +110,19 @@ impl Pass {
     pub fn clear(&mut self, background: Color, first_run: usize) {
         (self.background, self.is_opaque) = (Some(background), background.a >= 1.0);
         self.first_run = first_run;
+        (self.changes.is_cleared, self.changes.is_pierced) = (true, false);
+    }
+
+    /// Notes that a part of it is no longer opaque.
+    pub fn pierce(&mut self) {
+        (self.is_opaque, self.changes.is_pierced) = (false, true);
+    }
+
+    fn target(&self) -> Option<Target> {
+        let Self { destination: Destination::Target { id, owner, .. }, .. } = self else {
+            return None;
+        };
+        Some(Target { id: *id, owner: owner.clone(), pixels: self.pixels, format: self.format })
     }
 
     /// Whether it needs a surface for this frame alone.
@@ -98,6 +142,8 @@ pub(crate) struct Passes {
     /// The latest version of each target.
     latest: HashMap<u64, PassId>,
     closed: Vec<PassId>,
+    /// In a fork, the targets that were opaque when it was made.
+    opaque_targets: Vec<u64>,
     /// Which pass reads which.
     pub reads: Vec<(PassId, PassId)>,
 }
@@ -108,6 +154,7 @@ impl Passes {
         self.all.clear();
         self.latest.clear();
         self.closed.clear();
+        self.opaque_targets.clear();
         self.reads.clear();
         let view = self.add(
             Destination::View,
@@ -139,6 +186,7 @@ impl Passes {
             sampler: None,
             site,
             is_closed: false,
+            changes: Changes::default(),
         });
         id
     }
@@ -208,8 +256,12 @@ impl Passes {
             return (latest == within).then_some((latest, None));
         }
         let previous = self[latest].is_closed.then_some(latest);
-        let id = if previous.is_some() { self.add_version(target, previous, site) } else { latest };
-        self[id].enclosing = within;
+        let id = if previous.is_some() {
+            self.add_version(Target::of(target), previous, site)
+        } else {
+            latest
+        };
+        (self[id].enclosing, self[id].changes.is_opened) = (within, true);
         Some((id, previous))
     }
 
@@ -230,22 +282,18 @@ impl Passes {
 
     fn latest_version(&mut self, target: &Texture, site: CallSite) -> PassId {
         let known = self.latest.get(&target.texels().stamp()).copied();
-        known.unwrap_or_else(|| self.add_version(target, None, site))
+        known.unwrap_or_else(|| self.add_version(Target::of(target), None, site))
     }
 
-    fn add_version(
-        &mut self,
-        target: &Texture,
-        previous: Option<PassId>,
-        site: CallSite,
-    ) -> PassId {
-        let (id, owner) = (target.texels().stamp(), target.owner());
-        let format = target.texels().target_format().unwrap_or_default();
-        let destination = Destination::Target { id, owner, previous };
-        let pass = self.add(destination, [target.width(), target.height()], format, site);
+    fn add_version(&mut self, target: Target, previous: Option<PassId>, site: CallSite) -> PassId {
+        let Target { id, owner, pixels, format } = target;
+        let pass = self.add(Destination::Target { id, owner, previous }, pixels, format, site);
         match previous {
             Some(previous) => self[pass].is_opaque = self[previous].is_opaque,
-            None => self[pass].background = None,
+            None => {
+                (self[pass].background, self[pass].is_opaque) =
+                    (None, self.opaque_targets.contains(&id))
+            }
         }
         self.latest.insert(id, pass);
         pass

@@ -1,0 +1,130 @@
+//! The passes of a fork, and how they join those of the stream that it came from.
+//!
+//! A fork counts its own versions of each target. Its first stands for whichever is the latest
+//! when it is appended.
+
+use super::{Changes, Destination, Group, Pass, PassId, Passes};
+use crate::math::Color;
+
+impl Passes {
+    /// Makes new passes those of a fork made in `within` of `parent`, and gives the one that
+    /// stands for it.
+    pub fn inherit(&mut self, parent: &Self, within: PassId) -> PassId {
+        let untouched = parent.opaque_targets.iter().filter(|id| !parent.latest.contains_key(id));
+        let opaque = parent.latest.iter().filter(|(_, pass)| parent[**pass].is_opaque);
+        self.opaque_targets.extend(untouched.chain(opaque.map(|(id, _)| id)));
+
+        let (view, own_view) = (&parent[PassId::VIEW], &mut self[PassId::VIEW]);
+        (own_view.area, own_view.is_opaque) = (view.area, view.is_opaque);
+        own_view.changes = Changes::default();
+
+        let root = self.add_enclosing_targets(parent, parent[within].root);
+        self[root].changes.is_opened = true;
+        let Pass { area, site, is_opaque, .. } = parent[within];
+        let pass = parent[within].group().map_or(root, |_| self.add_group(root, area, 0.0, site));
+        self[pass].is_opaque = is_opaque;
+        pass
+    }
+
+    /// Adds `root` of `parent` and the targets around it, which the fork must not use either.
+    fn add_enclosing_targets(&mut self, parent: &Self, mut root: PassId) -> PassId {
+        let mut inner = None;
+        while let Some(target) = parent[root].target() {
+            let pass = self.add_version(target, None, parent[root].site);
+            if let Some(inner) = inner.replace(pass) {
+                self[inner].enclosing = pass;
+            }
+            root = parent[parent[root].enclosing].root;
+        }
+        inner.map_or(PassId::VIEW, |_| PassId(1))
+    }
+
+    /// Whether `fork` reads a target that the scope of `within` is inside of.
+    pub fn is_read_by(&self, fork: &Self, within: PassId) -> bool {
+        let read = fork.closed.iter().filter_map(|pass| fork[*pass].target());
+        read.filter_map(|target| self.latest.get(&target.id)).any(|it| self.encloses(*it, within))
+    }
+
+    /// Whether `pass` is a group in a version of a target that has been read.
+    pub fn is_finished_group(&self, pass: PassId) -> bool {
+        self[pass].group().is_some() && self[self[pass].root].is_closed
+    }
+
+    /// The pass here for a new one of a fork, whose earlier ones are in `map`; and the version that
+    /// it must first copy, if any.
+    pub fn adopt(&mut self, pass: &Pass, map: &[PassId]) -> (PassId, Option<PassId>) {
+        let site = pass.site;
+        let id = match (&pass.destination, pass.target()) {
+            (Destination::Target { previous: Some(previous), .. }, Some(target)) => {
+                self.add_version(target, Some(map[previous.index()]), site)
+            }
+            (_, Some(target)) => {
+                let latest = self.latest.get(&target.id).copied();
+                match latest {
+                    Some(closed) if self[closed].is_closed && pass.changes.is_opened => {
+                        return (self.add_version(target, latest, site), latest);
+                    }
+                    Some(latest) => latest,
+                    None => self.add_version(target, None, site),
+                }
+            }
+            (Destination::Group(group), _) => {
+                self.add_group(map[pass.enclosing.index()], pass.area, group.margin, site)
+            }
+            (Destination::Readback(readback), _) => {
+                self.add(Destination::Readback(readback.clone()), pass.pixels, pass.format, site)
+            }
+            _ => PassId::VIEW,
+        };
+        (id, None)
+    }
+
+    /// Repeats which passes `fork` read, and in which order it closed them.
+    pub fn adopt_reads(&mut self, fork: &Self, map: &[PassId]) {
+        fork.closed.iter().for_each(|pass| self.close(map[pass.index()]));
+        for (reader, read) in &fork.reads {
+            let sampler = fork[*read].sampler.unwrap_or_default();
+            self.note_read(map[reader.index()], map[read.index()], sampler);
+        }
+    }
+
+    /// Lets `heir` read all that `pass` does.
+    pub fn share_reads(&mut self, pass: PassId, heir: PassId) {
+        for index in 0..self.reads.len() {
+            if self.reads[index].0 == pass {
+                self.reads.push((heir, self.reads[index].1));
+            }
+        }
+    }
+}
+
+impl Pass {
+    /// Repeats what a fork did to `own`, its pass for this one.
+    pub fn adopt_changes(&mut self, own: &Self) {
+        self.changes.is_opened |= own.changes.is_opened;
+        if let Some(background) = own.cleared_to() {
+            self.clear(background, self.first_run);
+        }
+        if own.changes.is_pierced {
+            self.pierce();
+        }
+    }
+
+    /// Takes the references to runs from `own`, of a fork whose runs now begin at `first_run`.
+    pub fn adopt_runs(&mut self, own: &Self, first_run: usize) {
+        if own.changes.is_cleared {
+            self.first_run = first_run + own.first_run;
+        }
+        if let (Destination::Group(group), Some(Group { composites, mask, .. })) =
+            (&mut self.destination, own.group())
+        {
+            group.composites.extend(composites.iter().map(|run| first_run + run));
+            group.mask = group.mask.or(mask.map(|run| first_run + run));
+        }
+    }
+
+    /// The colour of its last whole `clear`, if it had one.
+    pub fn cleared_to(&self) -> Option<Color> {
+        self.background.filter(|_| self.changes.is_cleared)
+    }
+}
