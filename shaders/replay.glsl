@@ -1,7 +1,6 @@
 // Brings a picture's record from the picture's coordinates to device pixels, for the vertex stage.
 // The result is what the same call would have recorded under that transform.
 
-#if WIDE
 vec2 mapped(vec4 matrix, vec2 vector) {
     return matrix.xy * vector.x + matrix.zw * vector.y;
 }
@@ -10,6 +9,7 @@ vec4 both_mapped(vec4 matrix, vec2 shift, vec4 points) {
     return vec4(mapped(matrix, points.xy) + shift, mapped(matrix, points.zw) + shift);
 }
 
+#if WIDE
 // A narrow record as a wide one, under the transform.
 Record widened(Record r, vec4 matrix, vec2 shift, float turns) {
     int low = int(r.meta.x);

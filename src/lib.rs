@@ -49,7 +49,7 @@ mod text;
 pub use glam;
 
 pub use app::{Control, FrameResult, run};
-pub use assets::{Readback, UniformValue};
+pub use assets::{Readback, SheetFrame, UniformValue};
 pub use canvas::ColorStop;
 pub use error::{Error, ErrorKind, Result};
 pub use prelude::*;
@@ -67,7 +67,9 @@ pub mod prelude {
 
     pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
     pub use crate::assets::{BoneWeights, Mesh, Vertex};
-    pub use crate::assets::{Filter, Image, Material, RenderTarget, TargetFormat, Texture, Wrap};
+    pub use crate::assets::{
+        Filter, Image, Material, RenderTarget, SpriteSheet, TargetFormat, Texture, Wrap,
+    };
     pub use crate::batch::Batching;
     pub use crate::canvas::{
         BoxShadow, Canvas, Gradient, NinePatch, Paint, Picture, Sprite, Tile, TileMap,
@@ -77,7 +79,7 @@ pub mod prelude {
     pub use crate::math::{Color, Rect};
     #[cfg(feature = "paths")]
     pub use crate::path::{BezierPath, FillRule, LineCap, LineJoin, Stroke};
-    pub use crate::stream::{Blend, Stats};
+    pub use crate::stream::{Blend, BulkSprite, Stats};
     pub use crate::text::{Align, Cell, Font, Span, TextLayout, TextRendering, TextStyle};
 }
 

@@ -19,6 +19,11 @@ uniform sampler2D normal_map;
 #define AS_FLOAT(bits) uintBitsToFloat(bits)
 #endif
 
+#if BULK
+uniform sampler2D frame_table;
+#define FRAME_TEXEL(x, y) texelFetch(frame_table, ivec2(x, y), 0)
+#endif
+
 // Only wide records and meshes have a colour for each corner.
 #if WIDE || MESH
 #define COLOR_INTERPOLATION smooth

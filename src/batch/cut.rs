@@ -121,8 +121,31 @@ impl<'a> Cutter<'a> {
                 batch.content.wide = records.is_wide;
                 batch.offset = range.start * batch.content.stride();
             }
+            Geometry::Sprites { is_sequel, .. } => return self.add_sprites(batch, *is_sequel),
         }
         self.plan.batches.push(batch);
+    }
+
+    /// Adds a batch of bulk sprites, in pieces that are each a chunk with a buffer of its own.
+    fn add_sprites(&mut self, mut whole: Batch, is_sequel: bool) {
+        whole.content.bulk = true;
+        whole.textures.truncate(1);
+        for first in (0..whole.instances).step_by(self.chunk_size) {
+            let instances = self.chunk_size.min(whole.instances - first);
+            self.plan.batches.push(Batch {
+                instances,
+                triangles: 2 * instances,
+                chunk: self.plan.bulk_chunks,
+                offset: first * whole.content.stride(),
+                reasons: if is_sequel || first > 0 {
+                    Reason::ChunkFull.into()
+                } else {
+                    whole.reasons
+                },
+                ..whole.clone()
+            });
+            self.plan.bulk_chunks += 1;
+        }
     }
 
     fn begin_batch(&mut self, run: &Run) {

@@ -68,6 +68,11 @@ impl Batcher {
         cutter.finish();
     }
 
+    /// Forgets the plan, and frees the memory that planning keeps.
+    pub fn release(&mut self) {
+        (self.scheduler, self.merger, self.plan) = Default::default();
+    }
+
     /// Fills in the figures that follow from `stream` and its plan.
     pub fn describe(&self, stream: &Stream, stats: &mut Stats) {
         report::describe(stream, &self.plan, stats);

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use super::lcd::LcdInk;
 use crate::math::PixelRect;
 use crate::stream::{
-    Blend, CallSite, Clipped, Ink, MaterialId, PassId, Quad, Reasons, SegmentId, Shading, Slabs,
-    Stream, Tail, TextureId, Wide,
+    Blend, BulkSprite, CallSite, Clipped, Ink, MaterialId, PassId, Quad, Reasons, SegmentId,
+    Shading, Slabs, Stream, Tail, TextureId, Wide,
 };
 pub(crate) use crate::stream::{MATERIAL_SLOTS, SLOTS};
 
@@ -21,6 +21,8 @@ pub(crate) struct Plan {
     pub last_reads: Vec<(usize, PassId)>,
     pub batches: Vec<Batch>,
     pub chunks: Vec<Chunk>,
+    /// How many batches hold bulk sprites. Their `chunk` counts among these.
+    pub bulk_chunks: usize,
     pub spans: Vec<Span>,
     pub patches: Vec<Patch>,
     /// Working memory of the cutter.
@@ -28,11 +30,25 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
+    /// The bytes of each kind that making and drawing it needed. Those of sorting and merging
+    /// grow in step with these.
+    pub fn needs(&self) -> [usize; 5] {
+        let bulk = self.batches.iter().filter(|batch| batch.content.bulk);
+        [
+            size_of_val(&self.batches[..]),
+            size_of_val(&self.spans[..]),
+            size_of_val(&self.steps[..]),
+            self.chunks.iter().map(|chunk| chunk.bytes).sum(),
+            if self.bulk_chunks > 0 { bulk.map(|batch| batch.bytes().len()).sum() } else { 0 },
+        ]
+    }
+
     pub fn clear(&mut self) {
         self.steps.clear();
         self.last_reads.clear();
         self.batches.clear();
         self.chunks.clear();
+        self.bulk_chunks = 0;
         self.spans.clear();
         self.patches.clear();
     }
@@ -60,7 +76,7 @@ pub(crate) struct Chunk {
 }
 
 /// One draw call, or two for LCD blending. Never empty.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Batch {
     pub blend: Blend,
     pub ink: Ink,
@@ -99,7 +115,9 @@ impl Batch {
         let material = self.material.map(|id| &stream.materials[id]);
         let own = material.map_or(&[][..], |m| &m.textures[..stream.materials.code(m).textures]);
         let lights = self.lights(stream).map(|(page, _)| [Some(page), self.shading.normal_map]);
-        lights.into_iter().flatten().chain(own.iter().copied())
+        let sprites = self.external.filter(|_| self.content.bulk);
+        let table = sprites.map(|index| stream.externals[index].textures.last().copied());
+        table.into_iter().chain(lights.into_iter().flatten()).chain(own.iter().copied())
     }
 
     /// The page and the uniforms of its lights, if it is lit.
@@ -120,12 +138,17 @@ pub(crate) struct Content {
     pub mesh: bool,
     /// A [`Tail`] follows each record.
     pub tail: bool,
+    /// Its records are [`BulkSprite`]s.
+    pub bulk: bool,
 }
 
 impl Content {
     /// The bytes from one instance to the next.
     #[inline]
     pub fn stride(self) -> usize {
+        if self.bulk {
+            return size_of::<BulkSprite>();
+        }
         self.layout().stride() + usize::from(self.tail) * size_of::<Tail>()
     }
 

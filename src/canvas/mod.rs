@@ -1,5 +1,6 @@
 //! The `draw_*` calls and the scopes.
 
+mod bulk;
 mod figure;
 mod fork;
 mod gradient;

@@ -1,9 +1,10 @@
+use std::f32::consts::FRAC_PI_2;
 use std::panic::Location;
 
-use glam::{BVec4A, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
+use glam::{BVec4A, Mat2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles, vec2};
 
 use super::Canvas;
-use crate::assets::Texture;
+use crate::assets::{SheetFrame, Texture};
 use crate::math::{Alignment, Color, Rect, edges};
 use crate::stream::{Angle, CallSite, Command, Kind, Meta, ProblemKind, Quad, Wide};
 
@@ -29,6 +30,8 @@ pub struct Sprite {
     source: Option<Rect>,
     rotation: f32,
     pivot: Vec2,
+    /// The pivot was chosen, so that of a sheet's frame gives way to it.
+    has_pivot: bool,
     flip: [bool; 2],
     tint: Color,
 }
@@ -45,6 +48,7 @@ impl Sprite {
             source: None,
             rotation: 0.0,
             pivot: MIDDLE,
+            has_pivot: false,
             flip: [false; 2],
             tint: Color::WHITE,
         }
@@ -97,7 +101,7 @@ impl Sprite {
     #[inline]
     #[must_use]
     pub const fn pivot(self, pivot: Vec2) -> Self {
-        Self { pivot, ..self }
+        Self { pivot, has_pivot: true, ..self }
     }
 
     /// Mirrors the picture left to right. The sprite stays where it is.
@@ -119,6 +123,26 @@ impl Sprite {
     #[must_use]
     pub const fn tint(self, tint: Color) -> Self {
         Self { tint, ..self }
+    }
+
+    /// The sprite of the texels of `frame`, where this one is of its whole, upright picture.
+    #[inline]
+    pub(super) fn showing(self, frame: &SheetFrame) -> Self {
+        let (whole, kept, [flip_x, flip_y]) = (frame.size(), frame.kept_size(), self.flip);
+        let pivot = if self.has_pivot { self.pivot } else { frame.pivot };
+        let to_pivot = pivot * self.size.unwrap_or(whole) * self.scale;
+        let position = if self.by_corner { self.position + to_pivot } else { self.position };
+        let offset = Vec2::select(self.flip.into(), whole - kept - frame.offset, frame.offset);
+        let size = self.size.map_or(kept, |size| size * (kept / whole));
+        let pivot = (pivot * whole - offset) / kept;
+
+        let upright =
+            Self { position, by_corner: false, pivot, ..self.source(frame.source).size(size) };
+        if !frame.is_turned {
+            return upright;
+        }
+        let turned = upright.size(size.yx()).pivot(vec2(1.0 - pivot.y, pivot.x));
+        turned.rotation(self.rotation - FRAC_PI_2).flip_x(flip_y).flip_y(flip_x)
     }
 
     /// The box that the sprite covers before rotation.
@@ -157,7 +181,11 @@ impl Canvas {
     #[inline(always)]
     #[track_caller]
     pub fn draw_sprite(&mut self, texture: &Texture, sprite: Sprite) {
-        let site = Location::caller();
+        self.draw_sprite_from(texture, sprite, Location::caller());
+    }
+
+    #[inline(always)]
+    pub(super) fn draw_sprite_from(&mut self, texture: &Texture, sprite: Sprite, site: CallSite) {
         let angle = Angle::new(sprite.rotation);
         let is_turned = sprite.rotation != 0.0;
 

@@ -134,7 +134,8 @@ impl Encoder {
         } else {
             let spacing = [batch.content.layout().stride(), batch.content.stride()];
             program.pointers.point_at(
-                batch.offset,
+                // Bulk sprites begin their buffer.
+                if batch.content.bulk { 0 } else { batch.offset },
                 spacing,
                 self.pointed.replace(spacing) == Some(spacing),
             );

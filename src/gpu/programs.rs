@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use super::gl::{Pointers, Version};
 use super::material;
-use super::shader::Variant;
+use super::shader::{Feed, Variant};
 use crate::assets::material::{Code, Material, Shader};
 use crate::stream::{Blend, FrameMaterials, Problem, ProblemKind, Stats};
 use crate::{Error, ErrorKind, Result};
@@ -250,8 +250,11 @@ impl Program {
         let fields = self.variant.attributes().into_iter().flatten();
         let attributes: Vec<_> =
             fields.map(|&(name, format)| VertexAttribute::new(name, format)).collect();
-        let (buffers, attributes) =
-            if self.variant.mesh { super::meshes::layout() } else { (vec![buffer], attributes) };
+        let (buffers, attributes) = if self.variant.feed == Feed::Mesh {
+            super::meshes::layout()
+        } else {
+            (vec![buffer], attributes)
+        };
         let params =
             PipelineParams { color_blend: blend_state(mixing), ..PipelineParams::default() };
         let pipeline = gpu.new_pipeline(&buffers, &attributes, self.shader, params);

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use miniquad::VertexFormat::{self, Byte4, Float2, Float4, Short2, Short4};
+use miniquad::VertexFormat::{self, Byte4, Float2, Float3, Float4, Short2, Short4};
 
 use super::material;
 use crate::assets::Mesh;
@@ -30,6 +30,10 @@ const ATTRIBUTES: [(&str, VertexFormat); 12] = [
 /// The fields of a [`Tail`](crate::stream::Tail).
 const TAIL: [(&str, VertexFormat); 2] = [("a_custom", Float4), ("a_light_mask", Short2)];
 
+/// The fields of a [`BulkSprite`](crate::BulkSprite).
+const BULK: [(&str, VertexFormat); 3] =
+    [("a_spot", Float3), ("a_color", Byte4), ("a_pose", Short2)];
+
 fn attributes(layout: Layout) -> &'static [(&'static str, VertexFormat)] {
     match layout {
         Layout::Quad => &ATTRIBUTES[..4],
@@ -50,8 +54,17 @@ pub(super) struct Variant {
     /// It reads the tail after each record.
     pub tail: bool,
     pub lit: bool,
-    /// It draws indexed vertices instead of records.
-    pub mesh: bool,
+    pub feed: Feed,
+}
+
+/// What a program's vertex stage reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Feed {
+    Records,
+    /// Indexed vertices.
+    Mesh,
+    /// Bulk sprites, and their sheet's table.
+    Bulk,
 }
 
 /// What a program can draw. From `Mixed` on, each can draw all that those before it can.
@@ -129,20 +142,26 @@ impl Variant {
         slots: MATERIAL_SLOTS as u8,
         tail: true,
         lit: false,
-        mesh: false,
+        feed: Feed::Records,
     };
 
     /// A lit program's uniforms end with the ambient light and the layout of the tiles.
     pub const LIGHT_UNIFORMS: usize = 2;
     /// Lit batches have one lean program, and one for all that it cannot draw.
     pub const LIT: [Self; 2] = [
-        Self { repertoire: Repertoire::Mixed, slots: 2, tail: true, lit: true, mesh: false },
+        Self {
+            repertoire: Repertoire::Mixed,
+            slots: 2,
+            tail: true,
+            lit: true,
+            feed: Feed::Records,
+        },
         Self {
             repertoire: Repertoire::General,
             slots: SLOTS as u8,
             tail: true,
             lit: true,
-            mesh: false,
+            feed: Feed::Records,
         },
     ];
 
@@ -153,9 +172,19 @@ impl Variant {
     const MESH_UNIFORMS: usize = Self::BONES + Mesh::MAX_BONES / 2 * 3;
     /// Meshes too have one lean program, and one for all that it cannot draw.
     const MESHES: [Self; 2] = [
-        Self { repertoire: Repertoire::Sprites, slots: 1, tail: false, lit: false, mesh: true },
-        Self { repertoire: Repertoire::General, slots: 1, tail: false, lit: false, mesh: true },
+        Self::plain(Repertoire::Sprites, 1, Feed::Mesh),
+        Self::plain(Repertoire::General, 1, Feed::Mesh),
     ];
+
+    /// So do bulk sprites, which are never lit and have no material.
+    const BULK: [Self; 2] = [
+        Self::plain(Repertoire::Sprites, 1, Feed::Bulk),
+        Self::plain(Repertoire::General, 1, Feed::Bulk),
+    ];
+
+    const fn plain(repertoire: Repertoire, slots: u8, feed: Feed) -> Self {
+        Self { repertoire, slots, tail: false, lit: false, feed }
+    }
 
     pub fn is_material(self) -> bool {
         Self { lit: false, ..self } == Self::MATERIAL
@@ -171,15 +200,18 @@ impl Variant {
             slots,
             tail: false,
             lit: false,
-            mesh: false,
+            feed: Feed::Records,
         })
         .chain(Self::LIT)
         .chain(Self::MESHES)
+        .chain(Self::BULK)
     }
 
     #[inline]
     pub fn of(batch: &Batch, options: Options) -> Self {
-        if batch.content.mesh {
+        if batch.content.bulk {
+            return Self::BULK[usize::from(options.0 != 0)];
+        } else if batch.content.mesh {
             return Self::MESHES[usize::from(options.0 != 0)];
         }
         let unlit = Self::unlit(batch, options);
@@ -193,22 +225,10 @@ impl Variant {
             _ if options.0 & !Options::CLIPS != 0 => Repertoire::General,
             _ if batch.external.is_some() => Repertoire::Wide,
             (Layout::Quad, 0) => {
-                return Self {
-                    repertoire: Repertoire::Shapes,
-                    slots: 0,
-                    tail: false,
-                    lit: false,
-                    mesh: false,
-                };
+                return Self::plain(Repertoire::Shapes, 0, Feed::Records);
             }
             (Layout::Quad, 1) if !batch.content.shapes => {
-                return Self {
-                    repertoire: Repertoire::Sprites,
-                    slots: 1,
-                    tail: false,
-                    lit: false,
-                    mesh: false,
-                };
+                return Self::plain(Repertoire::Sprites, 1, Feed::Records);
             }
             (Layout::Quad, _) => Repertoire::Mixed,
             (Layout::Clipped, _) => Repertoire::Clipped,
@@ -219,7 +239,7 @@ impl Variant {
             slots: if batch.textures.len() <= 2 { 2 } else { SLOTS as u8 },
             tail: false,
             lit: false,
-            mesh: false,
+            feed: Feed::Records,
         }
     }
 
@@ -234,7 +254,10 @@ impl Variant {
 
     /// The fields that it reads of a record, and of the tail.
     pub fn attributes(self) -> [&'static [(&'static str, VertexFormat)]; 2] {
-        [attributes(self.layout()), if self.tail { &TAIL } else { &[] }]
+        [
+            if self.feed == Feed::Bulk { &BULK } else { attributes(self.layout()) },
+            if self.tail { &TAIL } else { &[] },
+        ]
     }
 
     /// The names of its samplers: the slots, then those for [`Batch::extras`].
@@ -242,7 +265,12 @@ impl Variant {
         let slots = (0..self.slots).map(|slot| format!("textures[{slot}]"));
         let lights =
             ["light_page", "normal_map"].into_iter().filter(|_| self.lit).map(String::from);
-        slots.chain(lights).chain(code.into_iter().flat_map(material::images)).collect()
+        let table = (self.feed == Feed::Bulk).then(|| "frame_table".to_owned());
+        slots
+            .chain(table)
+            .chain(lights)
+            .chain(code.into_iter().flat_map(material::images))
+            .collect()
     }
 
     /// The number of `vec4` uniforms.
@@ -250,10 +278,11 @@ impl Variant {
         let lights = if self.lit { Self::LIGHT_UNIFORMS } else { 0 };
         lights
             + match (code, self.repertoire) {
-                _ if self.mesh => Self::MESH_UNIFORMS,
+                _ if self.feed == Feed::Mesh => Self::MESH_UNIFORMS,
                 (Some(code), _) => Self::VALUES + code.rows,
                 (None, Repertoire::General) => Self::SETTING,
                 (None, Repertoire::Wide) => Self::OPTIONS,
+                _ if self.feed == Feed::Bulk => Self::OPTIONS,
                 _ => Self::TEXELS + usize::from(self.slots),
             }
     }
@@ -263,13 +292,17 @@ impl Variant {
         macro_rules! files {
             ($($name:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $name))),*) };
         }
-        let vertex = [
-            files!("place.glsl", "replay.glsl"),
-            files!("material/place.glsl"),
-            files!("glsl/vertex.glsl"),
-        ];
-        let mesh = [files!("place.glsl", "mesh.glsl"), "", files!("glsl/mesh.glsl")];
-        let vertex = if self.mesh { mesh } else { vertex };
+        let vertex = match self.feed {
+            Feed::Records => [
+                files!("place.glsl", "replay.glsl"),
+                files!("material/place.glsl"),
+                files!("glsl/vertex.glsl"),
+            ],
+            Feed::Mesh => [files!("place.glsl", "mesh.glsl"), "", files!("glsl/mesh.glsl")],
+            Feed::Bulk => {
+                [files!("place.glsl", "replay.glsl", "bulk.glsl"), "", files!("glsl/bulk.glsl")]
+            }
+        };
         let fragment = [
             files!(
                 "shapes.glsl",
@@ -301,7 +334,8 @@ impl Variant {
             ("DISPLACES", code.is_some_and(|code| code.has_vertex).into()),
             ("TAIL", self.tail.into()),
             ("LIT", self.lit.into()),
-            ("MESH", self.mesh.into()),
+            ("BULK", (self.feed == Feed::Bulk).into()),
+            ("MESH", (self.feed == Feed::Mesh).into()),
             ("U_MESH", Self::MESH as u32),
             ("U_BONES", Self::BONES as u32),
             ("U_LIGHTS", (self.uniform_count(code) - Self::LIGHT_UNIFORMS) as u32),

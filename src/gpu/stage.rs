@@ -15,7 +15,7 @@ use super::textures::{GpuTexture, Textures};
 use crate::Result;
 use crate::batch::{Batcher, Inspection, SLOTS, Settings, Source, Staging, Step};
 use crate::math::Color;
-use crate::stream::{Destination, Geometry, PassId, Resources, Stats, Stopwatch, Stream};
+use crate::stream::{Destination, Ebb, Geometry, PassId, Resources, Stats, Stopwatch, Stream};
 
 /// What a plan is drawn onto.
 #[derive(Clone, Copy)]
@@ -38,6 +38,9 @@ pub(super) struct Stage {
     uploaded: Option<(usize, BufferId)>,
     /// The plan has been drawn, so its targets already hold what it draws to them.
     is_repeat: bool,
+    ebb: Ebb<5>,
+    /// The buffers are far larger than recent frames needed.
+    has_excess: bool,
 }
 
 impl Stage {
@@ -52,6 +55,8 @@ impl Stage {
             textures: Textures::default(),
             uploaded: None,
             is_repeat: false,
+            ebb: Ebb::default(),
+            has_excess: false,
         }
     }
 
@@ -61,6 +66,11 @@ impl Stage {
         stats.reset();
         self.buffers.bindings.limit = settings.binding_sets;
         self.is_repeat = false;
+        if self.ebb.is_out(self.batcher.plan().needs()) {
+            self.batcher.release();
+            stats.report = Default::default();
+            (self.staging, self.has_excess) = (Staging::default(), true);
+        }
         self.batcher.run(stream, settings);
         self.batcher.describe(stream, stats);
         stats.batch_time = clock.elapsed();
@@ -157,6 +167,11 @@ impl Stage {
                 (Some(Geometry::Records { records, .. }), _) => {
                     self.retained.buffer(gpu, records, stats)
                 }
+                (Some(Geometry::Sprites { block, .. }), _) => {
+                    let bytes = &bytemuck::cast_slice(&block[..])[batch.bytes()];
+                    stats.uploaded_bytes += bytes.len();
+                    self.buffers.sprites.upload(gpu, batch.chunk, bytes)
+                }
                 (None, Some((chunk, buffer))) if chunk == batch.chunk => buffer,
                 _ => {
                     let clock = Stopwatch::start();
@@ -164,7 +179,7 @@ impl Stage {
                     stats.batch_time += clock.elapsed();
                     stats.uploaded_bytes += bytes.len();
                     self.uploaded
-                        .insert((batch.chunk, self.buffers.upload(gpu, batch.chunk, bytes)))
+                        .insert((batch.chunk, self.buffers.chunks.upload(gpu, batch.chunk, bytes)))
                         .1
                 }
             };
@@ -195,6 +210,9 @@ impl Stage {
 
     /// Frees what no texture owns any more. Call it after the frame's commit.
     pub fn sweep(&mut self, gpu: &mut dyn RenderingBackend) {
+        if std::mem::take(&mut self.has_excess) {
+            self.buffers.release(gpu);
+        }
         self.programs.sweep(gpu);
         self.retained.sweep(gpu);
         self.meshes.sweep(gpu);

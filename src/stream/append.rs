@@ -35,6 +35,7 @@ impl Stream {
                 return 0..0;
             }
         };
+        fork.note_needs();
         let mut names = take(&mut self.renames);
         self.adopt_passes(&fork, origin, &mut names.passes);
         self.textures.adopt(

@@ -7,7 +7,7 @@ use glam::Vec4;
 use smallvec::SmallVec;
 
 use super::{
-    CallSite, Command, ProblemKind, Run, SLOTS, SegmentId, StateId, Stream, Tail, TextureId,
+    Block, CallSite, Command, ProblemKind, Run, SLOTS, SegmentId, StateId, Stream, Tail, TextureId,
 };
 use crate::assets::{Texture, unique_id};
 use crate::math::Transform;
@@ -34,6 +34,11 @@ pub(crate) enum Geometry {
         range: Range<usize>,
     },
     Mesh(super::MeshDraw),
+    /// Bulk sprites, whose textures are the sheet's and its table. A sequel continues a call.
+    Sprites {
+        block: Block,
+        is_sequel: bool,
+    },
 }
 
 impl Geometry {
@@ -41,6 +46,7 @@ impl Geometry {
         match self {
             Self::Records { range, .. } => range.len(),
             Self::Mesh(mesh) => mesh.copies().len().max(1),
+            Self::Sprites { block, .. } => block.len(),
         }
     }
 
@@ -48,6 +54,7 @@ impl Geometry {
         match self {
             Self::Records { range, .. } => 2 * range.len(),
             Self::Mesh(mesh) => self.instances() * mesh.piece.triangles,
+            Self::Sprites { block, .. } => 2 * block.len(),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! The arena that a frame's draws are recorded into: instance records, and runs of equal state.
 
 mod append;
+mod bulk;
+mod ebb;
 mod external;
 mod fork;
 mod ink;
@@ -23,6 +25,9 @@ mod textures;
 
 use std::time::Duration;
 
+pub use bulk::BulkSprite;
+pub(crate) use bulk::{Block, Blocks};
+pub(crate) use ebb::Ebb;
 pub(crate) use external::{External, Geometry, Placement, Records};
 pub(crate) use ink::{Field, Ink};
 pub(crate) use lights::{FrameLights, RootLights, Shading};
@@ -71,6 +76,7 @@ pub(crate) struct Stream {
     pub quads: Vec<Quad>,
     pub wides: Vec<Wide>,
     pub externals: Vec<External>,
+    pub blocks: Blocks,
     /// The count of the last one is only right once the stream is sealed.
     pub runs: Vec<Run>,
     pub textures: FrameTextures,
@@ -91,6 +97,9 @@ pub(crate) struct Stream {
     pub passes: Passes,
     pub tally: Tally,
     started: Stopwatch,
+    ebb: Ebb<{ ebb::ARENAS }>,
+    /// What the last frame needed of each arena.
+    needed: [usize; ebb::ARENAS],
     pub record_time: Duration,
     pub glyph_atlas: AtlasUse,
     /// Made by the first path, and lent to each.
@@ -119,6 +128,7 @@ impl Stream {
             quads: Vec::new(),
             wides: Vec::new(),
             externals: Vec::new(),
+            blocks: Blocks::default(),
             runs: Vec::new(),
             textures: FrameTextures::default(),
             materials: FrameMaterials::default(),
@@ -134,6 +144,8 @@ impl Stream {
             passes,
             tally: Tally::default(),
             started: Stopwatch::start(),
+            ebb: Ebb::default(),
+            needed: Default::default(),
             record_time: Duration::ZERO,
             glyph_atlas: AtlasUse::default(),
             #[cfg(feature = "paths")]
@@ -155,11 +167,15 @@ impl Stream {
 
     /// Empties the stream for a frame of this size.
     pub fn reset(&mut self, pixels: [u32; 2], split_calls: bool) {
+        if self.ebb.is_out(self.needed) {
+            *self = Self::new();
+        }
         (self.id, self.origin, self.appended_bytes) = (unique_id(), None, 0);
         self.forks.reset(&mut self.segments);
         self.passes.reset(pixels);
         self.clear(PassId::VIEW, Color::BLACK);
         self.release();
+        self.blocks.reset();
         self.lights.reset();
         self.meshes.reset();
         self.is_layered = false;
@@ -171,6 +187,7 @@ impl Stream {
         if let Some(paths) = &mut self.paths {
             paths.begin_frame();
         }
+        self.needed = Default::default();
         (self.split_calls, self.started) = (split_calls, Stopwatch::start());
     }
 
@@ -184,6 +201,7 @@ impl Stream {
     /// Discards every draw so far to `pass`.
     pub fn clear(&mut self, pass: PassId, background: Color) {
         if self.passes.len() == 1 {
+            self.note_needs();
             self.quads.clear();
             self.wides.clear();
             self.runs.clear();
@@ -257,6 +275,7 @@ impl Stream {
         self.lights.seal(&self.passes, &mut self.textures, &mut self.tally);
         self.textures.seal();
         self.record_time = self.started.elapsed();
+        self.note_needs();
     }
 
     /// Lets go of the textures, once the frame has been drawn for the last time.
@@ -373,7 +392,7 @@ impl Stream {
     }
 
     fn record_bytes(&self) -> usize {
-        size_of_val(&self.quads[..]) + size_of_val(&self.wides[..])
+        size_of_val(&self.quads[..]) + size_of_val(&self.wides[..]) + self.blocks.bytes
     }
 
     pub fn is_full(&self) -> bool {

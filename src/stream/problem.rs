@@ -26,6 +26,8 @@ pub enum ProblemKind {
     PatchSource,
     /// A skinned mesh was given fewer transforms than it has bones.
     MissingBone,
+    /// The sprite sheet has no frame of that number.
+    NoSuchFrame,
     /// The texture is wider or higher than this GPU allows.
     TextureTooLarge,
     /// A render target was drawn, or opened again, from inside its own scope.
@@ -87,6 +89,7 @@ impl fmt::Display for ProblemKind {
                 f.write_str("a nine-patch's source must lie in its texture and hold its borders")
             }
             Self::MissingBone => f.write_str("the mesh has more bones than were given"),
+            Self::NoSuchFrame => f.write_str("the sprite sheet has no frame of that number"),
             Self::TextureTooLarge => f.write_str("the texture is larger than this GPU allows"),
             Self::TargetInUse => f.write_str("a render target cannot be used inside its own scope"),
             Self::TargetInPicture => f.write_str("a picture cannot draw into a render target"),

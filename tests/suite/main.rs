@@ -3,6 +3,7 @@
 mod bad_input;
 mod batch_rules;
 mod blend;
+mod bulk;
 mod capture;
 mod child;
 mod debugger;

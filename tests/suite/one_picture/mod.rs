@@ -1,5 +1,6 @@
 //! The property that every batching mode gives the same picture.
 
+mod bulk;
 mod figures;
 mod lights;
 mod materials;

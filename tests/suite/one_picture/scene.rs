@@ -170,6 +170,9 @@ impl<'a> Scene<'a> {
             }
             3 => canvas.draw_circle(at, self.offset().x.abs(), self.paint()),
             4 => canvas.draw_line(at, at + self.offset(), self.random.range(0.2, 5.0), color),
+            6 if self.random.one_in(3) => {
+                super::bulk::draw(canvas, &mut self.random, at, self.reach, texture);
+            }
             8 if self.random.one_in(4) => {
                 super::pictures::tile_map(canvas, &mut self.random, texture, at)
             }

@@ -1,0 +1,75 @@
+// The vertex stage of bulk sprites: from a BulkSprite (src/stream/bulk.rs) and its frame in the
+// sheet's table (src/assets/sheet.rs) to a corner. It lands where `draw_sprite` would put it.
+
+#define FLAG 32768.0
+
+// The two 16-bit numbers of one of a frame's four texels.
+vec2 frame_entry(CONTEXT_PARAMETER int frame, int part) {
+    vec4 bytes = floor(FRAME_TEXEL((frame & 255) * 4 + part, frame >> 8) * 255.0 + 0.5);
+    return bytes.xz + bytes.yw * 256.0;
+}
+
+// `spot` is the position and the scale, and `pose` the rotation and the frame.
+Varyings place_bulk(CONTEXT_PARAMETER vec3 spot, vec4 color, vec2 pose, int index) {
+    vec2 corner = vec2(float(((index + 1) >> 1) & 1), float(index >> 1));
+    int frame = int(pose.y);
+    int steps = int(pose.x);
+
+    Record r;
+    r.data = vec4(frame_entry(CONTEXT frame, 0), frame_entry(CONTEXT frame, 1));
+    bool is_plain = r.data.y < FLAG;
+    r.data.y -= is_plain ? 0.0 : FLAG;
+    vec2 texels = r.data.zw - r.data.xy;
+    vec2 pivot = texels * 0.5;
+    if (!is_plain) {
+        vec4 words = vec4(frame_entry(CONTEXT frame, 2), frame_entry(CONTEXT frame, 3));
+        if (words.y >= FLAG) {
+            words.y -= FLAG;
+            steps = (steps + 49152) & 65535;
+        }
+        pivot = (words.yw * 2.0 - 32768.0) + words.xz / 32768.0;
+    }
+
+    vec4 matrix = UNIFORM(U_MATRIX);
+    vec4 placing = UNIFORM(U_PLACING);
+    vec2 axis = direction(float(steps) / 65536.0);
+    vec4 reach = vec4(-pivot, texels - pivot) * spot.z;
+    vec2 across = mapped(matrix, axis);
+    vec2 down = mapped(matrix, vec2(-axis.y, axis.x));
+    bool is_sideways = across.x == 0.0 && down.y == 0.0;
+
+    Varyings v;
+    v.position = vec4(0.0, 0.0, 0.0, 1.0);
+    v.meta = int(placing.z) & ~META_WIDE;
+    v.clip = vec4(0.0);
+#if WIDE
+    v.form = vec4(0.0);
+    v.ramp = vec4(0.0);
+    v.color1 = vec4(0.0);
+    v.color2 = vec4(0.0);
+#endif
+    if (is_sideways || (across.y == 0.0 && down.x == 0.0)) {
+        r.rect = spot.xyxy + vec4(turn(reach.xy, axis), turn(reach.zw, axis));
+        r.rect = both_mapped(matrix, placing.xy, r.rect);
+        v.meta |= is_sideways ? META_SIDEWAYS : 0;
+        v = place_hard(v, r, corner, 0.0, UNIFORM(U_VIEW).xy);
+    } else {
+        v.position.xy = mapped(matrix, spot.xy + turn(pick(reach, corner), axis)) + placing.xy;
+        v.local = vec4(corner * texels, 0.0, 0.0);
+        v.limits = vec4(vec2(0.0), texels);
+        // Tiles under a turned camera, and whatever is skewed, break ties as in place_wide.
+        if ((steps & 16383) == 0 || has(int(placing.z), META_WIDE)) {
+            v.position.xy = on_subpixel(v.position.xy);
+            v.position.y -= fract(v.position.y) == 0.5 ? 1.0 / SUBPIXELS : 0.0;
+            vec2 diagonal = (across * texels.x + down * texels.y) * spot.z;
+            float nudge = has(v.meta, META_NEAREST) ? length(texels) / (length(diagonal) + 1.0) : 0.0;
+            v.local.xy += sign(diagonal) * nudge / SUBPIXELS;
+        }
+    }
+
+    vec2 texel = UNIFORM(U_TEXELS).xy;
+    v.mapping = vec4(texel, r.data.xy * texel);
+    v.color = premultiplied(color, v.meta);
+    v.position.xy = v.position.xy * UNIFORM(U_PROJECTION).xy + UNIFORM(U_PROJECTION).zw;
+    return v;
+}

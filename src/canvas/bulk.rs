@@ -1,0 +1,179 @@
+//! Many sprites of one sheet in one call.
+
+use std::borrow::Borrow;
+use std::panic::Location;
+use std::sync::Arc;
+
+use glam::{Vec4, Vec4Swizzles};
+
+use super::{Canvas, Sprite};
+use crate::assets::SpriteSheet;
+use crate::math::edges;
+use crate::stream::{
+    Block, Blocks, BulkSprite, CallSite, Geometry, Kind, Meta, Order, Placement, ProblemKind,
+    Stream,
+};
+
+/// Fewer sprites than this are not worth a draw call, so they become ordinary records.
+const FEWEST: usize = 128;
+
+impl Canvas {
+    /// Draws one frame of `sheet`, placed as `sprite` says.
+    ///
+    /// The sprite's size and flips are those of the untrimmed picture. It turns about the frame's
+    /// pivot unless it has one of its own, and its source is ignored.
+    #[track_caller]
+    pub fn draw_frame(&mut self, sheet: &SpriteSheet, index: usize, sprite: Sprite) {
+        self.draw_frame_from(sheet, index, sprite, Location::caller());
+    }
+
+    /// Draws `sprites` in order, from a slice or an iterator. The picture is that of one
+    /// [`draw_frame`](Self::draw_frame) for each, at a fraction of the cost.
+    ///
+    /// A sprite that holds a NaN, or whose frame the sheet lacks, is skipped and reported. Under a
+    /// material, lights or [`y_sorted`](Self::y_sorted), in a picture, and in a call of fewer than
+    /// 128, each costs as much as a call of its own.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let sheet = SpriteSheet::from(Texture::new(Image::filled(2, 2, Color::WHITE)?));
+    /// let seed = |i| BulkSprite::at(Vec2::from_angle(i as f32) * (i as f32).sqrt() + 200.0);
+    /// let mut headless = Headless::new(Config::new())?;
+    /// headless.render(|canvas| canvas.draw_sprites(&sheet, (0..10_000).map(seed)))?;
+    /// assert_eq!(headless.stats().draw_calls, 1);
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
+    #[track_caller]
+    pub fn draw_sprites(
+        &mut self,
+        sheet: &SpriteSheet,
+        sprites: impl IntoIterator<Item = impl Borrow<BulkSprite>>,
+    ) {
+        let site = Location::caller();
+        let mut sprites = sprites.into_iter().map(|sprite| *sprite.borrow());
+        let mut is_sequel = false;
+        // Sprites that are culled or skipped take no memory, so the count must end an endless call.
+        for _ in 0..Stream::MAX_BYTES / size_of::<[BulkSprite; Blocks::SPRITES]>() {
+            if self.stream().is_full() {
+                break;
+            }
+            let mut block = self.stream().blocks.take();
+            let records = Arc::make_mut(&mut block);
+            records.extend(sprites.by_ref().take(Blocks::SPRITES));
+            let is_last = records.len() < Blocks::SPRITES;
+            is_sequel |= self.draw_block(sheet, block, is_sequel, site);
+            if is_last {
+                return;
+            }
+        }
+        if sprites.next().is_some() {
+            self.skip(ProblemKind::FrameFull, site);
+        }
+    }
+
+    #[inline]
+    fn draw_frame_from(
+        &mut self,
+        sheet: &SpriteSheet,
+        index: usize,
+        sprite: Sprite,
+        site: CallSite,
+    ) {
+        match sheet.frames().get(index) {
+            Some(frame) => self.draw_sprite_from(sheet.texture(), sprite.showing(frame), site),
+            None => self.skip(ProblemKind::NoSuchFrame, site),
+        }
+    }
+
+    /// True if the block became a draw of its own. It `is_sequel` if an earlier one of its call did.
+    fn draw_block(
+        &mut self,
+        sheet: &SpriteSheet,
+        mut block: Block,
+        is_sequel: bool,
+        site: CallSite,
+    ) -> bool {
+        let state = &self.scope.state;
+        let is_lean =
+            !state.has_tail() && state.order != Order::LowestPoint && !self.is_recording();
+        let mut bounds = None;
+        if is_lean && (is_sequel || block.len() >= FEWEST) {
+            bounds = self.sift(sheet, Arc::make_mut(&mut block), site);
+        } else {
+            for it in block.iter() {
+                let sprite = Sprite::at(it.position).scale(it.scale).rotation(it.radians());
+                self.draw_frame_from(sheet, it.frame.into(), sprite.tint(it.tint.into()), site);
+            }
+        }
+        let Some(bounds) = bounds else {
+            self.stream().blocks.give_back(block);
+            return false;
+        };
+
+        let (transform, state) = (self.scope.transform, self.scope.state_id);
+        let meta = self.meta(Kind::Sprite).with_sampler(sheet.texture().sampler());
+        let flags = bytemuck::cast(meta.with_if(Meta::WIDE, transform.uniform_scale.is_none()));
+        let placement = Placement { transform, tint: Vec4::ONE, flags };
+        let geometry = Geometry::Sprites { block: block.clone(), is_sequel };
+        let stream = self.stream();
+        let calls = stream.tally.commands;
+        let textures = [sheet.texture(), &sheet.table];
+        stream.push_external(state, textures, (geometry, placement, bounds), site);
+        let is_drawn = stream.tally.commands > calls;
+        stream.tally.commands -= usize::from(is_drawn && is_sequel);
+        stream.blocks.keep(block);
+        is_drawn
+    }
+
+    /// Takes out and reports the sprites that cannot be drawn. Gives a box around the rest, unless
+    /// none of them is in view.
+    fn sift(
+        &mut self,
+        sheet: &SpriteSheet,
+        sprites: &mut Vec<BulkSprite>,
+        site: CallSite,
+    ) -> Option<Vec4> {
+        let bounds = self.sound_bounds(sheet, sprites).unwrap_or_else(|| {
+            sprites.retain(|sprite| {
+                let problem = match self.sound_bounds(sheet, &[*sprite]) {
+                    Some(_) => return true,
+                    None if usize::from(sprite.frame) < sheet.frames().len() => {
+                        ProblemKind::NotFinite
+                    }
+                    None => ProblemKind::NoSuchFrame,
+                };
+                self.skip(problem, site);
+                false
+            });
+            self.sound_bounds(sheet, sprites).unwrap_or(self.scope.reach())
+        });
+        if sprites.is_empty() || !self.scope.sees(bounds) {
+            self.stream().tally.culled += sprites.len();
+            return None;
+        }
+        let view = self.scope.reach();
+        Some(bounds.clamp(view.xyxy(), view.zwzw()))
+    }
+
+    /// A box in device pixels around `sprites`, if all of them can be drawn. The loop has no branch.
+    fn sound_bounds(&self, sheet: &SpriteSheet, sprites: &[BulkSprite]) -> Option<Vec4> {
+        let (mut low, mut high, mut last_frame) = (Vec4::INFINITY, Vec4::NEG_INFINITY, 0);
+        let mut is_nan = Vec4::ZERO.is_nan_mask();
+        for sprite in sprites {
+            // The last lane holds the tint's bits, and is ignored.
+            let lanes = Vec4::from_array(bytemuck::pod_read_unaligned(
+                &bytemuck::bytes_of(sprite)[..size_of::<Vec4>()],
+            ));
+            (low, high) = (low.min(lanes), high.max(lanes));
+            is_nan |= lanes.is_nan_mask();
+            last_frame = last_frame.max(sprite.frame);
+        }
+        let reach = high.z.max(-low.z) * sheet.radius;
+        let local = edges::grow(edges::between(low.xy(), high.xy()), reach);
+        let corners = self.scope.transform.corners(local);
+        let is_sound = is_nan.bitmask() & 0b111 == 0
+            && usize::from(last_frame) < sheet.frames().len()
+            && corners.iter().all(|corner| corner.is_finite());
+        is_sound.then(|| edges::around(corners))
+    }
+}
