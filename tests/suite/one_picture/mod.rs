@@ -31,7 +31,7 @@ fn batches(stats: &Stats) -> usize {
 
 /// `SCENES=n` runs more of them.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("SCENES").map_or(120, |count| count.parse().unwrap())
+    0..std::env::var("SCENES").map_or(40, |count| count.parse().unwrap())
 }
 
 fn compare_modes(scale: f32, chunk_size: usize) {
@@ -39,10 +39,10 @@ fn compare_modes(scale: f32, chunk_size: usize) {
         Config::new().size(SIZE.x as u32, SIZE.y as u32).scale(scale).chunk_size(chunk_size);
     let modes = [Batching::Off, Batching::Adjacent, Batching::Merged];
     let mut screens = modes.map(|mode| Headless::new(config.clone().batching(mode)).unwrap());
-    let assets = Assets::new();
+    let assets = [false, true].map(Assets::new);
     for seed in seeds().map(|seed| seed + 1_000_000 * chunk_size as u64) {
-        let draw =
-            |screen: &mut Headless| screen.render(|c| Scene::draw(seed, &assets, c)).unwrap();
+        let assets = &assets[usize::from(seed % 8 == 7)];
+        let draw = |screen: &mut Headless| screen.render(|c| Scene::draw(seed, assets, c)).unwrap();
         let [oracle, others @ ..] = screens.each_mut().map(draw);
         for (image, mode) in others.iter().zip(&modes[1..]) {
             let error =

@@ -20,14 +20,24 @@ pub struct Assets {
 }
 
 impl Assets {
-    pub fn new() -> Self {
+    /// Unless `is_varied`, the textures all look alike to Mesa's software driver, which otherwise
+    /// compiles a shader for each new mix of their sizes, filters and wraps.
+    pub fn new(is_varied: bool) -> Self {
         let mut random = Random(0);
         let textures = (0..24).map(|index| {
             let side = if index % 2 == 0 { 300 } else { 3 };
-            let mut image = pattern(side + random.below(20), side + random.below(20));
+            let plain = [512, 4 << random.below(3)];
+            let mut image = match is_varied {
+                true => pattern(side + random.below(20), side + random.below(20)),
+                false => pattern(plain[index % 2], plain[1]),
+            };
             for _ in 0..image.width() * image.height() / 3 {
                 let (x, y) = (random.below(image.width()), random.below(image.height()));
                 image.set_pixel(x, y, [255, 128, 0, random.below(256) as u8]);
+            }
+            if !is_varied {
+                return Texture::new(image)
+                    .filter([Filter::Linear, Filter::Nearest][usize::from(index % 4 == 1)]);
             }
             let wrap =
                 *random.pick(&[Wrap::Clamp, Wrap::Clamp, Wrap::Clamp, Wrap::Repeat, Wrap::Mirror]);
@@ -38,12 +48,13 @@ impl Assets {
                 .mipmaps(random.one_in(6))
                 .atlas(!random.one_in(8))
         });
-        let targets = [TargetFormat::Rgba8, TargetFormat::Rgba16Float]
-            .map(|format| RenderTarget::with_format(90, 70, format).unwrap());
+        let targets = [TargetFormat::Rgba8, TargetFormat::Rgba16Float].map(|format| {
+            RenderTarget::with_format(if is_varied { 90 } else { 128 }, 64, format).unwrap()
+        });
         Self {
             targets,
             textures: textures.collect(),
-            changing: Texture::new(pattern(6, 6)),
+            changing: Texture::new(pattern(8, 8)),
             materials: Materials::new(),
         }
     }
@@ -62,7 +73,7 @@ impl<'a> Scene<'a> {
         let mut random = Random(seed);
         let reach = *random.pick(&[6.0, 14.0, 40.0]);
         let mut scene = Self { is_layered: !random.one_in(3), random, assets, reach };
-        assets.changing.update(0, 0, &pattern(6, 6)).unwrap();
+        assets.changing.update(0, 0, &pattern(8, 8)).unwrap();
         canvas.clear(if seed.is_multiple_of(2) {
             Color::hex(0x506070)
         } else {
