@@ -66,7 +66,7 @@ pub mod prelude {
     pub use glam::{Affine2, Vec2, Vec4, vec2, vec4};
 
     pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
-    pub use crate::assets::{BoneWeights, Mesh, Vertex};
+    pub use crate::assets::{Animation, BoneWeights, Mesh, Vertex};
     pub use crate::assets::{
         Filter, Image, Material, RenderTarget, SpriteSheet, TargetFormat, Texture, Wrap,
     };

@@ -1,5 +1,6 @@
 //! Images, textures and materials: plain values that need no GPU.
 
+mod animation;
 mod decode;
 pub(crate) mod file;
 mod image;
@@ -13,6 +14,7 @@ mod vertex;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub use animation::Animation;
 pub use image::Image;
 pub use material::{Material, UniformValue};
 pub use mesh::{BoneWeights, Mesh};

@@ -1,0 +1,115 @@
+//! Which frame of a sheet to show when.
+
+use std::sync::Arc;
+
+/// A run of a [`SpriteSheet`](crate::SpriteSheet)'s frames, each shown for a time. It is cheap to
+/// clone.
+///
+/// It holds no clock: ask it about the seconds since it began. So any number of sprites can share
+/// one, and to start again is to set that time to zero.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let run = Animation::new(4..8, 0.25);
+/// assert_eq!([run.frame_at(0.0), run.frame_at(0.6), run.frame_at(1.0)], [4, 6, 4]);
+///
+/// let fall = run.once();
+/// assert!(fall.frame_at(9.0) == 7 && fall.is_finished(9.0));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Animation {
+    /// Never empty.
+    steps: Arc<[Step]>,
+    /// How many steps are shown before it stops, counted across loops. Never 0.
+    stops_after: Option<u64>,
+}
+
+/// Time is counted in whole microseconds, so that rounding never moves the start of a frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Step {
+    frame: usize,
+    ends_at: u64,
+}
+
+impl Animation {
+    /// Shows each of `frames` for `seconds_each`, in a loop. With no frames it shows frame 0.
+    pub fn new(frames: impl IntoIterator<Item = usize>, seconds_each: f32) -> Self {
+        Self::timed(frames.into_iter().map(|frame| (frame, seconds_each)))
+    }
+
+    /// As [`new`](Self::new), from pairs of a frame and its own seconds. A frame whose time is
+    /// negative or NaN takes none.
+    pub fn timed(frames: impl IntoIterator<Item = (usize, f32)>) -> Self {
+        let mut ends_at = 0_u64;
+        let steps = frames.into_iter().map(|(frame, seconds)| {
+            ends_at = ends_at.saturating_add(micros(seconds.into()));
+            Step { frame, ends_at }
+        });
+        let mut steps: Vec<Step> = steps.collect();
+        if steps.is_empty() {
+            steps.push(Step { frame: 0, ends_at: 0 });
+        }
+        Self { steps: steps.into(), stops_after: None }
+    }
+
+    /// A copy that plays once and then stays on its last frame.
+    #[must_use]
+    pub fn once(&self) -> Self {
+        self.repeat(1)
+    }
+
+    /// A copy that plays so many `times`, at least once, and then stays on its last frame.
+    #[must_use]
+    pub fn repeat(&self, times: u32) -> Self {
+        self.stopping_after(u64::from(times.max(1)).saturating_mul(self.steps.len() as u64))
+    }
+
+    /// A copy that never stops.
+    #[must_use]
+    pub fn looping(&self) -> Self {
+        Self { steps: self.steps.clone(), stops_after: None }
+    }
+
+    /// A copy that stays on the last of so many `steps`, which may be in the middle of a loop.
+    pub(super) fn stopping_after(&self, steps: u64) -> Self {
+        Self { steps: self.steps.clone(), stops_after: Some(steps.max(1)) }
+    }
+
+    /// The frame to draw `seconds` after the start, as an `f32` or an `f64`. A time that is
+    /// negative or NaN counts as 0.
+    pub fn frame_at(&self, seconds: impl Into<f64>) -> usize {
+        let now = micros(seconds.into());
+        let step = match self.stop() {
+            Some((last, at)) if now >= at => last,
+            _ => (now.checked_rem(self.period()))
+                .map_or(0, |now| self.steps.partition_point(|step| step.ends_at <= now)),
+        };
+        self.steps[step].frame
+    }
+
+    /// Whether the last frame has had its time, `seconds` after the start. Never so for a loop.
+    pub fn is_finished(&self, seconds: impl Into<f64>) -> bool {
+        self.stop().is_some_and(|(_, at)| micros(seconds.into()) >= at)
+    }
+
+    /// The seconds until it is finished or, for a loop, until it starts again.
+    pub fn duration(&self) -> f32 {
+        (self.stop().map_or(self.period(), |(_, at)| at) as f64 / 1e6) as f32
+    }
+
+    fn period(&self) -> u64 {
+        self.steps[self.steps.len() - 1].ends_at
+    }
+
+    /// The step that it stays on, and when that step's time is over.
+    fn stop(&self) -> Option<(usize, u64)> {
+        let (before, len) = (self.stops_after? - 1, self.steps.len() as u64);
+        let last = (before % len) as usize;
+        let loops = (before / len).saturating_mul(self.period());
+        Some((last, loops.saturating_add(self.steps[last].ends_at)))
+    }
+}
+
+fn micros(seconds: f64) -> u64 {
+    (seconds * 1e6).round() as u64
+}
