@@ -1,9 +1,10 @@
-//! A bullet hell in which every bullet is one `draw_sprite` call, and all art is made at start-up.
+//! A bullet hell with up to 2,000,000 bullets, in which all art is made at start-up.
 //!
-//!     cargo run --release --example bullet_hell [BULLETS]
+//!     cargo run --release --example bullet_hell [BULLETS] [calls|bulk|threads]
 //!
 //! The ship flies itself until you steer it with the arrow keys or WASD. Shift slows it down, the
-//! keys 1 to 6 choose from 1,000 to 250,000 bullets, G turns the glow off and on, and Escape quits.
+//! keys 1 to 9 choose from 1,000 to 2,000,000 bullets, P changes the path that they are drawn by,
+//! G turns the glow off and on, and Escape quits.
 
 mod bullet_hell {
     pub mod art;
@@ -12,6 +13,8 @@ mod bullet_hell {
     pub mod figures;
     pub mod game;
     pub mod hud;
+    pub mod lasers;
+    pub mod path;
     pub mod random;
     pub mod ship;
     pub mod sky;
@@ -22,6 +25,7 @@ mod bullet_hell {
 mod glow;
 
 use bullet_hell::game::{ARENA, Game};
+use bullet_hell::path::Path;
 use quadrille::prelude::*;
 use quadrille::{Error, ErrorKind, Result};
 
@@ -29,14 +33,14 @@ const USUAL_BULLETS: usize = 25_000;
 const MOST_BULLETS: usize = 2_000_000;
 
 fn main() -> Result<()> {
-    let bullets = bullets_argument()?;
+    let (bullets, path) = (bullets_argument()?, path_argument()?);
     let config = Config::new().title("Quadrille").size(ARENA.w as u32, ARENA.h as u32);
 
-    let mut game = Game::new(bullets)?;
+    let mut game = Game::new(bullets, path)?;
     match quadrille::run(config.clone(), move |canvas, app| game.frame(canvas, app)) {
         Err(error) if error.kind() == ErrorKind::NoDisplay => {
             eprintln!("{error}");
-            save_picture(config, Game::new(bullets)?, "bullet_hell.png")
+            save_picture(config, Game::new(bullets, path)?, "bullet_hell.png")
         }
         outcome => outcome,
     }
@@ -49,6 +53,13 @@ fn bullets_argument() -> Result<usize> {
     count.ok_or_else(|| {
         Error::other(format!("expected a number of bullets up to {MOST_BULLETS}, not {text:?}"))
     })
+}
+
+fn path_argument() -> Result<Option<Path>> {
+    let Some(text) = std::env::args_os().nth(2) else { return Ok(None) };
+    let path = Path::ALL.into_iter().find(|path| text == path.name());
+    path.map(Some)
+        .ok_or_else(|| Error::other(format!("expected calls, bulk or threads, not {text:?}")))
 }
 
 /// Lets the autopilot play until the first figure is in full bloom, and saves that moment.

@@ -2,9 +2,14 @@
 
 use quadrille::Result;
 use quadrille::prelude::*;
+use rayon::prelude::*;
 
 use super::art::{self, AMBER, AZURE, ROSE, VIOLET};
 use super::game::ARENA;
+use super::path::Path;
+
+/// The bullets that one thread takes at a time.
+const SHARE: usize = 32_768;
 
 /// The kinds of bullet, in the order in which they are drawn.
 #[derive(Clone, Copy)]
@@ -29,7 +34,7 @@ pub struct Bullet {
 
 /// All the bullets of one kind. They share a texture, so they share draw calls.
 struct Flock {
-    texture: Texture,
+    sheet: SpriteSheet,
     /// The width of a sprite, glow and all.
     size: f32,
     /// The radius of the part that hurts.
@@ -44,8 +49,8 @@ pub struct Bullets {
 
 impl Bullets {
     pub fn new() -> Result<Self> {
-        let round = |texture, size, radius| Flock {
-            texture,
+        let round = |texture: Texture, size, radius| Flock {
+            sheet: texture.into(),
             size,
             radius,
             faces_forward: false,
@@ -54,7 +59,7 @@ impl Bullets {
         let long =
             |texture, size, radius| Flock { faces_forward: true, ..round(texture, size, radius) };
         let flocks = [
-            round(art::paint(16, art::glow)?, 5.5, 0.5),
+            round(art::paint(8, art::glow)?.mipmaps(false), 5.5, 0.5),
             long(art::paint(64, |p| art::leaf(p, ROSE))?, 40.0, 3.0),
             round(art::paint(48, |p| art::pearl(p, AMBER))?, 30.0, 3.0),
             round(art::paint(96, |p| art::bubble(p, AZURE))?, 42.0, 8.0),
@@ -75,12 +80,12 @@ impl Bullets {
         let straightening = (-0.45 * dt).exp();
         for flock in &mut self.flocks {
             let bounds = ARENA.grow(flock.size / 2.0);
-            flock.bullets.retain_mut(|bullet| {
+            flock.bullets.par_iter_mut().with_min_len(SHARE).for_each(|bullet| {
                 bullet.velocity += bullet.velocity.perp() * bullet.curl * dt;
                 bullet.curl *= straightening;
                 bullet.at += bullet.velocity * dt;
-                bounds.contains(bullet.at)
             });
+            flock.bullets.retain(|bullet| bounds.contains(bullet.at));
         }
     }
 
@@ -93,14 +98,43 @@ impl Bullets {
         })
     }
 
-    pub fn draw(&self, canvas: &mut Canvas) {
+    pub fn draw(&self, canvas: &mut Canvas, path: Path) {
         for flock in &self.flocks {
-            for bullet in &flock.bullets {
-                let size = Vec2::splat(flock.size * bullet.scale);
-                let angle = if flock.faces_forward { bullet.velocity.to_angle() } else { 0.0 };
-                let sprite = Sprite::at(bullet.at).size(size).rotation(angle).tint(bullet.tint);
-                canvas.draw_sprite(&flock.texture, sprite);
+            match path {
+                Path::Calls => flock.draw_each(canvas, &flock.bullets),
+                Path::Bulk => flock.draw_in_bulk(canvas),
+                Path::Threads => flock.draw_on_threads(canvas),
             }
         }
+    }
+}
+
+impl Flock {
+    /// The scale and the rotation of a bullet's sprite.
+    fn pose(&self, bullet: &Bullet) -> (f32, f32) {
+        let angle = if self.faces_forward { bullet.velocity.to_angle() } else { 0.0 };
+        (self.size / self.sheet.texture().size().x * bullet.scale, angle)
+    }
+
+    fn draw_each(&self, canvas: &mut Canvas, bullets: &[Bullet]) {
+        for bullet in bullets {
+            let (scale, angle) = self.pose(bullet);
+            let sprite = Sprite::at(bullet.at).scale(scale).rotation(angle).tint(bullet.tint);
+            canvas.draw_sprite(self.sheet.texture(), sprite);
+        }
+    }
+
+    fn draw_in_bulk(&self, canvas: &mut Canvas) {
+        let sprites = self.bullets.iter().map(|bullet| {
+            let (scale, angle) = self.pose(bullet);
+            BulkSprite::at(bullet.at).scale(scale).rotation(angle).tint(bullet.tint)
+        });
+        canvas.draw_sprites(&self.sheet, sprites);
+    }
+
+    fn draw_on_threads(&self, canvas: &mut Canvas) {
+        let mut shares: Vec<_> = self.bullets.chunks(SHARE).map(|it| (canvas.fork(), it)).collect();
+        shares.par_iter_mut().for_each(|(fork, bullets)| self.draw_each(fork, bullets));
+        shares.into_iter().for_each(|(fork, _)| canvas.append(fork));
     }
 }

@@ -8,6 +8,8 @@ use super::boss::{self, Boss};
 use super::bullets::Bullets;
 use super::figures::Step;
 use super::hud;
+use super::lasers::Lasers;
+use super::path::Path;
 use super::random::Random;
 use super::ship::{self, Ship};
 use super::sky::Sky;
@@ -18,13 +20,16 @@ use crate::glow::Glow;
 pub const ARENA: Rect = Rect::new(0.0, 0.0, 1280.0, 720.0);
 pub const LIVES: u32 = 3;
 
-const BULLET_KEYS: [(Key, usize); 6] = [
+const BULLET_KEYS: [(Key, usize); 9] = [
     (Key::Digit1, 1_000),
     (Key::Digit2, 10_000),
     (Key::Digit3, 25_000),
     (Key::Digit4, 50_000),
     (Key::Digit5, 100_000),
     (Key::Digit6, 250_000),
+    (Key::Digit7, 500_000),
+    (Key::Digit8, 1_000_000),
+    (Key::Digit9, 2_000_000),
 ];
 
 pub struct Game {
@@ -36,6 +41,9 @@ pub struct Game {
     /// Where the player is steering, or `None` while the autopilot flies.
     pub steer: Option<Vec2>,
     wanted_bullets: usize,
+    /// None until the player chooses one.
+    path: Option<Path>,
+    lasers: Lasers,
     time: f32,
     ship: Ship,
     sky: Sky,
@@ -46,7 +54,7 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new(wanted_bullets: usize) -> Result<Self> {
+    pub fn new(wanted_bullets: usize, path: Option<Path>) -> Result<Self> {
         let mut random = Random(1);
         Ok(Self {
             boss: Boss::new()?,
@@ -56,6 +64,8 @@ impl Game {
             lives: LIVES,
             steer: None,
             wanted_bullets,
+            path,
+            lasers: Lasers::new()?,
             time: 0.0,
             ship: Ship::new()?,
             sky: Sky::new(&mut random)?,
@@ -63,6 +73,10 @@ impl Game {
             glow: Some(Glow::new()?),
             random,
         })
+    }
+
+    pub fn path(&self) -> Path {
+        self.path.unwrap_or(Path::suiting(self.wanted_bullets))
     }
 
     pub fn frame(&mut self, canvas: &mut Canvas, app: &App) -> Result<()> {
@@ -87,6 +101,9 @@ impl Game {
         }
         if let Some(&(_, count)) = BULLET_KEYS.iter().find(|&&(key, _)| input.pressed(key)) {
             self.wanted_bullets = count;
+        }
+        if input.pressed(Key::P) {
+            self.path = Some(self.path().next());
         }
 
         let direction = (input.arrows() + input.wasd()).normalize_or_zero();
@@ -135,7 +152,8 @@ impl Game {
 
     fn hit_ship(&mut self) {
         let at = self.ship.at;
-        let shot = self.bullets.near(at, ship::RADIUS).next().is_some();
+        let shot = self.bullets.near(at, ship::RADIUS).next().is_some()
+            || Lasers::hurt(self.boss.at, self.time, at, ship::RADIUS);
         let rammed = at.distance(self.boss.at) < boss::RADIUS;
         if self.ship.shield > 0.0 || !(shot || rammed) {
             return;
@@ -153,12 +171,14 @@ impl Game {
         let margin = (canvas.size() - ARENA.size() * zoom) / 2.0;
         let fit = Affine2::from_translation(margin) * Affine2::from_scale(Vec2::splat(zoom));
 
+        let path = self.path();
         let world = |canvas: &mut Canvas| {
             canvas.clear(NIGHT);
             let canvas = canvas.transform(fit).clip(ARENA);
             self.sky.draw(canvas, self.time);
             self.boss.draw_aura(canvas);
-            self.bullets.draw(canvas);
+            self.bullets.draw(canvas, path);
+            self.lasers.draw(canvas, self.boss.at, self.time);
             self.boss.draw(canvas, self.time);
             self.sparks.draw(canvas);
         };

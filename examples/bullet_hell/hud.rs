@@ -31,16 +31,17 @@ pub fn draw(canvas: &mut Canvas, game: &Game, app: &App) {
         ("frame time", format!("{:.1} ms", 1000.0 / app.fps())),
         ("draw calls", app.stats().draw_calls.to_string()),
         ("bullets", with_commas(game.bullets.count())),
+        ("path", game.path().name().to_owned()),
     ];
     for (column, (name, value)) in gauges.iter().enumerate() {
-        let x = ARENA.w - MARGIN - 112.0 * column as f32;
+        let x = ARENA.w - MARGIN - 128.0 * column as f32;
         canvas.draw_text(value, vec2(x, 32.0), &large.anchor(RIGHT));
         canvas.draw_text(name, vec2(x, 56.0), &small.anchor(RIGHT));
     }
 
     let steering = if game.steer.is_some() { "Arrows steer" } else { "Arrows take the helm" };
     let keys = format!(
-        "{steering}   ·   Shift slows   ·   1 to 6 set the bullets   ·   G glow   ·   Esc quits"
+        "{steering}   ·   Shift slows   ·   1 to 9 bullets   ·   P path   ·   G glow   ·   Esc quits"
     );
     canvas.draw_text(&keys, vec2(MARGIN, ARENA.h - 26.0), &small);
     let (score, best) = (with_commas(game.score), with_commas(game.best_score));

@@ -1,0 +1,32 @@
+//! The three ways to draw the bullets. All give one picture.
+
+#[derive(Clone, Copy)]
+pub enum Path {
+    /// One call for each bullet.
+    Calls,
+    /// One `draw_sprites` for each kind.
+    Bulk,
+    /// One call for each bullet, on forks of the canvas that rayon's threads fill.
+    Threads,
+}
+
+impl Path {
+    pub const ALL: [Self; 3] = [Self::Calls, Self::Bulk, Self::Threads];
+
+    /// The simplest one that keeps up with so many bullets.
+    pub fn suiting(bullets: usize) -> Self {
+        if bullets > 250_000 { Self::Bulk } else { Self::Calls }
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Calls => "calls",
+            Self::Bulk => "bulk",
+            Self::Threads => "threads",
+        }
+    }
+
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+}
