@@ -139,6 +139,7 @@ fn scatter_motes(step: &Step, wanted: usize, motes: &mut Vec<Bullet>, random: &m
     let allowance = (wanted as f32 * step.dt / SECONDS_TO_FILL).ceil() as usize;
     // The more there are, the finer and fainter each one is.
     let boldness = (20_000.0 / wanted as f32).powf(0.3).clamp(0.6, 1.4);
+    let faintness = (250_000.0 / wanted as f32).min(1.0);
     for _ in 0..allowance.min(wanted - motes.len()) {
         let age = random.unit() * step.dt;
         let time = step.time - age;
@@ -157,7 +158,7 @@ fn scatter_motes(step: &Step, wanted: usize, motes: &mut Vec<Bullet>, random: &m
         let scale = 0.8 * boldness + 0.9 * sparkle;
         let color = MINT.lerp(AZURE, ramp(0.0, 0.45, plumes.fract()));
         let color = color.lerp(VIOLET, ramp(0.4, 0.9, plumes.fract())).lerp(IVORY, sparkle * 0.7);
-        let tint = color.with_alpha(boldness.min(1.0) * (0.35 + 0.65 * thread.abs()));
+        let tint = color.with_alpha(boldness.min(1.0) * faintness * (0.35 + 0.65 * thread.abs()));
         motes.push(Bullet { at: step.boss + velocity * age, velocity, curl: 0.0, scale, tint });
     }
 }

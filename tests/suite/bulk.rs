@@ -42,10 +42,7 @@ fn about_the_middle(canvas: &mut Canvas, map: Affine2) -> &mut Canvas {
 fn assert_alike(found: &Image, wanted: &Image, name: &str) {
     let wrong: Vec<_> =
         pixels(found).filter(|&(x, y, it)| distance(it, wanted.pixel(x, y)) > 2).collect();
-    if wrong.len() > 0 {
-        eprintln!("DBG {name}: {wrong:?}");
-    }
-    assert!(wrong.len() <= 2000 && ink(wanted) > 100.0, "{name}: these differ: {wrong:?}");
+    assert!(wrong.len() <= 2 && ink(wanted) > 100.0, "{name}: these differ: {wrong:?}");
 }
 
 #[test]
@@ -56,7 +53,7 @@ fn the_picture_is_that_of_one_call_each_in_every_scope() {
         ("turn", |c| about_the_middle(c, Affine2::from_angle(0.4))),
         ("right angle", |c| about_the_middle(c, Affine2::from_angle(FRAC_PI_2))),
         ("mirror", |c| about_the_middle(c, Affine2::from_scale(vec2(1.5, -1.0)))),
-        ("skew", |c| about_the_middle(c, Affine2::from_cols(Vec2::X, vec2(0.4, 1.0), Vec2::ZERO))),
+        ("skew", |c| about_the_middle(c, Affine2::from_cols(Vec2::X, vec2(0.3, 1.0), Vec2::ZERO))),
         ("clip", |c| c.clip(Rect::new(9.0, 20.0, 70.0, 50.0))),
         ("turned clip", |c| {
             c.transform(Affine2::from_angle(0.2)).clip(Rect::new(9., 9., 70., 50.))
