@@ -74,9 +74,9 @@ pub mod prelude {
     pub use crate::canvas::{
         BoxShadow, Canvas, Gradient, NinePatch, Paint, Picture, Sprite, Tile, TileMap,
     };
-    pub use crate::canvas::{MeshInstance, Ribbon, RibbonPoint};
+    pub use crate::canvas::{MeshInstance, Ribbon, RibbonPoint, VirtualScreen};
     pub use crate::light::{Light, Occluder, Shadows};
-    pub use crate::math::{Color, Rect};
+    pub use crate::math::{Camera, Color, Rect};
     #[cfg(feature = "paths")]
     pub use crate::path::{BezierPath, FillRule, LineCap, LineJoin, Stroke};
     pub use crate::stream::{Blend, BulkSprite, Stats};

@@ -1,6 +1,7 @@
 //! The `draw_*` calls and the scopes.
 
 mod bulk;
+mod camera;
 mod figure;
 mod fork;
 mod gradient;
@@ -21,6 +22,7 @@ mod sprite;
 mod surfaces;
 mod text;
 mod tile_map;
+mod virtual_screen;
 
 use std::fmt;
 use std::panic::Location;
@@ -38,6 +40,7 @@ use scope::Scope;
 pub use shadow::BoxShadow;
 pub use sprite::Sprite;
 pub use tile_map::{Tile, TileMap};
+pub use virtual_screen::VirtualScreen;
 
 use crate::assets::Texture;
 use crate::math::Color;
