@@ -48,7 +48,7 @@ mod text;
 
 pub use glam;
 
-pub use app::{Control, FrameResult, run};
+pub use app::{Control, DroppedFile, FrameResult, InputScript, run};
 pub use assets::{Readback, SheetFrame, UniformValue};
 pub use canvas::ColorStop;
 pub use error::{Error, ErrorKind, Result};
@@ -66,6 +66,7 @@ pub mod prelude {
     pub use glam::{Affine2, Vec2, Vec4, vec2, vec4};
 
     pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
+    pub use crate::app::{Cursor, FixedStep, Touch, TouchPhase};
     pub use crate::assets::{Animation, BoneWeights, Mesh, Vertex};
     pub use crate::assets::{
         Filter, Image, Material, RenderTarget, SpriteSheet, TargetFormat, Texture, Wrap,

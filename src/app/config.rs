@@ -26,6 +26,8 @@ pub struct Config {
     pub(super) size: [u32; 2],
     pub(super) scale: Option<f32>,
     pub(super) vsync: bool,
+    pub(super) max_fps: Option<u32>,
+    pub(super) fullscreen: bool,
     pub(super) resizable: bool,
     pub(super) debugger_key: Option<Key>,
     pub(super) settings: Settings,
@@ -40,6 +42,8 @@ impl Config {
             size: [800, 600],
             scale: None,
             vsync: true,
+            max_fps: None,
+            fullscreen: false,
             resizable: true,
             debugger_key: Some(Key::F12),
             settings: Settings::default(),
@@ -68,6 +72,17 @@ impl Config {
     /// Whether each frame waits for the display to refresh. On by default.
     pub fn vsync(self, vsync: bool) -> Self {
         Self { vsync, ..self }
+    }
+
+    /// The most frames a second, at least 1: the window sleeps between frames to keep to it. There
+    /// is no cap by default, and none in a browser or a headless run.
+    pub fn max_fps(self, fps: impl Into<Option<u32>>) -> Self {
+        Self { max_fps: fps.into(), ..self }
+    }
+
+    /// Whether the window fills the screen at first. Off by default.
+    pub fn fullscreen(self, fullscreen: bool) -> Self {
+        Self { fullscreen, ..self }
     }
 
     /// Whether the user may resize the window. On by default.
@@ -116,6 +131,11 @@ impl Config {
         }
         if width == 0 || height == 0 {
             return invalid(format!("the size is {width} x {height}, but a side cannot be 0"));
+        }
+        if self.max_fps == Some(0) {
+            return invalid(
+                "max_fps is 0, but must be at least 1, or `None` for no cap".to_owned(),
+            );
         }
         if !SCALES.contains(&scale) {
             let (least, most) = SCALES.into_inner();

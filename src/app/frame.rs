@@ -63,7 +63,7 @@ pub(super) struct FrameRunner {
     overlay: Option<Canvas>,
     /// The settings and the view of the frame on `canvas`.
     settings: Settings,
-    view: View,
+    pub view: View,
     /// That frame has been planned and drawn, and the debugger is keeping it.
     is_kept: bool,
 }
@@ -75,8 +75,10 @@ impl FrameRunner {
         backend: impl FnOnce() -> Box<dyn RenderingBackend>,
     ) -> Result<Self> {
         gpu::check_context()?;
+        let app = App::new(config.settings.batching);
+        app.set_fullscreen(config.fullscreen);
         Ok(Self {
-            app: App::new(config.settings.batching),
+            app,
             renderer: Renderer::new(backend())?,
             debugger: Debugger::default(),
             bindings: Bindings::new(config.debugger_key),
@@ -100,7 +102,8 @@ impl FrameRunner {
         let advances = self.bindings.apply(&mut self.debugger, &mut self.app, size, elapsed);
         let batching = self.app.batching();
         if self.is_kept && self.debugger.is_frozen() && !advances {
-            if view == self.view && batching == self.settings.batching {
+            if view == self.view && batching == self.settings.batching && !self.app.close_requested
+            {
                 self.app.input.skip_frame();
                 return Ok(());
             }
@@ -116,7 +119,7 @@ impl FrameRunner {
             .canvas
             .lend(Location::caller(), |canvas| draw(canvas, &mut self.app))
             .into_result();
-        self.app.input.end_frame();
+        self.app.end_frame();
         outcome
     }
 

@@ -8,7 +8,8 @@ use crate::{Canvas, Result};
 /// program calls [`App::quit`], or `frame` returns an error, which `run` then returns.
 ///
 /// A process can open one window, once. Call this from the main thread, as macOS demands. While
-/// the window has no area, as when it is minimised on some systems, `frame` is not called.
+/// the window has no area, as when it is minimised on some systems, `frame` is called only to
+/// answer a [request to close](App::close_requested).
 ///
 /// ```no_run
 /// use quadrille::prelude::*;

@@ -4,6 +4,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::Input;
 use super::clipboard::Clipboard;
 use super::clock::Clock;
+use super::controls::Controls;
 use crate::{Batching, Material, Stats};
 
 /// What a frame knows of the running program: its input, its time and the last frame's cost.
@@ -22,6 +23,9 @@ pub struct App {
     pub(super) input: Input,
     pub(super) clock: Clock,
     pub(super) stats: Stats,
+    pub(super) controls: Mutex<Controls>,
+    pub(super) has_focus: bool,
+    pub(super) close_requested: bool,
     quitting: AtomicBool,
     debugger: AtomicBool,
     batching: Mutex<Batching>,
@@ -36,6 +40,9 @@ impl App {
             input: Input::new(),
             clock: Clock::default(),
             stats: Stats::default(),
+            controls: Mutex::default(),
+            has_focus: true,
+            close_requested: false,
             quitting: AtomicBool::new(false),
             debugger: AtomicBool::new(false),
             batching: Mutex::new(batching),
@@ -44,7 +51,7 @@ impl App {
         }
     }
 
-    /// The keyboard and the mouse.
+    /// The keyboard, the mouse and the touch screen.
     pub fn input(&self) -> &Input {
         &self.input
     }
@@ -154,7 +161,9 @@ impl App {
         self.quitting.store(true, Ordering::Relaxed);
     }
 
-    pub(super) fn is_quitting(&self) -> bool {
+    /// Whether the program has called [`quit`](Self::quit), or let a
+    /// [request to close](Self::close_requested) pass. A headless run can go on all the same.
+    pub fn is_quitting(&self) -> bool {
         self.quitting.load(Ordering::Relaxed)
     }
 }

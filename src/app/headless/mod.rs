@@ -3,12 +3,14 @@
 #[cfg_attr(target_os = "linux", path = "egl.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "no_egl.rs")]
 pub(super) mod context;
+mod script;
 
 use std::fmt;
 
 use miniquad::GlContext;
 
 use self::context::Context;
+pub use self::script::InputScript;
 use super::clock::FIXED_STEP;
 use super::frame::{FrameRunner, View};
 use super::{App, Config, FrameResult};
@@ -87,6 +89,11 @@ impl Headless {
         outcome
     }
 
+    /// Scripts the input that the next [`step`](Self::step) sees.
+    pub fn input(&mut self) -> InputScript<'_> {
+        InputScript(&mut self.runner.app)
+    }
+
     /// Compiles all the built-in programs and those of `materials` now, so that no frame pauses
     /// for one.
     ///
@@ -111,7 +118,8 @@ impl Headless {
         self.app().stats()
     }
 
-    pub(super) fn app(&self) -> &App {
+    /// The program's state between frames, as for a test of whether it has quit.
+    pub fn app(&self) -> &App {
         &self.runner.app
     }
 }

@@ -7,12 +7,14 @@ use std::time::Duration;
 use glam::vec2;
 use miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
 
-use super::{Scaling, display};
+use super::pacer::Pacer;
+use super::{Scaling, display, requests};
 use crate::app::clipboard::Clipboard;
 use crate::app::clock::FIXED_STEP;
+use crate::app::controls::Controls;
 use crate::app::frame::{FrameRunner, View};
 use crate::app::run::Frame;
-use crate::app::{Button, Config, Input, Key, Modifiers};
+use crate::app::{Button, Config, DroppedFile, Input, Key, Modifiers, Touch, TouchPhase};
 use crate::gpu::Output;
 use crate::stream::Stopwatch;
 use crate::{Error, Result};
@@ -25,6 +27,11 @@ pub struct Window {
     frame: Frame,
     scaling: Scaling,
     since_last_frame: Option<Stopwatch>,
+    pacer: Option<Pacer>,
+    /// What the system was last asked for.
+    controls: Controls,
+    /// The pointer has been seen, so its next position is a movement.
+    knows_pointer: bool,
     failure: Rc<Failure>,
 }
 
@@ -46,7 +53,17 @@ impl Window {
         match FrameRunner::new(config, window::new_rendering_backend) {
             Ok(runner) => {
                 *runner.app.lock_clipboard() = Clipboard::of_window();
-                Box::new(Self { runner, frame, scaling, since_last_frame: None, failure })
+                let controls = *runner.app.controls();
+                Box::new(Self {
+                    runner,
+                    frame,
+                    scaling,
+                    since_last_frame: None,
+                    pacer: config.max_fps.and_then(Pacer::new),
+                    controls,
+                    knows_pointer: false,
+                    failure,
+                })
             }
             Err(error) => {
                 failure.set(Some(error));
@@ -57,9 +74,15 @@ impl Window {
     }
 
     fn run_frame(&mut self, view: View) -> Result<()> {
+        if let Some(pacer) = &mut self.pacer {
+            pacer.wait();
+        }
         let last = self.since_last_frame.replace(Stopwatch::start());
         let elapsed = last.map_or(FIXED_STEP, |stopwatch| stopwatch.elapsed().as_secs_f64());
         self.runner.record(view, elapsed, &mut self.frame)?;
+        let controls = *self.runner.app.controls();
+        requests::send(self.controls, controls, self.runner.app.has_focus());
+        self.controls = controls;
         // On X11, miniquad drops the events that come while it waits for the clipboard. One of them
         // is often the release of the V in Ctrl+V, which would then be held for ever.
         let was_read = self.runner.app.lock_clipboard().end_frame();
@@ -67,6 +90,14 @@ impl Window {
             self.input().release_all();
         }
         self.runner.render(Output::Window)
+    }
+
+    fn set_focus(&mut self, has_focus: bool) {
+        self.runner.app.set_focus(has_focus);
+        // miniquad would keep the pointer from the window that the user has turned to.
+        if self.controls.grab {
+            window::set_cursor_grab(has_focus);
+        }
     }
 
     fn input(&mut self) -> &mut Input {
@@ -82,7 +113,11 @@ impl EventHandler for Window {
         if self.runner.app.is_quitting() {
             return;
         }
-        let pixels = <[f32; 2]>::from(window::screen_size()).map(|side| side as u32);
+        let mut pixels = <[f32; 2]>::from(window::screen_size()).map(|side| side as u32);
+        // A minimised window can be closed too, and the program must have its say.
+        if pixels.contains(&0) && self.runner.app.close_requested {
+            pixels = self.runner.view.pixels;
+        }
         if pixels.contains(&0) {
             // With nothing to show there is no vsync to slow the loop. A browser paces it itself.
             if cfg!(not(target_arch = "wasm32")) {
@@ -117,11 +152,27 @@ impl EventHandler for Window {
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.input().mouse = vec2(x, y) / self.scaling.current();
+        let position = vec2(x, y) / self.scaling.current();
+        if std::mem::replace(&mut self.knows_pointer, true) && !self.controls.grab {
+            self.input().move_mouse(position);
+        } else {
+            self.input().mouse = position;
+        }
+    }
+
+    // This comes whichever window has the focus.
+    fn raw_mouse_motion(&mut self, x: f32, y: f32) {
+        if self.controls.grab && self.runner.app.has_focus() && vec2(x, y).is_finite() {
+            self.input().mouse_delta += vec2(x, y);
+        }
     }
 
     // A window may open under a pointer that is standing still.
     fn mouse_enter_event(&mut self, _: MouseButton, x: f32, y: f32) {
+        // During a drag the pointer is followed outside the window. Otherwise it jumps here.
+        self.knows_pointer &= [Button::Left, Button::Right, Button::Middle]
+            .into_iter()
+            .any(|button| self.runner.app.input.held(button));
         self.mouse_motion_event(x, y);
     }
 
@@ -141,14 +192,37 @@ impl EventHandler for Window {
 
     fn mouse_wheel_event(&mut self, x: f32, y: f32) {
         let notches = vec2(x, y) * display::wheel_unit(self.scaling);
-        if notches.is_finite() {
-            self.input().wheel += notches;
-        }
+        self.input().scroll(notches);
     }
 
-    // This is miniquad's name for any loss of focus.
+    fn touch_event(&mut self, phase: miniquad::TouchPhase, id: u64, x: f32, y: f32) {
+        let position = vec2(x, y) / self.scaling.current();
+        self.input().touch(Touch { id, position, phase: TouchPhase::from_code(phase) });
+        self.knows_pointer = false;
+    }
+
+    fn files_dropped_event(&mut self) {
+        let files = (0..window::dropped_file_count()).filter_map(|i| {
+            Some(DroppedFile::new(window::dropped_file_path(i)?, window::dropped_file_bytes(i)?))
+        });
+        self.input().dropped.extend(files);
+    }
+
+    // These two are miniquad's names for any change of focus.
     fn window_minimized_event(&mut self) {
-        self.input().release_all();
+        self.set_focus(false);
+    }
+
+    fn window_restored_event(&mut self) {
+        self.set_focus(true);
+    }
+
+    // The next frame decides.
+    fn quit_requested_event(&mut self) {
+        if !self.runner.app.is_quitting() {
+            window::cancel_quit();
+            self.runner.app.close_requested = true;
+        }
     }
 }
 

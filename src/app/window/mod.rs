@@ -4,6 +4,8 @@
 #[cfg_attr(not(target_os = "linux"), path = "not_linux.rs")]
 mod display;
 mod events;
+mod pacer;
+mod requests;
 mod startup;
 
 use std::rc::Rc;
@@ -82,6 +84,7 @@ fn miniquad_conf(config: &Config, [width, height]: [u32; 2]) -> Conf {
         window_width: width as i32,
         window_height: height as i32,
         window_resizable: config.resizable,
+        fullscreen: config.fullscreen,
         high_dpi: true,
         icon: None,
         ..Conf::default()

@@ -1,8 +1,9 @@
 use glam::{Vec2, vec2};
 
-use super::{Control, Key, Modifiers, Typed, typing};
+use super::touch::Touches;
+use super::{Button, Control, DroppedFile, Key, Modifiers, Touch, TouchPhase, Typed, typing};
 
-/// The keyboard and the mouse, as they stand at the start of a frame.
+/// The keyboard, the mouse and the touch screen, as they stand at the start of a frame.
 ///
 /// A tap that begins and ends between two frames is both [`pressed`](Self::pressed) and
 /// [`released`](Self::released) in the second. When the window loses the focus, everything held is
@@ -24,7 +25,12 @@ pub struct Input {
     taken: u128,
     typed: Vec<Typed>,
     pub(super) mouse: Vec2,
+    pub(super) mouse_delta: Vec2,
     pub(super) wheel: Vec2,
+    touches: Touches,
+    /// The finger that acts as the mouse.
+    mouse_finger: Option<u64>,
+    pub(super) dropped: Vec<DroppedFile>,
 }
 
 impl Input {
@@ -36,11 +42,15 @@ impl Input {
             taken: 0,
             typed: Vec::new(),
             mouse: Vec2::ZERO,
+            mouse_delta: Vec2::ZERO,
             wheel: Vec2::ZERO,
+            touches: Touches::default(),
+            mouse_finger: None,
+            dropped: Vec::new(),
         }
     }
 
-    /// Whether a [`Key`] or [`Button`](super::Button) is down.
+    /// Whether a [`Key`] or [`Button`] is down.
     pub fn held(&self, control: impl Into<Control>) -> bool {
         self.held & !self.taken & control.into().bit() != 0
     }
@@ -101,6 +111,26 @@ impl Input {
         self.mouse
     }
 
+    /// How far the mouse moved since the last frame, in logical pixels. During a
+    /// [grab](crate::App::set_cursor_grab) it is in the mouse's own units, of about a pixel, and
+    /// does not stop at the window's edge.
+    pub fn mouse_delta(&self) -> Vec2 {
+        self.mouse_delta
+    }
+
+    /// The fingers that are down, and those lifted since the last frame. One that came and went
+    /// between two frames is listed twice, as started and as ended.
+    ///
+    /// A finger that lands while no other is down also acts as the mouse and its left button.
+    pub fn touches(&self) -> impl Iterator<Item = Touch> {
+        self.touches.iter()
+    }
+
+    /// The files dropped on the window since the last frame.
+    pub fn dropped_files(&self) -> &[DroppedFile] {
+        &self.dropped
+    }
+
     /// The notches that the wheel turned since the last frame. Scrolling up gives a positive `y`
     /// and scrolling right a positive `x`. A touchpad may give fractions.
     pub fn wheel(&self) -> Vec2 {
@@ -152,6 +182,54 @@ impl Input {
         self.released |= std::mem::take(&mut self.held);
     }
 
+    pub(super) fn move_mouse(&mut self, to: Vec2) {
+        if to.is_finite() {
+            self.mouse_delta += to - std::mem::replace(&mut self.mouse, to);
+        }
+    }
+
+    pub(super) fn scroll(&mut self, notches: Vec2) {
+        if notches.is_finite() {
+            self.wheel += notches;
+        }
+    }
+
+    pub(super) fn touch(&mut self, touch: Touch) {
+        if !touch.position.is_finite() {
+            return;
+        }
+        if touch.phase == TouchPhase::Started && self.touches.first_down().is_none() {
+            (self.mouse_finger, self.mouse) = (Some(touch.id), touch.position);
+            self.press(Button::Left);
+        } else if self.mouse_finger == Some(touch.id) {
+            self.move_mouse(touch.position);
+            if touch.phase.is_last() {
+                self.mouse_finger = None;
+                self.release(Button::Left);
+            }
+        }
+        self.touches.apply(touch);
+    }
+
+    pub(super) fn cancel_touches(&mut self) {
+        while let Some(touch) = self.touches.first_down() {
+            self.touch(Touch { phase: TouchPhase::Cancelled, ..touch });
+        }
+    }
+
+    /// Adds what the program can see of a later frame, as if no frame had ended in between.
+    pub(super) fn absorb(&mut self, later: &Self) {
+        self.held = later.held & !later.taken;
+        self.pressed |= later.pressed & !later.taken;
+        self.released |= later.released & !later.taken;
+        self.typed.extend(later.typed());
+        self.mouse = later.mouse;
+        self.mouse_delta += later.mouse_delta;
+        self.wheel += later.wheel;
+        self.touches.absorb(&later.touches);
+        self.dropped.extend_from_slice(&later.dropped);
+    }
+
     /// Whether the control was pressed. If so, the program sees nothing of that press.
     pub(super) fn take(&mut self, control: impl Into<Control>) -> bool {
         let bit = self.pressed & control.into().bit();
@@ -165,102 +243,23 @@ impl Input {
         self.taken & self.held & control.into().bit() != 0
     }
 
-    /// Ends a frame that the program did not see. Releases wait for one that it does.
+    /// Ends a frame that the program did not see. Releases, touches and files wait for one that it
+    /// does.
     pub(super) fn skip_frame(&mut self) {
-        let released = self.released & !self.taken;
-        self.end_frame();
-        self.released = released;
+        self.released &= !self.taken;
+        (self.pressed, self.wheel, self.mouse_delta) = (0, Vec2::ZERO, Vec2::ZERO);
+        self.taken &= self.held;
+        self.typed.clear();
     }
 
     /// Forgets the changes that a frame has now seen.
     pub(super) fn end_frame(&mut self) {
-        (self.pressed, self.released, self.wheel) = (0, 0, Vec2::ZERO);
-        self.taken &= self.held;
-        self.typed.clear();
+        self.skip_frame();
+        self.released = 0;
+        self.touches.end_frame();
+        self.dropped.clear();
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Button;
-
-    /// Whether the control is held, pressed and released in this frame, which then ends.
-    fn frame(input: &mut Input, control: impl Into<Control> + Copy) -> [bool; 3] {
-        let seen = [input.held(control), input.pressed(control), input.released(control)];
-        input.end_frame();
-        seen
-    }
-
-    #[test]
-    fn a_tap_between_two_frames_is_seen_once() {
-        let mut input = Input::new();
-        input.press(Button::Left);
-        input.release(Button::Left);
-        assert_eq!(frame(&mut input, Button::Left), [false, true, true]);
-        assert_eq!(frame(&mut input, Button::Left), [false, false, false]);
-    }
-
-    #[test]
-    fn key_repeat_is_not_a_press() {
-        let mut input = Input::new();
-        input.press(Key::Space);
-        assert_eq!(frame(&mut input, Key::Space), [true, true, false]);
-        input.press(Key::Space);
-        assert_eq!(frame(&mut input, Key::Space), [true, false, false]);
-    }
-
-    #[test]
-    fn typing_keeps_its_order_and_repeats_for_one_frame() {
-        let (mut input, none) = (Input::new(), Modifiers::NONE);
-        input.strike(Key::Backspace, none);
-        input.end_frame();
-        input.type_char('a', none);
-        input.strike(Key::Backspace, none);
-        input.type_char('\u{8}', none);
-        input.type_char('é', none);
-        let expected = [Typed::Char('a'), Typed::Key(Key::Backspace, none), Typed::Char('é')];
-        assert_eq!(input.typed().collect::<Vec<_>>(), expected);
-        assert!(input.repeated(Key::Backspace) && !input.pressed(Key::Backspace));
-        input.end_frame();
-        assert!(input.typed().next().is_none() && !input.repeated(Key::Backspace));
-    }
-
-    #[test]
-    fn a_key_that_the_debugger_took_is_not_typed() {
-        let mut input = Input::new();
-        input.strike(Key::F6, Modifiers::NONE);
-        assert!(input.take(Key::F6));
-        assert_eq!(input.typed().count(), 0);
-    }
-
-    #[test]
-    fn either_shift_key_is_shift() {
-        let mut input = Input::new();
-        input.press(Key::RightShift);
-        input.press(Key::LeftAlt);
-        assert_eq!(input.modifiers(), Modifiers::SHIFT | Modifiers::ALT);
-    }
-
-    #[test]
-    fn losing_the_focus_releases_a_key_once() {
-        let mut input = Input::new();
-        input.press(Key::A);
-        input.end_frame();
-        input.release_all();
-        assert_eq!(frame(&mut input, Key::A), [false, false, true]);
-        input.release(Key::A);
-        assert_eq!(frame(&mut input, Key::A), [false, false, false]);
-    }
-
-    #[test]
-    fn diagonals_are_no_faster_and_opposites_cancel() {
-        let mut input = Input::new();
-        input.press(Key::Up);
-        input.press(Key::Right);
-        assert!(input.arrows().abs_diff_eq(vec2(1.0, -1.0) / 2f32.sqrt(), 1e-6));
-        assert_eq!(input.wasd(), Vec2::ZERO);
-        input.press(Key::Left);
-        assert_eq!(input.arrows(), Vec2::NEG_Y);
-    }
-}
+mod tests;

@@ -1,0 +1,43 @@
+//! Passes the program's [`Controls`] on to the system.
+
+use miniquad::{CursorIcon, window};
+
+use crate::app::Cursor;
+use crate::app::controls::Controls;
+
+/// Asks only for what changed, as some requests are slow or make the window flicker.
+pub fn send(old: Controls, new: Controls, has_focus: bool) {
+    if new.cursor != old.cursor {
+        // Windows counts the calls that show and hide, so they must alternate.
+        if (new.cursor == Cursor::Hidden) != (old.cursor == Cursor::Hidden) {
+            window::show_mouse(new.cursor != Cursor::Hidden);
+        }
+        if let Some(icon) = icon(new.cursor) {
+            window::set_mouse_cursor(icon);
+        }
+    }
+    if new.fullscreen != old.fullscreen {
+        window::set_fullscreen(new.fullscreen);
+    }
+    if new.grab != old.grab {
+        window::set_cursor_grab(new.grab && has_focus);
+    }
+}
+
+fn icon(cursor: Cursor) -> Option<CursorIcon> {
+    Some(match cursor {
+        Cursor::Hidden => return None,
+        Cursor::Arrow => CursorIcon::Default,
+        Cursor::Hand => CursorIcon::Pointer,
+        Cursor::Text => CursorIcon::Text,
+        Cursor::Crosshair => CursorIcon::Crosshair,
+        Cursor::Move => CursorIcon::Move,
+        Cursor::Wait => CursorIcon::Wait,
+        Cursor::Help => CursorIcon::Help,
+        Cursor::NotAllowed => CursorIcon::NotAllowed,
+        Cursor::ResizeHorizontal => CursorIcon::EWResize,
+        Cursor::ResizeVertical => CursorIcon::NSResize,
+        Cursor::ResizeRising => CursorIcon::NESWResize,
+        Cursor::ResizeFalling => CursorIcon::NWSEResize,
+    })
+}
