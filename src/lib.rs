@@ -47,8 +47,9 @@ mod stream;
 mod text;
 
 pub use glam;
+pub use miniquad;
 
-pub use app::{Control, DroppedFile, FrameResult, InputScript, run};
+pub use app::{Control, DroppedFile, Embedded, FrameResult, InputScript, run};
 pub use assets::{Readback, SheetFrame, UniformValue};
 pub use canvas::ColorStop;
 pub use error::{Error, ErrorKind, Result};
@@ -93,4 +94,6 @@ pub mod prelude {
 #[doc = include_str!("../docs/text.md")]
 #[doc = include_str!("../docs/targets.md")]
 #[doc = include_str!("../docs/lights.md")]
+#[doc = include_str!("../docs/large-scenes.md")]
+#[doc = include_str!("../docs/tools.md")]
 struct Manual;

@@ -110,6 +110,15 @@ impl Config {
         Self { glyph_budget: bytes, ..self }
     }
 
+    /// Whether to draw only when needed, as a desktop tool should. Off by default.
+    ///
+    /// The window then sleeps until there is input or the program asks for a frame, and of each frame
+    /// only what differs from the last is drawn. The picture is the same.
+    pub fn on_demand(mut self, on_demand: bool) -> Self {
+        self.settings.on_demand = on_demand;
+        self
+    }
+
     /// How draws are gathered into draw calls. Every mode gives the same picture.
     pub fn batching(mut self, batching: Batching) -> Self {
         self.settings.batching = batching;

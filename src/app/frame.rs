@@ -127,13 +127,17 @@ impl FrameRunner {
     pub fn render(&mut self, output: Output) -> Result<()> {
         let is_open = self.app.debugger();
         let inspection = if is_open { self.debugger.inspection() } else { Inspection::default() };
+        // The debugger shows whole frames, and draws over them.
+        let settings = Settings { on_demand: self.settings.on_demand && !is_open, ..self.settings };
+        let is_copied = self.settings.on_demand && output == Output::Window;
+        let output = if is_copied { Output::Offscreen } else { output };
         let (is_new, stats) = (!self.is_kept, &mut self.app.stats);
         let stream = if is_new { self.canvas.finish() } else { self.canvas.stream() };
         // Planning forgets it, and the next is known only after the overlay is drawn.
         let gpu_time = stats.gpu_time;
         let mut drawn = Ok(());
         if is_new {
-            self.renderer.plan(stream, self.settings, stats);
+            self.renderer.plan(stream, settings, stats);
             // The figures are those of the whole frame, however much of it is shown.
             let whole = Inspection { last_batch: None, ..inspection };
             drawn = self.renderer.draw(stream, output, whole, stats);
@@ -150,6 +154,9 @@ impl FrameRunner {
         }
         if is_open {
             drawn = drawn.and_then(|()| self.draw_overlay(output));
+        }
+        if is_copied {
+            drawn = drawn.and(self.renderer.present().map(drop));
         }
         if let Some(materials) = self.app.take_warm_up() {
             drawn = drawn.and(self.renderer.warm_up(&materials, &mut self.app.stats));

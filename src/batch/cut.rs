@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use smallvec::SmallVec;
-
 use super::plan::{Batch, Chunk, Content, Home, Plan, Source, Span, Step};
 use crate::stream::{Blend, Command, External, Geometry, Reason, Reasons, Run, Stream};
 
@@ -164,26 +162,8 @@ impl<'a> Cutter<'a> {
 
     #[inline]
     fn empty_batch(&mut self, run: &Run) -> Batch {
-        let (state, spans) = (self.stream.state(run.state), &self.plan.spans);
-        Batch {
-            external: None,
-            blend: state.blend,
-            ink: state.ink,
-            material: state.material,
-            shading: state.shading.in_effect(),
-            pass: state.pass,
-            scissor: state.clip.rect,
-            slabs: state.clip.slabs,
-            textures: SmallVec::new(),
-            content: Content { tail: state.has_tail(), ..Content::default() },
-            spans: spans.len()..spans.len(),
-            instances: 0,
-            triangles: 0,
-            chunk: 0,
-            offset: 0,
-            reasons: self.pending.take().unwrap_or_default(),
-            site: run.site,
-        }
+        let (first, reasons) = (self.plan.spans.len(), self.pending.take().unwrap_or_default());
+        Batch { spans: first..first, reasons, ..Batch::new(self.stream.state(run.state), run.site) }
     }
 
     /// A batch's record type, and so its length in the chunk, is known only once it is whole.

@@ -3,7 +3,9 @@
 mod atlas;
 mod checks;
 mod cut;
+mod damage;
 mod fill;
+mod fingerprint;
 mod grid;
 mod inspection;
 mod lcd;
@@ -18,6 +20,7 @@ use std::ops::Range;
 use atlas::Homes;
 pub(crate) use atlas::{Atlas, PAGE_SIDE};
 use cut::Cutter;
+use damage::Damage;
 pub(crate) use fill::Staging;
 pub(crate) use inspection::Inspection;
 use merge::Merger;
@@ -26,7 +29,7 @@ use schedule::Scheduler;
 pub use settings::Batching;
 pub(crate) use settings::Settings;
 
-use crate::stream::{Command, FrameTexture, ProblemKind, Reason, Stats, Stream};
+use crate::stream::{Command, FrameTexture, PassId, ProblemKind, Reason, Stats, Stream};
 
 /// Plans frames. It keeps its memory from one to the next.
 #[derive(Default)]
@@ -35,6 +38,8 @@ pub(crate) struct Batcher {
     max_texture_side: u32,
     scheduler: Scheduler,
     merger: Merger,
+    /// Set while frames are drawn over the last.
+    damage: Option<Damage>,
     pub atlas: Atlas,
     plan: Plan,
 }
@@ -54,6 +59,12 @@ impl Batcher {
         self.skip_oversized(stream);
         self.plan.clear();
         self.scheduler.arrange(stream, &mut self.plan, self.max_texture_side);
+
+        self.plan.redrawn_pixels = stream.passes[PassId::VIEW].area.area();
+        match settings.on_demand {
+            true => self.damage.get_or_insert_default().trim(stream, &mut self.plan),
+            false => self.damage = None,
+        }
 
         let homes = (settings.batching == Batching::Merged)
             .then(|| self.atlas.house(stream, &mut self.plan.patches));

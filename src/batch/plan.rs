@@ -9,7 +9,7 @@ use super::lcd::LcdInk;
 use crate::math::PixelRect;
 use crate::stream::{
     Blend, BulkSprite, CallSite, Clipped, Ink, MaterialId, PassId, Quad, Reasons, SegmentId,
-    Shading, Slabs, Stream, Tail, TextureId, Wide,
+    Shading, Slabs, State, Stream, Tail, TextureId, Wide,
 };
 pub(crate) use crate::stream::{MATERIAL_SLOTS, SLOTS};
 
@@ -17,6 +17,8 @@ pub(crate) use crate::stream::{MATERIAL_SLOTS, SLOTS};
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
     pub steps: Vec<Step>,
+    /// How many of the view's pixels it draws.
+    pub redrawn_pixels: usize,
     /// Each pass, with the last step that needs its pixels, in the order of those.
     pub last_reads: Vec<(usize, PassId)>,
     pub batches: Vec<Batch>,
@@ -60,11 +62,15 @@ pub(crate) struct Step {
     pub pass: PassId,
     pub runs: Range<usize>,
     pub batches: Range<usize>,
+    /// Its surface already holds all that is needed of it.
+    pub is_idle: bool,
+    /// It draws over the last frame, instead of its background.
+    pub keeps_pixels: bool,
 }
 
 impl Step {
     pub fn new(pass: PassId, runs: Range<usize>) -> Self {
-        Self { pass, runs, batches: 0..0 }
+        Self { pass, runs, batches: 0..0, is_idle: false, keeps_pixels: false }
     }
 }
 
@@ -104,6 +110,30 @@ pub(crate) struct Batch {
 }
 
 impl Batch {
+    /// One with nothing in it yet.
+    #[inline]
+    pub fn new(state: &State, site: CallSite) -> Self {
+        Self {
+            external: None,
+            blend: state.blend,
+            ink: state.ink,
+            material: state.material,
+            shading: state.shading.in_effect(),
+            pass: state.pass,
+            scissor: state.clip.rect,
+            slabs: state.clip.slabs,
+            textures: SmallVec::new(),
+            content: Content { tail: state.has_tail(), ..Content::default() },
+            spans: 0..0,
+            instances: 0,
+            triangles: 0,
+            chunk: 0,
+            offset: 0,
+            reasons: Reasons::default(),
+            site,
+        }
+    }
+
     pub fn bytes(&self) -> Range<usize> {
         self.offset..self.offset + self.instances * self.content.stride()
     }

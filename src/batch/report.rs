@@ -14,6 +14,7 @@ pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
     stats.problems.extend(&tally.problems);
     stats.record_time = stream.record_time;
     stats.glyph_atlas = stream.glyph_atlas;
+    stats.redrawn_pixels = plan.redrawn_pixels;
     stats.batches = plan.batches.len();
     for step in &plan.steps {
         let pass = &stream.passes[step.pass];

@@ -185,10 +185,5 @@ impl Scheduler {
 
 /// The pixels that `run` can change, if any.
 fn ink(stream: &Stream, run: &Run) -> Option<PixelRect> {
-    let state = stream.state(run.state);
-    if state.is_displaced() {
-        return Some(state.clip.rect);
-    }
-    let bounds = stream.run_bounds(run)?;
-    Some(PixelRect::around(bounds).intersect(state.clip.rect)).filter(|ink| !ink.is_empty())
+    run.records().filter_map(|record| stream.ink(run, record)).reduce(PixelRect::union)
 }

@@ -58,6 +58,8 @@ pub(crate) struct Settings {
     pub chunk_size: usize,
     /// The most sets of bindings that are cached.
     pub binding_sets: usize,
+    /// Frames are drawn over the last one, where they differ from it.
+    pub on_demand: bool,
 }
 
 impl Settings {
@@ -82,6 +84,11 @@ impl Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { batching: Batching::default(), chunk_size: 16_384, binding_sets: 4096 }
+        Self {
+            on_demand: false,
+            batching: Batching::default(),
+            chunk_size: 16_384,
+            binding_sets: 4096,
+        }
     }
 }

@@ -5,6 +5,7 @@ mod buffers;
 mod encoder;
 mod framebuffer;
 mod gl;
+mod guest;
 mod material;
 mod meshes;
 mod programs;
@@ -19,6 +20,7 @@ use miniquad::RenderingBackend;
 
 use framebuffer::Framebuffer;
 use gl::{Timer, Version};
+pub(crate) use guest::Guest;
 use stage::{Stage, Surface};
 
 use crate::assets::{Image, Material, TargetFormat};
@@ -134,8 +136,7 @@ impl Renderer {
         if let Some((overlay, _)) = &mut self.overlay {
             overlay.sweep(&mut *self.gpu);
         }
-        stats.texture_atlas = self.scene.batcher.atlas.usage();
-        stats.resources = self.scene.resources();
+        self.scene.describe(stats);
         stats.gpu_time = self.timer.as_mut().and_then(Timer::latest);
     }
 
@@ -154,8 +155,16 @@ impl Renderer {
         gl::check_errors().and(image)
     }
 
-    /// All frames that go to [`Output::Offscreen`] must be of one size.
+    /// Copies the last frame that went to [`Output::Offscreen`] to the window. False if there is none.
+    pub fn present(&mut self) -> Result<bool> {
+        let Some(Framebuffer { texture, .. }) = self.offscreen else { return Ok(false) };
+        self.scene.present(&mut *self.gpu, texture).map(|()| true)
+    }
+
     fn surface(&mut self, output: Output, pixels: [u32; 2], keeps_pixels: bool) -> Surface {
+        if let Some(outgrown) = self.offscreen.take_if(|it| it.texture.size != pixels) {
+            self.gpu.delete_render_pass(outgrown.pass);
+        }
         let pass = (output == Output::Offscreen).then(|| {
             self.offscreen
                 .get_or_insert_with(|| {
@@ -163,6 +172,6 @@ impl Renderer {
                 })
                 .pass
         });
-        Surface { pass, keeps_pixels }
+        Surface { pass, keeps_pixels, is_bottom_up: pass.is_none() }
     }
 }

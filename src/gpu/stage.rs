@@ -1,9 +1,11 @@
 //! Takes one canvas from stream to draw calls, and owns all that it needs on the GPU.
 
 use std::ops::Range;
+use std::panic::Location;
 
+use bytemuck::Zeroable;
 use miniquad::{BufferId, PassAction, RenderPass, RenderingBackend};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::buffers::Buffers;
 use super::encoder::{Draw, Encoder, View};
@@ -13,9 +15,12 @@ use super::programs::Programs;
 use super::retained::Retained;
 use super::textures::{GpuTexture, Textures};
 use crate::Result;
-use crate::batch::{Batcher, Inspection, SLOTS, Settings, Source, Staging, Step};
-use crate::math::Color;
-use crate::stream::{Destination, Ebb, Geometry, PassId, Resources, Stats, Stopwatch, Stream};
+use crate::batch::{Batch, Batcher, Inspection, SLOTS, Settings, Source, Staging, Step};
+use crate::math::{Color, PixelRect};
+use crate::stream::{
+    Destination, Ebb, FrameMaterials, Geometry, PassId, Quad, Resources, State, Stats, Stopwatch,
+    Stream,
+};
 
 /// What a plan is drawn onto.
 #[derive(Clone, Copy)]
@@ -24,6 +29,7 @@ pub(super) struct Surface {
     pub pass: Option<RenderPass>,
     /// Whether to draw over what it holds, rather than the frame's background.
     pub keeps_pixels: bool,
+    pub is_bottom_up: bool,
 }
 
 pub(super) struct Stage {
@@ -114,21 +120,26 @@ impl Stage {
         inspection: Inspection,
         stats: &mut Stats,
     ) -> Result<()> {
-        let Step { pass: id, batches, .. } = &self.batcher.plan().steps[step];
-        let (id, batches) = (*id, batches.clone());
+        let Step { pass: id, ref batches, is_idle, keeps_pixels, .. } =
+            self.batcher.plan().steps[step];
+        let batches = batches.clone();
         let pass = &stream.passes[id];
         let mut view =
             View { pixels: pass.pixels, area: pass.area, size: pass.pixels, is_bottom_up: false };
         if id == PassId::VIEW {
-            view.is_bottom_up = surface.pass.is_none();
-            begin_pass(gpu, surface.pass, pass.background.filter(|_| !surface.keeps_pixels));
+            view.is_bottom_up = surface.is_bottom_up;
+            begin_pass(
+                gpu,
+                surface.pass,
+                pass.background.filter(|_| !surface.keeps_pixels && !keeps_pixels),
+            );
             return self.draw_batches(gpu, stream, batches, view, inspection, stats);
         }
 
         let (framebuffer, background) = self.textures.targets.open(gpu, stream, id, self.is_repeat);
         // The debugger leaves alone all that outlasts the frame.
         let is_shown = pass.root == PassId::VIEW;
-        if self.is_repeat && !is_shown || batches.is_empty() && background.is_none() {
+        if is_idle || self.is_repeat && !is_shown || batches.is_empty() && background.is_none() {
             return Ok(());
         }
         view.size = framebuffer.texture.size;
@@ -143,6 +154,51 @@ impl Stage {
             readback.fill(framebuffer.read(gpu));
         }
         drawn
+    }
+
+    /// Copies `texture` to the window, which is of its size.
+    pub fn present(&mut self, gpu: &mut dyn RenderingBackend, texture: GpuTexture) -> Result<()> {
+        let area = PixelRect::of_size(texture.size);
+        let quad = Quad { color: [255; 4], ..Quad::zeroed() }.showing(area);
+        let batch = Batch {
+            textures: smallvec![Source::Page(0)],
+            instances: 1,
+            ..Batch::new(&State::root(PassId::VIEW, area), Location::caller())
+        };
+        let instances = self.buffers.chunks.upload(
+            gpu,
+            self.batcher.plan().chunks.len(),
+            bytemuck::bytes_of(&quad),
+        );
+        let draw = Draw {
+            batch: &batch,
+            instances,
+            textures: &[texture],
+            materials: &FrameMaterials::default(),
+            extras: &[],
+            slabs: &[],
+            mesh: None,
+            external: None,
+            lights: None,
+            tint: None,
+        };
+        let view = View { pixels: texture.size, area, size: texture.size, is_bottom_up: true };
+        begin_pass(gpu, None, Some(Color::TRANSPARENT));
+        let drawn = Encoder::new(view).draw(
+            gpu,
+            &mut self.programs,
+            &mut self.buffers,
+            draw,
+            &mut Stats::default(),
+        );
+        gpu.end_render_pass();
+        drawn
+    }
+
+    /// Fills in what is alive.
+    pub fn describe(&self, stats: &mut Stats) {
+        stats.texture_atlas = self.batcher.atlas.usage();
+        stats.resources = self.resources();
     }
 
     /// Draws `batches`, and ends the pass that has just begun.
@@ -220,7 +276,7 @@ impl Stage {
         self.textures.sweep(gpu, &self.batcher.atlas);
     }
 
-    pub fn resources(&self) -> Resources {
+    fn resources(&self) -> Resources {
         let (textures, texture_bytes) = self.textures.usage();
         let (chunks, retained) = (self.buffers.usage(), self.retained.usage());
         let (buffers, buffer_bytes) = (chunks.0 + retained.0, chunks.1 + retained.1);

@@ -43,6 +43,10 @@ impl PixelRect {
         self.y1.abs_diff(self.y0)
     }
 
+    pub const fn area(self) -> usize {
+        self.width() as usize * self.height() as usize
+    }
+
     pub const fn is_empty(self) -> bool {
         self.x0 >= self.x1 || self.y0 >= self.y1
     }

@@ -6,9 +6,7 @@ use std::sync::Arc;
 use glam::Vec4;
 use smallvec::SmallVec;
 
-use super::{
-    Block, CallSite, Command, ProblemKind, Run, SLOTS, SegmentId, StateId, Stream, Tail, TextureId,
-};
+use super::{Block, CallSite, Command, ProblemKind, Run, SLOTS, StateId, Stream, Tail, TextureId};
 use crate::assets::{Texture, unique_id};
 use crate::math::Transform;
 
@@ -116,17 +114,7 @@ impl Stream {
         }
         self.close_run();
         self.end_run();
-        let first = index as u32;
-        self.runs.push(Run {
-            state,
-            texture: None,
-            command,
-            continues_call: false,
-            segment: SegmentId::OWN,
-            first,
-            count: 1,
-            site,
-        });
+        self.runs.push(Run::single(state, command, index, site));
         self.end_call();
         true
     }

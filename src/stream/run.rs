@@ -64,6 +64,21 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// One call of one untextured record, at `index` in the stream's own arena.
+    pub fn single(state: StateId, command: Command, index: usize, site: CallSite) -> Self {
+        let (segment, first) = (SegmentId::OWN, index as u32);
+        Self {
+            state,
+            texture: None,
+            command,
+            continues_call: false,
+            segment,
+            first,
+            count: 1,
+            site,
+        }
+    }
+
     pub fn records(&self) -> Range<usize> {
         self.first as usize..(self.first + self.count) as usize
     }

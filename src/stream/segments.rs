@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use super::{Command, Quad, Run, Stream, Wide};
-use crate::math::edges;
+use crate::math::{PixelRect, edges};
 
 /// The arenas of an appended fork.
 #[derive(Default)]
@@ -58,6 +58,15 @@ impl Stream {
     /// The box around all the records of `run`.
     pub fn run_bounds(&self, run: &Run) -> Option<Vec4> {
         run.records().map(|record| self.bounds(run, record)).reduce(edges::union)
+    }
+
+    /// The pixels that one record of `run` can change, if any.
+    #[inline]
+    pub fn ink(&self, run: &Run, record: usize) -> Option<PixelRect> {
+        let state = self.state(run.state);
+        let bounds =
+            if state.is_displaced() { state.clip.rect.edges() } else { self.bounds(run, record) };
+        Some(PixelRect::around(bounds).intersect(state.clip.rect)).filter(|ink| !ink.is_empty())
     }
 
     /// How far down the screen one record of `run` reaches.

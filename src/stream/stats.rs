@@ -31,6 +31,8 @@ pub struct Stats {
     pub instances: usize,
     /// Triangles drawn.
     pub triangles: usize,
+    /// The device pixels of the view that were drawn anew: all, unless it is drawn on demand.
+    pub redrawn_pixels: usize,
     /// Changes of pipeline, bindings, scissor or uniforms sent to the GPU.
     pub state_changes: usize,
     /// Bytes of instances and texels sent to the GPU.

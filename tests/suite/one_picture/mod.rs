@@ -5,6 +5,7 @@ mod figures;
 mod lights;
 mod materials;
 mod meshes;
+mod on_demand;
 #[cfg(feature = "paths")]
 mod paths;
 mod pictures;

@@ -84,6 +84,12 @@ impl<'a> Scene<'a> {
         (0..3).for_each(|_| super::lights::add(canvas, &mut scene.random, &assets.textures));
     }
 
+    /// A few small draws, which are the same for the same seed.
+    pub fn draw_item(seed: u64, assets: &'a Assets, canvas: &mut Canvas) {
+        assets.changing.update(0, 0, &pattern(8, 8)).unwrap();
+        Self { is_layered: true, random: Random(seed), assets, reach: 10.0 }.items(canvas, 2, 2);
+    }
+
     fn items(&mut self, canvas: &mut Canvas, count: u32, depth: u32) {
         for _ in 0..count {
             if depth == 0 && self.random.one_in(20) {

@@ -1,0 +1,152 @@
+//! Hashes of all that decides a draw's pixels, which stay the same from one frame to the next.
+
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+
+use crate::assets::Owner;
+use crate::stream::{
+    Command, Destination, Field, Geometry, Ink, PassId, Pixels, Run, State, Stream, TextureId,
+};
+
+#[inline]
+pub(super) fn hash(value: impl Hash) -> u64 {
+    FixedState::default().hash_one(value)
+}
+
+fn bits<T: bytemuck::Pod>(values: &[T]) -> &[u8] {
+    bytemuck::cast_slice(values)
+}
+
+#[derive(Default)]
+pub(super) struct Fingerprints {
+    /// Of each pass so far in the frame.
+    passes: Vec<u64>,
+    /// Of what each target holds.
+    targets: HashMap<u64, (u64, Owner)>,
+}
+
+impl Fingerprints {
+    pub fn begin_frame(&mut self, stream: &Stream) {
+        self.passes.clear();
+        self.passes.resize(stream.passes.len(), 0);
+        self.targets.retain(|_, (_, owner)| !owner.is_gone());
+    }
+
+    /// Takes in a pass with these runs. True if it is a target that already holds the result.
+    pub fn add_pass(&mut self, stream: &Stream, id: PassId, runs: &[Run]) -> bool {
+        let pass = &stream.passes[id];
+        let mut print =
+            hash((pass.background.map(|color| color.to_rgba8()), pass.area, pass.format));
+        for run in runs {
+            let state = self.of_run(stream, run);
+            print = run.records().fold(print, |print, record| {
+                hash((print, self.of_record(stream, run, state, record)))
+            });
+        }
+        let mut is_held = false;
+        if let Destination::Target { id, owner, previous } = &pass.destination {
+            let (held, _) = self.targets.entry(*id).or_insert_with(|| (*id, owner.clone()));
+            if pass.background.is_none() {
+                print = if runs.is_empty() { *held } else { hash((*held, print)) };
+            }
+            is_held = std::mem::replace(held, print) == print && previous.is_none();
+        }
+        self.passes[id.index()] = print;
+        is_held
+    }
+
+    /// Of a run's state and texture.
+    pub fn of_run(&self, stream: &Stream, run: &Run) -> u64 {
+        // Every field is named, so that a new one cannot be forgotten.
+        let State {
+            pass,
+            clip,
+            blend,
+            ink,
+            material,
+            custom,
+            light_mask,
+            shading,
+            layer: _,
+            order: _,
+            clears: _,
+            steps: _,
+        } = *stream.state(run.state);
+        let texture = |id: Option<TextureId>| id.map(|id| self.of_texture(stream, id));
+        let slabs = stream
+            .slabs(clip.slabs)
+            .iter()
+            .fold(0, |all, slab| hash((all, bits(&[slab.to_vec4()]))));
+        let field = ink
+            .field()
+            .map(|Field { range, outline, blur }| [range, outline, blur].map(f32::to_bits));
+        let material = material.map(|id| {
+            let (all, material) = (&stream.materials, &stream.materials[id]);
+            let values = (
+                bits(all.values(material)),
+                bits(&custom),
+                material.setting.to_array().map(f32::to_bits),
+            );
+            hash((all.code(material), values, material.textures.map(texture)))
+        });
+        let lights = stream.lights.packed(stream.passes[pass].root).filter(|_| shading.is_lit).map(
+            |(page, uniforms)| {
+                let version = stream.textures[page].snapshot().map(|it| (it.id(), it.version()));
+                hash((version, bits(&uniforms), light_mask, texture(shading.normal_map)))
+            },
+        );
+        let ink = (field, ink.is_lcd_blended(), ink == Ink::Mask);
+        hash((clip.rect, slabs, blend, ink, material, lights, texture(run.texture)))
+    }
+
+    /// Of one record of a run whose own is `state`.
+    #[inline]
+    pub fn of_record(&self, stream: &Stream, run: &Run, state: u64, record: usize) -> u64 {
+        if run.command != Command::External {
+            let bytes = match run.command.is_wide() {
+                true => bits(&stream.wides_in(run.segment)[record..=record]),
+                false => bits(&stream.quads_in(run.segment)[record..=record]),
+            };
+            return hash((state, bytes));
+        }
+        let external = &stream.externals[record];
+        let geometry = match &external.geometry {
+            Geometry::Records { records, range } => hash((records.id, range)),
+            Geometry::Sprites { block, .. } => hash(bits(block)),
+            Geometry::Mesh(mesh) => hash((
+                mesh.piece.id,
+                mesh.pose.as_ref().map(|pose| {
+                    let bones = pose
+                        .bones
+                        .iter()
+                        .fold(0, |all, bone| hash((all, bits(&bone.to_cols_array()))));
+                    (bones, bits(&pose.copies))
+                }),
+            )),
+        };
+        let textures =
+            external.textures.iter().fold(0, |all, id| hash((all, self.of_texture(stream, *id))));
+        let placement = external.placement;
+        hash((
+            state,
+            geometry,
+            textures,
+            bits(&placement.transform.affine.to_cols_array()),
+            bits(&[placement.tint]),
+        ))
+    }
+
+    fn of_texture(&self, stream: &Stream, id: TextureId) -> u64 {
+        let texture = &stream.textures[id];
+        let pixels = match &texture.pixels {
+            // A page gains glyphs, but those on it never change.
+            Pixels::Uploaded(snapshot) => {
+                (snapshot.id(), if snapshot.is_page() { 0 } else { snapshot.version() })
+            }
+            Pixels::Drawn(pass) => (0, self.passes[pass.index()]),
+        };
+        hash((pixels, texture.sampler))
+    }
+}

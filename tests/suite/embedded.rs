@@ -1,0 +1,39 @@
+//! Drawing with a miniquad context of the program's own.
+
+use quadrille::Embedded;
+use quadrille::miniquad::{GlContext, PassAction, RenderingBackend, TextureParams};
+use quadrille::prelude::*;
+
+use crate::screen::*;
+
+#[test]
+fn it_draws_over_the_programs_own_pass() {
+    // Only for its OpenGL context.
+    let _current = screen(1, 1);
+    let mut context = GlContext::new();
+    let texture =
+        context.new_render_texture(TextureParams { width: 8, height: 6, ..Default::default() });
+    let pass = Some(context.new_render_pass(texture, None));
+    let mut embedded = Embedded::new(&mut context, Config::new()).unwrap();
+
+    for frame in 0..3 {
+        context.begin_pass(pass, PassAction::clear_color(0.0, 0.0, 1.0, 1.0));
+        context.end_render_pass();
+        let (red, area) = (solid(2, 2, Color::RED), Rect::new(frame as f32, 0.0, 1.0, 1.0));
+        embedded
+            .draw(&mut context, pass, [8, 6], 2.0, |c| c.draw_sprite(&red, Sprite::in_rect(area)))
+            .unwrap();
+        context.commit_frame();
+
+        let mut bytes = vec![0; 8 * 6 * 4];
+        context.texture_read_pixels(texture, &mut bytes);
+        let image = Image::from_rgba(8, 6, bytes).unwrap();
+        assert_pixels(
+            &image,
+            0,
+            |x, y| if area.contains(centre(x, 5 - y) / 2.0) { RED } else { BLUE },
+        );
+        assert_eq!((embedded.stats().draw_calls, embedded.stats().resources.textures), (1, 1));
+    }
+    assert!(embedded.draw(&mut context, pass, [8, 6], f32::NAN, |_| ()).is_err());
+}
