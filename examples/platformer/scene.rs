@@ -1,0 +1,111 @@
+//! Draws the world and its lights.
+
+use quadrille::prelude::*;
+
+use super::art::{Art, CREAM, FLAME, GOLD, noise};
+use super::backdrop::VIEW;
+use super::level;
+use super::world::{GRACE, Phase, World};
+
+/// The point in the middle of the screen. It is a whole pixel, so that nothing shimmers.
+pub fn focus(world: &World, hero: Vec2) -> Vec2 {
+    let last = level::size() - VIEW / 2.0;
+    let shake = (world.grace - GRACE + 0.25).max(0.0) * 14.0 * (world.time * 70.0).sin();
+    vec2((hero.x + world.lead.round()).clamp(VIEW.x / 2.0, last.x), last.y - shake.abs().round())
+}
+
+/// `hero` is where to draw the fox's feet.
+pub fn draw(canvas: &mut Canvas, art: &Art, map: &TileMap, world: &World, hero: Vec2) {
+    let time = world.time;
+    canvas.set_ambient_light(Color::hex(0x7078ac));
+    for at in level::find(b'm') {
+        glow(canvas, at - vec2(1.0, 6.0), 46.0, Color::hex(0x30e0d0));
+    }
+    for at in level::find(b'^') {
+        canvas.add_light(&Light::point(at - vec2(0.0, 8.0), 32.0).color(Color::hex(0xff6050)));
+    }
+    for lamp in level::find(b'L') {
+        let is_lit = lamp.x <= world.checkpoint.x || world.phase == Phase::Title;
+        if is_lit {
+            glow(canvas, lamp - vec2(0.0, 24.0), 96.0 + 3.0 * (time * 9.0 + lamp.x).sin(), FLAME);
+            canvas.draw_frame(&art.props, 1, standing(lamp));
+        } else {
+            canvas.lit().draw_frame(&art.props, 0, standing(lamp));
+        }
+    }
+    for beacon in level::find(b'B') {
+        if world.phase == Phase::Won {
+            fire(canvas, beacon - vec2(0.0, 26.0), time);
+        }
+        canvas.lit().draw_frame(&art.props, 2, standing(beacon).tint(Color::hex(0xb0b0c0)));
+    }
+    canvas.lit().draw_tile_map(map, Affine2::IDENTITY);
+
+    for &at in &world.embers {
+        let bob = vec2(0.0, (time * 3.0 + at.x * 0.05).sin() * 1.6);
+        let sprite = Sprite::top_left((at + bob).round() - 4.0);
+        glow(canvas, at + bob, 30.0, GOLD);
+        canvas.draw_frame(&art.icons, art.spin.frame_at(time), sprite);
+    }
+    for enemy in &world.enemies {
+        let animation = if enemy.roost.is_some() { &art.flap } else { &art.crawl };
+        let sprite = standing(enemy.feet.round()).flip_x(enemy.heading < 0.0);
+        canvas.draw_frame(&art.enemies, animation.frame_at(time), sprite);
+    }
+    if world.phase != Phase::Lost {
+        fox(canvas, art, world, hero);
+    }
+
+    let glowing = canvas.blend(Blend::Add);
+    for spark in &world.sparks {
+        let size = Vec2::splat(if spark.life > 0.2 { 2.0 } else { 1.0 });
+        glowing.draw_rect(Rect::from_top_left(spark.at.round(), size), spark.color);
+    }
+    for firefly in 0..90 {
+        let home = vec2(noise(firefly), 0.45 + 0.4 * noise(firefly + 500)) * level::size();
+        let phase = time * 0.6 + firefly as f32;
+        let at = (home + vec2(phase.sin() * 14.0, (phase * 1.7).cos() * 7.0)).round();
+        let color = Color::hex(0xc8ff70).with_alpha((phase * 3.0).sin().max(0.0));
+        glowing.draw_rect(Rect::from_top_left(at, Vec2::ONE), color);
+        glowing.draw_circle(at + 0.5, 2.5, color.with_alpha(color.a * 0.2));
+    }
+}
+
+fn fox(canvas: &mut Canvas, art: &Art, world: &World, feet: Vec2) {
+    let hero = &world.hero;
+    let frame = match hero.grounded {
+        true if hero.velocity.x == 0.0 => art.stand.frame_at(world.time),
+        true => art.run.frame_at(world.time),
+        false if hero.velocity.y < 0.0 => 6,
+        false => 7,
+    };
+    let size = (vec2(1.0 + hero.squash, 1.0 - hero.squash) * 8.0).round() * 2.0;
+    let blink = if (world.grace * 8.0).fract() > 0.5 { 0.3 } else { 1.0 };
+    let sprite = standing(feet).size(size).flip_x(hero.faces_left);
+    canvas.draw_frame(&art.fox, frame, sprite.tint(Color::WHITE.with_alpha(blink)));
+    canvas.add_light(&Light::point(feet - vec2(0.0, 8.0), 72.0).color(Color::hex(0xffc080)));
+}
+
+fn fire(canvas: &mut Canvas, base: Vec2, time: f32) {
+    glow(canvas, base - vec2(0.0, 6.0), 220.0 + 8.0 * (time * 11.0).sin(), FLAME);
+    for (color, scale) in [(Color::hex(0xff4c40), 1.0), (FLAME, 0.8), (GOLD, 0.55), (CREAM, 0.3)] {
+        for tongue in 0..14 {
+            let age = (time * 1.4 + tongue as f32 / 14.0).fract();
+            let at = base + vec2((noise(tongue) - 0.5) * 10.0, -age * 26.0) * scale;
+            let size = Vec2::splat(((1.0 - age) * 4.5 * scale).ceil() * 2.0);
+            canvas.draw_rect(Rect::from_center(at.round(), size), color);
+        }
+    }
+}
+
+/// A light, and the halo that it makes in the air.
+fn glow(canvas: &mut Canvas, at: Vec2, radius: f32, color: Color) {
+    canvas.add_light(&Light::point(at, radius).color(color).energy(1.5));
+    for share in [0.1, 0.17, 0.26] {
+        canvas.blend(Blend::Add).draw_circle(at, radius * share, color.with_alpha(0.07));
+    }
+}
+
+fn standing(feet: Vec2) -> Sprite {
+    Sprite::at(feet).pivot(vec2(0.5, 1.0))
+}
