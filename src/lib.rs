@@ -88,6 +88,8 @@ pub mod prelude {
 /// Compiles the code in the README and the manual.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/from-macroquad.md")]
 #[doc = include_str!("../docs/batching.md")]
 #[cfg_attr(feature = "paths", doc = include_str!("../docs/shapes.md"))]
 #[doc = include_str!("../docs/materials.md")]
