@@ -71,10 +71,10 @@ impl Game {
             let tile = Rect::from_center(cell, Vec2::splat(CELL));
             canvas.draw_rect(tile, Paint::fill(Color::hex(0x203942)).radius(5.0));
         }
-        let (red, glow) = (Color::hex(0xff5d5d), Rect::from_center(self.apple, Vec2::splat(22.0)));
-        canvas.draw_shadow(glow, BoxShadow::new(22.0 + 6.0 * (time * 5.0).sin(), red).radius(11.0));
+        let (red, leaf) = (Color::hex(0xff5d5d), Rect::new(0.0, -16.0, 9.0, 6.0));
+        canvas.draw_circle(self.apple, 17.0 + 2.0 * (time * 5.0).sin(), red.with_alpha(0.15));
         canvas.draw_circle(self.apple, 11.0, red);
-        canvas.draw_ellipse(self.apple + vec2(4.0, -12.0), vec2(5.0, 2.5), Color::hex(0x8fe36b));
+        canvas.draw_rect(leaf.translate(self.apple), Paint::fill(Color::hex(0x8fe36b)).radius(3.0));
 
         let (body, beads) = (&self.body, (self.body.len() - 2) * 16);
         let (head, way) = (body[1].lerp(body[0], blend), (body[0] - body[1]) / CELL);
