@@ -132,3 +132,20 @@ fn steady_meshes_allocate_nothing() {
     assert!(allocations_in(0..5) > 0, "the counter counts");
     assert_eq!(allocations_in(5..15), 0);
 }
+
+#[test]
+fn a_steady_virtual_screen_allocates_nothing() {
+    let screen = VirtualScreen::new(10, 10).unwrap();
+    let mut window = Headless::new(Config::new().size(32, 32)).unwrap();
+    let mut allocations_in = |frames: std::ops::Range<u32>| {
+        let before = ALLOCATIONS.get();
+        for camera in frames.map(|frame| Camera::new(Vec2::splat(frame as f32 * 0.1))) {
+            let scene =
+                |it: &mut Canvas| it.camera(&camera).draw_circle(Vec2::ZERO, 4.0, Color::RED);
+            window.step(|canvas, _| screen.draw(canvas, scene)).unwrap();
+        }
+        ALLOCATIONS.get() - before
+    };
+    assert!(allocations_in(0..5) > 0, "the counter counts");
+    assert_eq!(allocations_in(5..15), 0);
+}
