@@ -98,4 +98,5 @@ pub mod prelude {
 #[doc = include_str!("../docs/lights.md")]
 #[doc = include_str!("../docs/large-scenes.md")]
 #[doc = include_str!("../docs/tools.md")]
+#[doc = include_str!("../docs/input.md")]
 struct Manual;

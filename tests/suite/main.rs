@@ -16,6 +16,7 @@ mod gradients;
 mod groups;
 mod headless;
 mod images;
+mod input;
 mod layers;
 mod layout;
 mod lights;

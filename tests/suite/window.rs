@@ -1,5 +1,6 @@
 //! `run` in a real window, and where there can be none.
 
+mod controls;
 mod desktop;
 
 use std::time::Duration;

@@ -8,7 +8,6 @@ use crate::app::controls::Controls;
 /// Asks only for what changed, as some requests are slow or make the window flicker.
 pub fn send(old: Controls, new: Controls, has_focus: bool) {
     if new.cursor != old.cursor {
-        // Windows counts the calls that show and hide, so they must alternate.
         if (new.cursor == Cursor::Hidden) != (old.cursor == Cursor::Hidden) {
             window::show_mouse(new.cursor != Cursor::Hidden);
         }

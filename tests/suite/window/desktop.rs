@@ -74,6 +74,22 @@ impl Desktop {
         self.tool(Command::new("xprop").args(set).arg(format!("Xft.dpi: {dpi}")));
     }
 
+    pub fn set_layout(&self, layout: &str) {
+        // The server gives xdotool's keyboard its own layout when it first types.
+        self.xdotool("key shift");
+        self.tool(Command::new("setxkbmap").arg(layout));
+    }
+
+    /// Starts Openbox with its default keys, in which Alt+F4 closes a window.
+    pub fn window_manager(&self, program: &Program) -> Running {
+        let mut openbox = Command::new("openbox");
+        openbox.args(["--sm-disable", "--startup", "echo '> ready'"]).env("DISPLAY", &self.name);
+        openbox.env("XDG_CONFIG_HOME", &program.folder).env("XDG_CACHE_HOME", &program.folder);
+        let running = Running::start(&mut openbox);
+        running.expect(&["ready"]);
+        running
+    }
+
     /// Runs xdotool with `words`, and returns what it prints.
     pub fn xdotool(&self, words: &str) -> String {
         self.tool(Command::new("xdotool").args(words.split(' ')))
