@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use glam::vec2;
+use glam::{Vec2, vec2};
 use miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
 
 use super::pacer::Pacer;
@@ -32,6 +32,8 @@ pub struct Window {
     controls: Controls,
     /// The pointer has been seen, so its next position is a movement.
     knows_pointer: bool,
+    /// The last raw motion, and how many more copies of it are due.
+    echo: (Vec2, u8),
     failure: Rc<Failure>,
 }
 
@@ -62,6 +64,7 @@ impl Window {
                     pacer: config.max_fps.and_then(Pacer::new),
                     controls,
                     knows_pointer: false,
+                    echo: (Vec2::ZERO, 0),
                     failure,
                 })
             }
@@ -162,8 +165,14 @@ impl EventHandler for Window {
 
     // This comes whichever window has the focus.
     fn raw_mouse_motion(&mut self, x: f32, y: f32) {
-        if self.controls.grab && self.runner.app.has_focus() && vec2(x, y).is_finite() {
-            self.input().mouse_delta += vec2(x, y);
+        let motion = vec2(x, y);
+        if self.echo.0 == motion && self.echo.1 > 0 {
+            self.echo.1 -= 1;
+        } else if self.controls.grab && self.runner.app.has_focus() && motion.is_finite() {
+            self.input().mouse_delta += motion;
+            // X11 reports a motion three times: for the mouse, for the pointer and for the grab.
+            let is_x11 = cfg!(target_os = "linux") && matches!(self.scaling, Scaling::Fixed(_));
+            self.echo = (motion, if is_x11 { 2 } else { 0 });
         }
     }
 

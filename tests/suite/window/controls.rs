@@ -98,7 +98,7 @@ fn a_grab_holds_the_pointer_but_not_its_travel() {
     running.expect(&["travelled [30, 10]"]);
 
     press("g h x");
-    desktop.xdotool("mousemove_relative 200 0 mousemove_relative 100 5");
+    desktop.xdotool("mousemove_relative 100 0 mousemove_relative 100 0 mousemove_relative 100 5");
     assert!(desktop.xdotool("getmouselocation").starts_with("x:199 y:65 "));
     press("x");
     desktop.xdotool("key t");
