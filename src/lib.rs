@@ -94,6 +94,7 @@ pub mod prelude {
 #[cfg_attr(feature = "paths", doc = include_str!("../docs/shapes.md"))]
 #[doc = include_str!("../docs/materials.md")]
 #[doc = include_str!("../docs/text.md")]
+#[cfg_attr(feature = "sheets", doc = include_str!("../docs/sheets.md"))]
 #[doc = include_str!("../docs/targets.md")]
 #[doc = include_str!("../docs/lights.md")]
 #[doc = include_str!("../docs/large-scenes.md")]

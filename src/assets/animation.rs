@@ -22,6 +22,8 @@ pub struct Animation {
     steps: Arc<[Step]>,
     /// How many steps are shown before it stops, counted across loops. Never 0.
     stops_after: Option<u64>,
+    /// It goes there and back, so it comes to rest on its first step.
+    bounces: bool,
 }
 
 /// Time is counted in whole microseconds, so that rounding never moves the start of a frame.
@@ -49,10 +51,22 @@ impl Animation {
         if steps.is_empty() {
             steps.push(Step { frame: 0, ends_at: 0 });
         }
-        Self { steps: steps.into(), stops_after: None }
+        Self { steps: steps.into(), stops_after: None, bounces: false }
     }
 
-    /// A copy that plays once and then stays on its last frame.
+    /// Goes through `pass` so many times, or for ever if that is 0. If it `bounces`, every other
+    /// pass is backwards, and the frame that it turns on is shown once.
+    #[cfg(feature = "sheets")]
+    pub(super) fn of_passes(pass: &[(usize, f32)], bounces: bool, passes: u64) -> Self {
+        let bounces = bounces && pass.len() > 1;
+        let back = if bounces { &pass[1..pass.len() - 1] } else { &[] };
+        let looping = Self::timed(pass.iter().chain(back.iter().rev()).copied());
+        let shared = u64::from(bounces);
+        let steps = passes.saturating_mul(pass.len() as u64 - shared).saturating_add(shared);
+        Self { stops_after: (passes > 0).then_some(steps), bounces, ..looping }
+    }
+
+    /// A copy that plays once and then stays on its last frame. A ping-pong goes there and back.
     #[must_use]
     pub fn once(&self) -> Self {
         self.repeat(1)
@@ -61,18 +75,19 @@ impl Animation {
     /// A copy that plays so many `times`, at least once, and then stays on its last frame.
     #[must_use]
     pub fn repeat(&self, times: u32) -> Self {
-        self.stopping_after(u64::from(times.max(1)).saturating_mul(self.steps.len() as u64))
+        let steps = u64::from(times.max(1)).saturating_mul(self.steps.len() as u64);
+        Self { stops_after: Some(steps.saturating_add(self.bounces.into())), ..self.clone() }
     }
 
     /// A copy that never stops.
     #[must_use]
     pub fn looping(&self) -> Self {
-        Self { steps: self.steps.clone(), stops_after: None }
+        Self { stops_after: None, ..self.clone() }
     }
 
-    /// A copy that stays on the last of so many `steps`, which may be in the middle of a loop.
-    pub(super) fn stopping_after(&self, steps: u64) -> Self {
-        Self { steps: self.steps.clone(), stops_after: Some(steps.max(1)) }
+    /// The frames of one loop, in the order that they are shown.
+    pub fn frames(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.steps.iter().map(|step| step.frame)
     }
 
     /// The frame to draw `seconds` after the start, as an `f32` or an `f64`. A time that is

@@ -2,6 +2,8 @@
 
 mod animation;
 mod decode;
+#[cfg(feature = "sheets")]
+pub(crate) mod exported;
 pub(crate) mod file;
 mod image;
 pub(crate) mod material;

@@ -1,9 +1,10 @@
 use std::fmt;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use glam::{UVec2, Vec2, Vec2Swizzles, vec2};
 
-use super::Texture;
+use super::{Animation, Filter, Texture};
 use crate::math::Rect;
 use crate::{Error, ErrorKind, Result};
 
@@ -61,6 +62,13 @@ impl SheetFrame {
         if self.is_turned { vec2(self.source.w - upright.y, upright.x) } else { upright }
     }
 
+    /// The end of a sentence on why it cannot be a frame of `texture`, if it cannot.
+    pub(super) fn complaint(&self, texture: &Texture) -> Option<String> {
+        let fault = self.fault(texture.size())?;
+        let (Rect { x, y, w, h }, [.., width, height]) = (self.source, texture.bounds());
+        Some(format!("of a {width}x{height} sheet, {w}x{h} at {x}, {y}, {fault}"))
+    }
+
     fn fault(&self, texture: Vec2) -> Option<&'static str> {
         let (corner, size) = (self.source.top_left(), self.source.size());
         if corner.fract() != Vec2::ZERO || size.fract() != Vec2::ZERO {
@@ -100,6 +108,17 @@ impl From<Rect> for SheetFrame {
 /// The table holds a pivot this many texels either way.
 const PIVOT_REACH: f32 = 32_768.0;
 const FRAMES_IN_A_ROW: usize = 256;
+/// How long a frame is shown if its file does not say.
+pub(super) const DEFAULT_SECONDS: f32 = 0.1;
+
+/// What a sheet's file tells beyond the frames' places.
+#[derive(Default)]
+pub(super) struct Catalog {
+    pub frames: HashMap<Box<str>, usize>,
+    /// By frame.
+    pub seconds: Vec<f32>,
+    pub animations: Vec<(Box<str>, Animation)>,
+}
 
 /// A texture and its frames, which are numbered from 0. It is cheap to clone.
 ///
@@ -119,6 +138,7 @@ pub struct SpriteSheet {
     pub(crate) table: Texture,
     /// No corner of any frame is farther from its pivot, in texels.
     pub(crate) radius: f32,
+    pub(super) catalog: Arc<Catalog>,
 }
 
 impl SpriteSheet {
@@ -142,11 +162,8 @@ impl SpriteSheet {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         for (index, frame) in frames.iter().enumerate() {
-            let Some(fault) = frame.fault(texture.size()) else { continue };
-            let (Rect { x, y, w, h }, [.., width, height]) = (frame.source, texture.bounds());
-            let message =
-                format!("frame {index} of a {width}x{height} sheet, {w}x{h} at {x}, {y}, {fault}");
-            return Err(Error::new(ErrorKind::InvalidInput, message));
+            let Some(cause) = frame.complaint(texture) else { continue };
+            return Err(Error::new(ErrorKind::InvalidInput, format!("frame {index} {cause}")));
         }
         Ok(Self::of(texture.clone(), frames))
     }
@@ -168,7 +185,7 @@ impl SpriteSheet {
         Self::new(texture, (0..columns * rows).map(|i| Rect::from_top_left(corner(i), size)))
     }
 
-    fn of(texture: Texture, frames: Arc<[SheetFrame]>) -> Self {
+    pub(super) fn of(texture: Texture, frames: Arc<[SheetFrame]>) -> Self {
         let (columns, rows) =
             (frames.len().min(FRAMES_IN_A_ROW), frames.len().div_ceil(FRAMES_IN_A_ROW));
         let entries = frames.iter().flat_map(SheetFrame::entry);
@@ -180,7 +197,14 @@ impl SpriteSheet {
         let radius = |frame: &SheetFrame| {
             frame.stored_pivot().max(frame.source.size() - frame.stored_pivot()).length()
         };
-        Self { texture, table, radius: frames.iter().map(radius).fold(0.0, f32::max), frames }
+        let radius = frames.iter().map(radius).fold(0.0, f32::max);
+        Self { texture, table, radius, frames, catalog: Arc::default() }
+    }
+
+    /// The same sheet under another filter. Pixel art wants [`Filter::Nearest`].
+    #[must_use]
+    pub fn filter(&self, filter: Filter) -> Self {
+        Self { texture: self.texture.filter(filter), ..self.clone() }
     }
 
     /// The texture that holds the frames.
@@ -191,6 +215,35 @@ impl SpriteSheet {
     /// The frames. There is at least one.
     pub fn frames(&self) -> &[SheetFrame] {
         &self.frames
+    }
+
+    /// The number of the first frame that the sheet's file calls `name`, such as `"coin.png"`.
+    pub fn frame_named(&self, name: &str) -> Result<usize> {
+        let cause = || format!("the sheet has no frame called {name:?}");
+        let frame = self.catalog.frames.get(name).copied();
+        frame.ok_or_else(|| Error::new(ErrorKind::InvalidInput, cause()))
+    }
+
+    /// The first animation that the sheet's file calls `name`, with its durations, direction and
+    /// repeats. The error lists those that there are.
+    pub fn animation(&self, name: &str) -> Result<Animation> {
+        let found = self.animations().find(|(known, _)| *known == name);
+        found.map(|(_, animation)| animation.clone()).ok_or_else(|| {
+            let known: Vec<_> = self.animations().map(|(name, _)| name).collect();
+            let cause = format!("the sheet has no animation called {name:?}; it has {known:?}");
+            Error::new(ErrorKind::InvalidInput, cause)
+        })
+    }
+
+    /// The animations of the sheet's file with their names, in its order.
+    pub fn animations(&self) -> impl ExactSizeIterator<Item = (&str, &Animation)> {
+        self.catalog.animations.iter().map(|(name, animation)| (&**name, animation))
+    }
+
+    /// All the frames in a loop, each for its duration in the file, or else for 0.1 seconds.
+    pub fn timeline(&self) -> Animation {
+        let seconds = |frame| self.catalog.seconds.get(frame).copied().unwrap_or(DEFAULT_SECONDS);
+        Animation::timed((0..self.frames.len()).map(|frame| (frame, seconds(frame))))
     }
 }
 

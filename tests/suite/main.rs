@@ -1,7 +1,10 @@
 //! Every integration test, in one binary so that it links once.
 
+mod animations;
 mod bad_input;
 mod batch_rules;
+#[cfg(feature = "sheets")]
+mod bitmap_fonts;
 mod blend;
 mod bulk;
 mod camera;
@@ -32,6 +35,8 @@ mod report;
 mod scopes;
 mod screen;
 mod shapes;
+#[cfg(feature = "sheets")]
+mod sheet_files;
 mod sprites;
 mod targets;
 mod text;

@@ -64,8 +64,18 @@ impl Writer<'_> {
             return;
         }
 
-        let (color, edges) = (color.to_rgba8(), self.edges());
-        let tone = if edges == Edges::Hard { Tone::NONE } else { Tone::of(color) };
+        let (color, mut edges) = (color.to_rgba8(), self.edges());
+        let (is_huge, bitmap_size) = (on_screen > LARGEST_RASTER, run.face.bitmap_size());
+        if bitmap_size.is_some() && edges != Edges::Hard {
+            // A bitmap has no detail within a pixel for an LCD's stripes to show.
+            self.is_irregular |= edges != Edges::Grey;
+            edges = if is_huge { Edges::Hard } else { Edges::Grey };
+        }
+        let tone = if edges == Edges::Hard || bitmap_size.is_some() {
+            Tone::NONE
+        } else {
+            Tone::of(color)
+        };
         let mut row = Row {
             run,
             glyphs,
@@ -76,9 +86,9 @@ impl Writer<'_> {
             ink: self.ink(edges),
             is_top_coat: coat.color.is_none(),
         };
-        let (is_huge, spread) = (on_screen > LARGEST_RASTER, coats::spread(self.look));
+        let spread = coats::spread(self.look);
         let wants_field = is_huge || spread > 0.0 || self.look.rendering == TextRendering::Msdf;
-        if wants_field && edges != Edges::Hard && !run.face.has_color() {
+        if wants_field && edges != Edges::Hard && !run.face.has_color() && bitmap_size.is_none() {
             row.size =
                 FIELD_SIZES[usize::from(is_huge && self.look.rendering != TextRendering::Msdf)];
             let field = field(row.size, row.size / run.size, spread, coat);
@@ -86,7 +96,7 @@ impl Writer<'_> {
         } else if let Some(zoom) = self.scope.transform.zoom.filter(|_| !is_huge) {
             return self.on_pixels(cache, &row, anchor, zoom);
         } else if edges == Edges::Hard {
-            row.size = run.size.min(LARGEST_RASTER);
+            row.size = bitmap_size.unwrap_or(run.size).min(LARGEST_RASTER);
         } else {
             // These are resampled anyway, so nearby sizes can share their texels.
             row.size = on_screen.ceil().min(LARGEST_RASTER);
@@ -99,7 +109,9 @@ impl Writer<'_> {
     /// Draws glyphs with one texel on each pixel.
     fn on_pixels(&mut self, cache: &mut GlyphCache, row: &Row, anchor: Anchor, zoom: f32) {
         let (strike, pages) = cache.strike(&row.run.face, row.size, row.texels);
-        let is_phased = row.size <= LARGEST_PHASED && self.look.rendering != TextRendering::Pixel;
+        let is_phased = row.size <= LARGEST_PHASED
+            && self.look.rendering != TextRendering::Pixel
+            && row.run.face.bitmap_size().is_none();
         let (start, mask) = match is_phased {
             true => (anchor.x, !0),
             false => (anchor.x.wrapping_add(PHASES as i32 / 2), !(PHASES as i32 - 1)),

@@ -107,3 +107,12 @@ pub(crate) fn assemble(tables: &mut [([u8; 4], &[u8])]) -> Vec<u8> {
     tables.iter().for_each(|(_, table)| file.extend_from_slice(table));
     file
 }
+
+/// A font file with only a blank glyph 0, and only the tables that every parser asks for.
+#[cfg(feature = "sheets")]
+pub(super) fn blank() -> Vec<u8> {
+    let (mut head, mut hhea) = ([0; 54], [0; 36]);
+    // The versions, and 1,024 units to the em.
+    (head[1], hhea[1], head[18]) = (1, 1, 4);
+    assemble(&mut [(*b"head", &head), (*b"hhea", &hhea), (*b"maxp", &[0, 0, 0x50, 0, 0, 1])])
+}

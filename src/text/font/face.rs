@@ -8,6 +8,7 @@ use foldhash::quality::FixedState;
 use glam::{Vec4, vec2};
 use ttf_parser::{Face as Tables, GlyphId, OutlineBuilder, PlatformId, Tag, name_id};
 
+use super::bitmaps::{BitmapGlyph, Bitmaps};
 use super::container::{self, Bytes, FontFile};
 use super::contours::{Extent, InEms, hollow_box};
 use super::metrics::FaceMetrics;
@@ -43,6 +44,8 @@ struct Shared {
     parsed: Parsed,
     metrics: FaceMetrics,
     family: String,
+    /// The glyphs of a bitmap font, whose tables are empty.
+    bitmaps: Option<Bitmaps>,
     /// Oldest first. Without them, asking for a weight in each frame would set up its shaper anew.
     other_weights: Mutex<Vec<Face>>,
     shaper: OnceLock<Shaper>,
@@ -60,7 +63,32 @@ impl Face {
         });
         let read = read.unwrap_or_else(|| Err(damaged("its tables cannot be read")));
         let (metrics, family, parsed) = read.map_err(|error| file.blame(error))?;
-        Ok(Self(Arc::new(Shared {
+        Ok(Self::of(file, (index, weight), parsed, metrics, family, None))
+    }
+
+    #[cfg(feature = "sheets")]
+    pub(super) fn of_bitmaps(
+        bitmaps: Bitmaps,
+        metrics: FaceMetrics,
+        family: &str,
+        path: Option<&std::path::Path>,
+    ) -> Self {
+        let file = FontFile::new(container::blank(), path);
+        let parsed = Parsed::new(file.bytes.clone(), |bytes| {
+            Tables::parse((**bytes).as_ref(), 0).expect("the blank font")
+        });
+        Self::of(file, (0, None), parsed, metrics, family.into(), Some(bitmaps))
+    }
+
+    fn of(
+        file: FontFile,
+        (index, weight): (u32, Option<f32>),
+        parsed: Parsed,
+        metrics: FaceMetrics,
+        family: String,
+        bitmaps: Option<Bitmaps>,
+    ) -> Self {
+        Self(Arc::new(Shared {
             id: FixedState::default().hash_one((file.id, index, weight.map(f32::to_bits))),
             file,
             index,
@@ -71,7 +99,8 @@ impl Face {
             other_weights: Mutex::default(),
             shaper: OnceLock::new(),
             pages: OnceLock::new(),
-        })))
+            bitmaps,
+        }))
     }
 
     /// This face at the nearest whole weight that it offers.
@@ -140,8 +169,21 @@ impl Face {
         self.0.parsed.borrow_dependent()
     }
 
+    /// Texels to the em, if this is a bitmap font.
+    #[inline]
+    pub fn bitmap_size(&self) -> Option<f32> {
+        self.0.bitmaps.as_ref().map(|bitmaps| bitmaps.size)
+    }
+
+    pub fn bitmap(&self, glyph: u16) -> Option<&BitmapGlyph> {
+        self.0.bitmaps.as_ref()?.glyph(glyph)
+    }
+
     /// The glyph for `character`, if the face has one that this build can draw.
     pub fn glyph(&self, character: char) -> Option<u16> {
+        if let Some(bitmaps) = &self.0.bitmaps {
+            return bitmaps.ids.get(&character).copied();
+        }
         let tables = self.tables();
         let glyph = catching_panics(|| {
             tables.glyph_index(character).or_else(|| symbol_glyph(tables, character))
@@ -155,15 +197,21 @@ impl Face {
 
     /// In font units. That of glyph 0 is never zero.
     pub fn advance(&self, glyph: u16) -> f32 {
-        match catching_panics(|| self.tables().glyph_hor_advance(GlyphId(glyph))).flatten() {
-            None | Some(0) if glyph == 0 => (MISSING_ADVANCE * self.metrics().units_per_em).round(),
-            advance => advance.map_or(0.0, f32::from),
+        let own = || catching_panics(|| self.tables().glyph_hor_advance(GlyphId(glyph)))?;
+        match self.bitmap(glyph).map(|it| it.advance).or_else(|| own().map(f32::from)) {
+            None | Some(0.0) if glyph == 0 => {
+                (MISSING_ADVANCE * self.metrics().units_per_em).round()
+            }
+            advance => advance.unwrap_or(0.0),
         }
     }
 
-    /// What the legacy `kern` table adds to the advance of `left` before `right`, in font units.
-    #[cfg(any(test, not(feature = "shaping")))]
+    /// What a bitmap font or the legacy `kern` table adds to the advance of `left` before `right`,
+    /// in font units.
     pub fn kerning(&self, left: u16, right: u16) -> f32 {
+        if let Some(bitmaps) = &self.0.bitmaps {
+            return bitmaps.kerning.get(&[left, right]).copied().unwrap_or(0.0);
+        }
         let Some(kern) = self.tables().tables().kern else { return 0.0 };
         let parts = kern.subtables.into_iter();
         let parts =
@@ -174,6 +222,9 @@ impl Face {
 
     /// The box around a glyph's ink, in ems with y pointing down from the baseline.
     pub fn ink(&self, glyph: u16) -> Option<Vec4> {
+        if let Some(bitmap) = self.bitmap(glyph) {
+            return Some(bitmap.bounds()? / self.metrics().units_per_em);
+        }
         self.color_ink(glyph).or_else(|| {
             let mut extent = Extent::default();
             self.outline(glyph, &mut extent).then(|| extent.area())?

@@ -1,5 +1,8 @@
 //! Fonts: chains of faces.
 
+mod bitmaps;
+#[cfg(feature = "sheets")]
+mod bmfont;
 mod color;
 mod container;
 mod contours;
@@ -20,6 +23,7 @@ use smallvec::SmallVec;
 
 use crate::Result;
 use crate::assets::file;
+pub(super) use bitmaps::BitmapGlyph;
 pub(super) use color::{Transforms, spend};
 pub(super) use container::assemble;
 use container::{FontFile, MAX_FILE_BYTES};
@@ -52,24 +56,39 @@ pub struct Font {
 impl Font {
     /// Reads a TrueType or OpenType file of at most 256 MiB. Of a collection (`.ttc`) it gives the
     /// first face, and [`face`](Self::face) gives the others.
+    ///
+    /// With the `sheets` feature it also reads a BMFont file, text or XML, of at most 16 MiB, and
+    /// the pages that it names. See [`bitmap_size`](Self::bitmap_size).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::load(path.as_ref(), 0)
     }
 
     fn load(path: &Path, index: u32) -> Result<Self> {
         let bytes = file::read(path, MAX_FILE_BYTES)?;
+        #[cfg(feature = "sheets")]
+        if bmfont::is_one(&bytes) {
+            return bmfont::open(&bytes, path);
+        }
         Self::of_file(FontFile::new(bytes, Some(path)), index)
     }
 
-    /// As [`open`](Self::open), for the contents of a file. They are copied.
+    /// As [`open`](Self::open), for the contents of a TrueType or OpenType file. They are copied.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         container::check_len(bytes.len())?;
+        #[cfg(feature = "sheets")]
+        if bmfont::is_one(bytes) {
+            let cause = "a BMFont file needs its pages: use `Font::from_bmfont`";
+            return Err(crate::Error::new(crate::ErrorKind::Unsupported, cause));
+        }
         Self::of_file(FontFile::new(bytes.to_vec(), None), 0)
     }
 
     /// The face at `index`, from 0, of the collection that this font came from. It has no
     /// fallbacks. A file that is not a collection has only face 0.
     pub fn face(&self, index: u32) -> Result<Self> {
+        if index == 0 && self.bitmap_size().is_some() {
+            return Ok(Self::chain([self.faces[0].clone()]));
+        }
         Self::of_file(self.faces[0].file().clone(), index)
     }
 
@@ -95,6 +114,12 @@ impl Font {
     /// ```
     pub fn family(&self) -> &str {
         self.faces[0].family()
+    }
+
+    /// If the chain's first font is a bitmap font, the text size at which one of its texels is one
+    /// pixel. It is crisp at whole multiples of that.
+    pub fn bitmap_size(&self) -> Option<f32> {
+        self.faces[0].bitmap_size()
     }
 
     /// Whether this font or one of its fallbacks can draw `character`.

@@ -9,6 +9,7 @@ mod hard;
 mod layers;
 mod pages;
 mod strike;
+mod texels;
 mod tone;
 
 use glam::{Affine2, Vec2, vec2};
@@ -45,6 +46,10 @@ pub(crate) fn rasterize(face: &Face, mut request: Request) -> Bitmap {
     }
     if request.edges == Edges::Hard {
         request.shift = 0.0;
+    }
+    if let Some(glyph) = face.bitmap(request.glyph) {
+        let bitmap = texels::draw(glyph, request.size / face.metrics().units_per_em, request.edges);
+        return bitmap.map(Bitmap::trimmed).unwrap_or_default();
     }
     let colored = || layers::draw(face, request).or_else(|| strike::draw(face, request));
     let colored = face.has_color().then(|| catching_panics(colored)).flatten().flatten();

@@ -5,6 +5,7 @@ mod ascii;
 mod itemize;
 #[cfg(feature = "shaping")]
 mod opentype;
+mod plain;
 #[cfg(feature = "shaping")]
 mod rules;
 #[cfg(not(feature = "shaping"))]

@@ -6,7 +6,7 @@ use harfrust::{Direction, Feature, Font, ShapeOptions, ShapePlan, ShaperFont, Ta
 use ttf_parser::GlyphId;
 use ttf_parser::gdef::GlyphClass;
 
-use super::{Run, Script, ShapedGlyph, Workspace};
+use super::{Run, Script, ShapedGlyph, Workspace, plain};
 use crate::text::Face;
 
 /// The features that a style without ligatures turns off.
@@ -19,7 +19,7 @@ const NO_CHARACTER: u32 = 0x10_ffff;
 type PlanKey = (Script, bool, bool);
 
 pub(super) struct Engine {
-    /// None if harfrust cannot read the face.
+    /// None for a bitmap font, and if harfrust cannot read the face.
     font: Option<Font>,
     plans: Mutex<Vec<(PlanKey, Arc<ShapePlan>)>>,
     false_marks: u128,
@@ -40,6 +40,7 @@ impl Engine {
             Some(weight) => font.instance_builder().variations([("wght", weight)]).build(),
             None => font,
         });
+        let font = font.filter(|_| face.bitmap_size().is_none());
         Self { font, plans: Mutex::default(), false_marks: false_marks(face) }
     }
 
@@ -51,15 +52,7 @@ impl Engine {
         Workspace { glyphs, buffer, withheld }: &mut Workspace,
     ) {
         let Some(font) = &self.font else {
-            glyphs.extend(chars.map(|(c, cluster)| {
-                let id = face.glyph(c).unwrap_or(0);
-                let advance = face.advance(id).round() as i32;
-                ShapedGlyph { id, cluster, advance, offset: [0; 2], is_tied: false }
-            }));
-            if run.is_rtl {
-                glyphs.reverse();
-            }
-            return;
+            return plain::set(face, run, chars, glyphs);
         };
         let features = LIGATURES.map(|tag| Feature::new(Tag::new(tag), 0, ..));
         let features = if run.ligatures { &[][..] } else { &features };

@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::ascii::Hazards;
-use super::{Run, ShapedGlyph, Workspace};
+use super::{Run, Workspace, plain};
 use crate::text::Face;
-use crate::text::layout::fallback::is_invisible;
 use crate::text::layout::grapheme::Grapheme;
 
 /// All scripts are set alike.
@@ -47,21 +46,10 @@ impl Engine {
     pub fn shape(
         &self,
         face: &Face,
-        _: &Run,
+        run: &Run,
         chars: impl Iterator<Item = (char, u32)>,
         work: &mut Workspace,
     ) {
-        for (c, cluster) in chars.filter(|&(c, _)| !is_invisible(c)) {
-            let space = || c.is_whitespace().then(|| face.glyph(' ')).flatten();
-            let id = face.glyph(c).or_else(space).unwrap_or(0);
-            let mut is_tied = false;
-            if let Some(last) = work.glyphs.last_mut() {
-                let kerning = face.kerning(last.id, id).round() as i32;
-                last.advance += kerning;
-                is_tied = kerning != 0;
-            }
-            let advance = face.advance(id).round() as i32;
-            work.glyphs.push(ShapedGlyph { id, cluster, advance, offset: [0; 2], is_tied });
-        }
+        plain::set(face, run, chars, &mut work.glyphs);
     }
 }

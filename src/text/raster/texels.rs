@@ -1,0 +1,29 @@
+//! Scales a glyph of a bitmap font.
+
+use glam::{Vec4, uvec2};
+
+use super::bitmap::Area;
+use super::{Bitmap, Edges};
+use crate::text::font::BitmapGlyph;
+
+/// Each pixel is the mean of the texels that it covers, so a whole `scale` mixes none. With hard
+/// edges it is the texel under its centre.
+pub(super) fn draw(glyph: &BitmapGlyph, scale: f32, edges: Edges) -> Option<Bitmap> {
+    let area = Area::around(glyph.bounds()? * scale);
+    let taps = |axis: usize, pixel: u32| {
+        let left = (area.corner[axis] + pixel as i32) as f32;
+        let [from, centre, to] = [0.0, 0.5, 1.0].map(|at| (left + at) / scale - glyph.offset[axis]);
+        let is_hard = edges == Edges::Hard;
+        let (from, to) = if is_hard { (centre.floor(), centre.floor() + 1.0) } else { (from, to) };
+        let share = move |texel: f32| (to.min(texel + 1.0) - from.max(texel)) / (to - from);
+        let texels = from as u32..(to.ceil() as u32).min(glyph.size[axis]);
+        texels.map(move |texel| (texel, share(texel as f32)))
+    };
+    let pixels = (0..area.size.y).flat_map(|y| (0..area.size.x).map(move |x| uvec2(x, y)));
+    let colors = pixels.map(|pixel| {
+        let row = |y| taps(0, pixel.x).map(|(x, share)| glyph.texel(x, y) * share).sum::<Vec4>();
+        taps(1, pixel.y).map(|(y, share)| row(y) * share).sum()
+    });
+    // Unlike an emoji's, its colours are multiplied by the text's.
+    Some(Bitmap { is_color: false, ..Bitmap::colored(area, &colors.collect::<Vec<Vec4>>()) })
+}
