@@ -149,3 +149,35 @@ fn a_steady_virtual_screen_allocates_nothing() {
     assert!(allocations_in(0..5) > 0, "the counter counts");
     assert_eq!(allocations_in(5..15), 0);
 }
+
+#[test]
+fn steady_forks_allocate_nothing() {
+    let texture = Texture::new(Image::filled(4, 4, Color::RED).unwrap());
+    let (style, target) = (TextStyle::new(12.0), RenderTarget::new(16, 16).unwrap());
+    let material = Material::new("vec4 fragment(Fragment f) { return f.custom; }").unwrap();
+    let fill = |fork: &mut Canvas, sprites: usize| {
+        (0..sprites).for_each(|_| fork.draw_sprite(&texture, Sprite::at(Vec2::ONE)));
+        fork.layer(1).group(0.5).draw_text("label", Vec2::ZERO, &style);
+        fork.target(&target).material(&material).draw_circle(Vec2::ZERO, 9.0, Color::RED);
+        fork.draw_sprite(target.texture(), Sprite::at(Vec2::ONE));
+        fork.add_occluder(Occluder::rect(Rect::new(5.0, 5.0, 9.0, 9.0)));
+    };
+    let mut screen = Headless::new(Config::new().size(32, 32)).unwrap();
+    let mut allocations_in = |frames: u32| {
+        let before = ALLOCATIONS.get();
+        let draw = |canvas: &mut Canvas, _: &mut App| {
+            for sprites in [3, 900, 40] {
+                let mut fork = canvas.clip(Rect::new(0.0, 0.0, 20.0, 20.0)).fork();
+                let mut nested = fork.fork();
+                fill(&mut fork, sprites);
+                fill(&mut nested, 1000 - sprites);
+                fork.append(nested);
+                canvas.append(fork);
+            }
+        };
+        (0..frames).for_each(|_| screen.step(draw).unwrap());
+        ALLOCATIONS.get() - before
+    };
+    assert!(allocations_in(5) > 0, "the counter counts");
+    assert_eq!(allocations_in(5), 0);
+}

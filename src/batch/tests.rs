@@ -60,3 +60,26 @@ fn a_wide_record_widens_only_the_batch_that_holds_it() {
     let layouts: Vec<_> = batcher.plan().batches.iter().map(|b| b.content.layout()).collect();
     assert_eq!(layouts, [Layout::Quad, Layout::Wide]);
 }
+
+#[test]
+fn a_forks_long_run_goes_from_where_it_was_recorded() {
+    let (texture, mut arenas) = (texture(4), Vec::new());
+    let mut fill = |mut fork: Canvas| {
+        (0..256).for_each(|_| fork.draw_sprite(&texture, Sprite::in_rect(CELL)));
+        let chunks = fork.stream().quads.chunks(128);
+        arenas.extend(chunks.map(|quads| bytemuck::cast_slice::<_, u8>(quads).as_ptr_range()));
+        fork
+    };
+    let mut canvas = record(|canvas| {
+        let (first, mut second) = (fill(canvas.fork()), canvas.fork());
+        let nested = fill(second.fork());
+        second.append(nested);
+        canvas.append(first);
+        canvas.append(second);
+    });
+    let (stream, mut batcher) = (canvas.finish(), Batcher::new(2048));
+    batcher.run(stream, Settings { chunk_size: 128, ..Settings::default() });
+    let (plan, mut staging) = (batcher.plan(), Staging::default());
+    let sent = plan.chunks.iter().map(|chunk| staging.fill(stream, plan, chunk).as_ptr_range());
+    assert_eq!(sent.collect::<Vec<_>>(), arenas);
+}

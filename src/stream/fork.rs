@@ -112,3 +112,24 @@ impl Stream {
         stream
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn idle_forks_are_dropped() {
+        let mut stream = Stream::new();
+        let mut frame = |forks: usize| {
+            stream.reset([8, 8], false);
+            for _ in 0..forks {
+                let (fork, _) = stream.fork(State::default());
+                stream.append(fork, PassId::VIEW, std::panic::Location::caller());
+            }
+            stream.forks.slots.iter().flatten().count()
+        };
+        assert_eq!(frame(8), 8);
+        (0..Forks::IDLE_FRAMES).for_each(|index| assert_eq!(frame(2 + index as usize % 2), 8));
+        assert_eq!(frame(0), 3);
+    }
+}

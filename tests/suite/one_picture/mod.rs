@@ -2,6 +2,7 @@
 
 mod bulk;
 mod figures;
+mod forks;
 mod lights;
 mod materials;
 mod meshes;
