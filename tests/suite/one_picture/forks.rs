@@ -3,7 +3,7 @@
 use quadrille::prelude::*;
 
 use super::scene::{Assets, SIZE, Scene};
-use crate::screen::assert_same;
+use crate::screen::{distance, pixels};
 
 /// Lets `draw` fill a fork on another thread, unless the scene is to go without forks.
 pub fn stretch(canvas: &mut Canvas, assets: &Assets, draw: impl FnOnce(&mut Canvas) + Send) {
@@ -20,7 +20,7 @@ fn scenes_are_the_same_with_and_without_forks() {
     let config = Config::new().size(SIZE.x as u32, SIZE.y as u32).chunk_size(128);
     let modes = [Batching::Off, Batching::Adjacent, Batching::Merged];
     let mut screens = modes.map(|mode| Headless::new(config.clone().batching(mode)).unwrap());
-    let mut assets = Assets::new();
+    let mut assets = Assets::new(false);
     for seed in super::seeds() {
         let screen = &mut screens[seed as usize % modes.len()];
         println!("seed {seed}");
@@ -30,7 +30,11 @@ fn scenes_are_the_same_with_and_without_forks() {
             let Stats { instances, culled, skipped, .. } = *screen.stats();
             (image, [instances, culled, skipped])
         });
-        assert_same(&forked.0, &direct.0, 0);
+        // A path from the cache can round otherwise than a new one, and a fork has its own cache.
+        for (x, y, found) in pixels(&forked.0) {
+            let [found, wanted] = [found, direct.0.pixel(x, y)].map(super::premultiplied);
+            assert!(distance(found, wanted) <= 2, "at {x}, {y}: {found:?}, wanted {wanted:?}");
+        }
         assert_eq!(forked.1, direct.1);
     }
 }

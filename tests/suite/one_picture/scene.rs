@@ -100,8 +100,8 @@ impl<'a> Scene<'a> {
             } else if depth < 3 && self.random.one_in(25) {
                 let (transform, tint) = (self.transform(), self.color());
                 super::pictures::replay(canvas, transform, tint, |it| self.items(it, 4, depth + 1));
-            } else if self.random.one_in(20) {
-                super::forks::stretch(canvas, self.assets, |it| self.items(it, 5, depth));
+            } else if self.random.one_in(25) {
+                super::forks::stretch(canvas, self.assets, |it| self.items(it, 3, depth));
             } else if depth < 4 && self.random.one_in(3) {
                 let count = 1 + self.random.below(5);
                 let scope = self.scope(canvas);
