@@ -4,6 +4,9 @@ use quadrille::prelude::*;
 
 use crate::screen::*;
 
+/// Draws at a level from 0 to 1.
+type Scene<'a> = dyn Fn(&mut Canvas, f32) + 'a;
+
 fn on_demand(width: u32, height: u32) -> Headless {
     Headless::new(Config::new().size(width, height).on_demand(true)).unwrap()
 }
@@ -54,7 +57,7 @@ fn a_change_that_no_record_shows_is_still_drawn() {
     let picture = Picture::record(|canvas| canvas.draw_rect(area, Color::WHITE));
     let sheet = SpriteSheet::from(solid(4, 4, Color::WHITE));
     let grey = |level: f32| Color::rgb(level, level, level);
-    let scenes: [&dyn Fn(&mut Canvas, f32); 10] = [
+    let scenes: [&Scene; 10] = [
         &|c, k| c.clear(grey(k)),
         &|c, k| c.material(&material.uniform("k", k)).draw_rect(area, Color::RED),
         &|c, k| c.material(&material).custom(Vec4::splat(k)).draw_rect(area, Color::RED),
