@@ -1,4 +1,5 @@
-//! A viewer for log files of any size, with ANSI colours, search, selection and wrapping.
+//! A viewer for log files of any size, with ANSI colours, search, selection and wrapping. It
+//! follows a file that grows, and sleeps while nothing happens.
 //!
 //!     cargo run --release --example log_viewer -- [FILE] [--font FILE]...
 //!
@@ -9,6 +10,7 @@ mod log_viewer {
     pub mod ansi;
     pub mod areas;
     pub mod draw;
+    pub mod follow;
     pub mod index;
     pub mod page;
     pub mod row;
@@ -24,7 +26,7 @@ mod log_viewer {
 
 use std::path::PathBuf;
 
-use log_viewer::{sample, source::Source, viewer::Viewer};
+use log_viewer::{follow::Follower, sample, source::Source, viewer::Viewer};
 use quadrille::prelude::*;
 use quadrille::{Error, Result};
 
@@ -57,9 +59,19 @@ fn main() -> Result<()> {
     let name = path.as_ref().and_then(|path| path.file_name());
     let name = name.map_or("sample.log".into(), |name| name.to_string_lossy().into_owned());
 
-    let config = Config::new().title(&name).size(1100, 720);
+    let config = Config::new().title(&name).size(1100, 720).on_demand(true);
+    let (mut follower, mut changes) = (path.map(|path| Follower::new(path, &source)), None);
     let mut viewer = Viewer::new(name, source, font);
-    quadrille::run(config, move |canvas, app| viewer.frame(canvas, app))
+    quadrille::run(config, move |canvas, app| {
+        if let Some(follower) = follower.take() {
+            changes = Some(follower.start(app.waker()));
+        }
+        changes
+            .iter()
+            .flat_map(|changes| changes.try_iter())
+            .for_each(|change| viewer.follow(change));
+        viewer.frame(canvas, app);
+    })
 }
 
 /// A monospace font, one for Chinese, Japanese and Korean, and one for emoji, where installed.

@@ -49,7 +49,7 @@ mod text;
 pub use glam;
 pub use miniquad;
 
-pub use app::{Control, DroppedFile, Embedded, FrameResult, InputScript, run};
+pub use app::{Control, DroppedFile, Embedded, FrameResult, InputScript, Waker, run};
 pub use assets::{Readback, SheetFrame, UniformValue};
 pub use canvas::ColorStop;
 pub use error::{Error, ErrorKind, Result};

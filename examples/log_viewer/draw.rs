@@ -7,6 +7,8 @@ use super::theme;
 use super::viewer::{Drag, Viewer};
 
 const MARGIN: f32 = 16.0;
+/// The part of each second for which the caret shows.
+const CARET_SHOWN: f32 = 0.6;
 
 pub fn viewer(canvas: &mut Canvas, viewer: &Viewer, app: &App) {
     canvas.clear(theme::PAGE);
@@ -14,7 +16,7 @@ pub fn viewer(canvas: &mut Canvas, viewer: &Viewer, app: &App) {
     scrollbar(canvas, viewer, app.input().mouse());
     let label = TextStyle::new(13.0).color(theme::MUTED).anchor(vec2(0.0, 0.5));
     header(canvas, viewer, &label);
-    search_box(canvas, viewer, &label, app.time());
+    search_box(canvas, viewer, &label, app);
     status(canvas, viewer, &label);
 }
 
@@ -90,7 +92,7 @@ fn header(canvas: &mut Canvas, viewer: &Viewer, label: &TextStyle) {
     }
 }
 
-fn search_box(canvas: &mut Canvas, viewer: &Viewer, label: &TextStyle, time: f64) {
+fn search_box(canvas: &mut Canvas, viewer: &Viewer, label: &TextStyle, app: &App) {
     let area = Rect::new(viewer.areas.header.w - 280.0 - MARGIN, 8.0, 280.0, 28.0);
     let edge = if viewer.is_typing { theme::ACCENT } else { theme::EDGE };
     canvas.draw_rect(area, Paint::fill(theme::PAGE).radius(7.0));
@@ -109,7 +111,11 @@ fn search_box(canvas: &mut Canvas, viewer: &Viewer, label: &TextStyle, time: f64
     let end = (field.x + query.size().x).min(field.right() - 2.0);
     let canvas = canvas.clip(field);
     canvas.draw_layout(&query, vec2(end - query.size().x, at.y));
-    if viewer.is_typing && time.fract() < 0.6 {
+    let phase = app.time().fract() as f32;
+    if viewer.is_typing {
+        app.request_frame_in(if phase < CARET_SHOWN { CARET_SHOWN } else { 1.0 } - phase);
+    }
+    if viewer.is_typing && phase < CARET_SHOWN {
         canvas.draw_rect(Rect::new(end.round(), at.y - 8.0, 2.0, 16.0), theme::ACCENT);
     } else if !viewer.is_typing && viewer.query.is_empty() {
         canvas.draw_text("Press / to search", vec2(field.x, at.y), &label.color(theme::FAINT));

@@ -16,16 +16,34 @@ pub struct Index {
 
 impl Index {
     pub fn start(source: Arc<Source>) -> Self {
-        let numbers = Arc::new(Mutex::new(vec![1]));
+        Self::count_on(source, vec![1])
+    }
+
+    /// The index of `source`, which is this one's text and more. Only the new part is counted.
+    pub fn grown(&self, source: Arc<Source>) -> Self {
+        let mut numbers = self.numbers.lock().unwrap().clone();
+        // The last block may have been short, or have ended in half a line break.
+        numbers.truncate(self.source.end().div_ceil(BLOCK).max(1) as usize);
+        Self::count_on(source, numbers)
+    }
+
+    fn count_on(source: Arc<Source>, known: Vec<u64>) -> Self {
+        let (first, mut number) = ((known.len() as u64 - 1) * BLOCK, known[known.len() - 1]);
+        let numbers = Arc::new(Mutex::new(known));
         let (file, weak) = (Arc::clone(&source), Arc::downgrade(&numbers));
-        thread::spawn(move || {
-            let mut number = 1;
-            for start in (0..file.end()).step_by(BLOCK as usize) {
+        let mut count = move || {
+            for start in (first..file.end()).step_by(BLOCK as usize) {
                 number += file.count_lines(start..start + BLOCK);
                 let Some(numbers) = weak.upgrade() else { return };
                 numbers.lock().unwrap().push(number);
             }
-        });
+        };
+        // A few new lines are counted at once, so that their numbers do not flicker in.
+        if source.end() - first <= 4 * BLOCK {
+            count();
+        } else {
+            thread::spawn(count);
+        }
         Self { source, numbers }
     }
 

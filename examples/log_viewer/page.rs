@@ -28,11 +28,34 @@ impl Page {
         Self { source, style, size: Vec2::ONE, rows, hidden: Vec2::ZERO }
     }
 
-    /// Lays the page out afresh, with the same character at the top.
+    /// Lays the page out afresh, with the same character at the top, or still at the end.
     pub fn restyle(&mut self, style: TextStyle, size: Vec2) {
         let top = self.rows[0].offset(vec2(0.0, self.hidden.y + 1.0));
+        let was_at_end = top > 0 && self.is_at_end();
         (self.style, self.size, self.hidden.x) = (style, size, 0.0);
-        self.put(top, 0.0);
+        if was_at_end { self.seek(1.0) } else { self.put(top, 0.0) }
+    }
+
+    /// Shows `source` instead: its end if the old end was in view, or else the same place if it
+    /// `has_grown` from the old text, and its start if not.
+    pub fn follow(&mut self, source: Arc<Source>, has_grown: bool) {
+        let was_at_end = self.is_at_end();
+        self.source = source;
+        if was_at_end {
+            self.seek(1.0);
+        } else if has_grown {
+            self.rows =
+                VecDeque::from([Row::at(&self.source, self.rows[0].range.start, &self.style)]);
+            self.scroll(Vec2::ZERO);
+        } else {
+            self.seek(0.0);
+        }
+    }
+
+    fn is_at_end(&self) -> bool {
+        self.rows().last().is_some_and(|(at, row)| {
+            row.range.end == self.source.end() && at.y + row.height < self.size.y + 0.25
+        })
     }
 
     /// Jumps so that the line with the offset `at` is `y` pixels from the top, as far as may be.

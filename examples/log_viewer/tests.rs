@@ -1,8 +1,12 @@
+use std::fs;
+use std::io::Write;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use quadrille::prelude::*;
 
+use super::follow::Follower;
 use super::index::Index;
 use super::search::{Direction, Search};
 use super::source::{PIECE, Source};
@@ -131,12 +135,12 @@ fn search_ignores_case_and_escapes_and_goes_round() {
 #[test]
 fn a_file_that_shrinks_is_reported() {
     let path = std::env::temp_dir().join(format!("log-viewer-{}.log", std::process::id()));
-    std::fs::write(&path, "line\n".repeat(100)).unwrap();
+    fs::write(&path, "line\n".repeat(100)).unwrap();
     let source = Source::open(&path).unwrap();
-    std::fs::write(&path, "").unwrap();
+    fs::write(&path, "").unwrap();
     assert_eq!(source.piece(250), 0..500);
     assert!(source.failure.get().is_some());
-    std::fs::remove_file(&path).unwrap();
+    fs::remove_file(&path).unwrap();
 }
 
 /// A viewer with no window.
@@ -229,4 +233,98 @@ fn copying_gives_plain_text() {
     let mut session = Session::new(source("\u{feff}\x1b[31mred\x1b[0m é\r\nnext"));
     session.type_in([Key::A, Key::C].map(|key| Typed::Key(key, Modifiers::SHORTCUT)));
     session.headless.step(|_, app| assert_eq!(app.clipboard().unwrap(), "red é\nnext")).unwrap();
+}
+
+/// A viewer that follows a file.
+struct Tail {
+    path: PathBuf,
+    follower: Follower,
+    session: Session,
+}
+
+impl Tail {
+    fn new(name: &str, text: &str) -> Self {
+        let path = std::env::temp_dir().join(format!("log-viewer-{}-{name}", std::process::id()));
+        fs::write(&path, text).unwrap();
+        let source = Source::open(&path).unwrap();
+        Self { follower: Follower::new(path.clone(), &source), session: Session::new(source), path }
+    }
+
+    fn append(&mut self, bytes: impl AsRef<[u8]>) {
+        let mut file = fs::File::options().append(true).open(&self.path).unwrap();
+        file.write_all(bytes.as_ref()).unwrap();
+        self.catch_up();
+    }
+
+    fn catch_up(&mut self) {
+        self.session.viewer.follow(self.follower.look().unwrap());
+        assert!(self.follower.look().is_none());
+        wait_for(|| self.session.viewer.index.lines().1);
+        self.session.frame();
+    }
+
+    /// The number of lines in the file, and the text of the last row in view.
+    fn bottom(&self) -> (u64, String) {
+        let viewer = &self.session.viewer;
+        let range = viewer.page.rows().last().unwrap().1.range.clone();
+        (viewer.index.lines().0, Text::read(&viewer.source, range).string)
+    }
+}
+
+impl Drop for Tail {
+    fn drop(&mut self) {
+        fs::remove_file(&self.path).ok();
+    }
+}
+
+#[test]
+fn a_growing_file_is_followed_only_from_its_end() {
+    let mut tail = Tail::new("grows", "");
+    tail.append("line\n".repeat(99_999) + "last\n");
+    assert_eq!(tail.bottom(), (100_000, "last\n".into()));
+    tail.append("more\n");
+    assert_eq!(tail.bottom(), (100_001, "more\n".into()));
+
+    tail.session.viewer.page.scroll(vec2(0.0, -50.0));
+    let shown = tail.session.viewer.page.shown();
+    tail.append("unseen\n");
+    assert_eq!((tail.session.viewer.page.shown(), tail.bottom().0), (shown, 100_002));
+}
+
+#[test]
+fn a_line_written_in_parts_becomes_one_line() {
+    // The line break straddles two blocks of the index.
+    let mut tail = Tail::new("parts", &"a\n".repeat(32_765));
+    tail.session.type_in([Typed::Key(Key::End, Modifiers::NONE)]);
+    tail.append(b"caf\xc3");
+    tail.append(b"\xa9\r");
+    assert_eq!(tail.bottom(), (32_766, "café\n".into()));
+    tail.append("\n");
+    assert_eq!(tail.bottom(), (32_766, "café\n".into()));
+    tail.append("next");
+    assert_eq!(tail.bottom(), (32_767, "next".into()));
+}
+
+#[test]
+fn a_truncated_or_rotated_file_starts_again() {
+    let mut tail = Tail::new("rotates", &"old\n".repeat(500));
+    tail.session.viewer.page.scroll(vec2(0.0, 900.0));
+    tail.session.type_in([Typed::Key(Key::A, Modifiers::SHORTCUT)]);
+    // By the time it is seen, it has outgrown the old text.
+    fs::write(&tail.path, "longer\n".repeat(400)).unwrap();
+    tail.catch_up();
+    let viewer = &tail.session.viewer;
+    assert_eq!((viewer.page.shown().start, viewer.selection()), (0.0, 0..0));
+    assert_eq!(tail.bottom(), (400, "longer\n".into()));
+
+    fs::write(&tail.path, "").unwrap();
+    tail.catch_up();
+    assert_eq!(tail.bottom(), (0, String::new()));
+
+    tail.append("one\n");
+    fs::remove_file(&tail.path).unwrap();
+    assert!(tail.follower.look().is_none());
+    fs::write(&tail.path, "new\nfile\n").unwrap();
+    tail.catch_up();
+    assert_eq!(tail.bottom(), (2, "file\n".into()));
 }

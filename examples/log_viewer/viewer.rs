@@ -6,6 +6,7 @@ use std::sync::Arc;
 use quadrille::prelude::*;
 
 use super::areas::Areas;
+use super::follow::Change;
 use super::index::Index;
 use super::page::Page;
 use super::search::{Direction, Search};
@@ -16,6 +17,8 @@ use super::{draw, theme};
 const USUAL_SIZE: f32 = 14.0;
 const LONGEST_QUERY: usize = 200;
 const LARGEST_COPY: u64 = 8 << 20;
+/// The seconds between frames while a search or the count of lines goes on.
+const PROGRESS_PERIOD: f32 = 0.03;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Drag {
@@ -37,6 +40,7 @@ pub struct Viewer {
     laid_out: (f32, bool, Vec2),
     /// The distance that smooth scrolling has yet to go.
     glide: Vec2,
+    is_moving: bool,
     pub drag: Option<Drag>,
     last_click: (f64, Vec2),
     /// Where the selection began, and where it ends.
@@ -60,6 +64,7 @@ impl Viewer {
             wraps: true,
             laid_out: Default::default(),
             glide: Vec2::ZERO,
+            is_moving: false,
             drag: None,
             last_click: (f64::MIN, Vec2::ZERO),
             ends: [0; 2],
@@ -74,7 +79,23 @@ impl Viewer {
         }
     }
 
+    pub fn follow(&mut self, change: Change) {
+        let has_grown = matches!(change, Change::Grown(_));
+        let (Change::Grown(source) | Change::Replaced(source)) = change;
+        self.source = Arc::new(source);
+        self.page.follow(Arc::clone(&self.source), has_grown);
+        if has_grown {
+            self.index = self.index.grown(Arc::clone(&self.source));
+        } else {
+            self.index = Index::start(Arc::clone(&self.source));
+            (self.ends, self.drag, self.search, self.found) = ([0; 2], None, None, None);
+            self.notice = "The file has started again";
+        }
+    }
+
     pub fn frame(&mut self, canvas: &mut Canvas, app: &App) {
+        // Asked first, so that a count which ends during this frame is still shown by the next.
+        let is_counting = !self.index.lines().1;
         app.input().typed().for_each(|typed| self.type_in(typed, app));
         self.lay_out(canvas.size());
         self.point(app);
@@ -90,10 +111,17 @@ impl Viewer {
         // Steps of whole device pixels keep the text sharp as it moves.
         let most = 4.0 * canvas.size();
         self.glide = self.glide.clamp(-most, most);
-        let (left, eased) = (self.glide * canvas.scale(), 1.0 - (-18.0 * app.dt()).exp());
+        let (left, eased) = (self.glide * canvas.scale(), 1.0 - (-18.0 * self.dt(app)).exp());
         let step = (left.abs().round() * eased).ceil().copysign(left) / canvas.scale();
         self.glide -= step;
         self.page.scroll(step);
+        self.is_moving = step != Vec2::ZERO;
+        if self.is_moving {
+            app.request_frame();
+        }
+        if is_counting || self.search.is_some() {
+            app.request_frame_in(PROGRESS_PERIOD);
+        }
 
         let numbers = self.style().color(theme::FAINT).anchor(vec2(1.0, 0.0));
         for row in self.page.rows_mut() {
@@ -112,6 +140,11 @@ impl Viewer {
 
     pub fn line_height(&self) -> f32 {
         (self.size * 1.5).round()
+    }
+
+    /// The seconds to move by. The time spent at rest does not count.
+    fn dt(&self, app: &App) -> f32 {
+        if self.is_moving { app.dt() } else { 1.0 / 60.0 }
     }
 
     fn style(&self) -> TextStyle {
@@ -227,7 +260,7 @@ impl Viewer {
             Some(Drag::Selection) => {
                 self.ends[1] = at;
                 let beyond = mouse - mouse.clamp(vec2(0.0, area.y), area.bottom_right());
-                self.glide += beyond * 15.0 * app.dt();
+                self.glide += beyond * 15.0 * self.dt(app);
             }
             // A thumb that is only held must not move the page: in a large file it stands for many.
             Some(Drag::Thumb(grip)) if mouse != self.last_click.1 || !thumb.contains(mouse) => {

@@ -15,6 +15,8 @@ pub(super) struct Clock {
     pub time: f64,
     pub fps: f64,
     pub frames: u64,
+    /// Long gaps are sleep, not stalls: they count in full towards `time`.
+    pub sleeps: bool,
     period_seconds: f64,
     period_frames: u32,
 }
@@ -22,13 +24,15 @@ pub(super) struct Clock {
 impl Clock {
     /// Starts a frame, `elapsed` seconds after the start of the one before.
     pub fn tick(&mut self, elapsed: f64) {
-        self.dt = elapsed.min(LONGEST_STEP);
+        // What starts to move after a sleep must not jump.
+        let has_slept = self.sleeps && elapsed > LONGEST_STEP;
+        self.dt = if has_slept { FIXED_STEP } else { elapsed.min(LONGEST_STEP) };
         self.frames += 1;
         if self.frames == 1 {
             self.fps = 1.0 / FIXED_STEP;
             return;
         }
-        self.time += self.dt;
+        self.time += if has_slept { elapsed } else { self.dt };
         self.period_seconds += elapsed;
         self.period_frames += 1;
         if self.period_seconds >= RATE_PERIOD {
@@ -48,6 +52,15 @@ mod tests {
         clock.tick(FIXED_STEP);
         clock.tick(4.0);
         assert_eq!((clock.dt, clock.time, clock.fps), (0.25, 0.25, 0.25));
+    }
+
+    #[test]
+    fn a_sleep_counts_in_time_but_not_in_the_step() {
+        let mut clock = Clock { sleeps: true, ..Clock::default() };
+        for elapsed in [FIXED_STEP, 0.125, 4.0] {
+            clock.tick(elapsed);
+        }
+        assert_eq!((clock.dt, clock.time), (FIXED_STEP, 4.125));
     }
 
     #[test]

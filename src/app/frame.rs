@@ -166,6 +166,11 @@ impl FrameRunner {
         drawn
     }
 
+    /// Shows an on-demand window its last picture again, for a swap with no frame behind it.
+    pub fn present_again(&mut self) -> Result<()> {
+        self.renderer.present().map(drop)
+    }
+
     fn draw_overlay(&mut self, output: Output) -> Result<()> {
         let subject = Subject {
             stats: &self.app.stats,

@@ -1,5 +1,6 @@
 //! The window loop, input, the clock and the headless context.
 
+mod alarm;
 mod clipboard;
 mod clock;
 mod config;
@@ -19,6 +20,7 @@ mod typing;
 mod variables;
 mod window;
 
+pub use alarm::Waker;
 pub use config::Config;
 pub use controls::Cursor;
 pub use dropped::DroppedFile;

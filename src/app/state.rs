@@ -2,6 +2,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Input;
+use super::alarm::{Alarm, Waker};
 use super::clipboard::Clipboard;
 use super::clock::Clock;
 use super::controls::Controls;
@@ -26,6 +27,7 @@ pub struct App {
     pub(super) controls: Mutex<Controls>,
     pub(super) has_focus: bool,
     pub(super) close_requested: bool,
+    pub(super) waker: Waker,
     quitting: AtomicBool,
     debugger: AtomicBool,
     batching: Mutex<Batching>,
@@ -43,6 +45,7 @@ impl App {
             controls: Mutex::default(),
             has_focus: true,
             close_requested: false,
+            waker: Waker(Alarm::new()),
             quitting: AtomicBool::new(false),
             debugger: AtomicBool::new(false),
             batching: Mutex::new(batching),
@@ -62,7 +65,9 @@ impl App {
         self.clock.dt as f32
     }
 
-    /// The seconds since the first frame. It starts at 0 and grows by [`dt`](Self::dt).
+    /// The seconds since the first frame. It starts at 0 and grows by [`dt`](Self::dt), except in
+    /// an [on-demand](crate::Config::on_demand) window: there it follows the real clock, and after
+    /// a sleep of over 0.25 seconds `dt` is 1/60.
     pub fn time(&self) -> f64 {
         self.clock.time
     }

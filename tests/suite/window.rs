@@ -2,6 +2,7 @@
 
 mod controls;
 mod desktop;
+mod on_demand;
 
 use std::time::Duration;
 

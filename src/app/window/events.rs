@@ -8,6 +8,7 @@ use glam::{Vec2, vec2};
 use miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, window};
 
 use super::pacer::Pacer;
+use super::sleep::Sleeper;
 use super::{Scaling, display, requests};
 use crate::app::clipboard::Clipboard;
 use crate::app::clock::FIXED_STEP;
@@ -28,6 +29,8 @@ pub struct Window {
     scaling: Scaling,
     since_last_frame: Option<Stopwatch>,
     pacer: Option<Pacer>,
+    /// Only an on-demand window has one.
+    sleeper: Option<Sleeper>,
     /// What the system was last asked for.
     controls: Controls,
     /// The pointer has been seen, so its next position is a movement.
@@ -53,7 +56,10 @@ impl Window {
             window::set_window_size(width, height);
         }
         match FrameRunner::new(config, window::new_rendering_backend) {
-            Ok(runner) => {
+            Ok(mut runner) => {
+                let sleeps = config.settings.on_demand;
+                runner.app.clock.sleeps = sleeps;
+                let sleeper = sleeps.then(|| Sleeper::new(runner.app.waker(), scaling));
                 *runner.app.lock_clipboard() = Clipboard::of_window();
                 let controls = *runner.app.controls();
                 Box::new(Self {
@@ -62,6 +68,7 @@ impl Window {
                     scaling,
                     since_last_frame: None,
                     pacer: config.max_fps.and_then(Pacer::new),
+                    sleeper,
                     controls,
                     knows_pointer: false,
                     echo: (Vec2::ZERO, 0),
@@ -77,6 +84,9 @@ impl Window {
     }
 
     fn run_frame(&mut self, view: View) -> Result<()> {
+        if self.sleeper.as_mut().is_some_and(|sleeper| !sleeper.wants_frame(view)) {
+            return self.runner.present_again();
+        }
         if let Some(pacer) = &mut self.pacer {
             pacer.wait();
         }
@@ -96,6 +106,7 @@ impl Window {
     }
 
     fn set_focus(&mut self, has_focus: bool) {
+        self.rouse();
         self.runner.app.set_focus(has_focus);
         // miniquad would keep the pointer from the window that the user has turned to.
         if self.controls.grab {
@@ -103,7 +114,15 @@ impl Window {
         }
     }
 
+    fn rouse(&mut self) {
+        if let Some(sleeper) = &mut self.sleeper {
+            sleeper.rouse();
+        }
+    }
+
+    /// The input, for an event to change. That earns a frame.
     fn input(&mut self) -> &mut Input {
+        self.rouse();
         &mut self.runner.app.input
     }
 }
@@ -133,7 +152,21 @@ impl EventHandler for Window {
             self.runner.app.quit();
         }
         if self.runner.app.is_quitting() {
+            self.sleeper = None;
             window::order_quit();
+        } else if let Some(sleeper) = &mut self.sleeper {
+            sleeper.rest(self.runner.app.debugger());
+        }
+    }
+
+    fn resize_event(&mut self, _: f32, _: f32) {
+        self.rouse();
+    }
+
+    // This is how the sleeper's bell rings.
+    fn mouse_leave_event(&mut self) {
+        if let Some(sleeper) = &mut self.sleeper {
+            sleeper.answer();
         }
     }
 
@@ -231,6 +264,7 @@ impl EventHandler for Window {
         if !self.runner.app.is_quitting() {
             window::cancel_quit();
             self.runner.app.close_requested = true;
+            self.rouse();
         }
     }
 }

@@ -10,6 +10,7 @@ use miniquad::conf::{Conf, LinuxBackend, WaylandDecorations};
 use miniquad::native::linux_x11::libx11::{self, LibX11};
 use miniquad::native::module::Module;
 
+pub(super) use super::x11_bell::Bell;
 use super::{Scaling, plausible};
 use crate::app::headless::context::lend_thread_to;
 use crate::app::variables;
@@ -79,18 +80,28 @@ pub(super) fn wheel_unit(scaling: Scaling) -> Vec2 {
     if on_x11 { vec2(-1.0, 1.0) } else { Vec2::splat(0.1) }
 }
 
+/// Whether a [`Bell`] may be able to wake miniquad's blocking loop, which is so on X11.
+pub(super) fn can_block(scaling: Scaling) -> bool {
+    matches!(scaling, Scaling::Fixed(_))
+}
+
 /// A connection that stays open beside miniquad's own: an X server resets, and for a moment
 /// refuses clients, when its last one leaves.
 pub struct X11Connection {
-    library: LibX11,
-    display: *mut libx11::Display,
+    pub(super) library: LibX11,
+    pub(super) display: *mut libx11::Display,
     /// The user's `Xft.dpi` over 96. miniquad reads it too, but does not size the window by it.
     scale: f32,
 }
 
+// SAFETY: Xlib is set up for threads, and `library` is never cloned, so its counted handle to the
+// shared object moves as a whole.
+#[allow(unsafe_code)]
+unsafe impl Send for X11Connection {}
+
 #[allow(unsafe_code)]
 impl X11Connection {
-    fn open() -> Result<Self, String> {
+    pub(super) fn open() -> Result<Self, String> {
         let name = variables::read("DISPLAY").ok_or("DISPLAY is not set")?;
         require(&X11_LIBRARIES)?;
         let mut library = LibX11::try_load().map_err(|error| error.to_string())?;

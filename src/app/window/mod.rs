@@ -6,7 +6,10 @@ mod display;
 mod events;
 mod pacer;
 mod requests;
+mod sleep;
 mod startup;
+#[cfg(target_os = "linux")]
+mod x11_bell;
 
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -54,7 +57,8 @@ fn plausible(scale: f32) -> f32 {
 pub(super) fn run(config: Config, frame: Frame) -> Result<()> {
     let display = Display::find()?;
     let scaling = display.scaling(config.scale);
-    let conf = miniquad_conf(&config, config.pixels(scaling.initial())?);
+    let mut conf = miniquad_conf(&config, config.pixels(scaling.initial())?);
+    conf.platform.blocking_event_loop = config.settings.on_demand && display::can_block(scaling);
 
     // miniquad keeps its window in a static that it can set only once.
     static OPENED: AtomicBool = AtomicBool::new(false);

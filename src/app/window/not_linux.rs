@@ -6,6 +6,7 @@ use miniquad::conf::Conf;
 
 use super::Scaling;
 use crate::Result;
+use crate::app::Waker;
 
 pub const GL_ADVICE: &str = "Install a graphics driver with OpenGL 3.1 or later";
 
@@ -36,5 +37,23 @@ pub(super) fn wheel_unit(_: Scaling) -> Vec2 {
         vec2(-1.0, 1.0) / 100.0
     } else {
         vec2(-1.0, 1.0) / 10.0
+    }
+}
+
+/// Whether a [`Bell`] may be able to wake miniquad's blocking loop.
+pub(super) fn can_block(_: Scaling) -> bool {
+    false
+}
+
+/// These platforms have none.
+pub enum Bell {}
+
+impl Bell {
+    pub fn new(_: &Waker) -> Option<Self> {
+        None
+    }
+
+    pub fn arm(&self) {
+        match *self {}
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -28,6 +28,18 @@ impl Running {
             stdout.lines().map_while(Result::ok).try_for_each(|l| sender.send(l))
         });
         Self { process, lines }
+    }
+
+    /// The process's standard input, which must have been piped.
+    pub fn stdin(&mut self) -> ChildStdin {
+        self.process.stdin.take().unwrap()
+    }
+
+    /// Asserts that this report comes, after any others.
+    #[track_caller]
+    pub fn skip_to(&self, expected: &str) {
+        let mut lines = std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok());
+        assert!(lines.any(|line| line.strip_prefix("> ") == Some(expected)), "no {expected:?}");
     }
 
     /// Asserts that these are the next lines to begin with `> `.
