@@ -68,7 +68,8 @@ impl Page {
 
     /// Jumps to a share of the way through the file, from 0 to 1.
     pub fn seek(&mut self, share: f32) {
-        self.put((self.source.end() as f64 * f64::from(share)) as u64, share * self.size.y - 1.0);
+        let at = (self.source.end() as f64 * f64::from(share)) as u64;
+        self.put(at, (share * self.size.y - 1.0).max(0.0));
         if share == 1.0 {
             self.scroll(vec2(0.0, self.rows[self.rows.len() - 1].height));
         }
