@@ -53,6 +53,10 @@ impl Bell {
         None
     }
 
+    pub fn ring(&self) {
+        match *self {}
+    }
+
     pub fn arm(&self) {
         match *self {}
     }

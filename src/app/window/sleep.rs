@@ -44,13 +44,13 @@ impl Sleeper {
     /// Something has happened that the program must see.
     pub fn rouse(&mut self) {
         self.has_input = true;
-        self.schedule();
+        self.interrupt();
     }
 
     /// The bell may have rung.
     pub fn answer(&mut self) {
         if self.waker.0.is_due() {
-            self.schedule();
+            self.interrupt();
         } else if let Some(bell) = &self.bell {
             bell.arm();
         }
@@ -71,12 +71,20 @@ impl Sleeper {
     /// Ends a turn of the loop.
     pub fn rest(&mut self, stays_awake: bool) {
         self.has_input |= stays_awake;
-        if stays_awake || self.bell.is_none() {
-            self.schedule();
-        } else {
-            // This also makes up for a ring that miniquad dropped while it read the clipboard.
-            self.answer();
+        // Arming anew also makes up for a ring that miniquad dropped while it read the clipboard.
+        match &self.bell {
+            Some(bell) if !stays_awake && !self.waker.0.is_due() => bell.arm(),
+            _ => self.schedule(),
         }
+    }
+
+    /// Schedules a turn from within an event. miniquad blocks for one event more than were pending,
+    /// and only then looks at its requests, so that event is sent too.
+    fn interrupt(&mut self) {
+        if let Some(bell) = self.bell.as_ref().filter(|_| !self.is_scheduled) {
+            bell.ring();
+        }
+        self.schedule();
     }
 
     fn schedule(&mut self) {

@@ -21,6 +21,7 @@ const PROPERTY_NOTIFY: c_int = 28;
 /// Rings by a `LeaveNotify`, which miniquad passes on as `mouse_leave_event` and otherwise ignores.
 pub struct Bell {
     waker: Waker,
+    window: Window,
     arming: SyncSender<()>,
     /// `None` once the window may no longer be rung.
     line: Arc<Mutex<Option<X11Connection>>>,
@@ -43,7 +44,14 @@ impl Bell {
                 }
             }
         })?;
-        Some(Self { waker: waker.clone(), arming, line })
+        Some(Self { waker: waker.clone(), window, arming, line })
+    }
+
+    /// Rings at once.
+    pub fn ring(&self) {
+        if let Some(connection) = &*self.line.lock().unwrap_or_else(PoisonError::into_inner) {
+            ring(connection, self.window);
+        }
     }
 
     /// Has the bell ring once, when a frame is next due.
