@@ -61,6 +61,15 @@ vec4 premultiplied(vec4 bytes, int meta) {
     return vec4(color.rgb * color.a, has(meta, META_NO_ALPHA) ? 0.0 : color.a);
 }
 
+// With no nearest filter to apply in texels, the fragment stage can be handed texture coordinates.
+Varyings in_texture_coordinates(Varyings v) {
+#if SMOOTH
+    v.local.xy = v.local.xy * v.mapping.xy + v.mapping.zw;
+    v.limits = (v.limits + vec4(0.5, 0.5, -0.5, -0.5)) * v.mapping.xyxy + v.mapping.zwzw;
+#endif
+    return v;
+}
+
 // Sprites, glyphs and solids.
 Varyings place_hard(Varyings v, Record r, vec2 corner, float turns, vec2 view) {
     vec2 size = r.rect.zw - r.rect.xy;

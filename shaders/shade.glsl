@@ -25,6 +25,7 @@ vec4 sample_slot(CONTEXT_PARAMETER int slot, vec2 uv, float level) {
 // Where the texture is read, so that it is filtered from nothing outside the source.
 vec2 source_uv(Varyings v, float level) {
     vec2 at = v.local.xy;
+    if (SMOOTH == 1) return min(max(at, v.limits.xy), v.limits.zw);
 #if WIDE
     if (has(v.meta, META_NINE_PATCH)) at -= v.local.zw;
 #endif
@@ -75,7 +76,7 @@ vec4 material_color(CONTEXT_PARAMETER Varyings v, vec4 color, vec2 pixel, float 
 // `fragment` is the pixel's position as the backend gives it.
 vec4 shade(CONTEXT_PARAMETER Varyings v, vec2 fragment, uint light_mask) {
     vec2 pixel = fragment * sign(UNIFORM(U_PROJECTION).xy) + UNIFORM(U_VIEW).zw;
-    int kind = kind_of(v.meta);
+    int kind = SMOOTH == 1 ? 0 : kind_of(v.meta);
     vec4 color = v.color;
     float coverage = 1.0;
     float level = 0.0;

@@ -18,7 +18,7 @@ flat out vec4 v_color2;
 invariant gl_Position;
 
 void main() {
-    Varyings v = place_bulk(a_spot, a_color, a_pose, gl_VertexID);
+    Varyings v = in_texture_coordinates(place_bulk(a_spot, a_color, a_pose, gl_VertexID));
     gl_Position = v.position;
     v_color = v.color;
     v_local = v.local;

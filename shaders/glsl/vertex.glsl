@@ -80,7 +80,7 @@ void main() {
     v_source = placed.source;
     v_custom = custom;
 #else
-    Varyings v = place(r, gl_VertexID);
+    Varyings v = in_texture_coordinates(place(r, gl_VertexID));
 #endif
     gl_Position = v.position;
     v_color = v.color;
@@ -96,7 +96,7 @@ void main() {
     v_color2 = v.color2;
 #endif
 #if LIT
-vec2 mask = a_light_mask;
+    vec2 mask = a_light_mask;
 #if GENERAL
     if (is_external) mask = UNIFORM(U_OPTIONS).zw;
 #endif

@@ -112,7 +112,8 @@ impl<'a> Cutter<'a> {
             ..self.empty_batch(run)
         };
         let mipmaps = textures.iter().any(|id| self.stream.textures[*id].sampler.mipmaps);
-        batch.content = Content { mipmaps, ..Content::default() };
+        let snaps = textures.first().is_some_and(|id| self.stream.textures[*id].may_snap());
+        batch.content = Content { mipmaps, snaps, ..Content::default() };
         match geometry {
             Geometry::Mesh(_) => batch.content.mesh = true,
             Geometry::Records { records, range } => {
@@ -193,7 +194,11 @@ fn include(batch: &mut Batch, stream: &Stream, run: &Run, records: Range<usize>)
     }
     batch.content.wide |= run.command.is_wide();
     match run.texture {
-        Some(texture) => batch.content.mipmaps |= stream.textures[texture].sampler.mipmaps,
+        Some(texture) => {
+            let texture = &stream.textures[texture];
+            batch.content.mipmaps |= texture.sampler.mipmaps;
+            batch.content.snaps |= texture.may_snap();
+        }
         None => batch.content.shapes |= run.command.family() == Command::Rect,
     }
     batch.spans.end += 1;

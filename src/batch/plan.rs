@@ -164,6 +164,8 @@ pub(crate) struct Content {
     pub clips_differ: bool,
     pub shapes: bool,
     pub mipmaps: bool,
+    /// Some record may want the nearest texel.
+    pub snaps: bool,
     /// It is a mesh that stays on the GPU.
     pub mesh: bool,
     /// A [`Tail`] follows each record.

@@ -5,6 +5,7 @@ use miniquad::{BufferId, Pipeline, RenderingBackend};
 
 use super::bindings::{Set, SetId};
 use super::buffers::Buffers;
+use super::gl;
 use super::meshes::{self, MeshBuffers};
 use super::programs::{Mixing, Program, Programs};
 use super::shader::{Options, Repertoire, Variant};
@@ -13,6 +14,10 @@ use crate::Result;
 use crate::batch::Batch;
 use crate::math::{PixelRect, edges};
 use crate::stream::{Blend, External, Field, FrameMaterials, Ink, MeshDraw, Slab, Stats};
+
+/// After each this many instances the GPU is told to start, so that it works while the rest are
+/// sent. Doing so more often would cost tiled GPUs more than it gains.
+const FLUSHED_INSTANCES: usize = 1 << 17;
 
 /// The surface that a pass draws to.
 #[derive(Clone, Copy)]
@@ -144,6 +149,11 @@ impl Encoder {
 
         stats.state_changes += changes.into_iter().filter(|changed| *changed).count();
         stats.draw_calls += 1;
+        if (stats.instances + batch.instances) / FLUSHED_INSTANCES
+            > stats.instances / FLUSHED_INSTANCES
+        {
+            gl::flush();
+        }
         stats.instances += batch.instances;
         stats.triangles += batch.triangles;
     }

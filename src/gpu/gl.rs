@@ -77,6 +77,12 @@ pub(super) fn max_texture_side() -> u32 {
     integer(GL_MAX_TEXTURE_SIZE) as u32
 }
 
+/// Lets the GPU start on what it was given.
+pub(super) fn flush() {
+    // SAFETY: see the module.
+    unsafe { glFlush() }
+}
+
 /// Waits until the GPU has done all that it was given.
 pub(super) fn finish() {
     // SAFETY: see the module.

@@ -70,6 +70,9 @@ pub(super) enum Feed {
 /// What a program can draw. From `Mixed` on, each can draw all that those before it can.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Repertoire {
+    /// Sprites under a linear filter. A pixel needs a third less of them, which on a GPU that is
+    /// short of interpolators is a third less time.
+    Smooth,
     Sprites,
     Shapes,
     Mixed,
@@ -194,7 +197,8 @@ impl Variant {
     pub fn built_in() -> impl Iterator<Item = Self> {
         use Repertoire::*;
         let rich = [Mixed, Clipped, Wide, General].map(|each| [(each, 2), (each, SLOTS as u8)]);
-        let all = [(Sprites, 1), (Shapes, 0)].into_iter().chain(rich.into_iter().flatten());
+        let all =
+            [(Smooth, 1), (Sprites, 1), (Shapes, 0)].into_iter().chain(rich.into_iter().flatten());
         all.map(|(repertoire, slots)| Self {
             repertoire,
             slots,
@@ -205,11 +209,14 @@ impl Variant {
         .chain(Self::LIT)
         .chain(Self::MESHES)
         .chain(Self::BULK)
+        .chain([Self::plain(Smooth, 1, Feed::Bulk)])
     }
 
     #[inline]
     pub fn of(batch: &Batch, options: Options) -> Self {
-        if batch.content.bulk {
+        if batch.content.bulk && options.0 == 0 && !batch.content.snaps {
+            return Self::plain(Repertoire::Smooth, 1, Feed::Bulk);
+        } else if batch.content.bulk {
             return Self::BULK[usize::from(options.0 != 0)];
         } else if batch.content.mesh {
             return Self::MESHES[usize::from(options.0 != 0)];
@@ -228,7 +235,9 @@ impl Variant {
                 return Self::plain(Repertoire::Shapes, 0, Feed::Records);
             }
             (Layout::Quad, 1) if !batch.content.shapes => {
-                return Self::plain(Repertoire::Sprites, 1, Feed::Records);
+                let lean =
+                    if batch.content.snaps { Repertoire::Sprites } else { Repertoire::Smooth };
+                return Self::plain(lean, 1, Feed::Records);
             }
             (Layout::Quad, _) => Repertoire::Mixed,
             (Layout::Clipped, _) => Repertoire::Clipped,
@@ -246,7 +255,9 @@ impl Variant {
     /// The widest record that it reads.
     pub fn layout(self) -> Layout {
         match self.repertoire {
-            Repertoire::Sprites | Repertoire::Shapes | Repertoire::Mixed => Layout::Quad,
+            Repertoire::Smooth | Repertoire::Sprites | Repertoire::Shapes | Repertoire::Mixed => {
+                Layout::Quad
+            }
             Repertoire::Clipped => Layout::Clipped,
             Repertoire::Wide | Repertoire::General => Layout::Wide,
         }
@@ -340,6 +351,7 @@ impl Variant {
             ("U_BONES", Self::BONES as u32),
             ("U_LIGHTS", (self.uniform_count(code) - Self::LIGHT_UNIFORMS) as u32),
             ("U_SETTING", Self::SETTING as u32),
+            ("SMOOTH", (self.repertoire == Repertoire::Smooth).into()),
             ("SHAPES", (self.repertoire >= Repertoire::Shapes).into()),
             ("CLIPS", (self.repertoire >= Repertoire::Clipped).into()),
             ("WIDE", (self.repertoire >= Repertoire::Wide).into()),

@@ -3,7 +3,7 @@ use std::ops::Index;
 use foldhash::HashMap;
 
 use super::{PassId, TextureId};
-use crate::assets::{Sampler, Snapshot, Texture};
+use crate::assets::{Filter, Sampler, Snapshot, Texture};
 
 /// A texture as it was when the frame drew it.
 pub(crate) struct FrameTexture {
@@ -21,6 +21,12 @@ pub(crate) enum Pixels {
 impl FrameTexture {
     pub fn snapshot(&self) -> Option<&Snapshot> {
         if let Pixels::Uploaded(snapshot) = &self.pixels { Some(snapshot) } else { None }
+    }
+
+    /// Whether a record of it may want the nearest texel, as pixel fonts do of a glyph page.
+    #[inline]
+    pub fn may_snap(&self) -> bool {
+        self.sampler.filter == Filter::Nearest || self.snapshot().is_some_and(Snapshot::is_page)
     }
 
     pub fn pass(&self) -> Option<PassId> {
