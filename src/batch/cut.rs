@@ -205,6 +205,7 @@ fn include(batch: &mut Batch, stream: &Stream, run: &Run, records: Range<usize>)
     batch.instances += count;
     batch.triangles += count * run.command.triangles();
     if run.command == Command::Mesh {
-        batch.triangles -= stream.wides[records].iter().filter(|it| it.is_triangle()).count();
+        batch.triangles -=
+            stream.wides_in(run.segment)[records].iter().filter(|it| it.is_triangle()).count();
     }
 }
