@@ -23,18 +23,21 @@ fn scenes_are_the_same_with_and_without_forks() {
     let mut assets = Assets::new(false);
     for seed in super::seeds() {
         let screen = &mut screens[seed as usize % modes.len()];
-        println!("seed {seed}");
         let [direct, forked] = [false, true].map(|forks| {
             assets.forks = forks;
             let image = screen.render(|canvas| Scene::draw(seed, &assets, canvas)).unwrap();
-            let Stats { instances, culled, skipped, .. } = *screen.stats();
-            (image, [instances, culled, skipped])
+            // Not the instances: a clipped clear repeats whole runs, and a fork ends a run.
+            let Stats { commands, culled, skipped, .. } = *screen.stats();
+            (image, [commands, culled, skipped])
         });
         // A path from the cache can round otherwise than a new one, and a fork has its own cache.
         for (x, y, found) in pixels(&forked.0) {
             let [found, wanted] = [found, direct.0.pixel(x, y)].map(super::premultiplied);
-            assert!(distance(found, wanted) <= 2, "at {x}, {y}: {found:?}, wanted {wanted:?}");
+            assert!(
+                distance(found, wanted) <= 2,
+                "seed {seed} at {x}, {y}: {found:?}, wanted {wanted:?}"
+            );
         }
-        assert_eq!(forked.1, direct.1);
+        assert_eq!(forked.1, direct.1, "seed {seed}");
     }
 }
