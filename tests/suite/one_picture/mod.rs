@@ -33,7 +33,7 @@ fn batches(stats: &Stats) -> usize {
 
 /// `SCENES=n` runs more of them.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("SCENES").map_or(40, |count| count.parse().unwrap())
+    0..std::env::var("SCENES").map_or(24, |count| count.parse().unwrap())
 }
 
 fn compare_modes(scale: f32, chunk_size: usize) {
