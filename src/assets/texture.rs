@@ -43,11 +43,12 @@ pub(crate) struct Sampler {
 }
 
 impl Sampler {
-    /// Different for each sampler, and under 256.
-    #[inline]
-    pub fn bits(self) -> u64 {
+    /// Different for each sampler. The low three say: nearest, mipmaps, not clamped.
+    pub fn bits(self) -> u8 {
         let Self { filter, wrap, mipmaps, apart } = self;
-        filter as u64 | (wrap as u64) << 1 | (mipmaps as u64) << 3 | (apart as u64) << 4
+        let flags =
+            [filter == Filter::Nearest, mipmaps, wrap != Wrap::Clamp, wrap == Wrap::Mirror, apart];
+        flags.into_iter().rfold(0, |bits, flag| bits << 1 | u8::from(flag))
     }
 }
 
@@ -67,6 +68,8 @@ impl Sampler {
 pub struct Texture {
     texels: Arc<Texels>,
     sampler: Sampler,
+    /// [`Sampler::bits`], which each draw needs.
+    sampler_bits: u8,
     /// Width and height, kept here so that a draw need not follow the pointer for them.
     extent: [u16; 2],
 }
@@ -88,7 +91,12 @@ impl Texture {
     }
 
     pub(super) fn of(texels: Arc<Texels>) -> Self {
-        Self { extent: texels.extent(), texels, sampler: Sampler::default() }
+        Self {
+            extent: texels.extent(),
+            texels,
+            sampler: Sampler::default(),
+            sampler_bits: Sampler::default().bits(),
+        }
     }
 
     /// Reads a PNG or JPEG file. Fails as [`Image::open`] does.
@@ -104,14 +112,14 @@ impl Texture {
     /// The same texels under another filter.
     #[must_use]
     pub fn filter(&self, filter: Filter) -> Self {
-        Self { sampler: Sampler { filter, ..self.sampler }, ..self.clone() }
+        self.sampled(Sampler { filter, ..self.sampler })
     }
 
     /// The same texels with another rule for what lies beyond their edges. It shows where a
     /// sprite's source or a vertex's `uv` reaches past them.
     #[must_use]
     pub fn wrap(&self, wrap: Wrap) -> Self {
-        Self { sampler: Sampler { wrap, ..self.sampler }, ..self.clone() }
+        self.sampled(Sampler { wrap, ..self.sampler })
     }
 
     /// The same texels with or without mipmaps, which keep a texture from shimmering when it is
@@ -119,7 +127,7 @@ impl Texture {
     #[must_use]
     pub fn mipmaps(&self, mipmaps: bool) -> Self {
         let mipmaps = mipmaps && self.texels.target_format().is_none();
-        Self { sampler: Sampler { mipmaps, ..self.sampler }, ..self.clone() }
+        self.sampled(Sampler { mipmaps, ..self.sampler })
     }
 
     /// The same texels, allowed in or kept out of the pages that small textures share.
@@ -128,7 +136,7 @@ impl Texture {
     /// copied to such a page, so that it never ends a batch. The picture is the same either way.
     #[must_use]
     pub fn atlas(&self, allowed: bool) -> Self {
-        Self { sampler: Sampler { apart: !allowed, ..self.sampler }, ..self.clone() }
+        self.sampled(Sampler { apart: !allowed, ..self.sampler })
     }
 
     /// The width in texels.
@@ -172,6 +180,15 @@ impl Texture {
         Ok(())
     }
 
+    fn sampled(&self, sampler: Sampler) -> Self {
+        Self { sampler, sampler_bits: sampler.bits(), ..self.clone() }
+    }
+
+    #[inline]
+    pub(crate) fn sampler_bits(&self) -> u8 {
+        self.sampler_bits
+    }
+
     pub(crate) fn texels(&self) -> &Texels {
         &self.texels
     }
@@ -190,7 +207,7 @@ impl Texture {
     /// Equal for two textures only while drawing them gives the same result. Never 0.
     #[inline]
     pub(crate) fn key(&self) -> u64 {
-        self.texels.stamp() << 8 | self.sampler.bits()
+        self.texels.stamp() << 8 | u64::from(self.sampler_bits)
     }
 
     pub(crate) fn owner(&self) -> Owner {

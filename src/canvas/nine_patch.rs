@@ -103,7 +103,7 @@ impl Canvas {
             return self.skip(ProblemKind::NotFinite, site);
         }
 
-        let meta = (self.meta(Kind::Sprite).with_sampler(texture.sampler()).with(Meta::NINE_PATCH))
+        let meta = (self.meta(Kind::Sprite).with_sampler(texture).with(Meta::NINE_PATCH))
             .with_if(Meta::TILES_X, patch.tiles[0])
             .with_if(Meta::TILES_Y, patch.tiles[1]);
         let corners = self.scope.transform.corners(local);

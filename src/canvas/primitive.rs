@@ -63,7 +63,7 @@ impl Canvas {
         let colors = vertices.map(|vertex| vertex.color.to_rgba8());
         let wide = match texture {
             Some(texture) => {
-                let meta = self.meta(Kind::Surface).with_sampler(texture.sampler());
+                let meta = self.meta(Kind::Surface).with_sampler(texture);
                 let texels = vertices.map(|vertex| vertex.uv * texture.size());
                 Wide::new(meta, corners, colors).textured(texture.bounds(), texels)
             }

@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use crate::assets::{Filter, Sampler, Wrap};
+use crate::assets::Texture;
 use crate::math::{PixelRect, edges};
 
 /// How many textures one batch can sample.
@@ -105,10 +105,10 @@ impl Meta {
     }
 
     #[inline]
-    pub fn with_sampler(self, sampler: Sampler) -> Self {
-        self.with_if(Self::NEAREST, sampler.filter == Filter::Nearest)
-            .with_if(Self::MIPMAPS, sampler.mipmaps)
-            .with_if(Self::REPEATS, sampler.wrap != Wrap::Clamp)
+    pub fn with_sampler(self, texture: &Texture) -> Self {
+        const _: () =
+            assert!(Meta::MIPMAPS == Meta::NEAREST << 1 && Meta::REPEATS == Meta::NEAREST << 2);
+        self.with(u32::from(texture.sampler_bits() & 0b111) * Self::NEAREST)
     }
 
     #[inline]
