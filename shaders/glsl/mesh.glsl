@@ -7,35 +7,8 @@ in vec4 a_matrix;
 in vec2 a_shift;
 in vec4 a_tint;
 
-smooth out vec4 v_color;
-out vec4 v_local;
-flat out int v_meta;
-flat out vec4 v_limits;
-flat out vec4 v_mapping;
-flat out vec4 v_clip;
-#if WIDE
-flat out vec4 v_form;
-out vec4 v_ramp;
-flat out vec4 v_color1;
-flat out vec4 v_color2;
-#endif
-
-invariant gl_Position;
-
 void main() {
     Varyings v = place_mesh(
         MeshVertex(a_position, a_uv, a_color, a_bones, a_weights, a_matrix, a_shift, a_tint));
-    gl_Position = v.position;
-    v_color = v.color;
-    v_local = v.local;
-    v_meta = v.meta;
-    v_limits = v.limits;
-    v_mapping = v.mapping;
-    v_clip = v.clip;
-#if WIDE
-    v_form = v.form;
-    v_ramp = v.ramp;
-    v_color1 = v.color1;
-    v_color2 = v.color2;
-#endif
+    hand_on(v);
 }

@@ -20,18 +20,6 @@ in vec4 a_custom;
 in vec2 a_light_mask;
 #endif
 
-COLOR_INTERPOLATION out vec4 v_color;
-out vec4 v_local;
-flat out int v_meta;
-flat out vec4 v_limits;
-flat out vec4 v_mapping;
-flat out vec4 v_clip;
-#if WIDE
-flat out vec4 v_form;
-out vec4 v_ramp;
-flat out vec4 v_color1;
-flat out vec4 v_color2;
-#endif
 #if MATERIAL
 out vec3 v_uv;
 flat out vec4 v_source;
@@ -41,9 +29,6 @@ flat out vec4 v_custom;
 #if LIT
 flat out uint v_light_mask;
 #endif
-
-// A record must land on the same pixels in every variant.
-invariant gl_Position;
 
 void main() {
     Record r;
@@ -82,19 +67,7 @@ void main() {
 #else
     Varyings v = in_texture_coordinates(place(r, gl_VertexID));
 #endif
-    gl_Position = v.position;
-    v_color = v.color;
-    v_local = v.local;
-    v_meta = v.meta;
-    v_limits = v.limits;
-    v_mapping = v.mapping;
-    v_clip = v.clip;
-#if WIDE
-    v_form = v.form;
-    v_ramp = v.ramp;
-    v_color1 = v.color1;
-    v_color2 = v.color2;
-#endif
+    hand_on(v);
 #if LIT
     vec2 mask = a_light_mask;
 #if GENERAL

@@ -307,12 +307,18 @@ impl Variant {
             Feed::Records => [
                 files!("place.glsl", "replay.glsl"),
                 files!("material/place.glsl"),
-                files!("glsl/vertex.glsl"),
+                files!("glsl/outputs.glsl", "glsl/vertex.glsl"),
             ],
-            Feed::Mesh => [files!("place.glsl", "mesh.glsl"), "", files!("glsl/mesh.glsl")],
-            Feed::Bulk => {
-                [files!("place.glsl", "replay.glsl", "bulk.glsl"), "", files!("glsl/bulk.glsl")]
-            }
+            Feed::Mesh => [
+                files!("place.glsl", "mesh.glsl"),
+                "",
+                files!("glsl/outputs.glsl", "glsl/mesh.glsl"),
+            ],
+            Feed::Bulk => [
+                files!("place.glsl", "replay.glsl", "bulk.glsl"),
+                "",
+                files!("glsl/outputs.glsl", "glsl/bulk.glsl"),
+            ],
         };
         let fragment = [
             files!(
