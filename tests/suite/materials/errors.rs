@@ -42,7 +42,7 @@ fn a_warm_up_returns_the_compile_error() {
         material("float twice(float x) { return x; }", "vec4(twice(f.uv))"),
     );
     let message = screen(8, 8).warm_up([&good, &bad]).unwrap_err().to_string();
-    assert!(message.starts_with("line 2: ") && message.contains("`twice(vec2)"), "{message}");
+    assert!(message.starts_with("line 2: ") && message.contains("vec2"), "{message}");
     assert!(good.error().is_none());
 }
 

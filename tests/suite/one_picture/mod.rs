@@ -31,9 +31,10 @@ fn batches(stats: &Stats) -> usize {
     stats.batches - stats.report.batches().iter().filter(is_cut).count()
 }
 
-/// `SCENES=n` runs more of them.
+/// `SCENES=n` runs more of them: a GPU takes under a second for each, and Mesa, which compiles
+/// shaders for each, ten or more.
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("SCENES").map_or(24, |count| count.parse().unwrap())
+    0..std::env::var("SCENES").map_or(16, |count| count.parse().unwrap())
 }
 
 fn compare_modes(scale: f32, chunk_size: usize) {
