@@ -149,8 +149,8 @@ fn main() -> Result<()> {
         println!("{:>8}{}", frames.end, peak.map(|value| format!("{value:>10}")).concat());
     }
 
-    // A short run ends before the caches are full. On Mesa's no-op driver the process grows with
-    // each frame, outside our heap, so its size is judged on other drivers only.
+    // A short run ends before the caches are full. Mesa's no-op driver never frees a texture that
+    // was drawn from, even in a bare OpenGL loop, so the process's size is judged on others only.
     let is_no_op = std::env::var_os("GALLIUM_NOOP").is_some();
     let is_judged = |name: &str| !(cfg!(debug_assertions) || is_no_op && name == "RSS KiB");
     for (figure, name) in FIGURES.iter().enumerate().filter(|(_, name)| is_judged(name)) {

@@ -16,8 +16,6 @@ mod bullet_hell {
     pub mod sparks;
 }
 
-#[path = "../examples/bloom/glow.rs"]
-mod glow;
 #[path = "../examples/shared/random.rs"]
 mod random;
 

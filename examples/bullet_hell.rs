@@ -20,8 +20,6 @@ mod bullet_hell {
     pub mod sparks;
 }
 
-#[path = "bloom/glow.rs"]
-mod glow;
 #[path = "shared/random.rs"]
 mod random;
 

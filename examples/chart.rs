@@ -19,7 +19,7 @@ struct Row {
 
 fn row(line: &'static str) -> Option<Row> {
     let cells: Vec<_> = line.split('|').map(str::trim).collect();
-    let [_, scene, _, ours, theirs, ..] = cells[..] else { return None };
+    let [_, scene, ours, theirs, ..] = cells[..] else { return None };
     let (peer, time) = theirs.rsplit_once(' ')?;
     Some(Row { scene, bars: [("Quadrille", ours.parse().ok()?), (peer, time.parse().ok()?)] })
 }

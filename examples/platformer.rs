@@ -1,17 +1,15 @@
 //! Foxfire, a whole small game: carry the flame over the hills and light the beacon.
 //!
-//!     cargo run --release --example platformer
+//!     cargo run --release --features game --example platformer
 //!
-//! The arrows or A and D run. Space jumps, and higher if you hold it. Land on enemies to beat them.
+//! The arrows, A and D or a stick run. Space or the south button jumps, and higher if you hold it.
 
 mod platformer {
     pub mod art;
-    pub mod backdrop;
     pub mod game;
     pub mod hero;
     pub mod hud;
     pub mod level;
-    pub mod pixels;
     pub mod scene;
     #[cfg(test)]
     mod tests;
@@ -25,9 +23,18 @@ use platformer::game::Game;
 use quadrille::prelude::*;
 
 fn main() -> quadrille::Result<()> {
-    let mut game = Game::new()?;
-    quadrille::run(Config::new().title("Foxfire").size(960, 540), move |canvas, app| {
-        game.update(app);
-        game.draw(canvas);
-    })
+    let mut game = None;
+    quadrille::run(
+        Config::new().title("Foxfire").size(960, 540).pixel_art(true),
+        move |canvas, app| {
+            if game.is_none() {
+                game = Game::start(app)?;
+            }
+            if let Some(game) = &mut game {
+                game.update(app);
+                game.draw(canvas);
+            }
+            Ok(())
+        },
+    )
 }

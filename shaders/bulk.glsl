@@ -11,7 +11,7 @@ vec2 frame_entry(int frame, int part) {
 
 // `spot` is the position and the scale, and `pose` the rotation and the frame.
 Varyings place_bulk(vec3 spot, vec4 color, vec2 pose, int index) {
-    vec2 corner = vec2(float(((index + 1) >> 1) & 1), float(index >> 1));
+    vec2 corner = corner_of(index);
     int frame = int(pose.y);
     int steps = int(pose.x);
 
@@ -27,6 +27,10 @@ Varyings place_bulk(vec3 spot, vec4 color, vec2 pose, int index) {
             words.y -= FLAG;
             steps = (steps + 49152) & 65535;
         }
+        if (words.w >= FLAG) {
+            words.w -= FLAG;
+            steps = (steps + 16384) & 65535;
+        }
         pivot = (words.yw * 2.0 - 32768.0) + words.xz / 32768.0;
     }
 
@@ -38,12 +42,14 @@ Varyings place_bulk(vec3 spot, vec4 color, vec2 pose, int index) {
     vec2 down = mapped(matrix, vec2(-axis.y, axis.x));
     bool is_sideways = across.x == 0.0 && down.y == 0.0;
 
-    Varyings v = blank_varyings(int(placing.z) & ~META_WIDE);
+    Varyings v = blank_varyings(placement_flags() & ~META_WIDE);
+    // It has no clip of its own, so this carries the centre to a material.
+    v.clip.xy = mapped(matrix, spot.xy + turn((reach.xy + reach.zw) * 0.5, axis)) + placing.xy;
     if (is_sideways || (across.y == 0.0 && down.x == 0.0)) {
         r.rect = spot.xyxy + vec4(turn(reach.xy, axis), turn(reach.zw, axis));
         r.rect = both_mapped(matrix, placing.xy, r.rect);
         v.meta |= is_sideways ? META_SIDEWAYS : 0;
-        v = place_hard(v, r, corner, 0.0, UNIFORM(U_VIEW).xy);
+        v = place_hard(v, r, corner, 0.0);
     } else {
         v.position.xy = mapped(matrix, spot.xy + turn(pick(reach, corner), axis)) + placing.xy;
         v.local = vec4(corner * texels, 0.0, 0.0);
@@ -61,6 +67,6 @@ Varyings place_bulk(vec3 spot, vec4 color, vec2 pose, int index) {
     vec2 texel = UNIFORM(U_TEXELS).xy;
     v.mapping = vec4(texel, r.data.xy * texel);
     v.color = premultiplied(color, v.meta);
-    v.position.xy = v.position.xy * UNIFORM(U_PROJECTION).xy + UNIFORM(U_PROJECTION).zw;
+    v.position.xy = projected(v.position.xy);
     return v;
 }

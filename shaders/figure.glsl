@@ -3,9 +3,7 @@
 // A figure's own plane has the pixels across for its unit on both axes, so a circle is round there
 // under any transform. `insets` are depths below the outline, and each gets its own coverage.
 
-#if WIDE
-#define SHADOW_REACH 3.0
-#define SHARPEST 0.3
+#if HAS_FIGURE
 
 // The coverage behind an edge that is `depth` away along the unit vector `normal`.
 vec4 edge_coverage(Varyings v, vec4 depth, vec2 normal) {
@@ -36,16 +34,12 @@ vec4 corners_coverage(Varyings v, vec4 insets, vec2 radii, float inside, float d
     return max(rounded, step(vec4(radius), insets));
 }
 
+#endif
+
+#if HAS_CURVE
 vec4 ellipse_coverage(Varyings v, vec4 insets, vec2 point, vec2 radii) {
-    // Each step finds the nearest point on the circle that best fits the ellipse at the last one.
-    vec2 focal = (radii.x - radii.y) * (radii.x + radii.y) * vec2(1.0, -1.0) / radii;
     vec2 nearest = vec2(0.70710678);
-    for (int i = 0; i < 4; i++) {
-        vec2 center = focal * nearest * nearest * nearest;
-        vec2 way = abs(point) - center;
-        way *= length(radii * nearest - center) / max(length(way), 1e-6);
-        nearest = normalize(clamp((center + way) / radii, vec2(1e-6), vec2(1.0)));
-    }
+    for (int i = 0; i < 4; i++) nearest = nearer_on_ellipse(nearest, abs(point), radii);
     vec2 normal = normalize(nearest * radii.yx);
     float depth = dot(radii * nearest - abs(point), normal);
     normal.x = point.x * point.y < 0.0 ? -normal.x : normal.x;
@@ -78,6 +72,12 @@ vec4 round_arc_coverage(Varyings v, vec4 insets, vec2 point, float radius) {
     float away = length(outward);
     return edge_coverage(v, v.form.y * 0.5 - insets - away, away > 1e-3 ? outward / away : nearest);
 }
+
+#endif
+
+#if HAS_SHADOW
+#define SHADOW_REACH 3.0
+#define SHARPEST 0.3
 
 // The share of a normal distribution below `x` deviations, within 0.0003 (Abramowitz and Stegun,
 // 7.1.27).
@@ -125,9 +125,11 @@ float shadow_coverage(Varyings v) {
     return max(span.x * span.y - notches, 0.0);
 }
 
+#endif
+
+#if HAS_FIGURE
 // How much of a pixel the figure covers, and what share of that is its border.
 vec2 figure_coverage(Varyings v) {
-    if (has(v.meta, META_SHADOW)) return vec2(shadow_coverage(v), 0.0);
 
     float stroke = v.form.y;
     float border = v.form.z;
@@ -138,6 +140,7 @@ vec2 figure_coverage(Varyings v) {
 
     vec4 levels = span_coverage(v.local.xz, insets) * span_coverage(v.local.yw, insets * v.form.x);
     vec2 wedge = vec2(1.0);
+#if HAS_CURVE
     if (has(v.meta, META_ROUND_ENDS)) {
         levels = round_arc_coverage(v, insets, point, radii.x);
     } else if (has(v.meta, META_ARC)) {
@@ -145,7 +148,9 @@ vec2 figure_coverage(Varyings v) {
         wedge = wedge_coverage(v, insets, point).xy;
     } else if (has(v.meta, META_ELLIPSE)) {
         levels = min(levels, ellipse_coverage(v, insets, point, radii));
-    } else {
+    } else
+#endif
+    {
         levels = min(levels, corners_coverage(v, insets, v.limits.xy, v.local.y, -1.0));
         levels = min(levels, corners_coverage(v, insets, v.limits.wz, v.local.w, 1.0));
     }

@@ -1,12 +1,9 @@
 // The colour of a gradient (src/canvas/gradient.rs), for the fragment stage.
 
-#if WIDE
+#if HAS_GRADIENT
 // How many steps between stops can share one pixel.
 #define STEPS_IN_A_PIXEL 8
 
-#if PROTOTYPES
-vec4 sample_slot(int slot, vec2 uv, float level);
-#endif
 
 // The pixel's offset in the gradient, and its width in offsets. It takes derivatives, so it must be
 // called outside any branch.
@@ -23,10 +20,11 @@ float progress(vec2 offset, float from, float to) {
     return clamp((offset.x - (from + to) * 0.5) / max(to - from, offset.y) + 0.5, 0.0, 1.0);
 }
 
+#if HAS_TABLE
 vec4 table_texel(Varyings v, int index) {
     // Only a table of the full 256 texels has a second row.
     vec2 at = vec2(float(index & 255), float(index >> 8)) + 0.5;
-    return sample_slot(slot_of(v.meta), at * v.mapping.xy + v.mapping.zw, 0.0);
+    return fetch_slot(slot_of(v.meta), ivec2(at + v.mapping.zw / v.mapping.xy));
 }
 
 float stop_offset(Varyings v, int stop) {
@@ -34,10 +32,7 @@ float stop_offset(Varyings v, int stop) {
     return dot(bytes, vec3(65536.0, 256.0, 1.0)) / 16777215.0;
 }
 
-vec4 gradient_color(Varyings v, vec2 offset) {
-    if (!has(v.meta, META_TABLE)) {
-        return mix(v.color, v.color1, progress(offset, v.ramp.z, v.ramp.w));
-    }
+vec4 table_color(Varyings v, vec2 offset) {
     // Find the last stop before the pixel, then add each step that the pixel has begun.
     int last = (int(v.ramp.z + 0.5) * int(v.ramp.w + 0.5) >> 1) - 1;
     int stop = 0;
@@ -60,5 +55,19 @@ vec4 gradient_color(Varyings v, vec2 offset) {
         previous = next;
     }
     return color * v.color;
+}
+#endif
+
+vec4 exact_gradient_color(Varyings v, vec2 offset) {
+#if HAS_TABLE
+    if (has(v.meta, META_TABLE)) return table_color(v, offset);
+#endif
+    return mix(v.color, v.color1, progress(offset, v.ramp.z, v.ramp.w));
+}
+
+// A GPU may round either way within a tenth of a level of the halfway point, so this keeps clear of it.
+vec4 gradient_color(Varyings v, vec2 offset) {
+    vec4 color = exact_gradient_color(v, offset);
+    return mix(color, floor(color * 255.0 + 0.5) / 255.0, 0.2);
 }
 #endif

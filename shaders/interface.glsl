@@ -2,7 +2,7 @@
 // share: no out parameters, no implicit conversions, no constructors of structs or arrays. In MSL a
 // whole stage is one struct, so globals are its members, and a prototype goes under PROTOTYPES.
 //
-// The renderer defines the variant (see src/gpu/source/mod.rs), the record constants
+// The renderer defines the variant's features (HAS_*, in src/shader/mod.rs), the record constants
 // (KIND_*, META_*) and the places of the uniforms (U_*). Lengths are device pixels.
 
 struct Varyings {
@@ -13,13 +13,13 @@ struct Varyings {
     vec4 local;
     // The rest is the same all over an instance.
     int meta;
-    // Textured kinds: the range of `local` that may be sampled. Narrow shapes: the radius twice,
-    // then the stroke width twice. Figures: the first four of the record's parameters.
+    // Textured kinds: the range of `local` that may be sampled. Narrow shapes: the radius at the left
+    // and at the right, then the width of the stroke or the border. Figures: the first four of the record's parameters.
     vec4 limits;
-    // The scale and offset from texels to texture coordinates.
+    // The scale and offset from texels to texture coordinates. Narrow shapes: the border's colour.
     vec4 mapping;
     vec4 clip;
-#if WIDE
+#if HAS_WIDE
     // Figures: the factor from lengths across to lengths down, the stroke, the border, and the
     // cosine between the normals of the left and top edges. Nine-patches: the borders.
     vec4 form;
@@ -27,7 +27,7 @@ struct Varyings {
     // the size of the table. Nine-patches: zw is the size.
     vec4 ramp;
     // Premultiplied: a gradient's second colour, and a figure's border. Nine-patches: the first
-    // is the source.
+    // is the source. Frames: the second is the size of what the texture holds.
     vec4 color1;
     vec4 color2;
 #endif
@@ -45,10 +45,9 @@ bool has(int meta, int flag) {
     return (meta & flag) != 0;
 }
 
-// Whether the draw uses one of the general program's options. In the others it is a constant, so
-// the code behind it is compiled away.
-#if GENERAL
-#define USES(option) has(int(UNIFORM(U_OPTIONS).x), option)
-#else
-#define USES(option) (option == OPTION_CLIPS)
-#endif
+// Whether the batch uses an option.
+#define USES(option) has(int(UNIFORM(U_BATCH).x), option)
+
+// With nothing to work out in texels, the fragment stage is handed texture coordinates. A pixel then
+// needs a third fewer values, which on a GPU that is short of interpolators is a third less time.
+#define SMOOTH (HAS_FILTER - HAS_FILTER * HAS_SNAP)

@@ -1,8 +1,11 @@
 // The light that falls on a pixel, for the fragment stage. src/light packs the page that it reads:
 // a word in each texel. The prelude supplies LIGHT_TEXEL, LIGHT_SAMPLE, NORMAL_SAMPLE and AS_FLOAT.
 
-#if LIT
+#if HAS_LIT
 #define FAR_AWAY 1e30
+
+// With plain lights it is a constant, so what it guards is compiled out.
+#define IS_FANCY(flags, flag) (HAS_PLAIN_LIGHTS == 0 && has(flags, flag))
 
 vec4 light_texel(int address) {
     return LIGHT_TEXEL(address & ((1 << LIGHT_PAGE_SHIFT) - 1), address >> LIGHT_PAGE_SHIFT);
@@ -76,9 +79,12 @@ float lamp_seen(int table, vec2 pixel, vec2 toward, float range) {
     }
     depth *= light_number(table + 2);
 
-    // Occluders may hide the same part of the lamp, so the sum is held to the span of all parts.
-    float sum = 0.0;
-    vec2 span = vec2(1.0, 0.0);
+    // Occluders may hide the same part of the lamp. So it is cut into four slices, and in each the
+    // sum of the parts is held to their span.
+    vec4 starts = vec4(0.0, 0.25, 0.5, 0.75);
+    vec4 sum = vec4(0.0);
+    vec4 first = vec4(1.0);
+    vec4 last = vec4(0.0);
     float hidden = 0.0;
     int end = int(light_word(table + SHADOW_HEADER + cell + 1));
     for (int at = int(light_word(table + SHADOW_HEADER + cell)); at < end; at++) {
@@ -91,9 +97,13 @@ float lamp_seen(int table, vec2 pixel, vec2 toward, float range) {
         b = vec2(dot(b, toward), dot(b, side));
         vec3 part = lamp_hidden(a, b, range, spread);
         if (part.z > 0.0) {
-            sum += part.z;
-            span = vec2(min(span.x, part.x), max(span.y, part.y));
-            hidden = min(sum, span.y - span.x);
+            vec4 low = max(vec4(part.x), starts);
+            vec4 high = min(vec4(part.y), starts + 0.25);
+            vec4 is_outside = step(high, low);
+            sum += max(high - low, vec4(0.0)) * (part.z / (part.y - part.x));
+            first = min(first, low + is_outside);
+            last = max(last, high - is_outside);
+            hidden = dot(min(sum, max(last - first, vec4(0.0))), vec4(1.0));
         }
     }
     return 1.0 - hidden;
@@ -113,20 +123,20 @@ vec3 light_stencil(int light, vec2 unit) {
 // The share of a point or spot light that goes to this offset from it.
 vec3 light_pattern(int light, int flags, vec2 offset) {
     vec2 unit = offset * light_number(light + 4);
-    if (has(flags, LIGHT_ORIENTED)) {
+    if (IS_FANCY(flags, LIGHT_ORIENTED)) {
         unit.y = offset.x * light_number(light + 5);
         unit += offset.y * light_point(light + 6);
     }
     float away = max(length(unit), 1e-9);
     float pixels = max(length(offset), 1e-3);
     vec3 share = vec3(0.0);
-    if (has(flags, LIGHT_TEXTURED)) {
+    if (IS_FANCY(flags, LIGHT_TEXTURED)) {
         share = light_stencil(light, unit);
     } else if (away < 1.0) {
         float rim = min((1.0 - away) * pixels / away, 1.0);
         share = vec3(pow(1.0 - away, light_number(light + 9)) * rim);
     }
-    if (has(flags, LIGHT_SPOT)) {
+    if (IS_FANCY(flags, LIGHT_SPOT)) {
         vec2 cone = light_point(light + 11);
         float inside = cone.x - acos(clamp(unit.x / away, -1.0, 1.0));
         share *= smoothstep(0.0, max(cone.y, 1.0 / max(pixels, 1.0)), inside);
@@ -138,6 +148,10 @@ vec3 light_pattern(int light, int flags, vec2 offset) {
 vec3 light_from(int light, vec2 pixel, vec3 normal) {
     vec4 head = light_texel(light + 1);
     int flags = int(head.a * 255.0 + 0.5);
+    if (IS_FANCY(flags, LIGHT_CLIPPED)) {
+        vec2 inside = min(pixel - light_halves(light + 16), light_halves(light + 17) - pixel);
+        if (min(inside.x, inside.y) < 0.0) return vec3(0.0);
+    }
     vec2 place = light_point(light + 2);
     vec3 color = head.rgb;
     vec2 way = -place;
@@ -145,13 +159,13 @@ vec3 light_from(int light, vec2 pixel, vec3 normal) {
         way = place - pixel;
         color *= light_pattern(light, flags, -way);
     }
-    if (dot(normal, normal) > 0.0) {
+    if (HAS_PLAIN_LIGHTS == 0 && dot(normal, normal) > 0.0) {
         vec3 ray = vec3(way, light_number(light + 10));
         color *= max(dot(normal, ray), 0.0) / max(length(ray), 1e-9);
     }
     if (color.r + color.g + color.b <= 0.0) return vec3(0.0);
     float range = length(way);
-    if (has(flags, LIGHT_SHADOWED) && range > 0.0) {
+    if (IS_FANCY(flags, LIGHT_SHADOWED) && range > 0.0) {
         int table = int(light_word(light + 15));
         float lamp = has(flags, LIGHT_DIRECTIONAL) ? FAR_AWAY : range;
         color *= lamp_seen(table, pixel, way / range, lamp);
@@ -162,7 +176,7 @@ vec3 light_from(int light, vec2 pixel, vec3 normal) {
 // All the light that falls on `pixel` of a draw with this light mask.
 vec3 light_at(vec2 pixel, vec3 normal, uint mask) {
     vec4 tiles = UNIFORM(U_LIGHTS + 1);
-    vec2 tile = floor(pixel / tiles.x);
+    vec2 tile = floor(clamp(pixel, vec2(0.0), UNIFORM(U_VIEW).xy - 0.5) / tiles.x);
     int cell = int(tiles.z + tile.y * tiles.y + tile.x);
     vec3 sum = UNIFORM(U_LIGHTS).rgb;
     int end = int(light_word(cell + 1));

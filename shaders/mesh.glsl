@@ -24,9 +24,13 @@ vec2 moved_by_bone(int bone, vec2 point) {
     return transformed(UNIFORM(first + (bone & 1)), has(bone, 1) ? shifts.zw : shifts.xy, point);
 }
 
+// Either the instance or the placement changes nothing.
+vec2 mesh_point(MeshVertex m, vec2 point) {
+    return transformed(UNIFORM(U_MATRIX), UNIFORM(U_PLACING).xy, transformed(m.matrix, m.shift, point));
+}
+
 Varyings place_mesh(MeshVertex m) {
     vec4 mesh = UNIFORM(U_MESH);
-    vec4 placing = UNIFORM(U_PLACING);
     vec2 point = m.position;
     if (mesh.z > 0.0) {
         point = vec2(0.0);
@@ -34,17 +38,15 @@ Varyings place_mesh(MeshVertex m) {
             point += moved_by_bone(int(m.bones[i]), m.position) * m.weights[i];
         }
     }
-    // Either the instance or the placement changes nothing.
-    point = transformed(UNIFORM(U_MATRIX), placing.xy, transformed(m.matrix, m.shift, point));
+    point = mesh_point(m, point);
     vec4 color = floor(m.color * m.tint * UNIFORM(U_PLACED_TINT) + 0.5);
 
-    Varyings v = blank_varyings(int(placing.z));
+    Varyings v = blank_varyings(placement_flags());
     v.position = vec4(hard_corner(point) * UNIFORM(U_PROJECTION).xy + UNIFORM(U_PROJECTION).zw, 0.0, 1.0);
     v.color = premultiplied(color, v.meta);
     v.local = vec4(m.uv * mesh.xy + mesh_nudge(v.meta), 0.0, 0.0);
     v.limits = has(v.meta, META_REPEATS) ? vec4(vec2(-UNBOUNDED), vec2(UNBOUNDED))
                                          : vec4(0.0, 0.0, mesh.xy);
     v.mapping = vec4(UNIFORM(U_TEXELS).xy, 0.0, 0.0);
-    v.clip = vec4(vec2(-UNBOUNDED), vec2(UNBOUNDED));
     return v;
 }

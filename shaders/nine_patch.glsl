@@ -1,6 +1,6 @@
 // Finds the texel of a nine-patch (src/canvas/nine_patch.rs), for the fragment stage.
 
-#if WIDE
+#if HAS_NINE_PATCH
 // A pixel centre on the line between two parts takes the later one, whatever the rounding.
 #define PATCH_NUDGE (1.0 / 512.0)
 

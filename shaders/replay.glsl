@@ -9,7 +9,7 @@ vec4 both_mapped(vec4 matrix, vec2 shift, vec4 points) {
     return vec4(mapped(matrix, points.xy) + shift, mapped(matrix, points.zw) + shift);
 }
 
-#if WIDE
+#if HAS_REPLAY
 // A narrow record as a wide one, under the transform.
 Record widened(Record r, vec4 matrix, vec2 shift, float turns) {
     int low = int(r.meta.x);
@@ -64,22 +64,31 @@ Record replayed(Record r) {
     vec4 tint = UNIFORM(U_PLACED_TINT);
     int low = int(r.meta.x) | int(placing.z);
     float turns = (r.meta.y + float(low >> META_ANGLE_SHIFT) / 16.0) / 65536.0;
-    bool is_upright = matrix.y == 0.0 && matrix.z == 0.0 && turns == 0.0;
+    bool is_upright = matrix.y == 0.0 && matrix.z == 0.0;
     bool is_zoom = is_upright && matrix.x == matrix.w && matrix.x > 0.0;
-    // Glyphs were rasterised for whole pixels.
-    vec2 shift = is_zoom && kind_of(low) == KIND_GLYPH ? floor(placing.xy + 0.5) : placing.xy;
+    vec2 shift = placing.xy;
 
     r.meta.x = float(low);
-    r.clip = vec4(-UNBOUNDED, -UNBOUNDED, UNBOUNDED, UNBOUNDED);
     r.color *= tint;
-    if (has(low, META_WIDE)) {
+    if (kind_of(low) == KIND_CELL || kind_of(low) == KIND_SEGMENT) {
+        // These are only ever moved by whole pixels, as are all that `widened` does not know.
+        r.rect = both_mapped(matrix, shift, r.rect);
+        r.color1 *= tint;
+        r.color2 *= tint;
+    } else if (has(low, META_WIDE)) {
+        if (has(int(r.meta.y), META_MESH >> 16)) r.extra = mapped(matrix, r.extra) + shift;
         r.rect = both_mapped(matrix, shift, r.rect);
         r.far = both_mapped(matrix, shift, r.far);
         r.color1 *= tint;
         r.color2 *= tint;
         r.color3 *= tint;
-    } else if (kind_of(low) < KIND_BOX ? is_upright : is_zoom) {
+    } else if (is_zoom || (kind_of(low) < KIND_BOX && is_upright && turns == 0.0)) {
         r.rect = both_mapped(matrix, shift, r.rect);
+        if (kind_of(low) == KIND_BOX && has(low, META_BORDERED)) {
+            vec2 high = floor(r.data.zw / 256.0);
+            vec4 border = floor(vec4(r.data.zw - high * 256.0, high) * tint.xzyw + 0.5);
+            r.data.zw = border.xy + border.zw * 256.0;
+        }
         r.data *= kind_of(low) < KIND_BOX ? 1.0 : matrix.x;
     } else if (kind_of(low) < KIND_BOX && matrix.x == 0.0 && matrix.w == 0.0 && turns == 0.0) {
         r.rect = both_mapped(matrix, shift, r.rect);

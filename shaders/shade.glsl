@@ -4,45 +4,7 @@
 // rounding would decide.
 #define HARD_EDGE 0.49
 
-#if SLOTS > 0
-vec4 sample_slot(int slot, vec2 uv, float level) {
-#if SLOTS > 4
-    if (slot == 7) return SAMPLE(7, uv, level);
-    if (slot == 6) return SAMPLE(6, uv, level);
-    if (slot == 5) return SAMPLE(5, uv, level);
-    if (slot == 4) return SAMPLE(4, uv, level);
-#endif
-#if SLOTS > 2
-    if (slot == 3) return SAMPLE(3, uv, level);
-    if (slot == 2) return SAMPLE(2, uv, level);
-#endif
-#if SLOTS > 1
-    if (slot == 1) return SAMPLE(1, uv, level);
-#endif
-    return SAMPLE(0, uv, level);
-}
-
-// Where the texture is read, so that it is filtered from nothing outside the source.
-vec2 source_uv(Varyings v, float level) {
-    vec2 at = v.local.xy;
-    if (SMOOTH == 1) return min(max(at, v.limits.xy), v.limits.zw);
-#if WIDE
-    if (has(v.meta, META_NINE_PATCH)) at -= v.local.zw;
-#endif
-    vec2 margin = vec2(0.5);
-    if (level > 0.0) margin = min(margin * exp2(ceil(level)), (v.limits.zw - v.limits.xy) * 0.5);
-    // An atlas page is filtered linearly, which at a texel's centre gives that texel.
-    at = has(v.meta, META_NEAREST) && level == 0.0 ? floor(at) + 0.5 : at;
-    at = min(max(at, v.limits.xy + margin), v.limits.zw - margin);
-    return at * v.mapping.xy + v.mapping.zw;
-}
-
-vec4 sample_source(Varyings v, float level) {
-    return sample_slot(slot_of(v.meta), source_uv(v, level), level);
-}
-#endif
-
-#if GENERAL
+#if HAS_OPTIONS
 // How much of a pixel a glyph covers, from a texel of its distance field. `pixel` is the side of a
 // pixel in texels.
 float field_coverage(vec4 texel, float pixel) {
@@ -57,56 +19,95 @@ float field_coverage(vec4 texel, float pixel) {
 }
 #endif
 
-#if GENERAL
-float clip_coverage(vec2 pixel) {
-    float depth = 0.5;
-    for (int i = 0; i < int(UNIFORM(U_OPTIONS).y); i++) {
-        vec4 slab = UNIFORM(U_SLABS + i);
-        float along = dot(slab.xy, pixel);
-        depth = min(depth, min(along - slab.z, 0.5) + min(slab.w - along, 0.5) - 0.5);
-    }
-    return max(depth + 0.5, 0.0);
+#if HAS_OPTIONS || HAS_CORNERS
+// How far a point lies inside a round corner, from how far it lies inside the two sides. At most a half.
+float corner_depth(vec2 inside, vec2 radii) {
+    vec2 outward = max(1.0 - inside / radii, vec2(0.0));
+    float reach = length(outward);
+    return reach > 0.0 ? min(0.5, (1.0 - reach) * reach / length(outward / radii)) : 0.5;
 }
 #endif
 
-#if MATERIAL && PROTOTYPES
+#if HAS_OPTIONS
+float clip_coverage(Varyings v, vec2 pixel) {
+    float depth = 0.5;
+    // How far the pixel lies inside the last two slabs.
+    vec2 inside = vec2(0.0);
+    for (int i = 0; i < int(UNIFORM(U_BATCH).y); i++) {
+        vec4 slab = UNIFORM(U_SLABS + i);
+#if HAS_CLIPS
+        if (i < 2 && USES(OPTION_ROUND_CLIPS) && USES(OPTION_CLIPS)) slab.zw = i == 0 ? v.clip.xz : v.clip.yw;
+#endif
+        if (slab.x == 0.0 && slab.y == 0.0) {
+            depth = min(depth, corner_depth(inside, slab.zw));
+        } else {
+            float along = dot(slab.xy, pixel);
+            depth = min(depth, min(along - slab.z, 0.5) + min(slab.w - along, 0.5) - 0.5);
+            inside = vec2(inside.y, min(along - slab.z, slab.w - along));
+        }
+    }
+    return max(depth + 0.5, 0.0);
+}
+#elif HAS_CORNERS
+float clip_coverage(Varyings v, vec2 pixel) {
+    // The program also draws batches with no such clip, which leave the last one's slabs in place.
+    if (UNIFORM(U_BATCH).y == 0.0) return 1.0;
+    vec4 box = vec4(UNIFORM(U_SLABS).zw, UNIFORM(U_SLABS + 1).zw).xzyw;
+    if (USES(OPTION_ROUND_CLIPS) && USES(OPTION_CLIPS)) box = v.clip;
+    return max(corner_depth(min(pixel - box.xy, box.zw - pixel), UNIFORM(U_SLABS + 2).zw) + 0.5, 0.0);
+}
+#endif
+
+#if HAS_MATERIAL && PROTOTYPES
 vec4 material_color(Varyings v, vec4 color, vec2 pixel, float level, float stride);
 #endif
 
 // `coordinates` is the pixel's position as the backend gives it.
 vec4 shade(Varyings v, vec2 coordinates, uint light_mask) {
     vec2 pixel = coordinates * sign(UNIFORM(U_PROJECTION).xy) + UNIFORM(U_VIEW).zw;
-    int kind = SMOOTH == 1 ? 0 : kind_of(v.meta);
+    int kind = HAS_SOLID == 1 ? kind_of(v.meta) : HAS_BOX * KIND_BOX;
     vec4 color = v.color;
     float coverage = 1.0;
     float level = 0.0;
-#if MATERIAL
+#if HAS_MATERIAL
     Varyings folded = v;
 #endif
-#if WIDE
+#if HAS_NINE_PATCH
     if (has(v.meta, META_NINE_PATCH)) v = unfold_nine_patch(v);
+#endif
+#if HAS_GRADIENT
     vec2 offset = gradient_offset(v);
     if (has(v.meta, META_GRADIENT)) color = gradient_color(v, offset);
-    if (has(v.meta, META_GRADIENT) && kind == KIND_SOLID) coverage = v.local.z;
 #endif
-#if MATERIAL
+#if HAS_MATERIAL
     folded.color = color;
 #endif
-#if GENERAL
+#if HAS_OPTIONS
     vec2 strides = vec2(length(dFdx(v.local.xy)), length(dFdy(v.local.xy)));
     float stride = max(strides.x, strides.y);
     level = has(v.meta, META_MIPMAPS) && stride > 1.001 ? log2(stride) : 0.0;
+#if HAS_TEXTURE
+    if (level > 0.0) level = source_level(v, level);
+    vec2 across = clamp(abs(dFdx(v.local.xy)) + abs(dFdy(v.local.xy)), vec2(1e-4), vec2(1.0));
+    if (kind < KIND_SOLID && UNIFORM(U_TEXELS + (SLOTS > 1 ? slot_of(v.meta) : 0)).z > 0.0) {
+        // The sharp filter: a pixel takes from each texel the share of it that the texel covers.
+        vec2 seam = floor(v.local.xy + 0.5);
+        v.local.xy = seam + clamp((v.local.xy - seam) / across, vec2(-0.5), vec2(0.5));
+        v.meta &= ~META_NEAREST;
+    }
+#endif
     vec3 opacity = vec3(0.0);
 #else
     vec2 strides = vec2(0.0);
 #endif
 
-#if SLOTS > 0
+#if HAS_TEXTURE
     if (kind < KIND_SOLID) {
         vec4 texel = sample_source(v, level);
-#if GENERAL
+#if HAS_OPTIONS
         if (USES(OPTION_FIELD)) texel = vec4(field_coverage(texel, length(strides) * 0.7071));
         opacity = texel.rgb * color.a;
+        if (USES(OPTION_SPARSE) && dot(texel, texel) == 0.0) coverage = 0.0;
         if (USES(OPTION_HARD) && kind == KIND_GLYPH) {
             coverage = texel.a;
             texel /= max(texel.a, HARD_EDGE);
@@ -115,34 +116,61 @@ vec4 shade(Varyings v, vec2 coordinates, uint light_mask) {
         color *= texel;
     }
 #endif
-#if WIDE
-    if (kind == KIND_BOX && has(v.meta, META_WIDE)) {
-        vec2 figure = figure_coverage(v);
-        coverage = figure.x;
-        color = mix(color, v.color2, figure.y);
-    } else
+#if HAS_BOX || HAS_WIDE
+    // How much of the pixel is covered, and what share of that is a border.
+    vec2 shares = vec2(coverage, 0.0);
+    vec4 border = v.mapping;
+#if HAS_WIDE
+    if (has(v.meta, META_WIDE)) {
+        border = v.color2;
+#if HAS_FIGURE
+        if (kind == KIND_BOX && !has(v.meta, META_SHADOW)) shares = figure_coverage(v);
 #endif
-#if SHAPES
-    if (kind >= KIND_BOX) coverage = shape_coverage(v);
+#if HAS_SHADOW
+        if (has(v.meta, META_SHADOW)) shares.x = shadow_coverage(v);
 #endif
-#if LIT
+#if HAS_AREA
+        if (kind == KIND_CELL && !has(v.meta, META_PAGED)) shares = area_coverage(v);
+#endif
+#if HAS_PAGED_AREA
+        if (has(v.meta, META_PAGED) && !has(v.meta, META_STROKE)) shares = paged_area_coverage(v);
+#endif
+#if HAS_STROKE
+        if (has(v.meta, META_STROKE)) shares.x = stroke_coverage(v);
+#endif
+    }
+#endif
+#if HAS_BOX
+    if (kind >= KIND_SEGMENT && !(HAS_WIDE == 1 && has(v.meta, META_WIDE))) shares = shape_coverage(v);
+#endif
+    #if HAS_SNAP
+    if (USES(OPTION_PIXEL_ART) && !(HAS_SHADOW == 1 && has(v.meta, META_SHADOW))) {
+        shares = step(vec2(HARD_EDGE), shares);
+    }
+#endif
+    coverage = shares.x;
+    if (shares.y > 0.0) color = mix(color, border, shares.y);
+#endif
+#if HAS_LIT
     vec3 normal = light_normal(v, source_uv(v, level), level);
 #endif
-#if MATERIAL
+#if HAS_MATERIAL
     color = material_color(folded, color, pixel, level, length(strides) * 0.7071);
 #endif
-#if LIT
+#if HAS_LIT
     if (coverage > 0.0 && dot(color.rgb, color.rgb) > 0.0) {
         color *= vec4(light_at(pixel, normal, light_mask), 1.0);
     }
 #endif
-#if CLIPS
+#if HAS_CLIPS
     vec2 inside = min(pixel - v.clip.xy, v.clip.zw - pixel);
-    if (USES(OPTION_CLIPS) && min(inside.x, inside.y) <= 0.0) coverage = 0.0;
+    if (min(inside.x, inside.y) <= 0.0) coverage = 0.0;
 #endif
 
-#if GENERAL
-    coverage *= clip_coverage(pixel);
+#if HAS_OPTIONS || HAS_CORNERS
+    coverage *= clip_coverage(v, pixel);
+#endif
+#if HAS_OPTIONS
     if (USES(OPTION_HARD)) {
         if (coverage < HARD_EDGE) discard;
         coverage = 1.0;

@@ -26,9 +26,15 @@ unsafe extern "C" {
     #[link_name = "quadrille_stop"]
     pub safe fn stop();
 
+    #[link_name = "quadrille_has_float_targets"]
+    pub safe fn has_float_targets() -> bool;
+
+    /// Whether the browser has taken the graphics context away, so that every call on it fails.
+    #[link_name = "quadrille_is_context_lost"]
+    pub safe fn is_context_lost() -> bool;
+
     fn quadrille_log(level: u32, text: *const u8, len: usize);
     fn quadrille_note_error(text: *const u8, len: usize);
-    fn quadrille_set_title(text: *const u8, len: usize);
     fn quadrille_fetch(path: *const u8, len: usize) -> u32;
     fn quadrille_copy_body(to: *mut u8);
 }
@@ -44,9 +50,11 @@ pub fn note_error(text: &str) {
     unsafe { quadrille_note_error(text.as_ptr(), text.len()) }
 }
 
-pub fn set_title(text: &str) {
-    // SAFETY: as in `log`.
-    unsafe { quadrille_set_title(text.as_ptr(), text.len()) }
+/// The `len` bytes that the script holds during a call of its own.
+pub fn take_body(len: usize) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    Response { status: 0, len }.copy_body(&mut bytes);
+    bytes
 }
 
 /// The server's answer to a [`fetch`].
@@ -65,7 +73,7 @@ impl Response {
     pub fn copy_body(&self, bytes: &mut Vec<u8>) {
         let start = bytes.len();
         bytes.resize(start + self.len, 0);
-        // SAFETY: a response is only lent out during `quadrille_fetched`, while the script holds
+        // SAFETY: a response is only made during a call from the script, while the script holds
         // its body, which is `len` bytes long.
         unsafe { quadrille_copy_body(bytes[start..].as_mut_ptr()) }
     }

@@ -1,25 +1,26 @@
 //! What the fuzz targets need to reach without a GPU. It is no part of the API.
 
 use crate::text::synthetic::{self, EM};
-use crate::text::{Edges, GlyphCache, PHASES, Texels, Tone};
+use crate::text::{Edges, GlyphCache, GlyphVariant, PHASES, TexelKind, Tone};
 use crate::{Color, Image, Material, TextLayout};
 
 /// A material's source as it goes to OpenGL, and as it goes to Metal.
 pub fn translations(material: &Material) -> [String; 2] {
     let text = &material.shader.code.text;
-    [text.clone(), crate::gpu::translate(text)]
+    [text.clone(), crate::shader::translate(text)]
 }
 
 /// Puts every glyph of `layout` in an atlas. `choice` picks the rendering.
-pub fn rasterize(TextLayout { layout, .. }: &TextLayout, choice: usize) {
-    let [grey, hard, striped] =
-        [Edges::Grey, Edges::Hard, Edges::Rgb].map(|edges| Texels::Coverage(edges, Tone::NONE));
-    let texels = [grey, hard, striped, Texels::Field(4)][choice % 4];
+pub fn rasterize(layout: &TextLayout, choice: usize) {
+    let [grey, hard, striped] = [Edges::Grey, Edges::Hard, Edges::Rgb].map(TexelKind::Coverage);
+    let texels = [grey, hard, striped, TexelKind::Field(4)][choice % 4];
     let mut cache = GlyphCache::default();
-    for run in &layout.runs {
+    let runs = layout.parts().flat_map(|(part, _)| part.runs.iter().map(move |run| (part, run)));
+    for (layout, run) in runs {
         let (strike, pages) = cache.strike(&run.face, run.size, texels);
         for (index, glyph) in layout.glyphs_of(run).iter().enumerate().take(16) {
-            strike.add(pages, &run.face, glyph.id, index % PHASES);
+            let phase = (index % PHASES) as u8;
+            strike.add(pages, &run.face, GlyphVariant { glyph: glyph.id, phase, tone: Tone::NONE });
         }
     }
 }

@@ -33,6 +33,8 @@
 //!   impossible call is skipped, and reported in [`Stats::problems`].
 
 mod app;
+#[cfg(target_os = "macos")]
+mod apple;
 mod assets;
 mod batch;
 #[cfg(target_arch = "wasm32")]
@@ -44,12 +46,22 @@ mod error;
 pub mod fuzz;
 mod gpu;
 mod inspect;
+#[cfg(feature = "levels")]
+mod level;
+#[cfg(target_os = "linux")]
+mod library;
 mod light;
 mod log;
 mod math;
 mod panics;
 #[cfg(feature = "paths")]
 mod path;
+#[cfg(feature = "ratatui")]
+mod ratatui;
+mod report;
+mod shader;
+#[cfg(feature = "sound")]
+mod sound;
 mod stream;
 mod sync;
 mod text;
@@ -57,18 +69,26 @@ mod text;
 pub use glam;
 pub use miniquad;
 
-pub use app::{Asset, Control, DroppedFile, Embedded, FrameResult, InputScript, Waker, run};
-pub use assets::{Readback, SheetFrame, UniformValue};
+pub use app::{
+    Asset, Control, DroppedFile, Embedded, FrameResult, InputScript, Preedit, Waker, run,
+};
+pub use assets::{Slice, UniformValue};
 pub use canvas::ColorStop;
+#[cfg(feature = "paths")]
+pub use canvas::StrokePaint;
 pub use error::{Error, ErrorKind, Result};
+#[cfg(feature = "levels")]
+pub use level::{LevelGrid, LevelTile, ObjectShape, Properties, Property};
 pub use prelude::*;
-pub use stream::{
+#[cfg(feature = "ratatui")]
+pub use ratatui::RatatuiBackend;
+pub use report::{
     AtlasUse, BatchClip, BatchReport, BatchSurface, BatchTexture, Breaks, FrameReport, Problem,
     ProblemKind, Reason, Reasons, Resources,
 };
 #[cfg(feature = "system-fonts")]
 pub use text::SystemFont;
-pub use text::{Caret, LineMetrics, Motion, TextDirection};
+pub use text::{Caret, LayoutGlyph, LineMetrics, Motion, TextDirection};
 
 /// The names that most programs need.
 pub mod prelude {
@@ -76,22 +96,30 @@ pub mod prelude {
 
     pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
     pub use crate::app::{Cursor, FixedStep, Load, Touch, TouchPhase};
-    pub use crate::assets::{Animation, BoneWeights, Mesh, Vertex};
+    #[cfg(feature = "gamepad")]
+    pub use crate::app::{Gamepad, Pad, Stick};
+    pub use crate::assets::{Animation, BoneWeights, Mesh, Readback, SheetFrame, Vertex};
     pub use crate::assets::{
         Filter, Image, Material, RenderTarget, SpriteSheet, TargetFormat, Texture, Wrap,
     };
     pub use crate::batch::Batching;
+    pub use crate::canvas::{Blur, Glow, MeshInstance, Ribbon, RibbonPoint, VirtualScreen};
     pub use crate::canvas::{
         BoxShadow, Canvas, Gradient, NinePatch, Paint, Picture, Sprite, Tile, TileMap,
     };
-    pub use crate::canvas::{MeshInstance, Ribbon, RibbonPoint, VirtualScreen};
     pub use crate::gpu::Backend;
+    #[cfg(feature = "levels")]
+    pub use crate::level::{Level, LevelLayer, LevelObject};
     pub use crate::light::{Light, Occluder, Shadows};
-    pub use crate::math::{Camera, Color, Rect};
+    pub use crate::math::{Blend, Camera, Color, Rect};
     #[cfg(feature = "paths")]
     pub use crate::path::{BezierPath, FillRule, LineCap, LineJoin, Stroke};
-    pub use crate::stream::{Blend, BulkSprite, Stats};
+    pub use crate::report::Stats;
+    #[cfg(feature = "sound")]
+    pub use crate::sound::{Sound, Voice};
+    pub use crate::stream::BulkSprite;
     pub use crate::text::{Align, Cell, Font, Span, TextLayout, TextRendering, TextStyle};
+    pub use crate::text::{Ellipsis, Underline};
 }
 
 /// Compiles the code in the README and the manual.
@@ -103,7 +131,9 @@ pub mod prelude {
 #[cfg_attr(feature = "paths", doc = include_str!("../docs/shapes.md"))]
 #[doc = include_str!("../docs/materials.md")]
 #[doc = include_str!("../docs/text.md")]
+#[cfg_attr(feature = "ratatui", doc = include_str!("../docs/terminals.md"))]
 #[cfg_attr(feature = "sheets", doc = include_str!("../docs/sheets.md"))]
+#[cfg_attr(feature = "game", doc = include_str!("../docs/games.md"))]
 #[doc = include_str!("../docs/targets.md")]
 #[doc = include_str!("../docs/lights.md")]
 #[doc = include_str!("../docs/large-scenes.md")]

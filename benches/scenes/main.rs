@@ -42,7 +42,7 @@ fn config() -> Config {
 
 fn time_in_window(scene: Scene) -> Result<()> {
     let (assets, mut workload, mut clock) =
-        (Assets::load()?, Workload::new(scene), Clock::default());
+        (Assets::load(scene)?, Workload::new(scene), Clock::default());
     quadrille::run(config(), move |canvas, app| {
         if clock.tick_in_window() {
             return app.quit();
@@ -55,7 +55,6 @@ fn time_in_window(scene: Scene) -> Result<()> {
 fn print_table(names: &[&str]) -> Result<()> {
     let scenes: Result<Vec<_>, _> = names.iter().map(|name| Scene::named(name)).collect();
     let scenes = scenes.map_err(Error::other)?;
-    let assets = Assets::load()?;
 
     let mut renderer = String::new();
     Headless::new(config())?.step(|_, _| renderer = clock::renderer())?;
@@ -66,7 +65,7 @@ fn print_table(names: &[&str]) -> Result<()> {
     );
 
     for (name, scene) in names.iter().zip(scenes) {
-        let (frame, stats) = time_headless(scene, &assets)?;
+        let (frame, stats) = time_headless(scene, &Assets::load(scene)?)?;
         let stage = |time: fn(&Stats) -> Duration| millis(median(stats.iter().map(time)));
         let last = &stats[stats.len() - 1];
         println!(

@@ -13,7 +13,6 @@ use super::path::Path;
 use super::ship::{self, Ship};
 use super::sky::Sky;
 use super::sparks::Sparks;
-use crate::glow::Glow;
 use crate::random::Random;
 
 /// The playing field, which is scaled to fit the window.

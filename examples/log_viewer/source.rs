@@ -77,8 +77,6 @@ impl Source {
             [0xef, 0xbb, 0xbf, ..] => (Encoding::Utf8, 3),
             [0xff, 0xfe, ..] => (Encoding::Utf16Le, 2),
             [0xfe, 0xff, ..] => (Encoding::Utf16Be, 2),
-            [1..=127, 0, 1..=127, 0] => (Encoding::Utf16Le, 0),
-            [0, 1..=127, 0, 1..=127] => (Encoding::Utf16Be, 0),
             _ => (Encoding::Utf8, 0),
         };
         Ok(Self { encoding, failure: OnceLock::new(), read_at: Box::new(read_at), mark_size, size })

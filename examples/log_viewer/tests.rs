@@ -53,7 +53,7 @@ fn every_encoding_and_line_break_reads_alike() {
             }
         }
     }
-    assert_eq!(rows(b"caf\xe9 \x80\x9f\x81\0 \xc3\xa9"), ["café €Ÿ�� é"]);
+    assert_eq!(rows(b"caf\xe9 \x80\x9f\x81\0 \xc3\xa9"), ["caf� ���� é"]);
     assert_eq!(rows(b"\xff\xfea\0\0\xd8b\0c"), ["a�b"]);
     assert_eq!(rows(""), [""]);
     assert_eq!(rows("\u{feff}"), [""]);

@@ -5,9 +5,6 @@ use std::ops::Range;
 use super::ansi::{Parser, Pen};
 use super::source::{Encoding, PIECE, Source};
 
-/// What Windows-1252 has in place of the control characters from 0x80.
-const WINDOWS_1252: &str = "€�‚ƒ„…†‡ˆ‰Š‹Œ�Ž��‘’“”•–—˜™š›œ�žŸ";
-
 #[derive(Default)]
 pub struct Text {
     /// Every kind of line break is `\n` here.
@@ -63,18 +60,16 @@ impl Text {
     }
 }
 
-/// Calls `emit` with the offset of each character. A byte that is not UTF-8 most likely comes from
-/// an older program, so it is read as Windows-1252.
+/// Calls `emit` with the offset of each character. What cannot be decoded becomes U+FFFD.
 fn decode(bytes: &[u8], encoding: Encoding, mut emit: impl FnMut(usize, char)) {
     let mut offset = 0;
     if encoding == Encoding::Utf8 {
         for chunk in bytes.utf8_chunks() {
             chunk.valid().char_indices().for_each(|(i, c)| emit(offset + i, c));
             offset += chunk.valid().len();
-            for &byte in chunk.invalid() {
-                let special = WINDOWS_1252.chars().nth(usize::from(byte & 0x7f));
-                emit(offset, special.unwrap_or(byte.into()));
-                offset += 1;
+            if !chunk.invalid().is_empty() {
+                emit(offset, char::REPLACEMENT_CHARACTER);
+                offset += chunk.invalid().len();
             }
         }
     } else {

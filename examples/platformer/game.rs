@@ -1,18 +1,18 @@
-//! Goes from the title to play, and on to winning or losing.
+//! Goes from the menu to play, and on to winning or losing.
 
 use quadrille::Result;
 use quadrille::prelude::*;
 
-use super::art::Art;
-use super::backdrop::{Backdrop, VIEW};
+use super::art::{Art, VIEW};
 use super::world::{Phase, World};
-use super::{hud, level, scene};
+use super::{hud, scene};
 
 pub struct Game {
+    pub art: Art,
     pub world: World,
-    art: Art,
-    backdrop: Backdrop,
-    map: TileMap,
+    /// The menu's second line is chosen.
+    pub is_at_sound: bool,
+    pub is_muted: bool,
     screen: VirtualScreen,
     clock: FixedStep,
     /// How far the frame lies between the last two steps, from 0 to 1.
@@ -20,41 +20,55 @@ pub struct Game {
 }
 
 impl Game {
-    pub fn new() -> Result<Self> {
-        let art = Art::new()?;
-        Ok(Self {
-            world: World::new(Phase::Title),
-            map: level::tile_map(&art.tiles)?,
+    /// None until its files have come.
+    pub fn start(app: &App) -> Result<Option<Self>> {
+        let Some(art) = Art::load(app)? else { return Ok(None) };
+        app.play(&art.music.volume(0.6).fade_in(1.0).looping());
+        Ok(Some(Self {
+            world: World::new(&art.level, Phase::Title),
             art,
-            backdrop: Backdrop::new()?,
+            is_at_sound: false,
+            is_muted: false,
             screen: VirtualScreen::new(VIEW.x as u32, VIEW.y as u32)?,
             clock: FixedStep::new(120.0),
             between: 0.0,
-        })
+        }))
     }
 
     pub fn update(&mut self, app: &App) {
-        let world = &mut self.world;
+        let Self { art, world, is_at_sound, is_muted, .. } = self;
         self.between = self.clock.run(app, |input, dt| {
-            let start = input.pressed(Key::Space) || input.pressed(Key::Enter);
-            if input.pressed(Key::Escape) {
-                *world = World::new(Phase::Title);
-            } else if start && world.awaits_start() {
-                *world = World::new(Phase::Playing);
+            let pressed = |key: Key, button: Pad| input.pressed(key) || input.pressed(button);
+            let accepts = pressed(Key::Space, Pad::South) || pressed(Key::Enter, Pad::Start);
+            let in_menu = world.phase == Phase::Title;
+            if pressed(Key::Escape, Pad::Select) {
+                *world = World::new(&art.level, Phase::Title);
+            } else if in_menu && (pressed(Key::Up, Pad::Up) || pressed(Key::Down, Pad::Down)) {
+                *is_at_sound ^= true;
+                app.play(&art.blip);
+            } else if in_menu && accepts && *is_at_sound {
+                *is_muted ^= true;
+                app.set_volume(f32::from(!*is_muted));
+            } else if accepts && world.awaits_start() {
+                *world = World::new(&art.level, Phase::Playing);
             } else {
-                world.step(input, dt);
+                world.step(art, input, dt);
             }
         });
+        world.sounds.drain(..).for_each(|sound| drop(app.play(&sound)));
     }
 
-    pub fn draw(&mut self, canvas: &mut Canvas) {
-        let Self { world, art, backdrop, map, screen, between, .. } = self;
-        let hero = world.hero.last_feet.lerp(world.hero.feet, *between).round();
-        let focus = scene::focus(world, hero);
-        screen.draw(canvas, |canvas| {
-            backdrop.draw(canvas, focus.x, world.time);
-            scene::draw(canvas.camera(&Camera::new(focus)), art, map, world, hero);
-            hud::draw(canvas, art, world);
+    pub fn draw(&self, canvas: &mut Canvas) {
+        let Self { world, art, .. } = self;
+        let hero = world.hero.last_feet.lerp(world.hero.feet, self.between).round();
+        self.screen.draw(canvas, |canvas| {
+            scene::draw(
+                canvas.camera(&Camera::new(scene::focus(art, world, hero))),
+                art,
+                world,
+                hero,
+            );
+            hud::draw(canvas, self);
         });
     }
 }

@@ -1,5 +1,6 @@
 //! How the fox runs and jumps. Lengths are pixels and times are seconds.
 
+use quadrille::Control;
 use quadrille::prelude::*;
 
 use super::level::{self, TILE};
@@ -24,10 +25,11 @@ pub struct Controls {
 
 impl Controls {
     pub fn read(input: &Input) -> Self {
-        let jump = [Key::Space, Key::Up, Key::W];
-        let held = |keys: [Key; 2]| f32::from(keys.iter().any(|&key| input.held(key)));
+        let jump: [Control; 4] =
+            [Key::Space.into(), Key::Up.into(), Key::W.into(), Pad::South.into()];
+        let digital = (input.arrows() + input.wasd() + input.dpad()).x * 2.0;
         Self {
-            run: held([Key::Right, Key::D]) - held([Key::Left, Key::A]),
+            run: (digital + input.stick(Stick::Left).x).clamp(-1.0, 1.0),
             jump_pressed: jump.iter().any(|&key| input.pressed(key)),
             jump_held: jump.iter().any(|&key| input.held(key)),
         }
@@ -57,7 +59,7 @@ impl Hero {
         Rect::from_top_left(self.feet - SIZE * vec2(0.5, 1.0), SIZE)
     }
 
-    pub fn step(&mut self, controls: Controls, dt: f32) {
+    pub fn step(&mut self, level: &Level, controls: Controls, dt: f32) {
         self.last_feet = self.feet;
         self.squash *= (-14.0 * dt).exp();
         if controls.run != 0.0 {
@@ -75,8 +77,8 @@ impl Hero {
         let weight = if self.velocity.y < 0.0 && !controls.jump_held { 2.6 } else { 1.0 };
         self.velocity.y = (self.velocity.y + GRAVITY * weight * dt).min(FALL_SPEED);
 
-        self.move_across(self.velocity.x * dt);
-        self.move_down(self.velocity.y * dt);
+        self.move_across(level, self.velocity.x * dt);
+        self.move_down(level, self.velocity.y * dt);
     }
 
     pub fn leap(&mut self, speed: f32) {
@@ -84,29 +86,29 @@ impl Hero {
         (self.coyote, self.buffer, self.grounded) = (0.0, 0.0, false);
     }
 
-    fn move_across(&mut self, distance: f32) {
-        let x = (self.feet.x + distance).clamp(SIZE.x, level::size().x - SIZE.x);
+    fn move_across(&mut self, level: &Level, distance: f32) {
+        let x = (self.feet.x + distance).clamp(SIZE.x, level.bounds.w - SIZE.x);
         let front = vec2(x + distance.signum() * SIZE.x / 2.0, self.feet.y);
-        if [0.1, SIZE.y].iter().any(|&up| level::at(front - vec2(0.0, up)) == b'#') {
+        if [0.1, SIZE.y].iter().any(|&up| level::at(level, front - vec2(0.0, up)) == "earth") {
             self.velocity.x = 0.0;
         } else {
             self.feet.x = x;
         }
     }
 
-    fn move_down(&mut self, distance: f32) {
+    fn move_down(&mut self, level: &Level, distance: f32) {
         let Vec2 { x, y } = self.feet;
         let edge = |y| [vec2(x - SIZE.x / 2.0, y), vec2(x + SIZE.x / 2.0, y)].into_iter();
         // Only crossing the top of a tile is a landing, so the fox can jump up through planks.
         let top = (y / TILE).ceil() * TILE;
-        let lands = y + distance > top && edge(top).any(level::is_floor);
+        let lands = y + distance > top && edge(top).any(|point| level::is_floor(level, point));
         if lands && !self.grounded {
             self.squash = 0.35 * self.velocity.y / FALL_SPEED;
         }
         self.grounded = lands;
         if lands {
             (self.feet.y, self.velocity.y) = (top, 0.0);
-        } else if edge(y + distance - SIZE.y).any(|point| level::at(point) == b'#') {
+        } else if edge(y + distance - SIZE.y).any(|point| level::at(level, point) == "earth") {
             self.velocity.y = 0.0;
         } else {
             self.feet.y += distance;

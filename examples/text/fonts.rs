@@ -22,7 +22,7 @@ pub struct Fonts {
 
 impl Fonts {
     pub fn new() -> Self {
-        let installed = FAMILIES.map(|(family, ..)| system(family));
+        let installed = FAMILIES.map(|(family, _, face)| system(family, face));
         Self::of(installed, cfg!(not(target_arch = "wasm32")))
     }
 
@@ -45,9 +45,10 @@ impl Fonts {
     }
 }
 
-fn system(_family: &str) -> Option<Font> {
+fn system(_family: &str, _face: u32) -> Option<Font> {
     #[cfg(feature = "system-fonts")]
-    if let Ok(font) = Font::system(_family) {
+    // The one face that a browser is served too.
+    if let Ok(font) = Font::system(_family).and_then(|family| family.face(_face)) {
         return Some(font);
     }
     None

@@ -14,7 +14,12 @@ pub fn material(input: &[u8]) {
 }
 
 pub fn sheet(input: &[u8]) {
-    let Ok(sheet) = SpriteSheet::from_bytes(input, &Texture::new(page())) else { return };
+    if let Ok(sheet) = SpriteSheet::from_bytes(input, &Texture::new(page())) {
+        animate(&sheet);
+    }
+}
+
+fn animate(sheet: &SpriteSheet) {
     assert!(sheet.frames().iter().all(|frame| frame.size().is_finite()));
     for animation in sheet.animations().map(|(_, it)| it.clone()).chain([sheet.timeline()]) {
         assert!(animation.duration() >= 0.0);
@@ -32,13 +37,25 @@ pub fn image(input: &[u8]) {
         let (a, b) = (number(first), number(second));
         a.max(b) <= Image::MAX_SIDE.into() && a * b > MOST_PIXELS
     };
+    let swapped = |at: &[u8]| [at[1], at[0], at[3], at[2]];
     let has_slow_header = input.windows(12).any(|at| match at {
+        [b'q', b'o', b'i', b'f', sides @ ..] => is_slow(sides),
+        [b'G', b'I', b'F', b'8', ..] => is_slow(&swapped(&at[6..])),
+        [_, _, _, _, 0xe0, 0xa5, ..] => is_slow(&swapped(&at[8..])),
         [b'I', b'H', b'D', b'R', sides @ ..] => is_slow(sides),
         [0xff, 0xc0..=0xc2, ..] => is_slow(&at[5..9]),
         _ => false,
     });
-    if !has_slow_header && let Ok(image) = Image::from_bytes(input) {
+    let is_slow_webp = image_webp::WebPDecoder::new(std::io::Cursor::new(input))
+        .is_ok_and(|it| u64::from(it.dimensions().0) * u64::from(it.dimensions().1) > MOST_PIXELS);
+    if has_slow_header || is_slow_webp {
+        return;
+    }
+    if let Ok(image) = Image::from_bytes(input) {
         assert_eq!(image.as_bytes().len() as u32, image.width() * image.height() * 4);
+    }
+    if let Ok(sheet) = SpriteSheet::from_image_bytes(input) {
+        animate(&sheet);
     }
 }
 

@@ -22,6 +22,19 @@ const TEXTURE_PACKER: &str = r#"{"frames": [
 "animations": {"idle": ["a.png", "a.png"]}, "meta": {"image": "page.png"}}
 "#;
 
+const GDX: &str = "page.png\nsize: 32, 32\npma: true\nrun\n  rotate: true\n  xy: 2, 3\n  size: 8, 5
+  orig: 14, 11\n  offset: 3, 4\n  index: 1\nrun\nbounds:9,9,4,4\noffsets:1,1,6,6\nrotate:90\nindex:2\n";
+
+const STARLING: &str = r#"<TextureAtlas imagePath="page.png">
+<SubTexture name="run1" x="1" y="2" width="8" height="5" frameX="-1" frameY="-2" frameWidth="12"
+  frameHeight="12" rotated="true" pivotX="3" pivotY="4"/>
+<SubTexture name="run2" x="9" y="9" width="4" height="4"/></TextureAtlas>"#;
+
+const BMFONT_JSON: &str = r#"{"pages": ["page.png"], "info": {"size": 8, "charset": "RUSSIAN"},
+"common": {"lineHeight": 10, "base": 8}, "distanceField": {"fieldType": "msdf", "distanceRange": 4},
+"chars": [{"id": 65, "x": 0, "y": 0, "width": 5, "height": 7, "xoffset": 0, "yoffset": 1,
+  "xadvance": 6, "page": 0}], "kernings": [{"first": 65, "second": 65, "amount": -1}]}"#;
+
 const BMFONT: &str = r#"info face="Seed" size="8"
 common lineHeight="10" base="8" packed="1"
 page id="0" file="page.png"
@@ -43,15 +56,18 @@ const TEXTS: [&str; 5] = [
 pub fn write(folder: &Path) {
     let lines: String = BMFONT.lines().map(|line| format!("<{line}/>\n")).collect();
     let xml = format!("<?xml version=\"1.0\"?>\n<font>\n{lines}</font>\n");
-    let wide = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let wide = |text: &str| {
+        [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+    };
     let styled = |style| TEXTS.map(|text| [&[style; STYLE_BYTES], text.as_bytes()].concat());
-    let binary = b"BMF\x03\x01\x0f\0\0\0".to_vec();
+    let fonts_as_text = [&BMFONT.replace('"', ""), &xml, BMFONT_JSON].map(Vec::from);
+    let sheets = [ASEPRITE, TEXTURE_PACKER, GDX, STARLING].map(Vec::from);
     for (target, seeds) in [
-        ("bmfont", vec![BMFONT.replace('"', "").into(), wide(BMFONT), xml.into(), binary]),
+        ("bmfont", [&fonts_as_text[..], &[wide(BMFONT), binary_font()]].concat()),
         ("font", fonts()),
-        ("image", [pngs(), jpegs()].concat()),
+        ("image", [pngs(), jpegs(), other_images()].concat()),
         ("layout", [0, 0x14, 0xd5, 0x5a].map(styled).concat()),
-        ("sheet", vec![ASEPRITE.into(), TEXTURE_PACKER.into(), wide(TEXTURE_PACKER)]),
+        ("sheet", [&sheets[..], &[wide(TEXTURE_PACKER)]].concat()),
     ] {
         for (index, seed) in seeds.iter().enumerate() {
             fs::write(folder.join(target).join(format!("seed-{index}")), seed).unwrap();
@@ -71,6 +87,35 @@ fn fonts() -> Vec<Vec<u8>> {
     }
     fonts.push([HEADER, &face].concat());
     fonts
+}
+
+fn binary_font() -> Vec<u8> {
+    let block = |kind, data: &[u8]| [&[kind, data.len() as u8, 0, 0, 0], data].concat();
+    let letter = [65, 0, 0, 0, 0, 0, 0, 0, 5, 0, 7, 0, 0, 0, 1, 0, 6, 0, 0, 15];
+    [
+        b"BMF\x03".to_vec(),
+        block(1, b"\x08\0\x40\0\x64\0\x01\0\0\0\0\0\0\0Seed\0"),
+        block(2, &[10, 0, 8, 0, 32, 0, 32, 0, 1, 0, 0, 0, 0, 0, 0]),
+        block(3, b"page.png\0"),
+        block(4, &letter),
+        block(5, &[65, 0, 0, 0, 65, 0, 0, 0, 255, 255]),
+    ]
+    .concat()
+}
+
+fn other_images() -> Vec<Vec<u8>> {
+    let (mut webp, mut gif) = (Vec::new(), Vec::new());
+    let rgba = samples(8 * 3 * 4);
+    image_webp::WebPEncoder::new(&mut webp)
+        .encode(&rgba, 8, 3, image_webp::ColorType::Rgba8)
+        .unwrap();
+    let mut encoder = gif::Encoder::new(&mut gif, 8, 3, &samples(12)).unwrap();
+    for dispose in [gif::DisposalMethod::Background, gif::DisposalMethod::Previous] {
+        let frame = gif::Frame::from_indexed_pixels(2, 2, [0, 1, 2, 3], Some(1));
+        encoder.write_frame(&gif::Frame { dispose, left: 3, delay: 5, ..frame }).unwrap();
+    }
+    drop(encoder);
+    vec![webp, gif, qoi::encode_to_vec(&rgba, 8, 3).unwrap()]
 }
 
 fn samples(len: usize) -> Vec<u8> {

@@ -1,11 +1,11 @@
 // The fragment stage of every variant.
 
-#if !LIT
+#if !HAS_LIT
 #define v_light_mask 0u
 #endif
 
 void MAIN() {
-#if MATERIAL
+#if HAS_MATERIAL
     LOAD_MATERIAL_UNIFORMS
     material_uv = v_uv;
     material_source = v_source;
@@ -19,7 +19,7 @@ void MAIN() {
     v.limits = v_limits;
     v.mapping = v_mapping;
     v.clip = v_clip;
-#if WIDE
+#if HAS_WIDE
     v.form = v_form;
     v.ramp = v_ramp;
     v.color1 = v_color1;

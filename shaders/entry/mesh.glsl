@@ -10,5 +10,11 @@ void MAIN() {
     m.matrix = a_matrix;
     m.shift = a_shift;
     m.tint = a_tint;
-    hand_on(place_mesh(m));
+    Varyings v = place_mesh(m);
+#if HAS_MATERIAL
+    vec4 source = vec4(0.0, 0.0, UNIFORM(U_MESH).xy);
+    vec2 center = mesh_point(m, UNIFORM(U_MESH + 1).xy);
+    v = with_material(v, v.local.xy / source.zw, source, center, UNIFORM(U_PLACED_CUSTOM), placement_adds());
+#endif
+    hand_on(v, UNIFORM(U_BATCH).zw);
 }

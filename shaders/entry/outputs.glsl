@@ -1,6 +1,16 @@
 // What every vertex stage hands on.
 
-void hand_on(Varyings v) {
+// `light_mask` is in two halves.
+void hand_on(Varyings v, vec2 light_mask) {
+#if SMOOTH
+    v.local.xy = v.local.xy * v.mapping.xy + v.mapping.zw;
+    v.limits = (v.limits + vec4(0.5, 0.5, -0.5, -0.5)) * v.mapping.xyxy + v.mapping.zwzw;
+#elif HAS_TEXTURE > HAS_SNAP
+    v.local.xy += v.mapping.zw;
+#endif
+#if HAS_LIT
+    v_light_mask = uint(light_mask.x) | (uint(light_mask.y) << 16);
+#endif
     gl_Position = v.position;
     v_color = v.color;
     v_local = v.local;
@@ -8,7 +18,7 @@ void hand_on(Varyings v) {
     v_limits = v.limits;
     v_mapping = v.mapping;
     v_clip = v.clip;
-#if WIDE
+#if HAS_WIDE
     v_form = v.form;
     v_ramp = v.ramp;
     v_color1 = v.color1;

@@ -1,4 +1,4 @@
-// The vertex stage for records. src/gpu/source declares the attributes (a_*) and varyings (v_*).
+// The vertex stage for records. src/shader declares the attributes (a_*) and varyings (v_*).
 
 void MAIN() {
     Record r;
@@ -6,12 +6,12 @@ void MAIN() {
     r.data = a_data;
     r.color = a_color;
     r.meta = a_meta;
-#if CLIPS
-    r.clip = a_clip;
+#if HAS_CLIPS
+    r.clip = USES(OPTION_CLIPS) ? a_clip : vec4(vec2(-UNBOUNDED), vec2(UNBOUNDED));
 #else
     r.clip = vec4(0.0);
 #endif
-#if WIDE
+#if HAS_WIDE
     r.far = a_far;
     r.params0 = a_params0;
     r.params1 = a_params1;
@@ -21,31 +21,23 @@ void MAIN() {
     r.extra = a_extra;
 #endif
 
-#if WIDE
-    bool is_external = UNIFORM(U_PLACING).w > 0.0;
-    if (is_external) r = replayed(r);
+    vec4 custom = vec4(0.0);
+    vec2 light_mask = vec2(0.0);
+#if HAS_MATERIAL || HAS_LIT
+    custom = a_custom;
+    light_mask = a_light_mask;
+#endif
+#if HAS_REPLAY
+    if (UNIFORM(U_PLACING).w > 0.0) {
+        r = replayed(r);
+        custom = UNIFORM(U_PLACED_CUSTOM);
+        light_mask = UNIFORM(U_BATCH).zw;
+    }
 #endif
 
-#if MATERIAL
-    LOAD_MATERIAL_UNIFORMS
-    vec4 custom = a_custom;
-#if WIDE
-    if (is_external) custom = UNIFORM(U_PLACED_CUSTOM);
-#endif
-    Placed placed = place_material(r, gl_VertexID, custom);
-    Varyings v = placed.v;
-    v_uv = placed.uv;
-    v_source = placed.source;
-    v_custom = custom;
+#if HAS_MATERIAL
+    hand_on(place_material(r, gl_VertexID, custom), light_mask);
 #else
-    Varyings v = in_texture_coordinates(place(r, gl_VertexID));
-#endif
-    hand_on(v);
-#if LIT
-    vec2 mask = a_light_mask;
-#if GENERAL
-    if (is_external) mask = UNIFORM(U_OPTIONS).zw;
-#endif
-    v_light_mask = uint(mask.x) | (uint(mask.y) << 16);
+    hand_on(place(r, gl_VertexID), light_mask);
 #endif
 }

@@ -8,8 +8,9 @@ uniform sampler2D textures[SLOTS];
 #define PROTOTYPES 1
 #define UNIFORM(index) uniforms[index]
 #define SAMPLE(slot, uv, level) textureLod(textures[slot], uv, level)
+#define FETCH(slot, texel) texelFetch(textures[slot], texel, 0)
 
-#if LIT
+#if HAS_LIT
 uniform sampler2D light_page;
 uniform sampler2D normal_map;
 #define LIGHT_TEXEL(x, y) texelFetch(light_page, ivec2(x, y), 0)
@@ -28,7 +29,7 @@ float AS_FLOAT(uint bits) {
 #endif
 #endif
 
-#if BULK
+#if HAS_BULK
 uniform sampler2D frame_table;
 #define FRAME_TEXEL(x, y) texelFetch(frame_table, ivec2(x, y), 0)
 #endif

@@ -1,55 +1,52 @@
-// The vertex stage of a material: the usual placing, then what the source's functions need.
+// The vertex stage of a material, after the usual placing: what the source's functions need.
 
-struct Placed {
-    Varyings v;
-    // The uv, and 1 if the output keeps its alpha.
-    vec3 uv;
-    // Textured kinds: the origin and the size of the source, in the units of `local`.
-    vec4 source;
-};
-
-Placed place_material(Record r, int index, vec4 custom) {
-    // The source sees an additive draw's alpha, which is only dropped afterwards.
-    bool drops_alpha = has(int(r.meta.x), META_NO_ALPHA);
-    r.meta.x -= drops_alpha ? float(META_NO_ALPHA) : 0.0;
-
-    Placed p;
-    p.v = place(r, index);
-    vec4 projection = UNIFORM(U_PROJECTION);
-    vec2 pixel = (p.v.position.xy - projection.zw) / projection.xy;
-    int kind = kind_of(p.v.meta);
-    bool is_wide = has(p.v.meta, META_WIDE);
-
-    vec2 uv = vec2(float(((index + 1) >> 1) & 1), float(index >> 1));
-    p.source = vec4(0.0, 0.0, r.data.zw - r.data.xy);
-    if (kind < KIND_SOLID) {
-#if WIDE
-        if (is_wide && kind != KIND_SURFACE) {
-            p.source = vec4(r.params0.xy, r.params1.xy - r.params0.xy);
-        }
-        if (has(p.v.meta, META_NINE_PATCH)) p.source = vec4(0.0, 0.0, r.extra);
-#endif
-        uv = (p.v.local.xy - p.source.xy) / p.source.zw;
-    } else if (kind >= KIND_BOX) {
-        uv = p.v.local.xy / (p.v.local.xy + p.v.local.zw);
-    }
-    p.uv = vec3(uv, drops_alpha ? 0.0 : 1.0);
-
+// `source` is the origin and the size of what a textured kind shows, in the units of `local`.
+// `center` is the draw's, in device pixels. The record must have been placed with its alpha, which
+// the source sees even if the draw `adds`.
+Varyings with_material(Varyings v, vec2 uv, vec4 source, vec2 center, vec4 custom, bool adds) {
+    LOAD_MATERIAL_UNIFORMS
+    v_uv = vec3(uv, adds ? 0.0 : 1.0);
+    v_source = source;
+    v_custom = custom;
 #if DISPLACES
+    vec4 projection = UNIFORM(U_PROJECTION);
     vec4 setting = UNIFORM(U_SETTING);
     Vertex corner;
-    corner.position = pixel / setting.y;
-    vec2 opposite = r.rect.zw;
-#if WIDE
-    if (is_wide) opposite = r.far.xy;
-#endif
-    corner.center = (r.rect.xy + opposite) * 0.5 / setting.y;
+    corner.position = on_subpixel((v.position.xy - projection.zw) / projection.xy) / setting.y;
+    corner.center = center / setting.y;
     corner.uv = uv;
-    corner.tint = quadrille_given(p.v.color);
+    corner.tint = quadrille_given(v.color);
     corner.screen = setting.zw;
     corner.time = setting.x;
     corner.custom = custom;
-    p.v.position.xy += (MATERIAL_VERTEX(corner) - corner.position) * setting.y * projection.xy;
+    v.position.xy = projected(MATERIAL_VERTEX(corner) * setting.y);
 #endif
-    return p;
+    return v;
 }
+
+#if !HAS_BULK && !HAS_MESH
+Varyings place_material(Record r, int index, vec4 custom) {
+    bool adds = has(int(r.meta.x), META_NO_ALPHA);
+    r.meta.x -= adds ? float(META_NO_ALPHA) : 0.0;
+    Varyings v = place(r, index);
+
+    int kind = kind_of(v.meta);
+    vec2 uv = corner_of(index);
+    vec4 source = vec4(0.0, 0.0, r.data.zw - r.data.xy);
+    vec2 center = (r.rect.xy + r.rect.zw) * 0.5;
+#if HAS_WIDE
+    if (has(v.meta, META_WIDE) && kind != KIND_CELL) {
+        center = (r.rect.xy + r.far.xy) * 0.5;
+        if (kind < KIND_SOLID && !has(v.meta, META_SURFACE | META_MESH)) source = vec4(r.params0.xy, r.params1.xy - r.params0.xy);
+        if (has(v.meta, META_NINE_PATCH)) source = vec4(0.0, 0.0, r.extra);
+        if (has(v.meta, META_MESH)) {
+            center = r.extra;
+            uv = v.local.xy;
+        }
+    }
+#endif
+    if (kind < KIND_SOLID) uv = (v.local.xy - source.xy) / source.zw;
+    if (kind >= KIND_BOX) uv = v.local.xy / (v.local.xy + v.local.zw);
+    return with_material(v, uv, source, center, custom, adds);
+}
+#endif

@@ -1,7 +1,7 @@
 // The fragment stage of a material. It follows shade.glsl, which calls `material_color`.
 // A source's functions are handed none of this, so it is kept in globals.
 
-// Set by the entry point: as in `Placed`, and the draw's custom data.
+// Set by the entry point: the uv and whether alpha is kept, the source, and the draw's custom data.
 vec3 material_uv;
 vec4 material_source;
 vec4 material_custom;
@@ -15,12 +15,12 @@ vec4 source_at(vec2 uv) {
     Varyings v = material_varyings;
     if (kind_of(v.meta) >= KIND_SOLID) return vec4(1.0);
     v.local.xy = material_source.xy + uv * material_source.zw;
-#if WIDE
+#if HAS_NINE_PATCH
     if (has(v.meta, META_NINE_PATCH)) v = unfold_nine_patch(v); else
 #endif
     if (has(v.meta, META_REPEATS)) v.limits = vec4(-1e30, -1e30, 1e30, 1e30);
     vec4 texel = sample_source(v, material_level);
-#if GENERAL
+#if HAS_OPTIONS
     if (USES(OPTION_FIELD)) texel = vec4(field_coverage(texel, material_stride));
 #endif
     return quadrille_given(texel);

@@ -1,4 +1,4 @@
-// What a material's source needs once src/gpu/source/translate has rewritten it.
+// What a material's source needs once src/shader/translate has rewritten it.
 namespace glsl {
 
 // An array that is a value.

@@ -6,8 +6,7 @@ use std::time::Duration;
 
 use smallvec::SmallVec;
 
-use super::App;
-use crate::stream::Stopwatch;
+use crate::report::Stopwatch;
 use crate::sync;
 
 /// Asks an [on-demand](crate::Config::on_demand) window for a frame, from any thread.
@@ -36,56 +35,24 @@ impl Waker {
     }
 }
 
-impl App {
-    /// Asks an [on-demand](crate::Config::on_demand) window for another frame straight after this
-    /// one. Call it in each frame in which something moves. Other windows draw one anyway.
-    pub fn request_frame(&self) {
-        self.waker.wake();
-    }
-
-    /// Asks an [on-demand](crate::Config::on_demand) window for a frame `seconds` from now, whatever
-    /// frames come before then. A negative time or NaN counts as 0, and infinity as never.
-    ///
-    /// Each call in the source has one timer, which keeps the earliest time asked of it until that
-    /// comes. So asking in every frame does not pile timers up.
-    ///
-    /// ```
-    /// # use quadrille::prelude::*;
-    /// fn draw_clock(canvas: &mut Canvas, app: &App) {
-    ///     canvas.draw_text(&format!("{} s", app.time() as u64), Vec2::ZERO, &TextStyle::new(16.0));
-    ///     app.request_frame_in(1.0 - app.time().fract() as f32);
-    /// }
-    /// ```
-    #[track_caller]
-    pub fn request_frame_in(&self, seconds: f32) {
-        let alarm = &self.waker.0;
-        alarm.set_timer(Location::caller(), alarm.now() + f64::from(seconds.max(0.0)));
-    }
-
-    /// A handle with which another thread asks for a frame.
-    pub fn waker(&self) -> Waker {
-        self.waker.clone()
-    }
-}
-
 /// The longest single wait in seconds, which keeps a far timer within what a `Duration` holds.
 const LONGEST_WAIT: f64 = 3600.0;
 
 #[derive(Debug)]
 pub(super) struct Alarm {
     epoch: Stopwatch,
-    state: Mutex<State>,
+    state: Mutex<AlarmState>,
     changed: Condvar,
 }
 
 #[derive(Debug, Default)]
-struct State {
+struct AlarmState {
     is_woken: bool,
     /// Each call that has set a timer, and its time in seconds from the epoch.
     timers: SmallVec<[(&'static Location<'static>, f64); 4]>,
 }
 
-impl State {
+impl AlarmState {
     fn next_frame(&self) -> f64 {
         let times = self.timers.iter().map(|timer| timer.1);
         if self.is_woken { f64::NEG_INFINITY } else { times.fold(f64::INFINITY, f64::min) }
@@ -130,14 +97,16 @@ impl Alarm {
         }
     }
 
-    fn set_timer(&self, caller: &'static Location<'static>, time: f64) {
+    /// Asks for a frame `seconds` from now, unless `caller` has asked for an earlier one.
+    pub fn set_timer(&self, caller: &'static Location<'static>, seconds: f64) {
+        let time = self.now() + seconds;
         self.change(|state| match state.timers.iter_mut().find(|timer| timer.0 == caller) {
             Some(timer) => timer.1 = timer.1.min(time),
             None => state.timers.push((caller, time)),
         });
     }
 
-    fn change(&self, change: impl FnOnce(&mut State)) {
+    fn change(&self, change: impl FnOnce(&mut AlarmState)) {
         change(&mut self.lock());
         self.changed.notify_all();
     }
@@ -146,15 +115,14 @@ impl Alarm {
         self.epoch.elapsed().as_secs_f64()
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, AlarmState> {
         sync::lock(&self.state)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::Batching;
+    use crate::{App, Batching};
 
     #[test]
     fn a_request_is_served_once_and_leaves_later_timers_set() {

@@ -1,22 +1,31 @@
-//! The program's side of the clipboard.
+//! The program's side of the clipboard and the primary selection.
 
-use std::thread::{self, ThreadId};
+use super::window::system::{self, System};
 
-/// Text in memory, which a window keeps in step with the system's clipboard.
-#[derive(Debug, Default)]
+/// The most bytes that are taken from another program, and the longest wait for the next of them.
+#[cfg(target_os = "linux")]
+pub(super) const LONGEST_PASTE: usize = 1 << 30;
+#[cfg(target_os = "linux")]
+pub(super) const PATIENCE: std::time::Duration = std::time::Duration::from_secs(2);
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Selection {
+    Clipboard,
+    Primary,
+}
+
+/// Text in memory, which a window keeps in step with the system's.
+#[derive(Debug)]
 pub(super) struct Clipboard {
+    selection: Selection,
     text: Option<String>,
     /// The system has yet to be given `text`.
     is_unsent: bool,
-    /// The only thread that may talk to the system's clipboard, if there is a window.
-    window_thread: Option<ThreadId>,
-    was_read: bool,
 }
 
 impl Clipboard {
-    /// The clipboard of the window that is open on this thread.
-    pub fn of_window() -> Self {
-        Self { window_thread: Some(thread::current().id()), ..Self::default() }
+    pub fn new(selection: Selection) -> Self {
+        Self { selection, text: None, is_unsent: false }
     }
 
     pub fn set(&mut self, text: &str) {
@@ -24,17 +33,18 @@ impl Clipboard {
     }
 
     pub fn get(&mut self) -> Option<String> {
-        if !self.is_unsent && self.window_thread == Some(thread::current().id()) {
-            (self.text, self.was_read) = (miniquad::window::clipboard_get(), true);
+        if !self.is_unsent
+            && let Some(text) = system::with(|it| it.read(self.selection))
+        {
+            self.text = text;
         }
         self.text.clone().filter(|text| !text.is_empty())
     }
 
-    /// Hands new text to the system, and tells whether the frame read from it. For windows only.
-    pub fn end_frame(&mut self) -> bool {
+    /// Hands new text to the system.
+    pub fn send(&mut self, system: &mut dyn System) {
         if let (true, Some(text)) = (std::mem::take(&mut self.is_unsent), &self.text) {
-            miniquad::window::clipboard_set(text);
+            system.write(self.selection, text);
         }
-        std::mem::take(&mut self.was_read)
     }
 }

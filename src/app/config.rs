@@ -2,7 +2,7 @@ use std::ops::RangeInclusive;
 
 use super::Key;
 use crate::batch::{Batching, Settings};
-use crate::{Backend, Error, ErrorKind, Result};
+use crate::{Backend, Error, ErrorKind, Image, Result};
 
 /// The longest side of a window or a headless frame, in device pixels.
 const MAX_SIDE: u32 = 16_384;
@@ -24,6 +24,8 @@ pub(super) const SCALES: RangeInclusive<f32> = 0.125..=16.0;
 pub struct Config {
     pub(super) title: String,
     pub(super) size: [u32; 2],
+    pub(super) min_size: [u32; 2],
+    pub(super) icon: Option<Image>,
     pub(super) scale: Option<f32>,
     pub(super) backend: Backend,
     pub(super) vsync: bool,
@@ -33,6 +35,7 @@ pub struct Config {
     pub(super) debugger_key: Option<Key>,
     pub(super) settings: Settings,
     pub(super) glyph_budget: usize,
+    pub(super) pixel_art: bool,
 }
 
 impl Config {
@@ -41,6 +44,8 @@ impl Config {
         Self {
             title: "Quadrille".to_owned(),
             size: [800, 600],
+            min_size: [0; 2],
+            icon: None,
             scale: None,
             backend: Backend::default(),
             vsync: true,
@@ -50,7 +55,14 @@ impl Config {
             debugger_key: Some(Key::F12),
             settings: Settings::default(),
             glyph_budget: crate::text::DEFAULT_BUDGET,
+            pixel_art: false,
         }
+    }
+
+    /// Draws every frame as [pixel art](crate::Canvas::pixel_art): textures are not smoothed, and
+    /// shapes have hard edges.
+    pub fn pixel_art(self, pixel_art: bool) -> Self {
+        Self { pixel_art, ..self }
     }
 
     /// The text in the window's title bar.
@@ -62,6 +74,17 @@ impl Config {
     /// In a browser, the page's style decides instead.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self { size: [width, height], ..self }
+    }
+
+    /// The least size that the user can give the canvas, in logical pixels. A browser has none.
+    pub fn min_size(self, width: u32, height: u32) -> Self {
+        Self { min_size: [width, height], ..self }
+    }
+
+    /// The picture of the window, the Dock or the browser's tab, best of 64 pixels a side or more. On
+    /// Wayland that comes from the program's `.desktop` file instead.
+    pub fn icon(self, icon: Image) -> Self {
+        Self { icon: Some(icon), ..self }
     }
 
     /// The device pixels to a logical pixel, from 1/8 to 16.
@@ -142,14 +165,8 @@ impl Config {
 
     pub(super) fn validate(&self) -> Result<()> {
         let invalid = |message: String| Err(Error::new(ErrorKind::InvalidInput, message));
-        let [width, height] = self.size;
         let scale = self.scale.unwrap_or(1.0);
-        if self.title.contains('\0') {
-            return invalid(format!("the title {:?} holds a NUL character", self.title));
-        }
-        if width == 0 || height == 0 {
-            return invalid(format!("the size is {width} x {height}, but a side cannot be 0"));
-        }
+        check_title(&self.title)?;
         if self.max_fps == Some(0) {
             return invalid(
                 "max_fps is 0, but must be at least 1, or `None` for no cap".to_owned(),
@@ -160,22 +177,40 @@ impl Config {
             return invalid(format!("the scale is {scale}, but must be from {least} to {most}"));
         }
         self.pixels(scale)?;
+        check_size(self.min_size.map(|side| side.max(1)), scale)?;
         self.settings.validate()
     }
 
     /// The size in device pixels at `scale`.
     pub(super) fn pixels(&self, scale: f32) -> Result<[u32; 2]> {
-        let pixels = self.size.map(|side| ((side as f32 * scale).round() as u32).max(1));
-        if pixels.iter().any(|&side| side > MAX_SIDE) {
-            let [width, height] = self.size;
-            let message = format!(
-                "the size {width} x {height} at scale {scale} is past the limit of {MAX_SIDE} \
-                 device pixels a side"
-            );
-            return Err(Error::new(ErrorKind::TooLarge, message));
-        }
-        Ok(pixels)
+        check_size(self.size, scale)
     }
+}
+
+pub(super) fn check_title(title: &str) -> Result<()> {
+    match title.contains('\0') {
+        true => Err(Error::new(
+            ErrorKind::InvalidInput,
+            format!("the title {title:?} holds a NUL character"),
+        )),
+        false => Ok(()),
+    }
+}
+
+/// Gives `size` in device pixels.
+pub(super) fn check_size(size @ [width, height]: [u32; 2], scale: f32) -> Result<[u32; 2]> {
+    let pixels = size.map(|side| ((side as f32 * scale).round() as u32).max(1));
+    if size.contains(&0) {
+        let message = format!("the size is {width} x {height}, but a side cannot be 0");
+        return Err(Error::new(ErrorKind::InvalidInput, message));
+    } else if pixels.iter().any(|&side| side > MAX_SIDE) {
+        let message = format!(
+            "the size {width} x {height} at scale {scale} is past the limit of {MAX_SIDE} device \
+             pixels a side"
+        );
+        return Err(Error::new(ErrorKind::TooLarge, message));
+    }
+    Ok(pixels)
 }
 
 impl Default for Config {

@@ -8,7 +8,8 @@ use miniquad::{RenderPass, RenderingBackend};
 use super::{Config, FrameResult};
 use crate::batch::{Batching, Settings};
 use crate::gpu::Guest;
-use crate::stream::{PassId, Stopwatch};
+use crate::report::Stopwatch;
+use crate::stream::PassId;
 use crate::{Canvas, Result, Stats};
 
 /// Draws a [`Canvas`] with a miniquad context that the program made, over what that has drawn.
@@ -26,7 +27,7 @@ pub struct Embedded {
 impl Embedded {
     /// A renderer with the batching, chunk size and budgets of `config`.
     ///
-    /// Fails if the context is older than OpenGL 3.1 or ES 3, or for a bad value in `config`.
+    /// Fails if the context is older than OpenGL 3.3 or ES 3, or for a bad value in `config`.
     pub fn new(context: &mut dyn RenderingBackend, config: Config) -> Result<Self> {
         config.validate()?;
         Ok(Self {

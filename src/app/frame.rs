@@ -4,6 +4,7 @@ use std::panic::Location;
 
 use glam::UVec2;
 
+use super::controls::Controls;
 use super::debugger::Bindings;
 use super::{App, Config};
 use crate::batch::{Batching, Inspection, Settings};
@@ -62,6 +63,7 @@ pub(super) struct FrameRunner {
     overlay: Option<Canvas>,
     /// The settings and the view of the frame on `canvas`.
     settings: Settings,
+    pixel_art: bool,
     pub view: View,
     /// That frame has been planned and drawn, and the debugger is keeping it.
     is_kept: bool,
@@ -70,7 +72,14 @@ pub(super) struct FrameRunner {
 impl FrameRunner {
     pub fn new(config: &Config, renderer: Renderer) -> Self {
         let app = App::new(config.settings.batching);
-        app.set_fullscreen(config.fullscreen);
+        let Config { min_size, vsync, fullscreen, .. } = *config;
+        *app.controls() = Controls {
+            title: config.title.as_str().into(),
+            min_size,
+            vsync,
+            fullscreen,
+            ..Controls::default()
+        };
         Self {
             app,
             renderer,
@@ -79,6 +88,7 @@ impl FrameRunner {
             canvas: Canvas::new().with_glyph_budget(config.glyph_budget),
             overlay: None,
             settings: config.settings,
+            pixel_art: config.pixel_art,
             view: View { pixels: config.size, scale: 1.0 },
             is_kept: false,
         }
@@ -107,13 +117,15 @@ impl FrameRunner {
         (self.view, self.settings.batching, self.is_kept) = (view, batching, false);
 
         self.app.clock.tick(elapsed);
+        self.app.scale = view.scale;
+        self.app.controls().caret = None;
         self.app.loader.publish();
         self.canvas.begin(view.pixels, view.scale, batching == Batching::Off);
         self.canvas.stream().materials.set_time(self.app.time());
-        let outcome = self
-            .canvas
-            .lend(Location::caller(), |canvas| draw(canvas, &mut self.app))
-            .into_result();
+        let draw = |canvas: &mut Canvas| {
+            draw(if self.pixel_art { canvas.pixel_art(true) } else { canvas }, &mut self.app)
+        };
+        let outcome = self.canvas.lend(Location::caller(), draw).into_result();
         self.app.end_frame();
         outcome
     }
@@ -124,7 +136,9 @@ impl FrameRunner {
         let inspection = if is_open { self.debugger.inspection() } else { Inspection::default() };
         // The debugger shows whole frames, and draws over them.
         let settings = Settings { on_demand: self.settings.on_demand && !is_open, ..self.settings };
-        let is_copied = self.settings.on_demand && output == Output::Window;
+        let screenshots = std::mem::take(&mut *crate::sync::lock(&self.app.screenshots));
+        let is_copied =
+            (self.settings.on_demand || !screenshots.is_empty()) && output == Output::Window;
         let output = if is_copied { Output::Offscreen } else { output };
         let (is_new, stats) = (!self.is_kept, &mut self.app.stats);
         let stream = if is_new { self.canvas.finish() } else { self.canvas.stream() };
@@ -150,6 +164,7 @@ impl FrameRunner {
         if is_open {
             drawn = drawn.and_then(|()| self.draw_overlay(output));
         }
+        screenshots.iter().for_each(|shot| shot.fill(self.renderer.read_back()));
         if is_copied {
             drawn = drawn.and(self.renderer.present());
         }
@@ -159,6 +174,14 @@ impl FrameRunner {
         self.renderer.commit(&mut self.app.stats);
 
         drawn
+    }
+
+    /// Goes on with `renderer`, on a context that holds nothing yet.
+    pub fn replace_renderer(&mut self, renderer: Renderer) {
+        self.renderer = renderer;
+        if std::mem::take(&mut self.is_kept) {
+            self.canvas.stream().release();
+        }
     }
 
     fn draw_overlay(&mut self, output: Output) -> Result<()> {
@@ -174,3 +197,6 @@ impl FrameRunner {
         self.renderer.draw_overlay(overlay.finish(), output)
     }
 }
+
+/// The program's closure.
+pub(super) type Frame = Box<dyn FnMut(&mut Canvas, &mut App) -> Result<()>>;

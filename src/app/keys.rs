@@ -7,7 +7,8 @@ macro_rules! keys {
     (@code $name:ident) => { KeyCode::$name };
     (@code $name:ident $code:ident) => { KeyCode::$code };
     ($($name:ident $(= $code:ident)?,)*) => {
-        /// A key on the keyboard, named as on a US layout.
+        /// A key on the keyboard. [`Input::held`](super::Input::held) and its kin take a place, named as on a
+/// US layout. [`Typed::Key`](super::Typed::Key) has what the user's own layout means by it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Key {$(
@@ -16,7 +17,7 @@ macro_rules! keys {
         )*}
 
         impl Key {
-            const COUNT: usize = [$(Self::$name),*].len();
+            pub(super) const ALL: [Self; [$(Self::$name),*].len()] = [$(Self::$name),*];
 
             pub(super) fn from_code(code: KeyCode) -> Option<Self> {
                 match code {
@@ -45,6 +46,40 @@ keys! {
     NumpadAdd = KpAdd, NumpadEnter = KpEnter, NumpadEqual = KpEqual,
 }
 
+impl Key {
+    /// What it types on a US layout, if that is a letter, a digit or a mark.
+    pub(super) fn us_character(self) -> Option<char> {
+        let after = |first: Self, characters: &str| {
+            characters.chars().nth((self as usize).checked_sub(first as usize)?)
+        };
+        after(Self::A, "abcdefghijklmnopqrstuvwxyz0123456789")
+            .or_else(|| after(Self::Apostrophe, "',-./;=[]\\`"))
+    }
+
+    pub(super) fn of_us_character(character: char) -> Option<Self> {
+        Self::ALL.into_iter().find(|key| key.us_character() == Some(character.to_ascii_lowercase()))
+    }
+
+    /// Each of those keys with its scan code, which is the same on Linux and Windows.
+    #[cfg(any(target_os = "linux", windows))]
+    pub(super) fn character_places() -> impl Iterator<Item = (u32, Self)> {
+        static PLACES: std::sync::LazyLock<Vec<(u32, Key)>> = std::sync::LazyLock::new(|| {
+            let rows = [
+                (2, "1234567890-="),
+                (16, "qwertyuiop[]"),
+                (30, "asdfghjkl;'`"),
+                (43, "\\zxcvbnm,./"),
+            ];
+            rows.into_iter()
+                .flat_map(|(first, row)| {
+                    (first..).zip(row.chars().filter_map(Key::of_us_character))
+                })
+                .collect()
+        });
+        PLACES.iter().copied()
+    }
+}
+
 /// A button on the mouse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -55,16 +90,21 @@ pub enum Button {
     Right,
     /// The wheel, pushed in.
     Middle,
+    /// The side button that goes back.
+    Back,
+    /// The side button that goes forward.
+    Forward,
 }
 
 impl Button {
-    const COUNT: usize = 3;
+    pub(super) const ALL: [Self; 5] =
+        [Self::Left, Self::Right, Self::Middle, Self::Back, Self::Forward];
 
     pub(super) fn from_code(code: MouseButton) -> Option<Self> {
         match code {
             MouseButton::Left => Some(Self::Left),
             MouseButton::Right => Some(Self::Right),
-            MouseButton::Middle => Some(Self::Middle),
+            MouseButton::Middle => super::window::system::with(|it| it.middle_button())?,
             MouseButton::Unknown => None,
         }
     }
@@ -79,15 +119,20 @@ pub enum Control {
     Key(Key),
     /// A button on the mouse.
     Button(Button),
+    /// A button on any gamepad.
+    #[cfg(feature = "gamepad")]
+    Pad(super::Pad),
 }
 
 impl Control {
     /// The one bit that stands for this control in a set of them.
     pub(super) fn bit(self) -> u128 {
-        const { assert!(Key::COUNT + Button::COUNT <= u128::BITS as usize) };
+        const { assert!(Key::ALL.len() + Button::ALL.len() + 17 <= u128::BITS as usize) };
         match self {
             Self::Key(key) => 1 << key as usize,
-            Self::Button(button) => 1 << (Key::COUNT + button as usize),
+            Self::Button(button) => 1 << (Key::ALL.len() + button as usize),
+            #[cfg(feature = "gamepad")]
+            Self::Pad(button) => 1 << (Key::ALL.len() + Button::ALL.len() + button as usize),
         }
     }
 }

@@ -1,5 +1,6 @@
 use std::io::{self, Write};
 
+use super::frame::Frame;
 use super::variables::{self, Capture};
 use super::{App, Config, FrameResult, Headless, window};
 use crate::{Canvas, Result};
@@ -56,9 +57,6 @@ pub fn run<R: FrameResult>(
         None => window::run(config, frame),
     }
 }
-
-/// The program's closure.
-pub(super) type Frame = Box<dyn FnMut(&mut Canvas, &mut App) -> Result<()>>;
 
 fn run_capture(config: Config, capture: &Capture, mut frame: Frame) -> Result<()> {
     let mut headless = Headless::new(config)?;

@@ -1,16 +1,16 @@
 use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use super::Input;
 use super::alarm::{Alarm, Waker};
-use super::clipboard::Clipboard;
+use super::clipboard::{Clipboard, Selection};
 use super::clock::Clock;
-use super::controls::Controls;
+use super::controls::{Ability, Controls};
 use super::load::Loader;
 use crate::log::{self, Level};
 use crate::sync;
-use crate::{Batching, Material, Stats};
+use crate::{Batching, Material, Readback, Stats};
 
 /// What a frame knows of the running program: its input, its time and the last frame's cost.
 ///
@@ -30,13 +30,22 @@ pub struct App {
     pub(super) stats: Stats,
     pub(super) controls: Mutex<Controls>,
     pub(super) has_focus: bool,
+    /// The last frame wanted text.
+    pub(super) had_caret: bool,
     pub(super) close_requested: bool,
     pub(super) waker: Waker,
     pub(super) loader: Loader,
+    #[cfg(feature = "sound")]
+    pub(super) mixer: Mutex<crate::sound::Mixer>,
     quitting: AtomicBool,
     debugger: AtomicBool,
     batching: Mutex<Batching>,
-    clipboard: Mutex<Clipboard>,
+    /// One for each [`Selection`].
+    pub(super) selections: Mutex<[Clipboard; 2]>,
+    pub(super) screenshots: Mutex<Vec<Readback>>,
+    pub(super) lacks: &'static [Ability],
+    /// The device pixels to a logical pixel.
+    pub(super) scale: f32,
     /// Set if this frame has asked for a warm-up.
     warm_up: Mutex<Option<Vec<Material>>>,
 }
@@ -50,13 +59,19 @@ impl App {
             stats: Stats::default(),
             controls: Mutex::default(),
             has_focus: true,
+            had_caret: false,
             close_requested: false,
             loader: Loader::new(waker.clone()),
+            #[cfg(feature = "sound")]
+            mixer: Mutex::default(),
             waker,
             quitting: AtomicBool::new(false),
             debugger: AtomicBool::new(false),
             batching: Mutex::new(batching),
-            clipboard: Mutex::default(),
+            selections: Mutex::new([Selection::Clipboard, Selection::Primary].map(Clipboard::new)),
+            screenshots: Mutex::default(),
+            lacks: &[],
+            scale: 1.0,
             warm_up: Mutex::default(),
         }
     }
@@ -124,34 +139,6 @@ impl App {
     /// [`set_batching`](Self::set_batching).
     pub fn batching(&self) -> Batching {
         *sync::lock(&self.batching)
-    }
-
-    /// Puts `text` on the clipboard. Other programs see it once this frame ends. With no window,
-    /// the clipboard is the program's own, in memory.
-    ///
-    /// ```
-    /// # use quadrille::prelude::*;
-    /// let mut headless = Headless::new(Config::new())?;
-    /// headless.step(|_, app| assert_eq!(app.clipboard(), None))?;
-    /// headless.step(|_, app| app.set_clipboard("copied"))?;
-    /// headless.step(|_, app| assert_eq!(app.clipboard().as_deref(), Some("copied")))?;
-    /// # Ok::<(), quadrille::Error>(())
-    /// ```
-    pub fn set_clipboard(&self, text: &str) {
-        self.lock_clipboard().set(text);
-    }
-
-    /// The text on the clipboard, if there is any.
-    ///
-    /// Call it when the user pastes, not in every frame: it waits for the program that holds the
-    /// text, and on Linux every key and button counts as released afterwards. On a thread other
-    /// than the window's, it gives the text last set or read.
-    pub fn clipboard(&self) -> Option<String> {
-        self.lock_clipboard().get()
-    }
-
-    pub(super) fn lock_clipboard(&self) -> MutexGuard<'_, Clipboard> {
-        sync::lock(&self.clipboard)
     }
 
     /// Compiles all the built-in programs and those of `materials` when this frame ends, so that

@@ -47,10 +47,10 @@ impl TouchPhase {
 
 /// The touches of one frame.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Touches(Vec<Entry>);
+pub(super) struct Touches(Vec<TouchEntry>);
 
 #[derive(Clone, Copy, Debug)]
-struct Entry {
+struct TouchEntry {
     touch: Touch,
     /// The phase cannot tell: a finger that came and went keeps its `Started` entry.
     is_down: bool,
@@ -66,7 +66,7 @@ impl Touches {
         self.0.iter().find(|entry| entry.is_down).map(|entry| entry.touch)
     }
 
-    fn find_down(&mut self, id: u64) -> Option<&mut Entry> {
+    fn find_down(&mut self, id: u64) -> Option<&mut TouchEntry> {
         self.0.iter_mut().find(|entry| entry.is_down && entry.touch.id == id)
     }
 
@@ -74,7 +74,7 @@ impl Touches {
     pub fn apply(&mut self, touch: Touch) {
         let Some(entry) = self.find_down(touch.id) else {
             if touch.phase == TouchPhase::Started {
-                self.0.push(Entry { touch, is_down: true });
+                self.0.push(TouchEntry { touch, is_down: true });
             }
             return;
         };
@@ -82,7 +82,7 @@ impl Touches {
         if touch.phase.is_last() {
             entry.is_down = false;
             if is_new {
-                self.0.push(Entry { touch, is_down: false });
+                self.0.push(TouchEntry { touch, is_down: false });
             } else {
                 entry.touch = touch;
             }

@@ -16,13 +16,33 @@ pub enum Typed {
     /// A character, as the user's keyboard layout makes it. It is never a control character, and a
     /// shortcut such as Ctrl+C gives none.
     Char(char),
-    /// A key went down or repeated, with the modifiers that were held at that moment.
+    /// A key went down or repeated, with the modifiers that were held at that moment. It is named by
+    /// what the user's layout has there, so `Key::Z` is the key that says Z. Digits, and all keys of a
+    /// layout that is not Latin, are named by their place.
     Key(Key, Modifiers),
+}
+
+/// Text that the user is still composing, from [`Input::preedit`](super::Input::preedit). Show it
+/// underlined at the caret, but keep it out of your own text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Preedit {
+    /// It is never empty.
+    pub text: String,
+    /// The byte of `text` at which the caret belongs.
+    pub cursor: usize,
+}
+
+impl Preedit {
+    pub(super) fn new(text: &str, cursor: usize) -> Option<Self> {
+        let cursor = if text.is_char_boundary(cursor) { cursor } else { text.len() };
+        (!text.is_empty()).then(|| Self { text: text.to_owned(), cursor })
+    }
 }
 
 /// A set of modifier keys, left and right alike. Join them with `|`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Modifiers(u8);
+pub struct Modifiers(pub(super) u8);
 
 impl Modifiers {
     /// The empty set.
@@ -35,7 +55,8 @@ impl Modifiers {
     pub const ALT: Self = Self(4);
     /// The Windows key, which is Command on a Mac.
     pub const SUPER: Self = Self(8);
-    /// The key of shortcuts such as copy and paste: Command on macOS, and Control elsewhere.
+    /// The key of shortcuts such as copy and paste: Command on macOS, and Control elsewhere. A browser
+    /// on a Mac reports Command as Control.
     pub const SHORTCUT: Self = if cfg!(target_os = "macos") { Self::SUPER } else { Self::CONTROL };
 
     /// Whether all of `other` are in this set.

@@ -19,16 +19,18 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Animation {
     /// Never empty.
-    steps: Arc<[Step]>,
+    steps: Arc<[Keyframe]>,
     /// How many steps are shown before it stops, counted across loops. Never 0.
     stops_after: Option<u64>,
     /// It goes there and back, so it comes to rest on its first step.
     bounces: bool,
 }
 
-/// Time is counted in whole microseconds, so that rounding never moves the start of a frame.
+/// Time is counted in ticks, so that rounding never moves the start of a frame. A millisecond is a
+/// whole number of them, and so is a frame at any usual rate.
+const TICKS_PER_SECOND: f64 = 5_040_000.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Step {
+struct Keyframe {
     frame: usize,
     ends_at: u64,
 }
@@ -44,12 +46,12 @@ impl Animation {
     pub fn timed(frames: impl IntoIterator<Item = (usize, f32)>) -> Self {
         let mut ends_at = 0_u64;
         let steps = frames.into_iter().map(|(frame, seconds)| {
-            ends_at = ends_at.saturating_add(micros(seconds.into()));
-            Step { frame, ends_at }
+            ends_at = ends_at.saturating_add(length_in_ticks(seconds));
+            Keyframe { frame, ends_at }
         });
-        let mut steps: Vec<Step> = steps.collect();
+        let mut steps: Vec<Keyframe> = steps.collect();
         if steps.is_empty() {
-            steps.push(Step { frame: 0, ends_at: 0 });
+            steps.push(Keyframe { frame: 0, ends_at: 0 });
         }
         Self { steps: steps.into(), stops_after: None, bounces: false }
     }
@@ -93,7 +95,7 @@ impl Animation {
     /// The frame to draw `seconds` after the start, as an `f32` or an `f64`. A time that is
     /// negative or NaN counts as 0.
     pub fn frame_at(&self, seconds: impl Into<f64>) -> usize {
-        let now = micros(seconds.into());
+        let now = time_in_ticks(seconds.into());
         let step = match self.stop() {
             Some((last, at)) if now >= at => last,
             _ => (now.checked_rem(self.period()))
@@ -104,12 +106,12 @@ impl Animation {
 
     /// Whether the last frame has had its time, `seconds` after the start. Never so for a loop.
     pub fn is_finished(&self, seconds: impl Into<f64>) -> bool {
-        self.stop().is_some_and(|(_, at)| micros(seconds.into()) >= at)
+        self.stop().is_some_and(|(_, at)| time_in_ticks(seconds.into()) >= at)
     }
 
     /// The seconds until it is finished or, for a loop, until it starts again.
     pub fn duration(&self) -> f32 {
-        (self.stop().map_or(self.period(), |(_, at)| at) as f64 / 1e6) as f32
+        (self.stop().map_or(self.period(), |(_, at)| at) as f64 / TICKS_PER_SECOND) as f32
     }
 
     fn period(&self) -> u64 {
@@ -125,6 +127,17 @@ impl Animation {
     }
 }
 
-fn micros(seconds: f64) -> u64 {
-    (seconds * 1e6).round() as u64
+/// The roundest number of ticks that `seconds` may stand for.
+fn length_in_ticks(seconds: f32) -> u64 {
+    let ticks = f64::from(seconds) * TICKS_PER_SECOND;
+    let round = (ticks / 280.0).round() * 280.0;
+    (if (round - ticks).abs() <= ticks * f64::from(f32::EPSILON) { round } else { ticks.round() })
+        as u64
+}
+
+/// A little late, so that a clock which should stand on the start of a frame never falls short of it
+/// by rounding, even if it was an `f32`.
+fn time_in_ticks(seconds: f64) -> u64 {
+    let slack = 5e-5 + (seconds * f64::from(f32::EPSILON)).min(4e-3);
+    if seconds > 0.0 { ((seconds + slack) * TICKS_PER_SECOND) as u64 } else { 0 }
 }

@@ -1,5 +1,6 @@
 //! Reading the files that a program names.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
@@ -17,6 +18,12 @@ pub trait Files {
     /// Whether it is known that there is no such file.
     #[cfg(feature = "sheets")]
     fn lacks(&self, path: &Path) -> bool;
+
+    /// What is known to be in the folder of `path`.
+    #[cfg(feature = "sheets")]
+    fn beside(&self, _path: &Path) -> Vec<std::path::PathBuf> {
+        Vec::new()
+    }
 }
 
 /// The regular files of this machine.
@@ -28,7 +35,7 @@ impl Files for Disk {
             let cause = "a browser cannot wait for a file: read it with `app.load` instead";
             return Err(Error::new(ErrorKind::Unsupported, cause).in_file(path));
         }
-        read_regular(path, max_bytes).map_err(|error| error.in_file(path))
+        read_regular(&found(path), max_bytes).map_err(|error| error.in_file(path))
     }
 
     fn image(&self, path: &Path) -> Result<Image> {
@@ -37,8 +44,30 @@ impl Files for Disk {
 
     #[cfg(feature = "sheets")]
     fn lacks(&self, path: &Path) -> bool {
-        !path.exists()
+        !found(path).exists()
     }
+
+    #[cfg(feature = "sheets")]
+    fn beside(&self, path: &Path) -> Vec<std::path::PathBuf> {
+        let entries =
+            fs::read_dir(found(&path.with_file_name("."))).into_iter().flatten().flatten();
+        entries.map(|entry| path.with_file_name(entry.file_name())).collect()
+    }
+}
+
+/// Where `path` is: in the working directory, or else with the program. That is beside it, in the
+/// resources of its macOS bundle, or in the project whose `target` folder it was built in.
+fn found(path: &Path) -> Cow<'_, Path> {
+    let elsewhere = || {
+        let program = std::env::current_exe().and_then(fs::canonicalize).ok()?;
+        let folder = program.parent()?;
+        let bundle = folder.ends_with("Contents/MacOS").then(|| folder.with_file_name("Resources"));
+        let built = folder.ancestors().filter(|it| it.ends_with("target")).filter_map(Path::parent);
+        let homes = [folder].into_iter().chain(bundle.as_deref());
+        let homes = homes.chain(built.filter(|project| project.join("Cargo.toml").exists()));
+        homes.map(|home| home.join(path)).find(|it| it.exists())
+    };
+    (path.is_relative() && !path.exists()).then(elsewhere).flatten().map_or(path.into(), Cow::Owned)
 }
 
 fn read_regular(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {

@@ -6,12 +6,8 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 
-use super::decode;
-use super::file::{self, Disk, Files};
+use super::file;
 use crate::{Color, Error, ErrorKind, Result};
-
-/// Room for an uncompressed 8-bit PNG of the largest size.
-const MAX_FILE_BYTES: u64 = 1280 << 20;
 
 /// A picture in main memory: sRGB with straight alpha, four bytes a pixel, top row first.
 ///
@@ -36,24 +32,6 @@ pub struct Image {
 impl Image {
     /// The greatest width or height, in pixels.
     pub const MAX_SIDE: u32 = 16_384;
-
-    /// Reads a file as [`Image::from_bytes`] does, whatever its extension. Any error names the file.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read(&Disk, path.as_ref())
-    }
-
-    pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        Self::from_bytes(&files.read(path, MAX_FILE_BYTES)?).map_err(|error| error.in_file(path))
-    }
-
-    /// Decodes a PNG or, with the `jpeg` feature, a JPEG.
-    ///
-    /// Sixteen-bit channels are rounded to eight, an animated PNG gives its default image, and a
-    /// photograph is turned upright as its Exif data asks. Colour profiles are ignored. Data that is
-    /// cut short is an error, never part of a picture.
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        decode::image(bytes)
-    }
 
     /// Takes exactly `width * height * 4` bytes: red, green, blue and alpha, top row first.
     pub fn from_rgba(width: u32, height: u32, rgba: Vec<u8>) -> Result<Self> {
@@ -134,6 +112,20 @@ impl Image {
     #[inline]
     pub(crate) fn bytes_mut(&mut self) -> &mut [u8] {
         Arc::make_mut(&mut self.rgba).as_mut_slice()
+    }
+
+    /// The image whose premultiplied colours this one holds.
+    pub(crate) fn straightened(mut self) -> Self {
+        for pixel in self.bytes_mut().as_chunks_mut::<4>().0.iter_mut().filter(|it| it[3] != 255) {
+            // Added light can exceed its alpha. It gets the least with which it looks the same on black.
+            pixel[3] = pixel.iter().copied().fold(0, u8::max);
+            let alpha = u16::from(pixel[3]);
+            for channel in &mut pixel[..3] {
+                *channel =
+                    (u16::from(*channel) * 255 + alpha / 2).checked_div(alpha).unwrap_or(0) as u8;
+            }
+        }
+        self
     }
 
     /// Writes the image as a PNG, whatever the extension. Any error names the file.

@@ -10,9 +10,15 @@ mod image;
 pub(crate) mod material;
 pub(crate) mod mesh;
 mod sheet;
+mod sheet_frame;
+mod slice;
+#[cfg(feature = "sheets")]
+mod tag;
 mod target;
 mod texels;
 mod texture;
+mod tile_grid;
+mod tiling;
 mod vertex;
 
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -21,11 +27,16 @@ pub use animation::Animation;
 pub use image::Image;
 pub use material::{Material, UniformValue};
 pub use mesh::{BoneWeights, Mesh};
-pub use sheet::{SheetFrame, SpriteSheet};
-pub use target::{Readback, RenderTarget, TargetFormat};
+pub use sheet::SpriteSheet;
+pub use sheet_frame::SheetFrame;
+pub(crate) use sheet_frame::Turn;
+pub use slice::Slice;
+pub use target::{Readback, RenderTarget};
+pub use texels::TargetFormat;
 pub(crate) use texels::{Owner, Snapshot};
 pub(crate) use texture::Sampler;
 pub use texture::{Filter, Texture, Wrap};
+pub(crate) use tile_grid::TileGrid;
 pub use vertex::Vertex;
 
 /// A number that no other call in this process returns. Never 0.

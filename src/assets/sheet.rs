@@ -4,119 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use glam::{UVec2, Vec2, Vec2Swizzles, vec2};
+use glam::{UVec2, Vec2};
 
-use super::{Animation, Filter, Texture};
-use crate::math::Rect;
+use super::slice::{Slice, SliceKeys};
+use super::{Animation, Filter, Image, SheetFrame, Texture, TileGrid};
+use crate::math::{Color, Rect};
 use crate::{Error, ErrorKind, Result};
 
-/// One picture of a [`SpriteSheet`]. A [`Rect`] converts to a frame that is neither trimmed nor
-/// turned, with its pivot at its centre.
-///
-/// ```
-/// # use quadrille::prelude::*;
-/// let standing = quadrille::SheetFrame::new(Rect::new(0.0, 0.0, 10.0, 14.0))
-///     .trimmed(vec2(3.0, 2.0), vec2(16.0, 16.0))
-///     .pivot(vec2(0.5, 1.0));
-/// assert_eq!(standing.size(), vec2(16.0, 16.0));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SheetFrame {
-    pub(crate) source: Rect,
-    pub(crate) offset: Vec2,
-    untrimmed: Option<Vec2>,
-    pub(crate) pivot: Vec2,
-    pub(crate) is_turned: bool,
-}
-
-impl SheetFrame {
-    /// The frame that covers `source` in the texture, which must be whole texels.
-    pub const fn new(source: Rect) -> Self {
-        let pivot = Vec2::splat(0.5);
-        Self { source, offset: Vec2::ZERO, untrimmed: None, pivot, is_turned: false }
-    }
-
-    /// Says that the texture holds only a part of a picture of `size`, whose empty margins were cut
-    /// off. The part's top left corner lies at `offset` in that picture. Both are upright texels.
-    #[must_use]
-    pub const fn trimmed(self, offset: Vec2, size: Vec2) -> Self {
-        Self { offset, untrimmed: Some(size), ..self }
-    }
-
-    /// The point that a sprite's position places and that it turns about, from (0, 0) at the top
-    /// left corner of the untrimmed picture to (1, 1) at its bottom right.
-    #[must_use]
-    pub const fn pivot(self, pivot: Vec2) -> Self {
-        Self { pivot, ..self }
-    }
-
-    /// Says that the texture holds the picture a quarter turn clockwise. It is drawn upright.
-    #[must_use]
-    pub const fn turned(self, is_turned: bool) -> Self {
-        Self { is_turned, ..self }
-    }
-
-    /// The size of the upright, untrimmed picture in texels.
-    pub fn size(&self) -> Vec2 {
-        self.untrimmed.unwrap_or(self.kept_size())
-    }
-
-    /// The upright size of the part that the texture holds.
-    pub(crate) fn kept_size(&self) -> Vec2 {
-        if self.is_turned { self.source.size().yx() } else { self.source.size() }
-    }
-
-    /// The pivot in texels from the source's corner, as the frame lies in the texture.
-    fn stored_pivot(&self) -> Vec2 {
-        let upright = self.pivot * self.size() - self.offset;
-        if self.is_turned { vec2(self.source.w - upright.y, upright.x) } else { upright }
-    }
-
-    /// The end of a sentence on why it cannot be a frame of `texture`, if it cannot.
-    pub(super) fn complaint(&self, texture: &Texture) -> Option<String> {
-        let fault = self.fault(texture.size())?;
-        let (Rect { x, y, w, h }, [.., width, height]) = (self.source, texture.bounds());
-        Some(format!("of a {width}x{height} sheet, {w}x{h} at {x}, {y}, {fault}"))
-    }
-
-    fn fault(&self, texture: Vec2) -> Option<&'static str> {
-        let (corner, size) = (self.source.top_left(), self.source.size());
-        if corner.fract() != Vec2::ZERO || size.fract() != Vec2::ZERO {
-            Some("is not whole texels")
-        } else if size.min_element() <= 0.0 {
-            Some("is empty")
-        } else if corner.min_element() < 0.0 || (corner + size).cmpgt(texture).any() {
-            Some("reaches past the edge")
-        } else if !self.offset.cmpge(Vec2::ZERO).all()
-            || !(self.offset + self.kept_size()).cmple(self.size()).all()
-        {
-            Some("does not fit in its untrimmed size")
-        } else if !self.stored_pivot().abs().cmplt(Vec2::splat(PIVOT_REACH)).all() {
-            Some("has a pivot that is NaN, or 32,768 texels away or more")
-        } else {
-            None
-        }
-    }
-
-    /// Its four texels of the table, as `shaders/bulk.glsl` reads them.
-    fn entry(&self) -> [u32; 4] {
-        let [left, top, right, bottom] = self.source.edges().to_array().map(|edge| edge as u32);
-        let is_plain = !self.is_turned && self.stored_pivot() == self.source.size() * 0.5;
-        let pivot = ((self.stored_pivot().as_dvec2() + f64::from(PIVOT_REACH)) * 32_768.0).round();
-        let UVec2 { x, y } = pivot.as_uvec2().min(UVec2::splat(u32::MAX >> 1));
-        let flag = |is_set: bool| u32::from(is_set) << 31;
-        [left | top << 16 | flag(!is_plain), right | bottom << 16, x | flag(self.is_turned), y]
-    }
-}
-
-impl From<Rect> for SheetFrame {
-    fn from(source: Rect) -> Self {
-        Self::new(source)
-    }
-}
-
-/// The table holds a pivot this many texels either way.
-const PIVOT_REACH: f32 = 32_768.0;
 const FRAMES_IN_A_ROW: usize = 256;
 /// How long a frame is shown if its file does not say.
 pub(super) const DEFAULT_SECONDS: f32 = 0.1;
@@ -128,6 +22,7 @@ pub(super) struct Catalog {
     /// By frame.
     pub seconds: Vec<f32>,
     pub animations: Vec<(Box<str>, Animation)>,
+    pub slices: Vec<SliceKeys>,
 }
 
 /// A texture and its frames, which are numbered from 0. It is cheap to clone.
@@ -148,6 +43,11 @@ pub struct SpriteSheet {
     pub(crate) table: Texture,
     /// No corner of any frame is farther from its pivot, in texels.
     pub(crate) radius: f32,
+    /// Whether any frame [`is_packed`](SheetFrame::is_packed), and whether any is cut.
+    pub(crate) has_packed: bool,
+    pub(crate) has_cut: bool,
+    /// That of every frame, if they all have the same.
+    pub(crate) density: Option<f32>,
     pub(super) catalog: Arc<Catalog>,
 }
 
@@ -163,7 +63,7 @@ impl SpriteSheet {
         texture: &Texture,
         frames: impl IntoIterator<Item = impl Into<SheetFrame>>,
     ) -> Result<Self> {
-        let frames: Arc<[SheetFrame]> =
+        let frames: Vec<SheetFrame> =
             frames.into_iter().take(Self::MAX_FRAMES + 1).map(Into::into).collect();
         if frames.is_empty() {
             return Err(Error::new(ErrorKind::InvalidInput, "a sprite sheet needs a frame"));
@@ -172,7 +72,7 @@ impl SpriteSheet {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         for (index, frame) in frames.iter().enumerate() {
-            let Some(cause) = frame.complaint(texture) else { continue };
+            let Some(cause) = frame.complaint(texture.size()) else { continue };
             return Err(Error::new(ErrorKind::InvalidInput, format!("frame {index} {cause}")));
         }
         Ok(Self::of(texture.clone(), frames))
@@ -183,19 +83,29 @@ impl SpriteSheet {
     ///
     /// Fails if not one frame fits, or too many do.
     pub fn grid(texture: &Texture, width: u32, height: u32) -> Result<Self> {
-        let columns = texture.width().checked_div(width).unwrap_or(0);
-        let rows = texture.height().checked_div(height).unwrap_or(0);
-        if columns == 0 || rows == 0 {
-            let [.., across, down] = texture.bounds();
-            let message = format!("a {across}x{down} texture holds no frame of {width}x{height}");
-            return Err(Error::new(ErrorKind::InvalidInput, message));
-        }
-        let size = UVec2::new(width, height).as_vec2();
-        let corner = |index| UVec2::new(index % columns, index / columns).as_vec2() * size;
-        Self::new(texture, (0..columns * rows).map(|i| Rect::from_top_left(corner(i), size)))
+        Self::spaced_grid(texture, width, height, 0, 0)
     }
 
-    pub(super) fn of(texture: Texture, frames: Arc<[SheetFrame]>) -> Self {
+    /// The same for a grid that begins `margin` texels from the top and the left, with `spacing`
+    /// texels between its frames.
+    pub fn spaced_grid(
+        texture: &Texture,
+        width: u32,
+        height: u32,
+        margin: u32,
+        spacing: u32,
+    ) -> Result<Self> {
+        let grid = TileGrid::new(texture, UVec2::new(width, height), margin, spacing)?;
+        Self::new(texture, (0..grid.len()).map(|index| grid.source(index)))
+    }
+
+    pub(super) fn of(texture: Texture, mut frames: Vec<SheetFrame>) -> Self {
+        // Frames may overlap, so their edges are read only as long as that is quicker than decoding.
+        let (image, mut left) = (texture.texels().image(), 2.0 * texture.size().element_product());
+        for frame in frames.iter_mut().filter(|frame| frame.is_packed()) {
+            left -= frame.source.size().element_sum();
+            frame.keep_margin(image.as_ref().filter(|_| left >= 0.0));
+        }
         let (columns, rows) =
             (frames.len().min(FRAMES_IN_A_ROW), frames.len().div_ceil(FRAMES_IN_A_ROW));
         let entries = frames.iter().flat_map(SheetFrame::entry);
@@ -208,13 +118,29 @@ impl SpriteSheet {
             frame.stored_pivot().max(frame.source.size() - frame.stored_pivot()).length()
         };
         let radius = frames.iter().map(radius).fold(0.0, f32::max);
-        Self { texture, table, radius, frames, catalog: Arc::default() }
+        Self {
+            texture,
+            table,
+            radius,
+            has_packed: frames.iter().any(SheetFrame::is_packed),
+            has_cut: frames.iter().any(|frame| frame.is_cut),
+            density: Some(frames[0].density)
+                .filter(|first| frames.iter().all(|it| it.density == *first)),
+            frames: frames.into(),
+            catalog: Arc::default(),
+        }
     }
 
     /// The same sheet under another filter. Pixel art wants [`Filter::Nearest`].
     #[must_use]
     pub fn filter(&self, filter: Filter) -> Self {
         Self { texture: self.texture.filter(filter), ..self.clone() }
+    }
+
+    /// The same sheet with or without [mipmaps](Texture::mipmaps). No frame bleeds into another.
+    #[must_use]
+    pub fn mipmaps(&self, mipmaps: bool) -> Self {
+        Self { texture: self.texture.mipmaps(mipmaps), ..self.clone() }
     }
 
     /// The texture that holds the frames.
@@ -232,6 +158,51 @@ impl SpriteSheet {
         let cause = || format!("the sheet has no frame called {name:?}");
         let frame = self.catalog.frames.get(name).copied();
         frame.ok_or_else(|| Error::new(ErrorKind::InvalidInput, cause()))
+    }
+
+    /// The slice that the sheet's Aseprite file calls `name`, as it is in the frame `frame`.
+    pub fn slice(&self, name: &str, frame: usize) -> Result<Slice> {
+        let slice = self.catalog.slices.iter().find(|slice| slice.name == name);
+        slice.and_then(|slice| slice.in_frame(frame)).ok_or_else(|| {
+            let known: Vec<_> = self.catalog.slices.iter().map(|slice| &slice.name).collect();
+            let cause =
+                format!("frame {frame} has no slice called {name:?}; the sheet has {known:?}");
+            Error::new(ErrorKind::InvalidInput, cause)
+        })
+    }
+
+    /// A sheet whose one frame is that slice, with its pivot. With the slice's
+    /// [`borders`](Slice::borders), [`draw_frame_patch`](crate::Canvas::draw_frame_patch) stretches it.
+    pub fn cut(&self, name: &str, frame: usize) -> Result<Self> {
+        let (Slice { bounds, pivot, .. }, whole) =
+            (self.slice(name, frame)?, self.frame_image(frame)?);
+        let picture = Rect::from_top_left(Vec2::ZERO, whole.size());
+        let image = Image::from_fn(bounds.w as u32, bounds.h as u32, |x, y| {
+            let at = bounds.top_left() + UVec2::new(x, y).as_vec2();
+            if picture.contains(at) {
+                whole.pixel(at.x as u32, at.y as u32).into()
+            } else {
+                Color::TRANSPARENT
+            }
+        })?;
+        let frame = SheetFrame::new(Rect::from_top_left(Vec2::ZERO, bounds.size()));
+        let frame =
+            pivot.map_or(frame, |pivot| frame.pivot((pivot - bounds.top_left()) / bounds.size()));
+        Self::new(&Texture::new(image).filter(self.texture.sampler().filter), [frame])
+    }
+
+    /// A copy of the whole, upright picture of a frame. Fails if there is no such frame, or if the
+    /// texture is that of a [`RenderTarget`](crate::RenderTarget).
+    pub fn frame_image(&self, index: usize) -> Result<Image> {
+        let Some((frame, page)) = self.frames.get(index).zip(self.texture.texels().image()) else {
+            let cause = format!("the sheet has no frame {index} whose texels can be read");
+            return Err(Error::new(ErrorKind::InvalidInput, cause));
+        };
+        let [width, height] = frame.texels().as_uvec2().to_array();
+        Image::from_fn(width, height, |x, y| match frame.stored_texel(UVec2::new(x, y)) {
+            Some(at) => page.pixel(at.x, at.y).into(),
+            None => Color::TRANSPARENT,
+        })
     }
 
     /// The first animation that the sheet's file calls `name`, with its durations, direction and
@@ -261,7 +232,7 @@ impl From<Texture> for SpriteSheet {
     /// A sheet whose one frame is the whole texture.
     fn from(texture: Texture) -> Self {
         let whole = SheetFrame::new(Rect::from_top_left(Vec2::ZERO, texture.size()));
-        Self::of(texture, Arc::new([whole]))
+        Self::of(texture, vec![whole])
     }
 }
 

@@ -5,29 +5,9 @@ use std::sync::{Arc, Mutex};
 use glam::Vec2;
 
 use super::texels::Texels;
-use super::{Image, Texture};
+use super::{Image, TargetFormat, Texture};
 use crate::sync;
 use crate::{Error, ErrorKind, Result};
-
-/// What each channel of a [`RenderTarget`] holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TargetFormat {
-    /// 8 bits, from 0 to 1.
-    #[default]
-    Rgba8,
-    /// A 16-bit float, so that added light can pass 1.
-    Rgba16Float,
-}
-
-impl TargetFormat {
-    pub(crate) fn texel_bytes(self) -> usize {
-        match self {
-            Self::Rgba8 => 4,
-            Self::Rgba16Float => 8,
-        }
-    }
-}
 
 /// A texture that can be drawn into, with [`Canvas::target`](crate::Canvas::target).
 ///

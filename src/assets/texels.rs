@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use smallvec::SmallVec;
 
-use super::{Image, TargetFormat, Texture, unique_id};
+use super::{Image, unique_id};
 use crate::math::PixelRect;
 use crate::sync;
 
@@ -15,15 +15,15 @@ const CHANGES: usize = 8;
 /// The pixels that all copies of one texture share.
 pub(crate) struct Texels {
     /// Changes whenever draws made from then on must not share a snapshot with earlier ones.
-    stamp: AtomicU64,
+    revision: AtomicU64,
     is_page: bool,
     /// A render target's size and format. Its pixels are on the GPU, and the image stands empty.
     target: Option<([u16; 2], TargetFormat)>,
-    state: Mutex<State>,
+    state: Mutex<TexelState>,
 }
 
 #[derive(Clone)]
-struct State {
+struct TexelState {
     id: u64,
     version: u64,
     image: Image,
@@ -34,8 +34,13 @@ struct State {
 impl Texels {
     pub fn new(image: Image) -> Self {
         let id = unique_id();
-        let state = State { id, version: 0, image, changes: SmallVec::new() };
-        Self { stamp: AtomicU64::new(id), is_page: false, target: None, state: Mutex::new(state) }
+        let state = TexelState { id, version: 0, image, changes: SmallVec::new() };
+        Self {
+            revision: AtomicU64::new(id),
+            is_page: false,
+            target: None,
+            state: Mutex::new(state),
+        }
     }
 
     /// A page of a glyph atlas, or a table for a shader. Its bytes go to the GPU as they are, and no texel of it is
@@ -60,8 +65,13 @@ impl Texels {
     }
 
     #[inline]
-    pub fn stamp(&self) -> u64 {
-        self.stamp.load(Relaxed)
+    pub fn revision(&self) -> u64 {
+        self.revision.load(Relaxed)
+    }
+
+    /// The pixels as they are now. None for a render target's.
+    pub fn image(&self) -> Option<Image> {
+        self.target.is_none().then(|| self.lock().image.clone())
     }
 
     pub fn is_page(&self) -> bool {
@@ -94,7 +104,7 @@ impl Texels {
         let version = state.version;
         state.changes.push((version, region));
         if !self.is_page {
-            self.stamp.store(unique_id(), Relaxed);
+            self.revision.store(unique_id(), Relaxed);
         }
     }
 
@@ -102,7 +112,7 @@ impl Texels {
         Snapshot { state: self.lock().clone(), is_page: self.is_page, owner: self.owner() }
     }
 
-    fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, TexelState> {
         sync::lock(&self.state)
     }
 }
@@ -116,16 +126,15 @@ impl Owner {
         self.0.strong_count() == 0
     }
 
-    /// The texture, with the default sampler.
-    pub fn texture(&self) -> Option<Texture> {
-        self.0.upgrade().map(Texture::of)
+    pub(super) fn upgrade(&self) -> Option<Arc<Texels>> {
+        self.0.upgrade()
     }
 }
 
 /// One version of a texture's pixels, unaffected by later writes.
 #[derive(Clone)]
 pub(crate) struct Snapshot {
-    state: State,
+    state: TexelState,
     is_page: bool,
     pub owner: Owner,
 }
@@ -179,6 +188,26 @@ impl Snapshot {
                     *channel = ((u16::from(*channel) * alpha + 127) / 255) as u8;
                 }
             }
+        }
+    }
+}
+
+/// What each channel of a [`RenderTarget`](crate::RenderTarget) holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TargetFormat {
+    /// 8 bits, from 0 to 1.
+    #[default]
+    Rgba8,
+    /// A 16-bit float, so that added light can pass 1.
+    Rgba16Float,
+}
+
+impl TargetFormat {
+    pub(crate) fn texel_bytes(self) -> usize {
+        match self {
+            Self::Rgba8 => 4,
+            Self::Rgba16Float => 8,
         }
     }
 }

@@ -19,6 +19,9 @@ pub enum Filter {
     Linear,
     /// The nearest texel: crisp pixel art.
     Nearest,
+    /// Square texels that are equally wide at any zoom or angle: only a pixel that straddles two of
+    /// them is a mix. Such a texture takes a slot of its batch to itself.
+    Sharp,
 }
 
 /// What lies beyond the edges of a texture.
@@ -48,8 +51,9 @@ impl Sampler {
     /// Different for each sampler. The low three say: nearest, mipmaps, not clamped.
     pub fn bits(self) -> u8 {
         let Self { filter, wrap, mipmaps, apart } = self;
+        let [is_nearest, is_sharp] = [filter == Filter::Nearest, filter == Filter::Sharp];
         let flags =
-            [filter == Filter::Nearest, mipmaps, wrap != Wrap::Clamp, wrap == Wrap::Mirror, apart];
+            [is_nearest, mipmaps, wrap != Wrap::Clamp, wrap == Wrap::Mirror, apart, is_sharp];
         flags.into_iter().rfold(0, |bits, flag| bits << 1 | u8::from(flag))
     }
 }
@@ -101,6 +105,11 @@ impl Texture {
             sampler: Sampler::default(),
             sampler_bits: Sampler::default().bits(),
         }
+    }
+
+    /// The texture that `owner` watches, with the default sampler, unless it is gone.
+    pub(crate) fn of_owner(owner: &Owner) -> Option<Self> {
+        owner.upgrade().map(Self::of)
     }
 
     /// Reads a PNG or JPEG file. Fails as [`Image::open`] does.
@@ -211,7 +220,12 @@ impl Texture {
     /// Equal for two textures only while drawing them gives the same result. Never 0.
     #[inline]
     pub(crate) fn key(&self) -> u64 {
-        self.texels.stamp() << 8 | u64::from(self.sampler_bits)
+        self.texels.revision() << 8 | u64::from(self.sampler_bits)
+    }
+
+    /// A table for a shader is a page too, but is kept apart.
+    pub(crate) fn is_glyph_page(&self) -> bool {
+        self.texels.is_page() && !self.sampler.apart
     }
 
     /// Whether no other copy of it exists.

@@ -5,9 +5,10 @@
 use etagere::{AllocId, AtlasAllocator, size2};
 use foldhash::HashMap;
 
-use super::plan::{Home, Patch, Source};
-use crate::assets::{Owner, Texture, Wrap};
-use crate::stream::{AtlasUse, FrameTexture, Run, State, Stream, TextureId};
+use super::plan::{Patch, Source, TextureLocation};
+use crate::assets::{Filter, Owner, Texture, Wrap};
+use crate::report::AtlasUse;
+use crate::stream::{FrameTexture, Run, State, Stream, TextureId};
 
 /// A power of two, so that texture coordinates on a page are exact. Every GPU allows it.
 pub(crate) const PAGE_SIDE: u32 = 1024;
@@ -18,7 +19,7 @@ const MOST_PAGES: usize = 16;
 /// A longer run samples its own texture: its records can then be uploaded as they are.
 const LONGEST_RUN: u32 = 4096;
 
-struct Cell {
+struct AtlasSlot {
     page: usize,
     space: AllocId,
     origin: [u16; 2],
@@ -31,18 +32,18 @@ struct Cell {
 
 /// Where each of a frame's textures is found.
 #[derive(Clone, Copy)]
-pub(super) struct Homes<'a>(&'a [Home]);
+pub(super) struct TextureLocations<'a>(&'a [TextureLocation]);
 
-impl Homes<'_> {
+impl TextureLocations<'_> {
     /// Every texture on its own.
     pub const APART: Self = Self(&[]);
 
     #[inline]
-    pub fn of(self, stream: &Stream, run: &Run) -> Option<Home> {
+    pub fn of(self, stream: &Stream, run: &Run) -> Option<TextureLocation> {
         self.under(stream.state(run.state)).of_run(run)
     }
 
-    /// The homes for runs with this `state`.
+    /// The locations for runs with this `state`.
     #[inline]
     pub fn under(self, state: &State) -> Self {
         if state.needs_own_texture() { Self::APART } else { self }
@@ -50,13 +51,13 @@ impl Homes<'_> {
 
     /// For a run whose state has been passed to [`Self::under`].
     #[inline]
-    pub fn of_run(self, run: &Run) -> Option<Home> {
+    pub fn of_run(self, run: &Run) -> Option<TextureLocation> {
         let texture = run.texture?;
-        let shared = self.0.get(texture.0 as usize).filter(|_| Self::may_share(run));
-        Some(shared.copied().unwrap_or(Home::apart(texture)))
+        let shared = self.0.get(texture.index()).filter(|_| Self::may_share(run));
+        Some(shared.copied().unwrap_or(TextureLocation::apart(texture)))
     }
 
-    /// False if `run` samples its own texture, whatever home that has.
+    /// False if `run` samples its own texture, whatever location that has.
     #[inline]
     pub fn may_share(run: &Run) -> bool {
         run.count <= LONGEST_RUN
@@ -64,38 +65,42 @@ impl Homes<'_> {
 }
 
 #[derive(Default)]
-pub(crate) struct Atlas {
+pub(crate) struct TextureAtlas {
     pages: Vec<Option<AtlasAllocator>>,
-    cells: HashMap<u64, Cell>,
+    cells: HashMap<u64, AtlasSlot>,
     frame: u64,
-    homes: Vec<Home>,
+    locations: Vec<TextureLocation>,
     /// For each of the frame's textures, whether a draw could use its cell.
     wanted: Vec<bool>,
 }
 
-impl Atlas {
-    /// Finds a home for each texture, and lists what must be uploaded to the pages.
-    pub(super) fn house(&mut self, stream: &Stream, patches: &mut Vec<Patch>) -> Homes<'_> {
+impl TextureAtlas {
+    /// Finds a location for each texture, and lists what must be uploaded to the pages.
+    pub(super) fn locate(
+        &mut self,
+        stream: &Stream,
+        patches: &mut Vec<Patch>,
+    ) -> TextureLocations<'_> {
         self.frame += 1;
-        self.homes.clear();
+        self.locations.clear();
         self.wanted.clear();
         // A texture that only materials read has no use for a cell.
         let has_materials = !stream.materials.shaders().is_empty();
         self.wanted.resize(stream.textures.len(), !has_materials);
         if has_materials {
             let plain = stream.runs.iter().filter(|run| stream.state(run.state).material.is_none());
-            plain.filter_map(|run| run.texture).for_each(|id| self.wanted[id.0 as usize] = true);
+            plain.filter_map(|run| run.texture).for_each(|id| self.wanted[id.index()] = true);
         }
         // One texture alone has nothing to share a page with.
         let all = stream.textures.iter().zip(&self.wanted);
         if all.filter(|(texture, wanted)| **wanted && is_eligible(texture)).nth(1).is_some() {
             for (index, texture) in stream.textures.iter().enumerate() {
-                let id = TextureId(index as u32);
+                let id = TextureId::new(index);
                 let cell = self.wanted[index].then(|| self.place(id, texture, patches));
-                self.homes.push(cell.flatten().unwrap_or(Home::apart(id)));
+                self.locations.push(cell.flatten().unwrap_or(TextureLocation::apart(id)));
             }
         }
-        Homes(&self.homes)
+        TextureLocations(&self.locations)
     }
 
     fn place(
@@ -103,7 +108,7 @@ impl Atlas {
         id: TextureId,
         texture: &FrameTexture,
         patches: &mut Vec<Patch>,
-    ) -> Option<Home> {
+    ) -> Option<TextureLocation> {
         let snapshot = texture.snapshot().filter(|_| is_eligible(texture))?;
         if !self.cells.contains_key(&snapshot.id()) {
             let cell = self.allocate(snapshot.size(), &snapshot.owner)?;
@@ -118,10 +123,10 @@ impl Atlas {
             patches.push(Patch { texture: id, page: cell.page, origin: cell.origin, held });
         }
         cell.drawn = self.frame;
-        Some(Home { source: Source::Page(cell.page as u32), origin: cell.origin })
+        Some(TextureLocation { source: Source::Page(cell.page as u32), origin: cell.origin })
     }
 
-    fn allocate(&mut self, [width, height]: [u32; 2], owner: &Owner) -> Option<Cell> {
+    fn allocate(&mut self, [width, height]: [u32; 2], owner: &Owner) -> Option<AtlasSlot> {
         self.pages.resize_with(MOST_PAGES, || None);
         let size = size2(width as i32, height as i32);
         let mut pages = self.pages.iter_mut().enumerate();
@@ -134,7 +139,7 @@ impl Atlas {
         })?;
         let origin = [space.rectangle.min.x as u16, space.rectangle.min.y as u16];
         let texels = (width * height) as usize;
-        Some(Cell {
+        Some(AtlasSlot {
             page,
             space: space.id,
             origin,
@@ -170,12 +175,16 @@ impl Atlas {
 
     /// Each texture that has a cell, with its page and the corner of the cell.
     pub fn contents(&self) -> impl Iterator<Item = (Texture, usize, [u16; 2])> {
-        self.cells.values().filter_map(|cell| Some((cell.owner.texture()?, cell.page, cell.origin)))
+        self.cells
+            .values()
+            .filter_map(|cell| Some((Texture::of_owner(&cell.owner)?, cell.page, cell.origin)))
     }
 }
 
 fn is_eligible(texture @ FrameTexture { sampler, .. }: &FrameTexture) -> bool {
     let is_small =
         texture.snapshot().is_some_and(|it| it.size().iter().all(|side| *side <= LONGEST_SIDE));
-    is_small && !sampler.apart && !sampler.mipmaps && sampler.wrap == Wrap::Clamp
+    let is_plain =
+        !sampler.mipmaps && sampler.wrap == Wrap::Clamp && sampler.filter != Filter::Sharp;
+    is_small && is_plain && !sampler.apart
 }

@@ -1,12 +1,12 @@
 //! The batch rules: what ends a batch between two runs.
 
 use super::plan::{MATERIAL_SLOTS, SLOTS};
-use crate::stream::{
-    Blend, Command, Field, Ink, MaterialId, Reason, Reasons, Run, Shading, Slabs, State, Stream,
-};
+use crate::math::Blend;
+use crate::report::{Reason, Reasons};
+use crate::stream::{Clip, Command, Field, Ink, MaterialId, Options, Run, Shading, State, Stream};
 
 /// Every check that `next` fails against `last`. With none, the two can share a draw call.
-/// Position, transform, colour, source and the width of the record never end a batch.
+/// Position, transform, colour, source and the features of the records never end a batch.
 #[inline]
 pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
     let (was, is) = (stream.state(last.state), stream.state(next.state));
@@ -29,7 +29,8 @@ pub(super) struct Pipeline {
     material: Option<MaterialId>,
     shading: Shading,
     is_mask: bool,
-    slabs: Slabs,
+    options: Options,
+    clip: Clip,
     is_lcd_blended: bool,
     field: Option<Field>,
 }
@@ -42,7 +43,8 @@ impl Pipeline {
             material: state.material,
             shading: state.shading.in_effect(),
             is_mask: state.ink == Ink::Mask,
-            slabs: state.clip.slabs,
+            options: state.options,
+            clip: state.clip,
             is_lcd_blended: state.ink.is_lcd_blended(),
             field: state.ink.field(),
         }
@@ -62,12 +64,16 @@ impl Pipeline {
 
     #[inline]
     pub fn differences(&self, stream: &Stream, next: &Self) -> Reasons {
-        let same_slabs =
-            self.slabs == next.slabs || stream.slabs(self.slabs) == stream.slabs(next.slabs);
+        let (states, clips) = (&stream.states, [self.clip, next.clip]);
+        let same_slabs = self.clip.slabs.count + next.clip.slabs.count == 0
+            || match clips.map(|clip| states.rounding(clip)) {
+                [None, None] => states.slabs(self.clip.slabs) == states.slabs(next.clip.slabs),
+                [own, other] => own == other,
+            };
         Reasons::default()
             .and_if(Reason::Clip, !same_slabs)
             .and_if(Reason::Material, self.blend != next.blend || self.material != next.material)
-            .and_if(Reason::Material, self.is_mask != next.is_mask)
+            .and_if(Reason::Material, self.is_mask != next.is_mask || self.options != next.options)
             .and_if(Reason::LcdBlend, self.is_lcd_blended != next.is_lcd_blended)
             .and_if(Reason::Lighting, self.shading.is_lit != next.shading.is_lit)
             .and_if(Reason::Texture, self.shading.normal_map != next.shading.normal_map)

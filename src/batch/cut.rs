@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
-use super::atlas::Homes;
-use super::plan::{Batch, Chunk, Content, Home, Plan, Source, Span, Step};
-use crate::stream::{Blend, Command, External, Geometry, Reason, Reasons, Run, Stream};
+use glam::Vec4;
+
+use super::atlas::TextureLocations;
+use super::plan::{Batch, Chunk, Plan, PlannedPass, RecordSpan, Source, TextureLocation};
+use crate::math::{Blend, PixelRect};
+use crate::report::{Reason, Reasons};
+use crate::stream::{Command, External, Features, Geometry, Options, Run, Stream};
 
 /// Appends records to the end of a plan.
 pub(super) struct Cutter<'a> {
@@ -22,13 +26,14 @@ impl<'a> Cutter<'a> {
         Self { stream, plan, chunk_size, room: 0, pending: Some(Reasons::default()) }
     }
 
-    /// Gives a step the batches that `add` makes from its runs, on a surface of that many pixels.
-    pub fn step(&mut self, step: usize, add: impl FnOnce(&mut Self, Range<usize>, [u32; 2])) {
-        let (first, Step { pass, runs, .. }) = (self.plan.batches.len(), &self.plan.steps[step]);
-        let (runs, pixels) = (runs.clone(), self.stream.passes[*pass].pixels);
+    /// Gives a planned pass the batches that `add` makes from its runs, whose clips all lie in that box.
+    pub fn pass(&mut self, step: usize, add: impl FnOnce(&mut Self, Range<usize>, PixelRect)) {
+        let (first, PlannedPass { pass, runs, .. }) =
+            (self.plan.batches.len(), &self.plan.passes[step]);
+        let (runs, extent) = (runs.clone(), self.stream.passes[*pass].extent());
         self.end_batch(Reasons::default().and_if(Reason::Surface, first > 0));
-        add(self, runs, pixels);
-        self.plan.steps[step].batches = first..self.plan.batches.len();
+        add(self, runs, extent);
+        self.plan.passes[step].batches = first..self.plan.batches.len();
     }
 
     /// Ends the batch.
@@ -40,41 +45,47 @@ impl<'a> Cutter<'a> {
     /// Adds `records` of the run with this `index`. The caller has made sure that the batch can
     /// take its state and has a slot for its texture. LCD text must come in whole runs.
     #[inline]
-    pub fn add(&mut self, index: usize, records: Range<usize>, home: Option<Home>) {
+    pub fn add(&mut self, index: usize, records: Range<usize>, location: Option<TextureLocation>) {
         let run = &self.stream.runs[index];
         if run.command == Command::External {
             self.add_external(run);
         } else if self.stream.state(run.state).ink.is_lcd_blended() {
-            self.add_lcd(index, home);
+            self.add_lcd(index, location);
+        } else if self.stream.fills_behind(self.stream.state(run.state)) {
+            for record in records {
+                let bounds = self.stream.bounds(run, record);
+                self.add_apart(index, record..record + 1, bounds, location);
+            }
         } else {
-            self.append(index, records, home);
+            self.append(index, records, location);
         }
     }
 
     /// Adds whole `runs` of narrow records, with the state of the run that was added last.
     #[inline(never)]
-    pub fn add_followers(&mut self, mut runs: Range<usize>, homes: Homes) {
+    pub fn add_followers(&mut self, mut runs: Range<usize>, locations: TextureLocations) {
         let stream = self.stream;
-        let homes = homes.under(stream.state(stream.runs[runs.start].state));
+        let locations = locations.under(stream.state(stream.runs[runs.start].state));
         while !runs.is_empty() {
             let Plan { batches, spans, .. } = &mut *self.plan;
             let batch = batches.last_mut().expect("a batch was begun");
             let (before, mut room) = (spans.len(), self.room);
-            // The seats of some of the batch's textures, by the low bits of their ids.
-            let mut seats = [(u32::MAX, (0, [0; 2])); 16];
+            // The slots of some of the batch's textures, by the low bits of their ids.
+            let mut slots = [(u32::MAX, (0, [0; 2])); 16];
             for (index, run) in runs.clone().zip(&stream.runs[runs.clone()]) {
                 let Some(left) = room.checked_sub(run.count as usize) else { break };
                 room = left;
-                let key = run.texture.map_or(0, |id| id.0 + 1);
-                let known = &mut seats[key as usize % 16];
-                let place = match known.0 == key && Homes::may_share(run) {
+                let key = run.texture.map_or(0, |id| id.index() as u32 + 1);
+                batch.features |= run.features;
+                let known = &mut slots[key as usize % 16];
+                let place = match known.0 == key && TextureLocations::may_share(run) {
                     true => known.1,
-                    false => seat(batch, stream, run, homes.of_run(run)),
+                    false => assign_slot(batch, locations.of_run(run)),
                 };
-                if Homes::may_share(run) {
+                if TextureLocations::may_share(run) {
                     *known = (key, place);
                 }
-                spans.push(Span::new(index, run, run.records(), place));
+                spans.push(RecordSpan::new(index, run, run.records(), place));
             }
             let instances = self.room - room;
             batch.spans.end = spans.len();
@@ -83,7 +94,11 @@ impl<'a> Cutter<'a> {
             (runs.start, self.room) = (runs.start + spans.len() - before, room);
             // The next one crosses the end of the chunk.
             if let Some(index) = runs.next() {
-                self.append(index, stream.runs[index].records(), homes.of_run(&stream.runs[index]));
+                self.append(
+                    index,
+                    stream.runs[index].records(),
+                    locations.of_run(&stream.runs[index]),
+                );
             }
         }
     }
@@ -91,24 +106,41 @@ impl<'a> Cutter<'a> {
     /// Adds a whole run of LCD text. Where its glyphs touch, the picture depends on whether they
     /// share a batch, so a chunk's end must cut the run in the same places in every mode.
     #[inline(never)]
-    fn add_lcd(&mut self, index: usize, home: Option<Home>) {
+    fn add_lcd(&mut self, index: usize, location: Option<TextureLocation>) {
         let run = &self.stream.runs[index];
         let bounds = self.stream.run_bounds(run).unwrap_or_default();
-        if self.pending.is_none() && self.plan.lcd_ink.overlaps(bounds) {
-            self.end_batch(Reason::Overlap.into());
-        }
-        if self.pending.is_some() {
-            self.plan.lcd_ink.clear();
-        }
         if run.records().len() > self.room {
             self.room = 0;
         }
-        self.append(index, run.records(), home);
-        self.plan.lcd_ink.add(bounds);
+        self.add_apart(index, run.records(), bounds, location);
+    }
+
+    /// Adds `records`, which lie within `bounds`, to a batch in which they overlap nothing.
+    #[inline(never)]
+    fn add_apart(
+        &mut self,
+        index: usize,
+        records: Range<usize>,
+        bounds: Vec4,
+        location: Option<TextureLocation>,
+    ) {
+        if self.pending.is_none() && self.plan.ink_boxes.overlaps(bounds) {
+            self.end_batch(Reason::Overlap.into());
+        }
+        if self.pending.is_some() {
+            self.plan.ink_boxes.clear();
+        }
+        self.append(index, records, location);
+        self.plan.ink_boxes.add(bounds);
     }
 
     #[inline]
-    fn append(&mut self, index: usize, mut records: Range<usize>, home: Option<Home>) {
+    fn append(
+        &mut self,
+        index: usize,
+        mut records: Range<usize>,
+        location: Option<TextureLocation>,
+    ) {
         let run = &self.stream.runs[index];
         while !records.is_empty() {
             if self.room == 0 || self.pending.is_some() {
@@ -118,7 +150,7 @@ impl<'a> Cutter<'a> {
             let batch = self.plan.batches.last_mut().expect("a batch was begun");
             let taken = records.start..records.start + count;
             include(batch, self.stream, run, taken.clone());
-            self.plan.spans.push(Span::new(index, run, taken, seat(batch, self.stream, run, home)));
+            self.plan.spans.push(RecordSpan::new(index, run, taken, assign_slot(batch, location)));
             records.start += count;
             self.room -= count;
         }
@@ -137,15 +169,10 @@ impl<'a> Cutter<'a> {
             triangles: geometry.triangles(),
             ..self.empty_batch(run)
         };
-        let mipmaps = textures.iter().any(|id| self.stream.textures[*id].sampler.mipmaps);
-        let snaps = textures.first().is_some_and(|id| self.stream.textures.may_snap(*id));
-        batch.content = Content { mipmaps, snaps, ..Content::default() };
+        batch.features |= run.features;
         match geometry {
-            Geometry::Mesh(_) => batch.content.mesh = true,
-            Geometry::Records { records, range } => {
-                batch.content.wide = records.is_wide;
-                batch.offset = range.start * batch.content.stride();
-            }
+            Geometry::Mesh(_) => {}
+            Geometry::Records { range, .. } => batch.offset = range.start * batch.stride(),
             Geometry::Sprites { is_sequel, .. } => return self.add_sprites(batch, *is_sequel),
         }
         self.plan.batches.push(batch);
@@ -153,15 +180,13 @@ impl<'a> Cutter<'a> {
 
     /// Adds a batch of bulk sprites, in pieces that are each a chunk with a buffer of its own.
     fn add_sprites(&mut self, mut whole: Batch, is_sequel: bool) {
-        whole.content.bulk = true;
         whole.textures.truncate(1);
         for first in (0..whole.instances).step_by(self.chunk_size) {
             let instances = self.chunk_size.min(whole.instances - first);
             self.plan.batches.push(Batch {
                 instances,
                 triangles: 2 * instances,
-                chunk: self.plan.bulk_chunks,
-                offset: first * whole.content.stride(),
+                offset: first * whole.stride(),
                 reasons: if is_sequel || first > 0 {
                     Reason::ChunkFull.into()
                 } else {
@@ -169,7 +194,6 @@ impl<'a> Cutter<'a> {
                 },
                 ..whole.clone()
             });
-            self.plan.bulk_chunks += 1;
         }
     }
 
@@ -190,7 +214,11 @@ impl<'a> Cutter<'a> {
     #[inline]
     fn empty_batch(&mut self, run: &Run) -> Batch {
         let (first, reasons) = (self.plan.spans.len(), self.pending.take().unwrap_or_default());
-        Batch { spans: first..first, reasons, ..Batch::new(self.stream.state(run.state), run.site) }
+        let state = self.stream.state(run.state);
+        let fills_behind = self.stream.fills_behind(state);
+        let is_round = self.stream.states.rounding(state.clip).is_some();
+        let options = state.all_options().and_if(Options::ROUND_CLIPS, is_round);
+        Batch { spans: first..first, reasons, fills_behind, options, ..Batch::new(state, run.site) }
     }
 
     /// A batch's record type, and so its length in the chunk, is known only once it is whole.
@@ -212,34 +240,35 @@ impl<'a> Cutter<'a> {
 fn include(batch: &mut Batch, stream: &Stream, run: &Run, records: Range<usize>) {
     let (state, count) = (stream.state(run.state), records.len());
     if state.clip.rect != batch.scissor {
-        batch.content.clips_differ = true;
+        batch.features |= Features::CLIPS;
         batch.scissor = batch.scissor.union(state.clip.rect);
     }
     if state.blend != batch.blend {
         batch.blend = Blend::on_gpu(state.blend);
     }
-    batch.content.wide |= run.command.is_wide();
+    batch.features |= run.features;
     batch.spans.end += 1;
     batch.instances += count;
     batch.triangles += count * run.command.triangles();
     if run.command == Command::Mesh {
-        batch.triangles -=
-            stream.wides_in(run.segment)[records].iter().filter(|it| it.is_triangle()).count();
+        batch.triangles -= stream.arenas.wides_in(run.segment)[records]
+            .iter()
+            .filter(|it| it.is_triangle())
+            .count();
     }
 }
 
-/// Gives the texture of `run` a slot in `batch`, and returns that and the texture's origin there.
+/// Gives a run's texture a slot in `batch`, and returns that and the texture's origin there.
 #[inline]
-fn seat(batch: &mut Batch, stream: &Stream, run: &Run, home: Option<Home>) -> (u8, [u16; 2]) {
-    let Some((id, home)) = run.texture.zip(home) else {
-        batch.content.shapes |= run.command.family() == Command::Rect;
-        return (0, [0; 2]);
-    };
-    batch.content.mipmaps |= stream.textures[id].sampler.mipmaps;
-    batch.content.snaps |= stream.textures.may_snap(id);
-    let slot = batch.textures.iter().position(|held| *held == home.source).unwrap_or_else(|| {
-        batch.textures.push(home.source);
-        batch.textures.len() - 1
-    });
-    (slot as u8, home.origin)
+fn assign_slot(batch: &mut Batch, location: Option<TextureLocation>) -> (u8, [u16; 2]) {
+    let Some(location) = location else { return (0, [0; 2]) };
+    let slot =
+        batch.textures.iter().position(|held| *held == location.source).unwrap_or_else(|| {
+            batch.textures.push(location.source);
+            let is_page = matches!(location.source, Source::Page(_));
+            batch.features |=
+                Features::of_slots(batch.textures.len()).and_if(Features::PART, is_page);
+            batch.textures.len() - 1
+        });
+    (slot as u8, location.origin)
 }

@@ -5,9 +5,9 @@
 use smallvec::SmallVec;
 
 use super::fingerprint::{Fingerprints, hash};
-use super::plan::{Plan, Step};
-use crate::math::PixelRect;
-use crate::stream::{Blend, Clip, Command, Kind, Meta, PassId, Quad, Run, State, Stream};
+use super::plan::{Plan, PlannedPass};
+use crate::math::{Blend, PixelRect};
+use crate::stream::{Clip, Command, Features, Kind, Meta, PassId, Quad, Run, State, Stream};
 
 /// Smaller tiles redraw less, and take longer to hash.
 const TILE: i32 = 16;
@@ -28,7 +28,7 @@ impl Damage {
     /// Leaves in `stream` and its scheduled `plan` only what turns the last frame into this one.
     pub fn trim(&mut self, stream: &mut Stream, plan: &mut Plan) {
         let Some((view, others)) =
-            plan.steps.split_last_mut().filter(|(it, _)| it.pass == PassId::VIEW)
+            plan.passes.split_last_mut().filter(|(it, _)| it.pass == PassId::VIEW)
         else {
             return;
         };
@@ -56,7 +56,7 @@ impl Damage {
         }
     }
 
-    fn hash_tiles(&mut self, stream: &Stream, view: &Step) {
+    fn hash_tiles(&mut self, stream: &Stream, view: &PlannedPass) {
         let [columns, rows] = stream.pixels().map(|side| side.div_ceil(TILE as u32) as usize);
         let background = stream.passes[PassId::VIEW].background.map(|color| color.to_rgba8());
         self.tiles.clear();
@@ -104,7 +104,7 @@ impl Damage {
 
     /// Gives the view, for each rectangle, a run that clears it and the records that reach into it.
     /// False, with the view as it was, if the frame has no room for that.
-    fn cut_runs(&mut self, stream: &mut Stream, view: &mut Step) -> bool {
+    fn cut_runs(&mut self, stream: &mut Stream, view: &mut PlannedPass) -> bool {
         self.runs.clear();
         let view_pass = &stream.passes[PassId::VIEW];
         let (color, site) = (view_pass.background.unwrap_or_default().to_rgba8(), view_pass.site);
@@ -115,14 +115,14 @@ impl Damage {
             else {
                 return false;
             };
-            let first = stream.quads.len();
-            stream.quads.push(Quad {
+            let first = stream.arenas.quads.len();
+            stream.arenas.quads.push(Quad {
                 rect: rect.edges().into(),
                 data: [0; 4],
                 color,
                 meta: Meta::new(Kind::Solid),
             });
-            self.runs.push(Run::single(state, Command::Rect, first, site));
+            self.runs.push(Run::single(state, (Command::Rect, Features::SOLID), first, site));
 
             for index in view.runs.clone() {
                 let (run, whole) = (stream.runs[index], *stream.state(stream.runs[index].state));

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::plan::{Batch, Chunk, Layout, Plan, Span};
+use super::plan::{Batch, Chunk, Layout, Plan, RecordSpan};
 use crate::stream::{Clipped, Meta, Quad, State, Stream, Tail, Wide};
 
 /// Memory for the chunk being uploaded. One is enough, and it stays in the cache.
@@ -22,7 +22,7 @@ impl Staging {
         let bytes = bytemuck::cast_slice_mut(&mut self.0);
         for batch in batches.iter().filter(|batch| batch.external.is_none()) {
             let (spans, out) = (&plan.spans[batch.spans.clone()], &mut bytes[batch.bytes()]);
-            match batch.content.tail {
+            match batch.has_tail() {
                 false => gather(stream, spans, batch, out, |_| ()),
                 true => {
                     gather::<Tail>(stream, spans, batch, out, |span| state(stream, span).tail())
@@ -36,41 +36,52 @@ impl Staging {
 fn in_arena<'a>(stream: &'a Stream, plan: &Plan, batches: &[Batch]) -> Option<&'a [Quad]> {
     let spans = &plan.spans[batches.first()?.spans.start..batches.last()?.spans.end];
     let segment = spans.first()?.segment;
-    let is_as_recorded =
-        spans.iter().all(|span| span.slot == 0 && span.origin == [0; 2] && span.segment == segment)
-            && spans.windows(2).all(|pair| pair[0].first + pair[0].count == pair[1].first)
-            && batches.iter().all(|batch| {
-                batch.external.is_some() || batch.content.stride() == size_of::<Quad>()
-            });
+    let is_as_recorded = spans.iter().all(|span| span.is_as_recorded() && span.segment == segment)
+        && spans.windows(2).all(|pair| pair[0].first + pair[0].count == pair[1].first)
+        && batches
+            .iter()
+            .all(|batch| batch.external.is_some() || batch.stride() == size_of::<Quad>());
     let records = spans.first()?.records().start..spans.last()?.records().end;
-    is_as_recorded.then(|| &stream.quads_in(segment)[records])
+    is_as_recorded.then(|| &stream.arenas.quads_in(segment)[records])
 }
 
-fn state<'a>(stream: &'a Stream, span: &Span) -> &'a State {
+fn state<'a>(stream: &'a Stream, span: &RecordSpan) -> &'a State {
     stream.state(stream.runs[span.run as usize].state)
 }
 
 /// Writes each record, and after it the `tail` of its span.
-fn gather<T: Pod>(
+pub(super) fn gather<T: Pod>(
     stream: &Stream,
-    spans: &[Span],
+    spans: &[RecordSpan],
     batch: &Batch,
     mut out: &mut [u8],
-    tail: impl Fn(&Span) -> T,
+    tail: impl Fn(&RecordSpan) -> T,
 ) {
-    let clip = |span: &Span| {
+    let clip = |span: &RecordSpan| {
         let clip = state(stream, span).clip.rect;
         [clip.x0, clip.y0, clip.x1, clip.y1].map(|edge| edge as u16)
     };
-    let quads = |span: &Span| {
+    let quads = |span: &RecordSpan| {
         let span = *span;
-        stream.quads_in(span.segment)[span.records()].iter().map(move |quad| resolve(*quad, &span))
+        stream.arenas.quads_in(span.segment)[span.records()]
+            .iter()
+            .map(move |quad| resolve(*quad, &span))
     };
     let out = &mut out;
-    match batch.content.layout() {
+    match batch.layout() {
         Layout::Quad => spans.iter().for_each(|span| match span.count {
             // Textures in turn make many of these, which a loop would take longer to set up.
-            1 => write(quads(span).take(1), tail(span), out),
+            1 => {
+                let quad = stream.arenas.quads_in(span.segment)[span.first as usize];
+                write(std::iter::once(resolve(quad, span)), tail(span), out)
+            }
+            _ if size_of::<T>() == 0 && span.is_as_recorded() => {
+                let bytes =
+                    bytemuck::cast_slice(&stream.arenas.quads_in(span.segment)[span.records()]);
+                out.split_off_mut(..bytes.len())
+                    .expect("a batch holds its spans")
+                    .copy_from_slice(bytes);
+            }
             _ => write(quads(span), tail(span), out),
         }),
         Layout::Clipped => spans.iter().for_each(|span| {
@@ -81,7 +92,7 @@ fn gather<T: Pod>(
             let clip = clip(span);
             if stream.runs[span.run as usize].command.is_wide() {
                 let head = |wide: &Wide| Clipped { quad: resolve(wide.head.quad, span), clip };
-                let wides = stream.wides_in(span.segment)[span.records()].iter();
+                let wides = stream.arenas.wides_in(span.segment)[span.records()].iter();
                 write(wides.map(|wide| Wide { head: head(wide), ..*wide }), tail(span), out);
             } else {
                 let widen = |quad| Wide { head: Clipped { quad, clip }, ..Wide::zeroed() };
@@ -105,7 +116,7 @@ fn write<R: Pod, T: Pod>(records: impl ExactSizeIterator<Item = R>, tail: T, out
 
 /// Points a record at the slot that holds its texture, and at the texture's place in it.
 #[inline(always)]
-fn resolve(quad: Quad, span: &Span) -> Quad {
+fn resolve(quad: Quad, span: &RecordSpan) -> Quad {
     let [x, y] = span.origin;
     // No lane can carry into the next, so one addition moves all four edges.
     let data = bytemuck::cast::<_, u64>(quad.data) + bytemuck::cast::<_, u64>([x, y, x, y]);

@@ -65,17 +65,20 @@ impl Fingerprints {
             clip,
             blend,
             ink,
+            options,
             material,
             custom,
             light_mask,
             shading,
+            viewport: _,
             layer: _,
             order: _,
             clears: _,
-            steps: _,
+            recorded_scope: _,
         } = *stream.state(run.state);
         let texture = |id: Option<TextureId>| id.map(|id| self.of_texture(stream, id));
         let slabs = stream
+            .states
             .slabs(clip.slabs)
             .iter()
             .fold(0, |all, slab| hash((all, bits(&[slab.to_vec4()]))));
@@ -92,12 +95,13 @@ impl Fingerprints {
             hash((all.code(material), values, material.textures.map(texture)))
         });
         let lights = stream.lights.packed(stream.passes[pass].root).filter(|_| shading.is_lit).map(
-            |(page, uniforms)| {
+            |(page, lights)| {
                 let version = stream.textures[page].snapshot().map(|it| (it.id(), it.version()));
-                hash((version, bits(&uniforms), light_mask, texture(shading.normal_map)))
+                hash((version, bits(&lights.uniforms), light_mask, texture(shading.normal_map)))
             },
         );
-        let ink = (field, ink.is_lcd_blended(), ink == Ink::Mask);
+        let blend = (blend, stream.fills_behind(stream.state(run.state)));
+        let ink = (field, ink.is_lcd_blended(), ink == Ink::Mask, options);
         hash((clip.rect, slabs, blend, ink, material, lights, texture(run.texture)))
     }
 
@@ -106,14 +110,14 @@ impl Fingerprints {
     pub fn of_record(&self, stream: &Stream, run: &Run, state: u64, record: usize) -> u64 {
         if run.command != Command::External {
             let bytes = match run.command.is_wide() {
-                true => bits(&stream.wides_in(run.segment)[record..=record]),
-                false => bits(&stream.quads_in(run.segment)[record..=record]),
+                true => bits(&stream.arenas.wides_in(run.segment)[record..=record]),
+                false => bits(&stream.arenas.quads_in(run.segment)[record..=record]),
             };
             return hash((state, bytes));
         }
         let external = &stream.externals[record];
         let geometry = match &external.geometry {
-            Geometry::Records { records, range } => hash((records.id, range)),
+            Geometry::Records { records, range, .. } => hash((records.id, range)),
             Geometry::Sprites { block, .. } => hash(bits(block)),
             Geometry::Mesh(mesh) => hash((
                 mesh.piece.id,
@@ -141,7 +145,7 @@ impl Fingerprints {
     fn of_texture(&self, stream: &Stream, id: TextureId) -> u64 {
         let texture = &stream.textures[id];
         let pixels = match &texture.pixels {
-            // A page gains glyphs, but those on it never change.
+            // A page gains glyphs, but those on it never change. Records hash their paths' points.
             Pixels::Uploaded(snapshot) => {
                 (snapshot.id(), if snapshot.is_page() { 0 } else { snapshot.version() })
             }

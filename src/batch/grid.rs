@@ -2,7 +2,7 @@
 
 use glam::{Vec4, Vec4Swizzles};
 
-use crate::math::PixelRect;
+use crate::math::{PixelRect, edges};
 
 /// Smaller cells find more room for reordering, and take longer to visit.
 const CELL_PIXELS: f32 = 16.0;
@@ -17,17 +17,6 @@ pub(super) struct Cells {
 }
 
 impl Cells {
-    /// The cells that `bounds` touches within `clip`, which lies in the view and is not empty.
-    #[inline]
-    pub fn under(bounds: Vec4, clip: PixelRect) -> Self {
-        let clip = clip.edges();
-        // A box that ends on a border does not reach the next cell.
-        let bounds = bounds - Vec4::new(0.0, 0.0, 0.001, 0.001);
-        let cells = bounds.max(clip.xyxy()).min(clip.zwzw() - 0.5) / CELL_PIXELS;
-        let [x0, y0, x1, y1] = cells.to_array().map(|cell| cell as i32 as u32);
-        Self { x0, y0, x1: x1.max(x0), y1: y1.max(y0) }
-    }
-
     #[inline]
     pub fn count(self) -> u32 {
         (self.x1 - self.x0 + 1) * (self.y1 - self.y0 + 1)
@@ -51,18 +40,68 @@ impl Cells {
     }
 }
 
+/// What a grid covers, and how finely.
+#[derive(Clone, Copy, Default)]
+pub(super) struct GridArea {
+    bounds: Vec4,
+    cells_per_unit: f32,
+    /// What is added to a record's box.
+    margin: Vec4,
+}
+
+impl GridArea {
+    pub fn of_pixels(area: PixelRect) -> Self {
+        // A box that ends on a border does not reach the next cell.
+        Self {
+            bounds: area.edges(),
+            cells_per_unit: CELL_PIXELS.recip(),
+            margin: Vec4::new(0.0, 0.0, -0.001, -0.001),
+        }
+    }
+
+    /// For records within `bounds` whose pixels have no known size, so that fringes need a margin.
+    pub fn of_any_scale(bounds: Vec4) -> Self {
+        const CELLS_A_SIDE: f32 = 256.0;
+        // A float cannot tell apart cells that are far smaller than their distance from the origin.
+        let side =
+            edges::size(bounds).max_element().max(bounds.abs().max_element() / 1024.0).max(1e-6);
+        let cell = side / CELLS_A_SIDE;
+        Self {
+            bounds: edges::grow(bounds, 2.0 * cell),
+            cells_per_unit: cell.recip(),
+            margin: edges::grow(Vec4::ZERO, 0.5 * cell),
+        }
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Grid {
+pub(super) struct OverlapGrid {
+    area: GridArea,
     /// Empty until the first mark, so a frame that needs no reordering pays nothing.
     latest: Vec<u32>,
     columns: usize,
     rows: usize,
 }
 
-impl Grid {
-    pub fn reset(&mut self, pixels: [u32; 2]) {
+impl OverlapGrid {
+    pub fn reset(&mut self, area: GridArea) {
         self.latest.clear();
-        [self.columns, self.rows] = pixels.map(|side| side.div_ceil(CELL_PIXELS as u32) as usize);
+        self.area = area;
+        [self.columns, self.rows] = (edges::size(area.bounds) * area.cells_per_unit)
+            .ceil()
+            .to_array()
+            .map(|side| side as usize);
+    }
+
+    /// The cells that `bounds` touches within `clip`, which is not empty. One of the two must lie in
+    /// the grid's area.
+    #[inline]
+    pub fn cells_under(&self, bounds: Vec4, clip: PixelRect) -> Cells {
+        let (clip, area) = (clip.edges(), &self.area);
+        let bounds = (bounds + area.margin).max(clip.xyxy()).min(clip.zwzw() - 0.5);
+        let cells = (bounds - area.bounds.xyxy()) * area.cells_per_unit;
+        let [x0, y0, x1, y1] = cells.to_array().map(|cell| cell as i32 as u32);
+        Cells { x0, y0, x1: x1.max(x0), y1: y1.max(y0) }
     }
 
     /// The latest batch that touched any of `cells`; 0 if none did.

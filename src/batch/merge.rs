@@ -5,12 +5,15 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::atlas::Homes;
+use super::atlas::TextureLocations;
 use super::checks::Pipeline;
+use super::cost::{BatchCost, Work};
 use super::cut::Cutter;
-use super::grid::{Cells, Grid};
-use super::plan::{Home, SLOTS, Source};
-use crate::stream::{Command, Reason, Reasons, Run, Stream};
+use super::grid::{Cells, GridArea, OverlapGrid};
+use super::plan::{SLOTS, Source, TextureLocation};
+use crate::math::PixelRect;
+use crate::report::{Reason, Reasons};
+use crate::stream::{Command, Features, Run, Stream};
 
 /// How many of the latest groups a draw may join. It bounds the cost of each draw.
 const LOOK_BACK: usize = 64;
@@ -18,25 +21,22 @@ const LOOK_BACK: usize = 64;
 const LONGEST_MOVED_RUN: u32 = 512;
 /// A record that covers more cells than this is taken to overlap everything.
 const MOST_CELLS: u32 = 1024;
-/// A primitive widens all the records of its batch. This many, and a few more for each further
-/// primitive, cost about as much to upload as the draw calls that they save.
-const MOST_WIDENED: u32 = 1024;
-const WIDENED_FOR_EACH_PRIMITIVE: u32 = 16;
 
 /// A batch, before the ends of chunks cut it.
-struct Group {
+struct MergedBatch {
     pipeline: Pipeline,
     sources: SmallVec<[Source; SLOTS]>,
     is_external: bool,
-    rects: u32,
-    primitives: u32,
+    load: BatchCost,
+    /// That of the latest draw.
+    clip: PixelRect,
     reasons: Reasons,
     pieces: u32,
 }
 
 /// Records of one run that go to one group.
 #[derive(Clone, Copy, Default)]
-struct Piece {
+struct RunPiece {
     group: u32,
     run: u32,
     first: u32,
@@ -51,24 +51,46 @@ struct Needs {
     pipeline: Pipeline,
     source: Option<Source>,
     is_external: bool,
-    rects: u32,
-    primitives: u32,
+    clip: PixelRect,
+    /// It has no slot yet.
+    work: Work,
 }
 
-impl Group {
+impl MergedBatch {
     /// Why it cannot take a draw with these needs; nothing if it can.
     #[inline]
     fn objections(&self, stream: &Stream, needs: &Needs) -> Reasons {
-        let is_new = |source| !self.sources.contains(&source);
-        let (rects, primitives) = (self.rects + needs.rects, self.primitives + needs.primitives);
-        let most_rects = MOST_WIDENED + primitives.saturating_mul(WIDENED_FOR_EACH_PRIMITIVE);
-        (self.pipeline.differences(stream, &needs.pipeline))
-            .and_if(
-                Reason::SlotsFull,
-                self.sources.len() == self.pipeline.slots() && needs.source.is_some_and(is_new),
-            )
-            .and_if(Reason::CommandType, primitives > 0 && rects > most_rects)
-            .and_if(Reason::CommandType, self.is_external || needs.is_external)
+        let slots = needs.source.map_or(0, |source| self.slot_bit(source));
+        let reasons = (self.pipeline.differences(stream, &needs.pipeline))
+            .and_if(Reason::SlotsFull, slots >> self.pipeline.slots() != 0)
+            .and_if(Reason::CommandType, self.is_external || needs.is_external);
+        let is_worth = || self.load.is_worth(Work { slots, ..needs.work }, self.joining(needs));
+        reasons.and_if(Reason::Cost, reasons.is_empty() && !is_worth())
+    }
+
+    /// The bit of the slot that `source` has, or would get.
+    #[inline]
+    fn slot_bit(&self, source: Source) -> u16 {
+        1 << self.sources.iter().position(|held| *held == source).unwrap_or(self.sources.len())
+    }
+
+    /// What a draw needs only because it follows the latest one.
+    #[inline]
+    fn joining(&self, needs: &Needs) -> Features {
+        Features::NONE.and_if(Features::CLIPS, self.clip != needs.clip)
+    }
+
+    #[inline]
+    fn add(&mut self, needs: &Needs) {
+        let slots = needs.source.map_or(0, |source| self.slot_bit(source));
+        self.sources.extend(needs.source.filter(|_| slots >> self.sources.len() != 0));
+        self.load.add(Work {
+            features: needs.work.features | self.joining(needs),
+            slots,
+            ..needs.work
+        });
+        self.clip = needs.clip;
+        self.pieces += 1;
     }
 
     #[inline(always)]
@@ -79,10 +101,10 @@ impl Group {
 
 #[derive(Default)]
 pub(super) struct Merger {
-    groups: Vec<Group>,
-    pieces: Vec<Piece>,
-    spare_pieces: Vec<Piece>,
-    grid: Grid,
+    groups: Vec<MergedBatch>,
+    pieces: Vec<RunPiece>,
+    spare_pieces: Vec<RunPiece>,
+    grid: OverlapGrid,
     /// No draw may go before this group: it holds something that the grid does not know of.
     barrier: usize,
     is_reordered: bool,
@@ -93,13 +115,13 @@ impl Merger {
         &mut self,
         stream: &Stream,
         runs: Range<usize>,
-        pixels: [u32; 2],
-        homes: Homes,
+        area: GridArea,
+        locations: TextureLocations,
         cutter: &mut Cutter,
     ) {
         self.groups.clear();
         self.pieces.clear();
-        self.grid.reset(pixels);
+        self.grid.reset(area);
         (self.barrier, self.is_reordered) = (0, false);
 
         let mut index = runs.start;
@@ -107,9 +129,9 @@ impl Merger {
             self.place_run(
                 stream,
                 index,
-                homes.of(stream, &stream.runs[index]).map(|it| it.source),
+                locations.of(stream, &stream.runs[index]).map(|it| it.source),
             );
-            index += 1 + self.place_followers(stream, &stream.runs[index..runs.end], homes);
+            index += 1 + self.place_followers(stream, &stream.runs[index..runs.end], locations);
         }
         if self.is_reordered {
             self.sort_pieces();
@@ -124,11 +146,11 @@ impl Merger {
             cutter.add(
                 piece.run as usize,
                 records,
-                homes.of(stream, &stream.runs[piece.run as usize]),
+                locations.of(stream, &stream.runs[piece.run as usize]),
             );
             if piece.followers > 0 {
                 let first = piece.run as usize + 1;
-                cutter.add_followers(first..first + piece.followers as usize, homes);
+                cutter.add_followers(first..first + piece.followers as usize, locations);
             }
         }
     }
@@ -136,33 +158,38 @@ impl Merger {
     #[inline]
     fn place_run(&mut self, stream: &Stream, index: usize, source: Option<Source>) {
         let run = &stream.runs[index];
-        let pipeline = Pipeline::of(stream.state(run.state));
-        let is_rect = run.command.family() == Command::Rect;
+        let state = stream.state(run.state);
+        let (pipeline, features) = (Pipeline::of(state), run.features | state.features());
         let needs_of = |records: &Range<usize>| {
-            let count = records.len() as u32;
-            let (rects, primitives) = if is_rect { (count, 0) } else { (0, count) };
+            let pixels = stream.shaded_pixels(run, records.clone());
             Needs {
                 pipeline,
                 source,
                 is_external: run.command == Command::External,
-                rects,
-                primitives,
+                clip: state.clip.rect,
+                work: Work { features, slots: 0, pixels, records: records.len() as u32 },
             }
         };
 
-        // While the last group is the only one open, bounds make no difference.
+        // While the last group is the only one open, bounds make no difference. Parting from it for
+        // the cost alone closes it, which keeps that so.
         let (mut rest, needs) = (run.records(), needs_of(&run.records()));
         let is_last_enough = match self.groups.last() {
-            Some(last) => self.barrier + 1 == self.groups.len() && last.accepts(stream, &needs),
+            Some(last) => {
+                self.barrier + 1 == self.groups.len()
+                    && last.pipeline.resembles(&needs.pipeline)
+                    && [Reasons::default(), Reason::Cost.into()]
+                        .contains(&last.objections(stream, &needs))
+            }
             None => true,
         };
-        if is_last_enough || run.count > LONGEST_MOVED_RUN || stream.state(run.state).is_displaced()
-        {
+        if is_last_enough || run.count > LONGEST_MOVED_RUN || state.is_displaced() {
             self.barrier = self.join(stream, index, rest, &needs, usize::MAX);
             return;
         }
+
         while !rest.is_empty() {
-            let (records, cells) = neighbours(stream, run, rest.clone());
+            let (records, cells) = neighbours(stream, &self.grid, run, rest.clone());
             rest.start = records.end;
             let needs = needs_of(&records);
             if cells.count() > MOST_CELLS {
@@ -176,38 +203,58 @@ impl Merger {
     }
 
     /// The first of `runs` has just been placed. If that left only its group open, adds the runs
-    /// after it that differ in nothing but their texture, and says how many.
+    /// after it that have its state and ask nothing new of the group, and says how many.
     #[inline]
-    fn place_followers(&mut self, stream: &Stream, runs: &[Run], homes: Homes) -> usize {
+    fn place_followers(
+        &mut self,
+        stream: &Stream,
+        runs: &[Run],
+        locations: TextureLocations,
+    ) -> usize {
         let is_alone = self.barrier + 1 == self.groups.len();
         let ([leader, runs @ ..], Some(group), Some(piece)) =
             (runs, self.groups.last_mut(), self.pieces.last_mut())
         else {
             return 0;
         };
-        let follows = |run: &Run| run.state == leader.state && run.command == Command::Rect;
+        let follows = |run: &Run| {
+            (run.state, run.segment, run.command) == (leader.state, leader.segment, Command::Rect)
+        };
         let state = stream.state(leader.state);
         let is_plain =
-            || !group.is_external && group.primitives == 0 && !state.ink.is_lcd_blended();
+            || !group.is_external && !state.ink.is_lcd_blended() && !stream.fills_behind(state);
         if !(is_alone && runs.first().is_some_and(follows) && is_plain()) {
             return 0;
         }
-        let (homes, slots) = (homes.under(state), group.pipeline.slots());
-        let (mut count, mut rects, mut last) = (0, 0, None);
+
+        let (locations, pixels_of) = (locations.under(state), stream.shaded_pixels_like(leader));
+        let (mut count, mut work) = (0, Work { features: state.features(), ..Work::default() });
+        let mut room = group.load.room();
+        // Some of the textures whose slots are in `work`, by the low bits of their ids.
+        let mut slotted = [None; 16];
         for run in runs.iter().take_while(|run| follows(run)) {
-            if let Some(Home { source, .. }) = homes.of_run(run)
-                && last.replace(source) != Some(source)
-                && !group.sources.contains(&source)
+            let mut more = Work {
+                features: run.features,
+                slots: 0,
+                pixels: pixels_of(run),
+                records: run.count,
+            };
+            if !room.take(more) {
+                break;
+            } else if let Some(id) = run.texture
+                && !(slotted[id.index() % 16] == run.texture && TextureLocations::may_share(run))
             {
-                if group.sources.len() == slots {
+                more.slots = locations
+                    .of_run(run)
+                    .map_or(0, |TextureLocation { source, .. }| group.slot_bit(source));
+                if more.slots >> group.sources.len() != 0 {
                     break;
                 }
-                group.sources.push(source);
+                slotted[id.index() % 16] = run.texture.filter(|_| TextureLocations::may_share(run));
             }
-            count += 1;
-            rects += run.count;
+            (count, work) = (count + 1, work.and(more));
         }
-        group.rects += rects;
+        group.load.add(work);
         piece.followers = count;
         count as usize
     }
@@ -230,15 +277,9 @@ impl Merger {
             .unwrap_or_else(|| self.add_group(stream, needs, earliest));
         self.is_reordered |= index + 1 < self.groups.len();
 
-        let group = &mut self.groups[index];
-        if let Some(source) = needs.source.filter(|source| !group.sources.contains(source)) {
-            group.sources.push(source);
-        }
-        group.rects += needs.rects;
-        group.primitives += needs.primitives;
-        group.pieces += 1;
+        self.groups[index].add(needs);
         let (first, count) = (records.start as u32, records.len() as u32);
-        self.pieces.push(Piece {
+        self.pieces.push(RunPiece {
             group: index as u32,
             run: run as u32,
             first,
@@ -252,12 +293,12 @@ impl Merger {
         let out_of_reach = &self.groups[self.groups.len().saturating_sub(LOOK_BACK)..earliest];
         let is_blocked = out_of_reach.iter().rev().any(|group| group.accepts(stream, needs));
         let reasons = self.groups.last().map(|last| last.objections(stream, needs));
-        self.groups.push(Group {
+        self.groups.push(MergedBatch {
             pipeline: needs.pipeline,
             sources: SmallVec::new(),
             is_external: needs.is_external,
-            rects: 0,
-            primitives: 0,
+            load: BatchCost::default(),
+            clip: needs.clip,
             reasons: reasons.unwrap_or_default().and_if(Reason::Overlap, is_blocked),
             pieces: 0,
         });
@@ -270,7 +311,10 @@ impl Merger {
         for group in &mut self.groups {
             total += std::mem::replace(&mut group.pieces, total);
         }
-        self.spare_pieces.resize(self.pieces.len(), Piece::default());
+        // The two change places, so each must have the other's room.
+        self.spare_pieces.clear();
+        self.spare_pieces.reserve_exact(self.pieces.capacity());
+        self.spare_pieces.resize(self.pieces.len(), RunPiece::default());
         for piece in &self.pieces {
             let place = &mut self.groups[piece.group as usize].pieces;
             self.spare_pieces[*place as usize] = *piece;
@@ -283,11 +327,16 @@ impl Merger {
 /// The first of `records` and those after it that lie close by, such as the glyphs of a word,
 /// with the cells that they cover. They move as one, and so does a whole run of LCD text.
 #[inline]
-fn neighbours(stream: &Stream, run: &Run, records: Range<usize>) -> (Range<usize>, Cells) {
+fn neighbours(
+    stream: &Stream,
+    grid: &OverlapGrid,
+    run: &Run,
+    records: Range<usize>,
+) -> (Range<usize>, Cells) {
     let clip = stream.state(run.state).clip.rect;
-    let cells_of = |record| Cells::under(stream.bounds(run, record), clip);
+    let cells_of = |record| grid.cells_under(stream.bounds(run, record), clip);
     if stream.state(run.state).ink.is_lcd_blended() {
-        return (records, Cells::under(stream.run_bounds(run).unwrap_or_default(), clip));
+        return (records, grid.cells_under(stream.run_bounds(run).unwrap_or_default(), clip));
     }
     let mut all = cells_of(records.start);
     for record in records.start + 1..records.end {

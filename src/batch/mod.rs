@@ -2,34 +2,43 @@
 
 mod atlas;
 mod checks;
+mod cost;
 mod cut;
 mod damage;
 mod fill;
 mod fingerprint;
 mod grid;
+mod ink_boxes;
 mod inspection;
-mod lcd;
 mod merge;
 mod plan;
+mod regions;
 mod report;
+mod retain;
 mod schedule;
 mod settings;
+mod variant;
 
 use std::ops::Range;
 
-use atlas::Homes;
-pub(crate) use atlas::{Atlas, PAGE_SIDE};
+use atlas::TextureLocations;
+pub(crate) use atlas::{PAGE_SIDE, TextureAtlas};
 use cut::Cutter;
 use damage::Damage;
 pub(crate) use fill::Staging;
 pub(crate) use inspection::Inspection;
 use merge::Merger;
-pub(crate) use plan::{Batch, Layout, MATERIAL_SLOTS, Patch, Plan, SLOTS, Source, Step};
+pub(crate) use plan::{Batch, Layout, Patch, Plan, PlannedPass, SLOTS, Source};
+pub(crate) use retain::{RetainedBatch, retain};
 use schedule::Scheduler;
+pub(crate) use schedule::extent;
 pub use settings::Batching;
 pub(crate) use settings::Settings;
+pub(crate) use variant::Variant;
 
-use crate::stream::{Command, FrameTexture, PassId, ProblemKind, Reason, Stats, Stream};
+use crate::report::{ProblemKind, Reason, Stats};
+use crate::stream::{Command, FrameTexture, PassId, Stream};
+use grid::GridArea;
 
 /// Plans frames. It keeps its memory from one to the next.
 #[derive(Default)]
@@ -40,7 +49,7 @@ pub(crate) struct Batcher {
     merger: Merger,
     /// Set while frames are drawn over the last.
     damage: Option<Damage>,
-    pub atlas: Atlas,
+    pub atlas: TextureAtlas,
     plan: Plan,
 }
 
@@ -66,13 +75,15 @@ impl Batcher {
             false => self.damage = None,
         }
 
-        let homes = (settings.batching == Batching::Merged)
-            .then(|| self.atlas.house(stream, &mut self.plan.patches));
-        let steps = self.plan.steps.len();
+        let locations = (settings.batching == Batching::Merged)
+            .then(|| self.atlas.locate(stream, &mut self.plan.patches));
+        let steps = self.plan.passes.len();
         let mut cutter = Cutter::new(stream, &mut self.plan, settings.chunk_size);
         for step in 0..steps {
-            cutter.step(step, |cutter, runs, pixels| match homes {
-                Some(homes) => self.merger.merge(stream, runs, pixels, homes, cutter),
+            cutter.pass(step, |cutter, runs, extent| match locations {
+                Some(locations) => {
+                    self.merger.merge(stream, runs, GridArea::of_pixels(extent), locations, cutter)
+                }
                 None => in_order(stream, runs, settings.batching, cutter),
             });
         }
@@ -132,7 +143,7 @@ fn in_order(stream: &Stream, runs: Range<usize>, batching: Batching, cutter: &mu
                 cutter.end_batch(reasons);
             }
         }
-        cutter.add(index, run.records(), Homes::APART.of(stream, run));
+        cutter.add(index, run.records(), TextureLocations::APART.of(stream, run));
     }
 }
 

@@ -2,55 +2,53 @@
 
 use std::ops::Range;
 
-use glam::Vec4;
 use smallvec::SmallVec;
 
-use super::lcd::LcdInk;
-use crate::math::PixelRect;
+use super::ink_boxes::InkBoxes;
+use crate::light::PackedLights;
+use crate::math::{Blend, PixelRect};
+use crate::report::{CallSite, Reasons};
 use crate::stream::{
-    Blend, BulkSprite, CallSite, Clipped, Ink, MaterialId, PassId, Quad, Reasons, Run, SegmentId,
-    Shading, Slabs, State, Stream, Tail, TextureId, Wide,
+    BulkSprite, Clipped, Features, Ink, MaterialId, Options, PassId, Quad, Run, SegmentId, Shading,
+    Slabs, State, Stream, Tail, TextureId, Wide,
 };
 pub(crate) use crate::stream::{MATERIAL_SLOTS, SLOTS};
 
 /// The draws of one frame.
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
-    pub steps: Vec<Step>,
+    pub passes: Vec<PlannedPass>,
     /// How many of the view's pixels it draws.
     pub redrawn_pixels: usize,
     /// Each pass, with the last step that needs its pixels, in the order of those.
     pub last_reads: Vec<(usize, PassId)>,
     pub batches: Vec<Batch>,
     pub chunks: Vec<Chunk>,
-    /// How many batches hold bulk sprites. Their `chunk` counts among these.
-    pub bulk_chunks: usize,
-    pub spans: Vec<Span>,
+    pub spans: Vec<RecordSpan>,
     pub patches: Vec<Patch>,
     /// Working memory of the cutter.
-    pub(super) lcd_ink: LcdInk,
+    pub(super) ink_boxes: InkBoxes,
 }
 
 impl Plan {
     /// The bytes of each kind that making and drawing it needed. Those of sorting and merging
     /// grow in step with these.
     pub fn needs(&self) -> [usize; 5] {
-        let bulk = self.batches.iter().filter(|batch| batch.content.bulk);
+        let bulk = self.batches.iter().filter(|batch| batch.is_bulk());
         [
             size_of_val(&self.batches[..]),
             size_of_val(&self.spans[..]),
-            size_of_val(&self.steps[..]),
+            size_of_val(&self.passes[..]),
             self.chunks.iter().map(|chunk| chunk.bytes).sum(),
-            if self.bulk_chunks > 0 { bulk.map(|batch| batch.bytes().len()).sum() } else { 0 },
+            bulk.map(|batch| batch.bytes().len()).sum(),
         ]
     }
 
     pub fn clear(&mut self) {
-        self.steps.clear();
+        self.passes.clear();
         self.last_reads.clear();
         self.batches.clear();
         self.chunks.clear();
-        self.bulk_chunks = 0;
         self.spans.clear();
         self.patches.clear();
     }
@@ -58,7 +56,7 @@ impl Plan {
 
 /// The batches that draw to one surface.
 #[derive(Debug)]
-pub(crate) struct Step {
+pub(crate) struct PlannedPass {
     pub pass: PassId,
     pub runs: Range<usize>,
     pub batches: Range<usize>,
@@ -68,7 +66,7 @@ pub(crate) struct Step {
     pub keeps_pixels: bool,
 }
 
-impl Step {
+impl PlannedPass {
     pub fn new(pass: PassId, runs: Range<usize>) -> Self {
         Self { pass, runs, batches: 0..0, is_idle: false, keeps_pixels: false }
     }
@@ -86,14 +84,18 @@ pub(crate) struct Chunk {
 pub(crate) struct Batch {
     pub blend: Blend,
     pub ink: Ink,
+    pub options: Options,
+    /// It is drawn a second time: see [`Stream::fills_behind`](crate::stream::Stream::fills_behind).
+    pub fills_behind: bool,
     pub material: Option<MaterialId>,
     pub shading: Shading,
     pub pass: PassId,
-    /// Holds the clip of each instance; it is exactly that unless `clips_differ`.
+    /// Holds the clip of each instance; it is exactly that without [`Features::CLIPS`].
     pub scissor: PixelRect,
     pub slabs: Slabs,
     pub textures: SmallVec<[Source; SLOTS]>,
-    pub content: Content,
+    /// All that it needs, so that it can have the cheapest records and shader that serve.
+    pub features: Features,
 
     /// The index of its external, if it is one. It then has no part in any chunk.
     pub external: Option<usize>,
@@ -117,13 +119,15 @@ impl Batch {
             external: None,
             blend: state.blend,
             ink: state.ink,
+            options: state.all_options(),
+            fills_behind: false,
             material: state.material,
             shading: state.shading.in_effect(),
             pass: state.pass,
             scissor: state.clip.rect,
             slabs: state.clip.slabs,
             textures: SmallVec::new(),
-            content: Content { tail: state.has_tail(), ..Content::default() },
+            features: state.features(),
             spans: 0..0,
             instances: 0,
             triangles: 0,
@@ -137,76 +141,66 @@ impl Batch {
     /// Where the instances begin in their buffer on the GPU. Bulk sprites have one to themselves.
     #[inline]
     pub fn start(&self) -> usize {
-        if self.content.bulk { 0 } else { self.offset }
+        if self.is_bulk() { 0 } else { self.offset }
+    }
+
+    /// Whether its records are [`BulkSprite`]s.
+    #[inline]
+    pub fn is_bulk(&self) -> bool {
+        self.features.has(Features::BULK)
+    }
+
+    /// Whether a [`Tail`] follows each record. An external draw has one for all.
+    #[inline]
+    pub fn has_tail(&self) -> bool {
+        self.features.has_any(Features::MATERIAL | Features::LIT) && self.external.is_none()
+    }
+
+    #[inline]
+    pub fn layout(&self) -> Layout {
+        Layout::of(self.features)
+    }
+
+    /// The bytes from one instance to the next.
+    #[inline]
+    pub fn stride(&self) -> usize {
+        if self.is_bulk() {
+            return size_of::<BulkSprite>();
+        }
+        self.layout().stride() + usize::from(self.has_tail()) * size_of::<Tail>()
     }
 
     pub fn bytes(&self) -> Range<usize> {
-        self.offset..self.offset + self.instances * self.content.stride()
+        self.offset..self.offset + self.instances * self.stride()
     }
 
     /// Visits the textures that it samples besides those in its slots, in the order of the shader's
     /// samplers. One that was never set is none.
     #[inline(always)]
     pub fn for_each_extra(&self, stream: &Stream, mut visit: impl FnMut(Option<TextureId>)) {
-        if let Some(table) = self.table(stream) {
-            visit(Some(table));
-        }
         if let Some((page, _)) = self.lights(stream) {
             visit(Some(page));
             visit(self.shading.normal_map);
         }
         if let Some(material) = self.material.map(|id| &stream.materials[id]) {
             let own = &material.textures[..stream.materials.code(material).textures];
-            own.iter().copied().for_each(visit);
+            own.iter().copied().for_each(&mut visit);
+        }
+        if let Some(table) = self.table(stream) {
+            visit(Some(table));
         }
     }
 
     /// The table of frames of its sheet, if it holds bulk sprites.
     #[inline]
     pub fn table(&self, stream: &Stream) -> Option<TextureId> {
-        stream.externals[self.external.filter(|_| self.content.bulk)?].textures.last().copied()
+        stream.externals[self.external.filter(|_| self.is_bulk())?].textures.last().copied()
     }
 
     /// The page and the uniforms of its lights, if it is lit.
     #[inline]
-    pub fn lights(&self, stream: &Stream) -> Option<(TextureId, [Vec4; 2])> {
+    pub fn lights(&self, stream: &Stream) -> Option<(TextureId, PackedLights)> {
         self.shading.is_lit.then(|| stream.lights.packed(stream.passes[self.pass].root))?
-    }
-}
-
-/// What a batch holds, so that it can have the cheapest records and shader that serve.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Content {
-    pub wide: bool,
-    pub clips_differ: bool,
-    pub shapes: bool,
-    pub mipmaps: bool,
-    /// Some record may want the nearest texel.
-    pub snaps: bool,
-    /// It is a mesh that stays on the GPU.
-    pub mesh: bool,
-    /// A [`Tail`] follows each record.
-    pub tail: bool,
-    /// Its records are [`BulkSprite`]s.
-    pub bulk: bool,
-}
-
-impl Content {
-    /// The bytes from one instance to the next.
-    #[inline]
-    pub fn stride(self) -> usize {
-        if self.bulk {
-            return size_of::<BulkSprite>();
-        }
-        self.layout().stride() + usize::from(self.tail) * size_of::<Tail>()
-    }
-
-    pub fn layout(self) -> Layout {
-        match self {
-            Self { wide: true, .. } => Layout::Wide,
-            Self { clips_differ: true, .. } => Layout::Clipped,
-            _ => Layout::Quad,
-        }
     }
 }
 
@@ -219,6 +213,14 @@ pub(crate) enum Layout {
 }
 
 impl Layout {
+    #[inline]
+    pub fn of(features: Features) -> Self {
+        match features.has(Features::WIDE) {
+            true => Self::Wide,
+            false if features.has(Features::CLIPS) => Self::Clipped,
+            false => Self::Quad,
+        }
+    }
     pub const fn stride(self) -> usize {
         match self {
             Self::Quad => size_of::<Quad>(),
@@ -248,13 +250,13 @@ pub(crate) struct Patch {
 
 /// Where a run's texels are found on the GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Home {
+pub(crate) struct TextureLocation {
     pub source: Source,
     /// Where the texture's top left corner lies in the source.
     pub origin: [u16; 2],
 }
 
-impl Home {
+impl TextureLocation {
     /// In a texture of its own.
     #[inline]
     pub fn apart(texture: TextureId) -> Self {
@@ -264,17 +266,17 @@ impl Home {
 
 /// Consecutive records of one run, on their way into one batch.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Span {
+pub(crate) struct RecordSpan {
     pub run: u32,
     pub segment: SegmentId,
     pub first: u32,
     pub count: u32,
-    /// The texture slot, and the [`Home::origin`] in it.
+    /// The texture slot, and the [`TextureLocation::origin`] in it.
     pub slot: u8,
     pub origin: [u16; 2],
 }
 
-impl Span {
+impl RecordSpan {
     #[inline]
     pub fn new(
         index: usize,
@@ -284,6 +286,12 @@ impl Span {
     ) -> Self {
         let (first, count) = (records.start as u32, records.len() as u32);
         Self { run: index as u32, first, count, segment: run.segment, slot, origin }
+    }
+
+    /// Whether its records point at their texture as they stand.
+    #[inline]
+    pub fn is_as_recorded(&self) -> bool {
+        self.slot == 0 && self.origin == [0; 2]
     }
 
     pub fn records(&self) -> Range<usize> {

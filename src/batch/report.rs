@@ -2,21 +2,20 @@
 
 use super::plan::{Batch, Plan, Source};
 use crate::math::PixelRect;
-use crate::stream::{
-    BatchClip, BatchReport, BatchSurface, BatchTexture, Destination, FrameTexture, Pixels, Stats,
-    Stream,
-};
+use crate::report::{BatchClip, BatchReport, BatchSurface, BatchTexture, Stats};
+use crate::stream::{Destination, Features, FrameTexture, Options, Pixels, Stream};
 
 /// Fills in the figures that follow from the stream and its plan.
 pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
     let tally = &stream.tally;
     (stats.commands, stats.culled, stats.skipped) = (tally.commands, tally.culled, tally.skipped);
+    stats.cache_bytes = tally.cache_bytes + tally.glyph_atlas.bytes;
     stats.problems.extend(&tally.problems);
-    stats.record_time = stream.record_time;
-    stats.glyph_atlas = stream.glyph_atlas;
+    stats.record_time = tally.record_time;
+    stats.glyph_atlas = tally.glyph_atlas;
     stats.redrawn_pixels = plan.redrawn_pixels;
     stats.batches = plan.batches.len();
-    for step in &plan.steps {
+    for step in &plan.passes {
         let pass = &stream.passes[step.pass];
         let surface = match pass.destination {
             Destination::View => BatchSurface::View,
@@ -30,7 +29,7 @@ pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
                 location: batch.site,
                 surface,
                 instances: batch.instances,
-                record_bytes: batch.content.stride(),
+                record_bytes: batch.stride(),
                 material: batch.material.map(|material| material.index),
                 blend: batch.blend,
                 is_lcd: batch.ink.is_lcd_blended(),
@@ -43,9 +42,11 @@ pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
 }
 
 fn clip(batch: &Batch, view: PixelRect) -> BatchClip {
-    if batch.slabs.count > 0 {
+    if batch.options.has(Options::ROUND_CLIPS) {
+        BatchClip::Rounded
+    } else if batch.slabs.count > 0 {
         BatchClip::Rotated
-    } else if batch.content.clips_differ {
+    } else if batch.features.has(Features::CLIPS) {
         BatchClip::EachInstance
     } else if batch.scissor != view {
         BatchClip::Rect(batch.scissor.to_rect())
@@ -64,9 +65,16 @@ fn texture(stream: &Stream, source: Source) -> BatchTexture {
         Pixels::Drawn(pass) => {
             return BatchTexture::Surface(stream.passes[*pass].size().map(|side| side as u16));
         }
-        Pixels::Uploaded(snapshot) if snapshot.is_page() => return BatchTexture::GlyphPage,
+        Pixels::Uploaded(snapshot) if snapshot.is_page() && !sampler.apart => {
+            return BatchTexture::GlyphPage;
+        }
         Pixels::Uploaded(snapshot) => snapshot,
     };
     let size = snapshot.size().map(|side| side as u16);
-    BatchTexture::Texture { number: id.0, size, filter: sampler.filter, wrap: sampler.wrap }
+    BatchTexture::Texture {
+        number: id.index() as u32,
+        size,
+        filter: sampler.filter,
+        wrap: sampler.wrap,
+    }
 }

@@ -2,9 +2,12 @@
 
 use std::ops::Range;
 
-use super::plan::{Plan, Step};
+use glam::Vec4;
+
+use super::plan::{Plan, PlannedPass};
 use crate::math::{PixelRect, edges};
-use crate::stream::{Destination, Ink, PassId, ProblemKind, Run, Sorter, Stream};
+use crate::report::ProblemKind;
+use crate::stream::{Destination, Ink, PassId, Run, Sorter, Stream};
 use crate::{Error, ErrorKind};
 
 /// The groups and copies of targets of one frame may take this much of the GPU's memory.
@@ -12,7 +15,7 @@ const MAX_TEMPORARY_BYTES: usize = 1 << 30;
 
 /// What is known of one pass.
 #[derive(Clone, Default)]
-struct Share {
+struct PassRuns {
     /// In `by_pass`.
     runs: Range<usize>,
     is_drawn: bool,
@@ -25,7 +28,7 @@ struct Share {
 #[derive(Default)]
 pub(super) struct Scheduler {
     sorter: Sorter,
-    shares: Vec<Share>,
+    shares: Vec<PassRuns>,
     recorded: Vec<Run>,
     by_pass: Vec<Run>,
     scheduled: Vec<Run>,
@@ -37,7 +40,7 @@ impl Scheduler {
     pub fn arrange(&mut self, stream: &mut Stream, plan: &mut Plan, max_side: u32) {
         if stream.passes.len() == 1 {
             self.sorter.sort(stream);
-            return plan.steps.push(Step::new(PassId::VIEW, 0..stream.runs.len()));
+            return plan.passes.push(PlannedPass::new(PassId::VIEW, 0..stream.runs.len()));
         }
         std::mem::swap(&mut self.recorded, &mut stream.runs);
         self.part(stream);
@@ -48,9 +51,9 @@ impl Scheduler {
         for root in stream.passes.roots() {
             let groups = std::iter::successors(self.next_group(root), |id| self.next_group(*id));
             let passes = groups.chain([root]).filter(|id| self.shares[id.index()].is_drawn);
-            plan.steps.extend(passes.map(|pass| Step::new(pass, 0..0)));
+            plan.passes.extend(passes.map(|pass| PlannedPass::new(pass, 0..0)));
         }
-        for (index, step) in plan.steps.iter_mut().enumerate() {
+        for (index, step) in plan.passes.iter_mut().enumerate() {
             let share = &mut self.shares[step.pass.index()];
             (share.step, share.last_read) = (index, index);
             step.runs = self.schedule(stream, step.pass);
@@ -62,9 +65,9 @@ impl Scheduler {
             let last = &mut self.shares[read.index()].last_read;
             *last = step.max(*last);
         }
-        let last_read = |step: &Step| (self.shares[step.pass.index()].last_read, step.pass);
-        plan.last_reads.extend(plan.steps.iter().map(last_read));
-        plan.last_reads.sort_unstable_by_key(|(step, _)| *step);
+        let last_read = |step: &PlannedPass| (self.shares[step.pass.index()].last_read, step.pass);
+        plan.last_reads.extend(plan.passes.iter().map(last_read));
+        crate::math::compact_sort(&mut plan.last_reads, |a, b| a.0.cmp(&b.0));
     }
 
     fn next_group(&self, id: PassId) -> Option<PassId> {
@@ -81,7 +84,7 @@ impl Scheduler {
     /// A stable counting sort by pass. A mask is left out, to be drawn last.
     fn part(&mut self, stream: &Stream) {
         self.shares.clear();
-        self.shares.resize(stream.passes.len(), Share::default());
+        self.shares.resize(stream.passes.len(), PassRuns::default());
         self.by_pass.clone_from(&self.recorded);
         for is_counted in [false, true] {
             for (index, run) in self.recorded.iter().enumerate() {
@@ -117,7 +120,7 @@ impl Scheduler {
             }
             let area = if area.is_empty() { PixelRect::default() } else { area };
             for run in &group.composites.clone() {
-                let quad = stream.first_quad_mut(&self.recorded[*run]);
+                let quad = stream.arenas.first_quad_mut(&self.recorded[*run]);
                 *quad = quad.showing(area);
             }
             stream.passes[id].area = area;
@@ -131,6 +134,7 @@ impl Scheduler {
             let pass = &stream.passes[id];
             let is_shown = |run: &usize| {
                 self.pass_of(stream, *run).is_some_and(|pass| self.shares[pass.index()].is_drawn)
+                    && ink(stream, &self.recorded[*run]).is_some()
             };
             if pass.area.is_empty()
                 || pass.group().is_some_and(|it| !it.composites.iter().any(is_shown))
@@ -165,25 +169,48 @@ impl Scheduler {
     fn schedule(&mut self, stream: &mut Stream, pass: PassId) -> Range<usize> {
         let first = self.scheduled.len();
         let Stream { runs, textures, passes, .. } = &mut *stream;
-        let is_drawable = |run: &&Run| {
+        let is_drawable = |run: &Run| {
             let read = run.texture.and_then(|id| textures[id].pass());
             run.count > 0 && read.is_none_or(|read| self.shares[read.index()].is_drawn)
         };
         let mask = passes[pass].group().and_then(|group| group.mask).map(|run| self.recorded[run]);
         runs.clear();
         // Without its mask, nothing of a group shows.
-        if mask.as_ref().is_none_or(|mask| is_drawable(&mask)) {
-            runs.extend(
-                self.by_pass[self.shares[pass.index()].runs.clone()].iter().filter(is_drawable),
-            );
+        if mask.as_ref().is_none_or(is_drawable) {
+            // An empty run still holds the place of its block in the order.
+            let emptied =
+                |run: &Run| Run { count: run.count * u32::from(is_drawable(run)), ..*run };
+            runs.extend(self.by_pass[self.shares[pass.index()].runs.clone()].iter().map(emptied));
             self.sorter.sort(stream);
-            self.scheduled.extend(stream.runs.iter().chain(&mask));
+            self.scheduled.extend(stream.runs.iter().filter(|run| run.count > 0).chain(&mask));
         }
         first..self.scheduled.len()
     }
 }
 
+/// The box around all that a sealed `stream` draws to its view. Its bottom is where sorting by y
+/// would put the lowest call. The stream is of no use afterwards.
+pub(crate) fn extent(stream: &mut Stream) -> Option<Vec4> {
+    let mut scheduler =
+        Scheduler { recorded: std::mem::take(&mut stream.runs), ..Scheduler::default() };
+    scheduler.part(stream);
+    scheduler.fit_groups(stream);
+    let (stream, runs) =
+        (&*stream, &scheduler.by_pass[scheduler.shares[PassId::VIEW.index()].runs.clone()]);
+    let boxes = runs.iter().flat_map(|run| {
+        run.records()
+            .map(move |record| stream.bounds(run, record).with_w(stream.lowest_point(run, record)))
+    });
+    boxes.filter(|bounds| *bounds != Vec4::ZERO).reduce(edges::union)
+}
+
 /// The pixels that `run` can change, if any.
 fn ink(stream: &Stream, run: &Run) -> Option<PixelRect> {
-    run.records().filter_map(|record| stream.ink(run, record)).reduce(PixelRect::union)
+    let state = stream.state(run.state);
+    let clip = state.clip.rect.edges();
+    let boxes = run
+        .records()
+        .map(|record| if state.is_displaced() { clip } else { stream.bounds(run, record) });
+    let all = boxes.filter(|bounds| edges::meet(*bounds, clip)).reduce(edges::union)?;
+    Some(PixelRect::around(all).intersect(state.clip.rect)).filter(|ink| !ink.is_empty())
 }

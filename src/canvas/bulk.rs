@@ -9,30 +9,21 @@ use glam::{Vec4, Vec4Swizzles};
 use super::{Canvas, Sprite};
 use crate::assets::SpriteSheet;
 use crate::math::edges;
-use crate::stream::{
-    Block, Blocks, BulkSprite, CallSite, Geometry, Kind, Meta, Order, Placement, ProblemKind,
-    Stream,
-};
+use crate::report::limits::MAX_FRAME_BYTES;
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Block, Blocks, BulkSprite, Geometry, Kind, Meta, Order, Placement};
 
 /// Fewer sprites than this are not worth a draw call, so they become ordinary records.
 const FEWEST: usize = 128;
 
 impl Canvas {
-    /// Draws one frame of `sheet`, placed as `sprite` says.
-    ///
-    /// The sprite's size and flips are those of the untrimmed picture. It turns about the frame's
-    /// pivot unless it has one of its own, and its source is ignored.
-    #[track_caller]
-    pub fn draw_frame(&mut self, sheet: &SpriteSheet, index: usize, sprite: Sprite) {
-        self.draw_frame_from(sheet, index, sprite, Location::caller());
-    }
-
     /// Draws `sprites` in order, from a slice or an iterator. The picture is that of one
     /// [`draw_frame`](Self::draw_frame) for each, at a fraction of the cost.
     ///
-    /// A sprite that holds a NaN, or whose frame the sheet lacks, is skipped and reported. Under a
-    /// material, lights or [`y_sorted`](Self::y_sorted), in a picture, and in a call of fewer than
-    /// 128, each costs as much as a call of its own.
+    /// A sprite that holds a NaN, or whose frame the sheet lacks, is skipped and reported. Under
+    /// [`y_sorted`](Self::y_sorted), in a picture, in a call of fewer than 128, and from trimmed or
+    /// turned frames under a material, a normal map or `Replace`, each costs as much as a call of
+    /// its own.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -53,11 +44,11 @@ impl Canvas {
         let mut sprites = sprites.into_iter().map(|sprite| *sprite.borrow());
         let mut is_sequel = false;
         // Sprites that are culled or skipped take no memory, so the count must end an endless call.
-        for _ in 0..Stream::MAX_BYTES / size_of::<[BulkSprite; Blocks::SPRITES]>() {
+        for _ in 0..MAX_FRAME_BYTES / size_of::<[BulkSprite; Blocks::SPRITES]>() {
             if self.stream().is_full() {
                 break;
             }
-            let mut block = self.stream().blocks.take();
+            let mut block = self.stream().externals.blocks.take();
             let records = Arc::make_mut(&mut block);
             records.extend(sprites.by_ref().take(Blocks::SPRITES));
             let is_last = records.len() < Blocks::SPRITES;
@@ -71,20 +62,6 @@ impl Canvas {
         }
     }
 
-    #[inline]
-    fn draw_frame_from(
-        &mut self,
-        sheet: &SpriteSheet,
-        index: usize,
-        sprite: Sprite,
-        site: CallSite,
-    ) {
-        match sheet.frames().get(index) {
-            Some(frame) => self.draw_sprite_from(sheet.texture(), sprite.showing(frame), site),
-            None => self.skip(ProblemKind::NoSuchFrame, site),
-        }
-    }
-
     /// True if the block became a draw of its own. It `is_sequel` if an earlier one of its call did.
     fn draw_block(
         &mut self,
@@ -93,11 +70,18 @@ impl Canvas {
         is_sequel: bool,
         site: CallSite,
     ) -> bool {
-        let state = &self.scope.state;
-        let is_lean =
-            !state.has_tail() && state.order != Order::LowestPoint && !self.is_recording();
+        let state = self.scope.state;
+        let is_lean = !(state.order == Order::LowestPoint
+            || self.is_recording()
+            || sheet.has_packed && self.needs_unpacking(sheet, sheet.has_cut)
+            || self.stream().fills_behind(&state));
         let mut bounds = None;
-        if is_lean && (is_sequel || block.len() >= FEWEST) {
+        if let Some(density) =
+            sheet.density.filter(|_| is_lean && (is_sequel || block.len() >= FEWEST))
+        {
+            if density != 1.0 {
+                Arc::make_mut(&mut block).iter_mut().for_each(|sprite| sprite.scale /= density);
+            }
             bounds = self.sift(sheet, Arc::make_mut(&mut block), site);
         } else {
             for it in block.iter() {
@@ -106,7 +90,7 @@ impl Canvas {
             }
         }
         let Some(bounds) = bounds else {
-            self.stream().blocks.give_back(block);
+            self.stream().externals.blocks.give_back(block);
             return false;
         };
 
@@ -118,10 +102,10 @@ impl Canvas {
         let stream = self.stream();
         let calls = stream.tally.commands;
         let textures = [sheet.texture(), &sheet.table];
-        stream.push_external(state, textures, (geometry, placement, bounds), site);
+        stream.push_external(state, &textures, (geometry, placement, bounds), site);
         let is_drawn = stream.tally.commands > calls;
         stream.tally.commands -= usize::from(is_drawn && is_sequel);
-        stream.blocks.keep(block);
+        stream.externals.blocks.keep(block);
         is_drawn
     }
 
@@ -148,7 +132,8 @@ impl Canvas {
             self.sound_bounds(sheet, sprites).unwrap_or(self.scope.reach())
         });
         if sprites.is_empty() || !self.scope.sees(bounds) {
-            self.stream().tally.culled += sprites.len();
+            let state = self.scope.state_id;
+            self.stream().cull(state, sprites.len());
             return None;
         }
         let view = self.scope.reach();

@@ -5,11 +5,13 @@ use std::panic::Location;
 use glam::Vec2;
 
 use super::Canvas;
-use crate::math::{Camera, Rect, View};
-use crate::stream::ProblemKind;
+use crate::math::{Camera, PixelRect, Rect, View, edges};
+use crate::report::ProblemKind;
+use crate::stream::State;
 
 impl Canvas {
-    /// Draws in the coordinates of the world that `camera` sees, clipped to its viewport.
+    /// Draws in the coordinates of the world that `camera` sees, clipped to its viewport. Lights and
+    /// occluders that are added here keep to the viewport too.
     ///
     /// A [`Picture`](crate::Picture) has no size, so a camera in one needs a viewport.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
@@ -19,8 +21,24 @@ impl Canvas {
         if !view.to_screen.is_finite() {
             return self.enter_refused(ProblemKind::NotFinite, Location::caller());
         }
-        let viewport = if view.clips { self.clip(view.area) } else { self };
-        viewport.transform(view.to_screen)
+        let mut inside = if view.clips { self.clip(view.area) } else { self };
+        if let Some(area) = view.viewport {
+            let setting = (area, 0.0, inside.scope.transform.affine);
+            inside = inside.set(
+                &setting,
+                Location::caller(),
+                |canvas: &mut Canvas, &(area, ..): &(Rect, _, _)| {
+                    let own = PixelRect::snap(edges::around(
+                        canvas.scope.transform.corners(area.edges()),
+                    ));
+                    Ok(State {
+                        viewport: canvas.scope.state.viewport.intersect(own),
+                        ..canvas.scope.state
+                    })
+                },
+            );
+        }
+        inside.transform(view.to_screen)
     }
 }
 
@@ -46,5 +64,32 @@ impl Camera {
 
     fn view_on(&self, canvas: &Canvas) -> View {
         self.view(canvas.size(), canvas.scale())
+    }
+}
+
+/// What a level needs to know of the view.
+#[cfg(feature = "levels")]
+impl Canvas {
+    /// The box, in the current coordinates, outside which no draw can show.
+    pub(crate) fn visible(&self) -> Option<Rect> {
+        let [left, top, right, bottom] =
+            self.scope.visible_under(&self.scope.transform, 1.0).to_array();
+        Some(Rect::new(left, top, right - left, bottom - top)).filter(|it| it.edges().is_finite())
+    }
+
+    /// The point in the middle of the clip. A picture has none.
+    pub(crate) fn view_center(&self) -> Option<Vec2> {
+        let [left, top, right, bottom] = self.scope.state.clip.rect.edges().to_array();
+        let middle = Vec2::new(left + right, top + bottom) / 2.0;
+        (!self.is_recording())
+            .then(|| self.scope.transform.affine.inverse().transform_point2(middle))
+    }
+
+    /// The nearest `shift` that is whole device pixels long, so that no texel shimmers.
+    pub(crate) fn whole_pixels(&self, shift: Vec2) -> Vec2 {
+        let matrix = self.scope.transform.affine.matrix2;
+        Some(matrix.inverse() * (matrix * shift).round())
+            .filter(|it| it.is_finite())
+            .unwrap_or_default()
     }
 }

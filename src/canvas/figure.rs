@@ -2,10 +2,11 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::picture::Grain;
-use super::{Canvas, Gradient, Paint, Scope};
+use super::picture::Deferred;
+use super::{Canvas, Gradient, Paint};
 use crate::math::{Transform, edges};
-use crate::stream::{Angle, CallSite, Command, Kind, Meta, ProblemKind, Wide};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Angle, Command, Kind, Meta, Wide};
 
 /// How many standard deviations a shadow reaches. `shaders/figure.glsl` has the same two numbers.
 const SHADOW_REACH: f32 = 3.0;
@@ -52,11 +53,22 @@ impl Canvas {
         paint: Paint,
         site: CallSite,
     ) {
-        if self.is_recording() {
-            let (scope, paint) = (Scope { transform: *transform, ..self.scope }, paint.kept());
-            return self.enter(scope, site).keep_fitted(Grain::Scale, 0, site, move |canvas| {
-                canvas.push_figure(&{ canvas.scope.transform }, local, outline, paint.get(), site)
-            });
+        let keep = || {
+            let reach = if let Outline::Shadow(deviation) = outline {
+                deviation * SHADOW_REACH
+            } else {
+                0.0
+            };
+            let (paint, transform) = (paint.kept(), transform.affine);
+            let bounds = edges::around(
+                edges::corners(edges::grow(local, reach)).map(|it| transform.transform_point2(it)),
+            );
+            Deferred::fitted(bounds, 0, move |canvas| {
+                canvas.transform(transform).draw_shape(local, outline, paint.get(), site)
+            })
+        };
+        if self.defers_placed(site, keep) {
+            return;
         }
         let wide = record(self.scope.meta(Kind::Box), transform, local, outline, paint);
         // The shader squares lengths.

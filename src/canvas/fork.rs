@@ -3,7 +3,16 @@
 use std::panic::Location;
 
 use super::{Canvas, Scope};
-use crate::stream::{CallSite, MAX_SCOPE_DEPTH, PassId, ProblemKind, Stream};
+use crate::report::limits::MAX_SCOPE_DEPTH;
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::Stream;
+use crate::text::TextCache;
+
+/// What a fork keeps from frame to frame, beside its stream.
+struct ForkMemory {
+    text: TextCache,
+    child: Option<Box<Canvas>>,
+}
 
 /// # Threads
 ///
@@ -36,7 +45,7 @@ impl Canvas {
     pub fn fork(&mut self) -> Canvas {
         let (outer, site) = (self.scope, Location::caller());
         let stream = self.stream();
-        let (stream, scope) = if outer.depth >= MAX_SCOPE_DEPTH || stream.is_full() {
+        let (mut stream, scope) = if outer.depth >= MAX_SCOPE_DEPTH || stream.is_full() {
             let problem =
                 if stream.is_full() { ProblemKind::FrameFull } else { ProblemKind::TooDeep };
             stream.tally.skip(problem, site);
@@ -48,10 +57,12 @@ impl Canvas {
                 Scope { stream: fork.id(), state, state_id, depth: outer.depth + 1, ..outer };
             (fork, scope)
         };
-        let (text, recorder) = (self.text.clone(), self.recorder.clone());
-        let mut fork = Canvas { stream: Some(stream), scope, child: None, text, recorder };
-        fork.child = fork.stream().attachment.take().and_then(|child| child.downcast().ok());
-        fork
+        let new = || Box::new(ForkMemory { text: self.text.sibling(), child: None }) as _;
+        let memory = stream.forks.attachment.get_or_insert_with(new).downcast_mut::<ForkMemory>();
+        let memory = memory.expect("a stream has no other attachment");
+        let (text, child) = (memory.text.clone(), memory.child.take());
+        text.lock().begin_frame();
+        Canvas { stream: Some(stream), scope, child, text, recorder: self.recorder.clone() }
     }
 
     /// Adds what `fork` drew, as if its calls were made now. Its instances are not copied.
@@ -62,14 +73,14 @@ impl Canvas {
     #[track_caller]
     pub fn append(&mut self, mut fork: Canvas) {
         let (within, site) = (self.scope.state.pass, Location::caller());
-        fork.stream();
+        fork.count_caches();
         let Some(mut drawn) = fork.stream else { return };
-        drawn.attachment = fork.child.map(|child| child as _);
-        let stream = self.stream();
-        let runs = stream.append(drawn, within, site);
-        if let Some((recorder, stream)) = self.recorder.as_ref().zip(self.stream.as_deref()) {
-            recorder.rename_groups(stream, runs);
+        if let Some(ForkMemory { child, .. }) =
+            drawn.forks.attachment.as_mut().and_then(|it| it.downcast_mut())
+        {
+            *child = fork.child;
         }
+        self.stream().append(drawn, within, site);
     }
 
     /// Lets the program draw. It may swap this canvas, or a scope, for another one: then the
@@ -79,11 +90,9 @@ impl Canvas {
         let pixels = self.stream().pixels();
         let outcome = draw(self);
         if self.stream().id() != scope.stream {
-            let mut stream = Box::new(Stream::new());
-            stream.reset(pixels, false);
+            let mut stream = Stream::new(pixels);
             stream.tally.skip(ProblemKind::StrayFork, site);
-            let scope = Scope::root(&stream, PassId::VIEW, scope.scale);
-            *self = Self { stream: Some(stream), scope, child: None, text, recorder };
+            *self = Self { recorder, ..Self::on(stream, text, scope.scale) };
         }
         outcome
     }

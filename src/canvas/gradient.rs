@@ -3,9 +3,10 @@
 use glam::{Vec2, vec2};
 use smallvec::SmallVec;
 
-use crate::assets::{Filter, Image, Texture};
+use crate::assets::{Image, Texture};
 use crate::math::Color;
-use crate::stream::{Meta, ProblemKind, Wide};
+use crate::report::ProblemKind;
+use crate::stream::{Meta, Wide};
 
 /// Colours that change along a line or outward from a point, for a [`Paint`](crate::Paint).
 ///
@@ -33,7 +34,7 @@ use crate::stream::{Meta, ProblemKind, Wide};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Gradient {
-    pub(super) course: Course,
+    pub(super) course: GradientAxis,
     pub(super) ramp: Result<Ramp, ProblemKind>,
 }
 
@@ -62,7 +63,7 @@ impl From<(f32, Color)> for ColorStop {
 
 /// Where the offsets 0 and 1 lie.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Course {
+pub(super) enum GradientAxis {
     Linear { from: Vec2, to: Vec2 },
     Radial { center: Vec2, radius: f32 },
 }
@@ -80,7 +81,7 @@ pub(super) enum Ramp {
 impl Gradient {
     /// A gradient with offset 0 at `from` and offset 1 at `to`. With no stops it is transparent.
     pub fn linear(from: Vec2, to: Vec2, stops: impl IntoIterator<Item: Into<ColorStop>>) -> Self {
-        Self { course: Course::Linear { from, to }, ramp: Ramp::new(stops) }
+        Self { course: GradientAxis::Linear { from, to }, ramp: Ramp::new(stops) }
     }
 
     /// A gradient with offset 0 at `center` and offset 1 on the circle of `radius` around it.
@@ -89,26 +90,26 @@ impl Gradient {
         radius: f32,
         stops: impl IntoIterator<Item: Into<ColorStop>>,
     ) -> Self {
-        Self { course: Course::Radial { center, radius }, ramp: Ramp::new(stops) }
+        Self { course: GradientAxis::Radial { center, radius }, ramp: Ramp::new(stops) }
     }
 
     /// The same stops as a linear gradient between other points. It allocates nothing.
     #[must_use]
     pub fn along(&self, from: Vec2, to: Vec2) -> Self {
-        Self { course: Course::Linear { from, to }, ramp: self.ramp.clone() }
+        Self { course: GradientAxis::Linear { from, to }, ramp: self.ramp.clone() }
     }
 
     /// The same stops as a radial gradient on another circle. It allocates nothing.
     #[must_use]
     pub fn around(&self, center: Vec2, radius: f32) -> Self {
-        Self { course: Course::Radial { center, radius }, ramp: self.ramp.clone() }
+        Self { course: GradientAxis::Radial { center, radius }, ramp: self.ramp.clone() }
     }
 
     /// The stops, or why the gradient cannot be drawn.
     pub(super) fn checked(&self) -> Result<&Ramp, ProblemKind> {
         let (point, reach) = match self.course {
-            Course::Linear { from, to } => (from, (to - from).length()),
-            Course::Radial { center, radius } => (center, radius),
+            GradientAxis::Linear { from, to } => (from, (to - from).length()),
+            GradientAxis::Radial { center, radius } => (center, radius),
         };
         if !point.is_finite() || !reach.is_finite() {
             Err(ProblemKind::NotFinite)
@@ -124,10 +125,12 @@ impl Gradient {
     /// length has its last colour everywhere.
     pub(super) fn locate(&self, point: Vec2) -> Vec2 {
         match self.course {
-            Course::Linear { from, to } if from.distance_squared(to).is_normal() => {
+            GradientAxis::Linear { from, to } if from.distance_squared(to).is_normal() => {
                 vec2((point - from).dot(to - from) / from.distance_squared(to), 0.0)
             }
-            Course::Radial { center, radius } if radius.is_normal() => (point - center) / radius,
+            GradientAxis::Radial { center, radius } if radius.is_normal() => {
+                (point - center) / radius
+            }
             _ => vec2(2.0, 0.0),
         }
     }
@@ -155,7 +158,7 @@ impl Gradient {
     }
 
     pub(super) fn is_radial(&self) -> bool {
-        matches!(self.course, Course::Radial { .. })
+        matches!(self.course, GradientAxis::Radial { .. })
     }
 }
 
@@ -202,7 +205,7 @@ impl Ramp {
         });
         let image = Image::from_rgba(columns as u32 * 2, rows as u32, texels.flatten().collect());
         let image = image.map_err(|_| ProblemKind::TextureTooLarge)?;
-        Ok(Self::Table(Texture::new(image).filter(Filter::Nearest)))
+        Ok(Self::Table(Texture::new(image)))
     }
 }
 

@@ -5,7 +5,8 @@ use std::panic::Location;
 use glam::Vec2;
 
 use super::{Canvas, Scope};
-use crate::stream::{CallSite, Layer, Order, ProblemKind, State};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Layer, Order, State};
 
 /// # Layers and order
 ///
@@ -37,7 +38,8 @@ impl Canvas {
         let (pass, scale) = (self.scope.state.pass, self.scope.scale);
         let stream = self.stream();
         let root = Scope::root(stream, stream.passes[pass].root, scale);
-        let state = State { layer: Layer { is_overlay: true, number: 0 }, ..root.state };
+        let options = self.scope.state.options.inherited();
+        let state = State { layer: Layer { is_overlay: true, number: 0 }, options, ..root.state };
         self.enter_state(root, state, Location::caller())
     }
 

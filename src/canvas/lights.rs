@@ -3,11 +3,12 @@
 use std::panic::Location;
 
 use super::Canvas;
-use super::picture::Step;
+use super::picture::Deferred;
 use crate::assets::Texture;
-use crate::light::{Excess, Light, Lighting, Occluder, Placed};
+use crate::light::{Light, LightLimit, Lighting, Occluder, Placed};
 use crate::math::{Color, PixelRect};
-use crate::stream::{CallSite, ProblemKind, RootLights, Shading, State};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{RootLights, Shading, State};
 
 /// About what a light and an edge take, with their share of the page.
 const LIGHT_BYTES: usize = 2048;
@@ -53,9 +54,7 @@ impl Canvas {
             self.skip(ProblemKind::NotFinite, site);
         } else if channels.min_element() < 0.0 {
             self.skip(ProblemKind::Negative, site);
-        } else if self.is_recording() {
-            self.keep_live(None, 0, site, move |canvas, _| canvas.set_ambient_light(color));
-        } else {
+        } else if !self.defers(site, || Deferred::ambient(color)) {
             self.lights().lighting.ambient = Some(channels.truncate() * channels.w);
         }
     }
@@ -64,21 +63,14 @@ impl Canvas {
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn lit(&mut self) -> &mut Canvas {
-        if self.is_recording() {
-            return self.keep_step(Step::Lit(true), Location::caller());
-        }
-        self.lights().is_needed = true;
-        self.shaded(Shading { is_lit: true, ..self.scope.state.shading })
+        self.shaded(true, Location::caller())
     }
 
     /// Draws in full colour, as outside all scopes.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn unlit(&mut self) -> &mut Canvas {
-        if self.is_recording() {
-            return self.keep_step(Step::Lit(false), Location::caller());
-        }
-        self.shaded(Shading { is_lit: false, ..self.scope.state.shading })
+        self.shaded(false, Location::caller())
     }
 
     /// Lets lit draws and occluders meet only the lights whose [`mask`](Light::mask) shares a bit
@@ -86,11 +78,9 @@ impl Canvas {
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn light_mask(&mut self, bits: u32) -> &mut Canvas {
-        if self.is_recording() {
-            return self.keep_step(Step::LightMask(bits), Location::caller());
-        }
-        let state = State { light_mask: bits, ..self.scope.state };
-        self.enter_state(self.scope, state, Location::caller())
+        self.set(&bits, Location::caller(), |canvas: &mut Canvas, &light_mask: &_| {
+            Ok(State { light_mask, ..canvas.scope.state })
+        })
     }
 
     /// Gives lit sprites, nine-patches and textured primitives the relief of `normals`, in which red
@@ -102,27 +92,24 @@ impl Canvas {
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn normal_map(&mut self, normals: &Texture) -> &mut Canvas {
-        self.normal_map_from(normals, Location::caller())
-    }
-
-    pub(super) fn normal_map_from(&mut self, normals: &Texture, site: CallSite) -> &mut Canvas {
-        if self.is_recording() {
-            return self.keep_step(Step::NormalMap(normals.clone()), site);
-        }
-        let mut state = self.scope.state;
-        match self.stream().texture_id(normals, state.pass, site) {
-            Ok(id) => state.shading.normal_map = Some(id),
-            Err(problem) => return self.enter_refused(problem, site),
-        }
-        self.enter_state(self.scope, state, site)
+        let site = Location::caller();
+        self.set(normals, site, move |canvas: &mut Canvas, normals: &_| {
+            let mut state = canvas.scope.state;
+            state.shading.normal_map = Some(canvas.stream().texture_id(normals, state.pass, site)?);
+            Ok(state)
+        })
     }
 
     fn add_light_from(&mut self, light: &Light, site: CallSite) {
-        if self.is_recording() {
+        let keep = || {
             let light = light.clone();
-            return self.keep_live(None, 0, site, move |it, _| it.add_light_from(&light, site));
+            Deferred::light(0, move |canvas| canvas.add_light_from(&light, site))
+        };
+        if self.defers(site, keep) {
+            return;
         }
-        let placed = Placed::new(light, &self.scope.transform, site).filter(|_| light.is_finite());
+        let placed = Placed::new(light, &self.scope.transform, self.scope.state.viewport, site)
+            .filter(|_| light.is_finite());
         let Some(placed) = placed else { return self.skip(ProblemKind::NotFinite, site) };
         let pass = self.scope.state.pass;
         if light.is_negative() {
@@ -133,24 +120,35 @@ impl Canvas {
     }
 
     fn add_occluder_from(&mut self, occluder: Occluder, site: CallSite) {
-        let (transform, mask) = (self.scope.transform.affine, self.scope.state.light_mask);
+        let (transform, State { light_mask, viewport, .. }) =
+            (self.scope.transform.affine, self.scope.state);
         let points = occluder.points();
+        let keep = || {
+            let (points, shape) = (points.to_vec(), occluder.with_points(&[]));
+            Deferred::light(size_of_val(&points[..]), move |canvas| {
+                canvas.add_occluder_from(shape.with_points(&points), site)
+            })
+        };
         if !points.iter().all(|point| transform.transform_point2(*point).is_finite()) {
             self.skip(ProblemKind::NotFinite, site);
-        } else if self.is_recording() {
-            let (points, shape) = (points.to_vec(), occluder.with_points(&[]));
-            self.keep_live(None, size_of_val(&points[..]), site, move |canvas, _| {
-                canvas.add_occluder_from(shape.with_points(&points), site)
-            });
-        } else {
-            let add = |it: &mut Lighting| it.add_occluder(occluder, transform, mask, site);
+        } else if !self.defers(site, keep) {
+            let add = |it: &mut Lighting| {
+                it.add_occluder(occluder, transform, (light_mask, viewport), site)
+            };
             self.add_to_lighting(points.len().saturating_mul(EDGE_BYTES), site, add);
         }
     }
 
-    #[track_caller]
-    fn shaded(&mut self, shading: Shading) -> &mut Canvas {
-        self.enter_state(self.scope, State { shading, ..self.scope.state }, Location::caller())
+    fn shaded(&mut self, is_lit: bool, site: CallSite) -> &mut Canvas {
+        self.set(&is_lit, site, |canvas: &mut Canvas, &is_lit: &_| {
+            if is_lit {
+                canvas.lights().is_needed = true;
+            }
+            Ok(State {
+                shading: Shading { is_lit, ..canvas.scope.state.shading },
+                ..canvas.scope.state
+            })
+        })
     }
 
     fn lights(&mut self) -> &mut RootLights {
@@ -164,7 +162,7 @@ impl Canvas {
         &mut self,
         bytes: usize,
         site: CallSite,
-        add: impl FnOnce(&mut Lighting) -> Result<(), Excess>,
+        add: impl FnOnce(&mut Lighting) -> Result<(), LightLimit>,
     ) {
         if self.stream().is_full() {
             return self.skip(ProblemKind::FrameFull, site);

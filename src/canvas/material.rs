@@ -5,9 +5,9 @@ use std::panic::Location;
 use glam::Vec4;
 
 use super::Canvas;
-use super::picture::Step;
 use crate::assets::Material;
-use crate::stream::{CallSite, ProblemKind, State};
+use crate::report::ProblemKind;
+use crate::stream::State;
 
 /// # Materials
 ///
@@ -27,18 +27,12 @@ impl Canvas {
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn material(&mut self, material: &Material) -> &mut Canvas {
-        self.material_from(material, Location::caller())
-    }
-
-    pub(super) fn material_from(&mut self, material: &Material, site: CallSite) -> &mut Canvas {
-        if self.is_recording() {
-            return self.keep_step(Step::Material(Box::new(material.clone())), site);
-        }
-        let (state, surface) = (self.scope.state, (self.scope.size, self.scope.scale));
-        match self.stream().intern_material(material, state.pass, surface, site) {
-            Ok(id) => self.enter_state(self.scope, State { material: Some(id), ..state }, site),
-            Err(problem) => self.enter_refused(problem, site),
-        }
+        let site = Location::caller();
+        self.set(material, site, move |canvas: &mut Canvas, material: &_| {
+            let (state, surface) = (canvas.scope.state, (canvas.scope.size, canvas.scope.scale));
+            let id = canvas.stream().intern_material(material, state.pass, surface, site)?;
+            Ok(State { material: Some(id), ..state })
+        })
     }
 
     /// Gives each draw four numbers that its material reads as `custom`; outside this scope they
@@ -50,9 +44,8 @@ impl Canvas {
         if !data.is_finite() {
             return self.enter_refused(ProblemKind::NotFinite, site);
         }
-        if self.is_recording() {
-            return self.keep_step(Step::Custom(data), site);
-        }
-        self.enter_state(self.scope, State { custom: data.into(), ..self.scope.state }, site)
+        self.set(&data, site, |canvas: &mut Canvas, data: &Vec4| {
+            Ok(State { custom: data.to_array(), ..canvas.scope.state })
+        })
     }
 }

@@ -1,9 +1,12 @@
 //! The `draw_*` calls and the scopes.
 
+mod blur;
 mod bulk;
 mod camera;
+mod clip;
 mod figure;
 mod fork;
+mod frame;
 mod gradient;
 mod layers;
 mod lights;
@@ -12,10 +15,11 @@ mod mesh;
 mod nine_patch;
 mod paint;
 #[cfg(feature = "paths")]
-mod paths;
+mod path;
 mod picture;
 mod primitive;
 mod scope;
+mod setting;
 mod shadow;
 mod shapes;
 mod sprite;
@@ -30,10 +34,13 @@ use std::panic::Location;
 use glam::{Vec2, Vec4};
 use smallvec::SmallVec;
 
+pub use blur::{Blur, Glow};
 pub use gradient::{ColorStop, Gradient};
 pub use mesh::{MeshInstance, Ribbon, RibbonPoint};
 pub use nine_patch::NinePatch;
 pub use paint::Paint;
+#[cfg(feature = "paths")]
+pub use path::StrokePaint;
 pub use picture::Picture;
 use picture::Recorder;
 use scope::Scope;
@@ -43,10 +50,10 @@ pub use tile_map::{Tile, TileMap};
 pub use virtual_screen::VirtualScreen;
 
 use crate::assets::Texture;
-use crate::math::Color;
+use crate::math::{Blend, Color};
+use crate::report::{CallSite, ProblemKind};
 use crate::stream::{
-    Blend, CallSite, Clip, Command, Kind, Meta, PassId, ProblemKind, Quad, RunKey, Slab, State,
-    Stream, Wide,
+    Clip, Command, Features, Kind, Meta, PassId, Quad, RunKey, Slab, State, Stream, Wide,
 };
 use crate::text::TextCache;
 
@@ -82,27 +89,17 @@ pub struct Canvas {
 
 impl Canvas {
     pub(crate) fn new() -> Self {
-        let stream = Box::new(Stream::new());
-        let scope = Scope::root(&stream, PassId::VIEW, 1.0);
-        Self {
-            stream: Some(stream),
-            scope,
-            child: None,
-            text: TextCache::default(),
-            recorder: None,
-        }
+        Self::on(Stream::new([0; 2]), TextCache::default(), 1.0)
     }
 
-    /// A canvas with no view, which culls nothing.
-    fn unbounded(text: TextCache, scale: f32) -> Self {
-        let mut stream = Box::new(Stream::new());
-        stream.lose_view();
-        let scope = Scope { scale, ..Scope::root(&stream, PassId::VIEW, 1.0) };
+    /// One that draws to the view of `stream`, with `scale` device pixels to a logical one.
+    fn on(stream: Box<Stream>, text: TextCache, scale: f32) -> Self {
+        let scope = Scope::root(&stream, PassId::VIEW, scale);
         Self { stream: Some(stream), scope, child: None, text, recorder: None }
     }
 
     pub(crate) fn with_glyph_budget(self, bytes: usize) -> Self {
-        self.text.lock().glyphs.pages.budget = bytes;
+        self.text.lock().glyphs.shared().budget = bytes;
         self
     }
 
@@ -112,21 +109,31 @@ impl Canvas {
         let stream = self.stream();
         stream.reset(pixels, split_calls);
         self.scope = Scope::root(stream, PassId::VIEW, scale);
-        self.text.lock().begin_frame();
+        let mut text = self.text.lock();
+        text.glyphs.begin_frame();
+        text.begin_frame();
     }
 
     /// Ends the frame.
     pub(crate) fn finish(&mut self) -> &mut Stream {
-        let glyph_atlas = self.text.lock().glyphs.pages.atlas.usage();
+        let glyph_atlas = self.text.lock().glyphs.shared().atlas.usage();
+        self.count_caches();
         let stream = self.stream();
-        stream.glyph_atlas = glyph_atlas;
+        stream.tally.cache_bytes += crate::text::end_frame();
+        stream.tally.glyph_atlas = glyph_atlas;
         stream.seal();
         stream
     }
 
+    fn count_caches(&mut self) {
+        let layouts = self.text.lock().layouts.bytes();
+        let stream = self.stream();
+        stream.tally.cache_bytes += layouts + stream.kept_bytes();
+    }
+
     /// The pages of the glyph atlas.
     pub(crate) fn glyph_pages(&self) -> Vec<Texture> {
-        self.text.lock().glyphs.pages.atlas.textures().cloned().collect()
+        self.text.lock().glyphs.shared().atlas.textures().cloned().collect()
     }
 
     /// The size of the window in logical pixels, or of the target in texels.
@@ -145,14 +152,17 @@ impl Canvas {
     /// Under a clip, it does so for that area alone.
     #[track_caller]
     pub fn clear(&mut self, color: Color) {
-        let site = Location::caller();
+        self.clear_from(color, Location::caller());
+    }
+
+    fn clear_from(&mut self, color: Color, site: CallSite) {
         let State { clip, pass, .. } = self.scope.state;
         if color.is_nan() {
             self.skip(ProblemKind::NotFinite, site);
         } else if clip.rect.is_empty() {
             self.cull();
         } else if self.is_recording() {
-            self.keep_clear(color, site);
+            self.defer_clear(color, site);
         } else if clip.slabs.count == 0 && clip.rect == self.stream().passes[pass].area {
             self.stream().clear(pass, color);
         } else {
@@ -160,16 +170,21 @@ impl Canvas {
             if color.a < 1.0 {
                 stream.passes[pass].pierce();
             }
-            let slabs = stream.slabs(clip.slabs).iter().map(|slab| slab.hardened());
+            let slabs = stream.states.slabs(clip.slabs).iter().map(|slab| slab.hardened());
             let slabs = stream.intern_slabs(&slabs.collect::<SmallVec<[_; Slab::MAX_NESTED]>>());
             let clip = Clip { slabs, ..clip };
             let state =
                 State { pass, clip, blend: Blend::Replace, clears: true, ..State::default() };
-            let area = self.enter_state(Scope { flags: 0, ..self.scope }, state, site);
+            let area = self.enter_state(self.scope, state, site);
             let (rect, color) = (clip.rect.edges(), color.to_rgba8());
             let meta = Meta::new(Kind::Solid);
             if area.scope.sees(rect) {
-                area.push(None, Quad { rect: rect.into(), data: [0; 4], color, meta }, site);
+                area.push(
+                    Features::SOLID,
+                    None,
+                    Quad { rect: rect.into(), data: [0; 4], color, meta },
+                    site,
+                );
             }
         }
     }
@@ -182,10 +197,10 @@ impl Canvas {
 
     /// Records a call of one narrow record.
     #[inline(always)]
-    fn push(&mut self, texture: Option<&Texture>, quad: Quad, site: CallSite) {
-        let key = RunKey::new(self.scope.state_id, Command::Rect, texture);
+    fn push(&mut self, features: Features, texture: Option<&Texture>, quad: Quad, site: CallSite) {
+        let key = RunKey::new(self.scope.state_id, Command::Rect, features, texture);
         if !self.stream.as_mut().is_some_and(|stream| stream.try_extend(key, quad))
-            && let Some(record) = self.push_to_new_run(texture, site)
+            && let Some(record) = self.push_to_new_run(key, texture, site)
         {
             *record = quad;
         }
@@ -193,19 +208,22 @@ impl Canvas {
 
     /// Leaves the record for the caller to fill, which keeps it in registers on the hot path.
     #[inline(never)]
-    fn push_to_new_run(&mut self, texture: Option<&Texture>, site: CallSite) -> Option<&mut Quad> {
-        let key = RunKey::new(self.scope.state_id, Command::Rect, texture);
+    fn push_to_new_run(
+        &mut self,
+        key: RunKey,
+        texture: Option<&Texture>,
+        site: CallSite,
+    ) -> Option<&mut Quad> {
         let has_run = self.stream.as_mut().is_some_and(|stream| stream.try_switch(key, site))
-            || self.begin_any_run(texture, site);
-        let quads = &mut self.stream.as_mut().filter(|_| has_run)?.quads;
+            || self.begin_any_run(key, texture, site);
+        let quads = &mut self.stream.as_mut().filter(|_| has_run)?.arenas.quads;
         quads.push(bytemuck::Zeroable::zeroed());
         quads.last_mut()
     }
 
     /// Counts a call of one narrow record, which the caller must then push. False if it is skipped.
     #[inline(never)]
-    fn begin_any_run(&mut self, texture: Option<&Texture>, site: CallSite) -> bool {
-        let key = RunKey::new(self.scope.state_id, Command::Rect, texture);
+    fn begin_any_run(&mut self, key: RunKey, texture: Option<&Texture>, site: CallSite) -> bool {
         let stream = self.stream();
         let has_room = stream.make_room(key, texture, 1, site);
         if has_room {
@@ -215,6 +233,7 @@ impl Canvas {
     }
 
     /// Records a call of one wide record, unless it cannot be seen.
+    #[inline]
     fn push_wide(
         &mut self,
         command: Command,
@@ -226,10 +245,10 @@ impl Canvas {
         if !is_finite || !self.scope.sees(wide.bounds()) {
             return self.reject(is_finite, site);
         }
-        let key = RunKey::new(self.scope.state_id, command, texture);
+        let key = RunKey::new(self.scope.state_id, command, wide.features(), texture);
         let stream = self.stream();
         if stream.make_room(key, texture, 1, site) {
-            stream.wides.push(wide);
+            stream.arenas.wides.push(wide);
             stream.end_call();
         }
     }
@@ -242,7 +261,8 @@ impl Canvas {
 
     #[inline]
     fn cull(&mut self) {
-        self.stream().tally.culled += 1;
+        let state = self.scope.state_id;
+        self.stream().cull(state, 1);
     }
 
     #[cold]

@@ -5,7 +5,8 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 use super::Canvas;
 use crate::assets::Texture;
 use crate::math::{Color, Rect, edges};
-use crate::stream::{Command, Kind, Meta, ProblemKind, Wide};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Command, Kind, Meta, Wide};
 
 /// How a texture is fitted to a rectangle as a frame: its corners keep their size, while its sides
 /// and its middle stretch or repeat.
@@ -75,6 +76,11 @@ impl NinePatch {
     pub const fn tint(self, tint: Color) -> Self {
         Self { tint, ..self }
     }
+
+    /// The same for a picture that has this many texels for each that the borders count.
+    pub(super) fn with_density(self, density: f32) -> Self {
+        Self { borders: self.borders.map(|it| it * density), scale: self.scale / density, ..self }
+    }
 }
 
 impl Canvas {
@@ -82,30 +88,48 @@ impl Canvas {
     /// its nine parts bleeds into another.
     #[track_caller]
     pub fn draw_nine_patch(&mut self, texture: &Texture, patch: NinePatch) {
-        let site = Location::caller();
-        let source = patch.source.unwrap_or(Rect::from_top_left(Vec2::ZERO, texture.size()));
+        let (site, whole) = (Location::caller(), Rect::from_top_left(Vec2::ZERO, texture.size()));
+        if let Some(wide) = self.nine_patch_record(texture, patch, whole, site) {
+            self.push_wide(Command::NinePatch, Some(texture), wide, site);
+        }
+    }
+
+    /// The record of a patch whose source must lie in `whole`, or else counts the call as skipped or culled.
+    pub(super) fn nine_patch_record(
+        &mut self,
+        texture: &Texture,
+        patch: NinePatch,
+        whole: Rect,
+        site: CallSite,
+    ) -> Option<Wide> {
+        let source = patch.source.unwrap_or(whole);
         let (local, texels) = (patch.rect.edges(), source.edges());
         let borders = Vec4::from_array(patch.borders);
         let frame = borders.xy() + borders.zw();
         let is_finite = [local, texels, borders].iter().all(|edges| edges.is_finite());
         if !is_finite || !patch.scale.is_finite() || patch.tint.is_nan() {
-            return self.skip(ProblemKind::NotFinite, site);
+            self.skip(ProblemKind::NotFinite, site);
+            return None;
         } else if borders.min_element().min(source.size().min_element()).min(patch.scale) < 0.0 {
-            return self.skip(ProblemKind::Negative, site);
+            self.skip(ProblemKind::Negative, site);
+            return None;
         }
-        let is_inside = texels.min_element() >= 0.0 && texels.zw().cmple(texture.size()).all();
+        let is_inside = texels.min_element() >= 0.0 && texels.zw().cmple(whole.size()).all();
         if !is_inside || frame.cmpgt(source.size()).any() {
-            return self.skip(ProblemKind::PatchSource, site);
+            self.skip(ProblemKind::PatchSource, site);
+            return None;
         }
         let local = edges::ordered(local);
         let size = edges::size(local);
         let is_flat = self.scope.transform.is_flat();
         if is_flat || size.min(source.size()).min_element() == 0.0 || patch.scale == 0.0 {
-            return self.cull();
+            self.cull();
+            return None;
         }
         let extent = size / patch.scale.min((size / frame.abs()).min_element());
         if !extent.length_squared().is_finite() {
-            return self.skip(ProblemKind::NotFinite, site);
+            self.skip(ProblemKind::NotFinite, site);
+            return None;
         }
 
         let meta = (self.scope.meta(Kind::Sprite).with_sampler(texture).with(Meta::NINE_PATCH))
@@ -116,6 +140,6 @@ impl Canvas {
         wide.head.quad.data = texture.bounds();
         wide.params = bytemuck::cast([texels, borders]);
         wide.extra = extent.into();
-        self.push_wide(Command::NinePatch, Some(texture), wide, site);
+        Some(wide)
     }
 }

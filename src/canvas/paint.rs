@@ -2,7 +2,7 @@ use glam::{Vec2, Vec2Swizzles, Vec4, Vec4Swizzles, vec2};
 
 use super::Gradient;
 use crate::math::Color;
-use crate::stream::ProblemKind;
+use crate::report::ProblemKind;
 
 /// How a shape is painted. A [`Color`] or a `&`[`Gradient`] converts to a fill.
 ///
@@ -119,11 +119,11 @@ impl<'a> Paint<'a> {
         Self { has_round_ends: round, ..self }
     }
 
-    /// The radius of all corners, if a narrow record can hold the paint.
+    /// The radius of all corners, if they have one and there is no gradient.
     #[inline(always)]
     pub(super) fn plain_radius(&self) -> Option<f32> {
-        match (self.radii, self.gradient, self.border) {
-            (Radii::Same(radius), None, None) => Some(radius),
+        match (self.radii, self.gradient) {
+            (Radii::Same(radius), None) => Some(radius),
             _ => None,
         }
     }

@@ -3,10 +3,11 @@ use std::panic::Location;
 use glam::Vec2;
 
 use super::Canvas;
-use super::picture::Grain;
+use super::picture::Deferred;
 use crate::assets::{Texture, Vertex};
 use crate::math::edges;
-use crate::stream::{Command, Kind, ProblemKind, Wide};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Command, Kind, Meta, Wide};
 
 impl Canvas {
     /// Draws a point, a line, a triangle or a quad, from one to four `vertices`. Four go round the
@@ -28,8 +29,11 @@ impl Canvas {
     /// ```
     #[track_caller]
     pub fn draw_primitive(&mut self, vertices: &[Vertex], texture: Option<&Texture>) {
-        let site = Location::caller();
-        let (command, mut vertices) = match *vertices {
+        self.draw_primitive_from(vertices, texture, Location::caller());
+    }
+
+    fn draw_primitive_from(&mut self, given: &[Vertex], texture: Option<&Texture>, site: CallSite) {
+        let (command, mut vertices) = match *given {
             [a] => (Command::Point, [a; 4]),
             [a, b] => (Command::Line, [a, b, b, a]),
             [a, b, c] => (Command::Triangle, [a, b, c, c]),
@@ -40,12 +44,16 @@ impl Canvas {
             return self.skip(ProblemKind::NotFinite, site);
         }
 
-        if self.is_recording() && matches!(command, Command::Point | Command::Line) {
-            let (count, texture) =
-                (if command == Command::Point { 1 } else { 2 }, texture.cloned());
-            return self.keep_fitted(Grain::Pixels, 0, site, move |canvas| {
-                canvas.draw_primitive(&vertices[..count], texture.as_ref())
-            });
+        let keep = || {
+            let (bounds, given, texture) =
+                (edges::around(vertices.map(|it| it.position)), given.to_vec(), texture.cloned());
+            Deferred::fitted(bounds, size_of_val(&given[..]), move |canvas| {
+                canvas.draw_primitive_from(&given, texture.as_ref(), site)
+            })
+        };
+        // The thickness of a point or a line is in device pixels.
+        if given.len() <= 2 && self.defers(site, keep) {
+            return;
         }
 
         let mut corners = vertices.map(|vertex| self.scope.transform.point(vertex.position));
@@ -63,7 +71,7 @@ impl Canvas {
         let colors = vertices.map(|vertex| vertex.color.to_rgba8());
         let wide = match texture {
             Some(texture) => {
-                let meta = self.scope.meta(Kind::Surface).with_sampler(texture);
+                let meta = self.scope.meta(Kind::Sprite).with(Meta::SURFACE).with_sampler(texture);
                 let texels = vertices.map(|vertex| vertex.uv * texture.size());
                 Wide::new(meta, corners, colors).textured(texture.bounds(), texels)
             }

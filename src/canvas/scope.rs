@@ -3,15 +3,12 @@
 use std::panic::Location;
 
 use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
-use smallvec::SmallVec;
 
 use super::Canvas;
-use super::picture::Step;
-use crate::math::{Alignment, PixelRect, Rect, Transform, edges};
-use crate::stream::{
-    Blend, CallSite, Clip, Kind, MAX_SCOPE_DEPTH, Meta, PassId, ProblemKind, Slab, State, StateId,
-    Stream,
-};
+use crate::math::{Blend, Transform, edges};
+use crate::report::limits::{MAX_SCOPE_DEPTH, UNCUT_MARGIN};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Clip, Kind, Meta, Options, Order, PassId, State, StateId, Stream};
 
 /// Everything that the enclosing scopes say about a draw.
 #[derive(Clone, Copy, Debug)]
@@ -21,8 +18,10 @@ pub(super) struct Scope {
     pub limits: Vec4,
     pub state: State,
     pub state_id: StateId,
-    /// Flags for every record.
+    /// Flags for every record. They follow from the state.
     pub flags: u32,
+    /// The records will be made translucent afterwards, by a picture's tint.
+    pub is_faded: bool,
     /// The size of the view, in the units of a draw outside all scopes.
     pub size: Vec2,
     /// Device pixels to one such unit.
@@ -42,6 +41,7 @@ impl Scope {
             state,
             state_id: StateId::default(),
             flags: 0,
+            is_faded: false,
             size: edges::size(state.clip.rect.edges()) / scale,
             scale,
             depth: 0,
@@ -64,7 +64,21 @@ impl Scope {
     /// The box in which a draw can matter: the clip, unless a vertex function may move it there.
     #[inline]
     pub fn reach(&self) -> Vec4 {
-        reach(&self.state)
+        self.limits.zwxy() * Vec4::new(-1.0, -1.0, 1.0, 1.0)
+    }
+
+    /// Whether what a draw has outside the clip can be moved into it, or can decide its order.
+    #[inline]
+    pub fn depends_on_ink_out_of_view(&self) -> bool {
+        self.state.order == Order::LowestPoint || self.state.is_displaced()
+    }
+
+    /// The same scope for a draw that is cut down to its [`reach`](Self::reach), but must keep what
+    /// lies within [`UNCUT_MARGIN`] of the clip.
+    #[cold]
+    pub fn uncut(&self) -> Self {
+        let kept = edges::grow(self.state.clip.rect.edges(), UNCUT_MARGIN);
+        Self { limits: limits_of(kept, &self.state), ..*self }
     }
 
     /// The box, in the coordinates of `transform`, that holds all of the clip and `margin` device
@@ -78,19 +92,18 @@ impl Scope {
     }
 }
 
-/// The box in which a draw can matter.
-#[inline]
-fn reach(state: &State) -> Vec4 {
+fn limits(state: &State) -> Vec4 {
     /// How far a vertex function can fetch a draw from, in device pixels. Floats are too coarse
     /// to place one that is farther away.
     const FARTHEST: f32 = (1 << 22) as f32;
-    edges::grow(state.clip.rect.edges(), if state.is_displaced() { FARTHEST } else { 0.0 })
+    let margin = if state.is_displaced() { FARTHEST } else { 0.0 };
+    limits_of(edges::grow(state.clip.rect.edges(), margin), state)
 }
 
-fn limits(state: &State) -> Vec4 {
+fn limits_of(reach: Vec4, state: &State) -> Vec4 {
     match state.clip.rect.is_empty() {
         true => Vec4::NEG_INFINITY,
-        false => reach(state).zwxy() * Vec4::new(1.0, 1.0, -1.0, -1.0),
+        false => reach.zwxy() * Vec4::new(1.0, 1.0, -1.0, -1.0),
     }
 }
 
@@ -116,70 +129,25 @@ impl Canvas {
         self.enter(Scope { transform, ..self.scope }, Location::caller())
     }
 
-    /// Draws only inside `rect`, and inside the enclosing clips.
-    ///
-    /// `rect` is in the current coordinates. If it is upright on the screen, it snaps to device
-    /// pixels; if it is rotated or skewed, its edges are anti-aliased.
-    #[must_use = "a scope only affects draws on the canvas that it returns"]
-    #[track_caller]
-    pub fn clip(&mut self, rect: Rect) -> &mut Canvas {
-        self.clip_from(rect, Location::caller())
-    }
-
-    pub(super) fn clip_from(&mut self, rect: Rect, site: CallSite) -> &mut Canvas {
-        if self.is_recording() {
-            return self.keep_step(Step::Clip(rect, self.scope.transform.affine), site);
-        }
-        let clip = self.narrowed(rect).unwrap_or_else(|problem| {
-            self.stream().tally.skip(problem, site);
-            Clip::default()
-        });
-        self.enter_state(self.scope, State { clip, ..self.scope.state }, site)
-    }
-
     /// Draws with another blend mode.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn blend(&mut self, blend: Blend) -> &mut Canvas {
-        if self.is_recording() {
-            return self.keep_step(Step::Blend(blend), Location::caller());
-        }
-        let flags = if matches!(blend, Blend::Add | Blend::Subtract) { Meta::NO_ALPHA } else { 0 };
-        let state = State { blend, ..self.scope.state };
-        self.enter_state(Scope { flags, ..self.scope }, state, Location::caller())
+        self.set(&blend, Location::caller(), |canvas: &mut Canvas, &blend: &_| {
+            Ok(State { blend, ..canvas.scope.state })
+        })
     }
 
-    /// The current clip, cut down to `rect`.
-    fn narrowed(&mut self, rect: Rect) -> Result<Clip, ProblemKind> {
-        let Scope { transform, state: State { clip: outer, .. }, .. } = self.scope;
-        let corners = transform.corners(rect.edges());
-        if !corners.iter().all(|corner| corner.is_finite()) {
-            return Err(ProblemKind::NotFinite);
-        }
-        let bounds = edges::around(corners);
-        if rect.w <= 0.0 || rect.h <= 0.0 {
-            return Ok(Clip::default());
-        }
-        if transform.alignment != Alignment::Oblique {
-            return Ok(Clip { rect: outer.rect.intersect(PixelRect::snap(bounds)), ..outer });
-        }
-
-        let stream = self.stream();
-        let mut slabs = SmallVec::<[Slab; Slab::MAX_NESTED]>::from(stream.slabs(outer.slabs));
-        for along in [transform.affine.matrix2.x_axis, transform.affine.matrix2.y_axis] {
-            let normal = along.perp().normalize_or_zero();
-            let (a, b) = (normal.dot(corners[0]), normal.dot(corners[2]));
-            let (low, high) = (a.min(b), a.max(b));
-            match slabs.iter_mut().find(|slab| slab.normal == normal) {
-                Some(slab) => (slab.low, slab.high) = (slab.low.max(low), slab.high.min(high)),
-                None => slabs.push(Slab { normal, low, high }),
-            }
-        }
-        if slabs.len() > Slab::MAX_NESTED {
-            return Err(ProblemKind::TooDeep);
-        }
-        let rect = outer.rect.intersect(PixelRect::around(bounds));
-        Ok(Clip { rect, slabs: stream.intern_slabs(&slabs) })
+    /// Draws pixel art, or stops doing so: every texture shows its nearest texel, unless its filter
+    /// is [sharp](crate::Filter::Sharp), and shapes and lines have hard edges. Text and shadows stay
+    /// as they are. [`Config::pixel_art`](crate::Config::pixel_art) turns it on for all frames.
+    #[must_use = "a scope only affects draws on the canvas that it returns"]
+    #[track_caller]
+    pub fn pixel_art(&mut self, is_on: bool) -> &mut Canvas {
+        self.set(&is_on, Location::caller(), |canvas: &mut Canvas, &is_on: &_| {
+            let state = canvas.scope.state;
+            Ok(State { options: state.options.set(Options::PIXEL_ART, is_on), ..state })
+        })
     }
 
     /// Opens `scope` with its state replaced.
@@ -190,8 +158,10 @@ impl Canvas {
         site: CallSite,
     ) -> &mut Canvas {
         let known = (state == self.scope.state).then_some(self.scope.state_id);
+        let flags =
+            if matches!(state.blend, Blend::Add | Blend::Subtract) { Meta::NO_ALPHA } else { 0 };
         let scope = match known.or_else(|| self.stream().intern(state)) {
-            Some(state_id) => Scope { state, state_id, limits: limits(&state), ..scope },
+            Some(state_id) => Scope { state, state_id, flags, limits: limits(&state), ..scope },
             None => self.refuse(ProblemKind::FrameFull, site),
         };
         self.enter(scope, site)

@@ -6,7 +6,7 @@ use super::figure::Outline;
 use super::paint::Radii;
 use super::{Canvas, Paint};
 use crate::math::{Color, Rect, edges};
-use crate::stream::ProblemKind;
+use crate::report::ProblemKind;
 
 /// The soft shadow of a rectangle, with the lengths of CSS's `box-shadow`.
 ///

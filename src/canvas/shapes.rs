@@ -9,7 +9,8 @@ use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
 use super::figure::Outline;
 use super::{Canvas, Paint};
 use crate::math::{Alignment, Color, Rect, Transform, edges};
-use crate::stream::{Angle, CallSite, Kind, ProblemKind, Quad};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Angle, Features, Kind, Meta, Quad};
 
 /// A stroke is never thinner than this on the GPU, where a width of zero means a fill.
 const THINNEST: f32 = 1.0 / 4096.0;
@@ -22,7 +23,7 @@ impl Canvas {
     #[inline(always)]
     #[track_caller]
     pub fn draw_rect<'a>(&mut self, rect: Rect, paint: impl Into<Paint<'a>>) {
-        self.draw_box(rect.edges(), paint.into(), Location::caller());
+        self.draw_shape(rect.edges(), Outline::Box, paint.into(), Location::caller());
     }
 
     /// Draws a circle, round at any size. A stroke lies inside `radius`.
@@ -30,16 +31,21 @@ impl Canvas {
     #[track_caller]
     pub fn draw_circle<'a>(&mut self, center: Vec2, radius: f32, paint: impl Into<Paint<'a>>) {
         let bounds = edges::grow(edges::between(center, center), radius);
-        self.draw_box(bounds, paint.into().radius(radius), Location::caller());
+        self.draw_shape(bounds, Outline::Box, paint.into().radius(radius), Location::caller());
     }
 
     /// Draws an ellipse that reaches `radii.x` to each side of `center`, and `radii.y` up and down.
     /// A stroke lies inside it, and is equally wide all the way round.
+    #[inline]
     #[track_caller]
     pub fn draw_ellipse<'a>(&mut self, center: Vec2, radii: Vec2, paint: impl Into<Paint<'a>>) {
         let (paint, site) = (paint.into().radius(radii.min_element()), Location::caller());
-        let local = edges::between(center - radii, center + radii);
-        self.draw_figure(local, Outline::Ellipse, paint, site);
+        self.draw_shape(
+            edges::between(center - radii, center + radii),
+            Outline::Ellipse,
+            paint,
+            site,
+        );
     }
 
     /// Draws the part of a circle between two `angles`: a pie slice if the paint is a fill, and an
@@ -73,7 +79,7 @@ impl Canvas {
         } else if sweep == 0.0 {
             self.reject(local.is_finite(), site);
         } else if sweep.abs() >= FULL_TURN {
-            self.draw_box(local, paint, site);
+            self.draw_shape(local, Outline::Box, paint, site);
         } else {
             let middle = Vec2::from_angle(angles.start + sweep * 0.5);
             let outline = Outline::Arc { middle, half_sweep: sweep.abs() * 0.5 };
@@ -82,91 +88,199 @@ impl Canvas {
     }
 
     /// Draws a line of `width` from `a` to `b`, with ends cut square at those points.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn draw_line(&mut self, a: Vec2, b: Vec2, width: f32, color: Color) {
-        let site = Location::caller();
+        self.draw_line_from([a, b], width, color, Location::caller());
+    }
+
+    #[inline(always)]
+    pub(super) fn draw_line_from(
+        &mut self,
+        [a, b]: [Vec2; 2],
+        width: f32,
+        color: Color,
+        site: CallSite,
+    ) {
         if let Some(scale) = self.scope.transform.uniform_scale {
             let ends = edges::between(self.scope.transform.point(a), self.scope.transform.point(b));
             let (length, width) = (edges::size(ends).length_squared(), width * scale);
-            let is_plain = (THINNEST..Angle::MAX_EXTENT * Angle::MAX_EXTENT).contains(&length)
-                && (THINNEST..Angle::MAX_EXTENT).contains(&width);
-            if is_plain && !color.is_nan() {
+            let sizes = Vec4::new(length, width, length, width);
+            let most =
+                Vec4::new(Angle::MAX_EXTENT, 1.0, Angle::MAX_EXTENT, 1.0) * Angle::MAX_EXTENT;
+            let is_plain = sizes.cmpge(Vec4::splat(THINNEST))
+                & sizes.cmplt(most)
+                & !color.to_vec4().is_nan_mask();
+            if is_plain.all() {
                 if !self.scope.sees(edges::grow(edges::ordered(ends), width * 0.5 + 1.0)) {
                     return self.cull();
                 }
                 let (data, meta) = (Quad::lengths(width, 0.0), self.scope.meta(Kind::Line));
                 let quad = Quad { rect: ends.into(), data, color: color.to_rgba8(), meta };
-                return self.push(None, quad, site);
+                return self.push(Features::BOX, None, quad, site);
             }
         }
-        self.draw_any_line(a, b, width, color, site);
+        self.draw_any_line(a, b, width, Color { ..color }, site);
     }
 
-    #[inline(always)]
-    fn draw_box(&mut self, local: Vec4, paint: Paint, site: CallSite) {
-        if let Some(zoom) = self.scope.transform.zoom
-            && let Some(radius) = paint.plain_radius()
-        {
+    // Not inlined in a debug build, as `draw_sprite` is not.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn draw_shape(
+        &mut self,
+        local: Vec4,
+        outline: Outline,
+        paint: Paint,
+        site: CallSite,
+    ) {
+        if let Some(zoom) = self.scope.transform.zoom {
             let rect = self.scope.transform.zoomed(local);
-            let size = edges::size(rect);
-            let lengths = edges::between(size, vec2(radius, paint.stroke.unwrap_or(1.0)) * zoom);
-            // Anything empty, huge, negative or NaN fails this.
-            let is_plain = lengths.cmpge(Vec4::new(THINNEST, THINNEST, 0.0, THINNEST))
-                & lengths.cmplt(Vec4::splat(Quad::MAX_LENGTH))
-                & !paint.color.to_vec4().is_nan_mask();
-            if is_plain.all() {
-                if !self.scope.sees(rect) {
-                    return self.cull();
-                }
-                let data = box_lengths(size, radius, paint.stroke, zoom);
-                let (color, meta) = (paint.color.to_rgba8(), self.scope.meta(Kind::Box));
-                return self.push(None, Quad { rect: rect.into(), data, color, meta }, site);
+            if let Some(form) = self.narrow_if_sound(edges::size(rect), outline, paint, zoom) {
+                return match self.scope.sees(rect) {
+                    true => self.push_narrow(rect, form, paint.color, Angle::ZERO, site),
+                    false => self.cull(),
+                };
             }
         }
-        self.draw_any_box(&{ self.scope.transform }, local, Paint { ..paint }, site);
+        self.draw_unusual_shape(local, outline, Paint { ..paint }, site);
+    }
+
+    /// Most of these are plain ones under a camera that turns.
+    #[inline(never)]
+    fn draw_unusual_shape(&mut self, local: Vec4, outline: Outline, paint: Paint, site: CallSite) {
+        let (transform, half) = (&self.scope.transform, edges::size(local) * 0.5);
+        let (middle, extent) =
+            (transform.point(local.xy() + half), transform.affine.matrix2.abs() * half);
+        if let (Alignment::Oblique, Some(scale)) = (transform.alignment, transform.uniform_scale)
+            && extent.cmplt(Vec2::splat(Angle::MAX_EXTENT * 0.5)).all()
+            && self.scope.sees(edges::between(middle - extent, middle + extent))
+            && let Some(form) = self.narrow_if_sound(half * (2.0 * scale), outline, paint, scale)
+        {
+            let rect = edges::between(middle - half * scale, middle + half * scale);
+            return self.push_narrow(rect, form, paint.color, Angle::new(transform.angle), site);
+        }
+        self.draw_any_shape(&{ self.scope.transform }, local, outline, paint, site);
+    }
+
+    /// [`Self::narrow`] for arguments that have not been checked.
+    #[inline(always)]
+    fn narrow_if_sound(
+        &self,
+        size: Vec2,
+        outline: Outline,
+        paint: Paint,
+        scale: f32,
+    ) -> Option<Narrow> {
+        let lengths =
+            edges::between(size, vec2(paint.plain_radius()?, paint.stroke.unwrap_or(1.0)) * scale);
+        // Anything empty, huge, negative or NaN fails this.
+        let is_sound = lengths.cmpge(Vec4::new(THINNEST, THINNEST, 0.0, THINNEST))
+            & lengths.cmplt(Vec4::splat(Quad::MAX_LENGTH))
+            & !paint.color.to_vec4().is_nan_mask();
+        if is_sound.all() { self.narrow(size, outline, paint, scale) } else { None }
     }
 
     #[inline(never)]
-    fn draw_any_box(&mut self, transform: &Transform, local: Vec4, paint: Paint, site: CallSite) {
-        let Some((local, paint)) = self.fit(transform, local, Outline::Box, paint, site) else {
+    fn draw_any_shape(
+        &mut self,
+        transform: &Transform,
+        local: Vec4,
+        outline: Outline,
+        paint: Paint,
+        site: CallSite,
+    ) {
+        let Some((local, paint)) = self.fit(transform, local, outline, paint, site) else {
             return;
-        };
-        let Some(radius) = paint.plain_radius() else {
-            return self.push_figure(transform, local, Outline::Box, paint, site);
         };
         let corners = transform.corners(local);
         let (size, bounds) = (edges::size(local), edges::around(corners));
-        if !self.scope.sees(bounds) {
-            return self.reject(bounds.is_finite(), site);
-        }
-
-        let (color, meta) = (paint.color.to_rgba8(), self.scope.meta(Kind::Box));
         let extent = edges::size(bounds).max_element();
         let is_upright = transform.alignment != Alignment::Oblique && extent < Quad::MAX_LENGTH;
-        let (rect, data, angle) = match transform.uniform_scale {
-            Some(scale) if is_upright => {
-                (bounds, box_lengths(size * scale, radius, paint.stroke, scale), Angle::ZERO)
-            }
+        let is_square = matches!(outline, Outline::Box) && paint.plain_radius() == Some(0.0);
+        let has_no_lengths = is_square && paint.stroke.is_none() && paint.border.is_none();
+        let placed = match transform.uniform_scale {
+            Some(scale) if is_upright => Some((bounds, scale, Angle::ZERO)),
             Some(scale) if extent < Angle::MAX_EXTENT => {
                 let (middle, reach) = (corners[0].midpoint(corners[2]), size * scale * 0.5);
-                let rect = edges::between(middle - reach, middle + reach);
-                (
-                    rect,
-                    box_lengths(size * scale, radius, paint.stroke, scale),
+                Some((
+                    edges::between(middle - reach, middle + reach),
+                    scale,
                     Angle::new(transform.angle),
-                )
+                ))
             }
-            None if is_upright && radius == 0.0 && paint.stroke.is_none() => {
-                (bounds, [0; 4], Angle::ZERO)
-            }
-            _ => return self.push_figure(transform, local, Outline::Box, paint, site),
+            None if is_upright && has_no_lengths => Some((bounds, 1.0, Angle::ZERO)),
+            _ => None,
         };
-        self.push(
-            None,
-            Quad { rect: rect.into(), data, color, meta: meta.with_angle(angle) },
-            site,
-        );
+        let form = placed
+            .and_then(|(rect, scale, _)| self.narrow(edges::size(rect), outline, paint, scale));
+        match placed.zip(form) {
+            None => self.push_figure(transform, local, outline, paint, site),
+            Some(_) if !self.scope.sees(bounds) => self.reject(bounds.is_finite(), site),
+            Some(((rect, _, angle), form)) => {
+                self.push_narrow(rect, form, paint.color, angle, site)
+            }
+        }
+    }
+
+    /// How a narrow record holds a shape of `size` device pixels, if it can. `scale` of them make one
+    /// unit of the paint.
+    #[inline(always)]
+    fn narrow(&self, size: Vec2, outline: Outline, paint: Paint, scale: f32) -> Option<Narrow> {
+        let half = size.min_element() * 0.5;
+        let radius = paint.plain_radius()? * scale;
+        let radius = if radius < half { radius } else { half };
+        let (ring, border) = match (paint.stroke, paint.border) {
+            (None, None) => (None, None),
+            (Some(width), None) => {
+                (Some((width * scale).max(THINNEST)).filter(|it| *it < half), None)
+            }
+            (None, Some((width, color))) => (Some(width * scale), Some(color)),
+            (Some(_), Some(_)) => return None,
+        };
+        let width = ring.unwrap_or(0.0);
+        let (is_oval, radius) = match outline {
+            Outline::Box => (false, radius),
+            // Its ends, and those of its ring, must be no sharper than a circle with a radius of one pixel.
+            Outline::Ellipse if half * half >= (1.0 + width) * size.max_element() * 0.5 => {
+                (true, 0.0)
+            }
+            _ => return None,
+        };
+        let fits = |length: f32| (0.0..Quad::MAX_BORDERED_LENGTH).contains(&length);
+        // These two hold too few digits to be enlarged, as a picture's records may be.
+        if (is_oval || border.is_some()) && self.is_recording() {
+            return None;
+        }
+        let data = match border {
+            None => Quad::lengths(radius, width),
+            Some(color) if fits(radius) && fits(width) && !color.is_nan() => {
+                Quad::bordered(radius, width, color.to_rgba8())
+            }
+            Some(_) => return None,
+        };
+        let features = (Features::BOX
+            .and_if(Features::ROUND, !is_oval && paint.plain_radius() != Some(0.0)))
+        .and_if(Features::RING, ring.is_some())
+        .and_if(Features::OVAL, is_oval);
+        let meta = self
+            .scope
+            .meta(Kind::Box)
+            .with_if(Meta::OVAL, is_oval)
+            .with_if(Meta::BORDERED, border.is_some());
+        Some(Narrow { features, meta, data })
+    }
+
+    #[inline(always)]
+    fn push_narrow(
+        &mut self,
+        rect: Vec4,
+        form: Narrow,
+        color: Color,
+        angle: Angle,
+        site: CallSite,
+    ) {
+        let meta = form.meta.with_angle(angle);
+        let quad = Quad { rect: rect.into(), data: form.data, color: color.to_rgba8(), meta };
+        self.push(form.features, None, quad, site);
     }
 
     /// Draws a line as a rectangle along its own axes.
@@ -189,15 +303,14 @@ impl Canvas {
         let local =
             Vec4::new(start as f32, width * -0.5, (b - view).dot(along) as f32, width * 0.5);
         let transform = Transform::new(self.scope.transform.affine * frame);
-        self.draw_any_box(&transform, local, color.into(), site);
+        self.draw_any_shape(&transform, local, Outline::Box, color.into(), site);
     }
 }
 
-/// The radius and stroke width of a box of `size` device pixels, as a narrow record holds them.
-#[inline(always)]
-fn box_lengths(size: Vec2, radius: f32, stroke: Option<f32>, scale: f32) -> [u16; 4] {
-    let half = size.min_element() * 0.5;
-    let stroke = stroke.map(|width| (width * scale).max(THINNEST));
-    let radius = if radius * scale < half { radius * scale } else { half };
-    Quad::lengths(radius, stroke.filter(|width| *width < half).unwrap_or(0.0))
+/// What a narrow record says of its shape.
+#[derive(Clone, Copy)]
+struct Narrow {
+    features: Features,
+    meta: Meta,
+    data: [u16; 4],
 }

@@ -4,9 +4,10 @@ use std::panic::Location;
 use glam::{BVec4A, Mat2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles, vec2};
 
 use super::Canvas;
-use crate::assets::{SheetFrame, Texture};
-use crate::math::{Alignment, Color, Rect, edges};
-use crate::stream::{Angle, CallSite, Command, Kind, Meta, ProblemKind, Quad, Wide};
+use crate::assets::{SheetFrame, Texture, Turn};
+use crate::math::{Alignment, Color, Rect, Transform, edges};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Angle, Command, Features, Kind, Meta, Quad, Wide};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 
@@ -31,7 +32,7 @@ pub struct Sprite {
     /// Whether `position` places the top left corner, rather than the pivot.
     by_corner: bool,
     size: Option<Vec2>,
-    scale: f32,
+    scale: Vec2,
     source: Option<Rect>,
     rotation: f32,
     pivot: Vec2,
@@ -39,6 +40,7 @@ pub struct Sprite {
     has_pivot: bool,
     flip: [bool; 2],
     tint: Color,
+    flash: [u8; 4],
 }
 
 impl Sprite {
@@ -49,13 +51,14 @@ impl Sprite {
             position: center,
             by_corner: false,
             size: None,
-            scale: 1.0,
+            scale: Vec2::ONE,
             source: None,
             rotation: 0.0,
             pivot: MIDDLE,
             has_pivot: false,
             flip: [false; 2],
             tint: Color::WHITE,
+            flash: [0; 4],
         }
     }
 
@@ -83,6 +86,13 @@ impl Sprite {
     #[inline]
     #[must_use]
     pub const fn scale(self, scale: f32) -> Self {
+        self.scale_xy(Vec2::splat(scale))
+    }
+
+    /// A factor on the width and another on the height, as for squash and stretch.
+    #[inline]
+    #[must_use]
+    pub const fn scale_xy(self, scale: Vec2) -> Self {
         Self { scale, ..self }
     }
 
@@ -130,24 +140,82 @@ impl Sprite {
         Self { tint, ..self }
     }
 
-    /// The sprite of the texels of `frame`, where this one is of its whole, upright picture.
+    /// Paints the sprite's shape over it in `color`, whose alpha says how strongly: the flash of
+    /// something that is hit. It needs no material, so the sprite stays in its batch.
     #[inline]
-    pub(super) fn showing(self, frame: &SheetFrame) -> Self {
-        let (whole, kept, [flip_x, flip_y]) = (frame.size(), frame.kept_size(), self.flip);
-        let pivot = if self.has_pivot { self.pivot } else { frame.pivot };
-        let to_pivot = pivot * self.size.unwrap_or(whole) * self.scale;
+    #[must_use]
+    pub fn flash(self, color: Color) -> Self {
+        Self { flash: color.to_rgba8(), ..self }
+    }
+
+    /// Mirrored about its diagonal, and then by `flips` in x and y.
+    pub(crate) fn transposed(self, [x, y]: [bool; 2]) -> Self {
+        self.rotation(self.rotation + FRAC_PI_2).flip_x(y).flip_y(!x)
+    }
+
+    #[inline(always)]
+    pub(super) fn flashes(&self) -> bool {
+        self.flash[3] != 0
+    }
+
+    /// The same sprite with the size and the pivot of the whole, upright picture of `frame`.
+    #[inline]
+    pub(super) fn of_whole(self, frame: &SheetFrame) -> Self {
+        // The frame's own pivot is a point of the picture, and flips with it.
+        let own = Vec2::select(self.flip.into(), 1.0 - frame.pivot, frame.pivot);
+        let pivot = if self.has_pivot { self.pivot } else { own };
+        Self { size: Some(self.size.unwrap_or(frame.size())), pivot, ..self }
+    }
+
+    /// The sprite of the texels of `frame`, where this one is [of its whole](Self::of_whole).
+    #[inline]
+    pub(super) fn of_kept(self, frame: &SheetFrame) -> Self {
+        let (whole, kept, [flip_x, flip_y]) = (frame.texels(), frame.kept_size(), self.flip);
+        let size = self.size.unwrap_or(whole);
+        let to_pivot = self.pivot * size * self.scale;
         let position = if self.by_corner { self.position + to_pivot } else { self.position };
         let offset = Vec2::select(self.flip.into(), whole - kept - frame.offset, frame.offset);
-        let size = self.size.map_or(kept, |size| size * (kept / whole));
-        let pivot = (pivot * whole - offset) / kept;
+        let (size, pivot) = (size / whole * kept, (self.pivot * whole - offset) / kept);
 
         let upright =
             Self { position, by_corner: false, pivot, ..self.source(frame.source).size(size) };
-        if !frame.is_turned {
-            return upright;
+        let (pivot, back) = match frame.turn {
+            Turn::None => return upright,
+            Turn::Right => (vec2(1.0 - pivot.y, pivot.x), -FRAC_PI_2),
+            Turn::Left => (vec2(pivot.y, 1.0 - pivot.x), FRAC_PI_2),
+        };
+        upright
+            .size(size.yx())
+            .scale_xy(self.scale.yx())
+            .pivot(pivot)
+            .rotation(self.rotation + back)
+            .flip_x(flip_y)
+            .flip_y(flip_x)
+    }
+
+    /// None if its tint is NaN.
+    pub(super) fn color(&self) -> Option<[u8; 4]> {
+        (!self.tint.is_nan()).then(|| self.tint.to_rgba8())
+    }
+
+    /// The direction of its x axis, which is exact for a right angle.
+    #[inline]
+    fn axis(&self) -> Vec2 {
+        match Angle::new(self.rotation).right_angles().filter(|_| self.rotation.is_finite()) {
+            Some(count) => [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][count],
+            None => Vec2::from_angle(self.rotation),
         }
-        let turned = upright.size(size.yx()).pivot(vec2(1.0 - pivot.y, pivot.x));
-        turned.rotation(self.rotation - FRAC_PI_2).flip_x(flip_y).flip_y(flip_x)
+    }
+
+    /// Where the corners of its source lie in device pixels, clockwise from the source's top left.
+    #[inline]
+    pub(super) fn corners(&self, transform: &Transform, texture: &Texture) -> [Vec2; 4] {
+        let (placed, axis) = (self.edges(texture), self.axis());
+        let pivot = placed.xy() + edges::size(placed) * self.pivot;
+        edges::corners(self.flipped(placed)).map(|corner| match axis == Vec2::X {
+            true => transform.point(corner),
+            false => transform.point(pivot + axis.rotate(corner - pivot)),
+        })
     }
 
     /// The box that the sprite covers before rotation.
@@ -183,7 +251,8 @@ impl Sprite {
 
 impl Canvas {
     /// Draws `texture`, or a part of it. Sprites that abut leave no seam.
-    #[inline(always)]
+    // Inlined into a game's debug build, it would lose the optimising that this crate gets there.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn draw_sprite(&mut self, texture: &Texture, sprite: Sprite) {
         self.draw_sprite_from(texture, sprite, Location::caller());
@@ -197,6 +266,7 @@ impl Canvas {
         // The usual sprite needs no trigonometry and no matrix. Anything odd fails a test here: a
         // rotation that is not finite passes for a right angle.
         if let Some(data) = sprite.whole_texels(texture)
+            && !sprite.flashes()
             && (!is_turned || sprite.pivot == MIDDLE && angle.right_angles().is_none())
         {
             let rect = self.scope.transform.zoomed(sprite.edges(texture));
@@ -211,10 +281,60 @@ impl Canvas {
                 }
                 let meta = self.scope.meta(Kind::Sprite).with_sampler(texture).with_angle(angle);
                 let (rect, color) = (sprite.flipped(rect).into(), sprite.tint.to_rgba8());
-                return self.push(Some(texture), Quad { rect, data, color, meta }, site);
+                return self.push(
+                    Features::WHOLE_SPRITE.and_if(Features::PART, sprite.source.is_some()),
+                    Some(texture),
+                    Quad { rect, data, color, meta },
+                    site,
+                );
             }
         }
-        self.draw_any_sprite(texture, Sprite { ..sprite }, site);
+        self.draw_unusual_sprite(texture, Sprite { ..sprite }, site);
+    }
+
+    /// Has `draw` draw `sprite`, and then its silhouette.
+    #[cold]
+    pub(super) fn flash(&mut self, sprite: Sprite, draw: impl Fn(&mut Self, Sprite)) {
+        let (plain, color) = (Sprite { flash: [0; 4], ..sprite }, Color::from(sprite.flash));
+        draw(self, plain);
+        let tint = color.with_alpha(color.a * sprite.tint.a.clamp(0.0, 1.0));
+        self.as_silhouette(|canvas| draw(canvas, plain.tint(tint)));
+    }
+
+    /// `draw` must keep off the quick path, whose programs do not tell the kinds apart.
+    pub(super) fn as_silhouette(&mut self, draw: impl FnOnce(&mut Self)) {
+        // A sprite's kind is 0, so this takes its place.
+        self.scope.flags |= Kind::Silhouette as u32;
+        draw(self);
+        self.scope.flags &= !Meta::KIND_MASK;
+    }
+
+    /// Most of these are upright ones under a camera that turns. They go wide: corners worked out on
+    /// the GPU from each tile's own centre would not quite agree, and pinholes would open between them.
+    #[inline(never)]
+    pub(super) fn draw_unusual_sprite(
+        &mut self,
+        texture: &Texture,
+        sprite: Sprite,
+        site: CallSite,
+    ) {
+        if sprite.flashes() {
+            return self.flash(sprite, |canvas, it| canvas.draw_unusual_sprite(texture, it, site));
+        }
+        let (transform, local) = (&self.scope.transform, sprite.edges(texture));
+        if let Some(source) = sprite.whole_texels(texture)
+            && transform.alignment == Alignment::Oblique
+            && sprite.rotation == 0.0
+            && local.xy().cmplt(local.zw()).all()
+            && !(transform.is_flat() || sprite.tint.is_nan())
+        {
+            let (meta, color) =
+                (self.scope.meta(Kind::Sprite).with_sampler(texture), sprite.tint.to_rgba8());
+            let wide = Wide::new(meta, transform.corners(sprite.flipped(local)), [color; 4])
+                .textured(texture.bounds(), edges::corners(source.map(f32::from).into()));
+            return self.push_wide(Command::WideRect, Some(texture), wide, site);
+        }
+        self.draw_any_sprite(texture, sprite, site);
     }
 
     #[inline(never)]
@@ -227,18 +347,9 @@ impl Canvas {
         }
 
         let transform = self.scope.transform;
-        let placed = sprite.edges(texture);
-        let local = sprite.flipped(placed);
-        let right_angles = Angle::new(sprite.rotation).right_angles();
-        let turn = match right_angles {
-            Some(count) => [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y][count],
-            None => Vec2::from_angle(sprite.rotation),
-        };
-        let pivot = placed.xy() + edges::size(placed) * sprite.pivot;
-        let corners = edges::corners(local).map(|corner| match right_angles {
-            Some(0) => transform.point(corner),
-            _ => transform.point(pivot + turn.rotate(corner - pivot)),
-        });
+        let local = sprite.flipped(sprite.edges(texture));
+        let (right_angles, turn) = (Angle::new(sprite.rotation).right_angles(), sprite.axis());
+        let corners = sprite.corners(&transform, texture);
         let bounds = edges::around(corners);
         let is_finite = corners.iter().all(|corner| corner.is_finite());
         let has_area = edges::size(bounds).min(edges::size(local).abs()).min(source.size());
@@ -253,8 +364,7 @@ impl Canvas {
         let narrow = match (Alignment::of(matrix), transform.uniform_scale) {
             (Alignment::Upright, _) => Some((diagonal, meta)),
             (Alignment::Sideways, _) => Some((diagonal, meta.with(Meta::SIDEWAYS))),
-            // Tiles under a turned camera go wide: corners worked out on the GPU from each tile's
-            // own centre would not quite agree, and pinholes would open between them.
+            // A tile that is turned by right angles goes wide, as an upright one does.
             (Alignment::Oblique, Some(scale))
                 if right_angles.is_none()
                     && edges::size(bounds).max_element() < Angle::MAX_EXTENT =>
@@ -268,7 +378,12 @@ impl Canvas {
             _ => None,
         };
         if let Some(((rect, meta), data)) = narrow.zip(sprite.whole_texels(texture)) {
-            self.push(Some(texture), Quad { rect: rect.into(), data, color, meta }, site);
+            self.push(
+                Features::SPRITE.and_if(Features::SOLID, meta.is(Kind::Silhouette)),
+                Some(texture),
+                Quad { rect: rect.into(), data, color, meta },
+                site,
+            );
         } else {
             let wide = Wide::new(meta, corners, [color; 4])
                 .textured(texture.bounds(), edges::corners(source.edges()));

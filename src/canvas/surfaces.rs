@@ -2,13 +2,12 @@
 
 use std::panic::Location;
 
-use super::picture::Call;
 use super::{Canvas, Scope};
 use crate::assets::{Readback, RenderTarget};
-use crate::math::Color;
-use crate::stream::{
-    CallSite, Clip, Destination, Ink, Kind, Meta, PassId, ProblemKind, Quad, State,
-};
+use crate::math::{Blend, Color, PixelRect, edges};
+use crate::report::limits::UNCUT_MARGIN;
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Clip, Destination, Ink, Kind, Meta, Options, PassId, Quad, State};
 use crate::{Error, ErrorKind};
 
 /// # Targets, groups and masks
@@ -39,7 +38,8 @@ impl Canvas {
             stream.copy_pass(previous, pass, site);
         }
         let scope = Scope::root(stream, pass, 1.0);
-        self.enter_state(scope, scope.state, site)
+        let options = self.scope.state.options.inherited();
+        self.enter_state(scope, State { options, ..scope.state }, site)
     }
 
     /// Asks for the pixels that `target` holds at this point of the frame. They are ready when the
@@ -94,17 +94,15 @@ impl Canvas {
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn group(&mut self, opacity: f32) -> &mut Canvas {
-        let site = Location::caller();
+        self.group_from(opacity, Location::caller())
+    }
+
+    pub(super) fn group_from(&mut self, opacity: f32, site: CallSite) -> &mut Canvas {
         if opacity.is_nan() {
             return self.enter_refused(ProblemKind::NotFinite, site);
         }
         let group = self.add_group(site);
-        match group {
-            Some(pass) if self.is_recording() => {
-                self.keep(Call::Group { pass, opacity }, None, 0, site)
-            }
-            _ => self.composite(group, opacity, site),
-        }
+        self.composite(group, opacity, site);
         self.enter_group(group, site)
     }
 
@@ -139,13 +137,10 @@ impl Canvas {
     ) -> &mut Canvas {
         // Groups are drawn from the last to the first, and the mask is needed first.
         let (group, mask) = (self.add_group(site), self.add_group(site));
-        match group.zip(mask) {
-            Some((pass, mask)) if self.is_recording() => {
-                self.keep(Call::Mask { pass, mask, is_seen }, None, 0, site)
-            }
-            _ => self.composite_masked(group, mask, is_seen, site),
-        }
+        self.composite_masked(group, mask, is_seen, site);
         draw(self.enter_group(mask, site));
+        // `draw` may have swapped its canvas for another, and the group's stream with it.
+        let group = group.filter(|id| id.index() < self.stream().passes.len());
         self.enter_group(group, site)
     }
 
@@ -156,10 +151,15 @@ impl Canvas {
         is_seen: bool,
         site: CallSite,
     ) {
+        let first = self.stream().runs.len();
         if is_seen {
             self.composite(mask, 1.0, site);
         }
         self.composite(group, 1.0, site);
+        // As one call, the two are sorted together, so the mask stays below what it masks.
+        if let Some(second) = self.stream().runs.get_mut(first + 1) {
+            second.continues_call = true;
+        }
         if let Some((group, mask)) = group.zip(mask) {
             let stream = self.stream();
             let state = State { ink: Ink::Mask, ..State::root(group, stream.passes[group].area) };
@@ -172,21 +172,31 @@ impl Canvas {
 
     /// None where nothing can be drawn.
     fn add_group(&mut self, site: CallSite) -> Option<PassId> {
-        let (State { pass, clip, .. }, margin) = (self.scope.state, self.group_margin());
-        let stream = self.stream();
+        let (scope, margin, is_recording) = (self.scope, self.group_margin(), self.is_recording());
+        let (stream, State { pass, clip, .. }) = (self.stream(), scope.state);
+        let mut area = clip.rect;
+        if scope.depends_on_ink_out_of_view() && !is_recording {
+            let most =
+                edges::grow(stream.passes[stream.passes[pass].root].area.edges(), UNCUT_MARGIN);
+            area = PixelRect::around(scope.uncut().reach()).intersect(PixelRect::around(most));
+        }
         (!clip.rect.is_empty() && stream.charge(0, site))
-            .then(|| stream.passes.add_group(pass, clip.rect, margin, site))
+            .then(|| stream.passes.add_group(pass, area, margin, site))
     }
 
     /// The device pixels that the material paints beyond a drawing.
     fn group_margin(&mut self) -> f32 {
         let (material, scale) = (self.scope.state.material, self.scope.scale);
-        material.map_or(0.0, |id| self.stream().materials.margin(id) * scale)
+        // Moved by part of a pixel, its edge must fade into a transparent texel.
+        let least = f32::from(self.scope.state.is_displaced());
+        material.map_or(0.0, |id| self.stream().materials.margin(id) * scale).max(least)
     }
 
     fn composite(&mut self, group: Option<PassId>, opacity: f32, site: CallSite) {
         let (mut state, quad) = (self.scope.state, whole(self.scope.meta(Kind::Sprite), opacity));
         state.shading.normal_map = None;
+        // Its box is no part of the picture, and so must not replace anything.
+        state.options = state.options.and_if(Options::SPARSE, state.blend == Blend::Replace);
         match group {
             Some(group) => drop(self.stream().push_pass(state, group, quad, site)),
             None => self.cull(),
@@ -196,10 +206,14 @@ impl Canvas {
     fn enter_group(&mut self, group: Option<PassId>, site: CallSite) -> &mut Canvas {
         // A rotated clip's soft edge is applied once, to the group as a whole.
         let state = match group {
-            Some(group) => State::root(group, self.scope.state.clip.rect),
+            Some(group) => State {
+                viewport: self.scope.state.viewport,
+                options: self.scope.state.options.inherited(),
+                ..State::root(group, self.stream().passes[group].area)
+            },
             None => State { clip: Clip::default(), ..self.scope.state },
         };
-        self.enter_state(Scope { flags: 0, ..self.scope }, state, site)
+        self.enter_state(self.scope, state, site)
     }
 }
 

@@ -2,31 +2,36 @@
 
 use std::fmt;
 use std::panic::Location;
-use std::sync::OnceLock;
+use std::sync::Mutex;
 
-use glam::{Affine2, UVec2, Vec2, Vec4Swizzles, uvec2};
+use foldhash::HashMap;
+use glam::{Affine2, UVec2, Vec2, Vec2Swizzles, Vec4Swizzles, uvec2};
 
 use super::{Canvas, Picture, Sprite};
-use crate::assets::Texture;
-use crate::math::{Rect, Transform, edges};
-use crate::stream::ProblemKind;
-use crate::{Error, ErrorKind, Result};
+use crate::assets::{Texture, TileGrid};
+use crate::math::{Transform, edges};
+use crate::report::ProblemKind;
+use crate::{Error, ErrorKind, Result, sync};
 
 /// A region has this many tiles a side. Larger ones take fewer draw calls, and longer to rebuild.
 const REGION_SIDE: u32 = 32;
 const MAX_TILES: u64 = 1 << 28;
+/// A region's picture is dropped once the map has been drawn in this many frames without it, or up
+/// to twice that.
+const IDLE_FRAMES: u32 = 256;
 
 /// One tile of a [`TileMap`]. A `u16` converts to the tile of that index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tile {
     index: u16,
     flip: [bool; 2],
+    is_transposed: bool,
 }
 
 impl Tile {
     /// The tile with this index in the map's texture, counting along its rows from 0.
     pub const fn new(index: u16) -> Self {
-        Self { index, flip: [false; 2] }
+        Self { index, flip: [false; 2], is_transposed: false }
     }
 
     /// Its index in the map's texture.
@@ -45,6 +50,13 @@ impl Tile {
     pub const fn flip_y(self, flip: bool) -> Self {
         Self { flip: [self.flip[0], flip], ..self }
     }
+
+    /// Mirrors it about the diagonal from its top left corner, before the other two flips. The three
+    /// give all eight ways in which a tile can lie.
+    #[must_use]
+    pub const fn flip_diagonal(self, flip: bool) -> Self {
+        Self { is_transposed: flip, ..self }
+    }
 }
 
 impl From<u16> for Tile {
@@ -54,11 +66,35 @@ impl From<u16> for Tile {
 }
 
 #[derive(Clone, Default)]
-struct Region {
+struct TileRegion {
     /// Empty until a tile is set.
     tiles: Vec<Option<Tile>>,
-    /// Recorded when it is first in view.
-    picture: OnceLock<Picture>,
+}
+
+/// The pictures of the regions that were lately in view.
+#[derive(Clone, Default)]
+struct RegionPictures {
+    /// By region, each with whether it has been drawn since the last sweep.
+    kept: HashMap<usize, (Picture, bool)>,
+    frame_id: u64,
+    frames: u32,
+}
+
+impl RegionPictures {
+    fn enter_frame(&mut self, id: u64) {
+        self.frames += u32::from(std::mem::replace(&mut self.frame_id, id) != id);
+        if self.frames == IDLE_FRAMES {
+            self.frames = 0;
+            self.kept.retain(|_, (_, is_used)| std::mem::take(is_used));
+        }
+    }
+}
+
+impl Clone for TileMap {
+    fn clone(&self) -> Self {
+        let pictures = Mutex::new(sync::lock(&self.pictures).clone());
+        Self { texture: self.texture.clone(), regions: self.regions.clone(), pictures, ..*self }
+    }
 }
 
 /// A grid of tiles from one texture. A frame pays only for the regions in view, and changing a tile
@@ -78,12 +114,12 @@ struct Region {
 /// # assert!(screen.stats().problems.is_empty());
 /// # Ok::<(), quadrille::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct TileMap {
     texture: Texture,
-    tile: UVec2,
+    grid: TileGrid,
     size: UVec2,
-    regions: Vec<Region>,
+    regions: Vec<TileRegion>,
+    pictures: Mutex<RegionPictures>,
 }
 
 impl TileMap {
@@ -92,23 +128,33 @@ impl TileMap {
     ///
     /// Fails if the texture holds no such tile, or the map has no tile or more than 2²⁸.
     pub fn new(texture: &Texture, tile_size: [u32; 2], size: [u32; 2]) -> Result<Self> {
-        let (tile, [columns, rows]) = (UVec2::from(tile_size), size);
+        let (grid, [columns, rows]) = (TileGrid::new(texture, tile_size.into(), 0, 0)?, size);
         let padded = size.map(|side| u64::from(side).next_multiple_of(REGION_SIDE.into()));
-        if tile.min_element() == 0 || tile.cmpgt(texture.size().as_uvec2()).any() {
-            let (width, height) = (texture.width(), texture.height());
-            let message =
-                format!("a {width}x{height} texture holds no tile of {}x{}", tile.x, tile.y);
-            return Err(Error::new(ErrorKind::InvalidInput, message));
-        } else if !(1..=MAX_TILES).contains(&padded[0].saturating_mul(padded[1])) {
+        if !(1..=MAX_TILES).contains(&padded[0].saturating_mul(padded[1])) {
             let kind =
                 if columns.min(rows) == 0 { ErrorKind::InvalidInput } else { ErrorKind::TooLarge };
             let message =
                 format!("the map is {columns}x{rows}, but must have from 1 to {MAX_TILES} tiles");
             return Err(Error::new(kind, message));
         }
-        let regions =
-            vec![Region::default(); (padded[0] * padded[1]) as usize / REGION_SIDE.pow(2) as usize];
-        Ok(Self { texture: texture.clone(), tile, size: size.into(), regions })
+        let regions = vec![
+            TileRegion::default();
+            (padded[0] * padded[1]) as usize / REGION_SIDE.pow(2) as usize
+        ];
+        Ok(Self {
+            texture: texture.clone(),
+            grid,
+            size: size.into(),
+            regions,
+            pictures: Mutex::default(),
+        })
+    }
+
+    /// The same map, for a texture whose tiles begin `margin` texels from its top and left and lie
+    /// `spacing` texels apart. Fails if it then holds no tile.
+    pub fn spaced(self, margin: u32, spacing: u32) -> Result<Self> {
+        let grid = TileGrid::new(&self.texture, self.grid.tile, margin, spacing)?;
+        Ok(Self { grid, pictures: Mutex::default(), ..self })
     }
 
     /// Its columns and rows.
@@ -118,7 +164,7 @@ impl TileMap {
 
     /// The size of one tile.
     pub fn tile_size(&self) -> Vec2 {
-        self.tile.as_vec2()
+        self.grid.tile.as_vec2()
     }
 
     /// The tile in a column and row; none if the place is empty or outside the map.
@@ -131,7 +177,7 @@ impl TileMap {
     ///
     /// Fails, changing nothing, if the place is outside the map or the texture has no such tile.
     pub fn set(&mut self, column: u32, row: u32, tile: impl Into<Option<Tile>>) -> Result<()> {
-        let (tile, count) = (tile.into(), self.sheet_size().element_product());
+        let (tile, count) = (tile.into(), self.grid.len());
         let invalid = |message: String| Err(Error::new(ErrorKind::InvalidInput, message));
         let Some((region, index)) = self.locate(uvec2(column, row)) else {
             return invalid(format!(
@@ -143,16 +189,12 @@ impl TileMap {
             return invalid(format!("there is no tile {index}: the texture holds {count}"));
         }
         if self.get(column, row) != tile {
-            let Region { tiles, picture } = &mut self.regions[region];
+            let TileRegion { tiles } = &mut self.regions[region];
             tiles.resize(REGION_SIDE.pow(2) as usize, None);
             tiles[index] = tile;
-            picture.take();
+            sync::lock(&self.pictures).kept.remove(&region);
         }
         Ok(())
-    }
-
-    fn sheet_size(&self) -> UVec2 {
-        self.texture.size().as_uvec2() / self.tile
     }
 
     /// The index of the region that holds `place`, and of the place in it.
@@ -165,24 +207,28 @@ impl TileMap {
     }
 
     /// In the map's coordinates, so that the tiles of two regions agree on the edge they share.
-    fn picture(&self, corner: UVec2) -> Option<&Picture> {
-        let Region { tiles, picture } = &self.regions[self.locate(corner)?.0];
+    fn picture(&self, corner: UVec2) -> Option<Picture> {
+        let region = self.locate(corner)?.0;
+        let tiles = Some(&self.regions[region].tiles).filter(|tiles| !tiles.is_empty())?;
         let record = |canvas: &mut Canvas| {
-            let (size, across) = (self.tile_size(), self.sheet_size().x);
+            let size = self.tile_size();
             for (place, tile) in
                 (0..).zip(tiles).filter_map(|(place, tile)| Some((place, (*tile)?)))
             {
                 let at = corner + uvec2(place % REGION_SIDE, place / REGION_SIDE);
-                let source = uvec2(u32::from(tile.index) % across, u32::from(tile.index) / across);
-                let sprite =
-                    Sprite::top_left(at.as_vec2() * size).flip_x(tile.flip[0]).flip_y(tile.flip[1]);
-                canvas.draw_sprite(
-                    &self.texture,
-                    sprite.source(Rect::from_top_left(source.as_vec2() * size, size)),
-                );
+                let sprite = Sprite::at((at.as_vec2() + 0.5) * size);
+                let sprite = match tile.is_transposed {
+                    true => sprite.size(size.yx()).transposed(tile.flip),
+                    false => sprite.flip_x(tile.flip[0]).flip_y(tile.flip[1]),
+                };
+                canvas
+                    .draw_sprite(&self.texture, sprite.source(self.grid.source(tile.index.into())));
             }
         };
-        (!tiles.is_empty()).then(|| picture.get_or_init(|| Picture::record(record)))
+        let mut pictures = sync::lock(&self.pictures);
+        let kept = pictures.kept.entry(region).or_insert_with(|| (Picture::record(record), true));
+        kept.1 = true;
+        Some(kept.0.clone())
     }
 }
 
@@ -190,7 +236,7 @@ impl fmt::Debug for TileMap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("TileMap")
             .field("size", &self.size())
-            .field("tile_size", &self.tile)
+            .field("tile_size", &self.grid.tile)
             .finish_non_exhaustive()
     }
 }
@@ -207,11 +253,14 @@ impl Canvas {
         let side = map.tile_size() * REGION_SIDE as f32;
         let visible = self.scope.visible_under(&placed, 1.0) / edges::between(side, side);
         let end = visible.zw().ceil().as_uvec2().min((map.size - 1) / REGION_SIDE + 1);
+        let state = self.scope.state_id;
+        self.stream().cull(state, 0);
+        sync::lock(&map.pictures).enter_frame(self.stream().frame_id());
         for y in visible.y as u32..end.y {
             for picture in
                 (visible.x as u32..end.x).filter_map(|x| map.picture(uvec2(x, y) * REGION_SIDE))
             {
-                self.draw_picture(picture, transform);
+                self.draw_picture(&picture, transform);
             }
         }
     }

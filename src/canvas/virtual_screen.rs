@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Canvas, Sprite};
 use crate::Result;
-use crate::assets::{Filter, Material, RenderTarget};
+use crate::assets::{Filter, RenderTarget};
 use crate::math::{Color, Rect};
 
 /// A screen of a fixed number of pixels, shown as large as fits in the middle of the canvas: for
@@ -31,16 +31,13 @@ use crate::math::{Color, Rect};
 #[derive(Clone, Debug)]
 pub struct VirtualScreen {
     target: RenderTarget,
-    sharp: Material,
     is_whole: bool,
 }
 
 impl VirtualScreen {
     /// A screen of `width` by `height` pixels. Fails as [`RenderTarget::new`] does.
     pub fn new(width: u32, height: u32) -> Result<Self> {
-        let target = RenderTarget::new(width, height)?;
-        let sharp = Material::new(include_str!("../../shaders/sharp.glsl"))?;
-        Ok(Self { target, sharp, is_whole: false })
+        Ok(Self { target: RenderTarget::new(width, height)?, is_whole: false })
     }
 
     /// Enlarges only by a whole number of device pixels, at the price of wider bars. Off by default.
@@ -68,13 +65,10 @@ impl VirtualScreen {
         let (texture, sprite) = (self.target.texture(), Sprite::in_rect(self.area(canvas)));
         let is_exact = canvas.scope.transform.zoom == Some(canvas.scale())
             && self.pixels(canvas).size() % self.size() == Vec2::ZERO;
-        // The innermost material wins, so the caller's needs a group to apply to.
+        // The caller's material is to see the enlarged picture.
         let canvas = if canvas.scope.state.material.is_some() { canvas.group(1.0) } else { canvas };
-        if is_exact {
-            canvas.draw_sprite(&texture.filter(Filter::Nearest), sprite);
-        } else {
-            canvas.material(&self.sharp).draw_sprite(texture, sprite);
-        }
+        let filter = if is_exact { Filter::Nearest } else { Filter::Sharp };
+        canvas.draw_sprite(&texture.filter(filter), sprite);
         result
     }
 

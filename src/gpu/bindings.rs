@@ -1,8 +1,9 @@
 //! Names for sets of textures, so that the encoder compares one number for each draw.
 
 use foldhash::HashMap;
-use miniquad::TextureId;
 use smallvec::SmallVec;
+
+use super::table::TextureId;
 
 /// The most textures that miniquad binds for one draw.
 pub(super) const MAX_IMAGES: usize = 12;

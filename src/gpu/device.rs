@@ -1,175 +1,115 @@
-//! miniquad's backend, behind the calls that differ between OpenGL and Metal.
+//! The seam between the renderer and a graphics API. All that differs between OpenGL and Metal is
+//! behind [`Api`], whose two sides are `gl` and `metal`.
 
-use bytemuck::Pod;
-use miniquad::{
-    BufferId, BufferSource, BufferType, BufferUsage, FilterMode, MipmapFilterMode, PassAction,
-    RenderPass, RenderingBackend, TextureAccess, TextureFormat, TextureId, TextureParams,
-    TextureSource, TextureWrap,
-};
+use std::time::Duration;
 
-use super::gl::{self, Version};
-use super::metal::{self, Metal};
+use glam::Vec4;
+
+use super::bindings::SetId;
+use super::blending::Blending;
+use super::table::{BufferId, PipelineId, ShaderId, TextureId};
 use crate::Result;
-use crate::math::{Color, PixelRect};
+use crate::assets::material::Code;
+use crate::assets::{Sampler, TargetFormat};
+use crate::batch::Variant;
+use crate::math::PixelRect;
 
-/// What lies behind a backend, with the state that is kept for it.
-pub(super) enum Api {
-    Gl(Version),
-    Metal(Box<Metal>),
+/// What the renderer must know of an API to plan its use of it.
+#[derive(Clone, Copy)]
+pub(super) struct Capabilities {
+    pub max_texture_side: u32,
+    pub has_float_targets: bool,
+    /// The rows of the window run upwards. Those of a texture always run downwards.
+    pub is_window_bottom_up: bool,
+    /// The window goes on showing a frame after a swap with no new one behind it.
+    pub keeps_window_image: bool,
+    /// The vertex stage can read textures. Otherwise a sheet's table of frames is a buffer.
+    pub has_vertex_textures: bool,
 }
 
-impl Api {
-    pub fn max_texture_side(&self) -> u32 {
-        match self {
-            Self::Gl(_) => gl::max_texture_side(),
-            Self::Metal(_) => metal::MAX_TEXTURE_SIDE,
-        }
-    }
+/// The buffers that a draw call reads.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Buffers {
+    /// A mesh's. Any other draw makes its corners in the shader.
+    pub vertices: Option<BufferId>,
+    pub indices: BufferId,
+    pub instances: BufferId,
+    /// The table of frames of bulk sprites, where the vertex stage has no textures.
+    pub table: Option<BufferId>,
 }
 
-pub(super) struct Device<'a> {
-    pub raw: &'a mut dyn RenderingBackend,
-    pub api: &'a mut Api,
+/// Where the instances of a draw call lie in their buffer, in bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Instances {
+    pub start: usize,
+    pub stride: usize,
+    /// How much of each is the record, and not its tail.
+    pub length: usize,
+    pub count: usize,
 }
 
-impl Device<'_> {
-    #[inline]
-    pub fn is_metal(&self) -> bool {
-        super::metal::IS_LINKED && matches!(self.api, Api::Metal(_))
-    }
+/// One instanced draw call, with all the state that it needs.
+pub(super) struct DrawCall<'a> {
+    pub pipeline: PipelineId,
+    pub buffers: Buffers,
+    pub instances: Instances,
+    /// For each instance.
+    pub index_count: usize,
+    /// In the order of the program's samplers, and an id that is equal only for equal lists.
+    pub textures: (&'a [TextureId], SetId),
+    pub uniforms: &'a [Vec4],
+    /// They differ from those of this program's last draw call.
+    pub has_new_uniforms: bool,
+}
 
-    /// A vertex buffer of at least `bytes`, to be written in each frame.
-    pub fn new_stream_buffer(&mut self, bytes: usize) -> BufferId {
-        let kind = BufferType::VertexBuffer;
-        match self.api {
-            Api::Gl(_) => {
-                self.raw.new_buffer(kind, BufferUsage::Stream, BufferSource::empty::<u8>(bytes))
-            }
-            Api::Metal(metal) => metal.pool.buffer(self.raw, kind, bytes),
-        }
-    }
+/// A graphics API, whose context must be current. A buffer or a texture that a frame has drawn from is
+/// not written again in that frame.
+pub(super) trait Api {
+    fn capabilities(&self) -> Capabilities;
 
-    pub fn new_vertex_buffer<T: Pod>(&mut self, items: &[T]) -> BufferId {
-        self.new_fixed_buffer(BufferType::VertexBuffer, items)
-    }
-
-    pub fn new_index_buffer(&mut self, indices: &[u16]) -> BufferId {
-        self.new_fixed_buffer(BufferType::IndexBuffer, indices)
-    }
-
-    fn new_fixed_buffer<T: Pod>(&mut self, kind: BufferType, items: &[T]) -> BufferId {
-        let source = BufferSource::slice(items);
-        match self.api {
-            Api::Gl(_) => self.raw.new_buffer(kind, BufferUsage::Immutable, source),
-            Api::Metal(metal) => {
-                let buffer = metal.pool.buffer(self.raw, kind, size_of_val(items));
-                self.raw.buffer_update(buffer, source);
-                buffer
-            }
-        }
-    }
-
-    pub fn free_buffer(&mut self, buffer: BufferId) {
-        match self.api {
-            Api::Gl(_) => self.raw.delete_buffer(buffer),
-            Api::Metal(metal) => metal.pool.free_buffer(buffer),
-        }
-    }
+    /// A vertex buffer to be written in each frame.
+    fn new_stream_buffer(&mut self, bytes: usize) -> BufferId;
+    fn write_buffer(&mut self, buffer: BufferId, bytes: &[u8]);
+    fn new_vertex_buffer(&mut self, bytes: &[u8]) -> BufferId;
+    fn new_index_buffer(&mut self, indices: &[u16]) -> BufferId;
+    fn free_buffer(&mut self, buffer: BufferId);
 
     /// Its texels are undefined.
-    pub fn new_texture(&mut self, params: TextureParams) -> TextureId {
-        match self.api {
-            Api::Gl(_) => self.raw.new_texture(TextureAccess::Static, TextureSource::Empty, params),
-            Api::Metal(metal) => metal.pool.texture(self.raw, params),
-        }
-    }
+    fn new_texture(&mut self, size: [u32; 2], sampler: Sampler) -> TextureId;
+    /// A texture to draw to. Its texels are undefined.
+    fn new_target(&mut self, size: [u32; 2], format: TargetFormat) -> TextureId;
+    /// It has mipmaps only if the texture was made with them.
+    fn set_sampler(&mut self, texture: TextureId, sampler: Sampler);
+    fn write_texture(&mut self, texture: TextureId, region: PixelRect, bytes: &[u8]);
+    fn make_mipmaps(&mut self, texture: TextureId);
+    /// Fills `bytes` with the whole of an 8-bit target.
+    fn read_texture(&mut self, texture: TextureId, bytes: &mut [u8]) -> Result<()>;
+    fn free_texture(&mut self, texture: TextureId);
 
-    pub fn free_texture(&mut self, texture: TextureId) {
-        match self.api {
-            Api::Gl(_) => self.raw.delete_texture(texture),
-            Api::Metal(metal) => metal.pool.free_texture(texture),
-        }
-    }
+    /// Compiles `variant`, perhaps around a material's `code`. Fails with the compiler's log, in
+    /// the author's terms if it is a material's.
+    fn new_program(&mut self, variant: Variant, code: Option<&Code>) -> Result<ShaderId, String>;
+    /// Fails with the linker's log.
+    fn new_pipeline(&mut self, shader: ShaderId, blending: Blending) -> Result<PipelineId, String>;
+    fn free_pipeline(&mut self, pipeline: PipelineId);
+    fn free_program(&mut self, shader: ShaderId);
 
-    /// Changes the filter and the wrap of a texture without mipmaps.
-    pub fn set_sampler(&mut self, texture: TextureId, filter: FilterMode, wrap: TextureWrap) {
-        match self.api {
-            Api::Gl(_) => {
-                self.raw.texture_set_filter(texture, filter, MipmapFilterMode::None);
-                self.raw.texture_set_wrap(texture, wrap, wrap);
-            }
-            Api::Metal(metal) => metal.pool.set_sampler(self.raw, texture, filter, wrap),
-        }
-    }
-
-    /// A pass with a texture of its own, whose texels are undefined. On Metal they have 8 bits,
-    /// whatever the `format`.
-    pub fn new_pass(&mut self, [width, height]: [u32; 2], format: TextureFormat) -> RenderPass {
-        let params = TextureParams { format, width, height, ..TextureParams::default() };
-        match self.api {
-            Api::Gl(_) => {
-                let texture = self.raw.new_render_texture(params);
-                self.raw.new_render_pass(texture, None)
-            }
-            Api::Metal(metal) => metal.pool.pass(self.raw, [width, height]),
-        }
-    }
-
-    /// Frees its texture too.
-    pub fn free_pass(&mut self, pass: RenderPass) {
-        match self.api {
-            Api::Gl(_) => self.raw.delete_render_pass(pass),
-            Api::Metal(metal) => metal.pool.free_target(self.raw.render_pass_texture(pass)),
-        }
-    }
-
-    /// The size to give a surface that needs `size`, may be larger, and changes often. Metal never
-    /// frees one, so there few sizes must serve.
-    pub fn roomy(&self, size: [u32; 2]) -> [u32; 2] {
-        if self.is_metal() { size.map(|side| side.next_power_of_two()) } else { size }
-    }
-
-    /// Begins to draw to a pass or the window, over `background` or else over what it holds. False
-    /// if the window has nothing to draw to just now.
-    #[must_use]
-    pub fn begin_pass(&mut self, pass: Option<RenderPass>, background: Option<Color>) -> bool {
-        let action = background.map_or(PassAction::Nothing, |color| {
-            let [r, g, b, a] = color.to_rgba8().map(|channel| f32::from(channel) / 255.0);
-            PassAction::Clear { color: Some((r * a, g * a, b * a, a)), depth: None, stencil: None }
-        });
-        match self.api {
-            Api::Gl(_) => {
-                self.raw.begin_pass(pass, action);
-                true
-            }
-            Api::Metal(metal) => metal.begin_pass(self.raw, pass, action),
-        }
-    }
-
+    /// Begins to draw to a target or the window, over a premultiplied `background` or else over what it
+    /// holds. False if the window has nothing to draw to just now.
+    fn begin_pass(&mut self, target: Option<TextureId>, background: Option<[f32; 4]>) -> bool;
     /// Takes a rectangle inside the surface, with rows counted in the order of its memory.
-    #[inline]
-    pub fn set_scissor(&mut self, rect: PixelRect) {
-        let y = match self.api {
-            Api::Gl(_) => rect.y0,
-            // miniquad flips it by the window's height, whatever the surface.
-            Api::Metal(metal) => metal.window.height() - rect.y1,
-        };
-        self.raw.apply_scissor_rect(rect.x0, y, rect.width() as i32, rect.height() as i32);
-    }
+    fn set_scissor(&mut self, rect: PixelRect);
+    /// Fails as [`new_pipeline`](Self::new_pipeline) does.
+    fn draw(&mut self, call: &DrawCall) -> Result<(), String>;
+    fn end_pass(&mut self);
+    fn commit(&mut self);
 
-    /// Fills `bytes` with the whole of an 8-bit texture.
-    pub fn read(&mut self, texture: TextureId, bytes: &mut [u8]) -> Result<()> {
-        if self.is_metal() {
-            return Err(metal::cannot("read pixels back from the GPU"));
-        }
-        self.raw.texture_read_pixels(texture, bytes);
-        Ok(())
-    }
-
-    pub fn commit(&mut self) {
-        match self.api {
-            Api::Gl(_) => self.raw.commit_frame(),
-            Api::Metal(metal) => metal.commit(self.raw),
-        }
+    /// Starts or stops timing the GPU's work on a frame, if the API can.
+    fn set_timing(&mut self, _is_on: bool) {}
+    /// The time of the latest frame that the GPU has finished: with `wait`, of the last one.
+    fn gpu_time(&mut self, _wait: bool) -> Option<Duration> {
+        None
     }
 }
+
+pub(super) type Device<'a> = dyn Api + 'a;

@@ -1,30 +1,22 @@
-//! Issues the draw calls of one pass, leaving out every change of state that changes nothing.
+//! Turns batches into draw calls: picks the program, the blend state, the textures and the uniforms.
 
 use glam::{UVec2, Vec2, Vec4, vec2};
-use miniquad::{BufferId, Pipeline};
 
-use super::bindings::{Set, SetId};
-use super::buffers::Buffers;
-use super::device::{Api, Device};
-use super::gl::{self, BaseInstance};
-use super::meshes::MeshBuffers;
-use super::mixing::Mixing;
-use super::programs::{Program, Programs};
-use super::shader::{Options, Variant};
-use super::textures::GpuTexture;
+use super::bindings::{BindingSets, Set, SetId};
+use super::blending::Blending;
+use super::device::{Buffers, Device, DrawCall, Instances};
+use super::draw::Draw;
+use super::programs::{Program, Programs, refusal};
+use super::table::PipelineId;
 use super::uniforms;
 use crate::Result;
-use crate::batch::Batch;
-use crate::math::{PixelRect, edges};
-use crate::stream::{Blend, External, FrameMaterials, Ink, MeshDraw, ProblemKind, Slab, Stats};
-
-/// After each this many instances the GPU is told to start, so that it works while the rest are
-/// sent. Doing so more often would cost tiled GPUs more than it gains.
-const FLUSHED_INSTANCES: usize = 1 << 17;
+use crate::math::{Blend, PixelRect, edges};
+use crate::report::Stats;
+use crate::stream::{Features, Ink, Options};
 
 /// The surface that a pass draws to.
 #[derive(Clone, Copy)]
-pub(super) struct View {
+pub(super) struct PassView {
     /// The size of the window or target, in whose device pixels the records are.
     pub pixels: [u32; 2],
     /// The part of that which is drawn.
@@ -35,8 +27,8 @@ pub(super) struct View {
     pub is_bottom_up: bool,
 }
 
-impl View {
-    /// The values of [`Variant::PROJECTION`] and [`Variant::VIEW`].
+impl PassView {
+    /// The values of the first two [`Rows`](crate::shader::Rows).
     fn projection(&self) -> [Vec4; 2] {
         let [pixels, size] = [self.pixels, self.size].map(|size| UVec2::from(size).as_vec2());
         let corner = self.area.to_rect().top_left();
@@ -49,89 +41,55 @@ impl View {
     }
 }
 
-/// One batch, with its resources on the GPU.
-pub(super) struct Draw<'a> {
-    pub batch: &'a Batch,
-    pub instances: BufferId,
-    /// On Metal, the table of a sheet of bulk sprites.
-    pub table: Option<BufferId>,
-    pub external: Option<&'a External>,
-    pub mesh: Option<(&'a MeshDraw, MeshBuffers)>,
-    pub textures: &'a [GpuTexture],
-    /// For [`Batch::for_each_extra`].
-    pub extras: &'a [Option<GpuTexture>],
-    pub materials: &'a FrameMaterials,
-    pub lights: Option<[Vec4; 2]>,
-    pub slabs: &'a [Slab],
-    /// The debugger's colour for the batch.
-    pub tint: Option<Vec4>,
-}
-
-/// What the backend was last told in this pass.
+/// Turns the batches of one pass into draw calls, and counts the changes of state among them.
 pub(super) struct Encoder {
-    view: View,
+    view: PassView,
     projection: [Vec4; 2],
-    /// That of the draw in hand.
-    pipeline: Option<(Pipeline, Mixing)>,
-    /// The one that miniquad knows of, and the one whose program is in use. A change of nothing but
-    /// the program takes a fraction of the time without miniquad.
-    applied: Option<(Pipeline, Mixing)>,
-    in_use: Option<Pipeline>,
-    /// The last draw's textures.
-    set: Option<(Set, SetId)>,
-    base_instance: Option<BaseInstance>,
-    /// The instances, the textures, and the interface of the program that they were bound for.
-    bound: Option<(BufferId, SetId, usize)>,
-    /// Where the attributes were last pointed since then, and with what length of record and stride.
-    pointed: Option<(usize, [usize; 2])>,
+    // Those of the last draw call.
+    pipeline: Option<PipelineId>,
+    buffers: Option<Buffers>,
+    textures: Option<(Set, SetId)>,
     scissor: PixelRect,
 }
 
 impl Encoder {
     /// For a pass that has just begun.
-    pub fn new(gpu: &Device, view: View) -> Self {
-        Self {
-            view,
-            projection: view.projection(),
-            pipeline: None,
-            applied: None,
-            in_use: None,
-            set: None,
-            base_instance: match &*gpu.api {
-                Api::Gl(version) => BaseInstance::find(*version),
-                Api::Metal(_) => None,
-            },
-            bound: None,
-            pointed: None,
-            scissor: view.area,
-        }
+    pub fn new(view: PassView) -> Self {
+        let (projection, scissor) = (view.projection(), view.area);
+        Self { view, projection, pipeline: None, buffers: None, textures: None, scissor }
     }
 
     pub fn draw(
         &mut self,
         gpu: &mut Device,
         programs: &mut Programs,
-        buffers: &mut Buffers,
+        bindings: &mut BindingSets,
         draw: Draw,
         stats: &mut Stats,
     ) -> Result<()> {
         let batch = draw.batch;
-        let options = Options::of(batch, draw.tint.is_some());
+        let options = batch.options.and_if(Options::TINTED, draw.tint.is_some());
         let code = batch.material.map(|id| draw.materials.code(&draw.materials[id]));
-        let mut issue = |options: Options, mixing: Mixing| {
-            let variant = Variant::of(batch, options);
-            let material = code.map(|code| (code, variant.with_material(batch)));
-            let program = programs.get(gpu, variant, material, stats)?;
-            self.issue(gpu, program, (options, mixing), buffers, &draw, stats);
-            Ok(())
+        let has_plain_lights = draw.lights.is_some_and(|lights| lights.is_plain)
+            && batch.shading.normal_map.is_none()
+            && code.is_none();
+        let features = batch.features.and_if(Features::PLAIN_LIGHTS, has_plain_lights);
+        let mut issue = |options: Options, blending: Blending| {
+            let needs = features.and_if(Features::OPTIONS, !Options::LEAN.has(options));
+            let program = programs.get(gpu, needs, code, stats)?;
+            let options = options.and_if(Options::CLIPS, features.has(Features::CLIPS));
+            self.issue(gpu, program, (options, blending), bindings, &draw, stats)
         };
         if batch.ink == Ink::Mask {
-            return issue(options, Mixing::Mask);
+            return issue(options, Blending::Mask);
+        } else if batch.fills_behind {
+            issue(options, Blending::Mode(batch.blend))?;
+            return issue(options, Blending::Behind);
         } else if !batch.ink.is_lcd_blended() {
-            return issue(options, Mixing::Blend(batch.blend.on_gpu()));
+            return issue(options, Blending::Mode(batch.blend.on_gpu()));
         }
-        issue(Options(options.0 | Options::DARKENS), Mixing::Darken)?;
-        issue(options, Mixing::Blend(Blend::Screen))
+        issue(options | Options::DARKENS, Blending::Darken)?;
+        issue(options, Blending::Mode(Blend::Screen))
     }
 
     #[inline]
@@ -139,139 +97,50 @@ impl Encoder {
         &mut self,
         gpu: &mut Device,
         program: &mut Program,
-        (options, mixing): (Options, Mixing),
-        buffers: &mut Buffers,
+        (options, blending): (Options, Blending),
+        bindings: &mut BindingSets,
         draw: &Draw,
         stats: &mut Stats,
-    ) {
-        let batch = draw.batch;
-        let pipeline = program.pipeline(gpu, mixing);
-        let is_new_pipeline = self.pipeline.replace((pipeline, mixing)) != Some((pipeline, mixing));
-        if gpu.is_metal() || self.applied.is_none_or(|(_, applied)| applied != mixing) {
-            self.apply_pipeline(gpu);
-        }
+    ) -> Result<()> {
+        let (batch, buffers, pipeline) =
+            (draw.batch, draw.buffers, program.pipeline(gpu, blending)?);
+        let textures = textures_by_unit(program, draw);
+        let kept =
+            self.textures.as_ref().filter(|(last, _)| last.iter().eq(&textures)).map(|(_, id)| *id);
+        let set = kept
+            .unwrap_or_else(|| self.textures.insert((textures.clone(), bindings.id(&textures))).1);
+        let has_new_uniforms = uniforms::refresh(self.projection, program, draw, options);
         let changes = [
-            is_new_pipeline,
-            self.bind(gpu, buffers, draw, program),
+            self.pipeline.replace(pipeline) != Some(pipeline),
+            self.buffers.replace(buffers) != Some(buffers) || kept.is_none(),
             self.set_scissor(gpu, batch.scissor),
-            uniforms::refresh(self.projection, program, draw, options),
+            has_new_uniforms,
         ];
-        let [.., has_new_uniforms] = changes;
-        let uniforms = &program.uniforms[..];
-        if let Api::Metal(metal) = gpu.api {
-            if !metal.send_uniforms(gpu.raw, uniforms, batch) {
-                return stats.report_problem(ProblemKind::TooManyDrawCalls, batch.site);
-            }
-        } else if has_new_uniforms {
-            self.apply_pipeline(gpu);
-            gpu.raw.apply_uniforms_from_bytes(uniforms.as_ptr().cast(), size_of_val(uniforms));
-        }
-        if self.in_use.replace(pipeline) != Some(pipeline) {
-            program.name.put_to_use();
-        }
-        match draw.mesh {
-            Some((mesh, _)) => {
-                gpu.raw.draw(0, 3 * mesh.piece.triangles as i32, batch.instances as i32)
-            }
-            None if gpu.is_metal() => gpu.raw.draw(0, 6, batch.instances as i32),
-            None => self.draw_records(gpu, program, batch),
-        }
-
+        let stride = batch.stride();
+        let call = DrawCall {
+            pipeline,
+            buffers,
+            instances: Instances {
+                start: batch.start(),
+                stride,
+                length: batch.layout().stride().min(stride),
+                count: batch.instances,
+            },
+            index_count: 3 * draw.mesh.map_or(2, |mesh| mesh.piece.triangles),
+            textures: (&textures, set),
+            uniforms: &program.uniforms,
+            has_new_uniforms,
+        };
+        gpu.draw(&call).map_err(|log| refusal("pipeline", &log))?;
         stats.state_changes += changes.into_iter().filter(|changed| *changed).count();
         stats.draw_calls += 1;
-        if (stats.instances + batch.instances) / FLUSHED_INSTANCES
-            > stats.instances / FLUSHED_INSTANCES
-            && !gpu.is_metal()
-        {
-            gl::flush();
-        }
         stats.instances += batch.instances;
         stats.triangles += batch.triangles;
-    }
-
-    /// Makes miniquad's pipeline that of the draw in hand, as its bindings and uniforms need.
-    #[inline]
-    fn apply_pipeline(&mut self, gpu: &mut Device) {
-        let Some((pipeline, _)) = self.pipeline else { return };
-        if self.applied != self.pipeline || self.in_use != Some(pipeline) {
-            (self.applied, self.in_use) = (self.pipeline, Some(pipeline));
-            gpu.raw.apply_pipeline(&pipeline);
-        }
-    }
-
-    /// Draws a batch from its place in the bound buffer, on OpenGL.
-    #[inline]
-    fn draw_records(&mut self, gpu: &mut Device, program: &Program, batch: &Batch) {
-        let (start, stride) = (batch.start(), batch.content.stride());
-        let spacing = [batch.content.layout().stride(), stride];
-        let pointed = self.pointed.filter(|(_, held)| *held == spacing).map(|(offset, _)| offset);
-        let skipped = pointed.and_then(|offset| start.checked_sub(offset));
-        match skipped.filter(|bytes| bytes % stride == 0).zip(self.base_instance) {
-            Some((bytes, base_instance)) => base_instance.draw(bytes / stride, batch.instances),
-            None => {
-                program.pointers.point_at(start, spacing, pointed.is_some());
-                self.pointed = Some((start, spacing));
-                gpu.raw.draw(0, 6, batch.instances as i32);
-            }
-        }
-    }
-
-    /// Leaves the draw's instances bound as the vertex buffer, which `point_at` relies on.
-    fn bind(
-        &mut self,
-        gpu: &mut Device,
-        buffers: &mut Buffers,
-        draw: &Draw,
-        program: &mut Program,
-    ) -> bool {
-        let mut textures = Set::new();
-        for slot in 0..program.variant.slots.into() {
-            textures.push(draw.textures.get::<usize>(slot).map_or(buffers.blank, |it| it.id));
-        }
-        for extra in draw.extras {
-            textures.push(extra.map_or(buffers.blank, |it| it.id));
-        }
-
-        if let Some((_, MeshBuffers { vertices, indices, instances })) = draw.mesh {
-            self.bound = None;
-            self.apply_pipeline(gpu);
-            gpu.raw.apply_bindings_from_slice(&[vertices, instances], indices, &textures);
-            return true;
-        }
-        let set = match &self.set {
-            Some((last, id)) if last.iter().eq(&textures) => *id,
-            _ => self.set.insert((textures.clone(), buffers.bindings.id(&textures))).1,
-        };
-        let wanted = (draw.instances, set, program.interface);
-        let held = self.bound.replace(wanted);
-        if gpu.is_metal() {
-            // The same buffer is another after each upload.
-            let inputs = [draw.instances, draw.table.unwrap_or(draw.instances)];
-            let [count, images] =
-                [1 + draw.table.iter().len(), textures.len() - draw.table.iter().len()];
-            gpu.raw.apply_bindings_from_slice(
-                &inputs[..count],
-                buffers.indices,
-                &textures[..images],
-            );
-            return held != Some(wanted);
-        }
-        if std::mem::replace(&mut program.has_units, true) && held == Some(wanted) {
-            return false;
-        }
-        self.pointed = None;
-        self.apply_pipeline(gpu);
-        // The end of a pass unbinds the buffer, but miniquad binds it again only if it differs
-        // from the one that the attributes last came from.
-        if held.is_none() {
-            gpu.raw.apply_bindings_from_slice(&[buffers.spare], buffers.indices, &textures);
-        }
-        gpu.raw.apply_bindings_from_slice(&[draw.instances], buffers.indices, &textures);
-        true
+        Ok(())
     }
 
     fn set_scissor(&mut self, gpu: &mut Device, scissor: PixelRect) -> bool {
-        let View { area, size: [_, height], is_bottom_up, .. } = self.view;
+        let PassView { area, size: [_, height], is_bottom_up, .. } = self.view;
         let scissor = Some(scissor.intersect(area))
             .filter(|it| !it.is_empty())
             .unwrap_or(PixelRect { x1: area.x0, y1: area.y0, ..area });
@@ -283,4 +152,20 @@ impl Encoder {
         }
         differs
     }
+}
+
+/// A texture for each sampler of `program`.
+#[inline]
+fn textures_by_unit(program: &Program, draw: &Draw) -> Set {
+    let mut textures = Set::new();
+    for slot in 0..program.variant.slots() {
+        textures.push(draw.textures.get(slot).unwrap_or(&draw.blank).id);
+    }
+    // A material that does not compile leaves its textures out, and a table comes after them.
+    let (extras, table) =
+        draw.extras.split_at(draw.extras.len() - usize::from(draw.batch.is_bulk()));
+    for extra in extras.iter().take(program.images - textures.len() - table.len()).chain(table) {
+        textures.push(extra.id);
+    }
+    textures
 }

@@ -2,24 +2,25 @@
 
 use miniquad::{Backend, RenderPass, RenderingBackend};
 
-use super::device::{Api, Device};
-use super::gl::Version;
-use super::metal;
+use super::gl::{Gl, GlState};
 use super::stage::{Stage, Surface};
-use crate::Result;
 use crate::batch::{Inspection, Settings};
-use crate::stream::{Stats, Stream};
+use crate::report::Stats;
+use crate::stream::Stream;
+use crate::{Error, ErrorKind, Result};
 
-pub(crate) struct Guest(Stage, Api);
+pub(crate) struct Guest(Stage, Box<GlState>);
 
 impl Guest {
     pub fn new(raw: &mut dyn RenderingBackend) -> Result<Self> {
-        // Its limits hold for a whole frame, of which a guest sees only a part.
         if raw.info().backend == Backend::Metal {
-            return Err(metal::cannot("share its frames with another renderer"));
+            return Err(Error::new(
+                ErrorKind::Unsupported,
+                "`Embedded` needs a context of OpenGL, not of Metal",
+            ));
         }
-        let mut api = Api::Gl(Version::current()?);
-        Ok(Self(Stage::new(&mut Device { raw, api: &mut api }), api))
+        let mut state = GlState::new()?;
+        Ok(Self(Stage::new(&mut Gl { raw, state: &mut *state }), state))
     }
 
     /// Batches the sealed `stream`, draws it and releases it.
@@ -31,12 +32,12 @@ impl Guest {
         settings: Settings,
         stats: &mut Stats,
     ) -> Result<()> {
-        let gpu = &mut Device { raw, api: &mut self.1 };
+        self.1.window = pass;
+        let gpu = &mut Gl { raw, state: &mut *self.1 };
         // The last frame has been committed by now.
         self.0.sweep(gpu);
         self.0.plan(stream, settings, stats);
-        let surface =
-            Surface { pass, keeps_pixels: false, is_bottom_up: true, size: stream.pixels() };
+        let surface = Surface { target: None, keeps_pixels: false, is_bottom_up: true };
         let drawn = self.0.draw(gpu, stream, surface, Inspection::default(), stats);
         stream.release();
         self.0.describe(stats);

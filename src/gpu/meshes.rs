@@ -4,27 +4,17 @@ use std::sync::{Arc, Weak};
 
 use foldhash::HashMap;
 use glam::{Affine2, Vec4};
-use miniquad::VertexFormat::{Byte4, Float2, Float4};
-use miniquad::{BufferId, BufferLayout, BufferSource, VertexAttribute, VertexStep};
 
-use super::device::Device;
-use super::shader::Variant;
+use super::device::{Buffers, Device};
+use super::table::BufferId;
 use crate::assets::mesh::Piece;
-use crate::math::edges;
-use crate::stream::{MeshCopy, MeshDraw, Stats};
+use crate::report::Stats;
+use crate::stream::{MeshCopy, MeshDraw};
 
 /// A buffer of instances is freed when this many frames have not needed half of it.
 const IDLE_FRAMES: u32 = 120;
 
-/// What one draw reads.
-#[derive(Clone, Copy)]
-pub(super) struct MeshBuffers {
-    pub vertices: BufferId,
-    pub indices: BufferId,
-    pub instances: BufferId,
-}
-
-struct Resident {
+struct ResidentMesh {
     vertices: BufferId,
     indices: BufferId,
     bytes: usize,
@@ -39,7 +29,7 @@ struct Instances {
 
 #[derive(Default)]
 pub(super) struct Meshes {
-    pieces: HashMap<u64, Resident>,
+    pieces: HashMap<u64, ResidentMesh>,
     /// The one instance of a mesh that is drawn once.
     plain: Option<BufferId>,
     /// One for each instanced draw of a frame.
@@ -48,15 +38,15 @@ pub(super) struct Meshes {
 }
 
 impl Meshes {
-    pub fn buffers(&mut self, gpu: &mut Device, draw: &MeshDraw, stats: &mut Stats) -> MeshBuffers {
+    pub fn buffers(&mut self, gpu: &mut Device, draw: &MeshDraw, stats: &mut Stats) -> Buffers {
         let piece = &draw.piece;
-        let &mut Resident { vertices, indices, .. } =
+        let &mut ResidentMesh { vertices, indices, .. } =
             self.pieces.entry(piece.id).or_insert_with(|| {
                 let indices: Vec<u16> = piece.indices().collect();
                 let bytes = size_of_val(&piece.vertices[..]) + size_of_val(&indices[..]);
                 stats.uploaded_bytes += bytes;
-                Resident {
-                    vertices: gpu.new_vertex_buffer(&piece.vertices),
+                ResidentMesh {
+                    vertices: gpu.new_vertex_buffer(bytemuck::cast_slice(&piece.vertices)),
                     indices: gpu.new_index_buffer(&indices),
                     bytes,
                     owner: Arc::downgrade(piece),
@@ -65,11 +55,14 @@ impl Meshes {
         stats.uploaded_bytes += size_of_val(draw.copies());
         let instances = match draw.copies() {
             [] => *self.plain.get_or_insert_with(|| {
-                gpu.new_vertex_buffer(&[MeshCopy::new(Affine2::IDENTITY, Vec4::ONE)])
+                gpu.new_vertex_buffer(bytemuck::bytes_of(&MeshCopy::new(
+                    Affine2::IDENTITY,
+                    Vec4::ONE,
+                )))
             }),
             copies => self.upload(gpu, bytemuck::cast_slice(copies)),
         };
-        MeshBuffers { vertices, indices, instances }
+        Buffers { vertices: Some(vertices), indices, instances, table: None }
     }
 
     fn upload(&mut self, gpu: &mut Device, copies: &[u8]) -> BufferId {
@@ -87,7 +80,7 @@ impl Meshes {
         if held.bytes == bytes {
             held.idle_frames = 0;
         }
-        gpu.raw.buffer_update(held.buffer, BufferSource::slice(copies));
+        gpu.write_buffer(held.buffer, copies);
         held.buffer
     }
 
@@ -109,35 +102,5 @@ impl Meshes {
         let pieces = self.pieces.values().map(|piece| (2, piece.bytes));
         let all = pieces.chain(self.pool.iter().map(|held| (1, held.bytes)));
         all.fold((0, 0), |sum, (count, bytes)| (sum.0 + count, sum.1 + bytes))
-    }
-}
-
-/// The buffers and attributes of a mesh's pipeline: its vertices, then its instances.
-pub(super) fn layout() -> (Vec<BufferLayout>, Vec<VertexAttribute>) {
-    let steps = [VertexStep::PerVertex, VertexStep::PerInstance];
-    let attributes = [
-        ("a_position", Float2, 0),
-        ("a_uv", Float2, 0),
-        ("a_color", Byte4, 0),
-        ("a_bones", Byte4, 0),
-        ("a_weights", Float4, 0),
-        ("a_matrix", Float4, 1),
-        ("a_shift", Float2, 1),
-        ("a_tint", Float4, 1),
-    ];
-    (
-        steps.map(|step_func| BufferLayout { step_func, ..BufferLayout::default() }).into(),
-        attributes.map(|(name, format, at)| VertexAttribute::with_buffer(name, format, at)).into(),
-    )
-}
-
-/// Gives `set` the uniforms that only a mesh has.
-pub(super) fn set_uniforms(draw: &MeshDraw, mut set: impl FnMut(usize, Vec4)) {
-    set(Variant::MESH, draw.texels.extend(draw.bones().len() as f32).extend(0.0));
-    for (first, pair) in (Variant::BONES..).step_by(3).zip(draw.bones().chunks(2)) {
-        let (a, b) = (pair[0], pair[pair.len() - 1]);
-        set(first, a.matrix2.to_cols_array().into());
-        set(first + 1, b.matrix2.to_cols_array().into());
-        set(first + 2, edges::between(a.translation, b.translation));
     }
 }

@@ -6,108 +6,98 @@ use std::sync::{Arc, Weak};
 
 use foldhash::HashMap;
 use glam::Vec4;
-use miniquad::{
-    BufferLayout, Pipeline, PipelineParams, ShaderId, ShaderMeta, ShaderSource, UniformBlockLayout,
-    UniformDesc, UniformType, VertexAttribute, VertexStep,
-};
 use smallvec::SmallVec;
 
-use super::device::{Api, Device};
-use super::gl::{self, Pointers, ProgramName};
-use super::mixing::Mixing;
-use super::shader::{Feed, Variant};
+use super::blending::Blending;
+use super::device::Device;
+use super::table::{PipelineId, ShaderId};
 use crate::assets::material::{Code, Material, Shader};
-use crate::stream::{Blend, FrameMaterials, ProblemKind, Stats};
-use crate::{Error, ErrorKind, Result, panics};
+use crate::batch::Variant;
+use crate::math::Blend;
+use crate::report::{ProblemKind, Stats};
+use crate::shader::Rows;
+use crate::stream::{Features, FrameMaterials};
+use crate::{Error, ErrorKind, Result};
 
 /// One compiled variant.
 pub(super) struct Program {
-    shader: ShaderId,
+    pub shader: ShaderId,
     pub variant: Variant,
-    pub is_material: bool,
-    pipelines: SmallVec<[(Mixing, Pipeline); 2]>,
-    pub name: ProgramName,
-    pub pointers: Pointers,
-    /// Equal for programs that take their inputs in the same places, so that bindings made for one
-    /// serve the other.
-    pub interface: usize,
-    /// Its samplers have been given their units, which miniquad does with each binding.
-    pub has_units: bool,
+    pub rows: Rows,
+    /// How many samplers it has.
+    pub images: usize,
+    pipelines: SmallVec<[(Blending, PipelineId); 2]>,
     /// The values last sent. A program keeps them while others are in use.
     pub uniforms: Vec<Vec4>,
-    pub uniform_count: usize,
 }
 
 /// What became of one source.
-struct Shared {
+struct MaterialPrograms {
     /// The lean program, or the compiler's reasons.
     lean: Result<Program, Arc<str>>,
-    /// The general one, unlit and lit, once it was needed.
-    general: [Option<Result<Program, String>>; 2],
+    /// The others that have been needed; none for one that the driver refused.
+    others: Vec<(Variant, Option<Program>)>,
     /// The shaders that have this source, by id.
     users: HashMap<u64, Weak<Shader>>,
     /// This frame has used it. A material that is made anew in each frame keeps its program so.
     is_fresh: bool,
 }
 
-impl Shared {
+impl MaterialPrograms {
     fn programs(&self) -> impl Iterator<Item = &Program> {
-        self.lean.iter().chain(self.general.iter().flatten().flatten())
+        self.lean.iter().chain(self.others.iter().filter_map(|(_, program)| program.as_ref()))
     }
 }
 
 #[derive(Default)]
-struct Compiler {
-    interfaces: Vec<Pointers>,
-}
-
-#[derive(Default)]
 pub(super) struct Programs {
-    compiler: Compiler,
     built_in: HashMap<Variant, Program>,
-    materials: HashMap<Code, Shared>,
+    materials: HashMap<Code, MaterialPrograms>,
 }
 
 impl Programs {
     /// The number of programs, and of pipelines.
     pub fn usage(&self) -> (usize, usize) {
-        let materials = self.materials.values().flat_map(Shared::programs);
+        let materials = self.materials.values().flat_map(MaterialPrograms::programs);
         let all = self.built_in.values().chain(materials);
         all.fold((0, 0), |(count, total), program| (count + 1, total + program.pipelines.len()))
     }
 
-    /// The program of a prepared material, in the variant beside it. With none, or one that did
-    /// not compile, it is the built-in `variant`.
+    /// The program that has `needs`, with the `code` of a prepared material. If that did not
+    /// compile, it is a built-in one.
     #[inline]
     pub fn get(
         &mut self,
         gpu: &mut Device,
-        variant: Variant,
-        material: Option<(&Code, Variant)>,
+        needs: Features,
+        code: Option<&Code>,
         stats: &mut Stats,
     ) -> Result<&mut Program> {
-        if let Some((code, variant)) = material
-            && let Some(Shared { lean: Ok(lean), general, .. }) = self.materials.get_mut(code)
+        if let Some(code) = code
+            && let Some(MaterialPrograms { lean: Ok(lean), others, .. }) =
+                self.materials.get_mut(code)
         {
+            let variant = Variant::of(needs);
             if variant == Variant::LEAN_MATERIAL {
                 return Ok(lean);
             }
-            let compile = || {
-                let compiled = self.compiler.compile(gpu, variant, Some(code), stats);
-                compiled.inspect_err(|log| warn_of_refusal(log))
-            };
-            if let Ok(program) = general[usize::from(variant.lit)].get_or_insert_with(compile) {
+            let index =
+                others.iter().position(|(known, _)| *known == variant).unwrap_or_else(|| {
+                    let compiled = Program::compile(gpu, variant, Some(code), stats);
+                    others.push((variant, compiled.inspect_err(|log| warn_of_refusal(log)).ok()));
+                    others.len() - 1
+                });
+            if let (_, Some(program)) = &mut others[index] {
                 return Ok(program);
             }
         }
+        let variant = Variant::of(needs.without(Features::MATERIAL));
         Ok(match self.built_in.entry(variant) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                entry.insert(self.compiler.compile(gpu, variant, None, stats).map_err(|log| {
-                    let message = format!("the graphics driver refused a built-in shader: {log}");
-                    Error::new(ErrorKind::Graphics, message)
-                })?)
-            }
+            Entry::Vacant(entry) => entry.insert(
+                Program::compile(gpu, variant, None, stats)
+                    .map_err(|log| refusal("built-in shader", &log))?,
+            ),
         })
     }
 
@@ -128,13 +118,16 @@ impl Programs {
     ) -> Result<()> {
         for material in materials {
             if self.admit(gpu, &material.shader, stats) {
-                for lit in [false, true] {
-                    let general = (&material.shader.code, Variant { lit, ..Variant::MATERIAL });
-                    self.get(gpu, Variant::LIT[0], Some(general), stats)?;
+                let code = &material.shader.code;
+                for variant in Variant::all_for(code) {
+                    self.get(gpu, variant.features(), Some(code), stats)?;
                 }
             }
         }
-        Variant::built_in().try_for_each(|variant| self.get(gpu, variant, None, stats).map(drop))
+        Variant::all(false).try_for_each(|variant| {
+            let program = self.get(gpu, variant.features(), None, stats)?;
+            program.pipeline(gpu, Blending::Mode(Blend::Normal)).map(drop)
+        })
     }
 
     /// Makes `shader` a user of its source's program. False if that does not compile.
@@ -142,10 +135,9 @@ impl Programs {
         let code = &shader.code;
         let is_new = !self.materials.contains_key(code);
         if is_new {
-            let lean = self.compiler.compile(gpu, Variant::LEAN_MATERIAL, Some(code), stats);
-            let (lean, general, users) =
-                (lean.map_err(Arc::from), [None, None], HashMap::default());
-            let shared = Shared { lean, general, users, is_fresh: true };
+            let lean = Program::compile(gpu, Variant::LEAN_MATERIAL, Some(code), stats);
+            let (lean, others, users) = (lean.map_err(Arc::from), Vec::new(), HashMap::default());
+            let shared = MaterialPrograms { lean, others, users, is_fresh: true };
             self.materials.insert(code.clone(), shared);
         }
         let shared = self.materials.get_mut(code).expect("it was just inserted");
@@ -159,103 +151,17 @@ impl Programs {
         false
     }
 
-    /// Frees the programs and pipelines that no material can use any more. Metal cannot, so there
-    /// they stay for the next material with the same source.
+    /// Frees the programs and pipelines that no material can use any more.
     pub fn sweep(&mut self, gpu: &mut Device) {
         self.materials.retain(|_, shared| {
             shared.users.retain(|_, user| user.strong_count() > 0);
-            let keep =
-                std::mem::take(&mut shared.is_fresh) || !shared.users.is_empty() || gpu.is_metal();
+            let keep = std::mem::take(&mut shared.is_fresh) || !shared.users.is_empty();
             for program in shared.programs().filter(|_| !keep) {
-                program
-                    .pipelines
-                    .iter()
-                    .for_each(|(_, pipeline)| gpu.raw.delete_pipeline(*pipeline));
-                gpu.raw.delete_shader(program.shader);
+                program.pipelines.iter().for_each(|(_, pipeline)| gpu.free_pipeline(*pipeline));
+                gpu.free_program(program.shader);
             }
             keep
         });
-    }
-}
-
-impl Compiler {
-    /// Fails with the driver's log.
-    #[cold]
-    fn compile(
-        &mut self,
-        gpu: &mut Device,
-        variant: Variant,
-        code: Option<&Code>,
-        stats: &mut Stats,
-    ) -> Result<Program, String> {
-        stats.compiled_shaders += 1;
-        let (images, uniform_count) = (variant.images(code), variant.uniform_count(code));
-        let uniforms = vec![UniformDesc::new("uniforms", UniformType::Float4).array(uniform_count)];
-        let meta = ShaderMeta { images: images.clone(), uniforms: UniformBlockLayout { uniforms } };
-        let (shader, name, pointers) = match gpu.api {
-            Api::Gl(version) => {
-                let [vertex, fragment] = &variant.glsl(version.glsl(), code);
-                let shader = gpu.raw.new_shader(ShaderSource::Glsl { vertex, fragment }, meta);
-                let shader = shader.map_err(|error| gl::explain(error, code))?;
-                // Making a shader leaves its program in use.
-                (
-                    shader,
-                    ProgramName::current(),
-                    Pointers::of_current_program(variant.attributes(), &images),
-                )
-            }
-            Api::Metal(metal) => (
-                metal.compile(gpu.raw, variant, code, meta)?,
-                ProgramName::default(),
-                Pointers::default(),
-            ),
-        };
-        let interface = self.interfaces.iter().position(|known| *known == pointers);
-        let interface = interface.unwrap_or_else(|| {
-            self.interfaces.push(pointers.clone());
-            self.interfaces.len() - 1
-        });
-        let mut program = Program {
-            shader,
-            variant,
-            is_material: code.is_some(),
-            pipelines: SmallVec::new(),
-            name,
-            pointers,
-            interface,
-            has_units: false,
-            uniforms: Vec::new(),
-            uniform_count,
-        };
-        if gpu.is_metal() {
-            // Metal links a program with its first pipeline, and the backend panics if that fails.
-            panics::catch(|| program.add_pipeline(gpu, Mixing::Blend(Blend::Normal)))?;
-        }
-        Ok(program)
-    }
-}
-
-impl Program {
-    #[inline]
-    pub fn pipeline(&mut self, gpu: &mut Device, mixing: Mixing) -> Pipeline {
-        match self.pipelines.iter().find(|(known, _)| *known == mixing) {
-            Some((_, pipeline)) => *pipeline,
-            None => self.add_pipeline(gpu, mixing),
-        }
-    }
-
-    #[cold]
-    fn add_pipeline(&mut self, gpu: &mut Device, mixing: Mixing) -> Pipeline {
-        let (buffers, attributes) = match self.variant.feed {
-            Feed::Mesh => super::meshes::layout(),
-            _ if gpu.is_metal() => Default::default(),
-            _ => record_layout(self.variant),
-        };
-        let params =
-            PipelineParams { color_blend: mixing.blend_state(), ..PipelineParams::default() };
-        let pipeline = gpu.raw.new_pipeline(&buffers, &attributes, self.shader, params);
-        self.pipelines.push((mixing, pipeline));
-        pipeline
     }
 }
 
@@ -263,9 +169,45 @@ fn warn_of_refusal(reason: &dyn Display) {
     crate::log::warn(format_args!("a material does not compile, and is drawn plain: {reason}"));
 }
 
-/// The buffer and the attributes of a GL pipeline that reads records.
-pub(super) fn record_layout(variant: Variant) -> (Vec<BufferLayout>, Vec<VertexAttribute>) {
-    let buffer = BufferLayout { step_func: VertexStep::PerInstance, ..BufferLayout::default() };
-    let fields = variant.attributes().into_iter().flatten();
-    (vec![buffer], fields.map(|&(name, format)| VertexAttribute::new(name, format)).collect())
+impl Program {
+    /// Fails with the driver's log.
+    #[cold]
+    fn compile(
+        gpu: &mut Device,
+        variant: Variant,
+        code: Option<&Code>,
+        stats: &mut Stats,
+    ) -> Result<Self, String> {
+        stats.compiled_shaders += 1;
+        let shader = gpu.new_program(variant, code)?;
+        let (images, rows) = (variant.images(code).len(), Rows::of(variant, code));
+        let (pipelines, uniforms) = Default::default();
+        let mut program = Self { shader, variant, rows, images, pipelines, uniforms };
+        // Metal links a program only with its first pipeline, and a material may fail to link.
+        if code.is_some() {
+            program
+                .add_pipeline(gpu, Blending::Mode(Blend::Normal))
+                .inspect_err(|_| gpu.free_program(shader))?;
+        }
+        Ok(program)
+    }
+
+    #[inline]
+    pub fn pipeline(&mut self, gpu: &mut Device, blending: Blending) -> Result<PipelineId> {
+        match self.pipelines.iter().find(|(known, _)| *known == blending) {
+            Some((_, pipeline)) => Ok(*pipeline),
+            None => self.add_pipeline(gpu, blending).map_err(|log| refusal("blend mode", &log)),
+        }
+    }
+
+    #[cold]
+    fn add_pipeline(&mut self, gpu: &mut Device, blending: Blending) -> Result<PipelineId, String> {
+        let pipeline = gpu.new_pipeline(self.shader, blending)?;
+        self.pipelines.push((blending, pipeline));
+        Ok(pipeline)
+    }
+}
+
+pub(super) fn refusal(what: &str, log: &str) -> Error {
+    Error::new(ErrorKind::Graphics, format!("the graphics driver refused a {what}: {log}"))
 }

@@ -3,17 +3,18 @@
 use std::sync::{Arc, Weak};
 
 use foldhash::HashMap;
-use miniquad::BufferId;
 
 use super::device::Device;
+use super::table::BufferId;
 use crate::assets::{Owner, Snapshot};
 use crate::math::PixelRect;
-use crate::stream::{Records, Stats};
+use crate::report::Stats;
+use crate::stream::RetainedRecords;
 
 /// Each buffer has its bytes beside it.
 #[derive(Default)]
 pub(super) struct Retained {
-    pictures: HashMap<u64, (BufferId, usize, Weak<Records>)>,
+    pictures: HashMap<u64, (BufferId, usize, Weak<RetainedRecords>)>,
     /// The tables of sheets, where the vertex stage cannot read a texture.
     tables: HashMap<u64, (BufferId, usize, Owner)>,
 }
@@ -22,13 +23,17 @@ impl Retained {
     pub fn buffer(
         &mut self,
         gpu: &mut Device,
-        records: &Arc<Records>,
+        records: &Arc<RetainedRecords>,
         stats: &mut Stats,
     ) -> BufferId {
         let upload = || {
             let bytes = size_of_val(&records.words[..]);
             stats.uploaded_bytes += bytes;
-            (gpu.new_vertex_buffer(&records.words), bytes, Arc::downgrade(records))
+            (
+                gpu.new_vertex_buffer(bytemuck::cast_slice(&records.words)),
+                bytes,
+                Arc::downgrade(records),
+            )
         };
         self.pictures.entry(records.id).or_insert_with(upload).0
     }

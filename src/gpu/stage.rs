@@ -4,41 +4,53 @@ use std::ops::Range;
 use std::panic::Location;
 
 use bytemuck::Zeroable;
-use miniquad::{BufferId, RenderPass};
+use foldhash::HashSet;
 use smallvec::{SmallVec, smallvec};
 
-use super::buffers::Buffers;
-use super::device::Device;
-use super::encoder::{Draw, Encoder, View};
+use super::bindings::BindingSets;
+use super::buffers::BufferPool;
+use super::device::{Buffers, Device};
+use super::draw::Draw;
+use super::encoder::{Encoder, PassView};
 use super::meshes::Meshes;
 use super::programs::Programs;
 use super::retained::Retained;
-use super::textures::{GpuTexture, Textures};
+use super::table::{BufferId, TextureId};
+use super::texture::GpuTexture;
+use super::textures::Textures;
 use crate::Result;
-use crate::assets::TargetFormat;
-use crate::batch::{Batch, Batcher, Inspection, SLOTS, Settings, Source, Staging, Step};
+use crate::assets::{Sampler, TargetFormat};
+use crate::batch::{Batch, Batcher, Inspection, PlannedPass, SLOTS, Settings, Source, Staging};
 use crate::math::{Color, PixelRect};
+use crate::report::{Problem, ProblemKind, Resources, Stats, Stopwatch};
 use crate::stream::{
-    Destination, Ebb, FrameMaterials, Geometry, PassId, ProblemKind, Quad, Resources, State, Stats,
-    Stopwatch, Stream,
+    Destination, Features, FrameMaterials, Geometry, PassId, Quad, ShrinkTimer, State, Stream,
 };
 
 /// What a plan is drawn onto.
 #[derive(Clone, Copy)]
 pub(super) struct Surface {
     /// None for the window.
-    pub pass: Option<RenderPass>,
+    pub target: Option<TextureId>,
     /// Whether to draw over what it holds, rather than the frame's background.
     pub keeps_pixels: bool,
     pub is_bottom_up: bool,
-    /// It may be larger than the view.
-    pub size: [u32; 2],
+}
+
+fn premultiplied(color: Color) -> [f32; 4] {
+    let [r, g, b, a] = color.to_rgba8().map(|channel| f32::from(channel) / 255.0);
+    [r * a, g * a, b * a, a]
 }
 
 pub(super) struct Stage {
     pub batcher: Batcher,
     staging: Staging,
-    buffers: Buffers,
+    /// Two triangles over corners that go round the edge.
+    quad_indices: BufferId,
+    blank: GpuTexture,
+    bindings: BindingSets,
+    chunks: BufferPool,
+    bulk_chunks: BufferPool,
     retained: Retained,
     meshes: Meshes,
     pub programs: Programs,
@@ -47,25 +59,34 @@ pub(super) struct Stage {
     uploaded: Option<(usize, BufferId)>,
     /// The plan has been drawn, so its targets already hold what it draws to them.
     is_repeat: bool,
-    ebb: Ebb<5>,
+    shrink: ShrinkTimer<5>,
     /// The buffers are far larger than recent frames needed.
     has_excess: bool,
+    /// The problems that have been printed.
+    logged: HashSet<Problem>,
 }
 
 impl Stage {
     pub fn new(gpu: &mut Device) -> Self {
+        let blank = GpuTexture::new(gpu, [1; 2], Sampler::default());
+        gpu.write_texture(blank.id, PixelRect::of_size([1; 2]), &[0; 4]);
         Self {
-            batcher: Batcher::new(gpu.api.max_texture_side()),
+            batcher: Batcher::new(gpu.capabilities().max_texture_side),
             staging: Staging::default(),
-            buffers: Buffers::new(gpu),
+            quad_indices: gpu.new_index_buffer(&[0, 1, 2, 0, 2, 3]),
+            blank,
+            bindings: BindingSets::default(),
+            chunks: BufferPool::new(16 << 10),
+            bulk_chunks: BufferPool::new(4 << 10),
             retained: Retained::default(),
             meshes: Meshes::default(),
             programs: Programs::default(),
             textures: Textures::default(),
             uploaded: None,
             is_repeat: false,
-            ebb: Ebb::default(),
+            shrink: ShrinkTimer::default(),
             has_excess: false,
+            logged: HashSet::default(),
         }
     }
 
@@ -73,9 +94,9 @@ impl Stage {
     pub fn plan(&mut self, stream: &mut Stream, settings: Settings, stats: &mut Stats) {
         let clock = Stopwatch::start();
         stats.reset();
-        self.buffers.bindings.limit = settings.binding_sets;
+        self.bindings.limit = settings.binding_sets;
         self.is_repeat = false;
-        if self.ebb.is_out(self.batcher.plan().needs()) {
+        if self.shrink.is_due(self.batcher.plan().needs()) {
             self.batcher.release();
             stats.report = Default::default();
             (self.staging, self.has_excess) = (Staging::default(), true);
@@ -100,8 +121,8 @@ impl Stage {
         self.programs.prepare(gpu, &stream.materials, stats);
         self.uploaded = None;
         let (mut drawn, mut released) = (Ok(()), 0);
-        for step in 0..self.batcher.plan().steps.len() {
-            drawn = drawn.and(self.take_step(gpu, stream, step, surface, inspection, stats));
+        for step in 0..self.batcher.plan().passes.len() {
+            drawn = drawn.and(self.draw_pass(gpu, stream, step, surface, inspection, stats));
             let done = self.batcher.plan().last_reads[released..].iter();
             for (_, pass) in done.take_while(|(last, _)| *last == step) {
                 self.textures.targets.release(*pass, &stream.passes[*pass]);
@@ -111,11 +132,23 @@ impl Stage {
         self.is_repeat = true;
         stats.saved_draw_calls = stats.commands.saturating_sub(stats.draw_calls);
         stats.submit_time = clock.elapsed().saturating_sub(stats.batch_time - planning);
+        self.log_problems(stream, stats);
         drawn
     }
 
+    fn log_problems(&mut self, stream: &Stream, stats: &Stats) {
+        // A shader's problem is printed with the compiler's log.
+        let problems = stats.problems.iter().filter(|it| it.kind != ProblemKind::Shader);
+        for problem in problems.filter(|problem| self.logged.insert(**problem)) {
+            match stream.materials.mistake(problem) {
+                Some(mistake) => crate::log::warn(format_args!("{problem}: {mistake}")),
+                None => crate::log::warn(format_args!("{problem}")),
+            }
+        }
+    }
+
     /// Draws one pass, or at least finds the pixels that later ones read of it.
-    fn take_step(
+    fn draw_pass(
         &mut self,
         gpu: &mut Device,
         stream: &Stream,
@@ -124,16 +157,20 @@ impl Stage {
         inspection: Inspection,
         stats: &mut Stats,
     ) -> Result<()> {
-        let Step { pass: id, ref batches, is_idle, keeps_pixels, .. } =
-            self.batcher.plan().steps[step];
+        let PlannedPass { pass: id, ref batches, is_idle, keeps_pixels, .. } =
+            self.batcher.plan().passes[step];
         let batches = batches.clone();
         let pass = &stream.passes[id];
-        let mut view =
-            View { pixels: pass.pixels, area: pass.area, size: pass.pixels, is_bottom_up: false };
+        let mut view = PassView {
+            pixels: pass.pixels,
+            area: pass.area,
+            size: pass.pixels,
+            is_bottom_up: false,
+        };
         if id == PassId::VIEW {
-            (view.is_bottom_up, view.size) = (surface.is_bottom_up, surface.size);
+            view.is_bottom_up = surface.is_bottom_up;
             let background = pass.background.filter(|_| !surface.keeps_pixels && !keeps_pixels);
-            if !gpu.begin_pass(surface.pass, background) {
+            if !gpu.begin_pass(surface.target, background.map(premultiplied)) {
                 return Ok(());
             }
             return self.draw_batches(gpu, stream, batches, view, inspection, stats);
@@ -146,10 +183,10 @@ impl Stage {
             return Ok(());
         }
         view.size = framebuffer.texture.size;
-        if gpu.is_metal() && pass.format == TargetFormat::Rgba16Float {
+        if !gpu.capabilities().has_float_targets && pass.format == TargetFormat::Rgba16Float {
             stats.report_problem(ProblemKind::FloatTarget, pass.site);
         }
-        if !gpu.begin_pass(Some(framebuffer.pass), background) {
+        if !gpu.begin_pass(Some(framebuffer.texture.id), background.map(premultiplied)) {
             return Ok(());
         }
         let inspection = if is_shown {
@@ -164,25 +201,24 @@ impl Stage {
         drawn
     }
 
-    /// Copies the corner of `texture` to the window, which has this `size`.
-    pub fn present(&mut self, gpu: &mut Device, texture: GpuTexture, size: [u32; 2]) -> Result<()> {
+    /// Copies `texture` to the window, which has its size.
+    pub fn present(&mut self, gpu: &mut Device, texture: GpuTexture) -> Result<()> {
+        let size = texture.size;
         let area = PixelRect::of_size(size);
         let quad = Quad { color: [255; 4], ..Quad::zeroed() }.showing(area);
         let batch = Batch {
             textures: smallvec![Source::Page(0)],
             instances: 1,
+            features: Features::TEXTURE,
             ..Batch::new(&State::root(PassId::VIEW, area), Location::caller())
         };
-        let instances = self.buffers.chunks.upload(
-            gpu,
-            self.batcher.plan().chunks.len(),
-            bytemuck::bytes_of(&quad),
-        );
+        let instances = self.chunks.upload(gpu, bytemuck::bytes_of(&quad));
         let draw = Draw {
             batch: &batch,
-            instances,
-            table: None,
+            buffers: Buffers { vertices: None, indices: self.quad_indices, instances, table: None },
+            blank: self.blank,
             textures: &[texture],
+            sharp_slots: 0,
             materials: &FrameMaterials::default(),
             extras: &[],
             slabs: &[],
@@ -191,18 +227,23 @@ impl Stage {
             lights: None,
             tint: None,
         };
-        let view = View { pixels: size, area, size, is_bottom_up: !gpu.is_metal() };
-        if !gpu.begin_pass(None, Some(Color::TRANSPARENT)) {
+        let view = PassView {
+            pixels: size,
+            area,
+            size,
+            is_bottom_up: gpu.capabilities().is_window_bottom_up,
+        };
+        if !gpu.begin_pass(None, Some([0.0; 4])) {
             return Ok(());
         }
-        let drawn = Encoder::new(gpu, view).draw(
+        let drawn = Encoder::new(view).draw(
             gpu,
             &mut self.programs,
-            &mut self.buffers,
+            &mut self.bindings,
             draw,
             &mut Stats::default(),
         );
-        gpu.raw.end_render_pass();
+        gpu.end_pass();
         drawn
     }
 
@@ -218,73 +259,89 @@ impl Stage {
         gpu: &mut Device,
         stream: &Stream,
         batches: Range<usize>,
-        view: View,
+        view: PassView,
         inspection: Inspection,
         stats: &mut Stats,
     ) -> Result<()> {
-        let (plan, mut encoder) = (self.batcher.plan(), Encoder::new(gpu, view));
+        let (plan, mut encoder) = (self.batcher.plan(), Encoder::new(view));
         let (mut textures, mut extras) =
             (SmallVec::<[_; SLOTS]>::new(), SmallVec::<[_; SLOTS]>::new());
         let drawn = batches.filter(|index| inspection.shows(*index)).try_for_each(|index| {
             let batch = &plan.batches[index];
             let external = batch.external.map(|index| &stream.externals[index]);
             let mut mesh = None;
-            let instances = match (external.map(|it| &it.geometry), self.uploaded) {
+            let records = |instances| Buffers {
+                vertices: None,
+                indices: self.quad_indices,
+                instances,
+                table: None,
+            };
+            let mut buffers = match (external.map(|it| &it.geometry), self.uploaded) {
                 (Some(Geometry::Mesh(draw)), _) => {
-                    mesh.insert((draw, self.meshes.buffers(gpu, draw, stats))).1.instances
+                    self.meshes.buffers(gpu, mesh.insert(draw), stats)
                 }
-                (Some(Geometry::Records { records, .. }), _) => {
-                    self.retained.buffer(gpu, records, stats)
+                (Some(Geometry::Records { records: kept, .. }), _) => {
+                    records(self.retained.buffer(gpu, kept, stats))
                 }
                 (Some(Geometry::Sprites { block, .. }), _) => {
                     let bytes = &bytemuck::cast_slice(&block[..])[batch.bytes()];
                     stats.uploaded_bytes += bytes.len();
-                    self.buffers.sprites.upload(gpu, batch.chunk, bytes)
+                    records(self.bulk_chunks.upload(gpu, bytes))
                 }
-                (None, Some((chunk, buffer))) if chunk == batch.chunk => buffer,
-                _ => {
+                (None, Some((chunk, buffer))) if chunk == batch.chunk => records(buffer),
+                (None, _) => {
                     let clock = Stopwatch::start();
                     let bytes = self.staging.fill(stream, plan, &plan.chunks[batch.chunk]);
                     stats.batch_time += clock.elapsed();
                     stats.uploaded_bytes += bytes.len();
-                    self.uploaded
-                        .insert((batch.chunk, self.buffers.chunks.upload(gpu, batch.chunk, bytes)))
-                        .1
+                    records(self.uploaded.insert((batch.chunk, self.chunks.upload(gpu, bytes))).1)
                 }
             };
-            let blank = GpuTexture { id: self.buffers.blank, size: [1; 2] };
+            let blank = self.blank;
             textures.clear();
+            let mut sharp_slots = 0;
             for source in &batch.textures {
+                if let Source::Texture(id) = source {
+                    let is_sharp = stream.textures[*id].sampler.filter == crate::Filter::Sharp;
+                    sharp_slots |= u8::from(is_sharp) << textures.len();
+                }
                 textures.push(self.textures.get(stream, *source).unwrap_or(blank));
             }
             extras.clear();
             batch.for_each_extra(stream, |id| {
-                extras.push(id.and_then(|id| self.textures.get(stream, Source::Texture(id))));
+                extras.push(
+                    id.and_then(|id| self.textures.get(stream, Source::Texture(id)))
+                        .unwrap_or(blank),
+                );
             });
-            let table = batch.table(stream).filter(|_| gpu.is_metal());
+            let table = batch.table(stream).filter(|_| !gpu.capabilities().has_vertex_textures);
             let table = table.and_then(|id| stream.textures[id].snapshot());
+            buffers.table = table.map(|table| self.retained.table(gpu, table));
             let draw = Draw {
-                table: table.map(|table| self.retained.table(gpu, table)),
+                buffers,
+                blank,
                 mesh,
                 external,
                 extras: &extras,
                 materials: &stream.materials,
-                lights: batch.lights(stream).map(|(_, uniforms)| uniforms),
+                lights: batch.lights(stream).map(|(_, lights)| lights),
                 batch,
-                instances,
                 textures: &textures,
-                slabs: stream.slabs(batch.slabs),
+                sharp_slots,
+                slabs: stream.states.slabs(batch.slabs),
                 tint: inspection.tint(index).map(|tint| tint.to_vec4()),
             };
-            encoder.draw(gpu, &mut self.programs, &mut self.buffers, draw, stats)
+            encoder.draw(gpu, &mut self.programs, &mut self.bindings, draw, stats)
         });
-        gpu.raw.end_render_pass();
+        gpu.end_pass();
         drawn
     }
 
     /// Frees what no texture owns any more. Call it after the frame's commit.
     pub fn sweep(&mut self, gpu: &mut Device) {
-        self.buffers.sweep(gpu, std::mem::take(&mut self.has_excess));
+        let has_excess = std::mem::take(&mut self.has_excess);
+        self.chunks.sweep(gpu, has_excess);
+        self.bulk_chunks.sweep(gpu, has_excess);
         self.programs.sweep(gpu);
         self.retained.sweep(gpu);
         self.meshes.sweep(gpu);
@@ -294,12 +351,16 @@ impl Stage {
 
     fn resources(&self) -> Resources {
         let (textures, texture_bytes) = self.textures.usage();
-        let (chunks, retained) = (self.buffers.usage(), self.retained.usage());
-        let (buffers, buffer_bytes) = (chunks.0 + retained.0, chunks.1 + retained.1);
-        let meshes = self.meshes.usage();
-        let (buffers, buffer_bytes) = (buffers + meshes.0, buffer_bytes + meshes.1);
+        let pools = [
+            self.chunks.usage(),
+            self.bulk_chunks.usage(),
+            self.retained.usage(),
+            self.meshes.usage(),
+        ];
+        let (buffers, buffer_bytes) =
+            pools.iter().fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
         let (programs, pipelines) = self.programs.usage();
-        let binding_sets = self.buffers.bindings.len();
+        let binding_sets = self.bindings.len();
         let (surfaces, surface_bytes) = self.textures.targets.usage();
         Resources {
             textures,

@@ -46,7 +46,7 @@ impl Targets {
             Destination::Target { id, owner, previous } => match self.kept.get(id) {
                 Some(kept) if previous.is_none() || is_repeat => kept.framebuffer,
                 _ => {
-                    let framebuffer = self.take(gpu, pass.size(), pass.format, false);
+                    let framebuffer = self.take(gpu, pass.size(), pass.format);
                     self.kept.insert(*id, Kept { framebuffer, owner: owner.clone() });
                     background.get_or_insert(Color::TRANSPARENT);
                     framebuffer
@@ -54,32 +54,22 @@ impl Targets {
             },
             Destination::Group(_) => {
                 let size = pass.size().map(|side| side.next_multiple_of(GROUP_STEP));
-                self.take(gpu, gpu.roomy(size), pass.format, true)
+                self.take(gpu, size, pass.format)
             }
-            _ => self.take(gpu, pass.size(), pass.format, false),
+            _ => self.take(gpu, pass.size(), pass.format),
         };
         if let Some(sampler) = pass.sampler {
-            framebuffer.texture.set_sampler(gpu, sampler);
+            gpu.set_sampler(framebuffer.texture.id, sampler);
         }
         self.in_use.resize(stream.passes.len(), None);
         self.in_use[id.index()] = Some(framebuffer);
         (framebuffer, background)
     }
 
-    fn take(
-        &mut self,
-        gpu: &mut Device,
-        size: [u32; 2],
-        format: TargetFormat,
-        may_be_larger: bool,
-    ) -> Framebuffer {
-        let serves = |(framebuffer, _): &(Framebuffer, u64)| {
-            let slack = if may_be_larger { GROUP_STEP } else { 0 };
-            let fits = |axis: usize| {
-                (size[axis]..=size[axis] + slack).contains(&framebuffer.texture.size[axis])
-            };
-            framebuffer.format == format && fits(0) && fits(1)
-        };
+    /// A larger one would not serve: its size decides how vertices are rounded, so the pixels would
+    /// depend on what earlier frames left in the pool.
+    fn take(&mut self, gpu: &mut Device, size: [u32; 2], format: TargetFormat) -> Framebuffer {
+        let serves = |(it, _): &(Framebuffer, u64)| it.format == format && it.texture.size == size;
         match self.pool.iter().rposition(serves) {
             Some(index) => self.pool.swap_remove(index).0,
             None => Framebuffer::new(gpu, size, format),
@@ -99,7 +89,7 @@ impl Targets {
         };
         let framebuffer = self.in_use.get_mut(id.index()).and_then(Option::take);
         let is_spare =
-            |it: &Framebuffer| target.is_none_or(|kept| kept.framebuffer.pass != it.pass);
+            |it: &Framebuffer| target.is_none_or(|kept| kept.framebuffer.texture != it.texture);
         self.pool.extend(framebuffer.filter(is_spare).map(|it| (it, self.frame)));
     }
 
@@ -109,7 +99,7 @@ impl Targets {
         let dropped = self.kept.extract_if(|_, kept| kept.owner.is_gone());
         self.pool.extend(dropped.map(|(_, kept)| (kept.framebuffer, frame)));
         for (framebuffer, _) in self.pool.extract_if(.., |(_, used)| frame - *used > IDLE_FRAMES) {
-            gpu.free_pass(framebuffer.pass);
+            gpu.free_texture(framebuffer.texture.id);
         }
         self.frame += 1;
     }

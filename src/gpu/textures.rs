@@ -1,67 +1,18 @@
 //! The GPU's copies of textures: made on first use, patched, and freed with their last owner.
 
 use foldhash::HashMap;
-use miniquad::{FilterMode, MipmapFilterMode, TextureFormat, TextureParams, TextureWrap};
 use smallvec::SmallVec;
 
 use super::device::Device;
 use super::targets::Targets;
-use crate::assets::{Filter, Owner, Sampler, Snapshot, Wrap};
-use crate::batch::{Atlas, PAGE_SIDE, Patch, Plan, Source};
+use super::texture::GpuTexture;
+use crate::assets::{Owner, Sampler, Snapshot};
+use crate::batch::{PAGE_SIDE, Patch, Plan, Source, TextureAtlas};
 use crate::math::PixelRect;
 use crate::stream::{Stream, TextureId};
 
 /// Uploads go in bands of about this many bytes, so the scratch memory stays small.
 const BAND_BYTES: u32 = 1 << 18;
-
-/// A texture on the GPU.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct GpuTexture {
-    pub id: miniquad::TextureId,
-    pub size: [u32; 2],
-}
-
-impl GpuTexture {
-    /// Its texels are undefined.
-    pub fn new(gpu: &mut Device, size: [u32; 2], sampler: Sampler) -> Self {
-        let (filter, wrap) = modes(sampler);
-        let params = TextureParams {
-            format: TextureFormat::RGBA8,
-            width: size[0],
-            height: size[1],
-            wrap,
-            mag_filter: filter,
-            min_filter: if sampler.mipmaps { FilterMode::Linear } else { filter },
-            mipmap_filter: if sampler.mipmaps {
-                MipmapFilterMode::Linear
-            } else {
-                MipmapFilterMode::None
-            },
-            allocate_mipmaps: sampler.mipmaps,
-            ..TextureParams::default()
-        };
-        Self { id: gpu.new_texture(params), size }
-    }
-
-    /// Changes the filter and the wrap of a texture without mipmaps.
-    pub fn set_sampler(self, gpu: &mut Device, sampler: Sampler) {
-        let (filter, wrap) = modes(sampler);
-        gpu.set_sampler(self.id, filter, wrap);
-    }
-}
-
-fn modes(sampler: Sampler) -> (FilterMode, TextureWrap) {
-    let filter = match sampler.filter {
-        Filter::Linear => FilterMode::Linear,
-        Filter::Nearest => FilterMode::Nearest,
-    };
-    let wrap = match sampler.wrap {
-        Wrap::Clamp => TextureWrap::Clamp,
-        Wrap::Repeat => TextureWrap::Repeat,
-        Wrap::Mirror => TextureWrap::Mirror,
-    };
-    (filter, wrap)
-}
 
 struct Resident {
     texture: GpuTexture,
@@ -107,9 +58,9 @@ impl Textures {
         self.resolved.clear();
         self.resolved.resize(stream.textures.len(), None);
         let mut resolve = |id: TextureId| {
-            if self.resolved[id.0 as usize].is_none() {
+            if self.resolved[id.index()].is_none() {
                 let texture = &stream.textures[id];
-                self.resolved[id.0 as usize] =
+                self.resolved[id.index()] =
                     texture.snapshot().map(|it| self.resident(gpu, it, &texture.sampler));
             }
         };
@@ -128,7 +79,7 @@ impl Textures {
     #[inline]
     pub fn get(&self, stream: &Stream, source: Source) -> Option<GpuTexture> {
         match source {
-            Source::Texture(id) => self.resolved[id.0 as usize]
+            Source::Texture(id) => self.resolved[id.index()]
                 .or_else(|| Some(self.targets.drawn(stream.textures[id].pass()?)?.texture)),
             Source::Page(page) => self.pages[page as usize],
         }
@@ -167,7 +118,7 @@ impl Textures {
                 self.upload(gpu, snapshot, region, texture, [0; 2]);
             }
             if sampler.mipmaps {
-                gpu.raw.texture_generate_mipmaps(texture.id);
+                gpu.make_mipmaps(texture.id);
             }
         }
         texture
@@ -187,15 +138,15 @@ impl Textures {
             let band = PixelRect { y0, y1: region.y1.min(y0 + rows), ..region };
             snapshot.read(band, &mut self.scratch);
             let (x, y) = (band.x0 + i32::from(origin[0]), y0 + i32::from(origin[1]));
-            let (width, height) = (band.width() as i32, band.height() as i32);
-            gpu.raw.texture_update_part(texture.id, x, y, width, height, &self.scratch);
+            let (x1, y1) = (x + band.width() as i32, y + band.height() as i32);
+            gpu.write_texture(texture.id, PixelRect { x0: x, y0: y, x1, y1 }, &self.scratch);
             self.uploaded += self.scratch.len();
         }
     }
 
     /// Frees what can never be drawn again. Call it after the commit, when miniquad's binding
     /// cache is empty and cannot mistake a recycled name for a bound one.
-    pub fn sweep(&mut self, gpu: &mut Device, atlas: &Atlas) {
+    pub fn sweep(&mut self, gpu: &mut Device, atlas: &TextureAtlas) {
         for (index, page) in self.pages.iter_mut().enumerate() {
             if let Some(page) = page.take_if(|_| !atlas.has_page(index)) {
                 gpu.free_texture(page.id);

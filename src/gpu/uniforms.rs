@@ -2,11 +2,11 @@
 
 use glam::{Affine2, UVec4, Vec2, Vec4};
 
-use super::encoder::Draw;
-use super::meshes;
+use super::draw::Draw;
 use super::programs::Program;
-use super::shader::{Options, Repertoire, Variant};
-use crate::stream::{External, Field};
+use crate::math::edges;
+use crate::shader::Rows;
+use crate::stream::{External, Features, Field, MeshDraw, Options};
 
 /// Brings the program's copy of its uniforms up to date, and says whether that changed it.
 pub(super) fn refresh(
@@ -15,61 +15,71 @@ pub(super) fn refresh(
     draw: &Draw,
     options: Options,
 ) -> bool {
-    let variant = program.variant;
-    let held = &mut program.uniforms;
+    let (variant, rows, held) = (program.variant, program.rows, &mut program.uniforms);
     let mut differs = held.is_empty();
     if differs {
-        held.resize(program.uniform_count, Vec4::ZERO);
+        held.resize(rows.count, Vec4::ZERO);
     }
     let mut set = |index: usize, value: Vec4| {
         differs |= std::mem::replace(&mut held[index], value) != value;
     };
 
-    set(Variant::PROJECTION, projection[0]);
-    set(Variant::VIEW, projection[1]);
+    set(Rows::PROJECTION, projection[0]);
+    set(Rows::VIEW, projection[1]);
+    let mask = draw.external.map_or(0, |external| external.tail.light_mask);
+    set(
+        Rows::BATCH,
+        UVec4::new(options.bits(), draw.slabs.len() as u32, mask & 0xffff, mask >> 16).as_vec4(),
+    );
     for (slot, texture) in draw.textures.iter().enumerate() {
         let texel = 1.0 / Vec2::from(texture.size.map(|side| side as f32));
-        set(Variant::TEXELS + slot, texel.extend(0.0).extend(0.0));
+        set(Rows::TEXELS + slot, texel.extend(f32::from(draw.sharp_slots >> slot & 1)).extend(0.0));
     }
     if let Some(External { placement, tail, .. }) = draw.external {
         let Affine2 { matrix2, translation } = placement.transform.affine;
-        set(Variant::MATRIX, matrix2.to_cols_array().into());
-        set(Variant::PLACING, translation.extend(placement.flags as f32).extend(1.0));
-        set(Variant::PLACED_TINT, placement.tint);
-        set(Variant::PLACED_CUSTOM, tail.custom.into());
-    } else if variant.repertoire >= Repertoire::Wide {
-        set(Variant::PLACING, Vec4::ZERO);
+        set(rows.placement, matrix2.to_cols_array().into());
+        set(rows.placement + 1, translation.extend(placement.flags as f32).extend(1.0));
+        set(rows.placement + 2, placement.tint);
+        set(rows.placement + 3, tail.custom.into());
+    } else if variant.is_placed() {
+        set(rows.placement + 1, Vec4::ZERO);
     }
-    if variant.repertoire == Repertoire::General {
-        let mask = draw.external.map_or(0, |external| external.tail.light_mask);
-        set(
-            Variant::OPTIONS,
-            UVec4::new(options.0, draw.slabs.len() as u32, mask & 0xffff, mask >> 16).as_vec4(),
-        );
+    if variant.features().has_any(Features::OPTIONS | Features::CORNERS) {
         if let Some(tint) = draw.tint {
-            set(Variant::TINT, tint);
+            set(rows.options, tint);
         }
         if let Some(Field { range, outline, blur }) = draw.batch.ink.field() {
-            set(Variant::FIELD, Vec4::new(range, outline, blur, 0.0));
+            set(rows.options + 1, Vec4::new(range, outline, blur, 0.0));
         }
         for (index, slab) in draw.slabs.iter().enumerate() {
-            set(Variant::SLABS + index, slab.to_vec4());
+            set(rows.options + 2 + index, slab.to_vec4());
         }
     }
-    if let Some((mesh, _)) = draw.mesh {
-        meshes::set_uniforms(mesh, &mut set);
+    if let Some(mesh) = draw.mesh {
+        set_mesh_rows(mesh, |index, value| set(rows.mesh + index, value));
     }
-    if let Some([ambient, tiles]) = draw.lights {
-        let first = program.uniform_count - Variant::LIGHT_UNIFORMS;
-        set(first, ambient.with_w(draw.batch.shading.normal_map.is_some().into()));
-        set(first + 1, tiles);
+    if let Some([ambient, tiles]) = draw.lights.map(|lights| lights.uniforms) {
+        set(rows.lights, ambient.with_w(draw.batch.shading.normal_map.is_some().into()));
+        set(rows.lights + 1, tiles);
     }
-    if let Some(id) = draw.batch.material.filter(|_| program.is_material) {
+    if let Some(id) = draw.batch.material.filter(|_| variant.has(Features::MATERIAL)) {
         let material = &draw.materials[id];
-        set(variant.setting(), material.setting);
+        set(rows.setting, material.setting);
         for (index, value) in draw.materials.values(material).iter().enumerate() {
-            set(variant.setting() + 1 + index, *value);
+            set(rows.setting + 1 + index, *value);
         }
     }
     differs
+}
+
+/// Gives `set` the uniforms that only a mesh has, counting from the first of them.
+fn set_mesh_rows(draw: &MeshDraw, mut set: impl FnMut(usize, Vec4)) {
+    set(0, draw.texels.extend(draw.bones().len() as f32).extend(0.0));
+    set(1, edges::between(draw.center, Vec2::ZERO));
+    for (first, pair) in (2..).step_by(3).zip(draw.bones().chunks(2)) {
+        let (a, b) = (pair[0], pair[pair.len() - 1]);
+        set(first, a.matrix2.to_cols_array().into());
+        set(first + 1, b.matrix2.to_cols_array().into());
+        set(first + 2, edges::between(a.translation, b.translation));
+    }
 }

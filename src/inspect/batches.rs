@@ -4,8 +4,8 @@
 
 use std::fmt::Display;
 
-use super::layout::{Layout, column, line};
-use super::pen::{ACCENT, Count, DIM, Ink, Pen, RAISED, TEXT, WELL, inset};
+use super::layout::{PanelLayout, column, line};
+use super::pen::{ACCENT, Count, DIM, LabelStyle, PanelPainter, RAISED, TEXT, WELL, inset};
 use crate::batch::Inspection;
 use crate::{BatchClip, BatchReport, Rect};
 
@@ -14,14 +14,18 @@ const STRIPES: usize = 84;
 
 /// Draws the rows from `scroll` on. `current` is the last batch that the picture shows.
 pub(super) fn draw(
-    pen: &mut Pen,
-    layout: &Layout,
+    pen: &mut PanelPainter,
+    layout: &PanelLayout,
     batches: &[BatchReport],
     scroll: usize,
     current: Option<usize>,
 ) {
     let Some(current) = current else {
-        return pen.label(layout.body, Ink::small(DIM).centered(), "This frame draws nothing");
+        return pen.label(
+            layout.body,
+            LabelStyle::small(DIM).centered(),
+            "This frame draws nothing",
+        );
     };
     draw_slider(pen, layout.slider, batches.len(), current);
     for (row, batch) in batches[scroll..].iter().take(layout.rows()).enumerate() {
@@ -35,11 +39,11 @@ pub(super) fn draw(
         pen.plate(Rect { y, h, ..track }, DIM);
     }
     let canvas = pen.canvas.clip(layout.details);
-    let pen = &mut Pen { canvas, text: pen.text, pointer: pen.pointer };
+    let pen = &mut PanelPainter { canvas, text: pen.text, pointer: pen.pointer };
     draw_details(pen, layout.details, &batches[current], current);
 }
 
-fn draw_slider(pen: &mut Pen, area: Rect, count: usize, current: usize) {
+fn draw_slider(pen: &mut PanelPainter, area: Rect, count: usize, current: usize) {
     let stripes = count.min(STRIPES);
     let w = area.w / stripes as f32;
     for stripe in 0..stripes {
@@ -52,14 +56,15 @@ fn draw_slider(pen: &mut Pen, area: Rect, count: usize, current: usize) {
     pen.plate(Rect { x, w: 4.0, ..area }, TEXT);
 }
 
-fn draw_row(pen: &mut Pen, area: Rect, batch: &BatchReport, index: usize, current: usize) {
+fn draw_row(pen: &mut PanelPainter, area: Rect, batch: &BatchReport, index: usize, current: usize) {
     if index == current {
         pen.plate(area, WELL.lerp(ACCENT, 0.2));
     } else if area.contains(pen.pointer) {
         pen.plate(area, WELL);
     }
     let alpha = if index <= current { 1.0 } else { 0.45 };
-    let (bright, dim) = (Ink::small(TEXT.with_alpha(alpha)), Ink::small(DIM.with_alpha(alpha)));
+    let (bright, dim) =
+        (LabelStyle::small(TEXT.with_alpha(alpha)), LabelStyle::small(DIM.with_alpha(alpha)));
     let cell = |x: f32, w: f32| Rect { x: area.x + x, w, ..area };
     pen.swatch(cell(4.0, 8.0), Inspection::color_of(index).with_alpha(alpha));
     pen.label(cell(16.0, 34.0), dim, index);
@@ -70,10 +75,10 @@ fn draw_row(pen: &mut Pen, area: Rect, batch: &BatchReport, index: usize, curren
     pen.label(place, dim.right(), format_args!("{file}:{}", batch.location.line()));
 }
 
-fn draw_details(pen: &mut Pen, area: Rect, batch: &BatchReport, index: usize) {
+fn draw_details(pen: &mut PanelPainter, area: Rect, batch: &BatchReport, index: usize) {
     pen.plate(area, WELL);
     let area = Rect { y: area.y + 4.0, ..inset(area, 8.0, 8.0) };
-    let (bright, dim) = (Ink::small(TEXT), Ink::small(DIM));
+    let (bright, dim) = (LabelStyle::small(TEXT), LabelStyle::small(DIM));
     let BatchReport { instances, record_bytes, blend, location, .. } = *batch;
 
     let (heading, instances) = (line(area, 0), Count(instances));
@@ -87,7 +92,7 @@ fn draw_details(pen: &mut Pen, area: Rect, batch: &BatchReport, index: usize) {
     let (cut, path) = (if tail > 0 { "…" } else { "" }, &path[tail..]);
     pen.label(line(area, 2), bright, format_args!("{cut}{path}:{}", location.line()));
 
-    let clip = Clip(batch.clip);
+    let clip = ClipLabel(batch.clip);
     pen.label(line(area, 3), dim, format_args!("{blend:?} blend, {clip}"));
     if batch.textures().is_empty() {
         pen.label(line(area, 4), dim, "no texture");
@@ -102,14 +107,15 @@ fn why(batch: &BatchReport) -> &dyn Display {
     if batch.reasons.is_empty() { &"first draw" } else { &batch.reasons }
 }
 
-struct Clip(BatchClip);
+struct ClipLabel(BatchClip);
 
-impl Display for Clip {
+impl Display for ClipLabel {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.0 {
             BatchClip::None => f.write_str("no clip"),
             BatchClip::Rect(Rect { x, y, w, h }) => write!(f, "clip {w}×{h} at ({x}, {y})"),
             BatchClip::EachInstance => f.write_str("a clip for each instance"),
+            BatchClip::Rounded => f.write_str("rounded clip"),
             BatchClip::Rotated => f.write_str("rotated clip"),
         }
     }

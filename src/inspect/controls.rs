@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Debugger;
-use super::layout::{Layout, Tab, column};
+use super::layout::{PanelLayout, Tab, column};
 use crate::{Rect, Stats};
 
 /// Something that a key or a button of the panel asks for.
@@ -23,7 +23,7 @@ pub(super) const BUTTONS: [Action; 3] = [Action::Freeze, Action::Tint, Action::N
 
 /// The input of one frame that is meant for the panel.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Controls<'a> {
+pub(crate) struct PanelControls<'a> {
     pub actions: &'a [Action],
     /// In logical pixels.
     pub pointer: Vec2,
@@ -52,7 +52,7 @@ pub(super) enum Drag {
 
 impl Debugger {
     /// Answers `controls`. The view's `size` and `stats` are those of the frame on the screen.
-    pub fn update(&mut self, controls: Controls, size: Vec2, stats: &Stats) -> Reply {
+    pub fn update(&mut self, controls: PanelControls, size: Vec2, stats: &Stats) -> Reply {
         let layout = self.layout(size, stats);
         let (count, selected) = (stats.report.batches().len(), self.selected);
         self.pointer = controls.pointer / layout.zoom;
@@ -86,7 +86,7 @@ impl Debugger {
         reply
     }
 
-    fn click(&mut self, layout: &Layout, count: usize) -> Option<Action> {
+    fn click(&mut self, layout: &PanelLayout, count: usize) -> Option<Action> {
         let pointer = self.pointer;
         let hit =
             |area: Rect, parts| (0..parts).find(|&i| column(area, i, parts).contains(pointer));
@@ -105,7 +105,7 @@ impl Debugger {
         hit(layout.buttons, BUTTONS.len()).map(|button| BUTTONS[button])
     }
 
-    fn follow_drag(&mut self, layout: &Layout, count: usize) {
+    fn follow_drag(&mut self, layout: &PanelLayout, count: usize) {
         let batch_at = |area: Rect| (self.pointer - area.top_left()) / area.size() * count as f32;
         match self.drag {
             Some(Drag::Slider) => self.select(batch_at(layout.slider).x as usize, count),

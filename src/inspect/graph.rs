@@ -4,7 +4,9 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::layout::{column, line};
-use super::pen::{ACCENT, DIM, Ink, PANEL, Pen, RAISED, TEXT, WARNING, WELL, inset};
+use super::pen::{
+    ACCENT, DIM, LabelStyle, PANEL, PanelPainter, RAISED, TEXT, WARNING, WELL, inset,
+};
 use crate::{Color, Rect, Stats};
 
 const FRAMES: usize = 112;
@@ -38,8 +40,8 @@ impl History {
     }
 
     /// The CPU's stages as stacked bars, and the GPU's time, which overlaps them, as a mark.
-    pub fn draw_graph(&self, pen: &mut Pen, area: Rect) {
-        // By the mean, so that one stall does not flatten the rest; in steps, so that it rests.
+    pub fn draw_graph(&self, pen: &mut PanelPainter, area: Rect) {
+        // The scale follows the mean, so one stall does not flatten the graph, and moves in steps.
         let cpu: f32 = (0..GPU).filter_map(|stage| self.mean(stage)).sum();
         let usual = cpu.max(self.mean(GPU).unwrap_or(0.0));
         let ceiling = (usual * 1.4).max(0.25).log2().ceil().exp2();
@@ -62,19 +64,19 @@ impl History {
         }
         let tag = Rect::new(area.x + 2.0, area.y + 2.0, 46.0, 14.0);
         pen.plate(tag, PANEL.with_alpha(0.8));
-        pen.label(tag, Ink::new(10.5, DIM).centered(), format_args!("{ceiling} ms"));
+        pen.label(tag, LabelStyle::new(10.5, DIM).centered(), format_args!("{ceiling} ms"));
     }
 
-    pub fn draw_times(&self, pen: &mut Pen, area: Rect) {
+    pub fn draw_times(&self, pen: &mut PanelPainter, area: Rect) {
         for (stage, (name, color)) in STAGES.into_iter().enumerate() {
             let cell = column(area, stage, STAGES.len());
-            let (below, ink) = (line(cell, 1), Ink::new(13.0, TEXT));
+            let (below, ink) = (line(cell, 1), LabelStyle::new(13.0, TEXT));
             match self.mean(stage) {
                 Some(time) => pen.label(line(cell, 0), ink, format_args!("{time:.2} ms")),
                 None => pen.label(line(cell, 0), ink, "unknown"),
             }
             pen.swatch(below, color);
-            pen.label(inset(below, 12.0, 0.0), Ink::small(DIM), name);
+            pen.label(inset(below, 12.0, 0.0), LabelStyle::small(DIM), name);
         }
     }
 }

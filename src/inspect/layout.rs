@@ -30,7 +30,7 @@ impl Tab {
     pub const ALL: [Self; 3] = [Self::Batches, Self::Textures, Self::Glyphs];
 }
 
-pub(super) struct Layout {
+pub(super) struct PanelLayout {
     /// Logical pixels to a unit of the rectangles.
     pub zoom: f32,
     pub panel: Rect,
@@ -50,7 +50,7 @@ pub(super) struct Layout {
     pub hints: Rect,
 }
 
-impl Layout {
+impl PanelLayout {
     /// For a view of `size`, with room for so many reasons and for a batch of so many textures.
     pub fn new(size: Vec2, is_on_left: bool, reasons: usize, textures: usize) -> Self {
         let zoom = (size.x / (WIDTH + 2.0 * MARGIN)).min(size.y / LEAST_HEIGHT).min(1.0);

@@ -13,11 +13,11 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-pub(crate) use controls::{Action, Controls};
+pub(crate) use controls::{Action, PanelControls};
 use graph::History;
-use layout::{Layout, Tab};
+use layout::{PanelLayout, Tab};
 
-use crate::batch::{Atlas, Batching, Inspection};
+use crate::batch::{Batching, Inspection, TextureAtlas};
 use crate::{Canvas, Stats};
 
 /// The frame that the overlay describes.
@@ -26,7 +26,7 @@ pub(crate) struct Subject<'a> {
     pub stats: &'a Stats,
     pub batching: Batching,
     pub fps: f32,
-    pub atlas: &'a Atlas,
+    pub atlas: &'a TextureAtlas,
     /// What the frame was drawn on, which has its glyphs.
     pub canvas: &'a Canvas,
 }
@@ -86,10 +86,10 @@ impl Debugger {
         Some(self.selected.unwrap_or(last).min(last))
     }
 
-    fn layout(&self, size: Vec2, stats: &Stats) -> Layout {
+    fn layout(&self, size: Vec2, stats: &Stats) -> PanelLayout {
         let batch = self.current(stats).map(|index| &stats.report.batches()[index]);
         let textures = batch.map_or(0, |batch| batch.textures().len());
-        Layout::new(size, self.is_on_left, stats.breaks.iter().count(), textures)
+        PanelLayout::new(size, self.is_on_left, stats.breaks.iter().count(), textures)
     }
 }
 

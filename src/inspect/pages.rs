@@ -4,16 +4,21 @@ use glam::{Affine2, Vec2, vec2};
 
 use super::Subject;
 use super::layout::{LINE, line};
-use super::pen::{ACCENT, Bytes, DIM, Ink, Pen, RAISED, TEXT, WELL};
+use super::pen::{ACCENT, ByteCount, DIM, LabelStyle, PanelPainter, RAISED, TEXT, WELL};
 use crate::batch::PAGE_SIDE;
 use crate::{AtlasUse, Canvas, Filter, Paint, Rect, Sprite};
 
 /// Draws the `page`th page, or the last if there are fewer, and leaves its place in `page`.
-pub(super) fn draw_textures(pen: &mut Pen, area: Rect, subject: Subject, page: &mut usize) {
+pub(super) fn draw_textures(
+    pen: &mut PanelPainter,
+    area: Rect,
+    subject: Subject,
+    page: &mut usize,
+) {
     let usage = subject.atlas.usage();
     if usage.pages == 0 {
         let text = "No pages: Merged makes them for small textures";
-        return pen.label(area, Ink::small(DIM).centered(), text);
+        return pen.label(area, LabelStyle::small(DIM).centered(), text);
     }
     *page = (*page).min(usage.pages - 1);
     // Pages keep their numbers when earlier ones are dropped.
@@ -27,11 +32,15 @@ pub(super) fn draw_textures(pen: &mut Pen, area: Rect, subject: Subject, page: &
 }
 
 /// As [`draw_textures`], for glyphs.
-pub(super) fn draw_glyphs(pen: &mut Pen, area: Rect, subject: Subject, page: &mut usize) {
+pub(super) fn draw_glyphs(pen: &mut PanelPainter, area: Rect, subject: Subject, page: &mut usize) {
     let pages = subject.canvas.glyph_pages();
     *page = (*page).min(pages.len().saturating_sub(1));
     let Some(texture) = pages.get(*page) else {
-        return pen.label(area, Ink::small(DIM).centered(), "No pages: no text has been drawn");
+        return pen.label(
+            area,
+            LabelStyle::small(DIM).centered(),
+            "No pages: no text has been drawn",
+        );
     };
     let (canvas, _) = open(pen, area, *page, subject.stats.glyph_atlas, texture.size().x);
     let texture = texture.filter(Filter::Nearest).mipmaps(true);
@@ -41,16 +50,20 @@ pub(super) fn draw_glyphs(pen: &mut Pen, area: Rect, subject: Subject, page: &mu
 /// Draws the caption and the ground of a page of `side` texels. Returns a canvas whose units are
 /// those texels, and the size of one.
 fn open<'a>(
-    pen: &'a mut Pen,
+    pen: &'a mut PanelPainter,
     area: Rect,
     number: usize,
     usage: AtlasUse,
     side: f32,
 ) -> (&'a mut Canvas, f32) {
     let (caption, pages) = (line(area, 0), usage.pages);
-    pen.label(caption, Ink::small(TEXT), format_args!("Page {number}, {side}×{side}"));
-    let (used, all) = (Bytes(usage.used_bytes), Bytes(usage.bytes));
-    pen.label(caption, Ink::small(DIM).right(), format_args!("pages: {pages}, {used} of {all}"));
+    pen.label(caption, LabelStyle::small(TEXT), format_args!("Page {number}, {side}×{side}"));
+    let (used, all) = (ByteCount(usage.used_bytes), ByteCount(usage.bytes));
+    pen.label(
+        caption,
+        LabelStyle::small(DIM).right(),
+        format_args!("pages: {pages}, {used} of {all}"),
+    );
 
     let room = Rect { y: area.y + LINE + 4.0, h: area.h - LINE - 4.0, ..area };
     let shown = room.w.min(room.h);

@@ -3,8 +3,8 @@
 use glam::vec2;
 
 use super::controls::BUTTONS;
-use super::layout::{Layout, Tab, column};
-use super::pen::{ACCENT, Count, DIM, Ink, PANEL, Pen, RAISED, TEXT, WARNING};
+use super::layout::{PanelLayout, Tab, column};
+use super::pen::{ACCENT, Count, DIM, LabelStyle, PANEL, PanelPainter, RAISED, TEXT, WARNING};
 use super::{Debugger, Subject, batches, figures, pages};
 use crate::{Canvas, Paint};
 
@@ -18,7 +18,7 @@ impl Debugger {
         canvas.draw_rect(layout.panel, Paint::stroke(1.0, RAISED).radius(8.0));
 
         let mut text = std::mem::take(&mut self.text);
-        let pen = &mut Pen { canvas, text: &mut text, pointer: self.pointer };
+        let pen = &mut PanelPainter { canvas, text: &mut text, pointer: self.pointer };
         self.draw_controls(pen, &layout, subject);
         figures::draw_headline(pen, layout.headline, stats);
         if let Some(area) = layout.graph {
@@ -38,18 +38,22 @@ impl Debugger {
         self.text = text;
     }
 
-    fn draw_controls(&self, pen: &mut Pen, layout: &Layout, subject: Subject) {
-        pen.label(layout.title, Ink::new(14.0, TEXT), "Frame debugger");
+    fn draw_controls(&self, pen: &mut PanelPainter, layout: &PanelLayout, subject: Subject) {
+        pen.label(layout.title, LabelStyle::new(14.0, TEXT), "Frame debugger");
         let (title, skipped) = (layout.title, subject.stats.skipped);
         if layout.title.contains(self.pointer) {
-            pen.label(title, Ink::small(DIM).right(), "click to change sides");
+            pen.label(title, LabelStyle::small(DIM).right(), "click to change sides");
         } else if skipped > 0 {
-            let ink = Ink::small(WARNING).right();
+            let ink = LabelStyle::small(WARNING).right();
             pen.label(title, ink, format_args!("skipped draws: {}", Count(skipped)));
         } else if self.is_frozen {
-            pen.label(title, Ink::small(ACCENT).right(), "frozen");
+            pen.label(title, LabelStyle::small(ACCENT).right(), "frozen");
         } else {
-            pen.label(title, Ink::small(DIM).right(), format_args!("{:.0} fps", subject.fps));
+            pen.label(
+                title,
+                LabelStyle::small(DIM).right(),
+                format_args!("{:.0} fps", subject.fps),
+            );
         }
 
         let button = |index| column(layout.buttons, index, BUTTONS.len());
@@ -71,6 +75,6 @@ impl Debugger {
             (_, false) => "Wheel: turn the page  ·  Point at it to magnify",
             (_, true) => "Wheel, arrows: turn the page  ·  Point at it to magnify",
         };
-        pen.label(layout.hints, Ink::new(11.0, DIM).centered(), hints);
+        pen.label(layout.hints, LabelStyle::new(11.0, DIM).centered(), hints);
     }
 }

@@ -16,13 +16,13 @@ pub(super) const WARNING: Color = Color::hex(0xffb454);
 
 /// A size and colour of text, and where it stands in its box: from 0 at the left to 1.
 #[derive(Clone, Copy)]
-pub(super) struct Ink {
+pub(super) struct LabelStyle {
     size: f32,
     color: Color,
     align: f32,
 }
 
-impl Ink {
+impl LabelStyle {
     pub const fn new(size: f32, color: Color) -> Self {
         Self { size, color, align: 0.0 }
     }
@@ -40,15 +40,15 @@ impl Ink {
     }
 }
 
-pub(super) struct Pen<'a> {
+pub(super) struct PanelPainter<'a> {
     pub canvas: &'a mut Canvas,
     pub text: &'a mut String,
     pub pointer: Vec2,
 }
 
-impl Pen<'_> {
+impl PanelPainter<'_> {
     /// Writes one line, cut off at the sides of `area`.
-    pub fn label(&mut self, area: Rect, ink: Ink, text: impl Display) {
+    pub fn label(&mut self, area: Rect, ink: LabelStyle, text: impl Display) {
         self.text.clear();
         // Writing to a `String` cannot fail.
         let _ = write!(self.text, "{text}");
@@ -72,8 +72,8 @@ impl Pen<'_> {
         let plate = if area.contains(self.pointer) { RAISED } else { WELL };
         self.plate(area, if is_on { plate.lerp(ACCENT, 0.25) } else { plate });
         let inside = inset(area, 8.0, 8.0);
-        self.label(inside, Ink::new(12.0, if is_on { ACCENT } else { TEXT }), name);
-        self.label(inside, Ink::new(10.5, DIM).right(), key);
+        self.label(inside, LabelStyle::new(12.0, if is_on { ACCENT } else { TEXT }), name);
+        self.label(inside, LabelStyle::new(10.5, DIM).right(), key);
     }
 }
 
@@ -95,9 +95,9 @@ impl Display for Count {
 }
 
 /// A size in the unit that suits it.
-pub(super) struct Bytes(pub usize);
+pub(super) struct ByteCount(pub usize);
 
-impl Display for Bytes {
+impl Display for ByteCount {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             bytes @ ..1024 => write!(f, "{bytes} B"),

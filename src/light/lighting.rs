@@ -8,29 +8,33 @@ use glam::{Affine2, Vec3, Vec4};
 use super::Placed;
 use super::lists::Lists;
 use super::occluder::{Edge, Occluder};
-use super::page::{self, Page};
+use super::page::{self, LightPage};
 use super::shadows::{Caster, NoRoom};
 use super::stencils::Stencils;
 use super::tiles::{self, Tiles};
+use super::union::Union;
 use crate::assets::Texture;
 use crate::math::PixelRect;
+use crate::report::limits::{MAX_LIGHTS, MAX_OCCLUDER_EDGES};
 
 /// With the rows of the lights' textures, a page then has the 2,048 that every GPU allows.
 const MOST_WORDS: usize = 1024 * page::WIDTH as usize;
-const RECORD_WORDS: usize = 16;
+const RECORD_WORDS: usize = Placed::RECORD_WORDS;
 
 /// Which limit something went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Excess {
+pub(crate) enum LightLimit {
     Lights,
     Edges,
     Textures,
 }
 
 /// The share of one occluder in the edges.
-struct Outline {
+struct OccluderEdges {
     edges: Range<usize>,
     edge_count: usize,
+    /// They enclose a body that is lit inside.
+    is_body: bool,
     site: &'static Location<'static>,
 }
 
@@ -44,20 +48,27 @@ pub(crate) struct Lighting {
     edges: Vec<Edge>,
     /// As users count them: an open line has two edges for each of its own.
     edge_count: usize,
-    occluders: Vec<Outline>,
+    occluders: Vec<OccluderEdges>,
     stencils: Stencils,
+    union: Union,
     caster: Caster,
     lists: Lists,
     words: Vec<u32>,
-    page: Page,
+    page: LightPage,
     /// The side of a tile, the tiles in a row, the address of their table, and the page's height.
     layout: Vec4,
+    is_plain: bool,
+}
+
+/// What a lit draw needs beside the page.
+#[derive(Clone, Copy)]
+pub(crate) struct PackedLights {
+    pub uniforms: [Vec4; 2],
+    /// Every light is plain, and none casts a shadow.
+    pub is_plain: bool,
 }
 
 impl Lighting {
-    pub const MAX_LIGHTS: usize = 1024;
-    pub const MAX_EDGES: usize = 32_768;
-
     pub fn clear(&mut self) {
         self.lights.clear();
         self.edges.clear();
@@ -71,12 +82,12 @@ impl Lighting {
         2 * (self.stencils.rows() * page::WIDTH) as usize * size_of::<u32>()
     }
 
-    pub fn add_light(&mut self, mut light: Placed) -> Result<(), Excess> {
-        if self.lights.len() == Self::MAX_LIGHTS {
-            return Err(Excess::Lights);
+    pub fn add_light(&mut self, mut light: Placed) -> Result<(), LightLimit> {
+        if self.lights.len() == MAX_LIGHTS {
+            return Err(LightLimit::Lights);
         }
         let stencil = match light.texture.take() {
-            Some(texture) => self.stencils.place(&texture).ok_or(Excess::Textures)?,
+            Some(texture) => self.stencils.place(&texture).ok_or(LightLimit::Textures)?,
             None => [0; 4],
         };
         self.lights.push((light, stencil));
@@ -87,25 +98,30 @@ impl Lighting {
         &mut self,
         occluder: Occluder,
         transform: Affine2,
-        mask: u32,
+        class: (u32, PixelRect),
         site: &'static Location<'static>,
-    ) -> Result<(), Excess> {
-        self.add_edges(occluder.edge_count(), site, |edges| occluder.trace(transform, mask, edges))
+    ) -> Result<(), LightLimit> {
+        self.add_edges(occluder.edge_count(), site, |edges| occluder.trace(transform, class, edges))
     }
 
     fn add_edges(
         &mut self,
         edge_count: usize,
         site: &'static Location<'static>,
-        add: impl FnOnce(&mut Vec<Edge>),
-    ) -> Result<(), Excess> {
-        if self.edge_count + edge_count > Self::MAX_EDGES {
-            return Err(Excess::Edges);
+        add: impl FnOnce(&mut Vec<Edge>) -> bool,
+    ) -> Result<(), LightLimit> {
+        if self.edge_count + edge_count > MAX_OCCLUDER_EDGES {
+            return Err(LightLimit::Edges);
         } else if edge_count > 0 {
             let first = self.edges.len();
-            add(&mut self.edges);
+            let is_body = add(&mut self.edges);
             self.edge_count += edge_count;
-            self.occluders.push(Outline { edges: first..self.edges.len(), edge_count, site });
+            self.occluders.push(OccluderEdges {
+                edges: first..self.edges.len(),
+                edge_count,
+                is_body,
+                site,
+            });
         }
         Ok(())
     }
@@ -114,44 +130,60 @@ impl Lighting {
     pub fn append(
         &mut self,
         other: &mut Self,
-        mut report: impl FnMut(Excess, &'static Location<'static>),
+        mut report: impl FnMut(LightLimit, &'static Location<'static>),
     ) {
         self.ambient = other.ambient.or(self.ambient);
         for (light, stencil) in other.lights.drain(..) {
-            if self.lights.len() == Self::MAX_LIGHTS {
-                report(Excess::Lights, light.site);
+            if self.lights.len() == MAX_LIGHTS {
+                report(LightLimit::Lights, light.site);
             } else if let Some(stencil) = self.stencils.adopt(&other.stencils, stencil) {
                 self.lights.push((light, stencil));
             } else {
-                report(Excess::Textures, light.site);
+                report(LightLimit::Textures, light.site);
             }
         }
-        for Outline { edges, edge_count, site } in other.occluders.drain(..) {
-            let add = |all: &mut Vec<Edge>| all.extend_from_slice(&other.edges[edges]);
+        for OccluderEdges { edges, edge_count, is_body, site } in other.occluders.drain(..) {
+            let add = |all: &mut Vec<Edge>| {
+                all.extend_from_slice(&other.edges[edges]);
+                is_body
+            };
             self.add_edges(edge_count, site, add).unwrap_or_else(|excess| report(excess, site));
         }
         other.clear();
     }
 
-    /// Brings the page up to date for a view of `pixels`, and takes its words from `words_left`. A
+    /// Whether any light keeps to a camera's viewport.
+    pub fn has_viewports(&self) -> bool {
+        self.lights.iter().any(|(light, _)| light.viewport != PixelRect::UNBOUNDED)
+    }
+
+    /// Brings the page up to date for a view of `pixels`, whose lit draws lie in `lit_area`. It takes its words from `words_left`. A
     /// light whose shadows do not fit goes without, and `report` is told where it was added.
     pub fn pack(
         &mut self,
         pixels: [u32; 2],
+        lit_area: PixelRect,
         words_left: &mut usize,
         mut report: impl FnMut(&'static Location<'static>),
     ) -> &Texture {
-        let Self { lights, edges, caster, lists, words, page, stencils, .. } = self;
-        let scene = (&edges[..], PixelRect::of_size(pixels).edges());
+        let Self { lights, edges, occluders, union, caster, lists, words, page, stencils, .. } =
+            self;
+        lights.iter_mut().for_each(|(light, _)| light.set_lit_area(lit_area));
+        let has_shadows = lights.iter().any(|(light, _)| light.lamp_radius.is_some());
+        let occluders = occluders.iter().take_while(|_| has_shadows);
+        let edges = union.outline(edges, occluders.map(|it| (it.edges.clone(), it.is_body)));
+        let scene = (edges, PixelRect::of_size(pixels).edges());
         words.clear();
         words.resize(lights.len() * RECORD_WORDS, 0);
         caster.begin(edges.len());
+        self.is_plain = true;
         for (index, (light, stencil)) in lights.iter().enumerate() {
             let room = (&mut *words, (MOST_WORDS - tiles::MOST_WORDS).min(*words_left));
             let shadows = caster.write(light, scene, lists, room).unwrap_or_else(|NoRoom| {
                 report(light.site);
                 None
             });
+            self.is_plain &= light.is_plain() && shadows.is_none();
             let record: [_; RECORD_WORDS] = light.record(*stencil, shadows);
             words[index * RECORD_WORDS..][..RECORD_WORDS].copy_from_slice(&record);
         }
@@ -169,8 +201,8 @@ impl Lighting {
         texture
     }
 
-    /// What the shader needs beside the page, once that is packed.
-    pub fn uniforms(&self) -> [Vec4; 2] {
-        [self.ambient.unwrap_or_default().extend(0.0), self.layout]
+    pub fn packed(&self) -> PackedLights {
+        let uniforms = [self.ambient.unwrap_or_default().extend(0.0), self.layout];
+        PackedLights { uniforms, is_plain: self.is_plain }
     }
 }

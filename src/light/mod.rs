@@ -9,20 +9,22 @@ mod shadows;
 mod source;
 mod stencils;
 mod tiles;
+mod union;
 
-pub(crate) use lighting::{Excess, Lighting};
+pub(crate) use lighting::{LightLimit, Lighting, PackedLights};
 pub use occluder::Occluder;
 pub(crate) use placed::Placed;
 pub use source::{Light, Shadows};
 
 /// The constants that the shader shares with the packing.
-pub(crate) const DEFINITIONS: [(&str, u32); 10] = [
+pub(crate) const DEFINITIONS: [(&str, u32); 11] = [
     ("LIGHT_PAGE_SHIFT", page::WIDTH.ilog2()),
     ("LIGHT_DIRECTIONAL", Placed::DIRECTIONAL),
     ("LIGHT_ORIENTED", Placed::ORIENTED),
     ("LIGHT_SPOT", Placed::SPOT),
     ("LIGHT_TEXTURED", Placed::TEXTURED),
     ("LIGHT_SHADOWED", Placed::SHADOWED),
+    ("LIGHT_CLIPPED", Placed::CLIPPED),
     ("SHADOW_SECTORS", shadows::SECTORS),
     ("SHADOW_STRIPS", shadows::STRIPS),
     ("SHADOW_DEPTH_BITS", shadows::DEPTH_BITS),

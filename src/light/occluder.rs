@@ -1,6 +1,6 @@
 use glam::{Affine2, Vec2};
 
-use crate::math::{Rect, edges};
+use crate::math::{PixelRect, Rect, edges};
 
 /// An outline that casts shadows, for [`Canvas::add_occluder`](crate::Canvas::add_occluder). It
 /// is not drawn.
@@ -18,12 +18,12 @@ use crate::math::{Rect, edges};
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Occluder<'a> {
-    outline: Outline<'a>,
+    outline: OccluderShape<'a>,
     shadows_inside: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Outline<'a> {
+enum OccluderShape<'a> {
     Closed(&'a [Vec2]),
     Open(&'a [Vec2]),
     Corners([Vec2; 4]),
@@ -35,26 +35,32 @@ pub(super) struct Edge {
     pub from: Vec2,
     pub to: Vec2,
     pub mask: u32,
+    /// It blocks only the lights whose own meets this.
+    pub viewport: PixelRect,
 }
 
 impl<'a> Occluder<'a> {
     /// A closed polygon, wound either way. Its shadow begins where the light leaves it, so what
     /// is drawn in its place is lit.
     pub fn polygon(points: &'a [Vec2]) -> Self {
-        Self { outline: Outline::Closed(points), shadows_inside: false }
+        Self { outline: OccluderShape::Closed(points), shadows_inside: false }
     }
 
     /// An open line through `points`, which blocks light from both sides.
     pub fn polyline(points: &'a [Vec2]) -> Self {
-        Self { outline: Outline::Open(points), shadows_inside: false }
+        Self { outline: OccluderShape::Open(points), shadows_inside: false }
     }
 
     /// The polygon of a rectangle.
     pub fn rect(rect: Rect) -> Self {
-        Self { outline: Outline::Corners(edges::corners(rect.edges())), shadows_inside: false }
+        Self {
+            outline: OccluderShape::Corners(edges::corners(rect.edges())),
+            shadows_inside: false,
+        }
     }
 
     /// Makes a polygon's shadow begin where the light enters it, so that its inside is dark too.
+    /// A light that is inside it stays there.
     #[must_use]
     pub fn shadows_inside(self, shadows_inside: bool) -> Self {
         Self { shadows_inside, ..self }
@@ -62,41 +68,47 @@ impl<'a> Occluder<'a> {
 
     /// The same kind of occluder through other points.
     pub(crate) fn with_points<'b>(&self, points: &'b [Vec2]) -> Occluder<'b> {
-        let outline = if matches!(self.outline, Outline::Open(_)) {
-            Outline::Open(points)
+        let outline = if matches!(self.outline, OccluderShape::Open(_)) {
+            OccluderShape::Open(points)
         } else {
-            Outline::Closed(points)
+            OccluderShape::Closed(points)
         };
         Occluder { outline, shadows_inside: self.shadows_inside }
     }
 
     pub(crate) fn points(&self) -> &[Vec2] {
         match &self.outline {
-            Outline::Closed(points) | Outline::Open(points) => points,
-            Outline::Corners(corners) => corners,
+            OccluderShape::Closed(points) | OccluderShape::Open(points) => points,
+            OccluderShape::Corners(corners) => corners,
         }
     }
 
     pub(super) fn edge_count(&self) -> usize {
-        self.points().len().saturating_sub(matches!(self.outline, Outline::Open(_)).into())
+        self.points().len().saturating_sub(matches!(self.outline, OccluderShape::Open(_)).into())
     }
 
-    /// Appends its edges, in device pixels.
-    pub(super) fn trace(&self, transform: Affine2, mask: u32, out: &mut Vec<Edge>) {
+    /// Appends its edges, in device pixels. True if they enclose a body that is lit inside.
+    pub(super) fn trace(
+        &self,
+        transform: Affine2,
+        (mask, viewport): (u32, PixelRect),
+        out: &mut Vec<Edge>,
+    ) -> bool {
         let points = self.points().iter().map(|point| transform.transform_point2(*point));
-        let Some(first) = points.clone().next() else { return };
+        let Some(first) = points.clone().next() else { return false };
         let sides = points.clone().zip(points.cycle().skip(1)).take(self.edge_count());
         let sides = sides.filter(|(from, to)| from != to);
         let area: f32 = sides.clone().map(|(from, to)| (from - first).perp_dot(to - first)).sum();
-        let is_open = matches!(self.outline, Outline::Open(_)) || area == 0.0;
-        let is_forward = (area > 0.0) != self.shadows_inside;
+        let is_body =
+            !matches!(self.outline, OccluderShape::Open(_)) && area != 0.0 && !self.shadows_inside;
         for (from, to) in sides {
-            if is_open || is_forward {
-                out.push(Edge { from, to, mask });
+            if !is_body || area > 0.0 {
+                out.push(Edge { from, to, mask, viewport });
             }
-            if is_open || !is_forward {
-                out.push(Edge { from: to, to: from, mask });
+            if !is_body || area < 0.0 {
+                out.push(Edge { from: to, to: from, mask, viewport });
             }
         }
+        is_body
     }
 }

@@ -6,13 +6,13 @@ pub(super) const WIDTH: u32 = 1024;
 const ROW: usize = WIDTH as usize;
 
 #[derive(Default)]
-pub(super) struct Page {
+pub(super) struct LightPage {
     pub texture: Option<Texture>,
     /// What the first rows of the texture hold.
     held: Vec<u32>,
 }
 
-impl Page {
+impl LightPage {
     /// Makes room for `rows`. True if that took a new, empty texture.
     pub fn reserve(&mut self, rows: u32) -> bool {
         let is_short = self.texture.as_ref().is_none_or(|texture| texture.height() < rows);

@@ -5,9 +5,9 @@ use std::panic::Location;
 
 use glam::{Mat2, Vec2, Vec4, Vec4Swizzles};
 
-use super::source::{Form, Light};
+use super::source::{Light, LightKind};
 use crate::assets::Texture;
-use crate::math::{Color, Transform};
+use crate::math::{Color, PixelRect, Transform, edges};
 
 pub(crate) struct Placed {
     /// Where it is, or the unit vector along which a directional light shines.
@@ -26,22 +26,39 @@ pub(crate) struct Placed {
     /// Half of the cone, and how much of that fades, in radians.
     cone: [f32; 2],
     pub(super) mask: u32,
+    /// It lights nothing outside this.
+    pub(super) viewport: PixelRect,
     pub(super) texture: Option<Texture>,
     pub(super) site: &'static Location<'static>,
 }
 
 impl Placed {
     pub(super) const DIRECTIONAL: u32 = 1;
-    /// The whole matrix is needed. Without this, its first entry is the only one.
+    /// The light is turned or stretched. Otherwise the shader reads only the first entry of its matrix.
     pub(super) const ORIENTED: u32 = 1 << 1;
     pub(super) const SPOT: u32 = 1 << 2;
     pub(super) const TEXTURED: u32 = 1 << 3;
     pub(super) const SHADOWED: u32 = 1 << 4;
+    /// Some lit draw reaches outside its viewport.
+    pub(super) const CLIPPED: u32 = 1 << 5;
+    pub(super) const RECORD_WORDS: usize = 18;
+
+    /// Notes the box that all lit draws lie in.
+    pub(super) fn set_lit_area(&mut self, area: PixelRect) {
+        self.flags |=
+            Self::CLIPPED * u32::from(self.viewport.intersect(area) != area && !area.is_empty());
+    }
+
+    /// Whether it is a round point light or a directional one, with no texture.
+    pub(super) fn is_plain(&self) -> bool {
+        self.flags & !Self::DIRECTIONAL == 0
+    }
 
     /// None if the transform makes it infinite.
     pub fn new(
         light: &Light,
         transform: &Transform,
+        viewport: PixelRect,
         site: &'static Location<'static>,
     ) -> Option<Self> {
         let to_pixels = transform.affine.matrix2 * Mat2::from_angle(light.rotation) * light.radius;
@@ -60,7 +77,8 @@ impl Placed {
             lamp_radius: light.lamp_radius().map(|radius| radius * scale),
             cone: [0.0; 2],
             mask: light.mask,
-            texture: light.texture.clone().filter(|_| light.form != Form::Directional),
+            viewport,
+            texture: light.texture.clone().filter(|_| light.form != LightKind::Directional),
             site,
         };
         let lengths = [placed.height, placed.lamp_radius.unwrap_or(0.0), placed.reach];
@@ -70,7 +88,7 @@ impl Placed {
         }
         if to_pixels.determinant() == 0.0 {
             placed.energy = 0.0;
-        } else if light.form == Form::Directional {
+        } else if light.form == LightKind::Directional {
             placed.position = to_pixels.x_axis.normalize_or(Vec2::X);
             placed.height /= placed.reach;
             placed.lamp_radius = placed.lamp_radius.map(|radius| radius / placed.reach);
@@ -83,8 +101,8 @@ impl Placed {
 
     fn shape(&mut self, light: &Light, to_pixels: Mat2, is_round: bool) {
         match light.form {
-            Form::Spot(0.0) => self.energy = 0.0,
-            Form::Spot(cone) if cone < TAU => {
+            LightKind::Spot(0.0) => self.energy = 0.0,
+            LightKind::Spot(cone) if cone < TAU => {
                 self.flags |= Self::SPOT;
                 self.cone = [cone / 2.0, cone / 2.0 * light.feather.min(1.0)];
             }
@@ -110,12 +128,20 @@ impl Placed {
     /// Whether it may light a pixel in the box `area`.
     pub fn reaches(&self, area: Vec4) -> bool {
         let nearest = self.position.max(area.xy()).min(area.zw());
-        self.energy > 0.0 && nearest.distance(self.position) < self.reach
+        self.energy > 0.0
+            && edges::meet(area, self.viewport.edges())
+            && nearest.distance(self.position) < self.reach
     }
 
     /// The words that `light_from` in the shader reads. `stencil` is the corner and the size of
     /// its texture in the page, and `shadows` the address of its shadow table.
-    pub(super) fn record(&self, stencil: [u32; 4], shadows: Option<u32>) -> [u32; 16] {
+    pub(super) fn record(
+        &self,
+        stencil: [u32; 4],
+        shadows: Option<u32>,
+    ) -> [u32; Self::RECORD_WORDS] {
+        let [left, top, right, bottom] =
+            self.viewport.edges().to_array().map(|it| u32::from(it as u16));
         let flags = self.flags | shadows.map_or(0, |_| Self::SHADOWED);
         let ([r, g, b, _], [x, y, width, height]) = (self.color, stencil);
         let [m0, m1, m2, m3] = self.to_unit.to_cols_array().map(f32::to_bits);
@@ -136,6 +162,8 @@ impl Placed {
             x | y << 16,
             width | height << 16,
             shadows.unwrap_or(0),
+            left | top << 16,
+            right | bottom << 16,
         ]
     }
 }

@@ -31,13 +31,13 @@ struct Blocker {
 
 /// Maps the lengths from `origin` on to steps.
 #[derive(Clone, Copy)]
-struct Ruler {
+struct Quantizer {
     origin: f32,
     scale: f32,
     steps: u32,
 }
 
-impl Ruler {
+impl Quantizer {
     fn new((low, high): (f32, f32), steps: u32) -> Self {
         Self { origin: low, scale: steps as f32 / (high - low).max(1.0), steps }
     }
@@ -80,10 +80,14 @@ impl Caster {
             let furthest = corners.map(|corner| corner.distance(light.position));
             ((0.0, Vec4::from(furthest).max_element().min(light.reach)), (0.0, 1.0), SECTORS)
         };
-        let (depth, strip) = (Ruler::new(depths, 1 << DEPTH_BITS), Ruler::new(across, STRIPS));
+        let (depth, strip) =
+            (Quantizer::new(depths, 1 << DEPTH_BITS), Quantizer::new(across, STRIPS));
 
         self.blockers.clear();
-        for (index, edge) in edges.iter().enumerate().filter(|(_, e)| e.mask & light.mask != 0) {
+        let may_block = |edge: &Edge| {
+            edge.mask & light.mask != 0 && !edge.viewport.intersect(light.viewport).is_empty()
+        };
+        for (index, edge) in edges.iter().enumerate().filter(|(_, edge)| may_block(edge)) {
             let found = match light.is_directional() {
                 true => strips(edge, light.position, lamp, depths.1, (across, strip)),
                 false => sectors(edge, light.position, lamp, depths.1),
@@ -162,7 +166,7 @@ fn strips(
     direction: Vec2,
     spread: f32,
     furthest: f32,
-    (view, strip): ((f32, f32), Ruler),
+    (view, strip): ((f32, f32), Quantizer),
 ) -> Option<(f32, u32, u32)> {
     let (ends, along) = ([edge.from, edge.to], edge.to - edge.from);
     let nearest = extent(&ends, direction).0 - FRINGE;

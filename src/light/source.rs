@@ -17,7 +17,7 @@ pub enum Shadows {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Form {
+pub(super) enum LightKind {
     Point,
     /// With the whole angle of its cone.
     Spot(f32),
@@ -40,7 +40,7 @@ pub(super) enum Form {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Light {
-    pub(super) form: Form,
+    pub(super) form: LightKind,
     pub(super) position: Vec2,
     pub(super) radius: f32,
     pub(super) rotation: f32,
@@ -61,7 +61,7 @@ impl Light {
     /// A light that shines all around `position`, and fades to nothing at `radius`.
     pub fn point(position: Vec2, radius: f32) -> Self {
         Self {
-            form: Form::Point,
+            form: LightKind::Point,
             position,
             radius,
             rotation: 0.0,
@@ -79,14 +79,14 @@ impl Light {
     /// A point light that shines towards `direction`, in a cone `cone` wide from edge to edge.
     /// Both are radians; a direction of 0 is to the right.
     pub fn spot(position: Vec2, radius: f32, direction: f32, cone: f32) -> Self {
-        Self { form: Form::Spot(cone), rotation: direction, ..Self::point(position, radius) }
+        Self { form: LightKind::Spot(cone), rotation: direction, ..Self::point(position, radius) }
     }
 
     /// A light that is equally bright everywhere, like the sun, and shines towards `direction`,
     /// in radians. For its [`height`](Self::height) and for [`Shadows::Soft`], it counts as being
     /// 100 units away.
     pub fn directional(direction: f32) -> Self {
-        let (form, height) = (Form::Directional, Self::DISTANCE);
+        let (form, height) = (LightKind::Directional, Self::DISTANCE);
         Self { form, height, rotation: direction, ..Self::point(Vec2::ZERO, Self::DISTANCE) }
     }
 
@@ -163,7 +163,7 @@ impl Light {
 
     /// The values that must not be below zero.
     fn amounts(&self) -> [f32; 11] {
-        let cone = if let Form::Spot(cone) = self.form { cone } else { 0.0 };
+        let cone = if let LightKind::Spot(cone) = self.form { cone } else { 0.0 };
         let Self { radius, energy, falloff, feather, height, color, .. } = *self;
         let (lamp, Color { r, g, b, a }) = (self.lamp_radius().unwrap_or(0.0), color);
         [radius, energy, falloff, feather, height, cone, lamp, r, g, b, a]

@@ -9,17 +9,17 @@ pub(super) const MOST_ROWS: u32 = 1024;
 
 /// The place of one texture, counted from the bottom left corner of the page.
 #[derive(Clone, Copy, PartialEq)]
-struct Cell {
-    stamp: u64,
+struct StencilSlot {
+    revision: u64,
     corner: [u32; 2],
     size: [u32; 2],
 }
 
 #[derive(Default)]
 pub(super) struct Stencils {
-    wanted: Vec<(Cell, Snapshot)>,
+    wanted: Vec<(StencilSlot, Snapshot)>,
     /// The cells that the page holds.
-    held: Vec<Cell>,
+    held: Vec<StencilSlot>,
     rows: u32,
 }
 
@@ -42,30 +42,33 @@ impl Stencils {
         }
         let shrink = texture.width().max(texture.height()).div_ceil(LONGEST_SIDE);
         let size = [texture.width(), texture.height()].map(|side| side.div_ceil(shrink));
-        self.place_copy(texture.texels().stamp(), size, || texture.snapshot())
+        self.place_copy(texture.texels().revision(), size, || texture.snapshot())
     }
 
     /// The place here of what `other` has at `place`. An empty place stays as it is.
     pub fn adopt(&mut self, other: &Self, place: [u32; 4]) -> Option<[u32; 4]> {
         match other.wanted.iter().find(|(cell, _)| [cell.corner, cell.size].as_flattened() == place)
         {
-            Some((cell, snapshot)) => self.place_copy(cell.stamp, cell.size, || snapshot.clone()),
+            Some((cell, snapshot)) => {
+                self.place_copy(cell.revision, cell.size, || snapshot.clone())
+            }
             None => Some(place),
         }
     }
 
     fn place_copy(
         &mut self,
-        stamp: u64,
+        revision: u64,
         size: [u32; 2],
         snapshot: impl FnOnce() -> Snapshot,
     ) -> Option<[u32; 4]> {
-        let known = self.wanted.iter().map(|(cell, _)| *cell).find(|cell| cell.stamp == stamp);
-        let Cell { corner: [x, y], size: [width, height], .. } = known.or_else(|| {
+        let known =
+            self.wanted.iter().map(|(cell, _)| *cell).find(|cell| cell.revision == revision);
+        let StencilSlot { corner: [x, y], size: [width, height], .. } = known.or_else(|| {
             let last = self.wanted.last().map(|(cell, _)| cell);
             let beside = last.map(|cell| [cell.corner[0] + cell.size[0], cell.corner[1]]);
             let corner = beside.filter(|[x, _]| x + size[0] <= WIDTH).unwrap_or([0, self.rows()]);
-            let cell = Cell { stamp, corner, size };
+            let cell = StencilSlot { revision, corner, size };
             (corner[1] + size[1] <= MOST_ROWS).then(|| {
                 self.rows = self.rows.max(corner[1] + size[1]);
                 self.wanted.push((cell, snapshot()));

@@ -62,7 +62,7 @@ impl Camera {
     }
 
     /// Moves the world by whole device pixels only (texels, in a target), so that pixel art does
-    /// not change as it scrolls. Off by default.
+    /// not change as it scrolls. A half rounds up, on both sides of zero. Off by default.
     #[must_use]
     pub const fn snap(self, snap: bool) -> Self {
         Self { snaps: snap, ..self }
@@ -78,10 +78,15 @@ impl Camera {
         if self.snaps {
             // Rounded apart, so that a sprite at the rounded position stays still on the screen.
             middle = (middle * scale).floor() / scale;
-            scroll = (scroll * scale).round() / scale;
+            scroll = (scroll * scale + 0.5).floor() / scale;
         }
         let clips = self.viewport.is_some() || self.extent.is_some();
-        View { to_screen: Affine2::from_mat2_translation(matrix, middle - scroll), area, clips }
+        View {
+            to_screen: Affine2::from_mat2_translation(matrix, middle - scroll),
+            area,
+            clips,
+            viewport: self.viewport,
+        }
     }
 }
 
@@ -92,6 +97,7 @@ pub(crate) struct View {
     pub area: Rect,
     /// Whether that may be less than all of it.
     pub clips: bool,
+    pub viewport: Option<Rect>,
 }
 
 impl View {

@@ -101,15 +101,25 @@ impl Color {
         Self { r, g, b, a }
     }
 
+    /// One of a terminal's 256 colours: 16 named ones, a cube of 6 levels a side, and 24 greys.
+    pub fn ansi(index: u8) -> Self {
+        const NAMED: [u32; 16] = [
+            0x1c1f26, 0xe05561, 0x8cc265, 0xd9a85b, 0x4a8fe0, 0xc162de, 0x42b3c2, 0xd0d4dc,
+            0x666e7c, 0xff6e7a, 0xa5e075, 0xf5cf7a, 0x6cb2ff, 0xde85ff, 0x62d9e8, 0xffffff,
+        ];
+        let level = |step: u8| if step == 0 { 0 } else { 55 + 40 * step };
+        let [r, g, b] = match index {
+            ..16 => return Self::hex(NAMED[usize::from(index)]),
+            16..232 => [36, 6, 1].map(|place| level((index - 16) / place % 6)),
+            _ => [8 + 10 * (index - 232); 3],
+        };
+        Self::rgba8(r, g, b, 255)
+    }
+
     /// The channels from 0 to 255, clamped and rounded.
     #[inline]
     pub fn to_rgba8(self) -> [u8; 4] {
-        // Adding 2^23 leaves the rounded integer in the low bits, in one vector instruction.
-        let scaled = self.to_vec4().clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + 8_388_608.0;
-        // Gathering the bytes two at a time takes half the instructions.
-        let [r, g, b, a] = scaled.to_array().map(|channel| u64::from(channel.to_bits() & 0xff));
-        let spread = (r | g << 32) | (b | a << 32) << 16;
-        ((spread | spread >> 24) as u32).to_le_bytes()
+        to_bytes(self.to_vec4().clamp(Vec4::ZERO, Vec4::ONE) * 255.0)
     }
 
     /// Each channel multiplied by that of `tint`.
@@ -128,10 +138,33 @@ impl Color {
     }
 }
 
+/// Rounds numbers from 0 to 255. Every draw does this, and the compiler takes 16 instructions for it.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[allow(unsafe_code)]
+#[inline(always)]
+fn to_bytes(channels: Vec4) -> [u8; 4] {
+    use std::arch::x86_64::{
+        _mm_cvtps_epi32, _mm_cvtsi128_si32, _mm_packs_epi32, _mm_packus_epi16,
+    };
+    // SAFETY: these touch no memory, and need only SSE2.
+    unsafe {
+        let words = _mm_cvtps_epi32(bytemuck::cast(channels));
+        let halves = _mm_packs_epi32(words, words);
+        _mm_cvtsi128_si32(_mm_packus_epi16(halves, halves)).to_le_bytes()
+    }
+}
+
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
+#[inline(always)]
+fn to_bytes(channels: Vec4) -> [u8; 4] {
+    // Adding 2^23 rounds, and leaves the integer in the low bits.
+    (channels + 8_388_608.0).to_array().map(|channel| channel.to_bits() as u8)
+}
+
 impl From<[u8; 4]> for Color {
     #[inline]
-    fn from([r, g, b, a]: [u8; 4]) -> Self {
-        Self::rgba8(r, g, b, a)
+    fn from(channels: [u8; 4]) -> Self {
+        Self::from((Vec4::from(channels.map(f32::from)) / 255.0).to_array())
     }
 }
 

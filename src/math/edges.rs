@@ -29,6 +29,21 @@ pub(crate) fn size(edges: Vec4) -> Vec2 {
     edges.zw() - edges.xy()
 }
 
+/// Whether two boxes have any area in common.
+#[inline]
+pub(crate) fn meet(a: Vec4, b: Vec4) -> bool {
+    between(a.xy(), b.xy()).cmplt(between(b.zw(), a.zw())).all()
+}
+
+/// The smallest box that holds `points`.
+#[cfg(feature = "paths")]
+#[inline]
+pub(crate) fn holding(points: &[Vec2]) -> Vec4 {
+    let signs = Vec4::new(1.0, 1.0, -1.0, -1.0);
+    points.iter().fold(Vec4::INFINITY, |all, point| all.min(between(*point, *point) * signs))
+        * signs
+}
+
 /// The corners, clockwise from the top left.
 #[inline]
 pub(crate) fn corners(edges: Vec4) -> [Vec2; 4] {
@@ -38,5 +53,7 @@ pub(crate) fn corners(edges: Vec4) -> [Vec2; 4] {
 /// The smallest box that holds all four points.
 #[inline]
 pub(crate) fn around([a, b, c, d]: [Vec2; 4]) -> Vec4 {
-    union(ordered(between(a, b)), ordered(between(c, d)))
+    let (top, bottom) = (between(a, b), between(c, d));
+    let (least, most) = (top.min(bottom), top.max(bottom));
+    between(least.min(least.zwzw()).xy(), most.max(most.zwzw()).xy())
 }

@@ -1,17 +1,21 @@
 //! Colours, rectangles, transforms and cameras.
 
+mod blend;
 mod camera;
 mod color;
 pub(crate) mod edges;
 mod pixel_rect;
 mod rect;
+mod sort;
 mod transform;
 
+pub use blend::Blend;
 pub use camera::Camera;
 pub(crate) use camera::View;
 pub use color::Color;
 pub(crate) use pixel_rect::PixelRect;
 pub use rect::Rect;
+pub(crate) use sort::compact_sort;
 pub(crate) use transform::{Alignment, Transform};
 
 /// Rounds to the nearest integer, and wraps round. An infinity or a NaN that came from an `f32`

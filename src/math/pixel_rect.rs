@@ -44,7 +44,8 @@ impl PixelRect {
     }
 
     pub const fn area(self) -> usize {
-        self.width() as usize * self.height() as usize
+        // On the web that of an unbounded box does not fit.
+        (self.width() as usize).saturating_mul(self.height() as usize)
     }
 
     pub const fn is_empty(self) -> bool {

@@ -1,4 +1,4 @@
-use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, Vec4};
+use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use super::edges;
 
@@ -81,10 +81,18 @@ impl Transform {
         self.affine.transform_point2(point)
     }
 
+    /// Two points at once.
+    #[inline]
+    pub fn pair(&self, points: Vec4) -> Vec4 {
+        let matrix = Vec4::from(self.affine.matrix2.to_cols_array());
+        let shift = edges::between(self.affine.translation, self.affine.translation);
+        matrix.xyxy() * points.xxzz() + matrix.zwzw() * points.yyww() + shift
+    }
+
     /// The corners of the box, clockwise from its top left.
     #[inline]
     pub fn corners(&self, edges: Vec4) -> [Vec2; 4] {
-        edges::corners(edges).map(|corner| self.point(corner))
+        bytemuck::cast([self.pair(edges.xyzy()), self.pair(edges.zwxw())])
     }
 
     /// Where a box lands. NaN unless the transform has a [`zoom`](Self::zoom).

@@ -16,7 +16,7 @@ pub enum FillRule {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Step {
+pub(super) enum PathVerb {
     Move(Vec2),
     Line(Vec2),
     Quadratic([Vec2; 2]),
@@ -47,7 +47,7 @@ pub(super) enum Step {
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BezierPath {
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<PathVerb>,
     pub(super) fill_rule: FillRule,
 }
 
@@ -65,22 +65,22 @@ impl BezierPath {
 
     /// Begins a new contour at `point`.
     pub fn move_to(&mut self, point: Vec2) -> &mut Self {
-        self.then(Step::Move(point))
+        self.then(PathVerb::Move(point))
     }
 
     /// Adds a straight line.
     pub fn line_to(&mut self, end: Vec2) -> &mut Self {
-        self.then(Step::Line(end))
+        self.then(PathVerb::Line(end))
     }
 
     /// Adds a quadratic Bézier curve.
     pub fn quadratic_to(&mut self, control: Vec2, end: Vec2) -> &mut Self {
-        self.then(Step::Quadratic([control, end]))
+        self.then(PathVerb::Quadratic([control, end]))
     }
 
     /// Adds a cubic Bézier curve.
     pub fn cubic_to(&mut self, first_control: Vec2, second_control: Vec2, end: Vec2) -> &mut Self {
-        self.then(Step::Cubic([first_control, second_control, end]))
+        self.then(PathVerb::Cubic([first_control, second_control, end]))
     }
 
     /// Adds the part of a circle between two `angles`, as in
@@ -88,19 +88,19 @@ impl BezierPath {
     /// range runs backwards. A line joins it to the contour, if one is open.
     pub fn arc(&mut self, center: Vec2, radius: f32, angles: Range<f32>) -> &mut Self {
         let (start, sweep) = (angles.start, angles.end - angles.start);
-        self.then(Step::Arc { center, radius, start, sweep })
+        self.then(PathVerb::Arc { center, radius, start, sweep })
     }
 
     /// Ends the contour with a line back to its first point. A line or curve that follows begins
     /// a new contour there.
     pub fn close(&mut self) -> &mut Self {
-        self.then(Step::Close)
+        self.then(PathVerb::Close)
     }
 
     /// Adds a closed contour through `points`.
     pub fn polygon(&mut self, points: &[Vec2]) -> &mut Self {
         let Some((first, rest)) = points.split_first() else { return self };
-        self.move_to(*first).steps.extend(rest.iter().copied().map(Step::Line));
+        self.move_to(*first).steps.extend(rest.iter().copied().map(PathVerb::Line));
         self.close()
     }
 
@@ -114,7 +114,7 @@ impl BezierPath {
         size_of_val(&self.steps[..])
     }
 
-    fn then(&mut self, step: Step) -> &mut Self {
+    fn then(&mut self, step: PathVerb) -> &mut Self {
         self.steps.push(step);
         self
     }

@@ -10,7 +10,7 @@ use i_overlay::i_shape::flat::buffer::FlatContoursBuffer;
 use super::contours::{Contours, sides};
 use super::{Fault, FillRule};
 
-/// Points are whole numbers of steps, this many to a device pixel.
+/// Points are whole numbers of steps, this many to a pixel.
 pub(super) const STEPS: f64 = 4096.0;
 
 const MAX_SIDES: usize = 1 << 18;

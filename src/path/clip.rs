@@ -29,9 +29,9 @@ impl Bounds {
         self.min.cmple(point).all() && point.cmple(self.max).all()
     }
 
-    fn walls(self) -> [Wall; 4] {
+    fn walls(self) -> [ClipEdge; 4] {
         [(0, self.min.x, -1.0), (0, self.max.x, 1.0), (1, self.min.y, -1.0), (1, self.max.y, 1.0)]
-            .map(|(axis, at, outward)| Wall { axis, at, outward })
+            .map(|(axis, at, outward)| ClipEdge { axis, at, outward })
     }
 
     /// The part of a line that is inside. An end that is inside stays as it is, to the bit.
@@ -71,13 +71,13 @@ impl Bounds {
 }
 
 #[derive(Clone, Copy)]
-struct Wall {
+struct ClipEdge {
     axis: usize,
     at: f64,
     outward: f64,
 }
 
-impl Wall {
+impl ClipEdge {
     fn keeps(self, point: DVec2) -> bool {
         (point[self.axis] - self.at) * self.outward <= 0.0
     }

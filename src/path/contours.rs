@@ -22,6 +22,11 @@ impl<P> Contours<P> {
         self.start = 0;
     }
 
+    pub fn heap_bytes(&self) -> usize {
+        self.points.capacity() * size_of::<P>()
+            + self.chains.capacity() * size_of::<(Range<usize>, bool)>()
+    }
+
     pub fn unfinished(&self) -> &[P] {
         &self.points[self.start..]
     }

@@ -4,8 +4,6 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::DVec2;
 
-use super::{LineJoin, Stroke};
-
 /// A change of heading. Offsets are on the side that `perp` of a heading points to.
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
@@ -37,19 +35,6 @@ impl Corner {
     pub fn fits(self, room: f64) -> bool {
         let flatness = self.flatness();
         flatness > 1e-9 && 1.0 - flatness <= room * room * flatness
-    }
-
-    /// The join to draw here. Any that is within `tolerance` of a miter is one.
-    pub fn join(self, stroke: &Stroke, is_smooth: bool, tolerance: f64) -> LineJoin {
-        let limit = match stroke.join {
-            LineJoin::Miter if !is_smooth => f64::from(stroke.miter_limit),
-            _ => 1.0 + tolerance.min(0.25),
-        };
-        match stroke.join {
-            _ if self.flatness() * limit * limit >= 1.0 => LineJoin::Miter,
-            LineJoin::Miter | LineJoin::Bevel if !is_smooth => LineJoin::Bevel,
-            _ => LineJoin::Round,
-        }
     }
 
     /// The offsets of a round join that lie between those of the two segments. They stand a little

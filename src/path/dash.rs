@@ -9,7 +9,7 @@ use super::{Fault, Stroke, within_limit};
 
 /// A point of a stretch. A stretch has at least two, and a closed one ends where it begins.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Joint {
+pub(super) struct StrokePoint {
     pub at: DVec2,
     /// The unit direction in which the line arrives here, or leaves the first point.
     pub heading: DVec2,
@@ -20,26 +20,26 @@ pub(super) fn cut(
     nodes: &Contours<Node>,
     stroke: &Stroke,
     visible: Bounds,
-    stretches: &mut Contours<Joint>,
+    stretches: &mut Contours<StrokePoint>,
 ) -> Result<(), Fault> {
     stretches.clear();
-    let mut cutter = Cutter { stroke, period: stroke.period(), visible, stretches, dashes: 0 };
+    let mut cutter = DashCutter { stroke, period: stroke.period(), visible, stretches, dashes: 0 };
     nodes.iter().try_for_each(|(nodes, closes)| cutter.contour(nodes, closes || stroke.is_closed))
 }
 
-struct Cutter<'a> {
+struct DashCutter<'a> {
     stroke: &'a Stroke,
     period: f64,
     visible: Bounds,
-    stretches: &'a mut Contours<Joint>,
+    stretches: &'a mut Contours<StrokePoint>,
     dashes: usize,
 }
 
-impl Cutter<'_> {
+impl DashCutter<'_> {
     fn contour(&mut self, nodes: &[Node], is_closed: bool) -> Result<(), Fault> {
         let (origin, first) = (nodes[0].at, self.stretches.chains.len());
         if nodes.iter().all(|node| node.at == origin) {
-            let dot = Joint { at: origin, heading: DVec2::X, is_smooth: false };
+            let dot = StrokePoint { at: origin, heading: DVec2::X, is_smooth: false };
             self.stretches
                 .points
                 .extend(self.visible.clip_line(origin, origin).iter().flat_map(|_| [dot; 2]));
@@ -58,13 +58,14 @@ impl Cutter<'_> {
             if length == 0.0 {
                 continue;
             }
-            let end = Joint { at: b.at, heading: (b.at - a.at) / length, is_smooth: b.is_smooth };
+            let end =
+                StrokePoint { at: b.at, heading: (b.at - a.at) / length, is_smooth: b.is_smooth };
             match self.visible.clip_line(a.at, b.at) {
                 Some([from, to]) if self.period > 0.0 => {
                     let phase = (travelled + a.at.distance(from)).rem_euclid(self.period);
-                    self.dashed(from, Joint { at: to, ..end }, phase, is_last && !is_closed)?;
+                    self.dashed(from, StrokePoint { at: to, ..end }, phase, is_last && !is_closed)?;
                 }
-                Some([from, to]) => self.ink(from, Joint { at: to, ..end }, from == a.at),
+                Some([from, to]) => self.ink(from, StrokePoint { at: to, ..end }, from == a.at),
                 None => self.stretches.finish(false),
             }
             travelled += length + b.detour;
@@ -77,7 +78,13 @@ impl Cutter<'_> {
     }
 
     /// Inks the dashes of a line that begins `phase` into the pattern.
-    fn dashed(&mut self, from: DVec2, end: Joint, phase: f64, is_last: bool) -> Result<(), Fault> {
+    fn dashed(
+        &mut self,
+        from: DVec2,
+        end: StrokePoint,
+        phase: f64,
+        is_last: bool,
+    ) -> Result<(), Fault> {
         let (length, stroke) = (from.distance(end.at), self.stroke);
         let point = |along: f64| if along < length { from + end.heading * along } else { end.at };
         let mut start = -phase;
@@ -85,7 +92,7 @@ impl Cutter<'_> {
             if start > length || start == length && !(is_last && dash == 0.0) {
                 break;
             } else if start + dash > 0.0 || start == 0.0 {
-                let to = Joint { at: point(start + dash), ..end };
+                let to = StrokePoint { at: point(start + dash), ..end };
                 self.ink(point(start.max(0.0)), to, start < 0.0);
             }
             start += dash + gap;
@@ -96,10 +103,10 @@ impl Cutter<'_> {
     }
 
     #[inline]
-    fn ink(&mut self, from: DVec2, to: Joint, may_continue: bool) {
+    fn ink(&mut self, from: DVec2, to: StrokePoint, may_continue: bool) {
         if !may_continue || self.stretches.unfinished().last().is_none_or(|last| last.at != from) {
             self.stretches.finish(false);
-            self.stretches.points.push(Joint { at: from, ..to });
+            self.stretches.points.push(StrokePoint { at: from, ..to });
         }
         self.stretches.points.push(to);
     }
@@ -107,7 +114,8 @@ impl Cutter<'_> {
     /// Joins the last stretch of a closed contour to its `first`, if both reach its `origin`.
     fn close(&mut self, first: usize, origin: DVec2) {
         let stretches = &mut *self.stretches;
-        let is_at_origin = |joint: Option<&Joint>| joint.is_some_and(|joint| joint.at == origin);
+        let is_at_origin =
+            |joint: Option<&StrokePoint>| joint.is_some_and(|joint| joint.at == origin);
         let arrives = is_at_origin(stretches.unfinished().last());
         let Some((head, _)) = stretches.chains.get(first).cloned() else {
             let last = stretches.unfinished();

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::{DVec2, Vec2};
 
-use super::bezier::Step;
+use super::bezier::PathVerb;
 use super::clip::Bounds;
 use super::contours::Contours;
 use super::{Fault, within_limit};
@@ -51,42 +51,42 @@ impl Flattener<'_> {
         Ok(())
     }
 
-    pub fn steps(&mut self, steps: &[Step]) -> Result<(), Fault> {
+    pub fn steps(&mut self, steps: &[PathVerb]) -> Result<(), Fault> {
         self.nodes.clear();
         // Where the contour begins, and whether a move has put it there.
         let (mut origin, mut has_moved) = (None, false);
         for step in steps {
             match *step {
-                Step::Move(point) => {
+                PathVerb::Move(point) => {
                     self.nodes.finish(false);
                     origin = Some(finite(point)?);
                 }
-                Step::Line(end) => {
+                PathVerb::Line(end) => {
                     self.pen(origin, finite(end)?);
                     self.line_to(end.as_dvec2())?;
                 }
-                Step::Quadratic([b, c]) => {
+                PathVerb::Quadratic([b, c]) => {
                     let [b, c] = [finite(b)?, finite(c)?];
                     let a = self.pen(origin, b);
                     self.cubic([a, a.lerp(b, 2.0 / 3.0), c.lerp(b, 2.0 / 3.0), c])?;
                 }
-                Step::Cubic([b, c, d]) => {
+                PathVerb::Cubic([b, c, d]) => {
                     let [b, c, d] = [finite(b)?, finite(c)?, finite(d)?];
                     let a = self.pen(origin, b);
                     self.cubic([a, b, c, d])?;
                 }
-                Step::Arc { center, radius, start, sweep } => {
+                PathVerb::Arc { center, radius, start, sweep } => {
                     if let Some(origin) = origin.filter(|_| has_moved) {
                         self.line_to(origin)?;
                     }
                     self.arc(finite(center)?, radius.into(), finite(Vec2::new(start, sweep))?)?;
                 }
-                Step::Close => {
+                PathVerb::Close => {
                     origin = self.nodes.unfinished().first().map(|node| node.at).or(origin);
                     self.nodes.finish(true);
                 }
             }
-            has_moved = matches!(step, Step::Move(_));
+            has_moved = matches!(step, PathVerb::Move(_));
         }
         self.nodes.finish(false);
         Ok(())

@@ -4,11 +4,11 @@ use glam::DVec2;
 
 use super::contours::Contours;
 use super::corner::Corner;
-use super::dash::Joint;
+use super::dash::StrokePoint;
 use super::{Fault, LineCap, LineJoin, Stroke, within_limit};
 
 pub(super) fn trace(
-    stretches: &Contours<Joint>,
+    stretches: &Contours<StrokePoint>,
     stroke: &Stroke,
     tolerance: f64,
     polygons: &mut Contours<DVec2>,
@@ -45,7 +45,11 @@ struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    fn join(&mut self, [last, joint, next]: [Joint; 3], is_backwards: bool) -> Result<(), Fault> {
+    fn join(
+        &mut self,
+        [last, joint, next]: [StrokePoint; 3],
+        is_backwards: bool,
+    ) -> Result<(), Fault> {
         let corner = Corner { before: joint.heading, after: next.heading };
         let corner = if is_backwards { corner.reversed() } else { corner };
         let (from, to) = (corner.before.perp(), corner.after.perp());
@@ -57,7 +61,7 @@ impl Tracer<'_> {
                 false => self.add(joint.at, [from, DVec2::ZERO, to]),
             }
         } else {
-            match corner.join(self.stroke, joint.is_smooth, self.tolerance) {
+            match self.stroke.join_at(corner.flatness(), joint.is_smooth, self.tolerance) {
                 LineJoin::Miter => self.add(joint.at, [corner.miter()]),
                 LineJoin::Bevel => self.add(joint.at, [from, to]),
                 LineJoin::Round => self.round(joint.at, corner),

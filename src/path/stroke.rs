@@ -1,4 +1,5 @@
 use std::f64::consts::SQRT_2;
+use std::hash::{Hash, Hasher};
 
 use super::Fault;
 use crate::math::Color;
@@ -135,9 +136,41 @@ impl Stroke {
     }
 
     /// How far from the line its ink can lie.
-    pub(super) fn reach(&self) -> f64 {
+    pub(crate) fn reach(&self) -> f64 {
         let miter = if self.join == LineJoin::Miter { self.miter_limit.into() } else { 1.0 };
         self.half_width() * SQRT_2.max(miter)
+    }
+
+    /// The join to draw at a corner whose `flatness` is the square of the cosine of half its turn.
+    /// Any that is within `tolerance` half widths of a miter is one.
+    #[inline]
+    pub(super) fn join_at(&self, flatness: f64, is_smooth: bool, tolerance: f64) -> LineJoin {
+        match flatness * self.longest_miter(is_smooth, tolerance).powi(2) >= 1.0 {
+            true => LineJoin::Miter,
+            false => self.blunt_join(is_smooth),
+        }
+    }
+
+    /// In half widths.
+    #[inline]
+    pub(super) fn longest_miter(&self, is_smooth: bool, tolerance: f64) -> f64 {
+        match self.join {
+            LineJoin::Miter if !is_smooth => f64::from(self.miter_limit),
+            _ => 1.0 + tolerance.min(0.25),
+        }
+    }
+
+    /// The join where a miter would be too long.
+    #[inline]
+    pub(super) fn blunt_join(&self, is_smooth: bool) -> LineJoin {
+        if is_smooth || self.join == LineJoin::Round { LineJoin::Round } else { LineJoin::Bevel }
+    }
+
+    /// Hashes all that decides where its ink lies.
+    pub(super) fn hash_shape(&self, hasher: &mut impl Hasher) {
+        let lengths = [self.width, self.miter_limit, self.dash_offset].map(f32::to_bits);
+        let dashes = (self.dashes.map(f32::to_bits), self.dash_count);
+        (lengths, dashes, self.cap, self.join, self.is_closed).hash(hasher);
     }
 
     /// Each dash of one period, with the gap after it.
@@ -149,7 +182,7 @@ impl Stroke {
 
     /// The length after which the dashes repeat; zero if the stroke is solid.
     pub(super) fn period(&self) -> f64 {
-        self.pattern().flatten().sum()
+        if self.dash_count == 0 { 0.0 } else { self.pattern().flatten().sum() }
     }
 
     /// The share of the band that dashes much shorter than a pixel cover.

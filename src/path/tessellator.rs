@@ -1,283 +1,280 @@
-//! Takes a fill or a stroke through the stages, in memory that is kept from call to call.
+//! Takes a fill or a stroke the quickest way that serves, in memory that is kept from call to call.
 
-use std::hash::{BuildHasher, Hash};
-use std::mem;
+use std::hash::{BuildHasher, Hash, Hasher};
 
-use bytemuck::cast_slice;
-use foldhash::quality::RandomState;
-use glam::{Affine2, DAffine2, DVec2, IVec2, Vec2, Vec4, dvec2};
+use foldhash::quality::{FoldHasher, RandomState};
+use glam::{BVec4A, Vec2, Vec4Swizzles};
 
-use super::boundary::{Keep, Resolver, STEPS, to_pixels};
+use super::area::AreaLayer;
 use super::cache::Cache;
-use super::clip::Bounds;
 use super::contours::Contours;
-use super::dash::{self, Joint};
-use super::flatten::{Flattener, Node};
-use super::ribbon::Ribbon;
-use super::sweep::Sweep;
-use super::{BezierPath, Fault, FillRule, Patch, Stroke, TOLERANCE, outline};
+use super::dash::StrokePoint;
+use super::exact::Stages;
+use super::frame::PixelSpace;
+use super::line::{Line, NEAREST};
+use super::{
+    AreaCells, Bands, Fault, MAX_PIECES, PathData, PathView, Pen, Segment, Stroke, StrokeCells,
+    segments, simple,
+};
 use crate::math::{Color, edges};
 
 /// Dashes that repeat within this many device pixels are drawn as an even tone.
 const FINEST_PERIOD: f64 = 0.5;
+/// Points within this many device pixels of the clip need no more than single precision, and no
+/// cutting down to it.
+const GUARD_BAND: f32 = 1024.0;
+/// A stroke that is wider than this, in device pixels, is drawn as the area that it inks.
+const WIDEST: f32 = 1024.0;
 
-/// No border is taken to reach farther than this many device pixels, which keeps points in range.
-const MAX_MARGIN: f64 = 100_000.0;
-
-#[derive(Clone, Copy)]
-pub(crate) enum Geometry<'a> {
-    Points(&'a [Vec2]),
-    Path(&'a BezierPath),
-}
-
-impl Geometry<'_> {
-    fn fill_rule(self) -> FillRule {
-        match self {
-            Self::Points(_) => FillRule::NonZero,
-            Self::Path(path) => path.fill_rule,
-        }
-    }
-}
-
-/// The part of an area that lies between two depths from its edge.
-#[derive(Clone, Copy)]
-pub(crate) struct Band {
-    pub from: f32,
-    /// None for all the rest.
-    pub to: Option<f32>,
-}
-
-/// How geometry reaches the screen.
-pub(crate) struct View {
-    to_device: DAffine2,
-    /// The clip and the fringes that reach into it, in device pixels.
-    clip: Bounds,
-    /// The largest factor on any length.
-    scale: f64,
-    is_uniform: bool,
-    /// Pixels are wholly in or out.
-    pub is_hard: bool,
-    /// Covering a pixel twice with an opaque colour is the same as covering it once.
-    pub hides_overlap: bool,
-}
-
-impl View {
-    /// None if nothing can be seen.
-    pub fn new(transform: Affine2, clip: Vec4) -> Result<Option<Self>, Fault> {
-        if !transform.is_finite() {
-            return Err(Fault::NotFinite);
-        }
-        let to_device = transform.as_daffine2();
-        let (x, y) = (to_device.matrix2.x_axis, to_device.matrix2.y_axis);
-        let (a, b) = ((x.perp() + y).length(), (x.perp() - y).length());
-        let is_seen = x.perp_dot(y) != 0.0 && edges::size(clip).min_element() > 0.0;
-        Ok(is_seen.then(|| Self {
-            to_device,
-            clip: Bounds::around(edges::corners(clip).map(|corner| corner.as_dvec2())).grown(2.0),
-            scale: a.midpoint(b),
-            is_uniform: a.min(b) <= 1e-5 * a.max(b),
-            is_hard: false,
-            hides_overlap: false,
-        }))
-    }
-
-    /// What can be seen, in the geometry's units, of ink that lies `reach` from it.
-    fn visible(&self, reach: f64) -> Bounds {
-        let (Bounds { min, max }, inverse) = (self.clip, self.to_device.inverse());
-        let corners = [min, dvec2(max.x, min.y), max, dvec2(min.x, max.y)];
-        Bounds::around(corners.map(|corner| inverse.transform_point2(corner))).grown(reach)
-    }
-
-    /// The side of a device pixel, in the geometry's units.
-    pub fn pixel(&self) -> f32 {
-        self.scale.recip() as f32
-    }
-
-    fn tolerance(&self) -> f64 {
-        TOLERANCE / self.scale
-    }
+/// What a call is drawn as.
+pub(crate) enum Pieces<'a> {
+    None,
+    Area(&'a AreaCells),
+    Segments(&'a [Segment], Pen<'a>),
+    Stroke(&'a StrokeCells, Pen<'a>),
 }
 
 #[derive(Default)]
 pub(crate) struct Tessellator {
+    /// The points of a polygon or a polyline in device pixels, and working memory for them.
+    placed: [Vec<Vec2>; 2],
     stages: Stages,
-    ribbon: Vec<Patch>,
-    cache: Cache,
     hasher: RandomState,
-}
-
-#[derive(Default)]
-struct Stages {
-    nodes: Contours<Node>,
-    stretches: Contours<Joint>,
-    polygons: Contours<DVec2>,
-    clipped: [Vec<DVec2>; 2],
-    /// The polygons in steps of a device pixel.
-    area: Contours<IVec2>,
-    /// A stroke along the edge of the area.
-    edging: Contours<IVec2>,
-    resolver: Resolver,
-    sweep: Sweep,
+    /// Each layer of the areas that took the exact way.
+    areas: Cache<Vec2, 2>,
+    /// The strokes of curves, flattened and cut into dashes.
+    stretches: Cache<StrokePoint, 1>,
+    /// The same for a polyline, which is not worth keeping.
+    dashes: Contours<StrokePoint>,
+    line: Line,
+    area_cells: AreaCells,
+    segments: Vec<Segment>,
+    stroke_cells: StrokeCells,
 }
 
 impl Tessellator {
     pub fn begin_frame(&mut self) {
-        self.cache.begin_frame();
+        self.areas.begin_frame();
+        self.stretches.begin_frame();
     }
 
-    /// The patches of one band of the area that `geometry` encloses.
-    pub fn fill(&mut self, geometry: Geometry, band: Band, view: &View) -> Result<&[Patch], Fault> {
-        let edging = |depth: f32| Stroke::new(depth.min(f32::MAX / 2.0) * 2.0, Color::WHITE);
-        let (rule, reach) = (geometry.fill_rule(), edging(band.to.unwrap_or(band.from)).reach());
-        self.stages.enclose(geometry, view, reach)?;
-        if band.to.is_some_and(|to| to <= band.from) || self.stages.area.chains.is_empty() {
-            return Ok(&[]);
-        } else if reach == 0.0 {
-            return self.cover(rule, view);
-        }
-        let (depths, matrix) = ([band.from, band.to.unwrap_or(-1.0)], view.to_device.matrix2);
-        let lengths = [depths.map(f64::from).into(), matrix.x_axis, matrix.y_axis];
-        let place = [view.clip.min, view.clip.max];
-        let [lengths, place]: [&[u8]; 2] = [cast_slice::<DVec2, _>(&lengths), cast_slice(&place)];
-        let key = self.key((rule, view.is_hard, lengths, place));
-        let stages = &mut self.stages;
-        self.cache.get_or_make(key, |patches| {
-            stages.resolver.resolve(&mut stages.area, rule)?;
-            stages.take_edge(view);
-            if let Some(to) = band.to {
-                stages.trace_edge(&edging(to), view)?;
-                stages.resolver.combine(&mut stages.area, Keep::Inside, &stages.edging)?;
-            }
-            if band.from > 0.0 {
-                stages.trace_edge(&edging(band.from), view)?;
-                stages.resolver.combine(&mut stages.area, Keep::Outside, &stages.edging)?;
-            }
-            stages.sweep.run(&stages.area, view.is_hard, patches)
-        })
+    pub fn cache_bytes(&self) -> usize {
+        self.areas.bytes() + self.stretches.bytes()
     }
 
-    /// The patches of a stroke, and the colour to draw them in.
-    pub fn stroke(
+    /// The `bands` of the area that `geometry` encloses. With `is_plain`, records have room for points.
+    pub fn fill(
         &mut self,
-        geometry: Geometry,
-        mut stroke: Stroke,
-        view: &View,
-    ) -> Result<(&[Patch], Color), Fault> {
-        stroke.check()?;
-        let mut color = stroke.color;
-        if stroke.period() > 0.0 && stroke.period() * view.scale < FINEST_PERIOD {
-            color.a = color.a.min(1.0) * stroke.duty() as f32;
-            stroke = stroke.dashes(&[]);
-        }
-        let (stages, visible) = (&mut self.stages, view.visible(stroke.reach()));
-        stages.flatten(geometry, view, visible, stroke.half_width())?;
-        if stroke.width == 0.0 {
-            return Ok((&[], color));
-        }
-        dash::cut(&stages.nodes, &stroke, visible, &mut stages.stretches)?;
-
-        let half = stroke.half_width() * view.scale;
-        let is_opaque = view.hides_overlap && color.a >= 1.0;
-        if is_opaque && view.is_uniform && half * 2.0 <= Ribbon::MAX_WIDTH {
-            let turn = view.to_device.matrix2 / view.scale;
-            for joint in &mut stages.stretches.points {
-                joint.at = view.to_device.transform_point2(joint.at);
-                joint.heading = turn * joint.heading;
+        geometry: PathData,
+        bands: Bands,
+        is_plain: bool,
+        view: &PathView,
+    ) -> Result<Pieces<'_>, Fault> {
+        let has_depths = bands.stroke.is_some() || bands.border > 0.0;
+        let scale = view.transform.uniform_scale.or((!has_depths).then_some(1.0));
+        if let (PathData::Points(points), Some(scale)) = (geometry, scale)
+            && self.place(points, view)
+        {
+            let [polygon, spare] = &mut self.placed;
+            let is_near = |a: &Vec2, b: &Vec2| a.distance_squared(*b) <= NEAREST * NEAREST;
+            polygon.dedup_by(|a, b| is_near(a, b));
+            while matches!(&polygon[..], [first, .., last] if is_near(first, last)) {
+                polygon.pop();
             }
-            self.ribbon.clear();
-            let mut ribbon = Ribbon::new(&stroke, half, &mut self.ribbon);
-            stages
-                .stretches
-                .iter()
-                .try_for_each(|(joints, closes)| ribbon.stretch(joints, closes))?;
-            return Ok((&self.ribbon, color));
+            let placed =
+                Bands { stroke: bands.stroke.map(|it| it * scale), border: bands.border * scale };
+            if simple::enclose(polygon, placed, &mut self.area_cells.area, spare) {
+                self.area_cells.cut(view.clip, bands.border > 0.0, is_plain)?;
+                return Ok(Pieces::Area(&self.area_cells));
+            }
         }
-        outline::trace(&stages.stretches, &stroke, view.tolerance(), &mut stages.polygons)?;
-        stages.project(view, 0.0);
-        Ok((self.cover(FillRule::NonZero, view)?, color))
+
+        let mut hasher = self.hasher.build_hasher();
+        (bands.stroke.map(f32::to_bits), bands.border.to_bits()).hash(&mut hasher);
+        let make = |stages: &mut Stages, frame: &PixelSpace, layers: &mut [Contours<Vec2>; 2]| {
+            AreaLayer::BOTH.into_iter().zip(layers).try_for_each(|(layer, out)| {
+                bands
+                    .depths(layer)
+                    .map_or(Ok(()), |depths| stages.fill(geometry, depths, frame, out))
+            })
+        };
+        self.resolved(geometry, (hasher, 0.0), (bands.border > 0.0, is_plain), view, make)
     }
 
-    /// The patches of the area.
-    fn cover(&mut self, rule: FillRule, view: &View) -> Result<&[Patch], Fault> {
-        if self.stages.area.chains.is_empty() {
-            return Ok(&[]);
+    /// The pieces of `stroke`, whose colour may change. Unless it `is_plain`, they are cells with room
+    /// for a gradient.
+    pub fn stroke<'a>(
+        &'a mut self,
+        geometry: PathData,
+        stroke: &'a mut Stroke,
+        is_plain: bool,
+        view: &PathView,
+    ) -> Result<(Pieces<'a>, Color), Fault> {
+        stroke.check()?;
+        let period = stroke.period();
+        if is_plain && period > 0.0 && period * PixelSpace::of(view).scale < FINEST_PERIOD {
+            stroke.color.a = stroke.color.a.min(1.0) * stroke.duty() as f32;
+            *stroke = stroke.dashes(&[]);
         }
-        let key = self.key((rule, view.is_hard));
-        let Stages { area, resolver, sweep, .. } = &mut self.stages;
-        self.cache.get_or_make(key, |patches| {
-            resolver.resolve(area, rule)?;
-            sweep.run(area, view.is_hard, patches)
-        })
+        Ok((self.pieces(geometry, stroke, is_plain, view)?, stroke.color))
     }
 
-    fn key(&self, manner: impl Hash) -> u64 {
-        let area = &self.stages.area;
-        self.hasher.hash_one((manner, &area.chains, cast_slice::<_, u8>(&area.points)))
+    fn pieces<'a>(
+        &'a mut self,
+        geometry: PathData,
+        stroke: &'a Stroke,
+        is_plain: bool,
+        view: &PathView,
+    ) -> Result<Pieces<'a>, Fault> {
+        let hasher = |this: &Self| {
+            let mut hasher = this.hasher.build_hasher();
+            stroke.hash_shape(&mut hasher);
+            (hasher, stroke.reach())
+        };
+        let Some(scale) = view
+            .transform
+            .uniform_scale
+            .filter(|it| stroke.width > 0.0 && stroke.width * it <= WIDEST)
+        else {
+            let make =
+                |stages: &mut Stages, frame: &PixelSpace, [whole, _]: &mut [Contours<Vec2>; 2]| {
+                    stages.stroke(geometry, stroke, frame, whole)
+                };
+            return self.resolved(geometry, hasher(self), (false, is_plain), view, make);
+        };
+
+        let pen = Pen::new(stroke, scale);
+        match geometry {
+            PathData::Points(points) if stroke.period() == 0.0 && self.place(points, view) => {
+                self.line.through(&self.placed[0], &pen);
+            }
+            PathData::Points(_) => {
+                let device = PixelSpace::of(view);
+                self.stages.stretches(geometry, stroke, &device, &mut self.dashes)?;
+                self.line.along(&self.dashes, device.to_pixels, &pen);
+            }
+            PathData::Path(_) => {
+                let Some((key, frame)) = choose_frame(geometry, hasher(self), view) else {
+                    return Ok(Pieces::None);
+                };
+                let [stretches] = self.stretches.get_or_make(key, |[out]| {
+                    self.stages.stretches(geometry, stroke, &frame, out)
+                })?;
+                self.line.along(stretches, view.transform.affine.as_daffine2(), &pen);
+            }
+        }
+        let is_opaque = view.hides_overlap && stroke.color.a >= 1.0;
+        if is_plain && segments::trace(&self.line, &pen, is_opaque, &mut self.segments) {
+            return Ok(Pieces::Segments(&self.segments, pen));
+        }
+        self.stroke_cells.cut(&mut self.line, &pen, view.clip)?;
+        Ok(Pieces::Stroke(&self.stroke_cells, pen))
+    }
+
+    /// Brings `points` to device pixels. False unless all of them lie near the clip.
+    #[inline]
+    fn place(&mut self, points: &[Vec2], view: &PathView) -> bool {
+        let (placed, near) = (&mut self.placed[0], edges::grow(view.clip, GUARD_BAND));
+        if points.len() >= MAX_PIECES {
+            return false;
+        }
+        placed.clear();
+        placed.extend_from_slice(points);
+        placed.extend(points.last().filter(|_| points.len() % 2 == 1));
+        let mut are_near = BVec4A::TRUE;
+        for pair in bytemuck::cast_slice_mut::<_, [f32; 4]>(placed) {
+            let both = view.transform.pair((*pair).into());
+            are_near &= both.cmpgt(near.xyxy()) & both.cmplt(near.zwzw());
+            *pair = both.into();
+        }
+        placed.truncate(points.len());
+        are_near.all()
+    }
+
+    /// The cells of the area that `make` finds, in a frame of its own choice, or found earlier.
+    fn resolved(
+        &mut self,
+        geometry: PathData,
+        manner: (FoldHasher<'static>, f64),
+        (has_border, is_plain): (bool, bool),
+        view: &PathView,
+        make: impl FnOnce(&mut Stages, &PixelSpace, &mut [Contours<Vec2>; 2]) -> Result<(), Fault>,
+    ) -> Result<Pieces<'_>, Fault> {
+        let Some((key, frame)) = choose_frame(geometry, manner, view) else {
+            return Ok(Pieces::None);
+        };
+        let layers =
+            self.areas.get_or_make(key, |layers| make(&mut self.stages, &frame, layers))?;
+        let device = view.transform.affine.as_daffine2();
+        let to_device = if frame.to_pixels == device {
+            Default::default()
+        } else {
+            (device * frame.to_pixels.inverse()).as_affine2()
+        };
+        self.area_cells.area.clear();
+        for (layer, contours) in AreaLayer::BOTH.into_iter().zip(layers) {
+            for (points, _) in contours.iter() {
+                self.area_cells
+                    .area
+                    .add(points.iter().map(|it| to_device.transform_point2(*it)), layer);
+            }
+        }
+        self.area_cells.cut(view.clip, has_border, is_plain)?;
+        Ok(Pieces::Area(&self.area_cells))
     }
 }
 
-impl Stages {
-    fn flatten(
-        &mut self,
-        geometry: Geometry,
-        view: &View,
-        visible: Bounds,
-        half_width: f64,
-    ) -> Result<(), Fault> {
-        let (nodes, tolerance) = (&mut self.nodes, view.tolerance());
-        let mut flattener = Flattener { nodes, visible, tolerance, half_width };
-        match geometry {
-            Geometry::Points(points) => flattener.points(points),
-            Geometry::Path(path) => flattener.steps(&path.steps),
-        }
+/// The frame to work `geometry` out in, and a key for the result. None if it is out of view. The
+/// `hasher` has taken in how it is drawn, and its ink lies within `reach` of it.
+fn choose_frame(
+    geometry: PathData,
+    (mut hasher, reach): (FoldHasher, f64),
+    view: &PathView,
+) -> Option<(u64, PixelSpace)> {
+    let (device, bounds) = (PixelSpace::of(view), geometry.survey(&mut hasher));
+    if bounds.is_some_and(|bounds| !bounds.meets(device.visible(reach))) {
+        return None;
     }
+    let frame = bounds.and_then(|bounds| device.own(bounds.grown(reach))).unwrap_or(device);
+    frame.hash(&mut hasher);
+    Some((hasher.finish(), frame))
+}
 
-    /// Makes the area that of `geometry`, as far as `reach` outside the view.
-    fn enclose(&mut self, geometry: Geometry, view: &View, reach: f64) -> Result<(), Fault> {
-        self.flatten(geometry, view, view.visible(reach), 0.0)?;
-        self.polygons.clear();
-        for (nodes, _) in self.nodes.iter() {
-            self.polygons.points.extend(nodes.iter().map(|node| node.at));
-            self.polygons.finish(true);
+#[cfg(test)]
+mod tests {
+    use glam::{Affine2, Vec4, vec2};
+
+    use super::*;
+    use crate::BezierPath;
+    use crate::math::Transform;
+
+    #[test]
+    fn a_shape_that_moves_turns_or_changes_colour_is_worked_out_once() {
+        let (mut paths, mut knot) = (Tessellator::default(), BezierPath::new());
+        knot.move_to(Vec2::ZERO).cubic_to(vec2(60.0, 30.0), vec2(-30.0, 30.0), vec2(30.0, 0.0));
+        for step in 0..20 {
+            let step = step as f32;
+            let affine = Affine2::from_scale_angle_translation(
+                Vec2::splat(1.1 + step * 0.01),
+                step,
+                vec2(70.3, 60.0) + step * 0.7,
+            );
+            let view = PathView {
+                transform: &Transform::new(affine),
+                clip: Vec4::new(0.0, 0.0, 200.0, 200.0),
+                hides_overlap: true,
+            };
+            let bands = Bands { stroke: None, border: 2.0 };
+            assert!(matches!(
+                paths.fill(PathData::Path(&knot), bands, true, &view),
+                Ok(Pieces::Area(_))
+            ));
+            let mut stroke = Stroke::new(3.0, Color::hsv(step, 1.0, 1.0).with_alpha(0.5));
+            assert!(matches!(
+                paths.stroke(PathData::Path(&knot), &mut stroke, true, &view),
+                Ok((Pieces::Stroke(..), _))
+            ));
         }
-        self.project(view, (reach * view.scale).min(MAX_MARGIN));
-        Ok(())
-    }
-
-    /// Makes the area that of the polygons, as far as `margin` device pixels outside the view.
-    fn project(&mut self, view: &View, margin: f64) {
-        self.area.clear();
-        let (clip, [points, spare]) = (view.clip.grown(margin), &mut self.clipped);
-        for (polygon, _) in self.polygons.iter() {
-            points.clear();
-            points.extend(polygon.iter().map(|point| view.to_device.transform_point2(*point)));
-            clip.clip_polygon(points, spare);
-            if points.len() > 2 {
-                let snapped = |p: &DVec2| (p.clamp(clip.min, clip.max) * STEPS).round().as_ivec2();
-                self.area.points.extend(points.iter().map(snapped));
-                self.area.finish(true);
-            }
-        }
-    }
-
-    /// Makes the nodes those of the area's edge.
-    fn take_edge(&mut self, view: &View) {
-        let inverse = view.to_device.inverse();
-        self.nodes.clear();
-        for (points, _) in self.area.iter() {
-            let node = |point: &IVec2| Node::corner(inverse.transform_point2(to_pixels(*point)));
-            self.nodes.points.extend(points.iter().map(node));
-            self.nodes.finish(true);
-        }
-    }
-
-    /// Makes the edging a stroke along the nodes.
-    fn trace_edge(&mut self, stroke: &Stroke, view: &View) -> Result<(), Fault> {
-        dash::cut(&self.nodes, stroke, view.visible(stroke.reach()), &mut self.stretches)?;
-        outline::trace(&self.stretches, stroke, view.tolerance(), &mut self.polygons)?;
-        mem::swap(&mut self.area, &mut self.edging);
-        self.project(view, 0.0);
-        mem::swap(&mut self.area, &mut self.edging);
-        Ok(())
+        assert_eq!((paths.areas.len(), paths.stretches.len()), (1, 1));
     }
 }

@@ -1,42 +1,27 @@
 //! Appends a fork: its records stay where they are, and all that refers to them gets new ids.
 
 use std::mem::take;
-use std::ops::Range;
 
-use super::fork::Origin;
-use super::segments::Segment;
+use super::fork::{Origin, Renames};
 use super::{
-    CallSite, Clip, Command, Destination, MaterialId, PassId, ProblemKind, Run, SegmentId, Shading,
-    State, StateId, Stream, TextureId,
+    Clip, Command, Destination, PassId, Run, SegmentId, Shading, State, Stream, TextureId,
 };
+use crate::report::limits::MAX_FORKS;
+use crate::report::{CallSite, ProblemKind};
 use crate::{Error, ErrorKind};
 
-/// The new id of each thing of the fork that was appended last.
-#[derive(Default)]
-pub(super) struct Renames {
-    passes: Vec<PassId>,
-    textures: Vec<TextureId>,
-    materials: Vec<MaterialId>,
-    states: Vec<StateId>,
-}
-
 impl Stream {
-    /// How many forks one frame can hold.
-    pub const MAX_FORKS: usize = u16::MAX as usize;
-
     /// Takes over the draws of `fork`, as if they were made now, from a scope in the pass `within`.
-    /// Gives the runs that it added.
-    pub fn append(&mut self, mut fork: Box<Self>, within: PassId, site: CallSite) -> Range<usize> {
+    pub fn append(&mut self, mut fork: Box<Self>, within: PassId, site: CallSite) {
         let origin = match self.admit(&fork, within) {
             Ok(origin) => origin,
             Err(problem) => {
                 fork.fail_readbacks(problem);
-                self.tally.skip(problem, site);
-                return 0..0;
+                return self.tally.skip(problem, site);
             }
         };
         fork.note_needs();
-        let mut names = take(&mut self.renames);
+        let mut names = take(&mut self.forks.renames);
         self.adopt_passes(&fork, origin, &mut names.passes);
         self.textures.adopt(
             &mut fork.textures,
@@ -53,28 +38,20 @@ impl Stream {
         self.adopt_states(&fork, &mut names);
         self.tally.add(&fork.tally);
         self.lights.adopt(&mut fork.lights, &names.passes, &mut self.tally);
-        let first = self.runs.len();
         self.adopt_runs(&mut fork, &names);
-        self.renames = names;
+        self.forks.renames = names;
 
-        self.charged_bytes += fork.unmoved_bytes();
-        self.segments.push(Segment { quads: take(&mut fork.quads), wides: take(&mut fork.wides) });
-        self.segments.append(&mut fork.segments);
+        self.budget.add(fork.unmoved_bytes());
+        self.arenas.adopt(&mut fork.arenas);
         fork.release();
         fork.passes.reset([0; 2]);
         self.forks.keep(origin.slot, fork);
-        first..self.runs.len()
-    }
-
-    /// The id here of a pass of the fork that was appended last.
-    pub fn renamed(&self, pass: PassId) -> PassId {
-        self.renames.passes[pass.index()]
     }
 
     fn admit(&self, fork: &Self, within: PassId) -> Result<Origin, ProblemKind> {
-        let origin = fork.origin.filter(|origin| origin.parent == self.id);
+        let origin = fork.forks.origin.filter(|origin| origin.parent == self.id);
         let origin = origin.filter(|origin| !self.passes.is_finished_group(origin.pass));
-        if self.is_full() || self.segments.len() + fork.segments.len() >= Self::MAX_FORKS {
+        if self.is_full() || self.arenas.segments.len() + fork.arenas.segments.len() >= MAX_FORKS {
             Err(ProblemKind::FrameFull)
         } else if origin.is_some() && self.passes.is_read_by(&fork.passes, within) {
             Err(ProblemKind::TargetInUse)
@@ -121,9 +98,9 @@ impl Stream {
 
     fn adopt_states(&mut self, fork: &Self, names: &mut Renames) {
         names.states.clear();
-        for state in &fork.states {
-            let normal_map = state.shading.normal_map.map(|id| names.textures[id.0 as usize]);
-            let slabs = self.add_slabs(fork.slabs(state.clip.slabs));
+        for state in fork.states.all() {
+            let normal_map = state.shading.normal_map.map(|id| names.textures[id.index()]);
+            let slabs = self.states.add_slabs(fork.states.slabs(state.clip.slabs));
             let state = State {
                 pass: names.passes[state.pass.index()],
                 clip: Clip { slabs, ..state.clip },
@@ -131,7 +108,7 @@ impl Stream {
                 shading: Shading { normal_map, ..state.shading },
                 ..*state
             };
-            names.states.push(self.known_state(&state).unwrap_or_else(|| self.add_state(state)));
+            names.states.push(self.states.find(&state).unwrap_or_else(|| self.states.add(state)));
         }
     }
 
@@ -139,8 +116,9 @@ impl Stream {
         fork.close_run();
         self.close_run();
         self.end_run();
-        let texture = |id: TextureId| names.textures[id.0 as usize];
-        let (segments, externals) = (self.segments.len() as u16, self.externals.len() as u32);
+        let texture = |id: TextureId| names.textures[id.index()];
+        let (segments, externals) =
+            (self.arenas.segments.len() as u16, self.externals.len() as u32);
         self.runs.extend(fork.runs.iter().map(|run| Run {
             state: names.states[run.state.0 as usize],
             texture: run.texture.map(texture),
@@ -148,9 +126,6 @@ impl Stream {
             first: run.first + if run.command == Command::External { externals } else { 0 },
             ..*run
         }));
-        self.externals.extend(fork.externals.drain(..).map(|mut external| {
-            external.textures.iter_mut().for_each(|id| *id = texture(*id));
-            external
-        }));
+        self.externals.adopt(&mut fork.externals, &names.textures);
     }
 }

@@ -1,21 +1,40 @@
 //! The memory that a frame may take, so that a loop that runs away is cut off. Each thing counts
 //! with what planning and drawing it will take too.
 
-use super::{CallSite, Command, ProblemKind, Quad, Stream, Wide};
+use super::{Command, FrameTexture, Pass, Quad, Run, ShrinkTimer, Stream, Wide};
+use crate::report::limits::MAX_FRAME_BYTES;
+use crate::report::{CallSite, ProblemKind};
 
-/// A run may become a batch, with its report, and is copied as it is sorted.
-pub(super) const RUN_BYTES: usize = 384;
-/// A texture or a buffer, in the driver.
-pub(super) const OBJECT_BYTES: usize = 4 << 10;
 /// A framebuffer of the smallest size.
 const PASS_BYTES: usize = 16 << 10;
 const SHADER_BYTES: usize = 64 << 10;
+/// How many kinds of memory are watched for spikes.
+const KINDS: usize = 9;
+
+#[derive(Default)]
+pub(super) struct Budget {
+    /// What the appended forks hold, and what calls hold outside the arenas.
+    charged_bytes: usize,
+    /// The most that this frame has needed of each kind of memory.
+    needed: [usize; KINDS],
+    shrink: ShrinkTimer<KINDS>,
+}
+
+impl Budget {
+    pub fn add(&mut self, bytes: usize) {
+        self.charged_bytes += bytes;
+    }
+
+    /// Begins a frame. True if the stream holds far more memory than recent frames needed.
+    pub fn reset(&mut self) -> bool {
+        self.charged_bytes = 0;
+        self.shrink.is_due(std::mem::take(&mut self.needed))
+    }
+}
 
 impl Stream {
-    pub const MAX_BYTES: usize = 1 << 30;
-
     pub fn is_full(&self) -> bool {
-        self.bytes() >= Self::MAX_BYTES
+        self.bytes() >= MAX_FRAME_BYTES
     }
 
     /// Counts `bytes` that a call holds outside the arenas. False, with the problem reported, if
@@ -23,7 +42,7 @@ impl Stream {
     pub fn charge(&mut self, bytes: usize, site: CallSite) -> bool {
         let has_room = !self.is_full();
         match has_room {
-            true => self.charged_bytes += bytes,
+            true => self.budget.add(bytes),
             false => self.tally.skip(ProblemKind::FrameFull, site),
         }
         has_room
@@ -32,12 +51,12 @@ impl Stream {
     /// Makes room for a run and `count` records, unless the frame is full.
     #[cold]
     pub(super) fn grow(&mut self, command: Command, count: usize) -> bool {
-        let left = Self::MAX_BYTES.saturating_sub(self.bytes());
+        let left = MAX_FRAME_BYTES.saturating_sub(self.bytes());
         if left > 0 {
-            reserve(&mut self.runs, 1, left / RUN_BYTES);
+            reserve(&mut self.runs, 1, left / Run::BUDGET_BYTES);
             match command.is_wide() {
-                true => reserve(&mut self.wides, count, left / size_of::<Wide>()),
-                false => reserve(&mut self.quads, count, left / size_of::<Quad>()),
+                true => reserve(&mut self.arenas.wides, count, left / size_of::<Wide>()),
+                false => reserve(&mut self.arenas.quads, count, left / size_of::<Quad>()),
             }
         }
         left > 0
@@ -45,16 +64,28 @@ impl Stream {
 
     /// What stays where it is when this stream is appended to another.
     pub(super) fn unmoved_bytes(&self) -> usize {
-        let records = size_of_val(&self.quads[..]) + size_of_val(&self.wides[..]);
-        records + self.blocks.bytes + self.meshes.bytes + self.forks.bytes() + self.charged_bytes
+        let ([quads, wides], [_, blocks, poses]) = (self.arenas.bytes(), self.externals.bytes());
+        quads + wides + blocks + poses + self.forks.bytes() + self.budget.charged_bytes
     }
 
     fn bytes(&self) -> usize {
-        let draws = self.runs.len() * RUN_BYTES + size_of_val(&self.externals[..]);
-        let scopes = size_of_val(&self.states[..]) + size_of_val(&self.slabs[..]);
+        let [externals, ..] = self.externals.bytes();
+        let draws = self.runs.len() * Run::BUDGET_BYTES + externals + self.states.bytes();
         let passes = self.passes.len() * PASS_BYTES + size_of_val(&self.passes.reads[..]);
         let materials = self.materials.bytes() + self.materials.shaders().len() * SHADER_BYTES;
-        self.unmoved_bytes() + draws + scopes + passes + materials + self.textures.bytes()
+        self.unmoved_bytes() + draws + passes + materials + self.textures.bytes()
+    }
+
+    /// Notes the bytes in use of each kind of memory. Call it before any of them is emptied.
+    pub(super) fn note_needs(&mut self) {
+        let ([quads, wides], [externals, blocks, poses]) =
+            (self.arenas.bytes(), self.externals.bytes());
+        let (runs, states, materials) =
+            (size_of_val(&self.runs[..]), self.states.bytes(), self.materials.bytes());
+        let surfaces =
+            self.passes.len() * size_of::<Pass>() + self.textures.len() * size_of::<FrameTexture>();
+        let usage = [quads, wides, externals, blocks, poses, runs, states, materials, surfaces];
+        self.budget.needed = std::array::from_fn(|kind| self.budget.needed[kind].max(usage[kind]));
     }
 }
 

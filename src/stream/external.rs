@@ -1,27 +1,29 @@
 //! Draws whose geometry does not pass through the frame's chunks. Each is a batch of its own.
 
-use std::ops::Range;
+use std::ops::{Index, Range};
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use glam::Vec4;
 use smallvec::SmallVec;
 
-use super::budget::OBJECT_BYTES;
-use super::{Block, CallSite, Command, ProblemKind, Run, SLOTS, StateId, Stream, Tail, TextureId};
+use super::textures::OBJECT_BYTES;
+use super::{
+    Block, Blocks, Command, Features, MeshMemory, Run, SLOTS, StateId, Stream, Tail, TextureId,
+};
 use crate::assets::{Texture, unique_id};
 use crate::math::Transform;
+use crate::report::{CallSite, ProblemKind};
 
 /// Records that stay on the GPU for as long as this lives.
-pub(crate) struct Records {
+pub(crate) struct RetainedRecords {
     pub id: u64,
     pub words: Vec<u32>,
-    /// They are all [`Wide`](super::Wide), rather than all [`Quad`](super::Quad).
-    pub is_wide: bool,
 }
 
-impl Records {
-    pub fn new(words: Vec<u32>, is_wide: bool) -> Self {
-        Self { id: unique_id(), words, is_wide }
+impl RetainedRecords {
+    pub fn new(words: Vec<u32>) -> Self {
+        Self { id: unique_id(), words }
     }
 }
 
@@ -29,8 +31,10 @@ impl Records {
 pub(crate) enum Geometry {
     /// Some of a picture's records.
     Records {
-        records: Arc<Records>,
+        records: Arc<RetainedRecords>,
         range: Range<usize>,
+        /// What those in `range` need before they are placed.
+        features: Features,
     },
     Mesh(super::MeshDraw),
     /// Bulk sprites, whose textures are the sheet's and its table. A sequel continues a call.
@@ -46,6 +50,22 @@ impl Geometry {
             Self::Records { range, .. } => range.len(),
             Self::Mesh(mesh) => mesh.copies().len().max(1),
             Self::Sprites { block, .. } => block.len(),
+        }
+    }
+
+    /// What it needs of a shader under `transform`, with these `textures`.
+    fn features(&self, transform: &Transform, textures: &[&Texture]) -> Features {
+        let surface = textures
+            .first()
+            .map_or(Features::SOLID, |it| Features::SPRITE.sampled(it.sampler_bits()));
+        match self {
+            Self::Records { features, .. } => {
+                // Under any other transform the shader makes figures of narrow shapes.
+                let widens = transform.zoom.is_none() && features.has(Features::BOX);
+                (*features | Features::REPLAY).and_if(Features::FIGURE, widens)
+            }
+            Self::Mesh(_) => surface | Features::MESH,
+            Self::Sprites { .. } => surface | Features::BULK,
         }
     }
 
@@ -92,37 +112,86 @@ pub(crate) struct External {
     pub tail: Tail,
 }
 
+/// A stream's external draws, and the memory that they refer to.
+#[derive(Default)]
+pub(crate) struct Externals {
+    draws: Vec<External>,
+    pub blocks: Blocks,
+    pub meshes: MeshMemory,
+    /// The ids of the retained records and the meshes that the frame's budget has counted.
+    charged: HashSet<u64>,
+}
+
+impl Externals {
+    pub fn len(&self) -> usize {
+        self.draws.len()
+    }
+
+    /// The bytes of the draws, of their bulk sprites, and of their poses.
+    pub(super) fn bytes(&self) -> [usize; 3] {
+        [size_of_val(&self.draws[..]), self.blocks.bytes, self.meshes.bytes]
+    }
+
+    /// Takes the draws of `fork`, whose textures have the new ids in `textures`.
+    pub(super) fn adopt(&mut self, fork: &mut Self, textures: &[TextureId]) {
+        self.draws.extend(fork.draws.drain(..).map(|mut external| {
+            external.textures.iter_mut().for_each(|id| *id = textures[id.index()]);
+            external
+        }));
+    }
+
+    pub(super) fn release(&mut self) {
+        self.draws.clear();
+    }
+
+    pub(super) fn reset(&mut self) {
+        self.charged.clear();
+        self.blocks.reset();
+        self.meshes.reset();
+    }
+}
+
+impl Index<usize> for Externals {
+    type Output = External;
+
+    #[inline]
+    fn index(&self, index: usize) -> &External {
+        &self.draws[index]
+    }
+}
+
 impl Stream {
     /// Records a call of one external draw, or reports why it cannot be.
-    pub fn push_external<'a>(
+    pub fn push_external(
         &mut self,
         state: StateId,
-        textures: impl IntoIterator<Item = &'a Texture>,
+        textures: &[&Texture],
         (geometry, placement, bounds): (Geometry, Placement, Vec4),
         site: CallSite,
     ) {
         let (pass, tail) = (self.state(state).pass, self.state(state).tail());
-        let ids = textures.into_iter().map(|texture| self.texture_id(texture, pass, site));
+        let features = geometry.features(&placement.transform, textures);
+        let ids = textures.iter().map(|texture| self.texture_id(texture, pass, site));
         let textures = match ids.collect() {
             Ok(textures) => textures,
             Err(problem) => return self.tally.skip(problem, site),
         };
-        if self.push_alone(state, Command::External, self.externals.len(), site) {
+        if self.push_alone(state, (Command::External, features), self.externals.len(), site) {
             if let Some((id, bytes)) = geometry.retained()
-                && self.charged_geometry.insert(id)
+                && self.externals.charged.insert(id)
             {
-                self.charged_bytes += OBJECT_BYTES + bytes;
+                self.budget.add(OBJECT_BYTES + bytes);
             }
-            self.externals.push(External { geometry, placement, textures, bounds, tail });
+            self.externals.draws.push(External { geometry, placement, textures, bounds, tail });
         }
     }
 
     /// Records a call that is a run of its own, of the one item at `index` in the arena of
-    /// `command`. False, with the problem reported, if the frame is full.
+    /// its command. False, with the problem reported, if the frame is full.
     pub fn push_alone(
         &mut self,
         state: StateId,
-        command: Command,
+        form: (Command, Features),
         index: usize,
         site: CallSite,
     ) -> bool {
@@ -132,7 +201,7 @@ impl Stream {
         }
         self.close_run();
         self.end_run();
-        self.runs.push(Run::single(state, command, index, site));
+        self.runs.push(Run::single(state, form, index, site));
         self.end_call();
         true
     }

@@ -3,14 +3,17 @@
 use std::any::Any;
 use std::mem::take;
 
-use super::segments::Segment;
-use super::{Clip, MaterialId, PassId, Shading, Slab, State, StateId, Stream, TextureId};
+use super::arenas::ForkArenas;
+use super::{Clip, MaterialId, PassId, Shading, State, StateId, Stream, TextureId};
+use crate::report::limits::MAX_FRAME_BYTES;
 
 /// Where a fork was made. The ids are its parent's.
 #[derive(Clone, Copy)]
 pub(super) struct Origin {
     /// The parent's [`Stream::id`].
     pub parent: u64,
+    /// That of the stream that all of them came from.
+    frame: u64,
     /// Its place in the parent's pool.
     pub slot: usize,
     pub pass: PassId,
@@ -23,7 +26,12 @@ pub(super) struct Origin {
 
 /// A stream's forks. The nth of each frame has the same memory, which therefore fits it.
 #[derive(Default)]
-pub(super) struct Forks {
+pub(crate) struct Forks {
+    /// Set if the stream is itself a fork.
+    pub(super) origin: Option<Origin>,
+    /// What the canvas of a fork keeps from frame to frame. This module cannot name its type.
+    pub attachment: Option<Box<dyn Any + Send + Sync>>,
+    pub(super) renames: Renames,
     /// Empty while the fork is out, and for good if it was dropped.
     slots: Vec<Option<Box<Stream>>>,
     /// How many this frame has made.
@@ -38,7 +46,7 @@ impl Forks {
     const IDLE_FRAMES: u32 = 120;
 
     /// Keeps `fork`, whose arenas have become the last segments, for the next frame.
-    pub fn keep(&mut self, slot: usize, fork: Box<Stream>) {
+    pub(super) fn keep(&mut self, slot: usize, fork: Box<Stream>) {
         self.slots[slot] = Some(fork);
         self.appended.push(slot);
     }
@@ -48,7 +56,8 @@ impl Forks {
     }
 
     /// Gives each appended fork its arenas back, and drops those that have long been idle.
-    pub fn reset(&mut self, segments: &mut Vec<Segment>) {
+    pub(super) fn reset(&mut self, segments: &mut Vec<ForkArenas>) {
+        self.origin = None;
         self.give_back(&mut segments.drain(..));
         let (made, (frames, most)) = (take(&mut self.made), self.idle);
         self.idle = if made < self.slots.len() { (frames + 1, most.max(made)) } else { (0, 0) };
@@ -57,20 +66,30 @@ impl Forks {
         }
     }
 
-    fn give_back(&mut self, segments: &mut std::vec::Drain<Segment>) {
+    fn give_back(&mut self, segments: &mut std::vec::Drain<ForkArenas>) {
         for slot in self.appended.drain(..) {
             if let Some((fork, segment)) = self.slots[slot].as_mut().zip(segments.next()) {
-                (fork.quads, fork.wides) = (segment.quads, segment.wides);
+                (fork.arenas.quads, fork.arenas.wides) = (segment.quads, segment.wides);
                 fork.forks.give_back(segments);
             }
         }
     }
 }
 
-/// What the canvas of a fork wants pooled with its stream.
-pub(crate) type Attachment = Box<dyn Any + Send + Sync>;
+/// The new id of each thing of the fork that was appended last.
+#[derive(Default)]
+pub(super) struct Renames {
+    pub passes: Vec<PassId>,
+    pub textures: Vec<TextureId>,
+    pub materials: Vec<MaterialId>,
+    pub states: Vec<StateId>,
+}
 
 impl Stream {
+    /// The same for a frame's stream and all its forks, and new in each frame.
+    pub fn frame_id(&self) -> u64 {
+        self.forks.origin.map_or(self.id, |origin| origin.frame)
+    }
     /// A stream to be appended to this one, and `state` in its terms. This one must not be full.
     pub fn fork(&mut self, state: State) -> (Box<Self>, State) {
         let slot = self.forks.made;
@@ -78,19 +97,30 @@ impl Stream {
         if slot == self.forks.slots.len() {
             self.forks.slots.push(None);
         }
-        let mut fork = self.forks.slots[slot].take().unwrap_or_else(|| Box::new(Self::new()));
-        fork.reset(self.pixels(), self.split_calls);
-        fork.states[0] = self.states[0];
+        let mut fork = self.forks.slots[slot].take().unwrap_or_default();
+        fork.reset(self.pixels(), self.open.split_calls);
+        fork.states.reset(self.states[StateId::default()]);
 
         let State { pass, material, shading: Shading { is_lit, normal_map }, .. } = state;
         let own_pass = fork.passes.inherit(&self.passes, pass);
-        fork.origin = Some(Origin { parent: self.id, slot, pass, own_pass, material, normal_map });
+        fork.forks.origin = Some(Origin {
+            parent: self.id,
+            frame: self.frame_id(),
+            slot,
+            pass,
+            own_pass,
+            material,
+            normal_map,
+        });
         if is_lit {
             fork.lights.of(fork.passes[own_pass].root).is_needed = true;
         }
         let state = State {
             pass: own_pass,
-            clip: Clip { slabs: fork.intern_slabs(self.slabs(state.clip.slabs)), ..state.clip },
+            clip: Clip {
+                slabs: fork.intern_slabs(self.states.slabs(state.clip.slabs)),
+                ..state.clip
+            },
             material: fork.materials.inherit(&self.materials, material),
             shading: Shading { is_lit, normal_map: normal_map.map(|_| fork.textures.reserve()) },
             ..state
@@ -101,14 +131,12 @@ impl Stream {
     /// A stream that is full, so that it records nothing, and in which the ids of `state` are valid.
     #[cold]
     pub fn stand_in(id: StateId, state: &State) -> Box<Self> {
-        let mut stream = Box::new(Self::new());
-        let (slabs, site) = (state.clip.slabs, std::panic::Location::caller());
-        stream.states.resize(id.0 as usize + 1, State::default());
-        stream.slabs.resize((slabs.first + slabs.count) as usize, Slab::default());
+        let (mut stream, site) = (Self::new([0; 2]), std::panic::Location::caller());
+        stream.states.pad_to(id, state.clip.slabs);
         while stream.passes.len() <= state.pass.index() {
             stream.passes.add_group(PassId::VIEW, state.clip.rect, 0.0, site);
         }
-        stream.charged_bytes = Self::MAX_BYTES;
+        stream.budget.add(MAX_FRAME_BYTES);
         stream
     }
 }
@@ -119,7 +147,7 @@ mod tests {
 
     #[test]
     fn idle_forks_are_dropped() {
-        let mut stream = Stream::new();
+        let mut stream = Stream::new([8, 8]);
         let mut frame = |forks: usize| {
             stream.reset([8, 8], false);
             for _ in 0..forks {

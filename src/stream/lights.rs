@@ -1,33 +1,19 @@
 //! The lighting of each view or target that a frame lights.
 
 use foldhash::HashMap;
-use glam::Vec4;
 
-use super::{FrameTextures, PassId, Passes, ProblemKind, Tally, TextureId};
-use crate::light::{Excess, Lighting};
+use super::{FrameTextures, PassId, Passes, State, Tally, TextureId};
+use crate::light::{LightLimit, Lighting, PackedLights};
+use crate::math::PixelRect;
+use crate::report::ProblemKind;
 
-impl From<Excess> for ProblemKind {
-    fn from(excess: Excess) -> Self {
+impl From<LightLimit> for ProblemKind {
+    fn from(excess: LightLimit) -> Self {
         match excess {
-            Excess::Lights => Self::TooManyLights,
-            Excess::Edges => Self::TooManyOccluders,
-            Excess::Textures => Self::LightTexture,
+            LightLimit::Lights => Self::TooManyLights,
+            LightLimit::Edges => Self::TooManyOccluders,
+            LightLimit::Textures => Self::LightTexture,
         }
-    }
-}
-
-/// What the scopes say about the light on a draw.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Shading {
-    pub is_lit: bool,
-    pub normal_map: Option<TextureId>,
-}
-
-impl Shading {
-    /// Without what makes no difference: an unlit draw ignores its normal map.
-    #[inline]
-    pub fn in_effect(self) -> Self {
-        if self.is_lit { self } else { Self::default() }
     }
 }
 
@@ -45,7 +31,11 @@ pub(crate) struct FrameLights {
     /// The first ones are in use. The others keep their memory for later frames.
     pool: Vec<RootLights>,
     places: HashMap<PassId, usize>,
+    /// Set by the first light, so that a program with none does not link it.
+    pack: Option<Pack>,
 }
+
+type Pack = fn(&mut FrameLights, &Passes, Option<PixelRect>, &mut FrameTextures, &mut Tally);
 
 impl FrameLights {
     /// How many that the last frame did not use are kept.
@@ -63,6 +53,7 @@ impl FrameLights {
     }
 
     pub fn of(&mut self, root: PassId) -> &mut RootLights {
+        self.pack = Some(Self::pack);
         let next = self.places.len();
         let place = *self.places.entry(root).or_insert(next);
         if place == self.pool.len() {
@@ -83,19 +74,44 @@ impl FrameLights {
         }
     }
 
-    /// Packs the lights that are needed, and adds their pages to the frame's textures.
-    pub fn seal(&mut self, passes: &Passes, textures: &mut FrameTextures, tally: &mut Tally) {
+    /// Packs the lights that are needed, and adds their pages to the frame's textures. `lit` has the
+    /// states of the lit runs.
+    pub fn seal<'a>(
+        &mut self,
+        passes: &Passes,
+        lit: impl Iterator<Item = &'a State>,
+        textures: &mut FrameTextures,
+        tally: &mut Tally,
+    ) {
+        let has_viewports = self.pool.iter().any(|it| it.lighting.has_viewports());
+        let clips = lit.take_while(|_| has_viewports).map(|state| state.clip.rect);
+        let lit_area = if has_viewports { clips.reduce(PixelRect::union) } else { None };
+        self.pack.into_iter().for_each(|pack| pack(self, passes, lit_area, textures, tally));
+    }
+
+    fn pack(
+        &mut self,
+        passes: &Passes,
+        lit_area: Option<PixelRect>,
+        textures: &mut FrameTextures,
+        tally: &mut Tally,
+    ) {
         let mut words_left = Self::MAX_WORDS;
         for lights in self.pool.iter_mut().filter(|it| it.is_needed && it.page.is_none()) {
             let report = |site| tally.note(ProblemKind::TooManyShadows, site);
-            let page = lights.lighting.pack(passes[lights.root].pixels, &mut words_left, report);
+            let page = lights.lighting.pack(
+                passes[lights.root].pixels,
+                lit_area.unwrap_or_default(),
+                &mut words_left,
+                report,
+            );
             lights.page = Some(textures.id(page, page.key()));
         }
     }
 
     /// The page and the uniforms of a root with lit draws, once the frame is sealed.
-    pub fn packed(&self, root: PassId) -> Option<(TextureId, [Vec4; 2])> {
+    pub fn packed(&self, root: PassId) -> Option<(TextureId, PackedLights)> {
         let lights = &self.pool[*self.places.get(&root)?];
-        Some((lights.page?, lights.lighting.uniforms()))
+        Some((lights.page?, lights.lighting.packed()))
     }
 }

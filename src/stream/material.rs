@@ -4,34 +4,16 @@ use std::hash::BuildHasher;
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
-use bytemuck::{Pod, Zeroable};
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 use glam::{Vec2, Vec4};
 
-use super::{CallSite, PassId, Problem, ProblemKind, Stream, TextureId};
+use super::{MaterialId, PassId, Stream, TextureId};
 use crate::assets::material::{Code, MAX_TEXTURES, Material, Shader};
-
-/// What follows each record of a batch whose shader needs more of its [`State`](super::State).
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Tail {
-    pub custom: [f32; 4],
-    pub light_mask: u32,
-}
-
-const _: () = assert!(size_of::<Tail>() == 20);
+use crate::report::{CallSite, Problem, ProblemKind};
 
 /// How many of the latest materials are compared before any hash is taken.
 const LOOK_BACK: usize = 2;
-
-/// An index into a stream's materials. Equal materials have equal ones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct MaterialId {
-    pub index: u32,
-    /// It has a vertex function, so its draws may land anywhere in their clip.
-    pub displaces: bool,
-}
 
 /// A material, as one frame draws it.
 pub(crate) struct FrameMaterial {
@@ -102,6 +84,11 @@ impl FrameMaterials {
         self.mistakes.clear();
     }
 
+    /// Whether a program can hold the material's uniforms and a mesh's bones.
+    pub fn suits_meshes(&self, id: MaterialId) -> bool {
+        self.entries.get(id.index as usize).is_some_and(|it| self.code(it).suits_meshes())
+    }
+
     /// How far the material can draw beyond a group, in logical pixels.
     pub fn margin(&self, id: MaterialId) -> f32 {
         self.entries.get(id.index as usize).map_or(0.0, |material| material.margin)
@@ -138,7 +125,7 @@ impl FrameMaterials {
             let new = FrameMaterial {
                 shader: self.shader_index(shader, site),
                 values: 0..0,
-                textures: material.textures.map(|id| id.map(|id| textures[id.0 as usize])),
+                textures: material.textures.map(|id| id.map(|id| textures[id.index()])),
                 ..*material
             };
             let index = self.intern(new, fork.values(material)) as u32;
@@ -177,7 +164,7 @@ impl FrameMaterials {
         if let Some(index) = (count.saturating_sub(LOOK_BACK)..count).find(is_equal) {
             return index;
         }
-        let textures = new.textures.map(|texture| texture.map(|id| id.0));
+        let textures = new.textures.map(|texture| texture.map(TextureId::index));
         let rest = (new.setting.to_array().map(f32::to_bits), new.margin.to_bits());
         let hash = FixedState::default().hash_one((code, bits, textures, rest));
         if let Some(index) = self.by_hash.get(&hash).copied().filter(is_equal) {

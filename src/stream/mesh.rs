@@ -49,8 +49,10 @@ pub(crate) struct Pose {
 pub(crate) struct MeshDraw {
     pub piece: Arc<Piece>,
     pub pose: Option<Arc<Pose>>,
-    /// The size of its texture in texels.
+    /// The size of its texture in texels; 1 if it has none.
     pub texels: Vec2,
+    /// The middle of the whole mesh, in its own coordinates.
+    pub center: Vec2,
 }
 
 impl MeshDraw {
@@ -65,7 +67,7 @@ impl MeshDraw {
 }
 
 /// A vertex in device pixels, with its colour and texel.
-pub(crate) type Corner = (Vec2, [u8; 4], Vec2);
+pub(crate) type PlacedVertex = (Vec2, [u8; 4], Vec2);
 
 /// Memory that mesh calls use again from frame to frame.
 #[derive(Default)]
@@ -77,7 +79,7 @@ pub(crate) struct MeshMemory {
     pub bytes: usize,
     /// Working memory of one call.
     pub copies: Vec<MeshCopy>,
-    pub corners: Vec<Corner>,
+    pub corners: Vec<PlacedVertex>,
 }
 
 impl MeshMemory {

@@ -1,149 +1,107 @@
 //! The arena that a frame's draws are recorded into: instance records, and runs of equal state.
 
 mod append;
+mod arenas;
+mod bounds;
 mod budget;
 mod bulk;
-mod ebb;
 mod external;
+mod features;
 mod fork;
+mod ids;
 mod ink;
-mod intern;
 mod lights;
 mod material;
 mod mesh;
+mod options;
 mod order;
 mod passes;
-mod problem;
-mod reason;
 mod record;
 mod recording;
-mod report;
 mod run;
-mod segments;
+mod shrink;
 mod state;
-mod stats;
-mod stopwatch;
+mod states;
 mod textures;
 
-use std::time::Duration;
-
-use foldhash::HashSet;
-
+use arenas::Arenas;
+use budget::Budget;
 pub use bulk::BulkSprite;
 pub(crate) use bulk::{Block, Blocks};
-pub(crate) use ebb::Ebb;
-pub(crate) use external::{External, Geometry, Placement, Records};
+use external::Externals;
+pub(crate) use external::{External, Geometry, Placement, RetainedRecords};
+pub(crate) use features::Features;
+use fork::Forks;
+pub(crate) use ids::{MaterialId, PassId, SegmentId, StateId, TextureId};
 pub(crate) use ink::{Field, Ink};
-pub(crate) use lights::{FrameLights, RootLights, Shading};
-pub(crate) use material::{FrameMaterials, MaterialId, Tail};
-pub(crate) use mesh::{Corner, MeshCopy, MeshDraw, MeshMemory};
+pub(crate) use lights::{FrameLights, RootLights};
+pub(crate) use material::FrameMaterials;
+pub(crate) use mesh::{MeshCopy, MeshDraw, MeshMemory, PlacedVertex};
+pub(crate) use options::Options;
 pub(crate) use order::Sorter;
-pub(crate) use passes::{Destination, Pass, PassId, Passes};
-pub(crate) use problem::{MAX_SCOPE_DEPTH, Tally};
-pub use problem::{Problem, ProblemKind};
-pub use reason::{Breaks, Reason, Reasons};
+pub(crate) use passes::{Destination, Pass, Passes};
 pub(crate) use record::{Angle, Clipped, Kind, MATERIAL_SLOTS, Meta, Quad, SLOTS, Wide};
+use recording::OpenRun;
 pub(crate) use recording::RunKey;
-pub use report::{BatchClip, BatchReport, BatchSurface, BatchTexture, FrameReport};
-pub(crate) use run::{CallSite, Command, Run, TextureId};
-pub(crate) use segments::SegmentId;
-pub use state::Blend;
-pub(crate) use state::{Clip, Layer, Order, Slab, Slabs, State, StateId};
-pub use stats::{AtlasUse, Resources, Stats};
-pub(crate) use stopwatch::Stopwatch;
+pub(crate) use run::{Command, Run};
+pub(crate) use shrink::ShrinkTimer;
+pub(crate) use state::{Clip, Layer, Order, Shading, Slab, Slabs, State, Tail};
+use states::States;
 pub(crate) use textures::{FrameTexture, FrameTextures, Pixels};
 
 use crate::assets::{Sampler, Texture, unique_id};
-use crate::math::{Color, PixelRect};
+use crate::math::{Blend, Color, PixelRect};
+use crate::report::{CallSite, ProblemKind, Tally};
 
 /// One frame's draws. Its memory is kept from frame to frame.
+#[derive(Default)]
 pub(crate) struct Stream {
     /// New in each frame.
     id: u64,
-    pub quads: Vec<Quad>,
-    pub wides: Vec<Wide>,
-    pub externals: Vec<External>,
-    pub blocks: Blocks,
+
+    // The draws, in order.
     /// The count of the last one is only right once the stream is sealed.
     pub runs: Vec<Run>,
+    open: OpenRun,
+    pub arenas: Arenas,
+    pub externals: Externals,
+
+    // The tables that runs refer to.
+    pub states: States,
     pub textures: FrameTextures,
     pub materials: FrameMaterials,
     pub lights: FrameLights,
-    pub meshes: MeshMemory,
-    states: Vec<State>,
-    slabs: Vec<Slab>,
-    open: RunKey,
-    /// Gives each call runs of its own.
-    split_calls: bool,
-    /// The open run must end with the call.
-    ends_with_call: bool,
-    is_in_call: bool,
-    /// Some state has a layer or an order, so the runs may need sorting.
-    pub is_layered: bool,
-
     pub passes: Passes,
-    pub tally: Tally,
-    started: Stopwatch,
-    ebb: Ebb<{ ebb::ARENAS }>,
-    /// What the last frame needed of each arena.
-    needed: [usize; ebb::ARENAS],
-    pub record_time: Duration,
-    pub glyph_atlas: AtlasUse,
-    /// Made by the first path, and lent to each.
-    #[cfg(feature = "paths")]
-    pub paths: Option<Box<crate::path::Tessellator>>,
 
-    segments: Vec<segments::Segment>,
-    /// What the appended forks hold, and what calls hold outside the arenas.
-    charged_bytes: usize,
-    /// The ids of the pictures' records and the meshes that count towards that.
-    charged_geometry: HashSet<u64>,
-    forks: fork::Forks,
-    renames: append::Renames,
-    /// Set if this is a fork.
-    origin: Option<fork::Origin>,
-    pub attachment: Option<fork::Attachment>,
+    // Bookkeeping.
+    pub tally: Tally,
+    budget: Budget,
+    pub forks: Forks,
+    /// Working memory for paths. It is made by the first, and lent to each.
+    #[cfg(feature = "paths")]
+    pub paths: Option<Box<(crate::path::Tessellator, crate::path::PointPages)>>,
 }
 
 impl Stream {
-    pub fn new() -> Self {
-        let mut passes = Passes::default();
-        passes.reset([0; 2]);
-        Self {
-            id: unique_id(),
-            quads: Vec::new(),
-            wides: Vec::new(),
-            externals: Vec::new(),
-            blocks: Blocks::default(),
-            runs: Vec::new(),
-            textures: FrameTextures::default(),
-            materials: FrameMaterials::default(),
-            lights: FrameLights::default(),
-            meshes: MeshMemory::default(),
-            states: vec![State::default()],
-            slabs: Vec::new(),
-            open: RunKey::CLOSED,
-            split_calls: false,
-            ends_with_call: false,
-            is_in_call: false,
-            is_layered: false,
-            passes,
-            tally: Tally::default(),
-            started: Stopwatch::start(),
-            ebb: Ebb::default(),
-            needed: Default::default(),
-            record_time: Duration::ZERO,
-            glyph_atlas: AtlasUse::default(),
-            #[cfg(feature = "paths")]
-            paths: None,
-            segments: Vec::new(),
-            charged_bytes: 0,
-            charged_geometry: HashSet::default(),
-            forks: fork::Forks::default(),
-            renames: append::Renames::default(),
-            origin: None,
-            attachment: None,
-        }
+    /// An empty one, for a view of this size in device pixels.
+    pub fn new(pixels: [u32; 2]) -> Box<Self> {
+        let mut stream = Box::<Self>::default();
+        stream.reset(pixels, false);
+        stream
+    }
+
+    /// An empty one whose view is transparent and covers `area`. It cannot be drawn, only planned.
+    pub fn over(area: PixelRect) -> Box<Self> {
+        let mut stream = Self::new([0; 2]);
+        stream.passes[PassId::VIEW].area = area;
+        stream.states.reset(State::root(PassId::VIEW, area));
+        stream.clear(PassId::VIEW, Color::TRANSPARENT);
+        stream
+    }
+
+    /// The same with no bounds, so that nothing is culled.
+    pub fn unbounded() -> Box<Self> {
+        Self::over(PixelRect::UNBOUNDED)
     }
 
     /// Tells this frame's stream from every other, and from itself in other frames.
@@ -152,50 +110,65 @@ impl Stream {
         self.id
     }
 
-    /// Empties the stream for a frame of this size.
+    /// Empties the stream for a frame of this size. With `split_calls`, no two calls share a run.
     pub fn reset(&mut self, pixels: [u32; 2], split_calls: bool) {
-        if self.ebb.is_out(self.needed) {
-            *self = Self::new();
+        if self.budget.reset() {
+            *self = Self::default();
         }
-        (self.id, self.origin, self.charged_bytes) = (unique_id(), None, 0);
-        self.charged_geometry.clear();
-        self.forks.reset(&mut self.segments);
-        self.passes.reset(pixels);
-        self.clear(PassId::VIEW, Color::BLACK);
+        (self.id, self.open) = (unique_id(), OpenRun::new(split_calls));
+        self.forks.reset(&mut self.arenas.segments);
         self.release();
-        self.blocks.reset();
+        self.discard_runs();
+        self.externals.reset();
+        self.states.reset(State::root(PassId::VIEW, PixelRect::of_size(pixels)));
         self.lights.reset();
-        self.meshes.reset();
-        self.is_layered = false;
-        self.slabs.clear();
-        self.states.clear();
-        self.states.push(State::root(PassId::VIEW, PixelRect::of_size(pixels)));
+        self.passes.reset(pixels);
         self.tally.reset();
         #[cfg(feature = "paths")]
-        if let Some(paths) = &mut self.paths {
+        if let Some((paths, pages)) = self.paths.as_deref_mut() {
             paths.begin_frame();
+            pages.begin_frame();
         }
-        self.needed = Default::default();
-        (self.split_calls, self.started) = (split_calls, Stopwatch::start());
     }
 
-    /// Makes a new stream's view transparent, and without bounds.
-    pub fn lose_view(&mut self) {
-        self.passes[PassId::VIEW].area = PixelRect::UNBOUNDED;
-        self.states[0].clip.rect = PixelRect::UNBOUNDED;
-        self.clear(PassId::VIEW, Color::TRANSPARENT);
+    fn discard_runs(&mut self) {
+        self.arenas.quads.clear();
+        self.arenas.wides.clear();
+        self.runs.clear();
+        self.tally.commands = 0;
+    }
+
+    #[inline]
+    pub fn state(&self, id: StateId) -> &State {
+        &self.states[id]
+    }
+
+    /// An id for `state`; none if the frame is full. A scope opened anew for each draw of a loop
+    /// gets the same id each time, so those draws stay one run.
+    pub fn intern(&mut self, state: State) -> Option<StateId> {
+        self.states.find(&state).or_else(|| (!self.is_full()).then(|| self.states.add(state)))
+    }
+
+    /// A handle for `slabs`; for none, if the frame is full.
+    pub fn intern_slabs(&mut self, slabs: &[Slab]) -> Slabs {
+        if self.is_full() { Slabs::default() } else { self.states.add_slabs(slabs) }
+    }
+
+    /// Whether draws in `state` multiply a surface that may be transparent. There they must show
+    /// their own colour, which takes a second draw call.
+    #[inline]
+    pub fn fills_behind(&self, state: &State) -> bool {
+        state.blend == Blend::Multiply && !self.passes[state.pass].is_opaque
     }
 
     /// Discards every draw so far to `pass`.
     pub fn clear(&mut self, pass: PassId, background: Color) {
         if self.passes.len() == 1 {
             self.note_needs();
-            self.quads.clear();
-            self.wides.clear();
-            self.runs.clear();
-            self.tally.commands = 0;
+            self.discard_runs();
         }
         self.end_run();
+        self.open.held_place = None;
         self.passes[pass].clear(background, self.runs.len());
     }
 
@@ -235,7 +208,7 @@ impl Stream {
         site: CallSite,
     ) -> Option<usize> {
         self.end_run();
-        let key = RunKey::new(self.intern(state)?, Command::Rect, None);
+        let key = RunKey::new(self.intern(state)?, Command::Rect, Features::TEXTURE, None);
         self.make_room(key, None, 1, site).then(|| {
             let (run, sampler) = (self.runs.len() - 1, Sampler::default());
             self.passes.note_read(state.pass, pass, sampler);
@@ -243,7 +216,7 @@ impl Stream {
             if let Destination::Group(group) = &mut self.passes[pass].destination {
                 group.composites.push(run);
             }
-            self.quads.push(quad);
+            self.arenas.quads.push(quad);
             self.end_call();
             self.end_run();
             run
@@ -257,19 +230,30 @@ impl Stream {
         self.push_pass(State { clears: true, ..State::root(to, area) }, from, quad, site);
     }
 
+    /// The memory that it keeps from frame to frame.
+    pub fn kept_bytes(&self) -> usize {
+        let Arenas { quads, wides, .. } = &self.arenas;
+        let records = quads.capacity() * size_of::<Quad>() + wides.capacity() * size_of::<Wide>();
+        #[cfg(feature = "paths")]
+        let records = records + self.paths.as_ref().map_or(0, |paths| paths.0.cache_bytes());
+        records + self.runs.capacity() * size_of::<Run>()
+    }
+
     /// Ends the frame.
     pub fn seal(&mut self) {
         self.close_run();
-        self.open = RunKey::CLOSED;
-        self.lights.seal(&self.passes, &mut self.textures, &mut self.tally);
+        self.end_run();
+        let lit =
+            self.runs.iter().map(|run| &self.states[run.state]).filter(|it| it.shading.is_lit);
+        self.lights.seal(&self.passes, lit, &mut self.textures, &mut self.tally);
         self.textures.seal();
-        self.record_time = self.started.elapsed();
+        self.tally.stop_clock();
         self.note_needs();
     }
 
     /// Lets go of the textures, once the frame has been drawn for the last time.
     pub fn release(&mut self) {
-        self.externals.clear();
+        self.externals.release();
         self.textures.clear();
         self.materials.clear();
     }

@@ -6,9 +6,10 @@ use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use smallvec::SmallVec;
 
-use super::budget::RUN_BYTES;
-use super::{Clip, Layer, Order, ProblemKind, Run, Slab, State, Stream};
+use super::{Clip, Layer, Order, Run, Slab, State, Stream};
 use crate::math::PixelRect;
+use crate::report::ProblemKind;
+use crate::report::limits::MAX_FRAME_BYTES;
 
 // The sort key, from its low bits up. The index only rides along: the sort is stable.
 const RANK_SHIFT: u32 = 32;
@@ -53,7 +54,7 @@ pub(crate) struct Sorter {
 
 impl Sorter {
     pub fn sort(&mut self, stream: &mut Stream) {
-        if !stream.is_layered {
+        if !stream.states.is_layered() {
             return;
         }
         self.make_keys(stream);
@@ -128,10 +129,11 @@ impl Sorter {
             if rect == state.clip.rect && area.slabs.count == 0 {
                 self.sorted[*place].count = 0;
             }
-            let both = stream.slabs(state.clip.slabs).iter().chain(stream.slabs(area.slabs));
+            let both =
+                stream.states.slabs(state.clip.slabs).iter().chain(stream.states.slabs(area.slabs));
             let slabs: SmallVec<[Slab; 2 * Slab::MAX_NESTED]> = both.copied().collect();
             let clip = Clip { rect, slabs: stream.intern_slabs(&slabs) };
-            let has_room = self.sorted.len() * RUN_BYTES < Stream::MAX_BYTES;
+            let has_room = self.sorted.len() * Run::BUDGET_BYTES < MAX_FRAME_BYTES;
             match stream.intern(State { clip, ..state }).filter(|_| has_room) {
                 Some(state) => self.sorted.push(Run { state, ..run }),
                 None => return stream.tally.skip(ProblemKind::FrameFull, run.site),
@@ -148,7 +150,7 @@ fn rank_by_y(stream: &Stream, call: &[Run]) -> u64 {
 /// The dearest change weighs most: the pipeline, then the texture, then the scissor.
 fn rank_by_state(state: &State, run: &Run) -> u64 {
     let Clip { rect, slabs } = state.clip;
-    let texture = run.texture.map_or(0, |texture| texture.0 + 1);
+    let texture = run.texture.map_or(0, |texture| texture.index() as u32 + 1);
     let material = state.material.map_or(0, |material| material.index + 1);
     u64::from(state.shading.is_lit) << 55
         | u64::from(material & 0x7fff) << 40

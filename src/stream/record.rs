@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
+use super::Features;
 use crate::assets::Texture;
 use crate::math::{PixelRect, edges, nearest};
 
@@ -20,10 +21,14 @@ pub(crate) enum Kind {
     Sprite,
     /// A sprite whose alpha is coverage.
     Glyph,
-    /// A textured primitive, which may sample anywhere in its texture.
-    Surface,
+    /// A sprite of which only the alpha counts. Its shader needs [`Features::SOLID`].
+    Silhouette,
     /// Plain colour with hard edges.
     Solid,
+    /// An upright box of whole pixels, of which a path covers some. In a narrow record it covers all.
+    Cell,
+    /// One straight piece of a polyline, cut to meet its neighbours.
+    Segment,
     /// An anti-aliased rectangle, perhaps rounded (up to a circle) or hollow. In a wide record it
     /// is a figure: any shape that fills such a box.
     Box,
@@ -50,7 +55,24 @@ impl Meta {
     pub const NO_ALPHA: u32 = 1 << 11;
     pub const ANGLE_SHIFT: u32 = 12;
 
+    // A narrow shape has no texture, and keeps these flags in place of the sampler's.
+    /// A box with a border: `data` is from [`Quad::bordered`].
+    pub const BORDERED: u32 = 1 << 7;
+    /// The ellipse that fills the box.
+    pub const OVAL: u32 = 1 << 10;
+    /// Two bits each for how a segment begins and ends. Its width takes the place of the angle.
+    pub const ENDS_SHIFT: u32 = 7;
+
     // A wide record has no angle, and keeps these flags in its place.
+    /// A trimmed or turned frame. `data` is its source, and texels count from the corner of that, upright.
+    pub const FRAME: u32 = 1 << 16;
+    /// These two count only beside `FRAME`: the shaders see a narrow record's angle in their place.
+    pub const TURNED_RIGHT: u32 = 1 << 15;
+    pub const TURNED_LEFT: u32 = 1 << 14;
+    /// A cell whose points are on a page.
+    pub const PAGED: u32 = 1 << 17;
+    /// A paged cell of a stroke, not of an area.
+    pub const STROKE: u32 = 1 << 18;
     /// The texture repeats along x alone.
     pub const STRIP: u32 = 1 << 19;
     /// It shares its corners with other records, and must treat them as those do.
@@ -67,9 +89,17 @@ impl Meta {
     pub const ELLIPSE: u32 = 1 << 28;
     pub const ARC: u32 = 1 << 29;
     pub const ROUND_ENDS: u32 = 1 << 30;
+    /// In its place, a sprite is a primitive, which like a mesh may sample anywhere in its texture.
+    pub const SURFACE: u32 = 1 << 30;
 
     /// Those flags, by their names in the shaders.
-    pub const WIDE_FLAGS: [(&str, u32); 12] = [
+    pub const WIDE_FLAGS: [(&str, u32); 18] = [
+        ("META_SURFACE", Self::SURFACE),
+        ("META_FRAME", Self::FRAME),
+        ("META_TURNED_RIGHT", Self::TURNED_RIGHT),
+        ("META_TURNED_LEFT", Self::TURNED_LEFT),
+        ("META_PAGED", Self::PAGED),
+        ("META_STROKE", Self::STROKE),
         ("META_STRIP", Self::STRIP),
         ("META_MESH", Self::MESH),
         ("META_NINE_PATCH", Self::NINE_PATCH),
@@ -89,9 +119,20 @@ impl Meta {
         Self(kind as u32)
     }
 
-    /// Whether its edges are anti-aliased in the shader.
-    pub fn is_shape(self) -> bool {
-        self.0 & Self::KIND_MASK >= Kind::Box as u32
+    #[inline]
+    pub const fn is(self, kind: Kind) -> bool {
+        self.0 & Self::KIND_MASK == kind as u32
+    }
+
+    #[inline]
+    pub const fn has(self, flag: u32) -> bool {
+        self.0 & flag != 0
+    }
+
+    /// The rotation of a narrow sprite or box.
+    #[inline]
+    pub fn radians(self) -> f32 {
+        (self.0 as i32 >> Self::ANGLE_SHIFT) as f32 * (TAU / f64::from(1 << 20)) as f32
     }
 
     #[inline]
@@ -161,8 +202,58 @@ impl Quad {
     /// point.
     #[inline]
     pub fn lengths(first: f32, second: f32) -> [u16; 4] {
-        let [a, b] = [first, second].map(|length| (length * 65_536.0) as i32);
+        let [a, b] = [first, second].map(|length| nearest(f64::from(length) * 65_536.0));
         [(a >> 16) as u16, a as u16, (b >> 16) as u16, b as u16]
+    }
+
+    /// The two that [`Self::lengths`] put in `data`.
+    #[inline]
+    pub fn held_lengths(&self) -> [f32; 2] {
+        let [a, b, c, d] = self.data.map(f32::from);
+        [a + b / 65_536.0, c + d / 65_536.0]
+    }
+
+    /// Multiplies its colours by `tint`.
+    pub fn tint(&mut self, tint: Vec4) {
+        multiply(&mut self.color, tint);
+        if self.meta.is(Kind::Box) && !self.meta.has(Meta::WIDE) && self.meta.has(Meta::BORDERED) {
+            multiply(&mut bytemuck::cast_mut::<_, [[u8; 4]; 2]>(&mut self.data)[1], tint);
+        }
+    }
+
+    /// The longest length that the `data` of a box with a border holds.
+    pub const MAX_BORDERED_LENGTH: f32 = 255.0;
+
+    /// A box's corner radius and the width of its border in 8.8 fixed point, then the border's colour.
+    #[inline]
+    pub fn bordered(radius: f32, width: f32, [r, g, b, a]: [u8; 4]) -> [u16; 4] {
+        let [radius, width] = [radius, width].map(|length| (length * 256.0 + 0.5) as u16);
+        [radius, width, u16::from_le_bytes([r, g]), u16::from_le_bytes([b, a])]
+    }
+
+    /// A segment's `data` holds two offsets in these steps, of its reach, from the middle of the range.
+    pub const MITER_STEPS: f32 = 4096.0;
+
+    /// How far a line or a segment reaches from its middle, fringe included.
+    #[inline]
+    fn reach(&self) -> Option<f32> {
+        const _: () = assert!(Kind::Line as u32 == Kind::Segment as u32 | 2);
+        if !self.meta.with(2).is(Kind::Line) {
+            None
+        } else if self.meta.is(Kind::Line) {
+            Some(f32::from(self.data[0]) * 0.5 + 1.0)
+        } else {
+            let width = (self.meta.0 >> Meta::ANGLE_SHIFT) as f32 / 256.0;
+            Some(width * 0.5 + 0.5)
+        }
+    }
+
+    /// About how many pixels it is shaded in.
+    #[inline]
+    pub fn shaded_pixels(&self) -> f32 {
+        let rect = Vec4::from_array(self.rect);
+        let size = (rect.zwzw() - rect).abs();
+        self.reach().map_or(size.x * size.y, |reach| (size.x + size.y) * 2.0 * reach)
     }
 
     /// The same sprite, over `area`, with one texel on each pixel from its texture's corner on.
@@ -175,9 +266,11 @@ impl Quad {
     #[inline]
     pub fn bounds(&self) -> Vec4 {
         let rect = edges::ordered(Vec4::from_array(self.rect));
-        let kind = self.meta.0 & Meta::KIND_MASK;
-        if kind == Kind::Line as u32 {
-            edges::grow(rect, f32::from(self.data[0]) * 0.5 + 1.5)
+        if let Some(reach) = self.reach() {
+            let miter =
+                self.data.map(|steps| steps.abs_diff(1 << 15)).into_iter().fold(0, u16::max);
+            let miter = (f32::from(miter) / Self::MITER_STEPS).max(1.5);
+            edges::grow(rect, if self.meta.is(Kind::Line) { reach + 0.5 } else { reach * miter })
         } else if self.meta.0 >> Meta::ANGLE_SHIFT != 0 {
             let middle = (rect + rect.zwxy()) * 0.5;
             edges::grow(middle, edges::size(rect).length() * 0.5 + 1.0)
@@ -189,11 +282,10 @@ impl Quad {
     /// The y of the lowest corner, or of a line's lower end.
     pub fn lowest_point(&self) -> f32 {
         let [x0, y0, x1, y1] = self.rect;
-        let turns = (self.meta.0 >> Meta::ANGLE_SHIFT) as f32 / (1 << 20) as f32;
-        if turns == 0.0 {
+        if self.meta.radians() == 0.0 || self.meta.is(Kind::Segment) {
             return y0.max(y1);
         }
-        let (sin, cos) = (turns * TAU as f32).sin_cos();
+        let (sin, cos) = self.meta.radians().sin_cos();
         (y0 + y1 + ((x1 - x0) * sin).abs() + ((y1 - y0) * cos).abs()) * 0.5
     }
 }
@@ -211,6 +303,8 @@ pub(crate) struct Clipped {
 ///
 /// It begins as a [`Clipped`] does, so a narrow record is widened by padding it, and the shader
 /// treats it exactly as it would have otherwise.
+///
+/// A [`Kind::Cell`] is an upright box, and `src/canvas/path/cells.rs` says what its other fields hold.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Wide {
@@ -229,6 +323,7 @@ pub(crate) struct Wide {
     /// The colours at the other three corners. Figures: the gradient's second, and the border's.
     pub colors: [[u8; 4]; 3],
     /// Nine-patches: their size, in texels of the borders. Figures: the gradient's other numbers.
+    /// Meshes: the centre that a material sees.
     pub extra: [f32; 2],
 }
 
@@ -252,6 +347,48 @@ impl Wide {
         Self { params: bytemuck::cast(texels), ..self }
     }
 
+    /// What it needs of a shader, under a linear filter.
+    #[inline]
+    pub fn features(&self) -> Features {
+        let meta = self.head.quad.meta;
+        let own = if meta.0 & Meta::KIND_MASK < Kind::Solid as u32 {
+            return Features::SPRITE
+                .and(Features::WIDE)
+                .and_if(Features::SOLID, meta.is(Kind::Silhouette))
+                .and_if(Features::NINE_PATCH, meta.has(Meta::NINE_PATCH | Meta::FRAME));
+        } else if meta.is(Kind::Solid) {
+            Features::NONE
+        } else if meta.has(Meta::STROKE) {
+            Features::STROKE
+        } else if meta.is(Kind::Cell) {
+            if meta.has(Meta::PAGED) { Features::PAGED_AREA } else { Features::AREA }
+        } else if meta.has(Meta::SHADOW) {
+            Features::SHADOW
+        } else {
+            Features::FIGURE.and_if(Features::CURVE, meta.has(Meta::ELLIPSE | Meta::ARC))
+        };
+        (own | Features::WIDE | Features::SOLID)
+            .and_if(Features::GRADIENT, meta.has(Meta::GRADIENT))
+            .and_if(Features::TABLE, meta.has(Meta::TABLE))
+    }
+
+    /// About how many pixels it is shaded in.
+    #[inline]
+    pub fn shaded_pixels(&self) -> f32 {
+        if self.head.quad.meta.is(Kind::Cell) {
+            return self.head.quad.shaded_pixels();
+        }
+        let [a, b, c, d]: [Vec2; 4] = bytemuck::cast([self.head.quad.rect, self.far]);
+        (c - a).perp_dot(d - b).abs() * 0.5
+    }
+
+    /// Multiplies its colours by `tint`. The last of a cell's is no colour.
+    pub fn tint(&mut self, tint: Vec4) {
+        self.head.quad.tint(tint);
+        let count = if self.head.quad.meta.is(Kind::Cell) { 2 } else { 3 };
+        self.colors[..count].iter_mut().for_each(|color| multiply(color, tint));
+    }
+
     /// Whether its last two corners are one.
     pub fn is_triangle(&self) -> bool {
         self.far[..2] == self.far[2..]
@@ -259,8 +396,16 @@ impl Wide {
 
     /// A box that holds every pixel centre that the record can change.
     pub fn bounds(&self) -> Vec4 {
-        edges::around(bytemuck::cast([self.head.quad.rect, self.far]))
+        match self.head.quad.meta.is(Kind::Cell) {
+            true => self.head.quad.rect.into(),
+            false => edges::around(bytemuck::cast([self.head.quad.rect, self.far])),
+        }
     }
+}
+
+fn multiply(color: &mut [u8; 4], tint: Vec4) {
+    *color =
+        (Vec4::from(color.map(f32::from)) * tint + 0.5).to_array().map(|channel| channel as u8);
 }
 
 const _: () = assert!(size_of::<Quad>() == 32);

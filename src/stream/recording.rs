@@ -1,26 +1,88 @@
 //! The hot path: a draw extends the last run, or begins another.
 
 use super::{
-    CallSite, Command, Order, ProblemKind, Quad, Run, SegmentId, StateId, Stream, TextureId,
+    Command, Features, Layer, Order, PassId, Quad, Run, SegmentId, State, StateId, Stream,
+    TextureId,
 };
 use crate::assets::Texture;
+use crate::report::{CallSite, ProblemKind};
 
 /// What a draw must match to extend the last run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct RunKey {
     texture: u64,
-    state: StateId,
-    command: Command,
+    /// The state, the features and the command in one word, so that a draw compares only two.
+    rest: u64,
 }
 
 impl RunKey {
     /// Matches no draw.
-    pub(super) const CLOSED: Self =
-        Self { texture: u64::MAX, state: StateId(0), command: Command::Rect };
+    const CLOSED: Self = Self { texture: u64::MAX, rest: u64::MAX };
+
+    /// `features` are those of the records under a linear filter.
+    #[inline]
+    pub fn new(
+        state: StateId,
+        command: Command,
+        features: Features,
+        texture: Option<&Texture>,
+    ) -> Self {
+        let high = features.bits() | (command as u32) << Features::BITS;
+        Self {
+            texture: texture.map_or(0, Texture::key),
+            rest: u64::from(high) << 32 | u64::from(state.0),
+        }
+    }
 
     #[inline]
-    pub fn new(state: StateId, command: Command, texture: Option<&Texture>) -> Self {
-        Self { texture: texture.map_or(0, Texture::key), state, command }
+    fn state(self) -> StateId {
+        StateId(self.rest as u32)
+    }
+
+    #[inline]
+    fn command(self) -> Command {
+        Command::ALL[(self.rest >> (32 + Features::BITS)) as usize]
+    }
+
+    /// With the sampler that the texture has.
+    #[inline]
+    fn features(self) -> Features {
+        Features::from_bits((self.rest >> 32) as u32).sampled(self.texture as u8)
+    }
+
+    #[inline]
+    fn has_state_and_command_of(self, other: Self) -> bool {
+        (self.rest ^ other.rest) & !(((1 << Features::BITS) - 1) << 32) == 0
+    }
+}
+
+/// What is known of the last run, which the next draw may extend.
+pub(super) struct OpenRun {
+    key: RunKey,
+    /// Each call gets runs of its own.
+    pub split_calls: bool,
+    /// It must end with the call.
+    ends_with_call: bool,
+    is_in_call: bool,
+    /// The last block of sorted draws whose place was held, and whether it sorts by state.
+    pub held_place: Option<(PassId, Layer, bool)>,
+}
+
+impl OpenRun {
+    pub fn new(split_calls: bool) -> Self {
+        Self {
+            key: RunKey::CLOSED,
+            split_calls,
+            ends_with_call: false,
+            is_in_call: false,
+            held_place: None,
+        }
+    }
+}
+
+impl Default for OpenRun {
+    fn default() -> Self {
+        Self::new(false)
     }
 }
 
@@ -28,31 +90,31 @@ impl Stream {
     /// Records a call of one narrow record, if that takes no more than appending it.
     #[inline(always)]
     pub fn try_extend(&mut self, key: RunKey, quad: Quad) -> bool {
-        let fits = key == self.open && self.quads.len() < self.quads.capacity();
+        let fits = key == self.open.key && self.arenas.quads.len() < self.arenas.quads.capacity();
         if fits {
-            self.quads.push(quad);
+            self.arenas.quads.push(quad);
             self.tally.commands += 1;
         }
         fits
     }
 
-    /// Begins a call of one narrow record that differs from the open run in nothing but a texture
-    /// that is at hand. If true, the caller must push the record.
+    /// Begins a call of one narrow record that differs from the open run in nothing but its features
+    /// and a texture that is at hand. If true, the caller must push the record.
     #[inline(always)]
     pub fn try_switch(&mut self, key: RunKey, site: CallSite) -> bool {
-        let is_alike = self.open.texture != RunKey::CLOSED.texture
-            && (self.open.state, self.open.command) == (key.state, Command::Rect)
-            && self.quads.len() != self.quads.capacity()
+        let is_alike = self.open.key.has_state_and_command_of(key)
+            && self.arenas.quads.len() != self.arenas.quads.capacity()
             && self.runs.len() != self.runs.capacity();
         let (true, Some(texture), Some(last)) =
             (is_alike, self.textures.recent(key.texture), self.runs.last_mut())
         else {
             return false;
         };
-        let first = self.quads.len();
+        let first = self.arenas.quads.len();
         last.count = first as u32 - last.first;
-        self.runs.push(Run { texture, ..Run::single(key.state, Command::Rect, first, site) });
-        self.open.texture = key.texture;
+        let run = Run::single(key.state(), (Command::Rect, key.features()), first, site);
+        self.runs.push(Run { texture, ..run });
+        self.open.key = key;
         self.tally.commands += 1;
         true
     }
@@ -67,21 +129,21 @@ impl Stream {
         count: usize,
         site: CallSite,
     ) -> bool {
-        let (first, capacity) = self.arena(key.command);
+        let (first, capacity) = self.arenas.usage(key.command());
         let is_tight = capacity - first < count || self.runs.len() == self.runs.capacity();
-        if is_tight && !self.grow(key.command, count) {
+        if is_tight && !self.grow(key.command(), count) {
             self.tally.skip(ProblemKind::FrameFull, site);
             return false;
         }
-        if key != self.open {
+        if key != self.open.key {
             let Some(texture) = (self.textures.recent(key.texture))
-                .or_else(|| self.look_up(texture?, key.state, site))
+                .or_else(|| self.look_up(texture?, key.state(), site))
             else {
                 return false;
             };
             self.begin_run(key, texture, site);
         }
-        self.is_in_call = true;
+        self.open.is_in_call = true;
         true
     }
 
@@ -100,56 +162,78 @@ impl Stream {
     #[inline(always)]
     fn begin_run(&mut self, key: RunKey, texture: Option<TextureId>, site: CallSite) {
         self.close_run();
-        let RunKey { state, command, .. } = key;
-        let (first, continues_call) = (self.arena(command).0 as u32, self.is_in_call);
+        let (state, command, features) = (key.state(), key.command(), key.features());
+        let (first, continues_call) = (self.arenas.usage(command).0 as u32, self.open.is_in_call);
         let (segment, count) = (SegmentId::OWN, 0);
         self.runs.push(Run {
             state,
             texture,
             command,
+            features,
             continues_call,
             segment,
             first,
             count,
             site,
         });
-        self.open = key;
-        self.ends_with_call =
-            self.split_calls || self.is_layered && self.state(state).order == Order::LowestPoint;
+        self.open.key = key;
+        self.open.ends_with_call = self.open.split_calls
+            || self.states.is_layered() && self.state(state).order == Order::LowestPoint;
+    }
+
+    /// Counts `calls` that drew nothing in the state with this `id`.
+    #[inline]
+    pub fn cull(&mut self, id: StateId, calls: usize) {
+        self.tally.culled += calls;
+        if self.states.is_layered() && self.state(id).order != Order::Drawn {
+            self.hold_place(id);
+        }
+    }
+
+    /// Records an empty run for a sorted draw that was culled. The sorted draws of a layer stand
+    /// where the first was made, and must not move when that one leaves the view.
+    #[inline(never)]
+    fn hold_place(&mut self, id: StateId) {
+        let State { pass, layer, order, .. } = *self.state(id);
+        let block = Some((pass, layer, order == Order::Any));
+        if std::mem::replace(&mut self.open.held_place, block) != block && !self.is_full() {
+            self.close_run();
+            self.end_run();
+            let run = Run::single(
+                id,
+                (Command::Deferred, Features::NONE),
+                0,
+                std::panic::Location::caller(),
+            );
+            self.runs.push(Run { count: 0, ..run });
+        }
     }
 
     /// Gives the records pushed from now on a run of their own.
     pub fn end_run(&mut self) {
-        self.open = RunKey::CLOSED;
+        self.open.key = RunKey::CLOSED;
     }
 
     /// Ends a call whose records went through [`Self::make_room`].
     #[inline]
     pub fn end_call(&mut self) {
         self.tally.commands += 1;
-        self.is_in_call = false;
-        if self.ends_with_call {
-            self.open = RunKey::CLOSED;
+        self.open.is_in_call = false;
+        if self.open.ends_with_call {
+            self.open.key = RunKey::CLOSED;
         }
     }
 
     /// Brings the count of the last run up to date.
     #[inline]
     pub fn close_run(&mut self) {
-        let lengths = [self.quads.len(), self.wides.len()];
-        let is_growing =
-            |run: &&mut Run| run.command != Command::External && run.segment == SegmentId::OWN;
+        let lengths = [self.arenas.quads.len(), self.arenas.wides.len()];
+        let is_growing = |run: &&mut Run| {
+            !matches!(run.command, Command::External | Command::Deferred)
+                && run.segment == SegmentId::OWN
+        };
         if let Some(run) = self.runs.last_mut().filter(is_growing) {
             run.count = lengths[usize::from(run.command.is_wide())] as u32 - run.first;
-        }
-    }
-
-    /// The length and capacity of the arena of `command`.
-    #[inline]
-    fn arena(&self, command: Command) -> (usize, usize) {
-        match command.is_wide() {
-            true => (self.wides.len(), self.wides.capacity()),
-            false => (self.quads.len(), self.quads.capacity()),
         }
     }
 }

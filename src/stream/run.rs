@@ -1,10 +1,7 @@
 use std::ops::Range;
-use std::panic::Location;
 
-use super::{SegmentId, StateId};
-
-/// Where in the user's program a call was made.
-pub(crate) type CallSite = &'static Location<'static>;
+use super::{Features, SegmentId, StateId, TextureId};
+use crate::report::CallSite;
 
 /// The type of a command, and with it the arena that holds its records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,11 +20,25 @@ pub(crate) enum Command {
     Mesh,
     /// One of the stream's externals.
     External,
-    /// In a picture being recorded, a wide record that holds the place of a call.
-    Kept,
+    /// In a picture being recorded, a call that is kept for the replay. It has no record.
+    Deferred,
 }
 
 impl Command {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 10] = [
+        Self::Rect,
+        Self::WideRect,
+        Self::NinePatch,
+        Self::Point,
+        Self::Line,
+        Self::Triangle,
+        Self::Quad,
+        Self::Mesh,
+        Self::External,
+        Self::Deferred,
+    ];
+
     pub fn is_wide(self) -> bool {
         self != Self::Rect
     }
@@ -43,16 +54,14 @@ impl Command {
     }
 }
 
-/// An index into a stream's textures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TextureId(pub u32);
-
-/// Consecutive records that share their state, texture and command type.
+/// Consecutive records that share their state, texture, command type and features.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Run {
     pub state: StateId,
     pub texture: Option<TextureId>,
     pub command: Command,
+    /// What the records and their texture need of a shader. The state may need more.
+    pub features: Features,
     /// It was begun in the middle of a call, which the run before it is also part of.
     pub continues_call: bool,
     pub segment: SegmentId,
@@ -64,13 +73,23 @@ pub(crate) struct Run {
 }
 
 impl Run {
+    /// What one counts for in the frame's budget: it may become a batch, with its report, and is
+    /// copied as it is sorted.
+    pub const BUDGET_BYTES: usize = 384;
     /// One call of one untextured record, at `index` in the stream's own arena.
-    pub fn single(state: StateId, command: Command, index: usize, site: CallSite) -> Self {
+    #[inline]
+    pub fn single(
+        state: StateId,
+        (command, features): (Command, Features),
+        index: usize,
+        site: CallSite,
+    ) -> Self {
         let (segment, first) = (SegmentId::OWN, index as u32);
         Self {
             state,
             texture: None,
             command,
+            features,
             continues_call: false,
             segment,
             first,

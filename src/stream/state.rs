@@ -1,38 +1,13 @@
 //! What the enclosing scopes say about a draw, apart from its transform.
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 
-use super::{Ink, MaterialId, PassId, Shading, Tail};
-use crate::math::PixelRect;
+use super::{Features, Ink, MaterialId, Options, PassId, TextureId};
+use crate::math::{Blend, PixelRect};
 
-/// How a draw's colour combines with what is already there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Blend {
-    /// Covers it, as far as the draw is opaque.
-    #[default]
-    Normal,
-    /// Brightens it by the colour: fire and glows. Leaves its alpha alone, and shares a batch
-    /// with `Normal`.
-    Add,
-    /// Darkens it, as a tinted glass would: shadows.
-    Multiply,
-    /// Brightens it, the less the brighter it is already.
-    Screen,
-    /// Darkens it by the colour. Leaves its alpha alone.
-    Subtract,
-    /// Overwrites it, alpha included. Edges are hard.
-    Replace,
-}
-
-impl Blend {
-    /// The mode that the GPU is set to: adding is the normal blend with an alpha of zero.
-    pub(crate) fn on_gpu(self) -> Self {
-        if self == Self::Add { Self::Normal } else { self }
-    }
-}
-
-/// The strip between two parallel lines. A rotated clip is where two of them cross.
+/// The strip between two parallel lines. A rotated clip is where two of them cross. One with no normal
+/// rounds the corners of the two before it, and holds the radius across each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Slab {
     /// Across the strip. Its edges fade over one unit, so a long normal makes them hard.
@@ -44,7 +19,24 @@ pub(crate) struct Slab {
 
 impl Slab {
     /// How many differently turned clip edges can enclose a draw.
-    pub const MAX_NESTED: usize = 32;
+    pub const MAX_NESTED: usize = 2 * crate::report::limits::MAX_CLIP_ANGLES;
+
+    pub fn corners(radii: Vec2) -> Self {
+        Self { normal: Vec2::ZERO, low: radii.x, high: radii.y }
+    }
+
+    pub fn is_corners(&self) -> bool {
+        self.normal == Vec2::ZERO
+    }
+
+    /// The box and the radii of an upright clip with round corners, if `slabs` are that.
+    #[inline]
+    pub fn upright_round(slabs: &[Self]) -> Option<(Vec4, Vec2)> {
+        let [x, y, corners] = slabs else { return None };
+        ([x.normal, y.normal] == Vec2::AXES && corners.is_corners()).then(|| {
+            (Vec4::new(x.low, y.low, x.high, y.high), Vec2::new(corners.low, corners.high))
+        })
+    }
 
     pub fn hardened(self) -> Self {
         const SHARPNESS: f32 = 4096.0;
@@ -62,6 +54,8 @@ impl Slab {
 pub(crate) struct Slabs {
     pub first: u32,
     pub count: u32,
+    /// They are no more than an [upright box with round corners](Slab::upright_round).
+    pub is_round: bool,
 }
 
 /// The pixels that a draw may change: those in the rectangle and in every slab.
@@ -106,6 +100,8 @@ pub(crate) struct State {
     pub clip: Clip,
     pub blend: Blend,
     pub ink: Ink,
+    /// Those that a scope or a draw has asked for. [`Self::all_options`] adds what the rest implies.
+    pub options: Options,
     pub layer: Layer,
     pub order: Order,
     /// The draw is a `clear` under a clip.
@@ -116,8 +112,10 @@ pub(crate) struct State {
     /// A bit for each class of lights that reaches the draw.
     pub light_mask: u32,
     pub shading: Shading,
+    /// That of the enclosing camera. The lights and occluders that are added here keep to it.
+    pub viewport: PixelRect,
     /// In a picture being recorded, which of its scopes the draw is in; 0 for none.
-    pub steps: u32,
+    pub recorded_scope: u32,
 }
 
 impl Default for State {
@@ -127,6 +125,7 @@ impl Default for State {
             clip: Clip::default(),
             blend: Blend::default(),
             ink: Ink::default(),
+            options: Options::NONE,
             layer: Layer::default(),
             order: Order::default(),
             clears: false,
@@ -134,16 +133,35 @@ impl Default for State {
             custom: [0.0; 4],
             light_mask: 1,
             shading: Shading::default(),
-            steps: 0,
+            viewport: PixelRect::UNBOUNDED,
+            recorded_scope: 0,
         }
     }
 }
 
 impl State {
-    /// Whether its records are uploaded with a [`Tail`]. What decides this must also end a batch.
+    /// Whether its records are uploaded with a [`Tail`].
     #[inline]
     pub fn has_tail(&self) -> bool {
         self.material.is_some() || self.shading.is_lit
+    }
+
+    #[inline]
+    pub fn all_options(&self) -> Options {
+        let options = self.options.and_if(Options::HARD, self.blend == Blend::Replace);
+        options.and_if(Options::FIELD, self.ink.field().is_some())
+    }
+
+    /// What it needs of a shader. What decides this must also end a batch.
+    #[inline]
+    pub fn features(&self) -> Features {
+        let Slabs { count, is_round, .. } = self.clip.slabs;
+        let has_options = count > 0 && !is_round || !Options::LEAN.has(self.all_options());
+        (Features::NONE.and_if(Features::OPTIONS, has_options))
+            .and_if(Features::CORNERS, is_round)
+            .and_if(Features::SNAP | Features::PART, self.options.has(Options::PIXEL_ART))
+            .and_if(Features::MATERIAL, self.material.is_some())
+            .and_if(Features::LIT, self.shading.is_lit)
     }
 
     /// Whether its shader works with coordinates in the draw's texture, which an atlas would move.
@@ -171,6 +189,27 @@ impl State {
     }
 }
 
-/// An index into a stream's states. The default is the state outside all scopes.
+/// What the scopes say about the light on a draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct StateId(pub u32);
+pub(crate) struct Shading {
+    pub is_lit: bool,
+    pub normal_map: Option<TextureId>,
+}
+
+impl Shading {
+    /// Without what makes no difference: an unlit draw ignores its normal map.
+    #[inline]
+    pub fn in_effect(self) -> Self {
+        if self.is_lit { self } else { Self::default() }
+    }
+}
+
+/// What follows each record of a batch whose shader needs more of its [`State`](super::State).
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Tail {
+    pub custom: [f32; 4],
+    pub light_mask: u32,
+}
+
+const _: () = assert!(size_of::<Tail>() == 20);

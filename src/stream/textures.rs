@@ -2,9 +2,9 @@ use std::ops::Index;
 
 use foldhash::HashMap;
 
-use super::budget::OBJECT_BYTES;
-use super::{PassId, Stream, TextureId};
-use crate::assets::{Filter, Sampler, Snapshot, Texture};
+use super::{PassId, TextureId};
+use crate::assets::{Sampler, Snapshot, Texture};
+use crate::report::limits::MAX_FRAME_BYTES;
 
 /// A texture as it was when the frame drew it.
 pub(crate) struct FrameTexture {
@@ -30,14 +30,14 @@ impl FrameTexture {
 }
 
 #[derive(Default)]
-struct Entry {
+struct TextureEntry {
     key: u64,
     handle: Option<Texture>,
     /// Atlas pages have no snapshot until the frame ends: they are still being filled.
     frozen: Option<FrameTexture>,
 }
 
-impl Entry {
+impl TextureEntry {
     fn texel_bytes(&self) -> usize {
         self.handle.as_ref().map_or(0, |texture| {
             let format = texture.texels().target_format().unwrap_or_default();
@@ -52,6 +52,8 @@ impl Entry {
     }
 }
 
+/// What a texture or a buffer takes in the driver, besides its contents.
+pub(super) const OBJECT_BYTES: usize = 4 << 10;
 const RECENT: usize = 32;
 /// Orphans are counted anew whenever the frame's textures have grown by this many bytes.
 const UNCOUNTED_BYTES: usize = 64 << 20;
@@ -60,10 +62,8 @@ const UNCOUNTED_BYTES: usize = 64 << 20;
 #[derive(Default)]
 pub(crate) struct FrameTextures {
     ids: HashMap<u64, TextureId>,
-    entries: Vec<Entry>,
-    /// Some record wants the nearest texel of a glyph page, as a stretched pixel font does.
-    pub has_hard_glyphs: bool,
-    /// Some of `ids`, by the low bits of their stamps. No target is among them.
+    entries: Vec<TextureEntry>,
+    /// Some of `ids`, by the low bits of their revisions. No target is among them.
     recent: [(u64, Option<TextureId>); RECENT],
     orphan_bytes: usize,
     uncounted_bytes: usize,
@@ -88,15 +88,16 @@ impl FrameTextures {
     #[cold]
     fn add(&mut self, texture: &Texture, key: u64) -> TextureId {
         let frozen = (!texture.texels().is_page()).then(|| freeze(texture));
-        self.push(Entry { key, handle: Some(texture.clone()), frozen })
+        self.push(TextureEntry { key, handle: Some(texture.clone()), frozen })
     }
 
-    fn push(&mut self, entry: Entry) -> TextureId {
-        let id = TextureId(self.entries.len() as u32);
+    fn push(&mut self, entry: TextureEntry) -> TextureId {
+        let id = TextureId::new(self.entries.len());
         self.uncounted_bytes = self.uncounted_bytes.saturating_add(entry.texel_bytes());
         if self.uncounted_bytes >= UNCOUNTED_BYTES {
-            let orphans = self.entries.iter().filter(|it| it.is_orphan()).map(Entry::texel_bytes);
-            self.orphan_bytes = orphans.fold(0, usize::saturating_add).min(Stream::MAX_BYTES);
+            let orphans =
+                self.entries.iter().filter(|it| it.is_orphan()).map(TextureEntry::texel_bytes);
+            self.orphan_bytes = orphans.fold(0, usize::saturating_add).min(MAX_FRAME_BYTES);
             self.uncounted_bytes = 0;
         }
         self.ids.insert(entry.key, id);
@@ -115,14 +116,14 @@ impl FrameTextures {
         let key = 1 << 63 | u64::from(pass.0) << 8 | u64::from(sampler.bits());
         self.ids.get(&key).copied().unwrap_or_else(|| {
             let frozen = Some(FrameTexture { pixels: Pixels::Drawn(pass), sampler });
-            self.push(Entry { key, handle: target.cloned(), frozen })
+            self.push(TextureEntry { key, handle: target.cloned(), frozen })
         })
     }
 
     /// In a fork, an id that stands for one of its parent's.
     pub(super) fn reserve(&mut self) -> TextureId {
-        self.entries.push(Entry::default());
-        TextureId(self.entries.len() as u32 - 1)
+        self.entries.push(TextureEntry::default());
+        TextureId::new(self.entries.len() - 1)
     }
 
     /// Takes the textures of `fork`, and puts their new ids in `names`. Its first is `reserved`.
@@ -133,7 +134,6 @@ impl FrameTextures {
         passes: &[PassId],
         names: &mut Vec<TextureId>,
     ) {
-        self.has_hard_glyphs |= fork.has_hard_glyphs;
         names.clear();
         names.extend(reserved);
         for entry in fork.entries.drain(names.len()..) {
@@ -144,16 +144,14 @@ impl FrameTextures {
         }
     }
 
-    /// Whether a record of `id` may want the nearest texel.
-    #[inline]
-    pub fn may_snap(&self, id: TextureId) -> bool {
-        self[id].sampler.filter == Filter::Nearest
-            || self.has_hard_glyphs && self[id].snapshot().is_some_and(Snapshot::is_page)
-    }
-
     /// The texture that `id` was made for; none for a group.
     pub fn handle(&self, id: TextureId) -> Option<&Texture> {
-        self.entries[id.0 as usize].handle.as_ref()
+        self.entries[id.index()].handle.as_ref()
+    }
+
+    /// Those of all ids, in order.
+    pub fn handles(&self) -> impl Iterator<Item = Option<&Texture>> {
+        self.entries.iter().map(|entry| entry.handle.as_ref())
     }
 
     /// Takes the snapshots that waited for the end of the frame.
@@ -168,11 +166,11 @@ impl FrameTextures {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &FrameTexture> {
-        (0..self.len() as u32).map(|index| &self[TextureId(index)])
+        (0..self.len()).map(|index| &self[TextureId::new(index)])
     }
 
     pub fn clear(&mut self) {
-        (self.recent, self.has_hard_glyphs) = Default::default();
+        self.recent = Default::default();
         (self.orphan_bytes, self.uncounted_bytes) = (0, 0);
         self.ids.clear();
         self.entries.clear();
@@ -187,6 +185,6 @@ impl Index<TextureId> for FrameTextures {
     type Output = FrameTexture;
 
     fn index(&self, id: TextureId) -> &FrameTexture {
-        self.entries[id.0 as usize].frozen.as_ref().expect("the frame is sealed")
+        self.entries[id.index()].frozen.as_ref().expect("the frame is sealed")
     }
 }

@@ -3,19 +3,35 @@
 //! A page is only ever added to, and is evicted whole. So a texel that a draw refers to never
 //! changes, and whatever still holds an evicted page goes on drawing from it.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
 use etagere::{AtlasAllocator, size2};
 
 use crate::assets::Texture;
-use crate::stream::AtlasUse;
+use crate::report::AtlasUse;
 
 /// The first page is small, for programs that draw little text.
 const FIRST_SIDE: u16 = 512;
 const SIDE: u16 = 1024;
 
-struct Page {
+/// What drawing needs of a page. Any thread may hold it.
+pub(crate) struct Page {
     texture: Texture,
-    space: AtlasAllocator,
-    last_used: u64,
+    last_used: AtomicU64,
+}
+
+impl Page {
+    /// Its texture, which is about to be drawn in this `frame`.
+    #[inline]
+    pub fn drawn(&self, frame: u64) -> &Texture {
+        // Threads that only read it do not slow each other.
+        if self.last_used.load(Relaxed) != frame {
+            self.last_used.store(frame, Relaxed);
+        }
+        &self.texture
+    }
 }
 
 /// An index into the atlas's pages. That of an evicted page is used again.
@@ -25,25 +41,31 @@ pub(crate) struct PageId(u32);
 impl PageId {
     /// That of no page.
     pub const NONE: Self = Self(u32::MAX);
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 /// Where a glyph lies in the atlas.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cell {
+pub(crate) struct GlyphSlot {
     pub page: PageId,
     /// Left, top, right, bottom. A transparent border of one texel lies around it.
     pub texels: [u16; 4],
 }
 
 #[derive(Default)]
-pub(crate) struct Atlas {
-    pages: Vec<Option<Page>>,
-    frame: u64,
+pub(crate) struct GlyphAtlas {
+    /// Each with its free space.
+    pages: Vec<Option<(Arc<Page>, AtlasAllocator)>>,
+    pub frame: u64,
 }
 
-impl Atlas {
+impl GlyphAtlas {
     /// Stores premultiplied texels of this size. None if they fit no page.
-    pub fn insert(&mut self, [width, height]: [u32; 2], rgba: &[u8]) -> Option<Cell> {
+    pub fn insert(&mut self, [width, height]: [u32; 2], rgba: &[u8]) -> Option<GlyphSlot> {
         // The border lets a scaled or turned glyph fade out instead of being cut off.
         let padded = size2(width as i32 + 2, height as i32 + 2);
         let longest =
@@ -52,16 +74,21 @@ impl Atlas {
             .pages
             .iter_mut()
             .enumerate()
-            .find_map(|(index, page)| Some((index, page.as_mut()?.space.allocate(padded)?)));
+            .find_map(|(index, page)| Some((index, page.as_mut()?.1.allocate(padded)?)));
         let (index, space) = in_old_page.or_else(|| {
             let index = self.add_page(longest);
-            Some((index, self.pages[index].as_mut()?.space.allocate(padded)?))
+            Some((index, self.pages[index].as_mut()?.1.allocate(padded)?))
         })?;
 
         let page = PageId(index as u32);
         let (min, max) = (space.rectangle.min, space.rectangle.min + padded);
-        self.page(page).texels().write(min.x as u32 + 1, min.y as u32 + 1, width, rgba);
-        Some(Cell {
+        self.page(page)?.drawn(self.frame).texels().write(
+            min.x as u32 + 1,
+            min.y as u32 + 1,
+            width,
+            rgba,
+        );
+        Some(GlyphSlot {
             page,
             texels: [min.x + 1, min.y + 1, max.x - 1, max.y - 1].map(|edge| edge as u16),
         })
@@ -75,33 +102,27 @@ impl Atlas {
             self.pages.push(None);
             self.pages.len() - 1
         });
-        self.pages[index] =
-            Some(Page { texture: Texture::page(side), space, last_used: self.frame });
+        self.pages[index] = Some((
+            Arc::new(Page { texture: Texture::page(side), last_used: self.frame.into() }),
+            space,
+        ));
         index
     }
 
-    /// The texture of a page that is about to be drawn.
-    #[inline]
-    pub fn page(&mut self, id: PageId) -> &Texture {
-        let page = self.pages[id.0 as usize].as_mut().expect("cells go with their page");
-        page.last_used = self.frame;
-        &page.texture
+    pub fn page(&self, id: PageId) -> Option<&Arc<Page>> {
+        Some(&self.pages.get(id.index())?.as_ref()?.0)
     }
 
     pub fn textures(&self) -> impl Iterator<Item = &Texture> {
-        self.pages.iter().flatten().map(|page| &page.texture)
+        self.pages.iter().flatten().map(|(page, _)| &page.texture)
     }
 
     pub fn usage(&self) -> AtlasUse {
-        self.pages.iter().flatten().fold(AtlasUse::default(), |sum, Page { space, .. }| AtlasUse {
+        self.pages.iter().flatten().fold(AtlasUse::default(), |sum, (_, space)| AtlasUse {
             pages: sum.pages + 1,
             bytes: sum.bytes + space.size().area() as usize * 4,
             used_bytes: sum.used_bytes + space.allocated_space() as usize * 4,
         })
-    }
-
-    pub fn begin_frame(&mut self) {
-        self.frame += 1;
     }
 
     /// Drops the page that has gone undrawn the longest, if the atlas is past `budget` bytes.
@@ -110,7 +131,9 @@ impl Atlas {
             return None;
         }
         let ages = self.pages.iter().enumerate();
-        let (_, index) = ages.filter_map(|(i, page)| Some((page.as_ref()?.last_used, i))).min()?;
+        let (_, index) = ages
+            .filter_map(|(i, page)| Some((page.as_ref()?.0.last_used.load(Relaxed), i)))
+            .min()?;
         self.pages[index] = None;
         Some(PageId(index as u32))
     }

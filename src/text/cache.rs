@@ -1,4 +1,4 @@
-//! All that is remembered of text between frames, behind one lock.
+//! All that is remembered of text between frames.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -6,7 +6,8 @@ use super::grid::GridSetter;
 use super::{GlyphCache, LayoutCache};
 use crate::sync;
 
-/// A handle to what a canvas and its scopes remember of text.
+/// A handle to what a canvas and its scopes remember of text. A fork has one of its own, so no
+/// thread waits for the lock.
 #[derive(Clone, Default)]
 pub(crate) struct TextCache(Arc<Mutex<Caches>>);
 
@@ -14,6 +15,13 @@ impl TextCache {
     #[inline]
     pub fn lock(&self) -> MutexGuard<'_, Caches> {
         sync::lock(&self.0)
+    }
+
+    /// An empty one that draws from the same atlas.
+    pub fn sibling(&self) -> Self {
+        let (glyphs, layouts, grids) =
+            (self.lock().glyphs.sibling(), Default::default(), Default::default());
+        Self(Arc::new(Mutex::new(Caches { glyphs, layouts, grids })))
     }
 }
 
@@ -25,8 +33,9 @@ pub(crate) struct Caches {
 }
 
 impl Caches {
+    /// Joins the frame that the atlas is in.
     pub fn begin_frame(&mut self) {
-        self.glyphs.begin_frame();
+        self.glyphs.catch_up();
         self.layouts.begin_frame();
     }
 }

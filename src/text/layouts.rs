@@ -9,8 +9,8 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use smallvec::SmallVec;
 
-use super::style::Setting;
-use super::{Layout, Span, Stamp, TextStyle, Typesetter};
+use super::params::LayoutParams;
+use super::{CachedQuads, Layout, Span, TextStyle, Typesetter};
 
 /// Text that has not been drawn for this many frames, or up to twice that, is dropped.
 const IDLE_FRAMES: u32 = 32;
@@ -25,36 +25,25 @@ const SIGHTINGS: usize = 4096;
 
 /// What a call asks to have laid out.
 #[derive(Clone, Copy)]
-pub(crate) enum Source<'a> {
+pub(crate) enum TextInput<'a> {
     Plain(&'a str),
     Spans(&'a [Span<'a>]),
+    /// The number of a layout that the caller has. Only its records are kept here.
+    Finished(u64),
 }
 
 #[derive(Default)]
-struct Entry {
-    /// The text, or the spans as [`Spelling`] writes them.
+struct CachedLayout {
+    /// The text, or the spans with their styles.
     key: SmallVec<[u8; 16]>,
     hash: u64,
     /// The index of the entry that came after it last time. It is only a guess.
     next: usize,
-    /// Whether it is spans, the font's id, and the setting.
-    style: Option<(bool, u64, Setting)>,
+    /// Which kind of input it is, the font's id, and the setting.
+    style: Option<(u8, u64, LayoutParams)>,
     last_used: u32,
     layout: Layout,
-    stamp: Stamp,
-}
-
-/// Writes down what is hashed, so that it can be compared exactly.
-struct Spelling<'a>(&'a mut Vec<u8>);
-
-impl Hasher for Spelling<'_> {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0.extend_from_slice(bytes);
-    }
-
-    fn finish(&self) -> u64 {
-        self.0.len() as u64
-    }
+    cached: CachedQuads,
 }
 
 #[derive(Default)]
@@ -64,14 +53,16 @@ pub(crate) struct LayoutCache {
     pub scratch: Layout,
     spelling: Vec<u8>,
     hasher: RandomState,
-    spare: Vec<Entry>,
+    spare: Vec<CachedLayout>,
     /// In the order first drawn. A frame that is like the last walks through them with no lookup.
-    entries: Vec<Entry>,
+    entries: Vec<CachedLayout>,
     by_hash: HashMap<u64, usize>,
     /// The index of the entry that was used last.
     last: usize,
     /// Text seen once: the top of its hash, and the frame.
     sightings: Vec<(u32, u32)>,
+    /// What the entries held at the last sweep, and what has been added since.
+    kept_bytes: usize,
     added_bytes: usize,
     frame: u32,
 }
@@ -86,11 +77,11 @@ impl LayoutCache {
     }
 
     fn drop_idle(&mut self, frames: u32) {
-        let is_idle = |entry: &mut Entry| self.frame.wrapping_sub(entry.last_used) >= frames;
+        let is_idle = |entry: &mut CachedLayout| self.frame.wrapping_sub(entry.last_used) >= frames;
         for mut entry in self.entries.extract_if(.., is_idle) {
             if self.spare.len() < SPARE_ENTRIES && entry.layout.heap_bytes() <= SPARE_BYTES {
                 entry.layout.clear();
-                entry.stamp.clear();
+                entry.cached.clear();
                 self.spare.push(entry);
             }
         }
@@ -105,27 +96,45 @@ impl LayoutCache {
         if self.scratch.heap_bytes() + self.spelling.capacity() > CHURN_BYTES {
             (self.scratch, self.spelling) = Default::default();
         }
+        let all = self.entries.iter().chain(&self.spare);
+        self.kept_bytes =
+            all.map(|it| size_of_val(it) + it.key.len() + it.layout.heap_bytes()).sum();
         self.added_bytes = 0;
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.kept_bytes + self.added_bytes
     }
 
     /// The layout of `source`, and the place for its records if it is kept.
     #[inline]
-    pub fn get(&mut self, source: Source, style: &TextStyle) -> (&Layout, Option<&mut Stamp>) {
-        let key = match source {
-            Source::Plain(text) => text.as_bytes(),
-            Source::Spans(spans) => {
+    pub fn get(
+        &mut self,
+        source: TextInput,
+        style: &TextStyle,
+    ) -> (&Layout, Option<&mut CachedQuads>) {
+        let number;
+        let (input, key) = match source {
+            TextInput::Plain(text) => (0, text.as_bytes()),
+            TextInput::Spans(spans) => {
                 self.spelling.clear();
-                spans.iter().for_each(|span| {
-                    (span.text, &span.style).hash(&mut Spelling(&mut self.spelling))
-                });
-                &self.spelling
+                for Span { text, style } in spans {
+                    style.spell(text.len(), &mut self.spelling);
+                    self.spelling.extend_from_slice(text.as_bytes());
+                }
+                (1, &self.spelling[..])
+            }
+            TextInput::Finished(id) => {
+                number = id.to_le_bytes();
+                (2, &number[..])
             }
         };
-        let kind = (matches!(source, Source::Spans(_)), style.font.id(), style.setting);
-        let is_it = |entry: &Entry| entry.key[..] == *key && entry.style == Some(kind);
+        let kind = (input, style.font.id(), style.setting);
+        let is_it = |entry: &CachedLayout| entry.key[..] == *key && entry.style == Some(kind);
         let mut lay_out = |layout: &mut Layout| match source {
-            Source::Plain(text) => self.typesetter.plain(text, style, layout),
-            Source::Spans(spans) => self.typesetter.spans(spans, style, layout),
+            TextInput::Plain(text) => self.typesetter.plain(text, style, layout),
+            TextInput::Spans(spans) => self.typesetter.spans(spans, style, layout),
+            TextInput::Finished(_) => {}
         };
 
         let guess = self.entries.get(self.last).map(|last| last.next);
@@ -145,7 +154,8 @@ impl LayoutCache {
                     entry.key.extend_from_slice(key);
                     (entry.style, entry.hash) = (Some(kind), hash);
                     lay_out(&mut entry.layout);
-                    self.added_bytes += size_of::<Entry>() + entry.layout.heap_bytes() + key.len();
+                    self.added_bytes +=
+                        size_of::<CachedLayout>() + entry.layout.heap_bytes() + key.len();
                     self.by_hash.insert(hash, self.entries.len());
                     self.entries.push(entry);
                     self.entries.len() - 1
@@ -160,7 +170,7 @@ impl LayoutCache {
         }
         let entry = &mut self.entries[index];
         entry.last_used = self.frame;
-        (&entry.layout, Some(&mut entry.stamp))
+        (&entry.layout, Some(&mut entry.cached))
     }
 }
 
@@ -184,7 +194,7 @@ mod tests {
 
     fn frame(cache: &mut LayoutCache, text: &str) -> bool {
         cache.begin_frame();
-        cache.get(Source::Plain(text), &TextStyle::new(9.0)).1.is_some()
+        cache.get(TextInput::Plain(text), &TextStyle::new(9.0)).1.is_some()
     }
 
     #[test]

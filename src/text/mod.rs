@@ -2,6 +2,7 @@
 
 mod atlas;
 mod cache;
+mod cached_quads;
 mod font;
 mod glyphs;
 mod grid;
@@ -9,28 +10,29 @@ mod layout;
 mod layouts;
 mod look;
 mod msdf;
+mod params;
 mod raster;
 mod span;
-mod stamp;
 mod style;
 
 pub(crate) use atlas::PageId;
 pub(crate) use cache::{Caches, TextCache};
+pub(crate) use cached_quads::{CachedQuads, QuadsKey};
 pub(crate) use font::Face;
 pub use font::Font;
 #[cfg(feature = "system-fonts")]
 pub use font::SystemFont;
 #[cfg(feature = "_fuzz")]
 pub(crate) use font::synthetic;
-pub(crate) use glyphs::{DEFAULT_BUDGET, GlyphCache, PHASES, Texels};
+pub(crate) use glyphs::{DEFAULT_BUDGET, GlyphCache, GlyphVariant, PHASES, TexelKind};
 pub use grid::Cell;
 pub(crate) use grid::Grid;
-pub(crate) use layout::{Band, Glyph, GlyphRun, Layout, Line, Typesetter};
-pub use layout::{Caret, LineMetrics, Motion, TextLayout};
-pub(crate) use layouts::{LayoutCache, Source};
+pub(crate) use layout::{Band, BandKind, Glyph, GlyphRun, Layout, Line, Typesetter, end_frame};
+pub use layout::{Caret, LayoutGlyph, LineMetrics, Motion, TextLayout};
+pub(crate) use layouts::{LayoutCache, TextInput};
 pub(crate) use look::Look;
 pub use look::TextRendering;
-pub(crate) use raster::{Edges, Tone};
+pub use params::{Align, Ellipsis, TextDirection, Underline};
+pub(crate) use raster::{Edges, Spread, Symbol, Tone};
 pub use span::Span;
-pub(crate) use stamp::{Impression, Stamp};
-pub use style::{Align, TextDirection, TextStyle};
+pub use style::TextStyle;

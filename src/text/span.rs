@@ -1,9 +1,10 @@
 //! Stretches of text with styles of their own.
 
-use std::hash::{Hash, Hasher};
+use glam::Vec2;
 
-use super::Font;
-use super::style::{color_bits, is_valid_size};
+use super::font::{BOLD, Emphasis, REGULAR};
+use super::params::{MAX_SIZE, is_valid_size, length};
+use super::{Font, Underline};
 use crate::math::Color;
 
 /// A stretch of text that may differ from the [`TextStyle`](super::TextStyle) around it.
@@ -27,14 +28,20 @@ pub struct Span<'a> {
     pub(crate) style: SpanStyle,
 }
 
-/// What a span changes. Equal only where it gives the same layout.
+/// What a span changes.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SpanStyle {
     pub color: Option<Color>,
     pub font: Option<Font>,
     pub size: Option<f32>,
     pub background: Option<Color>,
-    pub underline: Option<bool>,
+    pub emphasis: Emphasis,
+    /// How far above the line's baseline its own lies.
+    pub rise: f32,
+    pub underline: Option<Option<Underline>>,
+    pub underline_color: Option<Color>,
+    /// The size of the box that it stands for.
+    pub inline_box: Option<Vec2>,
     pub strike_through: Option<bool>,
 }
 
@@ -42,6 +49,37 @@ impl<'a> Span<'a> {
     /// Text in the style around it.
     pub fn new(text: &'a str) -> Self {
         Self { text, style: SpanStyle::default() }
+    }
+
+    /// Room of `size` on the baseline, for an icon or a widget that you draw where
+    /// [`TextLayout::span_rects`](crate::TextLayout::span_rects) says. Its text is U+FFFC.
+    pub fn inline_box(size: Vec2) -> Self {
+        let mut span = Self::new("\u{fffc}");
+        span.style.inline_box = Some(size.max(Vec2::ZERO).min(Vec2::splat(MAX_SIZE)));
+        span
+    }
+
+    /// Its weight, as [`TextStyle::weight`](super::TextStyle::weight) takes it.
+    pub fn weight(mut self, weight: f32) -> Self {
+        self.style.emphasis = self.style.emphasis.with_weight(weight);
+        self
+    }
+
+    /// A weight of 700, or else of 400.
+    pub fn bold(self, is_bold: bool) -> Self {
+        self.weight(if is_bold { BOLD } else { REGULAR })
+    }
+
+    /// Whether it is italic, as in [`TextStyle::italic`](super::TextStyle::italic).
+    pub fn italic(mut self, is_italic: bool) -> Self {
+        self.style.emphasis.is_italic = Some(is_italic);
+        self
+    }
+
+    /// Raises it by so many logical pixels, or lowers it. The line grows to hold it. NaN counts as 0.
+    pub fn baseline_shift(mut self, rise: f32) -> Self {
+        self.style.rise = length(rise);
+        self
     }
 
     /// The colour of its glyphs, underline and strike-through.
@@ -71,7 +109,20 @@ impl<'a> Span<'a> {
 
     /// Whether to draw a line under it.
     pub fn underline(mut self, underline: bool) -> Self {
-        self.style.underline = Some(underline);
+        let own = self.style.underline.flatten().unwrap_or_default();
+        self.style.underline = Some(underline.then_some(own));
+        self
+    }
+
+    /// Draws a line of this style under it.
+    pub fn underline_style(mut self, style: Underline) -> Self {
+        self.style.underline = Some(Some(style));
+        self
+    }
+
+    /// The colour of its underline, if it has one.
+    pub fn underline_color(mut self, color: Color) -> Self {
+        self.style.underline_color = Some(color);
         self
     }
 
@@ -93,26 +144,41 @@ impl SpanStyle {
         self.size.is_none_or(is_valid_size)
     }
 
+    /// Appends bytes that are equal only where two spans of `len` bytes of text are laid out alike.
     #[inline]
-    fn bits(&self) -> impl Eq + Hash + use<> {
-        let colors = (self.color.map(color_bits), self.background.map(color_bits));
-        let font = (self.font.as_ref().map(Font::id), self.size.map(f32::to_bits));
-        (colors, font, self.underline, self.strike_through)
-    }
-}
-
-impl PartialEq for SpanStyle {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.bits() == other.bits()
-    }
-}
-
-impl Eq for SpanStyle {}
-
-impl Hash for SpanStyle {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.bits().hash(state);
+    pub fn spell(&self, len: usize, out: &mut Vec<u8>) {
+        let Self {
+            color,
+            font,
+            size,
+            background,
+            emphasis,
+            rise,
+            underline,
+            underline_color,
+            inline_box,
+            strike_through,
+        } = self;
+        let colors = [color, background, underline_color];
+        let has_metrics = font.is_some() || size.is_some() || inline_box.is_some() || *rise != 0.0;
+        let present = colors
+            .iter()
+            .fold(u8::from(has_metrics), |bits, it| bits << 1 | u8::from(it.is_some()));
+        let switch = |it: Option<bool>| it.map_or(2, u8::from);
+        let underline = underline.map_or(0, |it| it.map_or(1, |style| 2 + style as u8));
+        let [light, heavy] = emphasis.weight.unwrap_or(0).to_le_bytes();
+        let switches = switch(emphasis.is_italic) << 2 | switch(*strike_through);
+        let [a, b, c, d] = (len as u32).to_le_bytes();
+        out.extend_from_slice(&[a, b, c, d, present << 4 | switches, underline, light, heavy]);
+        for color in colors.into_iter().flatten() {
+            out.extend_from_slice(bytemuck::bytes_of(&color.to_vec4()));
+        }
+        if has_metrics {
+            let sides = inline_box.unwrap_or(Vec2::NEG_ONE);
+            // Every size that is not valid gives the same layout.
+            let size = size.map_or(0.0, |size| if is_valid_size(size) { size } else { -1.0 });
+            out.extend_from_slice(bytemuck::bytes_of(&[size, *rise, sides.x, sides.y]));
+            out.extend_from_slice(&font.as_ref().map_or(0, Font::id).to_le_bytes());
+        }
     }
 }

@@ -1,13 +1,12 @@
-//! A text style, and the part of it that decides a layout.
+//! A text style.
 
-use std::hash::{Hash, Hasher};
+use glam::Vec2;
 
-use super::Font;
-use super::look::Look;
+use super::font::{BOLD, Emphasis, REGULAR};
+use super::look::{Look, Shadow, TextOutline};
+use super::params::{LayoutParams, is_valid_size, length};
+use super::{Align, Ellipsis, Font, TextDirection, TextRendering, Underline};
 use crate::math::Color;
-
-/// No size or spacing may be greater, in logical pixels.
-const MAX_SIZE: f32 = 65_536.0;
 
 /// How text is set.
 ///
@@ -21,125 +20,30 @@ const MAX_SIZE: f32 = 65_536.0;
 #[derive(Clone, Debug)]
 pub struct TextStyle {
     pub(crate) font: Font,
-    pub(crate) setting: Setting,
+    pub(crate) setting: LayoutParams,
     pub(crate) look: Look,
-}
-
-/// Where each line lies across the box of its text.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Align {
-    /// Left in a left-to-right paragraph, and right in a right-to-left one.
-    #[default]
-    Start,
-    /// Right in a left-to-right paragraph, and left in a right-to-left one.
-    End,
-    /// At the left edge.
-    Left,
-    /// Halfway between the edges.
-    Center,
-    /// At the right edge.
-    Right,
-}
-
-/// The way that a paragraph reads. Words in it still run the way that their script does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TextDirection {
-    /// That of the paragraph's first letter, or left to right if it has none.
-    #[default]
-    Auto,
-    /// As in English.
-    LeftToRight,
-    /// As in Arabic and Hebrew.
-    RightToLeft,
-}
-
-/// All that decides a layout, apart from the text and the font.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Setting {
-    pub size: f32,
-    /// Infinite for none.
-    pub wrap: f32,
-    /// Negative for the font's own.
-    pub line_height: f32,
-    pub letter_spacing: f32,
-    /// `u32::MAX` for any number.
-    pub max_lines: u32,
-    pub tab_size: u8,
-    pub align: Align,
-    pub direction: TextDirection,
-    pub ellipsis: bool,
-    pub ligatures: bool,
-    pub underline: bool,
-    pub strike_through: bool,
-    pub background: Option<Color>,
-}
-
-impl Setting {
-    /// Spaced letters are not joined, since a ligature would stand out among them.
-    pub fn has_ligatures(&self) -> bool {
-        self.ligatures && self.letter_spacing == 0.0
-    }
-
-    pub fn line_limit(&self) -> usize {
-        if self.ellipsis && self.max_lines == u32::MAX { 1 } else { self.max_lines as usize }
-    }
-
-    #[inline]
-    fn bits(&self) -> (u128, u64, Option<u128>) {
-        let flags = [self.ellipsis, self.ligatures, self.underline, self.strike_through];
-        let flags = flags.iter().fold(0, |bits, &flag| bits << 1 | u8::from(flag));
-        let small = [self.tab_size, self.align as u8, self.direction as u8, flags];
-        (
-            bytemuck::cast([self.size, self.wrap, self.line_height, self.letter_spacing]),
-            bytemuck::cast([self.max_lines, u32::from_ne_bytes(small)]),
-            self.background.map(color_bits),
-        )
-    }
-}
-
-impl PartialEq for Setting {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.bits() == other.bits()
-    }
-}
-
-impl Eq for Setting {}
-
-impl Hash for Setting {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.bits().hash(state);
-    }
-}
-
-#[inline]
-pub(super) fn color_bits(color: Color) -> u128 {
-    bytemuck::cast([color.r, color.g, color.b, color.a])
-}
-
-#[inline]
-pub(super) fn is_valid_size(size: f32) -> bool {
-    size > 0.0 && size <= MAX_SIZE
 }
 
 impl TextStyle {
     /// White text in the default font, `size` logical pixels to the em.
     pub fn new(size: f32) -> Self {
-        let setting = Setting {
+        let setting = LayoutParams {
             size,
             wrap: f32::INFINITY,
             line_height: -1.0,
             letter_spacing: 0.0,
+            indents: [0.0; 2],
+            least_width: 0.0,
+            emphasis: Emphasis::default(),
             max_lines: u32::MAX,
             tab_size: 4,
             align: Align::Start,
             direction: TextDirection::Auto,
             ellipsis: false,
+            ellipsis_at: Ellipsis::End,
             ligatures: true,
-            underline: false,
+            cell_ligatures: false,
+            underline: None,
             strike_through: false,
             background: None,
         };
@@ -149,13 +53,49 @@ impl TextStyle {
     /// The same style in another font.
     #[must_use]
     pub fn font(&self, font: &Font) -> Self {
-        Self { font: font.clone(), ..self.clone() }
+        Self {
+            font: font.emphasized(self.setting.emphasis),
+            setting: self.setting,
+            look: self.look,
+        }
+    }
+
+    /// Takes from each family the face that is nearest to this weight, from 1 to 1,000. From 600 on, a
+    /// bold is made up where a family has none, with the widths of the face that it is made from.
+    #[must_use]
+    pub fn weight(&self, weight: f32) -> Self {
+        self.emphasized(self.setting.emphasis.with_weight(weight))
+    }
+
+    /// A [`weight`](Self::weight) of 700, or else of 400.
+    #[must_use]
+    pub fn bold(&self, is_bold: bool) -> Self {
+        self.weight(if is_bold { BOLD } else { REGULAR })
+    }
+
+    /// Whether to take each family's italic face. Where it has none, its upright one is slanted.
+    #[must_use]
+    pub fn italic(&self, is_italic: bool) -> Self {
+        self.emphasized(Emphasis { is_italic: Some(is_italic), ..self.setting.emphasis })
+    }
+
+    fn emphasized(&self, emphasis: Emphasis) -> Self {
+        let setting = LayoutParams { emphasis, ..self.setting };
+        Self { font: self.font.emphasized(emphasis), setting, look: self.look }
+    }
+
+    /// Leaves so many logical pixels before the `first` line of each paragraph, and before the `rest`.
+    /// A hanging indent, as for a list or a chat, is `indent(0.0, 24.0)`.
+    #[must_use]
+    pub fn indent(&self, first: f32, rest: f32) -> Self {
+        let indents = [first, rest].map(|indent| length(indent).max(0.0));
+        self.with_setting(LayoutParams { indents, ..self.setting })
     }
 
     /// Logical pixels to the em, above 0 and at most 65,536. Text of any other size has no lines.
     #[must_use]
     pub fn size(&self, size: f32) -> Self {
-        self.with_setting(Setting { size, ..self.setting })
+        self.with_setting(LayoutParams { size, ..self.setting })
     }
 
     /// Breaks lines so that they fit `width` logical pixels: between words where it can, and
@@ -163,13 +103,14 @@ impl TextStyle {
     #[must_use]
     pub fn wrap(&self, width: f32) -> Self {
         let wrap = if width.is_nan() { f32::INFINITY } else { width.max(0.0) };
-        self.with_setting(Setting { wrap, ..self.setting })
+        self.with_setting(LayoutParams { wrap, ..self.setting })
     }
 
     /// Aligns the lines within the [`wrap`](Self::wrap) width, or else within the widest of them.
+    /// [`Align::Start`] always keeps to the widest.
     #[must_use]
     pub fn align(&self, align: Align) -> Self {
-        self.with_setting(Setting { align, ..self.setting })
+        self.with_setting(LayoutParams { align, ..self.setting })
     }
 
     /// Makes each line `factor` times the size high, up to 1,000 times. The default is the font's
@@ -177,67 +118,86 @@ impl TextStyle {
     #[must_use]
     pub fn line_height(&self, factor: f32) -> Self {
         let line_height = if factor >= 0.0 { factor.min(1000.0) } else { -1.0 };
-        self.with_setting(Setting { line_height, ..self.setting })
+        self.with_setting(LayoutParams { line_height, ..self.setting })
     }
 
     /// Adds logical pixels between characters, or takes them away; NaN counts as 0. Any spacing
     /// turns ligatures off. Scripts whose letters join, such as Arabic, are not spaced.
     #[must_use]
     pub fn letter_spacing(&self, spacing: f32) -> Self {
-        let letter_spacing =
-            if spacing.is_nan() { 0.0 } else { spacing.clamp(-MAX_SIZE, MAX_SIZE) };
-        self.with_setting(Setting { letter_spacing, ..self.setting })
+        self.with_setting(LayoutParams { letter_spacing: length(spacing), ..self.setting })
     }
 
     /// Puts a tab stop every so many spaces, up to 255. The default is 4.
     #[must_use]
     pub fn tab_size(&self, spaces: u32) -> Self {
-        self.with_setting(Setting { tab_size: spaces.min(255) as u8, ..self.setting })
+        self.with_setting(LayoutParams { tab_size: spaces.min(255) as u8, ..self.setting })
     }
 
     /// Leaves out every line after the first `count`. One line is always kept.
     #[must_use]
     pub fn max_lines(&self, count: usize) -> Self {
         let max_lines = count.clamp(1, u32::MAX as usize - 1) as u32;
-        self.with_setting(Setting { max_lines, ..self.setting })
+        self.with_setting(LayoutParams { max_lines, ..self.setting })
     }
 
     /// Whether the last line ends in "…" when text is left out. Without
     /// [`max_lines`](Self::max_lines), this keeps one line.
     #[must_use]
     pub fn ellipsis(&self, ellipsis: bool) -> Self {
-        self.with_setting(Setting { ellipsis, ..self.setting })
+        self.with_setting(LayoutParams { ellipsis, ..self.setting })
+    }
+
+    /// As [`ellipsis`](Self::ellipsis), in this part of the last line. If only later paragraphs are left
+    /// out, it goes at the end.
+    #[must_use]
+    pub fn ellipsis_at(&self, ellipsis_at: Ellipsis) -> Self {
+        self.with_setting(LayoutParams { ellipsis: true, ellipsis_at, ..self.setting })
+    }
+
+    /// Whether [`draw_cells`](crate::Canvas::draw_cells) joins neighbouring ASCII cells into the
+    /// ligatures of a monospace font. It is off by default.
+    #[must_use]
+    pub fn cell_ligatures(&self, cell_ligatures: bool) -> Self {
+        self.with_setting(LayoutParams { cell_ligatures, ..self.setting })
     }
 
     /// Whether to use the font's optional ligatures and contextual forms, as is the default. Those
     /// that a script cannot do without are always used. Needs the `shaping` feature.
     #[must_use]
     pub fn ligatures(&self, ligatures: bool) -> Self {
-        self.with_setting(Setting { ligatures, ..self.setting })
+        self.with_setting(LayoutParams { ligatures, ..self.setting })
     }
 
     /// The way that every paragraph reads. Without the `shaping` feature it only aligns them.
     #[must_use]
     pub fn direction(&self, direction: TextDirection) -> Self {
-        self.with_setting(Setting { direction, ..self.setting })
+        self.with_setting(LayoutParams { direction, ..self.setting })
     }
 
     /// Fills each line behind its text, over the line's whole height.
     #[must_use]
     pub fn background(&self, color: Color) -> Self {
-        self.with_setting(Setting { background: Some(color), ..self.setting })
+        self.with_setting(LayoutParams { background: Some(color), ..self.setting })
     }
 
     /// Whether to draw a line under the text, in its colour.
     #[must_use]
     pub fn underline(&self, underline: bool) -> Self {
-        self.with_setting(Setting { underline, ..self.setting })
+        let underline = underline.then(|| self.setting.underline.unwrap_or_default());
+        self.with_setting(LayoutParams { underline, ..self.setting })
+    }
+
+    /// Draws a line of this style under the text.
+    #[must_use]
+    pub fn underline_style(&self, style: Underline) -> Self {
+        self.with_setting(LayoutParams { underline: Some(style), ..self.setting })
     }
 
     /// Whether to draw a line through the text, in its colour.
     #[must_use]
     pub fn strike_through(&self, strike_through: bool) -> Self {
-        self.with_setting(Setting { strike_through, ..self.setting })
+        self.with_setting(LayoutParams { strike_through, ..self.setting })
     }
 
     #[inline]
@@ -245,7 +205,48 @@ impl TextStyle {
         is_valid_size(self.setting.size)
     }
 
-    fn with_setting(&self, setting: Setting) -> Self {
+    fn with_setting(&self, setting: LayoutParams) -> Self {
         Self { setting, ..self.clone() }
+    }
+}
+
+impl TextStyle {
+    /// The same style in another colour.
+    #[must_use]
+    pub fn color(&self, color: Color) -> Self {
+        self.with_look(Look { color, ..self.look })
+    }
+
+    /// Which point of the text's box goes at the position it is drawn at, from (0, 0) at its top
+    /// left, the default, to (1, 1) at its bottom right.
+    #[must_use]
+    pub fn anchor(&self, anchor: Vec2) -> Self {
+        self.with_look(Look { anchor, ..self.look })
+    }
+
+    /// The same style, rendered in another way.
+    #[must_use]
+    pub fn rendering(&self, rendering: TextRendering) -> Self {
+        self.with_look(Look { rendering, ..self.look })
+    }
+
+    /// Surrounds the glyphs with a band of `width` logical pixels, up to about half the text's
+    /// size. The text is then rendered as [`TextRendering::Msdf`], unless it is `Pixel`.
+    #[must_use]
+    pub fn outline(&self, width: f32, color: Color) -> Self {
+        let outline = (width != 0.0).then_some(TextOutline { width, color });
+        self.with_look(Look { outline, ..self.look })
+    }
+
+    /// Draws a copy of the glyphs and their outline below them, moved by `offset`, with an edge
+    /// that fades over `blur` logical pixels. With any blur, the text is rendered as
+    /// [`TextRendering::Msdf`]; `Pixel` text is never blurred.
+    #[must_use]
+    pub fn shadow(&self, offset: Vec2, blur: f32, color: Color) -> Self {
+        self.with_look(Look { shadow: Some(Shadow { offset, blur, color }), ..self.look })
+    }
+
+    fn with_look(&self, look: Look) -> Self {
+        Self { look, ..self.clone() }
     }
 }

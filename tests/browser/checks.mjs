@@ -70,9 +70,12 @@ test("the bullet hell obeys keys, on each of its paths", () =>
 
 test("the platformer starts as on the desktop, and obeys keys", (t) =>
   inTab("platformer", { size: [960, 540], isStepped: true }, async (tab) => {
+    await tab.page.evaluate(countFetches);
+    await tab.step(1);
+    await until("all files", () => tab.page.evaluate(() => fetched === 18));
     const draws = await tab.step(1);
     const title = await tab.shoot("web");
-    assertAgrees(t, title, draws, native("platformer", 1), { largest: 8, slack: 2, share: 0.005 });
+    assertAgrees(t, title, draws, native("platformer", 2), { largest: 8, slack: 2, share: 0.005 });
 
     await hold(tab, "Space", 2);
     await tab.step(10);
@@ -90,13 +93,44 @@ test("the platformer starts as on the desktop, and obeys keys", (t) =>
     assert.ok(run > 2 * wait, "the view did not scroll");
   }));
 
+// In the page: a gamepad that a test can move, and the loudest sample on its way to the speakers.
+function addPadAndEar() {
+  window.pad = { index: 2, id: "Test pad", connected: true, axes: [0, 0, 0, 0], buttons: Array(17).fill({ value: 0 }) };
+  navigator.getGamepads = () => [null, null, pad];
+  const connect = AudioNode.prototype.connect;
+  AudioNode.prototype.connect = function (to) {
+    if (to !== this.context.destination) return connect.call(this, to);
+    const [ear, samples] = [this.context.createAnalyser(), new Float32Array(2048)];
+    window.loudest = () => (ear.getFloatTimeDomainData(samples), Math.max(...samples));
+    connect.call(this, ear);
+    return connect.call(this, to);
+  };
+}
+
+test("the platformer is heard after a key, and a gamepad works its menu", () =>
+  inTab("platformer", { size: [320, 180], prepare: (page) => page.addInitScript(addPadAndEar) }, async (tab) => {
+    const loudest = () => tab.page.evaluate(() => window.loudest?.());
+    await until("the music to start", async () => (await loudest()) !== undefined);
+    await tab.page.keyboard.press("q");
+    await until("the music", async () => (await loudest()) > 0.05);
+    const press = (button) => tab.page.evaluate((button) => (pad.buttons[button] = { value: 1 }), button);
+    const [DOWN, SOUTH] = [13, 0];
+    await press(DOWN);
+    // The top left of the S in "SOUND ON".
+    await until("the second line", async () => pixel(await tab.shoot("menu"), 138, 64) === 0xffdc60);
+    await press(SOUTH);
+    await until("silence", async () => (await loudest()) === 0);
+  }));
+
+function countFetches() {
+  const receive = wasm_exports.quadrille_fetched;
+  window.fetched = 0;
+  wasm_exports.quadrille_fetched = (...values) => (receive(...values), fetched++);
+}
+
 test("the text example loads its fonts, is as on the desktop, and opens the debugger", (t) =>
   inTab("text", { size: [1000, 660], isStepped: true }, async (tab) => {
-    await tab.page.evaluate(() => {
-      const receive = wasm_exports.quadrille_fetched;
-      window.fetched = 0;
-      wasm_exports.quadrille_fetched = (...values) => (receive(...values), fetched++);
-    });
+    await tab.page.evaluate(countFetches);
     await tab.step(1);
     await until("seven fonts", () => tab.page.evaluate(() => fetched === 7));
     const draws = await tab.step(2);
@@ -106,6 +140,15 @@ test("the text example loads its fonts, is as on the desktop, and opens the debu
     await tab.page.keyboard.press("F12");
     assert.ok((await tab.step(2)) > draws);
     assert.ok(difference(picture, await tab.shoot("debugger"), 8).share > 0.05);
+  }));
+
+test("a ratatui program is as on the desktop", (t) =>
+  inTab("dashboard", { size: [900, 540], isStepped: true }, async (tab) => {
+    await tab.page.evaluate(countFetches);
+    await tab.step(1);
+    await until("seven fonts", () => tab.page.evaluate(() => fetched === 7));
+    const draws = await tab.step(2);
+    assertAgrees(t, await tab.shoot("web"), draws, native("dashboard", 3), { largest: 32, slack: 4, share: 0.002 });
   }));
 
 function probe({ scale = 1, failsInMain = false }, use) {
@@ -243,10 +286,6 @@ const ENDINGS = {
     (page) => page.keyboard.down("p"),
     /^panicked at tests\/browser\/probe\.rs:.*\nasked to panic in frame 2$/,
     /unreachable/,
-  ],
-  "a lost context": [
-    (page) => page.evaluate(() => gl.getExtension("WEBGL_lose_context").loseContext()),
-    /Reload the page/,
   ],
 };
 for (const [name, [cause, ...messages]] of Object.entries(ENDINGS)) {

@@ -12,7 +12,7 @@ import { decode } from "./pictures.mjs";
 /** The longest wait for anything, in milliseconds. */
 const PATIENCE = 120_000;
 
-const build = path.resolve(process.env.BUILD_DIR ?? "target");
+export const build = path.resolve(process.env.BUILD_DIR ?? "target");
 export const sites = path.join(build, "web");
 /** Every picture is kept here, to be looked at after a failure. */
 const shots = path.join(build, "screenshots");
@@ -23,6 +23,8 @@ const server = http.createServer((request, response) => {
   fs.readFile(file, (error, bytes) => response.writeHead(error ? 404 : 200).end(bytes));
 });
 await once(server.listen(0, "127.0.0.1"), "listening");
+
+export const address = `http://127.0.0.1:${server.address().port}`;
 
 const onPath = (name) =>
   process.env.PATH.split(":").map((folder) => path.join(folder, name)).find(fs.existsSync);
@@ -104,7 +106,7 @@ export async function inTab(program, { size, scale = 1, isStepped = false, prepa
   try {
     if (isStepped) await page.addInitScript(takeOverTime);
     await prepare?.(page);
-    await page.goto(`http://127.0.0.1:${server.address().port}/${program}/index.html`);
+    await page.goto(`${address}/${program}/index.html`);
     await until("the start", async () => complaints.length || page.evaluate(() => !!canvas.onkeydown));
     await use({
       page,

@@ -26,3 +26,26 @@ fn senseless_times_give_the_first_frame() {
     assert_eq!([f32::NAN, -1.0, 0.0].map(|each| Animation::new(4..8, each).frame_at(1.0)), [4; 3]);
     assert_eq!(Animation::new([], 0.1).frame_at(1.0), 0);
 }
+
+#[test]
+fn frames_of_whole_steps_stay_even_for_hours() {
+    for (steps, rate) in [(4, 60), (5, 144), (1, 24), (7, 50), (200, 60)] {
+        let animation = Animation::new(0..7, steps as f32 / rate as f32);
+        let (mut added, mut added_as_f32) = (0.0, 0.0);
+        for step in 0..3 * 3600 * rate {
+            let clocks = [
+                step as f64 / rate as f64,
+                (step as f32 / rate as f32).into(),
+                added,
+                added_as_f32,
+            ];
+            assert_eq!(
+                clocks.map(|it| animation.frame_at(it)),
+                [step / steps % 7; 4],
+                "step {step} of {steps}/{rate}"
+            );
+            added += 1.0 / rate as f64;
+            added_as_f32 += f64::from(1.0 / rate as f32);
+        }
+    }
+}

@@ -55,6 +55,22 @@ fn draw(screen: &mut Headless, style: &TextStyle) -> Image {
 }
 
 #[test]
+fn a_page_is_found_in_the_atlas_of_a_skin() {
+    let (path, mut screen) = (save("skin", TEXT.replace("zero.png", "packed.png")), screen(16, 8));
+    // The page without its first column, a quarter turn anticlockwise, at 3, 1.
+    let texel = |x: u32, y: u32| match (x, y) {
+        (3..11, 1..8) => pattern(8, 8).pixel(8 - y, x - 3).into(),
+        _ => Color::MAGENTA,
+    };
+    Image::from_fn(12, 9, texel).unwrap().save(path.with_file_name("ui.png")).unwrap();
+    let atlas = "ui.png\nsize:12,9\npacked\nbounds:3,1,7,8\noffsets:1,0,8,8\nrotate:90";
+    std::fs::write(path.with_file_name("ui.atlas"), atlas).unwrap();
+    let [found, wanted] = [path, save("no skin", TEXT)]
+        .map(|path| draw(&mut screen, &TextStyle::new(6.0).font(&Font::open(path).unwrap())));
+    assert_same(&found, &wanted, 0);
+}
+
+#[test]
 fn glyphs_are_tinted_and_crisp_at_whole_multiples() {
     use TextRendering::*;
     let font = Font::open(save("pixels", TEXT)).unwrap();
@@ -125,7 +141,8 @@ fn an_error_names_the_file_the_place_and_the_cause() {
         (TEXT.replace("width=3", "width=wide"), Corrupt, ["line 6", "`width`"]),
         (XML.replace("</pages>", "</page>"), Corrupt, [" 3:", "pages"]),
         (XML.replace("</font>", ""), Corrupt, ["line 6", "cut short"]),
-        ("BMF\x03".into(), Unsupported, ["binary", "text or XML"]),
+        ("BMF\x02".into(), Unsupported, ["version 2", "binary"]),
+        ("BMF\x03\x01\x7f".into(), Corrupt, ["binary", "truncated"]),
         (deep, TooLarge, ["line 1", "64 levels"]),
         (TEXT.to_owned() + &" ".repeat(16 << 20), TooLarge, ["limit", "16 MiB"]),
     ];
@@ -135,4 +152,58 @@ fn an_error_names_the_file_the_place_and_the_cause() {
         assert_eq!((error.kind(), error.path()), (kind, Some(&*path)), "{error}");
         assert!(words.iter().all(|word| error.to_string().contains(word)), "{error}");
     }
+}
+
+#[test]
+fn every_form_of_the_file_gives_the_same_text() {
+    let words =
+        |values: &[i32]| Vec::from_iter(values.iter().flat_map(|it| (*it as u16).to_le_bytes()));
+    let block =
+        |kind: u8, body: &[u8]| [&[kind][..], &(body.len() as u32).to_le_bytes(), body].concat();
+    let chars = [65, 0, 1, 2, 3, 4, 1, 2, 5, 0, 9822, 0, 4, 0, 2, 5, 0, 1, 3, 1];
+    let binary = [
+        b"BMF\x03".to_vec(),
+        block(1, &[words(&[-6, 0x40, 100, 0, 0, 0, 0]), b"Sans\0".into()].concat()),
+        block(2, &words(&[8, 6, 8, 8, 2, 0, 0, 0])),
+        block(3, "zero.png\0art\\é 1.png\0".as_bytes()),
+        block(4, &words(&chars)),
+        block(5, &words(&[65, 0, 9822, 0, -1])),
+    ];
+    let json = r#"{"pages": ["zero.png", "art/é 1.png"], "info": {"size": 6}, "common": {"lineHeight": 8, "base": 6},
+        "chars": [{"id":65,"x":1,"y":2,"width":3,"height":4,"xoffset":1,"yoffset":2,"xadvance":5,"page":0},
+        {"id":9822,"x":4,"y":0,"width":2,"height":5,"xoffset":0,"yoffset":1,"xadvance":3,"page":1}],
+        "kernings": [{"first": 65, "second": 9822, "amount": -1}]}"#;
+    let (no_base, run_on) = (TEXT.replace("base=6 ", ""), TEXT.replace("9822 x", "9822x"));
+    let mut screen = screen(16, 8);
+    for file in [binary.concat(), json.into(), no_base.into(), run_on.into()] {
+        let font = Font::open(save("forms", file)).unwrap();
+        let image = draw(&mut screen, &TextStyle::new(6.0).font(&font));
+        assert_pixels(&image, 0, |x, y| texel(x, y).unwrap_or(BLUE));
+    }
+}
+
+#[test]
+fn ids_that_are_not_unicode_follow_the_character_set() {
+    let font = |info: &str, id: u32| {
+        let file = format!(
+            "info {info}\ncommon lineHeight=8\nchar id={id} x=0 y=0 width=1 height=1 xoffset=0 yoffset=0 xadvance=1"
+        );
+        Font::from_bmfont(file.as_bytes(), &[pattern(1, 1)]).unwrap()
+    };
+    assert!(font(r#"unicode=0 charset="RUSSIAN""#, 198).has_glyph('Ж'));
+    assert!(font(r#"unicode=0 charset="RUSSIAN""#, 1046).has_glyph('Ж'));
+    assert!(font(r#"unicode=1 charset="RUSSIAN""#, 198).has_glyph('Æ'));
+    assert!(font(r#"unicode=0 charset="""#, 198).has_glyph('Æ'));
+}
+
+#[test]
+fn a_distance_field_font_is_sharp_at_any_size() {
+    // The corner of a square at 4, 4: red and green each know one edge.
+    let depth = |at: u32| 0.5 + (at as f32 + 0.5 - 4.0) / 8.0;
+    let page = Image::from_fn(8, 8, |x, y| Color::rgb(depth(x), depth(y), 0.0)).unwrap();
+    let file = b"common lineHeight=8 base=8\ndistanceField fieldType=msdf distanceRange=8
+        char id=65 x=0 y=0 width=8 height=8 xoffset=0 yoffset=0 xadvance=8";
+    let style = TextStyle::new(40.0).font(&Font::from_bmfont(file, &[page]).unwrap());
+    let image = render(40, 40, |canvas| canvas.draw_text("A", Vec2::ZERO, &style));
+    assert_pixels(&image, 20, only_in(Rect::new(20.0, 20.0, 20.0, 20.0), WHITE));
 }

@@ -84,3 +84,45 @@ fn normal_and_additive_draws_share_a_batch() {
     });
     assert_eq!(stats.draw_calls, 1);
 }
+
+#[test]
+fn multiplying_shows_its_own_colour_where_nothing_is_there() {
+    let (grey, target) = (Color::rgb(0.5, 0.5, 0.5), RenderTarget::new(4, 1).unwrap());
+    let column = |x: f32, width: f32| Rect::new(x, 0.0, width, 1.0);
+    let draw = |canvas: &mut Canvas| {
+        canvas.draw_rect(column(2.0, 1.0), Color::RED);
+        canvas.draw_rect(column(3.0, 1.0), Color::RED.with_alpha(0.5));
+        canvas.blend(Blend::Multiply).draw_rect(column(0.0, 4.0), grey);
+        canvas.blend(Blend::Multiply).draw_rect(column(1.0, 1.0), grey);
+    };
+    let through_target = |canvas: &mut Canvas| {
+        canvas.target(&target).clear(Color::TRANSPARENT);
+        draw(canvas.target(&target));
+        canvas.draw_sprite(target.texture(), Sprite::top_left(Vec2::ZERO));
+    };
+    let picture = Picture::record(draw);
+    let ways: [&dyn Fn(&mut Canvas); 3] = [&|it| draw(it.group(1.0)), &through_target, &|it| {
+        it.group(1.0).draw_picture(&picture, Affine2::IDENTITY)
+    }];
+    for way in ways {
+        let image = render(4, 1, |canvas| {
+            canvas.clear(Color::WHITE);
+            way(canvas);
+        });
+        let wanted =
+            [[128, 128, 128, 255], [64, 64, 64, 255], [128, 0, 0, 255], [128, 64, 64, 255]];
+        assert_pixels(&image, 1, |x, _| wanted[x as usize]);
+    }
+}
+
+#[test]
+fn light_that_is_added_to_nothing_shows_in_what_is_read_back() {
+    let image = render(2, 1, |canvas| {
+        canvas.clear(Color::TRANSPARENT);
+        canvas.blend(Blend::Add).draw_rect(Rect::new(0.0, 0.0, 1.0, 1.0), Color::RED);
+        canvas
+            .blend(Blend::Add)
+            .draw_rect(Rect::new(1.0, 0.0, 1.0, 1.0), Color::RED.with_alpha(0.2));
+    });
+    assert_pixels(&image, 0, |x, _| [RED, [255, 0, 0, 51]][x as usize]);
+}

@@ -98,6 +98,27 @@ fn materials_and_pictures_take_bulk_sprites() {
 }
 
 #[test]
+fn a_material_sees_a_bulk_sprite_as_it_does_any_other() {
+    let source = "vec2 vertex(Vertex v) { return v.center + (v.position - v.center) * 2.0 + v.custom.zw; }
+        vec4 fragment(Fragment f) { return vec4(f.uv, f.color.b * f.custom.x + f.texel.x, f.tint.a); }";
+    let material = Material::new(source).unwrap();
+    let (sheet, (bulk, single)) = (sheet(&Texture::new(pattern(8, 8))), swarm());
+    let mut screen = screen(96, 96);
+    for blend in [Blend::Normal, Blend::Add] {
+        let mut render = |draw: &dyn Fn(&mut Canvas)| {
+            screen
+                .render(|c| {
+                    draw(c.blend(blend).material(&material).custom(vec4(0.5, 0.0, 3.0, -2.0)))
+                })
+                .unwrap()
+        };
+        let wanted =
+            render(&|c| single.iter().for_each(|&(frame, it)| c.draw_frame(&sheet, frame, it)));
+        assert_alike(&render(&|c| c.draw_sprites(&sheet, &bulk)), &wanted, "material");
+    }
+}
+
+#[test]
 fn a_trimmed_and_turned_frame_is_its_whole_upright_picture() {
     let kept = pattern(4, 2);
     let whole = Texture::new(Image::filled(8, 6, Color::TRANSPARENT).unwrap());
@@ -109,8 +130,12 @@ fn a_trimmed_and_turned_frame_is_its_whole_upright_picture() {
 
     let (whole, at, mut screen) = (whole.filter(Filter::Nearest), vec2(20.0, 20.0), screen(48, 48));
     let stretched = Sprite::top_left(at).size(vec2(16.0, 18.0));
-    for sprite in [Sprite::at(at).flip_x(true), stretched.flip_y(true).rotation(FRAC_PI_2)] {
-        let wanted = screen.render(|c| c.draw_sprite(&whole, sprite.pivot(vec2(0.25, 1.0))));
+    // A frame is mirrored about its pivot.
+    for (sprite, pivot) in [
+        (Sprite::at(at).flip_x(true), vec2(0.75, 1.0)),
+        (stretched.flip_y(true).rotation(FRAC_PI_2), vec2(0.25, 0.0)),
+    ] {
+        let wanted = screen.render(|c| c.draw_sprite(&whole, sprite.pivot(pivot)));
         let found = screen.render(|c| c.draw_frame(&sheet, 0, sprite));
         assert_same(&found.unwrap(), &wanted.unwrap(), 0);
     }
@@ -133,7 +158,8 @@ fn tens_of_thousands_of_frames_go_up_once_in_chunks() {
         }
         let stats = screen.stats();
         assert_eq!((stats.commands, stats.draw_calls, stats.uploaded_bytes), (1, draws, 400_000));
-        assert_eq!(stats.resources.buffers, if is_gl() { draws } else { 2 });
+        // On Metal the sheet's table is a buffer too.
+        assert_eq!(stats.resources.buffers, draws + usize::from(!is_gl()));
     }
 }
 

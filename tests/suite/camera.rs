@@ -86,7 +86,7 @@ fn a_snapped_camera_holds_the_sprite_that_it_follows_still_and_sharp() {
         let hero = vec2(0.25, 0.35) * step as f32;
         let image = screen.render(|canvas| {
             let world = canvas.camera(&Camera::new(hero).snap(true));
-            world.draw_sprite(&texture, Sprite::top_left(hero.round()));
+            world.draw_sprite(&texture, Sprite::top_left((hero + 0.5).floor()));
         });
         assert_pixels(&image.unwrap(), 0, |x, y| match (x, y) {
             (10..14, 7..11) => art.pixel(x - 10, y - 7),
@@ -103,5 +103,16 @@ fn an_impossible_camera_draws_nothing_and_is_reported() {
         assert_eq!(ink_bounds(&image.unwrap()), None);
         let problem = &screen.stats().problems[0];
         assert_eq!((problem.kind, problem.location.file()), (ProblemKind::NotFinite, file!()));
+    }
+}
+
+#[test]
+fn a_snapped_camera_steps_evenly_through_zero() {
+    let mut screen = screen(24, 2);
+    for step in 0..6 {
+        let camera = Camera::new(vec2(step as f32 - 2.5, 0.0)).snap(true);
+        let image = screen
+            .render(|it| it.camera(&camera).draw_rect(Rect::new(0.0, 0.0, 1.0, 1.0), Color::RED));
+        assert_eq!(ink_bounds(&image.unwrap()).unwrap().x, 14.0 - step as f32);
     }
 }

@@ -37,3 +37,17 @@ fn it_draws_over_the_programs_own_pass() {
     }
     assert!(embedded.draw(&mut context, pass, [8, 6], f32::NAN, |_| ()).is_err());
 }
+
+#[test]
+fn its_problems_are_printed_once() {
+    let program = crate::child::Program::new(|| {
+        let (_current, mut context) = (gl_screen(1, 1), GlContext::new());
+        let texture =
+            context.new_render_texture(TextureParams { width: 8, height: 6, ..Default::default() });
+        let pass = Some(context.new_render_pass(texture, None));
+        let mut embedded = Embedded::new(&mut context, Config::new())?;
+        let draw = |canvas: &mut Canvas| canvas.draw_circle(Vec2::NAN, 1.0, Color::RED);
+        (0..3).try_for_each(|_| embedded.draw(&mut context, pass, [8, 6], 1.0, draw))
+    });
+    assert_eq!(program.run(&[]).stderr.matches("embedded.rs").count(), 1);
+}

@@ -27,8 +27,8 @@ fn an_error_names_the_file_and_the_cause() {
         (&whole[..20], ErrorKind::Corrupt, "truncated"),
         (&whole[..whole.len() / 2], ErrorKind::Corrupt, "table reaches past the end"),
         (&headless, ErrorKind::Corrupt, "head table"),
-        (b"wOFF\0\x01\0\0", ErrorKind::Unsupported, "WOFF fonts"),
-        (b"wOF2\0\x01\0\0", ErrorKind::Unsupported, "WOFF2 fonts"),
+        (b"wOFF\0\x01\0\0", unreadable(cfg!(feature = "woff")), "WOFF font"),
+        (b"wOF2\0\x01\0\0", unreadable(cfg!(feature = "woff")), "WOFF2 font"),
         (b"<!DOCTYPE html>", ErrorKind::Unsupported, "not a TrueType or OpenType font"),
     ] {
         std::fs::write(&path, bytes).unwrap();
@@ -123,4 +123,45 @@ mod system {
         let fixed = Font::system(SystemFont::monospace()).unwrap();
         assert_eq!(width("iii", &fixed), width("WWW", &fixed));
     }
+}
+
+#[test]
+#[ignore = "needs fonts-wine; run scripts/test"]
+fn a_font_of_bitmaps_alone_draws_them() {
+    let font = Font::open("/usr/share/wine/fonts/fixedsys.ttf").unwrap();
+    let style = TextStyle::new(font.bitmap_size().unwrap()).font(&font);
+    let image = render(32, 20, |canvas| canvas.draw_text("HH", Vec2::ZERO, &style));
+    assert!(pixels(&image).all(|(.., pixel)| pixel == WHITE || pixel == BLACK));
+    assert_eq!(ink_bounds(&image).unwrap().size(), vec2(8.0 + 7.0, 9.0));
+}
+
+#[test]
+#[ignore = "needs fonts-font-awesome; run scripts/test"]
+fn a_web_font_draws_as_its_original_or_names_its_feature() {
+    let open = |kind| {
+        Font::open(format!("/usr/share/fonts-font-awesome/fonts/fontawesome-webfont.{kind}"))
+    };
+    let draw = |font: Font| {
+        render(48, 24, |it| {
+            it.draw_text("\u{f015}\u{f004}", Vec2::ZERO, &TextStyle::new(20.0).font(&font))
+        })
+    };
+    for kind in ["woff", "woff2"] {
+        match cfg!(feature = "woff") {
+            true => assert_same(&draw(open(kind).unwrap()), &draw(open("ttf").unwrap()), 0),
+            false => assert!(open(kind).unwrap_err().to_string().contains("`woff` feature")),
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs fonts-inter-variable; run scripts/test"]
+fn a_variable_font_opens_at_the_regular_weight() {
+    let mut bytes = std::fs::read("/usr/share/fonts/truetype/inter-vf/Inter.var.ttf").unwrap();
+    // Its axis is made to run from 300 to 400 only, starting at 300.
+    let axis = bytes.windows(12).position(|it| it == b"wght\0\x64\0\0\x01\x90\0\0").unwrap();
+    bytes[axis + 8..axis + 16].copy_from_slice(b"\x01\x2c\0\0\x01\x90\0\0");
+    let font = Font::from_bytes(&bytes).unwrap();
+    assert_eq!(width("Weight", &font), width("Weight", &font.weight(400.0)));
+    assert!(width("Weight", &font) > width("Weight", &font.weight(300.0)));
 }

@@ -6,6 +6,18 @@ use quadrille::{BatchSurface, ProblemKind, Reason};
 use crate::bad_input::assert_skipped;
 use crate::screen::*;
 
+#[test]
+fn a_group_replaces_only_the_pixels_that_it_has_drawn_to() {
+    let image = render(8, 1, |canvas| {
+        canvas.clear(Color::BLUE);
+        let group = canvas.blend(Blend::Replace).group(1.0);
+        for x in [1.0, 5.0] {
+            group.draw_rect(Rect::new(x, 0.0, 1.0, 1.0), Color::RED.with_alpha(0.2));
+        }
+    });
+    assert_pixels(&image, 0, |x, _| if x % 4 == 1 { [255, 0, 0, 51] } else { BLUE });
+}
+
 const LEFT: Rect = Rect::new(40.0, 50.0, 20.0, 10.0);
 const RIGHT: Rect = Rect::new(50.0, 50.0, 20.0, 10.0);
 

@@ -10,6 +10,8 @@ use std::path::{Path, PathBuf};
 use quadrille::prelude::*;
 use quadrille::{ErrorKind, Result};
 
+use crate::screen::unreadable;
+
 /// A path where nothing is yet. Each test uses names of its own.
 fn scratch(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("images");
@@ -104,7 +106,7 @@ fn a_good_file_loads_after_text_and_an_unsupported_format() {
     let text = write("notes.png", b"BMX tracks\r\nto draw\r\n");
     assert_open_fails(&text, ErrorKind::Unsupported, "this is text, not a PNG");
     let gif = write("animation.png", b"GIF89a\x01\0\x01\0\0\0\0;");
-    assert_open_fails(&gif, ErrorKind::Unsupported, "GIF images are not supported");
+    assert_open_fails(&gif, unreadable(cfg!(feature = "gif")), "GIF");
 
     let good = scratch("good.png");
     gradient().save(&good).unwrap();
@@ -120,8 +122,9 @@ fn a_jpeg_names_the_feature_that_is_off() {
 
 #[test]
 fn other_formats_are_named() {
-    let files: [(&[u8], &str); 8] = [
-        (b"RIFF\x24\0\0\0WEBPVP8 ", "WebP"),
+    let webp = Image::from_bytes(b"RIFF\x24\0\0\0WEBPVP8 ");
+    assert_fails(webp, unreadable(cfg!(feature = "webp")), "WebP");
+    let files: [(&[u8], &str); 7] = [
         (b"BM\x46\0\0\0\0\0\0\0", "BMP"),
         (b"II*\0\x08\0\0\0", "TIFF"),
         (b"\0\0\0\x18ftypheic", "HEIF"),
@@ -157,4 +160,17 @@ fn endless_and_huge_files_are_refused_unread() {
     fs::File::create(&sparse).unwrap().set_len(2 << 30).unwrap();
     assert_open_fails(&sparse, ErrorKind::TooLarge, "limit of 1280 MiB");
     fs::remove_file(sparse).unwrap();
+}
+
+#[test]
+fn a_qoi_image_opens_or_names_its_feature() {
+    // One pixel given whole, and a run of one more.
+    let file = b"qoif\0\0\0\x02\0\0\0\x01\x04\0\xff\x01\x02\x03\x04\xc0\0\0\0\0\0\0\0\x01";
+    match cfg!(feature = "qoi") {
+        true => assert_eq!(Image::from_bytes(file).unwrap().as_bytes(), [1, 2, 3, 4, 1, 2, 3, 4]),
+        false => {
+            assert!(Image::from_bytes(file).unwrap_err().to_string().contains("`qoi` feature"))
+        }
+    }
+    assert!((1..20).all(|len| Image::from_bytes(&file[..len]).is_err()));
 }

@@ -232,3 +232,69 @@ fn a_cap_of_no_frames_is_refused() {
     let error = Headless::new(base_config().max_fps(0)).unwrap_err();
     assert!(error.kind() == ErrorKind::InvalidInput && error.to_string().contains("max_fps"));
 }
+
+#[test]
+fn a_layout_moves_meanings_and_labels_but_not_places() {
+    let struck = |layout: &[(Key, char)], place| {
+        let mut screen = screen();
+        screen.input().set_layout(layout.iter().copied()).tap(place);
+        let input = frame(&mut screen);
+        assert!(input.pressed(place) && input.repeated(place));
+        let [Typed::Key(meaning, _)] = input.typed().collect::<Vec<_>>()[..] else { panic!() };
+        (meaning, input.label(place))
+    };
+    let french = [(Key::Q, 'a'), (Key::Digit1, '&'), (Key::Digit6, '-'), (Key::Apostrophe, 'ù')];
+    let greek = [(Key::S, 'σ'), (Key::Q, ';')];
+    assert_eq!(struck(&french, Key::Q), (Key::A, "A".into()));
+    assert_eq!(struck(&french, Key::Digit6), (Key::Digit6, "6".into()));
+    assert_eq!(struck(&french, Key::Apostrophe), (Key::Apostrophe, "Ù".into()));
+    assert_eq!(struck(&greek, Key::Q), (Key::Q, ";".into()));
+    assert_eq!(struck(&[(Key::Minus, 'ß')], Key::Minus).1, "ß");
+    assert_eq!(
+        [Key::PageUp, Key::F11, Key::Numpad3].map(|key| struck(&[], key).1),
+        ["Page Up", "F11", "Numpad 3"]
+    );
+}
+
+#[test]
+fn clicks_count_while_they_are_quick_close_and_of_one_button() {
+    let mut screen = screen();
+    let mut click = |button: Button, x: f32, pause: u32| {
+        (0..pause).for_each(|_| _ = frame(&mut screen));
+        screen.input().move_mouse(vec2(x, 0.0)).tap(button);
+        frame(&mut screen).click_count()
+    };
+    let clicks = [
+        (Button::Left, 0.0, 0),
+        (Button::Left, 3.0, 20),
+        (Button::Left, 3.0, 0),
+        (Button::Left, 9.0, 0),
+        (Button::Left, 9.0, 40),
+        (Button::Back, 9.0, 0),
+    ];
+    assert_eq!(clicks.map(|(button, x, pause)| click(button, x, pause)), [1, 2, 3, 1, 1, 1]);
+}
+
+#[test]
+fn text_is_composed_only_for_a_frame_that_asks() {
+    let (mut screen, caret) = (screen(), Rect::new(1.0, 2.0, 0.0, 4.0));
+    screen.input().compose("か");
+    assert_eq!(frame(&mut screen).preedit(), None);
+    screen.step(|_, app| app.request_text_input(caret)).unwrap();
+    assert_eq!(screen.app().text_input(), Some(caret));
+    screen.input().compose("か");
+    assert_eq!(frame(&mut screen).preedit().map(|it| (&*it.text, it.cursor)), Some(("か", 3)));
+    assert_eq!((screen.app().text_input(), screen.app().input().preedit()), (None, None));
+}
+
+#[test]
+fn a_headless_window_takes_a_new_size_and_title_and_refuses_bad_ones() {
+    let mut screen = screen();
+    screen.step(|_, app| app.set_size(20, 10).and(app.set_title("New"))).unwrap();
+    assert_eq!(screen.render(|_| ()).unwrap().size(), vec2(20.0, 10.0));
+    let app = screen.app();
+    let kinds = [app.set_size(0, 1), app.set_title("\0"), app.set_min_size(1, 20_000)]
+        .map(|it| it.unwrap_err().kind());
+    assert_eq!(kinds, [ErrorKind::InvalidInput, ErrorKind::InvalidInput, ErrorKind::TooLarge]);
+    assert_eq!(app.title(), "New");
+}

@@ -4,6 +4,45 @@ use quadrille::prelude::*;
 
 use crate::screen::*;
 
+#[test]
+fn a_draw_that_reaches_below_the_view_sorts_by_its_whole_height() {
+    let (tall, style) = (Rect::new(0.0, 0.0, 8.0, 90.0), TextStyle::new(8.0).color(Color::RED));
+    let lines = [Span::new("MM\n\n\n\n\n\n\nMM").background(Color::RED)];
+    let draws: &[&dyn Fn(&mut Canvas)] = &[
+        &|canvas| canvas.group(1.0).draw_rect(tall, Color::RED),
+        &|canvas| canvas.draw_spans(&lines, Vec2::ZERO, &style),
+        #[cfg(feature = "paths")]
+        &|canvas| {
+            canvas.draw_polyline(
+                &[Vec2::ZERO, Vec2::Y * 20.0, Vec2::Y * 90.0],
+                Stroke::new(20.0, Color::RED),
+            )
+        },
+    ];
+    for draw in draws {
+        let image = render(8, 8, |canvas| {
+            draw(canvas.y_sorted());
+            canvas.y_sorted().draw_rect(Rect::new(0.0, 0.0, 8.0, 70.0), Color::BLUE);
+        });
+        assert_pixels(&image, 0, |_, _| RED);
+    }
+}
+
+#[test]
+fn sorted_draws_keep_their_place_when_the_first_is_out_of_view() {
+    let all = Rect::new(0.0, 0.0, 8.0, 8.0);
+    let firsts: [fn(&mut Canvas, Rect); 2] =
+        [|it, at| it.draw_rect(at, Color::RED), |it, at| it.group(1.0).draw_rect(at, Color::RED)];
+    for (first, x) in firsts.into_iter().flat_map(|first| [(first, 0.0), (first, 99.0)]) {
+        let image = render(8, 8, |canvas| {
+            first(canvas.y_sorted(), all.translate(vec2(x, 0.0)));
+            canvas.draw_rect(all, Color::GREEN);
+            canvas.y_sorted().draw_rect(all, Color::BLUE);
+        });
+        assert_pixels(&image, 0, |_, _| GREEN);
+    }
+}
+
 const AREA: Rect = Rect::new(0.0, 0.0, 8.0, 8.0);
 
 fn top_pixel(draw: impl FnOnce(&mut Canvas)) -> Pixel {

@@ -107,17 +107,21 @@ fn errors_are_those_of_open() {
 fn text_is_read_as_windows_saves_it() {
     let (folder, mut headless, text) = (folder("encodings"), headless(), "café\r\n🙂");
     let marked = format!("\u{feff}{text}");
-    let files: [Vec<u8>; 4] = [
+    let files: [Vec<u8>; 3] = [
         marked.clone().into(),
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ];
     for (index, bytes) in files.iter().enumerate() {
         let path = folder.join(index.to_string());
         std::fs::write(&path, bytes).unwrap();
         assert_eq!(loaded::<String>(&mut headless, &path).unwrap(), text);
     }
+    let (path, unmarked) =
+        (folder.join("unmarked"), text.encode_utf16().flat_map(u16::to_le_bytes));
+    std::fs::write(&path, unmarked.collect::<Vec<_>>()).unwrap();
+    let error = loaded::<String>(&mut headless, &path).unwrap_err().to_string();
+    assert!(error.contains("line 1: this is not UTF-8"), "{error}");
 }
 
 #[cfg(feature = "sheets")]
@@ -132,4 +136,23 @@ fn a_sheet_brings_its_image() {
     let image =
         headless.render(|canvas| canvas.draw_frame(&sheet, 0, Sprite::top_left(Vec2::ZERO)));
     assert_eq!(image.unwrap().pixel(4, 4), [0, 255, 0, 255]);
+}
+
+#[test]
+fn a_file_is_found_beside_the_program_from_any_folder() {
+    let program = crate::child::Program::new(|| {
+        println!("width {}", Image::open("assets/art.png")?.width());
+        Ok(())
+    });
+    let (home, command) = (program.folder.join("game"), program.command(&[]));
+    std::fs::create_dir_all(home.join("assets")).unwrap();
+    save_square(&home.join("assets/art.png"), Color::RED);
+    std::fs::hard_link(command.get_program(), home.join("program")).unwrap();
+    let mut moved = std::process::Command::new(home.join("program"));
+    moved
+        .args(command.get_args())
+        .envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let output = moved.current_dir(&program.folder).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("width 8"), "{output:?}");
+    program.run(&[]).assert_error(ErrorKind::NotFound, &["assets/art.png"]);
 }

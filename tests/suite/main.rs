@@ -10,19 +10,25 @@ mod bulk;
 mod camera;
 mod capture;
 mod child;
+mod costs;
 mod damage;
 mod debugger;
 mod embedded;
 mod figures;
 mod fonts;
+#[cfg(feature = "gamepad")]
+mod gamepads;
 mod gradients;
 mod groups;
 mod headless;
 mod hostile;
 mod images;
 mod input;
+mod layering;
 mod layers;
 mod layout;
+#[cfg(feature = "levels")]
+mod levels;
 mod lights;
 mod limits;
 mod loads;
@@ -32,15 +38,24 @@ mod meshes;
 mod metal;
 mod nine_patch;
 mod one_picture;
+mod packed;
 #[cfg(feature = "paths")]
 mod paths;
 mod pictures;
+mod pixel_art;
+#[cfg(feature = "ratatui")]
+mod ratatui;
 mod report;
+mod round_clips;
 mod scopes;
 mod screen;
 mod shapes;
 #[cfg(feature = "sheets")]
 mod sheet_files;
+#[cfg(feature = "sheets")]
+mod sheet_formats;
+#[cfg(feature = "sound")]
+mod sound;
 mod sprites;
 mod targets;
 mod text;

@@ -7,14 +7,14 @@ use crate::screen::*;
 
 /// The figures of `scene` in the default mode, after checking its picture against `Off`.
 #[track_caller]
-fn merged(config: Config, scene: impl Fn(&mut Canvas)) -> Stats {
+pub fn merged(config: Config, scene: impl Fn(&mut Canvas)) -> Stats {
     let oracle = Headless::new(config.clone().batching(Batching::Off)).unwrap().render(&scene);
     let mut screen = Headless::new(config).unwrap();
     assert_same(&screen.render(&scene).unwrap(), &oracle.unwrap(), 2);
     screen.stats().clone()
 }
 
-fn hd() -> Config {
+pub fn hd() -> Config {
     base_config().size(1280, 720)
 }
 
@@ -113,7 +113,7 @@ fn one_triangle_does_not_widen_a_crowd_of_sprites() {
         );
         (0..10_000).for_each(|_| canvas.draw_sprite(&texture, Sprite::at(Vec2::ONE)));
     });
-    assert_eq!((stats.draw_calls, stats.breaks.count(Reason::CommandType)), (2, 1));
+    assert_eq!((stats.draw_calls, stats.breaks.count(Reason::Cost)), (2, 1));
     assert_eq!(stats.report.batches()[1].record_bytes, 32);
 }
 

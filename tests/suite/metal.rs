@@ -1,4 +1,4 @@
-//! What Metal's backend cannot do is said clearly, and the rest of the frame is drawn.
+//! What is particular to Metal.
 
 use quadrille::prelude::*;
 use quadrille::{ErrorKind, ProblemKind};
@@ -17,55 +17,31 @@ fn problems(screen: &Headless) -> Vec<ProblemKind> {
 }
 
 #[test]
-fn reading_back_is_an_error() {
-    let (mut screen, target) = (Headless::new(config()).unwrap(), RenderTarget::new(2, 2).unwrap());
-    let mut readback = None;
-    let image = screen.render(|canvas| {
-        canvas.target(&target).clear(Color::RED);
-        readback = Some(canvas.read_back(&target));
-        canvas.draw_sprite(target.texture(), Sprite::in_rect(ALL));
-    });
-    assert_pixels(&image.unwrap(), 0, |_, _| RED);
-    let error = readback.unwrap().take().unwrap().unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Unsupported);
-    assert!(error.to_string().contains("Metal backend cannot read pixels back"), "{error}");
-}
-
-#[test]
-fn a_float_target_has_eight_bits_and_is_reported() {
+fn one_pipeline_serves_the_window_and_targets_of_each_format_frame_after_frame() {
     let mut screen = Headless::new(config()).unwrap();
-    let target = RenderTarget::with_format(2, 2, TargetFormat::Rgba16Float).unwrap();
-    let image = screen.render(|canvas| {
-        canvas.target(&target).clear(Color::GREEN);
-        canvas.draw_sprite(target.texture(), Sprite::in_rect(ALL));
-    });
-    assert_pixels(&image.unwrap(), 0, |_, _| GREEN);
-    assert_eq!(problems(&screen), [ProblemKind::FloatTarget]);
+    let targets = [TargetFormat::Rgba8, TargetFormat::Rgba16Float]
+        .map(|it| RenderTarget::with_format(4, 4, it).unwrap());
+    for color in [Color::RED, Color::GREEN] {
+        let mut readback = None;
+        let image = screen.render(|canvas| {
+            canvas.target(&targets[0]).draw_rect(ALL, color);
+            readback = Some(canvas.read_back(&targets[0]));
+            canvas.target(&targets[1]).draw_sprite(targets[0].texture(), Sprite::in_rect(ALL));
+            canvas.draw_sprite(targets[1].texture(), Sprite::in_rect(ALL));
+        });
+        assert_pixels(&image.unwrap(), 0, |_, _| color.to_rgba8());
+        assert_pixels(&readback.unwrap().take().unwrap().unwrap(), 0, |_, _| color.to_rgba8());
+    }
 }
 
 #[test]
-fn draws_past_the_room_for_uniforms_are_reported_and_the_next_frame_is_whole() {
+fn a_frame_takes_any_number_of_draws_and_the_next_can_reuse_their_buffers() {
     let mut screen = Headless::new(config().batching(Batching::Off)).unwrap();
     let pixel = Rect::new(0.0, 0.0, 1.0, 1.0);
     screen.step(|canvas, _| (0..16_400).for_each(|_| canvas.draw_rect(pixel, Color::RED))).unwrap();
-    assert_eq!(screen.stats().draw_calls, 16_384);
-    assert_eq!(problems(&screen), [ProblemKind::TooManyDrawCalls]);
+    assert_eq!((screen.stats().draw_calls, problems(&screen)), (16_400, vec![]));
     let image = screen.render(|canvas| canvas.draw_rect(ALL, Color::BLUE)).unwrap();
     assert_pixels(&image, 0, |_, _| BLUE);
-}
-
-#[test]
-fn thirty_chunks_share_a_buffer() {
-    let mut screen = Headless::new(config().size(100, 100).chunk_size(128)).unwrap();
-    let color = |x, y| [x as u8, y as u8, 0, 255];
-    let image = screen.render(|canvas| {
-        for (x, y) in (0..10_000).map(|index| (index % 100, index / 100)) {
-            let ([r, g, b, a], at) = (color(x, y), Rect::new(x as f32, y as f32, 1.0, 1.0));
-            canvas.draw_rect(at, Color::rgba8(r, g, b, a));
-        }
-    });
-    assert_pixels(&image.unwrap(), 0, color);
-    assert_eq!((screen.stats().draw_calls, screen.stats().resources.buffers), (79, 3));
 }
 
 #[test]

@@ -204,23 +204,124 @@ fn parts_out_of_view_are_culled_and_the_order_of_the_rest_is_kept() {
 }
 
 #[test]
-fn its_text_is_built_once_for_each_scale_and_outlives_the_atlas() {
+fn its_text_is_built_once_for_each_scale_and_again_if_its_glyphs_are_evicted() {
     let label =
         |canvas: &mut Canvas| canvas.draw_text("label", vec2(2.0, 2.0), &TextStyle::new(15.0));
     let picture = Picture::record(label);
-    let mut screen = Headless::new(base_config().size(128, 64).glyph_budget(0)).unwrap();
-    for zoom in [1.0, 2.0] {
-        let view = Affine2::from_scale(Vec2::splat(zoom));
-        let wanted = render(128, 64, |canvas| label(canvas.transform(view)));
-        for frame in 0..3 {
-            assert_same(
-                &screen.render(|canvas| canvas.draw_picture(&picture, view)).unwrap(),
-                &wanted,
-                1,
-            );
-            assert_eq!(screen.stats().uploaded_bytes > 0, frame == 0);
+    for has_budget in [true, false] {
+        let config = base_config().size(128, 64).glyph_budget(usize::from(has_budget) << 25);
+        let mut screen = Headless::new(config).unwrap();
+        for zoom in [1.0, 2.0] {
+            let view = Affine2::from_scale(Vec2::splat(zoom));
+            let wanted = render(128, 64, |canvas| label(canvas.transform(view)));
+            for frame in 0..3 {
+                let found = screen.render(|canvas| canvas.draw_picture(&picture, view)).unwrap();
+                assert_same(&found, &wanted, 0);
+                assert!(!has_budget || (screen.stats().uploaded_bytes > 0) == (frame == 0));
+            }
         }
-        assert_eq!(screen.stats().glyph_atlas.pages, 0, "its page was evicted");
+    }
+}
+
+#[test]
+fn zooming_text_keeps_to_the_glyph_budget() {
+    let line = |row: usize| {
+        let text = format!("line {row} of a long document");
+        Picture::record(|canvas| canvas.draw_text(&text, Vec2::ZERO, &TextStyle::new(40.0)))
+    };
+    let (lines, budget) = (Vec::from_iter((0..150).map(line)), 4 << 20);
+    let mut screen = Headless::new(base_config().size(1600, 16).glyph_budget(budget)).unwrap();
+    let mut uploaded = 0;
+    for (frame, line) in lines.iter().enumerate() {
+        let view = Affine2::from_scale(Vec2::splat(1.0 + frame as f32 * 0.02));
+        let view = view * Affine2::from_translation(vec2(0.0, -30.0));
+        screen.step(|canvas, _| canvas.draw_picture(line, view)).unwrap();
+        let stats = screen.stats();
+        uploaded += stats.uploaded_bytes;
+        assert!(stats.glyph_atlas.bytes <= 2 * budget, "frame {frame}: {stats}");
+        assert!(stats.resources.texture_bytes <= 2 * budget, "frame {frame}: {stats}");
+    }
+    assert!(uploaded > 3 * budget, "only {uploaded} bytes of glyphs were made");
+}
+
+#[test]
+#[cfg(feature = "paths")]
+fn a_polygon_far_from_its_origin_shows_under_a_close_camera() {
+    let far = vec2(4000.0, 300.0);
+    let view = Affine2::from_scale(Vec2::splat(20.0)) * Affine2::from_translation(-far);
+    let points = [vec2(0.5, 0.5), vec2(5.5, 1.5), vec2(2.0, 5.75)].map(|point| far + point);
+    assert_replays(&[view], 0, |canvas| canvas.draw_polygon(&points, Color::RED));
+}
+
+#[test]
+#[cfg(feature = "paths")]
+fn panning_by_parts_of_a_pixel_makes_only_the_polygons_in_view() {
+    let draw = |canvas: &mut Canvas| {
+        for index in 0..10_000 {
+            let at = vec2((index % 100) as f32, (index / 100) as f32) * 20.0;
+            let corners = [vec2(0.0, 0.0), vec2(15.0, 3.0), vec2(8.0, 8.0), vec2(4.0, 16.0)];
+            canvas.draw_polygon(&corners.map(|corner| at + corner), Color::RED);
+        }
+    };
+    let (picture, mut screen) = (Picture::record(draw), screen(128, 128));
+    for frame in 0..6 {
+        let view = Affine2::from_translation(Vec2::splat(-500.0 - frame as f32 * 0.37));
+        let wanted = screen.render(|canvas| draw(canvas.transform(view))).unwrap();
+        let direct = screen.stats().uploaded_bytes;
+        let found = screen.render(|canvas| canvas.draw_picture(&picture, view)).unwrap();
+        assert_same(&found, &wanted, 0);
+        // The first replay bakes a margin too, in case the picture is to stay still.
+        let most = if frame == 0 { 5 * direct } else { direct };
+        assert!(screen.stats().uploaded_bytes <= most, "frame {frame}: {}", screen.stats());
+    }
+}
+
+#[test]
+fn groups_and_masks_sort_by_their_lowest_point() {
+    let (low, high) = (Rect::new(0.0, 0.0, 20.0, 40.0), Rect::new(0.0, 0.0, 20.0, 30.0));
+    let wraps: [&dyn Fn(&mut Canvas) -> &mut Canvas; 3] = [
+        &|canvas| canvas.group(1.0),
+        &|canvas| canvas.mask(|mask| mask.draw_rect(low, Color::WHITE)),
+        &|canvas| canvas.draw_and_mask(|mask| mask.draw_rect(low, Color::GREEN)),
+    ];
+    for wrap in wraps {
+        let grouped = |canvas: &mut Canvas| wrap(canvas).draw_rect(low, Color::RED);
+        let sorted = |canvas: &mut Canvas, first: &dyn Fn(&mut Canvas)| {
+            let canvas = canvas.y_sorted();
+            first(canvas);
+            canvas.draw_rect(high, Color::BLUE);
+        };
+        let (inner, outer) = (Picture::record(grouped), Picture::record(|it| sorted(it, &grouped)));
+        for image in [
+            render(24, 48, |it| sorted(it, &grouped)),
+            render(24, 48, |it| sorted(it, &|it| it.draw_picture(&inner, Affine2::IDENTITY))),
+            render(24, 48, |it| it.draw_picture(&outer, Affine2::IDENTITY)),
+        ] {
+            assert_pixels(&image, 0, only_in(low, RED));
+        }
+    }
+}
+
+#[test]
+fn its_lcd_text_has_coloured_edges() {
+    let style = TextStyle::new(14.0).rendering(TextRendering::LcdRgb);
+    let draw = |canvas: &mut Canvas| canvas.draw_text("Milli", vec2(3.0, 3.0), &style);
+    let found = render(64, 24, |it| it.draw_picture(&Picture::record(draw), Affine2::IDENTITY));
+    assert!(pixels(&found).any(|(.., [red, _, blue, _])| red.abs_diff(blue) > 60));
+    assert_same(&found, &render(64, 24, draw), 0);
+}
+
+#[test]
+fn it_shows_a_target_as_that_is_at_the_replay() {
+    let (target, area) = (RenderTarget::new(4, 4).unwrap(), Rect::new(2.0, 2.0, 4.0, 4.0));
+    let picture = Picture::record(|it| it.draw_sprite(target.texture(), Sprite::in_rect(area)));
+    let mut screen = screen(8, 8);
+    for color in [RED, GREEN] {
+        let image = screen.render(|canvas| {
+            canvas.target(&target).clear(Color::from(color));
+            canvas.draw_picture(&picture, Affine2::IDENTITY);
+        });
+        assert_pixels(&image.unwrap(), 0, only_in(area, color));
     }
 }
 

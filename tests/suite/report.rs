@@ -78,3 +78,18 @@ fn the_figures_follow_from_the_scene() {
     let times = [stats.record_time, stats.batch_time, stats.submit_time, stats.gpu_time.unwrap()];
     assert!(times.iter().all(|time| *time > Duration::ZERO), "{stats}");
 }
+
+#[test]
+fn the_memory_of_kept_text_is_counted_and_given_back() {
+    let (mut screen, text) = (screen(8, 8), "long ".repeat(40_000));
+    let mut frame = |text: &str| {
+        screen.step(|canvas, _| canvas.draw_text(text, Vec2::ZERO, &TextStyle::new(9.0))).unwrap();
+        screen.stats().cache_bytes
+    };
+    let (before, [.., kept]) = (frame("long"), [(); 3].map(|()| frame(&text)));
+    let after = (0..70).map(|_| frame("long")).min().unwrap();
+    assert!(
+        kept > before + 8 * text.len() && after < before + text.len(),
+        "{before}, {kept}, {after}"
+    );
+}

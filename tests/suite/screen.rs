@@ -1,5 +1,6 @@
 //! Drawing on real GL, and looking at the result.
 
+use quadrille::ErrorKind;
 use quadrille::prelude::*;
 
 pub type Pixel = [u8; 4];
@@ -19,12 +20,11 @@ pub fn base_config() -> Config {
     Config::new().backend(backend())
 }
 
-/// Whether pixels can be read back, and GPU objects are freed.
 pub fn is_gl() -> bool {
     backend() == Backend::OpenGl
 }
 
-/// For a test of what only OpenGL can do. `metal.rs` has what happens elsewhere.
+/// For a test of what only OpenGL can do.
 pub fn gl_screen(width: u32, height: u32) -> Headless {
     Headless::new(Config::new().size(width, height)).unwrap()
 }
@@ -113,6 +113,13 @@ pub fn only_in(area: Rect, color: Pixel) -> impl Fn(u32, u32) -> Pixel {
     move |x, y| if area.contains(centre(x, y)) { color } else { BLACK }
 }
 
+/// The range that a variable gives, as in `SEEDS=100..5000`.
+pub fn range_from_env(name: &str) -> Option<std::ops::Range<u64>> {
+    let range = std::env::var(name).ok()?;
+    let (first, end) = range.split_once("..").unwrap_or_else(|| panic!("{name} is not a range"));
+    Some(first.parse().unwrap()..end.parse().unwrap())
+}
+
 /// A seeded source of random numbers (SplitMix64).
 pub struct Random(pub u64);
 
@@ -139,4 +146,9 @@ impl Random {
     pub fn point(&mut self, size: Vec2) -> Vec2 {
         vec2(self.range(0.0, size.x), self.range(0.0, size.y))
     }
+}
+
+/// The kind of error for a broken file whose format is behind a feature.
+pub fn unreadable(is_feature_on: bool) -> ErrorKind {
+    if is_feature_on { ErrorKind::Corrupt } else { ErrorKind::Unsupported }
 }

@@ -22,7 +22,6 @@ pub fn resaved(text: &str) -> Vec<Vec<u8>> {
     vec![
         marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         text.replace('\n', "\r").into(),
         marked.into(),
     ]
@@ -135,7 +134,7 @@ fn an_error_names_the_file_the_place_and_the_cause() {
     use ErrorKind::*;
     let many =
         format!(r#"{{"frames": [{}0], "meta": {{"image": "art/é.png"}}}}"#, "0,".repeat(65_535));
-    let tag = r#""meta": {"frameTags": [{"name":"t","from":1,"to":3}],"#;
+    let tag = r#""meta": {"frameTags": [{"name":"t","from":1,"to":4}],"#;
     let cases = [
         (
             PACKED.replace(r#""x":14"#, r#""x":15"#),

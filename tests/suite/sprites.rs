@@ -70,7 +70,10 @@ fn d5_odd_widths_upload_and_patch_byte_for_byte() {
 fn d6_a_good_file_draws_after_two_bad_ones() {
     let text = Texture::from_bytes(b"a shopping list").unwrap_err();
     let gif = Texture::from_bytes(b"GIF89a\x01\0\x01\0\0\0\0;").unwrap_err();
-    assert_eq!((text.kind(), gif.kind()), (ErrorKind::Unsupported, ErrorKind::Unsupported));
+    assert_eq!(
+        (text.kind(), gif.kind()),
+        (ErrorKind::Unsupported, unreadable(cfg!(feature = "gif")))
+    );
     assert!(gif.to_string().contains("GIF"), "{gif}");
 
     let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("d6.png");

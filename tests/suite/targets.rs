@@ -127,9 +127,7 @@ fn its_scope_starts_afresh_at_one_unit_to_a_texel() {
 
 #[test]
 fn only_a_float_target_keeps_light_above_one() {
-    for (format, wanted) in
-        [(TargetFormat::Rgba8, 51), (TargetFormat::Rgba16Float, if is_gl() { 204 } else { 51 })]
-    {
+    for (format, wanted) in [(TargetFormat::Rgba8, 51), (TargetFormat::Rgba16Float, 204)] {
         let target = RenderTarget::with_format(1, 1, format).unwrap();
         let image = render(1, 1, |canvas| {
             canvas.target(&target).clear(Color::BLACK);

@@ -84,6 +84,17 @@ fn neighbouring_forks_share_a_batch() {
 }
 
 #[test]
+fn forks_draw_text_from_one_atlas() {
+    let line = |text: &'static str, y: f32| {
+        move |canvas: &mut Canvas| canvas.draw_text(text, vec2(1.0, y), &TextStyle::new(12.0))
+    };
+    let parts = [line("Héllo", 0.0), line("élan", 14.0), line("Привет", 28.0)];
+    let (_, stats) =
+        compare(|canvas, way| way.draw(canvas, &parts.each_ref().map(|it| it as Part)));
+    assert_eq!((stats.instances, stats.draw_calls), (15, 1));
+}
+
+#[test]
 fn a_fork_draws_with_the_scope_that_it_was_made_in() {
     let (normals, map) = (solid(2, 2, Color::rgb(0.9, 0.5, 0.7)), Texture::new(pattern(4, 4)));
     let source = "uniform sampler2D map;
@@ -151,7 +162,7 @@ fn a_fork_sees_targets_as_they_are_when_it_is_appended() {
     assert_eq!([6, 18, 30, 42].map(|y| image.pixel(40, y)), [RED, RED, RED, WHITE]);
     let read = readback.into_inner().unwrap().unwrap().take().unwrap();
     let read = read.ok().map(|read| [read.pixel(6, 6), read.pixel(40, 6)]);
-    assert_eq!(read, is_gl().then_some([GREEN, RED]));
+    assert_eq!(read, Some([GREEN, RED]));
 }
 
 #[test]

@@ -88,3 +88,17 @@ fn impossible_maps_and_tiles_are_refused() {
         map.set(3, 0, None).is_err() && map.get(0, 0).is_none() && map.get(u32::MAX, 0).is_none()
     );
 }
+
+#[test]
+fn regions_that_are_long_out_of_view_are_freed() {
+    let mut map = TileMap::new(&solid(1, 1, Color::RED), [1, 1], [320, 32]).unwrap();
+    (0..320 * 32).for_each(|index| map.set(index % 320, index / 32 % 32, Tile::new(0)).unwrap());
+    let mut screen = screen(8, 8);
+    let mut show = |x: f32| {
+        let view = Affine2::from_translation(vec2(-x, 0.0));
+        screen.step(|canvas, _| canvas.draw_tile_map(&map, view)).unwrap();
+        screen.stats().resources.buffers
+    };
+    assert_eq!((0..10).map(|region| show(region as f32 * 32.0 + 9.0)).max(), Some(10));
+    assert_eq!((0..520).map(|_| show(9.0)).min(), Some(1));
+}

@@ -3,6 +3,11 @@
 mod controls;
 mod desktop;
 mod on_demand;
+#[cfg(feature = "sound")]
+mod sound;
+mod typing;
+mod typist;
+mod wayland;
 
 use std::time::Duration;
 
@@ -130,7 +135,7 @@ fn editor() -> Result<()> {
         for typed in app.input().typed() {
             match typed {
                 Typed::Char(c) => line.push(c),
-                Typed::Key(Key::Backspace, _) => _ = line.pop(),
+                Typed::Key(Key::Backspace, _) if line.pop() == Some('q') => println!("> erased q"),
                 Typed::Key(Key::Enter, _) => println!("> [{}]", std::mem::take(&mut line)),
                 Typed::Key(Key::X, Modifiers::SHORTCUT) => {
                     app.set_clipboard(&std::mem::take(&mut line));
@@ -153,7 +158,9 @@ fn typing_arrives_in_order_and_the_clipboard_reaches_another_program() {
     let window = desktop.xdotool("search --name Editor");
     desktop.xdotool(&format!("windowfocus --sync {window} key --delay 0 a b BackSpace C Return"));
     first.expect(&["[aC]"]);
-    desktop.xdotool("key a b c d keydown BackSpace sleep 1.5 keyup BackSpace key z Return");
+    desktop.xdotool("key q b c d keydown BackSpace");
+    first.expect(&["erased q"]);
+    desktop.xdotool("keyup BackSpace key z Return");
     first.expect(&["[z]"]);
     desktop.xdotool("key h i ctrl+x Return");
     first.expect(&["[]"]);
@@ -242,7 +249,13 @@ fn a_display_without_usable_gl_says_what_is_needed() {
     let program = Program::new(one_frame);
     let desktop = Desktop::start(&program, &[]);
     let outcome = program.run(&[desktop.variable(), ("MESA_GL_VERSION_OVERRIDE", "2.1")]);
-    outcome.assert_error(ErrorKind::Graphics, &["2.1", "3.1"]);
+    outcome.assert_error(ErrorKind::Graphics, &["2.1", "3.3"]);
+    for missing in ["-GL_ARB_instanced_arrays", "-GL_ARB_texture_swizzle"] {
+        let old = [("MESA_GL_VERSION_OVERRIDE", "3.1"), ("MESA_EXTENSION_OVERRIDE", missing)];
+        program
+            .run(&[desktop.variable(), old[0], old[1]])
+            .assert_error(ErrorKind::Graphics, &[&missing[1..]]);
+    }
     drop(desktop);
 
     let desktop = Desktop::start(&program, &["-extension", "GLX"]);

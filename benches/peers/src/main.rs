@@ -43,7 +43,7 @@ fn list_variants(scene: Scene) {
 fn time_in_window(scene: Scene, variant_name: &str) -> Result<(), String> {
     let variant = VARIANTS.iter().find(|variant| variant.name == variant_name);
     let variant = variant.ok_or(format!("there is no variant {variant_name:?}"))?;
-    let font = workload::font()?;
+    let font = scene.font()?;
 
     Window::from_config(variant.conf(), async move {
         let assets = Assets::load(&font);

@@ -15,8 +15,19 @@ pub struct Variant {
     scenes: Option<&'static [Scene]>,
 }
 
-const FEW_CALLS: &[Scene] = &[Scene::Sprites, Scene::Text, Scene::TextChanging, Scene::Shapes];
-const MANY_CALLS: &[Scene] = &[Scene::Interleaved, Scene::Ui, Scene::Unbatchable];
+const FEW_CALLS: &[Scene] = &[
+    Scene::Sprites,
+    Scene::Text,
+    Scene::TextChanging,
+    Scene::Shapes,
+    Scene::Asteroids,
+    Scene::Sparks,
+    Scene::Plot,
+    Scene::Terminal,
+    Scene::Code,
+];
+const MANY_CALLS: &[Scene] =
+    &[Scene::Interleaved, Scene::Ui, Scene::Unbatchable, Scene::Horde, Scene::Cards];
 
 pub const VARIANTS: &[Variant] = &[
     Variant { name: "macroquad", capacity: None, atlas: false, scenes: None },
@@ -37,7 +48,7 @@ pub const VARIANTS: &[Variant] = &[
         name: "mq-atlas",
         capacity: Some((65_000, 195_000)),
         atlas: true,
-        scenes: Some(&[Scene::Interleaved]),
+        scenes: Some(&[Scene::Interleaved, Scene::Cards]),
     },
 ];
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{App, Button, Key};
 use crate::Batching;
-use crate::inspect::{Action, Controls, Debugger};
+use crate::inspect::{Action, Debugger, PanelControls};
 
 /// Function keys, which few games steer with.
 const KEYS: [(Key, Action); 4] = [
@@ -79,7 +79,7 @@ impl Bindings {
             wheel = std::mem::take(&mut input.wheel).y;
         }
         let dragging = input.is_taken(Button::Left);
-        let controls = Controls { actions: &actions, pointer, clicked, dragging, wheel };
+        let controls = PanelControls { actions: &actions, pointer, clicked, dragging, wheel };
         let reply = debugger.update(controls, size, &app.stats);
         if reply.next_mode {
             app.set_batching(match app.batching() {

@@ -26,24 +26,40 @@ const PLATFORM_DEVICE: u32 = 0x313f;
 const PLATFORM_SURFACELESS: u32 = 0x31dd;
 
 /// A kind of GL to ask for.
-struct Api {
+struct ContextKind {
     id: u32,
     renderable_bit: i32,
     attributes: &'static [i32],
 }
 
-impl Api {
+impl ContextKind {
     const fn desktop(attributes: &'static [i32]) -> Self {
         Self { id: 0x30a2, renderable_bit: 0x8, attributes }
     }
 }
 
 /// The best first. Some drivers give just the version that is asked for.
-static APIS: [Api; 4] = [
-    Api::desktop(&[MAJOR_VERSION, 3, MINOR_VERSION, 3, PROFILE_MASK, CORE_PROFILE_BIT, NONE]),
-    Api::desktop(&[MAJOR_VERSION, 3, MINOR_VERSION, 2, PROFILE_MASK, CORE_PROFILE_BIT, NONE]),
-    Api::desktop(&[MAJOR_VERSION, 3, MINOR_VERSION, 1, NONE]),
-    Api { id: 0x30a0, renderable_bit: 0x40, attributes: &[MAJOR_VERSION, 3, NONE] },
+static APIS: [ContextKind; 4] = [
+    ContextKind::desktop(&[
+        MAJOR_VERSION,
+        3,
+        MINOR_VERSION,
+        3,
+        PROFILE_MASK,
+        CORE_PROFILE_BIT,
+        NONE,
+    ]),
+    ContextKind::desktop(&[
+        MAJOR_VERSION,
+        3,
+        MINOR_VERSION,
+        2,
+        PROFILE_MASK,
+        CORE_PROFILE_BIT,
+        NONE,
+    ]),
+    ContextKind::desktop(&[MAJOR_VERSION, 3, MINOR_VERSION, 1, NONE]),
+    ContextKind { id: 0x30a0, renderable_bit: 0x40, attributes: &[MAJOR_VERSION, 3, NONE] },
 ];
 
 /// One of EGL's opaque names: a device, a display, a config, a surface or a context.
@@ -61,7 +77,7 @@ thread_local! {
 static DRIVER: OnceLock<Result<Driver, String>> = OnceLock::new();
 
 /// Keeps other threads out of the driver, where that is needed.
-pub type Turn = Option<MutexGuard<'static, ()>>;
+pub type DriverLock = Option<MutexGuard<'static, ()>>;
 
 /// A GL context. Dropping it frees everything that was made in it.
 pub struct Context {
@@ -83,7 +99,7 @@ impl Context {
 
     /// Directs this thread's GL calls here. The context stays current afterwards, since switching
     /// flushes the driver. Keep the result for as long as the calls go on.
-    pub fn make_current(&self) -> Result<Turn> {
+    pub fn make_current(&self) -> Result<DriverLock> {
         refuse_window_thread()?;
         let turn = self.driver.take_turn();
         if self.driver.current() == self.handle || self.driver.make_current(self.handle) {
@@ -215,7 +231,7 @@ impl Egl {
 struct Driver {
     egl: Egl,
     display: Handle,
-    api: &'static Api,
+    api: &'static ContextKind,
     is_llvmpipe: bool,
 }
 
@@ -252,7 +268,7 @@ impl Driver {
 
     /// Before each upload, Mesa's llvmpipe looks through the work of all its other contexts, and
     /// can crash if another thread is freeing that. So its contexts take turns.
-    fn take_turn(&self) -> Turn {
+    fn take_turn(&self) -> DriverLock {
         static TURN: Mutex<()> = Mutex::new(());
         self.is_llvmpipe.then(|| sync::lock(&TURN))
     }

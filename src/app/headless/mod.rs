@@ -12,9 +12,12 @@ use miniquad::GlContext;
 use self::context::Context;
 pub use self::script::InputScript;
 use super::clock::FIXED_STEP;
+use super::config::check_size;
 use super::frame::{FrameRunner, View};
 use super::{App, Config, FrameResult};
-use crate::gpu::{Output, Renderer, Simulator};
+#[cfg(feature = "metal-simulator")]
+use crate::gpu::Simulator;
+use crate::gpu::{Output, Renderer};
 use crate::{Backend, Canvas, Error, ErrorKind, Image, Material, Result, Stats};
 
 /// Draws frames into an image, through the same pipeline as a window, with no display.
@@ -37,6 +40,7 @@ use crate::{Backend, Canvas, Error, ErrorKind, Image, Material, Result, Stats};
 pub struct Headless {
     pub(super) runner: FrameRunner,
     view: View,
+    #[cfg(feature = "metal-simulator")]
     simulator: Option<Simulator>,
     context: Context,
 }
@@ -53,31 +57,38 @@ impl Headless {
     pub fn new(config: Config) -> Result<Self> {
         config.validate()?;
         let scale = config.scale.unwrap_or(1.0);
-        let pixels @ [width, height] = config.pixels(scale)?;
+        let pixels = config.pixels(scale)?;
 
         let context = Context::new()?;
         let turn = context.make_current()?;
-        let simulator = match config.backend {
-            Backend::OpenGl => None,
-            Backend::SimulatedMetal => Some(Simulator::new(pixels)?),
-            Backend::Metal => {
-                let message = "Metal needs a window: without one, use `Backend::SimulatedMetal`";
+        #[cfg(feature = "metal-simulator")]
+        let mut simulator = None;
+        let renderer = match config.backend {
+            Backend::OpenGl => Renderer::on_gl(|| Box::new(GlContext::new()))?,
+            #[cfg(feature = "metal-simulator")]
+            Backend::SimulatedMetal => {
+                Renderer::on_simulator(simulator.insert(Simulator::new(pixels)?))?
+            }
+            _ => {
+                let message = "Metal needs a window: without one, use `Backend::SimulatedMetal`, with \
+    the feature `metal-simulator` turned on";
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }
         };
-        let renderer = match &simulator {
-            Some(simulator) => Renderer::on_simulator(simulator)?,
-            None => Renderer::on_gl(|| Box::new(GlContext::new()))?,
-        };
         drop(turn);
+        let view = View { pixels: fitting(pixels, &renderer)?, scale };
         let runner = FrameRunner::new(&config, renderer);
-        let limit = runner.renderer.max_texture_side();
-        if width.max(height) > limit {
-            let message =
-                format!("{width} x {height} pixels is past this GPU's limit of {limit} a side");
-            return Err(Error::new(ErrorKind::TooLarge, message));
+        #[cfg(feature = "sound")]
+        {
+            *crate::sync::lock(&runner.app.mixer) = crate::sound::Mixer::offline();
         }
-        Ok(Self { runner, view: View { pixels, scale }, simulator, context })
+        Ok(Self {
+            view,
+            runner,
+            #[cfg(feature = "metal-simulator")]
+            simulator,
+            context,
+        })
     }
 
     /// Draws a frame and returns its picture, in device pixels.
@@ -96,11 +107,18 @@ impl Headless {
         frame: impl FnOnce(&mut Canvas, &mut App) -> R,
     ) -> Result<()> {
         self.runner.app.loader.wait();
+        if let Some(size) = self.runner.app.controls().size.take() {
+            self.view.pixels = fitting(check_size(size, self.view.scale)?, &self.runner.renderer)?;
+        }
         // A failed frame is rendered too: later frames count on its uploads.
         let outcome = self.runner.record(self.view, FIXED_STEP, frame);
+        #[cfg(feature = "sound")]
+        crate::sync::lock(&self.runner.app.mixer).advance(FIXED_STEP);
         // Only now, as `frame` may have used another `Headless`.
         let _turn = self.context.make_current()?;
+        #[cfg(feature = "metal-simulator")]
         if let Some(simulator) = &self.simulator {
+            simulator.set_window_size(self.view.pixels);
             return simulator.watch(|| self.runner.render(Output::Window)).and(outcome);
         }
         self.runner.render(Output::Offscreen)?;
@@ -110,6 +128,7 @@ impl Headless {
 
     /// Scripts the input that the next [`step`](Self::step) sees.
     pub fn input(&mut self) -> InputScript<'_> {
+        self.runner.app.input.now = self.runner.app.time();
         InputScript(&mut self.runner.app)
     }
 
@@ -129,10 +148,11 @@ impl Headless {
     /// The picture of the last frame, in device pixels. It is an error if there has been none.
     pub fn image(&mut self) -> Result<Image> {
         let _turn = self.context.make_current()?;
-        match &self.simulator {
-            Some(simulator) => simulator.image(),
-            None => self.runner.renderer.read_back(),
+        #[cfg(feature = "metal-simulator")]
+        if let Some(simulator) = &self.simulator {
+            return simulator.image();
         }
+        self.runner.renderer.read_back()
     }
 
     /// What the last frame cost.
@@ -144,6 +164,16 @@ impl Headless {
     pub fn app(&self) -> &App {
         &self.runner.app
     }
+}
+
+fn fitting(pixels @ [width, height]: [u32; 2], renderer: &Renderer) -> Result<[u32; 2]> {
+    let limit = renderer.max_texture_side();
+    if width.max(height) > limit {
+        let message =
+            format!("{width} x {height} pixels is past this GPU's limit of {limit} a side");
+        return Err(Error::new(ErrorKind::TooLarge, message));
+    }
+    Ok(pixels)
 }
 
 #[cfg(test)]

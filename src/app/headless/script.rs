@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use glam::Vec2;
 
-use crate::app::{App, Control, DroppedFile, Key, Touch, TouchPhase};
+use crate::app::{App, Control, DroppedFile, Key, Preedit, Touch, TouchPhase};
 
 /// Plays the user's part in a [`Headless`](super::Headless) run. The next frame sees what is done
 /// here just as it would from a window. Positions are in logical pixels; one that is not finite is
@@ -19,7 +19,7 @@ use crate::app::{App, Control, DroppedFile, Key, Touch, TouchPhase};
 /// # Ok::<(), quadrille::Error>(())
 /// ```
 #[derive(Debug)]
-pub struct InputScript<'a>(pub(super) &'a mut App);
+pub struct InputScript<'a>(pub(in crate::app) &'a mut App);
 
 impl InputScript<'_> {
     /// Puts a key or button down until it is released. For a key that is down already, this is a
@@ -29,13 +29,19 @@ impl InputScript<'_> {
         match control.into() {
             Control::Key(key) => input.strike(key, input.modifiers()),
             Control::Button(button) => input.press(button),
+            #[cfg(feature = "gamepad")]
+            Control::Pad(button) => _ = self.set_pad(0, button, 1.0),
         }
         self
     }
 
     /// Lets a key or button go.
     pub fn release(&mut self, control: impl Into<Control>) -> &mut Self {
-        self.0.input.release(control);
+        match control.into() {
+            #[cfg(feature = "gamepad")]
+            Control::Pad(button) => _ = self.set_pad(0, button, 0.0),
+            control => self.0.input.release(control),
+        }
         self
     }
 
@@ -48,6 +54,7 @@ impl InputScript<'_> {
     /// Types the characters of `text`. A line feed taps Enter and a tab taps Tab; no other key is
     /// pressed.
     pub fn type_text(&mut self, text: &str) -> &mut Self {
+        self.0.input.preedit = None;
         for c in text.chars() {
             match c {
                 '\n' => _ = self.tap(Key::Enter),
@@ -55,6 +62,28 @@ impl InputScript<'_> {
                 _ => self.0.input.type_char(c, self.0.input.modifiers()),
             }
         }
+        self
+    }
+
+    /// Shows `text` as an input method does while it is composed, with its caret at the end. Empty text
+    /// ends that, and [`type_text`](Self::type_text) then gives the result. As in a window, it shows only if
+    /// the last frame [asked for text](App::request_text_input).
+    pub fn compose(&mut self, text: &str) -> &mut Self {
+        self.0.input.preedit = self.0.text_input().and(Preedit::new(text, text.len()));
+        self
+    }
+
+    /// Changes the keyboard layout, which starts as that of the US: each place gets a character.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let mut headless = Headless::new(Config::new().size(8, 8))?;
+    /// headless.input().set_layout([(Key::W, 'z'), (Key::Z, 'w')]).press(Key::LeftControl).tap(Key::W);
+    /// assert!(headless.app().input().pressed(Key::W) && headless.app().input().shortcut(Key::Z));
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
+    pub fn set_layout(&mut self, keys: impl IntoIterator<Item = (Key, char)>) -> &mut Self {
+        keys.into_iter().for_each(|(place, character)| self.0.input.set_label(place, character));
         self
     }
 

@@ -1,7 +1,17 @@
+//! The state of the keyboard, the mouse and the touch screen.
+
+mod clicks;
+mod layout;
+
 use glam::{Vec2, vec2};
 
+use self::clicks::Clicks;
+use self::layout::Layout;
+
 use super::touch::Touches;
-use super::{Button, Control, DroppedFile, Key, Modifiers, Touch, TouchPhase, Typed, typing};
+use super::{
+    Button, Control, DroppedFile, Key, Modifiers, Preedit, Touch, TouchPhase, Typed, typing,
+};
 
 /// The keyboard, the mouse and the touch screen, as they stand at the start of a frame.
 ///
@@ -23,7 +33,13 @@ pub struct Input {
     released: u128,
     /// Hidden from the program until they are let go.
     taken: u128,
-    typed: Vec<Typed>,
+    /// A key has the bit of its place beside it.
+    typed: Vec<(Typed, u128)>,
+    pub(super) preedit: Option<Preedit>,
+    layout: Layout,
+    clicks: Clicks,
+    /// The time of the events that are coming in, in seconds.
+    pub(super) now: f64,
     pub(super) mouse: Vec2,
     pub(super) mouse_delta: Vec2,
     pub(super) wheel: Vec2,
@@ -31,6 +47,9 @@ pub struct Input {
     /// The finger that acts as the mouse.
     mouse_finger: Option<u64>,
     pub(super) dropped: Vec<DroppedFile>,
+    /// In the order of their players.
+    #[cfg(feature = "gamepad")]
+    pub(super) gamepads: Vec<super::Gamepad>,
 }
 
 impl Input {
@@ -41,16 +60,22 @@ impl Input {
             released: 0,
             taken: 0,
             typed: Vec::new(),
+            preedit: None,
+            layout: Layout::us(),
+            clicks: Clicks::default(),
+            now: 0.0,
             mouse: Vec2::ZERO,
             mouse_delta: Vec2::ZERO,
             wheel: Vec2::ZERO,
             touches: Touches::default(),
             mouse_finger: None,
             dropped: Vec::new(),
+            #[cfg(feature = "gamepad")]
+            gamepads: Vec::new(),
         }
     }
 
-    /// Whether a [`Key`] or [`Button`] is down.
+    /// Whether a [`Key`] or [`Button`] is down. A key is a place on the keyboard, whatever the layout.
     pub fn held(&self, control: impl Into<Control>) -> bool {
         self.held & !self.taken & control.into().bit() != 0
     }
@@ -63,7 +88,30 @@ impl Input {
     /// Whether a key went down or repeated since the last frame, at the rate of the user's keyboard
     /// settings. It suits stepping through a menu.
     pub fn repeated(&self, key: Key) -> bool {
-        self.typed().any(|typed| matches!(typed, Typed::Key(struck, _) if struck == key))
+        self.typed.iter().any(|(_, place)| place & !self.taken == Control::Key(key).bit())
+    }
+
+    /// Whether the user typed `key` with just [`Modifiers::SHORTCUT`], as in Ctrl+S, on any layout.
+    pub fn shortcut(&self, key: Key) -> bool {
+        self.typed().any(|typed| typed == Typed::Key(key, Modifiers::SHORTCUT))
+    }
+
+    /// What is written on the key at `place`, to tell the user: for [`Key::W`], "Z" on a French layout and
+    /// "Ц" on a Russian one. A key that types nothing has an English name, such as "Page Up".
+    pub fn label(&self, place: Key) -> String {
+        self.layout.label(place)
+    }
+
+    /// What the user is composing with a dead key, or with an [input method](crate::App::request_text_input).
+    /// The result comes in [`typed`](Self::typed).
+    pub fn preedit(&self) -> Option<&Preedit> {
+        self.preedit.as_ref()
+    }
+
+    /// How many clicks in a row the latest press of a button made: 2 for a double click. Each must come
+    /// within half a second and 4 pixels of the last.
+    pub fn click_count(&self) -> u32 {
+        self.clicks.count
     }
 
     /// The characters and keystrokes since the last frame, in the order typed, with key repeat.
@@ -82,10 +130,11 @@ impl Input {
     /// }
     /// ```
     pub fn typed(&self) -> impl Iterator<Item = Typed> {
-        self.typed.iter().copied().filter(|typed| match *typed {
-            Typed::Key(key, _) => self.taken & Control::Key(key).bit() == 0,
-            Typed::Char(_) => true,
-        })
+        self.seen().map(|(typed, _)| typed)
+    }
+
+    fn seen(&self) -> impl Iterator<Item = (Typed, u128)> {
+        self.typed.iter().copied().filter(|(_, place)| self.taken & place == 0)
     }
 
     /// The modifier keys that are down, as for a click with Shift.
@@ -143,32 +192,46 @@ impl Input {
         self.direction([Key::Up, Key::Left, Key::Down, Key::Right])
     }
 
-    /// The same as [`arrows`](Self::arrows), for the keys W, A, S and D.
+    /// The same as [`arrows`](Self::arrows), for the places of W, A, S and D on a US layout.
     pub fn wasd(&self) -> Vec2 {
         self.direction([Key::W, Key::A, Key::S, Key::D])
     }
 
-    fn direction(&self, keys: [Key; 4]) -> Vec2 {
+    pub(super) fn direction(&self, keys: [impl Into<Control> + Copy; 4]) -> Vec2 {
         let [up, left, down, right] =
             keys.map(|key| f32::from(self.held(key) || self.pressed(key)));
         vec2(right - left, down - up).normalize_or_zero()
     }
 
     pub(super) fn press(&mut self, control: impl Into<Control>) {
-        let bit = control.into().bit();
-        self.pressed |= bit & !self.held;
-        self.held |= bit;
+        let control = control.into();
+        if let Control::Button(button) = control
+            && self.held & control.bit() == 0
+        {
+            self.clicks.add(button, self.mouse, self.now);
+        }
+        self.pressed |= control.bit() & !self.held;
+        self.hold(control);
+    }
+
+    /// It is down, but that is no press.
+    pub(super) fn hold(&mut self, control: impl Into<Control>) {
+        self.held |= control.into().bit();
+    }
+
+    pub(super) fn set_label(&mut self, place: Key, character: char) {
+        self.layout.set(place, character);
     }
 
     /// A key goes down, or repeats.
     pub(super) fn strike(&mut self, key: Key, held: Modifiers) {
         self.press(key);
-        self.typed.push(Typed::Key(key, held));
+        self.typed.push((Typed::Key(self.layout.meaning(key), held), Control::Key(key).bit()));
     }
 
     pub(super) fn type_char(&mut self, c: char, held: Modifiers) {
         if typing::is_text(c, held) {
-            self.typed.push(Typed::Char(c));
+            self.typed.push((Typed::Char(c), 0));
         }
     }
 
@@ -179,7 +242,9 @@ impl Input {
     }
 
     pub(super) fn release_all(&mut self) {
-        self.released |= std::mem::take(&mut self.held);
+        // A gamepad's buttons are still heard of.
+        let lost = self.held & ((1 << (Key::ALL.len() + Button::ALL.len())) - 1);
+        (self.released, self.held) = (self.released | lost, self.held & !lost);
     }
 
     pub(super) fn move_mouse(&mut self, to: Vec2) {
@@ -222,12 +287,18 @@ impl Input {
         self.held = later.held & !later.taken;
         self.pressed |= later.pressed & !later.taken;
         self.released |= later.released & !later.taken;
-        self.typed.extend(later.typed());
+        self.typed.extend(later.seen());
+        self.preedit.clone_from(&later.preedit);
+        (self.layout, self.clicks) = (later.layout.clone(), later.clicks);
         self.mouse = later.mouse;
         self.mouse_delta += later.mouse_delta;
         self.wheel += later.wheel;
         self.touches.absorb(&later.touches);
         self.dropped.extend_from_slice(&later.dropped);
+        #[cfg(feature = "gamepad")]
+        {
+            self.gamepads = super::Gamepad::merged(&self.gamepads, &later.gamepads);
+        }
     }
 
     /// Whether the control was pressed. If so, the program sees nothing of that press.
@@ -250,6 +321,8 @@ impl Input {
         (self.pressed, self.wheel, self.mouse_delta) = (0, Vec2::ZERO, Vec2::ZERO);
         self.taken &= self.held;
         self.typed.clear();
+        #[cfg(feature = "gamepad")]
+        self.gamepads.iter_mut().for_each(super::Gamepad::end_frame);
     }
 
     /// Forgets the changes that a frame has now seen.

@@ -13,7 +13,7 @@ const MAX_BYTES: u64 = 1 << 30;
 /// What [`App::load`](crate::App::load) can make of a file.
 ///
 /// Each type is read as its `open` reads it. A `Vec<u8>` is the file's contents, up to 1 GiB, and a
-/// `String` is its text in UTF-8 or UTF-16, less a byte order mark.
+/// `String` is its text in UTF-8, or in UTF-16 with a byte order mark. The mark is left out.
 pub trait Asset: Read + Send + Sync + 'static {}
 
 mod sealed {
@@ -42,6 +42,12 @@ asset!(Font, |files, path| Self::read(files, path, 0));
 asset!(Material, |files, path| Self::read(files, path));
 #[cfg(feature = "sheets")]
 asset!(crate::SpriteSheet, |files, path| Self::read(files, path));
+#[cfg(feature = "levels")]
+asset!(crate::Level, |files, path| Self::read_first(files, path));
+#[cfg(feature = "levels")]
+asset!(Vec<crate::Level>, |files, path| crate::Level::read(files, path, usize::MAX));
+#[cfg(feature = "sound")]
+asset!(crate::Sound, |files, path| Self::read(files, path));
 asset!(Vec<u8>, |files, path| files.read(path, MAX_BYTES));
 asset!(String, |files, path| {
     let bytes = files.read(path, MAX_BYTES)?;

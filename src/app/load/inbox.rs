@@ -7,13 +7,13 @@ use crate::app::Waker;
 use crate::sync::lock;
 
 pub(super) struct Inbox {
-    state: Mutex<State>,
+    state: Mutex<InboxState>,
     changed: Condvar,
     waker: Waker,
 }
 
 #[derive(Default)]
-struct State {
+struct InboxState {
     expected: usize,
     delivered: Vec<Arc<dyn Job>>,
 }

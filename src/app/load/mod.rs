@@ -16,48 +16,12 @@ use smallvec::SmallVec;
 
 pub use self::asset::Asset;
 use self::inbox::Inbox;
-use super::{App, Waker};
+use super::Waker;
 use crate::assets::file::Files;
 use crate::sync::lock;
 use crate::{Error, ErrorKind, Result, panics};
 
-impl App {
-    /// Reads a file as its type's `open` does, but without holding up the frames, and in a browser
-    /// too. There the path is relative to the page.
-    ///
-    /// The first call for a path and a type starts the load. Later ones share it and are cheap, so
-    /// call this wherever the asset is drawn, or keep the handle. The result, an error too, stays
-    /// until [`unload`](Self::unload).
-    ///
-    /// A load ends between two frames, and wakes an [on-demand](crate::Config::on_demand) window.
-    /// With no window, it always ends before the next frame.
-    ///
-    /// ```
-    /// # use quadrille::prelude::*;
-    /// fn draw_ship(canvas: &mut Canvas, app: &App) -> quadrille::Result<()> {
-    ///     if let Some(ship) = app.load::<Texture>("art/ship.png").get()? {
-    ///         canvas.draw_sprite(ship, Sprite::at(app.input().mouse()));
-    ///     }
-    ///     Ok(())
-    /// }
-    /// ```
-    pub fn load<T: Asset>(&self, path: impl AsRef<Path>) -> Load<T> {
-        Load(self.loader.slot(path.as_ref()))
-    }
-
-    /// Forgets what was [loaded](Self::load) from `path`, so that the next load reads the file
-    /// again. Handles and clones stay valid, and the asset is freed with the last of them.
-    pub fn unload(&self, path: impl AsRef<Path>) {
-        lock(&self.loader.known).remove(path.as_ref());
-    }
-
-    /// How many [loads](Self::load) have not ended, as for a loading screen.
-    pub fn pending_loads(&self) -> usize {
-        self.loader.inbox.pending()
-    }
-}
-
-/// An asset that [`App::load`] is reading or has read. It is cheap to clone, and never changes
+/// An asset that [`App::load`](crate::App::load) is reading or has read. It is cheap to clone, and never changes
 /// during a frame.
 pub struct Load<T>(Arc<Slot<T>>);
 
@@ -129,7 +93,7 @@ impl<T: Asset> Job for Slot<T> {
 /// The jobs for one path, each of another type.
 type Jobs = SmallVec<[Arc<dyn Job>; 1]>;
 
-/// The loads of one [`App`].
+/// The loads of one [`App`](crate::App).
 pub(super) struct Loader {
     known: Mutex<HashMap<PathBuf, Jobs>>,
     inbox: Arc<Inbox>,
@@ -152,18 +116,26 @@ impl Loader {
         self.inbox.take().iter().for_each(|job| job.publish());
     }
 
-    fn slot<T: Asset>(&self, path: &Path) -> Arc<Slot<T>> {
+    pub fn unload(&self, path: &Path) {
+        lock(&self.known).remove(path);
+    }
+
+    pub fn pending(&self) -> usize {
+        self.inbox.pending()
+    }
+
+    pub fn load<T: Asset>(&self, path: &Path) -> Load<T> {
         let mut known = lock(&self.known);
         let of_type = |job: &Arc<dyn Job>| Arc::<dyn Any + Send + Sync>::downcast(job.clone()).ok();
         if let Some(slot) = known.get(path).and_then(|jobs| jobs.iter().find_map(of_type)) {
-            return slot;
+            return Load(slot);
         }
         let (unpublished, outcome) = Default::default();
         let slot = Arc::new(Slot { path: path.to_owned(), unpublished, outcome });
         known.entry(path.to_owned()).or_default().push(slot.clone());
         self.inbox.expect();
         self.reader.start(slot.clone());
-        slot
+        Load(slot)
     }
 }
 

@@ -1,16 +1,21 @@
 //! The window: finding a display, starting miniquad on it, and turning its events into frames.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
-#[cfg_attr(not(any(target_os = "linux", target_arch = "wasm32")), path = "not_linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 mod display;
 mod events;
+mod icon;
+mod inbox;
 mod pacer;
 mod requests;
 mod sleep;
-#[cfg(target_os = "linux")]
-mod x11_bell;
+pub(super) mod system;
+#[cfg(not(target_arch = "wasm32"))]
+mod timer;
 
+use std::panic::{self, AssertUnwindSafe};
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -19,20 +24,24 @@ use miniquad::conf::{AppleGfxApi, Conf, WebGLVersion};
 use miniquad::window::dpi_scale as display_scale;
 
 use self::display::Display;
+#[cfg(target_arch = "wasm32")]
+use self::display::Timer;
 use self::events::{Failure, Window};
+#[cfg(not(target_arch = "wasm32"))]
+use self::timer::Timer;
 use super::Config;
 use super::config::SCALES;
-use super::run::Frame;
+use super::frame::Frame;
 // miniquad reads a browser's scale only once.
 #[cfg(target_arch = "wasm32")]
 use crate::browser::pixel_ratio as display_scale;
-use crate::{Backend, Error, ErrorKind, Result, panics};
+use crate::{Backend, Error, ErrorKind, Result};
 
 /// Where a window's scale comes from.
 #[derive(Clone, Copy, Debug)]
 enum Scaling {
     /// The system sizes windows in device pixels, and this is the scale.
-    #[cfg_attr(target_arch = "wasm32", allow(dead_code))]
+    #[cfg_attr(any(target_arch = "wasm32", target_os = "macos"), allow(dead_code))]
     Fixed(f32),
     /// The scale is the display's, which changes from one monitor to another, times this.
     Display(f32),
@@ -47,10 +56,22 @@ impl Scaling {
         }
     }
 
-    /// The system's units of window size to a logical pixel.
+    /// The system's units of window size to a logical pixel, once the window is open.
+    fn system_units(self) -> f32 {
+        if cfg!(windows) { self.current() } else { self.initial() }
+    }
+
+    /// The same before it is.
     fn initial(self) -> f32 {
         let (Self::Fixed(scale) | Self::Display(scale)) = self;
         scale
+    }
+}
+
+/// Has miniquad's loop go round once more, if it only does when told to.
+fn schedule_turn() {
+    if miniquad::window::blocking_event_loop() {
+        miniquad::window::schedule_update();
     }
 }
 
@@ -65,33 +86,39 @@ pub(super) fn run(config: Config, frame: Frame) -> Result<()> {
     let display = Display::find()?;
     let scaling = display.scaling(config.scale);
     let mut conf = miniquad_conf(&config, config.pixels(scaling.initial())?);
-    conf.platform.blocking_event_loop = config.settings.on_demand && display::can_block(scaling);
+    conf.platform.blocking_event_loop = display::blocks(&config);
 
     // miniquad keeps its window in a static that it can set only once.
-    static OPENED: AtomicBool = AtomicBool::new(false);
-    if OPENED.swap(true, Ordering::Relaxed) {
+    static WAS_STARTED: AtomicBool = AtomicBool::new(false);
+    if WAS_STARTED.swap(true, Ordering::Relaxed) {
         let message = "a process can open only one window, and `run` has been called before";
         return Err(Error::new(ErrorKind::InvalidInput, message));
     }
 
     let failure = Rc::new(Failure::default());
     let window_failure = Rc::clone(&failure);
-    // miniquad panics when it cannot open a window.
-    panics::catch(|| {
-        display.start(conf, move || {
-            panics::stop_catching();
+    static IS_OPEN: AtomicBool = AtomicBool::new(false);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+        display.start(conf, move |system| {
+            IS_OPEN.store(true, Ordering::Relaxed);
+            system::set(Some(system));
             Window::open(&config, scaling, frame, window_failure)
         });
-    })
-    .map_err(|cause| {
-        // The text of a failed `unwrap` or `assert!` means nothing to a user.
-        let is_plain =
-            !(cause.is_empty() || cause.contains("unwrap()") || cause.contains("assertion"));
-        let cause = if is_plain { &cause } else { "the driver or the display refused" };
-        let message = format!("cannot open an OpenGL window ({cause}). {}", display::GL_ADVICE);
-        Error::new(ErrorKind::Graphics, message)
-    })?;
-    failure.take().map_or(Ok(()), Err)
+    }));
+    if cfg!(not(target_arch = "wasm32")) {
+        system::set(None);
+    }
+    match outcome {
+        Ok(()) => failure.take().map_or(Ok(()), Err),
+        Err(own_panic) if IS_OPEN.load(Ordering::Relaxed) => panic::resume_unwind(own_panic),
+        // miniquad panics when it cannot open a window.
+        Err(_) => Err(no_gl("the driver or the display refused")),
+    }
+}
+
+fn no_gl(cause: &str) -> Error {
+    let message = format!("cannot open an OpenGL window ({cause}). {}", display::GL_ADVICE);
+    Error::new(ErrorKind::Graphics, message)
 }
 
 fn check_backend(backend: Backend) -> Result<()> {
@@ -111,7 +138,7 @@ fn miniquad_conf(config: &Config, [width, height]: [u32; 2]) -> Conf {
         window_resizable: config.resizable,
         fullscreen: config.fullscreen,
         high_dpi: true,
-        icon: None,
+        icon: config.icon.as_ref().map(icon::icon),
         ..Conf::default()
     };
     conf.platform.swap_interval = Some(config.vsync.into());

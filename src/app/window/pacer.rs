@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::stream::Stopwatch;
+use crate::report::Stopwatch;
 
 /// Keeps frames apart in time.
 pub struct Pacer {

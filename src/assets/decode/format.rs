@@ -1,9 +1,10 @@
 //! Telling a file's format from its first bytes.
 
 /// What a file holds.
-pub(super) enum Format {
+pub(super) enum ImageFormat {
     Png,
-    Jpeg,
+    /// A format whose decoder is behind the feature of its name.
+    Optional(&'static str),
     /// An image format that has no decoder here, by its usual name.
     Other(&'static str),
     /// What Git leaves in place of a large file that was not fetched.
@@ -12,10 +13,11 @@ pub(super) enum Format {
     Unknown,
 }
 
+const OPTIONAL_FORMATS: &[(&str, usize, &[u8])] =
+    &[("GIF", 0, b"GIF8"), ("WebP", 8, b"WEBP"), ("QOI", 0, b"qoif"), ("Aseprite", 4, b"\xe0\xa5")];
+
 /// The name of a format, and the offset and bytes of its signature.
 const OTHER_FORMATS: &[(&str, usize, &[u8])] = &[
-    ("GIF", 0, b"GIF8"),
-    ("WebP", 8, b"WEBP"),
     ("TIFF", 0, b"II*\0"),
     ("TIFF", 0, b"MM\0*"),
     ("AVIF", 4, b"ftypavi"),
@@ -24,7 +26,6 @@ const OTHER_FORMATS: &[(&str, usize, &[u8])] = &[
     ("JPEG XL", 0, b"\xff\x0a"),
     ("JPEG XL", 4, b"JXL "),
     ("JPEG 2000", 4, b"jP  "),
-    ("QOI", 0, b"qoif"),
     ("ICO", 0, b"\0\0\x01\0"),
     ("DDS", 0, b"DDS "),
     ("KTX", 0, b"\xabKTX"),
@@ -33,7 +34,7 @@ const OTHER_FORMATS: &[(&str, usize, &[u8])] = &[
     ("GIMP", 0, b"gimp xcf"),
 ];
 
-impl Format {
+impl ImageFormat {
     pub(super) fn of(bytes: &[u8]) -> Self {
         let head = &bytes[..bytes.len().min(512)];
         let has = |offset: usize, signature: &[u8]| {
@@ -47,7 +48,9 @@ impl Format {
         if begins(b"\x89PNG") {
             Self::Png
         } else if begins(b"\xff\xd8\xff") {
-            Self::Jpeg
+            Self::Optional("JPEG")
+        } else if let Some((name, ..)) = OPTIONAL_FORMATS.iter().find(|it| has(it.1, it.2)) {
+            Self::Optional(name)
         } else if has(0, b"version https://git-lfs") {
             Self::LfsPointer
         } else if is_text && head.windows(4).any(|tag| tag == b"<svg") {

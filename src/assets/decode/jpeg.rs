@@ -12,13 +12,15 @@ use crate::assets::image::byte_len;
 use crate::{Error, ErrorKind, Image, Result};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
-    let Some(fenced) = fenced(bytes) else { return decode_as_it_is(bytes) };
+    let Some(fenced) = fenced(bytes).transpose()? else { return decode_as_it_is(bytes) };
     decode_as_it_is(&fenced).or_else(|_| decode_as_it_is(bytes).and(Err(truncated("JPEG"))))
 }
 
 /// A progressive image with a run of 1 bits before its end marker. The decoder would make up
 /// whatever the last scan lacks. But no Huffman code is all ones, so now it fails if it gets there.
-fn fenced(bytes: &[u8]) -> Option<Vec<u8>> {
+///
+/// With no end marker it is an error: whole scans may be missing, which would only blur it.
+fn fenced(bytes: &[u8]) -> Option<Result<Vec<u8>>> {
     const ONES: [u8; 2] = [0xff, 0];
     const END: [u8; 2] = [0xff, 0xd9];
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options(false));
@@ -26,10 +28,13 @@ fn fenced(bytes: &[u8]) -> Option<Vec<u8>> {
     decoder.info()?.sof.is_progressive().then_some(())?;
     // A thumbnail among the headers has an end marker of its own.
     let scans = decoder.inner_reader().position().ok()? as usize;
-    let end = scans + bytes.get(scans..)?.windows(2).position(|pair| pair == END)?;
+    let Some(len) = bytes.get(scans..)?.windows(2).position(|pair| pair == END) else {
+        return Some(Err(truncated("JPEG")));
+    };
+    let end = scans + len;
     // Any number of 0xff may come before a marker.
     let end = bytes[..end].iter().rposition(|byte| *byte != 0xff)? + 1;
-    Some([&bytes[..end], [ONES; 64].as_flattened(), &END].concat())
+    Some(Ok([&bytes[..end], [ONES; 64].as_flattened(), &END].concat()))
 }
 
 fn options(is_strict: bool) -> DecoderOptions {

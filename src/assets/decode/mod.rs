@@ -1,46 +1,115 @@
 //! From the bytes of a file to an [`Image`].
 
+#[cfg(feature = "aseprite")]
+mod aseprite;
 #[cfg(feature = "jpeg")]
 mod exif;
 mod format;
+mod frames;
+#[cfg(feature = "gif")]
+mod gif;
 #[cfg(feature = "jpeg")]
 mod jpeg;
 mod png;
+#[cfg(feature = "qoi")]
+mod qoi;
+#[cfg(feature = "webp")]
+mod webp;
 
 use std::fmt::Display;
+use std::path::Path;
 
+use super::file::{Disk, Files};
 use super::{Image, file};
 use crate::{Error, ErrorKind, Result, panics};
-use format::Format;
+use format::ImageFormat;
+pub(super) use frames::Frames;
 
+/// Room for an uncompressed 8-bit PNG of the largest size.
+pub(super) const MAX_FILE_BYTES: u64 = 1280 << 20;
 const READABLE: &str = if cfg!(feature = "jpeg") { "PNG or JPEG" } else { "PNG" };
 
-/// Decodes an image of whichever format the bytes turn out to be.
-pub(super) fn image(bytes: &[u8]) -> Result<Image> {
+impl Image {
+    /// Reads a file as [`Image::from_bytes`] does, whatever its extension. Any error names the file.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(&Disk, path.as_ref())
+    }
+
+    pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        Self::from_bytes(&files.read(path, MAX_FILE_BYTES)?).map_err(|error| error.in_file(path))
+    }
+
+    /// Decodes a PNG or, each with the feature of its name, a JPEG, a WebP, a GIF, a QOI or an Aseprite
+    /// file. Of an animation it gives the first frame.
+    ///
+    /// Sixteen-bit channels are rounded to eight, an animated PNG gives its default image, and a
+    /// photograph is turned upright as its Exif data asks. Colour profiles are ignored. Data that is
+    /// cut short is an error, never part of a picture.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Ok(frames(bytes, 1)?.images.swap_remove(0))
+    }
+}
+
+/// Whether the bytes are of an image format that can hold several frames.
+#[cfg(feature = "sheets")]
+pub(super) fn is_animation(bytes: &[u8]) -> bool {
+    !bytes.is_empty()
+        && matches!(ImageFormat::of(bytes), ImageFormat::Optional("GIF" | "WebP" | "Aseprite"))
+}
+
+#[cfg(feature = "sheets")]
+pub(super) fn is_animation_extension(extension: &std::ffi::OsStr) -> bool {
+    ["gif", "webp", "ase", "aseprite"].iter().any(|it| extension.eq_ignore_ascii_case(it))
+}
+
+/// Decodes up to `most` frames of an image, of whichever format the bytes turn out to be.
+#[cfg_attr(
+    not(any(feature = "gif", feature = "webp", feature = "aseprite")),
+    allow(unused_variables)
+)]
+pub(super) fn frames(bytes: &[u8], most: usize) -> Result<Frames> {
     if bytes.is_empty() {
         return Err(Error::new(ErrorKind::Corrupt, "the file is empty"));
     }
     let unsupported = |cause: String| Err(Error::new(ErrorKind::Unsupported, cause));
-    match Format::of(bytes) {
-        Format::Png => catching_panics("PNG", || png::decode(bytes)),
+    match ImageFormat::of(bytes) {
+        ImageFormat::Png => catching_panics("PNG", || png::decode(bytes).map(Frames::from)),
         #[cfg(feature = "jpeg")]
-        Format::Jpeg => catching_panics("JPEG", || jpeg::decode(bytes)),
-        #[cfg(not(feature = "jpeg"))]
-        Format::Jpeg => unsupported("this is a JPEG image, and the `jpeg` feature is off".into()),
-        Format::Other(name) => {
+        ImageFormat::Optional(name @ "JPEG") => {
+            catching_panics(name, || jpeg::decode(bytes).map(Frames::from))
+        }
+        #[cfg(feature = "qoi")]
+        ImageFormat::Optional(name @ "QOI") => {
+            catching_panics(name, || qoi::decode(bytes).map(Frames::from))
+        }
+        #[cfg(feature = "gif")]
+        ImageFormat::Optional(name @ "GIF") => catching_panics(name, || gif::decode(bytes, most)),
+        #[cfg(feature = "webp")]
+        ImageFormat::Optional(name @ "WebP") => catching_panics(name, || webp::decode(bytes, most)),
+        #[cfg(feature = "aseprite")]
+        ImageFormat::Optional(name @ "Aseprite") => {
+            catching_panics(name, || aseprite::decode(bytes, most))
+        }
+        ImageFormat::Optional(name) => unsupported(format!(
+            "this image is in the {name} format, and the `{}` feature is off",
+            name.to_lowercase()
+        )),
+        ImageFormat::Other(name) => {
             unsupported(format!("{name} images are not supported: save it as {READABLE}"))
         }
-        Format::LfsPointer => {
+        ImageFormat::LfsPointer => {
             unsupported("this is a Git LFS pointer, not the image: run `git lfs pull`".into())
         }
-        Format::Text => unsupported(format!("this is text, not a {READABLE} image")),
-        Format::Unknown => unsupported(format!("this is not a {READABLE} image")),
+        ImageFormat::Text => unsupported(format!("this is text, not a {READABLE} image")),
+        ImageFormat::Unknown => unsupported(format!("this is not a {READABLE} image")),
     }
 }
 
 /// Keeps a decoder's bug on one strange file from ending the program.
-fn catching_panics(format: &str, decode: impl FnOnce() -> Result<Image>) -> Result<Image> {
-    panics::catch(decode).unwrap_or_else(|_| Err(damaged(format, "its decoder failed")))
+fn catching_panics(format: &str, decode: impl FnOnce() -> Result<Frames>) -> Result<Frames> {
+    let frames =
+        panics::catch(decode).unwrap_or_else(|_| Err(damaged(format, "its decoder failed")))?;
+    if frames.images.is_empty() { Err(damaged(format, "it has no frames")) } else { Ok(frames) }
 }
 
 fn damaged(format: &str, detail: impl Display) -> Error {
@@ -53,7 +122,7 @@ fn truncated(format: &str) -> Error {
 }
 
 /// A buffer for a decoder to fill.
-fn zeroed(len: usize) -> Result<Vec<u8>> {
+pub(super) fn zeroed(len: usize) -> Result<Vec<u8>> {
     // Only `reserve` can fail gracefully, and only `vec!` leaves the pages untouched, so that a
     // header with no pixels behind it costs nothing.
     drop(file::reserve(len)?);
@@ -66,7 +135,7 @@ mod tests {
 
     #[test]
     fn a_panic_in_a_decoder_becomes_an_error() {
-        let error = catching_panics("PNG", || panic!("index out of bounds")).unwrap_err();
+        let error = catching_panics("PNG", || panic!("index out of bounds")).err().unwrap();
         assert_eq!(error.kind(), ErrorKind::Corrupt);
         assert_eq!(error.to_string(), "the PNG image is damaged: its decoder failed");
     }

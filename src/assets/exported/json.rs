@@ -3,6 +3,7 @@
 //! `serde_json::Value` drops repeated keys, and keeps order only under a feature that would change
 //! it for the whole program.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
@@ -10,7 +11,7 @@ use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use super::{MAX_DEPTH, corrupt};
 use crate::{Error, ErrorKind, Result};
 
-pub(super) enum Value {
+pub(crate) enum Value {
     Null,
     Flag(bool),
     Number(f64),
@@ -19,7 +20,15 @@ pub(super) enum Value {
     Object(Vec<(String, Value)>),
 }
 
-pub(super) fn parse(text: &str) -> Result<Value> {
+impl Value {
+    /// The member called `key`, if this is an object that has one.
+    pub fn into_member(self, key: &str) -> Option<Self> {
+        let Self::Object(members) = self else { return None };
+        members.into_iter().rfind(|member| member.0 == key).map(|member| member.1)
+    }
+}
+
+pub(crate) fn parse(text: &str) -> Result<Value> {
     let mut parser = serde_json::Deserializer::from_str(text);
     let value = Depth(0).deserialize(&mut parser).and_then(|value| parser.end().map(|()| value));
     value.map_err(|error| match error.is_data() {
@@ -97,13 +106,13 @@ impl<'de> Visitor<'de> for Depth {
 
 /// A value and the way to it, which it displays as: `frames[3].frame.w`.
 #[derive(Clone, Copy)]
-pub(super) struct Node<'a> {
+pub(crate) struct Node<'a> {
     value: &'a Value,
-    parent: Option<(&'a Node<'a>, Step<'a>)>,
+    parent: Option<(&'a Node<'a>, JsonPathPart<'a>)>,
 }
 
 #[derive(Clone, Copy)]
-enum Step<'a> {
+enum JsonPathPart<'a> {
     Key(&'a str),
     Index(usize),
 }
@@ -115,14 +124,14 @@ impl<'a> Node<'a> {
 
     /// Its key, if it is a member of an object.
     pub fn key(&self) -> Option<&'a str> {
-        if let Some((_, Step::Key(key))) = self.parent { Some(key) } else { None }
+        if let Some((_, JsonPathPart::Key(key))) = self.parent { Some(key) } else { None }
     }
 
     /// The member called `key`, unless it is absent or null.
     pub fn find(&self, key: &str) -> Option<Node<'_>> {
         let Value::Object(members) = self.value else { return None };
         let (key, value) = members.iter().rfind(|member| member.0 == key)?;
-        (!matches!(value, Value::Null)).then(|| self.child(Step::Key(key), value))
+        (!matches!(value, Value::Null)).then(|| self.child(JsonPathPart::Key(key), value))
     }
 
     pub fn get(&self, key: &str) -> Result<Node<'_>> {
@@ -136,18 +145,43 @@ impl<'a> Node<'a> {
             Value::Object(members) => (&[][..], &members[..]),
             _ => return Err(corrupt(self, "this must be a list or an object")),
         };
-        let items = items.iter().enumerate().map(|(i, item)| self.child(Step::Index(i), item));
-        Ok(items.chain(members.iter().map(|(key, value)| self.child(Step::Key(key), value))))
+        let items =
+            items.iter().enumerate().map(|(i, item)| self.child(JsonPathPart::Index(i), item));
+        Ok(items
+            .chain(members.iter().map(|(key, value)| self.child(JsonPathPart::Key(key), value))))
+    }
+
+    /// The members that are numbers, flags or text, as text.
+    pub fn scalars(&self) -> Vec<(&'a str, Cow<'a, str>)> {
+        let Value::Object(members) = self.value else { return Vec::new() };
+        let scalar = |(key, value): &'a (String, Value)| match value {
+            Value::Flag(flag) => Some((&key[..], u8::from(*flag).to_string().into())),
+            Value::Number(number) => Some((&key[..], number.to_string().into())),
+            Value::Text(text) => Some((&key[..], text.into())),
+            _ => None,
+        };
+        members.iter().filter_map(scalar).collect()
+    }
+
+    #[cfg(feature = "levels")]
+    pub fn is_null(&self) -> bool {
+        matches!(self.value, Value::Null)
+    }
+
+    pub fn number(&self) -> Result<f32> {
+        self.exact().map(|number| number as f32)
     }
 
     /// Aseprite writes some numbers in quotes.
-    pub fn number(&self) -> Result<f32> {
+    pub fn exact(&self) -> Result<f64> {
         let number = match self.value {
-            Value::Number(number) => Some(*number as f32),
+            Value::Number(number) => Some(*number),
             Value::Text(text) => text.trim().parse().ok(),
             _ => None,
         };
-        number.filter(|it| it.is_finite()).ok_or_else(|| corrupt(self, "this must be a number"))
+        number
+            .filter(|it| (*it as f32).is_finite())
+            .ok_or_else(|| corrupt(self, "this must be a number"))
     }
 
     pub fn count(&self) -> Result<usize> {
@@ -168,7 +202,7 @@ impl<'a> Node<'a> {
         }
     }
 
-    fn child<'b>(&'b self, step: Step<'b>, value: &'b Value) -> Node<'b> {
+    fn child<'b>(&'b self, step: JsonPathPart<'b>, value: &'b Value) -> Node<'b> {
         Node { value, parent: Some((self, step)) }
     }
 }
@@ -177,10 +211,12 @@ impl Display for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some((parent, step)) = self.parent else { return f.write_str("the top level") };
         match step {
-            Step::Key(key) if parent.parent.is_none() => f.write_str(key),
-            Step::Key(key) if key.chars().all(char::is_alphabetic) => write!(f, "{parent}.{key}"),
-            Step::Key(key) => write!(f, "{parent}[{key:?}]"),
-            Step::Index(index) => write!(f, "{parent}[{index}]"),
+            JsonPathPart::Key(key) if parent.parent.is_none() => f.write_str(key),
+            JsonPathPart::Key(key) if key.chars().all(char::is_alphabetic) => {
+                write!(f, "{parent}.{key}")
+            }
+            JsonPathPart::Key(key) => write!(f, "{parent}[{key:?}]"),
+            JsonPathPart::Index(index) => write!(f, "{parent}[{index}]"),
         }
     }
 }

@@ -1,17 +1,21 @@
 //! Files that art tools export: text that describes the parts of an image beside it.
 
-mod json;
+mod gdx;
+pub(crate) mod json;
+mod packer;
+pub(crate) mod records;
 mod sheet;
+mod starling;
 
 use std::borrow::Cow;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::encoding;
 use super::file::{self, Files};
-use crate::{Error, ErrorKind, Image, Result};
+use crate::{Error, ErrorKind, Image, Result, SpriteSheet};
 
-const MAX_BYTES: u64 = 16 << 20;
+pub(crate) const MAX_BYTES: u64 = 16 << 20;
 /// The deepest nesting of JSON or XML.
 pub(crate) const MAX_DEPTH: usize = 64;
 
@@ -24,17 +28,49 @@ pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     encoding::decode(bytes)
 }
 
-/// Opens the image that `file` calls `name`. Tools write paths that hold only on the artist's
-/// machine, so an image that is not there is also looked for right beside `file`.
-pub(crate) fn image(files: &dyn Files, file: &Path, name: &str) -> Result<Image> {
+/// Where the file is that `file` calls `name`. Tools write paths that hold only on the artist's
+/// machine, so one that is not there is also looked for right beside `file`.
+pub(crate) fn locate(files: &dyn Files, file: &Path, name: &str) -> PathBuf {
     let (folder, name) = (file.parent().unwrap_or(Path::new("")), name.replace('\\', "/"));
     let beside = folder.join(name.rsplit('/').next().unwrap_or_default());
     // On Windows, even to look for `//host/share` would connect to that host.
-    if name.starts_with("//") {
-        return files.image(&beside);
+    let named = if name.starts_with("//") { beside.clone() } else { folder.join(&name) };
+    if files.lacks(&named) && !files.lacks(&beside) { beside } else { named }
+}
+
+/// Opens the image that `file` calls `name`. If that `is_only` one and is not there, the two may have
+/// been renamed together, so the PNG with the name of `file` stands for it.
+fn image(files: &dyn Files, file: &Path, name: &str, is_only: bool) -> Result<Image> {
+    let (named, twin) = (locate(files, file, name), file.with_extension("png"));
+    let is_renamed = is_only && files.lacks(&named) && !files.lacks(&twin);
+    files.image(if name.is_empty() || is_renamed { &twin } else { &named })
+}
+
+/// Opens the page that the font `file` calls `name`. In a libGDX skin that is no file, but a region
+/// of the atlas beside the font, with the page's name or the font's.
+pub(crate) fn font_page(
+    files: &dyn Files,
+    file: &Path,
+    name: &str,
+    is_only: bool,
+) -> Result<Image> {
+    let named = locate(files, file, name);
+    let mut atlases = if files.lacks(&named) { files.beside(file) } else { Vec::new() };
+    atlases.retain(|path| path.extension().is_some_and(|it| it == "atlas"));
+    atlases.sort();
+    let names = [&*named].into_iter().chain(is_only.then_some(file));
+    for region in names.filter_map(|path| path.file_stem()?.to_str()) {
+        for atlas in &atlases {
+            let has_region = |bytes: Vec<u8>| {
+                text(&bytes).is_ok_and(|text| text.lines().any(|line| line.trim() == region))
+            };
+            if files.read(atlas, MAX_BYTES).is_ok_and(has_region) {
+                let sheet = SpriteSheet::read(files, atlas)?;
+                return sheet.frame_image(sheet.frame_named(region)?);
+            }
+        }
     }
-    let named = folder.join(&name);
-    files.image(if files.lacks(&named) && !files.lacks(&beside) { &beside } else { &named })
+    image(files, file, name, is_only)
 }
 
 /// An error at a `place` within a file.

@@ -19,8 +19,8 @@ pub(crate) use shader::{Code, Shader};
 pub(crate) use value::Type;
 pub use value::UniformValue;
 
+use super::Texture;
 use super::file::{Disk, Files};
-use super::{Texture, encoding};
 use crate::{Error, ErrorKind, Result};
 
 /// How many textures a material can have, besides the draw's own.
@@ -182,8 +182,8 @@ impl Material {
 
 fn read(files: &dyn Files, path: &Path) -> Result<Shader> {
     let bytes = files.read(path, MAX_SOURCE_BYTES as u64)?;
-    // An 8-bit encoding only differs from UTF-8 in comments.
-    let source = encoding::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes));
+    // Only a comment can hold more than ASCII, so bytes that are no UTF-8 do no harm.
+    let (source, ..) = encoding_rs::UTF_8.decode(&bytes);
     Shader::new(&source, Some(path))
 }
 

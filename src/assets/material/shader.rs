@@ -21,6 +21,13 @@ pub(crate) struct Code {
     parsed: Arc<Parsed>,
 }
 
+impl Code {
+    /// Whether its uniforms fit in one program with a mesh's bones.
+    pub fn suits_meshes(&self) -> bool {
+        self.rows <= 24
+    }
+}
+
 impl Deref for Code {
     type Target = Parsed;
 

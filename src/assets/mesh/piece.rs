@@ -88,18 +88,18 @@ impl Piece {
 pub(super) fn split(vertices: &[MeshVertex], indices: &[u32]) -> Vec<Piece> {
     let (mut pieces, mut used, mut patches) = (Vec::new(), Vec::new(), Vec::new());
     // For each vertex, the last piece that used it and its index there.
-    let mut homes = vec![(usize::MAX, 0); vertices.len()];
+    let mut places = vec![(usize::MAX, 0); vertices.len()];
     for patch in pair(indices) {
         if used.len() + patch.len() > MOST_VERTICES {
             pieces.push(Piece::new(std::mem::take(&mut used), std::mem::take(&mut patches)));
         }
         patches.push(patch.map(|index| {
-            let home = &mut homes[index as usize];
-            if home.0 != pieces.len() {
-                *home = (pieces.len(), used.len() as u16);
+            let place = &mut places[index as usize];
+            if place.0 != pieces.len() {
+                *place = (pieces.len(), used.len() as u16);
                 used.push(vertices[index as usize]);
             }
-            home.1
+            place.1
         }));
     }
     if !patches.is_empty() {

@@ -11,12 +11,12 @@ use patches::Patches;
 pub use ribbon::{Ribbon, RibbonPoint};
 
 use super::Canvas;
+use super::picture::Deferred;
 use crate::assets::Texture;
 use crate::assets::mesh::{Mesh, Piece};
 use crate::math::{Color, Transform, edges};
-use crate::stream::{
-    CallSite, Command, Geometry, MeshCopy, MeshDraw, Order, Placement, ProblemKind,
-};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Command, Geometry, MeshCopy, MeshDraw, Order, Placement};
 
 /// Placing and uploading this many records costs about as much as a draw call of their own.
 const MOST_ON_CPU: usize = 128;
@@ -56,8 +56,8 @@ impl From<Affine2> for MeshInstance {
 ///
 /// A call of up to 128 triangles, or 256 if each pair of them shares an edge, is placed on the CPU
 /// and shares a draw call with its neighbours. A larger one is drawn from a copy of the mesh that
-/// stays on the GPU, in one draw call for every 65,535 vertices. Under a material or lights, every
-/// mesh is placed on the CPU.
+/// stays on the GPU, in one draw call for every 65,535 vertices. Under a material whose uniforms take
+/// more than 24 vectors, every mesh is placed on the CPU.
 impl Canvas {
     /// Draws `mesh` under `transform`.
     #[track_caller]
@@ -117,7 +117,7 @@ impl Canvas {
             return self.cull();
         };
 
-        let mut copies = std::mem::take(&mut self.stream().meshes.copies);
+        let mut copies = std::mem::take(&mut self.stream().externals.meshes.copies);
         copies.clear();
         let (mut all, mut problem) = (None, None);
         for (index, MeshInstance { transform, tint }) in instances.into_iter().enumerate() {
@@ -140,49 +140,50 @@ impl Canvas {
             None => {}
         }
         if let Some(bounds) = all {
-            self.place_mesh(mesh, bones, &copies, bounds, site);
+            let center = extent.xy().midpoint(extent.zw());
+            self.place_mesh(&Posed { mesh, bones, center }, &copies, bounds, site);
         }
-        self.stream().meshes.copies = copies;
+        self.stream().externals.meshes.copies = copies;
     }
 
-    fn place_mesh(
-        &mut self,
-        mesh: &Mesh,
-        bones: &[Affine2],
-        copies: &[MeshCopy],
-        bounds: Vec4,
-        site: CallSite,
-    ) {
+    fn place_mesh(&mut self, posed: &Posed, copies: &[MeshCopy], bounds: Vec4, site: CallSite) {
+        let (&Posed { mesh, bones, .. }, material) = (posed, self.scope.state.material);
         let patches = mesh.shape.patches.saturating_mul(copies.len());
-        if self.is_recording() && patches > MOST_ON_CPU {
+        let keep = || {
             let (mesh, bones, copies) = (mesh.tint(Color::WHITE), bones.to_vec(), copies.to_vec());
-            // The copies are in the picture's coordinates already.
-            let plain = Transform::scaling(1.0);
-            let transform = std::mem::replace(&mut self.scope.transform, plain);
-            let bytes = size_of_val(&bones[..]) + size_of_val(&copies[..]);
-            self.keep_live(Some(bounds), bytes, site, move |canvas, tint| {
-                let instance = |copy: &MeshCopy| MeshInstance {
-                    transform: copy.transform(),
-                    tint: Color::from(copy.tint().to_array()).times(tint),
-                };
-                canvas.mesh(&mesh, &bones, copies.iter().map(instance), site);
-            });
-            self.scope.transform = transform;
-        } else if patches <= MOST_ON_CPU || self.scope.state.has_tail() {
-            self.mesh_on_cpu(mesh, bones, copies, site);
+            Deferred::live(
+                size_of_val(&bones[..]) + size_of_val(&copies[..]),
+                move |canvas, tint| {
+                    let instance = |copy: &MeshCopy| MeshInstance {
+                        transform: copy.transform(),
+                        tint: Color::from(copy.tint().to_array()).times(tint),
+                    };
+                    canvas.mesh(&mesh, &bones, copies.iter().map(instance), site);
+                },
+            )
+        };
+        if patches > MOST_ON_CPU && self.defers_placed(site, keep) {
+            return;
+        }
+        if patches <= MOST_ON_CPU
+            || material.is_some_and(|id| !self.stream().materials.suits_meshes(id))
+        {
+            self.mesh_on_cpu(posed, copies, site);
         } else {
-            self.mesh_on_gpu(mesh, bones, copies, bounds, site);
+            self.mesh_on_gpu(posed, copies, bounds, site);
         }
     }
 
-    fn mesh_on_cpu(&mut self, mesh: &Mesh, bones: &[Affine2], copies: &[MeshCopy], site: CallSite) {
-        let mut corners = std::mem::take(&mut self.stream().meshes.corners);
+    fn mesh_on_cpu(&mut self, posed: &Posed, copies: &[MeshCopy], site: CallSite) {
+        let &Posed { mesh, bones, center } = posed;
+        let mut corners = std::mem::take(&mut self.stream().externals.meshes.corners);
         let (texture, count) =
             (mesh.texture.as_ref(), mesh.shape.patches.saturating_mul(copies.len()));
-        let texels = texture.map_or(Vec2::ZERO, Texture::size);
+        let texels = texture.map_or(Vec2::ONE, Texture::size);
         let mut patches = Patches::new(self, Command::Mesh, texture, count, site);
         for copy in copies {
             let (transform, tint) = (copy.transform(), copy.tint());
+            patches.center = transform.transform_point2(center);
             for piece in &mesh.shape.pieces {
                 if patches.is_refused() {
                     break;
@@ -197,28 +198,22 @@ impl Canvas {
             }
         }
         patches.finish();
-        self.stream().meshes.corners = corners;
+        self.stream().externals.meshes.corners = corners;
     }
 
-    fn mesh_on_gpu(
-        &mut self,
-        mesh: &Mesh,
-        bones: &[Affine2],
-        copies: &[MeshCopy],
-        bounds: Vec4,
-        site: CallSite,
-    ) {
+    fn mesh_on_gpu(&mut self, posed: &Posed, copies: &[MeshCopy], bounds: Vec4, site: CallSite) {
+        let &Posed { mesh, bones, center } = posed;
         let (scope, texture) = (self.scope, mesh.texture.as_ref());
         let flags = bytemuck::cast(patches::surface(self, texture));
-        let texels = texture.map_or(Vec2::ZERO, Texture::size);
+        let texels = texture.map_or(Vec2::ONE, Texture::size);
         let stream = self.stream();
         // Each copy must be whole before the next begins, so only one piece can be instanced.
         let is_instanced = copies.len() > 1 && mesh.shape.pieces.len() == 1;
         let plain = [MeshCopy::new(Affine2::IDENTITY, Vec4::ONE)];
         let (placed, instanced) =
             if is_instanced { (&plain[..], copies) } else { (copies, &[][..]) };
-        let pose =
-            (is_instanced || !bones.is_empty()).then(|| stream.meshes.pose(bones, instanced));
+        let pose = (is_instanced || !bones.is_empty())
+            .then(|| stream.externals.meshes.pose(bones, instanced));
 
         let (first, commands) = (stream.runs.len(), stream.tally.commands);
         for (copy, piece) in
@@ -229,17 +224,36 @@ impl Canvas {
             if !scope.sees(bounds) && scope.state.order != Order::LowestPoint {
                 continue;
             }
-            let geometry =
-                Geometry::Mesh(MeshDraw { piece: piece.clone(), pose: pose.clone(), texels });
+            let geometry = Geometry::Mesh(MeshDraw {
+                piece: piece.clone(),
+                pose: pose.clone(),
+                texels,
+                center,
+            });
             let placement =
                 Placement { transform: Transform::new(copy.transform()), tint: copy.tint(), flags };
             let before = stream.runs.len();
-            stream.push_external(scope.state_id, texture, (geometry, placement, bounds), site);
+            stream.push_external(
+                scope.state_id,
+                texture.as_slice(),
+                (geometry, placement, bounds),
+                site,
+            );
             let Some(run) = stream.runs.get_mut(before) else { return };
             (run.continues_call, stream.tally.commands) = (before > first, commands + 1);
         }
-        stream.tally.culled += usize::from(stream.runs.len() == first);
+        if stream.runs.len() == first {
+            stream.cull(scope.state_id, 1);
+        }
     }
+}
+
+/// A mesh as one call draws it.
+struct Posed<'a> {
+    mesh: &'a Mesh,
+    bones: &'a [Affine2],
+    /// The middle of its box, which a material sees.
+    center: Vec2,
 }
 
 /// A box that holds `piece` in a pose. A vertex lies between the places that its bones give it.

@@ -1,13 +1,13 @@
 //! Records triangles that were placed on the CPU.
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 
 use crate::assets::Texture;
 use crate::canvas::{Canvas, Scope};
 use crate::math::edges;
-use crate::stream::{
-    CallSite, Command, Corner, Kind, Meta, Order, ProblemKind, RunKey, Stream, Wide,
-};
+use crate::report::limits::MAX_FRAME_BYTES;
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Command, Features, Kind, Meta, Order, PlacedVertex, RunKey, Stream, Wide};
 
 /// One call of many wide records.
 pub(super) struct Patches<'a> {
@@ -16,6 +16,8 @@ pub(super) struct Patches<'a> {
     command: Command,
     texture: Option<&'a Texture>,
     pub meta: Meta,
+    /// The middle of the whole, in device pixels.
+    pub center: Vec2,
     /// About how many there will be.
     count: usize,
     site: CallSite,
@@ -26,7 +28,7 @@ pub(super) struct Patches<'a> {
 /// The kind and flags of triangles that show `texture`.
 pub(super) fn surface(canvas: &Canvas, texture: Option<&Texture>) -> Meta {
     texture.map_or(canvas.scope.meta(Kind::Solid), |texture| {
-        canvas.scope.meta(Kind::Surface).with_sampler(texture)
+        canvas.scope.meta(Kind::Sprite).with_sampler(texture)
     })
 }
 
@@ -43,24 +45,35 @@ impl<'a> Patches<'a> {
         if scope.state.order == Order::LowestPoint {
             scope.limits = Vec4::INFINITY;
         }
-        Self { stream: canvas.stream(), scope, command, texture, meta, count, site, has_room: None }
+        Self {
+            stream: canvas.stream(),
+            scope,
+            command,
+            texture,
+            meta,
+            center: Vec2::ZERO,
+            count,
+            site,
+            has_room: None,
+        }
     }
 
     /// Adds the two triangles that share the first and third corner.
     #[inline]
-    pub fn push(&mut self, corners: [Corner; 4]) {
+    pub fn push(&mut self, corners: [PlacedVertex; 4]) {
         let points = corners.map(|corner| corner.0);
         if self.scope.sees(edges::around(points)) && self.has_room.unwrap_or_else(|| self.begin()) {
             let wide = Wide::new(self.meta, points, corners.map(|corner| corner.1));
-            self.stream.wides.push(self.texture.map_or(wide, |texture| {
-                wide.textured(texture.bounds(), corners.map(|corner| corner.2))
-            }));
+            let bounds = self.texture.map_or([0; 4], Texture::bounds);
+            let wide = wide.textured(bounds, corners.map(|corner| corner.2));
+            self.stream.arenas.wides.push(Wide { extra: self.center.into(), ..wide });
         }
     }
 
     fn begin(&mut self) -> bool {
-        let key = RunKey::new(self.scope.state_id, self.command, self.texture);
-        let fits = self.count <= Stream::MAX_BYTES / size_of::<Wide>();
+        let features = Features::WIDE | self.texture.map_or(Features::SOLID, |_| Features::SPRITE);
+        let key = RunKey::new(self.scope.state_id, self.command, features, self.texture);
+        let fits = self.count <= MAX_FRAME_BYTES / size_of::<Wide>();
         if !fits {
             self.stream.tally.skip(ProblemKind::FrameFull, self.site);
         }
@@ -75,7 +88,7 @@ impl<'a> Patches<'a> {
 
     pub fn finish(self) {
         match self.has_room {
-            None => self.stream.tally.culled += 1,
+            None => self.stream.cull(self.scope.state_id, 1),
             Some(false) => {}
             Some(true) => self.stream.end_call(),
         }

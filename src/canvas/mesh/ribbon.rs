@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use glam::{Vec2, vec2};
+use glam::{Vec2, Vec4Swizzles, vec2};
 
 use super::mapped;
 use super::patches::Patches;
@@ -10,7 +10,8 @@ use crate::assets::{Texture, Wrap};
 use crate::canvas::Canvas;
 use crate::canvas::primitive::is_diagonal_inside;
 use crate::math::{Color, edges};
-use crate::stream::{Command, Corner, Meta, ProblemKind};
+use crate::report::ProblemKind;
+use crate::stream::{Command, Meta, PlacedVertex};
 
 /// The cosine of the sharpest bend whose outside is left pointed. The point is then less than 2%
 /// farther out than the edges.
@@ -128,14 +129,17 @@ impl Canvas {
         let mut along = -size.x * if wraps { ribbon.scroll % 2.0 } else { ribbon.scroll };
         let mut patches = Patches::new(self, Command::Quad, texture, 2 * points.len(), site);
         patches.meta = patches.meta.with_if(Meta::STRIP, wraps);
+        patches.center = bounds.xy().midpoint(bounds.zw());
 
         let mut segments = segments(points).peekable();
         let mut starts = None;
         while let Some(segment) = segments.next() {
-            let corner = |point: &RibbonPoint, along: f32, side: f32, offset: Vec2| -> Corner {
-                let at = transform.transform_point2(point.position + offset * point.width * 0.5);
-                (at, point.color.to_rgba8(), vec2(along, (0.5 + 0.5 * side) * size.y))
-            };
+            let corner =
+                |point: &RibbonPoint, along: f32, side: f32, offset: Vec2| -> PlacedVertex {
+                    let at =
+                        transform.transform_point2(point.position + offset * point.width * 0.5);
+                    (at, point.color.to_rgba8(), vec2(along, (0.5 + 0.5 * side) * size.y))
+                };
             let (from, to) = (along, along + segment.length * density);
             let start = |side, offset| corner(segment.from, from, side, offset);
             let end = |side, offset| corner(segment.to, to, side, offset);
@@ -163,21 +167,21 @@ impl Canvas {
 /// Left and right.
 const SIDES: [f32; 2] = [-1.0, 1.0];
 
-struct Segment<'a> {
+struct RibbonSegment<'a> {
     from: &'a RibbonPoint,
     to: &'a RibbonPoint,
     direction: Vec2,
     length: f32,
 }
 
-impl Segment<'_> {
+impl RibbonSegment<'_> {
     fn normal(&self, side: f32) -> Vec2 {
         self.direction.perp() * side
     }
 }
 
 /// Leaves out points that repeat the one before.
-fn segments(points: &[RibbonPoint]) -> impl Iterator<Item = Segment<'_>> {
+fn segments(points: &[RibbonPoint]) -> impl Iterator<Item = RibbonSegment<'_>> {
     let mut last = points.first();
     points.iter().skip(1).filter_map(move |to| {
         let from = last?;
@@ -185,7 +189,7 @@ fn segments(points: &[RibbonPoint]) -> impl Iterator<Item = Segment<'_>> {
         let length = step.length();
         (length > NEAREST * from.width.max(to.width)).then(|| {
             last = Some(to);
-            Segment { from, to, direction: step / length, length }
+            RibbonSegment { from, to, direction: step / length, length }
         })
     })
 }
@@ -199,7 +203,7 @@ struct Joint {
 }
 
 impl Joint {
-    fn new(segment: &Segment, next: Option<&Segment>, side: f32) -> Self {
+    fn new(segment: &RibbonSegment, next: Option<&RibbonSegment>, side: f32) -> Self {
         let (arrives, next) = (segment.normal(side), next.unwrap_or(segment));
         let leaves = next.normal(side);
         let (cos, sin) = (arrives.dot(leaves), arrives.perp_dot(leaves));

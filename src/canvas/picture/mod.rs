@@ -1,31 +1,34 @@
 //! Drawings that are recorded once, kept on the GPU, and replayed.
 //!
-//! Sprites, plain shapes and primitives become records in the picture's own coordinates, which the
-//! shader transforms. Whatever is fitted to device pixels, such as text and paths, is kept as a
-//! call, and turned into records for each scale that the picture is drawn at.
+//! A picture is recorded into an ordinary stream, in its own coordinates. Sprites, plain shapes and
+//! primitives become *fixed* records there, which are right under any transform. What is fitted to
+//! device pixels, such as text and paths, is *deferred*: kept as a call, to be made at the replay.
+//! Scopes are kept too, and opened again inside those of the replay.
 
+mod bake;
+mod build;
+mod item;
+mod place;
 mod recorder;
-mod regions;
 mod section;
-mod steps;
 
 use std::fmt;
 use std::panic::Location;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine2, Vec4};
 
 use super::{Canvas, Scope};
 use crate::math::{Color, Transform, edges};
-use crate::stream::{CallSite, Order, Problem, ProblemKind, State};
-pub(super) use recorder::{Call, Recorder};
-pub(super) use section::Grain;
-use section::Section;
-pub(super) use steps::Step;
+use crate::report::limits::MAX_FRAME_BYTES;
+use crate::report::{Problem, ProblemKind};
+use crate::stream::{Order, State};
+use item::{Item, Replay};
+use recorder::RecordedScope;
+pub(super) use recorder::{Deferred, Recorder};
 
-/// What a frame is charged for replaying an item, even if nothing of it is in view: pictures that
-/// each draw the next twice would otherwise never end.
-const ITEM_BYTES: usize = 256;
+/// Planning a picture takes several copies of its records, so it may hold less than a frame.
+const MAX_BYTES: usize = MAX_FRAME_BYTES / 2;
 
 /// Any drawing, recorded once and batched once. Replaying it uploads no instances, and parts that
 /// are out of view are left out.
@@ -56,25 +59,14 @@ pub struct Picture {
 #[derive(Default)]
 struct Contents {
     items: Vec<Item>,
-    /// The box that y-sorting goes by.
-    bounds: Option<Vec4>,
+    scopes: Vec<RecordedScope>,
+    /// The last that it or a picture in it set.
+    ambient: Option<Color>,
     problems: Vec<Problem>,
     /// How deep the pictures that it draws are nested, with the scopes around them.
     depth: u32,
-}
-
-/// Some of a picture, with the scopes that it was drawn in.
-struct Item {
-    steps: Vec<Step>,
-    body: Body,
-}
-
-/// A call that is made again at each replay, with the tint.
-type Live = Box<dyn Fn(&mut Canvas, Color) + Send + Sync>;
-
-enum Body {
-    Section(Section),
-    Live(Affine2, Live),
+    /// The box around its ink, once sorting by y has asked for it.
+    extent: OnceLock<Option<Vec4>>,
 }
 
 impl Picture {
@@ -83,11 +75,7 @@ impl Picture {
     /// The canvas has no view: nothing is culled, and its size means nothing. Layers sort within
     /// the picture. Drawing into a render target is skipped, and reported at each replay.
     pub fn record(draw: impl FnOnce(&mut Canvas)) -> Self {
-        Self::of(recorder::record(draw))
-    }
-
-    fn of(contents: Contents) -> Self {
-        Self { contents: Arc::new(contents), tint: Color::WHITE }
+        Self { contents: Arc::new(build::record(draw)), tint: Color::WHITE }
     }
 
     /// The same picture with the colour of each of its draws multiplied by `tint`.
@@ -95,12 +83,19 @@ impl Picture {
     pub fn tint(&self, tint: Color) -> Self {
         Self { tint, ..self.clone() }
     }
+
+    /// The box around its ink under `transform`, if it has any. `canvas` lends its glyphs.
+    fn extent(&self, canvas: &Canvas, transform: &Transform) -> Option<Vec4> {
+        let Contents { items, scopes, extent, .. } = &*self.contents;
+        let own = (*extent.get_or_init(|| item::measure(items, scopes, canvas.text.clone())))?;
+        Some(edges::around(transform.corners(own)))
+    }
 }
 
 impl Default for Picture {
     /// An empty one.
     fn default() -> Self {
-        Self::of(Contents::default())
+        Self { contents: Arc::default(), tint: Color::WHITE }
     }
 }
 
@@ -114,9 +109,9 @@ impl Canvas {
     /// Replays `picture` under `transform`, in the current clip and layer. The current blend mode,
     /// material and lighting apply wherever the picture set none.
     ///
-    /// Its text is placed on whole device pixels. Text, and shapes with more than a plain fill or
-    /// stroke, are rebuilt once for each new scale; paths and hairlines also when they turn, or move
-    /// by part of a pixel.
+    /// It looks as its calls would under that transform. Its text, paths and shapes with more than
+    /// a plain fill or stroke cost as much as those calls while it zooms, turns or moves by parts of
+    /// a pixel, and next to nothing while it is still or moves by whole pixels.
     #[track_caller]
     pub fn draw_picture(&mut self, picture: &Picture, transform: Affine2) {
         let site = Location::caller();
@@ -125,47 +120,24 @@ impl Canvas {
             return self.skip(ProblemKind::NotFinite, site);
         }
         let placed = Scope { transform: Transform::new(transform), ..self.scope };
-        let bounds = picture.contents.bounds.map(|it| edges::around(placed.transform.corners(it)));
-        if let Some(recorder) = &self.recorder {
-            if !recorder.nests(self.scope.depth + 1 + picture.contents.depth) {
-                return self.skip(ProblemKind::TooDeep, site);
-            }
-            let picture = picture.clone();
-            let replay = move |canvas: &mut Canvas, tint| canvas.replay(&picture, tint, site);
-            return self.enter(placed, site).keep_live(bounds, 0, site, replay);
+        if self.is_recording() {
+            return self.enter(placed, site).defer_picture(picture, site);
         }
         // Its parts must stay together, and in their order.
         let order = match self.scope.state.order {
-            Order::LowestPoint => Order::Y(bounds.map_or(transform.translation.y, |it| it.w)),
+            Order::LowestPoint => Order::Y(
+                picture.extent(self, &placed.transform).map_or(transform.translation.y, |it| it.w),
+            ),
             Order::Any => Order::Drawn,
             order => order,
         };
-        self.enter_state(placed, State { order, ..self.scope.state }, site).replay(
-            picture,
-            Color::WHITE,
-            site,
-        );
-    }
-
-    /// Draws `picture` under the current transform.
-    fn replay(&mut self, picture: &Picture, tint: Color, site: CallSite) {
-        let transform = self.scope.transform;
-        if transform.is_flat() || self.scope.state.clip.rect.is_empty() {
-            return self.cull();
-        } else if !self.stream().charge(picture.contents.items.len() * ITEM_BYTES, site) {
-            return;
-        }
-        for problem in &picture.contents.problems {
-            self.skip(problem.kind, problem.location);
-        }
-        let tint = picture.tint.times(tint);
-        for Item { steps, body } in &picture.contents.items {
-            let canvas =
-                steps.iter().fold(&mut *self, |canvas, step| step.enter(canvas, &transform, site));
-            match body {
-                Body::Section(section) => section.draw(canvas, tint, site),
-                Body::Live(local, call) => call(canvas.transform(*local), tint),
-            }
+        let inside = self.enter_state(placed, State { order, ..self.scope.state }, site);
+        // Even an empty one has its place among sorted draws.
+        let state = inside.scope.state_id;
+        inside.stream().cull(state, 0);
+        Replay::picture(inside, picture, Color::WHITE, site);
+        if let Some(color) = picture.contents.ambient {
+            self.set_ambient_light(color);
         }
     }
 }

@@ -1,293 +1,223 @@
-//! What a canvas does while it records a picture, and how its stream becomes one.
+//! What a canvas keeps while it records a picture, besides records: scopes and deferred calls.
 
-use std::ops::Range;
-use std::panic::Location;
+use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use glam::{Affine2, Vec4};
 
-use super::section::{Fitted, Grain, Part, Section};
-use super::{Body, Contents, Item, Live, Picture, Step};
+use super::Picture;
+use crate::canvas::setting::{Apply, Setting};
 use crate::canvas::{Canvas, Scope};
-use crate::math::{Color, Transform, edges};
-use crate::stream::{
-    CallSite, Command, Kind, MAX_SCOPE_DEPTH, Meta, Order, PassId, ProblemKind, Run, Sorter, State,
-    Stream, Wide,
-};
+use crate::math::{Color, Transform};
+use crate::report::limits::MAX_SCOPE_DEPTH;
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Command, Features, State};
 use crate::sync;
-use crate::text::TextCache;
 
 /// A scope opened again within this many others is the same one, so its draws share a batch.
 const LOOK_BACK: usize = 8;
-/// Building a picture takes several copies of its records, so it may hold less than a frame.
-pub(super) const MAX_BYTES: usize = Stream::MAX_BYTES / 2;
 
-/// A call that cannot become records yet.
-pub(in crate::canvas) enum Call {
-    /// Its records depend on the scale.
-    Fitted(Fitted),
-    Live(Live),
-    Group {
-        pass: PassId,
-        opacity: f32,
-    },
-    Mask {
-        pass: PassId,
-        mask: PassId,
-        is_seen: bool,
-    },
+pub(super) type DeferredDraw = Box<dyn Fn(&mut Canvas) + Send + Sync>;
+pub(super) type TintedDraw = Box<dyn Fn(&mut Canvas, Color) + Send + Sync>;
+
+/// A call that a picture keeps, to make it when it is replayed.
+pub(in crate::canvas) struct Deferred {
+    pub(super) call: Call,
+    /// What it holds on the heap.
+    pub(super) bytes: usize,
 }
 
-#[derive(Default)]
-struct Notes {
-    /// Each with the [`State::steps`] of the scope around it.
-    steps: Vec<(u32, Step)>,
-    calls: Vec<Option<(Affine2, Call)>>,
-    /// How deep the pictures that it draws are nested, with the scopes around them.
-    depth: u32,
+pub(super) enum Call {
+    /// It makes only records, within this box of its own coordinates, give or take a few pixels.
+    Fitted(Vec4, DeferredDraw),
+    /// It is made at every replay, with the tint.
+    Live(TintedDraw),
+    /// The same for one that draws nothing, and so has no place in the order.
+    Light(DeferredDraw),
+    Ambient(Color),
+    /// A `clear` outside all clips.
+    Background(Color),
+    Picture(Picture),
 }
 
-impl Notes {
-    /// The scopes that [`State::steps`] stands for, from the innermost out.
-    fn chain(&self, steps: u32) -> impl Iterator<Item = &Step> {
-        let outwards = |steps: u32| steps.checked_sub(1).map(|index| &self.steps[index as usize]);
-        std::iter::successors(outwards(steps), move |(outer, _)| outwards(*outer))
-            .map(|(_, step)| step)
+impl Deferred {
+    /// A draw that records nothing but records, which depend on where the device's pixels lie.
+    /// They stay within `bounds`, in the current coordinates. `draw` holds `bytes` on the heap.
+    pub fn fitted(
+        bounds: Vec4,
+        bytes: usize,
+        draw: impl Fn(&mut Canvas) + Send + Sync + 'static,
+    ) -> Self {
+        Self { bytes: bytes + size_of_val(&draw), call: Call::Fitted(bounds, Box::new(draw)) }
+    }
+
+    /// Any other draw. It is given the picture's tint.
+    pub fn live(bytes: usize, draw: impl Fn(&mut Canvas, Color) + Send + Sync + 'static) -> Self {
+        Self { bytes: bytes + size_of_val(&draw), call: Call::Live(Box::new(draw)) }
+    }
+
+    pub fn ambient(color: Color) -> Self {
+        Self { bytes: 0, call: Call::Ambient(color) }
+    }
+
+    /// A light or an occluder.
+    pub fn light(bytes: usize, add: impl Fn(&mut Canvas) + Send + Sync + 'static) -> Self {
+        Self { bytes: bytes + size_of_val(&add), call: Call::Light(Box::new(add)) }
     }
 }
 
-/// A handle that a recording canvas shares with its scopes.
+/// A [`Setting`] of any type, with the function that applies it.
+pub(super) trait AnySetting: Any + Send + Sync {
+    fn apply(&self, canvas: &mut Canvas) -> Result<State, ProblemKind>;
+}
+
+impl<T: Setting, F: Apply<T>> AnySetting for (T, F) {
+    fn apply(&self, canvas: &mut Canvas) -> Result<State, ProblemKind> {
+        self.1(canvas, &self.0)
+    }
+}
+
+/// One scope of a picture. [`State::recorded_scope`] is one more than its index.
+pub(super) struct RecordedScope {
+    /// The scope around it; 0 for none.
+    pub outer: u32,
+    /// From its coordinates to the picture's.
+    pub transform: Affine2,
+    pub setting: Box<dyn AnySetting>,
+    /// It or one around it is a clip.
+    is_clipped: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Notes {
+    pub scopes: Vec<RecordedScope>,
+    /// Each with the transform from its coordinates to the picture's. A [`Command::Deferred`] run
+    /// holds its index.
+    pub calls: Vec<Option<(Affine2, Deferred)>>,
+    /// How deep the pictures that it draws are nested, with the scopes around them.
+    pub depth: u32,
+}
+
+impl Notes {
+    fn is_clipped(&self, scope: u32) -> bool {
+        scope.checked_sub(1).is_some_and(|index| self.scopes[index as usize].is_clipped)
+    }
+}
+
+/// A handle that a recording canvas shares with its scopes and forks.
 #[derive(Clone, Default)]
 pub(in crate::canvas) struct Recorder(Arc<Mutex<Notes>>);
 
 impl Recorder {
-    fn lock(&self) -> MutexGuard<'_, Notes> {
+    pub(super) fn lock(&self) -> MutexGuard<'_, Notes> {
         sync::lock(&self.0)
-    }
-
-    /// Notes a picture that nests this deep. False if that is too deep to replay, or to drop.
-    pub fn nests(&self, depth: u32) -> bool {
-        let mut notes = self.lock();
-        if depth <= MAX_SCOPE_DEPTH {
-            notes.depth = notes.depth.max(depth);
-        }
-        depth <= MAX_SCOPE_DEPTH
-    }
-
-    /// Points the calls of `runs`, which a fork has just brought, at its groups' new passes.
-    pub fn rename_groups(&self, stream: &Stream, runs: Range<usize>) {
-        let calls = &mut self.lock().calls;
-        for index in stream.runs[runs].iter().filter_map(|run| call_index(stream, run)) {
-            match &mut calls[index] {
-                Some((_, Call::Group { pass, .. })) => *pass = stream.renamed(*pass),
-                Some((_, Call::Mask { pass, mask, .. })) => {
-                    (*pass, *mask) = (stream.renamed(*pass), stream.renamed(*mask));
-                }
-                _ => {}
-            }
-        }
     }
 }
 
 impl Canvas {
+    /// Whether this records a picture, so that the size and place of a device pixel are unknown.
     #[inline]
     pub(in crate::canvas) fn is_recording(&self) -> bool {
         self.recorder.is_some()
     }
 
-    /// Opens a scope of the picture being recorded.
-    #[cold]
-    pub(in crate::canvas) fn keep_step(&mut self, step: Step, site: CallSite) -> &mut Canvas {
-        if self.stream().is_full() {
-            return self.enter_refused(ProblemKind::FrameFull, site);
+    /// In a picture, keeps the call that `keep` makes and says so: the caller then draws nothing.
+    #[inline(always)]
+    pub(in crate::canvas) fn defers(
+        &mut self,
+        site: CallSite,
+        keep: impl FnOnce() -> Deferred,
+    ) -> bool {
+        self.is_recording() && {
+            self.defer(keep(), site);
+            true
         }
-        let new = (self.scope.state.steps, step);
-        let steps = self.recorder.as_ref().map_or(0, |recorder| {
-            let steps = &mut recorder.lock().steps;
-            let mut recent = steps.len().saturating_sub(LOOK_BACK)..steps.len();
-            1 + recent.find(|index| steps[*index] == new).unwrap_or_else(|| {
-                steps.push(new);
-                steps.len() - 1
-            }) as u32
-        });
-        self.enter_state(self.scope, State { steps, ..self.scope.state }, site)
     }
 
-    /// Keeps `draw` for the picture being recorded, to be made into records at each scale. It
-    /// holds `bytes` on the heap.
+    /// The same for a call whose arguments are in the picture's coordinates already.
+    #[inline(always)]
+    pub(in crate::canvas) fn defers_placed(
+        &mut self,
+        site: CallSite,
+        keep: impl FnOnce() -> Deferred,
+    ) -> bool {
+        self.is_recording()
+            && self
+                .enter(Scope { transform: Transform::scaling(1.0), ..self.scope }, site)
+                .defers(site, keep)
+    }
+
     #[cold]
-    pub(in crate::canvas) fn keep_fitted(
-        &mut self,
-        grain: Grain,
-        bytes: usize,
-        site: CallSite,
-        draw: impl Fn(&mut Canvas) + Send + Sync + 'static,
-    ) {
-        // Only sorting needs to know now where it lands.
-        let bounds = (self.scope.state.order == Order::LowestPoint).then(|| {
-            let mut trial = Canvas::unbounded(self.text.clone(), 1.0);
-            draw(trial.transform(self.scope.transform.affine));
-            let stream = trial.finish();
-            stream.runs.iter().filter_map(|run| stream.run_bounds(run)).reduce(edges::union)
-        });
-        let bytes = bytes + size_of_val(&draw);
-        let call = Call::Fitted(Fitted { grain, site, draw: Box::new(draw) });
-        self.keep(call, bounds.flatten(), bytes, site);
-    }
-
-    /// Keeps `draw` for the picture being recorded, to be called at each replay with the tint. It
-    /// holds `bytes` on the heap.
-    #[cold]
-    pub(in crate::canvas) fn keep_live(
-        &mut self,
-        bounds: Option<Vec4>,
-        bytes: usize,
-        site: CallSite,
-        draw: impl Fn(&mut Canvas, Color) + Send + Sync + 'static,
-    ) {
-        let bytes = bytes + size_of_val(&draw);
-        self.keep(Call::Live(Box::new(draw)), bounds, bytes, site);
-    }
-
-    /// A picture has no extent, so its background covers the clip that it is replayed in.
-    pub(in crate::canvas) fn keep_clear(&mut self, color: Color, site: CallSite) {
-        let State { pass, steps, .. } = self.scope.state;
-        if self
-            .recorder
-            .as_ref()
-            .is_some_and(|it| it.lock().chain(steps).any(|step| matches!(step, Step::Clip(..))))
-        {
-            return self
-                .keep_live(None, 0, site, move |canvas, tint| canvas.clear(color.times(tint)));
-        }
-        self.stream().clear(pass, Color::TRANSPARENT);
-        let mut below = State::root(pass, self.scope.state.clip.rect);
-        below.layer.number = i32::MIN;
-        self.enter_state(self.scope, below, site).keep_live(None, 0, site, move |canvas, tint| {
-            canvas.scope.transform = Transform::scaling(1.0);
-            canvas.draw_rect(canvas.scope.state.clip.rect.to_rect(), color.times(tint));
-        });
-    }
-
-    /// Holds the place of `call` among the runs with one record, whose box is `bounds` or else
-    /// the origin.
-    pub(in crate::canvas) fn keep(
-        &mut self,
-        call: Call,
-        bounds: Option<Vec4>,
-        bytes: usize,
-        site: CallSite,
-    ) {
-        let Scope { transform, state, state_id, depth, .. } = self.scope;
-        let Some(recorder) = self.recorder.clone().filter(|_| !state.clip.rect.is_empty()) else {
-            return;
-        };
+    fn defer(&mut self, deferred: Deferred, site: CallSite) {
+        let (recorder, scope) = (self.recorder.clone().unwrap_or_default(), self.scope);
         let (calls, stream) = (&mut recorder.lock().calls, self.stream());
-        // Each item has a list of its scopes.
-        let bytes = bytes + depth as usize * size_of::<Step>();
-        if stream.charge(bytes, site)
-            && stream.push_alone(state_id, Command::Kept, stream.wides.len(), site)
+        if !scope.state.clip.rect.is_empty()
+            && stream.charge(deferred.bytes, site)
+            && stream.push_alone(
+                scope.state_id,
+                (Command::Deferred, Features::NONE),
+                calls.len(),
+                site,
+            )
         {
-            let origin = transform.affine.translation;
-            let corners = edges::corners(bounds.unwrap_or(edges::between(origin, origin)));
-            let index = (calls.len() as u32).to_ne_bytes();
-            stream.wides.push(Wide::new(Meta::new(Kind::Solid), corners, [index; 4]));
-            calls.push(Some((transform.affine, call)));
+            calls.push(Some((scope.transform.affine, deferred)));
         }
     }
-}
 
-pub(super) fn record(draw: impl FnOnce(&mut Canvas)) -> Contents {
-    let (mut canvas, recorder) =
-        (Canvas::unbounded(TextCache::default(), 1.0), Recorder::default());
-    canvas.recorder = Some(recorder.clone());
-    canvas.stream().charge(Stream::MAX_BYTES - MAX_BYTES, Location::caller());
-    canvas.lend(Location::caller(), draw);
-    let (stream, mut notes) = (canvas.finish(), recorder.lock());
-
-    let mut by_pass = vec![Vec::new(); stream.passes.len()];
-    for (index, run) in stream.runs.iter().enumerate() {
-        let pass = stream.state(run.state).pass;
-        if index >= stream.passes[pass].first_run {
-            by_pass[pass.index()].push(*run);
+    pub(super) fn defer_picture(&mut self, picture: &Picture, site: CallSite) {
+        // A deeper one could be neither replayed nor dropped without overflowing the stack.
+        let depth = self.scope.depth + picture.contents.depth;
+        if depth > MAX_SCOPE_DEPTH {
+            return self.skip(ProblemKind::TooDeep, site);
         }
-    }
-    // A group was opened after the one around it, so its picture is made first.
-    let mut pictures = vec![Picture::default(); by_pass.len()];
-    let mut sorter = Sorter::default();
-    for (pass, runs) in by_pass.into_iter().enumerate().rev() {
-        stream.runs = runs;
-        sorter.sort(stream);
-        let contents = contents(stream, &mut notes, &pictures);
-        if pass == PassId::VIEW.index() {
-            return Contents {
-                problems: stream.tally.problems.clone(),
-                depth: notes.depth,
-                ..contents
-            };
+        if let Some(mut notes) = self.recorder.as_ref().map(Recorder::lock) {
+            notes.depth = notes.depth.max(depth);
         }
-        pictures[pass] = Picture::of(contents);
+        self.defer(Deferred { call: Call::Picture(picture.clone()), bytes: 0 }, site);
     }
-    Contents::default()
-}
 
-/// The stream's runs as a picture. `groups` has one for each group that they draw.
-fn contents(stream: &Stream, notes: &mut Notes, groups: &[Picture]) -> Contents {
-    let mut items = Vec::<Item>::new();
-    let mut last_steps = None;
-    for run in &stream.runs {
-        let steps = stream.state(run.state).steps;
-        let is_same_scope = last_steps.replace(steps) == Some(steps);
-        let body = match piece(stream, run, notes, groups) {
-            Ok(part) => match items.last_mut() {
-                Some(Item { body: Body::Section(section), .. })
-                    if is_same_scope && section.takes(&part) =>
-                {
-                    section.add(part);
-                    continue;
-                }
-                _ => Body::Section(Section::new(part)),
-            },
-            Err(live) => live,
+    pub(in crate::canvas) fn defer_clear(&mut self, color: Color, site: CallSite) {
+        let scope = self.scope.state.recorded_scope;
+        let deferred = match self.recorder.as_ref().is_some_and(|it| it.lock().is_clipped(scope)) {
+            true => {
+                Deferred::live(0, move |canvas, tint| canvas.clear_from(color.times(tint), site))
+            }
+            false => Deferred { call: Call::Background(color), bytes: 0 },
         };
-        let mut steps: Vec<_> = notes.chain(steps).cloned().collect();
-        steps.reverse();
-        items.push(Item { steps, body });
+        self.defer(deferred, site);
     }
-    let bounds = stream.runs.iter().filter_map(|run| stream.run_bounds(run)).reduce(edges::union);
-    Contents { items, bounds, ..Contents::default() }
-}
 
-/// `run` as part of a section, or else as a body of its own.
-fn piece(stream: &Stream, run: &Run, notes: &mut Notes, groups: &[Picture]) -> Result<Part, Body> {
-    let Some((local, call)) = call_index(stream, run).and_then(|index| notes.calls[index].take())
-    else {
-        return Ok(Part::of(stream, run));
-    };
-    let (site, picture) = (run.site, |pass: PassId| groups[pass.index()].clone());
-    // What a group holds is already in the picture's coordinates.
-    let whole = |call: Live| Err(Body::Live(Affine2::IDENTITY, call));
-    match call {
-        Call::Fitted(draw) => Ok(Part::Fitted(local, draw)),
-        Call::Live(draw) => Err(Body::Live(local, draw)),
-        Call::Group { pass, opacity } => {
-            let inside = picture(pass);
-            whole(Box::new(move |canvas, tint| canvas.group(opacity).replay(&inside, tint, site)))
+    /// Keeps a scope for the replay, and gives the state of the draws in it.
+    #[cold]
+    pub(in crate::canvas) fn record_setting<T: Setting, F: Apply<T>>(
+        &mut self,
+        value: &T,
+        apply: F,
+    ) -> Result<State, ProblemKind> {
+        if self.stream().is_full() {
+            return Err(ProblemKind::FrameFull);
         }
-        Call::Mask { pass, mask, is_seen } => {
-            let (inside, mask) = (picture(pass), picture(mask));
-            whole(Box::new(move |canvas, tint| {
-                let mask = |canvas: &mut Canvas| {
-                    canvas.replay(&mask, if is_seen { tint } else { Color::WHITE }, site)
-                };
-                canvas.masked(mask, is_seen, site).replay(&inside, tint, site);
-            }))
-        }
+        let (outer, recorder) =
+            (self.scope.state.recorded_scope, self.recorder.clone().unwrap_or_default());
+        let mut notes = recorder.lock();
+        let is_same = |known: &RecordedScope| {
+            let setting = (&*known.setting as &dyn Any).downcast_ref::<(T, F)>();
+            known.outer == outer && setting.is_some_and(|(known, _)| known.is_same(value))
+        };
+        let count = notes.scopes.len();
+        let index =
+            (count.saturating_sub(LOOK_BACK)..count).find(|index| is_same(&notes.scopes[*index]));
+        let index = index.unwrap_or_else(|| {
+            let (transform, is_clipped) =
+                (self.scope.transform.affine, T::IS_CLIP || notes.is_clipped(outer));
+            notes.scopes.push(RecordedScope {
+                outer,
+                transform,
+                setting: Box::new((value.clone(), apply)),
+                is_clipped,
+            });
+            count
+        });
+        Ok(State { recorded_scope: index as u32 + 1, ..self.scope.state })
     }
-}
-
-/// Which of the calls `run` holds the place of, if any.
-fn call_index(stream: &Stream, run: &Run) -> Option<usize> {
-    let record = || stream.wides_in(run.segment)[run.first as usize];
-    (run.command == Command::Kept).then(|| u32::from_ne_bytes(record().head.quad.color) as usize)
 }

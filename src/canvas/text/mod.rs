@@ -1,18 +1,23 @@
 //! The calls that draw text.
 
 mod bands;
-mod coats;
+mod effects;
+mod faded;
 mod glyphs;
 mod writer;
 
 use std::panic::Location;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
-use super::picture::Grain;
+use super::picture::Deferred;
 use super::{Canvas, reclaim};
-use crate::stream::{CallSite, ProblemKind};
-use crate::text::{Caches, Cell, Grid, Source, Span, TextLayout, TextStyle};
+use crate::math::Color;
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::Order;
+use crate::text::{Caches, Cell, Grid, Span, TextInput, TextLayout, TextStyle};
+use effects::Part;
+use faded::{Alphas, Colors};
 use writer::Writer;
 
 /// # Text
@@ -23,10 +28,7 @@ impl Canvas {
     /// Text that is drawn frame after frame is laid out only once.
     #[track_caller]
     pub fn draw_text(&mut self, text: &str, top_left: Vec2, style: &TextStyle) {
-        if self.is_recording() {
-            return self.draw_layout(&TextLayout::new(text, style), top_left);
-        }
-        self.draw_source(Source::Plain(text), top_left, style, Location::caller());
+        self.draw_source(TextInput::Plain(text), top_left, style, Location::caller());
     }
 
     /// Draws `spans` as one text. Whatever a span does not set comes from `style`.
@@ -44,24 +46,30 @@ impl Canvas {
         if !spans.iter().all(|span| span.style.has_valid_size()) {
             return self.skip(ProblemKind::TextSize, site);
         }
-        if self.is_recording() {
-            return self.draw_layout(&TextLayout::from_spans(spans, style), top_left);
-        }
-        self.draw_source(Source::Spans(spans), top_left, style, site);
+        self.draw_source(TextInput::Spans(spans), top_left, style, site);
     }
 
     /// Draws text that is already laid out, as [`Canvas::draw_text`] would.
     #[track_caller]
     pub fn draw_layout(&mut self, layout: &TextLayout, top_left: Vec2) {
-        if self.is_recording() {
-            let layout = layout.clone();
-            let bytes = layout.layout.heap_bytes() + layout.text().len();
-            return self.keep_fitted(Grain::Scale, bytes, Location::caller(), move |canvas| {
-                canvas.draw_layout(&layout, top_left)
-            });
+        self.draw_layout_from(layout, top_left, Location::caller());
+    }
+
+    fn draw_layout_from(&mut self, layout: &TextLayout, top_left: Vec2, site: CallSite) {
+        if self.defers(site, || deferred_layout(layout.clone(), top_left, site)) {
+            return;
         }
-        self.write(&layout.style, Location::caller(), |writer, caches| {
-            writer.layout(&mut caches.glyphs, &layout.layout, None, top_left);
+        let style = &layout.style;
+        self.write(style, layout_alphas(layout), site, |writer, Caches { glyphs, layouts, .. }| {
+            if let Some((whole, id)) = layout.in_one_part() {
+                let cached = id.and_then(|id| layouts.get(TextInput::Finished(id), style).1);
+                writer.layout(glyphs, whole, cached, top_left);
+            } else if let Some(visible) =
+                writer.place(top_left, layout.size(), layout.largest_size())
+            {
+                layout.gather(visible.y..visible.w, &mut layouts.scratch);
+                writer.layout(glyphs, &layouts.scratch, None, top_left);
+            }
         });
     }
 
@@ -69,7 +77,7 @@ impl Canvas {
     /// [`TextStyle::cell_size`].
     ///
     /// A double-width character also takes the cell to its right, whatever that holds.
-    /// Backgrounds, box-drawing lines and block elements join without a seam at any scale. Of the
+    /// Backgrounds, box-drawing lines, block elements, braille and Powerline's arrows join without a seam at any scale. Of the
     /// style, wrapping, alignment and decorations play no part.
     ///
     /// ```
@@ -88,44 +96,156 @@ impl Canvas {
         top_left: Vec2,
         style: &TextStyle,
     ) {
-        if self.is_recording() {
-            let (bytes, cells, style) = (size_of_val(cells), cells.to_vec(), style.clone());
-            return self.keep_fitted(Grain::Scale, bytes, Location::caller(), move |canvas| {
-                canvas.draw_cells(&cells, columns, top_left, &style)
-            });
+        self.draw_cells_from(cells, columns, top_left, style, Location::caller());
+    }
+
+    fn draw_cells_from(
+        &mut self,
+        cells: &[Cell],
+        columns: usize,
+        top_left: Vec2,
+        style: &TextStyle,
+        site: CallSite,
+    ) {
+        let alphas = faded::alphas(&style.look, || {
+            Colors::of(&style.look, cells.iter().map(Cell::own_color))
+        });
+        let keep = || {
+            let (grid, cells, style) =
+                (Grid::new(cells, columns, style), cells.to_vec(), style.clone());
+            let bounds =
+                writer::reach(&style, top_left, grid.size(), grid.text_size(), std::iter::empty());
+            deferred(alphas.is_some(), site, bounds, size_of_val(&cells[..]), move |canvas| {
+                canvas.draw_cells_from(&cells, columns, top_left, &style, site)
+            })
+        };
+        if self.defers(site, keep) {
+            return;
         }
-        self.write(style, Location::caller(), |writer, Caches { glyphs, layouts, grids }| {
+        self.write(style, alphas, site, |writer, Caches { glyphs, layouts, grids }| {
             let grid = Grid::new(cells, columns, style);
             let Some(visible) = writer.place(top_left, grid.size(), grid.text_size()) else {
                 return;
             };
             let pixel = writer.scope.transform.largest_scale().recip();
-            grids.set(&grid, visible, pixel, &mut layouts.typesetter, &mut layouts.scratch);
+            if !grids.set(&grid, visible, pixel, &mut layouts.typesetter, &mut layouts.scratch) {
+                writer.problem = Some(ProblemKind::NotFinite);
+            }
             writer.layout(glyphs, &layouts.scratch, None, top_left);
         });
     }
 
     #[inline]
-    fn draw_source(&mut self, source: Source, top_left: Vec2, style: &TextStyle, site: CallSite) {
-        self.write(style, site, |writer, caches| {
-            let (layout, stamp) = caches.layouts.get(source, style);
-            writer.layout(&mut caches.glyphs, layout, stamp, top_left);
+    fn draw_source(
+        &mut self,
+        source: TextInput,
+        top_left: Vec2,
+        style: &TextStyle,
+        site: CallSite,
+    ) {
+        let lay_out = || match source {
+            TextInput::Plain(text) => TextLayout::new(text, style),
+            TextInput::Spans(spans) => TextLayout::from_spans(spans, style),
+            TextInput::Finished(_) => unreachable!("only `draw_layout` has such a number"),
+        };
+        if self.defers(site, || deferred_layout(lay_out(), top_left, site)) {
+            return;
+        }
+        let alphas = faded::alphas(&style.look, || match source {
+            TextInput::Plain(_) | TextInput::Finished(_) => Colors::of(&style.look, [None]),
+            TextInput::Spans(spans) => {
+                Colors::of(&style.look, spans.iter().map(|span| span.style.color))
+            }
+        });
+        self.write(style, alphas, site, |writer, caches| {
+            let (layout, cached) = caches.layouts.get(source, style);
+            writer.layout(&mut caches.glyphs, layout, cached, top_left);
         });
     }
 
-    /// Records one call, unless its style cannot be drawn.
+    /// Records one call, unless its style cannot be drawn. With `alphas` it is drawn in parts.
     #[inline]
     fn write(
         &mut self,
         style: &TextStyle,
+        alphas: Option<Alphas>,
+        site: CallSite,
+        mut write: impl FnMut(&mut Writer, &mut Caches),
+    ) {
+        match alphas.filter(|_| style.has_valid_size() && effects::problem(&style.look).is_none()) {
+            None => self.write_part(style, Part::All, site, write),
+            Some(alphas) => self.draw_faded_text(
+                &style.look,
+                &alphas,
+                site,
+                &mut |canvas: &mut Canvas, part| {
+                    canvas.write_part(
+                        style,
+                        part,
+                        site,
+                        &mut write as &mut dyn FnMut(&mut Writer, &mut Caches),
+                    )
+                },
+            ),
+        }
+    }
+
+    #[inline]
+    fn write_part(
+        &mut self,
+        style: &TextStyle,
+        part: Part,
         site: CallSite,
         write: impl FnOnce(&mut Writer, &mut Caches),
     ) {
         let stream = self.stream.get_or_insert_with(|| reclaim(&mut self.child, &self.scope));
-        let mut writer = Writer::new(stream, &self.scope, style, site);
+        let uncut = (self.scope.state.order == Order::LowestPoint).then(|| self.scope.uncut());
+        let mut writer =
+            Writer::new(stream, uncut.as_ref().unwrap_or(&self.scope), style, part, site);
         if writer.problem.is_none() {
             write(&mut writer, &mut self.text.lock());
         }
         writer.finish();
     }
+}
+
+#[cold]
+fn deferred_layout(layout: TextLayout, top_left: Vec2, site: CallSite) -> Deferred {
+    let glyphs = layout.parts().flat_map(|(part, _)| part.glyphs.iter().copied());
+    let bounds =
+        writer::reach(&layout.style, top_left, layout.size(), layout.largest_size(), glyphs);
+    let bytes =
+        layout.parts().map(|(part, _)| part.heap_bytes()).sum::<usize>() + layout.text().len();
+    deferred(layout_alphas(&layout).is_some(), site, bounds, bytes, move |canvas| {
+        canvas.draw_layout_from(&layout, top_left, site)
+    })
+}
+
+#[inline]
+fn layout_alphas(layout: &TextLayout) -> Option<Alphas> {
+    let look = &layout.style.look;
+    let runs = layout.parts().flat_map(|(part, _)| &part.runs);
+    faded::alphas(look, || Colors::of(look, runs.map(|run| run.color)))
+}
+
+/// A picture's call that draws text. If that `has_groups`, it cannot be baked.
+fn deferred(
+    has_groups: bool,
+    site: CallSite,
+    bounds: Vec4,
+    bytes: usize,
+    draw: impl Fn(&mut Canvas) + Send + Sync + 'static,
+) -> Deferred {
+    if !has_groups {
+        return Deferred::fitted(bounds, bytes, draw);
+    }
+    Deferred::live(bytes, move |canvas, tint| {
+        if tint == Color::WHITE {
+            return draw(canvas);
+        }
+        let first = canvas.stream().arenas.lengths();
+        let group = canvas.group_from(1.0, site);
+        group.stream().arenas.tint_from(first, tint);
+        draw(group);
+    })
 }

@@ -1,25 +1,48 @@
-//! Turns one layout into records: backgrounds, then each coat of glyphs, then strokes.
+//! Turns one layout into records: backgrounds, then glyphs (shadow, outline, fill), then underlines.
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::coats::{self, Coat};
+use super::effects::{self, Part, TextEffect};
 use crate::assets::Texture;
 use crate::canvas::Scope;
-use crate::math::{edges, nearest};
-use crate::stream::{Blend, CallSite, Command, Ink, Kind, ProblemKind, RunKey, State, Stream};
+use crate::math::{Blend, edges, nearest};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Command, Features, Ink, Kind, RunKey, State, Stream};
 use crate::text::{
-    Edges, GlyphCache, Impression, Layout, Line, Look, PHASES, PageId, Stamp, TextRendering,
-    TextStyle,
+    CachedQuads, Edges, Font, Glyph, GlyphCache, Layout, Line, Look, PHASES, PageId, QuadsKey,
+    TextRendering, TextStyle,
 };
 
 /// No glyph's ink is taken to reach farther than this many ems from its pen or its line.
 const REACH: f32 = 4.0;
+
+/// A box that holds all the ink of a text whose box of `size` is put at `at`. Its `glyphs` may overflow
+/// that to the sides.
+pub(super) fn reach(
+    style: &TextStyle,
+    at: Vec2,
+    size: Vec2,
+    text_size: f32,
+    glyphs: impl Iterator<Item = Glyph>,
+) -> Vec4 {
+    let pens = glyphs.map(|glyph| Vec4::new(glyph.x, 0.0, glyph.x, 0.0));
+    let (own, origin) =
+        (pens.fold(edges::between(Vec2::ZERO, size), edges::union), at - size * style.look.anchor);
+    let margin = if style.has_valid_size() {
+        text_size * REACH + effects::reach(&style.look)
+    } else {
+        f32::NAN
+    };
+    edges::grow(own + edges::between(origin, origin), margin)
+}
 
 /// One call that draws text.
 pub(super) struct Writer<'a> {
     pub stream: &'a mut Stream,
     pub scope: &'a Scope,
     pub look: &'a Look,
+    pub font: &'a Font,
+    pub part: Part,
     site: CallSite,
     pub problem: Option<ProblemKind>,
     /// The top left corner of the text's box, on the canvas.
@@ -28,7 +51,7 @@ pub(super) struct Writer<'a> {
     opened: usize,
     /// The page of the last glyph that was placed on whole pixels.
     pub page: PageId,
-    /// Something was left out, or drawn in a way that a stamp cannot repeat.
+    /// Something was left out, or drawn in a way that [`CachedQuads`] cannot repeat.
     pub is_irregular: bool,
 }
 
@@ -50,15 +73,28 @@ impl<'a> Writer<'a> {
         stream: &'a mut Stream,
         scope: &'a Scope,
         style: &'a TextStyle,
+        part: Part,
         site: CallSite,
     ) -> Self {
         let look = &style.look;
         let problem = match style.has_valid_size() {
-            true => coats::problem(look),
+            true => effects::problem(look),
             false => Some(ProblemKind::TextSize),
         };
         let (origin, page) = (Vec2::ZERO, PageId::NONE);
-        Self { stream, scope, look, site, problem, origin, opened: 0, page, is_irregular: false }
+        Self {
+            stream,
+            scope,
+            look,
+            font: &style.font,
+            part,
+            site,
+            problem,
+            origin,
+            opened: 0,
+            page,
+            is_irregular: false,
+        }
     }
 
     #[inline]
@@ -68,7 +104,15 @@ impl<'a> Writer<'a> {
         }
         match self.problem {
             Some(problem) => self.stream.tally.skip(problem, self.site),
-            None => self.stream.tally.culled += usize::from(self.opened == 0),
+            None if self.opened == 0
+                && matches!(
+                    self.part,
+                    Part::All | Part::Glyphs(_, TextEffect { color: None, .. })
+                ) =>
+            {
+                self.stream.cull(self.scope.state_id, 1)
+            }
+            None => {}
         }
     }
 
@@ -97,18 +141,18 @@ impl<'a> Writer<'a> {
             }
             None => self.scope.visible_under(transform, 1.0),
         };
-        let margin = text_size * REACH + coats::reach(self.look);
+        let margin = text_size * REACH + effects::reach(self.look);
         let visible = edges::grow(view - edges::between(self.origin, self.origin), margin);
         (visible.is_finite() && !self.scope.state.clip.rect.is_empty()).then_some(visible)
     }
 
-    /// Draws `layout`: from `stamp` if that serves, or else glyph by glyph, renewing `stamp`.
+    /// Draws `layout`: from `cached` if that serves, or else glyph by glyph, renewing `cached`.
     #[inline]
     pub fn layout(
         &mut self,
         cache: &mut GlyphCache,
         layout: &Layout,
-        stamp: Option<&mut Stamp>,
+        cached: Option<&mut CachedQuads>,
         at: Vec2,
     ) {
         if !self.set_origin(at, layout.size) {
@@ -119,25 +163,25 @@ impl<'a> Writer<'a> {
         let corner = vec2(anchor.x.div_euclid(PHASES as i32) as f32, anchor.y);
         let corner = edges::between(corner, corner);
 
-        let stamp = stamp.zip(self.impression(anchor, cache.pages.evictions));
-        if let Some((stamp, impression)) = &stamp
-            && let Some((page, core)) = stamp.serving(impression)
+        let cached = cached.zip(self.key(anchor, cache.pages.evictions));
+        if let Some((cached, key)) = &cached
+            && let Some((page, core)) = cached.serving(key)
             && self.scope.sees(core + corner)
         {
-            let (page, quads) = (cache.pages.atlas.page(page), stamp.at(corner));
-            if self.open(self.ink(impression.edges), Command::Rect, Some(page), quads.len()) {
-                self.stream.quads.extend(quads);
+            let (page, quads) = (cache.pages.texture(page), cached.at(corner));
+            if self.open(self.ink(key.edges), Features::TEXTURE, Some(page), quads.len()) {
+                self.stream.arenas.quads.extend(quads);
             }
             return;
         }
 
-        let first = self.stream.quads.len();
+        let first = self.stream.arenas.quads.len();
         self.afresh(cache, layout);
-        if let Some((stamp, impression)) = stamp
+        if let Some((cached, key)) = cached
             && self.opened == 1
             && !self.is_irregular
         {
-            stamp.keep(impression, self.page, &self.stream.quads[first..], corner);
+            cached.keep(key, self.page, &self.stream.arenas.quads[first..], corner);
         }
     }
 
@@ -149,16 +193,33 @@ impl<'a> Writer<'a> {
         let lines = &lines[..lines.partition_point(|line| line.top < visible.w)];
         self.is_irregular = lines.len() < layout.lines.len() || !layout.bands.is_empty();
 
-        self.bands(layout, lines, true);
-        coats::each(self.look, |coat: Coat| {
-            let anchor = self.anchor(coat.offset, layout.lines[0].baseline);
-            for line in lines {
-                for run in layout.runs_of(line) {
-                    self.glyph_run(cache, layout, (line, run), &coat, anchor, visible.xz());
-                }
+        match self.part {
+            Part::All => {
+                self.bands(cache, (layout, lines), true, visible);
+                effects::below(self.look)
+                    .for_each(|it| self.glyphs(cache, (layout, lines), it, visible));
+                self.glyphs(cache, (layout, lines), TextEffect::default(), visible);
+                self.bands(cache, (layout, lines), false, visible);
             }
-        });
-        self.bands(layout, lines, false);
+            Part::Backgrounds => self.bands(cache, (layout, lines), true, visible),
+            Part::Glyphs(_, effect) => self.glyphs(cache, (layout, lines), effect, visible),
+            Part::Strokes => self.bands(cache, (layout, lines), false, visible),
+        }
+    }
+
+    fn glyphs(
+        &mut self,
+        cache: &mut GlyphCache,
+        (layout, lines): (&Layout, &[Line]),
+        effect: TextEffect,
+        visible: Vec4,
+    ) {
+        let anchor = self.anchor(effect.offset, layout.lines[0].baseline);
+        for line in lines {
+            for run in layout.runs_of(line) {
+                self.glyph_run(cache, layout, (line, run), &effect, anchor, visible.xz());
+            }
+        }
     }
 
     #[inline]
@@ -175,14 +236,14 @@ impl<'a> Writer<'a> {
         Anchor { x, y, baseline }
     }
 
-    /// What a stamp must have been made for. None if this text cannot use one.
+    /// What cached quads must have been made for. None if this text cannot use any.
     #[inline]
-    fn impression(&self, anchor: Anchor, evictions: u64) -> Option<Impression> {
+    fn key(&self, anchor: Anchor, evictions: u64) -> Option<QuadsKey> {
         let Look { rendering, outline, shadow, color, .. } = self.look;
         let is_plain = outline.is_none() && shadow.is_none() && *rendering != TextRendering::Msdf;
         // Farther out, the anchor may have wrapped round.
         let is_near = self.scope.transform.point(self.origin).abs().max_element() < 1e6;
-        Some(Impression {
+        Some(QuadsKey {
             zoom: self.scope.transform.zoom.filter(|_| is_plain && is_near)?,
             phase: anchor.x.rem_euclid(PHASES as i32) as u8,
             edges: self.edges(),
@@ -225,7 +286,7 @@ impl<'a> Writer<'a> {
     pub fn open(
         &mut self,
         ink: Ink,
-        command: Command,
+        features: Features,
         page: Option<&Texture>,
         count: usize,
     ) -> bool {
@@ -241,8 +302,13 @@ impl<'a> Writer<'a> {
         if self.opened == 0 && ink.is_lcd_blended() {
             self.stream.end_run();
         }
-        let has_room =
-            self.stream.make_room(RunKey::new(state, command, page), page, count, self.site);
+        let command = if features.has(Features::WIDE) { Command::WideRect } else { Command::Rect };
+        let has_room = self.stream.make_room(
+            RunKey::new(state, command, features, page),
+            page,
+            count,
+            self.site,
+        );
         self.opened += usize::from(has_room);
         has_room
     }

@@ -1,215 +1,244 @@
-//! The few OpenGL calls that miniquad's portable interface lacks.
-//!
-//! Each needs the renderer's context to be current and miniquad's function pointers loaded, as
-//! every call on miniquad's own backend does.
-#![allow(unsafe_code)]
+//! The OpenGL side of the seam, on miniquad's backend. It serves OpenGL ES and WebGL too.
 
+pub(super) mod calls;
+mod draw;
+mod layout;
 mod pointers;
+mod spares;
 mod timer;
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-use std::ffi::CStr;
-use std::ptr::NonNull;
+use std::ops::DerefMut;
+use std::time::Duration;
 
-use miniquad::ShaderError;
-use miniquad::gl::*;
+use miniquad::{
+    BufferSource, BufferType, BufferUsage, PassAction, RenderPass, RenderingBackend, ShaderError,
+    ShaderSource, TextureFormat, TextureParams,
+};
 
-pub(super) use self::pointers::{BaseInstance, Pointers};
-pub(super) use self::timer::Timer;
-use super::material;
+use self::calls::Version;
+use self::draw::DrawState;
+use self::spares::Spares;
+use self::timer::Timer;
+use super::blending::Blending;
+use super::device::{Api, Capabilities, DrawCall};
+use super::table::{self, BufferId, PipelineId, ShaderId, Table, TextureId};
 use crate::assets::material::Code;
-use crate::{Error, ErrorKind, Result};
+use crate::assets::{Sampler, TargetFormat};
+use crate::batch::Variant;
+use crate::math::PixelRect;
+use crate::{Result, shader};
 
-const GL_CURRENT_PROGRAM: GLenum = 0x8b8d;
-const GL_OUT_OF_MEMORY: GLenum = 0x0505;
+type Raw<'a> = &'a mut dyn RenderingBackend;
 
-thread_local! {
-    static CALLS: Cell<u64> = const { Cell::new(0) };
+/// miniquad's names for our objects.
+#[derive(Default)]
+struct Objects {
+    buffers: Table<table::Buffer, miniquad::BufferId>,
+    /// A target has a pass.
+    textures: Table<table::Texture, (miniquad::TextureId, Option<RenderPass>)>,
+    pipelines: Table<table::Pipeline, (miniquad::Pipeline, ShaderId, Blending)>,
 }
 
-/// How often this thread has come here, which on Metal it must never.
-pub(super) fn calls() -> u64 {
-    CALLS.get()
+/// All that is kept of a context, beside miniquad's backend for it.
+pub(super) struct GlState {
+    version: Version,
+    capabilities: Capabilities,
+    objects: Objects,
+    draws: DrawState,
+    spares: Spares,
+    timer: Option<Timer>,
+    /// What is drawn to in place of the window.
+    pub window: Option<RenderPass>,
 }
 
-#[inline]
-fn count_call() {
-    CALLS.set(CALLS.get() + 1);
+impl GlState {
+    /// For the current context. Fails if that is too old, on which miniquad's backend would panic.
+    pub fn new() -> Result<Box<Self>> {
+        let version = Version::current()?;
+        let capabilities = Capabilities {
+            max_texture_side: calls::max_texture_side(),
+            has_float_targets: calls::has_float_targets(),
+            is_window_bottom_up: true,
+            keeps_window_image: false,
+            has_vertex_textures: true,
+        };
+        let ((objects, spares, window), draws, timer) =
+            (Default::default(), DrawState::new(version), Timer::new(version));
+        Ok(Box::new(Self { version, capabilities, objects, draws, spares, timer, window }))
+    }
 }
 
-/// The kind and version of a context.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Version {
-    Desktop(u32, u32),
-    /// OpenGL ES 3 or WebGL 2.
-    Embedded,
+/// Its two parts are owned or borrowed.
+pub(super) struct Gl<R, S> {
+    pub raw: R,
+    pub state: S,
 }
 
-impl Version {
-    /// Fails if the current context cannot draw instances.
-    pub fn current() -> Result<Self> {
-        count_call();
-        let text = string(GL_VERSION);
-        Self::parse(&text).ok_or_else(|| {
-            let message = format!(
-                "the graphics driver offers OpenGL {text:?}, but OpenGL 3.1, OpenGL ES 3 or \
-                 WebGL 2 is needed: update the driver (on Debian, install libgl1-mesa-dri)"
-            );
-            Error::new(ErrorKind::Graphics, message)
-        })
+impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = GlState>> Api
+    for Gl<R, S>
+{
+    fn capabilities(&self) -> Capabilities {
+        self.state.capabilities
     }
 
-    fn parse(text: &str) -> Option<Self> {
-        let mut numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse().ok());
-        let (major, minor) = (numbers.next()?, numbers.next()?);
-        if text.starts_with("WebGL") {
-            (major >= 2).then_some(Self::Embedded)
-        } else if text.starts_with("OpenGL ES") {
-            (major >= 3).then_some(Self::Embedded)
-        } else {
-            ((major, minor) >= (3, 1)).then_some(Self::Desktop(major, minor))
+    fn new_stream_buffer(&mut self, bytes: usize) -> BufferId {
+        let blank = BufferSource::empty::<u8>(bytes);
+        self.state.objects.buffers.add(self.raw.new_buffer(
+            BufferType::VertexBuffer,
+            BufferUsage::Stream,
+            blank,
+        ))
+    }
+
+    fn write_buffer(&mut self, buffer: BufferId, bytes: &[u8]) {
+        self.raw.buffer_update(self.state.objects.buffers[buffer], BufferSource::slice(bytes));
+    }
+
+    fn new_vertex_buffer(&mut self, bytes: &[u8]) -> BufferId {
+        let contents = BufferSource::slice(bytes);
+        self.state.objects.buffers.add(self.raw.new_buffer(
+            BufferType::VertexBuffer,
+            BufferUsage::Immutable,
+            contents,
+        ))
+    }
+
+    fn new_index_buffer(&mut self, indices: &[u16]) -> BufferId {
+        let contents = BufferSource::slice(indices);
+        self.state.objects.buffers.add(self.raw.new_buffer(
+            BufferType::IndexBuffer,
+            BufferUsage::Immutable,
+            contents,
+        ))
+    }
+
+    fn free_buffer(&mut self, buffer: BufferId) {
+        self.state.draws.forget_bindings();
+        self.raw.delete_buffer(self.state.objects.buffers.remove(buffer));
+    }
+
+    fn new_texture(&mut self, [width, height]: [u32; 2], sampler: Sampler) -> TextureId {
+        let params = TextureParams { width, height, ..layout::texture_params(sampler) };
+        let texture = self.state.spares.texture(&mut *self.raw, params);
+        self.state.objects.textures.add((texture, None))
+    }
+
+    fn new_target(&mut self, [width, height]: [u32; 2], format: TargetFormat) -> TextureId {
+        let is_float =
+            format == TargetFormat::Rgba16Float && self.state.capabilities.has_float_targets;
+        let format = if is_float { TextureFormat::RGBA16F } else { TextureFormat::RGBA8 };
+        let pass = self
+            .state
+            .spares
+            .pass(&mut *self.raw, TextureParams { width, height, format, ..Default::default() });
+        self.state.objects.textures.add((self.raw.render_pass_texture(pass), Some(pass)))
+    }
+
+    fn set_sampler(&mut self, texture: TextureId, sampler: Sampler) {
+        spares::set_sampler(
+            &mut *self.raw,
+            self.state.objects.textures[texture].0,
+            layout::texture_params(sampler),
+        );
+    }
+
+    fn write_texture(&mut self, texture: TextureId, region: PixelRect, bytes: &[u8]) {
+        let (texture, width, height) =
+            (self.state.objects.textures[texture].0, region.width() as i32, region.height() as i32);
+        self.raw.texture_update_part(texture, region.x0, region.y0, width, height, bytes);
+    }
+
+    fn make_mipmaps(&mut self, texture: TextureId) {
+        self.raw.texture_generate_mipmaps(self.state.objects.textures[texture].0);
+    }
+
+    fn read_texture(&mut self, texture: TextureId, bytes: &mut [u8]) -> Result<()> {
+        self.raw.texture_read_pixels(self.state.objects.textures[texture].0, bytes);
+        calls::check_errors()
+    }
+
+    fn free_texture(&mut self, texture: TextureId) {
+        match self.state.objects.textures.remove(texture) {
+            (_, Some(pass)) => self.state.spares.free_pass(&mut *self.raw, pass),
+            (texture, None) => self.state.spares.free_texture(&mut *self.raw, texture),
         }
     }
 
-    /// Whether it is desktop OpenGL of this version or a later one.
-    fn is_at_least(self, major: u32, minor: u32) -> bool {
-        matches!(self, Self::Desktop(first, second) if (first, second) >= (major, minor))
+    fn new_program(&mut self, variant: Variant, code: Option<&Code>) -> Result<ShaderId, String> {
+        let [vertex, fragment] = &variant.glsl(self.state.version.glsl(), code);
+        let made = self.raw.new_shader(
+            ShaderSource::Glsl { vertex, fragment },
+            layout::shader_meta(variant, code),
+        );
+        let shader = made.map_err(|error| {
+            let log = match error {
+                ShaderError::CompilationError { error_message: log, .. }
+                | ShaderError::LinkError(log) => log,
+                other => other.to_string(),
+            };
+            code.map(|code| shader::explain_glsl(code, &log)).unwrap_or(log)
+        })?;
+        Ok(self.state.draws.add_current_program(shader, variant, code))
     }
 
-    /// What follows `#version`.
-    pub fn glsl(self) -> &'static str {
-        match self {
-            Self::Embedded => "300 es",
-            Self::Desktop(3, 1) => "140",
-            Self::Desktop(3, 2) => "150",
-            Self::Desktop(..) => "330",
+    fn new_pipeline(&mut self, shader: ShaderId, blending: Blending) -> Result<PipelineId, String> {
+        let program = &self.state.draws.programs[shader];
+        let (buffers, attributes) = layout::vertex_layout(program.variant);
+        let pipeline = self.raw.new_pipeline(
+            &buffers,
+            &attributes,
+            program.shader,
+            layout::pipeline_params(blending),
+        );
+        Ok(self.state.objects.pipelines.add((pipeline, shader, blending)))
+    }
+
+    fn free_pipeline(&mut self, pipeline: PipelineId) {
+        self.raw.delete_pipeline(self.state.objects.pipelines.remove(pipeline).0);
+    }
+
+    fn free_program(&mut self, shader: ShaderId) {
+        self.raw.delete_shader(self.state.draws.programs.remove(shader).shader);
+    }
+
+    fn begin_pass(&mut self, target: Option<TextureId>, background: Option<[f32; 4]>) -> bool {
+        let clear = |color: [f32; 4]| PassAction::Clear {
+            color: Some(color.into()),
+            depth: None,
+            stencil: None,
+        };
+        let pass = target.map_or(self.state.window, |it| self.state.objects.textures[it].1);
+        self.state.draws.begin_pass(&mut *self.raw);
+        self.raw.begin_pass(pass, background.map_or(PassAction::Nothing, clear));
+        true
+    }
+
+    fn set_scissor(&mut self, rect: PixelRect) {
+        self.raw.apply_scissor_rect(rect.x0, rect.y0, rect.width() as i32, rect.height() as i32);
+    }
+
+    fn draw(&mut self, call: &DrawCall) -> Result<(), String> {
+        let GlState { draws, objects, .. } = &mut *self.state;
+        draws.draw(&mut *self.raw, objects, call);
+        Ok(())
+    }
+
+    fn end_pass(&mut self) {
+        self.raw.end_render_pass();
+    }
+
+    fn commit(&mut self) {
+        self.raw.commit_frame();
+    }
+
+    fn set_timing(&mut self, is_on: bool) {
+        self.state.timer.iter_mut().for_each(if is_on { Timer::start } else { Timer::stop });
+    }
+
+    fn gpu_time(&mut self, wait: bool) -> Option<Duration> {
+        if wait {
+            calls::finish();
         }
-    }
-}
-
-fn string(name: GLenum) -> String {
-    // SAFETY: see the module. The result is null or a string that lives as long as the context.
-    let text = unsafe {
-        let text = glGetString(name);
-        if text.is_null() { c"" } else { CStr::from_ptr(text.cast()) }
-    };
-    text.to_string_lossy().into_owned()
-}
-
-/// Whether the current context is of Mesa's software renderer.
-pub(crate) fn is_llvmpipe() -> bool {
-    const GL_RENDERER: GLenum = 0x1f01;
-    string(GL_RENDERER).starts_with("llvmpipe")
-}
-
-/// Mesa's software renderer frees megabytes after each frame, and glibc hands them back to the
-/// kernel, so the next frame spends a quarter of its time on page faults. glibc keeps twice as much
-/// free memory as the largest block that it has seen freed, so this shows it one, and touches none.
-pub(super) fn spare_software_renderer_page_faults() {
-    if cfg!(all(target_os = "linux", target_env = "gnu")) && is_llvmpipe() {
-        let block = Layout::new::<[u8; 16 << 20]>();
-        // SAFETY: the size is not zero, and the block is freed once, with its own layout.
-        unsafe {
-            if let Some(start) = NonNull::new(std::hint::black_box(System.alloc(block))) {
-                System.dealloc(start.as_ptr(), block);
-            }
-        }
-    }
-}
-
-fn integer(name: GLenum) -> GLint {
-    count_call();
-    let mut value = 0;
-    // SAFETY: see the module. Every name passed here stands for one integer.
-    unsafe { glGetIntegerv(name, &mut value) };
-    value
-}
-
-pub(super) fn max_texture_side() -> u32 {
-    integer(GL_MAX_TEXTURE_SIZE) as u32
-}
-
-/// Lets the GPU start on what it was given.
-pub(super) fn flush() {
-    count_call();
-    // SAFETY: see the module.
-    unsafe { glFlush() }
-}
-
-/// Waits until the GPU has done all that it was given.
-pub(super) fn finish() {
-    count_call();
-    // SAFETY: see the module.
-    unsafe { glFinish() }
-}
-
-/// Fails if a call since the last check did.
-pub(super) fn check_errors() -> Result<()> {
-    count_call();
-    // SAFETY: see the module.
-    let message = match unsafe { glGetError() } {
-        0 => return Ok(()),
-        GL_OUT_OF_MEMORY => "the GPU is out of memory".to_owned(),
-        code => format!("the graphics driver refused a call, with error {code:#06x}"),
-    };
-    Err(Error::new(ErrorKind::Graphics, message))
-}
-
-/// The log of a shader that was refused, in the author's terms if it is a material's.
-pub(super) fn explain(error: ShaderError, code: Option<&Code>) -> String {
-    let log = match error {
-        ShaderError::CompilationError { error_message: log, .. } | ShaderError::LinkError(log) => {
-            log
-        }
-        other => other.to_string(),
-    };
-    code.map(|code| material::explain(code, &log)).unwrap_or(log)
-}
-
-/// Calls `make`, in which an empty texture gets the bytes of the bound vertex buffer.
-pub(super) fn unpacking_bound_buffer<T>(make: impl FnOnce() -> T) -> T {
-    const GL_ARRAY_BUFFER_BINDING: GLenum = 0x8894;
-    const GL_PIXEL_UNPACK_BUFFER: GLenum = 0x88ec;
-    // SAFETY: see the module.
-    let bind = |buffer| unsafe { glBindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer) };
-    bind(integer(GL_ARRAY_BUFFER_BINDING) as GLuint);
-    let made = make();
-    bind(0);
-    made
-}
-
-/// The driver's name for a program.
-#[derive(Clone, Copy, Default)]
-pub(super) struct ProgramName(GLuint);
-
-impl ProgramName {
-    pub fn current() -> Self {
-        Self(integer(GL_CURRENT_PROGRAM) as GLuint)
-    }
-
-    /// Changes the program and nothing else, without miniquad's knowledge.
-    #[inline]
-    pub fn put_to_use(self) {
-        count_call();
-        // SAFETY: see the module.
-        unsafe { glUseProgram(self.0) }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn versions_choose_a_header_or_are_refused() {
-        let header = |text| Version::parse(text).map(Version::glsl);
-        assert_eq!(header("4.5 (Core Profile) Mesa 22.3.6"), Some("330"));
-        assert_eq!(header("3.1.0 - Build 9.17.10"), Some("140"));
-        assert_eq!(header("OpenGL ES 3.2 Mesa 22.3.6"), Some("300 es"));
-        assert_eq!(header("WebGL 2.0 (OpenGL ES 3.0 Chromium)"), Some("300 es"));
-        for old in ["2.1 Mesa 22.3.6", "3.0 Mesa", "OpenGL ES 2.0", "WebGL 1.0", ""] {
-            assert_eq!(header(old), None, "{old}");
-        }
+        self.state.timer.as_mut()?.latest()
     }
 }

@@ -1,22 +1,23 @@
 //! Starting a draw inside a buffer.
+#![allow(unsafe_code)]
 
 use std::ffi::{CString, c_void};
 use std::sync::OnceLock;
 
-use miniquad::VertexFormat;
 use miniquad::gl::*;
 use smallvec::SmallVec;
 
-use super::{ProgramName, Version, count_call};
+use super::calls::{ProgramName, Version};
+use crate::shader::Format;
 
 /// Where one program takes its inputs. miniquad always starts attributes at the first byte of a
 /// buffer; moving them is what lets many batches share one upload.
 #[derive(Clone, Default, PartialEq)]
 pub(in crate::gpu) struct Pointers {
     /// The location, format and offset of each field of the record that the program reads.
-    record: SmallVec<[(GLuint, VertexFormat, usize); 12]>,
+    record: SmallVec<[(GLuint, Format, usize); 12]>,
     /// The same for the tail, with offsets from its start.
-    tail: SmallVec<[(GLuint, VertexFormat, usize); 12]>,
+    tail: SmallVec<[(GLuint, Format, usize); 12]>,
     /// A bit for each sampler that the program reads.
     images: u32,
 }
@@ -24,28 +25,25 @@ pub(in crate::gpu) struct Pointers {
 impl Pointers {
     /// Looks the fields of the whole record and of its tail, each in order, and the samplers up in
     /// the program that is in use.
-    pub fn of_current_program(
-        [record, tail]: [&[(&str, VertexFormat)]; 2],
-        images: &[String],
-    ) -> Self {
+    pub fn of_current_program([record, tail]: [&[(&str, Format)]; 2], images: &[String]) -> Self {
         let ProgramName(program) = ProgramName::current();
         let c_string = |name: &str| CString::new(name).expect("a shader's names hold no NUL");
-        let locate = |fields: &[(&str, VertexFormat)]| {
+        let locate = |fields: &[(&str, Format)]| {
             let (mut found, mut offset) = (SmallVec::new(), 0);
             for &(name, format) in fields {
                 let name = c_string(name);
-                // SAFETY: see the module. The name outlives the call.
+                // SAFETY: see `calls`. The name outlives the call.
                 let location = unsafe { glGetAttribLocation(program, name.as_ptr()) };
                 if let Ok(location) = GLuint::try_from(location) {
                     found.push((location, format, offset));
                 }
-                offset += format.size_bytes() as usize;
+                offset += format.bytes();
             }
             found
         };
         let images = images.iter().fold(0, |bits, name| {
             let name = c_string(name);
-            // SAFETY: see the module. The name outlives the call.
+            // SAFETY: see `calls`. The name outlives the call.
             bits << 1 | u32::from(unsafe { glGetUniformLocation(program, name.as_ptr()) } >= 0)
         });
         Self { record: locate(record), tail: locate(tail), images }
@@ -57,15 +55,14 @@ impl Pointers {
     /// this buffer, with this stride.
     #[inline]
     pub fn point_at(&self, offset: usize, [length, stride]: [usize; 2], parked: bool) {
-        count_call();
-        let point = |location, format: VertexFormat, field: usize| {
+        let point = |location, format: Format, field: usize| {
             let scalar = match format {
-                VertexFormat::Byte4 => GL_UNSIGNED_BYTE,
-                VertexFormat::Short2 | VertexFormat::Short4 => GL_UNSIGNED_SHORT,
+                Format::Byte4 => GL_UNSIGNED_BYTE,
+                Format::Short2 | Format::Short4 => GL_UNSIGNED_SHORT,
                 _ => GL_FLOAT,
             };
-            let (count, stride) = (format.components(), stride as GLsizei);
-            // SAFETY: see the module. A buffer is bound, so the pointer is an offset into it.
+            let (count, stride) = (format.components() as GLint, stride as GLsizei);
+            // SAFETY: see `calls`. A buffer is bound, so the pointer is an offset into it.
             unsafe {
                 glVertexAttribPointer(location, count, scalar, 0, stride, (offset + field) as _);
             }
@@ -99,9 +96,8 @@ impl BaseInstance {
     /// Draws two triangles for each of `count` instances, from instance `first` on.
     #[inline]
     pub fn draw(self, first: usize, count: usize) {
-        count_call();
         let (first, count) = (first as GLuint, count as GLsizei);
-        // SAFETY: see the module. An index buffer is bound, so the pointer is an offset into it.
+        // SAFETY: see `calls`. An index buffer is bound, so the pointer is an offset into it.
         unsafe { (self.0)(GL_TRIANGLES, 6, GL_UNSIGNED_SHORT, std::ptr::null(), count, first) }
     }
 }

@@ -1,11 +1,12 @@
 //! How long the GPU takes for a frame.
+#![allow(unsafe_code)]
 
 use std::time::Duration;
 
 use miniquad::gl::*;
 
-use super::{Version, count_call};
-use crate::stream::Stopwatch;
+use super::calls::Version;
+use crate::report::Stopwatch;
 
 /// Times frames on the GPU without ever waiting for it.
 pub(in crate::gpu) struct Timer {
@@ -23,35 +24,39 @@ impl Timer {
     pub fn new(version: Version) -> Option<Self> {
         version.is_at_least(3, 3).then(|| {
             let mut queries = [0; 4];
-            // SAFETY: see the module. The array has room for that many names.
+            // SAFETY: see `calls`. The array has room for that many names.
             unsafe { glGenQueries(queries.len() as GLsizei, queries.as_mut_ptr()) };
             Self { queries, starts: Default::default(), begun: 0, read: 0, latest: None }
         })
     }
 
-    /// Times the calls that `draw` makes, unless every query is still in use.
-    pub fn measure<R>(&mut self, draw: impl FnOnce() -> R) -> R {
-        count_call();
-        if self.begun - self.read == self.queries.len() {
-            return draw();
+    /// Times the calls from now until [`Self::stop`], unless every query is still in use.
+    pub fn start(&mut self) {
+        if !self.is_full() {
+            self.starts[self.begun % self.queries.len()] = Stopwatch::start();
+            // SAFETY: see `calls`.
+            unsafe { glBeginQuery(GL_TIME_ELAPSED, self.queries[self.begun % self.queries.len()]) };
         }
-        self.starts[self.begun % self.queries.len()] = Stopwatch::start();
-        // SAFETY: see the module.
-        unsafe { glBeginQuery(GL_TIME_ELAPSED, self.queries[self.begun % self.queries.len()]) };
-        let result = draw();
-        // SAFETY: see the module.
-        unsafe { glEndQuery(GL_TIME_ELAPSED) };
-        self.begun += 1;
-        result
+    }
+
+    pub fn stop(&mut self) {
+        if !self.is_full() {
+            // SAFETY: see `calls`.
+            unsafe { glEndQuery(GL_TIME_ELAPSED) };
+            self.begun += 1;
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.begun - self.read == self.queries.len()
     }
 
     /// The time of the last frame that the GPU has finished.
     pub fn latest(&mut self) -> Option<Duration> {
-        count_call();
         while self.read < self.begun {
             let query = self.queries[self.read % self.queries.len()];
             let (mut is_ready, mut nanoseconds) = (0, 0);
-            // SAFETY: see the module. Each call writes one value of its pointer's type.
+            // SAFETY: see `calls`. Each call writes one value of its pointer's type.
             unsafe {
                 glGetQueryObjectiv(query, GL_QUERY_RESULT_AVAILABLE, &mut is_ready);
                 if is_ready == 0 {

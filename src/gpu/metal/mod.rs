@@ -1,131 +1,244 @@
-//! What miniquad's Metal backend needs beyond its portable interface.
+//! The Metal side of the seam.
 //!
-//! It cannot start a draw inside a buffer, so the vertex function reads its record by hand, from a
-//! place that follows the uniforms. Its vertex stage has no textures, so a sheet's table is a
-//! buffer. Its rows run downwards on every surface.
+//! It draws to miniquad's view, but not through its backend. That frees nothing, reads nothing back,
+//! gives pipelines attachments that no pass has, and announces the wrong range of its uniforms.
+//!
+//! The vertex function reads its record by hand, from a place that follows the uniforms. It has no
+//! textures, so a sheet's table is a buffer.
 
-mod pool;
+#[cfg(target_os = "macos")]
+pub(super) mod apple;
+mod driver;
+#[cfg(feature = "metal-simulator")]
 pub(super) mod simulator;
 
 use glam::Vec4;
-use miniquad::{PassAction, RenderPass, RenderingBackend, ShaderId, ShaderMeta, ShaderSource};
+use smallvec::SmallVec;
 
-use self::pool::Pool;
-use super::material;
-use super::shader::Variant;
+use self::driver::{Command, Driver, PixelFormat, TextureUse};
+use super::bindings::MAX_IMAGES;
+use super::blending::Blending;
+use super::device::{Api, Buffers, Capabilities, DrawCall, Instances};
+use super::table::{self, BufferId, PipelineId, ShaderId, Table, TextureId};
+use crate::Result;
 use crate::assets::material::Code;
-use crate::batch::Batch;
-use crate::{Error, ErrorKind, panics};
+use crate::assets::{Sampler, TargetFormat};
+use crate::batch::Variant;
+use crate::math::PixelRect;
 
-pub(super) const MAX_TEXTURE_SIDE: u32 = 16_384;
-/// How often a frame can write to a buffer and draw from it: the backend keeps this many copies.
-pub(super) const WRITES: usize = 30;
-/// The bytes of uniforms in one frame, of which each draw takes a multiple of [`UNIFORM_STEP`].
-const UNIFORM_BYTES: usize = 4 << 20;
-const UNIFORM_STEP: usize = 256;
-
-/// The window that a Metal backend belongs to.
-pub(super) trait Window {
-    fn height(&self) -> i32;
-
-    /// Says what the next shader is made from.
-    fn expect_shader(&self, _variant: Variant, _code: Option<&Code>) {}
+struct Texture<D: Driver> {
+    raw: D::Texture,
+    size: [u32; 2],
+    format: PixelFormat,
+    sampler: Sampler,
 }
 
-/// The one that miniquad has opened.
-pub(super) struct OpenWindow;
-
-impl Window for OpenWindow {
-    fn height(&self) -> i32 {
-        miniquad::window::screen_size().1 as i32
-    }
+struct Pipeline<D: Driver> {
+    shader: ShaderId,
+    blending: Blending,
+    /// For each [`PixelFormat`] that it has drawn to.
+    by_format: [Option<D::Pipeline>; 3],
 }
 
-/// False on the web, where the code and the shaders for Metal would only add to the download.
-pub(super) const IS_LINKED: bool = cfg!(not(target_arch = "wasm32"));
-
-pub(super) struct Metal {
-    pub window: Box<dyn Window>,
-    pub pool: Pool,
-    /// What this frame has taken of [`UNIFORM_BYTES`].
-    uniform_bytes: usize,
-    has_begun: bool,
+pub(super) struct Metal<D: Driver> {
+    buffers: Table<table::Buffer, D::Buffer>,
+    textures: Table<table::Texture, Texture<D>>,
+    libraries: Table<table::Shader, D::Library>,
+    pipelines: Table<table::Pipeline, Pipeline<D>>,
+    /// The size and the format of what is being drawn to.
+    surface: ([u32; 2], PixelFormat),
     scratch: Vec<Vec4>,
+    driver: D,
 }
 
-impl Metal {
-    pub fn new(window: impl Window + 'static) -> Box<Self> {
-        let (window, pool) = (Box::new(window), Pool::default());
-        Box::new(Self { window, pool, uniform_bytes: 0, has_begun: false, scratch: Vec::new() })
+impl<D: Driver> Metal<D> {
+    pub fn new(driver: D) -> Self {
+        let (buffers, textures, libraries, pipelines, scratch) = Default::default();
+        Self {
+            buffers,
+            textures,
+            libraries,
+            pipelines,
+            surface: ([0; 2], PixelFormat::Bgra8),
+            scratch,
+            driver,
+        }
     }
 
-    /// Fails with the compiler's log, in the author's terms if it is a material's.
-    pub fn compile(
+    fn add_texture(
         &mut self,
-        raw: &mut dyn RenderingBackend,
-        variant: Variant,
-        code: Option<&Code>,
-        meta: ShaderMeta,
-    ) -> Result<ShaderId, String> {
-        if !IS_LINKED {
-            return Err(cannot("run in a browser").to_string());
+        size: [u32; 2],
+        format: PixelFormat,
+        usage: TextureUse,
+        sampler: Sampler,
+    ) -> TextureId {
+        self.textures.add(Texture {
+            raw: self.driver.new_texture(size, format, usage),
+            size,
+            format,
+            sampler,
+        })
+    }
+}
+
+impl<D: Driver> Api for Metal<D> {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities {
+            max_texture_side: 16_384,
+            has_float_targets: true,
+            is_window_bottom_up: false,
+            keeps_window_image: true,
+            has_vertex_textures: false,
         }
+    }
+
+    fn new_stream_buffer(&mut self, bytes: usize) -> BufferId {
+        self.buffers.add(self.driver.new_buffer(bytes.max(4)))
+    }
+
+    // The GPU draws a frame while the next is recorded, and is waited for only at that one's first write.
+    fn write_buffer(&mut self, buffer: BufferId, bytes: &[u8]) {
+        self.driver.wait();
+        self.driver.write_buffer(&self.buffers[buffer], bytes);
+    }
+
+    fn new_vertex_buffer(&mut self, bytes: &[u8]) -> BufferId {
+        let buffer = self.new_stream_buffer(bytes.len());
+        self.driver.write_buffer(&self.buffers[buffer], bytes);
+        buffer
+    }
+
+    fn new_index_buffer(&mut self, indices: &[u16]) -> BufferId {
+        self.new_vertex_buffer(bytemuck::cast_slice(indices))
+    }
+
+    fn free_buffer(&mut self, buffer: BufferId) {
+        self.buffers.remove(buffer);
+    }
+
+    fn new_texture(&mut self, size: [u32; 2], sampler: Sampler) -> TextureId {
+        let usage = if sampler.mipmaps { TextureUse::Mipmapped } else { TextureUse::Plain };
+        self.add_texture(size, PixelFormat::Rgba8, usage, sampler)
+    }
+
+    fn new_target(&mut self, size: [u32; 2], format: TargetFormat) -> TextureId {
+        let format = match format {
+            TargetFormat::Rgba8 => PixelFormat::Rgba8,
+            TargetFormat::Rgba16Float => PixelFormat::Rgba16Float,
+        };
+        self.add_texture(size, format, TextureUse::Target, Sampler::default())
+    }
+
+    fn set_sampler(&mut self, texture: TextureId, sampler: Sampler) {
+        self.textures[texture].sampler = sampler;
+    }
+
+    fn write_texture(&mut self, texture: TextureId, region: PixelRect, bytes: &[u8]) {
+        self.driver.wait();
+        self.driver.write_texture(&self.textures[texture].raw, region, bytes);
+    }
+
+    fn make_mipmaps(&mut self, texture: TextureId) {
+        // A single texel has no further levels, and Metal refuses to make none.
+        if self.textures[texture].size != [1; 2] {
+            self.driver.make_mipmaps(&self.textures[texture].raw);
+        }
+    }
+
+    fn read_texture(&mut self, texture: TextureId, bytes: &mut [u8]) -> Result<()> {
+        let Texture { raw, size, .. } = &self.textures[texture];
+        self.driver.read_texture(raw, *size, bytes);
+        Ok(())
+    }
+
+    fn free_texture(&mut self, texture: TextureId) {
+        self.textures.remove(texture);
+    }
+
+    fn new_program(&mut self, variant: Variant, code: Option<&Code>) -> Result<ShaderId, String> {
         if code.is_some_and(|code| code.samples_in_vertex) {
-            return Err(cannot("give a texture to a `vertex` function").to_string());
+            return Err("on Metal a `vertex` function cannot read a texture: use `Backend::OpenGl` for that".into());
         }
-        self.window.expect_shader(variant, code);
-        let program = &variant.msl(code);
-        // The backend reports a mistake in the source by a panic.
-        panics::catch(|| raw.new_shader(ShaderSource::Msl { program }, meta))
-            .map_err(|panic| panic.trim_start_matches("Shader ").to_owned())
-            .and_then(|made| made.map_err(|error| error.to_string()))
-            .map_err(|log| code.map(|code| material::explain_msl(code, &log)).unwrap_or(log))
+        Ok(self.libraries.add(self.driver.compile(variant, code)?))
     }
 
-    pub fn begin_pass(
-        &mut self,
-        raw: &mut dyn RenderingBackend,
-        pass: Option<RenderPass>,
-        action: PassAction,
-    ) -> bool {
-        // The backend panics if the system gives a hidden window no image to draw to.
-        let has_begun = panics::catch(|| raw.begin_pass(pass, action)).is_ok();
-        self.has_begun |= has_begun;
-        has_begun
+    fn new_pipeline(&mut self, shader: ShaderId, blending: Blending) -> Result<PipelineId, String> {
+        let for_window =
+            self.driver.new_pipeline(&self.libraries[shader], PixelFormat::Bgra8, blending)?;
+        Ok(self.pipelines.add(Pipeline {
+            shader,
+            blending,
+            by_format: [Some(for_window), None, None],
+        }))
     }
 
-    /// Sends the uniforms of a draw, and where its records are. False if the frame has no room left.
-    pub fn send_uniforms(
-        &mut self,
-        raw: &mut dyn RenderingBackend,
-        uniforms: &[Vec4],
-        batch: &Batch,
-    ) -> bool {
-        let bytes = size_of_val(uniforms) + size_of::<Vec4>();
-        if self.uniform_bytes + bytes > UNIFORM_BYTES {
-            return false;
+    fn free_pipeline(&mut self, pipeline: PipelineId) {
+        self.pipelines.remove(pipeline);
+    }
+
+    fn free_program(&mut self, shader: ShaderId) {
+        self.libraries.remove(shader);
+    }
+
+    fn begin_pass(&mut self, target: Option<TextureId>, background: Option<[f32; 4]>) -> bool {
+        if let Some(Texture { raw, size, format, .. }) = target.map(|id| &self.textures[id]) {
+            self.surface = (*size, *format);
+            self.driver.begin_pass(raw, background);
+        } else {
+            let Some((window, size)) = self.driver.window() else { return false };
+            self.surface = (size, PixelFormat::Bgra8);
+            self.driver.begin_pass(&window, background);
         }
-        self.uniform_bytes += bytes.next_multiple_of(UNIFORM_STEP);
-        let stride = batch.content.stride();
-        let feed = [batch.start(), stride, batch.content.layout().stride().min(stride), 0];
-        self.scratch.clear();
-        self.scratch.extend(uniforms);
-        self.scratch.push(bytemuck::cast(feed.map(|bytes| bytes as u32)));
-        raw.apply_uniforms_from_bytes(self.scratch.as_ptr().cast(), bytes);
         true
     }
 
-    pub fn commit(&mut self, raw: &mut dyn RenderingBackend) {
-        // The backend panics on a frame with no pass.
-        if std::mem::take(&mut self.has_begun) {
-            raw.commit_frame();
-            self.uniform_bytes = 0;
-            self.pool.end_frame();
-        }
+    // While the window is resized, its image can be smaller than the frame.
+    fn set_scissor(&mut self, rect: PixelRect) {
+        let inside = rect.intersect(PixelRect::of_size(self.surface.0));
+        self.driver.set_scissor(if inside.is_empty() { PixelRect::default() } else { inside });
     }
-}
 
-pub(super) fn cannot(what: &str) -> Error {
-    let message = format!("the Metal backend cannot {what}: use `Backend::OpenGl` for that");
-    Error::new(ErrorKind::Unsupported, message)
+    fn draw(&mut self, call: &DrawCall) -> Result<(), String> {
+        let (Pipeline { shader, blending, by_format }, format) =
+            (&mut self.pipelines[call.pipeline], self.surface.1);
+        let pipeline = match &mut by_format[format as usize] {
+            Some(known) => known,
+            none => none.insert(self.driver.new_pipeline(
+                &self.libraries[*shader],
+                format,
+                *blending,
+            )?),
+        };
+        let (
+            Buffers { vertices, indices, instances, table },
+            Instances { start, stride, length, count },
+        ) = (call.buffers, call.instances);
+        let buffers = [vertices, Some(instances), table].into_iter().flatten();
+        let textures = call.textures.0[..call.textures.0.len() - table.iter().len()]
+            .iter()
+            .map(|id| &self.textures[*id]);
+        self.scratch.clear();
+        self.scratch.extend(call.uniforms);
+        self.scratch.push(bytemuck::cast([start, stride, length, 0].map(|bytes| bytes as u32)));
+        self.driver.draw(Command {
+            pipeline,
+            uniforms: bytemuck::cast_slice(&self.scratch),
+            buffers: &buffers.map(|id| &self.buffers[id]).collect::<SmallVec<[_; 2]>>(),
+            textures: &textures
+                .map(|it| (&it.raw, it.sampler))
+                .collect::<SmallVec<[_; MAX_IMAGES]>>(),
+            indices: &self.buffers[indices],
+            index_count: call.index_count,
+            instance_count: count,
+        });
+        Ok(())
+    }
+
+    fn end_pass(&mut self) {
+        self.driver.end_pass();
+    }
+
+    fn commit(&mut self) {
+        self.driver.commit();
+    }
 }

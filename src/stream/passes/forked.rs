@@ -3,8 +3,9 @@
 //! A fork counts its own versions of each target. Its first stands for whichever is the latest
 //! when it is appended.
 
-use super::{Changes, Destination, Group, Pass, PassId, Passes};
+use super::{Changes, Destination, Group, Pass, Passes};
 use crate::math::Color;
+use crate::stream::PassId;
 
 impl Passes {
     /// Makes new passes those of a fork made in `within` of `parent`, and gives the one that

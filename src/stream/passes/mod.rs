@@ -10,21 +10,10 @@ use std::ops::{Index, IndexMut};
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::CallSite;
+use super::PassId;
 use crate::assets::{Filter, Owner, Readback, Sampler, TargetFormat, Texture, Wrap};
 use crate::math::{Color, PixelRect};
-
-/// An index into a stream's passes. The default is the view.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct PassId(pub u32);
-
-impl PassId {
-    pub const VIEW: Self = Self(0);
-
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+use crate::report::CallSite;
 
 pub(crate) enum Destination {
     View,
@@ -47,6 +36,8 @@ pub(crate) struct Group {
     pub mask: Option<usize>,
     /// Device pixels to keep around what it holds.
     pub margin: f32,
+    /// Its area before that shrank. It may reach beyond its root.
+    pub clip: PixelRect,
 }
 
 /// What the calls did to a pass, which a fork must repeat on the pass that its own stands for.
@@ -69,7 +60,7 @@ struct Target {
 impl Target {
     fn of(texture: &Texture) -> Self {
         Self {
-            id: texture.texels().stamp(),
+            id: texture.texels().revision(),
             owner: texture.owner(),
             pixels: [texture.width(), texture.height()],
             format: texture.texels().target_format().unwrap_or_default(),
@@ -132,6 +123,12 @@ impl Pass {
             Destination::Target { previous, owner, .. } => previous.is_some() || owner.is_gone(),
             Destination::Group(_) | Destination::Readback(_) => true,
         }
+    }
+
+    /// A box around its root and all its clips.
+    pub fn extent(&self) -> PixelRect {
+        let root = PixelRect::of_size(self.pixels);
+        self.group().map_or(root, |group| group.clip.union(root))
     }
 
     /// The size of its area.
@@ -218,7 +215,7 @@ impl Passes {
     ) -> PassId {
         let Pass { root, pixels, format, .. } = self[enclosing];
         let id = self.add(
-            Destination::Group(Group { margin, ..Group::default() }),
+            Destination::Group(Group { margin, clip: area, ..Group::default() }),
             pixels,
             format,
             site,
@@ -285,7 +282,7 @@ impl Passes {
     }
 
     fn latest_version(&mut self, target: &Texture, site: CallSite) -> PassId {
-        let known = self.latest.get(&target.texels().stamp()).copied();
+        let known = self.latest.get(&target.texels().revision()).copied();
         known.unwrap_or_else(|| self.add_version(Target::of(target), None, site))
     }
 

@@ -6,7 +6,6 @@ use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 use crate::Image;
 
 /// Every length is in texels, which are the face's units.
-#[cfg_attr(not(feature = "sheets"), allow(dead_code))]
 pub(crate) struct Bitmaps {
     /// Texels to the em.
     pub size: f32,
@@ -16,7 +15,6 @@ pub(crate) struct Bitmaps {
     pub(super) kerning: HashMap<[u16; 2], f32>,
 }
 
-#[cfg_attr(not(feature = "sheets"), allow(dead_code))]
 pub(crate) struct BitmapGlyph {
     pub(super) page: Image,
     pub(super) corner: UVec2,
@@ -26,6 +24,17 @@ pub(crate) struct BitmapGlyph {
     pub(super) advance: f32,
     /// The one channel that holds its coverage, if it has no colours.
     pub(super) channel: Option<usize>,
+    pub field: Option<DistanceField>,
+}
+
+/// Says that a glyph's texels are distances from its edge.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "sheets"), allow(dead_code))]
+pub(crate) struct DistanceField {
+    /// The texels from a value of 0 to one of 1.
+    pub range: f32,
+    /// The distance is the median of red, green and blue. Otherwise it is where coverage would be.
+    pub(super) has_channels: bool,
 }
 
 impl Bitmaps {
@@ -39,6 +48,25 @@ impl BitmapGlyph {
     pub fn bounds(&self) -> Option<Vec4> {
         let end = self.offset + self.size.as_vec2();
         (self.size.min_element() > 0).then(|| (self.offset, end).into())
+    }
+
+    /// How many texels inside the edge of a glyph with this `field` a `point` lies.
+    pub fn depth(&self, field: DistanceField, point: Vec2) -> f32 {
+        let last = (self.size - 1).as_vec2();
+        let point = (point - 0.5).clamp(Vec2::ZERO, last);
+        let value = |x: f32, y: f32| match field.has_channels {
+            true => {
+                Vec4::from(
+                    self.page
+                        .pixel(self.corner.x + x as u32, self.corner.y + y as u32)
+                        .map(f32::from),
+                ) / 255.0
+            }
+            false => Vec4::splat(self.texel(x as u32, y as u32).w),
+        };
+        let row = |y| value(point.x, y).lerp(value(point.x.ceil(), y), point.x.fract());
+        let [r, g, b, _] = row(point.y).lerp(row(point.y.ceil()), point.y.fract()).to_array();
+        (r.min(g).max(r.max(g).min(b)) - 0.5) * field.range
     }
 
     /// The premultiplied colour of a texel within its size.

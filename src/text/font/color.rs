@@ -1,57 +1,57 @@
 //! Finds the glyphs that have colours of their own: bitmaps (CBDT, sbix) and layers (COLR).
 
 use glam::{Affine2, Vec2Swizzles, Vec4, Vec4Swizzles, vec2};
-use ttf_parser::colr::{ClipBox, CompositeMode, Paint, Painter};
-use ttf_parser::{GlyphId, RasterImageFormat, RgbaColor, Transform};
+use skrifa::bitmap::{BitmapData, Origin};
+use skrifa::color::{Brush, ColorGlyph, ColorPainter, CompositeMode, Transform};
+use skrifa::metrics::BoundingBox;
+use skrifa::prelude::Size;
+use skrifa::{GlyphId, MetadataProvider};
 
-use super::Face;
-use super::budget::spend;
-use super::contours::{Contours, Extent};
-use crate::panics::catch;
+use super::contours::{Extent, GlyphContours};
+use super::data::FaceData;
 
 /// The longest side of a glyph's PNG image.
 const MAX_STRIKE_SIDE: u32 = 2048;
-
-/// The most outlines and paints in one glyph.
-const MAX_STEPS: usize = 20_000;
+/// Curves are flattened for pixels, so layers are measured at the largest size drawn.
+const SURVEY_SIZE: f32 = 512.0;
+/// The palette index that stands for the colour of the text.
+const TEXT_COLOR: u16 = 0xffff;
 
 /// A glyph's picture at one of the sizes that the face holds.
-pub(crate) struct Strike<'a> {
+pub(crate) struct BitmapStrike<'a> {
     pub png: &'a [u8],
     /// Left, top, right and bottom, in ems with y pointing down from the baseline.
     pub area: Vec4,
 }
 
-impl Face {
+impl FaceData {
     /// Whether it has glyphs with colours of their own.
     pub fn has_color(&self) -> bool {
-        let tables = self.tables().tables();
-        tables.colr.is_some() || tables.cbdt.is_some() || tables.sbix.is_some()
+        self.tables().has_color
     }
 
-    /// Whether the glyph is made of coloured layers.
-    pub fn is_layered(&self, glyph: u16) -> bool {
-        catch(|| self.tables().is_color_glyph(GlyphId(glyph))).unwrap_or(false)
+    /// The glyph's coloured layers, if it is made of those.
+    pub fn layers(&self, glyph: u16) -> Option<ColorGlyph<'_>> {
+        self.tables().font.color_glyphs().get(glyph.into())
     }
 
     /// The glyph's picture that best suits `size` pixels to the em.
-    pub fn strike(&self, glyph: u16, size: f32) -> Option<Strike<'_>> {
-        let (tables, glyph) = (self.tables().tables(), GlyphId(glyph));
-        let at = |size| {
-            let apple = tables.sbix.and_then(|sbix| sbix.best_strike(size)?.get(glyph));
-            apple.or_else(|| tables.cbdt?.get(glyph, size))
-        };
-        let image = catch(|| at(size.ceil() as u16).or_else(|| at(u16::MAX))).ok()??;
-
+    pub fn strike(&self, glyph: u16, size: f32) -> Option<BitmapStrike<'_>> {
+        let image = self
+            .tables()
+            .font
+            .bitmap_strikes()
+            .glyph_for_size(Size::new(size.ceil()), glyph.into())?;
+        let BitmapData::Png(png) = image.data else { return None };
         // The size in the PNG's own header decides what decoding it would cost.
-        let sides = image.data.get(16..24)?.as_chunks().0;
+        let sides = png.get(16..24)?.as_chunks().0;
         let is_small = sides.iter().all(|side| u32::from_be_bytes(*side) <= MAX_STRIKE_SIDE);
-        let bottom_left = vec2(image.x.into(), -f32::from(image.y));
-        let (width, height) = (f32::from(image.width), f32::from(image.height));
-        let area = bottom_left.xyxy() + Vec4::new(0.0, -height, width, 0.0);
-        let is_usable = image.format == RasterImageFormat::PNG && image.pixels_per_em > 0;
-        (is_usable && is_small && width * height > 0.0)
-            .then(|| Strike { png: image.data, area: area / f32::from(image.pixels_per_em) })
+        let (width, height) = (image.width as f32, image.height as f32);
+        let top = -image.inner_bearing_y
+            - if image.placement_origin == Origin::BottomLeft { height } else { 0.0 };
+        let area = vec2(image.inner_bearing_x, top).xyxy() + Vec4::new(0.0, 0.0, width, height);
+        (is_small && image.ppem_y > 0.0 && width * height > 0.0)
+            .then(|| BitmapStrike { png, area: area / image.ppem_y })
     }
 
     /// As `ink`, if the glyph has colours of its own.
@@ -59,25 +59,32 @@ impl Face {
         if !self.has_color() {
             return None;
         }
-        if !self.is_layered(glyph) {
+        let Some(layers) = self.layers(glyph) else {
             return Some(self.strike(glyph, f32::MAX)?.area);
-        }
-        let (tables, id) = (self.tables(), GlyphId(glyph));
-        let clip =
-            catch(|| tables.tables().colr?.clip_box(id, tables.variation_coordinates())).ok()?;
-        if let Some(ClipBox { x_min, y_min, x_max, y_max }) = clip {
+        };
+        let location = self.tables().location;
+        if let Some(BoundingBox { x_min, y_min, x_max, y_max }) =
+            layers.bounding_box(location, Size::unscaled())
+        {
             let area = Vec4::new(x_min, -y_max, x_max, -y_min) / self.metrics().units_per_em;
             return area.xy().cmplt(area.zw()).all().then_some(area);
         }
 
-        // Curves are flattened for pixels, so they are measured at the largest size drawn.
-        const SIZE: f32 = 512.0;
-        let transforms = Transforms::new(self, Affine2::from_scale(vec2(SIZE, SIZE)));
-        let mut reach =
-            Reach { face: self, transforms, extent: Extent::default(), left: MAX_STEPS };
-        let black = RgbaColor::new(0, 0, 0, 255);
-        catch(|| tables.paint_color_glyph(id, 0, black, &mut reach)).ok()??;
-        Some(reach.extent.area()? / SIZE)
+        Some(self.survey(&layers)?.extent.area()? / SURVEY_SIZE)
+    }
+
+    /// Whether one of the glyph's layers has the colour of the text.
+    pub(super) fn paints_text_color(&self, glyph: u16) -> bool {
+        self.layers(glyph)
+            .and_then(|layers| self.survey(&layers))
+            .is_some_and(|it| it.has_text_color)
+    }
+
+    fn survey(&self, layers: &ColorGlyph) -> Option<Survey<'_>> {
+        let transforms = Transforms::new(self, Affine2::from_scale(vec2(SURVEY_SIZE, SURVEY_SIZE)));
+        let mut survey =
+            Survey { face: self, transforms, extent: Extent::default(), has_text_color: false };
+        layers.paint(self.tables().location, &mut survey).ok().map(|()| survey)
     }
 }
 
@@ -89,7 +96,7 @@ pub(crate) struct Transforms {
 }
 
 impl Transforms {
-    pub fn new(face: &Face, from_ems: Affine2) -> Self {
+    pub fn new(face: &FaceData, from_ems: Affine2) -> Self {
         let units_per_em = face.metrics().units_per_em;
         let current = from_ems * Affine2::from_scale(vec2(1.0, -1.0) / units_per_em);
         Self { units_per_em, current, outer: Vec::new() }
@@ -105,9 +112,9 @@ impl Transforms {
         self.current * Affine2::from_scale(vec2(1.0, -1.0) * self.units_per_em)
     }
 
-    pub fn push(&mut self, Transform { a, b, c, d, e, f }: Transform) {
+    pub fn push(&mut self, Transform { xx, yx, xy, yy, dx, dy }: Transform) {
         self.outer.push(self.current);
-        self.current *= Affine2::from_cols_array(&[a, b, c, d, e, f]);
+        self.current *= Affine2::from_cols_array(&[xx, yx, xy, yy, dx, dy]);
     }
 
     pub fn pop(&mut self) {
@@ -115,19 +122,18 @@ impl Transforms {
     }
 }
 
-/// Finds the box around a glyph's layers.
-struct Reach<'a> {
-    face: &'a Face,
+/// Finds the box around a glyph's layers, and whether one has the colour of the text.
+struct Survey<'a> {
+    has_text_color: bool,
+    face: &'a FaceData,
     transforms: Transforms,
     extent: Extent,
-    left: usize,
 }
 
-impl Painter<'_> for Reach<'_> {
-    fn outline_glyph(&mut self, glyph: GlyphId) {
-        let mut contours = Contours::new(self.transforms.of_ems());
-        if spend(&mut self.left, 1)
-            && self.face.own_outline(glyph.0, &mut contours)
+impl ColorPainter for Survey<'_> {
+    fn push_clip_glyph(&mut self, glyph: GlyphId) {
+        let mut contours = GlyphContours::new(self.transforms.of_ems());
+        if self.face.own_outline(glyph.to_u32() as u16, &mut contours)
             && let Some(bounds) = contours.bounds()
         {
             self.extent.add(bounds.xy());
@@ -135,12 +141,18 @@ impl Painter<'_> for Reach<'_> {
         }
     }
 
-    fn paint(&mut self, _: Paint<'_>) {
-        spend(&mut self.left, 1);
+    fn fill(&mut self, brush: Brush) {
+        self.has_text_color |= match brush {
+            Brush::Solid { palette_index, .. } => palette_index == TEXT_COLOR,
+            Brush::LinearGradient { color_stops, .. }
+            | Brush::RadialGradient { color_stops, .. }
+            | Brush::SweepGradient { color_stops, .. } => {
+                color_stops.iter().any(|stop| stop.palette_index == TEXT_COLOR)
+            }
+        };
     }
 
     fn push_transform(&mut self, transform: Transform) {
-        spend(&mut self.left, 1);
         self.transforms.push(transform);
     }
 
@@ -148,9 +160,7 @@ impl Painter<'_> for Reach<'_> {
         self.transforms.pop();
     }
 
-    fn push_clip(&mut self) {}
-    fn push_clip_box(&mut self, _: ClipBox) {}
+    fn push_clip_box(&mut self, _: BoundingBox) {}
     fn pop_clip(&mut self) {}
     fn push_layer(&mut self, _: CompositeMode) {}
-    fn pop_layer(&mut self) {}
 }

@@ -4,13 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::assets::unique_id;
-use crate::text::Face;
-use crate::text::raster::{self, Bitmap, Request};
 use crate::{Error, ErrorKind, Result};
 
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
 
-pub(super) type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
+pub(crate) type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
 /// What the faces of one file share.
 #[derive(Clone)]
@@ -18,20 +16,11 @@ pub(super) struct FontFile {
     pub id: u64,
     pub bytes: Bytes,
     path: Option<Arc<Path>>,
-    /// Draws a glyph that has colours of its own. The built-in font has none, so a program that
-    /// uses no other links neither that code nor the PNG decoder.
-    pub draw_colored: fn(&Face, Request) -> Option<Bitmap>,
 }
 
 impl FontFile {
     pub fn new(bytes: impl AsRef<[u8]> + Send + Sync + 'static, path: Option<&Path>) -> Self {
-        let draw_colored = raster::colored;
-        Self { id: unique_id(), bytes: Arc::new(bytes), path: path.map(Arc::from), draw_colored }
-    }
-
-    pub fn built_in() -> Self {
-        let bytes = Arc::new(notosans::REGULAR_TTF);
-        Self { id: unique_id(), bytes, path: None, draw_colored: |_, _| None }
+        Self { id: unique_id(), bytes: Arc::new(bytes), path: path.map(Arc::from) }
     }
 
     /// Makes `error` name the file.
@@ -79,12 +68,45 @@ pub(super) fn check(bytes: &[u8], index: u32) -> Result<()> {
     Ok(())
 }
 
+/// The TrueType or OpenType file inside a WOFF or WOFF2 one. Any other file is given back.
+pub(super) fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>> {
+    let name = match bytes.first_chunk() {
+        Some(b"wOFF") => "WOFF",
+        Some(b"wOF2") => "WOFF2",
+        _ => return Ok(bytes),
+    };
+    #[cfg(not(feature = "woff"))]
+    return Err(Error::new(
+        ErrorKind::Unsupported,
+        format!("this is a {name} font, and the `woff` feature is off"),
+    ));
+    #[cfg(feature = "woff")]
+    {
+        let unpack = if name == "WOFF" { wuff::decompress_woff1 } else { wuff::decompress_woff2 };
+        // The first kind has no limit of its own. Its list of tables gives their unpacked lengths.
+        let count = bytes
+            .get(12..14)
+            .filter(|_| name == "WOFF")
+            .map_or(0, |it| usize::from(it[0]) << 8 | usize::from(it[1]));
+        let lengths = bytes
+            .get(44 + 12..)
+            .unwrap_or_default()
+            .chunks(20)
+            .take(count)
+            .filter_map(|it| it.first_chunk());
+        if lengths.map(|len| u64::from(u32::from_be_bytes(*len))).sum::<u64>() > MAX_FILE_BYTES {
+            return Err(crate::assets::file::too_large(MAX_FILE_BYTES));
+        }
+        let damaged =
+            || Error::new(ErrorKind::Corrupt, format!("the {name} font is damaged or truncated"));
+        crate::panics::catch(|| unpack(&bytes)).ok().and_then(|it| it.ok()).ok_or_else(damaged)
+    }
+}
+
 fn not_a_font(bytes: &[u8]) -> Error {
     let convert = |name| format!("{name} fonts are not supported: convert it to TTF or OTF");
     let cause = match bytes {
         [] => return Error::new(ErrorKind::Corrupt, "the file is empty"),
-        [b'w', b'O', b'F', b'F', ..] => convert("WOFF"),
-        [b'w', b'O', b'F', b'2', ..] => convert("WOFF2"),
         [0x80, 1, ..] | [b'%', b'!', ..] => convert("PostScript Type 1"),
         [1, b'f', b'c', b'p', ..] => convert("PCF"),
         _ if bytes.starts_with(b"STARTFONT") => convert("BDF"),
@@ -99,7 +121,7 @@ fn not_a_font(bytes: &[u8]) -> Error {
 
 /// A font file that holds these tables. It has no checksums, which no parser here reads.
 pub(crate) fn assemble(tables: &mut [([u8; 4], &[u8])]) -> Vec<u8> {
-    tables.sort_by_key(|(tag, _)| *tag);
+    crate::math::compact_sort(tables, |a, b| a.0.cmp(&b.0));
     let mut file = [0x1_0000, (tables.len() as u32) << 16, 0].map(u32::to_be_bytes).concat();
     let mut offset = 12 + 16 * tables.len() as u32;
     for (tag, table) in &*tables {
@@ -109,13 +131,4 @@ pub(crate) fn assemble(tables: &mut [([u8; 4], &[u8])]) -> Vec<u8> {
     }
     tables.iter().for_each(|(_, table)| file.extend_from_slice(table));
     file
-}
-
-/// A font file with only a blank glyph 0, and only the tables that every parser asks for.
-#[cfg(feature = "sheets")]
-pub(super) fn blank() -> Vec<u8> {
-    let (mut head, mut hhea) = ([0; 54], [0; 36]);
-    // The versions, and 1,024 units to the em.
-    (head[1], hhea[1], head[18]) = (1, 1, 4);
-    assemble(&mut [(*b"head", &head), (*b"hhea", &hhea), (*b"maxp", &[0, 0, 0x50, 0, 0, 1])])
 }

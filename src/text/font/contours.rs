@@ -1,9 +1,7 @@
 //! Pens that take a glyph's outline.
 
 use glam::{Affine2, Vec2, Vec4, vec2};
-use ttf_parser::OutlineBuilder;
-
-use super::budget::spend;
+use skrifa::outline::OutlinePen;
 
 /// How far, in pixels, a flattened curve may stray from the true one.
 const TOLERANCE: f32 = 0.01;
@@ -12,13 +10,13 @@ const MAX_CURVE_STEPS: f32 = 128.0;
 const MAX_SEGMENTS: usize = 1 << 17;
 
 /// An outline in pixels, flattened to closed polygons.
-pub(crate) struct Contours {
+pub(crate) struct GlyphContours {
     from_ems: Affine2,
     points: Vec<Vec2>,
     starts: Vec<usize>,
 }
 
-impl Contours {
+impl GlyphContours {
     pub fn new(from_ems: Affine2) -> Self {
         Self { from_ems, points: Vec::new(), starts: Vec::new() }
     }
@@ -56,7 +54,7 @@ impl Contours {
     }
 }
 
-impl OutlineBuilder for Contours {
+impl OutlinePen for GlyphContours {
     fn move_to(&mut self, x: f32, y: f32) {
         self.starts.push(self.points.len());
         self.line_to(x, y);
@@ -102,7 +100,7 @@ impl Extent {
     }
 }
 
-impl OutlineBuilder for Extent {
+impl OutlinePen for Extent {
     fn move_to(&mut self, x: f32, y: f32) {
         self.add(vec2(x, y));
     }
@@ -128,25 +126,27 @@ impl OutlineBuilder for Extent {
 pub(super) struct InEms<'a, P> {
     pen: &'a mut P,
     scale: f32,
-    left: usize,
+    segments: usize,
 }
 
 impl<'a, P> InEms<'a, P> {
     pub fn new(pen: &'a mut P, units_per_em: f32) -> Self {
-        Self { pen, scale: units_per_em.recip(), left: MAX_SEGMENTS + 1 }
+        Self { pen, scale: units_per_em.recip(), segments: 0 }
     }
 
-    pub fn is_within_limit(&self) -> bool {
-        self.left > 0
+    /// How many it was given, unless that is too many.
+    pub fn segments(&self) -> Option<usize> {
+        Some(self.segments).filter(|count| *count <= MAX_SEGMENTS)
     }
 
     /// The pen and the scale, if there is room for another segment.
     fn next(&mut self) -> Option<(&mut P, f32)> {
-        spend(&mut self.left, 1).then_some((&mut *self.pen, self.scale))
+        self.segments += 1;
+        self.segments().map(|_| (&mut *self.pen, self.scale))
     }
 }
 
-impl<P: OutlineBuilder> OutlineBuilder for InEms<'_, P> {
+impl<P: OutlinePen> OutlinePen for InEms<'_, P> {
     fn move_to(&mut self, x: f32, y: f32) {
         let Some((pen, s)) = self.next() else { return };
         pen.move_to(x * s, -y * s);
@@ -173,7 +173,7 @@ impl<P: OutlineBuilder> OutlineBuilder for InEms<'_, P> {
 }
 
 /// Draws a frame whose stroke lies inside the two corners. It winds as a TrueType glyph does.
-pub(super) fn hollow_box(min: Vec2, max: Vec2, stroke: f32, pen: &mut impl OutlineBuilder) {
+pub(super) fn hollow_box(min: Vec2, max: Vec2, stroke: f32, pen: &mut impl OutlinePen) {
     let (near, far) = (min + stroke, max - stroke);
     let outer = [min, vec2(max.x, min.y), max, vec2(min.x, max.y)];
     let inner = [near, vec2(near.x, far.y), far, vec2(far.x, near.y)];

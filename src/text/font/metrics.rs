@@ -1,5 +1,11 @@
 //! The measures that hold for a whole face.
 
+use skrifa::MetadataProvider;
+use skrifa::metrics::Decoration;
+use skrifa::prelude::Size;
+
+use super::tables::Tables;
+
 /// A face's measures, in ems. Offsets point down from the baseline, to the top of a stroke.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FaceMetrics {
@@ -16,25 +22,24 @@ pub(crate) struct FaceMetrics {
 
 impl FaceMetrics {
     /// Usual values stand in for those that the face leaves out.
-    pub(super) fn of(tables: &ttf_parser::Face<'_>) -> Self {
-        let units_per_em = f32::from(tables.units_per_em());
-        let ems = |units: i16| f32::from(units) / units_per_em;
-        let stroke = |line: Option<ttf_parser::LineMetrics>| {
-            let line = line.filter(|line| line.thickness > 0)?;
-            Some((-ems(line.position), ems(line.thickness)))
+    pub(super) fn of(tables: &Tables) -> Self {
+        let own = tables.font.metrics(Size::unscaled(), tables.location);
+        let units_per_em = f32::from(own.units_per_em);
+        let ems = |units: f32| units / units_per_em;
+        let stroke = |line: Option<Decoration>| {
+            line.filter(|line| line.thickness > 0.0)
+                .map(|line| (-ems(line.offset), ems(line.thickness)))
         };
-        let (underline_offset, underline_thickness) =
-            stroke(tables.underline_metrics()).unwrap_or((0.1, 0.05));
+        let (underline_offset, underline_thickness) = stroke(own.underline).unwrap_or((0.1, 0.05));
         let (strike_offset, strike_thickness) =
-            stroke(tables.strikeout_metrics()).unwrap_or((-0.3, underline_thickness));
-        // Some fonts give the descender with the wrong sign.
-        let extent = (ems(tables.ascender()), ems(tables.descender()).abs());
+            stroke(own.strikeout).unwrap_or((-0.3, underline_thickness));
+        let extent = (ems(own.ascent), ems(own.descent).abs());
         let (ascent, descent) = if extent.0 + extent.1 > 0.0 { extent } else { (0.8, 0.2) };
         Self {
             units_per_em,
             ascent,
             descent,
-            line_gap: ems(tables.line_gap()).max(0.0),
+            line_gap: ems(own.leading).max(0.0),
             underline_offset,
             underline_thickness,
             strike_offset,

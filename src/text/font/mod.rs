@@ -3,35 +3,46 @@
 mod bitmaps;
 #[cfg(feature = "sheets")]
 mod bmfont;
-mod budget;
+mod built_in;
+mod chain;
 mod color;
 mod container;
 mod contours;
+mod data;
 mod face;
+mod family;
+mod hinting;
+#[cfg(feature = "system-fonts")]
+mod installed;
+mod instance;
 mod metrics;
+mod reader;
+mod strikes;
 #[cfg(any(test, feature = "_fuzz"))]
 pub(crate) mod synthetic;
 #[cfg(feature = "system-fonts")]
 mod system;
+mod tables;
 
 use std::fmt;
-use std::hash::{BuildHasher, Hasher};
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use foldhash::quality::FixedState;
-use smallvec::SmallVec;
+use skrifa::Tag;
 
 use crate::Result;
 use crate::assets::file::{self, Disk, Files};
 pub(super) use bitmaps::BitmapGlyph;
-pub(super) use budget::spend;
+pub(crate) use chain::Chain;
 pub(super) use color::Transforms;
 pub(super) use container::assemble;
 use container::{FontFile, MAX_FILE_BYTES};
-pub(super) use contours::Contours;
+pub(super) use contours::GlyphContours;
+pub(super) use data::{FaceData, MISSING_ADVANCE};
 pub(crate) use face::Face;
-pub(super) use face::MISSING_ADVANCE;
+pub(crate) use family::{BOLD, Emphasis, REGULAR};
+use family::{Family, WEIGHT_AXIS};
+use instance::{Hinter, Instance};
 #[cfg(feature = "system-fonts")]
 pub use system::SystemFont;
 
@@ -59,16 +70,14 @@ pub use system::SystemFont;
 /// # Ok::<(), quadrille::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Font {
-    id: u64,
-    faces: Arc<[Face]>,
-}
+pub struct Font(Arc<Chain>);
 
 impl Font {
     /// Reads a TrueType or OpenType file of at most 256 MiB. Of a collection (`.ttc`) it gives the
-    /// first face, and [`face`](Self::face) gives the others.
+    /// first face, and [`face`](Self::face) gives the others. A variable font opens at weight 400.
+    /// With the `woff` feature it reads WOFF and WOFF2.
     ///
-    /// With the `sheets` feature it also reads a BMFont file, text or XML, of at most 16 MiB, and
+    /// With the `sheets` feature it also reads a BMFont file of at most 16 MiB, and
     /// the pages that it names. See [`bitmap_size`](Self::bitmap_size).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::read(&Disk, path.as_ref(), 0)
@@ -80,6 +89,7 @@ impl Font {
         if bmfont::is_one(&bytes) {
             return bmfont::open(files, &bytes, path);
         }
+        let bytes = container::unpacked(bytes).map_err(|error| error.in_file(path))?;
         Self::of_file(FontFile::new(bytes, Some(path)), index)
     }
 
@@ -91,31 +101,102 @@ impl Font {
             let cause = "a BMFont file needs its pages: use `Font::from_bmfont`";
             return Err(crate::Error::new(crate::ErrorKind::Unsupported, cause));
         }
-        Self::of_file(FontFile::new(bytes.to_vec(), None), 0)
+        Self::of_file(FontFile::new(container::unpacked(bytes.to_vec())?, None), 0)
     }
 
     /// The face at `index`, from 0, of the collection that this font came from. It has no
     /// fallbacks. A file that is not a collection has only face 0.
     pub fn face(&self, index: u32) -> Result<Self> {
         if index == 0 && self.bitmap_size().is_some() {
-            return Ok(Self::chain([self.faces[0].clone()]));
+            return Ok(Self::of(self.faces()[0].clone()));
         }
-        Self::of_file(self.faces[0].file().clone(), index)
+        Ok(Self::of(self.faces()[0].sibling(index, Instance::default())?))
     }
 
     /// A copy that takes from `next` the characters that this font and its fallbacks lack.
     #[must_use]
     pub fn fallback(&self, next: Font) -> Self {
-        Self::chain(self.faces.iter().chain(next.faces.iter()).cloned())
+        let families = self.0.families.iter().chain(&next.0.families).cloned();
+        Self(Chain::new(families, self.0.installed.or(next.0.installed)))
     }
 
-    /// A copy in which each variable font of the chain has this weight: 400 is regular and 700 is
-    /// bold. It is rounded, and kept within what each font offers.
+    /// A copy whose first family also has `face`, for the text that is bold or italic as that is.
     ///
-    /// A font with no weight axis stays as it is: open its bold file instead. NaN changes nothing.
+    /// ```no_run
+    /// # use quadrille::prelude::*;
+    /// let body = Font::open("Body.ttf")?.with_face(Font::open("Body-Bold.ttf")?);
+    /// let heading = TextStyle::new(24.0).font(&body).bold(true);
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_face(&self, face: Font) -> Self {
+        let mut families = self.0.families.to_vec();
+        let faces = families[0].faces.iter().chain(face.0.families[0].faces.iter());
+        families[0].faces = faces.cloned().collect();
+        Self(Chain::new(families, self.0.installed))
+    }
+
+    /// A copy in which each family of the chain has this weight, or the nearest that it offers: 400
+    /// is regular and 700 is bold. It is rounded, and NaN changes nothing.
+    ///
+    /// Unlike [`TextStyle::weight`](crate::TextStyle::weight), it makes up no bold.
     #[must_use]
     pub fn weight(&self, weight: f32) -> Self {
-        Self::chain(self.faces.iter().map(|face| face.at_weight(weight)))
+        let Some(weight) = Emphasis::default().with_weight(weight).weight else {
+            return self.clone();
+        };
+        Self(self.0.changed(|it| (it.weight, it.may_embolden) = (weight.into(), false)))
+    }
+
+    /// A copy in which each variable font that has the axis `tag`, such as `b"wdth"` or `b"opsz"`, is as
+    /// near to `value` as it goes. NaN changes nothing.
+    #[must_use]
+    pub fn axis(&self, tag: &[u8; 4], value: f32) -> Self {
+        match Tag::new(tag) {
+            _ if value.is_nan() => self.clone(),
+            WEIGHT_AXIS => self.weight(value),
+            tag => Self(
+                self.0.changed(|it| instance::set(&mut it.instance.axes, tag, value.to_bits())),
+            ),
+        }
+    }
+
+    /// A copy with the OpenType feature `tag` on (1), off (0) or at another of its choices, in each
+    /// font that has it. Needs the `shaping` feature.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let small_capitals = Font::default().feature(b"smcp", 1).feature(b"liga", 0);
+    /// ```
+    #[must_use]
+    pub fn feature(&self, tag: &[u8; 4], value: u32) -> Self {
+        Self(self.0.changed(|it| instance::set(&mut it.instance.features, Tag::new(tag), value)))
+    }
+
+    /// A copy with the letter forms of a language, given as in BCP 47: `"tr"`, `"sr"`, `"zh-Hant"`.
+    /// Needs the `shaping` feature.
+    #[must_use]
+    pub fn language(&self, language: &str) -> Self {
+        let language = Arc::<str>::from(language);
+        Self(self.0.changed(|it| it.instance.language = Some(language.clone())))
+    }
+
+    /// A copy whose glyphs of up to 36 device pixels have their heights on whole pixels, which makes
+    /// small text crisper at a low density. Widths and layout stay as they are.
+    #[must_use]
+    pub fn hinted(&self, is_hinted: bool) -> Self {
+        let hinter = is_hinted.then_some(Hinter(hinting::trace));
+        Self(self.0.changed(|it| it.instance.hinter = hinter))
+    }
+
+    /// The font for text with this `emphasis`.
+    #[inline]
+    pub(crate) fn emphasized(&self, emphasis: Emphasis) -> Self {
+        if emphasis == Emphasis::default() {
+            self.clone()
+        } else {
+            Self(self.0.emphasized(emphasis))
+        }
     }
 
     /// The family name of the chain's first font. Empty if the file gives none.
@@ -124,13 +205,13 @@ impl Font {
     /// assert_eq!(quadrille::Font::default().family(), "Noto Sans");
     /// ```
     pub fn family(&self) -> &str {
-        self.faces[0].family()
+        self.faces()[0].family()
     }
 
     /// If the chain's first font is a bitmap font, the text size at which one of its texels is one
     /// pixel. It is crisp at whole multiples of that.
     pub fn bitmap_size(&self) -> Option<f32> {
-        self.faces[0].bitmap_size()
+        self.faces()[0].bitmap_size()
     }
 
     /// Whether this font or one of its fallbacks can draw `character`.
@@ -140,43 +221,41 @@ impl Font {
     /// assert!(font.has_glyph('é') && !font.has_glyph('中'));
     /// ```
     pub fn has_glyph(&self, character: char) -> bool {
-        self.faces.iter().any(|face| face.glyph(character).is_some())
+        self.0.choose([character].into_iter(), |_| true).is_some()
     }
 
     /// Equal for two fonts only if they have the same faces.
     #[inline]
     pub(crate) fn id(&self) -> u64 {
-        self.id
+        self.0.id
     }
 
-    /// The fallback chain, which is never empty.
+    #[inline]
+    pub(crate) fn chain(&self) -> &Chain {
+        &self.0
+    }
+
+    /// One for each family of the chain. Never empty.
     #[inline]
     pub(crate) fn faces(&self) -> &[Face] {
-        &self.faces
+        &self.0.faces
     }
 
     fn of_file(file: FontFile, index: u32) -> Result<Self> {
-        Ok(Self::chain([Face::new(file, index, None)?]))
+        Ok(Self::of(Face::new(file, index, Instance::default())?))
     }
 
-    fn chain(faces: impl IntoIterator<Item = Face>) -> Self {
-        let mut id = FixedState::default().build_hasher();
-        let mut distinct = SmallVec::<[Face; 8]>::new();
-        for face in faces {
-            // A face would never be reached in its second place.
-            if distinct.iter().all(|earlier| earlier.id() != face.id()) {
-                id.write_u64(face.id());
-                distinct.push(face);
-            }
-        }
-        Self { id: id.finish(), faces: distinct[..].into() }
+    fn of(face: Face) -> Self {
+        Self(Chain::new([Family::of(face)], None))
     }
 }
 
 impl Default for Font {
     fn default() -> Self {
-        static BUILT_IN: LazyLock<Font> =
-            LazyLock::new(|| Font::of_file(FontFile::built_in(), 0).expect("the built-in font"));
+        static BUILT_IN: LazyLock<Font> = LazyLock::new(|| {
+            let file = FontFile::new(built_in::FILE, None);
+            Font::of(Face::built_in(file, 0, Instance::default()).expect("the built-in font"))
+        });
         BUILT_IN.clone()
     }
 }
@@ -184,7 +263,7 @@ impl Default for Font {
 impl fmt::Debug for Font {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("Font")?;
-        f.debug_list().entries(self.faces.iter().map(Face::family)).finish()
+        f.debug_list().entries(self.faces().iter().map(Face::family)).finish()
     }
 }
 

@@ -1,11 +1,9 @@
 //! Finds the fonts that are installed.
 
-use std::sync::LazyLock;
+use fontdb::{Database, Query, Style, Weight};
 
-use fontdb::{Database, Query, Source, Style, Weight};
-
-use super::Font;
-use crate::assets::file::Disk;
+use super::installed::{DATABASE, FAMILIES};
+use super::{Chain, Font, family};
 use crate::{Error, ErrorKind, Result};
 
 /// Which installed font [`Font::system`] looks for. A family name converts to its regular face.
@@ -81,11 +79,12 @@ impl From<&String> for SystemFont {
 }
 
 impl Font {
-    /// Opens an installed font: the face of the family that is nearest to the weight and slant
-    /// asked for, by the rules of CSS. The error is `NotFound` if there is no such family.
+    /// Opens an installed family, at the face that is nearest to the weight and slant asked for, by
+    /// the rules of CSS. Its other faces serve bold and italic text. The error is `NotFound` if there
+    /// is no such family.
     ///
-    /// The first call lists the installed fonts, and each call reads the font's file. Needs the
-    /// `system-fonts` feature.
+    /// The first call lists the installed fonts. A face's file is read once, when it is first needed,
+    /// and stays in memory. Needs the `system-fonts` feature.
     ///
     /// ```
     /// use quadrille::{Font, SystemFont};
@@ -94,27 +93,35 @@ impl Font {
     /// let code = Font::system(SystemFont::monospace().bold()).unwrap_or_default();
     /// ```
     pub fn system(wanted: impl Into<SystemFont>) -> Result<Self> {
-        static INSTALLED: LazyLock<Database> = LazyLock::new(|| {
-            let mut installed = Database::new();
-            installed.load_system_fonts();
-            installed
-        });
-
         let SystemFont { family, weight, italic } = wanted.into();
-        let found = family.installed_name(&INSTALLED).and_then(|name| {
-            INSTALLED.face_source(INSTALLED.query(&Query {
+        let found = family.installed_name(&DATABASE).and_then(|name| {
+            DATABASE.face(DATABASE.query(&Query {
                 families: &[fontdb::Family::Name(name)],
                 weight: Weight(weight.round() as u16),
                 style: if italic { Style::Italic } else { Style::Normal },
                 ..Query::default()
             })?)
         });
-        match found {
-            Some((Source::File(path), index)) => {
-                Ok(Self::read(&Disk, &path, index)?.weight(weight))
-            }
-            _ => Err(family.not_found()),
-        }
+        let faces =
+            found.and_then(|face| FAMILIES.around(face)).ok_or_else(|| family.not_found())?;
+        let (is_italic, instance) = (italic, Default::default());
+        let request = family::FaceRequest { weight, is_italic, may_embolden: false, instance };
+        let chosen = family::choose(&faces, &request).ok_or_else(|| {
+            Error::new(ErrorKind::Corrupt, format!("no file of the family {family:?} can be read"))
+        })?;
+        Ok(Self(Chain::new([family::Family { faces, request, chosen }], None)))
+    }
+
+    /// A copy that takes from the installed fonts whatever this font and its fallbacks lack, so that
+    /// any text shows. Their files are searched and read only as characters call for them.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let style = TextStyle::new(16.0).font(&Font::default().system_fallback());
+    /// ```
+    #[must_use]
+    pub fn system_fallback(&self) -> Self {
+        Self(Chain::new(self.0.families.iter().cloned(), Some(&FAMILIES)))
     }
 }
 

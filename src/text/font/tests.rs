@@ -35,11 +35,11 @@ fn a_picture_that_cannot_be_read_is_left_to_a_fallback() {
 fn a_weight_has_one_id_however_it_is_reached() {
     let font = Font::open("/usr/share/fonts/truetype/inter-vf/Inter.var.ttf").unwrap();
     let bold = font.weight(700.0);
-    assert!(std::ptr::eq(bold.faces[0].tables(), font.weight(700.2).faces[0].tables()));
+    assert!(std::ptr::eq(bold.faces()[0].tables(), font.weight(700.2).faces()[0].tables()));
     (100..200).for_each(|weight| drop(font.weight(weight as f32)));
     assert_eq!(bold.id(), font.weight(700.0).id());
     assert_eq!(bold.id(), font.weight(100.0).weight(700.0).weight(f32::NAN).id());
     assert_eq!(font.id(), bold.weight(400.0).id());
-    assert_eq!(font.weight(f32::INFINITY).faces[0].weight(), Some(900.0));
+    assert_eq!(font.weight(f32::INFINITY).faces()[0].instance().axes().next().unwrap().1, 900.0);
     assert_ne!(font.id(), bold.id());
 }

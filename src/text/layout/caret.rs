@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{Vec2, vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::cells::Cell;
-use super::{Line, TextLayout};
+use super::caret_boxes::CaretBox;
+use super::{Line, TextLayout, breaks};
 use crate::math::Rect;
 
 /// A place between two characters of a [`TextLayout`]. A byte offset converts into one.
@@ -41,10 +41,10 @@ impl Caret {
         Self { offset: offset as usize, is_trailing: true, column: None }
     }
 
-    fn beside(cell: &Cell, is_on_right: bool) -> Self {
-        match is_on_right == cell.is_rtl {
-            true => Self::from(cell.start as usize),
-            false => Self::trailing(cell.end),
+    fn beside(caret_box: CaretBox, is_on_right: bool) -> Self {
+        match is_on_right == caret_box.is_rtl {
+            true => Self::from(caret_box.start as usize),
+            false => Self::trailing(caret_box.end),
         }
     }
 }
@@ -83,8 +83,9 @@ pub enum Motion {
 
 /// Where a caret shows.
 struct Place {
-    line: usize,
-    /// The number of cells to its left.
+    index: usize,
+    line: Line,
+    /// The number of boxes to its left.
     slot: usize,
     x: f32,
     /// The caret, moved to the start of any grapheme that it was inside.
@@ -94,9 +95,8 @@ struct Place {
 impl TextLayout {
     /// The caret nearest to `point`, which may lie outside the text.
     pub fn caret_at(&self, point: Vec2) -> Caret {
-        let (point, lines) = (point - self.origin(), &self.layout.lines);
-        let below = lines.partition_point(|line| line.top <= point.y);
-        if lines.is_empty() { Caret::default() } else { self.nearest(below.max(1) - 1, point.x) }
+        let point = point - self.origin();
+        self.nearest(self.count_lines(|line| line.top <= point.y).max(1) - 1, point.x)
     }
 
     /// Where a caret or an offset shows: a rectangle as high as its line, with no width.
@@ -105,7 +105,7 @@ impl TextLayout {
     /// end. The caret inside a ligature divides it evenly.
     pub fn caret_rect(&self, caret: impl Into<Caret>) -> Rect {
         match self.place(caret.into()) {
-            Some(Place { line, x, .. }) => self.across(&self.layout.lines[line], x..x),
+            Some(Place { line, x, .. }) => self.across(&line, x..x),
             None => Rect::new(0.0, 0.0, 0.0, 0.0),
         }
     }
@@ -115,13 +115,12 @@ impl TextLayout {
     pub fn move_caret(&self, caret: impl Into<Caret>, motion: Motion) -> Caret {
         let caret = caret.into();
         let Some(place) = self.place(caret) else { return Caret::default() };
-        let lines = &self.layout.lines;
-        let (bytes, column) = (&lines[place.line].bytes, caret.column.unwrap_or(place.x));
+        let (bytes, column) = (&place.line.bytes, caret.column.unwrap_or(place.x));
         let in_column = |line| Caret { column: Some(column), ..self.nearest(line, column) };
         match motion {
             Motion::Left | Motion::Right => self.step(&place, motion == Motion::Right),
-            Motion::Up if place.line > 0 => in_column(place.line - 1),
-            Motion::Down if place.line + 1 < lines.len() => in_column(place.line + 1),
+            Motion::Up if place.index > 0 => in_column(place.index - 1),
+            Motion::Down if place.index + 1 < self.line_count() => in_column(place.index + 1),
             Motion::Up | Motion::LineStart => Caret::from(bytes.start as usize),
             Motion::Down | Motion::LineEnd => Caret::trailing(bytes.end),
             Motion::PreviousCharacter | Motion::NextCharacter => {
@@ -137,35 +136,66 @@ impl TextLayout {
     /// left to right. A line can have several, where its direction changes. A line ending in the
     /// range shows as a quarter of an em.
     pub fn selection_rects(&self, bytes: Range<usize>) -> Vec<Rect> {
-        let Range { start, end } = bytes;
-        let (lines, mut rects) = (&self.layout.lines, Vec::new());
-        let first = lines.partition_point(|line| line.bytes.start as usize <= start).max(1) - 1;
-        for (index, line) in lines.iter().enumerate().skip(first) {
-            if start >= end || line.bytes.start as usize >= end {
-                break;
-            }
-            let cells = self.cells().of_line(index);
-            let has_ending = lines.get(index + 1).is_some_and(|next| {
-                next.bytes.start > line.bytes.end && end > line.bytes.end as usize
+        let (Range { start, end }, mut rects) = (bytes, Vec::new());
+        let first = self.count_lines(|line| line.bytes.start as usize <= start).max(1) - 1;
+        let mut rows = (first..).map_while(|index| self.row(index)).peekable();
+        while let Some(row) =
+            rows.next_if(|row| start < end && (row.line.bytes.start as usize) < end)
+        {
+            let (line, boxes, em) = (&row.line, row.boxes(), self.style.setting.size);
+            let has_ending = rows.peek().is_some_and(|next| {
+                next.line.bytes.start > line.bytes.end && end > line.bytes.end as usize
             });
-            let em = self.style.setting.size;
-            let left = cells.first().map_or(0.0, |cell| cell.left);
-            let right = cells.last().map_or(0.0, |cell| cell.right);
+            let left = boxes.iter().next().map_or(0.0, |caret_box| caret_box.left);
+            let right = boxes.iter().next_back().map_or(0.0, |caret_box| caret_box.right);
             let before = (has_ending && line.is_rtl).then_some(left - em / 4.0..left);
             let after = (has_ending && !line.is_rtl).then_some(right..right + em / 4.0);
 
-            let chosen =
-                cells.iter().filter(|c| c.end as usize > start && (c.start as usize) < end);
-            let chosen = chosen.map(|cell| cell.left..cell.right);
-            let mut parts = before.into_iter().chain(chosen).chain(after).peekable();
-            while let Some(mut part) = parts.next() {
-                while let Some(next) = parts.next_if(|next| next.start == part.end) {
-                    part.end = next.end;
+            let mut open = before.unwrap_or(f32::NAN..f32::NAN);
+            let mut add = |part: Range<f32>| {
+                if part.start == open.end {
+                    open.end = part.end;
+                } else if let done = std::mem::replace(&mut open, part)
+                    && !done.is_empty()
+                {
+                    rects.push(self.across(line, line.left + done.start..line.left + done.end));
                 }
-                if !part.is_empty() {
-                    rects.push(self.across(line, line.left + part.start..line.left + part.end));
-                }
+            };
+            if start <= line.bytes.start as usize && end >= line.bytes.end as usize {
+                add(left..right);
+            } else {
+                let chosen =
+                    boxes.iter().filter(|it| it.end as usize > start && (it.start as usize) < end);
+                chosen.for_each(|caret_box| add(caret_box.left..caret_box.right));
             }
+            after.into_iter().chain([f32::NAN..f32::NAN]).for_each(add);
+        }
+        rects
+    }
+
+    /// The index of the span whose text lies under `point`, as for a link. None beside the text, and
+    /// in a layout that was not made [from spans](Self::from_spans).
+    pub fn span_at(&self, point: Vec2) -> Option<usize> {
+        let point = point - self.origin();
+        let row = self.row(self.count_lines(|line| line.top <= point.y).checked_sub(1)?)?;
+        let x = point.x - row.line.left;
+        let under = row.boxes().nearest(x).filter(|it| (it.left..it.right).contains(&x))?;
+        let spans = &self.content().spans;
+        let index = spans.partition_point(|(end, _)| *end <= under.start as usize);
+        (point.y < row.line.bottom && index < spans.len()).then_some(index)
+    }
+
+    /// The rectangles that the span with this index covers, as a selection of it would. An
+    /// [inline box](crate::Span::inline_box) has one, of its own size, unless it is left out.
+    pub fn span_rects(&self, index: usize) -> Vec<Rect> {
+        let Some(bytes) = self.content().bytes_of(index) else { return Vec::new() };
+        let (style, mut rects) =
+            (&self.content().spans[index].1, self.selection_rects(bytes.clone()));
+        if let Some((size, place)) = style.inline_box.zip(self.place(bytes.start.into())) {
+            let top = self.origin().y + place.line.baseline - style.rise - size.y;
+            let is_shown = |_: &Rect| place.caret.offset == bytes.start;
+            rects.retain(is_shown);
+            rects.iter_mut().for_each(|rect| *rect = Rect::from_top_left(vec2(rect.x, top), size));
         }
         rects
     }
@@ -177,52 +207,60 @@ impl TextLayout {
 
     /// None if there are no lines.
     fn place(&self, caret: Caret) -> Option<Place> {
-        let lines = &self.layout.lines;
-        let after = lines.partition_point(|line| line.bytes.start as usize <= caret.offset);
-        let mut index = after.checked_sub(1)?;
-        if caret.is_trailing && index > 0 && lines[index - 1].bytes.end as usize == caret.offset {
+        let mut index =
+            self.count_lines(|line| line.bytes.start as usize <= caret.offset).checked_sub(1)?;
+        let ends_here =
+            |index| self.row(index).is_some_and(|it| it.line.bytes.end as usize == caret.offset);
+        if caret.is_trailing && index > 0 && ends_here(index - 1) {
             index -= 1;
         }
-        let (line, cells) = (&lines[index], self.cells().of_line(index));
+        let row = self.row(index)?;
+        let (boxes, line) = (row.boxes(), row.line);
         let offset = caret.offset.min(line.bytes.end as usize) as u32;
-        let ending = || cells.iter().position(|cell| cell.end == offset);
-        let holding = || cells.iter().position(|cell| (cell.start..cell.end).contains(&offset));
+        let ending = || boxes.iter().position(|caret_box| caret_box.end == offset);
+        let holding = || {
+            boxes.iter().position(|caret_box| (caret_box.start..caret_box.end).contains(&offset))
+        };
         let trailing = if caret.is_trailing || offset == line.bytes.end { ending() } else { None };
         let Some(at) = trailing.or_else(holding) else {
             let caret = Caret::from(offset as usize);
-            return Some(Place { line: index, slot: 0, x: line.left, caret });
+            return Some(Place { index, slot: 0, x: line.left, line, caret });
         };
-        let cell = &cells[at];
-        let is_on_right = trailing.is_some() != cell.is_rtl;
+        let caret_box = boxes.get(at)?;
+        let is_on_right = trailing.is_some() != caret_box.is_rtl;
         Some(Place {
-            line: index,
+            index,
             slot: at + usize::from(is_on_right),
-            x: line.left + if is_on_right { cell.right } else { cell.left },
-            caret: Caret::beside(cell, is_on_right),
+            x: line.left + if is_on_right { caret_box.right } else { caret_box.left },
+            caret: Caret::beside(caret_box, is_on_right),
+            line,
         })
     }
 
     fn nearest(&self, index: usize, x: f32) -> Caret {
-        let (line, cells) = (&self.layout.lines[index], self.cells().of_line(index));
-        let x = x - line.left;
-        match cells.get(cells.partition_point(|cell| cell.right <= x)).or(cells.last()) {
-            Some(cell) => Caret::beside(cell, x >= (cell.left + cell.right) * 0.5),
+        let Some(row) = self.row(index) else { return Caret::default() };
+        let (line, x) = (&row.line, x - row.line.left);
+        match row.boxes().nearest(x) {
+            Some(caret_box) => {
+                Caret::beside(caret_box, x >= (caret_box.left + caret_box.right) * 0.5)
+            }
             None => Caret::from(line.bytes.start as usize),
         }
     }
 
     fn step(&self, from: &Place, is_rightward: bool) -> Caret {
-        let lines = &self.layout.lines;
         let crossed = if is_rightward { from.slot } else { from.slot.wrapping_sub(1) };
-        if let Some(cell) = self.cells().of_line(from.line).get(crossed) {
-            return Caret::beside(cell, is_rightward);
+        if let Some(caret_box) = self.row(from.index).and_then(|row| row.boxes().get(crossed)) {
+            return Caret::beside(caret_box, is_rightward);
         }
-        let is_forward = is_rightward != lines[from.line].is_rtl;
-        let index = if is_forward { from.line + 1 } else { from.line.wrapping_sub(1) };
-        let Some(line) = lines.get(index) else { return from.caret };
-        let (cells, is_on_right) = (self.cells().of_line(index), is_forward == line.is_rtl);
-        let edge = if is_on_right { cells.last() } else { cells.first() };
-        edge.map_or(Caret::from(line.bytes.start as usize), |cell| Caret::beside(cell, is_on_right))
+        let is_forward = is_rightward != from.line.is_rtl;
+        let index = if is_forward { from.index + 1 } else { from.index.wrapping_sub(1) };
+        let Some(row) = self.row(index) else { return from.caret };
+        let (line, boxes, is_on_right) = (&row.line, row.boxes(), is_forward == row.line.is_rtl);
+        let edge = if is_on_right { boxes.iter().next_back() } else { boxes.get(0) };
+        edge.map_or(Caret::from(line.bytes.start as usize), |caret_box| {
+            Caret::beside(caret_box, is_on_right)
+        })
     }
 
     fn grapheme_edge(&self, offset: usize, is_forward: bool) -> Caret {
@@ -236,17 +274,20 @@ impl TextLayout {
 
     fn word_edge(&self, offset: usize, is_forward: bool) -> Caret {
         // Words are sought from a space, since what lies around a letter decides if it ends one.
+        const SPACES: [char; 2] = [' ', '\n'];
         let text = self.text();
-        let is_word = |(_, part): &(usize, &str)| part.chars().any(char::is_alphanumeric);
+        let words_of = |piece: &str| {
+            let at = piece.as_ptr().addr() - text.as_ptr().addr();
+            breaks::words(piece).into_iter().map(move |word| at + word.start..at + word.end)
+        };
         let caret = if is_forward {
-            let from = text[..offset].rfind([' ', '\n']).unwrap_or(0);
-            let words = text[from..].split_word_bound_indices().filter(is_word);
-            let end = words.map(|(at, word)| from + at + word.len()).find(|&end| end > offset);
+            let pieces = text[text[..offset].rfind(SPACES).unwrap_or(0)..].split(SPACES);
+            let end = pieces.flat_map(words_of).map(|word| word.end).find(|&end| end > offset);
             Caret { is_trailing: true, ..Caret::from(end.unwrap_or(text.len())) }
         } else {
-            let to = text[offset..].find([' ', '\n']).map_or(text.len(), |at| offset + at);
-            let words = text[..to].split_word_bound_indices().rev().filter(is_word);
-            Caret::from(words.map(|(at, _)| at).find(|&start| start < offset).unwrap_or(0))
+            let to = text[offset..].find(SPACES).map_or(text.len(), |at| offset + at);
+            let words = text[..to].rsplit(SPACES).flat_map(|piece| words_of(piece).rev());
+            Caret::from(words.map(|word| word.start).find(|&start| start < offset).unwrap_or(0))
         };
         self.place(caret).map_or(caret, |place| place.caret)
     }

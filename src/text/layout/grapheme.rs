@@ -4,9 +4,17 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::fallback;
-use super::shaper::Script;
+use super::shaper::{Script, is_invisible};
 use super::source::Source;
+use crate::text::font::Chain;
+
+/// Only so many characters of a grapheme are drawn. UAX 15 allows real text 30 marks in a row.
+pub(super) const MAX_CHARS: usize = 32;
+
+/// The number of the face of `chain` that draws `grapheme`.
+pub(super) fn choose_face(chain: &Chain, grapheme: &str) -> Option<u16> {
+    chain.choose(grapheme.chars().take(MAX_CHARS), |c| !is_invisible(*c))
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grapheme {
@@ -18,19 +26,19 @@ pub(super) struct Grapheme {
     /// A ligature's glyphs belong to its first grapheme.
     pub first_glyph: u32,
     pub glyph_count: u16,
-    /// An index into the span's chain.
-    pub face: u8,
+    /// Its number in the span's chain.
+    pub face: u16,
     /// The embedding level of UAX 9, which is odd from right to left.
     pub level: u8,
     pub script: Script,
-    pub kind: Kind,
+    pub kind: GraphemeKind,
     pub bond: Bond,
     /// Whether UAX 14 lets a line start here.
     pub may_start_line: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum GraphemeKind {
     Text,
     /// One that may hang past the end of a line.
     Space,
@@ -38,8 +46,12 @@ pub(super) enum Kind {
     /// No face has it.
     Missing,
     Hidden,
-    /// It stands for the text left out, and has no bytes.
+    /// It stands for the text left out. At the end of a line it has no bytes.
     Ellipsis,
+    /// A soft hyphen at which a line breaks.
+    Hyphen,
+    /// The room that a span asks for.
+    InlineBox,
 }
 
 /// How shaping tied a grapheme to the one before it.
@@ -61,29 +73,35 @@ impl Grapheme {
             [..0x80] | [..0x80, ..0x80, ..] => &rest[..1],
             _ => rest.graphemes(true).next().unwrap_or(rest),
         };
-        let faces = source.faces(span);
+        let chain = source.chain(span);
         let (kind, face) = match *text.as_bytes() {
-            _ if !source.is_shown(span) => (Kind::Hidden, 0),
-            [b'\t'] => (Kind::Tab, 0),
-            [byte] if faces[0].shaper().ascii_glyph(byte) != 0 => {
-                (if byte == b' ' { Kind::Space } else { Kind::Text }, 0)
+            _ if !source.is_shown(span) => (GraphemeKind::Hidden, 0),
+            [b'\t'] => (GraphemeKind::Tab, 0),
+            [0xef, 0xbf, 0xbc, ..] if source.inline_box(span).is_some() => {
+                (GraphemeKind::InlineBox, 0)
             }
-            _ if text.chars().all(fallback::is_invisible) => (Kind::Hidden, 0),
-            _ => match fallback::choose(faces, text) {
+            [byte] if chain.face(0).shaper().ascii_glyph(byte) != 0 => {
+                (if byte == b' ' { GraphemeKind::Space } else { GraphemeKind::Text }, 0)
+            }
+            _ if text.chars().all(is_invisible) => (GraphemeKind::Hidden, 0),
+            _ => match choose_face(chain, text) {
                 // The shaper makes up the spaces that a face lacks.
                 face if text.chars().all(char::is_whitespace) => {
                     let is_glue = text.starts_with(['\u{a0}', '\u{2007}', '\u{202f}']);
-                    (if is_glue { Kind::Text } else { Kind::Space }, face.unwrap_or(0))
+                    (
+                        if is_glue { GraphemeKind::Text } else { GraphemeKind::Space },
+                        face.unwrap_or(0),
+                    )
                 }
-                Some(face) => (Kind::Text, face),
-                None => (Kind::Missing, 0),
+                Some(face) => (GraphemeKind::Text, face),
+                None => (GraphemeKind::Missing, 0),
             },
         };
         Self { face, ..Self::new(kind, within.start..within.start + text.len(), span) }
     }
 
     #[inline]
-    pub fn new(kind: Kind, bytes: Range<usize>, span: u32) -> Self {
+    pub fn new(kind: GraphemeKind, bytes: Range<usize>, span: u32) -> Self {
         Self {
             advance: 0.0,
             start: bytes.start as u32,
@@ -117,21 +135,24 @@ impl Grapheme {
 
     #[inline]
     pub fn is_blank(&self) -> bool {
-        matches!(self.kind, Kind::Space | Kind::Tab | Kind::Hidden)
+        matches!(self.kind, GraphemeKind::Space | GraphemeKind::Tab | GraphemeKind::Hidden)
     }
 
     #[inline]
     pub fn is_shaped(&self) -> bool {
-        matches!(self.kind, Kind::Text | Kind::Space)
+        matches!(self.kind, GraphemeKind::Text | GraphemeKind::Space)
     }
 
     /// Whether letter spacing follows it.
     #[inline]
     pub fn is_spaced(&self) -> bool {
         match self.kind {
-            Kind::Text => !self.script.is_cursive(),
-            Kind::Space | Kind::Missing => true,
-            Kind::Tab | Kind::Hidden | Kind::Ellipsis => false,
+            GraphemeKind::Text => !self.script.is_cursive(),
+            GraphemeKind::Space | GraphemeKind::Missing | GraphemeKind::InlineBox => true,
+            GraphemeKind::Tab
+            | GraphemeKind::Hidden
+            | GraphemeKind::Ellipsis
+            | GraphemeKind::Hyphen => false,
         }
     }
 }

@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::cells::{Cell, Cells};
-use super::grapheme::{Grapheme, Kind};
-use super::parts::Part;
+use super::caret_boxes::{CaretBox, CaretBoxes};
+use super::grapheme::{Grapheme, GraphemeKind};
 use super::source::{NO_SPAN, Source};
 use super::wrap::{Ruler, trimmed_len};
-use super::{Band, Glyph, GlyphRun, Layout, Line};
-use crate::text::Align;
+use super::{Band, BandKind, Glyph, GlyphRun, Layout, Line};
+use crate::text::{Align, Underline};
 
 /// What a line takes from its paragraph.
 pub(super) struct LineFrame {
@@ -16,12 +15,14 @@ pub(super) struct LineFrame {
     /// The span that gives an empty line its height.
     pub span: u32,
     pub is_rtl: bool,
-    pub end: End,
+    /// The room that it leaves at its start.
+    pub indent: f32,
+    pub end: LineEnd,
 }
 
 /// What follows the graphemes of a line.
 #[derive(PartialEq)]
-pub(super) enum End {
+pub(super) enum LineEnd {
     /// Nothing more of their paragraph.
     Stops,
     /// Another line of it.
@@ -31,29 +32,38 @@ pub(super) enum End {
 }
 
 /// Adds lines to a layout, from the top down.
-pub(super) struct Page<'a> {
+pub(super) struct LineWriter<'a> {
     pub source: Source<'a>,
     pub out: &'a mut Layout,
     /// If given, it is filled in place of the layout's glyphs and bands.
-    pub cells: Option<&'a mut Cells>,
+    pub boxes: Option<&'a mut CaretBoxes>,
     pub bottom: f64,
     /// Of the line that is being set, if it is a long one.
-    pub parts: Vec<Part>,
+    pub parts: Vec<LinePart>,
 }
 
-impl Page<'_> {
+impl LineWriter<'_> {
     /// Starts a line that holds these spans, with no runs or bands yet.
     #[inline]
     pub fn open_line(&mut self, frame: &LineFrame, spans: impl Iterator<Item = u32>) -> Line {
         // Fallback faces do not count, so that the lines of one style are all as high.
         let (source, factor) = (self.source, self.source.setting().line_height);
         let measure = |span| {
-            let metrics = source.faces(span)[0].metrics();
+            let rise = f64::from(source.rise(span));
+            if let Some(size) = source.inline_box(span) {
+                return [0.0, 0.0, rise + f64::from(size.y), -rise];
+            }
+            let metrics = source.chain(span).face(0).metrics();
             let [ascent, descent, gap, factor] =
                 [metrics.ascent, metrics.descent, metrics.line_gap, factor].map(f64::from);
             let half_gap = 0.5 * if factor < 0.0 { gap } else { factor - ascent - descent };
-            [ascent, descent, ascent + half_gap, descent + half_gap]
-                .map(|ems| ems * f64::from(source.size(span)))
+            [
+                (ascent, rise),
+                (descent, -rise),
+                (ascent + half_gap, rise),
+                (descent + half_gap, -rise),
+            ]
+            .map(|(ems, shift)| ems * f64::from(source.size(span)) + shift)
         };
         let [ascent, descent, above, below] = spans
             .filter(|&span| source.is_shown(span))
@@ -71,7 +81,8 @@ impl Page<'_> {
             bottom: self.bottom as f32,
             ascent: ascent as f32,
             descent: descent as f32,
-            left: 0.0,
+            // Until the lines are aligned.
+            left: frame.indent,
             width: 0.0,
             is_rtl: frame.is_rtl,
         }
@@ -80,7 +91,7 @@ impl Page<'_> {
     #[inline]
     pub fn close_line(&mut self, mut line: Line) {
         (line.runs.end, line.bands.end) = (self.out.runs.len() as u32, self.out.bands.len() as u32);
-        self.out.size.x = self.out.size.x.max(line.width);
+        self.out.size.x = self.out.size.x.max(line.left + line.width);
         self.out.size.y = line.bottom;
         self.out.lines.push(line);
     }
@@ -97,15 +108,15 @@ impl Page<'_> {
         let line = self.open_part(frame, spans.chain([frame.span]));
         let last = self.place(line, frame, shaped, ruler, order);
         let line = self.join(last);
-        if let Some(cells) = &mut self.cells {
-            cells.end_line();
+        if let Some(boxes) = &mut self.boxes {
+            boxes.end_line();
         }
         self.close_line(line);
     }
 
     /// As `open_line`, unless there are parts of a line already: then it starts the next.
     pub fn open_part(&mut self, frame: &LineFrame, spans: impl Iterator<Item = u32>) -> Line {
-        let Some(Part { line, .. }) = self.parts.last() else {
+        let Some(LinePart { line, .. }) = self.parts.last() else {
             return self.open_line(frame, spans);
         };
         let (runs, bands) = (line.runs.end..line.runs.end, line.bands.end..line.bands.end);
@@ -120,13 +131,13 @@ impl Page<'_> {
         (graphemes, glyphs): (&mut [Grapheme], &[Glyph]),
         ruler: &Ruler,
         order: &mut Vec<u32>,
-    ) -> Part {
+    ) -> LinePart {
         let start = self.parts.last().map_or(0.0, |part| part.end);
         let (trimmed, mut inked, mut full, mut pen) = (trimmed_len(graphemes), 0.0, 0.0, 0.0);
         for (index, grapheme) in graphemes.iter_mut().enumerate() {
             grapheme.advance = ruler.advance(grapheme, start + pen);
             pen += grapheme.advance;
-            if grapheme.kind != Kind::Hidden {
+            if grapheme.kind != GraphemeKind::Hidden {
                 full = (pen - ruler.gap(grapheme)).max(0.0);
             }
             if index < trimmed {
@@ -134,9 +145,9 @@ impl Page<'_> {
             }
         }
         // Blanks that end a paragraph count, as far as they fit.
-        let wrap = f64::from(self.source.setting().wrap);
-        let (advance, full) = (pen, if frame.end == End::GoesOn { pen } else { full });
-        let width = if frame.end == End::Wraps { inked } else { full.min(wrap).max(inked) };
+        let wrap = f64::from(self.source.setting().wrap - frame.indent);
+        let (advance, full) = (pen, if frame.end == LineEnd::GoesOn { pen } else { full });
+        let width = if frame.end == LineEnd::Wraps { inked } else { full.min(wrap).max(inked) };
         line.width = width as f32;
 
         visual_order(graphemes, frame.is_rtl, order);
@@ -153,43 +164,51 @@ impl Page<'_> {
                 self.add_grapheme(next, glyphs, pen);
                 pen += next.advance;
             }
-            if self.cells.is_none() && self.source.is_shown(first.span) {
+            if self.boxes.is_none() && self.source.is_shown(first.span) {
                 self.add_run(&line, first, first_glyph);
                 let across = left.max(0.0)..(pen as f32).min(line.width);
                 self.add_bands(&line, first.span, across, &mut open_bands);
             }
         }
         (line.runs.end, line.bands.end) = (self.out.runs.len() as u32, self.out.bands.len() as u32);
-        let cells = if self.cells.is_some() { graphemes.len() } else { 0 };
-        Part { line, advance, end: start + advance, cells }
+        let has_box = |grapheme: &&Grapheme| grapheme.start < grapheme.end;
+        let boxes = if self.boxes.is_some() { graphemes.iter().filter(has_box).count() } else { 0 };
+        LinePart { line, advance, end: start + advance, boxes }
     }
 
     #[inline]
     fn add_grapheme(&mut self, grapheme: &Grapheme, glyphs: &[Glyph], pen: f64) {
-        let Some(cells) = &mut self.cells else {
+        let Some(boxes) = &mut self.boxes else {
             for glyph in &glyphs[grapheme.glyphs()] {
                 self.out.glyphs.push(Glyph { x: (pen + f64::from(glyph.x)) as f32, ..*glyph });
             }
             return;
         };
-        if grapheme.kind != Kind::Ellipsis {
+        if let Some(offsets) = &mut boxes.glyph_offsets {
+            offsets.extend(grapheme.glyphs().map(|_| grapheme.start));
+        }
+        if grapheme.start < grapheme.end {
             let (left, right) = (pen as f32, (pen + grapheme.advance) as f32);
             let (start, end, is_rtl) = (grapheme.start, grapheme.end, grapheme.is_rtl());
-            cells.push(Cell { start, end, left, right, is_rtl });
+            boxes.push(CaretBox { start, end, left, right, is_rtl });
         }
     }
 
     /// Makes a run of the glyphs from `first_glyph` on, which look like those of `grapheme`.
     fn add_run(&mut self, line: &Line, grapheme: &Grapheme, first_glyph: usize) {
         let glyphs = first_glyph as u32..self.out.glyphs.len() as u32;
-        let face = &self.source.faces(grapheme.span)[usize::from(grapheme.face)];
-        let (size, color) = (self.source.size(grapheme.span), self.source.color(grapheme.span));
+        let (source, span) = (self.source, grapheme.span);
+        let (face, size) = (source.chain(span).face(grapheme.face), source.size(span));
+        let (rise, color) = (source.rise(span), source.color(span));
         match self.out.runs[line.runs.start as usize..].last_mut() {
             _ if glyphs.is_empty() => return,
-            Some(run) if (run.face.id(), run.size, run.color) == (face.id(), size, color) => {
+            Some(run)
+                if (run.face.id(), run.size, run.rise, run.color)
+                    == (face.id(), size, rise, color) =>
+            {
                 run.glyphs.end = glyphs.end;
             }
-            _ => self.out.runs.push(GlyphRun { glyphs, face: face.clone(), size, color }),
+            _ => self.out.runs.push(GlyphRun { glyphs, face: face.clone(), size, rise, color }),
         }
         self.out.largest_size = self.out.largest_size.max(size);
     }
@@ -203,18 +222,29 @@ impl Page<'_> {
         open: &mut [Option<usize>; 3],
     ) {
         let source = self.source;
-        let (metrics, size) = (source.faces(span)[0].metrics(), source.size(span));
-        let stroke = |offset: f32, thickness: f32| {
-            let top = line.baseline + offset * size;
-            let (bottom, color) = (top + thickness * size, source.color(span));
-            Band { left, top, right, bottom, color, is_background: false }
+        let (metrics, size) = (source.chain(span).face(0).metrics(), source.size(span));
+        let stroke = |style, color, offset: f32, thickness: f32| {
+            let top = line.baseline - source.rise(span) + offset * size;
+            Band {
+                left,
+                top,
+                right,
+                bottom: top + thickness * size,
+                color,
+                kind: BandKind::Stroke(style),
+            }
         };
         let (top, bottom, color) = (line.top, line.bottom, source.background(span));
         let bands = [
-            color.map(|_| Band { left, top, right, bottom, color, is_background: true }),
-            (source.is_underlined(span))
-                .then(|| stroke(metrics.underline_offset, metrics.underline_thickness)),
-            source.is_struck(span).then(|| stroke(metrics.strike_offset, metrics.strike_thickness)),
+            color.map(|_| Band { left, top, right, bottom, color, kind: BandKind::Background }),
+            source.underline(span).map(|style| {
+                let color = source.underline_color(span);
+                stroke(style, color, metrics.underline_offset, metrics.underline_thickness)
+            }),
+            source.is_struck(span).then(|| {
+                let color = source.color(span);
+                stroke(Underline::Single, color, metrics.strike_offset, metrics.strike_thickness)
+            }),
         ];
         for (band, open) in bands.into_iter().zip(open) {
             let Some(band) = band.filter(|_| left < right) else { continue };
@@ -239,15 +269,19 @@ impl Page<'_> {
             (Align::Center, _) => 0.5,
             _ => 1.0,
         };
-        if out.lines.iter().all(|line| share(line) == 0.0) {
+        out.is_aligned = out.lines.iter().any(|line| share(line) != 0.0);
+        if !out.is_aligned && setting.indents == [0.0; 2] {
             return;
         }
-        if setting.wrap.is_finite() {
+        out.size.x = out.size.x.max(setting.least_width);
+        // Text that only starts on the right has no need of more room than its lines take.
+        if out.is_aligned && setting.wrap.is_finite() && setting.align != Align::Start {
             out.size.x = out.size.x.max(setting.wrap);
         }
         let mut lines = std::mem::take(&mut out.lines);
         for line in &mut lines {
-            line.left = (out.size.x - line.width) * share(line);
+            let room = out.size.x - line.width - line.left;
+            line.left = room * share(line) + if line.is_rtl { 0.0 } else { line.left };
             out.shift(line, line.left.into());
         }
         out.lines = lines;
@@ -263,7 +297,7 @@ fn visual_order(graphemes: &mut [Grapheme], is_rtl: bool, order: &mut Vec<u32>) 
     }
     let mut is_trailing = true;
     for grapheme in graphemes.iter_mut().rev() {
-        is_trailing = grapheme.kind == Kind::Tab || is_trailing && grapheme.is_blank();
+        is_trailing = grapheme.kind == GraphemeKind::Tab || is_trailing && grapheme.is_blank();
         if is_trailing {
             grapheme.level = is_rtl.into();
         }
@@ -272,4 +306,13 @@ fn visual_order(graphemes: &mut [Grapheme], is_rtl: bool, order: &mut Vec<u32>) 
     for level in (1..=highest).rev() {
         order.split_mut(|&index| graphemes[index as usize].level < level).for_each(<[_]>::reverse);
     }
+}
+
+pub(super) struct LinePart {
+    pub line: Line,
+    /// The sum of its advances.
+    pub advance: f64,
+    /// The same for it and all the parts before it.
+    pub end: f64,
+    pub boxes: usize,
 }

@@ -1,18 +1,25 @@
 //! A layout that a user keeps, and its measures.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::Arc;
 
-use glam::{Vec2, Vec4Swizzles, vec2};
+use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
+use smallvec::{SmallVec, smallvec};
 
-use super::cells::Cells;
-use super::source::Source;
-use super::{Layout, Line, Typesetter};
-use crate::math::Rect;
+use super::block::{self, Block, Content, LONGEST_WHOLE};
+use super::blocks::BlockCache;
+use super::restyled::Restyled;
+use super::rows::PlacedBlock;
+use super::typesetter::MAX_BYTES;
+use super::{Layout, Line};
+use crate::math::{Rect, edges};
 use crate::text::span::SpanStyle;
 use crate::text::{Span, TextStyle};
 
-/// Text that is laid out once, to be measured, drawn or edited. It needs no window.
+/// Text that is laid out, to be measured, drawn or edited. It needs no window.
+///
+/// Make one whenever you need it. The thread remembers what it has laid out lately, so the same text
+/// again is a look-up, and a long one that was edited is laid out only around the edit.
 ///
 /// Points and rectangles are in logical pixels from the position that the layout is drawn at, with
 /// the style's [`anchor`](TextStyle::anchor) already allowed for: subtract that position from the
@@ -29,12 +36,13 @@ use crate::text::{Span, TextStyle};
 /// ```
 #[derive(Clone, Debug)]
 pub struct TextLayout {
-    pub(crate) layout: Layout,
     pub(crate) style: TextStyle,
-    text: String,
-    spans: Vec<(Range<usize>, SpanStyle)>,
-    /// Found on first use, since most text is only drawn.
-    cells: OnceLock<Cells>,
+    /// From the top down. Never empty.
+    pub(super) blocks: SmallVec<[PlacedBlock; 1]>,
+    /// None if the one block holds it all.
+    whole: Option<Arc<Content>>,
+    size: Vec2,
+    pub(super) restyled: Option<Arc<Restyled>>,
 }
 
 /// The measures of one line of a [`TextLayout`], in that layout's coordinates.
@@ -62,52 +70,96 @@ pub struct LineMetrics {
 impl TextLayout {
     /// Lays `text` out exactly as `draw_text` would.
     pub fn new(text: &str, style: &TextStyle) -> Self {
-        let mut new = Self::empty(text.into(), style);
-        Typesetter::default().plain(text, style, &mut new.layout);
-        new
+        BlockCache::with(|cache| Self::of(cache, text, std::iter::empty(), style))
     }
 
     /// Lays the spans out as one text, which is theirs joined together.
     pub fn from_spans(spans: &[Span], style: &TextStyle) -> Self {
-        let mut new = Self::empty(String::new(), style);
-        for span in spans {
-            let start = new.text.len();
-            new.text.push_str(span.text);
-            new.spans.push((start..new.text.len(), span.style.clone()));
-        }
-        Typesetter::default().spans(spans, style, &mut new.layout);
-        new
+        BlockCache::with(|cache| {
+            let mut text = std::mem::take(&mut cache.joined);
+            text.extend(spans.iter().map(|span| span.text));
+            let new =
+                Self::of(cache, &text, spans.iter().map(|it| (it.text.len(), &it.style)), style);
+            text.clear();
+            text.shrink_to(LONGEST_WHOLE);
+            cache.joined = text;
+            new
+        })
     }
 
-    fn empty(text: String, style: &TextStyle) -> Self {
-        let (layout, spans, cells) = Default::default();
-        Self { layout, style: style.clone(), text, spans, cells }
+    #[inline]
+    fn of<'a>(
+        cache: &mut BlockCache,
+        text: &str,
+        spans: impl Iterator<Item = (usize, &'a SpanStyle)> + Clone,
+        style: &TextStyle,
+    ) -> Self {
+        let is_divisible =
+            style.setting.line_limit() == u32::MAX as usize && style.has_valid_size();
+        if is_divisible && (LONGEST_WHOLE + 1..=MAX_BYTES).contains(&text.len()) {
+            return Self::of_blocks(cache, Content::new(text, spans), style);
+        }
+        let block = cache.get(text, spans, style);
+        let (size, blocks) = (block.layout.size, smallvec![PlacedBlock::first(block)]);
+        Self { style: style.clone(), blocks, whole: None, size, restyled: None }
+    }
+
+    #[inline(never)]
+    fn of_blocks(cache: &mut BlockCache, whole: Content, style: &TextStyle) -> Self {
+        let mut get = |bytes: Range<usize>, style: &TextStyle| {
+            cache.get(&whole.text[bytes.clone()], whole.spans_in(bytes), style)
+        };
+        let (mut blocks, mut size) = (SmallVec::<[PlacedBlock; 1]>::new(), Vec2::ZERO);
+        for bytes in block::cut(&whole.text) {
+            let placed = PlacedBlock::after(blocks.last(), bytes.start, get(bytes, style));
+            size = vec2(size.x.max(placed.block.layout.size.x), placed.bottom() as f32);
+            blocks.push(placed);
+        }
+        // Lines that do not keep to the left are aligned within the widest of all.
+        let mut widened = style.clone();
+        widened.setting.least_width = size.x;
+        let is_misaligned = |block: &Block| block.layout.is_aligned && block.layout.size.x < size.x;
+        let mut bytes = whole.heap_bytes();
+        for placed in &mut blocks {
+            bytes += placed.block.bytes();
+            if is_misaligned(&placed.block) {
+                let start = placed.first_byte as usize;
+                placed.block = get(start..start + placed.block.content.text.len(), &widened);
+            }
+        }
+        cache.note_layout(bytes);
+        Self { style: style.clone(), blocks, whole: Some(whole.into()), size, restyled: None }
+    }
+
+    pub(super) fn content(&self) -> &Content {
+        self.whole.as_deref().unwrap_or(&self.blocks[0].block.content)
     }
 
     /// The whole text, with any that [`max_lines`](TextStyle::max_lines) leaves out.
     pub fn text(&self) -> &str {
-        &self.text
+        &self.content().text
     }
 
     /// The size of the box that holds the lines. It is as wide as the widest, or as the
-    /// [`wrap`](TextStyle::wrap) width if that is more and a line is centred or at the right.
+    /// [`wrap`](TextStyle::wrap) width if that is more and an [`align`](TextStyle::align) other than
+    /// `Start` centres a line or puts it at the right.
     pub fn size(&self) -> Vec2 {
-        self.layout.size
+        self.size
     }
 
     /// The number of lines. An empty text has one, and each line ending adds another.
     pub fn line_count(&self) -> usize {
-        self.layout.lines.len()
+        self.blocks.last().map_or(0, PlacedBlock::end_line)
     }
 
     /// The measures of the line with this index, counted from 0 at the top.
     pub fn line(&self, index: usize) -> Option<LineMetrics> {
-        self.layout.lines.get(index).map(|line| self.measure(line))
+        self.row(index).map(|row| self.measure(&row.line))
     }
 
     /// The measures of each line, from the top down.
     pub fn lines(&self) -> impl ExactSizeIterator<Item = LineMetrics> + DoubleEndedIterator {
-        self.layout.lines.iter().map(|line| self.measure(line))
+        (0..self.line_count()).map(|index| self.line(index).expect("a line of each index"))
     }
 
     fn measure(&self, line: &Line) -> LineMetrics {
@@ -127,41 +179,47 @@ impl TextLayout {
     /// The smallest rectangle around the glyphs, underlines and strike-throughs, which may reach
     /// outside the box. None if there are none.
     pub fn ink_bounds(&self) -> Option<Rect> {
-        let layout = &self.layout;
-        let runs = layout
-            .lines
-            .iter()
-            .flat_map(|line| layout.runs_of(line).iter().map(move |run| (run, line.baseline)));
-        let glyphs = runs.flat_map(|(run, baseline)| {
-            layout.glyphs_of(run).iter().filter_map(move |glyph| {
-                let ink = run.face.ink(glyph.id)? * run.size;
-                let pen = vec2(glyph.x, baseline + glyph.y);
-                Some((pen + ink.xy(), pen + ink.zw()))
-            })
-        });
-        let strokes = layout.bands.iter().filter(|band| !band.is_background);
-        let strokes =
-            strokes.map(|band| (vec2(band.left, band.top), vec2(band.right, band.bottom)));
-        let (min, max) = glyphs.chain(strokes).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        Some(Rect::from_corners(min, max).translate(self.origin()))
+        let of_part = |(layout, top): (&Layout, f64)| {
+            let runs = layout.lines.iter().flat_map(|line| {
+                layout.runs_of(line).iter().map(move |run| (run, line.baseline - run.rise))
+            });
+            let glyphs = runs.flat_map(|(run, baseline)| {
+                layout.glyphs_of(run).iter().filter_map(move |glyph| {
+                    let pen = vec2(glyph.x, baseline + run.down(glyph));
+                    Some(run.face.ink(glyph.id)? * run.size + edges::between(pen, pen))
+                })
+            });
+            let strokes = layout.bands.iter().filter(|it| !it.is_background()).map(|it| it.ink());
+            Some(glyphs.chain(strokes).reduce(edges::union)? + (Vec4::Y + Vec4::W) * top as f32)
+        };
+        let ink = self.parts().filter_map(of_part).reduce(edges::union)?;
+        Some(Rect::from_corners(ink.xy(), ink.zw()).translate(self.origin()))
     }
 
     /// The top left corner of the box.
     pub(super) fn origin(&self) -> Vec2 {
-        Vec2::ZERO - self.style.look.anchor * self.layout.size
+        Vec2::ZERO - self.style.look.anchor * self.size
     }
 
-    pub(super) fn cells(&self) -> &Cells {
-        self.cells.get_or_init(|| {
-            let span = |(bytes, style): &(Range<usize>, SpanStyle)| Span {
-                text: &self.text[bytes.clone()],
-                style: style.clone(),
-            };
-            let spans: Vec<_> = self.spans.iter().map(span).collect();
-            let source = Source { text: &self.text, style: &self.style, spans: &spans };
-            let mut cells = Cells::default();
-            Typesetter::default().set(source, &mut Layout::default(), Some(&mut cells));
-            cells
-        })
+    /// What it draws, each part with the way down to its top.
+    pub(crate) fn parts(&self) -> impl Iterator<Item = (&Layout, f64)> {
+        let own = self.blocks.iter().filter(|_| self.restyled.is_none());
+        let restyled = self.restyled.iter().map(|it| (&it.layout, 0.0));
+        own.map(|it| (&it.block.layout, it.top)).chain(restyled)
+    }
+
+    /// All that it draws, unless that is in several blocks; and a number that stands for it, if it lasts.
+    #[inline]
+    pub(crate) fn in_one_part(&self) -> Option<(&Layout, Option<u64>)> {
+        match (&self.restyled, &self.blocks[..]) {
+            (Some(restyled), _) => Some((&restyled.layout, None)),
+            (None, [only]) => Some((&only.block.layout, Some(only.block.id))),
+            _ => None,
+        }
+    }
+
+    /// The greatest size of any of its glyphs.
+    pub(crate) fn largest_size(&self) -> f32 {
+        self.parts().map(|(part, _)| part.largest_size).fold(0.0, f32::max)
     }
 }

@@ -1,26 +1,34 @@
 //! Text in, placed glyphs out. Every length is in logical pixels.
 //!
-//! A paragraph is cut into graphemes, which are shaped, broken into lines and placed. A line of
-//! plain ASCII skips all that, and is set from a table.
+//! A paragraph is cut into graphemes, which are shaped, broken into lines and placed. One of
+//! simple letters skips all that, and is set from a table.
 
+mod block;
+mod blocks;
+mod breaking;
+mod breaks;
 mod caret;
-mod cells;
-mod fallback;
+mod caret_boxes;
 mod grapheme;
 mod line;
 mod measured;
 mod parts;
 mod placed;
+mod restyled;
+mod rows;
 mod shaped;
 mod shaper;
+mod simple;
 mod source;
 #[cfg(test)]
 mod tests;
 mod typesetter;
 mod wrap;
 
+pub(crate) use blocks::end_frame;
 pub use caret::{Caret, Motion};
 pub use measured::{LineMetrics, TextLayout};
-pub(crate) use placed::{Band, Glyph, GlyphRun, Layout, Line};
+pub(crate) use placed::{Band, BandKind, Glyph, GlyphRun, Layout, Line};
+pub use restyled::LayoutGlyph;
 pub(crate) use shaper::Shaper;
 pub(crate) use typesetter::Typesetter;

@@ -4,16 +4,7 @@
 
 use super::Line;
 use super::grapheme::Grapheme;
-use super::line::Page;
-
-pub(super) struct Part {
-    pub line: Line,
-    /// The sum of its advances.
-    pub advance: f64,
-    /// The same for it and all the parts before it.
-    pub end: f64,
-    pub cells: usize,
-}
+use super::line::{LinePart, LineWriter};
 
 /// The last place where a part can end: no reordering reaches across it, and no blank hangs there.
 pub(super) fn last_cut(graphemes: &[Grapheme], is_rtl: bool) -> Option<usize> {
@@ -22,29 +13,31 @@ pub(super) fn last_cut(graphemes: &[Grapheme], is_rtl: bool) -> Option<usize> {
     Some(graphemes.windows(2).rposition(is_cut)? + 1)
 }
 
-impl Page<'_> {
+impl LineWriter<'_> {
     /// Makes one line of the parts so far and the `last`.
-    pub fn join(&mut self, last: Part) -> Line {
+    pub fn join(&mut self, last: LinePart) -> Line {
         let (mut parts, mut line) = (std::mem::take(&mut self.parts), last.line.clone());
-        let Some(Part { line: first, .. }) = parts.first() else { return line };
+        let Some(LinePart { line: first, .. }) = parts.first() else { return line };
         (line.bytes.start, line.runs.start) = (first.bytes.start, first.runs.start);
         line.bands.start = first.bands.start;
         line.width = (last.end - last.advance + f64::from(line.width)) as f32;
         parts.push(last);
 
         let runs = line.runs.start as usize..line.runs.end as usize;
-        let mut cells = self.cells.as_mut().map_or(&mut [][..], |cells| cells.open_line());
+        let mut boxes = self.boxes.as_mut().map_or(&mut [][..], |boxes| boxes.open_line());
         if line.is_rtl {
             // Reversing the whole and then each part reverses only the order of the parts.
             parts.reverse();
-            cells.reverse();
+            boxes.reverse();
         }
         let mut left = 0.0;
         for part in &parts {
             self.out.shift(&part.line, left);
             let own;
-            (own, cells) = cells.split_at_mut(part.cells);
-            for x in own.iter_mut().flat_map(|cell| [&mut cell.left, &mut cell.right]) {
+            (own, boxes) = boxes.split_at_mut(part.boxes);
+            for x in
+                own.iter_mut().flat_map(|caret_box| [&mut caret_box.left, &mut caret_box.right])
+            {
                 *x = (f64::from(*x) + left) as f32;
             }
             if line.is_rtl {

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Vec2, Vec4};
 
 use crate::math::Color;
-use crate::text::Face;
+use crate::text::{Face, Symbol, Underline};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
@@ -13,10 +13,14 @@ pub(crate) struct Layout {
     pub lines: Vec<Line>,
     pub runs: Vec<GlyphRun>,
     pub glyphs: Vec<Glyph>,
+    /// A colour for each glyph, in place of its run's; or none at all.
+    pub colors: Vec<[u8; 4]>,
     pub bands: Vec<Band>,
     pub size: Vec2,
     /// The greatest size of any run.
     pub largest_size: f32,
+    /// Some line does not keep to the left, so its place depends on the width of the box.
+    pub is_aligned: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -46,8 +50,25 @@ pub(crate) struct GlyphRun {
     pub glyphs: Range<u32>,
     pub face: Face,
     pub size: f32,
+    /// How far above the line's baseline its own lies.
+    pub rise: f32,
     /// None for the style's, so that one layout serves every colour.
     pub color: Option<Color>,
+}
+
+impl GlyphRun {
+    /// Whether the glyphs of the two could be in one run.
+    #[inline]
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let look = |run: &Self| (run.face.id(), run.size, run.rise, run.color);
+        look(self) == look(other)
+    }
+
+    /// How far below its baseline one of its glyphs stands.
+    #[inline]
+    pub fn down(&self, glyph: &Glyph) -> f32 {
+        f32::from(glyph.y) * self.size / self.face.metrics().units_per_em
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,8 +76,15 @@ pub(crate) struct Glyph {
     /// 0 is the box that stands for a missing one.
     pub id: u16,
     pub x: f32,
-    /// Down from the line's baseline.
-    pub y: f32,
+    /// Down from its run's baseline, in font units.
+    pub y: i16,
+}
+
+impl Glyph {
+    #[inline]
+    pub fn new(id: u16, x: f32, y: i32) -> Self {
+        Self { id, x, y: y.clamp(i16::MIN.into(), i16::MAX.into()) as i16 }
+    }
 }
 
 /// A background, an underline or a strike-through.
@@ -68,8 +96,40 @@ pub(crate) struct Band {
     pub bottom: f32,
     /// None for the style's.
     pub color: Option<Color>,
-    /// Backgrounds go below the glyphs, and strokes above.
-    pub is_background: bool,
+    pub kind: BandKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum BandKind {
+    Background,
+    /// A shape that is drawn to fill a terminal's cell.
+    Symbol(Symbol),
+    /// The band is where a single line would lie.
+    Stroke(Underline),
+}
+
+impl Band {
+    /// Those go below the glyphs, and strokes above.
+    #[inline]
+    pub fn is_background(&self) -> bool {
+        !matches!(self.kind, BandKind::Stroke(_))
+    }
+
+    /// The box around what it draws.
+    pub fn ink(&self) -> Vec4 {
+        let (above, below) = match self.kind {
+            BandKind::Stroke(Underline::Double) => (0.0, 2.0),
+            BandKind::Stroke(Underline::Wavy) => (1.0, 2.0),
+            _ => (0.0, 0.0),
+        };
+        let thickness = self.bottom - self.top;
+        Vec4::new(
+            self.left,
+            self.top - above * thickness,
+            self.right,
+            self.bottom + below * thickness,
+        )
+    }
 }
 
 impl Layout {
@@ -77,8 +137,40 @@ impl Layout {
         self.lines.clear();
         self.runs.clear();
         self.glyphs.clear();
+        self.colors.clear();
         self.bands.clear();
-        (self.size, self.largest_size) = (Vec2::ZERO, 0.0);
+        (self.size, self.largest_size, self.is_aligned) = (Vec2::ZERO, 0.0, false);
+    }
+
+    /// Its contents, in no more memory than they need. Its own is kept for the next use, unless that is much.
+    pub(super) fn take_fitted(&mut self) -> Self {
+        if self.heap_bytes() <= 1 << 20 {
+            return self.clone();
+        }
+        let mut taken = std::mem::take(self);
+        taken.lines.shrink_to_fit();
+        taken.runs.shrink_to_fit();
+        taken.glyphs.shrink_to_fit();
+        taken.bands.shrink_to_fit();
+        taken
+    }
+
+    /// Adds a `line` of `other`, which has been moved `down` already, with its glyphs and bands.
+    pub(super) fn append(&mut self, other: &Self, line: Line, down: f64) {
+        let (first_run, first_band) = (self.runs.len() as u32, self.bands.len() as u32);
+        for run in other.runs_of(&line) {
+            let first = self.glyphs.len() as u32;
+            self.glyphs.extend_from_slice(other.glyphs_of(run));
+            self.runs.push(GlyphRun { glyphs: first..self.glyphs.len() as u32, ..run.clone() });
+        }
+        let moved = |y: f32| (down + f64::from(y)) as f32;
+        let moved =
+            |band: &Band| Band { top: moved(band.top), bottom: moved(band.bottom), ..*band };
+        self.bands.extend(other.bands_of(&line).iter().map(moved));
+        let (runs, bands) =
+            (first_run..self.runs.len() as u32, first_band..self.bands.len() as u32);
+        self.lines.push(Line { runs, bands, ..line });
+        self.largest_size = self.largest_size.max(other.largest_size);
     }
 
     /// Moves the glyphs and bands of `line` to the right.
@@ -100,6 +192,7 @@ impl Layout {
         self.lines.capacity() * size_of::<Line>()
             + self.runs.capacity() * size_of::<GlyphRun>()
             + self.glyphs.capacity() * size_of::<Glyph>()
+            + self.colors.capacity() * size_of::<[u8; 4]>()
             + self.bands.capacity() * size_of::<Band>()
     }
 

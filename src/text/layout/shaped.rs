@@ -3,9 +3,8 @@
 use std::ops::Range;
 
 use super::Glyph;
-use super::fallback::{self, MAX_CHARS};
-use super::grapheme::{Bond, Grapheme, Kind};
-use super::shaper::{Run, Script, ShapedGlyph, Workspace};
+use super::grapheme::{Bond, Grapheme, GraphemeKind, MAX_CHARS, choose_face};
+use super::shaper::{ShapedGlyph, ShapingRun, Workspace, simple_len};
 use super::source::{Source, scale};
 use crate::text::font::MISSING_ADVANCE;
 
@@ -34,13 +33,14 @@ impl Shaped {
     pub fn shape_from(&mut self, mut start: usize, source: &Source, work: &mut Workspace) {
         self.glyphs.truncate(self.graphemes[..start].last().map_or(0, |last| last.glyphs().end));
         while let Some(&first) = self.graphemes.get(start) {
-            let face = |g: &Grapheme| source.faces(g.span)[usize::from(g.face)].id();
+            let face = |g: &Grapheme| source.chain(g.span).face(g.face).id();
             let is_alike = |next: &&Grapheme| {
                 next.is_shaped()
                     && (next.level, next.script) == (first.level, first.script)
                     && ((next.span, next.face) == (first.span, first.face)
                         || face(next) == face(&first)
-                            && source.size(next.span) == source.size(first.span))
+                            && source.size(next.span) == source.size(first.span)
+                            && source.rise(next.span) == source.rise(first.span))
             };
             if first.is_shaped() {
                 let count = 1 + self.graphemes[start + 1..].iter().take_while(is_alike).count();
@@ -53,28 +53,39 @@ impl Shaped {
         }
     }
 
-    /// Ends the text with "…", or with three full stops if no face has that.
-    pub fn push_ellipsis(&mut self, offset: usize, span: u32, level: u8, source: &Source) {
-        let faces = source.faces(span);
-        let face = fallback::choose(faces, "…").or_else(|| fallback::choose(faces, "."));
-        let ellipsis = Grapheme::new(Kind::Ellipsis, offset..offset, span);
-        self.graphemes.push(Grapheme { face: face.unwrap_or(0), level, ..ellipsis });
+    /// Adds a hyphen, or an ellipsis: "…", or three full stops if no face has that.
+    pub fn push_mark(
+        &mut self,
+        (kind, level): (GraphemeKind, u8),
+        bytes: Range<usize>,
+        span: u32,
+        source: &Source,
+    ) {
+        let forms: &[_] = if kind == GraphemeKind::Hyphen { &["-"] } else { &["…", "."] };
+        let face = forms.iter().find_map(|form| choose_face(source.chain(span), form)).unwrap_or(0);
+        self.graphemes.push(Grapheme { face, level, ..Grapheme::new(kind, bytes, span) });
         self.set_alone(self.graphemes.len() - 1, source);
     }
 
     /// Gives glyphs to a grapheme that the shaper does not see.
     fn set_alone(&mut self, index: usize, source: &Source) {
         let grapheme = &mut self.graphemes[index];
-        let face = &source.faces(grapheme.span)[usize::from(grapheme.face)];
+        let face = source.chain(grapheme.span).face(grapheme.face);
         let (id, count) = match grapheme.kind {
-            Kind::Missing => (0, 1),
-            Kind::Ellipsis => face.glyph('…').map_or((face.glyph('.').unwrap_or(0), 3), |g| (g, 1)),
+            GraphemeKind::Missing => (0, 1),
+            GraphemeKind::Hyphen => (face.glyph('-').unwrap_or(0), 1),
+            GraphemeKind::Ellipsis => {
+                face.glyph('…').map_or((face.glyph('.').unwrap_or(0), 3), |g| (g, 1))
+            }
             _ => (0, 0),
         };
         (grapheme.first_glyph, grapheme.glyph_count) = (self.glyphs.len() as u32, count);
         (grapheme.advance, grapheme.bond) = (0.0, Bond::Free);
+        if grapheme.kind == GraphemeKind::InlineBox {
+            grapheme.advance = source.inline_box(grapheme.span).unwrap_or_default().x.into();
+        }
         for _ in 0..count {
-            self.glyphs.push(Glyph { id, x: grapheme.advance as f32, y: 0.0 });
+            self.glyphs.push(Glyph::new(id, grapheme.advance as f32, 0));
             // The box of a missing glyph takes room even where the face gives it none.
             let advance = Some(face.advance(id)).filter(|advance| *advance > 0.0);
             let advance = advance.unwrap_or(face.metrics().units_per_em * MISSING_ADVANCE);
@@ -87,21 +98,26 @@ impl Shaped {
         let graphemes = &mut self.graphemes[range];
         let (first, text) = (graphemes[0], source.text);
         let bytes = first.start as usize..graphemes[graphemes.len() - 1].end as usize;
-        let face = &source.faces(first.span)[usize::from(first.face)];
+        let face = source.chain(first.span).face(first.face);
         let (shaper, ligatures) = (face.shaper(), source.setting().has_ligatures());
 
-        let is_ascii = bytes.len() == graphemes.len();
-        let is_from_table = (is_ascii && first.script == Script::LATIN && !first.is_rtl())
+        let own = &text[bytes.clone()];
+        let is_from_table = (!first.is_rtl() && simple_len(own).0 == own.len())
             && shaper
-                .ascii(face, ligatures)
-                .is_some_and(|table| table.shape(face, &text.as_bytes()[bytes.clone()], work));
+                .table(face, first.script, ligatures)
+                .is_some_and(|table| table.shape(face, own, work));
         if !is_from_table {
             let chars = graphemes.iter().zip(0..).flat_map(|(grapheme, index)| {
                 text[grapheme.bytes()].chars().take(MAX_CHARS).map(move |c| (c, index))
             });
             let (before, after) = (&text[..bytes.start], &text[bytes.end..]);
-            let run =
-                Run { script: first.script, is_rtl: first.is_rtl(), ligatures, before, after };
+            let run = ShapingRun {
+                script: first.script,
+                is_rtl: first.is_rtl(),
+                ligatures,
+                before,
+                after,
+            };
             shaper.shape(face, &run, chars, work);
         }
 
@@ -140,8 +156,8 @@ fn add_cluster(
     let first_glyph = out.len() as u32;
     let mut pen = if graphemes[0].is_rtl() { share - width } else { 0.0 };
     for glyph in glyphs {
-        let [x, y] = glyph.offset.map(|units| f64::from(units) * scale);
-        out.push(Glyph { id: glyph.id, x: (pen + x) as f32, y: y as f32 });
+        let [x, y] = glyph.offset;
+        out.push(Glyph::new(glyph.id, (pen + f64::from(x) * scale) as f32, y));
         pen += f64::from(glyph.advance) * scale;
     }
     for grapheme in graphemes.iter_mut() {

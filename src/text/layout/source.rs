@@ -1,9 +1,12 @@
 //! The text being laid out, and what each of its spans looks like.
 
+use glam::Vec2;
+
 use crate::math::Color;
+use crate::text::font::Chain;
+use crate::text::params::LayoutParams;
 use crate::text::span::SpanStyle;
-use crate::text::style::Setting;
-use crate::text::{Face, Span, TextStyle};
+use crate::text::{Face, Font, Span, TextStyle, Underline};
 
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
@@ -12,6 +15,8 @@ pub(super) struct Source<'a> {
     pub style: &'a TextStyle,
     /// Empty for plain text.
     pub spans: &'a [Span<'a>],
+    /// That of each span, with its emphasis. Empty if none has any.
+    pub fonts: &'a [Font],
 }
 
 /// The span of text that has only the style.
@@ -19,7 +24,7 @@ pub(super) const NO_SPAN: u32 = u32::MAX;
 
 impl<'a> Source<'a> {
     #[inline]
-    pub fn setting(&self) -> &'a Setting {
+    pub fn setting(&self) -> &'a LayoutParams {
         &self.style.setting
     }
 
@@ -29,8 +34,19 @@ impl<'a> Source<'a> {
     }
 
     #[inline]
-    pub fn faces(&self, span: u32) -> &'a [Face] {
-        self.of_span(span, |span| span.font.as_ref()).unwrap_or(&self.style.font).faces()
+    pub fn chain(&self, span: u32) -> &'a Chain {
+        let own = || self.of_span(span, |span| span.font.as_ref());
+        self.fonts.get(span as usize).or_else(own).unwrap_or(&self.style.font).chain()
+    }
+
+    #[inline]
+    pub fn rise(&self, span: u32) -> f32 {
+        self.of_span(span, |span| Some(span.rise)).unwrap_or(0.0)
+    }
+
+    #[inline]
+    pub fn inline_box(&self, span: u32) -> Option<Vec2> {
+        self.of_span(span, |span| span.inline_box)
     }
 
     #[inline]
@@ -52,7 +68,11 @@ impl<'a> Source<'a> {
         self.of_span(span, |span| span.background).or(self.setting().background)
     }
 
-    pub fn is_underlined(&self, span: u32) -> bool {
+    pub fn underline_color(&self, span: u32) -> Option<Color> {
+        self.of_span(span, |span| span.underline_color.or(span.color))
+    }
+
+    pub fn underline(&self, span: u32) -> Option<Underline> {
         self.of_span(span, |span| span.underline).unwrap_or(self.setting().underline)
     }
 

@@ -1,6 +1,6 @@
 //! What only the glyphs of a layout can show.
 
-use super::shaper::{Run, Script, Workspace};
+use super::shaper::{Script, ShapingRun, Workspace};
 use super::{Glyph, Layout, Typesetter};
 use crate::math::Color;
 use crate::text::{Font, Span, TextStyle};
@@ -29,12 +29,12 @@ fn spans(spans: &[Span], style: &TextStyle) -> Layout {
 /// The glyphs and the width that the shaper gives for all of a Latin text at once.
 fn shaped_whole(font: &Font, text: &str, ligatures: bool) -> (Vec<Glyph>, f32) {
     let (face, mut work, mut pen) = (&font.faces()[0], Workspace::default(), 0);
-    let run = Run { script: Script::LATIN, is_rtl: false, ligatures, before: "", after: "" };
+    let run = ShapingRun { script: Script::LATIN, is_rtl: false, ligatures, before: "", after: "" };
     face.shaper().shape(face, &run, text.chars().zip(0..), &mut work);
     let glyphs = work.glyphs.iter().map(|glyph| {
-        let [x, y] = [pen + glyph.offset[0], glyph.offset[1]].map(|units| units as f32);
+        let [x, y] = [pen + glyph.offset[0], glyph.offset[1]];
         pen += glyph.advance;
-        Glyph { id: glyph.id, x, y }
+        Glyph::new(glyph.id, x as f32, y)
     });
     (glyphs.collect(), pen as f32)
 }
@@ -47,13 +47,24 @@ fn assert_table_equals_shaper(font: &Font) {
     };
     let printable: String = (' '..='~').collect();
     // Small alphabets make the longer rules match.
-    let alphabets = [&printable, "fil tj", "AVTYo.,r ", "=<>-!|/:", "0x1:*A(-) ", "#_{[(.?;w&+~"];
+    let alphabets = [
+        &printable,
+        "fil tj",
+        "AVTYo.,r ",
+        "=<>-!|/:",
+        "0x1:*A(-) ",
+        "#_{[(.?;w&+~",
+        "abc(D)e F",
+        "éfiÅV’T—ñ ł-«ệj",
+    ];
+    let alphabets = alphabets
+        .map(|all| all.chars().filter(|c| font.faces()[0].glyph(*c).is_some()).collect::<Vec<_>>());
     for case in 0..600 {
         let len = if case % 100 < 6 { 9000 } else { below(120) };
         let mut text = String::new();
         while text.len() < len {
-            let alphabet = alphabets[if case % 2 == 0 { below(6) } else { 0 }].as_bytes();
-            text.extend((0..=below(12)).map(|_| char::from(alphabet[below(alphabet.len())])));
+            let alphabet = &alphabets[[below(7), 0, below(8), 6][case % 4]];
+            text.extend((0..=below(12)).map(|_| alphabet[below(alphabet.len())]));
         }
         let ligatures = case % 5 != 0;
         let (style, wanted) =
@@ -61,10 +72,22 @@ fn assert_table_equals_shaper(font: &Font) {
         for layout in [plain(&text, &style), spans(&[Span::new(&text)], &style)] {
             assert!((layout.glyphs, layout.size.x) == wanted, "{font:?}, case {case}: {text:?}");
         }
+        let style = style.wrap(style.setting.size * (4 + below(12)) as f32);
+        let [quick, full] = [plain(&text, &style), spans(&[Span::new(&text)], &style)].map(|it| {
+            let lines = it.lines.iter().map(|line| (line.bytes.clone(), line.width, line.top));
+            (lines.collect::<Vec<_>>(), it.glyphs, it.size)
+        });
+        assert!(quick == full, "{font:?}, case {case} wrapped: {text:?}");
     }
     let face = &font.faces()[0];
-    let table = face.shaper().ascii(face, true).expect("a table");
-    assert!(table.shape(face, b"some words", &mut Workspace::default()), "{font:?}");
+    let table = face.shaper().table(face, Script::LATIN, true).expect("a table");
+    let text = "if naïve != office { café -> (X) } ".to_owned() + &"some words ".repeat(40);
+    assert!(table.shape(face, &text, &mut Workspace::default()), "{font:?}");
+
+    // Each script has rules of its own, and takes the spaces and signs that follow it.
+    let (text, style) = ("«Привет, ТАУ» — AVé; Αυτό: Τα-Γα 1->2 уг", unscaled(font));
+    let [quick, full] = [plain(text, &style), plain(&format!("{text}\u{200b}"), &style)];
+    assert_eq!((quick.glyphs, quick.size), (full.glyphs, full.size), "{font:?}");
 }
 
 #[test]
@@ -82,6 +105,8 @@ fn the_table_equals_the_shaper_in_other_fonts() {
         "opentype/inter/Inter-Regular.otf",
         "truetype/inter-vf/Inter.var.ttf",
         "truetype/firacode/FiraCode-Regular.ttf",
+        "truetype/jetbrains-mono/JetBrainsMono-Regular.ttf",
+        "truetype/noto/NotoSans-Regular.ttf",
         "truetype/noto/NotoSerif-Italic.ttf",
     ] {
         assert_table_equals_shaper(&debian(path));
@@ -110,7 +135,7 @@ fn glyphs_and_advances_agree_with_hb_shape() {
             let numbers: Vec<f32> =
                 glyph.split(['@', ',', '+']).map(|n| n.parse().unwrap()).collect();
             let (x, y) = if numbers.len() == 4 { (numbers[1], numbers[2]) } else { (0.0, 0.0) };
-            wanted.push(Glyph { id: numbers[0] as u16, x: pen + x, y: -y });
+            wanted.push(Glyph::new(numbers[0] as u16, pen + x, -y as i32));
             pen += numbers[numbers.len() - 1];
         }
         let layout = plain(text, &unscaled(&Font::open(&path).unwrap()));
@@ -136,7 +161,7 @@ fn bands_cover_their_spans_and_join_up() {
     let [back, under, through] = layout.bands[..] else { panic!("{:?}", layout.bands) };
     let (size, baseline) = (layout.size, layout.lines[0].baseline);
     assert_eq!([back.left, back.top, back.right, back.bottom], [0.0, 0.0, size.x, size.y]);
-    assert!(back.is_background && back.color == Some(Color::BLUE));
+    assert!(back.is_background() && back.color == Some(Color::BLUE));
     assert_eq!([under.left, under.right], [0.0, size.x / 2.0]);
     assert_eq!([through.left, through.right], [size.x / 2.0, size.x]);
     assert!(through.bottom < baseline && baseline < under.top);

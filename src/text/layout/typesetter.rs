@@ -3,60 +3,86 @@
 use std::mem;
 use std::ops::Range;
 
-use super::cells::Cells;
+use super::caret_boxes::CaretBoxes;
 use super::grapheme::{Bond, Grapheme};
-use super::line::{End, LineFrame, Page};
+use super::line::{LineEnd, LineFrame, LineWriter};
 use super::shaped::Shaped;
-use super::shaper::{self, Script, Workspace};
-use super::source::{NO_SPAN, Source, SpanCursor, line_ending, paragraph_len, scale};
-use super::wrap::{Ruler, trimmed_len};
-use super::{GlyphRun, Layout, parts};
-use crate::text::{Span, TextDirection, TextStyle};
+use super::shaper::{self, Script, ShapedGlyph, Workspace};
+use super::source::{Source, SpanCursor, line_ending, paragraph_len};
+use super::wrap::Ruler;
+use super::{Layout, breaks, parts};
+use crate::text::{Font, Span, TextDirection, TextStyle};
 
 /// A paragraph is read so many graphemes at a time, so that the shaper's time and memory are
 /// bounded, and lines that are done or left out take no room.
-const PIECE: usize = 4096;
+pub(super) const PIECE: usize = 4096;
 /// The end of a piece is shaped again with the next: at least this much of it, at most 8 times so.
 const OVERLAP: usize = 32;
 /// Offsets are kept in 32 bits. Text past this many bytes is left out.
-const MAX_BYTES: usize = 1 << 31;
+pub(super) const MAX_BYTES: usize = 1 << 31;
 
 /// Lays text out. It keeps its working memory from one call to the next, up to about a megabyte.
 #[derive(Default)]
 pub(crate) struct Typesetter {
     joined: String,
-    paragraph: Shaped,
+    /// That of each span, where some are bold or italic.
+    fonts: Vec<Font>,
+    pub(super) paragraph: Shaped,
     /// A line that had to be shaped by itself.
-    line: Shaped,
-    order: Vec<u32>,
-    work: Workspace,
+    pub(super) line: Shaped,
+    pub(super) order: Vec<u32>,
+    pub(super) work: Workspace,
+    /// The glyphs of a simple paragraph that is being wrapped.
+    pub(super) unwrapped: Vec<ShapedGlyph>,
 }
 
 /// The paragraph being set.
-struct Paragraph {
-    bytes: Range<usize>,
-    span: u32,
-    is_rtl: bool,
-    ruler: Ruler,
+pub(super) struct Paragraph {
+    pub bytes: Range<usize>,
+    pub span: u32,
+    pub is_rtl: bool,
+    pub ruler: Ruler,
 }
 
 impl Typesetter {
     /// Replaces `out`, reusing its memory.
     pub fn plain(&mut self, text: &str, style: &TextStyle, out: &mut Layout) {
-        self.set(Source { text, style, spans: &[] }, out, None);
+        self.set_lines(Source { text, style, spans: &[], fonts: &[] }, out, None);
     }
 
     /// Replaces `out`, reusing its memory.
     pub fn spans(&mut self, spans: &[Span], style: &TextStyle, out: &mut Layout) {
         let mut text = mem::take(&mut self.joined);
         text.extend(spans.iter().map(|span| span.text));
-        self.set(Source { text: &text, style, spans }, out, None);
+        self.set(&text, spans, style, out, None);
         text.clear();
         text.shrink_to(16 * PIECE);
         self.joined = text;
     }
 
-    pub(super) fn set(&mut self, mut source: Source, out: &mut Layout, cells: Option<&mut Cells>) {
+    /// `text` is that of the `spans`, if there are any.
+    pub(super) fn set(
+        &mut self,
+        text: &str,
+        spans: &[Span],
+        style: &TextStyle,
+        out: &mut Layout,
+        boxes: Option<&mut CaretBoxes>,
+    ) {
+        let (mut fonts, outer) = (mem::take(&mut self.fonts), style.setting.emphasis);
+        if spans.iter().any(|span| span.style.emphasis.within(outer) != Default::default()) {
+            fonts.extend(spans.iter().map(|Span { style: own, .. }| match &own.font {
+                Some(font) => font.emphasized(own.emphasis.within(outer)),
+                None => style.font.emphasized(own.emphasis),
+            }));
+        }
+        self.set_lines(Source { text, style, spans, fonts: &fonts }, out, boxes);
+        fonts.clear();
+        fonts.shrink_to(PIECE);
+        self.fonts = fonts;
+    }
+
+    fn set_lines(&mut self, mut source: Source, out: &mut Layout, boxes: Option<&mut CaretBoxes>) {
         out.clear();
         if !source.style.has_valid_size() {
             return;
@@ -66,14 +92,17 @@ impl Typesetter {
             source.text = &source.text[..end.unwrap_or(0)];
         }
         let (bytes, setting) = (source.text.as_bytes(), source.setting());
-        let is_plain = (source.spans.is_empty() && cells.is_none())
+        let is_plain = (source.spans.is_empty() && boxes.is_none())
             && (setting.letter_spacing == 0.0 && setting.direction != TextDirection::RightToLeft)
-            && !(setting.underline || setting.strike_through || setting.background.is_some());
+            && setting.indents == [0.0; 2]
+            && !(setting.underline.is_some()
+                || setting.strike_through
+                || setting.background.is_some());
 
-        let mut page = Page { source, out, cells, bottom: 0.0, parts: Vec::new() };
+        let mut page = LineWriter { source, out, boxes, bottom: 0.0, parts: Vec::new() };
         let (mut start, mut spans) = (0, SpanCursor::default());
         loop {
-            let quick = if is_plain { self.set_ascii(start, &mut page) } else { None };
+            let quick = if is_plain { self.set_simple(start, &mut page) } else { None };
             let end = quick.unwrap_or_else(|| {
                 let end = start + paragraph_len(&bytes[start..]);
                 self.set_paragraph(start..end, &mut spans, &mut page);
@@ -85,47 +114,22 @@ impl Typesetter {
             }
         }
         page.align();
-        if self.paragraph.glyphs.capacity().max(self.paragraph.graphemes.capacity()) > 4 * PIECE {
+        let held = [
+            self.paragraph.glyphs.capacity(),
+            self.paragraph.graphemes.capacity(),
+            self.work.glyphs.capacity() / 2,
+        ];
+        if held.into_iter().any(|count| count > 4 * PIECE) {
             *self = Self::default();
         }
     }
 
-    /// Sets the paragraph at `start` and gives its end, if it is one line of printable ASCII.
-    #[inline]
-    fn set_ascii(&mut self, start: usize, page: &mut Page) -> Option<usize> {
-        let (source, setting) = (page.source, page.source.setting());
-        let rest = &source.text.as_bytes()[start..];
-        let (text, after) = rest.split_at(shaper::printable_len(rest));
-        let is_cut = setting.ellipsis && page.out.lines.len() + 1 == setting.line_limit();
-        if !after.is_empty() && (is_cut || line_ending(after).is_none())
-            || setting.wrap.is_finite() && text.len() > PIECE
-        {
-            return None;
-        }
-
-        let (face, size) = (&source.style.font.faces()[0], setting.size);
-        let table = face.shaper().ascii(face, setting.has_ligatures())?;
-        let first = page.out.glyphs.len();
-        let width = table.set(face, text, scale(face, size), &mut self.work, &mut page.out.glyphs);
-        let Some(width) = width.filter(|&width| width <= setting.wrap) else {
-            page.out.glyphs.truncate(first);
-            return None;
-        };
-
-        let bytes = start..start + text.len();
-        let frame = LineFrame { bytes, span: NO_SPAN, is_rtl: false, end: End::Stops };
-        let mut line = page.open_line(&frame, std::iter::empty());
-        line.width = width;
-        let glyphs = first as u32..page.out.glyphs.len() as u32;
-        if !glyphs.is_empty() {
-            page.out.runs.push(GlyphRun { glyphs, face: face.clone(), size, color: None });
-            page.out.largest_size = size;
-        }
-        page.close_line(line);
-        Some(frame.bytes.end)
-    }
-
-    fn set_paragraph(&mut self, bytes: Range<usize>, spans: &mut SpanCursor, page: &mut Page) {
+    fn set_paragraph(
+        &mut self,
+        bytes: Range<usize>,
+        spans: &mut SpanCursor,
+        page: &mut LineWriter,
+    ) {
         let (source, setting) = (page.source, page.source.setting());
         let text = &source.text[bytes.clone()];
         let is_rtl = match setting.direction {
@@ -135,7 +139,8 @@ impl Typesetter {
         let span = spans.seek(source.spans, bytes.start);
         let paragraph = Paragraph { bytes, span, is_rtl, ruler: Ruler::new(&source) };
         let Range { start, end } = paragraph.bytes;
-        let mut breaks = unicode_linebreak::linebreaks(text).map(|(at, _)| start + at);
+        let mut breaks =
+            breaks::lines(if setting.wrap.is_finite() { text } else { "" }).map(|at| start + at);
         let mut next_break = if setting.wrap.is_finite() { start } else { usize::MAX };
 
         self.paragraph.clear();
@@ -181,14 +186,15 @@ impl Typesetter {
         within: &Paragraph,
         settled: usize,
         cursor: &SpanCursor,
-        page: &mut Page,
+        page: &mut LineWriter,
     ) -> usize {
         let (Shaped { graphemes, glyphs }, source) = (&mut self.paragraph, page.source);
         let Some(len) = parts::last_cut(&graphemes[..settled], within.is_rtl) else { return 0 };
         // The line does not break here, so nothing has to be shaped again.
         graphemes[len].bond = Bond::Free;
         let bytes = graphemes[0].start as usize..graphemes[len].start as usize;
-        let frame = LineFrame { bytes, span: within.span, is_rtl: within.is_rtl, end: End::GoesOn };
+        let (is_rtl, indent) = (within.is_rtl, source.setting().indents[0]);
+        let frame = LineFrame { bytes, span: within.span, is_rtl, indent, end: LineEnd::GoesOn };
 
         // The first part settles the line's height, for all the spans to come.
         let last = || cursor.clone().seek(source.spans, within.bytes.end - 1);
@@ -205,95 +211,6 @@ impl Typesetter {
         );
         page.parts.push(part);
         len
-    }
-
-    /// Adds the lines that are complete within the first `settled` graphemes. It gives the number
-    /// that they hold, or None if no more lines are wanted from this paragraph.
-    fn break_lines(
-        &mut self,
-        within: &Paragraph,
-        settled: usize,
-        page: &mut Page,
-    ) -> Option<usize> {
-        let (source, setting) = (page.source, page.source.setting());
-        let (ruler, wrap) = (&within.ruler, f64::from(setting.wrap));
-        let (total, mut start) = (self.paragraph.graphemes.len(), 0);
-        loop {
-            let rest = &self.paragraph.graphemes[start..];
-            let mut len = match ruler.line_len(&rest[..settled - start], wrap) {
-                Some(len) => len,
-                None if settled == total => rest.len(),
-                None => return Some(start),
-            };
-            let is_last = page.out.lines.len() + 1 == setting.line_limit();
-            let after = &source.text.as_bytes()[within.bytes.end..];
-            let has_more = len < rest.len() || after.len() > line_ending(after).unwrap_or(0);
-            let is_cut = is_last && setting.ellipsis && has_more;
-            let is_tied = |index| rest.get(index).is_some_and(|g: &Grapheme| g.bond != Bond::Free);
-            let is_alone = is_cut || is_tied(0) || is_tied(len);
-
-            let first = rest.first().copied();
-            let offset = first.map_or(within.bytes.start, |first| first.start as usize);
-            if is_cut {
-                len = self.cut_line(within, start..settled, offset, &source);
-            } else if is_alone {
-                // Shaped by itself the line may be wider, and have to end sooner.
-                for tries_left in (0..4).rev() {
-                    self.shape_line(start..start + len, &source);
-                    match ruler.line_len(&self.line.graphemes, wrap) {
-                        Some(shorter) if tries_left > 0 => len = shorter,
-                        _ => break,
-                    }
-                }
-            }
-
-            let graphemes = &mut self.paragraph.graphemes[start..start + len];
-            start += len;
-            let frame = LineFrame {
-                bytes: offset..graphemes.last().map_or(offset, |last| last.end as usize),
-                span: first.map_or(within.span, |first| first.span),
-                is_rtl: within.is_rtl,
-                end: if start < total { End::Wraps } else { End::Stops },
-            };
-            let shaped = match is_alone {
-                true => (&mut self.line.graphemes[..], &self.line.glyphs[..]),
-                false => (graphemes, &self.paragraph.glyphs[..]),
-            };
-            page.add_line(&frame, shaped, ruler, &mut self.order);
-            if is_last || start == total {
-                return None;
-            }
-        }
-    }
-
-    fn shape_line(&mut self, graphemes: Range<usize>, source: &Source) {
-        self.line.clear();
-        self.line.graphemes.extend_from_slice(&self.paragraph.graphemes[graphemes]);
-        self.line.shape_from(0, source, &mut self.work);
-    }
-
-    /// Shapes as many of `graphemes` as fit before an ellipsis, and gives their number.
-    fn cut_line(
-        &mut self,
-        within: &Paragraph,
-        graphemes: Range<usize>,
-        offset: usize,
-        source: &Source,
-    ) -> usize {
-        let (ruler, wrap) = (&within.ruler, f64::from(source.setting().wrap));
-        let rest = &self.paragraph.graphemes[graphemes.clone()];
-        let mut len = ruler.overflow(rest, wrap).unwrap_or(rest.len());
-        loop {
-            len = trimmed_len(&self.paragraph.graphemes[graphemes.start..][..len]);
-            self.shape_line(graphemes.start..graphemes.start + len, source);
-            let span = self.line.graphemes.last().map_or(NO_SPAN, |last| last.span);
-            self.line.push_ellipsis(offset, span, within.is_rtl.into(), source);
-            if len == 0 || ruler.overflow(&self.line.graphemes, wrap).is_none() {
-                return len;
-            }
-            let (text, ellipsis) = self.line.graphemes.split_at(len);
-            len = ruler.overflow(text, wrap - ellipsis[0].advance).unwrap_or(len - 1);
-        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Measuring graphemes along a line, and finding where it must end.
 
-use super::grapheme::{Grapheme, Kind};
+use super::grapheme::{Grapheme, GraphemeKind};
 use super::source::Source;
 
 pub(super) struct Ruler {
@@ -16,7 +16,7 @@ impl Ruler {
     /// The advance of a grapheme that starts `pen` from the start of its line.
     #[inline]
     pub fn advance(&self, grapheme: &Grapheme, pen: f64) -> f64 {
-        if grapheme.kind != Kind::Tab || self.tab_width <= 0.0 {
+        if grapheme.kind != GraphemeKind::Tab || self.tab_width <= 0.0 {
             return grapheme.advance;
         }
         // Rounding must not leave the pen just short of the stop that it is on.
@@ -35,8 +35,7 @@ impl Ruler {
 
     /// The first grapheme that reaches past `width`. Blanks hang, so they never do.
     pub fn overflow(&self, graphemes: &[Grapheme], width: f64) -> Option<usize> {
-        // Text fits the width that it was measured at, though that was rounded to an `f32`.
-        let (width, mut pen) = (width * (1.0 + 2e-7), 0.0);
+        let (width, mut pen) = (with_slack(width), 0.0);
         graphemes.iter().position(|grapheme| {
             pen += self.advance(grapheme, pen);
             !grapheme.is_blank() && pen - self.gap(grapheme) > width
@@ -54,6 +53,11 @@ impl Ruler {
         }
         Some((1..=over).rfind(|&index| graphemes[index].may_start_line).unwrap_or(over))
     }
+}
+
+/// Text fits the width that it was measured at, though that was rounded to an `f32`.
+pub(super) fn with_slack(width: f64) -> f64 {
+    width * (1.0 + 2e-7)
 }
 
 /// The number of graphemes before the blanks at the end.

@@ -3,7 +3,8 @@
 use glam::{DVec2, Vec2};
 
 use super::polygon::{Line, Polygon};
-use super::segment::Segment;
+use super::segment::OutlineSegment;
+use crate::math::compact_sort;
 
 /// How far to each side of a line to look for ink, in texels. A thinner gap, as rounding leaves
 /// between contours that abut, counts as closed.
@@ -18,7 +19,7 @@ struct Cut {
 }
 
 /// Chains of segments that run end to start, and as a rule close. `None` past the limit of cuts.
-pub(super) fn trace(polygon: &Polygon) -> Option<Vec<Vec<Segment>>> {
+pub(super) fn trace(polygon: &Polygon) -> Option<Vec<Vec<OutlineSegment>>> {
     let mut cuts = cuts(&polygon.lines)?.into_iter().peekable();
     let mut segments = Vec::with_capacity(polygon.lines.len());
     for (index, line) in polygon.lines.iter().enumerate() {
@@ -37,7 +38,7 @@ pub(super) fn trace(polygon: &Polygon) -> Option<Vec<Vec<Segment>>> {
 fn cuts(lines: &[Line]) -> Option<Vec<Cut>> {
     let top = |index: usize| lines[index].from.y.min(lines[index].to.y);
     let mut order: Vec<usize> = (0..lines.len()).collect();
-    order.sort_unstable_by(|a, b| top(*a).total_cmp(&top(*b)));
+    compact_sort(&mut order, |a, b| top(*a).total_cmp(&top(*b)));
 
     let mut cuts = Vec::new();
     for (place, &first) in order.iter().enumerate() {
@@ -61,7 +62,7 @@ fn cuts(lines: &[Line]) -> Option<Vec<Cut>> {
             return None;
         }
     }
-    cuts.sort_unstable_by(|a, b| a.line.cmp(&b.line).then(a.along.total_cmp(&b.along)));
+    compact_sort(&mut cuts, |a, b| a.line.cmp(&b.line).then(a.along.total_cmp(&b.along)));
     Some(cuts)
 }
 
@@ -77,22 +78,22 @@ fn meetings(a: &Line, b: &Line) -> [Option<DVec2>; 4] {
 }
 
 /// A line that nothing crosses is on the border if it has ink on one side only.
-fn border(polygon: &Polygon, Line { from, to, joints }: Line) -> Option<Segment> {
+fn border(polygon: &Polygon, Line { from, to, joints }: Line) -> Option<OutlineSegment> {
     let (middle, probe) = (from.midpoint(to), (to - from).try_normalize()?.perp() * PROBE);
     // Rounding gives the same point to lines that were cut there one by one.
     let [from, to] = [from, to].map(|end| ((end * 2048.0).round() / 2048.0).as_vec2());
     match (polygon.contains(middle + probe), polygon.contains(middle - probe)) {
         _ if from == to => None,
-        (true, false) => Some(Segment::new(from, to, joints)),
-        (false, true) => Some(Segment::new(to, from, [joints[1], joints[0]])),
+        (true, false) => Some(OutlineSegment::new(from, to, joints)),
+        (false, true) => Some(OutlineSegment::new(to, from, [joints[1], joints[0]])),
         _ => None,
     }
 }
 
-fn link(mut segments: Vec<Segment>) -> Vec<Vec<Segment>> {
+fn link(mut segments: Vec<OutlineSegment>) -> Vec<Vec<OutlineSegment>> {
     // Adding zero turns -0 into 0.
     let key = |point: Vec2| (point + 0.0).to_array().map(f32::to_bits);
-    segments.sort_unstable_by_key(|segment| (key(segment.from), key(segment.to)));
+    compact_sort(&mut segments, |a, b| [a.from, a.to].map(key).cmp(&[b.from, b.to].map(key)));
     segments.dedup_by_key(|segment| (segment.from, segment.to));
 
     let mut used = vec![false; segments.len()];

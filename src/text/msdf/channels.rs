@@ -1,13 +1,13 @@
 //! Shares out red, green and blue so that the two sides of a corner have one channel in common.
 
-use super::segment::Segment;
+use super::segment::OutlineSegment;
 
 const PAIRS: [[bool; 3]; 3] = [[true, true, false], [false, true, true], [true, false, true]];
 /// The cosine of the least turn that is a corner, about 11 degrees.
 const STRAIGHT: f32 = 0.98;
 
 /// A chain with no corner keeps all three channels.
-pub(super) fn assign(chain: &mut [Segment]) {
+pub(super) fn assign(chain: &mut [OutlineSegment]) {
     let count = chain.len();
     let is_corner = |index: &usize| {
         let (before, after) = (&chain[(index + count - 1) % count], &chain[*index]);

@@ -7,8 +7,8 @@
 
 use glam::{Vec2, Vec4};
 
-use super::field::{Field, NEAR, median};
-use super::segment::{PseudoDistance, Segment};
+use super::field::{DistanceField, NEAR, median};
+use super::segment::{OutlineSegment, PseudoDistance};
 
 /// Along each side of a cell. The first lies on the side, which is where most specks start.
 const SAMPLES: usize = 4;
@@ -20,16 +20,16 @@ const TOLERANCE: f32 = 0.025;
 const MAX_CELLS: usize = 4096;
 
 /// What the median should be at each sample of a cell.
-type Target = [f32; SAMPLES * SAMPLES];
+type WantedMedians = [f32; SAMPLES * SAMPLES];
 
 /// A cell goes by the index of its top left texel.
 struct Corrector<'a> {
-    field: &'a mut Field,
-    boundary: &'a [Segment],
-    targets: foldhash::HashMap<usize, Target>,
+    field: &'a mut DistanceField,
+    boundary: &'a [OutlineSegment],
+    targets: foldhash::HashMap<usize, WantedMedians>,
 }
 
-pub(super) fn correct(field: &mut Field, boundary: &[Segment]) {
+pub(super) fn correct(field: &mut DistanceField, boundary: &[OutlineSegment]) {
     let (width, height) = (field.grid.width, field.grid.height);
     let mut corrector = Corrector { field, boundary, targets: Default::default() };
     // The outermost cells are left out, so that each of these has eight neighbours.
@@ -138,7 +138,7 @@ fn sample(index: usize) -> Vec2 {
     Vec2::new((index % SAMPLES) as f32, (index / SAMPLES) as f32) / SAMPLES as f32
 }
 
-fn target(field: &Field, boundary: &[Segment], cell: usize) -> Target {
+fn target(field: &DistanceField, boundary: &[OutlineSegment], cell: usize) -> WantedMedians {
     let corner = field.grid.centre(cell % field.grid.width, cell / field.grid.width);
     // With no segment in reach of a sample, it is on the same side as the cell's corner.
     let reach = 1.5;

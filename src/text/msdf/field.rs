@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec2;
 
 use super::polygon::Polygon;
-use super::segment::{PseudoDistance, Segment};
+use super::segment::{OutlineSegment, PseudoDistance};
 
 /// Channels differ only this near to the boundary, in texels. Farther texels play no part in
 /// where the edge falls, and could only add artefacts.
@@ -19,16 +19,16 @@ const MAX_PAIRS: f32 = 32e6;
 
 /// Where the texels lie.
 #[derive(Clone, Copy)]
-pub(super) struct Grid {
+pub(super) struct TexelGrid {
     /// The top left corner, in whole texels from the pen.
     pub origin: Vec2,
     pub width: usize,
     pub height: usize,
 }
 
-impl Grid {
+impl TexelGrid {
     /// No texel of its border has its centre within `margin` of the boundary.
-    fn around(boundary: &[Segment], margin: f32) -> Option<Self> {
+    fn around(boundary: &[OutlineSegment], margin: f32) -> Option<Self> {
         let bounds = boundary.iter().map(|segment| segment.bounds(margin + 0.5));
         let [min, max] = bounds.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
         let (origin, size) = (min.floor(), max.ceil() - min.floor());
@@ -52,17 +52,17 @@ impl Grid {
     }
 }
 
-pub(super) struct Field {
-    pub grid: Grid,
+pub(super) struct DistanceField {
+    pub grid: TexelGrid,
     /// Red, green, blue and the true distance, in texels and positive inside.
     pub texels: Vec<[f32; 4]>,
 }
 
-impl Field {
+impl DistanceField {
     /// `None` if there is no boundary, or past a limit.
-    pub fn measure(polygon: &Polygon, boundary: &[Segment], range: f32) -> Option<Self> {
+    pub fn measure(polygon: &Polygon, boundary: &[OutlineSegment], range: f32) -> Option<Self> {
         let limit = Some(range / 2.0).filter(|limit| *limit > 0.0)?;
-        let grid = Grid::around(boundary, limit)?;
+        let grid = TexelGrid::around(boundary, limit)?;
         let bounds = boundary.iter().map(|segment| segment.bounds(limit.max(REACH)));
         if bounds.map(|[min, max]| (max - min).element_product()).sum::<f32>() > MAX_PAIRS {
             return None;
@@ -75,7 +75,7 @@ impl Field {
     }
 
     /// Gives each channel of the texels within `near` the pseudo-distance to its nearest segment.
-    fn part_channels(&mut self, boundary: &[Segment], near: f32) {
+    fn part_channels(&mut self, boundary: &[OutlineSegment], near: f32) {
         let grid = self.grid;
         let mut ranks = vec![[REACH * REACH; 3]; self.texels.len()];
         for segment in boundary {
@@ -113,7 +113,7 @@ pub(super) fn median([r, g, b, _]: [f32; 4]) -> f32 {
 }
 
 /// Unsigned, and at most `limit`.
-fn distances(grid: Grid, boundary: &[Segment], limit: f32) -> Vec<f32> {
+fn distances(grid: TexelGrid, boundary: &[OutlineSegment], limit: f32) -> Vec<f32> {
     let mut squares = vec![limit * limit; grid.width * grid.height];
     for segment in boundary {
         let [columns, rows] = grid.within(segment.bounds(limit));
@@ -128,7 +128,7 @@ fn distances(grid: Grid, boundary: &[Segment], limit: f32) -> Vec<f32> {
     squares.into_iter().map(f32::sqrt).collect()
 }
 
-fn negate_outside(distances: &mut [f32], grid: Grid, polygon: &Polygon) {
+fn negate_outside(distances: &mut [f32], grid: TexelGrid, polygon: &Polygon) {
     let mut turns = vec![0; distances.len()];
     let left = f64::from(grid.centre(0, 0).x);
     for line in &polygon.lines {

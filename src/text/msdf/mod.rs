@@ -18,8 +18,8 @@ mod tests;
 
 use super::Face;
 use super::raster::Bitmap;
-use field::Field;
-use polygon::{Pen, Polygon};
+use field::DistanceField;
+use polygon::{Polygon, PolygonPen};
 
 /// The field of a glyph at `size` texels to the em.
 ///
@@ -30,7 +30,7 @@ use polygon::{Pen, Polygon};
 /// The bitmap is empty if the glyph has no ink, or is far larger or more intricate than any in a
 /// real font.
 pub(crate) fn generate(face: &Face, glyph: u16, size: f32, range: f32) -> Bitmap {
-    let mut pen = Pen::new(size);
+    let mut pen = PolygonPen::new(size);
     if !face.outline(glyph, &mut pen) {
         return Bitmap::default();
     }
@@ -41,7 +41,7 @@ fn render(polygon: &Polygon, range: f32) -> Option<Bitmap> {
     let mut chains = boundary::trace(polygon)?;
     chains.iter_mut().for_each(|chain| channels::assign(chain));
     let boundary = chains.concat();
-    let mut field = Field::measure(polygon, &boundary, range)?;
+    let mut field = DistanceField::measure(polygon, &boundary, range)?;
     correction::correct(&mut field, &boundary);
 
     let scale = 255.0 / range;

@@ -1,7 +1,7 @@
 //! Flattens an outline into straight lines.
 
 use glam::{DVec2, Vec2, vec2};
-use ttf_parser::OutlineBuilder;
+use skrifa::outline::OutlinePen;
 
 /// How far a line may stray from its curve, in texels.
 const TOLERANCE: f32 = 0.02;
@@ -43,7 +43,7 @@ impl Polygon {
 }
 
 /// Takes an outline in ems, and closes any contour left open.
-pub(super) struct Pen {
+pub(super) struct PolygonPen {
     size: f32,
     start: Vec2,
     at: Vec2,
@@ -52,7 +52,7 @@ pub(super) struct Pen {
     refused: bool,
 }
 
-impl Pen {
+impl PolygonPen {
     pub fn new(size: f32) -> Self {
         let lines = Vec::with_capacity(128);
         Self { size, start: Vec2::ZERO, at: Vec2::ZERO, at_joint: true, lines, refused: false }
@@ -90,7 +90,7 @@ impl Pen {
     }
 }
 
-impl OutlineBuilder for Pen {
+impl OutlinePen for PolygonPen {
     fn move_to(&mut self, x: f32, y: f32) {
         self.close();
         (self.start, self.at) = (vec2(x, y), vec2(x, y));

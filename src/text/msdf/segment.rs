@@ -4,7 +4,7 @@ use glam::Vec2;
 
 /// The ink is on the side that `direction.perp()` points to. Lengths are in texels.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Segment {
+pub(super) struct OutlineSegment {
     pub from: Vec2,
     pub to: Vec2,
     pub direction: Vec2,
@@ -15,7 +15,7 @@ pub(super) struct Segment {
     pub channels: [bool; 3],
 }
 
-impl Segment {
+impl OutlineSegment {
     /// The ends must differ.
     pub fn new(from: Vec2, to: Vec2, joints: [bool; 2]) -> Self {
         let (direction, length) = (to - from).normalize_and_length();

@@ -1,5 +1,5 @@
 use glam::{IVec2, Vec2, Vec4, vec2};
-use ttf_parser::OutlineBuilder;
+use skrifa::outline::OutlinePen;
 
 use super::field::median;
 use super::*;
@@ -39,7 +39,7 @@ fn pixels(bitmap: &Bitmap, zoom: i32) -> impl Iterator<Item = IVec2> {
 }
 
 fn draw(contours: &[&[[f32; 2]]], range: f32) -> Option<Bitmap> {
-    let mut pen = Pen::new(1.0);
+    let mut pen = PolygonPen::new(1.0);
     for contour in contours {
         pen.move_to(contour[0][0], contour[0][1]);
         contour.iter().for_each(|[x, y]| pen.line_to(*x, *y));
@@ -59,7 +59,10 @@ fn compare(face: &Face, text: impl Iterator<Item = char>, size: f32, range: f32)
         let glyph = face.glyph(character).unwrap();
         let field = generate(face, glyph, size, range);
         let (edges, tone) = (Edges::Grey, Tone::of([128; 4]));
-        let exact = rasterize(face, Request { glyph, size: size * ZOOM, shift: 0.0, edges, tone });
+        let exact = rasterize(
+            face,
+            Request { glyph, size: size * ZOOM, shift: 0.0, edges, tone, text_color: [255; 3] },
+        );
         let coverage = |pixel: IVec2| texel(&exact, pixel - IVec2::from(exact.offset))[3];
         let is_ink = |pixel: IVec2| fill(&field, range, (pixel.as_vec2() + 0.5) / ZOOM) > 0.0;
         let denies = |pixel, ink| if ink { coverage(pixel) < 8 } else { coverage(pixel) > 247 };
@@ -156,7 +159,7 @@ fn the_median_is_mitred_and_alpha_is_the_true_distance() {
 
 #[test]
 fn a_lone_corner_stays_sharp() {
-    let (tip, mut pen) = (vec2(0.1, 0.2), Pen::new(1.0));
+    let (tip, mut pen) = (vec2(0.1, 0.2), PolygonPen::new(1.0));
     pen.move_to(tip.x, tip.y);
     pen.curve_to(60.0, tip.y, tip.x, 60.0, tip.x, tip.y);
     let field = render(&pen.finish().unwrap(), 8.0).unwrap();

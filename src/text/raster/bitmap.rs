@@ -17,7 +17,7 @@ pub(crate) struct Bitmap {
 }
 
 impl Bitmap {
-    pub(super) fn new(area: Area, texels: impl Iterator<Item = [u8; 4]>) -> Self {
+    pub(super) fn new(area: PixelBox, texels: impl Iterator<Item = [u8; 4]>) -> Self {
         let mut rgba = Vec::with_capacity(area.len());
         rgba.extend(texels);
         let (size, offset) = (area.size.into(), area.corner.into());
@@ -25,7 +25,7 @@ impl Bitmap {
     }
 
     /// From premultiplied colours, which may overshoot 0 and 1.
-    pub(super) fn colored(area: Area, colors: &[Vec4]) -> Self {
+    pub(super) fn colored(area: PixelBox, colors: &[Vec4]) -> Self {
         let texels = colors.iter().map(|color| {
             let [r, g, b, a] = (*color * 255.0 + 0.5).to_array().map(|channel| channel as u8);
             [r.min(a), g.min(a), b.min(a), a]
@@ -64,12 +64,12 @@ impl Bitmap {
 
 /// Whole pixels, counted from the pen's.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Area {
+pub(super) struct PixelBox {
     pub corner: IVec2,
     pub size: UVec2,
 }
 
-impl Area {
+impl PixelBox {
     /// The pixels that `bounds` touches: at least one, and at most [`MAX_SIDE`] each way.
     pub fn around(bounds: Vec4) -> Self {
         let bounds = bounds.clamp(Vec4::splat(-1e6), Vec4::splat(1e6));

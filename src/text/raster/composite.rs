@@ -1,22 +1,22 @@
 //! Joins two layers of a glyph, by the formulas of the W3C's Compositing and Blending.
 
 use glam::{Vec3, Vec4, Vec4Swizzles, vec3};
-use ttf_parser::colr::CompositeMode as Mode;
+use skrifa::color::CompositeMode as Mode;
 
 /// The colours are premultiplied.
 pub(super) fn composite(mode: Mode, source: Vec4, back: Vec4) -> Vec4 {
     let (of_source, of_back) = match mode {
         Mode::Clear => (0.0, 0.0),
-        Mode::Source => (1.0, 0.0),
-        Mode::Destination => (0.0, 1.0),
-        Mode::SourceOver => (1.0, 1.0 - source.w),
-        Mode::DestinationOver => (1.0 - back.w, 1.0),
-        Mode::SourceIn => (back.w, 0.0),
-        Mode::DestinationIn => (0.0, source.w),
-        Mode::SourceOut => (1.0 - back.w, 0.0),
-        Mode::DestinationOut => (0.0, 1.0 - source.w),
-        Mode::SourceAtop => (back.w, 1.0 - source.w),
-        Mode::DestinationAtop => (1.0 - back.w, source.w),
+        Mode::Src => (1.0, 0.0),
+        Mode::Dest => (0.0, 1.0),
+        Mode::SrcOver => (1.0, 1.0 - source.w),
+        Mode::DestOver => (1.0 - back.w, 1.0),
+        Mode::SrcIn => (back.w, 0.0),
+        Mode::DestIn => (0.0, source.w),
+        Mode::SrcOut => (1.0 - back.w, 0.0),
+        Mode::DestOut => (0.0, 1.0 - source.w),
+        Mode::SrcAtop => (back.w, 1.0 - source.w),
+        Mode::DestAtop => (1.0 - back.w, source.w),
         Mode::Xor => (1.0 - back.w, 1.0 - source.w),
         Mode::Plus => return (source + back).min(Vec4::ONE),
         _ => {
@@ -51,10 +51,10 @@ fn blend(mode: Mode, source: Vec3, back: Vec3) -> Vec3 {
         }),
         Mode::Difference => (source - back).abs(),
         Mode::Exclusion => source + back - 2.0 * source * back,
-        Mode::Hue => with_luminosity(with_saturation(source, back), back),
-        Mode::Saturation => with_luminosity(with_saturation(back, source), back),
-        Mode::Color => with_luminosity(source, back),
-        Mode::Luminosity => with_luminosity(back, source),
+        Mode::HslHue => with_luminosity(with_saturation(source, back), back),
+        Mode::HslSaturation => with_luminosity(with_saturation(back, source), back),
+        Mode::HslColor => with_luminosity(source, back),
+        Mode::HslLuminosity => with_luminosity(back, source),
         _ => source * back,
     }
 }

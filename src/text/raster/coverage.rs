@@ -1,44 +1,66 @@
 //! How much of each pixel an outline covers.
 
-use glam::{UVec2, Vec2, uvec2};
-use zeno::{Command, Mask, Point};
+use glam::{DVec2, UVec2, Vec2, uvec2};
 
-use super::bitmap::Area;
-use crate::text::font::Contours;
-
-/// zeno works in 32-bit fixed point, which longer edges would overflow.
-const REACH: [Vec2; 2] = [Vec2::splat(-4096.0), Vec2::splat(8192.0)];
+use super::bitmap::PixelBox;
+use crate::text::font::GlyphContours;
 
 pub(super) struct Coverage {
-    pub area: Area,
+    pub area: PixelBox,
     /// Row by row, from 0 to 255. A pixel has as many as the columns asked for.
     pub samples: Vec<u8>,
 }
 
 impl Coverage {
     /// Takes `columns` samples across each pixel, each the mean of `fineness` squared.
-    pub fn of(contours: &Contours, area: Area, columns: u32, fineness: u32) -> Self {
+    pub fn of(contours: &GlyphContours, area: PixelBox, columns: u32, fineness: u32) -> Self {
         let scale = uvec2(columns, 1) * fineness;
-        let point = |point: &Vec2| {
-            let point = (*point - area.corner.as_vec2()) * scale.as_vec2();
-            // zeno would round down to its 256ths of a pixel.
-            let point = (point.clamp(REACH[0], REACH[1]) * 256.0).round() / 256.0;
-            Point::new(point.x, point.y)
-        };
-        let mut path = Vec::new();
-        for (first, rest) in contours.polygons().filter_map(<[_]>::split_first) {
-            path.push(Command::MoveTo(point(first)));
-            path.extend(rest.iter().map(|next| Command::LineTo(point(next))));
-            path.push(Command::Close);
-        }
-
+        let point = |point: &Vec2| ((*point - area.corner.as_vec2()) * scale.as_vec2()).as_dvec2();
         let size = area.size * scale;
-        let mut samples = vec![0; size.element_product() as usize];
-        Mask::new(&path).size(size.x, size.y).render_into(&mut samples, None);
+        let mut steps = vec![0.0; size.element_product() as usize];
+        for polygon in contours.polygons() {
+            for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+                add_edge(&mut steps, size, point(from), point(to));
+            }
+        }
+        let mut samples = Vec::with_capacity(steps.len());
+        for row in steps.chunks_exact(size.x.max(1) as usize) {
+            let mut winding = 0.0;
+            samples.extend(row.iter().map(|step| {
+                winding += step;
+                (winding.abs() * 255.0 + 0.5) as u8
+            }));
+        }
         if fineness > 1 {
             samples = averaged(&samples, size.x, UVec2::ZERO, fineness, size / fineness);
         }
         Self { area, samples }
+    }
+}
+
+/// Adds to each sample how much more of it lies right of the edge than of the sample before it,
+/// with the sign of the edge's direction.
+fn add_edge(steps: &mut [f32], size: UVec2, from: DVec2, to: DVec2) {
+    // The integral of a ramp from 0 to 1.
+    let swept = |x: f64| x.clamp(0.0, 1.0).powi(2) / 2.0 + (x - 1.0).max(0.0);
+    let (top, bottom, slope) =
+        (from.y.min(to.y), from.y.max(to.y), (to.x - from.x) / (to.y - from.y));
+    for row in (top as u32..size.y).take_while(|row| f64::from(*row) < bottom && slope.is_finite())
+    {
+        let ends = [top.max(row.into()), bottom.min(f64::from(row) + 1.0)];
+        let [a, b] = ends.map(|y| from.x + (y - from.y) * slope);
+        let (left, right, height) =
+            (a.min(b), a.max(b), (ends[1] - ends[0]).copysign(to.y - from.y));
+        let mut before = 0.0;
+        for column in left as u32..(right as u32).saturating_add(2).min(size.x) {
+            let edge = f64::from(column) + 1.0;
+            let share = match right - left > 1e-6 {
+                true => (swept(edge - left) - swept(edge - right)) / (right - left),
+                false => (edge - left).clamp(0.0, 1.0),
+            };
+            steps[(row * size.x + column) as usize] += ((share - before) * height) as f32;
+            before = share;
+        }
     }
 }
 

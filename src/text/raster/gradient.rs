@@ -1,18 +1,18 @@
 //! The colour that a layer's paint has at a point.
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
-use ttf_parser::colr::{GradientExtend, Paint};
-use ttf_parser::{NormalizedCoordinate, RgbaColor};
+use skrifa::color::{Brush, Extend};
+use skrifa::raw::types::Point;
 
-pub(super) struct Brush {
-    shape: Shape,
+pub(super) struct Fill {
+    shape: FillShape,
     /// Offsets and premultiplied colours, in order.
     stops: Vec<(f32, Vec4)>,
-    extend: GradientExtend,
+    extend: Extend,
 }
 
 /// In font units with y up.
-enum Shape {
+enum FillShape {
     Solid(Vec4),
     /// The offset grows by 1 from `start` to `start + along`.
     Linear {
@@ -26,7 +26,7 @@ enum Shape {
         travel: Vec2,
         growth: f32,
     },
-    /// In half turns, anticlockwise from the x axis.
+    /// In degrees, clockwise from the x axis.
     Sweep {
         centre: Vec2,
         start: f32,
@@ -34,43 +34,51 @@ enum Shape {
     },
 }
 
-impl Brush {
-    pub fn new(paint: &Paint<'_>, axes: &[NormalizedCoordinate]) -> Self {
-        let (shape, stops, extend) = match paint {
-            Paint::Solid(color) => (Shape::Solid(premultiplied(*color)), None, GradientExtend::Pad),
-            Paint::LinearGradient(it) => {
-                // Lines of one colour run parallel to the way to the third point.
-                let start = vec2(it.x0, it.y0);
-                let (along, across) = (vec2(it.x1, it.y1) - start, vec2(it.x2, it.y2) - start);
-                let along = if across == Vec2::ZERO { along } else { along.reject_from(across) };
-                (Shape::Linear { start, along }, Some(it.stops(0, axes)), it.extend)
-            }
-            Paint::RadialGradient(it) => {
-                let centre = vec2(it.x0, it.y0);
-                let (travel, growth) = (vec2(it.x1, it.y1) - centre, it.r1 - it.r0);
-                let shape = Shape::Radial { centre, radius: it.r0, travel, growth };
-                (shape, Some(it.stops(0, axes)), it.extend)
-            }
-            Paint::SweepGradient(it) => {
-                // The file holds each angle less half a turn.
-                let (start, end) = (it.start_angle + 1.0, it.end_angle + 1.0);
-                let shape = Shape::Sweep { centre: vec2(it.center_x, it.center_y), start, end };
-                (shape, Some(it.stops(0, axes)), it.extend)
-            }
+impl Fill {
+    /// `palette` gives the colour with an index, with straight alpha.
+    pub fn new(brush: &Brush, palette: impl Fn(u16) -> Vec4) -> Self {
+        let color = |index: u16, alpha: f32| {
+            palette(index).xyz().extend(1.0) * (palette(index).w * alpha.clamp(0.0, 1.0))
         };
-        let stops = stops.into_iter().flatten();
-        let mut stops: Vec<_> =
-            stops.map(|stop| (stop.stop_offset, premultiplied(stop.color))).collect();
-        stops.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let point = |point: Point<f32>| vec2(point.x, point.y);
+        let (shape, stops, extend) = match *brush {
+            Brush::Solid { palette_index, alpha } => {
+                (FillShape::Solid(color(palette_index, alpha)), &[][..], Extend::Pad)
+            }
+            Brush::LinearGradient { p0, p1, color_stops, extend } => {
+                (FillShape::Linear { start: point(p0), along: point(p1 - p0) }, color_stops, extend)
+            }
+            Brush::RadialGradient { c0, r0, c1, r1, color_stops, extend } => (
+                FillShape::Radial {
+                    centre: point(c0),
+                    radius: r0,
+                    travel: point(c1 - c0),
+                    growth: r1 - r0,
+                },
+                color_stops,
+                extend,
+            ),
+            Brush::SweepGradient {
+                c0,
+                start_angle: start,
+                end_angle: end,
+                color_stops,
+                extend,
+            } => (FillShape::Sweep { centre: point(c0), start, end }, color_stops, extend),
+        };
+        let stops =
+            stops.iter().map(|stop| (stop.offset, color(stop.palette_index, stop.alpha))).collect();
         Self { shape, stops, extend }
     }
 
     /// Premultiplied.
     pub fn at(&self, point: Vec2) -> Vec4 {
         let offset = match self.shape {
-            Shape::Solid(color) => return color,
-            Shape::Linear { start, along } => (point - start).dot(along) / along.length_squared(),
-            Shape::Radial { centre, radius, travel, growth } => {
+            FillShape::Solid(color) => return color,
+            FillShape::Linear { start, along } => {
+                (point - start).dot(along) / along.length_squared()
+            }
+            FillShape::Radial { centre, radius, travel, growth } => {
                 // The last circle that passes through the point and has no negative radius.
                 let point = point - centre;
                 let a = travel.length_squared() - growth * growth;
@@ -82,8 +90,8 @@ impl Brush {
                 let roots = roots.filter(|t| t.is_finite() && radius + t * growth >= 0.0);
                 roots.fold(f32::NAN, f32::max)
             }
-            Shape::Sweep { centre, start, end } => {
-                let angle = ((point - centre).to_angle() / std::f32::consts::PI).rem_euclid(2.0);
+            FillShape::Sweep { centre, start, end } => {
+                let angle = (-(point - centre).to_angle().to_degrees()).rem_euclid(360.0);
                 (angle - start) / (end - start)
             }
         };
@@ -94,8 +102,8 @@ impl Brush {
         let (first, last) = (self.stops.first()?, self.stops.last()?);
         let span = last.0 - first.0;
         let offset = match self.extend {
-            GradientExtend::Repeat if span > 0.0 => first.0 + (offset - first.0).rem_euclid(span),
-            GradientExtend::Reflect if span > 0.0 => {
+            Extend::Repeat if span > 0.0 => first.0 + (offset - first.0).rem_euclid(span),
+            Extend::Reflect if span > 0.0 => {
                 last.0 - ((offset - first.0).rem_euclid(2.0 * span) - span).abs()
             }
             _ => offset,
@@ -108,9 +116,4 @@ impl Brush {
             None => last.1,
         })
     }
-}
-
-fn premultiplied(RgbaColor { red, green, blue, alpha }: RgbaColor) -> Vec4 {
-    let color = Vec4::from([red, green, blue, alpha].map(f32::from)) / 255.0;
-    (color.xyz() * color.w).extend(color.w)
 }

@@ -3,15 +3,15 @@
 use glam::Vec2;
 
 use super::Bitmap;
-use super::bitmap::Area;
-use crate::text::font::Contours;
+use super::bitmap::PixelBox;
+use crate::text::font::GlyphContours;
 
 /// In pixels. A shorter crossing only grazes a corner or a curve.
 const THINNEST_STROKE: f32 = 0.1;
 
 /// Sets the pixels whose centres are inside the outline, and one more wherever a thin stroke would
 /// slip between two centres and vanish.
-pub(super) fn draw(contours: &Contours, area: Area) -> Bitmap {
+pub(super) fn draw(contours: &GlyphContours, area: PixelBox) -> Bitmap {
     let mut is_set = vec![false; area.len()];
     let strides = [1, area.size.x as usize];
     let mut thin = Vec::new();
@@ -40,7 +40,12 @@ pub(super) fn draw(contours: &Contours, area: Area) -> Bitmap {
 
 /// Gives each stretch that is inside the outline, on the lines of centres that run `along` an axis:
 /// the line's number, and the two ends from the area's edge.
-fn spans(contours: &Contours, area: Area, along: usize, mut give: impl FnMut(usize, f32, f32)) {
+fn spans(
+    contours: &GlyphContours,
+    area: PixelBox,
+    along: usize,
+    mut give: impl FnMut(usize, f32, f32),
+) {
     let across = 1 - along;
     let mut crossings = Vec::new();
     for polygon in contours.polygons() {
@@ -53,7 +58,7 @@ fn spans(contours: &Contours, area: Area, along: usize, mut give: impl FnMut(usi
             }));
         }
     }
-    crossings.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+    crate::math::compact_sort(&mut crossings, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
 
     let (mut winding, mut start) = (0, 0.0);
     for (line, at, turn) in crossings {

@@ -1,16 +1,18 @@
 //! Paints a glyph of coloured layers: COLR, versions 0 and 1.
 
 use glam::{Vec4, vec2};
-use ttf_parser::colr::{ClipBox, CompositeMode, Paint, Painter};
-use ttf_parser::{GlyphId, OutlineBuilder, RgbaColor, Transform};
+use skrifa::color::{Brush, ColorPainter, CompositeMode, Transform};
+use skrifa::metrics::BoundingBox;
+use skrifa::outline::OutlinePen;
+use skrifa::{GlyphId, MetadataProvider};
 
-use super::bitmap::Area;
+use super::bitmap::PixelBox;
 use super::composite::composite;
 use super::coverage::Coverage;
-use super::gradient::Brush;
+use super::gradient::Fill;
 use super::{Bitmap, Request, placement};
-use crate::text::Face;
-use crate::text::font::{Contours, Transforms, spend};
+use crate::text::font::FaceData;
+use crate::text::font::{GlyphContours, Transforms};
 
 /// The most pixels that the steps of one glyph may pass over, a step counting as at least
 /// `MIN_STEP_PIXELS`.
@@ -21,33 +23,39 @@ const MIN_STEP_PIXELS: usize = 1 << 14;
 const MAX_OPEN_BYTES: usize = 128 << 20;
 
 /// None if the glyph has no layers, or they are past the limits.
-pub(super) fn draw(face: &Face, request: Request) -> Option<Bitmap> {
-    let Request { glyph, size, shift, tone, .. } = request;
-    face.is_layered(glyph).then_some(())?;
-    let area = Area::around(face.color_ink(glyph)? * size + Vec4::new(shift, 0.0, shift, 0.0));
-    let mut easel = Easel {
+pub(super) fn draw(face: &FaceData, request: Request) -> Option<Bitmap> {
+    let Request { glyph, size, shift, text_color: [r, g, b], .. } = request;
+    let layers = face.layers(glyph)?;
+    let area = PixelBox::around(face.color_ink(glyph)? * size + Vec4::new(shift, 0.0, shift, 0.0));
+    let palettes = face.tables().font.color_palettes();
+    let straight = |it: &skrifa::color::Color| {
+        Vec4::from([it.red, it.green, it.blue, it.alpha].map(f32::from)) / 255.0
+    };
+    let mut painter = Painter {
         face,
+        palette: palettes
+            .get(0)
+            .map(|it| it.colors().iter().map(straight).collect())
+            .unwrap_or_default(),
+        text_color: Vec4::from([r, g, b, 255].map(f32::from)) / 255.0,
         area,
         transforms: Transforms::new(face, placement(size, vec2(shift, 0.0))),
-        shape: None,
         clips: Vec::new(),
         pixels: vec![Vec4::ZERO; area.len()],
         below: Vec::new(),
         left: MAX_WORK,
     };
-    // Layers in the colour of the text get its lightness, which is all that a request says of it.
-    let grey = (tone.lightness() * 255.0) as u8;
-    let text = RgbaColor::new(grey, grey, grey, 255);
-    face.tables().paint_color_glyph(GlyphId(glyph), 0, text, &mut easel)?;
-    (easel.left > 0).then(|| Bitmap::colored(area, &easel.pixels))
+    layers.paint(face.tables().location, &mut painter).ok()?;
+    (painter.left > 0).then(|| Bitmap::colored(area, &painter.pixels))
 }
 
-struct Easel<'a> {
-    face: &'a Face,
-    area: Area,
+struct Painter<'a> {
+    face: &'a FaceData,
+    /// With straight alpha.
+    palette: Vec<Vec4>,
+    text_color: Vec4,
+    area: PixelBox,
     transforms: Transforms,
-    /// The coverage of the last outline, until it is filled or made a clip.
-    shape: Option<Vec<u8>>,
     /// Each includes those before it.
     clips: Vec<Vec<u8>>,
     /// The top layer, premultiplied.
@@ -57,70 +65,74 @@ struct Easel<'a> {
     left: usize,
 }
 
-impl Easel<'_> {
+impl Painter<'_> {
+    /// Counts a step towards the limits. False once one has been passed.
     fn may_go_on(&mut self) -> bool {
         let open = (self.clips.len() + self.below.len() * size_of::<Vec4>()) * self.area.len();
         let cost = if open > MAX_OPEN_BYTES { MAX_WORK } else { self.area.len() };
-        spend(&mut self.left, cost.max(MIN_STEP_PIXELS))
+        self.left = self.left.saturating_sub(cost.max(MIN_STEP_PIXELS));
+        self.left > 0
     }
 
-    fn set_shape(&mut self, contours: &Contours) {
+    fn push_clip(&mut self, contours: &GlyphContours) {
         let mut shape = Coverage::of(contours, self.area, 1, 1).samples;
         for (part, clip) in shape.iter_mut().zip(self.clips.last().into_iter().flatten()) {
             *part = ((u16::from(*part) * u16::from(*clip) + 127) / 255) as u8;
         }
-        self.shape = Some(shape);
+        self.clips.push(shape);
     }
 }
 
-impl<'a> Painter<'a> for Easel<'_> {
-    fn outline_glyph(&mut self, glyph: GlyphId) {
+impl ColorPainter for Painter<'_> {
+    fn push_clip_glyph(&mut self, glyph: GlyphId) {
         if self.may_go_on() {
-            let mut contours = Contours::new(self.transforms.of_ems());
-            if self.face.own_outline(glyph.0, &mut contours) && contours.bounds().is_some() {
-                self.set_shape(&contours);
+            let mut contours = GlyphContours::new(self.transforms.of_ems());
+            if self.face.own_outline(glyph.to_u32() as u16, &mut contours)
+                && contours.bounds().is_some()
+            {
+                self.push_clip(&contours);
             } else {
-                self.shape = Some(vec![0; self.area.len()]);
+                self.clips.push(vec![0; self.area.len()]);
             }
         }
     }
 
-    fn paint(&mut self, paint: Paint<'a>) {
-        let shape = self.shape.take();
+    fn fill(&mut self, brush: Brush) {
         if !self.may_go_on() {
             return;
         }
-        let brush = Brush::new(&paint, self.face.tables().variation_coordinates());
+        let fill = Fill::new(&brush, |index| {
+            self.palette.get(usize::from(index)).copied().unwrap_or(self.text_color)
+        });
         let to_units = self.transforms.of_units().inverse();
-        let (mask, width) = (shape.as_ref().or(self.clips.last()), self.area.size.x as usize);
+        let (mask, width) = (self.clips.last(), self.area.size.x as usize);
         let first = self.area.corner.as_vec2() + 0.5;
         for (index, pixel) in self.pixels.iter_mut().enumerate() {
             let part = mask.map_or(255, |mask| mask[index]);
             if part > 0 {
                 let at = first + vec2((index % width) as f32, (index / width) as f32);
-                let color = brush.at(to_units.transform_point2(at)) * (f32::from(part) / 255.0);
+                let color = fill.at(to_units.transform_point2(at)) * (f32::from(part) / 255.0);
                 *pixel = color + *pixel * (1.0 - color.w);
             }
         }
     }
 
-    fn push_clip(&mut self) {
-        self.clips.extend(self.shape.take());
-    }
-
-    fn push_clip_box(&mut self, ClipBox { x_min, y_min, x_max, y_max }: ClipBox) {
+    fn push_clip_box(&mut self, BoundingBox { x_min, y_min, x_max, y_max }: BoundingBox) {
         if !self.may_go_on() {
             return;
         }
-        let mut contours = Contours::new(self.transforms.of_units());
+        let mut contours = GlyphContours::new(self.transforms.of_units());
         contours.move_to(x_min, y_min);
         for (x, y) in [(x_max, y_min), (x_max, y_max), (x_min, y_max)] {
             contours.line_to(x, y);
         }
-        self.set_shape(&contours);
+        self.push_clip(&contours);
         // A box that fits the ink would otherwise fade its edge a second time.
-        self.shape.iter_mut().flatten().for_each(|part| *part = part.saturating_mul(255));
-        self.push_clip();
+        self.clips
+            .last_mut()
+            .into_iter()
+            .flatten()
+            .for_each(|part| *part = part.saturating_mul(255));
     }
 
     fn pop_clip(&mut self) {
@@ -143,7 +155,6 @@ impl<'a> Painter<'a> for Easel<'_> {
     }
 
     fn push_transform(&mut self, transform: Transform) {
-        spend(&mut self.left, MIN_STEP_PIXELS);
         self.transforms.push(transform);
     }
 

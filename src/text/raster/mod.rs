@@ -8,37 +8,31 @@ mod gradient;
 mod hard;
 mod layers;
 mod pages;
+mod request;
+pub(super) mod silhouette;
 mod strike;
+mod symbol;
 mod texels;
 mod tone;
 
 use glam::{Affine2, Vec2, vec2};
 
 use super::Face;
-use super::font::Contours;
+use super::font::{FaceData, GlyphContours};
 use crate::panics::catch;
-use bitmap::Area;
 pub(crate) use bitmap::Bitmap;
+use bitmap::PixelBox;
 use coverage::Coverage;
 pub(crate) use edges::Edges;
-pub(crate) use pages::Pages;
+pub(crate) use pages::FontduePages;
+pub(crate) use request::Request;
+pub(crate) use silhouette::Spread;
+pub(crate) use symbol::Symbol;
 pub(crate) use tone::Tone;
 
 /// Up to this size, a variable face is drawn larger and averaged down. Its contours overlap, and
 /// a pixel that two of them cross would count both.
 const MAX_OVERSAMPLED_SIZE: f32 = 48.0;
-
-/// All that decides a glyph's texels, apart from its face.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Request {
-    pub glyph: u16,
-    /// Device pixels to the em: above 0 and at most 512.
-    pub size: f32,
-    /// How far right of a pixel's edge the pen is, from 0 to under 1. `Edges::Hard` ignores it.
-    pub shift: f32,
-    pub edges: Edges,
-    pub tone: Tone,
-}
 
 /// A glyph that is damaged, or that the face does not have, comes out empty.
 pub(crate) fn rasterize(face: &Face, mut request: Request) -> Bitmap {
@@ -53,18 +47,21 @@ pub(crate) fn rasterize(face: &Face, mut request: Request) -> Bitmap {
         return bitmap.map(Bitmap::trimmed).unwrap_or_default();
     }
     let colored = face.has_color().then(|| catch(|| face.draw_colored(request)).ok()?).flatten();
+    // fontdue may panic on a damaged outline.
     let bitmap = colored.or_else(|| catch(|| plain(face, request)).ok()?);
     bitmap.map(Bitmap::trimmed).unwrap_or_default()
 }
 
 /// None if the glyph has no colours of its own.
-pub(crate) fn colored(face: &Face, request: Request) -> Option<Bitmap> {
+pub(crate) fn colored(face: &FaceData, request: Request) -> Option<Bitmap> {
     layers::draw(face, request).or_else(|| strike::draw(face, request))
 }
 
 fn plain(face: &Face, request: Request) -> Option<Bitmap> {
-    let Request { glyph, size, shift, edges, tone } = request;
+    let Request { glyph, size, shift, edges, tone, .. } = request;
+    let hinter = face.instance().hinter;
     if edges == Edges::Grey
+        && hinter.is_none()
         && let Some(coverage) = face.pages().draw(face, request)
     {
         return Some(edges::grey(&coverage, tone));
@@ -72,11 +69,12 @@ fn plain(face: &Face, request: Request) -> Option<Bitmap> {
 
     // The nudge settles which pixel gets an edge that runs exactly through pixel centres.
     let pen = if edges == Edges::Hard { vec2(1.0, 1.0) / 64.0 } else { vec2(shift, 0.0) };
-    let mut contours = Contours::new(placement(size, pen));
-    face.outline(glyph, &mut contours).then_some(())?;
-    let area = Area::around(contours.bounds()?);
+    let mut contours = GlyphContours::new(placement(size, pen));
+    let hinted = hinter.and_then(|hinter| hinter.0(face, glyph, size, &mut contours));
+    (hinted.is_some() || face.outline(glyph, &mut contours)).then_some(())?;
+    let area = PixelBox::around(contours.bounds()?);
     let is_small = size <= MAX_OVERSAMPLED_SIZE && area.len() <= 128 * 128;
-    let fineness = if face.tables().is_variable() && is_small { 4 } else { 1 };
+    let fineness = if face.tables().is_variable && is_small { 4 } else { 1 };
     let cover = |area, columns| Coverage::of(&contours, area, columns, fineness);
     Some(match edges {
         Edges::Grey => edges::grey(&cover(area, 1), tone),

@@ -7,13 +7,12 @@
 use std::sync::OnceLock;
 
 use glam::{IVec2, ivec2, uvec2};
-use ttf_parser::Tag;
 
 use super::Request;
-use super::bitmap::Area;
+use super::bitmap::PixelBox;
 use super::coverage::{Coverage, averaged};
 use crate::panics::catch;
-use crate::text::Face;
+use crate::text::font::FaceData;
 use crate::text::font::assemble;
 
 const PAGE_GLYPHS: u16 = 128;
@@ -33,27 +32,28 @@ const FINENESS: i32 = 4;
 /// In samples. fontdue does not check its writes, and finds their places in `f32`.
 const MAX_SIDE: usize = 512;
 
-/// None for a face that is very large, coloured or variable.
-pub(crate) struct Pages(Box<[OnceLock<Option<Box<fontdue::Font>>>]>);
+/// None for a face that is very large, coloured, variable, or made bold or italic.
+pub(crate) struct FontduePages(Box<[OnceLock<Option<Box<fontdue::Font>>>]>);
 
-impl Pages {
-    pub fn new(face: &Face) -> Self {
-        let glyphs = face.tables().number_of_glyphs();
+impl FontduePages {
+    pub fn new(face: &FaceData) -> Self {
+        let glyphs = face.tables().glyph_count;
         let is_small = glyphs <= MAX_GLYPHS && (**face.bytes()).as_ref().len() <= MAX_FILE_BYTES;
-        let is_ordinary = is_small && !face.has_color() && !face.tables().is_variable();
+        let is_ordinary = is_small && !face.has_color() && !face.tables().is_variable;
+        let is_ordinary = is_ordinary && face.instance().is_as_designed();
         let count = if is_ordinary { glyphs.div_ceil(PAGE_GLYPHS) } else { 0 };
         Self((0..count).map(|_| OnceLock::new()).collect())
     }
 
     /// None if fontdue would not get it right.
-    pub(super) fn draw(&self, face: &Face, request: Request) -> Option<Coverage> {
+    pub(super) fn draw(&self, face: &FaceData, request: Request) -> Option<Coverage> {
         let Request { glyph, size, shift, .. } = request;
         let (fine_size, fine_shift) = (size * FINENESS as f32, shift * FINENESS as f32);
-        let is_real = (1..face.tables().number_of_glyphs()).contains(&glyph);
+        let is_real = (1..face.tables().glyph_count).contains(&glyph);
         (is_real && size <= MAX_SIZE && fine_shift.fract() == 0.0).then_some(())?;
         let page = self.0.get(usize::from(glyph / PAGE_GLYPHS))?;
-        // fontdue keeps the first part of an outline that turns out to be damaged.
-        face.ink(glyph)?;
+        // fontdue keeps the first part of an outline that turns out to be damaged, and ignores bearings.
+        face.ink(glyph).filter(|_| !face.tables().is_shifted(glyph))?;
         let load = || catch(|| load(face, glyph - glyph % PAGE_GLYPHS)).ok()?;
         let page = page.get_or_init(load).as_ref()?;
 
@@ -67,12 +67,12 @@ impl Pages {
         let (inset, fineness) = ((start - corner * FINENESS).as_uvec2(), FINENESS as u32);
         let size = (inset + uvec2(width as u32, height as u32) + fineness - 1) / fineness;
         let samples = averaged(&fine, width as u32, inset, fineness, size);
-        Some(Coverage { area: Area { corner, size }, samples })
+        Some(Coverage { area: PixelBox { corner, size }, samples })
     }
 }
 
-fn load(face: &Face, first: u16) -> Option<Box<fontdue::Font>> {
-    let count = (face.tables().number_of_glyphs() - first).min(PAGE_GLYPHS);
+fn load(face: &FaceData, first: u16) -> Option<Box<fontdue::Font>> {
+    let count = (face.tables().glyph_count - first).min(PAGE_GLYPHS);
     // fontdue has no limit of its own, and loads glyph 0 with any page.
     (first..first + count).chain([0]).all(|glyph| face.is_traceable(glyph)).then_some(())?;
     // One Unicode subtable of format 6, which lists the glyphs of the characters from 0 up.
@@ -82,8 +82,7 @@ fn load(face: &Face, first: u16) -> Option<Box<fontdue::Font>> {
 
     let mut tables = vec![(*b"cmap", &map[..])];
     for tag in [b"head", b"hhea", b"maxp", b"loca", b"glyf", b"CFF "] {
-        tables
-            .extend(face.tables().raw_face().table(Tag::from_bytes(tag)).map(|data| (*tag, data)));
+        tables.extend(face.tables().raw(tag).map(|data| (*tag, data)));
     }
     let settings = fontdue::FontSettings { scale: FLATTENED_FOR, ..Default::default() };
     fontdue::Font::from_bytes(assemble(&mut tables), settings).ok().map(Box::new)

@@ -2,17 +2,17 @@
 
 use glam::{Vec4, Vec4Swizzles};
 
-use super::bitmap::Area;
+use super::bitmap::PixelBox;
 use super::{Bitmap, Request};
 use crate::Image;
-use crate::text::Face;
+use crate::text::font::FaceData;
 
 /// None if the glyph is not a picture.
-pub(super) fn draw(face: &Face, Request { glyph, size, shift, .. }: Request) -> Option<Bitmap> {
+pub(super) fn draw(face: &FaceData, Request { glyph, size, shift, .. }: Request) -> Option<Bitmap> {
     let strike = face.strike(glyph, size)?;
     let image = Image::from_bytes(strike.png).ok()?;
     let bounds = strike.area * size + Vec4::new(shift, 0.0, shift, 0.0);
-    let area = Area::around(bounds);
+    let area = PixelBox::around(bounds);
     let start = area.corner.as_vec2() - bounds.xy();
     let step = image.size() / (bounds.zw() - bounds.xy());
     // Far under a pixel there is nothing to see, and the filter would be ever wider.

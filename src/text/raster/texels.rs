@@ -2,14 +2,14 @@
 
 use glam::{Vec4, uvec2};
 
-use super::bitmap::Area;
+use super::bitmap::PixelBox;
 use super::{Bitmap, Edges};
 use crate::text::font::BitmapGlyph;
 
 /// Each pixel is the mean of the texels that it covers, so a whole `scale` mixes none. With hard
 /// edges it is the texel under its centre.
 pub(super) fn draw(glyph: &BitmapGlyph, scale: f32, edges: Edges) -> Option<Bitmap> {
-    let area = Area::around(glyph.bounds()? * scale);
+    let area = PixelBox::around(glyph.bounds()? * scale);
     let taps = |axis: usize, pixel: u32| {
         let left = (area.corner[axis] + pixel as i32) as f32;
         let [from, centre, to] = [0.0, 0.5, 1.0].map(|at| (left + at) / scale - glyph.offset[axis]);
@@ -21,6 +21,13 @@ pub(super) fn draw(glyph: &BitmapGlyph, scale: f32, edges: Edges) -> Option<Bitm
     };
     let pixels = (0..area.size.y).flat_map(|y| (0..area.size.x).map(move |x| uvec2(x, y)));
     let colors = pixels.map(|pixel| {
+        if let Some(field) = glyph.field {
+            let centre = (area.corner + pixel.as_ivec2()).as_vec2() + 0.5;
+            let depth = glyph.depth(field, centre / scale - glyph.offset);
+            // The fade must end within the field, or small text would stand on faint boxes.
+            let coverage = (depth * scale.max(field.range.recip()) + 0.5).clamp(0.0, 1.0);
+            return Vec4::splat(if edges == Edges::Hard { coverage.round() } else { coverage });
+        }
         let row = |y| taps(0, pixel.x).map(|(x, share)| glyph.texel(x, y) * share).sum::<Vec4>();
         taps(1, pixel.y).map(|(y, share)| row(y) * share).sum()
     });

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 /// Between no correction (1) and blending in linear light (2.2), which looks washed out.
 const GAMMA: f32 = 1.5;
 
-/// Gives dark text back some of the weight that the correction takes.
+/// Darkens the edges of dark text, so that thin stems, which no hinting puts on whole pixels, stay solid.
 const CONTRAST: f32 = 0.3;
 
 /// The sRGB lightness that stands for each step.
@@ -20,20 +20,21 @@ pub(crate) struct Tone(u8);
 impl Tone {
     /// Leaves coverage as it is.
     pub const NONE: Self = Self(STEPS.len() as u8);
+    pub const COUNT: usize = STEPS.len() + 1;
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
 
     #[inline]
     pub fn of([r, g, b, _]: [u8; 4]) -> Self {
         Self(((u16::from(r) * 54 + u16::from(g) * 183 + u16::from(b) * 19) >> 14) as u8)
     }
 
-    /// From 0 for black to 1 for white, which is also the default colour of text.
-    pub(super) fn lightness(self) -> f32 {
-        STEPS.get(usize::from(self.0)).copied().unwrap_or(1.0)
-    }
-
     /// The corrected value of each coverage.
     pub(super) fn curve(self) -> &'static [u8; 256] {
-        static CURVES: LazyLock<[[u8; 256]; STEPS.len() + 1]> = LazyLock::new(|| {
+        static CURVES: LazyLock<[[u8; 256]; Tone::COUNT]> = LazyLock::new(|| {
             array::from_fn(|step| {
                 array::from_fn(|part| match STEPS.get(step) {
                     Some(text) => (corrected(part as f32 / 255.0, *text) * 255.0).round() as u8,
@@ -52,10 +53,10 @@ impl Default for Tone {
 }
 
 /// The coverage that, blended in sRGB values, gives what blending at [`GAMMA`] would. The
-/// background is taken to be the opposite of the text.
+/// background is taken to be the opposite of the text. That would thin dark text, which is spared it.
 fn corrected(coverage: f32, text: f32) -> f32 {
     let back = 1.0 - text;
     let coverage = coverage + CONTRAST * back * coverage * (1.0 - coverage);
     let light = coverage * text.powf(GAMMA) + (1.0 - coverage) * back.powf(GAMMA);
-    (light.powf(GAMMA.recip()) - back) / (text - back)
+    coverage.max((light.powf(GAMMA.recip()) - back) / (text - back))
 }

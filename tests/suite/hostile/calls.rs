@@ -56,7 +56,8 @@ impl Caller<'_> {
         let (v, assets) = (&mut self.v, &self.assets);
         match v.below(26) {
             0..=2 => canvas.transform(v.transform()),
-            3 | 4 => canvas.clip(v.rect()),
+            3 => canvas.clip(v.rect()),
+            4 => canvas.clip_rounded(v.rect(), v.length()),
             5 => canvas.camera(&v.camera()),
             6 => canvas.blend(v.pick(&[Normal, Add, Multiply, Screen, Subtract, Replace])),
             7 => canvas.layer(v.pick(&[-1, 1, 2, i32::MIN, i32::MAX])),
@@ -169,7 +170,11 @@ impl Caller<'_> {
             3 => {
                 let patch = NinePatch::new(v.rect(), [(); 4].map(|()| v.within(0.0, 3.0)));
                 let patch = v.maybe(patch, |it, v| it.source(v.source())).scale(v.share());
-                canvas.draw_nine_patch(&texture, patch.tile_x(v.flag()).tint(v.color()));
+                let patch = patch.tile_x(v.flag()).tint(v.color());
+                match v.flag() {
+                    true => canvas.draw_nine_patch(&texture, patch),
+                    false => canvas.draw_frame_patch(&self.assets.sheet, v.index(3), patch),
+                }
             }
             4 => canvas.draw_primitive(&v.list(Values::vertex), v.flag().then_some(&texture)),
             5 => canvas.draw_mesh(&mesh, v.transform()),
@@ -199,16 +204,33 @@ impl Caller<'_> {
         match v.below(4) {
             // The second lays it out for good, and the third copies the records.
             0 => (0..3).for_each(|_| canvas.draw_text(text, at, &style)),
-            1 => canvas.draw_layout(&TextLayout::new(text, &style), at),
+            1 => {
+                let layout = TextLayout::new(text, &style);
+                let layout = v.maybe(layout, |it, v| it.first_graphemes(v.index(9)));
+                let layout = v.maybe(layout, |it, v| {
+                    it.map_glyphs(|glyph| (glyph.position, glyph.color) = (v.point(), v.color()))
+                });
+                canvas.draw_layout(&layout, at);
+            }
             2 => {
                 let spans = v.list(|v| {
                     let span = Span::new(v.text()).color(v.color()).underline(v.flag());
+                    let span = v.maybe(span, |_, v| Span::inline_box(v.size()));
+                    let span =
+                        v.maybe(span, |it, v| it.baseline_shift(v.angle()).weight(v.length()));
                     v.maybe(span, |it, v| it.size(v.length()).background(v.color()))
                 });
                 canvas.draw_spans(&spans, at, &style);
             }
             _ => {
-                let cell = |it| Cell::new(it).color(v.color()).background(v.color());
+                let cell = |it| {
+                    let cell = Cell::new(v.pick(&[it, it, '╭', '⣷', '\u{e0b0}']))
+                        .color(v.color())
+                        .background(v.color());
+                    v.maybe(cell, |it, v| {
+                        it.wide(v.flag()).bold(true).underline_style(Underline::Wavy)
+                    })
+                };
                 let cells: Vec<_> = text.chars().map(cell).collect();
                 canvas.draw_cells(&cells, v.index(4), at, &style);
             }

@@ -21,9 +21,7 @@ use calls::Caller;
 use values::{SIDE, Values};
 
 fn seeds(usual: Range<u64>) -> Range<u64> {
-    let Ok(seeds) = std::env::var("SEEDS") else { return usual };
-    let (first, end) = seeds.split_once("..").expect("SEEDS is a range");
-    first.parse().unwrap()..end.parse().unwrap()
+    range_from_env("SEEDS").unwrap_or(usual)
 }
 
 fn configs() -> [Config; 5] {

@@ -170,7 +170,7 @@ impl Values {
         use TextRendering::*;
         let style = TextStyle::new(self.length()).font(font).color(self.color());
         let style = self.maybe(style, |it, v| it.rendering(v.pick(&[Pixel, LcdRgb, LcdBgr, Msdf])));
-        (0..self.below(4)).fold(style, |style, _| match self.below(11) {
+        (0..self.below(4)).fold(style, |style, _| match self.below(15) {
             0 => style.wrap(self.length()).align(self.pick(&[Align::Center, Align::Right])),
             1 => style.line_height(self.share()),
             2 => style.letter_spacing(self.within(-6.0, 6.0)),
@@ -181,6 +181,10 @@ impl Values {
             7 => style.anchor(vec2(self.share(), self.share())),
             8 => style.outline(self.share(), self.color()),
             9 => style.shadow(self.size(), self.share(), self.color()),
+            10 => style.indent(self.angle(), self.length()),
+            11 => style.ellipsis_at(self.pick(&[Ellipsis::Start, Ellipsis::Middle])),
+            12 => style.underline_style(self.pick(&[Underline::Wavy, Underline::Dotted])),
+            13 => style.weight(self.length()).italic(true).cell_ligatures(true),
             _ => style.ligatures(false),
         })
     }

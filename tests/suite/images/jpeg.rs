@@ -155,3 +155,19 @@ fn a_size_past_the_limit_is_refused_from_the_header_alone() {
 fn marker(bytes: &[u8], code: u8) -> usize {
     bytes.windows(2).position(|pair| pair == [0xff, code]).unwrap()
 }
+
+#[test]
+fn a_progressive_image_that_ends_between_two_scans_is_an_error() {
+    let mut bytes = Vec::new();
+    let mut encoder = jpeg_encoder::Encoder::new(&mut bytes, 90);
+    encoder.set_progressive(true);
+    encoder
+        .encode(crate::screen::pattern(16, 16).as_bytes(), 16, 16, jpeg_encoder::ColorType::Rgba)
+        .unwrap();
+    let scans =
+        Vec::from_iter((0..bytes.len()).filter(|at| bytes[*at..].starts_with(&[0xff, 0xda])));
+    assert!(scans.len() > 3 && Image::from_bytes(&bytes).is_ok());
+    for scan in &scans[1..] {
+        assert!(Image::from_bytes(&bytes[..*scan]).unwrap_err().to_string().contains("truncated"));
+    }
+}

@@ -119,7 +119,10 @@ fn latin_marked_arabic_and_digits_share_a_line() {
 fn a_right_to_left_paragraph_is_reordered_line_by_line() {
     let style = TextStyle::new(16.0);
     let wrap = width("אבג דה", &style) + 1.0;
-    let layout = TextLayout::new("אבג דה וז", &style.wrap(wrap));
+    let snug = TextLayout::new("אבג דה וז", &style.wrap(wrap));
+    assert_close(snug.size().x, wrap - 1.0);
+    assert_close(snug.caret_rect(12).x, wrap - 1.0);
+    let layout = TextLayout::new("אבג דה וז", &style.wrap(wrap).align(Align::Right));
     assert_eq!(line_texts(&layout), ["אבג דה ", "וז"]);
     assert_close(layout.caret_rect(0).x, wrap);
     assert_close(layout.caret_rect(12).x, wrap);

@@ -176,3 +176,12 @@ fn a_backtick_takes_room_though_the_default_font_calls_it_a_mark() {
         assert_eq!(width(&format!("{left}`{right}"), &style), apart);
     }
 }
+
+#[test]
+#[cfg(feature = "shaping")]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn a_short_line_from_the_right_is_as_wide_with_a_wrap_as_without() {
+    let style = TextStyle::new(20.0).font(&debian("dejavu/DejaVuSans"));
+    assert_close(width("مرحبا", &style.wrap(300.0)), width("مرحبا", &style));
+    assert_close(width("مرحبا", &style.wrap(300.0).align(Align::Right)), 300.0);
+}

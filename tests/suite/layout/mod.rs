@@ -1,8 +1,10 @@
 //! Laying text out, which needs no GPU.
 
+mod blocks;
 mod carets;
 mod extremes;
 mod lines;
+mod rich;
 
 use quadrille::prelude::*;
 

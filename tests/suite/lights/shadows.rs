@@ -107,3 +107,49 @@ fn an_occluder_blocks_only_lights_with_shadows_and_a_bit_of_its_mask() {
     });
     assert_eq!([image.pixel(20, 48), image.pixel(80, 48)], [WHITE, [0, 255, 255, 255]]);
 }
+
+#[test]
+fn a_light_inside_an_occluder_stays_there() {
+    for is_dark_inside in [false, true] {
+        let image = floor(|canvas| {
+            canvas.add_light(&even(MIDDLE).shadows(Shadows::Hard));
+            canvas.add_occluder(Occluder::rect(BLOCK).shadows_inside(is_dark_inside));
+        });
+        let is_outside = |x, y| (centre(x, y) - MIDDLE).abs().max_element() > 9.0;
+        assert_pixels(&image, 0, |x, y| is_outside(x, y).then_some(BLACK));
+    }
+}
+
+#[test]
+fn occluders_that_touch_shade_as_one_of_their_outline() {
+    let row = |x: f32, y: f32, height: f32| Rect::new(x, y, 16.0, height);
+    let shaded = |rects: &[Rect]| {
+        floor(|canvas| {
+            canvas.add_light(&even(LEFT).shadows(Shadows::Soft(14.0)));
+            rects.iter().for_each(|rect| canvas.add_occluder(Occluder::rect(*rect)));
+            canvas.add_occluder(Occluder::rect(row(24.0, 58.0, 3.0)));
+        })
+    };
+    let whole = shaded(&[BLOCK]);
+    assert_same(&shaded(&[row(40.0, 40.0, 8.0), row(40.0, 48.0, 8.0)]), &whole, 2);
+    assert_same(&shaded(&[row(40.0, 40.0, 12.0), row(40.0, 44.0, 12.0)]), &whole, 2);
+    assert_same(
+        &shaded(&[Rect { w: 8.0, ..BLOCK }, Rect { x: 46.0, w: 10.0, ..BLOCK }]),
+        &whole,
+        2,
+    );
+}
+
+#[test]
+fn each_viewport_has_its_own_lights_and_occluders() {
+    let halves = [0.0, 48.0].map(|x| Rect::new(x, 0.0, 48.0, 96.0));
+    let views = halves.map(|half| Camera::new(half.center()).viewport(half));
+    let image = floor(|canvas| {
+        canvas
+            .camera(&views[0])
+            .group(1.0)
+            .add_light(&even(vec2(47.0, 48.0)).shadows(Shadows::Hard));
+        canvas.camera(&views[1]).add_occluder(Occluder::rect(Rect::new(20.0, 40.0, 9.0, 9.0)));
+    });
+    assert_pixels(&image, 0, only_in(halves[0], WHITE));
+}

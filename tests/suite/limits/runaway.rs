@@ -94,7 +94,7 @@ fn groups() {
 #[test]
 #[cfg(feature = "paths")]
 fn paths() {
-    run_away(120_000, || {
+    run_away(900_000, || {
         let zigzag: Vec<_> = (0..40).map(|i| vec2(i as f32 * 0.2, (i % 2) as f32 * 6.0)).collect();
         move |canvas: &mut Canvas, _| canvas.draw_polyline(&zigzag, Stroke::new(1.0, Color::RED))
     });

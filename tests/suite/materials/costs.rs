@@ -31,7 +31,7 @@ fn a_thousand_materials_of_one_source_share_a_program_until_the_last_is_dropped(
             .uniform("red", (index % 250) as f32 / 255.0)
     };
     let mut materials: Vec<_> = (0..1000).map(make).collect();
-    let mut screen = gl_screen(100, 10);
+    let mut screen = screen(100, 10);
     let draw = |canvas: &mut Canvas| {
         for (index, material) in (0..).zip(&materials) {
             canvas.material(material).draw_rect(cell(index), Color::WHITE);

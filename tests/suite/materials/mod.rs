@@ -8,6 +8,28 @@ use quadrille::prelude::*;
 
 use crate::screen::*;
 
+#[test]
+fn a_vertex_function_brings_whole_draws_into_view() {
+    let source = "vec2 vertex(Vertex v) { return v.position + vec2(300.0, 0.0); }
+        vec4 fragment(Fragment f) { return f.color; }";
+    let (material, area) = (Material::new(source).unwrap(), Rect::new(-298.0, 2.0, 400.0, 9.0));
+    let draws: &[&dyn Fn(&mut Canvas)] = &[
+        &|canvas| canvas.draw_rect(area, Color::RED),
+        &|canvas| canvas.group(1.0).draw_rect(area, Color::RED),
+        &|canvas| canvas.mask(|it| it.draw_rect(area, Color::WHITE)).clear(Color::RED),
+        #[cfg(feature = "paths")]
+        &|canvas| {
+            let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)];
+            let corners = corners.map(|it| area.top_left() + area.size() * Vec2::from(it));
+            canvas.draw_polygon(&corners, Color::RED);
+        },
+    ];
+    for draw in draws {
+        let image = render(32, 16, |canvas| draw(canvas.material(&material)));
+        assert_pixels(&image, 0, only_in(area.translate(Vec2::X * 300.0), RED));
+    }
+}
+
 /// A material whose fragment function returns `color`, after `declarations`.
 fn material(declarations: &str, color: &str) -> Material {
     Material::new(&format!("{declarations}\nvec4 fragment(Fragment f) {{ return {color}; }}"))
@@ -238,7 +260,7 @@ fn on_a_float_target_values_above_one_survive_and_y_points_down() {
     let target = RenderTarget::with_format(32, 32, TargetFormat::Rgba16Float).unwrap();
     let bright = material("", "vec4(8.0, f.position.y / 4.0, 0.0, 1.0)");
     let dim = material("uniform sampler2D map;", "vec4(texture(map, f.uv).rgb / 16.0, 1.0)");
-    let image = gl_screen(32, 32)
+    let image = screen(32, 32)
         .render(|canvas| {
             canvas.target(&target).material(&bright).draw_rect(ALL, Color::WHITE);
             canvas.material(&dim.uniform("map", target.texture())).draw_rect(ALL, Color::WHITE);

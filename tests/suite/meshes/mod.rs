@@ -117,6 +117,23 @@ fn meshes_equal_their_triangles_in_every_scope() {
 }
 
 #[test]
+fn a_material_sees_a_mesh_of_any_size_alike() {
+    let source = "vec2 vertex(Vertex v) { return v.center + (v.position - v.center) * 0.5; }
+        vec4 fragment(Fragment f) { return vec4((f.uv + 0.25) / 1.5, f.custom.x, 1.0); }";
+    let (material, mut screen) = (Material::new(source).unwrap(), screen(64, 64));
+    for side in SIDES {
+        let square = mesh(&grid([side; 2], 48.0));
+        let image = screen
+            .render(|c| c.material(&material).custom(Vec4::X).draw_mesh(&square, at(8.0, 8.0)));
+        assert_pixels(&image.unwrap(), 2, |x, y| {
+            let share = (centre(x, y) - 20.0) / 24.0;
+            let is_inside = share.min_element() > 0.0 && share.max_element() < 1.0;
+            if is_inside { Color::rgb(share.x, share.y, 1.0).to_rgba8() } else { BLACK }
+        });
+    }
+}
+
+#[test]
 fn the_gpu_samples_as_the_cpu_does() {
     let (triangles, plain) = (grid([16; 2], 48.0), Texture::new(pattern(32, 32)));
     let (nearest, mut screen) = (plain.filter(Filter::Nearest), screen(64, 64));

@@ -2,33 +2,24 @@
 
 use quadrille::prelude::*;
 
-use super::scene::{Assets, SIZE, Scene};
+use super::scene::{Assets, Scene};
+use super::{Shot, assert_one_picture};
 use crate::child::Program;
 use crate::screen::*;
 
 fn config() -> Config {
-    Config::new().size(SIZE.x as u32, SIZE.y as u32).chunk_size(128)
+    super::config().chunk_size(128)
 }
 
-#[test]
-fn metals_path_gives_the_picture_and_the_draws_of_opengl() {
-    let backends = [Backend::OpenGl, Backend::SimulatedMetal];
-    let mut screens = backends.map(|backend| Headless::new(config().backend(backend)).unwrap());
-    let assets = Assets::new(false).with_eight_bits();
-    let mut left_out = 0;
-    for seed in super::seeds() {
-        let draw =
-            |screen: &mut Headless| screen.render(|c| Scene::draw(seed, &assets, c)).unwrap();
-        let [gl, metal] = screens.each_mut().map(draw);
-        if super::is_cut_short(&screens[1]) {
-            left_out += 1;
-            continue;
-        }
-        let (error, x, y) = super::worst_pixel(&metal, &gl);
-        assert!(error <= 2, "seed {seed}: Metal is off by {error} at {x}, {y}");
-        assert_eq!(screens[0].stats().draw_calls, screens[1].stats().draw_calls, "seed {seed}");
-    }
-    assert!(left_out <= super::seeds().end / 2, "{left_out} scenes were too much for Metal");
+/// Draws the scene through the code for Metal, and compares that with the merged shot on OpenGL.
+pub fn check_metal(metal: &mut Headless, seed: u64, assets: &Assets, on_gl: &Shot) {
+    // The second time, the atlases hold what they did there.
+    let [_, found] = [(); 2]
+        .map(|()| Shot::take(metal, Batching::Merged, |canvas| Scene::draw(seed, assets, canvas)));
+    assert_eq!(found.stats.problems, [], "seed {seed}");
+    // Metal's window has its rows the other way up, so a value between two vertices can round the other way.
+    assert_one_picture(&found.image, &on_gl.image, 1, seed, "metal");
+    assert_eq!(found.stats.draw_calls, on_gl.stats.draw_calls, "seed {seed}");
 }
 
 #[test]
@@ -62,6 +53,7 @@ fn every_version_of_opengl_gives_one_picture() {
         Image::open(program.folder.join("scene.png")).unwrap()
     });
     assert!(ink(&images[0]) > 100.0);
-    let errors = images.each_ref().map(|image| super::worst_pixel(image, &images[0]));
-    assert!(errors.iter().all(|(error, ..)| *error <= 2), "{errors:?}");
+    for (image, (version, ..)) in images.iter().zip(versions) {
+        assert_one_picture(image, &images[0], 2, 1, version);
+    }
 }

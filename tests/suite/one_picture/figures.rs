@@ -22,7 +22,8 @@ pub fn draw(canvas: &mut Canvas, random: &mut Random, rect: Rect, texture: &Text
     };
     let paint = if random.one_in(2) { paint.border(width * 0.3, color(random)) } else { paint };
 
-    match random.below(5) {
+    match random.below(6) {
+        5 => canvas.draw_rect(rect, paint.radius(radii[0])),
         0 => canvas.draw_rect(rect, paint.radii(radii)),
         1 => canvas.draw_ellipse(center, reach, paint),
         2 => canvas.draw_arc(center, reach.x, width..random.range(-3.0, 9.0), paint),

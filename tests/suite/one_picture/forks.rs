@@ -1,9 +1,9 @@
-//! Stretches of a scene that go through a fork, and the property that this changes nothing.
+//! Stretches of a scene that go through a fork, and the law that this changes nothing.
 
 use quadrille::prelude::*;
 
-use super::scene::{Assets, SIZE, Scene};
-use crate::screen::{base_config, distance, pixels};
+use super::scene::{Assets, Scene};
+use super::{Shot, assert_one_picture};
 
 /// Lets `draw` fill a fork on another thread, unless the scene is to go without forks.
 pub fn stretch(canvas: &mut Canvas, assets: &Assets, draw: impl FnOnce(&mut Canvas) + Send) {
@@ -15,29 +15,18 @@ pub fn stretch(canvas: &mut Canvas, assets: &Assets, draw: impl FnOnce(&mut Canv
     canvas.append(fork);
 }
 
-#[test]
-fn scenes_are_the_same_with_and_without_forks() {
-    let config = base_config().size(SIZE.x as u32, SIZE.y as u32).chunk_size(128);
-    let modes = [Batching::Off, Batching::Adjacent, Batching::Merged];
-    let mut screens = modes.map(|mode| Headless::new(config.clone().batching(mode)).unwrap());
-    let mut assets = Assets::new(false);
-    for seed in super::seeds() {
-        let screen = &mut screens[seed as usize % modes.len()];
-        let [direct, forked] = [false, true].map(|forks| {
-            assets.forks = forks;
-            let image = screen.render(|canvas| Scene::draw(seed, &assets, canvas)).unwrap();
-            // Not the instances: a clipped clear repeats whole runs, and a fork ends a run.
-            let Stats { commands, culled, skipped, .. } = *screen.stats();
-            (image, [commands, culled, skipped])
-        });
-        // A path from the cache can round otherwise than a new one, and a fork has its own cache.
-        for (x, y, found) in pixels(&forked.0) {
-            let [found, wanted] = [found, direct.0.pixel(x, y)].map(super::premultiplied);
-            assert!(
-                distance(found, wanted) <= 2,
-                "seed {seed} at {x}, {y}: {found:?}, wanted {wanted:?}"
-            );
-        }
-        assert_eq!(forked.1, direct.1, "seed {seed}");
-    }
+/// Draws the scene without forks, and compares that with the `forked` shot in the same `mode`.
+pub fn check(screen: &mut Headless, mode: Batching, seed: u64, assets: &mut Assets, forked: &Shot) {
+    assets.forks = false;
+    let direct = Shot::take(screen, mode, |canvas| Scene::draw(seed, assets, canvas));
+    assets.forks = true;
+    // A fork ends a run, so a draw may come into another batch, whose program may round differently.
+    let sizes = |it: &Shot| {
+        it.stats.report.batches().iter().map(|batch| batch.instances).collect::<Vec<_>>()
+    };
+    let tolerance = u8::from(sizes(forked) != sizes(&direct));
+    assert_one_picture(&forked.image, &direct.image, tolerance, seed, "forked");
+    // Not the instances: a clipped clear repeats whole runs, and a fork ends a run.
+    let counts = |it: &Shot| [it.stats.commands, it.stats.culled, it.stats.skipped];
+    assert_eq!(counts(forked), counts(&direct), "seed {seed}");
 }

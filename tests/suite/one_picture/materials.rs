@@ -6,16 +6,18 @@ use crate::screen::{Random, pattern};
 
 const MIX: &str = "
     uniform float amount;
+    uniform float across;
     uniform sampler2D map;
     vec4 fragment(Fragment f) {
-        vec3 other = texture(map, f.uv).rgb * source_at(1.0 - f.uv).a;
+        vec3 other = texture(map, f.uv * across).rgb * source_at(mix(f.uv, 1.0 - f.uv, across)).a;
         return vec4(mix(f.color.rgb, other, amount) * (1.0 - f.custom.rgb), f.color.a);
     }";
 
 const MOVE: &str = "
     #pragma premultiplied
+    uniform float across;
     vec2 vertex(Vertex v) { return v.position + vec2(30.0, -20.0) - v.custom.xy * 60.0; }
-    vec4 fragment(Fragment f) { return f.color.gbra * (1.0 - 0.5 * f.position.y / f.screen.y); }";
+    vec4 fragment(Fragment f) { return f.color.gbra * (1.0 - 0.5 * across * f.position.y / f.screen.y); }";
 
 pub struct Materials {
     mix: Material,
@@ -28,11 +30,18 @@ impl Materials {
         Self { mix, moving: Material::new(MOVE).unwrap() }
     }
 
-    pub fn scope<'c>(&self, random: &mut Random, canvas: &'c mut Canvas) -> &'c mut Canvas {
+    /// Without `reads_uv`, the pixels do not depend on what `f.uv` spans, or on `f.position`.
+    pub fn scope<'c>(
+        &self,
+        random: &mut Random,
+        reads_uv: bool,
+        canvas: &'c mut Canvas,
+    ) -> &'c mut Canvas {
+        let mix = self.mix.uniform("across", f32::from(reads_uv));
         let canvas = match random.below(4) {
             0 => canvas,
-            1 => canvas.material(&self.moving),
-            _ => canvas.material(&self.mix.uniform("amount", *random.pick(&[0.2, 0.7]))),
+            1 => canvas.material(&self.moving.uniform("across", f32::from(reads_uv))),
+            _ => canvas.material(&mix.uniform("amount", *random.pick(&[0.2, 0.7]))),
         };
         match random.one_in(3) {
             true => canvas,

@@ -1,4 +1,8 @@
-//! The property that every batching mode gives the same picture.
+//! Laws that hold for any scene: it is the same picture in every batching mode, with and without
+//! forks, replayed from a `Picture`, through a target or a group, moved by whole pixels, and on Metal.
+//!
+//! Mesa's software driver spends most of the time compiling, anew for each context. So the laws
+//! share their contexts and their scenes.
 
 mod backends;
 mod bulk;
@@ -12,86 +16,115 @@ mod on_demand;
 mod paths;
 mod pictures;
 mod scene;
+mod surfaces;
 
 use std::path::Path;
 
 use quadrille::prelude::*;
-use quadrille::{BatchReport, ProblemKind, Reason};
+use quadrille::{BatchReport, Reason};
 
 use crate::screen::*;
 use scene::{Assets, SIZE, Scene};
 
-fn premultiplied([r, g, b, a]: Pixel) -> Pixel {
-    let scale = |channel: u8| ((u16::from(channel) * u16::from(a) + 127) / 255) as u8;
-    [scale(r), scale(g), scale(b), a]
+const MODES: [Batching; 3] = [Batching::Off, Batching::Adjacent, Batching::Merged];
+
+/// Where a scene's coordinates are added up in another order, so many pixels may have their centre on
+/// a hard edge and fall on its other side.
+const TIES: usize = 6;
+
+/// One rendering of a scene.
+struct Shot {
+    image: Image,
+    stats: Stats,
 }
 
-/// The largest difference between two images, premultiplied, and where it is.
-fn worst_pixel(image: &Image, oracle: &Image) -> (u8, u32, u32) {
-    let error = |x, y, pixel| distance(premultiplied(pixel), premultiplied(oracle.pixel(x, y)));
-    pixels(image).map(|(x, y, pixel)| (error(x, y, pixel), x, y)).max().unwrap()
+impl Shot {
+    fn take(screen: &mut Headless, mode: Batching, draw: impl FnOnce(&mut Canvas)) -> Self {
+        screen.app().set_batching(mode);
+        Self { image: screen.render(draw).unwrap(), stats: screen.stats().clone() }
+    }
+
+    /// Batches, not counting those that only the end of a chunk began.
+    fn batches(&self) -> usize {
+        let is_cut = |batch: &&BatchReport| batch.reasons == Reason::ChunkFull.into();
+        self.stats.batches - self.stats.report.batches().iter().filter(is_cut).count()
+    }
 }
 
-/// Whether the last frame had more draw calls than Metal takes, which is never under 1,200.
-fn is_cut_short(screen: &Headless) -> bool {
-    let Stats { problems, draw_calls, .. } = screen.stats();
-    let is_cut = problems.iter().any(|problem| problem.kind == ProblemKind::TooManyDrawCalls);
-    assert!(!is_cut || *draw_calls > 1_200, "cut short at {draw_calls} draw calls");
-    is_cut
+#[track_caller]
+fn assert_one_picture(found: &Image, wanted: &Image, tolerance: u8, seed: u64, way: &str) {
+    assert_all_but(0, [found, wanted], tolerance, seed, way);
 }
 
-/// Batches, not counting those that only the end of a chunk began.
-fn batches(stats: &Stats) -> usize {
-    let is_cut = |batch: &&BatchReport| batch.reasons == Reason::ChunkFull.into();
-    stats.batches - stats.report.batches().iter().filter(is_cut).count()
-}
-
-/// `SCENES=n` runs more of them: a GPU takes under a second for each, and Mesa, which compiles
-/// shaders for each, ten or more.
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("SCENES").map_or(16, |count| count.parse().unwrap())
-}
-
-fn compare_modes(scale: f32, chunk_size: usize) {
-    let config =
-        base_config().size(SIZE.x as u32, SIZE.y as u32).scale(scale).chunk_size(chunk_size);
-    let modes = [Batching::Off, Batching::Adjacent, Batching::Merged];
-    let mut screens = modes.map(|mode| Headless::new(config.clone().batching(mode)).unwrap());
-    let assets = [false, true].map(Assets::new);
-    let mut left_out = 0;
-    for seed in seeds().map(|seed| seed + 1_000_000 * chunk_size as u64) {
-        let assets = &assets[usize::from(seed % 8 == 7)];
-        let draw = |screen: &mut Headless| screen.render(|c| Scene::draw(seed, assets, c)).unwrap();
-        let [oracle, others @ ..] = screens.each_mut().map(draw);
-        if screens.iter().any(is_cut_short) {
-            left_out += 1;
-            continue;
-        }
-        for (image, mode) in others.iter().zip(&modes[1..]) {
-            let (error, x, y) = worst_pixel(image, &oracle);
-            if error > 2 {
-                let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-                oracle.save(folder.join(format!("{seed}-off.png"))).unwrap();
-                image.save(folder.join(format!("{seed}-{mode}.png"))).unwrap();
-                panic!("seed {seed}: {mode} is off by {error} at {x}, {y}; see {folder:?}");
-            }
-        }
-        let [off, adjacent, merged] = screens.each_ref().map(Headless::stats);
-        assert!(off.instances > 20 && off.skipped == 0, "seed {seed} is a poor scene: {off}");
-        assert!(
-            batches(merged) <= batches(adjacent) && batches(adjacent) <= batches(off),
-            "seed {seed}"
+/// Compares premultiplied pixels, and saves both images if more than `ties` of them differ by more
+/// than `tolerance`.
+#[track_caller]
+fn assert_all_but(ties: usize, [found, wanted]: [&Image; 2], tolerance: u8, seed: u64, way: &str) {
+    let premultiplied = |[r, g, b, a]: Pixel| {
+        let scale = |channel: u8| ((u16::from(channel) * u16::from(a) + 127) / 255) as u8;
+        [scale(r), scale(g), scale(b), a]
+    };
+    let error = |(x, y, it)| (distance(premultiplied(it), premultiplied(wanted.pixel(x, y))), x, y);
+    let wrong: Vec<_> = pixels(found).map(error).filter(|it| it.0 > tolerance).collect();
+    if let Some((error, x, y)) = wrong.iter().max().filter(|_| wrong.len() > ties) {
+        let count = wrong.len();
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+        found.save(folder.join(format!("{seed}-{way}.png"))).unwrap();
+        wanted.save(folder.join(format!("{seed}-{way}-wanted.png"))).unwrap();
+        panic!(
+            "seed {seed}: {way} is off by {error} at {x}, {y}, in {count} pixels; see {folder:?}"
         );
     }
-    assert!(left_out <= seeds().end / 2, "{left_out} scenes were too much for Metal");
+}
+
+/// `SCENES=100..500` runs others.
+fn seeds() -> std::ops::Range<u64> {
+    range_from_env("SCENES").unwrap_or(0..40)
+}
+
+fn config() -> Config {
+    Config::new().size(SIZE.x as u32, SIZE.y as u32)
+}
+
+/// The scene in each of [`MODES`], which must agree.
+fn in_all_modes(screen: &mut Headless, seed: u64, assets: &Assets) -> [Shot; 3] {
+    let shots = MODES.map(|mode| Shot::take(screen, mode, |it| Scene::draw(seed, assets, it)));
+    let [off, adjacent, merged] = &shots;
+    // Two programs may round a colour differently, and the draws over it can add a second step.
+    assert_one_picture(&adjacent.image, &off.image, 2, seed, "adjacent");
+    assert_one_picture(&merged.image, &off.image, 2, seed, "merged");
+    let Stats { instances, skipped, .. } = off.stats;
+    assert!(instances > 20 && skipped == 0, "seed {seed} is a poor scene: {}", off.stats);
+    assert!(merged.batches() <= adjacent.batches(), "seed {seed}");
+    assert!(adjacent.batches() <= off.batches(), "seed {seed}");
+    shots
 }
 
 #[test]
-fn all_modes_give_one_picture() {
-    compare_modes(1.0, 16_384);
+fn all_modes_and_pictures_give_one_picture() {
+    let (mut screen, assets) = (Headless::new(config()).unwrap(), [false, true].map(Assets::new));
+    for seed in seeds() {
+        let assets = &assets[usize::from(seed % 8 == 7)];
+        in_all_modes(&mut screen, seed, assets);
+        let shift = vec2(8.0, 6.0);
+        let [direct, moved] = pictures::check(&mut screen, seed, assets, [Vec2::ZERO, shift]);
+        surfaces::check(&mut screen, seed, assets, &direct);
+        surfaces::check_moved(seed, [&direct, &moved], shift);
+    }
 }
 
 #[test]
-fn all_modes_give_one_picture_in_small_chunks_at_a_fractional_scale() {
-    compare_modes(1.5, 128);
+fn all_modes_forks_and_metal_give_one_picture_in_small_chunks_at_a_fractional_scale() {
+    let config = config().scale(1.5).chunk_size(128);
+    let mut screen = Headless::new(config.clone()).unwrap();
+    let mut metal = Headless::new(config.backend(Backend::SimulatedMetal)).unwrap();
+    let mut assets = [false, true].map(Assets::new);
+    // From the other end, so that the two tests fill Mesa's cache on disk for each other.
+    for seed in seeds().rev() {
+        let assets = &mut assets[usize::from(seed % 8 == 7)];
+        let shots = in_all_modes(&mut screen, seed, assets);
+        let turn = seed as usize % MODES.len();
+        forks::check(&mut screen, MODES[turn], seed, assets, &shots[turn]);
+        backends::check_metal(&mut metal, seed, assets, &shots[2]);
+    }
 }

@@ -2,8 +2,8 @@
 
 use quadrille::prelude::*;
 
+use super::assert_one_picture;
 use super::scene::{Assets, SIZE, Scene};
-use super::{premultiplied, seeds};
 use crate::screen::*;
 
 #[test]
@@ -12,7 +12,7 @@ fn a_partial_redraw_equals_a_full_one() {
     let mut screens = [true, false].map(|on| Headless::new(config.clone().on_demand(on)).unwrap());
     let (assets, mut random, mut partial) = (Assets::new(false), Random(9), 0);
     let mut items: Vec<u64> = (0..10).collect();
-    for frame in 0..3 * seeds().end {
+    for frame in 0..120 {
         let [a, b] = [(); 2].map(|()| random.below(10) as usize);
         match random.below(4) {
             0 => items.swap(a, b),
@@ -31,10 +31,8 @@ fn a_partial_redraw_equals_a_full_one() {
             }
         };
         let [found, wanted] = screens.each_mut().map(|screen| screen.render(draw).unwrap());
-        let error =
-            |(x, y, pixel)| distance(premultiplied(pixel), premultiplied(wanted.pixel(x, y)));
-        assert!(pixels(&found).map(error).max() <= Some(2), "frame {frame}");
+        assert_one_picture(&found, &wanted, 2, frame, "partial");
         partial += u64::from(screens[0].stats().redrawn_pixels < screens[1].stats().redrawn_pixels);
     }
-    assert!(partial >= seeds().end, "only {partial} frames were drawn in part");
+    assert!(partial >= 40, "only {partial} frames were drawn in part");
 }

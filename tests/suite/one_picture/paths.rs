@@ -1,5 +1,7 @@
 //! Random polylines, polygons and paths.
 
+use std::f32::consts::TAU;
+
 use quadrille::prelude::*;
 
 use crate::screen::Random;
@@ -25,7 +27,21 @@ pub fn draw(canvas: &mut Canvas, random: &mut Random, at: Vec2, reach: f32, colo
         1 => Paint::fill(colors[0]).border(1.5, colors[1]),
         _ => Paint::fill(colors[0]),
     };
-    match random.below(4) {
+    // A convex polygon, a star, or a chart with its axis.
+    let (count, dent) = (*random.pick(&[3, 7, 40]), *random.pick(&[1.0, 0.6]));
+    let (is_chart, start) = (random.one_in(3), random.range(0.0, TAU));
+    let point = |index: usize| {
+        let share = index as f32 / count as f32;
+        match is_chart {
+            true => vec2(2.0 * share - 1.0, random.range(-0.3, 0.3)),
+            false => Vec2::from_angle(start + share * TAU) * [1.0, dent][index % 2],
+        }
+    };
+    let orderly: Vec<_> = (0..count).map(point).map(|point| at + point * reach).collect();
+    match random.below(7) {
+        6 => canvas.draw_polyline(&points, stroke.gradient(&gradient)),
+        4 => canvas.draw_polyline(&orderly, stroke),
+        5 => canvas.draw_polygon(&orderly, paint),
         0 => canvas.draw_polyline(&points, stroke),
         1 => canvas.draw_polygon(&points, paint),
         2 => canvas.draw_path(&path, paint),

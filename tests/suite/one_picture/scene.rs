@@ -22,12 +22,6 @@ pub struct Assets {
 }
 
 impl Assets {
-    /// The same with no float target, which Metal lacks.
-    pub fn with_eight_bits(mut self) -> Self {
-        self.targets[1] = RenderTarget::new(128, 64).unwrap();
-        self
-    }
-
     /// Unless `is_varied`, the textures all look alike to Mesa's software driver, which otherwise
     /// compiles a shader for each new mix of their sizes, filters and wraps.
     pub fn new(is_varied: bool) -> Self {
@@ -49,7 +43,7 @@ impl Assets {
             }
             let wrap =
                 *random.pick(&[Wrap::Clamp, Wrap::Clamp, Wrap::Clamp, Wrap::Repeat, Wrap::Mirror]);
-            let filter = *random.pick(&[Filter::Linear, Filter::Nearest]);
+            let filter = *random.pick(&[Filter::Linear, Filter::Nearest, Filter::Sharp]);
             Texture::new(image)
                 .filter(filter)
                 .wrap(wrap)
@@ -75,33 +69,49 @@ pub struct Scene<'a> {
     /// The size of a typical draw: small ones leave room for reordering, large ones overlap.
     reach: f32,
     is_layered: bool,
+    /// It keeps to what means the same in a picture: see [`Scene::draw_recordable`].
+    is_recordable: bool,
 }
 
 impl<'a> Scene<'a> {
-    pub fn draw(seed: u64, assets: &'a Assets, canvas: &mut Canvas) {
+    fn new(seed: u64, assets: &'a Assets) -> Self {
         let mut random = Random(seed);
         let reach = *random.pick(&[6.0, 14.0, 40.0]);
-        let mut scene = Self { is_layered: !random.one_in(3), random, assets, reach };
+        Self { is_layered: !random.one_in(3), random, assets, reach, is_recordable: false }
+    }
+
+    pub fn background(seed: u64) -> Color {
+        if seed.is_multiple_of(2) { Color::hex(0x506070) } else { Color::TRANSPARENT }
+    }
+
+    pub fn draw(seed: u64, assets: &'a Assets, canvas: &mut Canvas) {
+        let mut scene = Self::new(seed, assets);
         assets.changing.update(0, 0, &pattern(8, 8)).unwrap();
-        canvas.clear(if seed.is_multiple_of(2) {
-            Color::hex(0x506070)
-        } else {
-            Color::TRANSPARENT
-        });
+        canvas.clear(Self::background(seed));
         assets.targets.iter().for_each(|target| canvas.target(target).clear(Color::TRANSPARENT));
         scene.items(canvas, 60, 0);
+        (0..3).for_each(|_| super::lights::add(canvas, &mut scene.random, &assets.textures));
+    }
+
+    /// A scene without what a picture treats otherwise. It cannot draw to a target; it shows a
+    /// texture as that is at the replay; its layers, with its overlay and a `clear` among them, keep
+    /// to itself; it may choose another order for `unordered` draws; and `f.uv` has no fixed
+    /// meaning on a path or a group.
+    pub fn draw_recordable(seed: u64, assets: &'a Assets, canvas: &mut Canvas) {
+        let mut scene = Self { is_recordable: true, ..Self::new(seed, assets) };
+        scene.items(canvas, 30, 0);
         (0..3).for_each(|_| super::lights::add(canvas, &mut scene.random, &assets.textures));
     }
 
     /// A few small draws, which are the same for the same seed.
     pub fn draw_item(seed: u64, assets: &'a Assets, canvas: &mut Canvas) {
         assets.changing.update(0, 0, &pattern(8, 8)).unwrap();
-        Self { is_layered: true, random: Random(seed), assets, reach: 10.0 }.items(canvas, 2, 2);
+        Self { is_layered: true, reach: 10.0, ..Self::new(seed, assets) }.items(canvas, 2, 2);
     }
 
     fn items(&mut self, canvas: &mut Canvas, count: u32, depth: u32) {
         for _ in 0..count {
-            if depth == 0 && self.random.one_in(20) {
+            if depth == 0 && !self.is_recordable && self.random.one_in(20) {
                 self.through_target(canvas);
             } else if depth < 3 && self.random.one_in(25) {
                 let (transform, tint) = (self.transform(), self.color());
@@ -117,7 +127,7 @@ impl<'a> Scene<'a> {
                 let repeats = if self.random.one_in(40) { 70 } else { 1 };
                 let (kind, texture) =
                     (self.random.below(16), self.random.pick(&self.assets.textures));
-                (0..repeats).for_each(|_| self.command(canvas, kind, texture));
+                (0..repeats).for_each(|index| self.command(canvas, kind, texture, index < 3));
             }
         }
     }
@@ -129,7 +139,7 @@ impl<'a> Scene<'a> {
         let inside = canvas.target(target);
         self.items(inside, 4, 1);
         let kind = 5 * self.random.below(2);
-        self.command(inside, kind, other.texture());
+        self.command(inside, kind, other.texture(), true);
         canvas.draw_sprite(target.texture(), Sprite::at(self.point()).tint(self.color()));
     }
 
@@ -152,17 +162,28 @@ impl<'a> Scene<'a> {
         if self.random.one_in(12) {
             return self.group(canvas);
         }
+        if self.random.one_in(12) {
+            return canvas.pixel_art(!self.random.one_in(4));
+        }
+        if self.random.one_in(20) {
+            let area = Rect::from_center(self.point(), SIZE);
+            return canvas.camera(&Camera::new(area.center()).viewport(area));
+        }
         if self.random.one_in(6) {
-            return self.assets.materials.scope(&mut self.random, canvas);
+            return self.assets.materials.scope(&mut self.random, !self.is_recordable, canvas);
         }
         match self.random.below(if self.is_layered { 9 } else { 6 }) {
-            0 | 2 => canvas.clip(Rect::from_center(self.point(), self.random.point(SIZE))),
+            0 | 2 => {
+                let area = Rect::from_center(self.point(), self.random.point(SIZE));
+                canvas.clip_rounded(area, *self.random.pick(&[0.0, 0.0, 6.0, 30.0]))
+            }
             1 | 3 => canvas.transform(self.transform()),
             6 | 7 => canvas.layer(self.random.below(5) as i32 - 2),
             8 => match self.random.below(4) {
-                0 => canvas.overlay(),
                 1 => canvas.y_sorted(),
                 2 => canvas.y_sorted_at(self.point()),
+                _ if self.is_recordable => canvas,
+                0 => canvas.overlay(),
                 _ => canvas.unordered(),
             },
             _ => {
@@ -183,7 +204,8 @@ impl<'a> Scene<'a> {
         Affine2::from_translation(SIZE / 2.0) * turn * Affine2::from_translation(-SIZE / 2.0)
     }
 
-    fn command(&mut self, canvas: &mut Canvas, kind: u32, texture: &Texture) {
+    /// A draw that `may_be_large` can have hundreds of records. Long runs of those would take minutes.
+    fn command(&mut self, canvas: &mut Canvas, kind: u32, texture: &Texture, may_be_large: bool) {
         let (at, color) = (self.point(), self.color());
         match kind {
             1 | 2 | 9 if self.random.one_in(2) => {
@@ -192,20 +214,27 @@ impl<'a> Scene<'a> {
             }
             0..=2 => canvas.draw_rect(Rect::from_top_left(at, self.offset()), self.paint()),
             #[cfg(feature = "paths")]
-            4 | 10 if self.random.one_in(2) => {
+            4 | 10 if may_be_large && self.random.one_in(2) => {
                 let colors = [color, self.color()];
                 super::paths::draw(canvas, &mut self.random, at, self.reach, colors);
             }
             3 => canvas.draw_circle(at, self.offset().x.abs(), self.paint()),
             4 => canvas.draw_line(at, at + self.offset(), self.random.range(0.2, 5.0), color),
-            6 if self.random.one_in(3) => {
+            6 if may_be_large && self.random.one_in(3) => {
                 super::bulk::draw(canvas, &mut self.random, at, self.reach, texture);
             }
             8 if self.random.one_in(4) => {
                 super::pictures::tile_map(canvas, &mut self.random, texture, at)
             }
-            7 | 11 if self.random.one_in(2) => {
+            7 | 11 if may_be_large && self.random.one_in(2) => {
                 super::meshes::draw(canvas, &mut self.random, at, self.reach, texture)
+            }
+            5 if self.random.one_in(3) => {
+                let frame = quadrille::SheetFrame::new(Rect::new(1.0, 0.0, 2.0, 3.0))
+                    .turned(self.random.one_in(2));
+                let sheet = SpriteSheet::new(texture, [frame.trimmed(Vec2::ONE, Vec2::splat(5.0))])
+                    .unwrap();
+                canvas.draw_frame(&sheet, 0, self.sprite(at, texture));
             }
             5..=9 => canvas.draw_sprite(texture, self.sprite(at, texture)),
             10 | 11 => {
@@ -214,6 +243,8 @@ impl<'a> Scene<'a> {
                 canvas.draw_primitive(&vertices, (kind == 11).then_some(texture));
             }
             12 | 13 => self.text(canvas, at, color),
+            14 if self.is_recordable => {}
+            15 if self.is_recordable && self.is_layered => {}
             14 => {
                 let changing = &self.assets.changing;
                 changing
@@ -233,16 +264,26 @@ impl<'a> Scene<'a> {
         let style = match self.random.below(12) {
             0 => style.outline(1.5, self.color()),
             1 => style.shadow(Vec2::ONE, *self.random.pick(&[0.0, 2.0]), self.color()),
+            2 => style.outline(1.0, self.color()).shadow(Vec2::ONE, 0.0, self.color()),
             _ => style,
         };
         let text = *self.random.pick(&["Hi", "AVA fj", "two\nlines"]);
         match self.random.below(8) {
             0 => {
                 let marked = Span::new("mark").color(self.color()).background(self.color());
-                canvas.draw_spans(&[Span::new(text).underline(true), marked], at, &style);
+                let line =
+                    *self.random.pick(&[Underline::Single, Underline::Dotted, Underline::Wavy]);
+                let marked = marked.italic(true).baseline_shift(3.0);
+                canvas.draw_spans(&[Span::new(text).underline_style(line), marked], at, &style);
+            }
+            2 => {
+                let layout = TextLayout::new(text, &style.bold(true)).first_graphemes(5);
+                let layout = layout.map_glyphs(|glyph| glyph.position.y += glyph.grapheme as f32);
+                canvas.draw_layout(&layout, at);
             }
             1 => {
-                let cells = ['a', '┼', '▙', 'W'].map(|c| Cell::new(c).background(self.color()));
+                let cells = ['a', '┼', '▙', 'W', '⢕', '\u{e0b0}']
+                    .map(|c| Cell::new(c).background(self.color()));
                 canvas.draw_cells(&cells, 2, at, &style);
             }
             _ => canvas.draw_text(text, at, &style),
@@ -257,6 +298,7 @@ impl<'a> Scene<'a> {
         };
         let sprite = Sprite::at(at).source(source).tint(self.color()).flip_x(self.random.one_in(4));
         let sprite = if self.random.one_in(3) { sprite } else { sprite.size(self.offset()) };
+        let sprite = if self.random.one_in(6) { sprite.flash(self.color()) } else { sprite };
         match self.random.below(5) {
             0 => sprite.rotation(self.random.range(-4.0, 4.0)),
             1 => sprite.rotation(self.random.range(-4.0, 4.0)).pivot(Vec2::ZERO),

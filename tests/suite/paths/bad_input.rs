@@ -60,8 +60,9 @@ fn a_tangle_is_refused() {
     let mut random = Random(3);
     let tangle: Vec<_> = (0..20_000).map(|_| random.point(Vec2::splat(100.0))).collect();
     assert_draws_nothing(Some(TooComplex), |c| c.draw_polygon(&tangle, Color::WHITE));
+    let worse: Vec<_> = (0..1_000_000).map(|_| random.point(Vec2::splat(100.0))).collect();
     assert_draws_nothing(Some(TooComplex), |c| {
-        c.draw_polyline(&tangle, Stroke::new(1.0, HALF_WHITE))
+        c.draw_polyline(&worse, Stroke::new(1.0, HALF_WHITE))
     });
 }
 

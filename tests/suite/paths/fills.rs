@@ -49,6 +49,24 @@ fn self_crossing_polygons_match_a_supersampled_reference() {
 }
 
 #[test]
+fn convex_polygons_and_stars_cover_their_exact_shares() {
+    let (mut random, mut screen) = (Random(6), screen(SIDE, SIDE));
+    for (count, dent) in [(3, 1.0), (7, 1.0), (16, 1.0), (40, 1.0), (10, 0.5), (30, 0.7)] {
+        for radius in [5.0, 20.0, 60.0] {
+            let (middle, start) = (random.point(Vec2::ONE) + 50.0, random.range(0.0, TAU));
+            let way = |index| Vec2::from_angle(start + index as f32 * TAU / count as f32);
+            let corners: Vec<_> =
+                (0..count).map(|at| middle + way(at) * radius * [1.0, dent][at % 2]).collect();
+            let image = screen.render(|canvas| canvas.draw_polygon(&corners, HALF_WHITE)).unwrap();
+            let error = worst_error(&image, 0.5, |point| {
+                point.distance(middle) <= radius && winding(&corners, point) != 0
+            });
+            assert!(error < 0.05, "{count} corners, radius {radius}: {error}");
+        }
+    }
+}
+
+#[test]
 fn holes_follow_the_fill_rule() {
     let mut against = square(30, 70);
     against.reverse();

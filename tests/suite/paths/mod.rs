@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod fills;
+mod long;
 mod strokes;
 
 use quadrille::prelude::*;

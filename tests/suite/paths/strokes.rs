@@ -6,7 +6,7 @@ use super::{HALF_WHITE, assert_ink, picture, points, worst_error};
 use crate::screen::*;
 
 /// A thin opaque stroke is built in one way, and a wide one in another.
-const WIDTHS: [f32; 2] = [6.0, 12.0];
+const WIDTHS: [f32; 3] = [4.0, 6.0, 12.0];
 
 fn line(points: &[Vec2], stroke: Stroke) -> Image {
     picture(|canvas| canvas.draw_polyline(points, stroke))
@@ -102,6 +102,25 @@ fn round_strokes_match_a_supersampled_reference_and_never_darken() {
 }
 
 #[test]
+fn strokes_of_many_short_sides_match_a_supersampled_reference() {
+    let (mut random, mut screen) = (Random(4), screen(40, 24));
+    for round in 0..12 {
+        // A noisy chart, and a smooth one.
+        let noise = [8.0, 0.0][round / 6];
+        let height = |x: f32| 8.0 + 4.0 * (x * 0.3).sin();
+        let point = |x: f32| vec2(x, height(x) + random.range(0.0, 1.0) * noise);
+        let route: Vec<_> = (0..50).map(|index| 4.0 + index as f32 * 0.63).map(point).collect();
+        let (width, alpha) = ([2.0, 3.0, 6.0][round % 3], [0.5, 1.0][round % 2]);
+        let stroke = Stroke::new(width, Color::WHITE.with_alpha(alpha));
+        let stroke = stroke.cap(LineCap::Round).join(LineJoin::Round);
+        let image = screen.render(|canvas| canvas.draw_polyline(&route, stroke)).unwrap();
+        let error = worst_error(&image, alpha, |point| distance_to(&route, point) < width / 2.0);
+        assert!(error < 0.25, "round {round}: {error}");
+        assert!(pixels(&image).all(|(.., pixel)| f32::from(pixel[0]) <= alpha * 256.0));
+    }
+}
+
+#[test]
 fn a_stroke_thinner_than_a_pixel_fades_evenly() {
     for alpha in [1.0, 0.8] {
         let image =
@@ -171,5 +190,41 @@ fn a_stroked_circle_is_a_ring_under_any_transform() {
         let error =
             worst_error(&image, 1.0, |p| (inverse.transform_point2(p).length() - 30.0).abs() < 2.5);
         assert!(error < 0.12, "{scale}: {error}");
+    }
+}
+
+#[test]
+fn a_gradient_colours_a_stroke_as_it_would_a_rectangle() {
+    let (zigzag, all) = (
+        points([(10, 80), (35, 15), (60, 85), (90, 20), (20, 40)]),
+        Rect::new(-99.0, -99.0, 300.0, 300.0),
+    );
+    let stops = [Color::RED, Color::BLUE, Color::GREEN];
+    let gradients = [
+        Gradient::linear(Vec2::ZERO, vec2(90.0, 40.0), stops[..2].to_vec()),
+        Gradient::radial(Vec2::splat(50.0), 50.0, stops),
+    ];
+    let stretched = Affine2::from_scale(vec2(1.0, 0.7));
+    for (gradient, transform) in
+        gradients.iter().flat_map(|it| [Affine2::from_angle(0.2), stretched].map(|by| (it, by)))
+    {
+        let stroke = Stroke::new(7.0, Color::WHITE).join(LineJoin::Round);
+        let white = Gradient::linear(Vec2::ZERO, Vec2::X, [Color::WHITE; 2]);
+        let coverage =
+            picture(|it| it.transform(transform).draw_polyline(&zigzag, stroke.gradient(&white)));
+        let colors = picture(|it| it.transform(transform).draw_rect(all, gradient));
+        let found =
+            picture(|it| it.transform(transform).draw_polyline(&zigzag, stroke.gradient(gradient)));
+        assert_ink(
+            &coverage,
+            ink(&picture(|it| it.transform(transform).draw_polyline(&zigzag, stroke))),
+            8.0,
+        );
+        assert_pixels(&found, 3, |x, y| {
+            let [r, g, b, a] = colors.pixel(x, y);
+            let share =
+                |channel| (u16::from(channel) * u16::from(coverage.pixel(x, y)[0]) / 255) as u8;
+            [share(r), share(g), share(b), a]
+        });
     }
 }

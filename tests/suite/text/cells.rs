@@ -64,7 +64,7 @@ fn a_row_of_cells_looks_like_the_same_line_of_text() {
 }
 
 #[test]
-fn a_full_coloured_screen_takes_two_draws() {
+fn a_full_coloured_screen_takes_a_draw_for_its_backgrounds_and_one_for_each_chunk() {
     let mut random = Random(3);
     let mut color = || Color::hsv(random.range(0.0, 360.0), 0.7, random.range(0.1, 1.0));
     let letters = ('!'..='~').cycle().take(240 * 67);
@@ -72,7 +72,9 @@ fn a_full_coloured_screen_takes_two_draws() {
     let style = TextStyle::new(13.0).line_height(1.2);
     let stats =
         stats(base_config().size(1920, 1080), |c| c.draw_cells(&cells, 240, Vec2::ZERO, &style));
-    assert_eq!((stats.instances, stats.draw_calls), (2 * 240 * 67, 2));
+    assert_eq!((stats.instances, stats.draw_calls), (2 * 240 * 67, 3));
+    let breaks: Vec<_> = stats.breaks.iter().collect();
+    assert_eq!(breaks, [(quadrille::Reason::Cost, 1), (quadrille::Reason::ChunkFull, 1)]);
 }
 
 #[test]
@@ -82,4 +84,81 @@ fn an_empty_or_ragged_grid_is_fine() {
         stats(base_config().size(64, 64), |c| c.draw_cells(&cells, columns, Vec2::ZERO, &style))
     };
     assert_eq!([0, 2, usize::MAX].map(|columns| count(columns).instances), [0, 5, 5]);
+}
+
+#[test]
+fn a_powerline_arrow_joins_the_background_before_it() {
+    let cell = |character: char| match character {
+        ' ' => Cell::new(' ').background(Color::RED),
+        arrow => Cell::new(arrow).color(Color::RED),
+    };
+    for scale in SCALES {
+        let (image, size) = grid(&[" \u{e0b0}\u{e0b2} "], scale, cell);
+        let (area, joins) =
+            ((size * vec2(4.0, 1.0)).round(), [size.x.round(), (3.0 * size.x).round() - 1.0]);
+        assert_eq!(ink_bounds(&image), Some(Rect::from_top_left(Vec2::ZERO, area)));
+        let is_at_join = |x, y| joins.contains(&(x as f32)) && (2..area.y as u32 - 2).contains(&y);
+        assert_pixels(&image, 0, |x, y| is_at_join(x, y).then_some(RED));
+        assert!((ink(&image) / area.element_product() - 0.75).abs() < 0.02);
+    }
+}
+
+#[test]
+fn braille_dots_lie_on_one_even_grid_across_cells() {
+    for scale in SCALES {
+        let (image, size) = grid(&["⣿⣿⣿", "⣿⣿⣿"], scale, Cell::new);
+        let first = ink_bounds(&image).unwrap().top_left().as_uvec2();
+        assert_eq!(soft_pixels(&image), 0);
+        for (axis, count, step) in [(0, 6, size.x / 2.0), (1, 8, size.y / 4.0)] {
+            let is_lit = |at: u32| image.pixel([at, first.x][axis], [first.y, at][axis]) == WHITE;
+            let starts: Vec<_> =
+                (0..99).filter(|at| is_lit(*at) && !(*at > 0 && is_lit(at - 1))).collect();
+            assert_eq!(starts.len(), count);
+            assert!(
+                starts.windows(2).all(|pair| ((pair[1] - pair[0]) as f32 - step).abs() < 1.3),
+                "{starts:?}"
+            );
+        }
+    }
+    let (image, size) = grid(&["⢀"], 1.0, Cell::new);
+    assert!(ink_bounds(&image).unwrap().top_left().cmpge((size * vec2(0.5, 0.75)).floor()).all());
+}
+
+#[test]
+#[cfg(all(feature = "shaping", feature = "system-fonts"))]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn a_cell_holds_any_grapheme_and_an_emoji_takes_two() {
+    let style = TextStyle::new(24.0).font(&monospace().system_fallback());
+    for (text, columns) in
+        [("👩‍🚀", 2), ("🇳🇴", 2), ("1\u{fe0f}\u{20e3}", 2), ("ที่", 1), ("a\u{323}\u{302}", 1)]
+    {
+        let cells = [Cell::grapheme(text), Cell::new(' ').background(Color::BLUE)];
+        let image = render(40, 40, |canvas| canvas.draw_cells(&cells, 2, Vec2::ZERO, &style));
+        assert_eq!(image.pixel(27, 0) == BLUE, columns == 1, "{text}");
+        let alone = render(40, 40, |canvas| {
+            canvas.draw_cells(&[cells[0], ' '.into()], 2, Vec2::ZERO, &style)
+        });
+        let as_text = render(40, 40, |canvas| canvas.draw_text(text, Vec2::ZERO, &style));
+        assert!((ink(&alone) / ink(&as_text) - 1.0).abs() < 0.03, "{text}");
+    }
+    assert_eq!(Cell::new('a').mark('\u{323}').mark('\u{302}'), Cell::grapheme("a\u{323}\u{302}b"));
+    assert_ne!(Cell::grapheme("🧑🏽‍❤️‍💋‍🧑🏿"), Cell::grapheme("🧑🏽‍❤️‍💋‍🧑🏻"));
+}
+
+#[test]
+#[cfg(feature = "shaping")]
+#[ignore = "needs Fira Code; run scripts/test"]
+fn cells_join_into_ligatures_only_when_asked() {
+    let style = TextStyle::new(16.0).font(&debian_font("truetype/firacode/FiraCode-Regular.ttf"));
+    let (text, cells) = ("a->b != c", "a->b != c".chars().map(Cell::new).collect::<Vec<_>>());
+    for has_ligatures in [false, true] {
+        let found = render(100, 24, |it| {
+            it.draw_cells(&cells, 9, Vec2::ONE, &style.cell_ligatures(has_ligatures))
+        });
+        assert_same(
+            &found,
+            &render(100, 24, |it| it.draw_text(text, Vec2::ONE, &style.ligatures(has_ligatures))),
+            0,
+        );
+    }
 }

@@ -2,9 +2,12 @@
 
 mod atlas;
 mod cells;
+mod effects;
+mod families;
 mod lcd;
 mod msdf;
 mod placement;
+mod rich;
 
 use quadrille::ProblemKind;
 use quadrille::prelude::*;

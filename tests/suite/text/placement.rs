@@ -91,3 +91,13 @@ fn a_move_by_one_pixel_moves_every_line_by_one_pixel() {
         assert_pixels(&lower, 0, |x, y| y.checked_sub(1).map(|y| upper.pixel(x, y)));
     }
 }
+
+#[test]
+#[cfg(feature = "shaping")]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn punctuation_after_hebrew_keeps_its_ligatures() {
+    let font = super::debian_font("truetype/jetbrains-mono/JetBrainsMono-Regular.ttf");
+    let style = TextStyle::new(20.0).font(&font.fallback(super::monospace())).anchor(Vec2::X);
+    let end = |text| render(60, 28, |canvas| canvas.draw_text(text, vec2(60.0, 0.0), &style));
+    assert_same(&end("a \"שלום\" => x"), &end("a \"שלום\"a => x"), 0);
+}

@@ -51,17 +51,19 @@ fn open(program: &Program, desktop: &Desktop) -> (Running, String) {
 }
 
 #[test]
-#[ignore = "needs Xvfb, xdotool and Openbox"]
+#[ignore = "needs Xvfb, xdotool, wmctrl and Openbox"]
 fn closing_can_be_refused_and_then_allowed() {
     let program = Program::new(tool);
     let desktop = Desktop::start(&program, &[]);
     let _manager = desktop.window_manager(&program);
-    let (running, _) = open(&program, &desktop);
-    desktop.xdotool("key alt+F4");
-    running.expect(&["refused"]);
+    let (running, window) = open(&program, &desktop);
+    for _ in 0..20 {
+        desktop.ask_to_close(&window);
+        running.expect(&["refused"]);
+    }
     desktop.xdotool("key s x");
     running.expect(&["typed x"]);
-    desktop.xdotool("key alt+F4");
+    desktop.ask_to_close(&window);
     running.expect(&["closed"]);
 }
 

@@ -12,6 +12,23 @@ use crate::child::Program;
 /// How long to wait for something that should happen at once, on a busy machine.
 const PATIENCE: Duration = Duration::from_secs(60);
 
+/// Waits until `holds`.
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < PATIENCE, "it never came true");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// Runs a command that must succeed, and returns what it prints.
+pub fn output(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {output:?}");
+    String::from_utf8(output.stdout).unwrap().trim().to_owned()
+}
+
 /// A process that ends with the test, and the lines that it prints.
 pub struct Running {
     process: Child,
@@ -35,6 +52,22 @@ impl Running {
         self.process.stdin.take().unwrap()
     }
 
+    /// The next report, unless the program is silent for so long.
+    pub fn next_within(&self, patience: Duration) -> Option<String> {
+        let mut lines = std::iter::from_fn(|| self.lines.recv_timeout(patience).ok());
+        lines.find_map(|line| Some(line.strip_prefix("> ")?.to_owned()))
+    }
+
+    /// The kernel's counts of how often its threads have gone to sleep.
+    pub fn wake_ups(&self) -> Vec<String> {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.process.id())).unwrap();
+        let status =
+            threads.filter_map(|it| fs::read_to_string(it.ok()?.path().join("status")).ok());
+        status
+            .map(|it| it.lines().find(|line| line.starts_with("voluntary_")).unwrap().to_owned())
+            .collect()
+    }
+
     /// Asserts that this report comes, after any others.
     #[track_caller]
     pub fn skip_to(&self, expected: &str) {
@@ -45,8 +78,7 @@ impl Running {
     /// Asserts that these are the next lines to begin with `> `.
     #[track_caller]
     pub fn expect(&self, expected: &[&str]) {
-        let lines = std::iter::from_fn(|| self.lines.recv_timeout(PATIENCE).ok());
-        let reports = lines.filter_map(|line| Some(line.strip_prefix("> ")?.to_owned()));
+        let reports = std::iter::from_fn(|| self.next_within(PATIENCE));
         assert_eq!(reports.take(expected.len()).collect::<Vec<_>>(), expected);
     }
 }
@@ -89,10 +121,16 @@ impl Desktop {
     pub fn set_layout(&self, layout: &str) {
         // The server gives xdotool's keyboard its own layout when it first types.
         self.xdotool("key shift");
-        self.tool(Command::new("setxkbmap").arg(layout));
+        self.run(&format!("setxkbmap {layout}"));
     }
 
-    /// Starts Openbox with its default keys, in which Alt+F4 closes a window.
+    /// Has the window manager ask `window` to close, as its button does. A key would race with the
+    /// manager, which grabs its keys anew when xdotool first types.
+    pub fn ask_to_close(&self, window: &str) {
+        self.tool(Command::new("wmctrl").args(["-i", "-c", window]));
+    }
+
+    /// Starts Openbox.
     pub fn window_manager(&self, program: &Program) -> Running {
         let mut openbox = Command::new("openbox");
         openbox.args(["--sm-disable", "--startup", "echo '> ready'"]).env("DISPLAY", &self.name);
@@ -107,11 +145,21 @@ impl Desktop {
         self.tool(Command::new("xdotool").args(words.split(' ')))
     }
 
+    /// Gives xdotool the words of each step, and asserts that the program then reports the rest.
+    #[track_caller]
+    pub fn play(&self, running: &Running, steps: &[(&str, &[&str])]) {
+        for (words, reports) in steps {
+            self.xdotool(words);
+            running.expect(reports);
+        }
+    }
+
+    pub fn run(&self, words: &str) -> String {
+        self.tool(Command::new("env").args(words.split(' ')))
+    }
+
     fn tool(&self, command: &mut Command) -> String {
-        let output = command.env("DISPLAY", &self.name).output();
-        let output = output.unwrap_or_else(|error| panic!("{command:?}: {error}"));
-        assert!(output.status.success(), "{command:?}: {output:?}");
-        String::from_utf8(output.stdout).unwrap().trim().to_owned()
+        output(command.env("DISPLAY", &self.name).env("LC_ALL", "C.UTF-8"))
     }
 
     /// Waits until the screen shows these colours, as `0xRRGGBB`, at these points.

@@ -1,102 +1,93 @@
-//! Each limit is broken in turn, and the simulator must say so.
+//! Each rule is broken in turn, and the simulator must say so.
 
 use glam::{Affine2, vec2};
-use miniquad::*;
 
-use super::Simulator;
+use super::*;
 use crate::app::Headless;
-use crate::gpu::device::{Api, Device};
-use crate::gpu::gl;
-use crate::gpu::metal::Metal;
-use crate::gpu::mixing::Mixing;
-use crate::gpu::programs::Programs;
-use crate::gpu::shader::Variant;
-use crate::{
-    Backend, Blend, Color, Config, Image, Picture, Rect, RenderTarget, Sprite, Stats, Texture,
-};
+use crate::{Backend, Blend, Color, Config, Material, Picture, Rect, RenderTarget, Sprite};
 
 /// A frame that has begun, and is ready for a good draw.
 struct Scene {
     gpu: Simulator,
     pipeline: Pipeline,
-    records: BufferId,
-    indices: BufferId,
-    texture: TextureId,
+    records: Buffer,
+    indices: Buffer,
+    texture: Rc<Texture>,
     uniforms: Vec<[u32; 4]>,
+    library: Library,
 }
+
+const NORMAL: Blending = Blending::Mode(Blend::Normal);
 
 impl Scene {
     fn new(mut gpu: Simulator) -> Self {
-        let api = &mut Api::Metal(Metal::new(gpu.clone()));
-        let device = &mut Device { raw: &mut gpu, api };
-        let (variant, mut programs) = (Variant::built_in().next().unwrap(), Programs::default());
-        let program = programs.get(device, variant, None, &mut Stats::default()).unwrap();
+        let library = gpu.compile(Variant::of(Features::SPRITE), None).unwrap();
+        let (records, indices) = (gpu.new_buffer(32), gpu.new_buffer(6));
+        gpu.write_buffer(&records, &[0; 32]);
+        gpu.write_buffer(&indices, &[0; 6]);
         let mut scene = Self {
-            pipeline: program.pipeline(device, Mixing::Blend(Blend::Normal)),
-            records: device.new_stream_buffer(256),
-            indices: device.new_index_buffer(&[0, 1, 2]),
-            texture: device.new_texture(texture(TextureFormat::RGBA8)),
-            uniforms: vec![[0, 32, 32, 0]; program.uniform_count + 1],
+            pipeline: gpu.new_pipeline(&library, PixelFormat::Bgra8, NORMAL).unwrap(),
+            texture: gpu.new_texture([2; 2], PixelFormat::Rgba8, TextureUse::Plain),
+            uniforms: vec![[0, 32, 32, 0]; library.rows + 1],
+            records,
+            indices,
+            library,
             gpu,
         };
-        scene.gpu.begin_default_pass(PassAction::default());
-        scene.gpu.apply_pipeline(&scene.pipeline);
-        scene.write();
-        scene.bind();
-        scene.send_uniforms();
+        scene.begin(Some([0.0; 4]));
+        scene.draw(1);
         scene
     }
 
-    fn write(&mut self) {
-        self.gpu.buffer_update(self.records, BufferSource::slice(&[0u8; 32]));
+    fn begin(&mut self, background: Option<[f32; 4]>) {
+        let (window, _) = self.gpu.window().unwrap();
+        self.gpu.begin_pass(&window, background);
     }
 
-    fn bind(&mut self) {
-        self.gpu.apply_bindings_from_slice(&[self.records], self.indices, &[self.texture]);
+    fn draw(&mut self, instance_count: usize) {
+        self.gpu.draw(Command {
+            pipeline: &self.pipeline,
+            uniforms: bytemuck::cast_slice(&self.uniforms),
+            buffers: &[&self.records],
+            textures: &[(&self.texture, Sampler::default())],
+            indices: &self.indices,
+            index_count: 3,
+            instance_count,
+        });
     }
 
-    fn write_and_bind(&mut self, times: usize) {
-        for _ in 0..times {
-            self.write();
-            self.bind();
-        }
+    fn next_frame(&mut self, background: Option<[f32; 4]>) {
+        self.gpu.end_pass();
+        self.gpu.commit();
+        self.begin(background);
     }
 
-    fn send_uniforms(&mut self) {
-        let bytes = size_of_val(&self.uniforms[..]);
-        self.gpu.apply_uniforms_from_bytes(self.uniforms.as_ptr().cast(), bytes);
+    fn target(&mut self, format: PixelFormat) -> Rc<Texture> {
+        self.gpu.new_texture([2; 2], format, TextureUse::Target)
     }
-
-    fn begin_again(&mut self, action: PassAction) {
-        self.gpu.end_render_pass();
-        self.gpu.begin_default_pass(action);
-    }
-}
-
-fn texture(format: TextureFormat) -> TextureParams {
-    TextureParams { format, width: 4, height: 4, ..TextureParams::default() }
 }
 
 /// What the simulator says of a frame with `fault` in it.
-fn verdict(fault: fn(&mut Scene)) -> crate::Result<()> {
+fn verdict(fault: fn(&mut Scene)) -> Result<()> {
     let _context = Headless::new(Config::new()).unwrap();
     let simulator = Simulator::new([8, 8]).unwrap();
     simulator.watch(|| {
         let mut scene = Scene::new(simulator.clone());
         fault(&mut scene);
-        scene.gpu.draw(0, 3, 1);
-        scene.gpu.end_render_pass();
-        scene.gpu.commit_frame();
+        scene.draw(1);
+        scene.gpu.end_pass();
+        scene.gpu.commit();
         Ok(())
     })
 }
 
 #[test]
-fn a_frame_may_go_right_up_to_the_limits() {
+fn a_frame_may_go_right_up_to_the_rules() {
     verdict(|scene| {
-        scene.write_and_bind(29);
-        (0..16_383).for_each(|_| scene.send_uniforms());
-        scene.gpu.apply_scissor_rect(0, 0, 8, 8);
+        scene.next_frame(Some([0.0; 4]));
+        scene.gpu.wait();
+        scene.gpu.write_buffer(&scene.records, &[0; 32]);
+        scene.gpu.set_scissor(PixelRect::of_size([8, 8]));
     })
     .unwrap();
 }
@@ -104,55 +95,45 @@ fn a_frame_may_go_right_up_to_the_limits() {
 #[test]
 fn each_planted_fault_is_named() {
     type Fault = fn(&mut Scene);
-    let faults: [(&str, Fault); 22] = [
-        ("16 bits", |s| {
-            let wide = BufferSource::empty::<u32>(3);
-            s.gpu.new_buffer(BufferType::IndexBuffer, BufferUsage::Stream, wide);
+    let faults: [(&str, Fault); 18] = [
+        ("not empty", |s| _ = s.gpu.new_buffer(0)),
+        ("has drawn from", |s| s.gpu.write_buffer(&s.records, &[0; 32])),
+        ("has drawn from", |s| {
+            s.gpu.write_texture(&s.texture, PixelRect::of_size([2; 2]), &[0; 16])
         }),
-        ("first index", |s| s.gpu.draw(3, 3, 1)),
-        ("RGBA8", |s| _ = s.gpu.new_render_texture(texture(TextureFormat::RGBA16F))),
-        ("RGBA8", |s| {
-            _ = s.gpu.new_texture_from_data_and_format(&[0; 16], texture(TextureFormat::Alpha))
+        ("may be reading", |s| {
+            s.next_frame(Some([0.0; 4]));
+            s.gpu.write_buffer(&s.records, &[0; 32]);
         }),
-        ("30 updates", |s| s.write_and_bind(30)),
-        ("after each update", Scene::write),
-        ("made from a slice", |s| {
-            let bytes = || BufferSource::slice(&[0u8; 4]);
-            let fixed = s.gpu.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, bytes());
-            s.gpu.buffer_update(fixed, bytes());
+        ("a write lies inside", |s| {
+            let small = s.gpu.new_buffer(4);
+            s.gpu.write_buffer(&small, &[0; 8]);
         }),
-        ("4 MiB", |s| (0..16_384).for_each(|_| s.send_uniforms())),
-        ("raw OpenGL", |_| gl::flush()),
-        ("pooled", |s| s.gpu.delete_buffer(s.records)),
-        ("pooled", |s| s.gpu.delete_texture(s.texture)),
-        ("pooled", |s| s.gpu.delete_pipeline(s.pipeline)),
-        ("read back", |s| s.gpu.texture_read_pixels(s.texture, &mut [0; 64])),
-        ("the frame drew", |s| s.gpu.texture_update(s.texture, &[0; 64])),
-        ("allocated", |s| s.gpu.texture_generate_mipmaps(s.texture)),
-        ("shrinking", |s| {
-            s.gpu.texture_set_filter(s.texture, FilterMode::Nearest, MipmapFilterMode::None)
+        ("cannot write to a target", |s| {
+            let target = s.target(PixelFormat::Rgba8);
+            s.gpu.write_texture(&target, PixelRect::of_size([2; 2]), &[0; 16]);
         }),
-        ("scissor", |s| s.gpu.apply_scissor_rect(0, 1, 8, 8)),
-        ("depth buffer", |s| {
-            let color = s.gpu.new_render_texture(texture(TextureFormat::RGBA8));
-            s.gpu.new_render_pass(color, None);
+        ("need levels", |s| s.gpu.make_mipmaps(&s.texture)),
+        ("one encoder", |s| s.begin(None)),
+        ("only RGBA8", |s| {
+            let target = s.target(PixelFormat::Rgba16Float);
+            s.gpu.end_pass();
+            s.gpu.read_texture(&target, [2; 2], &mut [0; 16]);
         }),
-        ("pipeline is set", |s| s.begin_again(PassAction::Nothing)),
-        ("uniforms are sent", |s| {
-            s.begin_again(PassAction::Nothing);
-            s.gpu.apply_pipeline(&s.pipeline);
-            s.bind();
+        ("only a target", |s| {
+            s.gpu.end_pass();
+            s.gpu.begin_pass(&s.texture, None);
         }),
-        ("does not keep", |s| {
-            s.gpu.end_render_pass();
-            s.gpu.commit_frame();
-            s.gpu.begin_default_pass(PassAction::Nothing);
+        ("does not keep", |s| s.next_frame(None)),
+        ("scissor", |s| s.gpu.set_scissor(PixelRect::of_size([8, 9]))),
+        ("format of its pass", |s| {
+            s.pipeline = s.gpu.new_pipeline(&s.library, PixelFormat::Rgba8, NORMAL).unwrap()
         }),
-        ("a frame has a pass", |s| {
-            s.gpu.end_render_pass();
-            s.gpu.commit_frame();
-            s.gpu.commit_frame();
-        }),
+        ("4 KiB", |s| s.uniforms.resize(257, [0; 4])),
+        ("that its program reads", |s| _ = s.uniforms.pop()),
+        ("its own target", |s| s.texture = s.gpu.window().unwrap().0),
+        ("inside their buffer", |s| s.draw(2)),
+        ("before the commit", |s| s.gpu.commit()),
     ];
     for (words, fault) in faults {
         let error = verdict(fault).expect_err(words).to_string();
@@ -161,25 +142,28 @@ fn each_planted_fault_is_named() {
 }
 
 #[test]
-fn assets_that_come_and_go_stop_making_objects() {
+fn assets_of_ever_new_sizes_and_sources_are_freed() {
     let config = Config::new().size(64, 64).backend(Backend::SimulatedMetal);
     let mut headless = Headless::new(config).unwrap();
-    let mut made = Vec::new();
-    for frame in 0..120 {
-        let side = 600 + frame % 3;
-        let texture = Texture::new(Image::filled(side, 2, Color::RED).unwrap());
-        let target = RenderTarget::new(8 + frame % 5, 8).unwrap();
-        let area = Rect::new(0.0, 0.0, (frame % 60 + 1) as f32, 9.0);
+    let mut alive = Vec::new();
+    for frame in 0..60 {
+        let texture = crate::Texture::new(Image::filled(600 + frame, 2, Color::RED).unwrap());
+        let target = RenderTarget::new(8 + frame, 8).unwrap();
+        let source = format!("vec4 fragment(Fragment f) {{ return vec4({}.0); }}", frame / 10);
+        let area = Rect::new(0.0, 0.0, 20.0, 9.0);
         let picture = Picture::record(|canvas| {
             (0..300 + frame).for_each(|_| canvas.draw_rect(area, Color::BLUE));
         });
         let drawn = headless.step(|canvas, _| {
             canvas.target(&target).draw_sprite(&texture, Sprite::at(vec2(4.0, 4.0)));
-            canvas.draw_sprite(target.texture(), Sprite::at(vec2(9.0, 9.0)));
+            canvas
+                .material(&Material::new(&source)?)
+                .draw_sprite(target.texture(), Sprite::at(vec2(9.0, 9.0)));
             canvas.group(0.5).draw_picture(&picture, Affine2::IDENTITY);
+            Ok(())
         });
         drawn.unwrap();
-        made.push(headless.simulator().limits().objects);
+        alive.push(headless.simulator().state().trash.live_objects());
     }
-    assert!(made[0] < made[59] && made[59] == made[119], "{made:?}");
+    assert!(alive[0] < alive[29] && alive[29] == alive[59], "{alive:?}");
 }

@@ -1,6 +1,7 @@
-//! AngelCode's BMFont files, in text and XML.
+//! AngelCode's BMFont files: text, XML, binary or JSON.
 
-mod records;
+mod charset;
+mod other_forms;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -8,13 +9,13 @@ use std::path::Path;
 use foldhash::HashMap;
 use glam::{UVec2, Vec2, ivec2};
 
-use super::bitmaps::{BitmapGlyph, Bitmaps};
+use super::bitmaps::{BitmapGlyph, Bitmaps, DistanceField};
 use super::metrics::FaceMetrics;
 use super::{Face, Font};
-use crate::assets::exported;
-use crate::assets::file::Files;
+use crate::assets::exported::records::{self, Record};
+use crate::assets::exported::{self, json};
+use crate::assets::file::{self, Files};
 use crate::{Error, ErrorKind, Image, Result};
-use records::Record;
 
 const MAX_PAGES: usize = 256;
 /// In all the pages of a font: as many as one image can have.
@@ -35,7 +36,7 @@ impl Font {
     /// # Ok::<(), quadrille::Error>(())
     /// ```
     pub fn from_bmfont(bytes: &[u8], pages: &[Image]) -> Result<Self> {
-        let page = |id: i32, _: &str| {
+        let page = |id: i32, _: &str, _: bool| {
             let cause = || format!("there is no page {id} among the {} given", pages.len());
             let page = usize::try_from(id).ok().and_then(|id| pages.get(id));
             page.cloned().ok_or_else(|| Error::new(ErrorKind::InvalidInput, cause()))
@@ -54,17 +55,18 @@ pub(super) fn is_one(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn open(files: &dyn Files, bytes: &[u8], path: &Path) -> Result<Font> {
-    load(bytes, Some(path), &|_, name| exported::image(files, path, name))
+    load(bytes, Some(path), &|_, name, is_only| exported::font_page(files, path, name, is_only))
         .map_err(|it| it.in_file(path))
 }
 
-/// Gives a page's image from its id and its file's name.
-type PageSource<'a> = &'a dyn Fn(i32, &str) -> Result<Image>;
+/// Gives a page's image from its id, its file's name, and whether it is the only one.
+type PageSource<'a> = &'a dyn Fn(i32, &str, bool) -> Result<Image>;
 
 fn load(bytes: &[u8], path: Option<&Path>, source: PageSource) -> Result<Font> {
-    if bytes.starts_with(b"BMF") || bytes.trim_ascii_start().starts_with(b"{") {
-        let cause = "binary and JSON BMFont files are not supported: export it as text or XML";
-        return Err(Error::new(ErrorKind::Unsupported, cause));
+    let font = |records: &[Record]| Ok(Font::of(face(records, path, source)?));
+    if bytes.starts_with(b"BMF") {
+        file::check_len(bytes.len(), exported::MAX_BYTES)?;
+        return font(&other_forms::binary(bytes)?);
     }
     let text = match exported::text(bytes) {
         // BMFont itself writes names in the system's code page.
@@ -73,14 +75,20 @@ fn load(bytes: &[u8], path: Option<&Path>, source: PageSource) -> Result<Font> {
         }
         text => text?,
     };
-    records::parse(&text, |records| Ok(Font::chain([face(records, path, source)?])))
+    if text.trim_start().starts_with('{') {
+        return font(&other_forms::json(&json::Node::root(&json::parse(&text)?))?);
+    }
+    records::parse(&text, &["info", "common", "distanceField", "page", "char", "kerning"], font)
 }
 
 fn face(records: &[Record], path: Option<&Path>, source: PageSource) -> Result<Face> {
     let all = |tag| records.iter().filter(move |record| record.tag == tag);
     let lacks = |tag| Error::new(ErrorKind::Corrupt, format!("the BMFont file has no `{tag}`"));
     let (info, common) = (all("info").next(), all("common").next().ok_or_else(|| lacks("common"))?);
-    let (line_height, base) = (common.length("lineHeight", 1)?, common.length("base", LEAST)?);
+    let line_height = common.length("lineHeight", 1)?;
+    let base = common.find("base").map_or(Ok(line_height), |_| common.length("base", LEAST))?;
+    let charset = info.and_then(|info| charset::of(info, all("char")));
+    let field = all("distanceField").next().map(distance_field).transpose()?;
     let is_packed = common.number_or_zero("packed")? != 0;
     // The sign only tells how the tool measured it.
     let size = info.map_or(Ok(0), |info| info.number_or_zero("size"))?.abs();
@@ -89,13 +97,16 @@ fn face(records: &[Record], path: Option<&Path>, source: PageSource) -> Result<F
 
     let (mut ids, mut glyphs) = (HashMap::default(), vec![None]);
     for record in all("char") {
-        let (code, glyph) = (record.number("id")?, glyph(record, &pages, base, is_packed)?);
+        let (code, glyph) = (
+            record.number("id")?,
+            BitmapGlyph { field, ..glyph(record, &pages, base, is_packed)? },
+        );
         if glyphs.len() >= usize::from(u16::MAX) {
             let cause = format!("the font is past the limit of {} characters", u16::MAX - 1);
             return Err(record.fault(ErrorKind::TooLarge, cause));
         } else if code == -1 {
             glyphs[0] = Some(glyph);
-        } else if let Some(character) = char::from_u32(code as u32) {
+        } else if let Some(character) = charset::character(code, charset) {
             ids.insert(character, glyphs.len() as u16);
             glyphs.push(Some(glyph));
         }
@@ -104,13 +115,22 @@ fn face(records: &[Record], path: Option<&Path>, source: PageSource) -> Result<F
     ids.entry(' ').or_insert_with(|| {
         let (corner, offset, advance) = (UVec2::ZERO, Vec2::ZERO, (size / 3.0).ceil());
         let size = UVec2::ZERO;
-        glyphs.push(Some(BitmapGlyph { page, corner, size, offset, advance, channel: None }));
+        glyphs.push(Some(BitmapGlyph {
+            page,
+            corner,
+            size,
+            offset,
+            advance,
+            channel: None,
+            field: None,
+        }));
         (glyphs.len() - 1) as u16
     });
 
     let mut kerning = HashMap::default();
     for record in all("kerning") {
-        let id = |key| record.number(key).map(|it| ids.get(&char::from_u32(it as u32)?).copied());
+        let id =
+            |key| record.number(key).map(|it| ids.get(&charset::character(it, charset)?).copied());
         if let (Some(first), Some(second)) = (id("first")?, id("second")?) {
             kerning.insert([first, second], record.length("amount", LEAST)? as f32);
         }
@@ -131,7 +151,12 @@ fn face(records: &[Record], path: Option<&Path>, source: PageSource) -> Result<F
     Ok(Face::of_bitmaps(Bitmaps { size, ids, glyphs, kerning }, metrics, family, path))
 }
 
-struct Page {
+fn distance_field(record: &Record) -> Result<DistanceField> {
+    let range = record.length("distanceRange", 1)? as f32;
+    Ok(DistanceField { range, has_channels: matches!(record.text("fieldType")?, "msdf" | "mtsdf") })
+}
+
+struct BitmapPage {
     image: Image,
     /// Opaque and grey, as an 8-bit export is: its brightness is the coverage.
     is_mask: bool,
@@ -140,15 +165,18 @@ struct Page {
 fn pages<'a>(
     records: impl Iterator<Item = &'a Record<'a>> + Clone,
     source: PageSource,
-) -> Result<HashMap<i32, Page>> {
+) -> Result<HashMap<i32, BitmapPage>> {
     if let Some(record) = records.clone().nth(MAX_PAGES) {
         let cause = format!("the font is past the limit of {MAX_PAGES} pages");
         return Err(record.fault(ErrorKind::TooLarge, cause));
     }
     let (mut pages, mut texels) = (HashMap::default(), 0);
-    for record in records {
-        let id = record.number("id")?;
-        let image = source(id, record.text("file")?).map_err(|it| record.fault(it.kind(), it))?;
+    let (count, unnamed) =
+        (records.clone().count(), Record::new("the file names no page", Vec::new()));
+    for record in records.map(|it| it as &Record).chain((count == 0).then_some(&unnamed)) {
+        let id = record.number_or_zero("id")?;
+        let image = source(id, record.find("file").unwrap_or_default(), count <= 1)
+            .map_err(|it| record.fault(it.kind(), it))?;
         texels += u64::from(image.width() * image.height());
         if texels > MAX_TEXELS {
             let cause = format!("the pages are past the limit of {MAX_TEXELS} pixels in all");
@@ -156,14 +184,14 @@ fn pages<'a>(
         }
         let is_grey = |&[r, g, b, a]: &[u8; 4]| a == 255 && r == g && g == b;
         let is_mask = image.as_bytes().as_chunks().0.iter().all(is_grey);
-        pages.insert(id, Page { image, is_mask });
+        pages.insert(id, BitmapPage { image, is_mask });
     }
     Ok(pages)
 }
 
 fn glyph(
     record: &Record,
-    pages: &HashMap<i32, Page>,
+    pages: &HashMap<i32, BitmapPage>,
     base: i32,
     is_packed: bool,
 ) -> Result<BitmapGlyph> {
@@ -188,5 +216,13 @@ fn glyph(
     };
     let offset = (pair("xoffset", "yoffset", LEAST)? - ivec2(0, base)).as_vec2();
     let advance = record.length("xadvance", LEAST)? as f32;
-    Ok(BitmapGlyph { page: page.image.clone(), corner, size, offset, advance, channel })
+    Ok(BitmapGlyph {
+        page: page.image.clone(),
+        corner,
+        size,
+        offset,
+        advance,
+        channel,
+        field: None,
+    })
 }

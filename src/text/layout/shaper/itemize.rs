@@ -2,41 +2,13 @@
 
 use std::ops::Range;
 
+use super::script::Script;
 use unicode_bidi::{BidiClass, Direction, Level, ParagraphBidiInfo, bidi_class};
-use unicode_script::{Script as Unicode, UnicodeScript};
 
 use crate::text::layout::grapheme::Grapheme;
 
 /// How many bytes around a piece of a long paragraph help to decide its directions.
 const CONTEXT: usize = 1024;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Script(Unicode);
-
-impl Script {
-    pub const LATIN: Self = Self(Unicode::Latin);
-
-    /// That of the first character. None for those that many scripts share.
-    #[inline]
-    fn of(text: &str) -> Option<Self> {
-        match text.chars().next()? {
-            c if c.is_ascii() => c.is_ascii_alphabetic().then_some(Self::LATIN),
-            c => match c.script() {
-                Unicode::Common | Unicode::Inherited | Unicode::Unknown => None,
-                script => Some(Self(script)),
-            },
-        }
-    }
-
-    pub fn is_cursive(self) -> bool {
-        use Unicode::{Adlam, Arabic, Hanifi_Rohingya, Mandaic, Mongolian, Nko, Syriac};
-        matches!(self.0, Adlam | Arabic | Hanifi_Rohingya | Mandaic | Mongolian | Nko | Syriac)
-    }
-
-    pub fn tag(self) -> u32 {
-        self.0.as_iso15924_tag()
-    }
-}
 
 pub fn starts_rtl(paragraph: &str) -> bool {
     !paragraph.is_ascii() && unicode_bidi::get_base_direction(paragraph) == Direction::Rtl
@@ -69,8 +41,19 @@ pub(in crate::text::layout) fn itemize(
     if is_rtl || text[start..end].chars().any(may_reorder) {
         let base = if is_rtl { Level::rtl() } else { Level::ltr() };
         let levels = ParagraphBidiInfo::new(&text[start..end], Some(base)).levels;
+        // Punctuation that runs from left to right must not be shaped as the Hebrew before it.
+        let mut left_to_right = Script::LATIN;
         for grapheme in piece {
-            grapheme.level = levels[grapheme.start as usize - start].number();
+            let level = levels[grapheme.start as usize - start];
+            grapheme.level = level.number();
+            match own(grapheme) {
+                _ if level.is_rtl() => {}
+                Some(script) if !text[grapheme.bytes()].starts_with(may_reorder) => {
+                    left_to_right = script
+                }
+                Some(_) => {}
+                None => grapheme.script = left_to_right,
+            }
         }
     }
 }

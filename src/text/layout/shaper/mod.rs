@@ -1,42 +1,53 @@
 //! Characters of one face in, glyphs out. Every length is in font units.
 
-mod ascii;
 #[cfg(feature = "shaping")]
 mod itemize;
+#[cfg_attr(not(feature = "shaping"), allow(dead_code))]
+mod links;
+#[cfg(feature = "shaping")]
+mod lookups;
 #[cfg(feature = "shaping")]
 mod opentype;
+mod pieces;
 mod plain;
 #[cfg(feature = "shaping")]
 mod rules;
+#[cfg(feature = "shaping")]
+mod script;
 #[cfg(not(feature = "shaping"))]
 mod simple;
+mod table;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use crate::text::Face;
-use ascii::AsciiTable;
-pub(super) use ascii::printable_len;
-#[cfg(feature = "shaping")]
-pub(super) use itemize::{Script, itemize, starts_rtl};
+use crate::text::font::FaceData;
+pub(super) use plain::is_invisible;
 #[cfg(not(feature = "shaping"))]
-use simple::{Engine, hazards};
+use simple::{Engine, links};
 #[cfg(not(feature = "shaping"))]
-pub(super) use simple::{Script, itemize, starts_rtl};
+pub(super) use simple::{Script, itemize, script_runs, starts_rtl};
+use table::Table;
+pub(super) use table::{pixels, simple_len};
 #[cfg(feature = "shaping")]
-use {opentype::Engine, rules::hazards};
+pub(super) use {
+    itemize::{itemize, starts_rtl},
+    script::{Script, script_runs},
+};
+#[cfg(feature = "shaping")]
+use {lookups::links, opentype::Engine};
 
 /// What layout keeps for each face. The face owns it, so its methods are lent the face.
 pub(crate) struct Shaper {
-    engine: Engine,
+    engine: Arc<Engine>,
     /// 0 for control characters and for those that the face lacks.
     ascii_glyphs: [u16; 128],
-    /// Without and with ligatures.
-    tables: [OnceLock<Option<AsciiTable>>; 2],
+    /// For each of [`Script::TABLED`], without and with ligatures.
+    tables: [[OnceLock<Option<Box<Table>>>; 2]; Script::TABLED.len()],
 }
 
 /// How some characters are to be shaped.
 #[cfg_attr(not(feature = "shaping"), allow(dead_code))]
-pub(super) struct Run<'a> {
+pub(super) struct ShapingRun<'a> {
     pub script: Script,
     pub is_rtl: bool,
     pub ligatures: bool,
@@ -61,6 +72,7 @@ pub(super) struct ShapedGlyph {
 pub(super) struct Workspace {
     /// The latest result, from left to right.
     pub glyphs: Vec<ShapedGlyph>,
+    spare: Vec<ShapedGlyph>,
     #[cfg(feature = "shaping")]
     buffer: harfrust::Buffer,
     /// The characters kept from the shaper, by cluster.
@@ -69,12 +81,12 @@ pub(super) struct Workspace {
 }
 
 impl Shaper {
-    pub fn new(face: &Face) -> Self {
+    pub fn new(face: &FaceData) -> Self {
         let glyph = |byte: usize| {
             Some(char::from(byte as u8)).filter(|c| !c.is_control()).and_then(|c| face.glyph(c))
         };
         Self {
-            engine: Engine::new(face),
+            engine: Engine::new(face).into(),
             ascii_glyphs: std::array::from_fn(|byte| glyph(byte).unwrap_or(0)),
             tables: Default::default(),
         }
@@ -85,18 +97,20 @@ impl Shaper {
         self.ascii_glyphs[usize::from(byte & 127)]
     }
 
-    /// None if the face has rules that no table can stand in for.
+    /// None if the script or the face has rules that no table can stand in for.
     #[inline]
-    pub(super) fn ascii(&self, face: &Face, ligatures: bool) -> Option<&AsciiTable> {
-        let table = || AsciiTable::new(face, self.ascii_glyphs, ligatures);
-        self.tables[usize::from(ligatures)].get_or_init(table).as_ref()
+    pub(super) fn table(&self, face: &FaceData, script: Script, ligatures: bool) -> Option<&Table> {
+        let index = Script::TABLED.iter().position(|known| *known == script)?;
+        let table =
+            || Table::new(face, &self.engine, self.ascii_glyphs, script, ligatures).map(Box::new);
+        self.tables[index][usize::from(ligatures)].get_or_init(table).as_deref()
     }
 
     /// Each character comes with the number of its cluster. Those must not decrease.
     pub(super) fn shape(
         &self,
-        face: &Face,
-        run: &Run,
+        face: &FaceData,
+        run: &ShapingRun,
         chars: impl Iterator<Item = (char, u32)> + Clone,
         work: &mut Workspace,
     ) {

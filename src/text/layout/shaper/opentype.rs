@@ -2,14 +2,14 @@
 
 use std::sync::{Arc, Mutex};
 
-use harfrust::{Direction, Feature, Font, ShapeOptions, ShapePlan, ShaperFont, Tag};
-use ttf_parser::GlyphId;
-use ttf_parser::gdef::GlyphClass;
+use harfrust::{Direction, Feature, Font, Language, ShapeOptions, ShapePlan, ShaperFont, Tag};
+use skrifa::raw::TableProvider;
+use skrifa::raw::tables::gdef::GlyphClassDef;
 
-use super::{Run, Script, ShapedGlyph, Workspace, plain};
+use super::{Script, ShapedGlyph, ShapingRun, Workspace, plain};
 use crate::panics::catch;
 use crate::sync;
-use crate::text::Face;
+use crate::text::font::FaceData;
 
 /// The features that a style without ligatures turns off.
 pub(super) const LIGATURES: [&[u8; 4]; 3] = [b"liga", b"clig", b"calt"];
@@ -25,36 +25,55 @@ pub(super) struct Engine {
     font: Option<Font>,
     plans: Mutex<Vec<(PlanKey, Arc<ShapePlan>)>>,
     false_marks: u128,
+    /// Those of the face's instance, and after them those that turn ligatures off.
+    features: Vec<Feature>,
+    language: Option<Language>,
 }
 
 /// A bit for each ASCII character that the face calls a mark, as the built-in one does the
 /// backtick. The shaper would take their width away, so it is shown glyph 0 in their place.
-pub(super) fn false_marks(face: &Face) -> u128 {
-    let Some(gdef) = face.tables().tables().gdef else { return 0 };
-    let class = |byte: u8| gdef.glyph_class(GlyphId(face.glyph(byte.into())?));
-    (b' '..=b'~').filter(|&byte| class(byte) == Some(GlyphClass::Mark)).map(|byte| 1 << byte).sum()
+pub(super) fn false_marks(face: &FaceData) -> u128 {
+    let is_mark = |byte: &u8| {
+        face.glyph((*byte).into())
+            .is_some_and(|glyph| glyph_class(face, glyph) == GlyphClassDef::Mark)
+    };
+    (b' '..=b'~').filter(is_mark).map(|byte| 1 << byte).sum()
+}
+
+pub(super) fn glyph_class(face: &FaceData, glyph: u16) -> GlyphClassDef {
+    let classes = face.tables().font.gdef().ok().and_then(|gdef| gdef.glyph_class_def()?.ok());
+    GlyphClassDef::new(classes.map_or(0, |classes| classes.get(glyph) as u16))
 }
 
 impl Engine {
-    pub fn new(face: &Face) -> Self {
+    pub fn new(face: &FaceData) -> Self {
         let read = || {
             let font = Font::new(face.bytes().clone(), face.index())?;
-            let font = match face.weight() {
-                Some(weight) => font.instance_builder().variations([("wght", weight)]).build(),
-                None => font,
-            };
+            let axes =
+                face.instance().axes().map(|(tag, value)| (Tag::new(&tag.into_bytes()), value));
+            let font = font.instance_builder().variations(axes).build();
             Some((font, false_marks(face)))
         };
         let read = face.bitmap_size().is_none().then(|| catch(read).ok()?);
         let (font, false_marks) = read.flatten().unzip();
-        Self { font, plans: Mutex::default(), false_marks: false_marks.unwrap_or(0) }
+        let own = face.instance().features.iter().map(|(tag, value)| (tag.into_bytes(), *value));
+        let features = own.chain(LIGATURES.map(|tag| (*tag, 0)));
+        Self {
+            font,
+            plans: Mutex::default(),
+            false_marks: false_marks.unwrap_or(0),
+            features: features
+                .map(|(tag, value)| Feature::new(Tag::new(&tag), value, ..))
+                .collect(),
+            language: face.instance().language.as_deref().and_then(Language::new),
+        }
     }
 
     /// Text on which a face's rules turn out to be damaged is set without them.
     pub fn shape(
         &self,
-        face: &Face,
-        run: &Run,
+        face: &FaceData,
+        run: &ShapingRun,
         chars: impl Iterator<Item = (char, u32)> + Clone,
         work: &mut Workspace,
     ) {
@@ -69,13 +88,13 @@ impl Engine {
     fn apply_rules(
         &self,
         font: &Font,
-        face: &Face,
-        run: &Run,
+        face: &FaceData,
+        run: &ShapingRun,
         chars: impl Iterator<Item = (char, u32)>,
-        Workspace { glyphs, buffer, withheld }: &mut Workspace,
+        Workspace { glyphs, buffer, withheld, .. }: &mut Workspace,
     ) -> Option<()> {
-        let features = LIGATURES.map(|tag| Feature::new(Tag::new(tag), 0, ..));
-        let features = if run.ligatures { &[][..] } else { &features };
+        let unused = if run.ligatures { LIGATURES.len() } else { 0 };
+        let features = &self.features[..self.features.len() - unused];
         let plan = self.plan(font, run, features);
 
         buffer.clear();
@@ -92,6 +111,7 @@ impl Engine {
         buffer.set_post_context(run.after);
         buffer.set_direction(plan.direction());
         buffer.set_script(plan.script());
+        buffer.set_language(self.language.clone());
         let options = ShapeOptions::new().plan(Some(&plan)).features(features);
         harfrust::shape(&ShaperFont::new(font), buffer, options).ok()?;
         let shaped = buffer.glyph_infos().iter().zip(buffer.glyph_positions());
@@ -111,7 +131,7 @@ impl Engine {
         Some(())
     }
 
-    fn plan(&self, font: &Font, run: &Run, features: &[Feature]) -> Arc<ShapePlan> {
+    fn plan(&self, font: &Font, run: &ShapingRun, features: &[Feature]) -> Arc<ShapePlan> {
         let key = (run.script, run.is_rtl, run.ligatures);
         let mut plans = sync::lock(&self.plans);
         if let Some((_, plan)) = plans.iter().find(|(known, _)| *known == key) {
@@ -119,7 +139,8 @@ impl Engine {
         }
         let direction = if run.is_rtl { Direction::RightToLeft } else { Direction::LeftToRight };
         let script = harfrust::Script::from_iso15924_tag(Tag::from_u32(run.script.tag()));
-        let plan = Arc::new(ShapePlan::new(font, direction, script, None, features));
+        let plan =
+            Arc::new(ShapePlan::new(font, direction, script, self.language.as_ref(), features));
         plans.push((key, plan.clone()));
         plan
     }

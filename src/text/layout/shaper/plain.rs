@@ -1,12 +1,11 @@
 //! Setting text with no rules but kerning: one glyph for each character.
 
-use super::{Run, ShapedGlyph};
-use crate::text::Face;
-use crate::text::layout::fallback::is_invisible;
+use super::{ShapedGlyph, ShapingRun};
+use crate::text::font::FaceData;
 
 pub(super) fn set(
-    face: &Face,
-    run: &Run,
+    face: &FaceData,
+    run: &ShapingRun,
     chars: impl Iterator<Item = (char, u32)>,
     glyphs: &mut Vec<ShapedGlyph>,
 ) {
@@ -24,4 +23,24 @@ pub(super) fn set(
         glyphs[right - 1].advance += kerning;
         glyphs[right - usize::from(run.is_rtl)].is_tied = kerning != 0;
     }
+}
+
+/// Control characters, and those that Unicode says to ignore by default.
+pub(in crate::text::layout) fn is_invisible(c: char) -> bool {
+    c.is_control()
+        || matches!(
+            c as u32,
+            0xad | 0x34f
+                | 0x61c
+                | 0x17b4..=0x17b5
+                | 0x180b..=0x180f
+                | 0x200b..=0x200f
+                | 0x202a..=0x202e
+                | 0x2060..=0x206f
+                | 0xfe00..=0xfe0f
+                | 0xfeff
+                | 0xfff0..=0xfff8
+                | 0x1d173..=0x1d17a
+                | 0xe0000..=0xe0fff
+        )
 }

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::ascii::Hazards;
-use super::{Run, Workspace, plain};
-use crate::text::Face;
+use super::links::Links;
+use super::{ShapingRun, Workspace, plain};
+use crate::text::font::FaceData;
 use crate::text::layout::grapheme::Grapheme;
 
 /// All scripts are set alike.
@@ -13,10 +13,15 @@ pub struct Script;
 
 impl Script {
     pub const LATIN: Self = Self;
+    pub const TABLED: [Self; 1] = [Self];
 
     pub fn is_cursive(self) -> bool {
         false
     }
+}
+
+pub fn script_runs(text: &str) -> impl Iterator<Item = (Script, &str)> {
+    std::iter::once((Script, text))
 }
 
 pub fn starts_rtl(_: &str) -> bool {
@@ -32,21 +37,21 @@ pub(in crate::text::layout) fn itemize(
 ) {
 }
 
-pub(super) fn hazards(_: &Face, _: &[u16; 128], _: bool) -> Option<Hazards> {
-    Some(Hazards::NONE)
+pub(super) fn links(_: &FaceData, _: Script, _: bool) -> Option<Links> {
+    Some(Links::default())
 }
 
 pub(super) struct Engine;
 
 impl Engine {
-    pub fn new(_: &Face) -> Self {
+    pub fn new(_: &FaceData) -> Self {
         Self
     }
 
     pub fn shape(
         &self,
-        face: &Face,
-        run: &Run,
+        face: &FaceData,
+        run: &ShapingRun,
         chars: impl Iterator<Item = (char, u32)>,
         work: &mut Workspace,
     ) {

@@ -21,11 +21,20 @@ fn layers_are_stacked_in_order() {
     assert_eq!([7, 8].map(|x| texel(&bitmap, [x, -1])), [[127, 128, 0, 255], RED]);
 
     let face = face(&two_layers(0xFFFF));
-    for color in [[255; 4], [0, 0, 0, 255]] {
-        let bitmap = rasterize(&face, Request { tone: Tone::of(color), ..grey(1, 16.0) });
-        assert_eq!(texel(&bitmap, [0, -1]), color);
-    }
+    let bitmap = rasterize(&face, Request { text_color: [9, 0, 200], ..grey(1, 16.0) });
+    assert_eq!(texel(&bitmap, [0, -1]), [9, 0, 200, 255]);
     assert!(!rasterize(&face, grey(2, 16.0)).is_color);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_layer_takes_the_colour_of_its_text() {
+    use crate::{Color, Config, Headless, Span, TextStyle};
+    let style = TextStyle::new(16.0).font(&Font::from_bytes(&two_layers(0xFFFF)).unwrap());
+    let spans = [Color::GREEN, Color::BLUE].map(|color| Span::new("A").color(color));
+    let mut screen = Headless::new(Config::new().size(32, 8)).unwrap();
+    let image = screen.render(|it| it.draw_spans(&spans, glam::Vec2::ZERO, &style)).unwrap();
+    assert_eq!([2, 12, 18].map(|x| image.pixel(x, 4)), [[0, 255, 0, 255], RED, [0, 0, 255, 255]]);
 }
 
 #[test]

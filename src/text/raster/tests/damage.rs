@@ -8,9 +8,9 @@ fn survives_damage(file: &[u8], text: &str, rounds: usize) {
         state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (state >> 33) as usize % end.max(1)
     };
-    let records = ttf_parser::RawFace::parse(file, 0).unwrap().table_records;
+    let records = skrifa::FontRef::new(file).unwrap().table_directory().table_records();
     let mut tables: Vec<_> =
-        records.into_iter().map(|it| (it.offset as usize, it.length as usize)).collect();
+        records.iter().map(|it| (it.offset() as usize, it.length() as usize)).collect();
     tables.push((0, 12 + 16 * tables.len()));
 
     let mut drawn = 0;
@@ -66,17 +66,21 @@ fn damaged_cff_variable_and_emoji_fonts_do_not_panic() {
     survives_damage(&read(EMOJI), "😀👍🏽", 100);
 }
 
-/// `file` with these tables in place of its own.
+/// `file` with these tables in place of its own. An empty one is left out.
 fn replaced(file: &[u8], new: &[([u8; 4], &[u8])]) -> Vec<u8> {
-    let raw = ttf_parser::RawFace::parse(file, 0).unwrap();
-    let old =
-        raw.table_records.into_iter().map(|it| (it.tag.to_bytes(), raw.table(it.tag).unwrap()));
+    let raw = skrifa::FontRef::new(file).unwrap();
+    let old = raw
+        .table_directory()
+        .table_records()
+        .iter()
+        .map(|it| (it.tag().to_be_bytes(), raw.table_data(it.tag()).unwrap().as_bytes()));
     let kept = old.filter(|(tag, _)| new.iter().all(|(other, _)| other != tag));
-    crate::text::font::assemble(&mut kept.chain(new.iter().copied()).collect::<Vec<_>>())
+    let tables = kept.chain(new.iter().copied().filter(|(_, table)| !table.is_empty()));
+    crate::text::font::assemble(&mut tables.collect::<Vec<_>>())
 }
 
 #[test]
-fn a_table_that_trips_an_assertion_of_the_parser_is_an_error() {
+fn outlines_that_cannot_be_read_are_an_error() {
     // The second index of a CFF table, with one entry of 4 GiB.
     let cff = b"\x01\0\x04\x04\0\0\0\x01\x04\0\0\0\x01\xff\xff\xff\xff";
     let file = replaced(&file(&[&[]], &[]), &[(*b"CFF ", cff), (*b"loca", &[])]);
@@ -88,8 +92,7 @@ fn components_that_multiply_without_end_leave_a_blank_and_spare_their_neighbours
     let mut glyphs = [&[][..]; 31];
     glyphs[0] = &[[0, 0, EM, EM]];
     let file = file(&glyphs, &[]);
-    let raw = ttf_parser::RawFace::parse(&file, 0).unwrap();
-    let mut glyf = raw.table(ttf_parser::Tag::from_bytes(b"glyf")).unwrap().to_vec();
+    let mut glyf = face(&file).tables().raw(b"glyf").unwrap().to_vec();
     let mut loca = vec![0, 0, glyf.len() as i32 / 2];
     // Each glyph after the square is the one before it, twice.
     for before in 1..31 {
@@ -99,4 +102,48 @@ fn components_that_multiply_without_end_leave_a_blank_and_spare_their_neighbours
     let face = face(&replaced(&file, &[(*b"glyf", &glyf), (*b"loca", &synthetic::words(&loca))]));
     let sizes = [1, 2, 31].map(|glyph| rasterize(&face, grey(glyph, 16.0)).size);
     assert_eq!(sizes, [[16, 16], [16, 16], [0, 0]]);
+}
+
+#[test]
+fn subroutines_that_multiply_without_end_leave_a_blank() {
+    let index = |items: &[Vec<u8>]| {
+        let ends = items
+            .iter()
+            .scan(1, |end, item| Some(*end + item.len() as i32).inspect(|it| *end = *it));
+        let offsets = Vec::from_iter([1].into_iter().chain(ends));
+        [
+            synthetic::words(&[items.len() as i32]),
+            vec![2],
+            synthetic::words(&offsets),
+            items.concat(),
+        ]
+        .concat()
+    };
+    // Each calls the next a hundred times. A subroutine's number is its byte less 32.
+    let calls = |next: u8| [[32 + next, 29].repeat(100), vec![11]].concat();
+    let subroutines = index(&Vec::from_iter((1..9).map(calls).chain([vec![11]])));
+    let bar = |first: &[u8]| [first, &[139, 139, 21, 247, 148, 247, 148, 251, 148, 6, 14]].concat();
+    let head = |at: usize| {
+        let top = [&[28][..], &(at as u16).to_be_bytes(), &[17]].concat();
+        [vec![1, 0, 4, 2], index(&[b"A".into()]), index(&[top]), vec![0, 0], subroutines.clone()]
+            .concat()
+    };
+    let cff = [head(head(0).len()), index(&[vec![14], bar(&[]), bar(&[32, 29])])].concat();
+    let face = face(&replaced(
+        &file(&[&[], &[]], &[]),
+        &[(*b"CFF ", &cff), (*b"glyf", &[]), (*b"loca", &[])],
+    ));
+    assert_eq!([1, 2].map(|glyph| rasterize(&face, grey(glyph, 16.0)).size), [[4, 4], [0, 0]]);
+}
+
+#[test]
+fn a_mac_roman_map_serves_where_there_is_no_other() {
+    let mut cmap = synthetic::words(&[0, 1, 1, 0, 0, 12, 0, 262, 0]);
+    cmap.extend((0..=255).map(|byte| match byte {
+        b'A' => 1,
+        0x8e => 2,
+        _ => 0,
+    }));
+    let face = face(&replaced(&file(&[&[], &[]], &[]), &[(*b"cmap", &cmap)]));
+    assert_eq!(['A', 'é', '\u{8e}', 'Ж'].map(|it| face.glyph(it)), [Some(1), Some(2), None, None]);
 }

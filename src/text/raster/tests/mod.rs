@@ -11,7 +11,7 @@ const EMOJI: &str = "/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf";
 const VARIABLE: &str = "/usr/share/fonts/truetype/inter-vf/Inter.var.ttf";
 
 fn grey(glyph: u16, size: f32) -> Request {
-    Request { glyph, size, shift: 0.0, edges: Edges::Grey, tone: Tone::NONE }
+    Request { glyph, size, shift: 0.0, edges: Edges::Grey, tone: Tone::NONE, text_color: [255; 3] }
 }
 
 fn first_face(font: &Font) -> Face {

@@ -23,7 +23,7 @@ fn a_shifted_bar_has_its_exact_area_in_each_pixel() {
 fn both_rasterisers_agree_on_every_glyph() {
     let face = first_face(&Font::default());
     let mut compared = 0;
-    for glyph in 1..face.tables().number_of_glyphs() {
+    for glyph in 1..face.tables().glyph_count {
         let request = Request { shift: 0.25, ..grey(glyph, 21.5) };
         assert_eq!(face.pages().draw(&face, request).is_some(), face.ink(glyph).is_some());
         // Only quarters go to fontdue.
@@ -100,20 +100,16 @@ fn hard_edges_give_a_pixel_font_exactly() {
 }
 
 #[test]
-fn tone_brings_light_and_dark_text_closer_in_weight() {
+fn tone_thins_no_text_and_keeps_light_text_no_fainter_than_dark() {
     let face = first_face(&Font::default());
-    let linear = |value: f32| ((value + 0.055) / 1.055).powf(2.4);
-    let weight = |tone, text: f32| {
-        let back = 1.0 - text;
+    let ink = |tone| {
         let bitmaps = "Hamburgefonstiv".chars().map(|letter| {
             rasterize(&face, Request { tone, ..grey(face.glyph(letter).unwrap(), 13.0) }).rgba
         });
-        let blended = bitmaps.flatten().map(|part| back + (text - back) * f32::from(part) / 255.0);
-        blended.map(|value| (linear(value) - linear(back)).abs()).sum::<f32>()
+        bitmaps.flatten().map(f32::from).sum::<f32>()
     };
-    let before = weight(Tone::NONE, 0.0) / weight(Tone::NONE, 1.0);
-    let after = weight(Tone::of([0; 4]), 0.0) / weight(Tone::of([255; 4]), 1.0);
-    assert!(after > 1.0 && after - 1.0 < (before - 1.0) * 0.65, "{before} to {after}");
+    let [dark, light] = [0, 255].map(|level| ink(Tone::of([level; 4])) / ink(Tone::NONE));
+    assert!((1.05..1.15).contains(&dark) && (dark..1.25).contains(&light), "{dark}, {light}");
 
     for level in [0, 100, 150, 255] {
         let curve = Tone::of([level; 4]).curve();

@@ -1,0 +1,79 @@
+// The vertex stage of records (src/stream/record.rs): from one to each of its four corners.
+
+#if HAS_WIDE
+Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
+    v.meta |= int(r.meta.y) << 16;
+    vec4 points = index < 2 ? r.rect : r.far;
+    v.position.xy = has(index, 1) ? points.zw : points.xy;
+    v.color = index == 0 ? r.color : index == 1 ? r.color1 : index == 2 ? r.color2 : r.color3;
+#if HAS_FIGURE || HAS_SHADOW
+    if (kind_of(v.meta) == KIND_BOX) return place_figure(v, r, corner);
+#endif
+#if HAS_AREA || HAS_PAGED_AREA || HAS_STROKE
+    if (kind_of(v.meta) == KIND_CELL) return place_cell(v, r, corner, index);
+#endif
+
+    if (HAS_NINE_PATCH == 1 && has(v.meta, META_NINE_PATCH)) {
+        // It is placed as a sprite with as many texels as it is large.
+        v.color1 = r.params0;
+        v.form = r.params1;
+        v.ramp.zw = r.extra;
+        r.params0 = vec4(0.0, 0.0, r.extra.x, 0.0);
+        r.params1 = vec4(r.extra, 0.0, r.extra.y);
+    }
+    v.position.xy = hard_corner(v.position.xy);
+
+    vec4 texels = index < 2 ? r.params0 : r.params1;
+    vec2 across = r.params1.xy - r.params0.xy;
+    vec2 diagonal = r.far.xy - r.rect.xy;
+    float nudge = has(v.meta, META_NEAREST) ? length(across) / (length(diagonal) + 1.0) : 0.0;
+    v.local.xy = has(index, 1) ? texels.zw : texels.xy;
+    v.local.xy += has(v.meta, META_MESH) ? vec2(mesh_nudge(v.meta))
+                                         : sign(across * diagonal) * nudge / SUBPIXELS;
+    v.color2 = vec4(r.data.zw - r.data.xy, 0.0, 0.0);
+    v.limits = vec4(floor(r.params0.xy), ceil(r.params1.xy));
+    if (has(v.meta, META_NINE_PATCH | META_FRAME)) return v;
+    if (has(v.meta, META_SURFACE | META_MESH)) {
+        v.limits = vec4(vec2(-UNBOUNDED), vec2(UNBOUNDED));
+    }
+    if (!has(v.meta, META_REPEATS)) {
+        vec2 last = r.data.zw - r.data.xy - 1.0;
+        v.limits = clamp(v.limits, vec4(0.0, 0.0, 1.0, 1.0), vec4(last, last + 1.0));
+    }
+    if (has(v.meta, META_STRIP)) v.limits.yw = vec2(0.0, r.data.w - r.data.y);
+    return v;
+}
+#endif
+
+Varyings place(Record r, int index) {
+    vec2 corner = corner_of(index);
+    int low = int(r.meta.x);
+    float turns = (r.meta.y + float(low >> META_ANGLE_SHIFT) / 16.0) / 65536.0;
+
+    Varyings v = blank_varyings(low);
+    v.color = r.color;
+    // In a group that reaches beyond the view an edge can be negative, and has wrapped around.
+    v.clip = r.clip - step(49152.0, r.clip) * 65536.0;
+#if HAS_WIDE
+    if (has(low, META_WIDE)) v = place_wide(v, r, corner, index); else
+#endif
+#if HAS_SEGMENT
+    if (kind_of(low) == KIND_SEGMENT) v = place_segment(v, r, corner, turns); else
+#endif
+#if HAS_BOX
+    if (kind_of(low) >= KIND_BOX) v = place_shape(v, r, corner, turns); else
+#endif
+    v = place_hard(v, r, corner, turns);
+
+#if SLOTS > 0
+    if (kind_of(low) < KIND_SOLID || (HAS_TABLE == 1 && has(v.meta, META_TABLE))) {
+        vec2 texel = UNIFORM(U_TEXELS + (SLOTS > 1 ? slot_of(low) : 0)).xy;
+        // Without a filter, texels are read by their numbers.
+        if (HAS_FILTER == 0) texel = vec2(1.0);
+        v.mapping = vec4(texel, r.data.xy * texel);
+    }
+#endif
+    v.color = premultiplied(v.color, low);
+    v.position.xy = projected(v.position.xy);
+    return v;
+}

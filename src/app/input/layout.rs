@@ -1,0 +1,44 @@
+//! What the user's keyboard layout has at each place.
+
+use crate::app::Key;
+
+/// The character that each key gives with no modifier, where that is known.
+#[derive(Clone, Debug)]
+pub(super) struct Layout([Option<char>; Key::ALL.len()]);
+
+impl Layout {
+    pub fn us() -> Self {
+        Self(Key::ALL.map(Key::us_character))
+    }
+
+    pub fn set(&mut self, place: Key, character: char) {
+        if place.us_character().is_some() {
+            self.0[place as usize] = character.to_lowercase().next();
+        }
+    }
+
+    /// The key that a shortcut names when it means the one at `place`.
+    pub fn meaning(&self, place: Key) -> Key {
+        let is_latin = self.0[Key::S as usize].is_some_and(|it| it.is_ascii());
+        let is_digit = place.us_character().is_some_and(|it| it.is_ascii_digit());
+        let named = self.0[place as usize].and_then(Key::of_us_character);
+        named.filter(|_| is_latin && !is_digit).unwrap_or(place)
+    }
+
+    pub fn label(&self, place: Key) -> String {
+        match place.us_character().filter(char::is_ascii_digit).or(self.0[place as usize]) {
+            // The capital of ß is two letters.
+            Some(it) if it.to_uppercase().len() == 1 => it.to_uppercase().collect(),
+            Some(it) => it.into(),
+            None => {
+                let (name, mut last) = (format!("{place:?}"), ' ');
+                let spaced = name.chars().flat_map(|next| {
+                    let is_word =
+                        std::mem::replace(&mut last, next).is_lowercase() && !next.is_lowercase();
+                    is_word.then_some(' ').into_iter().chain([next])
+                });
+                spaced.collect()
+            }
+        }
+    }
+}

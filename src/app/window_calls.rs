@@ -1,0 +1,133 @@
+//! The window's title, size and pace, text input, the selections and screenshots.
+
+use super::App;
+use super::clipboard::Selection;
+use super::config::{check_size, check_title};
+use super::controls::Ability;
+use crate::{Error, ErrorKind, Readback, Rect, Result, sync};
+
+/// # The window
+///
+/// A change counts once the frame ends. A call that this platform cannot serve fails with
+/// [`Unsupported`](ErrorKind::Unsupported), and changes nothing.
+impl App {
+    /// Changes the text in the title bar. It cannot hold a NUL.
+    pub fn set_title(&self, title: &str) -> Result<()> {
+        check_title(title).and(self.require(Ability::Title))?;
+        let known = &mut self.controls().title;
+        if **known != *title {
+            *known = title.into();
+        }
+        Ok(())
+    }
+
+    /// The title last [set](Self::set_title).
+    pub fn title(&self) -> String {
+        self.controls().title.to_string()
+    }
+
+    /// Asks for a canvas of this many logical pixels, which a later frame has if the window manager
+    /// agrees. In fullscreen it waits until that ends.
+    pub fn set_size(&self, width: u32, height: u32) -> Result<()> {
+        check_size([width, height], self.scale).and(self.require(Ability::Size))?;
+        self.controls().size = Some([width, height]);
+        Ok(())
+    }
+
+    /// Keeps the user from making the canvas smaller than this, in logical pixels.
+    pub fn set_min_size(&self, width: u32, height: u32) -> Result<()> {
+        check_size([width.max(1), height.max(1)], self.scale)
+            .and(self.require(Ability::MinSize))?;
+        self.controls().min_size = [width, height];
+        Ok(())
+    }
+
+    /// Whether each frame is to wait for the display to refresh.
+    pub fn set_vsync(&self, vsync: bool) -> Result<()> {
+        self.require(Ability::Vsync).map(|()| self.controls().vsync = vsync)
+    }
+
+    /// Whether the program last asked for vsync, [here](Self::set_vsync) or in its [`Config`](crate::Config::vsync).
+    pub fn vsync(&self) -> bool {
+        self.controls().vsync
+    }
+
+    /// The picture of this frame, in device pixels, once it has ended.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let (mut headless, mut shot) = (Headless::new(Config::new().size(8, 8))?, None);
+    /// headless.step(|canvas, app| {
+    ///     shot = Some(app.screenshot());
+    ///     canvas.clear(Color::BLUE);
+    /// })?;
+    /// assert_eq!(shot.and_then(|it| it.take()).unwrap()?.pixel(0, 0), [0, 0, 255, 255]);
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
+    pub fn screenshot(&self) -> Readback {
+        let shot = Readback::new();
+        sync::lock(&self.screenshots).push(shot.clone());
+        shot
+    }
+
+    /// Turns the user's input method on, with its pop-up beside `caret`, which is in logical pixels of the
+    /// window. Call it in each frame in which a text field has the focus, and show
+    /// [`Input::preedit`](super::Input::preedit) there. A frame without the call turns it off again.
+    pub fn request_text_input(&self, caret: Rect) {
+        self.controls().caret =
+            Some(if caret.edges().is_finite() { caret } else { Rect::default() });
+    }
+
+    /// The caret of this frame's [`request_text_input`](Self::request_text_input), or between frames of the last one's.
+    pub fn text_input(&self) -> Option<Rect> {
+        self.controls().caret
+    }
+
+    /// Puts `text` on the clipboard. With no window, the clipboard is the program's own, in memory.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let mut headless = Headless::new(Config::new())?;
+    /// headless.step(|_, app| assert_eq!(app.clipboard(), None))?;
+    /// headless.step(|_, app| app.set_clipboard("copied"))?;
+    /// headless.step(|_, app| assert_eq!(app.clipboard().as_deref(), Some("copied")))?;
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
+    pub fn set_clipboard(&self, text: &str) {
+        sync::lock(&self.selections)[Selection::Clipboard as usize].set(text);
+    }
+
+    /// The text on the clipboard, if there is any.
+    ///
+    /// Call it when the user pastes, not in every frame: it waits for the program that holds the
+    /// text. On a thread other than the window's, it gives the text last set or read.
+    pub fn clipboard(&self) -> Option<String> {
+        sync::lock(&self.selections)[Selection::Clipboard as usize].get()
+    }
+
+    /// Offers `text` as what the user has selected, which on Linux a middle click pastes.
+    pub fn set_primary_selection(&self, text: &str) -> Result<()> {
+        self.require(Ability::PrimarySelection)?;
+        sync::lock(&self.selections)[Selection::Primary as usize].set(text);
+        Ok(())
+    }
+
+    /// What was last selected in any program, as [`clipboard`](Self::clipboard) gives what was copied. None
+    /// where there is no such thing.
+    pub fn primary_selection(&self) -> Option<String> {
+        self.require(Ability::PrimarySelection).ok()?;
+        sync::lock(&self.selections)[Selection::Primary as usize].get()
+    }
+
+    fn require(&self, ability: Ability) -> Result<()> {
+        let what = match ability {
+            _ if !self.lacks.contains(&ability) => return Ok(()),
+            Ability::Title => "change the window's title",
+            Ability::Size => "change the window's size",
+            Ability::MinSize => "set a least size",
+            Ability::Vsync => "change vsync while it runs",
+            Ability::PrimarySelection => "set a primary selection",
+        };
+        Err(Error::new(ErrorKind::Unsupported, format!("on this platform a program cannot {what}")))
+    }
+}

@@ -1,0 +1,50 @@
+//! The frames of an image that may be animated.
+
+use crate::assets::tiling::Tiling;
+use crate::{Image, Result};
+
+/// The frames of one file. There is at least one, and all have one size.
+#[derive(Default)]
+#[cfg_attr(not(feature = "sheets"), allow(dead_code))]
+pub(in crate::assets) struct Frames {
+    pub images: Vec<Image>,
+    /// By frame. Empty for a still image.
+    pub seconds: Vec<f32>,
+    #[cfg(feature = "sheets")]
+    pub tags: Vec<crate::assets::tag::Tag>,
+    pub slices: Vec<crate::assets::slice::SliceKeys>,
+}
+
+impl Frames {
+    /// Takes up to `most` frames of this size from `next`, which draws each into the bytes of the one
+    /// before and gives its seconds. It stops before they are too many for one sheet.
+    #[cfg_attr(not(any(feature = "gif", feature = "webp", feature = "aseprite")), allow(dead_code))]
+    pub(super) fn collect(
+        [width, height]: [u32; 2],
+        most: usize,
+        mut next: impl FnMut(&mut [u8]) -> Result<Option<f32>>,
+    ) -> Result<Self> {
+        let (mut frames, mut tiling) = (Self::default(), Tiling::default());
+        let mut rgba = super::zeroed(crate::assets::image::byte_len(width, height)?)?;
+        while frames.images.len() < most
+            && let Some(seconds) = next(&mut rgba)?
+        {
+            tiling.add(width, height)?;
+            frames.images.push(Image::from_rgba(width, height, rgba.clone())?);
+            frames.seconds.push(seconds);
+        }
+        Ok(frames)
+    }
+}
+
+impl From<Image> for Frames {
+    fn from(image: Image) -> Self {
+        Self { images: vec![image], ..Self::default() }
+    }
+}
+
+/// The seconds of a frame of a GIF or a WebP. Browsers show the very shortest for a tenth.
+#[cfg(any(feature = "gif", feature = "webp"))]
+pub(super) fn shown_for(millis: u32) -> f32 {
+    if millis <= 10 { 0.1 } else { millis as f32 / 1000.0 }
+}

@@ -1,0 +1,235 @@
+//! The JSON of Aseprite and TexturePacker.
+
+use glam::{Vec2, Vec2Swizzles, vec2};
+
+use super::json::{self, Node, Value};
+use super::sheet::{Description, Page, Sibling};
+use super::{corrupt, fault};
+use crate::assets::sheet::Catalog;
+use crate::assets::slice::{Slice, SliceKeys};
+use crate::assets::tag::Tag;
+use crate::{Animation, ErrorKind, Rect, Result, SheetFrame, SpriteSheet};
+
+/// Other files that a sheet may name, each with a page.
+const MAX_RELATED: usize = 255;
+
+pub(super) fn read(value: &Value, sibling: Option<Sibling>) -> Result<Description> {
+    let (root, mut out) = (Node::root(value), Description::default());
+    let meta = root.find("meta");
+    let in_meta = |key| meta.as_ref().and_then(|meta| meta.find(key));
+    match (root.find("frames"), root.find("textures")) {
+        // Phaser's multi-atlas.
+        (None, Some(pages)) => {
+            pages.children()?.try_for_each(|page| add_page(&page, Some(page), &mut out))?
+        }
+        _ => add_page(&root, meta, &mut out)?,
+    }
+    // PixiJS's has a file for each page.
+    let mut related = Vec::new();
+    if let Some((names, sibling)) = in_meta("related_multi_packs").as_ref().zip(sibling) {
+        if names.children()?.count() > MAX_RELATED {
+            return Err(fault(
+                ErrorKind::TooLarge,
+                names,
+                format!("they are past the limit of {MAX_RELATED}"),
+            ));
+        }
+        for name in names.children()? {
+            let mut add = || {
+                let value = json::parse(&super::text(&sibling(name.text()?)?)?)?;
+                let root = Node::root(&value);
+                add_page(&root, root.find("meta"), &mut out)?;
+                related.extend(value.into_member("animations"));
+                Ok(())
+            };
+            add().map_err(|error: crate::Error| fault(error.kind(), name, error))?;
+        }
+    }
+
+    let (tags, count) = (in_meta("frameTags"), out.catalog.seconds.len());
+    let tags = tags.as_ref().map(Node::children).transpose()?.into_iter().flatten();
+    let mut tags =
+        tags.map(|node| Ok((node.to_string(), tag(&node)?))).collect::<Result<Vec<_>>>()?;
+    let first = keep_exported(&mut tags, &out.catalog)?;
+    for (place, tag) in tags {
+        let animation =
+            tag.animation(&out.catalog.seconds).map_err(|cause| corrupt(&place, cause))?;
+        out.add_animation(place, &tag.name, animation)?;
+    }
+    if let Some(slices) = in_meta("slices") {
+        let slices =
+            slices.children()?.map(|node| slice(&node, first)).collect::<Result<Vec<_>>>()?;
+        let pivots = SliceKeys::pivots(&slices, count);
+        out.catalog.slices = slices;
+        for (frame, pivot) in out.frames_from(0).zip(pivots) {
+            if let Some(pivot) = pivot.filter(|_| frame.pivot == Vec2::splat(0.5)) {
+                frame.pivot = pivot / frame.texels();
+            }
+        }
+    }
+    for lists in root.find("animations").into_iter().chain(related.iter().map(Node::root)) {
+        for node in lists.children()? {
+            let Some(name) = node.key() else { continue };
+            let animation = listed(&node, &out.catalog)?;
+            out.add_animation(node, name, animation)?;
+        }
+    }
+    Ok(out)
+}
+
+/// Adds the frames of `owner`, whose image and scale `meta` gives.
+fn add_page(owner: &Node, meta: Option<Node>, out: &mut Description) -> Result<()> {
+    let (list, first) = (owner.get("frames")?, out.catalog.seconds.len());
+    let count = list.children()?.count();
+    if count > SpriteSheet::MAX_FRAMES {
+        let cause = format!("{count} are past the limit of {}", SpriteSheet::MAX_FRAMES);
+        return Err(fault(ErrorKind::TooLarge, list, cause));
+    }
+    let in_meta = |key| meta.as_ref().and_then(|meta| meta.find(key));
+    out.pages.push(match in_meta("image") {
+        Some(name) => {
+            Page { name: name.text()?.into(), place: name.to_string(), ..Page::default() }
+        }
+        None => Page { place: "the file names no image".into(), ..Page::default() },
+    });
+    let density = match in_meta("scale") {
+        Some(scale) if !(1e-3..=1e3).contains(&scale.number()?) => {
+            return Err(corrupt(scale, "this must be from 0.001 to 1000"));
+        }
+        scale => scale.map_or(Ok(1.0), |scale| scale.number())?,
+    };
+
+    for node in list.children()? {
+        let name = node.find("filename").map(|name| name.text()).transpose()?;
+        let seconds = match node.find("duration") {
+            Some(time) if time.number()? < 0.0 => return Err(corrupt(time, "this is negative")),
+            time => time.map(|time| time.number()).transpose()?.map(|millis| millis / 1000.0),
+        };
+        let place =
+            format!("{node}{}", name.map(|name| format!(" ({name:?})")).unwrap_or_default());
+        out.add_frame(place, node.key().or(name), frame(&node)?.with_density(density), seconds)?;
+    }
+    // With "crop, keep position" a frame has its place in a picture whose size is not given. The box
+    // around all of them stands for that.
+    let is_cropped = |frame: &&mut SheetFrame| frame.texels() == frame.kept_size();
+    let ends =
+        out.frames_from(first).filter(is_cropped).map(|it| (it.offset, it.offset + it.kept_size()));
+    let (offset, whole) = ends.fold((Vec2::ZERO, Vec2::ZERO), |a, b| (a.0.max(b.0), a.1.max(b.1)));
+    for frame in out.frames_from(first).filter(|it| offset != Vec2::ZERO && is_cropped(it)) {
+        *frame = frame.trimmed(frame.offset, whole);
+    }
+    Ok(())
+}
+
+fn pair(node: &Node, keys: [&str; 2]) -> Result<Vec2> {
+    Ok(vec2(node.get(keys[0])?.number()?, node.get(keys[1])?.number()?))
+}
+
+fn point(node: &Node) -> Result<Vec2> {
+    pair(node, ["x", "y"])
+}
+
+fn size(node: &Node) -> Result<Vec2> {
+    pair(node, ["w", "h"])
+}
+
+fn frame(node: &Node) -> Result<SheetFrame> {
+    let is_turned = node.find("rotated").map_or(Ok(false), |flag| flag.flag())?;
+    // The size is that of the upright picture, however it lies.
+    let area = node.get("frame")?;
+    let (mut corner, mut kept, mut offset) = (point(&area)?, size(&area)?, Vec2::ZERO);
+    if let Some(part) = node.find("spriteSourceSize") {
+        offset = point(&part)?;
+        // Aseprite's inner padding counts in the frame, but not here.
+        let padding = size(&part).map_or(Vec2::ZERO, |size| (kept - size) / 2.0);
+        if padding.x > 0.0 && padding.x == padding.y && padding.x.fract() == 0.0 {
+            (corner, kept) = (corner + padding, kept - 2.0 * padding);
+        }
+    }
+    let whole = node.find("sourceSize").map_or(Ok(offset + kept), |whole| size(&whole))?;
+    let pivot = node.find("pivot").or_else(|| node.find("anchor"));
+    let pivot = pivot.map_or(Ok(Vec2::splat(0.5)), |pivot| point(&pivot))?;
+    let source = Rect::from_top_left(corner, if is_turned { kept.yx() } else { kept });
+    Ok(SheetFrame::new(source).turned(is_turned).trimmed(offset, whole).pivot(pivot))
+}
+
+/// One of Aseprite's slices, in an export that begins with the sprite's frame `first`.
+fn slice(node: &Node, first: usize) -> Result<SliceKeys> {
+    let area = |node: Node| Ok(Rect::from_top_left(point(&node)?, size(&node)?));
+    let mut keys = Vec::new();
+    for key in node.get("keys")?.children()? {
+        let pivot = key.find("pivot").map(|pivot| point(&pivot)).transpose()?;
+        let center: Result<_> = key.find("center").map(area).transpose();
+        keys.push((
+            key.get("frame")?.count()?,
+            Slice::new(area(key.get("bounds")?)?, center?, pivot),
+        ));
+    }
+    Ok(SliceKeys::new(node.find("name").map_or(Ok(""), |name| name.text())?, keys, first))
+}
+
+/// One of Aseprite's tags.
+fn tag(node: &Node) -> Result<Tag> {
+    let direction = node.find("direction").map_or(Ok("forward"), |direction| direction.text())?;
+    let (is_reversed, bounces) = match &*direction.to_lowercase().replace(['_', '-', ' '], "") {
+        "forward" => (false, false),
+        "reverse" => (true, false),
+        "pingpong" => (false, true),
+        "pingpongreverse" => (true, true),
+        _ => {
+            let known = "forward, reverse, pingpong or pingpong_reverse";
+            return Err(corrupt(node, format!("the direction {direction:?} is not {known}")));
+        }
+    };
+    Ok(Tag {
+        name: node.get("name")?.text()?.into(),
+        from: node.get("from")?.count()?,
+        to: node.get("to")?.count()?,
+        is_reversed,
+        bounces,
+        passes: node.find("repeat").map_or(Ok(0), |repeat| repeat.count())? as u64,
+    })
+}
+
+/// An export of one tag still counts the whole sprite's frames. If this is one, it leaves only the
+/// tags within that, renumbered, and gives the sprite's number for the first frame.
+fn keep_exported(tags: &mut Vec<(String, Tag)>, catalog: &Catalog) -> Result<usize> {
+    let count = catalog.seconds.len();
+    let fits =
+        |tag: &&Tag| tag.to.checked_sub(tag.from).is_some_and(|last| last == count.wrapping_sub(1));
+    let mut fitting: Vec<_> = tags.iter().map(|(_, tag)| tag).filter(fits).collect();
+    if fitting.is_empty() || tags.iter().all(|(_, tag)| tag.to < count) {
+        return Ok(0);
+    }
+    // Frames are often named after their tag.
+    let name = catalog.frames.iter().find(|(_, frame)| **frame == 0).map_or("", |(name, _)| name);
+    let is_named = |tag: &&Tag| {
+        name.split(|c: char| !c.is_alphanumeric()).any(|it| it == tag.name)
+            || name.contains(&format!("#{} ", tag.name))
+    };
+    if fitting.iter().any(is_named) {
+        fitting.retain(is_named);
+    }
+    let Tag { from, to, ref name, .. } = *fitting[0];
+    if let Some(other) = fitting.iter().find(|tag| tag.from != from) {
+        let cause = format!(
+            "these {count} frames could be the tag {name:?} or {:?}: export all frames, or put {{tag}} in their names",
+            other.name
+        );
+        return Err(corrupt("meta.frameTags", cause));
+    }
+    tags.retain(|(_, tag)| from <= tag.from.min(tag.to) && tag.to <= to);
+    tags.iter_mut().for_each(|(_, tag)| (tag.from, tag.to) = (tag.from - from, tag.to - from));
+    Ok(from.min(usize::MAX - count))
+}
+
+/// A list of frames' names, as TexturePacker writes for PixiJS.
+fn listed(node: &Node, catalog: &Catalog) -> Result<Animation> {
+    let steps = node.children()?.map(|item| {
+        let name = item.text()?;
+        let frame = catalog.frames.get(name);
+        let frame = *frame.ok_or_else(|| corrupt(item, format!("no frame is called {name:?}")))?;
+        Ok((frame, catalog.seconds[frame]))
+    });
+    Ok(Animation::timed(steps.collect::<Result<Vec<_>>>()?))
+}

@@ -1,0 +1,216 @@
+//! One frame of a sheet, and how a packer has trimmed and turned it.
+
+use glam::{UVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles, vec2};
+
+use super::Image;
+use crate::math::{Rect, edges};
+
+/// The quarter turn by which the texture holds a picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Turn {
+    None,
+    /// Clockwise.
+    Right,
+    #[cfg_attr(not(feature = "sheets"), allow(dead_code))]
+    Left,
+}
+
+/// One picture of a [sheet](crate::SpriteSheet). A [`Rect`] converts to a frame that is neither trimmed nor
+/// turned, with its pivot at its centre.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let standing = quadrille::SheetFrame::new(Rect::new(0.0, 0.0, 10.0, 14.0))
+///     .trimmed(vec2(3.0, 2.0), vec2(16.0, 16.0))
+///     .pivot(vec2(0.5, 1.0));
+/// assert_eq!(standing.size(), vec2(16.0, 16.0));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SheetFrame {
+    pub(crate) source: Rect,
+    pub(crate) offset: Vec2,
+    untrimmed: Option<Vec2>,
+    pub(crate) pivot: Vec2,
+    pub(crate) turn: Turn,
+    /// Texels to a unit of the size that it was designed at.
+    pub(crate) density: f32,
+    /// It has ink at an edge where it was trimmed, and no empty texel beyond for a filter to fade into.
+    pub(crate) is_cut: bool,
+}
+
+impl SheetFrame {
+    /// The frame that covers `source` in the texture, which must be whole texels.
+    pub const fn new(source: Rect) -> Self {
+        let pivot = Vec2::splat(0.5);
+        Self {
+            source,
+            offset: Vec2::ZERO,
+            untrimmed: None,
+            pivot,
+            turn: Turn::None,
+            density: 1.0,
+            is_cut: false,
+        }
+    }
+
+    /// Says that the texture holds only a part of a picture of `size`, whose empty margins were cut
+    /// off. The part's top left corner lies at `offset` in that picture. Both are upright texels.
+    #[must_use]
+    pub const fn trimmed(self, offset: Vec2, size: Vec2) -> Self {
+        Self { offset, untrimmed: Some(size), ..self }
+    }
+
+    /// The point that a sprite's position places and that it turns about, from (0, 0) at the top
+    /// left corner of the untrimmed picture to (1, 1) at its bottom right.
+    #[must_use]
+    pub const fn pivot(self, pivot: Vec2) -> Self {
+        Self { pivot, ..self }
+    }
+
+    /// Says that the texture holds the picture a quarter turn clockwise. It is drawn upright.
+    #[must_use]
+    pub const fn turned(self, is_turned: bool) -> Self {
+        Self { turn: if is_turned { Turn::Right } else { Turn::None }, ..self }
+    }
+
+    #[cfg(feature = "sheets")]
+    pub(super) fn with_turn(self, turn: Turn) -> Self {
+        Self { turn, ..self }
+    }
+
+    #[cfg(feature = "sheets")]
+    pub(super) fn with_density(self, density: f32) -> Self {
+        Self { density, ..self }
+    }
+
+    /// The size that the upright, untrimmed picture is drawn at by default. That is its texels, unless
+    /// its file says that they were scaled.
+    pub fn size(&self) -> Vec2 {
+        self.texels() / self.density
+    }
+
+    /// Whether the texture holds something other than its whole, upright picture.
+    #[inline]
+    pub(crate) fn is_packed(&self) -> bool {
+        self.turn != Turn::None || self.untrimmed.is_some_and(|size| size != self.source.size())
+    }
+
+    /// The edges of the upright, untrimmed picture, from the corner of the part that is kept.
+    pub(crate) fn untrimmed_edges(&self) -> Vec4 {
+        edges::between(-self.offset, self.texels() - self.offset)
+    }
+
+    /// The size of the upright, untrimmed picture in texels.
+    #[inline]
+    pub(crate) fn texels(&self) -> Vec2 {
+        self.untrimmed.unwrap_or(self.kept_size())
+    }
+
+    /// The upright size of the part that the texture holds.
+    pub(crate) fn kept_size(&self) -> Vec2 {
+        if self.turn == Turn::None { self.source.size() } else { self.source.size().yx() }
+    }
+
+    /// The pivot in texels from the source's corner, as the frame lies in the texture.
+    pub(super) fn stored_pivot(&self) -> Vec2 {
+        self.stored(self.pivot * self.texels())
+    }
+
+    /// Where the texture holds a texel of the upright, untrimmed picture, unless that was trimmed.
+    pub(super) fn stored_texel(&self, texel: UVec2) -> Option<UVec2> {
+        let at = self.source.top_left() + self.stored(texel.as_vec2() + 0.5);
+        self.source.contains(at).then(|| at.as_uvec2())
+    }
+
+    fn stored(&self, point: Vec2) -> Vec2 {
+        let upright = point - self.offset;
+        match self.turn {
+            Turn::None => upright,
+            Turn::Right => vec2(self.source.w - upright.y, upright.x),
+            Turn::Left => vec2(upright.y, self.source.h - upright.x),
+        }
+    }
+
+    /// Where it was trimmed right up to its ink, takes in the empty texels beyond, so that a filter
+    /// fades its edge as it would have. `image` is its texture's, if that can be read.
+    pub(super) fn keep_margin(&mut self, image: Option<&Image>) {
+        for side in 0..4 {
+            let trimmed =
+                edges::between(self.offset, self.texels() - self.offset - self.kept_size());
+            let stored = (side + [0, 1, 3][self.turn as usize]) % 4;
+            let (source, outwards) = (self.source.edges(), if stored < 2 { -1.0 } else { 1.0 });
+            // The row or column of texels that lies this far out from its edge.
+            let is_empty = |distance: f32| {
+                let mut line = source;
+                line[stored] += distance * outwards;
+                line[(stored + 2) % 4] = line[stored] - outwards;
+                let [x0, y0, x1, y1] = line.to_array().map(|edge| edge as u32);
+                image.is_some_and(|image| {
+                    line.min_element() >= 0.0
+                        && x1 <= image.width()
+                        && y1 <= image.height()
+                        && (y0..y1).all(|y| (x0..x1).all(|x| image.pixel(x, y)[3] == 0))
+                })
+            };
+            if trimmed[side] < 1.0 || is_empty(0.0) {
+            } else if is_empty(1.0) {
+                let mut grown = source;
+                grown[stored] += outwards;
+                self.source = Rect::from_corners(grown.xy(), grown.zw());
+                self.offset[side % 2] -= f32::from(side < 2);
+            } else {
+                self.is_cut = true;
+            }
+        }
+    }
+
+    /// The end of a sentence on why it cannot be a frame of an image of this `size`, if it cannot.
+    pub(super) fn complaint(&self, size: Vec2) -> Option<String> {
+        let fault = self.fault(size)?;
+        let (Rect { x, y, w, h }, [width, height]) = (self.source, size.to_array());
+        Some(format!("of a {width}x{height} sheet, {w}x{h} at {x}, {y}, {fault}"))
+    }
+
+    fn fault(&self, texture: Vec2) -> Option<&'static str> {
+        let (corner, size) = (self.source.top_left(), self.source.size());
+        if corner.fract() != Vec2::ZERO || size.fract() != Vec2::ZERO {
+            Some("is not whole texels")
+        } else if size.min_element() <= 0.0 {
+            Some("is empty")
+        } else if corner.min_element() < 0.0 || (corner + size).cmpgt(texture).any() {
+            Some("reaches past the edge")
+        } else if !self.offset.cmpge(Vec2::ZERO).all()
+            || !(self.offset + self.kept_size()).cmple(self.texels()).all()
+        {
+            Some("does not fit in its untrimmed size")
+        } else if !self.stored_pivot().abs().cmplt(Vec2::splat(PIVOT_REACH)).all() {
+            Some("has a pivot that is NaN, or 32,768 texels away or more")
+        } else {
+            None
+        }
+    }
+
+    /// Its four texels of the table, as `shaders/bulk.glsl` reads them.
+    pub(super) fn entry(&self) -> [u32; 4] {
+        let [left, top, right, bottom] = self.source.edges().to_array().map(|edge| edge as u32);
+        let is_plain = self.turn == Turn::None && self.stored_pivot() == self.source.size() * 0.5;
+        let pivot = ((self.stored_pivot().as_dvec2() + f64::from(PIVOT_REACH)) * 32_768.0).round();
+        let UVec2 { x, y } = pivot.as_uvec2().min(UVec2::splat(u32::MAX >> 1));
+        let flag = |is_set: bool| u32::from(is_set) << 31;
+        [
+            left | top << 16 | flag(!is_plain),
+            right | bottom << 16,
+            x | flag(self.turn == Turn::Right),
+            y | flag(self.turn == Turn::Left),
+        ]
+    }
+}
+
+impl From<Rect> for SheetFrame {
+    fn from(source: Rect) -> Self {
+        Self::new(source)
+    }
+}
+
+/// The table holds a pivot this many texels either way.
+const PIVOT_REACH: f32 = 32_768.0;

@@ -1,0 +1,51 @@
+//! Aseprite's slices: named boxes in a sprite, which may move from frame to frame.
+#![cfg_attr(not(feature = "sheets"), allow(dead_code))]
+
+use glam::Vec2;
+
+use crate::math::Rect;
+
+/// A named part of a frame, such as a hit box or a button, in texels of its untrimmed picture.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Slice {
+    /// Its box.
+    pub bounds: Rect,
+    /// If it is a nine-slice, its borders as [`NinePatch::new`](crate::NinePatch::new) takes them.
+    pub borders: Option<[f32; 4]>,
+    /// Its pivot, measured like `bounds` from the picture's corner.
+    pub pivot: Option<Vec2>,
+}
+
+impl Slice {
+    /// `center` and `pivot` count from the corner of `bounds`.
+    pub(super) fn new(bounds: Rect, center: Option<Rect>, pivot: Option<Vec2>) -> Self {
+        let borders = center.map(|it| [it.x, it.y, bounds.w - it.x - it.w, bounds.h - it.y - it.h]);
+        Self { bounds, borders, pivot: pivot.map(|pivot| bounds.top_left() + pivot) }
+    }
+}
+
+pub(super) struct SliceKeys {
+    pub name: String,
+    /// In order. Each holds from its frame until the next.
+    keys: Vec<(usize, Slice)>,
+}
+
+impl SliceKeys {
+    /// `keys` count the sprite's frames, of which `first` is the sheet's first.
+    pub fn new(name: &str, mut keys: Vec<(usize, Slice)>, first: usize) -> Self {
+        keys.sort_by_key(|(frame, _)| *frame);
+        keys.iter_mut().for_each(|(frame, _)| *frame = frame.saturating_sub(first));
+        Self { name: name.into(), keys }
+    }
+
+    pub fn in_frame(&self, frame: usize) -> Option<Slice> {
+        Some(self.keys[..self.keys.partition_point(|key| key.0 <= frame)].last()?.1)
+    }
+
+    /// For each of `count` frames, the pivot of the first slice that has any.
+    pub fn pivots(slices: &[Self], count: usize) -> Vec<Option<Vec2>> {
+        let slice = slices.iter().find(|it| it.keys.iter().any(|key| key.1.pivot.is_some()));
+        (0..count).map(|frame| slice?.in_frame(frame)?.pivot).collect()
+    }
+}

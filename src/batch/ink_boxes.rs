@@ -1,0 +1,36 @@
+//! Keeps draws that overlap out of a batch that is drawn twice.
+//!
+//! LCD text is drawn to darken and then to lighten; `Multiply` to multiply and then to fill what is
+//! transparent. So the order of the instances is lost, which shows only where they overlap.
+
+use glam::{Vec4, Vec4Swizzles};
+
+use crate::math::edges;
+
+/// A run that lies among more than this many is taken to overlap one. It bounds the search.
+const MOST_COMPARED: usize = 256;
+
+/// The boxes of the draws in the current batch.
+#[derive(Debug, Default)]
+pub(super) struct InkBoxes {
+    boxes: Vec<Vec4>,
+    all: Vec4,
+}
+
+impl InkBoxes {
+    pub fn clear(&mut self) {
+        self.boxes.clear();
+    }
+
+    pub fn overlaps(&self, bounds: Vec4) -> bool {
+        let meets = |other: &Vec4| {
+            bounds.xy().cmplt(other.zw()).all() && other.xy().cmplt(bounds.zw()).all()
+        };
+        meets(&self.all) && (self.boxes.len() > MOST_COMPARED || self.boxes.iter().any(meets))
+    }
+
+    pub fn add(&mut self, bounds: Vec4) {
+        self.all = if self.boxes.is_empty() { bounds } else { edges::union(self.all, bounds) };
+        self.boxes.push(bounds);
+    }
+}

@@ -1,0 +1,248 @@
+//! The programs that there are, and which of them draws a batch.
+//!
+//! A weak GPU pays for every feature of a program in every pixel, used or not. But each program
+//! costs a pause when it is compiled, and a warm-up compiles them all. So there is a short list, and
+//! a batch gets the lightest that has all that it needs.
+
+use crate::stream::{Features, MATERIAL_SLOTS, SLOTS};
+
+/// The features of one program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Variant(Features);
+
+macro_rules! all {
+    ($($name:ident)*) => { Features::NONE$(.and(Features::$name))* };
+}
+
+/// What each feature adds to the time of a pixel, where a plain colour takes 26 and a sprite 46.
+/// These are from llvmpipe, which stands for every weak GPU. The rest cost only for each vertex, or
+/// are the same for all that can share a batch.
+const WEIGHTS: [(Features, u32); 20] = [
+    (Features::TEXTURE, 12),
+    (Features::FILTER, 8),
+    (Features::SNAP, 1),
+    (Features::PART, 1),
+    (Features::BOX, 2),
+    (Features::ROUND, 1),
+    (Features::RING, 4),
+    (Features::OVAL, 10),
+    (Features::WIDE, 4),
+    (Features::FIGURE, 25),
+    (Features::CURVE, 80),
+    (Features::SHADOW, 120),
+    (Features::GRADIENT, 8),
+    (Features::NINE_PATCH, 12),
+    (Features::AREA, 25),
+    (Features::PAGED_AREA, 22),
+    (Features::STROKE, 38),
+    (Features::CLIPS, 2),
+    (Features::CORNERS, 6),
+    (Features::OPTIONS, 20),
+];
+const TABLE_WEIGHT: u32 = 70;
+/// Of each place that samples, for each slot after the first.
+const SLOT_WEIGHT: u32 = 15;
+
+const PIXEL_ART: Features = all!(TEXTURE SNAP PART SOLID);
+const SPRITES: Features = PIXEL_ART.and(Features::FILTER);
+const BOXES: Features = all!(SOLID BOX ROUND);
+const SHAPES: Features = BOXES.and(all!(RING OVAL SEGMENT));
+/// All that a narrow record can draw.
+const NARROW: Features = SPRITES.and(SHAPES);
+/// That, and primitives, in clips of their own.
+const EVERYDAY: Features = NARROW.and(all!(WIDE CLIPS));
+const WIDGETS: Features = EVERYDAY.and(all!(FIGURE GRADIENT NINE_PATCH));
+const PATHS: Features = BOXES.and(all!(SEGMENT WIDE AREA PAGED_AREA GRADIENT));
+const EVERYTHING: Features =
+    WIDGETS.and(PATHS).and(all!(CURVE SHADOW TABLE STROKE CORNERS OPTIONS REPLAY TWO_SLOTS));
+
+/// For records.
+const PLAIN: &[Features] = &by_weight([
+    all!(SOLID),
+    all!(BOX),
+    BOXES,
+    BOXES.and(all!(SEGMENT)),
+    BOXES.and(all!(OVAL)),
+    SHAPES,
+    all!(SOLID WIDE),
+    all!(TEXTURE),
+    all!(TEXTURE SOLID),
+    PIXEL_ART,
+    PIXEL_ART.and(BOXES).and(all!(RING)),
+    PIXEL_ART.and(BOXES).and(all!(RING CLIPS)),
+    all!(WHOLE_SPRITE),
+    all!(SPRITE),
+    all!(SPRITE TWO_SLOTS ALL_SLOTS),
+    SPRITES.and(BOXES),
+    SPRITES.and(BOXES).and(all!(TWO_SLOTS)),
+    SPRITES.and(BOXES).and(all!(OVAL TWO_SLOTS)),
+    SPRITES.and(all!(WIDE)),
+    SPRITES.and(all!(WIDE OPTIONS)),
+    SPRITES.and(all!(WIDE REPLAY)),
+    SHAPES.and(all!(WIDE REPLAY)),
+    PIXEL_ART.and(BOXES).and(all!(RING CLIPS OPTIONS)),
+    PIXEL_ART.and(BOXES).and(all!(RING CLIPS CORNERS)),
+    SPRITES.and(BOXES).and(all!(CLIPS CORNERS)),
+    NARROW.and(all!(CLIPS TWO_SLOTS CORNERS)),
+    NARROW.and(all!(CLIPS TWO_SLOTS)),
+    NARROW.and(all!(CLIPS TWO_SLOTS ALL_SLOTS)),
+    EVERYDAY.and(all!(TWO_SLOTS)),
+    EVERYDAY.and(all!(TWO_SLOTS OPTIONS REPLAY)),
+    EVERYDAY.and(all!(TWO_SLOTS AREA)),
+    BOXES.and(all!(SEGMENT WIDE AREA)),
+    PATHS,
+    PATHS.and(all!(REPLAY)),
+    all!(SOLID WIDE STROKE),
+    BOXES.and(all!(RING WIDE FIGURE GRADIENT)),
+    BOXES.and(all!(RING WIDE FIGURE GRADIENT REPLAY)),
+    EVERYDAY.and(all!(REPLAY)),
+    BOXES.and(all!(WIDE FIGURE CURVE GRADIENT)),
+    BOXES.and(all!(WIDE FIGURE GRADIENT TABLE)),
+    BOXES.and(all!(RING WIDE SHADOW)),
+    SPRITES.and(all!(WIDE NINE_PATCH REPLAY)),
+    EVERYDAY.and(all!(TWO_SLOTS SHADOW)),
+    WIDGETS.and(all!(TWO_SLOTS REPLAY)),
+    WIDGETS.and(all!(TWO_SLOTS CURVE)),
+    WIDGETS.and(all!(TWO_SLOTS SHADOW)),
+    EVERYDAY.and(PATHS).and(all!(TWO_SLOTS STROKE REPLAY)),
+    WIDGETS.and(all!(TWO_SLOTS ALL_SLOTS REPLAY OPTIONS)),
+    EVERYTHING,
+    EVERYTHING.and(all!(ALL_SLOTS)),
+]);
+
+/// For records under a material or lights. Each material has all of these, so they are fewer.
+const SHADED: &[Features] = &by_weight([
+    LEANEST_SHADED,
+    SPRITES.and(all!(WIDE)),
+    EVERYDAY.and(all!(REPLAY)),
+    EVERYDAY.and(all!(TWO_SLOTS OPTIONS)),
+    EVERYDAY.and(PATHS).and(all!(STROKE)),
+    SPRITES.and(BOXES).and(all!(WIDE FIGURE GRADIENT NINE_PATCH)),
+    SPRITES.and(BOXES).and(all!(WIDE FIGURE GRADIENT TABLE)),
+    WIDGETS.and(all!(CURVE)),
+    WIDGETS.and(all!(SHADOW)),
+    EVERYTHING.and(all!(ALL_SLOTS)),
+]);
+
+/// For records under both.
+const LIT_MATERIAL: &[Features] = &[LEANEST_SHADED, SHADED[SHADED.len() - 1]];
+const LEANEST_SHADED: Features = SPRITES.and(BOXES);
+
+/// For bulk sprites and meshes. A material or lights get the last two, and both the last.
+const PLACED: &[Features] = &[all!(SPRITE), SPRITES, SPRITES.and(all!(OPTIONS))];
+
+/// The features that choose a list. Every program from it is built with them.
+const SELECTORS: Features = all!(BULK MESH LIT MATERIAL PLAIN_LIGHTS);
+
+const fn weight(features: Features) -> u32 {
+    let (mut sum, mut index) = (0, 0);
+    while index < WEIGHTS.len() {
+        sum += WEIGHTS[index].1 * features.has(WEIGHTS[index].0) as u32;
+        index += 1;
+    }
+    let samples = features.has(Features::TEXTURE) as u32
+        + features.has(Features::PAGED_AREA) as u32
+        + features.has(Features::STROKE) as u32
+        + 3 * features.has(Features::TABLE) as u32;
+    let more_slots = Variant(features).slots().saturating_sub(1) as u32;
+    sum + TABLE_WEIGHT * features.has(Features::TABLE) as u32 + SLOT_WEIGHT * samples * more_slots
+}
+
+/// The lightest first; those of one weight stay in their order.
+const fn by_weight<const N: usize>(mut list: [Features; N]) -> [Features; N] {
+    let mut sorted = 1;
+    while sorted < N {
+        let mut at = sorted;
+        while at > 0 && weight(list[at - 1]) > weight(list[at]) {
+            list.swap(at - 1, at);
+            at -= 1;
+        }
+        sorted += 1;
+    }
+    list
+}
+
+#[inline]
+fn list(selectors: Features) -> &'static [Features] {
+    let shading =
+        usize::from(selectors.has(Features::LIT)) + usize::from(selectors.has(Features::MATERIAL));
+    match selectors.has_any(all!(BULK MESH)) {
+        true => &PLACED[shading..],
+        false => [PLAIN, SHADED, LIT_MATERIAL][shading],
+    }
+}
+
+impl Variant {
+    /// What a material's source is first built into, to see whether it compiles.
+    pub const LEAN_MATERIAL: Self = Self(LEANEST_SHADED.and(Features::MATERIAL));
+
+    /// The lightest that has all of `needs`.
+    #[inline]
+    pub fn of(needs: Features) -> Self {
+        let selectors = needs.among(SELECTORS);
+        let serves =
+            |it: Features| it.and_if(Features::CORNERS, it.has(Features::OPTIONS)).has(needs);
+        let found = list(selectors).iter().find(|it| serves(it.and(selectors)));
+        Self(found.expect("the last of each list has everything").and(selectors))
+    }
+
+    /// All that [`Self::of`] can give, with a material or with none.
+    pub fn all(has_material: bool) -> impl Iterator<Item = Self> {
+        let inputs = [Features::NONE, Features::BULK, Features::MESH].into_iter();
+        const LIGHTS: &[Features] = &[all!(), all!(LIT), all!(LIT PLAIN_LIGHTS)];
+        let lights = &LIGHTS[..3 - usize::from(has_material)];
+        let selectors =
+            inputs.flat_map(move |input| lights.iter().map(move |lights| input | *lights));
+        selectors.flat_map(move |selectors| {
+            let selectors = selectors.and_if(Features::MATERIAL, has_material);
+            list(selectors).iter().map(move |features| Self(*features | selectors))
+        })
+    }
+
+    #[inline]
+    pub fn features(self) -> Features {
+        self.0
+    }
+
+    #[inline]
+    pub const fn has(self, features: Features) -> bool {
+        self.0.has(features)
+    }
+
+    /// How many textures it can draw from.
+    #[inline]
+    pub const fn slots(self) -> usize {
+        match self.has(Features::ALL_SLOTS) {
+            true if self.has(Features::MATERIAL) => MATERIAL_SLOTS,
+            true => SLOTS,
+            false if self.has(Features::TWO_SLOTS) => 2,
+            false => self.0.has_any(all!(TEXTURE TABLE PAGED_AREA STROKE)) as usize,
+        }
+    }
+
+    /// What a pixel costs beyond one of a plain colour.
+    pub fn weight(self) -> u32 {
+        weight(self.0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn there_is_a_program_for_any_records() {
+        let each = Features::NAMES.iter().map(|(_, feature)| *feature);
+        let needs = each.fold(Features::NONE, Features::and).without(SELECTORS);
+        for shading in [all!(), all!(LIT), all!(MATERIAL), all!(LIT MATERIAL)] {
+            assert_eq!(Variant::of(needs | shading).features(), needs | shading);
+        }
+    }
+
+    #[test]
+    fn no_program_is_hidden_by_a_lighter_one() {
+        for variant in Variant::all(false).chain(Variant::all(true)) {
+            assert_eq!(Variant::of(variant.features()), variant);
+        }
+    }
+}

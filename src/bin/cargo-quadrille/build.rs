@@ -1,0 +1,81 @@
+//! Has Cargo build the game, and finds what went into it.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use crate::Result;
+
+const WEB: &str = "wasm32-unknown-unknown";
+
+pub struct Game {
+    pub name: String,
+    pub program: PathBuf,
+    /// The folder of its `Cargo.toml`.
+    pub root: PathBuf,
+    pub target_folder: PathBuf,
+    artifacts: Vec<Value>,
+}
+
+impl Game {
+    /// The source of the very version of a library that it was built with.
+    pub fn library(&self, name: &str) -> Result<PathBuf> {
+        let artifact = self.artifacts.iter().find(|it| it["target"]["name"] == name);
+        Ok(folder_of(artifact.ok_or(format!("{} does not depend on {name}", self.name))?))
+    }
+}
+
+fn folder_of(artifact: &Value) -> PathBuf {
+    Path::new(artifact["manifest_path"].as_str().unwrap_or_default()).with_file_name("")
+}
+
+/// Runs Cargo, which prints its own errors, and gives its messages.
+fn cargo(arrange: impl FnOnce(&mut Command) -> &mut Command) -> Result<Option<Vec<Value>>> {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    let output = arrange(&mut command).stderr(Stdio::inherit()).output()?;
+    let lines = output.stdout.split(|byte| *byte == b'\n');
+    Ok(output
+        .status
+        .success()
+        .then(|| lines.filter_map(|it| serde_json::from_slice(it).ok()).collect()))
+}
+
+pub fn build(is_web: bool, options: &[OsString]) -> Result<Game> {
+    let has_profile =
+        options.iter().any(|it| it == "--release" || it.to_string_lossy().starts_with("--profile"));
+    let messages = cargo(|it| {
+        it.args(["build", "--message-format=json-render-diagnostics"]).args(options);
+        it.args((!has_profile).then_some("--release"))
+            .args(is_web.then(|| format!("--target={WEB}")))
+    })?;
+    let hint = if is_web {
+        format!(". The web needs `rustup target add {WEB}` once")
+    } else {
+        String::new()
+    };
+    let artifacts = messages.ok_or(format!("the build failed{hint}"))?;
+
+    let programs: Vec<_> = artifacts.iter().filter(|it| it["executable"].is_string()).collect();
+    let [program] = programs[..] else {
+        let names: Vec<_> =
+            programs.iter().filter_map(|it| it["target"]["name"].as_str()).collect();
+        return Err(format!(
+            "there must be one program, but there are {names:?}: choose with --bin or --example"
+        )
+        .into());
+    };
+    let (text, root) =
+        (|value: &Value| value.as_str().unwrap_or_default().to_owned(), folder_of(program));
+    let about =
+        cargo(|it| it.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(&root))?;
+    let about = about.and_then(|mut it| it.pop()).ok_or("Cargo cannot describe the project")?;
+    Ok(Game {
+        name: text(&program["target"]["name"]),
+        program: text(&program["executable"]).into(),
+        root,
+        target_folder: text(&about["target_directory"]).into(),
+        artifacts,
+    })
+}

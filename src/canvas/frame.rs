@@ -1,0 +1,107 @@
+//! The frames of a sheet, which look as their whole, upright pictures would.
+
+use std::panic::Location;
+
+use glam::Vec2;
+
+use super::{Canvas, NinePatch, Sprite};
+use crate::assets::{Filter, SheetFrame, SpriteSheet, Turn};
+use crate::math::{Rect, edges};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Command, Kind, Meta, Order, State, Wide};
+
+impl Canvas {
+    /// Draws one frame of `sheet`, placed as `sprite` says.
+    ///
+    /// The sprite's size and flips are those of the untrimmed picture, and its source is ignored.
+    /// Unless it has a pivot of its own, it turns and flips about the frame's.
+    #[track_caller]
+    pub fn draw_frame(&mut self, sheet: &SpriteSheet, index: usize, sprite: Sprite) {
+        self.draw_frame_from(sheet, index, sprite, Location::caller());
+    }
+
+    /// Draws one frame of `sheet` as a nine-patch. Its borders are measured in the untrimmed
+    /// picture, and its source is ignored.
+    #[track_caller]
+    pub fn draw_frame_patch(&mut self, sheet: &SpriteSheet, index: usize, patch: NinePatch) {
+        let site = Location::caller();
+        let Some(frame) = sheet.frames().get(index) else {
+            return self.skip(ProblemKind::NoSuchFrame, site);
+        };
+        let patch = patch.with_density(frame.density);
+        let whole = Rect::from_top_left(Vec2::ZERO, frame.texels());
+        if let Some(mut wide) =
+            self.nine_patch_record(sheet.texture(), patch.source(whole), whole, site)
+        {
+            wide.params[..4].copy_from_slice(&frame.untrimmed_edges().to_array());
+            self.push_wide(Command::NinePatch, Some(sheet.texture()), unpacking(wide, frame), site);
+        }
+    }
+
+    #[inline]
+    pub(super) fn draw_frame_from(
+        &mut self,
+        sheet: &SpriteSheet,
+        index: usize,
+        sprite: Sprite,
+        site: CallSite,
+    ) {
+        let Some(frame) = sheet.frames().get(index) else {
+            return self.skip(ProblemKind::NoSuchFrame, site);
+        };
+        let sprite = sprite.of_whole(frame);
+        if !frame.is_packed() {
+            self.draw_sprite_from(sheet.texture(), sprite.source(frame.source), site);
+        } else if self.needs_unpacking(sheet, frame.is_cut) {
+            self.draw_unpacked(sheet, frame, sprite, site);
+        } else if self.scope.state.order == Order::LowestPoint {
+            let lowest = edges::around(sprite.corners(&self.scope.transform, sheet.texture())).w;
+            let state = State { order: Order::Y(lowest), ..self.scope.state };
+            let sorted = self.enter_state(self.scope, state, site);
+            sorted.draw_sprite_from(sheet.texture(), sprite.of_kept(frame), site);
+        } else {
+            self.draw_sprite_from(sheet.texture(), sprite.of_kept(frame), site);
+        }
+    }
+
+    /// Whether a plain sprite of a packed frame's texels would look different here from the whole
+    /// picture. The frame `is_cut` if a filter would fade its edge into the part that was trimmed.
+    #[inline]
+    pub(super) fn needs_unpacking(&self, sheet: &SpriteSheet, is_cut: bool) -> bool {
+        // A picture may be replayed under a material.
+        self.scope.state.needs_own_texture()
+            || self.is_recording()
+            || self.scope.state.blend == crate::Blend::Replace
+            || is_cut && sheet.texture().sampler().filter != Filter::Nearest
+    }
+
+    /// Draws all of the untrimmed picture, and leaves it to the shader to find its texels.
+    #[inline(never)]
+    fn draw_unpacked(
+        &mut self,
+        sheet: &SpriteSheet,
+        frame: &SheetFrame,
+        sprite: Sprite,
+        site: CallSite,
+    ) {
+        if sprite.flashes() {
+            return self.flash(sprite, |canvas, it| canvas.draw_unpacked(sheet, frame, it, site));
+        }
+        let (texture, transform) = (sheet.texture(), self.scope.transform);
+        let Some(color) = sprite.color() else { return self.skip(ProblemKind::NotFinite, site) };
+        let meta = self.scope.meta(Kind::Sprite).with_sampler(texture);
+        let wide = Wide::new(meta, sprite.corners(&transform, texture), [color; 4])
+            .textured(texture.bounds(), edges::corners(frame.untrimmed_edges()));
+        self.push_wide(Command::WideRect, Some(texture), unpacking(wide, frame), site);
+    }
+}
+
+/// Marks a record whose texels count from the kept part of the upright `frame`.
+fn unpacking(mut wide: Wide, frame: &SheetFrame) -> Wide {
+    let quad = &mut wide.head.quad;
+    quad.data = frame.source.edges().to_array().map(|edge| edge as u16);
+    quad.meta = (quad.meta.with(Meta::FRAME))
+        .with_if(Meta::TURNED_RIGHT, frame.turn == Turn::Right)
+        .with_if(Meta::TURNED_LEFT, frame.turn == Turn::Left);
+    wide
+}

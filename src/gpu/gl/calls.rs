@@ -1,0 +1,202 @@
+//! The few OpenGL calls that miniquad's portable interface lacks.
+//!
+//! Each needs the renderer's context to be current and miniquad's function pointers loaded, as
+//! every call on miniquad's own backend does.
+#![allow(unsafe_code)]
+
+use std::ffi::CStr;
+
+use miniquad::gl::*;
+
+use crate::{Error, ErrorKind, Result};
+
+const GL_CURRENT_PROGRAM: GLenum = 0x8b8d;
+const GL_OUT_OF_MEMORY: GLenum = 0x0505;
+
+/// What is used of OpenGL 3.3.
+const EXTENSIONS: [&str; 2] = ["GL_ARB_instanced_arrays", "GL_ARB_texture_swizzle"];
+
+/// The kind and version of a context.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::gpu) enum Version {
+    Desktop(u32, u32),
+    /// OpenGL ES 3 or WebGL 2.
+    Embedded,
+}
+
+impl Version {
+    /// Fails if the current context cannot draw instances.
+    pub fn current() -> Result<Self> {
+        let text = string(GL_VERSION);
+        let has_extensions = || EXTENSIONS.iter().all(|name| has_extension(name));
+        let suffices =
+            |it: &Self| *it == Self::Embedded || it.is_at_least(3, 3) || has_extensions();
+        Self::parse(&text).filter(suffices).ok_or_else(|| {
+let message = format!(
+                "the graphics driver offers OpenGL {text:?}, but OpenGL 3.3, OpenGL ES 3 or WebGL 2 is \
+                 needed, or 3.1 with {}: update the driver (on Debian, install libgl1-mesa-dri)",
+EXTENSIONS.join(" and ")
+);
+            Error::new(ErrorKind::Graphics, message)
+        })
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let mut numbers = text.split(|c: char| !c.is_ascii_digit()).filter_map(|n| n.parse().ok());
+        let (major, minor) = (numbers.next()?, numbers.next()?);
+        if text.starts_with("WebGL") {
+            (major >= 2).then_some(Self::Embedded)
+        } else if text.starts_with("OpenGL ES") {
+            (major >= 3).then_some(Self::Embedded)
+        } else {
+            ((major, minor) >= (3, 1)).then_some(Self::Desktop(major, minor))
+        }
+    }
+
+    /// Whether it is desktop OpenGL of this version or a later one.
+    pub fn is_at_least(self, major: u32, minor: u32) -> bool {
+        matches!(self, Self::Desktop(first, second) if (first, second) >= (major, minor))
+    }
+
+    /// What follows `#version`.
+    pub fn glsl(self) -> &'static str {
+        match self {
+            Self::Embedded => "300 es",
+            Self::Desktop(3, 1) => "140",
+            Self::Desktop(3, 2) => "150",
+            Self::Desktop(..) => "330",
+        }
+    }
+}
+
+fn string(name: GLenum) -> String {
+    // SAFETY: see the module. The result is null or a string that lives as long as the context.
+    let text = unsafe {
+        let text = glGetString(name);
+        if text.is_null() { c"" } else { CStr::from_ptr(text.cast()) }
+    };
+    text.to_string_lossy().into_owned()
+}
+
+fn has_extension(name: &str) -> bool {
+    const GL_NUM_EXTENSIONS: GLenum = 0x821d;
+    // A browser is never asked, and its script lacks the call.
+    cfg!(not(target_arch = "wasm32"))
+        && (0..integer(GL_NUM_EXTENSIONS) as GLuint).any(|index| {
+            // SAFETY: as in `string`, and the index is in range.
+            unsafe { CStr::from_ptr(glGetStringi(GL_EXTENSIONS, index).cast()) }.to_bytes()
+                == name.as_bytes()
+        })
+}
+
+pub(super) fn has_float_targets() -> bool {
+    #[cfg(target_arch = "wasm32")]
+    return crate::browser::has_float_targets();
+    #[cfg(not(target_arch = "wasm32"))]
+    true
+}
+
+/// Whether the current context is of Mesa's software renderer.
+#[cfg(target_os = "linux")]
+pub(crate) fn is_llvmpipe() -> bool {
+    const GL_RENDERER: GLenum = 0x1f01;
+    string(GL_RENDERER).starts_with("llvmpipe")
+}
+
+fn integer(name: GLenum) -> GLint {
+    let mut value = 0;
+    // SAFETY: see the module. Every name passed here stands for one integer.
+    unsafe { glGetIntegerv(name, &mut value) };
+    value
+}
+
+pub(in crate::gpu) fn max_texture_side() -> u32 {
+    integer(GL_MAX_TEXTURE_SIZE) as u32
+}
+
+/// Lets the GPU start on what it was given.
+pub(in crate::gpu) fn flush() {
+    // SAFETY: see the module.
+    unsafe { glFlush() }
+}
+
+/// Waits until the GPU has done all that it was given.
+pub(in crate::gpu) fn finish() {
+    // SAFETY: see the module.
+    unsafe { glFinish() }
+}
+
+/// Fails if a call since the last check did.
+pub(in crate::gpu) fn check_errors() -> Result<()> {
+    // SAFETY: see the module.
+    let message = match unsafe { glGetError() } {
+        0 => return Ok(()),
+        GL_OUT_OF_MEMORY => "the GPU is out of memory".to_owned(),
+        code => format!("the graphics driver refused a call, with error {code:#06x}"),
+    };
+    Err(Error::new(ErrorKind::Graphics, message))
+}
+
+/// The driver's name for a program.
+#[derive(Clone, Copy, Default)]
+pub(in crate::gpu) struct ProgramName(pub(super) GLuint);
+
+impl ProgramName {
+    pub fn current() -> Self {
+        Self(integer(GL_CURRENT_PROGRAM) as GLuint)
+    }
+
+    /// Changes the program and nothing else, without miniquad's knowledge.
+    #[inline]
+    pub fn put_to_use(self) {
+        // SAFETY: see the module.
+        unsafe { glUseProgram(self.0) }
+    }
+}
+
+/// Frees every level of `texture` but the first.
+pub(super) fn empty_mipmaps(raw: super::Raw, texture: miniquad::TextureId) {
+    const TEXTURE_BINDING_2D: GLenum = 0x8069;
+    let (width, height) = raw.texture_size(texture);
+    // SAFETY: the context is current, the name is one of its textures, no texels are read, and the
+    // binding that miniquad remembers is put back.
+    unsafe {
+        #[allow(irrefutable_let_patterns)]
+        let miniquad::RawId::OpenGl(name) = raw.texture_raw_id(texture) else { return };
+        let mut bound = 0;
+        glGetIntegerv(TEXTURE_BINDING_2D, &mut bound);
+        glBindTexture(GL_TEXTURE_2D, name);
+        for level in 1..=width.max(height).ilog2() as i32 {
+            let none = std::ptr::null();
+            glTexImage2D(
+                GL_TEXTURE_2D,
+                level,
+                GL_RGBA as i32,
+                0,
+                0,
+                0,
+                GL_RGBA,
+                GL_UNSIGNED_BYTE,
+                none,
+            );
+        }
+        glBindTexture(GL_TEXTURE_2D, bound as GLuint);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn versions_choose_a_header_or_are_refused() {
+        let header = |text| Version::parse(text).map(Version::glsl);
+        assert_eq!(header("4.5 (Core Profile) Mesa 22.3.6"), Some("330"));
+        assert_eq!(header("3.1.0 - Build 9.17.10"), Some("140"));
+        assert_eq!(header("OpenGL ES 3.2 Mesa 22.3.6"), Some("300 es"));
+        assert_eq!(header("WebGL 2.0 (OpenGL ES 3.0 Chromium)"), Some("300 es"));
+        for old in ["2.1 Mesa 22.3.6", "3.0 Mesa", "OpenGL ES 2.0", "WebGL 1.0", ""] {
+            assert_eq!(header(old), None, "{old}");
+        }
+    }
+}

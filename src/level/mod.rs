@@ -1,0 +1,191 @@
+//! Levels from Tiled and LDtk: layers that can be drawn, and the plain data in them.
+
+mod art;
+mod draw;
+mod grid;
+mod layer;
+mod ldtk;
+mod object;
+mod tiled;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+pub use self::grid::LevelGrid;
+pub use self::layer::{LevelLayer, LevelTile};
+pub use self::object::{LevelObject, ObjectShape, Properties, Property};
+use crate::assets::encoding;
+use crate::assets::exported::json::{self, Node, Value};
+use crate::assets::file::{Disk, Files};
+use crate::{Color, Error, ErrorKind, Filter, Rect, Result};
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+/// In all the layers of a file.
+const MAX_CELLS: usize = 1 << 25;
+
+/// A map from Tiled (`.tmx`, `.tmj`) or a level from LDtk (`.ldtk`). Lengths are the editor's pixels.
+///
+/// ```no_run
+/// # use quadrille::prelude::*;
+/// let level = Level::open("assets/cave.tmx")?;
+/// let start = level.object("start")?.position;
+/// quadrille::run(Config::new().pixel_art(true), move |canvas, app| {
+///     canvas.camera(&Camera::new(start)).draw_level(&level, app.time());
+/// })
+/// # ;Ok::<(), quadrille::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Level {
+    /// LDtk's identifier, or the name of Tiled's file without its ending.
+    pub name: String,
+    /// The box of its cells. It begins at the origin, unless the map is infinite.
+    pub bounds: Rect,
+    /// Where it lies in LDtk's world. Its own coordinates take no account of that.
+    pub world_position: Vec2,
+    /// What fills its bounds behind the layers.
+    pub background: Option<Color>,
+    /// Those of the map or the level.
+    pub properties: Properties,
+    /// From the back to the front. Tiled's groups are gone, and their settings are in their layers'.
+    pub layers: Vec<LevelLayer>,
+}
+
+impl Level {
+    /// Reads a map, or the first level of an LDtk project, with the tilesets, templates and images
+    /// that it names. An error names the file, the place in it and the cause.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read_first(&Disk, path.as_ref())
+    }
+
+    /// Reads all the levels of an LDtk project, as loading a `Vec<Level>` does.
+    pub fn open_all(path: impl AsRef<Path>) -> Result<Vec<Self>> {
+        Self::read(&Disk, path.as_ref(), usize::MAX)
+    }
+
+    pub(crate) fn read_first(files: &dyn Files, path: &Path) -> Result<Self> {
+        let none = || Error::new(ErrorKind::Corrupt, "the project has no level").in_file(path);
+        Self::read(files, path, 1)?.pop().ok_or_else(none)
+    }
+
+    pub(crate) fn read(files: &dyn Files, path: &Path, most: usize) -> Result<Vec<Self>> {
+        within(files, path, |root| match root.find("defs") {
+            Some(_) => ldtk::read(files, path, root, most),
+            None => tiled::read(files, path, root).map(|level| vec![level]),
+        })
+    }
+
+    /// The first layer called `name`. The error lists those that there are.
+    pub fn layer(&self, name: &str) -> Result<&LevelLayer> {
+        self.layers.iter().find(|layer| layer.name == name).ok_or_else(|| {
+            let known: Vec<_> = self.layers.iter().map(|layer| &layer.name).collect();
+            let cause = format!("the level has no layer called {name:?}; it has {known:?}");
+            Error::new(ErrorKind::InvalidInput, cause)
+        })
+    }
+
+    /// The objects and entities of all its layers.
+    pub fn objects(&self) -> impl Iterator<Item = &LevelObject> {
+        self.layers.iter().flat_map(|layer| &layer.objects)
+    }
+
+    /// The first object with this name or class.
+    pub fn object(&self, name: &str) -> Result<&LevelObject> {
+        let cause = || format!("the level has no object with the name or the class {name:?}");
+        let found = self.objects().find(|it| it.name == name || it.class == name);
+        found.ok_or_else(|| Error::new(ErrorKind::InvalidInput, cause()))
+    }
+
+    /// The same level with all its images under another filter.
+    #[must_use]
+    pub fn filter(mut self, filter: Filter) -> Self {
+        let art = self.layers.first().map(|layer| Arc::new(layer.art.filter(filter)));
+        self.layers
+            .iter_mut()
+            .zip(art.iter().cycle())
+            .for_each(|(layer, art)| layer.art = art.clone());
+        self
+    }
+}
+
+/// Gives `read` the top of a JSON or XML file, and names that file in any error.
+fn within<T>(files: &dyn Files, path: &Path, read: impl FnOnce(&Node) -> Result<T>) -> Result<T> {
+    let parse = || -> Result<Value> {
+        let bytes = files.read(path, MAX_FILE_BYTES)?;
+        match encoding::decode(&bytes)?.trim_start() {
+            "" => Err(Error::new(ErrorKind::Corrupt, "the file is empty")),
+            text if text.starts_with('<') => tiled::xml::parse(text),
+            text => json::parse(text),
+        }
+    };
+    parse().and_then(|value| read(&Node::root(&value))).map_err(|error| match error.path() {
+        Some(own) if own == path => error,
+        Some(_) => Error::new(error.kind(), error.to_string()).in_file(path),
+        None => error.in_file(path),
+    })
+}
+
+/// Takes `count` from the cells that a file may still have.
+fn spend(left: &mut usize, count: usize, place: &Node) -> Result<()> {
+    let cause = || format!("{place}: the layers are past the limit of {MAX_CELLS} cells");
+    *left = left.checked_sub(count).ok_or_else(|| Error::new(ErrorKind::TooLarge, cause()))?;
+    Ok(())
+}
+
+/// Members that may be left out.
+impl Node<'_> {
+    fn number_or(&self, key: &str, default: f32) -> Result<f32> {
+        self.find(key).map_or(Ok(default), |it| it.number())
+    }
+
+    fn pair_or(&self, [x, y]: [&str; 2], default: f32) -> Result<Vec2> {
+        Ok(Vec2::new(self.number_or(x, default)?, self.number_or(y, default)?))
+    }
+
+    fn text_or_empty(&self, key: &str) -> Result<String> {
+        self.find(key).map_or(Ok(""), |it| it.text()).map(String::from)
+    }
+
+    /// XML writes a flag as a digit.
+    fn flag_or(&self, key: &str, default: bool) -> Result<bool> {
+        self.find(key).map_or(Ok(default), |it| it.flag().or_else(|_| Ok(it.number()? != 0.0)))
+    }
+
+    fn color(&self, key: &str) -> Result<Option<Color>> {
+        self.find(key).map_or(Ok(None), |it| it.as_color())
+    }
+
+    /// `#rrggbb` or `#aarrggbb`.
+    fn as_color(&self) -> Result<Option<Color>> {
+        match self.text()?.trim_start_matches('#') {
+            "" => Ok(None),
+            digits => match (digits.len(), u32::from_str_radix(digits, 16)) {
+                (6, Ok(rgb)) => Ok(Some(Color::hex(rgb))),
+                (8, Ok(argb)) => Ok(Some(Color::from(argb.rotate_left(8).to_be_bytes()))),
+                _ => Err(crate::assets::exported::corrupt(self, "this is no colour")),
+            },
+        }
+    }
+
+    fn whole(&self) -> Result<u32> {
+        let number = self.exact()?;
+        let cause = || {
+            crate::assets::exported::corrupt(
+                self,
+                format!("{number} is no whole number of 32 bits"),
+            )
+        };
+        Some(number as u32).filter(|whole| f64::from(*whole) == number).ok_or_else(cause)
+    }
+
+    /// Calls `visit` with each item of the list `key`.
+    fn each(&self, key: &str, mut visit: impl FnMut(&Node) -> Result<()>) -> Result<()> {
+        self.find(key).map_or(Ok(()), |list| list.children()?.try_for_each(|item| visit(&item)))
+    }
+
+    fn list<T>(&self, key: &str, mut read: impl FnMut(&Node) -> Result<T>) -> Result<Vec<T>> {
+        self.find(key).map_or(Ok(Vec::new()), |list| list.children()?.map(|it| read(&it)).collect())
+    }
+}

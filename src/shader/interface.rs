@@ -1,0 +1,185 @@
+//! The uniforms, attributes and samplers of each variant.
+
+use self::Format::{Byte4, Float2, Float3, Float4, Short2, Short4};
+use crate::assets::Mesh;
+use crate::assets::material::{Code, PREFIX, Type};
+use crate::batch::{Layout, Variant};
+use crate::stream::{Features, Slab};
+
+/// The type of an attribute in its buffer. The shaders get each as a vector of floats.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Byte4,
+    Short2,
+    Short4,
+    Float2,
+    Float3,
+    Float4,
+}
+
+impl Format {
+    pub fn components(self) -> usize {
+        match self {
+            Short2 | Float2 => 2,
+            Float3 => 3,
+            Byte4 | Short4 | Float4 => 4,
+        }
+    }
+
+    pub fn bytes(self) -> usize {
+        self.components()
+            * match self {
+                Byte4 => 1,
+                Short2 | Short4 => 2,
+                Float2 | Float3 | Float4 => 4,
+            }
+    }
+}
+
+/// An input of the vertex stage, with its name in the shaders.
+pub(crate) type Attribute = (&'static str, Format);
+
+/// The fields of a mesh's vertex, and those of a [`MeshCopy`](crate::stream::MeshCopy).
+pub(crate) const MESH_ATTRIBUTES: [&[Attribute]; 2] = [
+    &[
+        ("a_position", Float2),
+        ("a_uv", Float2),
+        ("a_color", Byte4),
+        ("a_bones", Byte4),
+        ("a_weights", Float4),
+    ],
+    &[("a_matrix", Float4), ("a_shift", Float2), ("a_tint", Float4)],
+];
+
+/// The fields of the widest record, in order. The narrower ones are its first four and five.
+const ATTRIBUTES: [Attribute; 12] = [
+    ("a_rect", Float4),
+    ("a_data", Short4),
+    ("a_color", Byte4),
+    ("a_meta", Short2),
+    ("a_clip", Short4),
+    ("a_far", Float4),
+    ("a_params0", Float4),
+    ("a_params1", Float4),
+    ("a_color1", Byte4),
+    ("a_color2", Byte4),
+    ("a_color3", Byte4),
+    ("a_extra", Float2),
+];
+
+/// The fields of a [`Tail`](crate::stream::Tail).
+const TAIL: [Attribute; 2] = [("a_custom", Float4), ("a_light_mask", Short2)];
+
+/// The fields of a [`BulkSprite`](crate::BulkSprite).
+const BULK: [Attribute; 3] = [("a_spot", Float3), ("a_color", Byte4), ("a_pose", Short2)];
+
+fn attributes(layout: Layout) -> &'static [Attribute] {
+    match layout {
+        Layout::Quad => &ATTRIBUTES[..4],
+        Layout::Clipped => &ATTRIBUTES[..5],
+        Layout::Wide => &ATTRIBUTES,
+    }
+}
+
+/// Where each of a program's uniforms lies in its one array of `vec4`s. A program has only the
+/// blocks that it reads; the others begin where the next does.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows {
+    /// For an external draw: the matrix; the translation, the flags for every record, and 1; the
+    /// tint; and the custom data. The second is all zero for any other draw.
+    pub placement: usize,
+    /// The debugger's colour for the batch; a distance field's range, outline and blur; the slabs.
+    pub options: usize,
+    /// The size of a mesh's texture and the number of its bones; its centre; then three for every
+    /// two bones.
+    pub mesh: usize,
+    /// The time, the scale and the surface's size; then the values of a material's uniforms.
+    pub setting: usize,
+    /// The ambient light, and the layout of the tiles.
+    pub lights: usize,
+    pub count: usize,
+}
+
+impl Rows {
+    /// Scale and offset from device pixels to clip space.
+    pub const PROJECTION: usize = 0;
+    /// The view's size, then the device pixel at which fragments count from.
+    pub const VIEW: usize = 1;
+    /// The [`Options`](crate::stream::Options), the number of slabs, and the halves of an external draw's light mask.
+    pub const BATCH: usize = 2;
+    /// For each slot, the size of a texel in texture coordinates.
+    pub const TEXELS: usize = 3;
+
+    /// OpenGL ES 3 promises the fragment stage this many, and both stages declare them all.
+    #[cfg(test)]
+    const MAX: usize = 224;
+
+    pub fn of(variant: Variant, code: Option<&Code>) -> Self {
+        let rows = |is_used: bool, count: usize| if is_used { count } else { 0 };
+        let placement = Self::TEXELS + variant.slots();
+        let options = placement + rows(variant.is_placed(), 4);
+        // A draw repeated inside a cleared area has the slabs of two clips.
+        let slabs = rows(variant.has(Features::OPTIONS), 2 + 2 * Slab::MAX_NESTED);
+        let mesh = options + slabs.max(rows(variant.has(Features::CORNERS), 2 + 3));
+        let setting = mesh + rows(variant.has(Features::MESH), 2 + Mesh::MAX_BONES / 2 * 3);
+        let lights = setting + code.map_or(0, |code| 1 + code.rows);
+        let count = lights + rows(variant.has(Features::LIT), 2);
+        Self { placement, options, mesh, setting, lights, count }
+    }
+}
+
+impl Variant {
+    /// Whether it can place an external draw.
+    #[inline]
+    pub(crate) fn is_placed(self) -> bool {
+        self.features().has_any(Features::REPLAY | Features::BULK | Features::MESH)
+    }
+
+    /// The fields that it reads of a record, and of the tail.
+    pub(crate) fn attributes(self) -> [&'static [Attribute]; 2] {
+        let has_tail = self.features().has_any(Features::MATERIAL | Features::LIT);
+        match self.has(Features::BULK) {
+            true => [&BULK, &[]],
+            false => [attributes(Layout::of(self.features())), if has_tail { &TAIL } else { &[] }],
+        }
+    }
+
+    /// The names of its samplers: the slots, then those for [`Batch::for_each_extra`].
+    pub(crate) fn images(self, code: Option<&Code>) -> Vec<String> {
+        let slots = (0..self.slots()).map(|slot| format!("textures[{slot}]"));
+        let lights = ["light_page", "normal_map"].into_iter().filter(|_| self.has(Features::LIT));
+        let table = self.has(Features::BULK).then(|| "frame_table".to_owned());
+        let own =
+            code.into_iter().flat_map(|code| &code.uniforms).filter(|it| it.ty == Type::Texture);
+        let own = own.map(|uniform| format!("{PREFIX}{}", uniform.name));
+        slots.chain(lights.map(String::from)).chain(own).chain(table).collect()
+    }
+
+    /// All that the material with this `code` can be built into.
+    pub(crate) fn all_for(code: &Code) -> impl Iterator<Item = Self> {
+        Self::all(true).filter(|variant| !variant.has(Features::MESH) || code.suits_meshes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn attributes_fill_each_record_exactly() {
+        for layout in [Layout::Quad, Layout::Clipped, Layout::Wide] {
+            let bytes: usize = attributes(layout).iter().map(|(_, format)| format.bytes()).sum();
+            assert_eq!(bytes, layout.stride(), "{layout:?}");
+        }
+    }
+
+    #[test]
+    fn no_program_has_more_uniforms_than_every_gpu_takes() {
+        for rows in 1..=64 {
+            let source =
+                format!("uniform vec4 all[{rows}]; vec4 fragment(Fragment f) {{ return all[0]; }}");
+            let code = &crate::Material::new(&source).unwrap().shader.code;
+            assert!(Variant::all_for(code).all(|it| Rows::of(it, Some(code)).count <= Rows::MAX));
+        }
+    }
+}

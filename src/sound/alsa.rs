@@ -1,0 +1,77 @@
+//! Sound on Linux. ALSA is opened while running, so that a game builds and starts without it.
+//! PulseAudio and PipeWire both stand behind its default device.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_char, c_int, c_long, c_uint, c_ulong, c_void};
+use std::sync::Weak;
+
+use super::mixer::{RATE, Source};
+use crate::library::library;
+
+library! {
+    Alsa = "libasound.so.2";
+    snd_lib_error_set_handler(unsafe extern "C" fn()) -> c_int;
+    snd_pcm_open(*mut *mut c_void, *const c_char, c_int, c_int) -> c_int;
+    snd_pcm_set_params(*mut c_void, c_int, c_int, c_uint, c_uint, c_int, c_uint) -> c_int;
+    snd_pcm_writei(*mut c_void, *const c_void, c_ulong) -> c_long;
+    snd_pcm_recover(*mut c_void, c_int, c_int) -> c_int;
+    snd_pcm_close(*mut c_void) -> c_int;
+    snd_strerror(c_int) -> *const c_char;
+}
+
+pub(super) fn start(mut source: Source, life: Weak<()>) {
+    let run = move || {
+        let goes_on = || life.strong_count() > 0;
+        if let Err(cause) = play(&mut source, goes_on) {
+            source.run_silently(&cause, goes_on);
+        }
+    };
+    if let Err(error) = std::thread::Builder::new().name("sound".into()).spawn(run) {
+        crate::log::warn(format_args!("there will be no sound: {error}"));
+    }
+}
+
+fn play(source: &mut Source, goes_on: impl Fn() -> bool) -> Result<(), String> {
+    const S16_LE: c_int = 2;
+    const INTERLEAVED: c_int = 3;
+    const LATENCY_MICROS: c_uint = 40_000;
+    /// In place of a dozen lines on standard error.
+    extern "C" fn ignore() {}
+
+    let alsa = Alsa::get().ok_or("libasound.so.2 is not installed")?;
+    // SAFETY: ALSA has a constant text for any number.
+    let text = |status| unsafe { CStr::from_ptr((alsa.snd_strerror)(status)) }.to_string_lossy();
+    let check = |status: c_int| match status {
+        0.. => Ok(()),
+        _ => Err(format!("ALSA's default device: {}", text(status))),
+    };
+    let (mut device, mut mixed) = (std::ptr::null_mut(), [0.0; 512]);
+    // SAFETY: the device is used only while it is open, and is given as many frames as it is told.
+    // A C function may ignore its arguments.
+    unsafe {
+        (alsa.snd_lib_error_set_handler)(ignore);
+        check((alsa.snd_pcm_open)(&mut device, c"default".as_ptr(), 0, 0))?;
+        let mut outcome = check((alsa.snd_pcm_set_params)(
+            device,
+            S16_LE,
+            INTERLEAVED,
+            2,
+            RATE,
+            1,
+            LATENCY_MICROS,
+        ));
+        while outcome.is_ok() && goes_on() {
+            source.fill(&mut mixed, 2);
+            let samples = mixed.map(|sample| ((sample * 32767.0).round() as i16).to_le());
+            let mut left = samples.as_chunks::<2>().0;
+            while outcome.is_ok() && !left.is_empty() {
+                match (alsa.snd_pcm_writei)(device, left.as_ptr().cast(), left.len() as c_ulong) {
+                    written @ 0.. => left = &left[written as usize..],
+                    fault => outcome = check((alsa.snd_pcm_recover)(device, fault as c_int, 1)),
+                }
+            }
+        }
+        (alsa.snd_pcm_close)(device);
+        outcome
+    }
+}

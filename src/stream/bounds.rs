@@ -1,0 +1,82 @@
+//! Where the records of a run lie on the screen, and how many pixels they shade.
+
+use std::ops::Range;
+
+use glam::Vec4;
+
+use super::{Command, Quad, Run, Stream, Wide};
+use crate::math::{PixelRect, edges};
+
+impl Stream {
+    /// A box that holds every pixel centre that one record of `run` can change.
+    #[inline]
+    pub fn bounds(&self, run: &Run, record: usize) -> Vec4 {
+        match run.command {
+            Command::Rect => self.arenas.quads_in(run.segment)[record].bounds(),
+            Command::External => self.externals[record].bounds,
+            _ => self.arenas.wides_in(run.segment)[record].bounds(),
+        }
+    }
+
+    /// About how many pixels `records` of `run` shade, judged by some of them.
+    #[inline(always)]
+    pub fn shaded_pixels(&self, run: &Run, records: Range<usize>) -> f32 {
+        let most = self.state(run.state).clip.rect.area() as f32;
+        match run.command {
+            Command::Rect => {
+                total(&self.arenas.quads_in(run.segment)[records], most, Quad::shaded_pixels)
+            }
+            Command::External => 0.0,
+            _ => total(&self.arenas.wides_in(run.segment)[records], most, Wide::shaded_pixels),
+        }
+    }
+
+    /// The same for whole runs of narrow records, with the clip and the segment of `like`.
+    #[inline(always)]
+    pub fn shaded_pixels_like(&self, like: &Run) -> impl Fn(&Run) -> f32 {
+        let (most, quads) =
+            (self.state(like.state).clip.rect.area() as f32, self.arenas.quads_in(like.segment));
+        move |run| total(&quads[run.records()], most, Quad::shaded_pixels)
+    }
+
+    /// The box around all the records of `run`.
+    pub fn run_bounds(&self, run: &Run) -> Option<Vec4> {
+        run.records().map(|record| self.bounds(run, record)).reduce(edges::union)
+    }
+
+    /// The pixels that one record of `run` can change, if any.
+    #[inline]
+    pub fn ink(&self, run: &Run, record: usize) -> Option<PixelRect> {
+        let state = self.state(run.state);
+        let bounds =
+            if state.is_displaced() { state.clip.rect.edges() } else { self.bounds(run, record) };
+        Some(PixelRect::around(bounds).intersect(state.clip.rect)).filter(|ink| !ink.is_empty())
+    }
+
+    /// How far down the screen one record of `run` reaches.
+    pub fn lowest_point(&self, run: &Run, record: usize) -> f32 {
+        match run.command.is_wide() {
+            true => self.bounds(run, record).w,
+            false => self.arenas.quads_in(run.segment)[record].lowest_point(),
+        }
+    }
+}
+
+/// About the sum of the `pixels` of `records`, of which none counts for more than `most`.
+#[inline(always)]
+fn total<R>(records: &[R], most: f32, pixels: impl Fn(&R) -> f32) -> f32 {
+    const SAMPLES: usize = 16;
+    let of = |record: &R| Some(pixels(record)).filter(|it| *it < most).unwrap_or(most);
+    // The first is often a background, and unlike the rest.
+    match records {
+        [] => 0.0,
+        [only] => of(only),
+        [first, .., last] if records.len() <= SAMPLES => {
+            of(first) + of(last) * (records.len() as i32 - 1) as f32
+        }
+        [first, rest @ ..] => {
+            let samples = rest.iter().step_by(rest.len() / SAMPLES);
+            of(first) + rest.len() as f32 / samples.len() as f32 * samples.map(of).sum::<f32>()
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Switches in the shader that hold for a whole batch.
+
+use std::ops::BitOr;
+
+/// A set of them. A shader asks for one with `USES(OPTION_` and its name. Unlike
+/// [`Features`](super::Features) they are a uniform, and take no program of their own.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Options(u8);
+
+macro_rules! options {
+    ($($(#[$doc:meta])* $name:ident = $bit:literal,)*) => {
+        impl Options {
+            $($(#[$doc])* pub const $name: Self = Self(1 << $bit);)*
+
+            pub const DEFINITIONS: &[(&str, u32)] =
+                &[$((concat!("OPTION_", stringify!($name)), 1 << $bit)),*];
+        }
+    };
+}
+
+options! {
+    /// A pixel is covered wholly or not at all.
+    HARD = 0,
+    /// The texture is a distance field.
+    FIELD = 1,
+    /// The frame debugger colours the batch.
+    TINTED = 2,
+    /// The first of the two draws of LCD text.
+    DARKENS = 3,
+    /// The records hold clips.
+    CLIPS = 4,
+    /// Wholly transparent texels cover nothing.
+    SPARSE = 5,
+    /// The round corners of the clip are those of each record's own rectangle.
+    ROUND_CLIPS = 6,
+    /// Sprites take the nearest texel, and shapes have hard edges.
+    PIXEL_ART = 7,
+}
+
+impl Options {
+    pub const NONE: Self = Self(0);
+    /// Those that do not need a program with [`Features::OPTIONS`](super::Features::OPTIONS).
+    pub const LEAN: Self = Self(Self::ROUND_CLIPS.0 | Self::PIXEL_ART.0);
+
+    /// With `options` turned on or off.
+    pub fn set(self, options: Self, is_on: bool) -> Self {
+        Self(self.0 & !options.0).and_if(options, is_on)
+    }
+
+    /// Those that carry over into a group, a target or the overlay.
+    pub fn inherited(self) -> Self {
+        Self(self.0 & Self::PIXEL_ART.0)
+    }
+
+    #[inline]
+    pub fn and_if(self, more: Self, condition: bool) -> Self {
+        Self(self.0 | (more.0 * u8::from(condition)))
+    }
+
+    pub fn has(self, options: Self) -> bool {
+        self.0 & options.0 == options.0
+    }
+
+    pub fn bits(self) -> u32 {
+        self.0.into()
+    }
+}
+
+impl BitOr for Options {
+    type Output = Self;
+
+    fn bitor(self, more: Self) -> Self {
+        self.and_if(more, true)
+    }
+}

@@ -1,0 +1,143 @@
+//! A font's families in the order that they are tried, and which of them draws a grapheme.
+
+use std::hash::{BuildHasher, Hasher};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use foldhash::quality::FixedState;
+use smallvec::SmallVec;
+use unicode_width::UnicodeWidthChar;
+
+use super::Face;
+use super::family::{self, Emphasis, FaceRequest, Family, FamilyFace};
+use crate::sync;
+
+/// No more of a chain's families than this are tried.
+const MOST_FAMILIES: usize = 256;
+/// How many emphases a chain keeps ready.
+const KEPT_EMPHASES: usize = 16;
+
+/// The families that are installed, in the order that they are tried.
+pub(super) trait Installed: Sync {
+    fn count(&self) -> usize;
+
+    /// The first from `start` on that claims all of `characters`, and has colours if `color` says so.
+    fn find(&self, start: usize, characters: &[char], color: Option<bool>) -> Option<usize>;
+
+    fn faces(&self, index: usize) -> &[Arc<FamilyFace>];
+}
+
+pub(crate) struct Chain {
+    pub(super) id: u64,
+    /// Never empty.
+    pub(super) families: Box<[Family]>,
+    /// The one that each family has chosen.
+    pub(super) faces: Box<[Face]>,
+    pub(super) installed: Option<&'static dyn Installed>,
+    /// For each installed family, its face for the first family's request.
+    installed_faces: OnceLock<Box<[OnceLock<Option<Face>>]>>,
+    emphasized: Mutex<Vec<(Emphasis, Arc<Chain>)>>,
+}
+
+impl Chain {
+    pub(super) fn new(
+        families: impl IntoIterator<Item = Family>,
+        installed: Option<&'static dyn Installed>,
+    ) -> Arc<Self> {
+        let (mut id, mut distinct) = (FixedState::default().build_hasher(), Vec::<Family>::new());
+        id.write_u8(installed.is_some().into());
+        for family in families {
+            // A face would never be reached in its second place.
+            if distinct.iter().all(|earlier| earlier.chosen.id() != family.chosen.id()) {
+                family.identify(&mut id, installed.is_some());
+                distinct.push(family);
+            }
+        }
+        Arc::new(Self {
+            id: id.finish(),
+            faces: distinct.iter().map(|family| family.chosen.clone()).collect(),
+            families: distinct.into(),
+            installed,
+            installed_faces: OnceLock::new(),
+            emphasized: Mutex::default(),
+        })
+    }
+
+    pub(super) fn changed(&self, change: impl Fn(&mut FaceRequest)) -> Arc<Self> {
+        Self::new(self.families.iter().map(|family| family.changed(&change)), self.installed)
+    }
+
+    pub(super) fn emphasized(&self, emphasis: Emphasis) -> Arc<Self> {
+        let mut kept = sync::lock(&self.emphasized);
+        if let Some((_, chain)) = kept.iter().find(|(known, _)| *known == emphasis) {
+            return chain.clone();
+        }
+        let chain = self.changed(|request| {
+            if let Some(weight) = emphasis.weight {
+                (request.weight, request.may_embolden) = (weight.into(), true);
+            }
+            request.is_italic = emphasis.is_italic.unwrap_or(request.is_italic);
+        });
+        kept.truncate(KEPT_EMPHASES - 1);
+        kept.insert(0, (emphasis, chain.clone()));
+        chain
+    }
+
+    /// The face with a number that [`Self::choose`] gave.
+    #[inline]
+    pub fn face(&self, number: u16) -> &Face {
+        let number = usize::from(number);
+        let installed = || self.installed_face(number - self.faces.len());
+        self.faces.get(number).or_else(installed).unwrap_or(&self.faces[0])
+    }
+
+    fn installed_face(&self, index: usize) -> Option<&Face> {
+        let installed = self.installed?;
+        let all = self
+            .installed_faces
+            .get_or_init(|| (0..installed.count()).map(|_| OnceLock::new()).collect());
+        let choose = || family::choose(installed.faces(index), &self.families[0].request);
+        all.get(index)?.get_or_init(choose).as_ref()
+    }
+
+    /// The number of the first face with all the visible `characters` of a grapheme, else of the first
+    /// with its base. Among those, an emoji prefers a face with colours, and a character that asks to be
+    /// text prefers one without.
+    pub fn choose(
+        &self,
+        grapheme: impl Iterator<Item = char> + Clone,
+        is_visible: impl Fn(&char) -> bool,
+    ) -> Option<u16> {
+        let drawn: SmallVec<[char; 32]> = grapheme.clone().filter(is_visible).collect();
+        let preferred = wants_color(grapheme).and_then(|color| self.find(&drawn, Some(color)));
+        let base = || self.find(drawn.get(..1).filter(|_| drawn.len() > 1)?, None);
+        preferred.or_else(|| self.find(&drawn, None)).or_else(base)
+    }
+
+    fn find(&self, characters: &[char], color: Option<bool>) -> Option<u16> {
+        let serves = |face: &Face| {
+            color.is_none_or(|color| face.has_color() == color)
+                && characters.iter().all(|c| face.glyph(*c).is_some())
+        };
+        let installed = || {
+            let find = |start| self.installed?.find(start, characters, color);
+            let mut claims = std::iter::successors(find(0), |last| find(last + 1));
+            let index = claims.find(|index| self.installed_face(*index).is_some_and(serves))?;
+            Some(self.faces.len() + index)
+        };
+        self.faces.iter().take(MOST_FAMILIES).position(serves).or_else(installed)?.try_into().ok()
+    }
+}
+
+fn wants_color(mut chars: impl Iterator<Item = char>) -> Option<bool> {
+    let base = chars.next()?;
+    let is_symbol = matches!(base, '\u{231a}'..='\u{2b55}' | '\u{1f000}'..='\u{1faff}');
+    let asked = chars.find_map(|c| match c {
+        '\u{fe0e}' => Some(false),
+        '\u{fe0f}' | '\u{1f3fb}'..='\u{1f3ff}' => Some(true),
+        '\u{200d}' if is_symbol => Some(true),
+        _ => None,
+    });
+    // The symbols that are emoji by default are the wide ones, and the letters of flags.
+    let is_emoji = is_symbol && (base.width() == Some(2) || ('🇦'..='🇿').contains(&base));
+    asked.or(is_emoji.then_some(true))
+}

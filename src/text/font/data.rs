@@ -1,0 +1,178 @@
+//! What one face of a font file holds, as layout and the rasterisers read it.
+
+use std::sync::{Arc, Mutex};
+
+use glam::{Vec4, vec2};
+use skrifa::GlyphId;
+use skrifa::outline::{HintingInstance, OutlinePen};
+use skrifa::raw::TableProvider;
+use skrifa::raw::tables::kern::SubtableKind;
+
+use super::bitmaps::{BitmapGlyph, Bitmaps};
+use super::container::{Bytes, FontFile};
+use super::contours::{Extent, InEms, hollow_box};
+use super::instance::{Instance, Recording};
+use super::metrics::FaceMetrics;
+use super::tables::{OwnedTables, Tables};
+
+/// In ems, for a glyph 0 that has no advance of its own.
+pub(crate) const MISSING_ADVANCE: f32 = 0.6;
+
+/// One instance of a face, without the caches that a [`Face`](super::Face) adds.
+pub(crate) struct FaceData {
+    pub(super) file: FontFile,
+    pub(super) index: u32,
+    pub(super) instance: Instance,
+    /// For the sizes that were hinted last.
+    pub(super) hinters: Mutex<Vec<Arc<HintingInstance>>>,
+    pub(super) parsed: OwnedTables,
+    pub(super) metrics: FaceMetrics,
+    pub(super) family: String,
+    /// The glyphs of a bitmap font, which stand in for those of the tables.
+    pub(super) bitmaps: Option<Bitmaps>,
+    pub(super) reader: &'static super::reader::Reader,
+}
+
+impl FaceData {
+    /// The whole file.
+    pub fn bytes(&self) -> &Bytes {
+        &self.file.bytes
+    }
+
+    /// Its place in a collection.
+    #[cfg(feature = "shaping")]
+    pub fn index(&self) -> u32 {
+        self.index
+    }
+
+    /// Its axes are only those that it has, and that are off their defaults.
+    pub fn instance(&self) -> &Instance {
+        &self.instance
+    }
+
+    #[inline]
+    pub fn metrics(&self) -> &FaceMetrics {
+        &self.metrics
+    }
+
+    #[inline]
+    pub fn tables(&self) -> &Tables<'_> {
+        self.parsed.borrow_dependent()
+    }
+
+    /// Texels to the em, if this is a bitmap font.
+    #[inline]
+    pub fn bitmap_size(&self) -> Option<f32> {
+        self.bitmaps.as_ref().map(|bitmaps| bitmaps.size)
+    }
+
+    pub fn bitmap(&self, glyph: u16) -> Option<&BitmapGlyph> {
+        self.bitmaps.as_ref()?.glyph(glyph)
+    }
+
+    /// The glyph for `character`, if the face has one that this build can draw.
+    pub fn glyph(&self, character: char) -> Option<u16> {
+        if let Some(bitmaps) = &self.bitmaps {
+            return bitmaps.ids.get(&character).copied();
+        }
+        let tables = self.tables();
+        let glyph = tables.glyph(character)?;
+        // A font of pictures maps characters to blank outlines, whatever form the pictures take.
+        let may_be_a_stand_in = self.has_color() || tables.raw(b"SVG ").is_some();
+        let is_drawn = || !may_be_a_stand_in || is_blank(character) || self.ink(glyph).is_some();
+        (glyph != 0 && glyph < tables.glyph_count && is_drawn()).then_some(glyph)
+    }
+
+    /// In font units. That of glyph 0 is never zero.
+    pub fn advance(&self, glyph: u16) -> f32 {
+        match self
+            .bitmap(glyph)
+            .map(|it| it.advance)
+            .or_else(|| self.tables().advances.advance_width(glyph.into()))
+        {
+            None | Some(0.0) if glyph == 0 => {
+                (MISSING_ADVANCE * self.metrics().units_per_em).round()
+            }
+            advance => advance.unwrap_or(0.0),
+        }
+    }
+
+    /// What a bitmap font or the legacy `kern` table adds to the advance of `left` before `right`,
+    /// in font units.
+    pub fn kerning(&self, left: u16, right: u16) -> f32 {
+        if let Some(bitmaps) = &self.bitmaps {
+            return bitmaps.kerning.get(&[left, right]).copied().unwrap_or(0.0);
+        }
+        let Ok(kern) = self.tables().font.kern() else { return 0.0 };
+        let (left, right) = (GlyphId::from(left), GlyphId::from(right));
+        let parts = kern
+            .subtables()
+            .flatten()
+            .filter(|part| part.is_horizontal() && !part.is_variable() && !part.is_cross_stream());
+        let amounts = parts.filter_map(|part| match part.kind().ok()? {
+            SubtableKind::Format0(pairs) => pairs.kerning(left, right),
+            SubtableKind::Format2(classes) => classes.kerning(left, right),
+            SubtableKind::Format3(classes) => classes.kerning(left, right),
+            SubtableKind::Format1(_) => None,
+        });
+        amounts.fold(0.0, |sum, amount| sum + amount as f32)
+    }
+
+    /// The box around a glyph's ink, in ems with y pointing down from the baseline.
+    pub fn ink(&self, glyph: u16) -> Option<Vec4> {
+        if let Some(bitmap) = self.bitmap(glyph) {
+            return Some(bitmap.bounds()? / self.metrics().units_per_em);
+        }
+        (self.reader.color_ink)(self, glyph).or_else(|| {
+            let mut extent = Extent::default();
+            self.outline(glyph, &mut extent).then(|| extent.area())?
+        })
+    }
+
+    /// Gives `pen` the glyph's contours, in ems with y pointing down from the baseline. False if
+    /// it has none, and whatever `pen` was given is then to be thrown away.
+    ///
+    /// Glyph 0 is a hollow box if the face leaves it blank.
+    pub fn outline(&self, glyph: u16, pen: &mut impl OutlinePen) -> bool {
+        if glyph != 0 && self.instance.is_as_designed() {
+            return self.own_outline(glyph, pen);
+        } else if glyph != 0 {
+            let mut outline = Recording::default();
+            let has_outline = self.own_outline(glyph, &mut outline);
+            self.instance.restyle(outline, pen);
+            return has_outline;
+        }
+        let mut extent = Extent::default();
+        if self.own_outline(0, &mut extent) && extent.area().is_some() {
+            return self.own_outline(0, pen);
+        }
+        let width = (self.advance(0) / self.metrics().units_per_em).clamp(0.4, 1.5);
+        hollow_box(vec2(0.08, -0.7), vec2(width - 0.08, 0.0), 0.06, pen);
+        true
+    }
+
+    /// As `outline`, but only what the file holds.
+    pub fn own_outline(&self, glyph: u16, pen: &mut impl OutlinePen) -> bool {
+        self.trace(glyph, pen) == Some(true)
+    }
+
+    /// Whether the parser gets through the glyph's outline, within the limit.
+    pub fn is_traceable(&self, glyph: u16) -> bool {
+        self.trace(glyph, &mut Extent::default()).is_some()
+    }
+
+    /// Whether the glyph has an outline. None if it is not traceable.
+    fn trace(&self, glyph: u16, pen: &mut impl OutlinePen) -> Option<bool> {
+        let mut pen = InEms::new(pen, self.metrics().units_per_em);
+        let tables = Some(self.tables()).filter(|_| self.bitmaps.is_none())?;
+        (self.reader.trace)(tables, glyph, &mut pen)?;
+        pen.segments().map(|count| count > 0)
+    }
+}
+
+/// Spaces, and the joiners, selectors and tags of emoji sequences.
+fn is_blank(character: char) -> bool {
+    character.is_whitespace()
+        || matches!(character,
+            '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E01EF}')
+}

@@ -1,0 +1,51 @@
+//! Light hinting: the heights of a glyph are moved to whole pixels, and its widths are left alone.
+
+use std::sync::Arc;
+
+use skrifa::MetadataProvider;
+use skrifa::outline::{DrawSettings, Engine, HintingInstance, HintingOptions, SmoothMode, Target};
+use skrifa::prelude::Size;
+
+use super::contours::{GlyphContours, InEms};
+use super::data::FaceData;
+use super::instance::Recording;
+use crate::sync;
+
+/// Larger text gains nothing, and would change its shape as it zooms.
+const LARGEST: f32 = 36.0;
+/// How many sizes a face keeps its hinter ready for.
+const KEPT_SIZES: usize = 8;
+
+/// None if the glyph is to be drawn unhinted, and then `pen` has been given nothing.
+pub(super) fn trace(face: &FaceData, glyph: u16, size: f32, pen: &mut GlyphContours) -> Option<()> {
+    (size <= LARGEST && glyph != 0 && face.is_traceable(glyph)).then_some(())?;
+    let (hinter, mut outline) = (hinter(face, size)?, Recording::default());
+    let settings = DrawSettings::hinted(&hinter, false);
+    face.tables()
+        .font
+        .outline_glyphs()
+        .get(glyph.into())?
+        .draw(settings, &mut InEms::new(&mut outline, size))
+        .ok()?;
+    face.instance().restyle(outline, pen);
+    Some(())
+}
+
+fn hinter(face: &FaceData, size: f32) -> Option<Arc<HintingInstance>> {
+    let mut kept = sync::lock(&face.hinters);
+    if let Some(hinter) = kept.iter().find(|it| it.size().ppem() == Some(size)) {
+        return Some(hinter.clone());
+    }
+    let (mode, tables) = (SmoothMode::Light, face.tables());
+    let target = Target::Smooth { mode, symmetric_rendering: true, preserve_linear_metrics: true };
+    let options = HintingOptions { engine: Engine::Auto(None), target };
+    let hinter = HintingInstance::new(
+        &tables.font.outline_glyphs(),
+        Size::new(size),
+        tables.location,
+        options,
+    );
+    kept.truncate(KEPT_SIZES - 1);
+    kept.insert(0, Arc::new(hinter.ok()?));
+    kept.first().cloned()
+}

@@ -1,0 +1,150 @@
+//! Whole paragraphs that are laid out together. A long text is many blocks, so that an edit changes one.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::caret_boxes::CaretBoxes;
+use super::{Layout, Typesetter};
+use crate::text::span::SpanStyle;
+use crate::text::{Span, TextStyle};
+
+/// A text of up to this many bytes is one block.
+pub(super) const LONGEST_WHOLE: usize = 16 << 10;
+/// A block of a longer one ends at a line feed, not before the first length and at once after the second.
+const LENGTHS: Range<usize> = 1024..4096;
+
+/// A text, and the styles of its spans with the byte that each ends at.
+#[derive(Debug)]
+pub(super) struct Content {
+    pub text: Box<str>,
+    pub spans: Box<[(usize, SpanStyle)]>,
+}
+
+impl Content {
+    /// Each of `spans` comes with its length.
+    pub fn new<'a>(text: &str, spans: impl Iterator<Item = (usize, &'a SpanStyle)>) -> Self {
+        let mut end = 0;
+        let spans = spans.map(|(len, style)| {
+            end += len;
+            (end, style.clone())
+        });
+        Self { text: text.into(), spans: spans.collect() }
+    }
+
+    pub fn bytes_of(&self, span: usize) -> Option<Range<usize>> {
+        let end = self.spans.get(span)?.0;
+        Some(span.checked_sub(1).map_or(0, |before| self.spans[before].0)..end)
+    }
+
+    /// The spans of the paragraphs in `bytes`, each with its length there. The one that holds their
+    /// last line ending is among them, since it gives an empty line its height.
+    pub fn spans_in(
+        &self,
+        bytes: Range<usize>,
+    ) -> impl Iterator<Item = (usize, &SpanStyle)> + Clone {
+        let holding = |offset| self.spans.partition_point(|(end, _)| *end <= offset);
+        let count = self.spans.len();
+        let own =
+            holding(bytes.start).min(count.saturating_sub(1))..count.min(holding(bytes.end) + 1);
+        self.spans[own].iter().scan(bytes.start, move |start, (end, style)| {
+            let end = bytes.end.min(*end);
+            Some((end - std::mem::replace(start, end), style))
+        })
+    }
+
+    fn to_spans(&self) -> Vec<Span<'_>> {
+        let span = |index: usize| {
+            Some(Span {
+                text: &self.text[self.bytes_of(index)?],
+                style: self.spans[index].1.clone(),
+            })
+        };
+        (0..).map_while(span).collect()
+    }
+
+    pub fn heap_bytes(&self) -> usize {
+        self.text.len() + size_of_val(&*self.spans)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Block {
+    /// No other has it.
+    pub id: u64,
+    pub content: Content,
+    /// Its spans, as [`SpanStyle::spell`] writes them.
+    pub spelling: Box<[u8]>,
+    pub style: TextStyle,
+    pub layout: Layout,
+    /// Found on first use, since most text is only drawn.
+    boxes: OnceLock<CaretBoxes>,
+    glyph_offsets: OnceLock<Vec<u32>>,
+}
+
+impl Block {
+    /// `scratch` is working memory.
+    pub fn new(
+        (content, spelling): (Content, &[u8]),
+        style: &TextStyle,
+        typesetter: &mut Typesetter,
+        scratch: &mut Layout,
+    ) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        typesetter.set(&content.text, &content.to_spans(), style, scratch, None);
+        Self {
+            id: NEXT_ID.fetch_add(1, Relaxed),
+            content,
+            spelling: spelling.into(),
+            style: style.clone(),
+            layout: scratch.take_fitted(),
+            boxes: OnceLock::new(),
+            glyph_offsets: OnceLock::new(),
+        }
+    }
+
+    pub fn boxes(&self) -> &CaretBoxes {
+        self.boxes.get_or_init(|| self.fill(CaretBoxes::default()))
+    }
+
+    /// For each glyph, the byte that its grapheme starts at.
+    pub fn glyph_offsets(&self) -> &[u32] {
+        let find = || self.fill(CaretBoxes::with_glyph_offsets()).glyph_offsets.unwrap_or_default();
+        self.glyph_offsets.get_or_init(find)
+    }
+
+    fn fill(&self, mut boxes: CaretBoxes) -> CaretBoxes {
+        let (spans, out) = (self.content.to_spans(), &mut Layout::default());
+        Typesetter::default().set(&self.content.text, &spans, &self.style, out, Some(&mut boxes));
+        boxes.shrink_to_fit();
+        boxes
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let own = size_of::<Self>() + self.content.heap_bytes() + self.spelling.len();
+        own + self.layout.heap_bytes() + self.boxes.get().map_or(0, CaretBoxes::heap_bytes)
+    }
+}
+
+/// The bytes of each block of a long `text`, without the line ending after it. Where one ends depends
+/// on what stands there, so that soon after an edit the blocks are those of before.
+pub(super) fn cut(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let (bytes, mut next) = (text.as_bytes(), Some(0));
+    std::iter::from_fn(move || {
+        let start = next?;
+        let ends_block = |at: &usize| {
+            let before = u64::from_le_bytes(*bytes[..*at].last_chunk().unwrap_or(&[0; 8]));
+            let earlier = u64::from_le_bytes(*bytes[..*at - 24].last_chunk().unwrap_or(&[0; 8]));
+            let mixed = (before ^ earlier.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            mixed >> 61 == 0 || at - start >= LENGTHS.end
+        };
+        let from = (start + LENGTHS.start..bytes.len()).find(|at| text.is_char_boundary(*at));
+        let feed = from.and_then(|from| {
+            text[from..].match_indices('\n').map(|(at, _)| from + at).find(ends_block)
+        });
+        next = feed.map(|at| at + 1);
+        Some(start..feed.map_or(bytes.len(), |at| at - usize::from(bytes[at - 1] == b'\r')))
+    })
+}

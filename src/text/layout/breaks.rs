@@ -1,0 +1,61 @@
+//! Where lines may break, and where words begin and end.
+
+use std::ops::Range;
+
+use unicode_segmentation::UnicodeSegmentation;
+
+/// The offsets in `paragraph` at which a line may start, in order.
+pub(super) fn lines(paragraph: &str) -> impl Iterator<Item = usize> {
+    #[cfg(feature = "word-breaks")]
+    let found = unspaced::lines(paragraph);
+    #[cfg(not(feature = "word-breaks"))]
+    let found = None::<std::iter::Empty<usize>>;
+    let by_rules = found.is_none().then(|| unicode_linebreak::linebreaks(paragraph).map(|it| it.0));
+    found.into_iter().flatten().chain(by_rules.into_iter().flatten())
+}
+
+/// The words of `text`. They are those of UAX 29, but a full stop or a colon also parts two, as in
+/// code and addresses, unless it stands between digits.
+pub(super) fn words(text: &str) -> Vec<Range<usize>> {
+    let by_rules = || text.split_word_bound_indices().map(|it| it.0).chain([text.len()]).collect();
+    #[cfg(feature = "word-breaks")]
+    let edges: Vec<usize> = unspaced::words(text).unwrap_or_else(by_rules);
+    #[cfg(not(feature = "word-breaks"))]
+    let edges: Vec<usize> = by_rules();
+
+    let (bytes, mut words) = (text.as_bytes(), Vec::new());
+    let is_digit = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_digit);
+    let parts = |at: &usize| {
+        matches!(bytes[*at], b'.' | b':') && !(is_digit(at.wrapping_sub(1)) && is_digit(at + 1))
+    };
+    for pair in edges.windows(2) {
+        let mut start = pair[0];
+        for end in (pair[0]..pair[1]).filter(parts).chain([pair[1]]) {
+            words.extend(text[start..end].contains(char::is_alphanumeric).then_some(start..end));
+            start = end + 1;
+        }
+    }
+    words
+}
+
+/// Scripts that put no spaces between words.
+#[cfg(feature = "word-breaks")]
+mod unspaced {
+    use icu_segmenter::{LineSegmenter, WordSegmenter};
+
+    /// Thai, Lao, Burmese and Khmer.
+    fn is_southeast_asian(c: char) -> bool {
+        matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}')
+    }
+
+    pub fn lines(text: &str) -> Option<impl Iterator<Item = usize>> {
+        (!text.is_ascii() && text.contains(is_southeast_asian))
+            .then(|| LineSegmenter::new_auto(Default::default()).segment_str(text))
+    }
+
+    pub fn words(text: &str) -> Option<Vec<usize>> {
+        let is_unspaced = |c| is_southeast_asian(c) || ('\u{3040}'..='\u{9fff}').contains(&c);
+        text.contains(is_unspaced)
+            .then(|| WordSegmenter::new_auto(Default::default()).segment_str(text).collect())
+    }
+}

@@ -1,0 +1,50 @@
+//! The scripts that text is parted into for shaping.
+
+use unicode_script::{Script as Unicode, UnicodeScript};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Script(Unicode);
+
+impl Script {
+    pub const LATIN: Self = Self(Unicode::Latin);
+    /// Those that are shaped by nothing but a face's own rules.
+    pub const TABLED: [Self; 3] = [Self::LATIN, Self(Unicode::Greek), Self(Unicode::Cyrillic)];
+
+    /// That of the first character. None for those that many scripts share.
+    #[inline]
+    pub(super) fn of(text: &str) -> Option<Self> {
+        match text.chars().next()? {
+            c if c.is_ascii() => c.is_ascii_alphabetic().then_some(Self::LATIN),
+            // The usual letters of the three commonest scripts need no search.
+            '\u{c0}'..='\u{d6}' | '\u{d8}'..='\u{f6}' | '\u{f8}'..='\u{24f}' => Some(Self::LATIN),
+            '\u{3a3}'..='\u{3e1}' => Some(Self(Unicode::Greek)),
+            '\u{400}'..='\u{484}' => Some(Self(Unicode::Cyrillic)),
+            c => match c.script() {
+                Unicode::Common | Unicode::Inherited | Unicode::Unknown => None,
+                script => Some(Self(script)),
+            },
+        }
+    }
+
+    pub fn is_cursive(self) -> bool {
+        use Unicode::{Adlam, Arabic, Hanifi_Rohingya, Mandaic, Mongolian, Nko, Syriac};
+        matches!(self.0, Adlam | Arabic | Hanifi_Rohingya | Mandaic | Mongolian | Nko | Syriac)
+    }
+
+    pub fn tag(self) -> u32 {
+        self.0.as_iso15924_tag()
+    }
+}
+
+/// The stretches of one script each that [`itemize`] would find in a paragraph.
+pub fn script_runs(mut text: &str) -> impl Iterator<Item = (Script, &str)> {
+    std::iter::from_fn(move || {
+        let mut scripts =
+            text.char_indices().filter_map(|(at, _)| Some((at, Script::of(&text[at..])?)));
+        let script = scripts.next().map_or(Script::LATIN, |(_, script)| script);
+        let run;
+        (run, text) =
+            text.split_at(scripts.find(|it| it.1 != script).map_or(text.len(), |it| it.0));
+        (!run.is_empty()).then_some((script, run))
+    })
+}

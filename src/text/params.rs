@@ -1,0 +1,169 @@
+//! The part of a text style that decides a layout.
+
+use std::hash::{Hash, Hasher};
+
+use super::font::Emphasis;
+use crate::math::Color;
+
+/// No size or spacing may be greater, in logical pixels.
+pub(super) const MAX_SIZE: f32 = 65_536.0;
+
+/// Where each line lies across the box of its text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Align {
+    /// Left in a left-to-right paragraph, and right in a right-to-left one.
+    #[default]
+    Start,
+    /// Right in a left-to-right paragraph, and left in a right-to-left one.
+    End,
+    /// At the left edge.
+    Left,
+    /// Halfway between the edges.
+    Center,
+    /// At the right edge.
+    Right,
+}
+
+/// The way that a paragraph reads. Words in it still run the way that their script does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TextDirection {
+    /// That of the paragraph's first letter, or left to right if it has none.
+    #[default]
+    Auto,
+    /// As in English.
+    LeftToRight,
+    /// As in Arabic and Hebrew.
+    RightToLeft,
+}
+
+/// How a line under text is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Underline {
+    /// One solid line.
+    #[default]
+    Single,
+    /// Two, one below the other.
+    Double,
+    /// Dots.
+    Dotted,
+    /// Dashes.
+    Dashed,
+    /// A squiggle, as under a mistake.
+    Wavy,
+}
+
+/// Which part of a line gives way to "…".
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Ellipsis {
+    /// `docs/images/bul…`
+    #[default]
+    End,
+    /// `docs/im…hell.png`
+    Middle,
+    /// `…bullet_hell.png`
+    Start,
+}
+
+/// All that decides a layout, apart from the text and the font.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LayoutParams {
+    pub size: f32,
+    /// Infinite for none.
+    pub wrap: f32,
+    /// Negative for the font's own.
+    pub line_height: f32,
+    pub letter_spacing: f32,
+    /// Of a paragraph's first line, and of its others.
+    pub indents: [f32; 2],
+    /// The width of the box, if that is known from text around.
+    pub least_width: f32,
+    /// The style's font has it already. It also goes for the fonts of spans.
+    pub emphasis: Emphasis,
+    /// `u32::MAX` for any number.
+    pub max_lines: u32,
+    pub tab_size: u8,
+    pub align: Align,
+    pub direction: TextDirection,
+    pub ellipsis: bool,
+    pub ellipsis_at: Ellipsis,
+    pub ligatures: bool,
+    /// It plays no part in a layout of text.
+    pub cell_ligatures: bool,
+    pub underline: Option<Underline>,
+    pub strike_through: bool,
+    pub background: Option<Color>,
+}
+
+impl LayoutParams {
+    /// Spaced letters are not joined, since a ligature would stand out among them.
+    pub fn has_ligatures(&self) -> bool {
+        self.ligatures && self.letter_spacing == 0.0
+    }
+
+    pub fn line_limit(&self) -> usize {
+        if self.ellipsis && self.max_lines == u32::MAX { 1 } else { self.max_lines as usize }
+    }
+
+    #[inline]
+    fn bits(&self) -> (u128, u128, u64, Option<u128>) {
+        let flags = [self.ellipsis, self.ligatures, self.strike_through];
+        let flags = flags.iter().fold(0, |bits, &flag| bits << 1 | u8::from(flag));
+        let [light, heavy] = self.emphasis.weight.unwrap_or(0).to_le_bytes();
+        let slant = self.emphasis.is_italic.map_or(2, u8::from);
+        let underline = self.underline.map_or(0, |style| 1 + style as u8);
+        let (align, direction) =
+            (self.align as u8, self.direction as u8 | (self.ellipsis_at as u8) << 4);
+        let [first, rest, width] =
+            [self.indents[0], self.indents[1], self.least_width].map(f32::to_bits);
+        (
+            bytemuck::cast([self.size, self.wrap, self.line_height, self.letter_spacing]),
+            bytemuck::cast([first, rest, width, self.max_lines]),
+            bytemuck::cast([
+                self.tab_size,
+                align,
+                direction,
+                flags,
+                light,
+                heavy,
+                slant,
+                underline,
+            ]),
+            self.background.map(color_bits),
+        )
+    }
+}
+
+impl PartialEq for LayoutParams {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        self.bits() == other.bits()
+    }
+}
+
+impl Eq for LayoutParams {}
+
+impl Hash for LayoutParams {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.bits().hash(state);
+    }
+}
+
+#[inline]
+fn color_bits(color: Color) -> u128 {
+    bytemuck::cast([color.r, color.g, color.b, color.a])
+}
+
+#[inline]
+pub(super) fn is_valid_size(size: f32) -> bool {
+    size > 0.0 && size <= MAX_SIZE
+}
+
+/// A length that may be negative, within the limit. NaN counts as 0.
+pub(super) fn length(value: f32) -> f32 {
+    if value.is_nan() { 0.0 } else { value.clamp(-MAX_SIZE, MAX_SIZE) }
+}

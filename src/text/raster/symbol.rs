@@ -1,0 +1,91 @@
+//! Shapes that must fill a box of whole pixels exactly, which a font's glyphs do not.
+
+use std::f32::consts::TAU;
+
+use glam::{IVec2, UVec2, Vec2, vec2};
+
+use super::Bitmap;
+use super::bitmap::PixelBox;
+
+const POWERLINE: u16 = 256;
+const DIAGONALS: u16 = POWERLINE + 16;
+
+/// Below 256, the dots of a braille pattern.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Symbol(pub u16);
+
+impl Symbol {
+    /// One period of a wavy line that is a quarter as thick as its box is high.
+    pub const WAVE: Self = Self(DIAGONALS + 3);
+
+    #[inline]
+    pub fn of(character: char) -> Option<Self> {
+        Some(Self(match character as u32 {
+            code @ 0x2801..=0x28ff => code as u16 - 0x2800,
+            code @ 0xe0b0..=0xe0bf => code as u16 - 0xe0b0 + POWERLINE,
+            code @ 0x2571..=0x2573 => code as u16 - 0x2571 + DIAGONALS,
+            _ => return None,
+        }))
+    }
+
+    /// `width` is that of its box before rounding, so that dots and lines are alike in all cells.
+    pub(crate) fn draw(self, size: [u16; 2], width: f32) -> Bitmap {
+        let area = PixelBox { corner: IVec2::ZERO, size: UVec2::from(size.map(u32::from)) };
+        let centres =
+            (0..size[1]).flat_map(|y| (0..size[0]).map(move |x| vec2(x.into(), y.into()) + 0.5));
+        let depths = centres.map(|point| self.depth(point, area.size.as_vec2(), width));
+        Bitmap::new(
+            area,
+            depths.map(|depth| [((depth + 0.5).clamp(0.0, 1.0) * 255.0).round() as u8; 4]),
+        )
+    }
+
+    /// How far inside it `point` lies.
+    fn depth(self, point: Vec2, size: Vec2, width: f32) -> f32 {
+        let (Vec2 { x, y }, mirrored) = (point, size - point);
+        let stroke = |depth: f32| (width / 9.0).round().max(1.0) * 0.5 - depth.abs();
+        // Below a side that falls from the top left corner to `end`.
+        let below = |point: Vec2, end: Vec2| end.normalize().perp_dot(point);
+        let (falling, rising) = (below(point, size), below(vec2(mirrored.x, y), size));
+        match self.0 {
+            ..POWERLINE => braille(self.0, point, size, width),
+            code @ POWERLINE..DIAGONALS => {
+                let (code, half) = (code - POWERLINE, size * vec2(1.0, 0.5));
+                let folded = vec2(if code & 2 == 0 { x } else { mirrored.x }, y.min(mirrored.y));
+                let depth = match code / 2 {
+                    0 | 1 => below(folded, half),
+                    2 | 3 => {
+                        let unit = (folded - vec2(0.0, half.y)) / half;
+                        (1.0 - unit.length()) * unit.length() / (unit / half).length()
+                    }
+                    4 => falling,
+                    5 => rising,
+                    6 => -rising,
+                    _ => -falling,
+                };
+                if code % 2 == 0 { depth } else { stroke(depth) }
+            }
+            DIAGONALS => stroke(rising),
+            code if code == DIAGONALS + 1 => stroke(falling),
+            code if code == DIAGONALS + 2 => stroke(rising).max(stroke(falling)),
+            _ => {
+                let (thickness, (sine, cosine)) = (size.y / 4.0, (x / size.x * TAU).sin_cos());
+                let slope = 1.25 * thickness * TAU / size.x * cosine;
+                let aside = (y - size.y * 0.5 - 1.25 * thickness * sine) / slope.hypot(1.0);
+                thickness * 0.5 - aside.abs()
+            }
+        }
+    }
+}
+
+/// Each dot is a square of whole pixels in the middle of its eighth of the box, so that the dots of
+/// neighbouring cells lie on one grid.
+fn braille(dots: u16, point: Vec2, size: Vec2, width: f32) -> f32 {
+    const BITS: [[u16; 2]; 4] = [[0, 3], [1, 4], [2, 5], [6, 7]];
+    let step = size / vec2(2.0, 4.0);
+    let (place, side) =
+        ((point / step).floor(), (width * 0.28).round().min(step.y.floor()).max(1.0));
+    let corner = ((place + 0.5) * step - side * 0.5).round();
+    let is_in_dot = point.cmpgt(corner).all() && point.cmplt(corner + side).all();
+    if is_in_dot && dots >> BITS[place.y as usize][place.x as usize] & 1 == 1 { 1.0 } else { -1.0 }
+}

@@ -1,0 +1,117 @@
+//! Outlines, shadows and fading, in every rendering and every kind of font.
+
+use quadrille::prelude::*;
+
+use crate::screen::*;
+
+const AT: Vec2 = vec2(6.0, 4.0);
+
+/// A style for each way in which glyphs get their outline.
+fn styles() -> Vec<TextStyle> {
+    use TextRendering::*;
+    let renderings = [Smooth, Pixel, LcdRgb, Msdf].map(|it| TextStyle::new(16.0).rendering(it));
+    #[cfg(feature = "sheets")]
+    let renderings = renderings.into_iter().chain([dots(), dots().rendering(Pixel)]);
+    renderings.into_iter().collect()
+}
+
+/// A bitmap font whose `i` is one texel, at 2, 3 of its box.
+#[cfg(feature = "sheets")]
+fn dots() -> TextStyle {
+    let file = b"common lineHeight=8 base=7\npage id=0 file=a.png
+        char id=105 x=0 y=0 width=1 height=1 xoffset=2 yoffset=3 xadvance=3";
+    let font = Font::from_bmfont(file, &[Image::filled(2, 2, Color::WHITE).unwrap()]).unwrap();
+    TextStyle::new(8.0).font(&font)
+}
+
+fn on_white(screen: &mut Headless, draw: impl FnOnce(&mut Canvas)) -> Image {
+    let image = screen.render(|canvas| {
+        canvas.clear(Color::WHITE);
+        draw(canvas);
+    });
+    image.unwrap()
+}
+
+#[test]
+#[cfg(feature = "sheets")]
+fn an_outline_of_pixel_text_is_solid_and_square() {
+    let style = dots().rendering(TextRendering::Pixel).outline(2.0, Color::RED);
+    let image = render(16, 16, |canvas| canvas.draw_text("i", AT, &style));
+    assert_pixels(&image, 0, |x, y| match x.abs_diff(8).max(y.abs_diff(7)) {
+        0 => WHITE,
+        1 | 2 => RED,
+        _ => BLACK,
+    });
+}
+
+#[test]
+#[cfg(feature = "sheets")]
+fn a_bitmap_font_has_a_round_outline_by_default() {
+    let image = render(16, 16, |it| it.draw_text("i", AT, &dots().outline(2.0, Color::RED)));
+    assert_pixels(&image, 1, |x, y| match centre(x, y).distance(centre(8, 7)) {
+        0.0 => WHITE,
+        away => Color::rgb((3.0 - away).clamp(0.0, 1.0), 0.0, 0.0).to_rgba8(),
+    });
+}
+
+#[test]
+fn a_translucent_shadow_does_not_darken_where_glyphs_meet() {
+    let mut screen = screen(48, 56);
+    for style in styles() {
+        let style = style.outline(2.0, Color::RED).shadow(
+            vec2(0.0, 24.0),
+            0.0,
+            Color::BLACK.with_alpha(0.5),
+        );
+        let image = on_white(&mut screen, |canvas| canvas.draw_text("iiii", AT, &style));
+        let darkest = pixels(&image).filter(|(_, y, _)| *y >= 26).map(|(.., pixel)| pixel[0]).min();
+        assert!(matches!(darkest, Some(127 | 128)), "{darkest:?} in {style:?}");
+    }
+}
+
+#[test]
+fn text_fades_as_one_with_its_outline_and_shadow() {
+    let mut screen = screen(48, 32);
+    for plain in styles() {
+        let style = |text: f32, effects: f32| {
+            let style = plain
+                .color(Color::GREEN.with_alpha(text))
+                .outline(1.5, Color::RED.with_alpha(effects));
+            style.shadow(vec2(2.0, 2.0), 0.0, Color::BLUE.with_alpha(effects * 0.6))
+        };
+        let wanted =
+            on_white(&mut screen, |it| it.group(0.5).draw_text("iiii", AT, &style(1.0, 1.0)));
+        for faded in [style(0.5, 1.0), style(0.5, 0.5)] {
+            let draw = |canvas: &mut Canvas| canvas.draw_text("iiii", AT, &faded);
+            assert_same(&on_white(&mut screen, draw), &wanted, 2);
+            let picture = Picture::record(draw);
+            assert_same(
+                &on_white(&mut screen, |it| it.draw_picture(&picture, Affine2::IDENTITY)),
+                &wanted,
+                2,
+            );
+        }
+    }
+}
+
+#[test]
+fn a_transparent_span_has_no_outline_or_shadow() {
+    let mut screen = screen(48, 32);
+    for style in styles() {
+        let style = style.outline(1.5, Color::RED).shadow(vec2(2.0, 2.0), 1.0, Color::BLUE);
+        let spans = [Span::new("ii"), Span::new("iii").color(Color::TRANSPARENT)];
+        let found = on_white(&mut screen, |canvas| canvas.draw_spans(&spans, AT, &style));
+        assert_same(&found, &on_white(&mut screen, |canvas| canvas.draw_text("ii", AT, &style)), 0);
+    }
+}
+
+#[test]
+#[ignore = "needs fonts-noto-color-emoji; run scripts/test"]
+fn an_emoji_has_an_outline_too() {
+    let style = TextStyle::new(24.0).font(&super::debian_font("truetype/noto/NotoColorEmoji.ttf"));
+    let bounds = |style: &TextStyle| {
+        ink_bounds(&render(48, 48, |it| it.draw_text("🟩", AT, style))).unwrap()
+    };
+    let (plain, outlined) = (bounds(&style), bounds(&style.outline(3.0, Color::RED)));
+    assert_eq!((outlined.center(), outlined.size()), (plain.center(), plain.size() + 6.0));
+}
