@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::{Error, ErrorKind, Image, Result};
 
@@ -21,7 +21,7 @@ pub trait Files {
 
     /// What is known to be in the folder of `path`.
     #[cfg(feature = "sheets")]
-    fn beside(&self, _path: &Path) -> Vec<std::path::PathBuf> {
+    fn beside(&self, _path: &Path) -> Vec<PathBuf> {
         Vec::new()
     }
 }
@@ -35,7 +35,15 @@ impl Files for Disk {
             let cause = "a browser cannot wait for a file: read it with `app.load` instead";
             return Err(Error::new(ErrorKind::Unsupported, cause).in_file(path));
         }
-        read_regular(&found(path), max_bytes).map_err(|error| error.in_file(path))
+        let explain = |error: Error| match error.kind() {
+            ErrorKind::NotFound if path.is_relative() => {
+                let working = std::env::current_dir().into_iter();
+                let tried: Vec<_> = working.chain(homes()).collect();
+                Error::new(ErrorKind::NotFound, format!("{error}; looked in {tried:?}"))
+            }
+            _ => error,
+        };
+        read_regular(&found(path), max_bytes).map_err(|error| explain(error).in_file(path))
     }
 
     fn image(&self, path: &Path) -> Result<Image> {
@@ -48,26 +56,28 @@ impl Files for Disk {
     }
 
     #[cfg(feature = "sheets")]
-    fn beside(&self, path: &Path) -> Vec<std::path::PathBuf> {
+    fn beside(&self, path: &Path) -> Vec<PathBuf> {
         let entries =
             fs::read_dir(found(&path.with_file_name("."))).into_iter().flatten().flatten();
         entries.map(|entry| path.with_file_name(entry.file_name())).collect()
     }
 }
 
-/// Where `path` is: in the working directory, or else with the program. That is beside it, in the
-/// resources of its macOS bundle, or in the project whose `target` folder it was built in.
+/// Where `path` is: in the working directory, or else in one of the program's [`homes`].
 fn found(path: &Path) -> Cow<'_, Path> {
-    let elsewhere = || {
-        let program = std::env::current_exe().and_then(fs::canonicalize).ok()?;
-        let folder = program.parent()?;
-        let bundle = folder.ends_with("Contents/MacOS").then(|| folder.with_file_name("Resources"));
-        let built = folder.ancestors().filter(|it| it.ends_with("target")).filter_map(Path::parent);
-        let homes = [folder].into_iter().chain(bundle.as_deref());
-        let homes = homes.chain(built.filter(|project| project.join("Cargo.toml").exists()));
-        homes.map(|home| home.join(path)).find(|it| it.exists())
-    };
+    let elsewhere = || homes().iter().map(|home| home.join(path)).find(|it| it.exists());
     (path.is_relative() && !path.exists()).then(elsewhere).flatten().map_or(path.into(), Cow::Owned)
+}
+
+/// The program's folder, the resources of its macOS bundle, and the project whose `target` folder
+/// it was built in.
+fn homes() -> Vec<PathBuf> {
+    let program = std::env::current_exe().and_then(fs::canonicalize).unwrap_or_default();
+    let Some(folder) = program.parent() else { return Vec::new() };
+    let bundle = folder.ends_with("Contents/MacOS").then(|| folder.with_file_name("Resources"));
+    let built = folder.ancestors().filter(|it| it.ends_with("target")).filter_map(Path::parent);
+    let projects = built.filter(|project| project.join("Cargo.toml").exists());
+    [folder].into_iter().chain(bundle.as_deref()).chain(projects).map(Path::to_owned).collect()
 }
 
 fn read_regular(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {

@@ -154,5 +154,6 @@ fn a_file_is_found_beside_the_program_from_any_folder() {
         .envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
     let output = moved.current_dir(&program.folder).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stdout).contains("width 8"), "{output:?}");
-    program.run(&[]).assert_error(ErrorKind::NotFound, &["assets/art.png"]);
+    let folder = program.folder.file_name().unwrap().to_str().unwrap();
+    program.run(&[]).assert_error(ErrorKind::NotFound, &["assets/art.png", "looked in", folder]);
 }
