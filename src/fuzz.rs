@@ -37,3 +37,34 @@ pub fn color_fonts() -> Vec<Vec<u8>> {
         synthetic::pictured(&Image::filled(8, 8, Color::RED).expect("a valid size")),
     ]
 }
+
+/// The levels of a file with these contents. Any file that it names has them too, or is a picture.
+#[cfg(feature = "levels")]
+pub fn levels(contents: &[u8]) -> crate::Result<Vec<crate::Level>> {
+    use std::path::Path;
+
+    struct Same<'a>(&'a [u8]);
+
+    impl crate::assets::file::Files for Same<'_> {
+        fn read(&self, _: &Path, _: u64) -> crate::Result<Vec<u8>> {
+            Ok(self.0.to_vec())
+        }
+
+        fn image(&self, _: &Path) -> crate::Result<Image> {
+            Image::filled(32, 32, Color::RED)
+        }
+
+        fn lacks(&self, _: &Path) -> bool {
+            false
+        }
+    }
+    crate::Level::read(&Same(contents), Path::new("level"), usize::MAX)
+}
+
+/// Records what `draw` does on a small canvas.
+pub fn record(draw: impl FnOnce(&mut crate::Canvas)) {
+    let mut canvas = crate::Canvas::new();
+    canvas.begin([64; 2], 1.0, false);
+    draw(&mut canvas);
+    canvas.finish();
+}

@@ -17,8 +17,10 @@ static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| match env::var("FUZZ_TARGE
     Ok("font") => parsers::font,
     Ok("image") => parsers::image,
     Ok("layout") => layout::layout,
+    Ok("level") => parsers::level,
     Ok("material") => parsers::material,
     Ok("sheet") => parsers::sheet,
+    Ok("sound") => parsers::sound,
     name => panic!("FUZZ_TARGET names no target: {name:?}"),
 });
 

@@ -91,3 +91,20 @@ fn exercise(font: &Font, text: &str, choice: usize) {
 fn page() -> Image {
     Image::from_rgba(32, 32, vec![200; 32 * 32 * 4]).unwrap()
 }
+
+pub fn level(input: &[u8]) {
+    for level in fuzz::levels(input).unwrap_or_default() {
+        fuzz::record(|canvas| canvas.draw_level(&level, 0.15));
+        for layer in &level.layers {
+            for (cell, value) in layer.cells_in(Rect::new(-8.0, -8.0, 64.0, 64.0)).take(99) {
+                std::hint::black_box((layer.value_at(cell.center()), layer.tile(value)));
+            }
+        }
+    }
+}
+
+pub fn sound(input: &[u8]) {
+    if let Ok(sound) = Sound::from_bytes(input) {
+        assert!(sound.duration().is_finite());
+    }
+}

@@ -1,4 +1,4 @@
-//! The seeds that are made by code. `scripts/fuzz` adds materials and parts of installed fonts.
+//! The seeds that are made by code. `scripts/fuzz` adds materials, sounds and parts of installed fonts.
 
 use std::fs;
 use std::path::Path;
@@ -44,6 +44,35 @@ char id="-1" x="16" y="8" width="4" height="4" xoffset="0" yoffset="0" xadvance=
 kerning first="65" second="86" amount="-1"
 "#;
 
+const TMX: &str = r##"<map orientation="hexagonal" width="2" height="2" tilewidth="8" tileheight="8"
+  hexsidelength="4" staggeraxis="y" staggerindex="odd" infinite="1" backgroundcolor="#102030">
+<tileset firstgid="1" tilewidth="8" tileheight="8" tilecount="9" columns="3" margin="1" spacing="1">
+  <tileoffset x="1" y="2"/><image source="a.png" width="32" height="32" trans="ff00ff"/>
+  <tile id="1" type="wall"><objectgroup><object id="1" x="1" y="2" width="3" height="4"/></objectgroup>
+  <animation><frame tileid="1" duration="100"/><frame tileid="0" duration="50"/></animation></tile></tileset>
+<group opacity="0.5" tintcolor="#80ff0000" offsetx="3"><layer width="2" height="2" parallaxx="0.5">
+  <data encoding="csv"><chunk x="-2" y="0" width="2" height="2">1,2,2684354563,0</chunk></data></layer></group>
+<layer width="2" height="2"><data encoding="base64"><chunk x="0" y="0" width="1" height="1">AgAAAA==</chunk></data></layer>
+<imagelayer repeatx="1"><image source="a.png"/></imagelayer>
+<objectgroup><object id="2" gid="2" x="9" y="9" width="8" height="8" rotation="30"/>
+  <object id="3" x="1" y="1"><polygon points="0,0 4,1 2,5"/>
+  <properties><property name="hard" type="bool" value="true"/></properties></object></objectgroup></map>"##;
+
+const TMJ: &str = r#"{"orientation": "isometric", "width": 2, "height": 2, "tilewidth": 8, "tileheight": 4,
+"renderorder": "left-up", "tilesets": [{"firstgid": 1, "tilewidth": 8, "tileheight": 8, "tilecount": 1,
+  "columns": 0, "tiles": [{"id": 0, "image": "a.png", "x": 1, "y": 1, "width": 9, "height": 20}]}],
+"layers": [{"type": "tilelayer", "width": 2, "height": 2, "data": [1, 0, 1073741825, 1]}]}"#;
+
+const LDTK: &str = r##"{"defs": {"layers": [{"uid": 2, "identifier": "a", "parallaxFactorX": 0.5,
+  "intGridValues": [{"value": 1, "identifier": "wall"}]}],
+  "tilesets": [{"uid": 1, "relPath": "a.png", "tileGridSize": 8, "spacing": 0, "padding": 0}]},
+"levels": [{"identifier": "One", "worldX": 0, "worldY": 0, "pxWid": 16, "pxHei": 8, "__bgColor": "#102030",
+  "fieldInstances": [], "layerInstances": [{"__identifier": "a", "__type": "IntGrid", "layerDefUid": 2,
+  "__cWid": 2, "__cHei": 1, "__gridSize": 8, "__opacity": 1, "__tilesetDefUid": 1, "intGridCsv": [1, 0],
+  "gridTiles": [], "autoLayerTiles": [{"px": [8, 0], "src": [8, 8], "f": 3, "t": 5, "a": 1}],
+  "entityInstances": [{"__identifier": "Hero", "iid": "x", "px": [4, 4], "__pivot": [0.5, 1], "width": 8,
+  "height": 8, "fieldInstances": [{"__identifier": "life", "__type": "Int", "__value": 3}]}]}]}]}"##;
+
 const TEXTS: [&str; 5] = [
     "An office, AV|A.\tdon't\r\n3.14 -> x\n",
     "abc (אב 12|) لَا \u{202e}x\u{2067}y\u{2069} z",
@@ -67,6 +96,7 @@ pub fn write(folder: &Path) {
         ("font", fonts()),
         ("image", [pngs(), jpegs(), other_images()].concat()),
         ("layout", [0, 0x14, 0xd5, 0x5a].map(styled).concat()),
+        ("level", [TMX, TMJ, LDTK].map(Vec::from).into()),
         ("sheet", [&sheets[..], &[wide(TEXTURE_PACKER)]].concat()),
     ] {
         for (index, seed) in seeds.iter().enumerate() {
