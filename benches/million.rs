@@ -4,6 +4,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::f32::consts::TAU;
+use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -135,7 +136,37 @@ fn main() -> Result<()> {
     })?;
     measure("draw_sprite each, one thread", |canvas| {
         bullets.iter_mut().for_each(|it| it.advance().draw(canvas, sheet.texture()));
-    })
+    })?;
+
+    let style = ParticleStyle::new().rate(BULLETS as f32 / 2.0).life(2.0, 2.0).area(SIZE);
+    let style =
+        style.gravity(Vec2::Y * 20.0).drag(0.5).spin(-3.0, 3.0).frames(0..FRAMES_OF_THE_SHEET);
+    let mut emitter = Emitter::new(&sheet, style.colors([Color::GOLD, Color::RED]));
+    emitter.update(2.0, SIZE / 2.0);
+    measure("particles that live two seconds", |canvas| {
+        emitter.update(1.0 / 60.0, SIZE / 2.0);
+        canvas.draw_particles(&emitter);
+    })?;
+
+    println!("\nWith no library");
+    bare("moving the bullets", || bullets.iter_mut().for_each(|it| _ = it.advance()));
+    let mut written = vec![[0.0_f32; 8]; BULLETS];
+    bare("that, and writing 32 bytes for each", || {
+        for (bullet, record) in bullets.iter_mut().zip(&mut written) {
+            let Bullet { at, angle, .. } = *bullet.advance();
+            *record = [at.x, at.y, angle, 0.0, 0.0, 0.0, 0.0, 0.0];
+        }
+    });
+    let mut copy = written.clone();
+    bare("copying those, as a driver does", || copy.copy_from_slice(black_box(&written)));
+    Ok(())
+}
+
+/// The limit that memory and the game's own work set.
+fn bare(name: &str, mut frame: impl FnMut()) {
+    let start = Instant::now();
+    (0..FRAMES).for_each(|_| black_box(&mut frame)());
+    println!("{name:<36}{:>7.2}", (start.elapsed() / FRAMES).as_secs_f64() * 1e3);
 }
 
 /// Memory is the most that the heap grew by, plus the GPU's buffers.
@@ -152,7 +183,8 @@ fn measure(name: &str, mut frame: impl FnMut(&mut Canvas)) -> Result<()> {
         let Stats { record_time, submit_time, gpu_time, instances, .. } = *screen.stats();
         let times = [start.elapsed(), record_time, submit_time, gpu_time.unwrap_or_default()];
         totals.iter_mut().zip(times).for_each(|(total, time)| *total += time);
-        assert_eq!(instances, BULLETS, "every bullet is drawn");
+        // The oldest block of particles has some dead ones.
+        assert!((BULLETS..BULLETS + 16_384).contains(&instances), "{instances} are drawn");
     }
 
     let stats = screen.stats();

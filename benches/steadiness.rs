@@ -13,7 +13,6 @@ mod bullet_hell {
     pub mod path;
     pub mod ship;
     pub mod sky;
-    pub mod sparks;
 }
 
 #[path = "../examples/shared/random.rs"]

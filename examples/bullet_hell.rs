@@ -17,7 +17,6 @@ mod bullet_hell {
     pub mod path;
     pub mod ship;
     pub mod sky;
-    pub mod sparks;
 }
 
 #[path = "shared/random.rs"]

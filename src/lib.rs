@@ -54,6 +54,7 @@ mod light;
 mod log;
 mod math;
 mod panics;
+mod particles;
 #[cfg(feature = "paths")]
 mod path;
 #[cfg(feature = "ratatui")]
@@ -112,6 +113,7 @@ pub mod prelude {
     pub use crate::level::{Level, LevelLayer, LevelObject};
     pub use crate::light::{Light, Occluder, Shadows};
     pub use crate::math::{Blend, Camera, Color, Rect};
+    pub use crate::particles::{Emitter, ParticleStyle};
     #[cfg(feature = "paths")]
     pub use crate::path::{BezierPath, FillRule, LineCap, LineJoin, Stroke};
     pub use crate::report::Stats;

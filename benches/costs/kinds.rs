@@ -16,6 +16,11 @@ pub struct Assets {
     wave: [Vec2; 32],
     /// Large enough to stay on the GPU.
     disc: Mesh,
+    sharp: Texture,
+    sparks: Emitter,
+    flash: Material,
+    #[cfg(feature = "levels")]
+    level: Level,
 }
 
 impl Assets {
@@ -29,8 +34,18 @@ impl Assets {
         let rim: Vec<_> =
             (0..600).map(|at| Vertex::new(round(at, 600) * 48.0, Color::WHITE)).collect();
         let strip = |at: u32| [at, at + 1, 599 - at, at + 1, 598 - at, 599 - at];
+        let sheet = SpriteSheet::grid(&texture, 8, 8)?;
+        let mut sparks = Emitter::new(&sheet, ParticleStyle::new().radius(0.0, 64.0));
+        sparks.burst(256, Vec2::ZERO);
         Ok(Self {
-            sheet: SpriteSheet::grid(&texture, 8, 8)?,
+            sheet,
+            sparks,
+            sharp: texture.filter(Filter::Sharp),
+            flash: Material::new(
+                "uniform float amount; vec4 fragment(Fragment f) { return f.color + amount; }",
+            )?,
+            #[cfg(feature = "levels")]
+            level: Level::open("examples/platformer/assets/level.tmx")?,
             text: TextStyle::new(13.0),
             rainbow: Gradient::linear(Vec2::ZERO, Vec2::X, [Color::RED, Color::GREEN, Color::BLUE]),
             leaf,
@@ -69,6 +84,21 @@ const fn kind(
 pub const KINDS: &[Kind] = &[
     kind("sprite", 2_000, |canvas, assets, at, color| {
         canvas.draw_sprite(&assets.texture, Sprite::in_rect(square(at)).tint(color));
+    }),
+    kind("pixel-art sprite", 2_000, |canvas, assets, at, color| {
+        canvas
+            .pixel_art(true)
+            .draw_sprite(&assets.texture, Sprite::in_rect(square(at)).tint(color));
+    }),
+    kind("sharp sprite", 2_000, |canvas, assets, at, color| {
+        canvas.draw_sprite(&assets.sharp, Sprite::in_rect(square(at)).tint(color));
+    }),
+    kind("flashing sprite", 1_000, |canvas, assets, at, color| {
+        canvas.draw_sprite(&assets.texture, Sprite::in_rect(square(at)).flash(color));
+    }),
+    kind("own uniform", 1_000, |canvas, assets, at, color| {
+        let own = canvas.material(&assets.flash.uniform("amount", at.x.fract()));
+        own.draw_sprite(&assets.texture, Sprite::in_rect(square(at)).tint(color));
     }),
     kind("rectangle", 2_000, |canvas, _, at, color| canvas.draw_rect(square(at), color)),
     kind("bordered card", 2_000, |canvas, _, at, color| {
@@ -131,6 +161,14 @@ pub const KINDS: &[Kind] = &[
         let place = |index| at + vec2((index % 16) as f32, (index / 16) as f32) * 8.0 - 64.0;
         canvas
             .draw_sprites(&assets.sheet, (0..256).map(|it| BulkSprite::at(place(it)).tint(color)));
+    }),
+    kind("256 particles", 20, |canvas, assets, at, _| {
+        moved(canvas, at).draw_particles(&assets.sparks)
+    }),
+    #[cfg(feature = "levels")]
+    kind("level, 128 square", 20, |canvas, assets, at, _| {
+        let window = canvas.clip(Rect::from_center(at, Vec2::splat(128.0)));
+        moved(window, at - 128.0).draw_level(&assets.level, 0.0);
     }),
     kind("mesh of 598", 20, |canvas, assets, at, color| {
         canvas.draw_mesh(&assets.disc.tint(color), Affine2::from_translation(at));

@@ -1,12 +1,13 @@
 //! Whether a draw pays only for what it uses.
 //!
 //! ```text
-//! cargo bench --bench costs                 both tables
+//! cargo bench --bench costs                 all tables
 //! cargo bench --bench costs -- star label   only these rows
 //! ```
 //!
 //! The first table has each kind of draw in each circumstance. The second has what a single draw adds
-//! to a frame of sprites, beyond what it costs alone. The frames that are compared take turns, so a
+//! to a frame of sprites, beyond what it costs alone. The third has the effects on a whole view.
+//! The frames that are compared take turns, so a
 //! slow spell hits them all, and each time is the least that was seen.
 
 #[allow(dead_code)]
@@ -14,6 +15,7 @@
 mod clock;
 mod kinds;
 
+use std::cell::RefCell;
 use std::time::Instant;
 
 use quadrille::Result;
@@ -163,6 +165,25 @@ impl Bench {
     }
 }
 
+/// The frame of one circle: plain, through a narrow and a wide blur, and with a glow.
+fn print_effects(bench: &mut Bench) -> Result<()> {
+    let (blur, glow) = (RefCell::new(Blur::new()?), RefCell::new(Glow::new()?));
+    let scene = |canvas: &mut Canvas| canvas.draw_circle(SIZE / 2.0, 100.0, Color::WHITE);
+    let times: [_; 4] = bench.race(|canvas, _, _, index, _| match index {
+        0 => scene(canvas),
+        1 | 2 => blur.borrow_mut().draw(canvas, [4.0, 64.0][index - 1], scene).expect("a blur"),
+        _ => glow.borrow_mut().draw(canvas, 0.5, 0.5, scene).expect("a glow"),
+    })?;
+    println!(
+        "\nMicroseconds for an effect on the whole view\n{:<18}{:>12}{:>12}",
+        "", "CPU", "frame"
+    );
+    for (name, times) in ["none", "blur of 4", "blur of 64", "glow"].into_iter().zip(times) {
+        println!("{name:<18}{:>12.0}{:>12.0}", times.cpu * 1e6, times.frame * 1e6);
+    }
+    Ok(())
+}
+
 fn print_costs(title: &str, rows: &[(&Kind, [f64; 12])]) {
     print!("\n{title}\n{:<18}", "");
     CIRCUMSTANCES.iter().for_each(|it| print!("{:>12}", format!("{it:?}").to_lowercase()));
@@ -211,5 +232,5 @@ fn main() -> Result<()> {
         let large = bench.intrusion(kind, 500 / THINNING, 192.0)?;
         println!("{:<18}{:>15.1}%{:>15.1}%", kind.name, small * 100.0, large * 100.0);
     }
-    Ok(())
+    print_effects(&mut bench)
 }

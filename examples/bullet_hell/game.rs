@@ -3,7 +3,7 @@
 use quadrille::Result;
 use quadrille::prelude::*;
 
-use super::art::{GOLD, MINT, NIGHT, ROSE};
+use super::art::{self, GOLD, MINT, NIGHT, ROSE};
 use super::boss::{self, Boss};
 use super::bullets::Bullets;
 use super::figures::Step;
@@ -12,7 +12,7 @@ use super::lasers::Lasers;
 use super::path::Path;
 use super::ship::{self, Ship};
 use super::sky::Sky;
-use super::sparks::Sparks;
+
 use crate::random::Random;
 
 /// The playing field, which is scaled to fit the window.
@@ -46,7 +46,8 @@ pub struct Game {
     time: f32,
     ship: Ship,
     sky: Sky,
-    sparks: Sparks,
+    /// Harmless glitter, thrown off by hits.
+    sparks: Emitter,
     /// None while it is turned off.
     glow: Option<Glow>,
     random: Random,
@@ -55,6 +56,7 @@ pub struct Game {
 impl Game {
     pub fn new(wanted_bullets: usize, path: Option<Path>) -> Result<Self> {
         let mut random = Random(1);
+        let glitter = ParticleStyle::new().life(0.3, 0.9).drag(2.5).sizes([0.35, 0.0]);
         Ok(Self {
             boss: Boss::new()?,
             bullets: Bullets::new()?,
@@ -68,7 +70,7 @@ impl Game {
             time: 0.0,
             ship: Ship::new()?,
             sky: Sky::new(&mut random)?,
-            sparks: Sparks::new()?,
+            sparks: Emitter::new(&art::paint(64, art::glint)?.into(), glitter),
             glow: Some(Glow::new()?),
             random,
         })
@@ -126,7 +128,7 @@ impl Game {
         self.ship.advance(steer, dt);
         self.boss.advance(time);
         self.bullets.advance(dt);
-        self.sparks.advance(dt);
+        self.sparks.update(dt, Vec2::ZERO);
 
         let (boss, ship, wanted) = (self.boss.at, self.ship.at, self.wanted_bullets);
         let step = Step { time, dt, boss, ship, wanted };
@@ -139,10 +141,10 @@ impl Game {
     fn hit_boss(&mut self) {
         let target = self.boss.at;
         for shot in self.ship.shots.extract_if(.., |shot| shot.distance(target) < boss::RADIUS) {
-            self.sparks.burst(shot, 1, 130.0, MINT);
+            throw(&mut self.sparks, shot, 1, 130.0, MINT);
             self.score += 10;
             if self.boss.hit() {
-                self.sparks.burst(target, 300, 900.0, GOLD);
+                throw(&mut self.sparks, target, 300, 900.0, GOLD);
                 self.score += 5_000;
             }
         }
@@ -157,7 +159,7 @@ impl Game {
         if self.ship.shield > 0.0 || !(shot || rammed) {
             return;
         }
-        self.sparks.burst(at, 80, 420.0, ROSE);
+        throw(&mut self.sparks, at, 80, 420.0, ROSE);
         self.ship.shield = 2.5;
         self.lives -= 1;
         if self.lives == 0 {
@@ -179,7 +181,7 @@ impl Game {
             self.bullets.draw(canvas, path);
             self.lasers.draw(canvas, self.boss.at, self.time);
             self.boss.draw(canvas, self.time);
-            self.sparks.draw(canvas);
+            canvas.draw_particles(&self.sparks);
         };
         match &mut self.glow {
             Some(glow) => glow.draw(canvas, 0.6, 0.3, world)?,
@@ -191,4 +193,9 @@ impl Game {
         self.ship.draw(canvas, self.time);
         Ok(())
     }
+}
+
+fn throw(sparks: &mut Emitter, at: Vec2, count: usize, speed: f32, color: Color) {
+    sparks.set_style(sparks.style().speed(0.3 * speed, speed).tint(color));
+    sparks.burst(count, at);
 }

@@ -1,5 +1,7 @@
 //! The score, what a frame costs, and the keys.
 
+use std::time::Duration;
+
 use quadrille::prelude::*;
 
 use super::art::{GOLD, IVORY, NIGHT, ROSE};
@@ -27,9 +29,11 @@ pub fn draw(canvas: &mut Canvas, game: &Game, app: &App) {
     canvas.draw_text("Q U A D R I L L E", vec2(MARGIN, 32.0), &large.color(GOLD));
     canvas.draw_text(game.boss.figure().name, vec2(MARGIN, 56.0), &small);
 
+    let stats = app.stats();
     let gauges = [
-        ("frame time", format!("{:.1} ms", 1000.0 / app.fps())),
-        ("draw calls", app.stats().draw_calls.to_string()),
+        ("GPU time", stats.gpu_time.map_or("unknown".to_owned(), milliseconds)),
+        ("CPU time", milliseconds(stats.record_time + stats.batch_time)),
+        ("draw calls", stats.draw_calls.to_string()),
         ("bullets", with_commas(game.bullets.count())),
         ("path", game.path().name().to_owned()),
     ];
@@ -61,6 +65,10 @@ fn shade(canvas: &mut Canvas, edge: f32, end: f32) {
         let quad = [(0.0, from), (ARENA.w, from), (ARENA.w, to), (0.0, to)];
         canvas.draw_primitive(&quad.map(|(x, (y, alpha))| corner(x, y, alpha)), None);
     }
+}
+
+fn milliseconds(time: Duration) -> String {
+    format!("{:.1} ms", time.as_secs_f32() * 1000.0)
 }
 
 fn with_commas(number: usize) -> String {

@@ -6,7 +6,7 @@
 
 void MAIN() {
 #if HAS_MATERIAL
-    LOAD_MATERIAL_UNIFORMS
+    LOAD_MATERIAL_UNIFORMS(v_custom)
     material_uv = v_uv;
     material_source = v_source;
     material_custom = v_custom;

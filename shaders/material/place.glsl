@@ -4,7 +4,7 @@
 // `center` is the draw's, in device pixels. The record must have been placed with its alpha, which
 // the source sees even if the draw `adds`.
 Varyings with_material(Varyings v, vec2 uv, vec4 source, vec2 center, vec4 custom, bool adds) {
-    LOAD_MATERIAL_UNIFORMS
+    LOAD_MATERIAL_UNIFORMS(custom)
     v_uv = vec3(uv, adds ? 0.0 : 1.0);
     v_source = source;
     v_custom = custom;

@@ -172,6 +172,7 @@ impl<'a> Cutter<'a> {
         batch.features |= run.features;
         match geometry {
             Geometry::Mesh(_) => {}
+            Geometry::Particles(_) => batch.textures.truncate(1),
             Geometry::Records { range, .. } => batch.offset = range.start * batch.stride(),
             Geometry::Sprites { is_sequel, .. } => return self.add_sprites(batch, *is_sequel),
         }

@@ -67,7 +67,8 @@ impl Fingerprints {
             ink,
             options,
             material,
-            custom,
+            custom: _,
+            parameters: _,
             light_mask,
             shading,
             viewport: _,
@@ -85,6 +86,7 @@ impl Fingerprints {
         let field = ink
             .field()
             .map(|Field { range, outline, blur }| [range, outline, blur].map(f32::to_bits));
+        let custom = stream.state(run.state).tail().custom;
         let material = material.map(|id| {
             let (all, material) = (&stream.materials, &stream.materials[id]);
             let values = (
@@ -119,6 +121,9 @@ impl Fingerprints {
         let geometry = match &external.geometry {
             Geometry::Records { records, range, .. } => hash((records.id, range)),
             Geometry::Sprites { block, .. } => hash(bits(block)),
+            Geometry::Particles(draw) => {
+                hash((draw.records.id, draw.now.to_bits(), bits(&[*draw.aging])))
+            }
             Geometry::Mesh(mesh) => hash((
                 mesh.piece.id,
                 mesh.pose.as_ref().map(|pose| {

@@ -9,8 +9,8 @@ use crate::light::PackedLights;
 use crate::math::{Blend, PixelRect};
 use crate::report::{CallSite, Reasons};
 use crate::stream::{
-    BulkSprite, Clipped, Features, Ink, MaterialId, Options, PassId, Quad, Run, SegmentId, Shading,
-    Slabs, State, Stream, Tail, TextureId, Wide,
+    BulkSprite, Clipped, Features, Ink, MaterialId, Options, Particle, PassId, Quad, Run,
+    SegmentId, Shading, Slabs, State, Stream, Tail, TextureId, Wide,
 };
 pub(crate) use crate::stream::{MATERIAL_SLOTS, SLOTS};
 
@@ -144,7 +144,7 @@ impl Batch {
         if self.is_bulk() { 0 } else { self.offset }
     }
 
-    /// Whether its records are [`BulkSprite`]s.
+    /// Whether its records are [`BulkSprite`]s or [`Particle`]s.
     #[inline]
     pub fn is_bulk(&self) -> bool {
         self.features.has(Features::BULK)
@@ -161,13 +161,20 @@ impl Batch {
         Layout::of(self.features)
     }
 
+    /// The bytes of a record, without its tail.
+    #[inline]
+    pub fn record_bytes(&self) -> usize {
+        match self.is_bulk() {
+            true if self.features.has(Features::PARTICLES) => size_of::<Particle>(),
+            true => size_of::<BulkSprite>(),
+            false => self.layout().stride(),
+        }
+    }
+
     /// The bytes from one instance to the next.
     #[inline]
     pub fn stride(&self) -> usize {
-        if self.is_bulk() {
-            return size_of::<BulkSprite>();
-        }
-        self.layout().stride() + usize::from(self.has_tail()) * size_of::<Tail>()
+        self.record_bytes() + usize::from(self.has_tail()) * size_of::<Tail>()
     }
 
     pub fn bytes(&self) -> Range<usize> {

@@ -128,11 +128,11 @@ const SHADED: &[Features] = &by_weight([
 const LIT_MATERIAL: &[Features] = &[LEANEST_SHADED, SHADED[SHADED.len() - 1]];
 const LEANEST_SHADED: Features = SPRITES.and(BOXES);
 
-/// For bulk sprites and meshes. A material or lights get the last two, and both the last.
+/// For bulk sprites, particles and meshes. A material or lights get the last two, and both the last.
 const PLACED: &[Features] = &[all!(SPRITE), SPRITES, SPRITES.and(all!(OPTIONS))];
 
 /// The features that choose a list. Every program from it is built with them.
-const SELECTORS: Features = all!(BULK MESH LIT MATERIAL PLAIN_LIGHTS);
+const SELECTORS: Features = all!(BULK PARTICLES MESH LIT MATERIAL PLAIN_LIGHTS);
 
 const fn weight(features: Features) -> u32 {
     let (mut sum, mut index) = (0, 0);
@@ -188,7 +188,7 @@ impl Variant {
 
     /// All that [`Self::of`] can give, with a material or with none.
     pub fn all(has_material: bool) -> impl Iterator<Item = Self> {
-        let inputs = [Features::NONE, Features::BULK, Features::MESH].into_iter();
+        let inputs = [all!(), all!(BULK), all!(BULK PARTICLES), all!(MESH)].into_iter();
         const LIGHTS: &[Features] = &[all!(), all!(LIT), all!(LIT PLAIN_LIGHTS)];
         let lights = &LIGHTS[..3 - usize::from(has_material)];
         let selectors =

@@ -11,7 +11,9 @@ use crate::assets::SpriteSheet;
 use crate::math::edges;
 use crate::report::limits::MAX_FRAME_BYTES;
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Block, Blocks, BulkSprite, Geometry, Kind, Meta, Order, Placement};
+use crate::stream::{
+    Block, Blocks, BulkSprite, Geometry, Kind, Meta, Order, ParticleDraw, Placement,
+};
 
 /// Fewer sprites than this are not worth a draw call, so they become ordinary records.
 const FEWEST: usize = 128;
@@ -70,14 +72,9 @@ impl Canvas {
         is_sequel: bool,
         site: CallSite,
     ) -> bool {
-        let state = self.scope.state;
-        let is_lean = !(state.order == Order::LowestPoint
-            || self.is_recording()
-            || sheet.has_packed && self.needs_unpacking(sheet, sheet.has_cut)
-            || self.stream().fills_behind(&state));
         let mut bounds = None;
         if let Some(density) =
-            sheet.density.filter(|_| is_lean && (is_sequel || block.len() >= FEWEST))
+            self.bulk_density(sheet, if is_sequel { FEWEST } else { block.len() })
         {
             if density != 1.0 {
                 Arc::make_mut(&mut block).iter_mut().for_each(|sprite| sprite.scale /= density);
@@ -93,19 +90,57 @@ impl Canvas {
             self.stream().externals.blocks.give_back(block);
             return false;
         };
+        let geometry = Geometry::Sprites { block: block.clone(), is_sequel };
+        let is_drawn = self.push_bulk(sheet, (geometry, bounds), is_sequel, site);
+        self.stream().externals.blocks.keep(block);
+        is_drawn
+    }
 
+    /// The same for particles that stay within `bounds`, in the scope's coordinates.
+    pub(crate) fn draw_particle_block(
+        &mut self,
+        sheet: &SpriteSheet,
+        (draw, bounds): (ParticleDraw, Vec4),
+        is_sequel: bool,
+        site: CallSite,
+    ) -> bool {
+        let (corners, view) = (self.scope.transform.corners(bounds), self.scope.reach());
+        let (bounds, is_finite) = (edges::around(corners), corners.iter().all(|it| it.is_finite()));
+        if !is_finite || !self.scope.sees(bounds) {
+            self.reject(is_finite, site);
+            return false;
+        }
+        let bounds = bounds.clamp(view.xyxy(), view.zwzw());
+        self.push_bulk(sheet, (Geometry::Particles(draw), bounds), is_sequel, site)
+    }
+
+    /// The density of `sheet`, if the shader can place `count` of its frames here and that pays.
+    pub(crate) fn bulk_density(&mut self, sheet: &SpriteSheet, count: usize) -> Option<f32> {
+        let state = self.scope.state;
+        let needs_records = state.order == Order::LowestPoint
+            || self.is_recording()
+            || sheet.has_packed && self.needs_unpacking(sheet, sheet.has_cut)
+            || self.stream().fills_behind(&state);
+        sheet.density.filter(|_| count >= FEWEST && !needs_records)
+    }
+
+    fn push_bulk(
+        &mut self,
+        sheet: &SpriteSheet,
+        (geometry, bounds): (Geometry, Vec4),
+        is_sequel: bool,
+        site: CallSite,
+    ) -> bool {
         let (transform, state) = (self.scope.transform, self.scope.state_id);
         let meta = self.scope.meta(Kind::Sprite).with_sampler(sheet.texture());
         let flags = bytemuck::cast(meta.with_if(Meta::WIDE, transform.uniform_scale.is_none()));
         let placement = Placement { transform, tint: Vec4::ONE, flags };
-        let geometry = Geometry::Sprites { block: block.clone(), is_sequel };
         let stream = self.stream();
         let calls = stream.tally.commands;
         let textures = [sheet.texture(), &sheet.table];
         stream.push_external(state, &textures, (geometry, placement, bounds), site);
         let is_drawn = stream.tally.commands > calls;
         stream.tally.commands -= usize::from(is_drawn && is_sequel);
-        stream.externals.blocks.keep(block);
         is_drawn
     }
 

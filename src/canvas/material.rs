@@ -24,19 +24,21 @@ impl Canvas {
     /// Draws through `material`, as it and its textures are now. The innermost material wins.
     ///
     /// Materials with the same source and values share a batch, however often the scope is opened.
+    /// So do those that differ only in four numbers' worth of their smallest uniforms, unless the
+    /// source reads `custom`.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn material(&mut self, material: &Material) -> &mut Canvas {
         let site = Location::caller();
-        self.set(material, site, move |canvas: &mut Canvas, material: &_| {
+        self.set(material, site, move |canvas: &mut Canvas, material: &Material| {
             let (state, surface) = (canvas.scope.state, (canvas.scope.size, canvas.scope.scale));
             let id = canvas.stream().intern_material(material, state.pass, surface, site)?;
-            Ok(State { material: Some(id), ..state })
+            Ok(State { material: Some(id), parameters: material.parameters, ..state })
         })
     }
 
     /// Gives each draw four numbers that its material reads as `custom`; outside this scope they
-    /// are zero. Unlike a uniform, they can differ from draw to draw and end no batch.
+    /// are zero. They can differ from draw to draw, and end no batch.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn custom(&mut self, data: Vec4) -> &mut Canvas {

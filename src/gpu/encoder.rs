@@ -123,7 +123,7 @@ impl Encoder {
             instances: Instances {
                 start: batch.start(),
                 stride,
-                length: batch.layout().stride().min(stride),
+                length: batch.record_bytes(),
                 count: batch.instances,
             },
             index_count: 3 * draw.mesh.map_or(2, |mesh| mesh.piece.triangles),

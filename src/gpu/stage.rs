@@ -288,6 +288,13 @@ impl Stage {
                     stats.uploaded_bytes += bytes.len();
                     records(self.bulk_chunks.upload(gpu, bytes))
                 }
+                (Some(Geometry::Particles(draw)), _) if draw.is_sealed => {
+                    records(self.retained.buffer(gpu, &draw.records, stats))
+                }
+                (Some(Geometry::Particles(draw)), _) => {
+                    stats.uploaded_bytes += size_of_val(draw.particles());
+                    records(self.bulk_chunks.upload(gpu, bytemuck::cast_slice(draw.particles())))
+                }
                 (None, Some((chunk, buffer))) if chunk == batch.chunk => records(buffer),
                 (None, _) => {
                     let clock = Stopwatch::start();

@@ -6,7 +6,7 @@ use super::draw::Draw;
 use super::programs::Program;
 use crate::math::edges;
 use crate::shader::Rows;
-use crate::stream::{External, Features, Field, MeshDraw, Options};
+use crate::stream::{External, Features, Field, Geometry, MeshDraw, Options};
 
 /// Brings the program's copy of its uniforms up to date, and says whether that changed it.
 pub(super) fn refresh(
@@ -53,6 +53,12 @@ pub(super) fn refresh(
         }
         for (index, slab) in draw.slabs.iter().enumerate() {
             set(rows.options + 2 + index, slab.to_vec4());
+        }
+    }
+    if let Some(Geometry::Particles(particles)) = draw.external.map(|it| &it.geometry) {
+        set(rows.particles, Vec4::new(particles.now, particles.density, 0.0, 0.0));
+        for (index, value) in bytemuck::cast_slice(&[*particles.aging]).iter().enumerate() {
+            set(rows.particles + 1 + index, *value);
         }
     }
     if let Some(mesh) = draw.mesh {

@@ -53,7 +53,7 @@ pub struct BatchReport {
     /// The blend mode; `Normal` for a mix of normal and additive draws.
     pub blend: Blend,
     /// Tells its material from the frame's others, counting in the order first used. Other
-    /// values for the uniforms make another material.
+    /// values for the uniforms make another material, except those that each instance carries.
     pub material: Option<u32>,
     /// Whether it is LCD text, which takes two draw calls.
     pub is_lcd: bool,

@@ -8,6 +8,8 @@ pub(crate) const MAX_FORKS: usize = u16::MAX as usize;
 pub(crate) const MAX_SCOPE_DEPTH: u32 = 1024;
 /// At how many different angles the clips around a draw can be.
 pub(crate) const MAX_CLIP_ANGLES: usize = 16;
+/// The particles that one emitter can hold.
+pub(crate) const MAX_PARTICLES: usize = 1 << 22;
 /// The lights in view of one window or target.
 pub(crate) const MAX_LIGHTS: usize = 1024;
 /// The edges of all occluders of one window or target.

@@ -2,7 +2,8 @@ use std::fmt;
 use std::panic::Location;
 
 use super::limits::{
-    MAX_CLIP_ANGLES, MAX_FORKS, MAX_FRAME_BYTES, MAX_LIGHTS, MAX_OCCLUDER_EDGES, MAX_SCOPE_DEPTH,
+    MAX_CLIP_ANGLES, MAX_FORKS, MAX_FRAME_BYTES, MAX_LIGHTS, MAX_OCCLUDER_EDGES, MAX_PARTICLES,
+    MAX_SCOPE_DEPTH,
 };
 
 /// Why a call could not be drawn.
@@ -11,8 +12,8 @@ use super::limits::{
 pub enum ProblemKind {
     /// A coordinate, size, angle or colour is NaN or infinite, or becomes so under the transform.
     NotFinite,
-    /// A radius, a width, a blur, a scale, an amount of light or the size of a sprite's source is
-    /// below zero.
+    /// A radius, a width, a blur, a scale, an amount of light, the size of a sprite's source, or an
+    /// emitter's rate, life, drag or step is below zero.
     Negative,
     /// A primitive has no points, or more than four.
     PointCount,
@@ -64,6 +65,8 @@ pub enum ProblemKind {
     Shader,
     /// The browser cannot draw to floating-point texels, so such a target has 8 bits a channel.
     FloatTarget,
+    /// The emitter held 4,194,304 particles, so some were not born.
+    TooManyParticles,
 }
 
 /// A call that was skipped or not drawn as asked, and why. Each is also printed once, to standard
@@ -82,7 +85,7 @@ impl fmt::Display for ProblemKind {
         match self {
             Self::NotFinite => f.write_str("a coordinate, size or colour is NaN or infinite"),
             Self::Negative => f.write_str(
-                "a radius, width, blur, scale, source size or amount of light is negative",
+                "a radius, width, blur, scale, source size, time, rate or amount of light is negative",
             ),
             Self::PointCount => f.write_str("a primitive takes 1 to 4 points"),
             Self::TooComplex => f.write_str("the path has too many points, dashes or crossings"),
@@ -104,6 +107,7 @@ impl fmt::Display for ProblemKind {
             Self::Shader => f.write_str("the material does not compile"),
             Self::FloatTarget => f.write_str("the browser has no floating-point targets"),
             Self::TooManyLights => write!(f, "{MAX_LIGHTS} lights are in view"),
+            Self::TooManyParticles => write!(f, "the emitter holds {MAX_PARTICLES} particles"),
             Self::TooManyOccluders => {
                 write!(f, "occluders have over {MAX_OCCLUDER_EDGES} edges")
             }
@@ -140,6 +144,7 @@ impl fmt::Display for Problem {
             ProblemKind::Shader => "drawn plain",
             ProblemKind::TooManyShadows => "casts no shadows",
             ProblemKind::FloatTarget => "drawn with 8 bits",
+            ProblemKind::TooManyParticles => "some are not born",
             _ => "skipped",
         };
         write!(f, "{}: {outcome}, because {}", self.location, self.kind)

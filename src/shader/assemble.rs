@@ -94,7 +94,7 @@ impl Variant {
                 files!("entry/outputs.glsl", "entry/mesh.glsl"),
             ],
             ShaderStage::Vertex if self.has(Features::BULK) => [
-                files!("place.glsl", "replay.glsl", "bulk.glsl"),
+                files!("place.glsl", "replay.glsl", "bulk.glsl", "particle.glsl"),
                 files!("material/place.glsl"),
                 files!("entry/outputs.glsl", "entry/bulk.glsl"),
             ],
@@ -157,6 +157,7 @@ impl Variant {
             ("U_SLABS", rows.options as u32 + 2),
             ("U_MESH", rows.mesh as u32),
             ("U_BONES", rows.mesh as u32 + 2),
+            ("U_PARTICLES", rows.particles as u32),
             ("U_SETTING", rows.setting as u32),
             ("U_LIGHTS", rows.lights as u32),
             ("U_COUNT", rows.count as u32),

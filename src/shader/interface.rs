@@ -4,7 +4,7 @@ use self::Format::{Byte4, Float2, Float3, Float4, Short2, Short4};
 use crate::assets::Mesh;
 use crate::assets::material::{Code, PREFIX, Type};
 use crate::batch::{Layout, Variant};
-use crate::stream::{Features, Slab};
+use crate::stream::{Aging, Features, Slab};
 
 /// The type of an attribute in its buffer. The shaders get each as a vector of floats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +73,9 @@ const TAIL: [Attribute; 2] = [("a_custom", Float4), ("a_light_mask", Short2)];
 /// The fields of a [`BulkSprite`](crate::BulkSprite).
 const BULK: [Attribute; 3] = [("a_spot", Float3), ("a_color", Byte4), ("a_pose", Short2)];
 
+/// The fields of a [`Particle`](crate::stream::Particle).
+const PARTICLE: [Attribute; 4] = [BULK[0], BULK[1], ("a_flight", Float4), ("a_turning", Float2)];
+
 fn attributes(layout: Layout) -> &'static [Attribute] {
     match layout {
         Layout::Quad => &ATTRIBUTES[..4],
@@ -93,6 +96,8 @@ pub(crate) struct Rows {
     /// The size of a mesh's texture and the number of its bones; its centre; then three for every
     /// two bones.
     pub mesh: usize,
+    /// The clock of a block of particles and the density of their sheet; then their [`Aging`].
+    pub particles: usize,
     /// The time, the scale and the surface's size; then the values of a material's uniforms.
     pub setting: usize,
     /// The ambient light, and the layout of the tiles.
@@ -121,10 +126,11 @@ impl Rows {
         // A draw repeated inside a cleared area has the slabs of two clips.
         let slabs = rows(variant.has(Features::OPTIONS), 2 + 2 * Slab::MAX_NESTED);
         let mesh = options + slabs.max(rows(variant.has(Features::CORNERS), 2 + 3));
-        let setting = mesh + rows(variant.has(Features::MESH), 2 + Mesh::MAX_BONES / 2 * 3);
+        let particles = mesh + rows(variant.has(Features::MESH), 2 + Mesh::MAX_BONES / 2 * 3);
+        let setting = particles + rows(variant.has(Features::PARTICLES), 1 + Aging::ROWS);
         let lights = setting + code.map_or(0, |code| 1 + code.rows);
         let count = lights + rows(variant.has(Features::LIT), 2);
-        Self { placement, options, mesh, setting, lights, count }
+        Self { placement, options, mesh, particles, setting, lights, count }
     }
 }
 
@@ -139,6 +145,7 @@ impl Variant {
     pub(crate) fn attributes(self) -> [&'static [Attribute]; 2] {
         let has_tail = self.features().has_any(Features::MATERIAL | Features::LIT);
         match self.has(Features::BULK) {
+            true if self.has(Features::PARTICLES) => [&PARTICLE, &[]],
             true => [&BULK, &[]],
             false => [attributes(Layout::of(self.features())), if has_tail { &TAIL } else { &[] }],
         }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::assemble::ShaderStage;
-use crate::assets::material::{Code, PREFIX, Type};
+use crate::assets::material::{Code, PREFIX, Type, Uniform};
 
 /// What a source can use, which comes before it. It has as many lines in either stage.
 pub(super) fn api(code: &Code, stage: ShaderStage) -> String {
@@ -24,22 +24,23 @@ pub(super) fn is_called(code: &Code, stage: ShaderStage) -> bool {
 pub(super) fn hooks(code: &Code) -> String {
     let mut text = format!(
         "\n#define MATERIAL_FRAGMENT {PREFIX}fragment\n#define MATERIAL_VERTEX {PREFIX}vertex\n\
-         #define LOAD_MATERIAL_UNIFORMS"
+         #define LOAD_MATERIAL_UNIFORMS(lanes)"
     );
     for uniform in code.uniforms.iter().filter(|uniform| uniform.ty != Type::Texture) {
         for index in 0..uniform.length.unwrap_or(1) {
             let element = uniform.length.map_or(String::new(), |_| format!("[{index}]"));
             let row = 1 + uniform.place + index * uniform.ty.rows();
-            let _ = write!(text, " {PREFIX}{}{element} = {};", uniform.name, load(uniform.ty, row));
+            let _ = write!(text, " {PREFIX}{}{element} = {};", uniform.name, load(uniform, row));
         }
     }
     text + "\n"
 }
 
-/// The expression for a value that begins `row` uniforms after the setting.
-fn load(ty: Type, row: usize) -> String {
+/// The expression for a value that lies in its lanes, or else begins `row` uniforms after the setting.
+fn load(uniform: &Uniform, row: usize) -> String {
     let [a, b, c, d] = [0, 1, 2, 3].map(|offset| format!("UNIFORM(U_SETTING + {})", row + offset));
-    match ty {
+    let a = uniform.lanes.as_ref().map_or(a, |it| format!("lanes.{}", &"xyzwwww"[it.start..][..4]));
+    match uniform.ty {
         Type::Float => format!("{a}.x"),
         Type::Int => format!("int({a}.x) * 65536 + int({a}.y)"),
         Type::Bool => format!("{a}.x > 0.5"),

@@ -16,6 +16,7 @@ use crate::math::Transform;
 use crate::report::{CallSite, ProblemKind};
 
 /// Records that stay on the GPU for as long as this lives.
+#[derive(Clone)]
 pub(crate) struct RetainedRecords {
     pub id: u64,
     pub words: Vec<u32>,
@@ -42,6 +43,8 @@ pub(crate) enum Geometry {
         block: Block,
         is_sequel: bool,
     },
+    /// Its textures are the same.
+    Particles(super::ParticleDraw),
 }
 
 impl Geometry {
@@ -50,6 +53,7 @@ impl Geometry {
             Self::Records { range, .. } => range.len(),
             Self::Mesh(mesh) => mesh.copies().len().max(1),
             Self::Sprites { block, .. } => block.len(),
+            Self::Particles(draw) => draw.particles().len(),
         }
     }
 
@@ -66,13 +70,17 @@ impl Geometry {
             }
             Self::Mesh(_) => surface | Features::MESH,
             Self::Sprites { .. } => surface | Features::BULK,
+            Self::Particles(_) => surface | Features::BULK | Features::PARTICLES,
         }
     }
 
     /// The id and the size of what stays on the GPU, which the frame keeps alive.
     fn retained(&self) -> Option<(u64, usize)> {
         match self {
-            Self::Records { records, .. } => Some((records.id, size_of_val(&records.words[..]))),
+            Self::Records { records, .. }
+            | Self::Particles(super::ParticleDraw { records, .. }) => {
+                Some((records.id, size_of_val(&records.words[..])))
+            }
             Self::Mesh(super::MeshDraw { piece, .. }) => {
                 Some((piece.id, size_of_val(&piece.vertices[..]) + size_of_val(&piece.patches[..])))
             }
@@ -82,9 +90,8 @@ impl Geometry {
 
     pub fn triangles(&self) -> usize {
         match self {
-            Self::Records { range, .. } => 2 * range.len(),
             Self::Mesh(mesh) => self.instances() * mesh.piece.triangles,
-            Self::Sprites { block, .. } => 2 * block.len(),
+            _ => 2 * self.instances(),
         }
     }
 }

@@ -72,6 +72,8 @@ features! {
     PLAIN_LIGHTS = 29,
 /// An upright clip with round corners. A program with `OPTIONS` can draw that too.
     CORNERS = 30,
+    /// With `BULK`, the records are particles.
+    PARTICLES = 31,
 }
 
 impl Features {

@@ -2,6 +2,8 @@
 
 use std::num::NonZeroU32;
 
+use crate::assets::material::Code;
+
 /// An index into a stream's states. The default is the state outside all scopes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct StateId(pub u32);
@@ -34,15 +36,24 @@ impl TextureId {
     }
 }
 
-/// An index into a stream's materials. Equal materials have equal ones.
+/// An index into a stream's materials. Those that differ at most in their parameters have equal ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MaterialId {
     pub index: u32,
     /// It has a vertex function, so its draws may land anywhere in their clip.
     pub displaces: bool,
+    /// Each instance carries some of its uniforms.
+    pub has_parameters: bool,
 }
 
 impl MaterialId {
+    pub(super) fn new(index: usize, code: &Code) -> Self {
+        Self {
+            index: index as u32,
+            displaces: code.has_vertex,
+            has_parameters: code.has_parameters,
+        }
+    }
     pub fn without_displacement(self) -> Self {
         Self { displaces: false, ..self }
     }

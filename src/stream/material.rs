@@ -128,8 +128,7 @@ impl FrameMaterials {
                 textures: material.textures.map(|id| id.map(|id| textures[id.index()])),
                 ..*material
             };
-            let index = self.intern(new, fork.values(material)) as u32;
-            names.push(MaterialId { index, displaces: shader.code.has_vertex });
+            names.push(MaterialId::new(self.intern(new, fork.values(material)), &shader.code));
         }
         let mistakes = fork.mistakes.iter().filter(|(site, _)| self.mistaken_sites.insert(site));
         self.mistakes.extend(mistakes.cloned());
@@ -220,7 +219,6 @@ impl Stream {
             Vec4::new(if code.reads_time { all.time } else { 0.0 }, scale, size.x, size.y);
         let new =
             FrameMaterial { shader, values: 0..0, textures, setting, margin: material.margin };
-        let index = all.intern(new, &material.values) as u32;
-        Ok(MaterialId { index, displaces: code.has_vertex })
+        Ok(MaterialId::new(all.intern(new, &material.values), code))
     }
 }

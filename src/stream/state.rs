@@ -109,6 +109,8 @@ pub(crate) struct State {
     pub material: Option<MaterialId>,
     /// The draw's data for its material.
     pub custom: [f32; 4],
+    /// What the material puts in place of that, if it [has parameters](MaterialId::has_parameters).
+    pub parameters: [f32; 4],
     /// A bit for each class of lights that reaches the draw.
     pub light_mask: u32,
     pub shading: Shading,
@@ -131,6 +133,7 @@ impl Default for State {
             clears: false,
             material: None,
             custom: [0.0; 4],
+            parameters: [0.0; 4],
             light_mask: 1,
             shading: Shading::default(),
             viewport: PixelRect::UNBOUNDED,
@@ -172,7 +175,9 @@ impl State {
 
     #[inline]
     pub fn tail(&self) -> Tail {
-        Tail { custom: self.custom, light_mask: self.light_mask }
+        let has_parameters = self.material.is_some_and(|material| material.has_parameters);
+        let custom = if has_parameters { self.parameters } else { self.custom };
+        Tail { custom, light_mask: self.light_mask }
     }
 
     /// Whether a vertex function moves its draws, so that their records' bounds say nothing.

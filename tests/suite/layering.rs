@@ -4,9 +4,23 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only itself and those before it.
-const FOLDERS: [&str; 15] = [
-    "math", "assets", "report", "path", "light", "stream", "text", "batch", "canvas", "shader",
-    "gpu", "inspect", "level", "sound", "app",
+const FOLDERS: [&str; 16] = [
+    "math",
+    "assets",
+    "report",
+    "path",
+    "light",
+    "stream",
+    "text",
+    "batch",
+    "canvas",
+    "shader",
+    "gpu",
+    "inspect",
+    "level",
+    "particles",
+    "sound",
+    "app",
 ];
 
 fn files(folder: &Path) -> Vec<PathBuf> {

@@ -39,6 +39,7 @@ mod metal;
 mod nine_patch;
 mod one_picture;
 mod packed;
+mod particles;
 #[cfg(feature = "paths")]
 mod paths;
 mod pictures;

@@ -52,6 +52,8 @@ const MAX_ROWS: usize = 64;
 pub struct Material {
     pub(crate) shader: Arc<Shader>,
     pub(crate) values: SmallVec<[Vec4; 16]>,
+    /// The values of the uniforms that have [`lanes`](Uniform::lanes).
+    pub(crate) parameters: [f32; 4],
     pub(crate) textures: [Option<Texture>; MAX_TEXTURES],
     /// Logical pixels.
     pub(crate) margin: f32,
@@ -83,7 +85,15 @@ impl Material {
     fn of(shader: Shader) -> Self {
         let values = SmallVec::from_elem(Vec4::ZERO, shader.code.rows);
         let (shader, textures) = (Arc::new(shader), Default::default());
-        Self { shader, values, textures, margin: 0.0, mistake: None }
+        Self { shader, values, parameters: [0.0; 4], textures, margin: 0.0, mistake: None }
+    }
+
+    /// Moves the value of `uniform` from its row to its lanes, if it has any.
+    fn move_to_lanes(&mut self, uniform: &Uniform) {
+        if let Some(lanes) = uniform.lanes.clone() {
+            let row = std::mem::take(&mut self.values[uniform.place]).to_array();
+            self.parameters[lanes.clone()].copy_from_slice(&row[..lanes.len()]);
+        }
     }
 
     /// A copy in which the uniform `name` has `value`. It allocates nothing while the source's
@@ -109,6 +119,7 @@ impl Material {
                 if V::IS_COLOR && code.is_premultiplied && uniform.ty == Type::Vec4 {
                     rows.iter_mut().for_each(|row| *row = (row.truncate() * row.w).extend(row.w));
                 }
+                copy.move_to_lanes(uniform);
             }
             (None, _) => {
                 let given = spelled(V::TYPE, value.length());
@@ -148,7 +159,7 @@ impl Material {
 
     fn replace(&mut self, shader: Shader) {
         let mut new = Self { margin: self.margin, ..Self::of(shader) };
-        for to in &new.shader.code.uniforms {
+        for to in &new.shader.clone().code.uniforms {
             let is_same = |from: &&Uniform| from.name == to.name && from.ty == to.ty;
             let Some(from) = self.shader.code.uniforms.iter().find(is_same) else { continue };
             if to.ty == Type::Texture {
@@ -156,6 +167,11 @@ impl Material {
             } else {
                 let rows = &self.values[from.place..][..from.rows().min(to.rows())];
                 new.values[to.place..][..rows.len()].copy_from_slice(rows);
+                if let Some(lanes) = from.lanes.clone() {
+                    new.values[to.place].as_mut()[..lanes.len()]
+                        .copy_from_slice(&self.parameters[lanes]);
+                }
+                new.move_to_lanes(to);
             }
         }
         *self = new;
@@ -175,8 +191,8 @@ impl Material {
     pub(crate) fn draws_as(&self, other: &Self) -> bool {
         let keys =
             |material: &Self| material.textures.each_ref().map(|it| it.as_ref().map(Texture::key));
-        (&self.shader.code, &self.values, self.margin, keys(self))
-            == (&other.shader.code, &other.values, other.margin, keys(other))
+        (&self.shader.code, &self.values, self.parameters, self.margin, keys(self))
+            == (&other.shader.code, &other.values, other.parameters, other.margin, keys(other))
     }
 }
 

@@ -3,6 +3,8 @@
 //! Each name that it declares outside a function gets a prefix, and its `uniform` lines become
 //! blank. The driver's compiler judges the rest.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use super::tokens::{self, Token};
@@ -27,6 +29,8 @@ pub(crate) struct Uniform {
     pub length: Option<usize>,
     /// Its first row among the values, or its place among the textures.
     pub place: usize,
+    /// Where it lies in the four numbers that each instance carries, if it does. Its row is then zero.
+    pub lanes: Option<Range<usize>>,
 }
 
 impl Uniform {
@@ -49,6 +53,28 @@ pub(crate) struct Parsed {
     pub samples_in_vertex: bool,
     pub reads_time: bool,
     pub is_premultiplied: bool,
+    /// Instances carry some of its uniforms, in place of the `custom` data that it does not read.
+    pub has_parameters: bool,
+}
+
+impl Parsed {
+    /// Gives the four numbers of an instance to the smallest uniforms, which most often differ
+    /// from draw to draw.
+    fn assign_lanes(&mut self) {
+        let mut used = 0;
+        for count in 1..=4 {
+            for uniform in &mut self.uniforms {
+                if uniform.ty.lanes() == Some(count)
+                    && uniform.length.is_none()
+                    && used + count <= 4
+                {
+                    uniform.lanes = Some(used..used + count);
+                    used += count;
+                }
+            }
+        }
+        self.has_parameters = used > 0;
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,6 +120,10 @@ pub(super) fn parse(source: &str) -> Result<Parsed> {
         return Err(Error::new(ErrorKind::Shader, message));
     }
     parser.rewrite()?;
+    // A macro may put the name after a dot, so it counts wherever it stands.
+    if !tokens.iter().any(|token| token.text == "custom") {
+        parser.parsed.assign_lanes();
+    }
     let Parsed { uniforms, has_vertex, textures, .. } = &parser.parsed;
     if *has_vertex && *textures > 0 {
         let reached = reach::names_from("vertex", tokens);
@@ -235,9 +265,8 @@ impl<'a> Parser<'a> {
                 at += 3;
             }
             match self.text(at) {
-                "," | ";" => {
-                    self.add(&line, Uniform { name: name.into(), ty, length, place: 0 })?
-                }
+                "," | ";" => self
+                    .add(&line, Uniform { name: name.into(), ty, length, place: 0, lanes: None })?,
                 "=" => {
                     return Err(line.error("give the uniform its value with `Material::uniform`"));
                 }

@@ -65,6 +65,17 @@ impl Type {
         Self::ALL.into_iter().find(|ty| ty.name() == name)
     }
 
+    /// How many numbers of its row one takes, if it is a number or a vector.
+    pub(crate) fn lanes(self) -> Option<usize> {
+        match self {
+            Self::Float | Self::Bool => Some(1),
+            Self::Int | Self::Vec2 => Some(2),
+            Self::Vec3 => Some(3),
+            Self::Vec4 => Some(4),
+            _ => None,
+        }
+    }
+
     /// How many `vec4`s one takes.
     pub(crate) fn rows(self) -> usize {
         match self {

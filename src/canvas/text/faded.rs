@@ -83,11 +83,13 @@ impl Canvas {
         if opacity >= 1.0 {
             return self;
         }
-        let outer @ State { material, custom, light_mask, shading, .. } = self.scope.state;
+        let outer @ State { material, custom, parameters, light_mask, shading, .. } =
+            self.scope.state;
         let plain = State { material: None, shading: Shading::default(), ..outer };
         let group = self.enter_state(self.scope, plain, site).group_from(opacity, site);
         let shading = Shading { normal_map: None, ..shading };
-        let state = State { material, custom, light_mask, shading, ..group.scope.state };
+        let state =
+            State { material, custom, parameters, light_mask, shading, ..group.scope.state };
         group.enter_state(group.scope, state, site)
     }
 }

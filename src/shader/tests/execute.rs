@@ -113,13 +113,13 @@ fn a_bulk_sprite_finds_its_frame_in_the_second_row_of_the_table() {
 fn a_material_gets_its_uniforms_and_each_of_its_textures() {
     let source = "uniform sampler2D first, second;
         uniform vec2 pairs[2];
-        uniform int count;
+        uniform int count[1];
         vec4 fragment(Fragment f) {
-            return vec4(texture(first, f.uv).r, texture(second, f.uv).r, pairs[1].y + float(count), 1);
+            return vec4(texture(first, f.uv).r, texture(second, f.uv).r, pairs[1].y + float(count[0]), 1);
         }";
     let material = Material::new(source).unwrap();
     let material =
-        material.uniform("pairs", [vec2(1.0, 2.0), vec2(3.0, 4.0)]).uniform("count", -70_000);
+        material.uniform("pairs", [vec2(1.0, 2.0), vec2(3.0, 4.0)]).uniform("count", [-70_000]);
     let code = Some(&material.shader.code);
     let setting = Rows::of(general(Features::NONE), code).setting;
     let mut rows: Vec<_> = (setting + 1..).zip(material.values.iter().copied()).collect();

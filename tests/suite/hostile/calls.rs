@@ -157,7 +157,7 @@ impl Caller<'_> {
         let texture = assets.texture(v);
         let mesh = v.pick(&assets.meshes).tint(v.color());
         let mesh = v.maybe(mesh, |mesh, _| mesh.texture(&texture));
-        match v.below(11) {
+        match v.below(12) {
             0 => canvas.draw_sprite(&texture, v.sprite()),
             1 => canvas.draw_frame(&assets.sheet, v.index(4), v.sprite()),
             2 => {
@@ -190,6 +190,14 @@ impl Caller<'_> {
                 canvas.draw_ribbon(&points, ribbon.scroll(v.share()));
             }
             9 => canvas.draw_tile_map(&assets.map, v.transform()),
+            10 => {
+                let style = v.particles();
+                let mut emitter = Emitter::new(&assets.sheet, style);
+                emitter.burst(v.pick(&[0, 3, 300]), v.point());
+                emitter.update(v.share(), v.point());
+                emitter.set_style(v.maybe(style, |_, v| v.particles()));
+                canvas.draw_particles(&emitter);
+            }
             // Runs that differ only in their texture.
             _ => (0..v.pick(&[3, 20, 150])).for_each(|_| match v.below(6) {
                 0 => canvas.draw_rect(v.rect(), v.color()),

@@ -158,6 +158,18 @@ impl Values {
         sprite.flip_x(self.flag()).flip_y(self.flag()).tint(self.color())
     }
 
+    /// Its rate is tame: an endless one makes millions of particles, which is slow to draw.
+    pub fn particles(&mut self) -> ParticleStyle {
+        let style = ParticleStyle::new()
+            .rate(self.within(0.0, 50.0).min(50.0))
+            .life(0.5, self.share().min(9.0));
+        let style = style.speed(0.0, self.length()).direction(self.angle(), self.angle());
+        let style = style.area(self.size()).gravity(self.point()).drag(self.share());
+        let style =
+            style.spin(0.0, self.angle()).face_forward(self.flag()).frames(0..self.index(3));
+        style.sizes([1.0, self.share()]).colors([self.color(), self.color()])
+    }
+
     pub fn vertex(&mut self) -> Vertex {
         Vertex::new(self.point(), self.color()).uv(vec2(self.share(), self.share()))
     }

@@ -25,6 +25,55 @@ fn ten_thousand_sprites_with_their_own_data_are_one_draw() {
 }
 
 #[test]
+fn draws_that_differ_in_four_numbers_of_their_uniforms_are_one_draw() {
+    let uniforms = "uniform vec4 base; uniform int green; uniform bool is_blue; uniform float red;";
+    let show = material(uniforms, "base + vec4(red, float(green + 70000) / 255.0, is_blue, 0.0)");
+    let show = show.uniform("base", Color::BLACK);
+    for batching in [Batching::Merged, Batching::Adjacent] {
+        let mut screen = Headless::new(base_config().size(100, 100).batching(batching)).unwrap();
+        let draw = |canvas: &mut Canvas| {
+            for area in (0..10_000).map(cell) {
+                let own =
+                    show.uniform("red", area.x / 255.0).uniform("green", area.y as i32 - 70_000);
+                let own = own.uniform("is_blue", area.x > area.y);
+                // The source does not read this, so it must change nothing.
+                canvas.material(&own).custom(Vec4::ONE).draw_rect(area, Color::WHITE);
+            }
+        };
+        let blue = |x, y| if x > y { 255 } else { 0 };
+        assert_pixels(&screen.render(draw).unwrap(), 0, |x, y| [x as u8, y as u8, blue(x, y), 255]);
+        assert_eq!((screen.stats().draw_calls, screen.stats().instances), (1, 10_000));
+    }
+}
+
+#[test]
+fn custom_data_passes_through_a_material_whose_uniforms_travel_in_its_place() {
+    let mut plain =
+        material("uniform vec3 color;", "vec4(color, 1.0)").uniform("color", Color::RED);
+    let (show, mut screen) = (material("", "f.custom"), screen(2, 1));
+    let mut pixels = |plain: &Material| {
+        let image = screen.render(|canvas| {
+            let inside = canvas.custom(vec4(0.0, 1.0, 0.0, 1.0)).material(plain);
+            inside.draw_rect(cell(0), Color::WHITE);
+            inside.material(&show).draw_rect(cell(1), Color::WHITE);
+        });
+        [0, 1].map(|x| image.as_ref().unwrap().pixel(x, 0))
+    };
+    assert_eq!(pixels(&plain), [[255, 0, 0, 255], [0, 255, 0, 255]]);
+    // A new source keeps the value, wherever it then travels.
+    for (more, color, wanted) in [
+        ("", "color + f.custom.rgb", [255, 255, 0, 255]),
+        ("uniform float x;", "color.bgr + x", [0, 0, 255, 255]),
+    ] {
+        let source = format!(
+            "{more} uniform vec3 color; vec4 fragment(Fragment f) {{ return vec4({color}, 1.0); }}"
+        );
+        plain.set_source(&source).unwrap();
+        assert_eq!(pixels(&plain)[0], wanted);
+    }
+}
+
+#[test]
 fn a_thousand_materials_of_one_source_share_a_program_until_the_last_is_dropped() {
     let make = |index: u32| {
         material("uniform float red;", "vec4(red, 0.0, 0.0, 1.0)")
@@ -63,10 +112,10 @@ fn a_material_made_anew_in_each_frame_is_compiled_once() {
 }
 
 #[test]
-fn only_another_source_or_value_ends_a_batch() {
-    let a = material("uniform float x;", "f.color * x").uniform("x", 1.0);
-    let equal = material("uniform float x; // the same", "f.color * x").uniform("x", 1.0);
-    let (other_value, other_source) = (a.uniform("x", 0.5), material("", "f.tint"));
+fn only_another_source_or_a_value_that_instances_cannot_carry_ends_a_batch() {
+    let a = material("uniform float x[1];", "f.color * x[0]").uniform("x", [1.0]);
+    let equal = material("uniform float x[1]; // the same", "f.color * x[0]").uniform("x", [1.0]);
+    let (other_value, other_source) = (a.uniform("x", [0.5]), material("", "f.tint"));
     let stats = stats(base_config().size(32, 32).batching(Batching::Adjacent), |canvas| {
         canvas.draw_rect(ALL, Color::RED);
         for material in [&a, &equal, &other_value, &other_source, &a] {
@@ -93,14 +142,14 @@ fn unordered_draws_are_sorted_by_material() {
 
 #[test]
 fn uniforms_and_bindings_are_sent_only_when_they_differ() {
-    let [a, b] =
-        ["f.color * x", "f.color.bgra * x"].map(|color| material("uniform float x;", color));
+    let [a, b] = ["f.color * x[0]", "f.color.bgra * x[0]"]
+        .map(|color| material("uniform float x[1];", color));
     let (mut screen, texture) = (screen(32, 32), solid(2, 2, Color::RED));
     let mut changes = |x: f32| {
         let draw = |canvas: &mut Canvas| {
             for material in [&a, &b].into_iter().cycle().take(10) {
                 canvas
-                    .material(&material.uniform("x", x))
+                    .material(&material.uniform("x", [x]))
                     .draw_sprite(&texture, Sprite::in_rect(ALL));
             }
         };

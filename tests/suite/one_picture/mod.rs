@@ -12,6 +12,7 @@ mod lights;
 mod materials;
 mod meshes;
 mod on_demand;
+mod particles;
 #[cfg(feature = "paths")]
 mod paths;
 mod pictures;

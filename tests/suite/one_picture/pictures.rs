@@ -38,6 +38,9 @@ pub fn replay(
 
 pub fn tile_map(canvas: &mut Canvas, random: &mut Random, texture: &Texture, at: Vec2) {
     let mut map = TileMap::new(texture, [3, 3], [40, 3]).unwrap();
-    (0..30).for_each(|_| map.set(random.below(40), random.below(3), Tile::new(0)).unwrap());
+    for _ in 0..30 {
+        let tile = Tile::new(0).flip_diagonal(random.one_in(3));
+        map.set(random.below(40), random.below(3), tile).unwrap();
+    }
     canvas.draw_tile_map(&map, Affine2::from_translation(at));
 }

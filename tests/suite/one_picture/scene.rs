@@ -17,6 +17,8 @@ pub struct Assets {
     /// Drawn into and drawn, in the middle of frames.
     targets: [RenderTarget; 2],
     materials: Materials,
+    #[cfg(feature = "levels")]
+    level: Level,
     /// Whether some stretches of a scene go through forks.
     pub forks: bool,
 }
@@ -58,6 +60,8 @@ impl Assets {
             textures: textures.collect(),
             changing: Texture::new(pattern(8, 8)),
             materials: Materials::new(),
+            #[cfg(feature = "levels")]
+            level: Level::open("examples/platformer/assets/level.tmx").unwrap(),
             forks: true,
         }
     }
@@ -113,6 +117,8 @@ impl<'a> Scene<'a> {
         for _ in 0..count {
             if depth == 0 && !self.is_recordable && self.random.one_in(20) {
                 self.through_target(canvas);
+            } else if depth == 0 && !self.is_recordable && self.random.one_in(150) {
+                self.blurred(canvas);
             } else if depth < 3 && self.random.one_in(25) {
                 let (transform, tint) = (self.transform(), self.color());
                 super::pictures::replay(canvas, transform, tint, |it| self.items(it, 4, depth + 1));
@@ -141,6 +147,16 @@ impl<'a> Scene<'a> {
         let kind = 5 * self.random.below(2);
         self.command(inside, kind, other.texture(), true);
         canvas.draw_sprite(target.texture(), Sprite::at(self.point()).tint(self.color()));
+    }
+
+    /// Blurs a few draws, or gives them a glow.
+    fn blurred(&mut self, canvas: &mut Canvas) {
+        let (glows, amount) = (self.random.one_in(2), self.random.range(0.0, 1.0));
+        let scene = |inside: &mut Canvas| self.items(inside, 3, 2);
+        match glows {
+            true => Glow::new().unwrap().draw(canvas, 0.3, 0.2 * amount, scene).unwrap(),
+            false => Blur::new().unwrap().draw(canvas, 9.0 * amount, scene).unwrap(),
+        }
     }
 
     fn group<'c>(&mut self, canvas: &'c mut Canvas) -> &'c mut Canvas {
@@ -223,6 +239,16 @@ impl<'a> Scene<'a> {
             6 if may_be_large && self.random.one_in(3) => {
                 super::bulk::draw(canvas, &mut self.random, at, self.reach, texture);
             }
+            7 if may_be_large && self.random.one_in(4) => {
+                super::particles::draw(canvas, &mut self.random, at, self.reach, texture);
+            }
+            // Its parallax follows a view, which a picture does not have.
+            #[cfg(feature = "levels")]
+            9 if may_be_large && !self.is_recordable && self.random.one_in(8) => {
+                let window = canvas.clip(Rect::from_center(at, Vec2::splat(2.0 * self.reach)));
+                let view = Affine2::from_translation(-self.random.point(vec2(900.0, 70.0)));
+                window.transform(view).draw_level(&self.assets.level, 0.0);
+            }
             8 if self.random.one_in(4) => {
                 super::pictures::tile_map(canvas, &mut self.random, texture, at)
             }
@@ -299,6 +325,7 @@ impl<'a> Scene<'a> {
         let sprite = Sprite::at(at).source(source).tint(self.color()).flip_x(self.random.one_in(4));
         let sprite = if self.random.one_in(3) { sprite } else { sprite.size(self.offset()) };
         let sprite = if self.random.one_in(6) { sprite.flash(self.color()) } else { sprite };
+        let sprite = if self.random.one_in(6) { sprite.scale_xy(vec2(1.5, 0.75)) } else { sprite };
         match self.random.below(5) {
             0 => sprite.rotation(self.random.range(-4.0, 4.0)),
             1 => sprite.rotation(self.random.range(-4.0, 4.0)).pivot(Vec2::ZERO),

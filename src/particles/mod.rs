@@ -1,0 +1,231 @@
+//! Particles. The CPU writes each once, at its birth, and the GPU works out where it has got to.
+
+mod block;
+mod style;
+
+use std::fmt;
+use std::ops::Range;
+use std::panic::Location;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use block::Block;
+pub use style::ParticleStyle;
+
+use crate::report::limits::MAX_PARTICLES;
+use crate::stream::{Aging, ParticleDraw};
+use crate::{Canvas, ProblemKind, SpriteSheet};
+
+/// A source of particles: sparks, smoke, rain.
+///
+/// A particle costs the CPU nothing between its birth and its death. The same seed and the same
+/// calls give the same particles.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// # let sheet = SpriteSheet::from(Texture::new(Image::filled(4, 4, Color::WHITE)?));
+/// let embers = ParticleStyle::new().rate(300.0).colors([Color::GOLD, Color::TRANSPARENT]);
+/// let mut fire = Emitter::new(&sheet, embers.gravity(vec2(0.0, -200.0)));
+/// # Headless::new(Config::new())?.step(|canvas, app| {
+/// // In each frame:
+/// fire.update(app.dt(), app.input().mouse());
+/// canvas.blend(Blend::Add).draw_particles(&fire);
+/// # })?;
+/// assert_eq!(fire.count(), 5);
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Emitter {
+    sheet: SpriteSheet,
+    style: ParticleStyle,
+    /// That of the style, to share with frames.
+    aging: Arc<Aging>,
+    /// The oldest first. All are full.
+    sealed: Vec<Block>,
+    /// Where the next is born.
+    open: Block,
+    seed: u64,
+    /// The number of the next particle.
+    next: u64,
+    /// How much of it the rate has brought so far.
+    owed: f64,
+    /// Where the last update left it.
+    position: Option<Vec2>,
+    /// Why a call was refused, and for how many more seconds draws report that.
+    refusal: Option<(ProblemKind, f32)>,
+}
+
+impl Emitter {
+    /// One with no particles yet. They will be frames of `sheet`, which a texture turns `into`.
+    pub fn new(sheet: &SpriteSheet, style: ParticleStyle) -> Self {
+        Self {
+            sheet: sheet.clone(),
+            style,
+            aging: Arc::new(style.aging),
+            sealed: Vec::new(),
+            open: Block::new(),
+            seed: 0,
+            next: 0,
+            owed: 0.0,
+            position: None,
+            refusal: None,
+        }
+    }
+
+    /// The same emitter with other random numbers. The default is 0.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Its settings.
+    pub fn style(&self) -> ParticleStyle {
+        self.style
+    }
+
+    /// Changes the settings for those yet to be born: a rate of 0 stops it. The living follow a new
+    /// gravity, drag, facing, sizes, colours or frames at once, as if they had always had them.
+    pub fn set_style(&mut self, style: ParticleStyle) {
+        self.style = style;
+        *Arc::make_mut(&mut self.aging) = style.aging;
+    }
+
+    /// Lets `seconds` pass, in which it moves evenly to `position` and emits at its rate. The living
+    /// do not move with it; to carry them along, draw it under a transform.
+    ///
+    /// A long step costs no more than one of a lifetime, so `update(10.0, at)` starts it in full
+    /// flow. A step of 0 moves it without leaving a trail.
+    pub fn update(&mut self, seconds: f32, position: Vec2) {
+        if !seconds.is_finite() || !position.is_finite() {
+            return self.refuse(ProblemKind::NotFinite);
+        } else if seconds < 0.0 {
+            return self.refuse(ProblemKind::Negative);
+        }
+        self.refusal =
+            self.refusal.map(|(kind, left)| (kind, left - seconds)).filter(|it| it.1 > 0.0);
+        let (step, rate) = (f64::from(seconds), f64::from(self.style.rate));
+        self.sealed.iter_mut().chain([&mut self.open]).for_each(|block| block.now += step);
+        self.sealed.retain(Block::has_living);
+        self.open.tidy();
+
+        let way_back = self.position.replace(position).unwrap_or(position) - position;
+        if self.problem().is_none() && rate * step > 0.0 {
+            let due = self.owed + rate * step;
+            self.owed = due.fract();
+            let living = (f64::from(self.style.longest_life()) * rate - self.owed).ceil();
+            let (count, owed) = (living.min(due.floor()) as u64, self.owed);
+            self.next = self.next.wrapping_add(due as u64 - count);
+            let interval = rate.recip();
+            self.emit(count, |later| {
+                let age = (owed + later as f64) * interval;
+                (position + way_back * (age as f32 / seconds), age)
+            });
+        }
+    }
+
+    /// Emits `count` particles at once, at `position`.
+    pub fn burst(&mut self, count: usize, position: Vec2) {
+        if !position.is_finite() {
+            self.refuse(ProblemKind::NotFinite);
+        } else if self.problem().is_none() {
+            self.emit(count as u64, |_| (position, 0.0));
+        }
+    }
+
+    /// Takes away all its particles.
+    pub fn clear(&mut self) {
+        (self.sealed, self.open) = (Vec::new(), Block::new());
+    }
+
+    /// Whether none is alive, as when an explosion is over.
+    pub fn is_empty(&self) -> bool {
+        !self.blocks().any(Block::has_living)
+    }
+
+    /// How many are alive. It looks at each.
+    pub fn count(&self) -> usize {
+        let living = |block: &Block| {
+            block.particles().iter().filter(|it| block.now as f32 - it.birth < it.life).count()
+        };
+        self.blocks().map(living).sum()
+    }
+
+    fn blocks(&self) -> impl Iterator<Item = &Block> {
+        self.sealed.iter().chain([&self.open])
+    }
+
+    /// How many it holds, the dead among them.
+    fn held(&self) -> usize {
+        self.sealed.len() * Block::SIZE + self.open.particles().len()
+    }
+
+    fn problem(&self) -> Option<ProblemKind> {
+        self.style.problem(self.sheet.frames().len())
+    }
+
+    fn refuse(&mut self, problem: ProblemKind) {
+        self.refusal = Some((problem, 1.0));
+    }
+
+    /// `birth` gives the place and the age of a particle, from how many are born after it.
+    fn emit(&mut self, count: u64, birth: impl Fn(i32) -> (Vec2, f64)) {
+        let first = self.next;
+        self.next = first.wrapping_add(count);
+        let room = MAX_PARTICLES - self.held();
+        if count > room as u64 {
+            self.refuse(ProblemKind::TooManyParticles);
+        }
+        let make = self.style.maker(self.seed);
+        let mut left: Range<usize> = 0..count.min(room as u64) as usize;
+        while !left.is_empty() {
+            let (now, taken) =
+                (self.open.now, left.len().min(Block::SIZE - self.open.particles().len()));
+            self.open.extend(taken, |index| {
+                let index = left.start + index;
+                let (at, age) = birth((left.end - 1 - index) as i32);
+                make(first.wrapping_add(index as u64), at, (now - age) as f32)
+            });
+            left.start += taken;
+            if self.open.is_full() {
+                self.sealed.push(std::mem::replace(&mut self.open, Block::new()));
+            }
+        }
+    }
+}
+
+impl Canvas {
+    /// Draws the living particles of `emitter`, the oldest first.
+    ///
+    /// Where [`draw_sprites`](Self::draw_sprites) makes ordinary sprites, so does this.
+    #[track_caller]
+    pub fn draw_particles(&mut self, emitter: &Emitter) {
+        let (Emitter { sheet, aging, .. }, site) = (emitter, Location::caller());
+        if let Some((problem, _)) = emitter.refusal {
+            self.stream().tally.note(problem, site);
+        }
+        if let Some(problem) = emitter.problem() {
+            return self.stream().tally.skip(problem, site);
+        }
+        let blocks = emitter.blocks().filter(|block| block.has_living());
+        let Some(density) = self.bulk_density(sheet, emitter.held()) else {
+            let sprites = blocks.flat_map(|block| {
+                block.particles().iter().filter_map(|it| aging.sprite(it, block.now as f32))
+            });
+            return self.draw_sprites(sheet, sprites);
+        };
+        let mut is_sequel = false;
+        for block in blocks {
+            let (records, aging, now) = (block.records.clone(), aging.clone(), block.now as f32);
+            let bounds = block.bounds(&aging, sheet.radius / density);
+            let draw = ParticleDraw { records, is_sealed: block.is_full(), now, density, aging };
+            is_sequel |= self.draw_particle_block(sheet, (draw, bounds), is_sequel, site);
+        }
+    }
+}
+
+impl fmt::Debug for Emitter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Emitter").field("style", &self.style).finish_non_exhaustive()
+    }
+}
