@@ -35,13 +35,18 @@ fn main() -> Result<()> {
     let config = Config::new().title("Quadrille").size(ARENA.w as u32, ARENA.h as u32);
 
     let mut game = Game::new(bullets, path)?;
-    match quadrille::run(config.clone(), move |canvas, app| game.frame(canvas, app)) {
+    match quadrille::run(config.clone(), move |canvas, app| frame(&mut game, canvas, app)) {
         Err(error) if error.kind() == ErrorKind::NoDisplay => {
             eprintln!("{error}");
             save_picture(config, Game::new(bullets, path)?, "bullet_hell.png")
         }
         outcome => outcome,
     }
+}
+
+fn frame(game: &mut Game, canvas: &mut Canvas, app: &App) -> Result<()> {
+    game.update(app)?;
+    game.draw(canvas, app)
 }
 
 fn bullets_argument() -> Result<usize> {
@@ -68,7 +73,7 @@ fn save_picture(config: Config, mut game: Game, path: &str) -> Result<()> {
     // The HUD shows the cost of the frame before, and the first frame uploads all the art.
     let mut headless = Headless::new(config)?;
     for _ in 0..3 {
-        headless.step(|canvas, app| game.frame(canvas, app))?;
+        headless.step(|canvas, app| frame(&mut game, canvas, app))?;
     }
     headless.image()?.save(path)?;
     println!("Drew a frame without a window instead, and saved it as {path}");

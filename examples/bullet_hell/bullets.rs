@@ -9,7 +9,11 @@ use super::game::ARENA;
 use super::path::Path;
 
 /// The bullets that one thread takes at a time.
-const SHARE: usize = 32_768;
+const SHARE: usize = 16_384;
+/// How far from the ship a bullet is a threat.
+const SIGHT: f32 = 170.0;
+/// The most threats of one kind. A sample of a dense plume shows its shape well enough.
+const MOST_THREATS: usize = 256;
 
 /// The kinds of bullet, in the order in which they are drawn.
 #[derive(Clone, Copy)]
@@ -33,14 +37,21 @@ pub struct Bullet {
 }
 
 /// All the bullets of one kind. They share a texture, so they share draw calls.
-struct Flock {
+pub struct Flock {
     sheet: SpriteSheet,
     /// The width of a sprite, glow and all.
     size: f32,
     /// The radius of the part that hurts.
     radius: f32,
     faces_forward: bool,
+    /// The oldest first.
+    shares: Vec<Share>,
+}
+
+struct Share {
     bullets: Vec<Bullet>,
+    /// Those that the last step left in sight of the ship.
+    near: Vec<Bullet>,
 }
 
 pub struct Bullets {
@@ -54,7 +65,7 @@ impl Bullets {
             size,
             radius,
             faces_forward: false,
-            bullets: Vec::new(),
+            shares: Vec::new(),
         };
         let long =
             |texture, size, radius| Flock { faces_forward: true, ..round(texture, size, radius) };
@@ -69,40 +80,58 @@ impl Bullets {
     }
 
     pub fn count(&self) -> usize {
-        self.flocks.iter().map(|flock| flock.bullets.len()).sum()
+        self.flocks.iter().map(Flock::count).sum()
     }
 
-    pub fn of_kind(&mut self, kind: Kind) -> &mut Vec<Bullet> {
-        &mut self.flocks[kind as usize].bullets
+    pub fn of_kind(&mut self, kind: Kind) -> &mut Flock {
+        &mut self.flocks[kind as usize]
     }
 
-    pub fn advance(&mut self, dt: f32) {
+    /// One pass moves the bullets, drops those that have left, and finds those near the `ship`.
+    pub fn advance(&mut self, dt: f32, ship: Vec2) {
         let straightening = (-0.45 * dt).exp();
         for flock in &mut self.flocks {
             let bounds = ARENA.grow(flock.size / 2.0);
-            flock.bullets.par_iter_mut().with_min_len(SHARE).for_each(|bullet| {
-                bullet.velocity += bullet.velocity.perp() * bullet.curl * dt;
-                bullet.curl *= straightening;
-                bullet.at += bullet.velocity * dt;
+            flock.shares.par_iter_mut().for_each(|Share { bullets, near }| {
+                near.clear();
+                bullets.retain_mut(|bullet| {
+                    bullet.velocity += bullet.velocity.perp() * bullet.curl * dt;
+                    bullet.curl *= straightening;
+                    bullet.at += bullet.velocity * dt;
+                    if bullet.at.distance_squared(ship) < SIGHT * SIGHT {
+                        near.push(*bullet);
+                    }
+                    bounds.contains(bullet.at)
+                });
             });
-            flock.bullets.retain(|bullet| bounds.contains(bullet.at));
+            flock.shares.retain(|share| !share.bullets.is_empty());
         }
     }
 
-    /// The bullets that hurt anywhere within `reach` of `point`, each with its radius.
-    pub fn near(&self, point: Vec2, reach: f32) -> impl Iterator<Item = (&Bullet, f32)> {
-        self.flocks.iter().flat_map(move |flock| {
+    /// Whether one of the bullets near the ship hurts within `reach` of `point`.
+    pub fn hit(&self, point: Vec2, reach: f32) -> bool {
+        self.flocks.iter().any(|flock| {
             let limit = (reach + flock.radius).powi(2);
-            let near = flock.bullets.iter().filter(move |b| b.at.distance_squared(point) < limit);
-            near.map(|bullet| (bullet, flock.radius))
+            let mut near = flock.shares.iter().flat_map(|share| &share.near);
+            near.any(|bullet| bullet.at.distance_squared(point) < limit)
+        })
+    }
+
+    /// Bullets near the ship, each with its radius.
+    pub fn threats(&self) -> impl Iterator<Item = (&Bullet, f32)> {
+        self.flocks.iter().flat_map(|flock| {
+            let count: usize = flock.shares.iter().map(|share| share.near.len()).sum();
+            let near = flock.shares.iter().flat_map(|share| &share.near);
+            near.step_by(count / MOST_THREATS + 1).map(|bullet| (bullet, flock.radius))
         })
     }
 
     pub fn draw(&self, canvas: &mut Canvas, path: Path) {
         for flock in &self.flocks {
+            let shares = flock.shares.iter();
             match path {
-                Path::Calls => flock.draw_each(canvas, &flock.bullets),
-                Path::Bulk => flock.draw_in_bulk(canvas),
+                Path::Calls => shares.for_each(|share| flock.draw_each(canvas, &share.bullets)),
+                Path::Bulk => shares.for_each(|share| flock.draw_in_bulk(canvas, &share.bullets)),
                 Path::Threads => flock.draw_on_threads(canvas),
             }
         }
@@ -110,6 +139,25 @@ impl Bullets {
 }
 
 impl Flock {
+    pub fn count(&self) -> usize {
+        self.shares.iter().map(|share| share.bullets.len()).sum()
+    }
+
+    pub fn push(&mut self, bullet: Bullet) {
+        match self.shares.last_mut().filter(|share| share.bullets.len() < SHARE) {
+            Some(share) => share.bullets.push(bullet),
+            None => self.shares.push(Share { bullets: vec![bullet], near: Vec::new() }),
+        }
+    }
+
+    /// Keeps the oldest `count`.
+    pub fn truncate(&mut self, mut count: usize) {
+        for share in &mut self.shares {
+            share.bullets.truncate(count);
+            count -= share.bullets.len();
+        }
+    }
+
     /// The scale and the rotation of a bullet's sprite.
     fn pose(&self, bullet: &Bullet) -> (f32, f32) {
         let angle = if self.faces_forward { bullet.velocity.to_angle() } else { 0.0 };
@@ -124,8 +172,8 @@ impl Flock {
         }
     }
 
-    fn draw_in_bulk(&self, canvas: &mut Canvas) {
-        let sprites = self.bullets.iter().map(|bullet| {
+    fn draw_in_bulk(&self, canvas: &mut Canvas, bullets: &[Bullet]) {
+        let sprites = bullets.iter().map(|bullet| {
             let (scale, angle) = self.pose(bullet);
             BulkSprite::at(bullet.at).scale(scale).rotation(angle).tint(bullet.tint)
         });
@@ -133,8 +181,8 @@ impl Flock {
     }
 
     fn draw_on_threads(&self, canvas: &mut Canvas) {
-        let mut shares: Vec<_> = self.bullets.chunks(SHARE).map(|it| (canvas.fork(), it)).collect();
-        shares.par_iter_mut().for_each(|(fork, bullets)| self.draw_each(fork, bullets));
+        let mut shares: Vec<_> = self.shares.iter().map(|it| (canvas.fork(), it)).collect();
+        shares.par_iter_mut().for_each(|(fork, share)| self.draw_in_bulk(fork, &share.bullets));
         shares.into_iter().for_each(|(fork, _)| canvas.append(fork));
     }
 }

@@ -6,7 +6,7 @@ use std::f32::consts::{PI, TAU};
 use quadrille::prelude::*;
 
 use super::art::{AZURE, IVORY, MINT, VIOLET, ramp};
-use super::bullets::{Bullet, Bullets, Kind};
+use super::bullets::{Bullet, Bullets, Flock, Kind};
 use crate::random::Random;
 
 pub struct Figure {
@@ -91,7 +91,7 @@ pub struct Step {
 impl Figure {
     pub fn dance(&self, step: &Step, bullets: &mut Bullets, random: &mut Random) {
         let in_volleys =
-            |bullets: &mut Bullets| bullets.count() - bullets.of_kind(Kind::Mote).len();
+            |bullets: &mut Bullets| bullets.count() - bullets.of_kind(Kind::Mote).count();
         for volley in self.volleys {
             if in_volleys(bullets) + volley.count as usize <= step.wanted {
                 volley.fire(step, bullets.of_kind(volley.kind));
@@ -104,7 +104,7 @@ impl Figure {
 
 impl Volley {
     /// Fires if a beat fell within the step.
-    fn fire(&self, step: &Step, bullets: &mut Vec<Bullet>) {
+    fn fire(&self, step: &Step, bullets: &mut Flock) {
         let beat = (step.time / self.beat) as u32;
         if beat == ((step.time - step.dt) / self.beat) as u32 || beat % self.bar >= self.play {
             return;
@@ -118,17 +118,17 @@ impl Volley {
         };
         // Each phrase begins large and tapers off.
         let scale = 1.0 - 0.5 * (beat % self.bar) as f32 / self.play as f32;
-        bullets.extend((0..self.count).map(|n| {
+        for n in 0..self.count {
             let velocity = Vec2::from_angle(first + gap * n as f32) * self.speed;
             let at = step.boss + velocity * (step.time - fired);
-            Bullet { at, velocity, curl: self.curl, scale, tint: Color::WHITE }
-        }));
+            bullets.push(Bullet { at, velocity, curl: self.curl, scale, tint: Color::WHITE });
+        }
     }
 }
 
 /// Brings the motes towards `wanted`. They fly in plumes with clear lanes between, so that the game
 /// can be played with any number of them.
-fn scatter_motes(step: &Step, wanted: usize, motes: &mut Vec<Bullet>, random: &mut Random) {
+fn scatter_motes(step: &Step, wanted: usize, motes: &mut Flock, random: &mut Random) {
     const ARMS: f32 = 8.0;
     const SECONDS_PER_PLUME: f32 = 3.06;
     const THREADS: f32 = 7.0;
@@ -140,7 +140,7 @@ fn scatter_motes(step: &Step, wanted: usize, motes: &mut Vec<Bullet>, random: &m
     // The more there are, the finer and fainter each one is.
     let boldness = (20_000.0 / wanted as f32).powf(0.3).clamp(0.6, 1.4);
     let faintness = (250_000.0 / wanted as f32).min(1.0);
-    for _ in 0..allowance.min(wanted - motes.len()) {
+    for _ in 0..allowance.min(wanted - motes.count()) {
         let age = random.unit() * step.dt;
         let time = step.time - age;
         // A plume swells and then narrows, and the next one leaves half way between two arms.

@@ -80,7 +80,7 @@ impl Game {
         self.path.unwrap_or(Path::suiting(self.wanted_bullets))
     }
 
-    pub fn frame(&mut self, canvas: &mut Canvas, app: &App) -> Result<()> {
+    pub fn update(&mut self, app: &App) -> Result<()> {
         self.obey_keys(app);
         if app.input().pressed(Key::G) {
             self.glow = if self.glow.is_some() { None } else { Some(Glow::new()?) };
@@ -92,7 +92,7 @@ impl Game {
         for _ in 0..steps as u32 {
             self.advance(dt / steps);
         }
-        self.draw(canvas, app)
+        Ok(())
     }
 
     fn obey_keys(&mut self, app: &App) {
@@ -127,7 +127,7 @@ impl Game {
         let steer = self.steer.unwrap_or_else(|| self.ship.autopilot(home, &self.bullets));
         self.ship.advance(steer, dt);
         self.boss.advance(time);
-        self.bullets.advance(dt);
+        self.bullets.advance(dt, self.ship.at);
         self.sparks.update(dt, Vec2::ZERO);
 
         let (boss, ship, wanted) = (self.boss.at, self.ship.at, self.wanted_bullets);
@@ -153,7 +153,7 @@ impl Game {
 
     fn hit_ship(&mut self) {
         let at = self.ship.at;
-        let shot = self.bullets.near(at, ship::RADIUS).next().is_some()
+        let shot = self.bullets.hit(at, ship::RADIUS)
             || Lasers::hurt(self.boss.at, self.time, at, ship::RADIUS);
         let rammed = at.distance(self.boss.at) < boss::RADIUS;
         if self.ship.shield > 0.0 || !(shot || rammed) {
@@ -167,7 +167,7 @@ impl Game {
         }
     }
 
-    fn draw(&mut self, canvas: &mut Canvas, app: &App) -> Result<()> {
+    pub fn draw(&mut self, canvas: &mut Canvas, app: &App) -> Result<()> {
         let zoom = (canvas.size() / ARENA.size()).min_element();
         let margin = (canvas.size() - ARENA.size() * zoom) / 2.0;
         let fit = Affine2::from_translation(margin) * Affine2::from_scale(Vec2::splat(zoom));

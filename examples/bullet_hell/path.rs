@@ -4,9 +4,9 @@
 pub enum Path {
     /// One call for each bullet.
     Calls,
-    /// One `draw_sprites` for each kind.
+    /// `draw_sprites`, with thousands in each call.
     Bulk,
-    /// One call for each bullet, on forks of the canvas that rayon's threads fill.
+    /// The same, on forks of the canvas that rayon's threads fill.
     Threads,
 }
 
@@ -15,7 +15,7 @@ impl Path {
 
     /// The simplest one that keeps up with so many bullets.
     pub fn suiting(bullets: usize) -> Self {
-        if bullets > 250_000 { Self::Bulk } else { Self::Calls }
+        if bullets > 250_000 { Self::Threads } else { Self::Calls }
     }
 
     pub fn name(self) -> &'static str {

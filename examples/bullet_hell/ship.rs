@@ -66,7 +66,7 @@ impl Ship {
     /// The safest way to steer for the next moment, and of safe ways the one that nears `home`.
     pub fn autopilot(&self, home: Vec2, bullets: &Bullets) -> Vec2 {
         const FORESIGHT: f32 = 0.5;
-        let threats: Vec<_> = bullets.near(self.at, 170.0).collect();
+        let threats: Vec<_> = bullets.threats().collect();
         let cost = |steer: Vec2| {
             let goal = self.place_after(steer, FORESIGHT);
             let velocity = (goal - self.at) / FORESIGHT;
