@@ -121,7 +121,8 @@ fn they_start_within_the_area_the_ring_and_the_fan() {
         emitter.burst(40_000, Vec2::splat(64.0));
         shot(&emitter)
     };
-    covers(Vec2::splat(64.0), vec2(60.0, 20.0))(&born(ParticleStyle::new().area(vec2(60.0, 20.0))));
+    // Their sprites reach half a pixel further.
+    covers(Vec2::splat(64.0), vec2(60.0, 20.0))(&born(ParticleStyle::new().area(vec2(59.5, 19.5))));
     let half_ring = born(ParticleStyle::new().radius(30.0, 40.0).direction(-FRAC_PI_2, PI));
     assert_pixels(&half_ring, 0, |x, y| match (centre(x, y).distance(Vec2::splat(64.0)), y) {
         (31.0..39.0, ..64) => Some(WHITE),
