@@ -44,7 +44,7 @@ pub enum Scene {
     Ui,
     /// 20,000 moving circles of radius 4.
     Shapes,
-    /// 5,000 8x8 sprites in one place, under two fragment shaders in turn: a draw call for each.
+    /// 5,000 8x8 sprites in one place, under two fragment shaders in turn.
     Unbatchable,
     /// 920 ground tiles, then 3,000 units: a shadow, a sprite, two bars, and a number on every tenth.
     Horde,

@@ -23,20 +23,26 @@ void MAIN() {
 
     vec4 custom = vec4(0.0);
     vec2 light_mask = vec2(0.0);
-#if HAS_MATERIAL || HAS_LIT
-    custom = a_custom;
+    float branch = 1.0;
+#if HAS_LIT
     light_mask = a_light_mask;
+#endif
+#if HAS_MATERIAL
+    custom = a_custom;
+    branch = a_branch.x;
 #endif
 #if HAS_REPLAY
     if (UNIFORM(U_PLACING).w > 0.0) {
         r = replayed(r);
         custom = UNIFORM(U_PLACED_CUSTOM);
         light_mask = UNIFORM(U_BATCH).zw;
+        branch = 1.0;
     }
 #endif
 
 #if HAS_MATERIAL
     hand_on(place_material(r, gl_VertexID, custom), light_mask);
+    v_uv.w = branch;
 #else
     hand_on(place(r, gl_VertexID), light_mask);
 #endif

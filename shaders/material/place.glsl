@@ -5,7 +5,7 @@
 // the source sees even if the draw `adds`.
 Varyings with_material(Varyings v, vec2 uv, vec4 source, vec2 center, vec4 custom, bool adds) {
     LOAD_MATERIAL_UNIFORMS(custom)
-    v_uv = vec3(uv, adds ? 0.0 : 1.0);
+    v_uv = vec4(uv, adds ? 0.0 : 1.0, 1.0);
     v_source = source;
     v_custom = custom;
 #if DISPLACES

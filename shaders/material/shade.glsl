@@ -1,8 +1,8 @@
 // The fragment stage of a material. It follows shade.glsl, which calls `material_color`.
 // A source's functions are handed none of this, so it is kept in globals.
 
-// Set by the entry point: the uv and whether alpha is kept, the source, and the draw's custom data.
-vec3 material_uv;
+// Set by the entry point: the uv, whether alpha is kept and the branch; the source; the custom data.
+vec4 material_uv;
 vec4 material_source;
 vec4 material_custom;
 
@@ -41,6 +41,7 @@ vec4 material_color(Varyings v, vec4 color, vec2 pixel, float level, float strid
     f.screen = setting.zw;
     f.time = setting.x;
     f.custom = material_custom;
-    color = quadrille_taken(MATERIAL_FRAGMENT(f));
+    int branch = int(material_uv.w + 0.5);
+    if (branch > 0) color = quadrille_taken(MATERIAL_FRAGMENT(branch, f));
     return vec4(color.rgb, material_uv.z > 0.5 ? color.a : 0.0);
 }

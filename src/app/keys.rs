@@ -127,12 +127,17 @@ pub enum Control {
 impl Control {
     /// The one bit that stands for this control in a set of them.
     pub(super) fn bit(self) -> u128 {
-        const { assert!(Key::ALL.len() + Button::ALL.len() + 17 <= u128::BITS as usize) };
+        const PADS_START: usize = Key::ALL.len() + Button::ALL.len();
+        const { assert!(PADS_START <= u128::BITS as usize) };
+        #[cfg(feature = "gamepad")]
+        const {
+            assert!(PADS_START + super::Pad::ALL.len() <= u128::BITS as usize)
+        };
         match self {
             Self::Key(key) => 1 << key as usize,
             Self::Button(button) => 1 << (Key::ALL.len() + button as usize),
             #[cfg(feature = "gamepad")]
-            Self::Pad(button) => 1 << (Key::ALL.len() + Button::ALL.len() + button as usize),
+            Self::Pad(button) => 1 << (PADS_START + button as usize),
         }
     }
 }

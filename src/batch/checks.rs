@@ -26,7 +26,7 @@ pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Pipeline {
     blend: Blend,
-    material: Option<MaterialId>,
+    pub material: Option<MaterialId>,
     shading: Shading,
     is_mask: bool,
     options: Options,
@@ -60,6 +60,11 @@ impl Pipeline {
     #[inline(always)]
     pub fn resembles(&self, next: &Self) -> bool {
         self.material == next.material && self.blend == next.blend
+    }
+
+    #[inline]
+    pub fn differs_only_in_material(&self, stream: &Stream, next: &Self) -> bool {
+        Self { material: next.material, ..*self }.differences(stream, next).is_empty()
     }
 
     #[inline]

@@ -6,13 +6,15 @@
 
 use super::plan::Layout;
 use super::variant::Variant;
-use crate::stream::Features;
+use crate::stream::{Features, Tail};
 
 /// The cost of a draw call, in the units of [`Variant::weight`]: that of sampling a texture in
 /// 50,000 pixels. A lower one spares weak GPUs more shading, and gives strong ones more calls.
 const DRAW_CALL: f32 = 1e6;
 /// The cost of uploading a byte, which makes a draw call worth 32 KB.
 const BYTE: f32 = 32.0;
+/// A guess at what a material adds to a pixel. A weak GPU runs all that a program has.
+const MATERIAL: f32 = 100.0;
 
 /// What some records need, and how much they draw.
 #[derive(Clone, Copy, Default)]
@@ -52,6 +54,17 @@ impl Work {
     fn waste(&self, rate: Rate) -> f32 {
         self.cost(rate) - self.cost(Rate::of(self.needs()))
     }
+}
+
+/// Whether two batches cost less as one. Each comes with the number of materials in its program.
+#[inline]
+pub(super) fn is_worth_sharing(apart: [(Work, usize); 2], together: (Work, usize)) -> bool {
+    let cost = |(work, materials): (Work, usize)| {
+        work.cost(Rate::of(work.needs()))
+            + work.pixels * materials as f32 * MATERIAL
+            + work.records as f32 * Tail::bytes(work.features) as f32 * BYTE
+    };
+    cost(together) - cost(apart[0]) - cost(apart[1]) <= DRAW_CALL
 }
 
 /// What a pixel and a record cost beyond the cheapest.
@@ -98,6 +111,11 @@ impl Room {
 }
 
 impl BatchCost {
+    #[inline]
+    pub fn work(&self) -> Work {
+        self.all
+    }
+
     #[inline]
     pub fn room(&self) -> Room {
         Room {

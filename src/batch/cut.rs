@@ -8,7 +8,7 @@ use super::atlas::TextureLocations;
 use super::plan::{Batch, Chunk, Plan, PlannedPass, RecordSpan, Source, TextureLocation};
 use crate::math::{Blend, PixelRect};
 use crate::report::{Reason, Reasons};
-use crate::stream::{Command, External, Features, Geometry, Options, Run, Stream};
+use crate::stream::{Command, External, Features, Geometry, MaterialId, Options, Run, Stream};
 
 /// Appends records to the end of a plan.
 pub(super) struct Cutter<'a> {
@@ -19,11 +19,20 @@ pub(super) struct Cutter<'a> {
     room: usize,
     /// Set when the next records must begin a batch.
     pending: Option<Reasons>,
+    /// The material of the batches from here on, where it is not that of their runs.
+    pub shared_material: Option<MaterialId>,
 }
 
 impl<'a> Cutter<'a> {
     pub fn new(stream: &'a Stream, plan: &'a mut Plan, chunk_size: usize) -> Self {
-        Self { stream, plan, chunk_size, room: 0, pending: Some(Reasons::default()) }
+        let pending = Some(Reasons::default());
+        Self { stream, plan, chunk_size, room: 0, pending, shared_material: None }
+    }
+
+    /// See [`Plan::material_breaks`].
+    pub fn material_breaks(&mut self) -> &mut [u32] {
+        self.plan.material_breaks.resize(self.stream.materials.shaders().len(), 0);
+        &mut self.plan.material_breaks
     }
 
     /// Gives a planned pass the batches that `add` makes from its runs, whose clips all lie in that box.
@@ -219,7 +228,12 @@ impl<'a> Cutter<'a> {
         let fills_behind = self.stream.fills_behind(state);
         let is_round = self.stream.states.rounding(state.clip).is_some();
         let options = state.all_options().and_if(Options::ROUND_CLIPS, is_round);
-        Batch { spans: first..first, reasons, fills_behind, options, ..Batch::new(state, run.site) }
+        let mut batch = Batch::new(state, run.site);
+        if self.shared_material.is_some() {
+            batch.material = self.shared_material;
+            batch.features |= Features::MATERIAL;
+        }
+        Batch { spans: first..first, reasons, fills_behind, options, ..batch }
     }
 
     /// A batch's record type, and so its length in the chunk, is known only once it is whole.

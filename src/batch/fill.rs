@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::plan::{Batch, Chunk, Layout, Plan, RecordSpan};
-use crate::stream::{Clipped, Meta, Quad, State, Stream, Tail, Wide};
+use crate::stream::{Clipped, Meta, Quad, State, Stream, Wide};
 
 /// Memory for the chunk being uploaded. One is enough, and it stays in the cache.
 #[derive(Default)]
@@ -22,11 +22,12 @@ impl Staging {
         let bytes = bytemuck::cast_slice_mut(&mut self.0);
         for batch in batches.iter().filter(|batch| batch.external.is_none()) {
             let (spans, out) = (&plan.spans[batch.spans.clone()], &mut bytes[batch.bytes()]);
-            match batch.has_tail() {
-                false => gather(stream, spans, batch, out, |_| ()),
-                true => {
-                    gather::<Tail>(stream, spans, batch, out, |span| state(stream, span).tail())
-                }
+            if batch.material.is_some() {
+                gather(stream, spans, batch, out, |span| stream.materials.tail(state(stream, span)))
+            } else if batch.shading.is_lit {
+                gather(stream, spans, batch, out, |span| state(stream, span).light_mask)
+            } else {
+                gather(stream, spans, batch, out, |_| ())
             }
         }
         &bytes[..chunk.bytes]

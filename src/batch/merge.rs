@@ -11,9 +11,10 @@ use super::cost::{BatchCost, Work};
 use super::cut::Cutter;
 use super::grid::{Cells, GridArea, OverlapGrid};
 use super::plan::{SLOTS, Source, TextureLocation};
+use super::share::share;
 use crate::math::PixelRect;
 use crate::report::{Reason, Reasons};
-use crate::stream::{Command, Features, Run, Stream};
+use crate::stream::{Command, Features, MaterialId, Run, Stream};
 
 /// How many of the latest groups a draw may join. It bounds the cost of each draw.
 const LOOK_BACK: usize = 64;
@@ -23,13 +24,17 @@ const LONGEST_MOVED_RUN: u32 = 512;
 const MOST_CELLS: u32 = 1024;
 
 /// A batch, before the ends of chunks cut it.
-struct MergedBatch {
-    pipeline: Pipeline,
-    sources: SmallVec<[Source; SLOTS]>,
-    is_external: bool,
-    load: BatchCost,
+pub(super) struct MergedBatch {
+    pub pipeline: Pipeline,
+    pub sources: SmallVec<[Source; SLOTS]>,
+    pub is_external: bool,
+    pub load: BatchCost,
     /// That of the latest draw.
-    clip: PixelRect,
+    pub clip: PixelRect,
+    /// It shares the draw call of the batch before it.
+    pub follows: bool,
+    /// The material that draws it and the batches that follow it, if any do.
+    pub shared_material: Option<MaterialId>,
     reasons: Reasons,
     pieces: u32,
 }
@@ -137,10 +142,15 @@ impl Merger {
             self.sort_pieces();
         }
 
+        share(stream, &mut self.groups, cutter.material_breaks());
+
         let mut group = 0;
+        cutter.shared_material = self.groups.first().and_then(|first| first.shared_material);
         for piece in &self.pieces {
-            if std::mem::replace(&mut group, piece.group) != piece.group {
-                cutter.end_batch(self.groups[group as usize].reasons);
+            let batch = &self.groups[piece.group as usize];
+            if std::mem::replace(&mut group, piece.group) != piece.group && !batch.follows {
+                cutter.end_batch(batch.reasons);
+                cutter.shared_material = batch.shared_material;
             }
             let records = piece.first as usize..(piece.first + piece.count) as usize;
             cutter.add(
@@ -299,6 +309,8 @@ impl Merger {
             is_external: needs.is_external,
             load: BatchCost::default(),
             clip: needs.clip,
+            follows: false,
+            shared_material: None,
             reasons: reasons.unwrap_or_default().and_if(Reason::Overlap, is_blocked),
             pieces: 0,
         });

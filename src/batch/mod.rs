@@ -17,6 +17,7 @@ mod report;
 mod retain;
 mod schedule;
 mod settings;
+mod share;
 mod variant;
 
 use std::ops::Range;

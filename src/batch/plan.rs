@@ -26,6 +26,8 @@ pub(crate) struct Plan {
     pub chunks: Vec<Chunk>,
     pub spans: Vec<RecordSpan>,
     pub patches: Vec<Patch>,
+    /// For each shader of the frame, the draw calls that combining it with others would have saved.
+    pub material_breaks: Vec<u32>,
     /// Working memory of the cutter.
     pub(super) ink_boxes: InkBoxes,
 }
@@ -51,6 +53,7 @@ impl Plan {
         self.chunks.clear();
         self.spans.clear();
         self.patches.clear();
+        self.material_breaks.clear();
     }
 }
 
@@ -150,12 +153,6 @@ impl Batch {
         self.features.has(Features::BULK)
     }
 
-    /// Whether a [`Tail`] follows each record. An external draw has one for all.
-    #[inline]
-    pub fn has_tail(&self) -> bool {
-        self.features.has_any(Features::MATERIAL | Features::LIT) && self.external.is_none()
-    }
-
     #[inline]
     pub fn layout(&self) -> Layout {
         Layout::of(self.features)
@@ -171,10 +168,10 @@ impl Batch {
         }
     }
 
-    /// The bytes from one instance to the next.
+    /// The bytes from one instance to the next. An external draw has one [`Tail`] for all.
     #[inline]
     pub fn stride(&self) -> usize {
-        self.record_bytes() + usize::from(self.has_tail()) * size_of::<Tail>()
+        self.record_bytes() + if self.external.is_none() { Tail::bytes(self.features) } else { 0 }
     }
 
     pub fn bytes(&self) -> Range<usize> {

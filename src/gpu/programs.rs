@@ -11,13 +11,16 @@ use smallvec::SmallVec;
 use super::blending::Blending;
 use super::device::Device;
 use super::table::{PipelineId, ShaderId};
-use crate::assets::material::{Code, Material, Shader};
+use crate::assets::material::{Code, Combined, Material, Shader};
 use crate::batch::Variant;
 use crate::math::Blend;
 use crate::report::{ProblemKind, Stats};
 use crate::shader::Rows;
 use crate::stream::{Features, FrameMaterials};
 use crate::{Error, ErrorKind, Result};
+
+/// A material joins the combined program once that would save so many draw calls in a frame.
+const BREAKS_WORTH_COMBINING: u32 = 256;
 
 /// One compiled variant.
 pub(super) struct Program {
@@ -41,9 +44,15 @@ struct MaterialPrograms {
     users: HashMap<u64, Weak<Shader>>,
     /// This frame has used it. A material that is made anew in each frame keeps its program so.
     is_fresh: bool,
+    /// It has been warmed up, so no frame may pause for it.
+    is_warm: bool,
 }
 
 impl MaterialPrograms {
+    fn is_in_use(&self) -> bool {
+        self.is_fresh || self.users.values().any(|user| user.strong_count() > 0)
+    }
+
     fn programs(&self) -> impl Iterator<Item = &Program> {
         self.lean.iter().chain(self.others.iter().filter_map(|(_, program)| program.as_ref()))
     }
@@ -53,6 +62,7 @@ impl MaterialPrograms {
 pub(super) struct Programs {
     built_in: HashMap<Variant, Program>,
     materials: HashMap<Code, MaterialPrograms>,
+    combined: Option<Combined>,
 }
 
 impl Programs {
@@ -101,12 +111,50 @@ impl Programs {
         })
     }
 
-    /// Compiles the materials of a frame, and reports those that do not compile.
-    pub fn prepare(&mut self, gpu: &mut Device, materials: &FrameMaterials, stats: &mut Stats) {
+    /// Compiles the materials of a frame, and reports those that do not compile. Those with many
+    /// [`breaks`](crate::batch::Plan::material_breaks) are combined for the frames to come.
+    pub fn prepare(
+        &mut self,
+        gpu: &mut Device,
+        materials: &FrameMaterials,
+        breaks: &[u32],
+        stats: &mut Stats,
+    ) {
         for (shader, location) in materials.shaders() {
             if !self.admit(gpu, shader, stats) {
                 stats.report_problem(ProblemKind::Shader, location);
             }
+        }
+        let costly = (materials.shaders().iter().zip(breaks))
+            .filter(|(_, breaks)| **breaks >= BREAKS_WORTH_COMBINING)
+            .map(|((shader, _), _)| &shader.code);
+        let known = self.combined.as_ref().map_or(&[][..], |it| &it.members);
+        let is_new = |code: &Code| !(self.materials[code].is_warm || known.contains(code));
+        if costly.clone().any(|code| code.branches == 0 && is_new(code)) {
+            self.combine(gpu, costly, stats);
+        }
+    }
+
+    /// The combined program, if there is one and it compiles.
+    pub fn combined(&self) -> Option<&Combined> {
+        self.combined.as_ref().filter(|it| it.shader.refusal.get().is_none())
+    }
+
+    /// Adds those of `codes` that fit to the combined program.
+    #[cold]
+    fn combine<'a>(
+        &mut self,
+        gpu: &mut Device,
+        codes: impl Iterator<Item = &'a Code>,
+        stats: &mut Stats,
+    ) {
+        let known = self.combined.as_ref().map_or(&[][..], |it| &it.members);
+        let new = codes.filter(|code| code.branches == 0 && self.materials[*code].lean.is_ok());
+        let members = Combined::members_among(known.iter().cloned().chain(new.cloned()));
+        if members.len() > known.len().max(1) {
+            let combined = Combined::new(members.into_vec());
+            self.admit(gpu, &combined.shader, stats);
+            self.combined = Some(combined);
         }
     }
 
@@ -119,9 +167,21 @@ impl Programs {
         for material in materials {
             if self.admit(gpu, &material.shader, stats) {
                 let code = &material.shader.code;
+                self.materials.get_mut(code).expect("it was admitted").is_warm = true;
                 for variant in Variant::all_for(code) {
                     self.get(gpu, variant.features(), Some(code), stats)?;
                 }
+            }
+        }
+        let earlier = self.materials.iter().filter(|(_, it)| it.is_warm).map(|(code, _)| code);
+        let warm: Vec<_> =
+            materials.iter().map(|it| &it.shader.code).chain(earlier).cloned().collect();
+        self.combine(gpu, warm.iter(), stats);
+        if let Some(code) = self.combined().map(|it| it.shader.code.clone()) {
+            let is_for_records =
+                |it: &Variant| !it.features().has_any(Features::BULK | Features::MESH);
+            for variant in Variant::all(true).filter(is_for_records) {
+                self.get(gpu, variant.features(), Some(&code), stats)?;
             }
         }
         Variant::all(false).try_for_each(|variant| {
@@ -137,7 +197,7 @@ impl Programs {
         if is_new {
             let lean = Program::compile(gpu, Variant::LEAN_MATERIAL, Some(code), stats);
             let (lean, others, users) = (lean.map_err(Arc::from), Vec::new(), HashMap::default());
-            let shared = MaterialPrograms { lean, others, users, is_fresh: true };
+            let shared = MaterialPrograms { lean, others, users, is_fresh: true, is_warm: false };
             self.materials.insert(code.clone(), shared);
         }
         let shared = self.materials.get_mut(code).expect("it was just inserted");
@@ -145,7 +205,7 @@ impl Programs {
         shared.users.entry(shader.id).or_insert_with(|| Arc::downgrade(shader));
         let Err(log) = &shared.lean else { return true };
         shader.refusal.get_or_init(|| log.clone());
-        if let Some(error) = is_new.then(|| shader.error()).flatten() {
+        if let Some(error) = (is_new && code.branches == 0).then(|| shader.error()).flatten() {
             warn_of_refusal(&error);
         }
         false
@@ -153,9 +213,12 @@ impl Programs {
 
     /// Frees the programs and pipelines that no material can use any more.
     pub fn sweep(&mut self, gpu: &mut Device) {
+        let is_dead = |code: &Code| !self.materials.get(code).is_some_and(|it| it.is_in_use());
+        self.combined.take_if(|it| it.members.iter().any(is_dead));
         self.materials.retain(|_, shared| {
             shared.users.retain(|_, user| user.strong_count() > 0);
-            let keep = std::mem::take(&mut shared.is_fresh) || !shared.users.is_empty();
+            let keep = shared.is_in_use();
+            shared.is_fresh = false;
             for program in shared.programs().filter(|_| !keep) {
                 program.pipelines.iter().for_each(|(_, pipeline)| gpu.free_pipeline(*pipeline));
                 gpu.free_program(program.shader);

@@ -101,6 +101,7 @@ impl Stage {
             stats.report = Default::default();
             (self.staging, self.has_excess) = (Staging::default(), true);
         }
+        stream.materials.combine(self.programs.combined());
         self.batcher.run(stream, settings);
         self.batcher.describe(stream, stats);
         stats.batch_time = clock.elapsed();
@@ -118,7 +119,7 @@ impl Stage {
         let (clock, planning) = (Stopwatch::start(), stats.batch_time);
         stats.uploaded_bytes +=
             self.textures.prepare(gpu, stream, self.batcher.plan(), self.is_repeat);
-        self.programs.prepare(gpu, &stream.materials, stats);
+        self.programs.prepare(gpu, &stream.materials, &self.batcher.plan().material_breaks, stats);
         self.uploaded = None;
         let (mut drawn, mut released) = (Ok(()), 0);
         for step in 0..self.batcher.plan().passes.len() {

@@ -76,7 +76,7 @@ impl Variant {
             (is_wide, smooth("v_ramp", "vec4")),
             (is_wide, flat("v_color1", "vec4")),
             (is_wide, flat("v_color2", "vec4")),
-            (is_material, smooth("v_uv", "vec3")),
+            (is_material, smooth("v_uv", "vec4")),
             (is_material, flat("v_source", "vec4")),
             (is_material, flat("v_custom", "vec4")),
             (self.has(Features::LIT), flat("v_light_mask", "uint")),

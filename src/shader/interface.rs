@@ -68,7 +68,7 @@ const ATTRIBUTES: [Attribute; 12] = [
 ];
 
 /// The fields of a [`Tail`](crate::stream::Tail).
-const TAIL: [Attribute; 2] = [("a_custom", Float4), ("a_light_mask", Short2)];
+const TAIL: [Attribute; 3] = [("a_light_mask", Short2), ("a_custom", Float4), ("a_branch", Short2)];
 
 /// The fields of a [`BulkSprite`](crate::BulkSprite).
 const BULK: [Attribute; 3] = [("a_spot", Float3), ("a_color", Byte4), ("a_pose", Short2)];
@@ -143,11 +143,14 @@ impl Variant {
 
     /// The fields that it reads of a record, and of the tail.
     pub(crate) fn attributes(self) -> [&'static [Attribute]; 2] {
-        let has_tail = self.features().has_any(Features::MATERIAL | Features::LIT);
+        let tail = match self.has(Features::MATERIAL) {
+            true => &TAIL,
+            false => &TAIL[..self.has(Features::LIT).into()],
+        };
         match self.has(Features::BULK) {
             true if self.has(Features::PARTICLES) => [&PARTICLE, &[]],
             true => [&BULK, &[]],
-            false => [attributes(Layout::of(self.features())), if has_tail { &TAIL } else { &[] }],
+            false => [attributes(Layout::of(self.features())), tail],
         }
     }
 

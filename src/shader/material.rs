@@ -22,10 +22,13 @@ pub(super) fn is_called(code: &Code, stage: ShaderStage) -> bool {
 
 /// What follows the source: macros for the library to call it by.
 pub(super) fn hooks(code: &Code) -> String {
-    let mut text = format!(
-        "\n#define MATERIAL_FRAGMENT {PREFIX}fragment\n#define MATERIAL_VERTEX {PREFIX}vertex\n\
-         #define LOAD_MATERIAL_UNIFORMS(lanes)"
-    );
+    let mut text =
+        format!("\n#define MATERIAL_VERTEX {PREFIX}vertex\n#define MATERIAL_FRAGMENT(branch, f) (");
+    for branch in 2..=code.branches {
+        let _ = write!(text, "branch == {branch} ? {PREFIX}m{branch}fragment(f) : ");
+    }
+    let first = if code.branches > 0 { "m1" } else { "" };
+    let _ = write!(text, "{PREFIX}{first}fragment(f))\n#define LOAD_MATERIAL_UNIFORMS(lanes)");
     for uniform in code.uniforms.iter().filter(|uniform| uniform.ty != Type::Texture) {
         for index in 0..uniform.length.unwrap_or(1) {
             let element = uniform.length.map_or(String::new(), |_| format!("[{index}]"));

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec4, Vec4Swizzles};
+use smallvec::SmallVec;
 
-use super::{MaterialId, PassId, Stream, TextureId};
-use crate::assets::material::{Code, MAX_TEXTURES, Material, Shader};
+use super::{MaterialId, PassId, State, Stream, Tail, TextureId};
+use crate::assets::material::{Code, Combined, MAX_TEXTURES, Material, Shader};
 use crate::report::{CallSite, Problem, ProblemKind};
 
 /// How many of the latest materials are compared before any hash is taken.
@@ -18,7 +19,7 @@ const LOOK_BACK: usize = 2;
 /// A material, as one frame draws it.
 pub(crate) struct FrameMaterial {
     /// An index into [`FrameMaterials::shaders`].
-    shader: usize,
+    pub shader: usize,
     values: Range<usize>,
     /// In the order of their declarations.
     pub textures: [Option<TextureId>; MAX_TEXTURES],
@@ -38,6 +39,9 @@ pub(crate) struct FrameMaterials {
     entries: Vec<FrameMaterial>,
     by_hash: HashMap<u64, usize>,
     values: Vec<Vec4>,
+    /// The entry of a combined program, and for each of its branches the entry that it stands for.
+    combined: Option<MaterialId>,
+    members: Vec<Option<usize>>,
     mistaken_sites: HashSet<CallSite>,
     mistakes: Vec<(CallSite, Arc<str>)>,
 }
@@ -82,6 +86,64 @@ impl FrameMaterials {
         self.values.clear();
         self.mistaken_sites.clear();
         self.mistakes.clear();
+        self.members.clear();
+        self.combined = None;
+    }
+
+    /// Adds an entry for `combined`. It stands for the first entry of each member that the frame has.
+    pub fn combine(&mut self, combined: Option<&Combined>) {
+        self.members.clear();
+        self.combined = None;
+        let Some(Combined { shader, members }) = combined else { return };
+        let (mut values, mut lead) = (SmallVec::<[Vec4; 64]>::new(), None::<(Vec4, usize)>);
+        for code in members {
+            let fits = |it: &FrameMaterial| {
+                self.code(it) == code && lead.is_none_or(|lead| lead.0.yzw() == it.setting.yzw())
+            };
+            let index = self.entries.iter().position(fits);
+            self.members.push(index);
+            match index.map(|index| &self.entries[index]) {
+                Some(member) => {
+                    values.extend_from_slice(self.values(member));
+                    lead = Some((member.setting.with_x(self.time), member.shader));
+                }
+                None => values.resize(values.len() + code.rows, Vec4::ZERO),
+            }
+        }
+        let Some((setting, member)) = lead else { return };
+        let (index, textures) =
+            (self.shader_index(shader, self.shaders[member].1), Default::default());
+        let new = FrameMaterial { shader: index, values: 0..0, textures, setting, margin: 0.0 };
+        self.combined = Some(MaterialId::new(self.intern(new, &values), &shader.code));
+    }
+
+    /// The branch of the combined program that stands for `id`.
+    #[inline]
+    fn branch(&self, id: MaterialId) -> Option<usize> {
+        Some(1 + self.members.iter().position(|member| *member == Some(id.index as usize))?)
+    }
+
+    /// How many materials the program of `id` has.
+    #[inline]
+    pub fn branches(&self, id: MaterialId) -> usize {
+        self.code(&self[id]).branches.max(1)
+    }
+
+    /// A material that can draw what either does, where none stands for a plain draw.
+    #[inline]
+    pub fn common(&self, a: Option<MaterialId>, b: Option<MaterialId>) -> Option<MaterialId> {
+        let is_covered = |id| Some(id) == self.combined || self.branch(id).is_some();
+        match a.zip(b) {
+            Some((a, b)) if a != b => self.combined.filter(|_| is_covered(a) && is_covered(b)),
+            _ => a.or(b).filter(|id| !self.code(&self[*id]).has_vertex),
+        }
+    }
+
+    /// That of a draw in `state`. Its branch serves in its own program and in the combined one.
+    #[inline]
+    pub fn tail(&self, state: &State) -> Tail {
+        let (tail, branch) = (state.tail(), state.material.and_then(|id| self.branch(id)));
+        Tail { branch: branch.map_or(tail.branch, |branch| branch as u32), ..tail }
     }
 
     /// Whether a program can hold the material's uniforms and a mesh's bones.

@@ -143,9 +143,9 @@ impl Default for State {
 }
 
 impl State {
-    /// Whether its records are uploaded with a [`Tail`].
+    /// Whether a material or lights change its colours.
     #[inline]
-    pub fn has_tail(&self) -> bool {
+    pub fn is_shaded(&self) -> bool {
         self.material.is_some() || self.shading.is_lit
     }
 
@@ -177,7 +177,7 @@ impl State {
     pub fn tail(&self) -> Tail {
         let has_parameters = self.material.is_some_and(|material| material.has_parameters);
         let custom = if has_parameters { self.parameters } else { self.custom };
-        Tail { custom, light_mask: self.light_mask }
+        Tail { light_mask: self.light_mask, custom, branch: self.material.is_some().into() }
     }
 
     /// Whether a vertex function moves its draws, so that their records' bounds say nothing.
@@ -209,12 +209,25 @@ impl Shading {
     }
 }
 
-/// What follows each record of a batch whose shader needs more of its [`State`](super::State).
+/// What follows each record of a batch with a material. One that is only lit has the first field.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Tail {
-    pub custom: [f32; 4],
     pub light_mask: u32,
+    pub custom: [f32; 4],
+    /// Which of the program's materials draws it, counting from 1; 0 for none.
+    pub branch: u32,
 }
 
-const _: () = assert!(size_of::<Tail>() == 20);
+impl Tail {
+    /// How much of one a batch with these `features` has.
+    #[inline]
+    pub fn bytes(features: Features) -> usize {
+        match features.has(Features::MATERIAL) {
+            true => size_of::<Self>(),
+            false => usize::from(features.has(Features::LIT)) * size_of::<u32>(),
+        }
+    }
+}
+
+const _: () = assert!(size_of::<Tail>() == 24);

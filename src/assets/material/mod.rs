@@ -1,5 +1,6 @@
 //! Materials: the user's shader functions, with values for their uniforms.
 
+mod combined;
 mod parse;
 mod reach;
 mod shader;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use glam::Vec4;
 use smallvec::SmallVec;
 
+pub(crate) use combined::Combined;
 pub(crate) use parse::{PREFIX, Uniform};
 use shader::MAX_SOURCE_BYTES;
 pub(crate) use shader::{Code, Shader};

@@ -55,6 +55,8 @@ pub(crate) struct Parsed {
     pub is_premultiplied: bool,
     /// Instances carry some of its uniforms, in place of the `custom` data that it does not read.
     pub has_parameters: bool,
+    /// How many sources it is [combined](super::Combined) from; 0 for an author's own.
+    pub branches: usize,
 }
 
 impl Parsed {

@@ -70,9 +70,12 @@ impl Shader {
         } else {
             parse(source)
         };
-        let parsed = Arc::new(parsed.map_err(|error| located(error, path))?);
-        let code = Code { hash: FixedState::default().hash_one(&parsed), parsed };
-        Ok(Self { id: unique_id(), code, path: path.map(Path::to_owned), refusal: OnceLock::new() })
+        Ok(Self::of(parsed.map_err(|error| located(error, path))?, path))
+    }
+
+    pub(super) fn of(parsed: Parsed, path: Option<&Path>) -> Self {
+        let code = Code { hash: FixedState::default().hash_one(&parsed), parsed: parsed.into() };
+        Self { id: unique_id(), code, path: path.map(Path::to_owned), refusal: OnceLock::new() }
     }
 
     /// The refusal, as the user gets it.

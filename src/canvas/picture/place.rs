@@ -52,6 +52,8 @@ impl FixedRun {
             if canvas.scope.sees(quad.bounds()) {
                 let quad = Quad { meta: quad.meta.with(canvas.scope.flags), ..*quad };
                 canvas.push(self.features, self.texture.as_ref(), quad, self.site);
+            } else {
+                canvas.cull();
             }
         }
     }

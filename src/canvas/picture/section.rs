@@ -129,8 +129,12 @@ impl Section {
             return;
         }
         let view = view(&canvas.scope);
-        for (_, part) in self.parts.iter().filter(|(bounds, _)| !is_outside(*bounds, view)) {
+        for (bounds, part) in &self.parts {
             match part {
+                Part::Fixed(_, records) if is_outside(*bounds, view) => {
+                    canvas.stream().tally.culled += records.len()
+                }
+                Part::Call(..) if is_outside(*bounds, view) => canvas.stream().tally.culled += 1,
                 Part::Fixed(run, records) if run.is_wide() => {
                     run.place_wides(canvas, &self.wides[records.clone()])
                 }

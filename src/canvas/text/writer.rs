@@ -259,7 +259,7 @@ impl<'a> Writer<'a> {
         let suits_lcd = || {
             let blends = !matches!(self.scope.state.blend, Blend::Multiply | Blend::Replace);
             let is_opaque = self.stream.passes[self.scope.state.pass].is_opaque;
-            let blends = blends && !self.scope.state.has_tail();
+            let blends = blends && !self.scope.state.is_shaded();
             blends && is_opaque && self.scope.transform.zoom.is_some()
         };
         match self.look.rendering {

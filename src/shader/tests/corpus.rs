@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::Material;
-use crate::assets::material::Code;
+use crate::assets::material::{Code, Combined};
 use crate::batch::Variant;
 use crate::stream::Features;
 
@@ -27,7 +27,7 @@ fn files(folder: &Path) -> Vec<PathBuf> {
     paths.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
 }
 
-/// Every material in the examples, the manual and the library, and [`everything`].
+/// Every material in the examples, the manual and the library, [`everything`], and some combined.
 pub fn materials() -> Vec<(String, Code)> {
     let mut found = vec![("everything".into(), everything())];
     for path in ["examples", "docs", "shaders"].into_iter().flat_map(|it| files(it.as_ref())) {
@@ -41,6 +41,9 @@ pub fn materials() -> Vec<(String, Code)> {
         found.extend(sources.map(|source| (path.display().to_string(), code(source))));
     }
     assert!(found.len() >= 9, "only {} materials were found", found.len());
+    let members = Combined::members_among(found.iter().map(|(_, code)| code.clone()));
+    assert!(members.len() > 1);
+    found.push(("combined".into(), Combined::new(members.into_vec()).shader.code.clone()));
     found
 }
 

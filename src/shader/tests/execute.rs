@@ -53,7 +53,7 @@ fn clip_space(x: f32, y: f32) -> [f32; 4] {
 fn second_record(source: &str, has_tail: bool) -> Vec<[f32; 4]> {
     let meta = Meta::new(Kind::Solid);
     let quad = Quad { rect: [8.0, 4.0, 24.0, 12.0], data: [0; 4], color: [255, 0, 255, 255], meta };
-    let tail = Tail { custom: [1.0, 2.0, 3.0, 4.0], light_mask: 0x0005_8001 };
+    let tail = Tail { custom: [1.0, 2.0, 3.0, 4.0], light_mask: 0x0005_8001, branch: 1 };
     let instance = [bytes_of(&quad), if has_tail { bytes_of(&tail) } else { &[] }].concat();
     let bytes = [&vec![0x41; 12 + instance.len()], &instance[..], &[0x41; 128]].concat();
     let main = uniforms(&[], [12, instance.len(), size_of::<Quad>()])
@@ -129,7 +129,7 @@ fn a_material_gets_its_uniforms_and_each_of_its_textures() {
         slots.map(|slot| format!(", {{float4({slot}, 0, 0, 1)}}, {{}}")).collect();
     let main = uniforms(&rows, [0; 3])
         + &format!(
-            "Interpolants in = {{}}; in.v_meta = {}; in.v_uv.z = 1; in.v_clip = float4(-1, -1, 1, 1);
+            "Interpolants in = {{}}; in.v_meta = {}; in.v_uv = float4(0, 0, 1, 1); in.v_clip = float4(-1, -1, 1, 1);
              show(fragmentShader(u, in{textures}));",
             Kind::Solid as u32
         );

@@ -126,7 +126,7 @@ fn only_another_source_or_a_value_that_instances_cannot_carry_ends_a_batch() {
     let found: Vec<_> = batches.iter().map(|batch| (batch.material, batch.instances)).collect();
     assert_eq!(found, [(None, 1), (Some(0), 2), (Some(1), 1), (Some(2), 1), (Some(0), 1)]);
     assert!(batches[1..].iter().all(|batch| batch.reasons == Reason::Material.into()));
-    assert!(batches[1].to_string().contains("52 B records, material 0"), "{}", batches[1]);
+    assert!(batches[1].to_string().contains("56 B records, material 0"), "{}", batches[1]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod costs;
 mod errors;
+mod sharing;
 
 use quadrille::glam::{Mat2, Mat3, Mat4, vec3};
 use quadrille::prelude::*;

@@ -1,7 +1,9 @@
-//! The materials of the random scenes.
+//! The materials of the random scenes, and crowds in which they take turns.
 
 use quadrille::prelude::*;
 
+use super::scene::{Assets, Scene};
+use super::{Shot, assert_one_picture, config};
 use crate::screen::{Random, pattern};
 
 const MIX: &str = "
@@ -58,6 +60,38 @@ impl Materials {
         match random.one_in(3) {
             true => canvas,
             false => canvas.custom(Vec4::from([(); 4].map(|()| random.range(0.0, 1.0)))),
+        }
+    }
+}
+
+#[test]
+fn draws_that_share_a_call_across_materials_give_the_same_picture() {
+    // These two have the same names for different things.
+    const BANDS: &str = "
+        #define STEPS 3.0
+        uniform float amount;
+        uniform vec4 colors[2];
+        float level(Fragment f) { return floor(f.custom.x * STEPS) / STEPS; }
+        vec4 fragment(Fragment f) { return f.color * mix(colors[0], colors[1], level(f) * amount); }";
+    let bands = Material::new(BANDS).unwrap().uniform("colors", [Color::RED, Color::CYAN]);
+    let other = Material::new(&BANDS.replace("3.0", "2.0").replace("f.color *", "f.color.bgra *"));
+    let other = other.unwrap().uniform("colors", [Color::WHITE, Color::GREEN]);
+    let flash = Material::new(FLASH).unwrap().uniform("color", Color::GOLD);
+    let (materials, assets) =
+        ([flash, bands.uniform("amount", 0.9), other.uniform("amount", 0.6)], Assets::new(false));
+
+    let mut screen = Headless::new(config().chunk_size(512)).unwrap();
+    let mut metal = Headless::new(config().backend(Backend::SimulatedMetal)).unwrap();
+    for seed in 0..4 {
+        let draw = |canvas: &mut Canvas| Scene::draw_crowd(seed, &assets, &materials, canvas);
+        let off = Shot::take(&mut screen, Batching::Off, draw);
+        assert_eq!(off.stats.problems, []);
+        // Only a frame that follows a crowd has the combined program.
+        for (way, screen) in [("crowd", &mut screen), ("crowd-on-metal", &mut metal)] {
+            let [first, second] = [(); 2].map(|()| Shot::take(screen, Batching::Merged, draw));
+            assert_one_picture(&first.image, &off.image, 2, seed, way);
+            assert_one_picture(&second.image, &off.image, 2, seed, way);
+            assert!(seed > 0 || 3 * second.batches() < 2 * first.batches(), "{}", second.stats);
         }
     }
 }

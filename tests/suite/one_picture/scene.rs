@@ -61,7 +61,11 @@ impl Assets {
             changing: Texture::new(pattern(8, 8)),
             materials: Materials::new(),
             #[cfg(feature = "levels")]
-            level: Level::open("examples/platformer/assets/level.tmx").unwrap(),
+            level: Level::open(concat!(
+                env!("CARGO_MANIFEST_DIR"),
+                "/examples/platformer/assets/level.tmx"
+            ))
+            .unwrap(),
             forks: true,
         }
     }
@@ -111,6 +115,38 @@ impl<'a> Scene<'a> {
     pub fn draw_item(seed: u64, assets: &'a Assets, canvas: &mut Canvas) {
         assets.changing.update(0, 0, &pattern(8, 8)).unwrap();
         Self { is_layered: true, reach: 10.0, ..Self::new(seed, assets) }.items(canvas, 2, 2);
+    }
+
+    /// Many small draws on top of each other, each under one of `materials` or none. The first gets
+    /// another `amount` in each.
+    pub fn draw_crowd(
+        seed: u64,
+        assets: &'a Assets,
+        materials: &[Material; 3],
+        canvas: &mut Canvas,
+    ) {
+        let mut scene = Self { is_layered: false, reach: 40.0, ..Self::new(seed, assets) };
+        assets.changing.update(0, 0, &pattern(8, 8)).unwrap();
+        canvas.clear(Self::background(seed));
+        for _ in 0..12 {
+            let place = Affine2::from_translation(scene.point() * 0.8);
+            let canvas =
+                scene.scope(canvas).transform(place * Affine2::from_scale(Vec2::splat(0.2)));
+            let textures = [(); 2].map(|()| scene.random.pick(&assets.textures));
+            for _ in 0..300 {
+                let amount = scene.random.range(0.0, 1.0);
+                let canvas = canvas.custom(Vec4::splat(amount));
+                let canvas = match scene.random.below(4) as usize {
+                    0 => canvas.material(&materials[0].uniform("amount", amount)),
+                    3 => canvas,
+                    index => canvas.material(&materials[index]),
+                };
+                let (kind, texture) = (scene.random.below(16), *scene.random.pick(&textures));
+                let may_be_large = scene.random.one_in(10);
+                scene.command(canvas, kind, texture, may_be_large);
+            }
+        }
+        super::lights::add(canvas, &mut scene.random, &assets.textures);
     }
 
     fn items(&mut self, canvas: &mut Canvas, count: u32, depth: u32) {
