@@ -56,17 +56,6 @@ impl Work {
     }
 }
 
-/// Whether two batches cost less as one. Each comes with the number of materials in its program.
-#[inline]
-pub(super) fn is_worth_sharing(apart: [(Work, usize); 2], together: (Work, usize)) -> bool {
-    let cost = |(work, materials): (Work, usize)| {
-        work.cost(Rate::of(work.needs()))
-            + work.pixels * materials as f32 * MATERIAL
-            + work.records as f32 * Tail::bytes(work.features) as f32 * BYTE
-    };
-    cost(together) - cost(apart[0]) - cost(apart[1]) <= DRAW_CALL
-}
-
 /// What a pixel and a record cost beyond the cheapest.
 #[derive(Clone, Copy, Default)]
 struct Rate {
@@ -93,6 +82,38 @@ pub(super) struct BatchCost {
     wasted: f32,
 }
 
+/// Some work, with the number of materials in the program that draws it.
+#[derive(Clone, Copy)]
+pub(super) struct SharedCost {
+    work: Work,
+    needs: Features,
+    rate: Rate,
+    materials: usize,
+}
+
+impl SharedCost {
+    #[inline]
+    fn total(&self) -> f32 {
+        let Self { work, rate, materials, .. } = *self;
+        let tail = Tail::bytes(work.features) as f32 * BYTE;
+        work.cost(Rate {
+            pixel: rate.pixel + materials as f32 * MATERIAL,
+            record: rate.record + tail,
+        })
+    }
+
+    /// Both in one draw call, which also needs `more` and has so many `materials`. None if two calls
+    /// cost less.
+    #[inline]
+    pub fn with(self, next: Self, more: Work, materials: usize) -> Option<Self> {
+        let work = self.work.and(next.work).and(more);
+        let needs = work.needs();
+        let rate = if needs == self.needs { self.rate } else { Rate::of(needs) };
+        let both = Self { work, needs, rate, materials };
+        (both.total() - self.total() - next.total() <= DRAW_CALL).then_some(both)
+    }
+}
+
 /// What a batch can take with no weighing: draws that need nothing new, and are too little to make a
 /// difference.
 pub(super) struct Room {
@@ -112,8 +133,8 @@ impl Room {
 
 impl BatchCost {
     #[inline]
-    pub fn work(&self) -> Work {
-        self.all
+    pub fn under(&self, materials: usize) -> SharedCost {
+        SharedCost { work: self.all, needs: self.needs, rate: self.rate, materials }
     }
 
     #[inline]

@@ -3,29 +3,13 @@
 //! Each instance names a branch of its program. Branch 0 of any material's draws with no material,
 //! and a [combined](crate::assets::material::Combined) program has a branch for each of several.
 
-use smallvec::SmallVec;
-
-use super::cost::{Work, is_worth_sharing};
+use super::cost::Work;
 use super::merge::MergedBatch;
-use super::plan::{MATERIAL_SLOTS, SLOTS, Source};
+use super::plan::MATERIAL_SLOTS;
 use crate::stream::{Features, MaterialId, Stream};
 
 /// Fewer batches than this cost too little to matter.
 const FEWEST_BATCHES: usize = 64;
-
-/// Batches that share a draw call.
-struct Stretch {
-    material: Option<MaterialId>,
-    sources: SmallVec<[Source; SLOTS]>,
-    work: Work,
-}
-
-impl Stretch {
-    fn of(batch: &MergedBatch) -> Self {
-        let (material, sources) = (batch.pipeline.material, batch.sources.clone());
-        Self { material, sources, work: batch.load.work() }
-    }
-}
 
 /// Marks the `batches` that follow the one before, and gives the first of them the material of all.
 /// For each shader of the frame, `breaks` counts the calls that combining it would have saved.
@@ -35,34 +19,45 @@ pub(super) fn share(stream: &Stream, batches: &mut [MergedBatch], breaks: &mut [
         return;
     }
     let branches = |id: Option<MaterialId>| id.map_or(0, |id| materials.branches(id));
-    let (mut first, mut stretch) = (0, Stretch::of(&batches[0]));
+    let cost_of = |batch: &MergedBatch| batch.load.under(branches(batch.pipeline.material));
+    // The first batch of the draw call, which gathers the textures of all.
+    let (mut first, mut cost) = (0, cost_of(&batches[0]));
     for index in 1..batches.len() {
-        let (last, next) = (&batches[index - 1], &batches[index]);
-        let [own, other] = [stretch.material, next.pipeline.material];
-        let mut sources = stretch.sources.clone();
-        sources.extend(next.sources.iter().copied().filter(|it| !stretch.sources.contains(it)));
-        let features = Features::MATERIAL.and_if(Features::CLIPS, last.clip != next.clip);
-        let slots = (1 << sources.len().min(SLOTS)) - 1;
-        let work =
-            stretch.work.and(next.load.work()).and(Work { features, slots, ..Work::default() });
-        let material = materials.common(own, other);
-
-        let could_share = own.or(other).is_some()
-            && sources.len() <= MATERIAL_SLOTS
+        let (earlier, [next, ..]) = batches.split_at_mut(index) else { break };
+        let (leader, last) = (&earlier[first], &earlier[index - 1]);
+        let (own, other) =
+            (leader.shared_material.or(leader.pipeline.material), next.pipeline.material);
+        let new = next.sources.iter().filter(|it| !leader.sources.contains(it));
+        let slots = leader.sources.len() + new.count();
+        let is_possible = own.or(other).is_some()
+            && slots <= MATERIAL_SLOTS
             && !(last.is_external || next.is_external)
-            && last.pipeline.differs_only_in_material(stream, &next.pipeline)
-            && is_worth_sharing(
-                [(stretch.work, branches(own)), (next.load.work(), branches(other))],
-                (work, material.map_or(branches(own) + 1, |id| materials.branches(id))),
-            );
-        if could_share && material.is_some() {
-            (batches[first].shared_material, batches[index].follows) = (material, true);
-            stretch = Stretch { material, sources, work };
-        } else {
-            for id in [own, other].into_iter().flatten().filter(|_| could_share) {
-                breaks[materials[id].shader] += 1;
+            && last.pipeline.differs_only_in_material(stream, &next.pipeline);
+
+        let material = materials.common(own, other);
+        let together = is_possible.then(|| {
+            let features = Features::MATERIAL.and_if(Features::CLIPS, last.clip != next.clip);
+            let more = Work { features, slots: (1 << slots) - 1, ..Work::default() };
+            cost.with(
+                cost_of(next),
+                more,
+                material.map_or(branches(own) + 1, |_| branches(material)),
+            )
+        });
+        match together.flatten() {
+            Some(together) if material.is_some() => {
+                let leader = &mut earlier[first];
+                for source in &next.sources {
+                    leader.sources.extend((!leader.sources.contains(source)).then_some(*source));
+                }
+                (leader.shared_material, next.follows, cost) = (material, true, together);
             }
-            (first, stretch) = (index, Stretch::of(next));
+            together => {
+                for id in together.and(own.zip(other)).into_iter().flat_map(<[_; 2]>::from) {
+                    breaks[materials[id].shader] += 1;
+                }
+                (first, cost) = (index, cost_of(next));
+            }
         }
     }
 }

@@ -24,7 +24,7 @@ struct Extent {
     /// The position, then the velocity.
     least: Vec4,
     most: Vec4,
-    /// The scale, the life and the time of death.
+    /// The scale, the life, the time of death, and the negative of that.
     longest: Vec4,
 }
 
@@ -36,7 +36,7 @@ impl Extent {
     fn and(self, particle: &Particle) -> Self {
         let Particle { position, velocity, scale, birth, life, .. } = *particle;
         let start = edges::between(position, velocity);
-        let longest = self.longest.max(Vec4::new(scale.abs(), life, birth + life, 0.0));
+        let longest = self.longest.max(Vec4::new(scale.abs(), life, birth + life, -(birth + life)));
         Self { least: self.least.min(start), most: self.most.max(start), longest }
     }
 }
@@ -47,6 +47,12 @@ impl Block {
 
     pub fn new() -> Self {
         Self { records: Arc::new(RetainedRecords::new(Vec::new())), now: 0.0, extent: Extent::NONE }
+    }
+
+    /// A new one in the same memory.
+    pub fn emptied(mut self) -> Self {
+        self.words_mut().clear();
+        Self { now: 0.0, extent: Extent::NONE, ..self }
     }
 
     /// Some of them may be dead.
@@ -87,6 +93,9 @@ impl Block {
     /// Takes out the dead, and sets the clock back to under a second.
     pub fn tidy(&mut self) {
         let (now, elapsed) = (self.now as f32, self.now.floor());
+        if elapsed == 0.0 && now < -self.extent.longest.w {
+            return;
+        }
         let (mut kept, mut extent) = (0, Extent::NONE);
         let words = self.words_mut();
         let particles: &mut [Particle] = bytemuck::cast_slice_mut(words);

@@ -45,6 +45,8 @@ pub struct Emitter {
     sealed: Vec<Block>,
     /// Where the next is born.
     open: Block,
+    /// One that has died. Fresh memory would cost more than the births that fill it.
+    spare: Option<Block>,
     seed: u64,
     /// The number of the next particle.
     next: u64,
@@ -65,6 +67,7 @@ impl Emitter {
             aging: Arc::new(style.aging),
             sealed: Vec::new(),
             open: Block::new(),
+            spare: None,
             seed: 0,
             next: 0,
             owed: 0.0,
@@ -106,7 +109,8 @@ impl Emitter {
             self.refusal.map(|(kind, left)| (kind, left - seconds)).filter(|it| it.1 > 0.0);
         let (step, rate) = (f64::from(seconds), f64::from(self.style.rate));
         self.sealed.iter_mut().chain([&mut self.open]).for_each(|block| block.now += step);
-        self.sealed.retain(Block::has_living);
+        let dead = self.sealed.extract_if(.., |block| !block.has_living());
+        self.spare = dead.last().or(self.spare.take());
         self.open.tidy();
 
         let way_back = self.position.replace(position).unwrap_or(position) - position;
@@ -135,7 +139,7 @@ impl Emitter {
 
     /// Takes away all its particles.
     pub fn clear(&mut self) {
-        (self.sealed, self.open) = (Vec::new(), Block::new());
+        (self.sealed, self.open, self.spare) = (Vec::new(), Block::new(), None);
     }
 
     /// Whether none is alive, as when an explosion is over.
@@ -188,7 +192,8 @@ impl Emitter {
             });
             left.start += taken;
             if self.open.is_full() {
-                self.sealed.push(std::mem::replace(&mut self.open, Block::new()));
+                let next = self.spare.take().map_or_else(Block::new, Block::emptied);
+                self.sealed.push(std::mem::replace(&mut self.open, next));
             }
         }
     }

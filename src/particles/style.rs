@@ -202,6 +202,7 @@ impl ParticleStyle {
         let fan = (self.direction / TAU).fract() + vec2(-0.5, 0.5) * (self.spread / TAU).min(1.0);
         let (tint, stream) = (self.tint.to_rgba8(), scrambled(seed));
         let within = |ends: Vec2, share: f32| ends.x + (ends.y - ends.x) * share;
+        #[inline(always)]
         move |number, at, birth| {
             let first = stream.wrapping_add(number.wrapping_mul(3));
             let [[a, b, c], [d, e, f], [g, h, i]] =

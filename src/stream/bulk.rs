@@ -73,6 +73,7 @@ impl BulkSprite {
     #[inline]
     #[must_use]
     pub const fn tint(self, tint: Color) -> Self {
+        #[inline]
         const fn byte(channel: f32) -> u8 {
             (channel.clamp(0.0, 1.0) * 255.0 + 8_388_608.0).to_bits() as u8
         }
