@@ -12,7 +12,7 @@ const LONGEST_BAR: f32 = 450.0;
 const ROW: f32 = 54.0;
 
 struct Row {
-    scene: &'static str,
+    scene: String,
     /// Quadrille's, then the fastest peer's: a name and milliseconds.
     bars: [(&'static str, f32); 2],
 }
@@ -21,7 +21,10 @@ fn row(line: &'static str) -> Option<Row> {
     let cells: Vec<_> = line.split('|').map(str::trim).collect();
     let [_, scene, ours, theirs, ..] = cells[..] else { return None };
     let (peer, time) = theirs.rsplit_once(' ')?;
-    Some(Row { scene, bars: [("Quadrille", ours.parse().ok()?), (peer, time.parse().ok()?)] })
+    Some(Row {
+        scene: scene.replace('¹', ", a call each"),
+        bars: [("Quadrille", ours.parse().ok()?), (peer, time.parse().ok()?)],
+    })
 }
 
 fn main() -> Result<()> {
