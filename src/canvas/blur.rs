@@ -59,8 +59,8 @@ fn cleared<'a>(canvas: &'a mut Canvas, target: &RenderTarget) -> &'a mut Canvas 
     inside
 }
 
-/// A Gaussian blur, which costs about the same at any width. It keeps targets of the view's size,
-/// so make it once.
+/// A Gaussian blur. A wide one is the cheapest, as it works on a shrunken copy. It keeps targets of
+/// the view's size, so make it once.
 ///
 /// ```
 /// # use quadrille::prelude::*;
