@@ -135,9 +135,12 @@ impl Programs {
         }
     }
 
-    /// The combined program, if there is one and it compiles.
+    /// The combined program, unless the driver has refused it in any variant.
     pub fn combined(&self) -> Option<&Combined> {
-        self.combined.as_ref().filter(|it| it.shader.refusal.get().is_none())
+        self.combined.as_ref().filter(|it| {
+            let MaterialPrograms { lean, others, .. } = &self.materials[&it.shader.code];
+            lean.is_ok() && others.iter().all(|(_, program)| program.is_some())
+        })
     }
 
     /// Adds those of `codes` that fit to the combined program.

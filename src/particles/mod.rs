@@ -45,7 +45,7 @@ pub struct Emitter {
     sealed: Vec<Block>,
     /// Where the next is born.
     open: Block,
-    /// One that has died. Fresh memory would cost more than the births that fill it.
+    /// An empty one, while it flows. Fresh memory would cost more than the births that fill it.
     spare: Option<Block>,
     seed: u64,
     /// The number of the next particle.
@@ -110,7 +110,8 @@ impl Emitter {
         let (step, rate) = (f64::from(seconds), f64::from(self.style.rate));
         self.sealed.iter_mut().chain([&mut self.open]).for_each(|block| block.now += step);
         let dead = self.sealed.extract_if(.., |block| !block.has_living());
-        self.spare = dead.last().or(self.spare.take());
+        let spare = dead.last().map(Block::emptied).or(self.spare.take());
+        self.spare = spare.filter(|_| rate > 0.0);
         self.open.tidy();
 
         let way_back = self.position.replace(position).unwrap_or(position) - position;
@@ -192,7 +193,7 @@ impl Emitter {
             });
             left.start += taken;
             if self.open.is_full() {
-                let next = self.spare.take().map_or_else(Block::new, Block::emptied);
+                let next = self.spare.take().unwrap_or_else(Block::new);
                 self.sealed.push(std::mem::replace(&mut self.open, next));
             }
         }
