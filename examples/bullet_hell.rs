@@ -67,12 +67,12 @@ fn path_argument() -> Result<Option<Path>> {
 
 /// Lets the autopilot play until the first figure is in full bloom, and saves that moment.
 fn save_picture(config: Config, mut game: Game, path: &str) -> Result<()> {
-    for _ in 0..15 * 60 {
+    for _ in 0..15 * 60 - 30 {
         game.advance(1.0 / 60.0);
     }
-    // The HUD shows the cost of the frame before, and the first frame uploads all the art.
+    // The HUD has times to show after half a second.
     let mut headless = Headless::new(config)?;
-    for _ in 0..3 {
+    for _ in 0..33 {
         headless.step(|canvas, app| frame(&mut game, canvas, app))?;
     }
     headless.image()?.save(path)?;

@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+
 use std::panic;
 
 use crate::log::Level;
@@ -82,19 +82,22 @@ impl Response {
 type Receiver = Box<dyn FnOnce(&Response)>;
 
 thread_local! {
-    static RECEIVERS: RefCell<BTreeMap<u32, Receiver>> = RefCell::default();
+    /// Each with the number of its request.
+    static RECEIVERS: RefCell<Vec<(u32, Receiver)>> = RefCell::default();
 }
 
 /// Asks the page's server for the file at `path`, and later calls `receive`, between frames.
 pub fn fetch(path: &str, receive: impl FnOnce(&Response) + 'static) {
     // SAFETY: as in `log`.
     let request = unsafe { quadrille_fetch(path.as_ptr(), path.len()) };
-    RECEIVERS.with_borrow_mut(|receivers| receivers.insert(request, Box::new(receive)));
+    RECEIVERS.with_borrow_mut(|receivers| receivers.push((request, Box::new(receive))));
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn quadrille_fetched(request: u32, status: u32, len: usize) {
-    if let Some(receive) = RECEIVERS.with_borrow_mut(|receivers| receivers.remove(&request)) {
+    let take =
+        |all: &mut Vec<(u32, _)>| Some(all.swap_remove(all.iter().position(|it| it.0 == request)?));
+    if let Some((_, receive)) = RECEIVERS.with_borrow_mut(take) {
         receive(&Response { status, len });
     }
 }

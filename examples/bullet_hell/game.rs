@@ -37,6 +37,7 @@ pub struct Game {
     pub score: usize,
     pub best_score: usize,
     pub lives: u32,
+    pub times: hud::Times,
     /// Where the player is steering, or `None` while the autopilot flies.
     pub steer: Option<Vec2>,
     wanted_bullets: usize,
@@ -63,6 +64,7 @@ impl Game {
             score: 0,
             best_score: 0,
             lives: LIVES,
+            times: hud::Times::default(),
             steer: None,
             wanted_bullets,
             path,
@@ -81,6 +83,7 @@ impl Game {
     }
 
     pub fn update(&mut self, app: &App) -> Result<()> {
+        self.times.update(app);
         self.obey_keys(app);
         if app.input().pressed(Key::G) {
             self.glow = if self.glow.is_some() { None } else { Some(Glow::new()?) };

@@ -12,6 +12,24 @@ const MARGIN: f32 = 28.0;
 const LEFT: Vec2 = vec2(0.0, 0.5);
 const RIGHT: Vec2 = vec2(1.0, 0.5);
 
+/// What a frame took, read twice a second so that the digits stand still.
+#[derive(Default)]
+pub struct Times {
+    cpu: Option<Duration>,
+    gpu: Option<Duration>,
+    read_at: f64,
+}
+
+impl Times {
+    pub fn update(&mut self, app: &App) {
+        if app.time() >= self.read_at + 0.5 {
+            let Stats { record_time, batch_time, gpu_time, .. } = *app.stats();
+            *self =
+                Self { cpu: Some(record_time + batch_time), gpu: gpu_time, read_at: app.time() };
+        }
+    }
+}
+
 pub fn draw(canvas: &mut Canvas, game: &Game, app: &App) {
     shade(canvas, 0.0, 120.0);
     shade(canvas, ARENA.h, ARENA.h - 90.0);
@@ -29,11 +47,10 @@ pub fn draw(canvas: &mut Canvas, game: &Game, app: &App) {
     canvas.draw_text("Q U A D R I L L E", vec2(MARGIN, 32.0), &large.color(GOLD));
     canvas.draw_text(game.boss.figure().name, vec2(MARGIN, 56.0), &small);
 
-    let stats = app.stats();
     let gauges = [
-        ("GPU time", stats.gpu_time.map_or("unknown".to_owned(), milliseconds)),
-        ("CPU time", milliseconds(stats.record_time + stats.batch_time)),
-        ("draw calls", stats.draw_calls.to_string()),
+        ("GPU time", milliseconds(game.times.gpu)),
+        ("CPU time", milliseconds(game.times.cpu)),
+        ("draw calls", app.stats().draw_calls.to_string()),
         ("bullets", with_commas(game.bullets.count())),
         ("path", game.path().name().to_owned()),
     ];
@@ -67,8 +84,8 @@ fn shade(canvas: &mut Canvas, edge: f32, end: f32) {
     }
 }
 
-fn milliseconds(time: Duration) -> String {
-    format!("{:.1} ms", time.as_secs_f32() * 1000.0)
+fn milliseconds(time: Option<Duration>) -> String {
+    time.map_or("–".to_owned(), |time| format!("{:.1} ms", time.as_secs_f32() * 1000.0))
 }
 
 fn with_commas(number: usize) -> String {

@@ -19,6 +19,7 @@ use super::table::{BufferId, TextureId};
 use super::texture::GpuTexture;
 use super::textures::Textures;
 use crate::Result;
+use crate::assets::material;
 use crate::assets::{Sampler, TargetFormat};
 use crate::batch::{Batch, Batcher, Inspection, PlannedPass, SLOTS, Settings, Source, Staging};
 use crate::math::{Color, PixelRect};
@@ -101,7 +102,9 @@ impl Stage {
             stats.report = Default::default();
             (self.staging, self.has_excess) = (Staging::default(), true);
         }
-        stream.materials.combine(self.programs.combined());
+        if material::any_was_made() {
+            stream.materials.combine(self.programs.combined());
+        }
         self.batcher.run(stream, settings);
         self.batcher.describe(stream, stats);
         stats.batch_time = clock.elapsed();
@@ -119,7 +122,14 @@ impl Stage {
         let (clock, planning) = (Stopwatch::start(), stats.batch_time);
         stats.uploaded_bytes +=
             self.textures.prepare(gpu, stream, self.batcher.plan(), self.is_repeat);
-        self.programs.prepare(gpu, &stream.materials, &self.batcher.plan().material_breaks, stats);
+        if material::any_was_made() {
+            self.programs.prepare(
+                gpu,
+                &stream.materials,
+                &self.batcher.plan().material_breaks,
+                stats,
+            );
+        }
         self.uploaded = None;
         let (mut drawn, mut released) = (Ok(()), 0);
         for step in 0..self.batcher.plan().passes.len() {
@@ -350,7 +360,9 @@ impl Stage {
         let has_excess = std::mem::take(&mut self.has_excess);
         self.chunks.sweep(gpu, has_excess);
         self.bulk_chunks.sweep(gpu, has_excess);
-        self.programs.sweep(gpu);
+        if material::any_was_made() {
+            self.programs.sweep(gpu);
+        }
         self.retained.sweep(gpu);
         self.meshes.sweep(gpu);
         self.batcher.atlas.sweep();

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use foldhash::fast::FixedState;
@@ -13,6 +14,15 @@ use crate::{Error, ErrorKind, Result};
 
 /// A longer source is refused.
 pub(super) const MAX_SOURCE_BYTES: usize = 256 << 10;
+
+static ANY_WAS_MADE: AtomicBool = AtomicBool::new(false);
+
+/// Whether the process has made a material. In a program that never can, link-time optimisation
+/// sees that this stays false, and leaves out the code behind it.
+#[inline(always)]
+pub(crate) fn any_was_made() -> bool {
+    ANY_WAS_MADE.load(Ordering::Relaxed)
+}
 
 /// A parsed source as a key: quick to hash and to compare.
 #[derive(Clone)]
@@ -63,6 +73,7 @@ pub(crate) struct Shader {
 
 impl Shader {
     pub(super) fn new(source: &str, path: Option<&Path>) -> Result<Self> {
+        ANY_WAS_MADE.store(true, Ordering::Relaxed);
         let parsed = if source.len() > MAX_SOURCE_BYTES {
             let limit = MAX_SOURCE_BYTES >> 10;
             let message = format!("the source is longer than the limit of {limit} KiB");

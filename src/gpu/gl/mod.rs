@@ -22,7 +22,7 @@ use self::timer::Timer;
 use super::blending::Blending;
 use super::device::{Api, Capabilities, DrawCall};
 use super::table::{self, BufferId, PipelineId, ShaderId, Table, TextureId};
-use crate::assets::material::Code;
+use crate::assets::material::{self, Code};
 use crate::assets::{Sampler, TargetFormat};
 use crate::batch::Variant;
 use crate::math::PixelRect;
@@ -165,6 +165,7 @@ impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = G
     }
 
     fn new_program(&mut self, variant: Variant, code: Option<&Code>) -> Result<ShaderId, String> {
+        let code = code.filter(|_| material::any_was_made());
         let [vertex, fragment] = &variant.glsl(self.state.version.glsl(), code);
         let made = self.raw.new_shader(
             ShaderSource::Glsl { vertex, fragment },
