@@ -117,7 +117,11 @@ test("flat values come from the first vertex where the browser offers that", () 
 test("a lost context comes back, and the program goes on where it was", () =>
   typist(async ({ page, says, keyboard, shoot }) => {
     await keyboard.type("ab");
-    await page.evaluate(() => (window.loser = gl.getExtension("WEBGL_lose_context")).loseContext());
+    // The browser lets it be restored only once every listener has heard of the loss.
+    await page.evaluate(() => new Promise((done) => {
+      canvas.addEventListener("webglcontextlost", () => setTimeout(done));
+      (window.loser = gl.getExtension("WEBGL_lose_context")).loseContext();
+    }));
     await keyboard.type("c");
     await page.evaluate(() => loser.restoreContext());
     await until("the picture", async () => pixel(await shoot("restored"), 50, 50) === BLUE);
