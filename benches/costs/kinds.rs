@@ -19,6 +19,7 @@ pub struct Assets {
     sharp: Texture,
     sparks: Emitter,
     flash: Material,
+    swap: Material,
     #[cfg(feature = "levels")]
     level: Level,
 }
@@ -44,6 +45,7 @@ impl Assets {
             flash: Material::new(
                 "uniform float amount; vec4 fragment(Fragment f) { return f.color + amount; }",
             )?,
+            swap: Material::new("vec4 fragment(Fragment f) { return f.color.bgra; }")?,
             #[cfg(feature = "levels")]
             level: Level::open("examples/platformer/assets/level.tmx")?,
             text: TextStyle::new(13.0),
@@ -99,6 +101,12 @@ pub const KINDS: &[Kind] = &[
     kind("own uniform", 1_000, |canvas, assets, at, color| {
         let own = canvas.material(&assets.flash.uniform("amount", at.x.fract()));
         own.draw_sprite(&assets.texture, Sprite::in_rect(square(at)).tint(color));
+    }),
+    kind("8 in 2 materials", 200, |canvas, assets, at, color| {
+        for material in [&assets.flash, &assets.swap].into_iter().cycle().take(8) {
+            let sprite = Sprite::in_rect(square(at)).tint(color);
+            canvas.material(material).draw_sprite(&assets.texture, sprite);
+        }
     }),
     kind("rectangle", 2_000, |canvas, _, at, color| canvas.draw_rect(square(at), color)),
     kind("bordered card", 2_000, |canvas, _, at, color| {
