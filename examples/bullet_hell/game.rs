@@ -12,7 +12,6 @@ use super::lasers::Lasers;
 use super::path::Path;
 use super::ship::{self, Ship};
 use super::sky::Sky;
-
 use crate::random::Random;
 
 /// The playing field, which is scaled to fit the window.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::plan::{Batch, Chunk, Layout, Plan, RecordSpan};
-use crate::stream::{Clipped, Meta, Quad, State, Stream, Wide};
+use crate::stream::{Clipped, Features, Meta, Quad, State, Stream, Wide};
 
 /// Memory for the chunk being uploaded. One is enough, and it stays in the cache.
 #[derive(Default)]
@@ -22,9 +22,9 @@ impl Staging {
         let bytes = bytemuck::cast_slice_mut(&mut self.0);
         for batch in batches.iter().filter(|batch| batch.external.is_none()) {
             let (spans, out) = (&plan.spans[batch.spans.clone()], &mut bytes[batch.bytes()]);
-            if batch.material.is_some() {
+            if batch.features.has(Features::MATERIAL) {
                 gather(stream, spans, batch, out, |span| stream.materials.tail(state(stream, span)))
-            } else if batch.shading.is_lit {
+            } else if batch.features.has(Features::LIT) {
                 gather(stream, spans, batch, out, |span| state(stream, span).light_mask)
             } else {
                 gather(stream, spans, batch, out, |_| ())

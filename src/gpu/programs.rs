@@ -128,8 +128,7 @@ impl Programs {
         let costly = (materials.shaders().iter().zip(breaks))
             .filter(|(_, breaks)| **breaks >= BREAKS_WORTH_COMBINING)
             .map(|((shader, _), _)| &shader.code);
-        let known = self.combined.as_ref().map_or(&[][..], |it| &it.members);
-        let is_new = |code: &Code| !(self.materials[code].is_warm || known.contains(code));
+        let is_new = |code: &Code| !(self.materials[code].is_warm || self.members().contains(code));
         if costly.clone().any(|code| code.branches == 0 && is_new(code)) {
             self.combine(gpu, costly, stats);
         }
@@ -143,6 +142,11 @@ impl Programs {
         })
     }
 
+    /// Those of the combined program, refused or not.
+    fn members(&self) -> &[Code] {
+        self.combined.as_ref().map_or(&[], |it| &it.members)
+    }
+
     /// Adds those of `codes` that fit to the combined program.
     #[cold]
     fn combine<'a>(
@@ -151,7 +155,7 @@ impl Programs {
         codes: impl Iterator<Item = &'a Code>,
         stats: &mut Stats,
     ) {
-        let known = self.combined.as_ref().map_or(&[][..], |it| &it.members);
+        let known = self.members();
         let new = codes.filter(|code| code.branches == 0 && self.materials[*code].lean.is_ok());
         let members = Combined::members_among(known.iter().cloned().chain(new.cloned()));
         if members.len() > known.len().max(1) {

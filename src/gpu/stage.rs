@@ -19,8 +19,7 @@ use super::table::{BufferId, TextureId};
 use super::texture::GpuTexture;
 use super::textures::Textures;
 use crate::Result;
-use crate::assets::material;
-use crate::assets::{Sampler, TargetFormat};
+use crate::assets::{Sampler, TargetFormat, material};
 use crate::batch::{Batch, Batcher, Inspection, PlannedPass, SLOTS, Settings, Source, Staging};
 use crate::math::{Color, PixelRect};
 use crate::report::{Problem, ProblemKind, Resources, Stats, Stopwatch};
@@ -123,12 +122,8 @@ impl Stage {
         stats.uploaded_bytes +=
             self.textures.prepare(gpu, stream, self.batcher.plan(), self.is_repeat);
         if material::any_was_made() {
-            self.programs.prepare(
-                gpu,
-                &stream.materials,
-                &self.batcher.plan().material_breaks,
-                stats,
-            );
+            let breaks = &self.batcher.plan().material_breaks;
+            self.programs.prepare(gpu, &stream.materials, breaks, stats);
         }
         self.uploaded = None;
         let (mut drawn, mut released) = (Ok(()), 0);

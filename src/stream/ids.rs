@@ -54,6 +54,7 @@ impl MaterialId {
             has_parameters: code.has_parameters,
         }
     }
+
     pub fn without_displacement(self) -> Self {
         Self { displaces: false, ..self }
     }

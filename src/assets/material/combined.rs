@@ -11,7 +11,6 @@ use super::{Code, MAX_ROWS, Shader};
 const MAX_MEMBERS: usize = 8;
 
 /// The members are its branches, counting from 1. Branch 0 of every program draws with no material.
-#[derive(Clone)]
 pub(crate) struct Combined {
     pub shader: Arc<Shader>,
     pub members: Vec<Code>,
