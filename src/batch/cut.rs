@@ -182,7 +182,10 @@ impl<'a> Cutter<'a> {
         match geometry {
             Geometry::Mesh(_) => {}
             Geometry::Particles(_) => batch.textures.truncate(1),
-            Geometry::Records { range, .. } => batch.offset = range.start * batch.stride(),
+            Geometry::Records { range, features, .. } => {
+                batch.features |= *features;
+                batch.offset = range.start * batch.stride();
+            }
             Geometry::Sprites { is_sequel, .. } => return self.add_sprites(batch, *is_sequel),
         }
         self.plan.batches.push(batch);

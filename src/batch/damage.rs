@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::fingerprint::{Fingerprints, hash};
 use super::plan::{Plan, PlannedPass};
 use crate::math::{Blend, PixelRect};
-use crate::stream::{Clip, Command, Features, Kind, Meta, PassId, Quad, Run, State, Stream};
+use crate::stream::{Clip, Command, Kind, Meta, PassId, Quad, RecordFeatures, Run, State, Stream};
 
 /// Smaller tiles redraw less, and take longer to hash.
 const TILE: i32 = 16;
@@ -122,7 +122,7 @@ impl Damage {
                 color,
                 meta: Meta::new(Kind::Solid),
             });
-            self.runs.push(Run::single(state, (Command::Rect, Features::SOLID), first, site));
+            self.runs.push(Run::single(state, (Command::Rect, RecordFeatures::SOLID), first, site));
 
             for index in view.runs.clone() {
                 let (run, whole) = (stream.runs[index], *stream.state(stream.runs[index].state));

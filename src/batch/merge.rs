@@ -169,7 +169,7 @@ impl Merger {
     fn place_run(&mut self, stream: &Stream, index: usize, source: Option<Source>) {
         let run = &stream.runs[index];
         let state = stream.state(run.state);
-        let (pipeline, features) = (Pipeline::of(state), run.features | state.features());
+        let (pipeline, features) = (Pipeline::of(state), state.features() | run.features);
         let needs_of = |records: &Range<usize>| {
             let pixels = stream.shaded_pixels(run, records.clone());
             Needs {
@@ -244,7 +244,7 @@ impl Merger {
         let mut slotted = [None; 16];
         for run in runs.iter().take_while(|run| follows(run)) {
             let mut more = Work {
-                features: run.features,
+                features: run.features.into(),
                 slots: 0,
                 pixels: pixels_of(run),
                 records: run.count,

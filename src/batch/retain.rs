@@ -12,7 +12,7 @@ use super::merge::Merger;
 use super::plan::{Batch, Plan, PlannedPass, SLOTS, Source};
 use super::regions::{self, Footprint, Region};
 use crate::math::{PixelRect, edges};
-use crate::stream::{Features, Ink, PassId, RetainedRecords, Stream, TextureId};
+use crate::stream::{Features, Ink, PassId, RecordFeatures, RetainedRecords, Stream, TextureId};
 
 /// One batch whose records stay on the GPU.
 pub(crate) struct RetainedBatch {
@@ -53,7 +53,7 @@ fn retained(stream: &Stream, plan: &Plan, batch: &Batch) -> RetainedBatch {
 
     let footprints = spans.iter().flat_map(|span| {
         let run = &stream.runs[span.run as usize];
-        let has_fringe = run.features.has(Features::BOX);
+        let has_fringe = run.features.has(RecordFeatures::BOX);
         span.records()
             .map(move |record| Footprint { bounds: stream.bounds(run, record), has_fringe })
     });

@@ -11,7 +11,7 @@ use crate::stream::{Features, MATERIAL_SLOTS, SLOTS};
 pub(crate) struct Variant(Features);
 
 macro_rules! all {
-    ($($name:ident)*) => { Features::NONE$(.and(Features::$name))* };
+    ($($name:ident)*) => { Features::NONE$(.union(Features::$name))* };
 }
 
 /// What each feature adds to the time of a pixel, where a plain colour takes 26 and a sprite 46.
@@ -44,92 +44,92 @@ const TABLE_WEIGHT: u32 = 70;
 const SLOT_WEIGHT: u32 = 15;
 
 const PIXEL_ART: Features = all!(TEXTURE SNAP PART SOLID);
-const SPRITES: Features = PIXEL_ART.and(Features::FILTER);
+const SPRITES: Features = PIXEL_ART.union(Features::FILTER);
 const BOXES: Features = all!(SOLID BOX ROUND);
-const SHAPES: Features = BOXES.and(all!(RING OVAL SEGMENT));
+const SHAPES: Features = BOXES.union(all!(RING OVAL SEGMENT));
 /// All that a narrow record can draw.
-const NARROW: Features = SPRITES.and(SHAPES);
+const NARROW: Features = SPRITES.union(SHAPES);
 /// That, and primitives, in clips of their own.
-const EVERYDAY: Features = NARROW.and(all!(WIDE CLIPS));
-const WIDGETS: Features = EVERYDAY.and(all!(FIGURE GRADIENT NINE_PATCH));
-const PATHS: Features = BOXES.and(all!(SEGMENT WIDE AREA PAGED_AREA GRADIENT));
+const EVERYDAY: Features = NARROW.union(all!(WIDE CLIPS));
+const WIDGETS: Features = EVERYDAY.union(all!(FIGURE GRADIENT NINE_PATCH));
+const PATHS: Features = BOXES.union(all!(SEGMENT WIDE AREA PAGED_AREA GRADIENT));
 const EVERYTHING: Features =
-    WIDGETS.and(PATHS).and(all!(CURVE SHADOW TABLE STROKE CORNERS OPTIONS REPLAY TWO_SLOTS));
+    WIDGETS.union(PATHS).union(all!(CURVE SHADOW TABLE STROKE CORNERS OPTIONS REPLAY TWO_SLOTS));
 
 /// For records.
 const PLAIN: &[Features] = &by_weight([
     all!(SOLID),
     all!(BOX),
     BOXES,
-    BOXES.and(all!(SEGMENT)),
-    BOXES.and(all!(OVAL)),
+    BOXES.union(all!(SEGMENT)),
+    BOXES.union(all!(OVAL)),
     SHAPES,
     all!(SOLID WIDE),
     all!(TEXTURE),
     all!(TEXTURE SOLID),
     PIXEL_ART,
-    PIXEL_ART.and(BOXES).and(all!(RING)),
-    PIXEL_ART.and(BOXES).and(all!(RING CLIPS)),
+    PIXEL_ART.union(BOXES).union(all!(RING)),
+    PIXEL_ART.union(BOXES).union(all!(RING CLIPS)),
     all!(WHOLE_SPRITE),
     all!(SPRITE),
     all!(SPRITE TWO_SLOTS ALL_SLOTS),
-    SPRITES.and(BOXES),
-    SPRITES.and(BOXES).and(all!(TWO_SLOTS)),
-    SPRITES.and(BOXES).and(all!(OVAL TWO_SLOTS)),
-    SPRITES.and(all!(WIDE)),
-    SPRITES.and(all!(WIDE OPTIONS)),
-    SPRITES.and(all!(WIDE REPLAY)),
-    SHAPES.and(all!(WIDE REPLAY)),
-    PIXEL_ART.and(BOXES).and(all!(RING CLIPS OPTIONS)),
-    PIXEL_ART.and(BOXES).and(all!(RING CLIPS CORNERS)),
-    SPRITES.and(BOXES).and(all!(CLIPS CORNERS)),
-    NARROW.and(all!(CLIPS TWO_SLOTS CORNERS)),
-    NARROW.and(all!(CLIPS TWO_SLOTS)),
-    NARROW.and(all!(CLIPS TWO_SLOTS ALL_SLOTS)),
-    EVERYDAY.and(all!(TWO_SLOTS)),
-    EVERYDAY.and(all!(TWO_SLOTS OPTIONS REPLAY)),
-    EVERYDAY.and(all!(TWO_SLOTS AREA)),
-    BOXES.and(all!(SEGMENT WIDE AREA)),
+    SPRITES.union(BOXES),
+    SPRITES.union(BOXES).union(all!(TWO_SLOTS)),
+    SPRITES.union(BOXES).union(all!(OVAL TWO_SLOTS)),
+    SPRITES.union(all!(WIDE)),
+    SPRITES.union(all!(WIDE OPTIONS)),
+    SPRITES.union(all!(WIDE REPLAY)),
+    SHAPES.union(all!(WIDE REPLAY)),
+    PIXEL_ART.union(BOXES).union(all!(RING CLIPS OPTIONS)),
+    PIXEL_ART.union(BOXES).union(all!(RING CLIPS CORNERS)),
+    SPRITES.union(BOXES).union(all!(CLIPS CORNERS)),
+    NARROW.union(all!(CLIPS TWO_SLOTS CORNERS)),
+    NARROW.union(all!(CLIPS TWO_SLOTS)),
+    NARROW.union(all!(CLIPS TWO_SLOTS ALL_SLOTS)),
+    EVERYDAY.union(all!(TWO_SLOTS)),
+    EVERYDAY.union(all!(TWO_SLOTS OPTIONS REPLAY)),
+    EVERYDAY.union(all!(TWO_SLOTS AREA)),
+    BOXES.union(all!(SEGMENT WIDE AREA)),
     PATHS,
-    PATHS.and(all!(REPLAY)),
+    PATHS.union(all!(REPLAY)),
     all!(SOLID WIDE STROKE),
-    BOXES.and(all!(RING WIDE FIGURE GRADIENT)),
-    BOXES.and(all!(RING WIDE FIGURE GRADIENT REPLAY)),
-    EVERYDAY.and(all!(REPLAY)),
-    BOXES.and(all!(WIDE FIGURE CURVE GRADIENT)),
-    BOXES.and(all!(WIDE FIGURE GRADIENT TABLE)),
-    BOXES.and(all!(RING WIDE SHADOW)),
-    SPRITES.and(all!(WIDE NINE_PATCH REPLAY)),
-    EVERYDAY.and(all!(TWO_SLOTS SHADOW)),
-    WIDGETS.and(all!(TWO_SLOTS REPLAY)),
-    WIDGETS.and(all!(TWO_SLOTS CURVE)),
-    WIDGETS.and(all!(TWO_SLOTS SHADOW)),
-    EVERYDAY.and(PATHS).and(all!(TWO_SLOTS STROKE REPLAY)),
-    WIDGETS.and(all!(TWO_SLOTS ALL_SLOTS REPLAY OPTIONS)),
+    BOXES.union(all!(RING WIDE FIGURE GRADIENT)),
+    BOXES.union(all!(RING WIDE FIGURE GRADIENT REPLAY)),
+    EVERYDAY.union(all!(REPLAY)),
+    BOXES.union(all!(WIDE FIGURE CURVE GRADIENT)),
+    BOXES.union(all!(WIDE FIGURE GRADIENT TABLE)),
+    BOXES.union(all!(RING WIDE SHADOW)),
+    SPRITES.union(all!(WIDE NINE_PATCH REPLAY)),
+    EVERYDAY.union(all!(TWO_SLOTS SHADOW)),
+    WIDGETS.union(all!(TWO_SLOTS REPLAY)),
+    WIDGETS.union(all!(TWO_SLOTS CURVE)),
+    WIDGETS.union(all!(TWO_SLOTS SHADOW)),
+    EVERYDAY.union(PATHS).union(all!(TWO_SLOTS STROKE REPLAY)),
+    WIDGETS.union(all!(TWO_SLOTS ALL_SLOTS REPLAY OPTIONS)),
     EVERYTHING,
-    EVERYTHING.and(all!(ALL_SLOTS)),
+    EVERYTHING.union(all!(ALL_SLOTS)),
 ]);
 
 /// For records under a material or lights. Each material has all of these, so they are fewer.
 const SHADED: &[Features] = &by_weight([
     LEANEST_SHADED,
-    SPRITES.and(all!(WIDE)),
-    EVERYDAY.and(all!(REPLAY)),
-    EVERYDAY.and(all!(TWO_SLOTS OPTIONS)),
-    EVERYDAY.and(PATHS).and(all!(STROKE)),
-    SPRITES.and(BOXES).and(all!(WIDE FIGURE GRADIENT NINE_PATCH)),
-    SPRITES.and(BOXES).and(all!(WIDE FIGURE GRADIENT TABLE)),
-    WIDGETS.and(all!(CURVE)),
-    WIDGETS.and(all!(SHADOW)),
-    EVERYTHING.and(all!(ALL_SLOTS)),
+    SPRITES.union(all!(WIDE)),
+    EVERYDAY.union(all!(REPLAY)),
+    EVERYDAY.union(all!(TWO_SLOTS OPTIONS)),
+    EVERYDAY.union(PATHS).union(all!(STROKE)),
+    SPRITES.union(BOXES).union(all!(WIDE FIGURE GRADIENT NINE_PATCH)),
+    SPRITES.union(BOXES).union(all!(WIDE FIGURE GRADIENT TABLE)),
+    WIDGETS.union(all!(CURVE)),
+    WIDGETS.union(all!(SHADOW)),
+    EVERYTHING.union(all!(ALL_SLOTS)),
 ]);
 
 /// For records under both.
 const LIT_MATERIAL: &[Features] = &[LEANEST_SHADED, SHADED[SHADED.len() - 1]];
-const LEANEST_SHADED: Features = SPRITES.and(BOXES);
+const LEANEST_SHADED: Features = SPRITES.union(BOXES);
 
 /// For bulk sprites, particles and meshes. A material or lights get the last two, and both the last.
-const PLACED: &[Features] = &[all!(SPRITE), SPRITES, SPRITES.and(all!(OPTIONS))];
+const PLACED: &[Features] = &[all!(SPRITE), SPRITES, SPRITES.union(all!(OPTIONS))];
 
 /// The features that choose a list. Every program from it is built with them.
 const SELECTORS: Features = all!(BULK PARTICLES MESH LIT MATERIAL PLAIN_LIGHTS);
@@ -174,7 +174,7 @@ fn list(selectors: Features) -> &'static [Features] {
 
 impl Variant {
     /// What a material's source is first built into, to see whether it compiles.
-    pub const LEAN_MATERIAL: Self = Self(LEANEST_SHADED.and(Features::MATERIAL));
+    pub const LEAN_MATERIAL: Self = Self(LEANEST_SHADED.union(Features::MATERIAL));
 
     /// The lightest that has all of `needs`.
     #[inline]
@@ -182,8 +182,8 @@ impl Variant {
         let selectors = needs.among(SELECTORS);
         let serves =
             |it: Features| it.and_if(Features::CORNERS, it.has(Features::OPTIONS)).has(needs);
-        let found = list(selectors).iter().find(|it| serves(it.and(selectors)));
-        Self(found.expect("the last of each list has everything").and(selectors))
+        let found = list(selectors).iter().find(|it| serves(it.union(selectors)));
+        Self(found.expect("the last of each list has everything").union(selectors))
     }
 
     /// All that [`Self::of`] can give, with a material or with none.
@@ -233,7 +233,7 @@ mod tests {
     #[test]
     fn there_is_a_program_for_any_records() {
         let each = Features::NAMES.iter().map(|(_, feature)| *feature);
-        let needs = each.fold(Features::NONE, Features::and).without(SELECTORS);
+        let needs = each.fold(Features::NONE, Features::union).without(SELECTORS);
         for shading in [all!(), all!(LIT), all!(MATERIAL), all!(LIT MATERIAL)] {
             assert_eq!(Variant::of(needs | shading).features(), needs | shading);
         }

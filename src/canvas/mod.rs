@@ -53,7 +53,7 @@ use crate::assets::Texture;
 use crate::math::{Blend, Color};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{
-    Clip, Command, Features, Kind, Meta, PassId, Quad, RunKey, Slab, State, Stream, Wide,
+    Clip, Command, Kind, Meta, PassId, Quad, RecordFeatures, RunKey, Slab, State, Stream, Wide,
 };
 use crate::text::TextCache;
 
@@ -180,7 +180,7 @@ impl Canvas {
             let meta = Meta::new(Kind::Solid);
             if area.scope.sees(rect) {
                 area.push(
-                    Features::SOLID,
+                    RecordFeatures::SOLID,
                     None,
                     Quad { rect: rect.into(), data: [0; 4], color, meta },
                     site,
@@ -197,7 +197,13 @@ impl Canvas {
 
     /// Records a call of one narrow record.
     #[inline(always)]
-    fn push(&mut self, features: Features, texture: Option<&Texture>, quad: Quad, site: CallSite) {
+    fn push(
+        &mut self,
+        features: RecordFeatures,
+        texture: Option<&Texture>,
+        quad: Quad,
+        site: CallSite,
+    ) {
         let key = RunKey::new(self.scope.state_id, Command::Rect, features, texture);
         if !self.stream.as_mut().is_some_and(|stream| stream.try_extend(key, quad))
             && let Some(record) = self.push_to_new_run(key, texture, site)

@@ -10,7 +10,7 @@ use super::figure::Outline;
 use super::{Canvas, Paint};
 use crate::math::{Alignment, Color, Rect, Transform, edges};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Angle, Features, Kind, Meta, Quad};
+use crate::stream::{Angle, Kind, Meta, Quad, RecordFeatures};
 
 /// A stroke is never thinner than this on the GPU, where a width of zero means a fill.
 const THINNEST: f32 = 1.0 / 4096.0;
@@ -117,7 +117,7 @@ impl Canvas {
                 }
                 let (data, meta) = (Quad::lengths(width, 0.0), self.scope.meta(Kind::Line));
                 let quad = Quad { rect: ends.into(), data, color: color.to_rgba8(), meta };
-                return self.push(Features::BOX, None, quad, site);
+                return self.push(RecordFeatures::BOX, None, quad, site);
             }
         }
         self.draw_any_line(a, b, width, Color { ..color }, site);
@@ -257,10 +257,10 @@ impl Canvas {
             }
             Some(_) => return None,
         };
-        let features = (Features::BOX
-            .and_if(Features::ROUND, !is_oval && paint.plain_radius() != Some(0.0)))
-        .and_if(Features::RING, ring.is_some())
-        .and_if(Features::OVAL, is_oval);
+        let features = (RecordFeatures::BOX
+            .and_if(RecordFeatures::ROUND, !is_oval && paint.plain_radius() != Some(0.0)))
+        .and_if(RecordFeatures::RING, ring.is_some())
+        .and_if(RecordFeatures::OVAL, is_oval);
         let meta = self
             .scope
             .meta(Kind::Box)
@@ -310,7 +310,7 @@ impl Canvas {
 /// What a narrow record says of its shape.
 #[derive(Clone, Copy)]
 struct Narrow {
-    features: Features,
+    features: RecordFeatures,
     meta: Meta,
     data: [u16; 4],
 }

@@ -7,7 +7,7 @@ use super::Canvas;
 use crate::assets::{SheetFrame, Texture, Turn};
 use crate::math::{Alignment, Color, Rect, Transform, edges};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Angle, Command, Features, Kind, Meta, Quad, Wide};
+use crate::stream::{Angle, Command, Kind, Meta, Quad, RecordFeatures, Wide};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 
@@ -282,7 +282,8 @@ impl Canvas {
                 let meta = self.scope.meta(Kind::Sprite).with_sampler(texture).with_angle(angle);
                 let (rect, color) = (sprite.flipped(rect).into(), sprite.tint.to_rgba8());
                 return self.push(
-                    Features::WHOLE_SPRITE.and_if(Features::PART, sprite.source.is_some()),
+                    RecordFeatures::WHOLE_SPRITE
+                        .and_if(RecordFeatures::PART, sprite.source.is_some()),
                     Some(texture),
                     Quad { rect, data, color, meta },
                     site,
@@ -379,7 +380,7 @@ impl Canvas {
         };
         if let Some(((rect, meta), data)) = narrow.zip(sprite.whole_texels(texture)) {
             self.push(
-                Features::SPRITE.and_if(Features::SOLID, meta.is(Kind::Silhouette)),
+                RecordFeatures::SPRITE.and_if(RecordFeatures::SOLID, meta.is(Kind::Silhouette)),
                 Some(texture),
                 Quad { rect: rect.into(), data, color, meta },
                 site,

@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 
 use super::textures::OBJECT_BYTES;
 use super::{
-    Block, Blocks, Command, Features, MeshMemory, Run, SLOTS, StateId, Stream, Tail, TextureId,
+    Block, Blocks, Command, Features, MeshMemory, RecordFeatures, Run, SLOTS, StateId, Stream,
+    Tail, TextureId,
 };
 use crate::assets::{Texture, unique_id};
 use crate::math::Transform;
@@ -34,7 +35,7 @@ pub(crate) enum Geometry {
     Records {
         records: Arc<RetainedRecords>,
         range: Range<usize>,
-        /// What those in `range` need before they are placed.
+        /// What their batch needs before they are placed.
         features: Features,
     },
     Mesh(super::MeshDraw),
@@ -58,19 +59,19 @@ impl Geometry {
     }
 
     /// What it needs of a shader under `transform`, with these `textures`.
-    fn features(&self, transform: &Transform, textures: &[&Texture]) -> Features {
+    fn features(&self, transform: &Transform, textures: &[&Texture]) -> RecordFeatures {
         let surface = textures
             .first()
-            .map_or(Features::SOLID, |it| Features::SPRITE.sampled(it.sampler_bits()));
+            .map_or(RecordFeatures::SOLID, |it| RecordFeatures::SPRITE.sampled(it.sampler_bits()));
         match self {
             Self::Records { features, .. } => {
                 // Under any other transform the shader makes figures of narrow shapes.
                 let widens = transform.zoom.is_none() && features.has(Features::BOX);
-                (*features | Features::REPLAY).and_if(Features::FIGURE, widens)
+                RecordFeatures::REPLAY.and_if(RecordFeatures::FIGURE, widens)
             }
-            Self::Mesh(_) => surface | Features::MESH,
-            Self::Sprites { .. } => surface | Features::BULK,
-            Self::Particles(_) => surface | Features::BULK | Features::PARTICLES,
+            Self::Mesh(_) => surface | RecordFeatures::MESH,
+            Self::Sprites { .. } => surface | RecordFeatures::BULK,
+            Self::Particles(_) => surface | RecordFeatures::BULK | RecordFeatures::PARTICLES,
         }
     }
 
@@ -198,7 +199,7 @@ impl Stream {
     pub fn push_alone(
         &mut self,
         state: StateId,
-        form: (Command, Features),
+        form: (Command, RecordFeatures),
         index: usize,
         site: CallSite,
     ) -> bool {

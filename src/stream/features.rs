@@ -3,87 +3,165 @@
 use std::fmt;
 use std::ops::{BitOr, BitOrAssign};
 
-/// A set of things that a shader can do. Each has a macro in the shaders, `HAS_` and its name.
+/// What some records and their texture need of a shader, whatever state they are drawn in.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct RecordFeatures(u32);
+
+/// All that a batch needs of a shader, or that a program has: the [`RecordFeatures`], and those that
+/// follow from the state. Each has a macro in the shaders, `HAS_` and its name.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Features(u32);
+pub(crate) struct Features(u64);
+
+/// Gives each of `$name` the next bit from `$first` on.
+macro_rules! bits {
+    ($type:ident, $first:expr;) => {};
+    ($type:ident, $first:expr; $(#[$doc:meta])* $name:ident, $($rest:tt)*) => {
+        #[allow(dead_code, reason = "both types have every feature of a record")]
+        impl $type {
+            $(#[$doc])* pub const $name: Self = Self(1 << $first);
+        }
+        bits!($type, $first + 1; $($rest)*);
+    };
+}
 
 macro_rules! features {
-    ($($(#[$doc:meta])* $name:ident = $bit:literal,)*) => {
-        impl Features {
-            $($(#[$doc])* pub const $name: Self = Self(1 << $bit);)*
+    (
+        records: $($(#[$record_doc:meta])* $record:ident,)*;
+        states: $($(#[$state_doc:meta])* $state:ident,)*
+    ) => {
+        bits!(RecordFeatures, 0; $($(#[$record_doc])* $record,)*);
+        bits!(Features, 0; $($record,)*);
+        bits!(Features, u32::BITS; $($(#[$state_doc])* $state,)*);
 
-            pub const NAMES: &[(&str, Self)] = &[$((stringify!($name), Self::$name)),*];
+        impl Features {
+            pub const NAMES: &[(&str, Self)] =
+                &[$((stringify!($record), Self::$record),)* $((stringify!($state), Self::$state),)*];
         }
     };
 }
 
 features! {
+    records:
     /// Reads a texel: the nearest one, unless it can `FILTER`. Alone, each texel lies on one pixel.
-    TEXTURE = 0,
-    FILTER = 1,
+    TEXTURE,
+    FILTER,
     /// Some record wants the nearest texel, though it does not lie texel on pixel.
-    SNAP = 2,
+    SNAP,
+    /// Some record shows only part of its texture, and must not sample what lies beside that.
+    PART,
     /// Some record shows no texture, and may be no narrow box.
-    SOLID = 3,
+    SOLID,
     /// Narrow rectangles and lines.
-    BOX = 4,
+    BOX,
+    /// Narrow boxes with round corners, up to a circle.
+    ROUND,
     /// A second edge inside a narrow box: a stroke or a border.
-    RING = 5,
+    RING,
     /// Narrow ellipses.
-    OVAL = 6,
+    OVAL,
     /// The segments of polylines.
-    SEGMENT = 7,
+    SEGMENT,
     /// Records with four free corners.
-    WIDE = 8,
+    WIDE,
     /// Wide boxes, with any radii and paint.
-    FIGURE = 9,
+    FIGURE,
     /// Wide ellipses and arcs.
-    CURVE = 10,
-    SHADOW = 11,
-    GRADIENT = 12,
+    CURVE,
+    SHADOW,
+    GRADIENT,
     /// Gradients of more than two stops.
-    TABLE = 13,
+    TABLE,
     /// Nine-patches, and frames that the shader unpacks.
-    NINE_PATCH = 14,
+    NINE_PATCH,
     /// Cells of an area whose points are in their record.
-    AREA = 15,
+    AREA,
     /// Cells of an area whose points are on a page.
-    PAGED_AREA = 16,
+    PAGED_AREA,
     /// Cells of a stroke.
-    STROKE = 17,
-    TWO_SLOTS = 18,
-    ALL_SLOTS = 19,
-    /// A clip for each instance.
-    CLIPS = 20,
+    STROKE,
     /// What a uniform turns on: mipmaps, rotated clips, hard edges, distance fields, LCD blending
     /// and the debugger's tint.
-    OPTIONS = 21,
+    OPTIONS,
     /// A picture's records, which the shader places.
-    REPLAY = 22,
-    /// Some record shows only part of its texture, and must not sample what lies beside that.
-    PART = 23,
-    /// Narrow boxes with round corners, up to a circle.
-    ROUND = 24,
-    BULK = 25,
-    MESH = 26,
-    LIT = 27,
-    MATERIAL = 28,
-    /// With `LIT`, leaves out normal maps, and the cones, textures, stretching and shadows of lights.
-    PLAIN_LIGHTS = 29,
-/// An upright clip with round corners. A program with `OPTIONS` can draw that too.
-    CORNERS = 30,
+    REPLAY,
+    BULK,
     /// With `BULK`, the records are particles.
-    PARTICLES = 31,
+    PARTICLES,
+    MESH,;
+
+    states:
+    TWO_SLOTS,
+    ALL_SLOTS,
+    /// A clip for each instance.
+    CLIPS,
+    /// An upright clip with round corners. A program with `OPTIONS` can draw that too.
+    CORNERS,
+    LIT,
+    /// With `LIT`, leaves out normal maps, and the cones, textures, stretching and shadows of lights.
+    PLAIN_LIGHTS,
+    MATERIAL,
 }
 
-impl Features {
-    pub const NONE: Self = Self(0);
-    /// How many of the low bits a record can need. The others come from its state.
-    pub const BITS: u32 = Self::LIT.0.ilog2();
+macro_rules! set_operations {
+    ($($type:ident: $bits:ty),*) => {$(
+        impl $type {
+            pub const NONE: Self = Self(0);
+            /// Those of a sprite that shows all of its texture, and of any sprite.
+            pub const WHOLE_SPRITE: Self = Self::TEXTURE.union(Self::FILTER);
+            pub const SPRITE: Self = Self::WHOLE_SPRITE.union(Self::PART);
 
-    /// Those of a sprite that shows all of its texture, and of any sprite.
-    pub const WHOLE_SPRITE: Self = Self::TEXTURE.and(Self::FILTER);
-    pub const SPRITE: Self = Self::WHOLE_SPRITE.and(Self::PART);
+            #[inline]
+            pub const fn union(self, other: Self) -> Self {
+                Self(self.0 | other.0)
+            }
+
+            #[inline]
+            pub const fn and_if(self, other: Self, condition: bool) -> Self {
+                Self(self.0 | (other.0 * condition as $bits))
+            }
+
+            #[inline]
+            pub const fn without(self, other: Self) -> Self {
+                Self(self.0 & !other.0)
+            }
+
+            /// Whether it holds all of `other`.
+            #[inline]
+            pub const fn has(self, other: Self) -> bool {
+                self.0 & other.0 == other.0
+            }
+        }
+
+        impl<T: Into<Self>> BitOr<T> for $type {
+            type Output = Self;
+
+            #[inline]
+            fn bitor(self, other: T) -> Self {
+                self.union(other.into())
+            }
+        }
+
+        impl<T: Into<Self>> BitOrAssign<T> for $type {
+            #[inline]
+            fn bitor_assign(&mut self, other: T) {
+                *self = *self | other;
+            }
+        }
+
+        impl fmt::Debug for $type {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let held = Features::NAMES.iter().filter(|(_, it)| Features::from(*self).has(*it));
+                f.debug_set().entries(held.map(|(name, _)| name)).finish()
+            }
+        }
+    )*};
+}
+
+set_operations!(RecordFeatures: u32, Features: u64);
+
+impl RecordFeatures {
+    /// How many of the low bits are in use.
+    pub const BITS: u32 = Self::MESH.0.ilog2() + 1;
 
     #[inline]
     pub const fn bits(self) -> u32 {
@@ -95,19 +173,26 @@ impl Features {
         Self(bits & ((1 << Self::BITS) - 1))
     }
 
+    /// The same for a texture with these [`Sampler::bits`](crate::assets::Sampler::bits).
     #[inline]
-    pub const fn and(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+    pub const fn sampled(self, sampler: u8) -> Self {
+        let [is_nearest, mipmaps, repeats] = [sampler & 1 != 0, sampler & 2 != 0, sampler & 4 != 0];
+        if sampler & 0b10_0111 == 0 {
+            self
+        } else if sampler & 0b10_0000 != 0 {
+            self.union(Self::PART).union(Self::OPTIONS)
+        } else if mipmaps || repeats {
+            self.union(Self::PART).and_if(Self::SNAP, is_nearest).and_if(Self::OPTIONS, mipmaps)
+        } else {
+            self.without(Self::FILTER).union(Self::SNAP)
+        }
     }
+}
 
+impl Features {
     #[inline]
-    pub const fn and_if(self, other: Self, condition: bool) -> Self {
-        Self(self.0 | (other.0 * condition as u32))
-    }
-
-    #[inline]
-    pub const fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+    pub const fn has_any(self, other: Self) -> bool {
+        self.0 & other.0 != 0
     }
 
     /// Those that are in `other` too.
@@ -116,58 +201,16 @@ impl Features {
         Self(self.0 & other.0)
     }
 
-    /// Whether it holds all of `other`.
-    #[inline]
-    pub const fn has(self, other: Self) -> bool {
-        self.0 & other.0 == other.0
-    }
-
-    #[inline]
-    pub const fn has_any(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-
     /// Those for drawing from `count` textures.
     #[inline]
     pub const fn of_slots(count: usize) -> Self {
         Self::NONE.and_if(Self::TWO_SLOTS, count > 1).and_if(Self::ALL_SLOTS, count > 2)
     }
-
-    /// The same for a texture with these [`Sampler::bits`](crate::assets::Sampler::bits).
-    #[inline]
-    pub const fn sampled(self, sampler: u8) -> Self {
-        let [is_nearest, mipmaps, repeats] = [sampler & 1 != 0, sampler & 2 != 0, sampler & 4 != 0];
-        if sampler & 0b10_0111 == 0 {
-            self
-        } else if sampler & 0b10_0000 != 0 {
-            self.and(Self::PART).and(Self::OPTIONS)
-        } else if mipmaps || repeats {
-            self.and(Self::PART).and_if(Self::SNAP, is_nearest).and_if(Self::OPTIONS, mipmaps)
-        } else {
-            self.without(Self::FILTER).and(Self::SNAP)
-        }
-    }
 }
 
-impl BitOr for Features {
-    type Output = Self;
-
+impl From<RecordFeatures> for Features {
     #[inline]
-    fn bitor(self, other: Self) -> Self {
-        self.and(other)
-    }
-}
-
-impl BitOrAssign for Features {
-    #[inline]
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
-    }
-}
-
-impl fmt::Debug for Features {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let held = Self::NAMES.iter().filter(|(_, feature)| self.has(*feature));
-        f.debug_set().entries(held.map(|(name, _)| name)).finish()
+    fn from(features: RecordFeatures) -> Self {
+        Self(features.0.into())
     }
 }

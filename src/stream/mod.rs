@@ -31,7 +31,7 @@ pub use bulk::BulkSprite;
 pub(crate) use bulk::{Block, Blocks};
 use external::Externals;
 pub(crate) use external::{External, Geometry, Placement, RetainedRecords};
-pub(crate) use features::Features;
+pub(crate) use features::{Features, RecordFeatures};
 use fork::Forks;
 pub(crate) use ids::{MaterialId, PassId, SegmentId, StateId, TextureId};
 pub(crate) use ink::{Field, Ink};
@@ -210,7 +210,7 @@ impl Stream {
         site: CallSite,
     ) -> Option<usize> {
         self.end_run();
-        let key = RunKey::new(self.intern(state)?, Command::Rect, Features::TEXTURE, None);
+        let key = RunKey::new(self.intern(state)?, Command::Rect, RecordFeatures::TEXTURE, None);
         self.make_room(key, None, 1, site).then(|| {
             let (run, sampler) = (self.runs.len() - 1, Sampler::default());
             self.passes.note_read(state.pass, pass, sampler);

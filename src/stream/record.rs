@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::Features;
+use super::RecordFeatures;
 use crate::assets::Texture;
 use crate::math::{PixelRect, edges, nearest};
 
@@ -21,7 +21,7 @@ pub(crate) enum Kind {
     Sprite,
     /// A sprite whose alpha is coverage.
     Glyph,
-    /// A sprite of which only the alpha counts. Its shader needs [`Features::SOLID`].
+    /// A sprite of which only the alpha counts. Its shader needs [`RecordFeatures::SOLID`].
     Silhouette,
     /// Plain colour with hard edges.
     Solid,
@@ -349,27 +349,28 @@ impl Wide {
 
     /// What it needs of a shader, under a linear filter.
     #[inline]
-    pub fn features(&self) -> Features {
+    pub fn features(&self) -> RecordFeatures {
         let meta = self.head.quad.meta;
         let own = if meta.0 & Meta::KIND_MASK < Kind::Solid as u32 {
-            return Features::SPRITE
-                .and(Features::WIDE)
-                .and_if(Features::SOLID, meta.is(Kind::Silhouette))
-                .and_if(Features::NINE_PATCH, meta.has(Meta::NINE_PATCH | Meta::FRAME));
+            return RecordFeatures::SPRITE
+                .union(RecordFeatures::WIDE)
+                .and_if(RecordFeatures::SOLID, meta.is(Kind::Silhouette))
+                .and_if(RecordFeatures::NINE_PATCH, meta.has(Meta::NINE_PATCH | Meta::FRAME));
         } else if meta.is(Kind::Solid) {
-            Features::NONE
+            RecordFeatures::NONE
         } else if meta.has(Meta::STROKE) {
-            Features::STROKE
+            RecordFeatures::STROKE
         } else if meta.is(Kind::Cell) {
-            if meta.has(Meta::PAGED) { Features::PAGED_AREA } else { Features::AREA }
+            if meta.has(Meta::PAGED) { RecordFeatures::PAGED_AREA } else { RecordFeatures::AREA }
         } else if meta.has(Meta::SHADOW) {
-            Features::SHADOW
+            RecordFeatures::SHADOW
         } else {
-            Features::FIGURE.and_if(Features::CURVE, meta.has(Meta::ELLIPSE | Meta::ARC))
+            RecordFeatures::FIGURE
+                .and_if(RecordFeatures::CURVE, meta.has(Meta::ELLIPSE | Meta::ARC))
         };
-        (own | Features::WIDE | Features::SOLID)
-            .and_if(Features::GRADIENT, meta.has(Meta::GRADIENT))
-            .and_if(Features::TABLE, meta.has(Meta::TABLE))
+        (own | RecordFeatures::WIDE | RecordFeatures::SOLID)
+            .and_if(RecordFeatures::GRADIENT, meta.has(Meta::GRADIENT))
+            .and_if(RecordFeatures::TABLE, meta.has(Meta::TABLE))
     }
 
     /// About how many pixels it is shaded in.

@@ -1,7 +1,7 @@
 //! The hot path: a draw extends the last run, or begins another.
 
 use super::{
-    Command, Features, Layer, Order, PassId, Quad, Run, SegmentId, State, StateId, Stream,
+    Command, Layer, Order, PassId, Quad, RecordFeatures, Run, SegmentId, State, StateId, Stream,
     TextureId,
 };
 use crate::assets::Texture;
@@ -24,10 +24,10 @@ impl RunKey {
     pub fn new(
         state: StateId,
         command: Command,
-        features: Features,
+        features: RecordFeatures,
         texture: Option<&Texture>,
     ) -> Self {
-        let high = features.bits() | (command as u32) << Features::BITS;
+        let high = features.bits() | (command as u32) << RecordFeatures::BITS;
         Self {
             texture: texture.map_or(0, Texture::key),
             rest: u64::from(high) << 32 | u64::from(state.0),
@@ -41,18 +41,18 @@ impl RunKey {
 
     #[inline]
     fn command(self) -> Command {
-        Command::ALL[(self.rest >> (32 + Features::BITS)) as usize]
+        Command::ALL[(self.rest >> (32 + RecordFeatures::BITS)) as usize]
     }
 
     /// With the sampler that the texture has.
     #[inline]
-    fn features(self) -> Features {
-        Features::from_bits((self.rest >> 32) as u32).sampled(self.texture as u8)
+    fn features(self) -> RecordFeatures {
+        RecordFeatures::from_bits((self.rest >> 32) as u32).sampled(self.texture as u8)
     }
 
     #[inline]
     fn has_state_and_command_of(self, other: Self) -> bool {
-        (self.rest ^ other.rest) & !(((1 << Features::BITS) - 1) << 32) == 0
+        (self.rest ^ other.rest) & !(((1 << RecordFeatures::BITS) - 1) << 32) == 0
     }
 }
 
@@ -201,7 +201,7 @@ impl Stream {
             self.end_run();
             let run = Run::single(
                 id,
-                (Command::Deferred, Features::NONE),
+                (Command::Deferred, RecordFeatures::NONE),
                 0,
                 std::panic::Location::caller(),
             );

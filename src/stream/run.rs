@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::{Features, SegmentId, StateId, TextureId};
+use super::{RecordFeatures, SegmentId, StateId, TextureId};
 use crate::report::CallSite;
 
 /// The type of a command, and with it the arena that holds its records.
@@ -61,7 +61,7 @@ pub(crate) struct Run {
     pub texture: Option<TextureId>,
     pub command: Command,
     /// What the records and their texture need of a shader. The state may need more.
-    pub features: Features,
+    pub features: RecordFeatures,
     /// It was begun in the middle of a call, which the run before it is also part of.
     pub continues_call: bool,
     pub segment: SegmentId,
@@ -80,7 +80,7 @@ impl Run {
     #[inline]
     pub fn single(
         state: StateId,
-        (command, features): (Command, Features),
+        (command, features): (Command, RecordFeatures),
         index: usize,
         site: CallSite,
     ) -> Self {

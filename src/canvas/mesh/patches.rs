@@ -7,7 +7,9 @@ use crate::canvas::{Canvas, Scope};
 use crate::math::edges;
 use crate::report::limits::MAX_FRAME_BYTES;
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Command, Features, Kind, Meta, Order, PlacedVertex, RunKey, Stream, Wide};
+use crate::stream::{
+    Command, Kind, Meta, Order, PlacedVertex, RecordFeatures, RunKey, Stream, Wide,
+};
 
 /// One call of many wide records.
 pub(super) struct Patches<'a> {
@@ -71,7 +73,8 @@ impl<'a> Patches<'a> {
     }
 
     fn begin(&mut self) -> bool {
-        let features = Features::WIDE | self.texture.map_or(Features::SOLID, |_| Features::SPRITE);
+        let features = RecordFeatures::WIDE
+            | self.texture.map_or(RecordFeatures::SOLID, |_| RecordFeatures::SPRITE);
         let key = RunKey::new(self.scope.state_id, self.command, features, self.texture);
         let fits = self.count <= MAX_FRAME_BYTES / size_of::<Wide>();
         if !fits {

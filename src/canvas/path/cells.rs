@@ -22,7 +22,7 @@ use crate::canvas::{Gradient, Paint, Scope};
 use crate::math::{Color, PixelRect, edges};
 use crate::path::{AreaCell, AreaCells, Pen, Pieces, PointPages, Segment, StrokeCells};
 use crate::report::CallSite;
-use crate::stream::{Command, Features, Kind, Meta, Quad, RunKey, Stream, Wide};
+use crate::stream::{Command, Kind, Meta, Quad, RecordFeatures, RunKey, Stream, Wide};
 
 /// One call that draws a path.
 pub(super) struct PathCall<'a> {
@@ -61,11 +61,11 @@ impl PathCall<'_> {
     fn open(
         &mut self,
         command: Command,
-        features: Features,
+        features: RecordFeatures,
         page: Option<&Texture>,
         count: usize,
     ) -> bool {
-        let key = RunKey::new(self.scope.state_id, command, features | Features::SOLID, page);
+        let key = RunKey::new(self.scope.state_id, command, features | RecordFeatures::SOLID, page);
         self.is_full = self.is_full || !self.stream.make_room(key, page, count, self.site);
         self.has_records |= !self.is_full;
         !self.is_full
@@ -93,7 +93,12 @@ impl PathCall<'_> {
             });
         let mut records = records.peekable();
         if records.peek().is_some()
-            && self.open(Command::Rect, Features::BOX | Features::SEGMENT, None, segments.len())
+            && self.open(
+                Command::Rect,
+                RecordFeatures::BOX | RecordFeatures::SEGMENT,
+                None,
+                segments.len(),
+            )
         {
             self.stream.arenas.quads.extend(records);
         }
@@ -133,7 +138,7 @@ impl PathCall<'_> {
             (blank.head.quad.color, blank.colors[1], self.scope.meta(Kind::Cell));
         for (index, cell) in area.cells.iter().enumerate() {
             if let &AreaCell::Covered { rect, is_border } = cell
-                && self.open(Command::Rect, Features::NONE, None, area.cells.len() - index)
+                && self.open(Command::Rect, RecordFeatures::NONE, None, area.cells.len() - index)
             {
                 let color = if is_border { border } else { color };
                 self.stream.arenas.quads.push(Quad {
@@ -150,7 +155,7 @@ impl PathCall<'_> {
             };
             if !self.open(
                 Command::WideRect,
-                Features::WIDE | Features::AREA,
+                RecordFeatures::WIDE | RecordFeatures::AREA,
                 None,
                 area.cells.len() - index,
             ) {

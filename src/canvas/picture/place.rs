@@ -9,13 +9,13 @@ use crate::canvas::figure::Outline;
 use crate::canvas::{Canvas, Paint, Sprite};
 use crate::math::{Color, Rect, edges};
 use crate::report::CallSite;
-use crate::stream::{Command, Features, Kind, Meta, Quad, Run, Stream, Wide};
+use crate::stream::{Command, Kind, Meta, Quad, RecordFeatures, Run, Stream, Wide};
 
 /// What the records of one run share.
 pub(super) struct FixedRun {
     texture: Option<Texture>,
     command: Command,
-    features: Features,
+    features: RecordFeatures,
     site: CallSite,
 }
 
@@ -77,7 +77,7 @@ impl FixedRun {
                     .flip_y(size.y < 0.0),
             };
             let source = Vec4::from(quad.data.map(f32::from));
-            let is_part = self.features.has(Features::PART);
+            let is_part = self.features.has(RecordFeatures::PART);
             let sprite = if is_part {
                 sprite.source(Rect::from_corners(source.xy(), source.zw()))
             } else {

@@ -11,7 +11,7 @@ use crate::canvas::{Canvas, Scope};
 use crate::math::{Color, Transform};
 use crate::report::limits::MAX_SCOPE_DEPTH;
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Command, Features, State};
+use crate::stream::{Command, RecordFeatures, State};
 use crate::sync;
 
 /// A scope opened again within this many others is the same one, so its draws share a batch.
@@ -155,7 +155,7 @@ impl Canvas {
             && stream.charge(deferred.bytes, site)
             && stream.push_alone(
                 scope.state_id,
-                (Command::Deferred, Features::NONE),
+                (Command::Deferred, RecordFeatures::NONE),
                 calls.len(),
                 site,
             )

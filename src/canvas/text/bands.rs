@@ -8,7 +8,7 @@ use super::writer::Writer;
 use crate::canvas::figure::{self, Outline};
 use crate::math::{Alignment, Color, edges, nearest};
 use crate::report::ProblemKind;
-use crate::stream::{Features, Ink, Kind, Quad, Wide};
+use crate::stream::{Ink, Kind, Quad, RecordFeatures, Wide};
 use crate::text::{
     Band, BandKind, GlyphCache, GlyphVariant, Layout, Line, PageId, Symbol, TexelKind, Tone,
     Underline,
@@ -38,7 +38,7 @@ impl Writer<'_> {
                     self.patterned_band(cache, band, baselines, visible.xz());
                     is_open = false;
                 } else if let Some(quad) = self.band(band, baselines)
-                    && (is_open || self.open(Ink::Plain, Features::SOLID, None, bands.len()))
+                    && (is_open || self.open(Ink::Plain, RecordFeatures::SOLID, None, bands.len()))
                 {
                     self.stream.arenas.quads.push(quad);
                     is_open = true;
@@ -68,7 +68,7 @@ impl Writer<'_> {
         let unit = ((band.bottom - band.top) * scale).round().max(1.0) / scale;
         let mut solid = |piece: Band| {
             if let Some(quad) = self.band(&piece, baselines)
-                && self.open(Ink::Plain, Features::SOLID, None, 1)
+                && self.open(Ink::Plain, RecordFeatures::SOLID, None, 1)
             {
                 self.stream.arenas.quads.push(quad);
             }
@@ -158,13 +158,13 @@ impl Writer<'_> {
             (color.to_rgba8(), self.scope.meta(Kind::Glyph), pages.texture(entry.page));
         if is_exact
             && self.scope.sees(shown)
-            && self.open(Ink::Plain, Features::TEXTURE, Some(page), 1)
+            && self.open(Ink::Plain, RecordFeatures::TEXTURE, Some(page), 1)
         {
             let data = Vec4::from(entry.texels.map(f32::from)) + shown - whole;
             let data = data.to_array().map(|edge| edge as u16);
             self.stream.arenas.quads.push(Quad { rect: shown.into(), data, color, meta });
         } else if !is_exact
-            && self.open(Ink::Plain, Features::SPRITE | Features::WIDE, Some(page), 1)
+            && self.open(Ink::Plain, RecordFeatures::SPRITE | RecordFeatures::WIDE, Some(page), 1)
         {
             let [left, right] =
                 [across.start, across.end].map(|x| (x - tile.left) / local.x * size.x);

@@ -8,7 +8,7 @@ use super::effects::{self, Part, TextEffect};
 use super::writer::{Anchor, Writer};
 use crate::math::{edges, nearest};
 use crate::report::ProblemKind;
-use crate::stream::{Features, Field, Ink, Kind, Meta, Quad, Wide};
+use crate::stream::{Field, Ink, Kind, Meta, Quad, RecordFeatures, Wide};
 use crate::text::{
     Edges, Glyph, GlyphCache, GlyphRun, GlyphVariant, Layout, Line, PHASES, PageId, Spread,
     TexelKind, TextRendering, Tone,
@@ -238,7 +238,7 @@ impl Writer<'_> {
             }
             if (entry.page, entry.is_color) != open {
                 let (ink, page) = (row.paint(color, entry.is_color).0, pages.texture(entry.page));
-                if !self.open(ink, Features::TEXTURE, Some(page), row.glyphs.len() - index) {
+                if !self.open(ink, RecordFeatures::TEXTURE, Some(page), row.glyphs.len() - index) {
                     return;
                 }
                 open = (entry.page, entry.is_color);
@@ -267,8 +267,12 @@ impl Writer<'_> {
         );
         let meta = self.scope.meta(Kind::Glyph).with_if(Meta::NEAREST, is_hard);
         let transform = self.scope.transform;
-        let features = if is_hard { Features::TEXTURE | Features::SNAP } else { Features::SPRITE };
-        let features = features.and_if(Features::WIDE, transform.zoom.is_none());
+        let features = if is_hard {
+            RecordFeatures::TEXTURE | RecordFeatures::SNAP
+        } else {
+            RecordFeatures::SPRITE
+        };
+        let features = features.and_if(RecordFeatures::WIDE, transform.zoom.is_none());
         let (stretch, mut open) = (row.run.size / row.size, (PageId::NONE, false));
 
         for (index, glyph) in row.glyphs.iter().enumerate() {

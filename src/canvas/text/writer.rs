@@ -7,7 +7,7 @@ use crate::assets::Texture;
 use crate::canvas::Scope;
 use crate::math::{Blend, edges, nearest};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Command, Features, Ink, Kind, RunKey, State, Stream};
+use crate::stream::{Command, Ink, Kind, RecordFeatures, RunKey, State, Stream};
 use crate::text::{
     CachedQuads, Edges, Font, Glyph, GlyphCache, Layout, Line, Look, PHASES, PageId, QuadsKey,
     TextRendering, TextStyle,
@@ -169,7 +169,7 @@ impl<'a> Writer<'a> {
             && self.scope.sees(core + corner)
         {
             let (page, quads) = (cache.pages.texture(page), cached.at(corner));
-            if self.open(self.ink(key.edges), Features::TEXTURE, Some(page), quads.len()) {
+            if self.open(self.ink(key.edges), RecordFeatures::TEXTURE, Some(page), quads.len()) {
                 self.stream.arenas.quads.extend(quads);
             }
             return;
@@ -286,7 +286,7 @@ impl<'a> Writer<'a> {
     pub fn open(
         &mut self,
         ink: Ink,
-        features: Features,
+        features: RecordFeatures,
         page: Option<&Texture>,
         count: usize,
     ) -> bool {
@@ -302,7 +302,8 @@ impl<'a> Writer<'a> {
         if self.opened == 0 && ink.is_lcd_blended() {
             self.stream.end_run();
         }
-        let command = if features.has(Features::WIDE) { Command::WideRect } else { Command::Rect };
+        let command =
+            if features.has(RecordFeatures::WIDE) { Command::WideRect } else { Command::Rect };
         let has_room = self.stream.make_room(
             RunKey::new(state, command, features, page),
             page,
