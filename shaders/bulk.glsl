@@ -5,8 +5,7 @@
 
 // The two 16-bit numbers of one of a frame's four texels.
 vec2 frame_entry(int frame, int part) {
-    vec4 bytes = floor(FRAME_TEXEL((frame & 255) * 4 + part, frame >> 8) * 255.0 + 0.5);
-    return bytes.xz + bytes.yw * 256.0;
+    return words_of(floor(FRAME_TEXEL((frame & 255) * 4 + part, frame >> 8) * 255.0 + 0.5));
 }
 
 // `spot` is the position and the scale, and `pose` the rotation and the frame.

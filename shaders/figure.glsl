@@ -57,10 +57,7 @@ vec4 wedge_coverage(Varyings v, vec4 insets, vec2 point) {
     vec2 last = arc_end(v, 1.0).yx * vec2(1.0, -1.0);
     vec4 a = edge_coverage(v, dot(point, first) - insets, first);
     vec4 b = edge_coverage(v, dot(point, last) - insets, last);
-    // Edges that face each other may cross one pixel, and then each takes a share of its own.
-    bool are_facing = dot(first, last) < 0.0;
-    if (v.limits.z > 0.0) return are_facing ? max(a + b - 1.0, vec4(0.0)) : min(a, b);
-    return are_facing ? min(a + b, vec4(1.0)) : max(a, b);
+    return wedge_of(a, b, v.limits.zw);
 }
 
 // An arc with round ends is all that lies near its middle line.
@@ -130,7 +127,6 @@ float shadow_coverage(Varyings v) {
 #if HAS_FIGURE
 // How much of a pixel the figure covers, and what share of that is its border.
 vec2 figure_coverage(Varyings v) {
-
     float stroke = v.form.y;
     float border = v.form.z;
     vec4 insets = vec4(0.0, border, stroke - border, stroke);
@@ -141,12 +137,12 @@ vec2 figure_coverage(Varyings v) {
     vec4 levels = span_coverage(v.local.xz, insets) * span_coverage(v.local.yw, insets * v.form.x);
     vec2 wedge = vec2(1.0);
 #if HAS_CURVE
-    if (has(v.meta, META_ROUND_ENDS)) {
+    if (kind_of(v.meta) == KIND_ROUND_ARC) {
         levels = round_arc_coverage(v, insets, point, radii.x);
-    } else if (has(v.meta, META_ARC)) {
+    } else if (kind_of(v.meta) == KIND_ARC) {
         levels = min(levels, disc_coverage(v, radii.x - insets, point));
         wedge = wedge_coverage(v, insets, point).xy;
-    } else if (has(v.meta, META_ELLIPSE)) {
+    } else if (kind_of(v.meta) == KIND_OVAL) {
         levels = min(levels, ellipse_coverage(v, insets, point, radii));
     } else
 #endif

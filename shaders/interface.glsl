@@ -2,7 +2,7 @@
 // share: no out parameters, no implicit conversions, no constructors of structs or arrays. In MSL a
 // whole stage is one struct, so globals are its members, and a prototype goes under PROTOTYPES.
 //
-// The renderer defines the variant's features (HAS_*, in src/shader/mod.rs), the record constants
+// The renderer defines the variant's features (HAS_*, in src/stream/features.rs), the record constants
 // (KIND_*, META_*) and the places of the uniforms (U_*). Lengths are device pixels.
 
 struct Varyings {
@@ -10,13 +10,16 @@ struct Varyings {
     // Premultiplied.
     vec4 color;
     // Textured kinds: the texel, from the source's corner. Shapes: how far inside each edge.
+    // Narrow arcs: the way from the centre. Covers: the pixel on the coverage pages.
     vec4 local;
     // The rest is the same all over an instance.
     int meta;
     // Textured kinds: the range of `local` that may be sampled. Narrow shapes: the radius at the left
-    // and at the right, then the width of the stroke or the border. Figures: the first four of the record's parameters.
+    // and at the right, then the width of the stroke or the border. Figures: their form.
+    // Narrow arcs: the cosine and sine of half the sweep, the radius and the stroke. Covers: the winding
+    // at the top, and the width of the cell.
     vec4 limits;
-    // The scale and offset from texels to texture coordinates. Narrow shapes: the border's colour.
+    // The scale and offset from texels to texture coordinates. Narrow shapes and covers: the border's colour.
     vec4 mapping;
     vec4 clip;
 #if HAS_WIDE
@@ -37,12 +40,26 @@ int kind_of(int meta) {
     return meta & META_KIND_MASK;
 }
 
+// Of a box or an oval, in any of its forms.
+bool is_oval(int kind) {
+    return kind == KIND_OVAL || kind == KIND_BORDERED_OVAL || kind == KIND_OVAL_RIM;
+}
+
+bool is_bordered(int kind) {
+    return kind == KIND_BORDERED_BOX || kind == KIND_BORDERED_OVAL;
+}
+
 int slot_of(int meta) {
     return (meta >> META_SLOT_SHIFT) & 7;
 }
 
 bool has(int meta, int flag) {
     return (meta & flag) != 0;
+}
+
+// The share of each pixel that is in an area, from the mean of its winding.
+vec4 filled(vec4 winding, bool is_even_odd) {
+    return is_even_odd ? abs(winding - 2.0 * floor(winding * 0.5 + 0.5)) : min(abs(winding), vec4(1.0));
 }
 
 // Whether the batch uses an option.

@@ -101,6 +101,31 @@ vec4 premultiplied(vec4 bytes, int meta) {
     return vec4(color.rgb * color.a, has(meta, META_NO_ALPHA) ? 0.0 : color.a);
 }
 
+// The number in the high bits of a narrow record's meta.
+int number_of(Record r) {
+    return (int(r.meta.x) >> META_NUMBER_SHIFT) | (int(r.meta.y) << (16 - META_NUMBER_SHIFT));
+}
+
+float turns_of(Record r) {
+    return float(number_of(r)) / float(1 << (32 - META_NUMBER_SHIFT));
+}
+
+// Four bytes from two 16-bit numbers, and back.
+vec4 bytes_of(vec2 words) {
+    vec2 high = floor(words / 256.0);
+    return vec4(words - high * 256.0, high).xzyw;
+}
+
+vec2 words_of(vec4 bytes) {
+    return bytes.xz + bytes.yw * 256.0;
+}
+
+// The radius and the stroke of a narrow rim. An arc has its stroke in the same place.
+vec2 rim_lengths(Record r) {
+    vec2 shares = r.data.xy / 65535.0;
+    return shares * shares * 0.5 * min(r.rect.z - r.rect.x, r.rect.w - r.rect.y);
+}
+
 // Corners count clockwise from the top left.
 vec2 corner_of(int index) {
     return vec2(float(((index + 1) >> 1) & 1), float(index >> 1));

@@ -1,16 +1,16 @@
-// The vertex stage of records (src/stream/record.rs): from one to each of its four corners.
+// The vertex stage of records (src/stream/record): from one to each of its four corners.
 
 #if HAS_WIDE
 Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
-    v.meta |= int(r.meta.y) << 16;
+    v.meta |= int(r.meta.x) | (int(r.meta.y) << 16);
     vec4 points = index < 2 ? r.rect : r.far;
     v.position.xy = has(index, 1) ? points.zw : points.xy;
     v.color = index == 0 ? r.color : index == 1 ? r.color1 : index == 2 ? r.color2 : r.color3;
 #if HAS_FIGURE || HAS_SHADOW
-    if (kind_of(v.meta) == KIND_BOX) return place_figure(v, r, corner);
+    if (kind_of(v.meta) >= KIND_SHADOW) return place_figure(v, r, corner);
 #endif
-#if HAS_AREA || HAS_PAGED_AREA || HAS_STROKE
-    if (kind_of(v.meta) == KIND_CELL) return place_cell(v, r, corner, index);
+#if (HAS_AREA || HAS_STROKE) && HAS_GRADIENT
+    if (kind_of(v.meta) == KIND_COVER) return place_gradient_cover(v, r, corner, index);
 #endif
 
     if (HAS_NINE_PATCH == 1 && has(v.meta, META_NINE_PATCH)) {
@@ -47,8 +47,8 @@ Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
 
 Varyings place(Record r, int index) {
     vec2 corner = corner_of(index);
-    int low = int(r.meta.x);
-    float turns = (r.meta.y + float(low >> META_ANGLE_SHIFT) / 16.0) / 65536.0;
+    int low = int(r.meta.x) & ((1 << META_NUMBER_SHIFT) - 1);
+    float turns = turns_of(r);
 
     Varyings v = blank_varyings(low);
     v.color = r.color;
@@ -58,10 +58,19 @@ Varyings place(Record r, int index) {
     if (has(low, META_WIDE)) v = place_wide(v, r, corner, index); else
 #endif
 #if HAS_SEGMENT
-    if (kind_of(low) == KIND_SEGMENT) v = place_segment(v, r, corner, turns); else
+    if (kind_of(low) == KIND_SEGMENT) v = place_segment(v, r, corner); else
+#endif
+#if HAS_AREA || HAS_STROKE
+    if (kind_of(low) == KIND_COVER) v = place_narrow_cover(v, r, corner); else
+#endif
+#if HAS_ARC
+    if (kind_of(low) >= KIND_ARC) v = place_arc(v, r, corner, turns); else
+#endif
+#if HAS_RING
+    if (kind_of(low) >= KIND_BOX_RIM) v = place_rim(v, r, corner, turns); else
 #endif
 #if HAS_BOX
-    if (kind_of(low) >= KIND_BOX) v = place_shape(v, r, corner, turns); else
+    if (kind_of(low) >= KIND_LINE) v = place_shape(v, r, corner, turns); else
 #endif
     v = place_hard(v, r, corner, turns);
 

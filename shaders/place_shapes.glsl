@@ -13,10 +13,9 @@ Varyings place_shape(Varyings v, Record r, vec2 corner, float turns) {
     vec2 middle = r.rect.xy + size * 0.5;
     bool is_line = kind_of(v.meta) == KIND_LINE;
 #if HAS_RING
-    if (has(v.meta, META_BORDERED)) {
-        vec2 high = floor(r.data.zw / 256.0);
+    if (is_bordered(kind_of(v.meta))) {
         lengths = r.data.xy / 256.0;
-        v.mapping = premultiplied(vec4(r.data.zw - high * 256.0, high).xzyw, v.meta);
+        v.mapping = premultiplied(bytes_of(r.data.zw), v.meta);
     }
 #endif
     v.limits = is_line ? vec4(0.0) : lengths.xxyy;
@@ -35,9 +34,75 @@ Varyings place_shape(Varyings v, Record r, vec2 corner, float turns) {
 }
 #endif
 
+#if HAS_RING || HAS_ARC || HAS_FIGURE || HAS_SHADOW
+// Enough for the fringe under any skew.
+#define RIM_FRINGE 0.75
+
+// One corner of a `piece` of a hollow shape (`Piece` in src/stream/record/narrow.rs), from the shape's
+// middle. Its round corners have `radii`, the least and the greatest, times `aspect`. Its rim is `depth`
+// deep along each axis. Neighbours find the corners that they share from the same numbers.
+vec2 piece_corner(vec2 piece, vec2 corner, vec2 half_size, vec2 radii, vec2 aspect, vec2 depth) {
+    float count = 4.0 * piece.y;
+    float cut = piece.x + corner.x < count ? piece.x + corner.x : 0.0;
+    vec2 way = direction((cut + 0.5) / count);
+    if (corner.y < 0.5) {
+        float margin = RIM_FRINGE / min(aspect.x, aspect.y);
+        return sign(way) * (half_size - radii.x * aspect) + way * aspect * (radii.x + margin) / direction(0.5 / count).x;
+    }
+    vec2 depths = (depth + RIM_FRINGE) / aspect;
+    float inset = max(depths.x, depths.y);
+    return sign(way) * max(half_size - max(radii.y, inset) * aspect, vec2(0.0)) + way * aspect * max(radii.y - inset, 0.0);
+}
+
+// A vertex function moves the corners of the whole shape, so there the first piece stands for all.
+vec2 whole_corner(vec2 piece, vec2 corner) {
+    return piece.x == 0.0 ? corner : vec2(0.0);
+}
+#endif
+
+#if HAS_RING
+Varyings place_rim(Varyings v, Record r, vec2 corner, float turns) {
+    vec2 half_size = (r.rect.zw - r.rect.xy) * 0.5;
+    vec2 lengths = rim_lengths(r);
+    vec2 point = (whole_corner(r.data.zw, corner) * 2.0 - 1.0) * (half_size + 0.5);
+    if (DISPLACES == 0) {
+        bool is_ellipse = is_oval(kind_of(v.meta));
+        vec2 radii = vec2(is_ellipse ? 1.0 : lengths.x);
+        point = piece_corner(r.data.zw, corner, half_size, radii, is_ellipse ? half_size : vec2(1.0), lengths.yy);
+    }
+    vec2 axis = direction(turns);
+    v.position.xy = on_subpixel(r.rect.xy + half_size + turn(point, axis));
+    point = turn(v.position.xy - r.rect.xy - half_size, axis * vec2(1.0, -1.0));
+    v.local = vec4(half_size + point, half_size - point);
+    v.limits = lengths.xxyy;
+    return v;
+}
+#endif
+
+#if HAS_ARC
+// Its own x axis leads to its middle.
+Varyings place_arc(Varyings v, Record r, vec2 corner, float turns) {
+    float radius = (r.rect.z - r.rect.x) * 0.5;
+    float stroke = rim_lengths(r).y;
+    vec2 end = direction(r.data.x / 131072.0);
+    vec2 point;
+    if (r.data.w == 0.0) {
+        float past = RIM_FRINGE + (kind_of(v.meta) == KIND_ROUND_ARC ? stroke * 0.5 : 0.0);
+        float left = min(radius * end.x, stroke > 0.0 ? (radius - stroke) * end.x : 0.0) - past;
+        float side = min((end.x > 0.0 ? radius * end.y : radius) + past, radius + 0.5);
+        point = pick(vec4(max(left, -radius - 0.5), -side, radius + 0.5, side), corner);
+    } else {
+        point = piece_corner(r.data.zw, corner, vec2(radius), vec2(radius), vec2(1.0), vec2(stroke));
+    }
+    v.position.xy = r.rect.xy + radius + turn(point, direction(turns));
+    v.local.xy = point;
+    v.limits = vec4(end, radius, stroke);
+    return v;
+}
+#endif
+
 #if HAS_SEGMENT
-// How a segment ends, as `End` in src/path/segments.rs.
-#define END_MITER 0
+// How a segment ends, as `End` in src/stream/record/narrow.rs.
 #define END_ROUND 1
 #define END_BUTT 2
 #define END_OVERLAP 3
@@ -47,34 +112,38 @@ float end_depth(int end, float radius) {
     return end == END_BUTT ? 0.0 : end == END_ROUND ? radius : 1e4;
 }
 
-// A segment is shaded as a box. Neighbours find the corners that they share from the same numbers,
-// so no pixel between them is missed or drawn twice.
-Varyings place_segment(Varyings v, Record r, vec2 corner, float turns) {
-    float radius = turns * 2048.0;
+// A segment is shaded as a box.
+Varyings place_segment(Varyings v, Record r, vec2 corner) {
+    int number = number_of(r);
+    int first = number & 3;
+    int last = (number >> 2) & 3;
+    float root = float(number >> 4) / 1024.0;
+    float radius = root * root;
     float reach = radius + 0.5;
-    int first = (v.meta >> META_ENDS_SHIFT) & 3;
-    int last = (v.meta >> (META_ENDS_SHIFT + 2)) & 3;
-    v.meta &= ~(15 << META_ENDS_SHIFT);
-    vec2 size = r.rect.zw - r.rect.xy;
-    vec2 axis = normalize(size);
+    vec4 cuts = (r.data - 32768.0) / 32.0;
+    vec2 axis = normalize(r.rect.zw - r.rect.xy);
+    // The normals of its ends. Those of a stretched pen's caps are askew.
+    vec2 start_normal = first == END_BUTT ? normalize(vec2(cuts.y, -cuts.x)) : axis;
+    vec2 end_normal = last == END_BUTT ? normalize(vec2(cuts.w, -cuts.z)) : axis;
 
     bool is_last = corner.x > 0.5;
     int end = is_last ? last : first;
     vec2 way = corner * 2.0 - 1.0;
-    vec2 miter = (is_last ? r.data.zw : r.data.xy) - 32768.0;
-    vec2 offset = miter * (way.y * reach / 4096.0);
-    bool is_inner = dot(offset, axis) * way.x < 0.0;
-    if (dot(miter, miter) == 0.0 || (end == END_OVERLAP && is_inner)) {
-        float past = end == END_BUTT ? 0.5 : end == END_ROUND ? reach : 2.0 / SUBPIXELS;
-        offset = turn(vec2(past, reach) * way, axis);
+    vec2 offset = (is_last ? cuts.zw : cuts.xy) * way.y;
+    if (dot(offset, offset) == 0.0 || (end == END_OVERLAP && dot(offset, axis) * way.x < 0.0)) {
+        offset = turn(vec2(end == END_ROUND ? reach : 2.0 / SUBPIXELS, reach) * way, axis);
+    } else if (end == END_BUTT) {
+        offset += axis * way.x * 0.5 / max(dot(is_last ? end_normal : start_normal, axis), 0.1);
     }
-    v.position.xy = (is_last ? r.rect.zw : r.rect.xy) + offset;
+    v.position.xy = on_subpixel((is_last ? r.rect.zw : r.rect.xy) + offset);
 
-    float along = dot(offset, axis) + (is_last ? length(size) : 0.0);
-    v.local.xz = vec2(along + end_depth(first, radius), length(size) - along + end_depth(last, radius));
+    vec4 from_ends = v.position.xyxy - r.rect;
+    v.local.x = dot(from_ends.xy, start_normal) + end_depth(first, radius);
+    v.local.z = end_depth(last, radius) - dot(from_ends.zw, end_normal);
+    float aside = dot(is_last ? from_ends.zw : from_ends.xy, vec2(-axis.y, axis.x));
     // The pixels of each row or column sum to a thin line's width only if its edges fade along that.
     float sharpness = mix(1.0 / max(abs(axis.x), abs(axis.y)), 1.0, min(2.0 * radius, 1.0));
-    v.local.yw = (radius + vec2(reach, -reach) * way.y) * sharpness;
+    v.local.yw = (radius + vec2(aside, -aside)) * sharpness;
     v.limits = vec4(first == END_ROUND ? radius : 0.0, last == END_ROUND ? radius : 0.0, 0.0, 0.0);
     return v;
 }
@@ -99,6 +168,19 @@ Varyings place_figure(Varyings v, Record r, vec2 corner) {
     down /= lengths.y;
     // The distances between opposite sides of the fringe.
     vec2 outer = lengths * abs(across.x * down.y - across.y * down.x);
+    vec2 piece = words_of(r.color3);
+    if (piece.y > 0.0) {
+        // All but boxes are as round as they can be.
+        vec2 half_size = (outer - 1.0) * 0.5;
+        bool is_box = kind_of(v.meta) == KIND_BOX;
+        vec2 least = min(r.params0.xy, r.params0.zw);
+        vec2 most = max(r.params0.xy, r.params0.zw);
+        vec2 radii = is_box ? vec2(min(least.x, least.y), max(most.x, most.y)) : vec2(1.0);
+        vec2 aspect = vec2(1.0, r.params1.x);
+        vec2 point = piece_corner(piece, corner, half_size, radii, is_box ? aspect : half_size, r.params1.y * aspect);
+        corner = DISPLACES == 1 ? whole_corner(piece, corner) : point / outer + 0.5;
+        v.position.xy = r.rect.xy + (r.rect.zw - r.rect.xy) * corner.x + (r.far.zw - r.rect.xy) * corner.y;
+    }
     v.color = r.color;
     v.local = fringe(outer - 1.0, corner);
     v.limits = r.params0;
@@ -117,25 +199,29 @@ Varyings place_figure(Varyings v, Record r, vec2 corner) {
 }
 #endif
 
-#if HAS_AREA || HAS_PAGED_AREA || HAS_STROKE
-// src/canvas/path/cells.rs says what the record holds.
-Varyings place_cell(Varyings v, Record r, vec2 corner, int index) {
-    vec4 box = floor(r.rect + 0.5);
-    v.position.xy = pick(box, corner);
-    v.local = vec4(v.position.xy - box.xy, 0.0, 0.0);
-    v.color = r.color;
-    v.color2 = premultiplied(r.color2, v.meta);
-    v.form = r.far;
-    v.limits = r.params0;
-    v.color1 = r.params1;
-    v.mapping = vec4(r.extra, r.data.xz + r.data.yw * 4096.0);
-    v.ramp = r.color3;
-#if HAS_GRADIENT
-    vec4 places = index < 2 ? r.params0 : r.params1;
-    vec2 at = has(index, 1) ? places.zw : places.xy;
-    if (has(v.meta, META_STROKE)) at = r.params1.xy + r.params1.zw * corner.x + r.far.yw * corner.y;
-    if (has(v.meta, META_GRADIENT)) v = place_gradient(v, r, at);
-#endif
+#if HAS_AREA || HAS_STROKE
+// A cover of these `pixels`, whose cell begins at `texel`.
+Varyings place_cover(Varyings v, vec4 pixels, vec2 corner, vec2 texel, float winding) {
+    v.position.xy = pick(pixels, corner);
+    v.local = vec4(texel * vec2(1.0, 4.0) + v.position.xy - pixels.xy, 0.0, 0.0);
+    v.limits.xy = vec2(winding, pixels.z - pixels.x);
     return v;
 }
+
+Varyings place_narrow_cover(Varyings v, Record r, vec2 corner) {
+    int high = int(r.meta.y);
+    v.meta = int(r.meta.x) | ((high & (META_BORDERED >> 16)) << 16);
+    v.mapping = premultiplied(bytes_of(r.data.zw), v.meta);
+    float winding = float((high - (high & 32768) * 2) >> (META_WINDING_SHIFT - 16));
+    return place_cover(v, r.rect, corner, r.data.xy, winding);
+}
+
+#if HAS_GRADIENT
+Varyings place_gradient_cover(Varyings v, Record r, vec2 corner, int index) {
+    v = place_cover(v, vec4(r.rect.xy, r.far.xy), corner, words_of(r.color3), r.extra.x);
+    v.color2 = premultiplied(r.color2, v.meta);
+    vec4 places = index < 2 ? r.params0 : r.params1;
+    return place_gradient(v, r, has(index, 1) ? places.zw : places.xy);
+}
+#endif
 #endif

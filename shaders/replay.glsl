@@ -17,7 +17,12 @@ Record widened(Record r, vec4 matrix, vec2 shift, float turns) {
     vec2 size = r.rect.zw - r.rect.xy;
     vec2 middle = r.rect.xy + size * 0.5;
     vec2 axis = direction(turns);
-    if (kind_of(low) == KIND_LINE) {
+    vec2 piece = vec2(0.0);
+    if (kind_of(low) == KIND_BOX_RIM) {
+        lengths = rim_lengths(r);
+        piece = r.data.zw;
+        low += KIND_BOX - KIND_BOX_RIM;
+    } else if (kind_of(low) == KIND_LINE) {
         axis = normalize(size);
         size = vec2(length(size), lengths.x);
         lengths = vec2(0.0);
@@ -52,9 +57,9 @@ Record widened(Record r, vec4 matrix, vec2 shift, float turns) {
     r.far = both_mapped(matrix, shift, lower);
     r.color1 = r.color;
     r.color2 = r.color;
-    r.color3 = r.color;
+    r.color3 = kind_of(low) == KIND_BOX ? bytes_of(piece) : r.color;
     r.extra = vec2(0.0);
-    r.meta = vec2(float((low & ((1 << META_ANGLE_SHIFT) - 1)) | META_WIDE), 0.0);
+    r.meta = vec2(float((low & ((1 << META_NUMBER_SHIFT) - 1)) | META_WIDE), 0.0);
     return r;
 }
 
@@ -63,34 +68,27 @@ Record replayed(Record r) {
     vec4 placing = UNIFORM(U_PLACING);
     vec4 tint = UNIFORM(U_PLACED_TINT);
     int low = int(r.meta.x) | int(placing.z);
-    float turns = (r.meta.y + float(low >> META_ANGLE_SHIFT) / 16.0) / 65536.0;
+    float turns = turns_of(r);
     bool is_upright = matrix.y == 0.0 && matrix.z == 0.0;
     bool is_zoom = is_upright && matrix.x == matrix.w && matrix.x > 0.0;
     vec2 shift = placing.xy;
 
     r.meta.x = float(low);
     r.color *= tint;
-    if (kind_of(low) == KIND_CELL || kind_of(low) == KIND_SEGMENT) {
-        // These are only ever moved by whole pixels, as are all that `widened` does not know.
-        r.rect = both_mapped(matrix, shift, r.rect);
-        r.color1 *= tint;
-        r.color2 *= tint;
-    } else if (has(low, META_WIDE)) {
+    // The kinds that `widened` does not know are only ever moved by whole pixels.
+    int kind = kind_of(low);
+    if (has(low, META_WIDE)) {
         if (has(int(r.meta.y), META_MESH >> 16)) r.extra = mapped(matrix, r.extra) + shift;
         r.rect = both_mapped(matrix, shift, r.rect);
         r.far = both_mapped(matrix, shift, r.far);
         r.color1 *= tint;
         r.color2 *= tint;
-        r.color3 *= tint;
-    } else if (is_zoom || (kind_of(low) < KIND_BOX && is_upright && turns == 0.0)) {
+        r.color3 *= kind <= KIND_SOLID ? tint : vec4(1.0);
+    } else if (is_zoom || (kind <= KIND_SOLID && is_upright && turns == 0.0)) {
         r.rect = both_mapped(matrix, shift, r.rect);
-        if (kind_of(low) == KIND_BOX && has(low, META_BORDERED)) {
-            vec2 high = floor(r.data.zw / 256.0);
-            vec4 border = floor(vec4(r.data.zw - high * 256.0, high) * tint.xzyw + 0.5);
-            r.data.zw = border.xy + border.zw * 256.0;
-        }
-        r.data *= kind_of(low) < KIND_BOX ? 1.0 : matrix.x;
-    } else if (kind_of(low) < KIND_BOX && matrix.x == 0.0 && matrix.w == 0.0 && turns == 0.0) {
+        if (is_bordered(kind) || kind == KIND_COVER) r.data.zw = words_of(floor(bytes_of(r.data.zw) * tint + 0.5));
+        r.data *= kind == KIND_BOX || kind == KIND_LINE ? matrix.x : 1.0;
+    } else if (kind <= KIND_SOLID && matrix.x == 0.0 && matrix.w == 0.0 && turns == 0.0) {
         r.rect = both_mapped(matrix, shift, r.rect);
         r.meta.x = float(low ^ META_SIDEWAYS);
     } else {

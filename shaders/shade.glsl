@@ -116,37 +116,31 @@ vec4 shade(Varyings v, vec2 coordinates, uint light_mask) {
         color *= texel;
     }
 #endif
-#if HAS_BOX || HAS_WIDE
+#if HAS_BOX || HAS_WIDE || HAS_ARC || HAS_AREA || HAS_STROKE
     // How much of the pixel is covered, and what share of that is a border.
     vec2 shares = vec2(coverage, 0.0);
     vec4 border = v.mapping;
+    bool is_wide = HAS_WIDE == 1 && has(v.meta, META_WIDE);
 #if HAS_WIDE
-    if (has(v.meta, META_WIDE)) {
-        border = v.color2;
+    if (is_wide) border = v.color2;
+#endif
 #if HAS_FIGURE
-        if (kind == KIND_BOX && !has(v.meta, META_SHADOW)) shares = figure_coverage(v);
+    if (is_wide && kind >= KIND_BOX) shares = figure_coverage(v);
 #endif
 #if HAS_SHADOW
-        if (has(v.meta, META_SHADOW)) shares.x = shadow_coverage(v);
+    if (kind == KIND_SHADOW) shares.x = shadow_coverage(v);
 #endif
-#if HAS_AREA
-        if (kind == KIND_CELL && !has(v.meta, META_PAGED)) shares = area_coverage(v);
+#if HAS_AREA || HAS_STROKE
+    if (kind == KIND_COVER) shares = path_coverage(v);
 #endif
-#if HAS_PAGED_AREA
-        if (has(v.meta, META_PAGED) && !has(v.meta, META_STROKE)) shares = paged_area_coverage(v);
-#endif
-#if HAS_STROKE
-        if (has(v.meta, META_STROKE)) shares.x = stroke_coverage(v);
-#endif
-    }
+#if HAS_ARC
+    if (!is_wide && kind >= KIND_ARC) shares.x = arc_coverage(v);
 #endif
 #if HAS_BOX
-    if (kind >= KIND_SEGMENT && !(HAS_WIDE == 1 && has(v.meta, META_WIDE))) shares = shape_coverage(v);
+    if (!is_wide && kind >= KIND_SEGMENT && (HAS_ARC == 0 || kind < KIND_ARC)) shares = shape_coverage(v);
 #endif
-    #if HAS_SNAP
-    if (USES(OPTION_PIXEL_ART) && !(HAS_SHADOW == 1 && has(v.meta, META_SHADOW))) {
-        shares = step(vec2(HARD_EDGE), shares);
-    }
+#if HAS_SNAP
+    if (USES(OPTION_PIXEL_ART) && kind != KIND_SHADOW) shares = step(vec2(HARD_EDGE), shares);
 #endif
     coverage = shares.x;
     if (shares.y > 0.0) color = mix(color, border, shares.y);

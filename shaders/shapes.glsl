@@ -28,6 +28,35 @@ vec2 oval_depths(vec4 inside, int steps) {
 }
 #endif
 
+#if HAS_ARC || HAS_CURVE
+// What two edges that meet leave of a pixel, if each alone leaves `a` and `b`. `half_sweep` is the
+// direction of half the angle between them.
+vec4 wedge_of(vec4 a, vec4 b, vec2 half_sweep) {
+    // Edges that face each other may cross one pixel, and then each takes a share of its own.
+    bool are_facing = abs(half_sweep.x) > half_sweep.y;
+    if (half_sweep.x > 0.0) return are_facing ? max(a + b - 1.0, vec4(0.0)) : min(a, b);
+    return are_facing ? min(a + b, vec4(1.0)) : max(a, b);
+}
+#endif
+
+#if HAS_ARC
+float arc_coverage(Varyings v) {
+    vec2 point = vec2(v.local.x, abs(v.local.y));
+    float stroke = v.limits.w > 0.0 ? v.limits.w : 1e4;
+    // How far the pixel lies inside the outer edge, and inside each end.
+    float depth = v.limits.z - length(point);
+    vec2 ends = point.x * v.limits.y + vec2(-point.y, point.y) * v.limits.x;
+    vec2 sides = clamp(ends + 0.5, 0.0, 1.0);
+    float wedge = wedge_of(sides.xxxx, sides.yyyy, v.limits.xy).x;
+    if (kind_of(v.meta) == KIND_ROUND_ARC) {
+        // Past its end, it is all that lies near the end of its middle line.
+        if (ends.x < 0.0) depth = stroke * 0.5 - length(point - v.limits.xy * (v.limits.z - stroke * 0.5));
+        wedge = 1.0;
+    }
+    return (clamp(depth + 0.5, 0.0, 1.0) - clamp(depth + 0.5 - stroke, 0.0, 1.0)) * wedge;
+}
+#endif
+
 #if HAS_BOX
 // How much of a pixel a rounded box covers. It is exact for square corners, however thin the box.
 // `corner` is how far the pixel lies inside the two edges of the corner that may be round.
@@ -58,7 +87,7 @@ vec2 shape_coverage(Varyings v) {
     // What an ellipse leaves of its box, and of what lies within its ring.
     vec2 oval = vec2(1.0);
 #if HAS_OVAL
-    if (has(v.meta, META_OVAL)) {
+    if (is_oval(kind_of(v.meta))) {
         int steps = HAS_RING == 1 && v.limits.z > 0.0 ? 3 : 1;
         oval = max(oval_depths(v.local, steps) + vec2(0.5, 0.5 - v.limits.z), vec2(0.0));
     }
@@ -68,7 +97,7 @@ vec2 shape_coverage(Varyings v) {
     if (v.limits.z > 0.0) {
         float width = v.limits.z;
         float ring = max(coverage.x - min(box_coverage(v.local - width, corner - width, radius - width), oval.y), 0.0);
-        coverage = has(v.meta, META_BORDERED) ? vec2(coverage.x, ring / max(coverage.x, 1e-6)) : vec2(ring, 0.0);
+        coverage = is_bordered(kind_of(v.meta)) ? vec2(coverage.x, ring / max(coverage.x, 1e-6)) : vec2(ring, 0.0);
     }
 #endif
     return coverage;

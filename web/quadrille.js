@@ -85,6 +85,12 @@ const quadrille = (() => {
     quadrille_is_context_lost: () => gl.isContextLost(),
     // miniquad restores bindings to textures that it has deleted, and gl.js calls that an error.
     glBindTexture: (target, id) => gl.bindTexture(target, GL.textures[id] ?? null),
+    // gl.js takes all texels for bytes.
+    glTexSubImage2D(target, level, x, y, width, height, format, type, pointer) {
+      const Texels = type === gl.FLOAT ? Float32Array : Uint8Array;
+      const texels = new Texels(wasm_memory.buffer, pointer >>> 0, 4 * width * height);
+      gl.texSubImage2D(target, level, x, y, width, height, format, type, texels);
+    },
     glBlendColor: (...color) => gl.blendColor(...color),
     glGetError: () => gl.getError(),
   });

@@ -10,6 +10,13 @@ uniform sampler2D textures[SLOTS];
 #define SAMPLE(slot, uv, level) textureLod(textures[slot], uv, level)
 #define FETCH(slot, texel) texelFetch(textures[slot], texel, 0)
 
+#if HAS_AREA || HAS_STROKE_PAGE
+uniform sampler2D area_page;
+#endif
+#if HAS_STROKE
+uniform sampler2D stroke_page;
+#endif
+
 #if HAS_LIT
 uniform sampler2D light_page;
 uniform sampler2D normal_map;

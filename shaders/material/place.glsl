@@ -35,7 +35,7 @@ Varyings place_material(Record r, int index, vec4 custom) {
     vec4 source = vec4(0.0, 0.0, r.data.zw - r.data.xy);
     vec2 center = (r.rect.xy + r.rect.zw) * 0.5;
 #if HAS_WIDE
-    if (has(v.meta, META_WIDE) && kind != KIND_CELL) {
+    if (has(v.meta, META_WIDE)) {
         center = (r.rect.xy + r.far.xy) * 0.5;
         if (kind < KIND_SOLID && !has(v.meta, META_SURFACE | META_MESH)) source = vec4(r.params0.xy, r.params1.xy - r.params0.xy);
         if (has(v.meta, META_NINE_PATCH)) source = vec4(0.0, 0.0, r.extra);
@@ -46,7 +46,7 @@ Varyings place_material(Record r, int index, vec4 custom) {
     }
 #endif
     if (kind < KIND_SOLID) uv = (v.local.xy - source.xy) / source.zw;
-    if (kind >= KIND_BOX) uv = v.local.xy / (v.local.xy + v.local.zw);
+    if (kind >= KIND_LINE) uv = v.local.xy / (v.local.xy + v.local.zw);
     return with_material(v, uv, source, center, custom, adds);
 }
 #endif

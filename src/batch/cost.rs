@@ -65,7 +65,7 @@ struct Rate {
 
 impl Rate {
     fn of(needs: Features) -> Self {
-        let bytes = Layout::of(needs).stride() - Layout::Quad.stride();
+        let bytes = Layout::of(needs).stride() - Layout::Narrow.stride();
         Self { pixel: Variant::of(needs).weight() as f32, record: bytes as f32 * BYTE }
     }
 }

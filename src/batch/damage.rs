@@ -115,13 +115,11 @@ impl Damage {
             else {
                 return false;
             };
-            let first = stream.arenas.quads.len();
-            stream.arenas.quads.push(Quad {
-                rect: rect.edges().into(),
-                data: [0; 4],
-                color,
-                meta: Meta::new(Kind::Solid),
-            });
+            let first = stream.arenas.narrows.len();
+            stream
+                .arenas
+                .narrows
+                .push(Quad::solid(rect.edges(), color, Meta::new(Kind::Solid)).into());
             self.runs.push(Run::single(state, (Command::Rect, RecordFeatures::SOLID), first, site));
 
             for index in view.runs.clone() {

@@ -1,9 +1,9 @@
 //! Fills a chunk: the one place that gathers spans, resolves slots and widens records.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 
 use super::plan::{Batch, Chunk, Layout, Plan, RecordSpan};
-use crate::stream::{Clipped, Features, Meta, Quad, State, Stream, Wide};
+use crate::stream::{Clipped, Features, Narrow, State, Stream, Wide};
 
 /// Memory for the chunk being uploaded. One is enough, and it stays in the cache.
 #[derive(Default)]
@@ -13,8 +13,8 @@ impl Staging {
     /// The bytes of `chunk`: straight from the arena, if they lie there as they are needed.
     pub fn fill<'a>(&'a mut self, stream: &'a Stream, plan: &Plan, chunk: &Chunk) -> &'a [u8] {
         let batches = &plan.batches[chunk.batches.clone()];
-        if let Some(quads) = in_arena(stream, plan, batches) {
-            return bytemuck::cast_slice(quads);
+        if let Some(narrows) = in_arena(stream, plan, batches) {
+            return bytemuck::cast_slice(narrows);
         }
         if self.0.len() < chunk.bytes / 4 {
             self.0.resize(chunk.bytes / 4, 0);
@@ -34,16 +34,16 @@ impl Staging {
     }
 }
 
-fn in_arena<'a>(stream: &'a Stream, plan: &Plan, batches: &[Batch]) -> Option<&'a [Quad]> {
+fn in_arena<'a>(stream: &'a Stream, plan: &Plan, batches: &[Batch]) -> Option<&'a [Narrow]> {
     let spans = &plan.spans[batches.first()?.spans.start..batches.last()?.spans.end];
     let segment = spans.first()?.segment;
     let is_as_recorded = spans.iter().all(|span| span.is_as_recorded() && span.segment == segment)
         && spans.windows(2).all(|pair| pair[0].first + pair[0].count == pair[1].first)
         && batches
             .iter()
-            .all(|batch| batch.external.is_some() || batch.stride() == size_of::<Quad>());
+            .all(|batch| batch.external.is_some() || batch.stride() == size_of::<Narrow>());
     let records = spans.first()?.records().start..spans.last()?.records().end;
-    is_as_recorded.then(|| &stream.arenas.quads_in(segment)[records])
+    is_as_recorded.then(|| &stream.arenas.narrows_in(segment)[records])
 }
 
 fn state<'a>(stream: &'a Stream, span: &RecordSpan) -> &'a State {
@@ -62,42 +62,43 @@ pub(super) fn gather<T: Pod>(
         let clip = state(stream, span).clip.rect;
         [clip.x0, clip.y0, clip.x1, clip.y1].map(|edge| edge as u16)
     };
-    let quads = |span: &RecordSpan| {
+    let narrows = |span: &RecordSpan| {
         let span = *span;
-        stream.arenas.quads_in(span.segment)[span.records()]
+        stream.arenas.narrows_in(span.segment)[span.records()]
             .iter()
-            .map(move |quad| resolve(*quad, &span))
+            .map(move |record| record.resolved(span.slot, span.origin))
     };
     let out = &mut out;
     match batch.layout() {
-        Layout::Quad => spans.iter().for_each(|span| match span.count {
+        Layout::Narrow => spans.iter().for_each(|span| match span.count {
             // Textures in turn make many of these, which a loop would take longer to set up.
             1 => {
-                let quad = stream.arenas.quads_in(span.segment)[span.first as usize];
-                write(std::iter::once(resolve(quad, span)), tail(span), out)
+                let record = stream.arenas.narrows_in(span.segment)[span.first as usize];
+                write(std::iter::once(record.resolved(span.slot, span.origin)), tail(span), out)
             }
             _ if size_of::<T>() == 0 && span.is_as_recorded() => {
                 let bytes =
-                    bytemuck::cast_slice(&stream.arenas.quads_in(span.segment)[span.records()]);
+                    bytemuck::cast_slice(&stream.arenas.narrows_in(span.segment)[span.records()]);
                 out.split_off_mut(..bytes.len())
                     .expect("a batch holds its spans")
                     .copy_from_slice(bytes);
             }
-            _ => write(quads(span), tail(span), out),
+            _ => write(narrows(span), tail(span), out),
         }),
         Layout::Clipped => spans.iter().for_each(|span| {
             let clip = clip(span);
-            write(quads(span).map(|quad| Clipped { quad, clip }), tail(span), out);
+            write(narrows(span).map(|record| Clipped { record, clip }), tail(span), out);
         }),
         Layout::Wide => spans.iter().for_each(|span| {
             let clip = clip(span);
             if stream.runs[span.run as usize].command.is_wide() {
-                let head = |wide: &Wide| Clipped { quad: resolve(wide.head.quad, span), clip };
+                let head =
+                    |it: Narrow| Clipped { record: it.resolved(span.slot, span.origin), clip };
                 let wides = stream.arenas.wides_in(span.segment)[span.records()].iter();
-                write(wides.map(|wide| Wide { head: head(wide), ..*wide }), tail(span), out);
+                write(wides.map(|wide| wide.with_head(head)), tail(span), out);
             } else {
-                let widen = |quad| Wide { head: Clipped { quad, clip }, ..Wide::zeroed() };
-                write(quads(span).map(widen), tail(span), out);
+                let widen = |record| Wide::of_narrow(Clipped { record, clip });
+                write(narrows(span).map(widen), tail(span), out);
             }
         }),
     }
@@ -113,14 +114,4 @@ fn write<R: Pod, T: Pod>(records: impl ExactSizeIterator<Item = R>, tail: T, out
         to[..size_of::<R>()].copy_from_slice(bytemuck::bytes_of(&record));
         to[size_of::<R>()..].copy_from_slice(bytemuck::bytes_of(&tail));
     }
-}
-
-/// Points a record at the slot that holds its texture, and at the texture's place in it.
-#[inline(always)]
-fn resolve(quad: Quad, span: &RecordSpan) -> Quad {
-    let [x, y] = span.origin;
-    // No lane can carry into the next, so one addition moves all four edges.
-    let data = bytemuck::cast::<_, u64>(quad.data) + bytemuck::cast::<_, u64>([x, y, x, y]);
-    let meta = quad.meta.with(u32::from(span.slot) << Meta::SLOT_SHIFT);
-    Quad { data: bytemuck::cast(data), meta, ..quad }
 }

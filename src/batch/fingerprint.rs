@@ -4,10 +4,12 @@ use std::hash::{BuildHasher, Hash};
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
+use glam::{Vec2, Vec4Swizzles};
 
 use crate::assets::Owner;
 use crate::stream::{
-    Command, Destination, Field, Geometry, Ink, PassId, Pixels, Run, State, Stream, TextureId,
+    Command, Cover, Destination, Edges, Field, Geometry, GradientCover, Ink, PAGE_ROWS, PassId,
+    Pixels, Run, State, Stream, TextureId,
 };
 
 #[inline]
@@ -19,12 +21,20 @@ fn bits<T: bytemuck::Pod>(values: &[T]) -> &[u8] {
     bytemuck::cast_slice(values)
 }
 
+/// The way from a `texel` of the coverage pages to the `pixel` that it stands for. It is the same all
+/// over a cell.
+fn shift(pixel: Vec2, [x, y]: [u16; 2]) -> [i32; 2] {
+    [pixel.x as i32 - i32::from(x), pixel.y as i32 - i32::from(y) * PAGE_ROWS as i32]
+}
+
 #[derive(Default)]
 pub(super) struct Fingerprints {
     /// Of each pass so far in the frame.
     passes: Vec<u64>,
     /// Of what each target holds.
     targets: HashMap<u64, (u64, Owner)>,
+    /// Of the edges in the cells of the coverage pages, by [`shift`]. No cell's own place counts.
+    cells: HashMap<[i32; 2], u64>,
 }
 
 impl Fingerprints {
@@ -32,6 +42,17 @@ impl Fingerprints {
         self.passes.clear();
         self.passes.resize(stream.passes.len(), 0);
         self.targets.retain(|_, (_, owner)| !owner.is_gone());
+        self.cells.clear();
+        let mut add = |edges: Edges, plane: u16, rest: &[u8]| {
+            let [left, top, right, bottom] = edges.texels;
+            let all = self.cells.entry(shift(edges.origin, [left - plane, top])).or_default();
+            let edges = Edges { texels: [0, 0, right - left, bottom - top], ..edges };
+            *all = hash((*all, bits(&[edges]), rest));
+        };
+        stream.coverage.areas.iter().for_each(|edges| add(*edges, 0, &[]));
+        for stroke in &stream.coverage.strokes {
+            add(stroke.edges, stroke.plane, &bytemuck::bytes_of(stroke)[size_of::<Edges>()..]);
+        }
     }
 
     /// Takes in a pass with these runs. True if it is a target that already holds the result.
@@ -110,10 +131,23 @@ impl Fingerprints {
     /// Of one record of a run whose own is `state`.
     #[inline]
     pub fn of_record(&self, stream: &Stream, run: &Run, state: u64, record: usize) -> u64 {
-        if run.command != Command::External {
+        if run.features.reads_coverage() {
+            let corner = stream.bounds(run, record).xy();
+            let edges = |texel: &mut _| self.cells.get(&shift(corner, std::mem::take(texel)));
+            return match run.command.is_wide() {
+                true => {
+                    let mut wide = stream.arenas.wides_in(run.segment)[record];
+                    hash((state, edges(&mut wide.get_mut::<GradientCover>().texel), bits(&[wide])))
+                }
+                false => {
+                    let mut cover: Cover = stream.arenas.narrows_in(run.segment)[record].get();
+                    hash((state, edges(&mut cover.texel), bits(&[cover])))
+                }
+            };
+        } else if run.command != Command::External {
             let bytes = match run.command.is_wide() {
                 true => bits(&stream.arenas.wides_in(run.segment)[record..=record]),
-                false => bits(&stream.arenas.quads_in(run.segment)[record..=record]),
+                false => bits(&stream.arenas.narrows_in(run.segment)[record..=record]),
             };
             return hash((state, bytes));
         }
@@ -150,7 +184,7 @@ impl Fingerprints {
     fn of_texture(&self, stream: &Stream, id: TextureId) -> u64 {
         let texture = &stream.textures[id];
         let pixels = match &texture.pixels {
-            // A page gains glyphs, but those on it never change. Records hash their paths' points.
+            // A page gains glyphs, but those on it never change.
             Pixels::Uploaded(snapshot) => {
                 (snapshot.id(), if snapshot.is_page() { 0 } else { snapshot.version() })
             }

@@ -38,7 +38,7 @@ pub(crate) use settings::Settings;
 pub(crate) use variant::Variant;
 
 use crate::report::{ProblemKind, Reason, Stats};
-use crate::stream::{Command, FrameTexture, PassId, Stream};
+use crate::stream::{Command, Coverage, FrameTexture, PassId, Stream};
 use grid::GridArea;
 
 /// Plans frames. It keeps its memory from one to the next.
@@ -101,14 +101,16 @@ impl Batcher {
         report::describe(stream, &self.plan, stats);
     }
 
-    /// Empties the runs whose texture the GPU cannot hold.
+    /// Empties the runs whose texture or coverage pages the GPU cannot hold.
     fn skip_oversized(&self, stream: &mut Stream) {
         let is_oversized = |texture: &FrameTexture| {
             texture
                 .snapshot()
                 .is_some_and(|it| it.size().iter().any(|&side| side > self.max_texture_side))
         };
-        if !stream.textures.iter().any(is_oversized) {
+        let is_too_large =
+            |coverage: &Coverage| coverage.size.max_element() > self.max_texture_side;
+        if !stream.textures.iter().any(is_oversized) && !stream.coverages().any(is_too_large) {
             return;
         }
         for index in 0..stream.runs.len() {
@@ -121,7 +123,9 @@ impl Batcher {
             };
             let all = material.into_iter().flatten().chain([run.texture, normal_map]).flatten();
             let mut all = all.chain(slots.iter().copied());
-            if all.any(|id| is_oversized(&stream.textures[id])) {
+            if all.any(|id| is_oversized(&stream.textures[id]))
+                || stream.coverage_of(&run).is_some_and(is_too_large)
+            {
                 // Each record counts as a call, which is exact for all but text.
                 for _ in 0..std::mem::take(&mut stream.runs[index].count) {
                     stream.tally.commands = stream.tally.commands.saturating_sub(1);

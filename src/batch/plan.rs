@@ -9,8 +9,8 @@ use crate::light::PackedLights;
 use crate::math::{Blend, PixelRect};
 use crate::report::{CallSite, Reasons};
 use crate::stream::{
-    BulkSprite, Clipped, Features, Ink, MaterialId, Options, Particle, PassId, Quad, Run,
-    SegmentId, Shading, Slabs, State, Stream, Tail, TextureId, Wide,
+    BulkSprite, Clipped, Coverage, Features, Ink, MaterialId, Narrow, Options, Particle, PassId,
+    Run, SegmentId, Shading, Slabs, State, Stream, Tail, TextureId, Wide,
 };
 pub(crate) use crate::stream::{MATERIAL_SLOTS, SLOTS};
 
@@ -33,9 +33,9 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// The bytes of each kind that making and drawing it needed. Those of sorting and merging
+    /// The bytes of each kind that making and drawing it, with this `coverage`, needed. Those of sorting and merging
     /// grow in step with these.
-    pub fn needs(&self) -> [usize; 5] {
+    pub fn needs(&self, coverage: &Coverage) -> [usize; 6] {
         let bulk = self.batches.iter().filter(|batch| batch.is_bulk());
         [
             size_of_val(&self.batches[..]),
@@ -43,6 +43,7 @@ impl Plan {
             size_of_val(&self.passes[..]),
             self.chunks.iter().map(|chunk| chunk.bytes).sum(),
             bulk.map(|batch| batch.bytes().len()).sum(),
+            coverage.bytes()[0],
         ]
     }
 
@@ -153,6 +154,12 @@ impl Batch {
         self.features.has(Features::BULK)
     }
 
+    /// Whether it holds covers.
+    #[inline]
+    pub fn reads_coverage(&self) -> bool {
+        cfg!(feature = "paths") && self.features.has_any(Features::AREA | Features::STROKE)
+    }
+
     #[inline]
     pub fn layout(&self) -> Layout {
         Layout::of(self.features)
@@ -211,7 +218,7 @@ impl Batch {
 /// The record type of a batch in its chunk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
-    Quad,
+    Narrow,
     Clipped,
     Wide,
 }
@@ -222,12 +229,12 @@ impl Layout {
         match features.has(Features::WIDE) {
             true => Self::Wide,
             false if features.has(Features::CLIPS) => Self::Clipped,
-            false => Self::Quad,
+            false => Self::Narrow,
         }
     }
     pub const fn stride(self) -> usize {
         match self {
-            Self::Quad => size_of::<Quad>(),
+            Self::Narrow => size_of::<Narrow>(),
             Self::Clipped => size_of::<Clipped>(),
             Self::Wide => size_of::<Wide>(),
         }

@@ -12,7 +12,9 @@ use super::merge::Merger;
 use super::plan::{Batch, Plan, PlannedPass, SLOTS, Source};
 use super::regions::{self, Footprint, Region};
 use crate::math::{PixelRect, edges};
-use crate::stream::{Features, Ink, PassId, RecordFeatures, RetainedRecords, Stream, TextureId};
+use crate::stream::{
+    Coverage, Features, Ink, PassId, RecordFeatures, RetainedRecords, Stream, TextureId,
+};
 
 /// One batch whose records stay on the GPU.
 pub(crate) struct RetainedBatch {
@@ -27,7 +29,8 @@ pub(crate) struct RetainedBatch {
 
 /// The batches of a sealed `stream` that holds nothing but records, in one pass, layer and clip.
 /// Small textures do not share pages here, because a page's contents change from frame to frame.
-pub(crate) fn retain(stream: &Stream) -> Vec<RetainedBatch> {
+pub(crate) fn retain(stream: &mut Stream) -> Vec<RetainedBatch> {
+    let (coverage, stream) = (Arc::new(std::mem::take(&mut stream.coverage)), &*stream);
     let area = match stream.passes[PassId::VIEW].area {
         PixelRect::UNBOUNDED => {
             let all =
@@ -43,10 +46,15 @@ pub(crate) fn retain(stream: &Stream) -> Vec<RetainedBatch> {
         Merger::default().merge(stream, runs, area, TextureLocations::APART, cutter)
     });
     cutter.finish();
-    plan.batches.iter().map(|batch| retained(stream, &plan, batch)).collect()
+    plan.batches.iter().map(|batch| retained(stream, &plan, batch, &coverage)).collect()
 }
 
-fn retained(stream: &Stream, plan: &Plan, batch: &Batch) -> RetainedBatch {
+fn retained(
+    stream: &Stream,
+    plan: &Plan,
+    batch: &Batch,
+    coverage: &Arc<Coverage>,
+) -> RetainedBatch {
     let (spans, words) = (&plan.spans[batch.spans.clone()], batch.layout().stride() / 4);
     let mut in_order = vec![0_u32; batch.instances * words];
     fill::gather(stream, spans, batch, bytemuck::cast_slice_mut(&mut in_order), |_| ());
@@ -62,8 +70,9 @@ fn retained(stream: &Stream, plan: &Plan, batch: &Batch) -> RetainedBatch {
     order.iter().for_each(|index| sorted.extend_from_slice(&in_order[index * words..][..words]));
 
     let own = |source: &Source| if let Source::Texture(id) = source { Some(*id) } else { None };
+    let coverage = batch.reads_coverage().then(|| coverage.clone());
     RetainedBatch {
-        records: Arc::new(RetainedRecords::new(sorted)),
+        records: Arc::new(RetainedRecords { coverage, ..RetainedRecords::new(sorted) }),
         features: batch.features.without(Features::MATERIAL | Features::LIT),
         ink: batch.ink,
         textures: batch.textures.iter().filter_map(own).collect(),

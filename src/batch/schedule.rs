@@ -7,7 +7,7 @@ use glam::Vec4;
 use super::plan::{Plan, PlannedPass};
 use crate::math::{PixelRect, edges};
 use crate::report::ProblemKind;
-use crate::stream::{Destination, Ink, PassId, Run, Sorter, Stream};
+use crate::stream::{Destination, Ink, PassId, Quad, Run, Sorter, Stream};
 use crate::{Error, ErrorKind};
 
 /// The groups and copies of targets of one frame may take this much of the GPU's memory.
@@ -120,7 +120,9 @@ impl Scheduler {
             }
             let area = if area.is_empty() { PixelRect::default() } else { area };
             for run in &group.composites.clone() {
-                let quad = stream.arenas.first_quad_mut(&self.recorded[*run]);
+                let Run { segment, first, .. } = self.recorded[*run];
+                let quad: &mut Quad =
+                    stream.arenas.segment_mut(segment).0[first as usize].get_mut();
                 *quad = quad.showing(area);
             }
             stream.passes[id].area = area;

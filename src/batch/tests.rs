@@ -41,7 +41,7 @@ fn a_long_run_goes_from_the_arena_without_a_copy() {
     let (stream, mut batcher) = (canvas.finish(), Batcher::new(2048));
     batcher.run(stream, Settings { chunk_size: 128, ..Settings::default() });
     assert_eq!((stream.runs.len(), batcher.plan().chunks.len()), (1, 3));
-    for (chunk, quads) in batcher.plan().chunks.iter().zip(stream.arenas.quads.chunks(128)) {
+    for (chunk, quads) in batcher.plan().chunks.iter().zip(stream.arenas.narrows.chunks(128)) {
         let mut staging = Staging::default();
         let bytes = staging.fill(stream, batcher.plan(), chunk);
         assert!(std::ptr::eq(bytes, bytemuck::cast_slice(quads)));
@@ -58,7 +58,7 @@ fn a_wide_record_widens_only_the_batch_that_holds_it() {
     let mut batcher = Batcher::new(2048);
     batcher.run(canvas.finish(), Settings { chunk_size: 128, ..Settings::default() });
     let layouts: Vec<_> = batcher.plan().batches.iter().map(|b| b.layout()).collect();
-    assert_eq!(layouts, [Layout::Quad, Layout::Wide]);
+    assert_eq!(layouts, [Layout::Narrow, Layout::Wide]);
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn a_forks_long_run_goes_from_where_it_was_recorded() {
     let (texture, mut arenas) = (texture(4), Vec::new());
     let mut fill = |mut fork: Canvas| {
         (0..256).for_each(|_| fork.draw_sprite(&texture, Sprite::in_rect(CELL)));
-        let chunks = fork.stream().arenas.quads.chunks(128);
+        let chunks = fork.stream().arenas.narrows.chunks(128);
         arenas.extend(chunks.map(|quads| bytemuck::cast_slice::<_, u8>(quads).as_ptr_range()));
         fork
     };

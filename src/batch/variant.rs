@@ -32,9 +32,9 @@ const WEIGHTS: [(Features, u32); 20] = [
     (Features::SHADOW, 120),
     (Features::GRADIENT, 8),
     (Features::NINE_PATCH, 12),
-    (Features::AREA, 25),
-    (Features::PAGED_AREA, 22),
-    (Features::STROKE, 38),
+    (Features::ARC, 8),
+    (Features::AREA, 16),
+    (Features::STROKE, 14),
     (Features::CLIPS, 2),
     (Features::CORNERS, 6),
     (Features::OPTIONS, 20),
@@ -52,9 +52,9 @@ const NARROW: Features = SPRITES.union(SHAPES);
 /// That, and primitives, in clips of their own.
 const EVERYDAY: Features = NARROW.union(all!(WIDE CLIPS));
 const WIDGETS: Features = EVERYDAY.union(all!(FIGURE GRADIENT NINE_PATCH));
-const PATHS: Features = BOXES.union(all!(SEGMENT WIDE AREA PAGED_AREA GRADIENT));
+const PATHS: Features = BOXES.union(all!(RING SEGMENT AREA STROKE));
 const EVERYTHING: Features =
-    WIDGETS.union(PATHS).union(all!(CURVE SHADOW TABLE STROKE CORNERS OPTIONS REPLAY TWO_SLOTS));
+    WIDGETS.union(PATHS).union(all!(ARC CURVE SHADOW TABLE CORNERS OPTIONS REPLAY TWO_SLOTS));
 
 /// For records.
 const PLAIN: &[Features] = &by_weight([
@@ -88,11 +88,14 @@ const PLAIN: &[Features] = &by_weight([
     NARROW.union(all!(CLIPS TWO_SLOTS ALL_SLOTS)),
     EVERYDAY.union(all!(TWO_SLOTS)),
     EVERYDAY.union(all!(TWO_SLOTS OPTIONS REPLAY)),
-    EVERYDAY.union(all!(TWO_SLOTS AREA)),
-    BOXES.union(all!(SEGMENT WIDE AREA)),
+    all!(SOLID BOX SEGMENT),
+    all!(SOLID BOX SEGMENT AREA),
+    all!(SOLID BOX SEGMENT STROKE),
+    all!(SOLID AREA STROKE),
     PATHS,
-    PATHS.union(all!(REPLAY)),
-    all!(SOLID WIDE STROKE),
+    PATHS.union(all!(WIDE GRADIENT REPLAY)),
+    all!(SOLID ARC TEXTURE),
+    NARROW.union(PATHS).union(all!(ARC CLIPS TWO_SLOTS)),
     BOXES.union(all!(RING WIDE FIGURE GRADIENT)),
     BOXES.union(all!(RING WIDE FIGURE GRADIENT REPLAY)),
     EVERYDAY.union(all!(REPLAY)),
@@ -102,9 +105,9 @@ const PLAIN: &[Features] = &by_weight([
     SPRITES.union(all!(WIDE NINE_PATCH REPLAY)),
     EVERYDAY.union(all!(TWO_SLOTS SHADOW)),
     WIDGETS.union(all!(TWO_SLOTS REPLAY)),
-    WIDGETS.union(all!(TWO_SLOTS CURVE)),
+    WIDGETS.union(all!(TWO_SLOTS ARC CURVE)),
     WIDGETS.union(all!(TWO_SLOTS SHADOW)),
-    EVERYDAY.union(PATHS).union(all!(TWO_SLOTS STROKE REPLAY)),
+    EVERYDAY.union(PATHS).union(all!(TWO_SLOTS ARC REPLAY)),
     WIDGETS.union(all!(TWO_SLOTS ALL_SLOTS REPLAY OPTIONS)),
     EVERYTHING,
     EVERYTHING.union(all!(ALL_SLOTS)),
@@ -116,7 +119,7 @@ const SHADED: &[Features] = &by_weight([
     SPRITES.union(all!(WIDE)),
     EVERYDAY.union(all!(REPLAY)),
     EVERYDAY.union(all!(TWO_SLOTS OPTIONS)),
-    EVERYDAY.union(PATHS).union(all!(STROKE)),
+    EVERYDAY.union(PATHS).union(all!(ARC)),
     SPRITES.union(BOXES).union(all!(WIDE FIGURE GRADIENT NINE_PATCH)),
     SPRITES.union(BOXES).union(all!(WIDE FIGURE GRADIENT TABLE)),
     WIDGETS.union(all!(CURVE)),
@@ -132,7 +135,8 @@ const LEANEST_SHADED: Features = SPRITES.union(BOXES);
 const PLACED: &[Features] = &[all!(SPRITE), SPRITES, SPRITES.union(all!(OPTIONS))];
 
 /// The features that choose a list. Every program from it is built with them.
-const SELECTORS: Features = all!(BULK PARTICLES MESH LIT MATERIAL PLAIN_LIGHTS);
+const SELECTORS: Features =
+    all!(BULK PARTICLES MESH LIT MATERIAL PLAIN_LIGHTS AREA_PAGE STROKE_PAGE);
 
 const fn weight(features: Features) -> u32 {
     let (mut sum, mut index) = (0, 0);
@@ -140,10 +144,7 @@ const fn weight(features: Features) -> u32 {
         sum += WEIGHTS[index].1 * features.has(WEIGHTS[index].0) as u32;
         index += 1;
     }
-    let samples = features.has(Features::TEXTURE) as u32
-        + features.has(Features::PAGED_AREA) as u32
-        + features.has(Features::STROKE) as u32
-        + 3 * features.has(Features::TABLE) as u32;
+    let samples = features.has(Features::TEXTURE) as u32 + 3 * features.has(Features::TABLE) as u32;
     let more_slots = Variant(features).slots().saturating_sub(1) as u32;
     sum + TABLE_WEIGHT * features.has(Features::TABLE) as u32 + SLOT_WEIGHT * samples * more_slots
 }
@@ -168,6 +169,7 @@ fn list(selectors: Features) -> &'static [Features] {
         usize::from(selectors.has(Features::LIT)) + usize::from(selectors.has(Features::MATERIAL));
     match selectors.has_any(all!(BULK MESH)) {
         true => &PLACED[shading..],
+        false if Variant(selectors).draws_page() => &[Features::NONE],
         false => [PLAIN, SHADED, LIT_MATERIAL][shading],
     }
 }
@@ -193,7 +195,9 @@ impl Variant {
         let lights = &LIGHTS[..3 - usize::from(has_material)];
         let selectors =
             inputs.flat_map(move |input| lights.iter().map(move |lights| input | *lights));
-        selectors.flat_map(move |selectors| {
+        let has_pages = cfg!(feature = "paths") && !has_material;
+        let pages = [all!(AREA_PAGE), all!(STROKE_PAGE)].into_iter().filter(move |_| has_pages);
+        selectors.chain(pages).flat_map(move |selectors| {
             let selectors = selectors.and_if(Features::MATERIAL, has_material);
             list(selectors).iter().map(move |features| Self(*features | selectors))
         })
@@ -209,6 +213,18 @@ impl Variant {
         self.0.has(features)
     }
 
+    /// Whether it draws to a coverage page.
+    #[inline]
+    pub const fn draws_page(self) -> bool {
+        cfg!(feature = "paths") && self.0.has_any(all!(AREA_PAGE STROKE_PAGE))
+    }
+
+    /// Whether it reads the coverage page of areas, and that of strokes.
+    #[inline]
+    pub const fn reads_pages(self) -> [bool; 2] {
+        [self.0.has_any(all!(AREA STROKE_PAGE)), self.has(Features::STROKE)]
+    }
+
     /// How many textures it can draw from.
     #[inline]
     pub const fn slots(self) -> usize {
@@ -216,7 +232,7 @@ impl Variant {
             true if self.has(Features::MATERIAL) => MATERIAL_SLOTS,
             true => SLOTS,
             false if self.has(Features::TWO_SLOTS) => 2,
-            false => self.0.has_any(all!(TEXTURE TABLE PAGED_AREA STROKE)) as usize,
+            false => self.0.has_any(all!(TEXTURE TABLE)) as usize,
         }
     }
 

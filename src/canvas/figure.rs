@@ -3,10 +3,11 @@
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
 use super::picture::Deferred;
+use super::rim::Hollow;
 use super::{Canvas, Gradient, Paint};
 use crate::math::{Transform, edges};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Angle, Command, Kind, Meta, Wide};
+use crate::stream::{Angle, Command, Corners, Figure, Kind, Meta, Piece, Wide};
 
 /// How many standard deviations a shadow reaches. `shaders/figure.glsl` has the same two numbers.
 const SHADOW_REACH: f32 = 3.0;
@@ -21,9 +22,9 @@ pub(super) enum Outline {
     /// The same, blurred with this standard deviation.
     Shadow(f32),
     Ellipse,
-    /// The part of a circle within `half_sweep` radians of the direction `middle`.
+    /// The part of a circle within `half_sweep` radians of the angle `middle`.
     Arc {
-        middle: Vec2,
+        middle: f32,
         half_sweep: f32,
     },
 }
@@ -70,14 +71,27 @@ impl Canvas {
         if self.defers_placed(site, keep) {
             return;
         }
-        let wide = record(self.scope.meta(Kind::Box), transform, local, outline, paint);
+        let figure = record(self.scope.meta(Kind::Box), transform, local, outline, paint);
+        let (Figure { form, aspect, band, border, .. }, whole) = (figure, Wide::from(figure));
         // The shader squares lengths.
-        let is_finite = edges::size(wide.bounds()).length_squared().is_finite()
-            && wide.params.iter().chain(&wide.extra).all(|value| value.is_finite());
-        if !is_finite {
-            return self.skip(ProblemKind::NotFinite, site);
+        let is_finite = edges::size(whole.bounds()).length_squared().is_finite()
+            && [form, [aspect, band, border, figure.gradient_start]]
+                .map(Vec4::from)
+                .iter()
+                .all(|it| it.is_finite())
+            && figure.gradient_way.is_finite();
+        if !is_finite || !self.scope.sees(whole.bounds()) {
+            return self.reject(is_finite, site);
         }
-        self.push_wide(Command::WideRect, paint.gradient.and_then(Gradient::table), wide, site);
+        let pieces = Hollow::of(transform, local, outline, paint).and_then(|it| it.pieces());
+        let pieces = pieces.filter(|_| !self.scope.state.is_displaced());
+        let table = paint.gradient.and_then(Gradient::table);
+        let Some(pieces) = pieces else {
+            return self.push_wide(Command::WideRect, table, whole, site);
+        };
+        self.push_many(Command::WideRect, whole.features(), table, pieces.len(), site, |arenas| {
+            arenas.wides.extend(pieces.map(|piece| Wide::from(Figure { piece, ..figure })))
+        });
     }
 
     /// The box in order and the paint made to fit it, or else counts the call as skipped or culled.
@@ -135,7 +149,7 @@ pub(super) fn record(
     local: Vec4,
     outline: Outline,
     paint: Paint,
-) -> Wide {
+) -> Figure {
     let matrix = transform.affine.matrix2;
     // Device pixels to a unit, measured at right angles to the left edge and to the top edge.
     let density = matrix.determinant().abs() / vec2(matrix.y_axis.length(), matrix.x_axis.length());
@@ -143,42 +157,53 @@ pub(super) fn record(
     let mut band = paint.stroke.filter(|width| *width < half).unwrap_or(0.0);
     let mut fringe = Vec2::splat(0.5);
     let radii = paint.radii.to_vec4() * density.x;
-    let (flags, form) = match outline {
-        Outline::Box => (0, radii),
+    let (kind, form) = match outline {
+        Outline::Box => (Kind::Box, radii),
         Outline::Shadow(deviation) => {
             band = deviation;
             fringe += (deviation * density).max(Vec2::splat(SHARPEST)) * SHADOW_REACH;
-            (Meta::SHADOW, radii)
+            (Kind::Shadow, radii)
         }
-        Outline::Ellipse => (Meta::ELLIPSE, Vec4::ZERO),
+        Outline::Ellipse => (Kind::Oval, Vec4::ZERO),
         Outline::Arc { middle, half_sweep } => {
-            let form = edges::between(middle, Vec2::from_angle(half_sweep));
+            let form = edges::between(Vec2::from_angle(middle), Vec2::from_angle(half_sweep));
             match paint.stroke.filter(|_| paint.has_round_ends) {
                 Some(width) => {
                     band = width.min(half);
-                    (Meta::ARC | Meta::ROUND_ENDS, form)
+                    (Kind::RoundArc, form)
                 }
-                None => (Meta::ARC, form),
+                None => (Kind::Arc, form),
             }
         }
     };
 
     let outer = local + edges::between(-fringe / density, fringe / density);
     let (border, border_color) = paint.border.unwrap_or((0.0, paint.color));
-    let colors = [paint.color, paint.color, border_color, paint.color].map(|it| it.to_rgba8());
-    let mut wide = Wide::new(meta.with(flags), transform.corners(outer), colors);
-    let mut course = [0.0; 3];
+    let [band, border] = [band, border.min(2.0 * half)].map(|width| width * density.x);
+    let mut figure = Figure {
+        corners: Corners::new(
+            meta.with_kind(kind),
+            transform.corners(outer),
+            paint.color.to_rgba8(),
+        ),
+        form: form.into(),
+        aspect: density.y / density.x,
+        band,
+        border,
+        gradient_start: 0.0,
+        last_color: [0; 4],
+        border_color: border_color.to_rgba8(),
+        piece: Piece::WHOLE,
+        gradient_way: Vec2::ZERO,
+    };
     if let Some(gradient) = paint.gradient {
         let [start, right, _, below] = edges::corners(outer).map(|corner| gradient.locate(corner));
-        course = match gradient.is_radial() {
-            true => [start.x, start.y, right.x - start.x],
-            false => [start.x, right.x - start.x, below.x - start.x],
+        figure.gradient_start = start.x;
+        figure.gradient_way = match gradient.is_radial() {
+            true => vec2(start.y, right.x - start.x),
+            false => vec2(right.x, below.x) - start.x,
         };
-        gradient.apply(&mut wide);
+        gradient.apply(&mut figure.corners, &mut figure.last_color);
     }
-    let [band, border] = [band, border.min(2.0 * half)].map(|width| width * density.x);
-    wide.params =
-        bytemuck::cast([form.to_array(), [density.y / density.x, band, border, course[0]]]);
-    wide.extra = [course[1], course[2]];
-    wide
+    figure
 }

@@ -8,7 +8,7 @@ use super::{Canvas, NinePatch, Sprite};
 use crate::assets::{Filter, SheetFrame, SpriteSheet, Turn};
 use crate::math::{Rect, edges};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Command, Kind, Meta, Order, State, Wide};
+use crate::stream::{Command, Kind, Meta, Order, Quadrilateral, State, Wide};
 
 impl Canvas {
     /// Draws one frame of `sheet`, placed as `sprite` says.
@@ -33,7 +33,7 @@ impl Canvas {
         if let Some(mut wide) =
             self.nine_patch_record(sheet.texture(), patch.source(whole), whole, site)
         {
-            wide.params[..4].copy_from_slice(&frame.untrimmed_edges().to_array());
+            wide.source = frame.untrimmed_edges().into();
             self.push_wide(Command::NinePatch, Some(sheet.texture()), unpacking(wide, frame), site);
         }
     }
@@ -90,17 +90,18 @@ impl Canvas {
         let (texture, transform) = (sheet.texture(), self.scope.transform);
         let Some(color) = sprite.color() else { return self.skip(ProblemKind::NotFinite, site) };
         let meta = self.scope.meta(Kind::Sprite).with_sampler(texture);
-        let wide = Wide::new(meta, sprite.corners(&transform, texture), [color; 4])
+        let wide = Quadrilateral::new(meta, sprite.corners(&transform, texture), [color; 4])
             .textured(texture.bounds(), edges::corners(frame.untrimmed_edges()));
         self.push_wide(Command::WideRect, Some(texture), unpacking(wide, frame), site);
     }
 }
 
 /// Marks a record whose texels count from the kept part of the upright `frame`.
-fn unpacking(mut wide: Wide, frame: &SheetFrame) -> Wide {
-    let quad = &mut wide.head.quad;
-    quad.data = frame.source.edges().to_array().map(|edge| edge as u16);
-    quad.meta = (quad.meta.with(Meta::FRAME))
+fn unpacking(wide: impl Into<Wide>, frame: &SheetFrame) -> Wide {
+    let mut wide = wide.into();
+    let corners = &mut wide.corners;
+    corners.texture = frame.source.edges().to_array().map(|edge| edge as u16);
+    corners.meta = (corners.meta.with(Meta::FRAME))
         .with_if(Meta::TURNED_RIGHT, frame.turn == Turn::Right)
         .with_if(Meta::TURNED_LEFT, frame.turn == Turn::Left);
     wide

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use crate::assets::{Image, Texture};
 use crate::math::Color;
 use crate::report::ProblemKind;
-use crate::stream::{Meta, Wide};
+use crate::stream::{Corners, Meta};
 
 /// Colours that change along a line or outward from a point, for a [`Paint`](crate::Paint).
 ///
@@ -143,17 +143,16 @@ impl Gradient {
         }
     }
 
-    /// Puts the stops in `wide`: in its flags, its `data` and its first two colours.
-    pub(super) fn apply(&self, wide: &mut Wide) {
-        let quad = &mut wide.head.quad;
-        quad.meta = quad.meta.with(Meta::GRADIENT).with_if(Meta::RADIAL, self.is_radial());
+    /// Puts the stops in a wide record, which has these `corners` and this `last_color`.
+    pub(super) fn apply(&self, corners: &mut Corners, last_color: &mut [u8; 4]) {
+        corners.meta = corners.meta.with(Meta::GRADIENT).with_if(Meta::RADIAL, self.is_radial());
         if let Ok(Ramp::Pair(colors, offsets)) = self.ramp {
             let [first, second] = offsets.map(|offset| (offset * 32_768.0).round() as u16);
-            quad.data = [first, second, 0, 0];
-            [quad.color, wide.colors[0]] = colors.map(Color::to_rgba8);
+            corners.texture = [first, second, 0, 0];
+            [corners.color, *last_color] = colors.map(Color::to_rgba8);
         } else if let Some(table) = self.table() {
-            (quad.data, quad.color) = (table.bounds(), [255; 4]);
-            quad.meta = quad.meta.with(Meta::TABLE);
+            (corners.texture, corners.color) = (table.bounds(), [255; 4]);
+            corners.meta = corners.meta.with(Meta::TABLE);
         }
     }
 

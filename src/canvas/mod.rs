@@ -1,5 +1,6 @@
 //! The `draw_*` calls and the scopes.
 
+mod arc;
 mod blur;
 mod bulk;
 mod camera;
@@ -18,6 +19,7 @@ mod paint;
 mod path;
 mod picture;
 mod primitive;
+mod rim;
 mod scope;
 mod setting;
 mod shadow;
@@ -31,7 +33,7 @@ mod virtual_screen;
 use std::fmt;
 use std::panic::Location;
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 use smallvec::SmallVec;
 
 pub use blur::{Blur, Glow};
@@ -53,7 +55,8 @@ use crate::assets::Texture;
 use crate::math::{Blend, Color};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{
-    Clip, Command, Kind, Meta, PassId, Quad, RecordFeatures, RunKey, Slab, State, Stream, Wide,
+    Arenas, Clip, Command, Kind, Meta, Narrow, PassId, Quad, RecordFeatures, RunKey, Slab, State,
+    Stream, Wide,
 };
 use crate::text::TextCache;
 
@@ -179,12 +182,7 @@ impl Canvas {
             let (rect, color) = (clip.rect.edges(), color.to_rgba8());
             let meta = Meta::new(Kind::Solid);
             if area.scope.sees(rect) {
-                area.push(
-                    RecordFeatures::SOLID,
-                    None,
-                    Quad { rect: rect.into(), data: [0; 4], color, meta },
-                    site,
-                );
+                area.push(RecordFeatures::SOLID, None, Quad::solid(rect, color, meta), site);
             }
         }
     }
@@ -201,14 +199,15 @@ impl Canvas {
         &mut self,
         features: RecordFeatures,
         texture: Option<&Texture>,
-        quad: Quad,
+        record: impl Into<Narrow>,
         site: CallSite,
     ) {
         let key = RunKey::new(self.scope.state_id, Command::Rect, features, texture);
-        if !self.stream.as_mut().is_some_and(|stream| stream.try_extend(key, quad))
-            && let Some(record) = self.push_to_new_run(key, texture, site)
+        let record = record.into();
+        if !self.stream.as_mut().is_some_and(|stream| stream.try_extend(key, record))
+            && let Some(slot) = self.push_to_new_run(key, texture, site)
         {
-            *record = quad;
+            *slot = record;
         }
     }
 
@@ -219,12 +218,12 @@ impl Canvas {
         key: RunKey,
         texture: Option<&Texture>,
         site: CallSite,
-    ) -> Option<&mut Quad> {
+    ) -> Option<&mut Narrow> {
         let has_run = self.stream.as_mut().is_some_and(|stream| stream.try_switch(key, site))
             || self.begin_any_run(key, texture, site);
-        let quads = &mut self.stream.as_mut().filter(|_| has_run)?.arenas.quads;
-        quads.push(bytemuck::Zeroable::zeroed());
-        quads.last_mut()
+        let narrows = &mut self.stream.as_mut().filter(|_| has_run)?.arenas.narrows;
+        narrows.push(bytemuck::Zeroable::zeroed());
+        narrows.last_mut()
     }
 
     /// Counts a call of one narrow record, which the caller must then push. False if it is skipped.
@@ -244,17 +243,32 @@ impl Canvas {
         &mut self,
         command: Command,
         texture: Option<&Texture>,
-        wide: Wide,
+        wide: impl Into<Wide>,
         site: CallSite,
     ) {
-        let is_finite = [wide.head.quad.rect, wide.far].iter().all(|v| Vec4::from(*v).is_finite());
+        let wide = wide.into();
+        let is_finite = wide.corners.points().iter().all(|point| point.is_finite());
         if !is_finite || !self.scope.sees(wide.bounds()) {
             return self.reject(is_finite, site);
         }
-        let key = RunKey::new(self.scope.state_id, command, wide.features(), texture);
+        self.push_many(command, wide.features(), texture, 1, site, |it| it.wides.push(wide));
+    }
+
+    /// Records a call of at most `count` records and at least one, which `push` adds to their arena.
+    #[inline]
+    fn push_many(
+        &mut self,
+        command: Command,
+        features: RecordFeatures,
+        texture: Option<&Texture>,
+        count: usize,
+        site: CallSite,
+        push: impl FnOnce(&mut Arenas),
+    ) {
+        let key = RunKey::new(self.scope.state_id, command, features, texture);
         let stream = self.stream();
-        if stream.make_room(key, texture, 1, site) {
-            stream.arenas.wides.push(wide);
+        if stream.make_room(key, texture, count, site) {
+            push(&mut stream.arenas);
             stream.end_call();
         }
     }

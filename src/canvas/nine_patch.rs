@@ -6,7 +6,7 @@ use super::Canvas;
 use crate::assets::Texture;
 use crate::math::{Color, Rect, edges};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Command, Kind, Meta, Wide};
+use crate::stream::{Command, Corners, Kind, Meta, NinePatchRecord};
 
 /// How a texture is fitted to a rectangle as a frame: its corners keep their size, while its sides
 /// and its middle stretch or repeat.
@@ -101,7 +101,7 @@ impl Canvas {
         patch: NinePatch,
         whole: Rect,
         site: CallSite,
-    ) -> Option<Wide> {
+    ) -> Option<NinePatchRecord> {
         let source = patch.source.unwrap_or(whole);
         let (local, texels) = (patch.rect.edges(), source.edges());
         let borders = Vec4::from_array(patch.borders);
@@ -135,11 +135,10 @@ impl Canvas {
         let meta = (self.scope.meta(Kind::Sprite).with_sampler(texture).with(Meta::NINE_PATCH))
             .with_if(Meta::TILES_X, patch.tiles[0])
             .with_if(Meta::TILES_Y, patch.tiles[1]);
-        let corners = self.scope.transform.corners(local);
-        let mut wide = Wide::new(meta, corners, [patch.tint.to_rgba8(); 4]);
-        wide.head.quad.data = texture.bounds();
-        wide.params = bytemuck::cast([texels, borders]);
-        wide.extra = extent.into();
-        Some(wide)
+        let color = patch.tint.to_rgba8();
+        let mut corners = Corners::new(meta, self.scope.transform.corners(local), color);
+        corners.texture = texture.bounds();
+        let (source, borders) = (texels.into(), borders.into());
+        Some(NinePatchRecord { corners, source, borders, colors: [color; 3], size: extent })
     }
 }

@@ -7,7 +7,7 @@ use super::picture::Deferred;
 use crate::assets::{Texture, Vertex};
 use crate::math::edges;
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Command, Kind, Meta, Wide};
+use crate::stream::{Command, Kind, Meta, Quadrilateral};
 
 impl Canvas {
     /// Draws a point, a line, a triangle or a quad, from one to four `vertices`. Four go round the
@@ -73,9 +73,9 @@ impl Canvas {
             Some(texture) => {
                 let meta = self.scope.meta(Kind::Sprite).with(Meta::SURFACE).with_sampler(texture);
                 let texels = vertices.map(|vertex| vertex.uv * texture.size());
-                Wide::new(meta, corners, colors).textured(texture.bounds(), texels)
+                Quadrilateral::new(meta, corners, colors).textured(texture.bounds(), texels)
             }
-            None => Wide::new(self.scope.meta(Kind::Solid), corners, colors),
+            None => Quadrilateral::new(self.scope.meta(Kind::Solid), corners, colors),
         };
         self.push_wide(command, texture, wide, site);
     }

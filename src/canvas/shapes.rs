@@ -1,7 +1,5 @@
-//! Rectangles, circles, ellipses, arcs and lines: one instance each, anti-aliased in the shader.
+//! Rectangles, circles, ellipses and lines, anti-aliased in the shader.
 
-use std::f32::consts::TAU;
-use std::ops::Range;
 use std::panic::Location;
 
 use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
@@ -10,12 +8,10 @@ use super::figure::Outline;
 use super::{Canvas, Paint};
 use crate::math::{Alignment, Color, Rect, Transform, edges};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Angle, Kind, Meta, Quad, RecordFeatures};
+use crate::stream::{Angle, Bordered, Fixed, Kind, Line, Narrow, RecordFeatures, Shape};
 
 /// A stroke is never thinner than this on the GPU, where a width of zero means a fill.
-const THINNEST: f32 = 1.0 / 4096.0;
-/// A turn, less what rounding can take from `start + TAU - start`.
-const FULL_TURN: f32 = TAU - 1e-4;
+pub(super) const THINNEST: f32 = 1.0 / 4096.0;
 
 impl Canvas {
     /// Draws a rectangle. One that lies on whole device pixels covers exactly those; otherwise
@@ -48,45 +44,6 @@ impl Canvas {
         );
     }
 
-    /// Draws the part of a circle between two `angles`: a pie slice if the paint is a fill, and an
-    /// arc inside `radius` if it is a stroke.
-    ///
-    /// Angles are radians, clockwise from the right. The range may run backwards, and a full turn
-    /// or more gives the whole disc or ring.
-    ///
-    /// ```
-    /// # use quadrille::prelude::*;
-    /// # fn frame(canvas: &mut Canvas, progress: f32) {
-    /// use std::f32::consts::TAU;
-    ///
-    /// let (top, paint) = (-TAU / 4.0, Paint::stroke(6.0, Color::GREEN).round_ends(true));
-    /// canvas.draw_arc(vec2(50.0, 50.0), 40.0, top..top + progress * TAU, paint);
-    /// # }
-    /// ```
-    #[track_caller]
-    pub fn draw_arc<'a>(
-        &mut self,
-        center: Vec2,
-        radius: f32,
-        angles: Range<f32>,
-        paint: impl Into<Paint<'a>>,
-    ) {
-        let (paint, site) = (paint.into().radius(radius), Location::caller());
-        let local = edges::between(center - radius, center + radius);
-        let sweep = angles.end - angles.start;
-        if !sweep.is_finite() {
-            self.skip(ProblemKind::NotFinite, site);
-        } else if sweep == 0.0 {
-            self.reject(local.is_finite(), site);
-        } else if sweep.abs() >= FULL_TURN {
-            self.draw_shape(local, Outline::Box, paint, site);
-        } else {
-            let middle = Vec2::from_angle(angles.start + sweep * 0.5);
-            let outline = Outline::Arc { middle, half_sweep: sweep.abs() * 0.5 };
-            self.draw_figure(local, outline, paint, site);
-        }
-    }
-
     /// Draws a line of `width` from `a` to `b`, with ends cut square at those points.
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
@@ -115,9 +72,8 @@ impl Canvas {
                 if !self.scope.sees(edges::grow(edges::ordered(ends), width * 0.5 + 1.0)) {
                     return self.cull();
                 }
-                let (data, meta) = (Quad::lengths(width, 0.0), self.scope.meta(Kind::Line));
-                let quad = Quad { rect: ends.into(), data, color: color.to_rgba8(), meta };
-                return self.push(RecordFeatures::BOX, None, quad, site);
+                let line = Line::new(ends, width, color.to_rgba8(), self.scope.meta(Kind::Line));
+                return self.push(RecordFeatures::BOX, None, line, site);
             }
         }
         self.draw_any_line(a, b, width, Color { ..color }, site);
@@ -136,7 +92,7 @@ impl Canvas {
             let rect = self.scope.transform.zoomed(local);
             if let Some(form) = self.narrow_if_sound(edges::size(rect), outline, paint, zoom) {
                 return match self.scope.sees(rect) {
-                    true => self.push_narrow(rect, form, paint.color, Angle::ZERO, site),
+                    true => self.push_narrow(rect, form, Angle::ZERO, site),
                     false => self.cull(),
                 };
             }
@@ -144,9 +100,12 @@ impl Canvas {
         self.draw_unusual_shape(local, outline, Paint { ..paint }, site);
     }
 
-    /// Most of these are plain ones under a camera that turns.
+    /// Most of these are arcs, or plain ones under a camera that turns.
     #[inline(never)]
     fn draw_unusual_shape(&mut self, local: Vec4, outline: Outline, paint: Paint, site: CallSite) {
+        if let Outline::Arc { middle, half_sweep } = outline {
+            return self.draw_any_arc(local, [middle, half_sweep], paint, site);
+        }
         let (transform, half) = (&self.scope.transform, edges::size(local) * 0.5);
         let (middle, extent) =
             (transform.point(local.xy() + half), transform.affine.matrix2.abs() * half);
@@ -156,7 +115,7 @@ impl Canvas {
             && let Some(form) = self.narrow_if_sound(half * (2.0 * scale), outline, paint, scale)
         {
             let rect = edges::between(middle - half * scale, middle + half * scale);
-            return self.push_narrow(rect, form, paint.color, Angle::new(transform.angle), site);
+            return self.push_narrow(rect, form, Angle::new(transform.angle), site);
         }
         self.draw_any_shape(&{ self.scope.transform }, local, outline, paint, site);
     }
@@ -169,12 +128,12 @@ impl Canvas {
         outline: Outline,
         paint: Paint,
         scale: f32,
-    ) -> Option<Narrow> {
+    ) -> Option<Form> {
         let lengths =
             edges::between(size, vec2(paint.plain_radius()?, paint.stroke.unwrap_or(1.0)) * scale);
         // Anything empty, huge, negative or NaN fails this.
         let is_sound = lengths.cmpge(Vec4::new(THINNEST, THINNEST, 0.0, THINNEST))
-            & lengths.cmplt(Vec4::splat(Quad::MAX_LENGTH))
+            & lengths.cmplt(Vec4::splat(Fixed::MAX))
             & !paint.color.to_vec4().is_nan_mask();
         if is_sound.all() { self.narrow(size, outline, paint, scale) } else { None }
     }
@@ -194,7 +153,7 @@ impl Canvas {
         let corners = transform.corners(local);
         let (size, bounds) = (edges::size(local), edges::around(corners));
         let extent = edges::size(bounds).max_element();
-        let is_upright = transform.alignment != Alignment::Oblique && extent < Quad::MAX_LENGTH;
+        let is_upright = transform.alignment != Alignment::Oblique && extent < Fixed::MAX;
         let is_square = matches!(outline, Outline::Box) && paint.plain_radius() == Some(0.0);
         let has_no_lengths = is_square && paint.stroke.is_none() && paint.border.is_none();
         let placed = match transform.uniform_scale {
@@ -215,16 +174,14 @@ impl Canvas {
         match placed.zip(form) {
             None => self.push_figure(transform, local, outline, paint, site),
             Some(_) if !self.scope.sees(bounds) => self.reject(bounds.is_finite(), site),
-            Some(((rect, _, angle), form)) => {
-                self.push_narrow(rect, form, paint.color, angle, site)
-            }
+            Some(((rect, _, angle), form)) => self.push_narrow(rect, form, angle, site),
         }
     }
 
     /// How a narrow record holds a shape of `size` device pixels, if it can. `scale` of them make one
     /// unit of the paint.
     #[inline(always)]
-    fn narrow(&self, size: Vec2, outline: Outline, paint: Paint, scale: f32) -> Option<Narrow> {
+    fn narrow(&self, size: Vec2, outline: Outline, paint: Paint, scale: f32) -> Option<Form> {
         let half = size.min_element() * 0.5;
         let radius = paint.plain_radius()? * scale;
         let radius = if radius < half { radius } else { half };
@@ -245,15 +202,23 @@ impl Canvas {
             }
             _ => return None,
         };
-        let fits = |length: f32| (0.0..Quad::MAX_BORDERED_LENGTH).contains(&length);
+        let fits = |length: f32| (0.0..Bordered::MAX_LENGTH).contains(&length);
         // These two hold too few digits to be enlarged, as a picture's records may be.
         if (is_oval || border.is_some()) && self.is_recording() {
             return None;
         }
-        let data = match border {
-            None => Quad::lengths(radius, width),
-            Some(color) if fits(radius) && fits(width) && !color.is_nan() => {
-                Quad::bordered(radius, width, color.to_rgba8())
+        let (rect, color) = ([0.0; 4], paint.color.to_rgba8());
+        let record = match border {
+            None => {
+                let meta = self.scope.meta(if is_oval { Kind::Oval } else { Kind::Box });
+                let (radius, stroke) = (Fixed::new(radius), Fixed::new(width));
+                Shape { rect, radius, stroke, color, meta }.into()
+            }
+            Some(border_color) if fits(radius) && fits(width) && !border_color.is_nan() => {
+                let kind = if is_oval { Kind::BorderedOval } else { Kind::BorderedBox };
+                let [radius, border] = [radius, width].map(Bordered::length);
+                let (border_color, meta) = (border_color.to_rgba8(), self.scope.meta(kind));
+                Bordered { rect, radius, border, border_color, color, meta }.into()
             }
             Some(_) => return None,
         };
@@ -261,26 +226,16 @@ impl Canvas {
             .and_if(RecordFeatures::ROUND, !is_oval && paint.plain_radius() != Some(0.0)))
         .and_if(RecordFeatures::RING, ring.is_some())
         .and_if(RecordFeatures::OVAL, is_oval);
-        let meta = self
-            .scope
-            .meta(Kind::Box)
-            .with_if(Meta::OVAL, is_oval)
-            .with_if(Meta::BORDERED, border.is_some());
-        Some(Narrow { features, meta, data })
+        Some(Form { features, record, is_hollow: ring.is_some() && border.is_none() })
     }
 
     #[inline(always)]
-    fn push_narrow(
-        &mut self,
-        rect: Vec4,
-        form: Narrow,
-        color: Color,
-        angle: Angle,
-        site: CallSite,
-    ) {
-        let meta = form.meta.with_angle(angle);
-        let quad = Quad { rect: rect.into(), data: form.data, color: color.to_rgba8(), meta };
-        self.push(form.features, None, quad, site);
+    fn push_narrow(&mut self, rect: Vec4, form: Form, angle: Angle, site: CallSite) {
+        let Form { features, mut record, is_hollow } = form;
+        (record.rect, record.meta) = (rect.into(), record.meta.with_angle(angle));
+        if !(is_hollow && self.push_rim(features, record.get(), site)) {
+            self.push(features, None, record, site);
+        }
     }
 
     /// Draws a line as a rectangle along its own axes.
@@ -307,10 +262,10 @@ impl Canvas {
     }
 }
 
-/// What a narrow record says of its shape.
+/// The narrow record of a shape, without its place.
 #[derive(Clone, Copy)]
-struct Narrow {
+struct Form {
     features: RecordFeatures,
-    meta: Meta,
-    data: [u16; 4],
+    record: Narrow,
+    is_hollow: bool,
 }

@@ -7,7 +7,7 @@ use super::Canvas;
 use crate::assets::{SheetFrame, Texture, Turn};
 use crate::math::{Alignment, Color, Rect, Transform, edges};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Angle, Command, Kind, Meta, Quad, RecordFeatures, Wide};
+use crate::stream::{Angle, Command, Kind, Meta, Quad, Quadrilateral, RecordFeatures};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
 
@@ -265,7 +265,7 @@ impl Canvas {
 
         // The usual sprite needs no trigonometry and no matrix. Anything odd fails a test here: a
         // rotation that is not finite passes for a right angle.
-        if let Some(data) = sprite.whole_texels(texture)
+        if let Some(source) = sprite.whole_texels(texture)
             && !sprite.flashes()
             && (!is_turned || sprite.pivot == MIDDLE && angle.right_angles().is_none())
         {
@@ -285,7 +285,7 @@ impl Canvas {
                     RecordFeatures::WHOLE_SPRITE
                         .and_if(RecordFeatures::PART, sprite.source.is_some()),
                     Some(texture),
-                    Quad { rect, data, color, meta },
+                    Quad { rect, source, color, meta },
                     site,
                 );
             }
@@ -331,8 +331,9 @@ impl Canvas {
         {
             let (meta, color) =
                 (self.scope.meta(Kind::Sprite).with_sampler(texture), sprite.tint.to_rgba8());
-            let wide = Wide::new(meta, transform.corners(sprite.flipped(local)), [color; 4])
-                .textured(texture.bounds(), edges::corners(source.map(f32::from).into()));
+            let wide =
+                Quadrilateral::new(meta, transform.corners(sprite.flipped(local)), [color; 4])
+                    .textured(texture.bounds(), edges::corners(source.map(f32::from).into()));
             return self.push_wide(Command::WideRect, Some(texture), wide, site);
         }
         self.draw_any_sprite(texture, sprite, site);
@@ -378,15 +379,15 @@ impl Canvas {
             }
             _ => None,
         };
-        if let Some(((rect, meta), data)) = narrow.zip(sprite.whole_texels(texture)) {
+        if let Some(((rect, meta), source)) = narrow.zip(sprite.whole_texels(texture)) {
             self.push(
                 RecordFeatures::SPRITE.and_if(RecordFeatures::SOLID, meta.is(Kind::Silhouette)),
                 Some(texture),
-                Quad { rect: rect.into(), data, color, meta },
+                Quad { rect: rect.into(), source, color, meta },
                 site,
             );
         } else {
-            let wide = Wide::new(meta, corners, [color; 4])
+            let wide = Quadrilateral::new(meta, corners, [color; 4])
                 .textured(texture.bounds(), edges::corners(source.edges()));
             self.push_wide(Command::WideRect, Some(texture), wide, site);
         }

@@ -219,5 +219,10 @@ impl Canvas {
 
 /// A sprite of a whole pass, which is yet to be placed.
 fn whole(meta: Meta, opacity: f32) -> Quad {
-    Quad { rect: [0.0; 4], data: [0; 4], color: Color::WHITE.with_alpha(opacity).to_rgba8(), meta }
+    Quad {
+        rect: [0.0; 4],
+        source: [0; 4],
+        color: Color::WHITE.with_alpha(opacity).to_rgba8(),
+        meta,
+    }
 }

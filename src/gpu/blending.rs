@@ -1,6 +1,7 @@
 //! The GPU's blend states.
 
 use crate::math::Blend;
+use crate::stream::Features;
 
 /// How a draw's output combines with the destination.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +13,10 @@ pub(super) enum Blending {
     Mask,
     /// Shows the output as far as the destination is transparent.
     Behind,
+    /// Adds the output, which may be negative.
+    Sum,
+    /// Keeps the greater of the two, in each channel.
+    Greatest,
 }
 
 #[derive(Clone, Copy)]
@@ -29,11 +34,28 @@ pub(super) enum Factor {
 pub(super) struct Equation {
     pub source: Factor,
     pub destination: Factor,
-    /// The source is taken from the destination, and not added to it.
-    pub subtracts: bool,
+    pub operation: Operation,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Operation {
+    Add,
+    /// The source is taken from the destination.
+    Subtract,
+    /// It ignores the factors.
+    Max,
 }
 
 impl Blending {
+    /// What a program with these `features` most often draws with.
+    pub fn usual(features: Features) -> Self {
+        match features {
+            Features::AREA_PAGE => Self::Sum,
+            Features::STROKE_PAGE => Self::Greatest,
+            _ => Self::Mode(Blend::Normal),
+        }
+    }
+
     /// None if the output replaces the destination.
     pub fn equation(self) -> Option<Equation> {
         use Factor::*;
@@ -44,9 +66,16 @@ impl Blending {
             Self::Mode(Blend::Normal | Blend::Add) => (One, OneMinusSourceAlpha),
             Self::Mode(Blend::Multiply) => (DestinationColor, OneMinusSourceAlpha),
             Self::Mode(Blend::Screen) => (One, OneMinusSourceColor),
-            Self::Mode(Blend::Subtract) => (One, One),
+            Self::Mode(Blend::Subtract) | Self::Sum => (One, One),
+            // No other state has these factors, so miniquad sets the next one's operation anew.
+            Self::Greatest => (Zero, Zero),
             Self::Mode(Blend::Replace) => return None,
         };
-        Some(Equation { source, destination, subtracts: self == Self::Mode(Blend::Subtract) })
+        let operation = match self {
+            Self::Mode(Blend::Subtract) => Operation::Subtract,
+            Self::Greatest => Operation::Max,
+            _ => Operation::Add,
+        };
+        Some(Equation { source, destination, operation })
     }
 }

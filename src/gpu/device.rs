@@ -80,6 +80,7 @@ pub(super) trait Api {
     fn new_target(&mut self, size: [u32; 2], format: TargetFormat) -> TextureId;
     /// It has mipmaps only if the texture was made with them.
     fn set_sampler(&mut self, texture: TextureId, sampler: Sampler);
+    /// Where float targets cannot be drawn to, one can be written instead, with 32 bits to a channel.
     fn write_texture(&mut self, texture: TextureId, region: PixelRect, bytes: &[u8]);
     fn make_mipmaps(&mut self, texture: TextureId);
     /// Fills `bytes` with the whole of an 8-bit target.

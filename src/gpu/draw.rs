@@ -16,6 +16,8 @@ pub(super) struct Draw<'a> {
     pub textures: &'a [GpuTexture],
     /// A bit for each of them whose filter is sharp.
     pub sharp_slots: u8,
+    /// The coverage pages of its covers.
+    pub pages: [GpuTexture; 2],
     /// For [`Batch::for_each_extra`].
     pub extras: &'a [GpuTexture],
     /// Fills the slots that the batch leaves empty.

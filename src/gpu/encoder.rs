@@ -161,6 +161,9 @@ fn textures_by_unit(program: &Program, draw: &Draw) -> Set {
     for slot in 0..program.variant.slots() {
         textures.push(draw.textures.get(slot).unwrap_or(&draw.blank).id);
     }
+    for (page, _) in draw.pages.iter().zip(program.variant.reads_pages()).filter(|it| it.1) {
+        textures.push(page.id);
+    }
     // A material that does not compile leaves its textures out, and a table comes after them.
     let (extras, table) =
         draw.extras.split_at(draw.extras.len() - usize::from(draw.batch.is_bulk()));

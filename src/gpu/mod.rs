@@ -4,6 +4,7 @@ mod backend;
 mod bindings;
 mod blending;
 mod buffers;
+mod coverage;
 mod device;
 mod draw;
 mod encoder;

@@ -193,7 +193,7 @@ impl Programs {
         }
         Variant::all(false).try_for_each(|variant| {
             let program = self.get(gpu, variant.features(), None, stats)?;
-            program.pipeline(gpu, Blending::Mode(Blend::Normal)).map(drop)
+            program.pipeline(gpu, Blending::usual(variant.features())).map(drop)
         })
     }
 

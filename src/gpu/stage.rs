@@ -9,6 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::bindings::BindingSets;
 use super::buffers::BufferPool;
+use super::coverage::{CoveragePages, Tools};
 use super::device::{Buffers, Device};
 use super::draw::Draw;
 use super::encoder::{Encoder, PassView};
@@ -52,6 +53,7 @@ pub(super) struct Stage {
     chunks: BufferPool,
     bulk_chunks: BufferPool,
     retained: Retained,
+    pages: CoveragePages,
     meshes: Meshes,
     pub programs: Programs,
     textures: Textures,
@@ -59,7 +61,7 @@ pub(super) struct Stage {
     uploaded: Option<(usize, BufferId)>,
     /// The plan has been drawn, so its targets already hold what it draws to them.
     is_repeat: bool,
-    shrink: ShrinkTimer<5>,
+    shrink: ShrinkTimer<6>,
     /// The buffers are far larger than recent frames needed.
     has_excess: bool,
     /// The problems that have been printed.
@@ -79,6 +81,7 @@ impl Stage {
             chunks: BufferPool::new(16 << 10),
             bulk_chunks: BufferPool::new(4 << 10),
             retained: Retained::default(),
+            pages: CoveragePages::new(),
             meshes: Meshes::default(),
             programs: Programs::default(),
             textures: Textures::default(),
@@ -96,7 +99,7 @@ impl Stage {
         stats.reset();
         self.bindings.limit = settings.binding_sets;
         self.is_repeat = false;
-        if self.shrink.is_due(self.batcher.plan().needs()) {
+        if self.shrink.is_due(self.batcher.plan().needs(&stream.coverage)) {
             self.batcher.release();
             stats.report = Default::default();
             (self.staging, self.has_excess) = (Staging::default(), true);
@@ -126,7 +129,7 @@ impl Stage {
             self.programs.prepare(gpu, &stream.materials, breaks, stats);
         }
         self.uploaded = None;
-        let (mut drawn, mut released) = (Ok(()), 0);
+        let (mut drawn, mut released) = (self.draw_coverage(gpu, stream, stats), 0);
         for step in 0..self.batcher.plan().passes.len() {
             drawn = drawn.and(self.draw_pass(gpu, stream, step, surface, inspection, stats));
             let done = self.batcher.plan().last_reads[released..].iter();
@@ -140,6 +143,23 @@ impl Stage {
         stats.submit_time = clock.elapsed().saturating_sub(stats.batch_time - planning);
         self.log_problems(stream, stats);
         drawn
+    }
+
+    /// Draws the coverage pages that the plan reads.
+    fn draw_coverage(
+        &mut self,
+        gpu: &mut Device,
+        stream: &Stream,
+        stats: &mut Stats,
+    ) -> Result<()> {
+        let Self { programs, bindings, textures, quad_indices, blank, .. } = self;
+        let targets = &mut textures.targets;
+        let tools =
+            &mut Tools { programs, bindings, targets, quad_indices: *quad_indices, blank: *blank };
+        self.batcher.plan().batches.iter().filter(|it| it.reads_coverage()).try_for_each(|batch| {
+            let external = batch.external.map(|index| &stream.externals[index]);
+            self.pages.prepare(gpu, tools, (&stream.coverage, external), stats)
+        })
     }
 
     fn log_problems(&mut self, stream: &Stream, stats: &Stats) {
@@ -226,6 +246,7 @@ impl Stage {
             textures: &[texture],
             sharp_slots: 0,
             materials: &FrameMaterials::default(),
+            pages: [self.blank; 2],
             extras: &[],
             slabs: &[],
             mesh: None,
@@ -335,6 +356,7 @@ impl Stage {
                 blank,
                 mesh,
                 external,
+                pages: self.pages.get(external, blank),
                 extras: &extras,
                 materials: &stream.materials,
                 lights: batch.lights(stream).map(|(_, lights)| lights),
@@ -358,6 +380,8 @@ impl Stage {
         if material::any_was_made() {
             self.programs.sweep(gpu);
         }
+        self.pages.buffers.sweep(gpu, has_excess);
+        self.pages.sweep(&mut self.textures.targets);
         self.retained.sweep(gpu);
         self.meshes.sweep(gpu);
         self.batcher.atlas.sweep();
@@ -369,6 +393,7 @@ impl Stage {
         let pools = [
             self.chunks.usage(),
             self.bulk_chunks.usage(),
+            self.pages.buffers.usage(),
             self.retained.usage(),
             self.meshes.usage(),
         ];
@@ -376,7 +401,7 @@ impl Stage {
             pools.iter().fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
         let (programs, pipelines) = self.programs.usage();
         let binding_sets = self.bindings.len();
-        let (surfaces, surface_bytes) = self.textures.targets.usage();
+        let (surfaces, surface_bytes) = self.textures.targets.usage(self.pages.kept());
         Resources {
             textures,
             texture_bytes,

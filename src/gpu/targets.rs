@@ -42,11 +42,13 @@ impl Targets {
     ) -> (Framebuffer, Option<Color>) {
         let pass = &stream.passes[id];
         let mut background = pass.background;
+        let format =
+            if gpu.capabilities().has_float_targets { pass.format } else { TargetFormat::Rgba8 };
         let framebuffer = match &pass.destination {
             Destination::Target { id, owner, previous } => match self.kept.get(id) {
                 Some(kept) if previous.is_none() || is_repeat => kept.framebuffer,
                 _ => {
-                    let framebuffer = self.take(gpu, pass.size(), pass.format);
+                    let framebuffer = self.take(gpu, pass.size(), format);
                     self.kept.insert(*id, Kept { framebuffer, owner: owner.clone() });
                     background.get_or_insert(Color::TRANSPARENT);
                     framebuffer
@@ -54,9 +56,9 @@ impl Targets {
             },
             Destination::Group(_) => {
                 let size = pass.size().map(|side| side.next_multiple_of(GROUP_STEP));
-                self.take(gpu, size, pass.format)
+                self.take(gpu, size, format)
             }
-            _ => self.take(gpu, pass.size(), pass.format),
+            _ => self.take(gpu, pass.size(), format),
         };
         if let Some(sampler) = pass.sampler {
             gpu.set_sampler(framebuffer.texture.id, sampler);
@@ -68,12 +70,17 @@ impl Targets {
 
     /// A larger one would not serve: its size decides how vertices are rounded, so the pixels would
     /// depend on what earlier frames left in the pool.
-    fn take(&mut self, gpu: &mut Device, size: [u32; 2], format: TargetFormat) -> Framebuffer {
+    pub fn take(&mut self, gpu: &mut Device, size: [u32; 2], format: TargetFormat) -> Framebuffer {
         let serves = |(it, _): &(Framebuffer, u64)| it.format == format && it.texture.size == size;
         match self.pool.iter().rposition(serves) {
             Some(index) => self.pool.swap_remove(index).0,
             None => Framebuffer::new(gpu, size, format),
         }
+    }
+
+    /// Returns to the pool what [`take`](Self::take) gave.
+    pub fn give_back(&mut self, framebuffer: Framebuffer) {
+        self.pool.push((framebuffer, self.frame));
     }
 
     /// What a pass drew to. None if it could not be drawn.
@@ -104,9 +111,9 @@ impl Targets {
         self.frame += 1;
     }
 
-    /// The number of framebuffers, and their bytes.
-    pub fn usage(&self) -> (usize, usize) {
-        let kept = self.kept.values().map(|kept| &kept.framebuffer);
+    /// The number of framebuffers, and their bytes, with those that are `lent`.
+    pub fn usage<'a>(&'a self, lent: impl Iterator<Item = &'a Framebuffer>) -> (usize, usize) {
+        let kept = self.kept.values().map(|kept| &kept.framebuffer).chain(lent);
         let all = kept.chain(self.pool.iter().map(|(framebuffer, _)| framebuffer));
         all.fold((0, 0), |(count, bytes), it| (count + 1, bytes + it.bytes()))
     }

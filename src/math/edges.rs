@@ -35,13 +35,11 @@ pub(crate) fn meet(a: Vec4, b: Vec4) -> bool {
     between(a.xy(), b.xy()).cmplt(between(b.zw(), a.zw())).all()
 }
 
-/// The smallest box that holds `points`.
+/// Whether all of `inner` lies in `outer`. False if either holds a NaN.
 #[cfg(feature = "paths")]
 #[inline]
-pub(crate) fn holding(points: &[Vec2]) -> Vec4 {
-    let signs = Vec4::new(1.0, 1.0, -1.0, -1.0);
-    points.iter().fold(Vec4::INFINITY, |all, point| all.min(between(*point, *point) * signs))
-        * signs
+pub(crate) fn holds(outer: Vec4, inner: Vec4) -> bool {
+    between(outer.xy(), inner.zw()).cmple(between(inner.xy(), outer.zw())).all()
 }
 
 /// The corners, clockwise from the top left.

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use glam::Vec2;
 
+use super::data::Extent;
+
 /// Which points a path encloses, where its contours nest or cross.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -49,6 +51,8 @@ pub(super) enum PathVerb {
 pub struct BezierPath {
     pub(super) steps: Vec<PathVerb>,
     pub(super) fill_rule: FillRule,
+    /// Around all the points that its steps were given.
+    pub(super) extent: Extent,
 }
 
 impl BezierPath {
@@ -64,23 +68,28 @@ impl BezierPath {
     }
 
     /// Begins a new contour at `point`.
+    #[inline]
     pub fn move_to(&mut self, point: Vec2) -> &mut Self {
-        self.then(PathVerb::Move(point))
+        self.then(PathVerb::Move(point), [point])
     }
 
     /// Adds a straight line.
+    #[inline]
     pub fn line_to(&mut self, end: Vec2) -> &mut Self {
-        self.then(PathVerb::Line(end))
+        self.then(PathVerb::Line(end), [end])
     }
 
     /// Adds a quadratic Bézier curve.
+    #[inline]
     pub fn quadratic_to(&mut self, control: Vec2, end: Vec2) -> &mut Self {
-        self.then(PathVerb::Quadratic([control, end]))
+        self.then(PathVerb::Quadratic([control, end]), [control, end])
     }
 
     /// Adds a cubic Bézier curve.
+    #[inline]
     pub fn cubic_to(&mut self, first_control: Vec2, second_control: Vec2, end: Vec2) -> &mut Self {
-        self.then(PathVerb::Cubic([first_control, second_control, end]))
+        let points = [first_control, second_control, end];
+        self.then(PathVerb::Cubic(points), points)
     }
 
     /// Adds the part of a circle between two `angles`, as in
@@ -88,33 +97,36 @@ impl BezierPath {
     /// range runs backwards. A line joins it to the contour, if one is open.
     pub fn arc(&mut self, center: Vec2, radius: f32, angles: Range<f32>) -> &mut Self {
         let (start, sweep) = (angles.start, angles.end - angles.start);
-        self.then(PathVerb::Arc { center, radius, start, sweep })
+        // An impossible radius or angle gives NaN.
+        let reach = radius + (radius.sqrt() + start + sweep) * 0.0;
+        self.then(PathVerb::Arc { center, radius, start, sweep }, [center - reach, center + reach])
     }
 
     /// Ends the contour with a line back to its first point. A line or curve that follows begins
     /// a new contour there.
+    #[inline]
     pub fn close(&mut self) -> &mut Self {
-        self.then(PathVerb::Close)
+        self.then(PathVerb::Close, [])
     }
 
     /// Adds a closed contour through `points`.
     pub fn polygon(&mut self, points: &[Vec2]) -> &mut Self {
         let Some((first, rest)) = points.split_first() else { return self };
-        self.move_to(*first).steps.extend(rest.iter().copied().map(PathVerb::Line));
-        self.close()
+        rest.iter().fold(self.move_to(*first), |path, point| path.line_to(*point)).close()
     }
 
     /// Removes every contour. The path keeps its fill rule and its memory.
+    #[inline]
     pub fn clear(&mut self) -> &mut Self {
         self.steps.clear();
+        self.extent = Extent::EMPTY;
         self
     }
 
-    pub(crate) fn heap_bytes(&self) -> usize {
-        size_of_val(&self.steps[..])
-    }
-
-    fn then(&mut self, step: PathVerb) -> &mut Self {
+    /// Adds a step that lies within the box around `points`.
+    #[inline]
+    fn then<const N: usize>(&mut self, step: PathVerb, points: [Vec2; N]) -> &mut Self {
+        self.extent = points.into_iter().fold(self.extent, Extent::with);
         self.steps.push(step);
         self
     }

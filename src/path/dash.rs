@@ -1,130 +1,122 @@
-//! Cuts contours into the stretches that a stroke inks: its dashes, as far as they are in view.
+//! Cuts contours into dashes.
 
-use glam::DVec2;
+use std::ops::Range;
 
-use super::clip::Bounds;
-use super::contours::{Contours, sides};
-use super::flatten::Node;
-use super::{Fault, Stroke, within_limit};
+use glam::Vec2;
+use smallvec::SmallVec;
 
-/// A point of a stretch. A stretch has at least two, and a closed one ends where it begins.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct StrokePoint {
-    pub at: DVec2,
-    /// The unit direction in which the line arrives here, or leaves the first point.
-    pub heading: DVec2,
-    pub is_smooth: bool,
+use super::{Contours, Fault, Pen, within_limit};
+
+/// A dash of no length is given this one, in device pixels, so that its caps have a direction.
+const SHORTEST: f32 = 1.0 / 64.0;
+
+pub(super) fn cut(contours: &Contours, pen: &Pen, out: &mut Contours) -> Result<(), Fault> {
+    out.clear();
+    let pattern = pen.stroke.pattern().map(|length| length * pen.scale).collect();
+    let mut dasher =
+        Dasher { contours, pen, out, pattern, hidden: &contours.hidden, index: 0, left: 0.0 };
+    contours.chains.iter().try_for_each(|(points, closes)| dasher.chain(points.clone(), *closes))
 }
 
-pub(super) fn cut(
-    nodes: &Contours<Node>,
-    stroke: &Stroke,
-    visible: Bounds,
-    stretches: &mut Contours<StrokePoint>,
-) -> Result<(), Fault> {
-    stretches.clear();
-    let mut cutter = DashCutter { stroke, period: stroke.period(), visible, stretches, dashes: 0 };
-    nodes.iter().try_for_each(|(nodes, closes)| cutter.contour(nodes, closes || stroke.is_closed))
+/// Its lengths are those of the pen's own space.
+struct Dasher<'a> {
+    contours: &'a Contours,
+    pen: &'a Pen<'a>,
+    out: &'a mut Contours,
+    /// Dashes and gaps in turn.
+    pattern: SmallVec<[f64; 16]>,
+    /// Those of the contours' that are still to come.
+    hidden: &'a [(usize, f64)],
+    /// Where in the pattern it is, and how much is left of that dash or gap.
+    index: usize,
+    left: f64,
 }
 
-struct DashCutter<'a> {
-    stroke: &'a Stroke,
-    period: f64,
-    visible: Bounds,
-    stretches: &'a mut Contours<StrokePoint>,
-    dashes: usize,
-}
-
-impl DashCutter<'_> {
-    fn contour(&mut self, nodes: &[Node], is_closed: bool) -> Result<(), Fault> {
-        let (origin, first) = (nodes[0].at, self.stretches.chains.len());
-        if nodes.iter().all(|node| node.at == origin) {
-            let dot = StrokePoint { at: origin, heading: DVec2::X, is_smooth: false };
-            self.stretches
-                .points
-                .extend(self.visible.clip_line(origin, origin).iter().flat_map(|_| [dot; 2]));
-            self.stretches.finish(false);
-            return Ok(());
-        }
-        // A whole turn of an arc ends a rounding error from its start, which is no side.
-        let gap = nodes[nodes.len() - 1].at.distance(origin);
-        let is_shut = gap <= 1e-6 * self.stroke.half_width();
-        let count = nodes.len() - usize::from(!is_closed || is_shut);
-        let mut travelled = f64::from(self.stroke.dash_offset);
-        for (index, [a, mut b]) in sides(nodes).take(count).enumerate() {
-            let is_last = index + 1 == count;
-            b.at = if is_last && is_closed { origin } else { b.at };
-            let length = a.at.distance(b.at);
-            if length == 0.0 {
-                continue;
+impl Dasher<'_> {
+    fn chain(&mut self, points: Range<usize>, is_closed: bool) -> Result<(), Fault> {
+        let (all, first) = (&self.contours.points, self.out.chains.len());
+        let origin = all[points.start];
+        let mut travelled = f64::from(self.pen.stroke.dash_offset) * self.pen.scale;
+        self.seek(travelled);
+        for end in points.start + 1..points.end {
+            if let Some(((_, length), rest)) = self.hidden.split_first().filter(|it| it.0.0 == end)
+            {
+                (self.hidden, travelled) = (rest, travelled + length);
+                self.finish();
+                self.seek(travelled);
+            } else {
+                travelled += self.side([all[end - 1], all[end]], self.contours.is_smooth(end))?;
             }
-            let end =
-                StrokePoint { at: b.at, heading: (b.at - a.at) / length, is_smooth: b.is_smooth };
-            match self.visible.clip_line(a.at, b.at) {
-                Some([from, to]) if self.period > 0.0 => {
-                    let phase = (travelled + a.at.distance(from)).rem_euclid(self.period);
-                    self.dashed(from, StrokePoint { at: to, ..end }, phase, is_last && !is_closed)?;
-                }
-                Some([from, to]) => self.ink(from, StrokePoint { at: to, ..end }, from == a.at),
-                None => self.stretches.finish(false),
+        }
+        if all[points].iter().all(|point| *point == origin) {
+            self.out.points.push(origin);
+            self.out.finish(false);
+        }
+
+        // A dash that runs across the start of a closed contour is one.
+        let out = &mut *self.out;
+        let head = out.chains.get(first).map_or(out.start..out.start, |(head, _)| head.clone());
+        if is_closed && out.unfinished().len() > 1 && out.points[head.start] == origin {
+            for point in head.clone().skip(1) {
+                out.push(out.points[point], out.is_smooth(point));
             }
-            travelled += length + b.detour;
+            out.finish(head.is_empty());
+            if !head.is_empty() {
+                out.chains.swap_remove(first);
+            }
         }
-        match is_closed {
-            true => self.close(first, origin),
-            false => self.stretches.finish(false),
-        }
+        self.finish();
         Ok(())
     }
 
-    /// Inks the dashes of a line that begins `phase` into the pattern.
-    fn dashed(
-        &mut self,
-        from: DVec2,
-        end: StrokePoint,
-        phase: f64,
-        is_last: bool,
-    ) -> Result<(), Fault> {
-        let (length, stroke) = (from.distance(end.at), self.stroke);
-        let point = |along: f64| if along < length { from + end.heading * along } else { end.at };
-        let mut start = -phase;
-        for [dash, gap] in stroke.pattern().cycle() {
-            if start > length || start == length && !(is_last && dash == 0.0) {
-                break;
-            } else if start + dash > 0.0 || start == 0.0 {
-                let to = StrokePoint { at: point(start + dash), ..end };
-                self.ink(point(start.max(0.0)), to, start < 0.0);
-            }
-            start += dash + gap;
-            self.dashes += 1;
-            within_limit(self.dashes)?;
+    /// Ends the dash, or drops it if it has only just begun.
+    fn finish(&mut self) {
+        if self.out.unfinished().windows(2).all(|pair| pair[0] == pair[1]) {
+            self.out.truncate(self.out.start);
         }
-        Ok(())
+        self.out.finish(false);
     }
 
+    fn seek(&mut self, travelled: f64) {
+        let mut phase = travelled.rem_euclid(self.pattern.iter().sum());
+        self.index = 0;
+        while phase > 0.0 && phase >= self.pattern[self.index] {
+            phase -= self.pattern[self.index];
+            self.index = (self.index + 1) % self.pattern.len();
+        }
+        self.left = self.pattern[self.index] - phase;
+    }
+
+    /// Inks the dashes of one side, and gives its length.
     #[inline]
-    fn ink(&mut self, from: DVec2, to: StrokePoint, may_continue: bool) {
-        if !may_continue || self.stretches.unfinished().last().is_none_or(|last| last.at != from) {
-            self.stretches.finish(false);
-            self.stretches.points.push(StrokePoint { at: from, ..to });
+    fn side(&mut self, [a, b]: [Vec2; 2], ends_smoothly: bool) -> Result<f64, Fault> {
+        let (way, mut at) = (b.as_dvec2() - a.as_dvec2(), 0.0);
+        let length = self.pen.measure(way);
+        let point = |at: f64| (a.as_dvec2() + way * (at / length)).as_vec2();
+        while length > 0.0 {
+            let is_dash = self.index.is_multiple_of(2);
+            if is_dash && self.out.unfinished().is_empty() {
+                self.out.points.push(point(at));
+            }
+            if at + self.left > length {
+                self.left -= length - at;
+                if is_dash {
+                    self.out.push(b, ends_smoothly);
+                }
+                break;
+            }
+            at += self.left;
+            if is_dash {
+                let is_dot = *self.out.unfinished() == [point(at)];
+                let nudge =
+                    if is_dot { (b - a).normalize_or_zero() * SHORTEST } else { Vec2::ZERO };
+                self.out.points.push(point(at) + nudge);
+                self.out.finish(false);
+                within_limit(self.out.chains.len())?;
+            }
+            self.index = (self.index + 1) % self.pattern.len();
+            self.left = self.pattern[self.index];
         }
-        self.stretches.points.push(to);
-    }
-
-    /// Joins the last stretch of a closed contour to its `first`, if both reach its `origin`.
-    fn close(&mut self, first: usize, origin: DVec2) {
-        let stretches = &mut *self.stretches;
-        let is_at_origin =
-            |joint: Option<&StrokePoint>| joint.is_some_and(|joint| joint.at == origin);
-        let arrives = is_at_origin(stretches.unfinished().last());
-        let Some((head, _)) = stretches.chains.get(first).cloned() else {
-            let last = stretches.unfinished();
-            return stretches.finish(arrives && last.len() > 2 && is_at_origin(last.first()));
-        };
-        if arrives && is_at_origin(stretches.points.get(head.start)) {
-            stretches.points.extend_from_within(head.start + 1..head.end);
-            stretches.chains.swap_remove(first);
-        }
-        stretches.finish(false);
+        Ok(length)
     }
 }

@@ -1,173 +1,367 @@
-//! From curves to straight pieces, as fine as the view needs and only where it looks.
+//! From points and curves to straight sides in device pixels.
+//!
+//! What lies near the view is worked out in single precision. Anything else takes double precision, and
+//! is pressed onto the walls of a box around the view. That changes no winding inside the box.
 
-use std::f64::consts::TAU;
+use std::f64::consts::{FRAC_PI_2, TAU};
 
-use glam::{DVec2, Vec2};
+use glam::{DAffine2, DVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::bezier::PathVerb;
-use super::clip::Bounds;
-use super::contours::Contours;
-use super::{Fault, within_limit};
+use super::data::Extent;
+use super::{Contours, Fault, PathData, PathView, Pen, TOLERANCE, within_limit};
+use crate::math::edges;
 
-/// A point of a flattened contour.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
-    pub at: DVec2,
-    /// It lies within a curve, so it is no corner.
-    pub is_smooth: bool,
-    /// How much longer than the straight line from the last node the way here is.
-    pub detour: f64,
+/// How far the box reaches past all that can be seen, in device pixels. Inside it, a shape comes to the
+/// same points under any clip.
+const GUARD_BAND: f32 = 1024.0;
+/// How far a curve may bulge from a chord. The points lie outside the curve by two thirds of that, so
+/// that the chords enclose its area.
+const SAGITTA: f32 = 1.5 * TOLERANCE;
+/// How far the corner of a cap or a join may be moved by taking its angle from a chord.
+const CORNER_TOLERANCE: f32 = 0.25;
+
+#[derive(Clone, Copy)]
+pub(super) struct Manner<'a> {
+    /// How far from the geometry the ink can lie.
+    pub reach: f32,
+    /// Every contour is closed.
+    pub closes: bool,
+    /// That of a stroke.
+    pub pen: Option<&'a Pen<'a>>,
 }
 
-impl Node {
-    pub fn corner(at: DVec2) -> Self {
-        Self { at, is_smooth: false, detour: 0.0 }
-    }
-}
-
-/// All lengths are in the path's own units.
-pub(super) struct Flattener<'a> {
-    pub nodes: &'a mut Contours<Node>,
-    /// Nothing outside this can be seen.
-    pub visible: Bounds,
-    pub tolerance: f64,
-    /// Of the stroke; zero for a fill.
-    pub half_width: f64,
-}
-
-/// A curve from `t` = 0 to 1, and a bound on the length of its second derivative.
-struct Curve<F> {
-    at: F,
-    bend: f64,
-}
-
-impl Flattener<'_> {
-    pub fn points(&mut self, points: &[Vec2]) -> Result<(), Fault> {
-        self.nodes.clear();
-        for point in points {
-            self.line_to(finite(*point)?)?;
+/// Makes `out` the contours of `geometry`, and gives a box around them unless no ink is in view.
+#[inline]
+pub(super) fn flatten(
+    geometry: PathData,
+    PathView { transform, clip }: PathView,
+    manner: Manner,
+    out: &mut Contours,
+) -> Result<Option<Vec4>, Fault> {
+    out.clear();
+    let bounds = match geometry {
+        PathData::Points([]) => return Ok(None),
+        PathData::Points(points) => place(points, |pair| transform.pair(pair), &mut out.points),
+        PathData::Path(path) => {
+            let [a, b, c, d] = transform.corners(path.extent.edges());
+            Extent::EMPTY.with_pair(edges::between(a, b)).with_pair(edges::between(c, d)).edges()
         }
-        self.nodes.finish(false);
+    };
+    let (visible, guard) =
+        (edges::grow(clip, manner.reach), edges::grow(clip, manner.reach + GUARD_BAND));
+    let is_near = edges::holds(guard, bounds);
+    if is_near && !edges::meet(bounds, visible) {
+        return Ok(None);
+    } else if is_near && let PathData::Points(_) = geometry {
+        out.points.extend(manner.closes.then_some(out.points[0]));
+        out.finish(manner.closes);
+        return Ok(Some(bounds));
+    }
+
+    out.points.clear();
+    let to_screen = transform.affine.as_daffine2();
+    let (walls, at) = ([guard.xy(), guard.zw()].map(|it| it.as_dvec2()), DVec2::ZERO);
+    let mut tracer = Tracer { out, to_screen, walls, is_near, manner, at, origin: None };
+    match geometry {
+        PathData::Points(points) => {
+            points.iter().try_for_each(|point| tracer.step(PathVerb::Line(*point), false))?
+        }
+        PathData::Path(path) => tracer.steps(&path.steps)?,
+    }
+    tracer.finish(manner.closes);
+    let bounds = if is_near { bounds } else { PathData::Points(&out.points).bounds() };
+    // The points of a curve lie a little outside it.
+    Ok(Some(edges::grow(bounds, TOLERANCE)).filter(|bounds| edges::meet(*bounds, visible)))
+}
+
+/// Fills `out` with `points`, which `map` moves two at a time, and gives the box around them.
+#[inline]
+fn place(points: &[Vec2], map: impl Fn(Vec4) -> Vec4, out: &mut Vec<Vec2>) -> Vec4 {
+    out.extend_from_slice(points);
+    out.extend(points.last().filter(|_| points.len() % 2 == 1));
+    let mut extent = Extent::EMPTY;
+    for pair in bytemuck::cast_slice_mut::<_, [f32; 4]>(out) {
+        let placed = map((*pair).into());
+        (*pair, extent) = (placed.into(), extent.with_pair(placed));
+    }
+    out.truncate(points.len());
+    extent.edges()
+}
+
+/// Follows the steps of a path. Its points are device pixels.
+struct Tracer<'a> {
+    out: &'a mut Contours,
+    to_screen: DAffine2,
+    /// The corners of the box.
+    walls: [DVec2; 2],
+    /// All of the path lies in the box.
+    is_near: bool,
+    manner: Manner<'a>,
+    /// Where the unfinished contour ends, before it is pressed into the box.
+    at: DVec2,
+    /// Where it begins, or the next one will.
+    origin: Option<DVec2>,
+}
+
+impl Tracer<'_> {
+    fn steps(&mut self, steps: &[PathVerb]) -> Result<(), Fault> {
+        let mut has_moved = false;
+        for step in steps {
+            self.step(*step, has_moved)?;
+            has_moved = matches!(step, PathVerb::Move(_));
+            within_limit(self.out.points.len().saturating_sub(steps.len()))?;
+        }
         Ok(())
     }
 
-    pub fn steps(&mut self, steps: &[PathVerb]) -> Result<(), Fault> {
-        self.nodes.clear();
-        // Where the contour begins, and whether a move has put it there.
-        let (mut origin, mut has_moved) = (None, false);
-        for step in steps {
-            match *step {
-                PathVerb::Move(point) => {
-                    self.nodes.finish(false);
-                    origin = Some(finite(point)?);
-                }
-                PathVerb::Line(end) => {
-                    self.pen(origin, finite(end)?);
-                    self.line_to(end.as_dvec2())?;
-                }
-                PathVerb::Quadratic([b, c]) => {
-                    let [b, c] = [finite(b)?, finite(c)?];
-                    let a = self.pen(origin, b);
-                    self.cubic([a, a.lerp(b, 2.0 / 3.0), c.lerp(b, 2.0 / 3.0), c])?;
-                }
-                PathVerb::Cubic([b, c, d]) => {
-                    let [b, c, d] = [finite(b)?, finite(c)?, finite(d)?];
-                    let a = self.pen(origin, b);
-                    self.cubic([a, b, c, d])?;
-                }
-                PathVerb::Arc { center, radius, start, sweep } => {
-                    if let Some(origin) = origin.filter(|_| has_moved) {
-                        self.line_to(origin)?;
-                    }
-                    self.arc(finite(center)?, radius.into(), finite(Vec2::new(start, sweep))?)?;
-                }
-                PathVerb::Close => {
-                    origin = self.nodes.unfinished().first().map(|node| node.at).or(origin);
-                    self.nodes.finish(true);
+    #[inline(always)]
+    fn step(&mut self, step: PathVerb, has_moved: bool) -> Result<(), Fault> {
+        match step {
+            PathVerb::Move(point) => {
+                self.finish(self.manner.closes);
+                self.origin = Some(self.placed(point)?);
+            }
+            PathVerb::Line(end) => {
+                let end = self.placed(end)?;
+                if self.begin(end) {
+                    self.line(end);
                 }
             }
-            has_moved = matches!(step, PathVerb::Move(_));
+            PathVerb::Quadratic([b, c]) => {
+                let [b, c] = [self.placed(b)?, self.placed(c)?];
+                self.begin(b);
+                self.cubic(
+                    [self.at, self.at.lerp(b, 2.0 / 3.0), c.lerp(b, 2.0 / 3.0), c],
+                    [true; 2],
+                );
+            }
+            PathVerb::Cubic([b, c, d]) => {
+                let [b, c, d] = [self.placed(b)?, self.placed(c)?, self.placed(d)?];
+                self.begin(b);
+                self.cubic([self.at, b, c, d], [true; 2]);
+            }
+            PathVerb::Arc { center, radius, start, sweep } => {
+                // After a close, an arc begins a contour of its own.
+                self.origin =
+                    self.origin.filter(|_| has_moved || !self.out.unfinished().is_empty());
+                self.arc(self.placed(center)?, radius.into(), [start, sweep].map(f64::from))?;
+            }
+            PathVerb::Close => self.finish(true),
         }
-        self.nodes.finish(false);
         Ok(())
     }
 
-    /// The end of the open contour, which is begun if need be.
-    fn pen(&mut self, origin: Option<DVec2>, otherwise: DVec2) -> DVec2 {
-        self.nodes.unfinished().last().map(|node| node.at).unwrap_or_else(|| {
-            let at = origin.unwrap_or(otherwise);
-            self.nodes.points.push(Node::corner(at));
-            at
-        })
+    #[inline(always)]
+    fn placed(&self, point: Vec2) -> Result<DVec2, Fault> {
+        let is_finite = self.is_near || point.is_finite();
+        is_finite.then(|| self.to_screen.transform_point2(point.as_dvec2())).ok_or(Fault::NotFinite)
     }
 
-    /// Leaves out a point too near the last to be told from it.
-    #[inline]
-    fn line_to(&mut self, at: DVec2) -> Result<(), Fault> {
-        let is_apart = |last: &Node| last.at.distance_squared(at) > self.tolerance * self.tolerance;
-        if self.nodes.unfinished().last().is_none_or(is_apart) {
-            self.nodes.points.push(Node::corner(at));
+    /// Begins a contour, unless one is open: at the origin, or else at `point`, and then says false.
+    #[inline(always)]
+    fn begin(&mut self, point: DVec2) -> bool {
+        let has_origin = self.origin.is_some();
+        if self.out.unfinished().is_empty() {
+            self.at = *self.origin.get_or_insert(point);
+            self.out.points.push(self.pressed(self.at));
         }
-        within_limit(self.nodes.points.len())
+        has_origin
     }
 
-    fn cubic(&mut self, [a, b, c, d]: [DVec2; 4]) -> Result<(), Fault> {
-        let bend = 6.0 * (a - 2.0 * b + c).length().max((b - 2.0 * c + d).length());
-        let at = |t: f64| {
-            let s = 1.0 - t;
-            a * (s * s * s) + (b * s + c * t) * (3.0 * s * t) + d * (t * t * t)
-        };
-        self.divide(&Curve { at, bend }, [0.0, 1.0], [a, d])
+    #[inline]
+    fn finish(&mut self, closes: bool) {
+        let is_open = closes && !self.out.unfinished().is_empty();
+        if let Some(origin) = self.origin.filter(|origin| is_open && *origin != self.at) {
+            self.line(origin);
+        }
+        self.out.finish(closes);
     }
 
-    fn arc(&mut self, center: DVec2, radius: f64, angles: DVec2) -> Result<(), Fault> {
-        if !radius.is_finite() {
+    #[inline(always)]
+    fn pressed(&self, point: DVec2) -> Vec2 {
+        point.max(self.walls[0]).min(self.walls[1]).as_vec2()
+    }
+
+    /// A bit for each wall that `point` lies beyond, and a bit for each that it lies inside of.
+    #[inline(always)]
+    fn sides(&self, point: DVec2) -> [u32; 2] {
+        let [low, high] = self.walls;
+        [
+            point.cmplt(low).bitmask() | point.cmpgt(high).bitmask() << 2,
+            point.cmpgt(low).bitmask() | point.cmplt(high).bitmask() << 2,
+        ]
+    }
+
+    #[inline(always)]
+    fn line(&mut self, end: DVec2) {
+        if self.is_near || self.sides(self.at)[0] | self.sides(end)[0] == 0 {
+            self.out.points.push(end.as_vec2());
+            self.at = end;
+        } else {
+            self.far_line(end);
+        }
+    }
+
+    /// A line that is not wholly in the box.
+    fn far_line(&mut self, end: DVec2) {
+        let (start, [a, b]) = (self.at, [self.at, end].map(|point| self.sides(point)));
+        let crossed = a[0] & b[1] | a[1] & b[0];
+        if crossed == 0 {
+            return self.hide(end, |pen| pen.measure(end - start));
+        }
+        let (axis, side) = (crossed.trailing_zeros() as usize % 2, crossed.trailing_zeros() / 2);
+        let wall = self.walls[side as usize][axis];
+        // Measured from the nearer end, since the other may be far enough to swamp the sum.
+        let is_start_nearer = (start[axis] - wall).abs() <= (end[axis] - wall).abs();
+        let (near, way) = (if is_start_nearer { start } else { end }, end - start);
+        let mut crossing = near + way * ((wall - near[axis]) / way[axis]);
+        crossing[axis] = wall;
+        self.line(crossing.clamp(start.min(end), start.max(end)));
+        self.line(end);
+    }
+
+    /// Goes to `end` by a way that lies beyond one wall, and has that `length`.
+    #[inline(always)]
+    fn hide(&mut self, end: DVec2, length: impl Fn(&Pen) -> f64) {
+        let point = self.pressed(end);
+        if let Some(pen) = self.manner.pen.filter(|pen| pen.stroke.is_dashed()) {
+            self.out.hidden.push((self.out.points.len(), length(pen)));
+        } else if let [.., before, last] = *self.out.unfinished() {
+            // Of three points on one wall, the second makes no difference.
+            let is_on = |wall: DVec2| {
+                let wall = wall.as_vec2();
+                (before.cmpeq(wall) & last.cmpeq(wall) & point.cmpeq(wall)).any()
+            };
+            if self.walls.into_iter().any(is_on) {
+                self.out.truncate(self.out.points.len() - 1);
+            }
+        }
+        self.out.points.push(point);
+        self.at = end;
+    }
+
+    /// Adds a circle's arc as cubics, which stray from it by a fifth of the tolerance at most.
+    fn arc(&mut self, center: DVec2, radius: f64, [start, sweep]: [f64; 2]) -> Result<(), Fault> {
+        if !(radius + start + sweep).is_finite() {
             return Err(Fault::NotFinite);
         } else if radius < 0.0 {
             return Err(Fault::Negative);
         }
-        let sweep = angles.y.clamp(-TAU, TAU);
-        let at = |t: f64| center + DVec2::from_angle(angles.x + sweep * t) * radius;
-        self.line_to(at(0.0))?;
-        self.divide(&Curve { at, bend: radius * sweep * sweep }, [0.0, 1.0], [at(0.0), at(1.0)])
+        let (matrix, sweep) = (self.to_screen.matrix2 * radius, sweep.clamp(-TAU, TAU));
+        // One for a quarter turn strays by this much, which falls with the sixth power of the turn.
+        let error = 2.8e-4 * matrix.x_axis.length().hypot(matrix.y_axis.length());
+        let fineness = (error * 5.0 / f64::from(TOLERANCE)).sqrt().cbrt().clamp(1.0, 256.0);
+        let count = (sweep.abs() / FRAC_PI_2 * fineness - 1e-3) as usize + 1;
+        let step = sweep / count as f64;
+        let (handle, turn) = ((step / 4.0).tan() * 4.0 / 3.0, DVec2::from_angle(step));
+        let mut from = DVec2::from_angle(start);
+        if self.begin(center + matrix * from) {
+            self.line(center + matrix * from);
+        }
+        for index in 0..count {
+            let to = from.rotate(turn);
+            let points = [from, from + from.perp() * handle, to - to.perp() * handle, to];
+            self.cubic(points.map(|it| center + matrix * it), [index == 0, index + 1 == count]);
+            from = to;
+        }
+        Ok(())
     }
 
-    /// Adds the part of `curve` between two values of `t`, which lie at `a` and `b`.
-    fn divide(
-        &mut self,
-        curve: &Curve<impl Fn(f64) -> DVec2>,
-        [from, to]: [f64; 2],
-        [a, b]: [DVec2; 2],
-    ) -> Result<(), Fault> {
-        let error = curve.bend * (to - from) * (to - from) / 8.0;
-        // A cap or a join takes its angle from the last piece, and the width magnifies its error.
-        let is_askew = (from == 0.0 || to == 1.0)
-            && to - from > 1e-3
-            && error * self.half_width > self.tolerance * a.distance(b);
-        let is_rough = (error > self.tolerance || is_askew) && to - from > 1e-12;
-        if is_rough && Bounds::around([a, b]).grown(error).meets(self.visible) {
-            let half = from.midpoint(to);
-            let middle = (curve.at)(half);
-            self.divide(curve, [from, half], [a, middle])?;
-            return self.divide(curve, [half, to], [middle, b]);
+    /// `corners` says which of its two ends are not within a longer curve.
+    #[inline(always)]
+    fn cubic(&mut self, points: [DVec2; 4], corners: [bool; 2]) {
+        match self.is_near {
+            true => self.chords(points, corners),
+            false => self.far_cubic(points, corners, 0),
         }
-        let is_measured = is_rough && self.half_width > 0.0;
-        let detour = if is_measured { length(curve, from, to) - a.distance(b) } else { 0.0 };
-        self.nodes.points.push(Node { at: b, is_smooth: to < 1.0, detour });
-        within_limit(self.nodes.points.len())
+    }
+
+    /// Halves a cubic until each part lies in the box or beyond one wall.
+    fn far_cubic(
+        &mut self,
+        points @ [a, b, c, d]: [DVec2; 4],
+        [first, last]: [bool; 2],
+        depth: u32,
+    ) {
+        let beyond = points.map(|point| self.sides(point)[0]);
+        if beyond == [0; 4] {
+            self.chords(points, [first, last]);
+        } else if beyond.into_iter().fold(!0, |all, it| all & it) != 0 {
+            self.hide(d, |pen| length(points, pen));
+        } else if a.distance(b) + b.distance(c) + c.distance(d) <= 1.0 || depth == 64 {
+            self.line(d);
+        } else {
+            let [ab, bc, cd] = [a.midpoint(b), b.midpoint(c), c.midpoint(d)];
+            let [left, right] = [ab.midpoint(bc), bc.midpoint(cd)];
+            self.far_cubic([a, ab, left, left.midpoint(right)], [first, false], depth + 1);
+            self.far_cubic([left.midpoint(right), right, cd, d], [false, last], depth + 1);
+        }
+    }
+
+    /// Adds a cubic that lies in the box, in even steps of its parameter.
+    #[inline]
+    fn chords(&mut self, points: [DVec2; 4], corners: [bool; 2]) {
+        let ([a, b, c, d], first) = (points.map(|it| it.as_vec2()), self.out.points.len());
+        let (bend, last_bend) = (a - b + (c - b), d - c + (b - c));
+        let steps = (bend.length_squared().max(last_bend.length_squared()).sqrt()
+            * (0.75 / SAGITTA))
+            .sqrt();
+        let count = steps.min(4096.0) as i32 as usize + 1;
+        let step = (count as i32 as f32).recip();
+        let curve = [a, (b - a) * 3.0, bend * 3.0, last_bend - bend];
+        // Less the second derivative times a twelfth of the step squared.
+        let outward = [curve[2], curve[3] * 3.0].map(|it| it * (step * step / 6.0));
+        let [p, q, r, s] = [curve[0] - outward[0], curve[1] - outward[1], curve[2], curve[3]]
+            .map(|it| edges::between(it, it));
+
+        self.out.points.resize(first + count.next_multiple_of(2), d);
+        let mut t = Vec4::new(1.0, 1.0, 2.0, 2.0);
+        for pair in bytemuck::cast_slice_mut::<_, [f32; 4]>(&mut self.out.points[first..]) {
+            let at = t * step;
+            (*pair, t) = ((((s * at + r) * at + q) * at + p).into(), t + 2.0);
+        }
+        self.out.points.truncate(first + count - 1);
+        self.out.points.push(d);
+        self.at = points[3];
+
+        let Some(pen) = self.manner.pen else { return };
+        let point = |t: f32| ((curve[3] * t + curve[2]) * t + curve[1]) * t + curve[0];
+        let radius = pen.radius * pen.extent.max_element();
+        let end = self.out.points.len() - 1;
+        let (second, penultimate) = (self.out.points[first], self.out.points[end - 1]);
+        if corners[1]
+            && let Some(share) = lead(penultimate - d, point(1.0 - step / 8.0) - d, radius)
+        {
+            self.out.points.insert(end, point(1.0 - step * share));
+        }
+        if corners[0]
+            && let Some(share) = lead(second - a, point(step / 8.0) - a, radius)
+        {
+            self.out.points.insert(first, point(step * share));
+        }
+        self.out.mark_smooth(first..self.out.points.len() - usize::from(corners[1]));
     }
 }
 
-/// Extrapolated from the lengths of 16 and of 32 chords.
-fn length(curve: &Curve<impl Fn(f64) -> DVec2>, from: f64, to: f64) -> f64 {
-    let points: [_; 33] = std::array::from_fn(|i| (curve.at)(from + (to - from) * i as f64 / 32.0));
+/// A cap or a join takes its angle from the `chord` beside it. If that is too far from the curve's own
+/// `heading` for a pen of this `radius`, this is the share of the chord at which to add a point.
+#[inline]
+fn lead(chord: Vec2, heading: Vec2, radius: f32) -> Option<f32> {
+    let error = (chord.perp_dot(heading) * radius / CORNER_TOLERANCE).powi(2);
+    let allowed = chord.length_squared() * heading.length_squared();
+    // A cap fades over half a pixel, which must lie in one side.
+    (error > allowed).then(|| (allowed / error).sqrt().max(0.6 / chord.length()).min(0.45))
+}
+
+/// That of a cubic, extrapolated from the lengths of 16 and of 32 chords.
+fn length([a, b, c, d]: [DVec2; 4], pen: &Pen) -> f64 {
+    let points: [_; 33] = std::array::from_fn(|index| {
+        let (t, s) = (index as f64 / 32.0, 1.0 - index as f64 / 32.0);
+        a * (s * s * s) + (b * s + c * t) * (3.0 * s * t) + d * (t * t * t)
+    });
     let chords = |step: usize| -> f64 {
-        (0..32).step_by(step).map(|i| points[i].distance(points[i + step])).sum()
+        (0..32).step_by(step).map(|at| pen.measure(points[at + step] - points[at])).sum()
     };
     (4.0 * chords(1) - chords(2)) / 3.0
-}
-
-#[inline]
-fn finite(point: Vec2) -> Result<DVec2, Fault> {
-    point.is_finite().then(|| point.as_dvec2()).ok_or(Fault::NotFinite)
 }

@@ -1,205 +1,165 @@
-//! The middle line of a stroke, in device pixels.
+//! The chains of points that are handed to the GPU.
 
-use std::ops::Range;
+use glam::{Vec2, Vec4};
 
-use glam::{DAffine2, Vec2, Vec4, Vec4Swizzles};
-
-use super::contours::Contours;
-use super::dash::StrokePoint;
-use super::{Fault, LineCap, LineJoin, Stroke, TOLERANCE, within_limit};
+use super::thin::{self, NEAREST};
+use super::{Contours, Fault, LineCap, Pen, within_limit};
 use crate::math::edges;
 
-/// A point is left out if it lies within this of the last.
-pub(super) const NEAREST: f32 = TOLERANCE as f32;
-/// A point is also left out if it lies within this of a straight line that goes on past it.
-const STRAIGHTNESS: f32 = 0.01;
+/// The copies of a chain's last point that follow it, so that four sides can be read from any point.
+const PADDING: usize = 4;
 
-/// A stroke, with its width in device pixels.
-#[derive(Clone, Copy)]
-pub(crate) struct Pen<'a> {
-    pub(super) stroke: &'a Stroke,
-    pub half_width: f32,
-    /// The least cosine of a turn that gets a miter: at a corner, and within a curve.
-    sharpest_miters: [f32; 2],
-}
-
-impl<'a> Pen<'a> {
-    pub(super) fn new(stroke: &'a Stroke, scale: f32) -> Self {
-        let half_width = stroke.width * 0.5 * scale;
-        let limit = |is_smooth| stroke.longest_miter(is_smooth, TOLERANCE / f64::from(half_width));
-        let sharpest_miters =
-            [false, true].map(|it| (2.0 / limit(it).powi(2) - 1.0).max(-0.999_999) as f32);
-        Self { stroke, half_width, sharpest_miters }
-    }
-
-    /// How far from the line its fringe ends.
-    #[inline]
-    pub fn reach(&self) -> f32 {
-        self.half_width + 0.5
-    }
-
-    /// The line's own ends allow for square caps, so all others are cut straight.
-    pub fn has_round_caps(&self) -> bool {
-        self.stroke.cap == LineCap::Round
-    }
-
-    /// The longest miter that it leaves pointed, in half widths.
-    pub fn miter_limit(&self) -> f32 {
-        if self.stroke.join == LineJoin::Miter { self.stroke.miter_limit } else { 1.0 }
-    }
-
-    /// Where the turn has this `cosine`.
-    #[inline]
-    pub(super) fn join(&self, cosine: f32, is_smooth: bool) -> LineJoin {
-        match cosine >= self.sharpest_miters[usize::from(is_smooth)] {
-            true => LineJoin::Miter,
-            false => self.stroke.blunt_join(is_smooth),
-        }
-    }
-}
-
-/// Chains of at least two points, of which neighbours differ. A closed one ends where it begins.
+/// The outline of an area or the middle of a stroke, in device pixels.
 #[derive(Default)]
-pub(super) struct Line {
-    pub points: Vec<Vec2>,
-    /// For each point, whether it lies within a curve. Empty if none does.
-    smooth: Vec<bool>,
-    pub chains: Vec<(Range<usize>, bool)>,
+pub(crate) struct Line {
+    pub(super) contours: Contours,
+}
+
+/// At least two points, of which neighbours differ. A closed chain ends where it begins.
+#[derive(Clone, Copy)]
+pub(crate) struct Chain<'a> {
+    /// The point before the first, the points, and the padding. An open chain turns back at its ends.
+    pub padded: &'a [Vec2],
+    /// As in the padded points, as far as any lies within a curve.
+    smooth: &'a [bool],
+    pub is_closed: bool,
+}
+
+impl Chain<'_> {
+    #[inline]
+    pub fn sides(&self) -> usize {
+        self.padded.len() - PADDING - 2
+    }
+
+    #[inline]
+    pub fn points(&self) -> &[Vec2] {
+        &self.padded[1..self.padded.len() - PADDING]
+    }
+
+    /// The point that follows the last.
+    #[inline]
+    pub fn after(&self) -> Vec2 {
+        self.padded[if self.is_closed { 2 } else { self.sides() }]
+    }
+
+    #[inline]
+    pub fn is_smooth(&self, point: usize) -> bool {
+        self.smooth.get(point + 1) == Some(&true)
+    }
+
+    #[inline]
+    pub fn has_curves(&self) -> bool {
+        !self.smooth.is_empty()
+    }
+
+    /// The x and the y of the four sides from `first` on, in the pen's own space, and then those of
+    /// the side before each. Those past the end have no length.
+    #[inline(always)]
+    pub fn four_sides(&self, first: usize, pen: &Pen) -> [[Vec4; 2]; 2] {
+        let points: &[Vec2; 6] = self.padded[first..].first_chunk().expect("it is padded");
+        let pair = |at: usize| edges::between(points[at], points[at + 1]);
+        [1, 0].map(|at| {
+            let (a, b) = (pair(at + 1) - pair(at), pair(at + 3) - pair(at + 2));
+            let (x, y) = (Vec4::new(a.x, a.z, b.x, b.z), Vec4::new(a.y, a.w, b.y, b.w));
+            pen.stretch.map_or([x, y], |it| [it.x_axis, it.y_axis].map(|row| x * row.x + y * row.y))
+        })
+    }
 }
 
 impl Line {
     #[inline]
-    pub fn is_smooth(&self, point: usize) -> bool {
-        self.smooth.get(point) == Some(&true)
+    pub fn chain_count(&self) -> usize {
+        self.contours.chains.len()
     }
 
-    /// Makes it the line through `points`, without those that make no difference.
     #[inline]
-    pub fn through(&mut self, points: &[Vec2], pen: &Pen) {
-        self.clear();
-        let Some((&first, rest)) = points.split_first() else { return };
-        self.points.resize(points.len(), first);
-        let (out, mut end) = (&mut self.points[..], 0);
-        // The last segment begins at `start`, and set out along `way`. The first and the last stay
-        // as they are, since the caps take their angles from them.
-        let (mut start, mut last, mut way) = (first, first, Vec2::ZERO);
-        for (index, &point) in rest.iter().enumerate() {
-            let step = point - last;
-            if step.length_squared() <= NEAREST * NEAREST {
-                continue;
-            }
-            let aside = way.perp_dot(point - start);
-            let is_straight = aside * aside < STRAIGHTNESS * STRAIGHTNESS * way.length_squared();
-            if !(is_straight && way.dot(step) > 0.0 && end > 1 && index + 1 < rest.len()) {
-                (start, way, end) = (last, step, end + 1);
-            }
-            (out[end], last) = (point, point);
-        }
-        self.points.truncate(end + 1);
-        self.finish(0, pen.stroke.is_closed, Vec2::X, pen);
+    pub fn chain(&self, index: usize) -> Chain<'_> {
+        let (Contours { points, smooth, .. }, (range, is_closed)) =
+            (&self.contours, self.contours.chains[index].clone());
+        let smooth = smooth.get(range.start..range.end.min(smooth.len())).unwrap_or(&[]);
+        Chain { padded: &points[range], smooth, is_closed }
     }
 
-    /// Makes it the line along `stretches`.
-    pub fn along(&mut self, stretches: &Contours<StrokePoint>, to_device: DAffine2, pen: &Pen) {
-        self.clear();
-        for (joints, is_closed) in stretches.iter() {
-            let start = self.points.len();
-            for joint in joints {
-                let point = to_device.transform_point2(joint.at).as_vec2();
-                if self.points[start..]
-                    .last()
-                    .is_none_or(|last| last.distance_squared(point) > NEAREST * NEAREST)
-                {
-                    self.points.push(point);
-                    self.smooth.push(joint.is_smooth);
-                }
-            }
-            let heading = to_device.transform_vector2(joints[0].heading).normalize();
-            self.finish(start, is_closed, heading.as_vec2(), pen);
-            self.smooth.resize(self.points.len(), false);
-        }
-    }
-
-    /// Cuts each segment in as many places as `cuts` says for its size, which grows with that.
+    /// Makes it the line along `contours`, which lie within `bounds`. A stroke has a `pen`.
     #[inline]
-    pub fn divide(&mut self, cuts: impl Fn(Vec2) -> usize) -> Result<(), Fault> {
-        let size_of = |pair: &[Vec2]| (pair[1] - pair[0]).abs();
-        let segments =
-            || self.chains.iter().flat_map(|(range, _)| self.points[range.clone()].windows(2));
-        let widened = |pair| edges::between(size_of(pair), Vec2::ZERO);
-        if cuts(segments().map(widened).fold(Vec4::ZERO, Vec4::max).xy()) == 0 {
-            return Ok(());
+    pub(super) fn trace(
+        &mut self,
+        contours: &Contours,
+        bounds: Vec4,
+        pen: Option<&Pen>,
+    ) -> Result<(), Fault> {
+        self.contours.clear();
+        for (points, is_closed) in &contours.chains {
+            self.contours.points.push(Vec2::ZERO);
+            thin::copy(
+                contours,
+                points.clone(),
+                pen.map(|_| edges::size(bounds)),
+                &mut self.contours,
+            );
+            let heading = contours.points[points.end - 1] - contours.points[points.start];
+            self.finish(*is_closed, heading, pen);
         }
-        let cuts_of = |pair: &[Vec2]| cuts(size_of(pair));
-        let (given, added) = (self.points.len(), segments().map(cuts_of).sum::<usize>());
-        within_limit(given + added)?;
-        self.smooth.resize(given, false);
-        for (range, _) in &mut self.chains {
-            let start = self.points.len();
-            for index in range.clone() {
-                let pair = [index, (index + 1).min(range.end - 1)].map(|at| self.points[at]);
-                let parts = cuts_of(&pair) + 1;
-                self.points.extend(
-                    (0..parts)
-                        .map(|part| pair[0] + (pair[1] - pair[0]) * (part as f32 / parts as f32)),
-                );
-                self.smooth.push(self.smooth[index]);
-                self.smooth.resize(self.points.len(), true);
-            }
-            *range = start..self.points.len();
-        }
-        Ok(())
+        let padding = self.contours.chains.len() * (PADDING + 1);
+        within_limit(self.contours.points.len().saturating_sub(padding))
     }
 
-    fn clear(&mut self) {
-        self.points.clear();
-        self.smooth.clear();
-        self.chains.clear();
-    }
-
-    /// Makes a chain of the points from `start` on. If there is only one, it has this `heading`.
-    fn finish(&mut self, mut start: usize, is_closed: bool, heading: Vec2, pen: &Pen) {
-        let (first, points) = (self.points[start], &mut self.points);
+    /// Makes a chain of the latest points. If there is only one, it has this `heading`.
+    #[inline]
+    fn finish(&mut self, mut is_closed: bool, heading: Vec2, pen: Option<&Pen>) {
+        let out = &mut self.contours;
+        let first = out.points[out.start + 1];
         if is_closed {
-            while matches!(points[start..], [_, .., last] if last.distance(first) <= NEAREST) {
-                points.pop();
+            while matches!(*out.unfinished(), [_, _, .., last] if last.distance_squared(first) <= NEAREST * NEAREST)
+            {
+                out.truncate(out.points.len() - 1);
             }
-            if points.len() - start > 1 {
-                points.push(first);
-                return self.chains.push((start..points.len(), true));
+            is_closed = out.unfinished().len() > 2;
+            out.points.extend(is_closed.then_some(first));
+        }
+        match pen {
+            _ if is_closed => {}
+            Some(pen) if out.unfinished().len() > 2 => add_caps(out, pen),
+            Some(pen) if pen.stroke.cap != LineCap::Butt => {
+                let length = if pen.has_round_caps() { 0.0 } else { pen.radius };
+                let way =
+                    pen.to_screen(pen.to_own(heading).normalize_or(Vec2::X) * length.max(NEAREST));
+                out.points[out.start + 1] -= way * if pen.has_round_caps() { 0.25 } else { 1.0 };
+                out.points.push(2.0 * first - out.points[out.start + 1]);
             }
+            _ => return out.truncate(out.start),
         }
-        let is_dot = points.len() - start == 1;
-        if is_dot && pen.stroke.cap == LineCap::Butt {
-            return points.truncate(start);
-        } else if is_dot {
-            let reach =
-                if pen.has_round_caps() { 1.0 / 128.0 } else { pen.half_width.max(NEAREST) };
-            points[start] -= heading * reach;
-            points.push(first + heading * reach);
-            return self.chains.push((start..start + 2, false));
-        }
-
-        let mut end = points.len() - 1;
-        if pen.stroke.cap == LineCap::Square {
-            for (tip, next) in [(start, start + 1), (end, end - 1)] {
-                let outward = (points[tip] - points[next]).normalize();
-                points[tip] += outward * pen.half_width;
-            }
-        }
-        // A straight cap fades over the last half pixel, which must lie in one segment.
-        let is_passed = |[tip, next, after]: [Vec2; 3]| {
-            tip.distance_squared(next) < 0.25
-                && (next - tip).normalize().dot((after - next).normalize()) > 0.9
-        };
-        while end - start > 1 && is_passed([0, 1, 2].map(|step| points[start + step])) {
-            points[start + 1] = points[start];
-            start += 1;
-        }
-        while end - start > 1 && is_passed([0, 1, 2].map(|step| points[end - step])) {
-            points[end - 1] = points[end];
-            end -= 1;
-        }
-        self.chains.push((start..end + 1, false));
+        let end = out.points.len() - 1;
+        out.points[out.start] = out.points[if is_closed { end - 1 } else { out.start + 2 }];
+        out.points.extend([out.points[end]; PADDING]);
+        out.finish(is_closed);
     }
+}
+
+/// Fits the ends of the unfinished chain to its caps, so that all are round or cut straight.
+#[inline]
+fn add_caps(out: &mut Contours, pen: &Pen) {
+    let (points, mut start) = (&mut out.points, out.start + 1);
+    let mut end = points.len() - 1;
+    if pen.stroke.cap == LineCap::Square {
+        for (tip, next) in [(start, start + 1), (end, end - 1)] {
+            let outward = pen.to_own(points[tip] - points[next]).normalize_or_zero();
+            points[tip] += pen.to_screen(outward * pen.radius);
+        }
+    }
+    // A straight cap fades over the last half pixel, which must lie in one side.
+    let is_passed = |[tip, next, after]: [Vec2; 3]| {
+        tip.distance_squared(next) < 0.25
+            && (next - tip).normalize().dot((after - next).normalize()) > 0.9
+    };
+    while end - start > 1 && is_passed([0, 1, 2].map(|step| points[start + step])) {
+        points[start + 1] = points[start];
+        start += 1;
+    }
+    while end - start > 1 && is_passed([0, 1, 2].map(|step| points[end - step])) {
+        points[end - 1] = points[end];
+        end -= 1;
+    }
+    out.truncate(end + 1);
+    out.start = start - 1;
 }

@@ -1,51 +1,36 @@
-//! The geometry of polylines, polygons and curves: from points to the pieces that the GPU draws.
+//! The geometry of polylines, polygons and curves: from points to what the GPU needs to find their
+//! coverage.
 //!
-//! An area is made of polygons that do not cross. Most shapes are seen to be that already; the rest
-//! are resolved, which is cached in their own coordinates. The polygons are then cut into cells of
-//! a few sides each, in which the shader finds the exact share of each pixel.
-//!
-//! A stroke is one instance for each segment, where no overlap can show. Otherwise it too is cut
-//! into cells, in which the shader takes the union of all segments.
+//! Every shape takes the same steps, in device pixels. It is flattened, cut into dashes if it has any,
+//! and rid of the points that make no difference. [`Strips`] then finds the cells that its edges touch.
 
-mod area;
-mod area_cells;
 mod bezier;
-mod boundary;
-mod cache;
-mod clip;
 mod contours;
-mod corner;
 mod dash;
-mod exact;
+mod data;
 mod flatten;
-mod frame;
 mod line;
-mod outline;
-mod pages;
-mod segments;
-mod simple;
+mod pen;
+mod strips;
 mod stroke;
-mod stroke_cells;
-mod tessellator;
+mod thin;
 
-pub(crate) use area::Bands;
-pub(crate) use area_cells::{AreaCell, AreaCells};
+use glam::Vec4;
+
 pub use bezier::{BezierPath, FillRule};
-pub(crate) use frame::{PathData, PathView};
-pub(crate) use line::Pen;
-pub(crate) use pages::PointPages;
-pub(crate) use segments::Segment;
+use contours::Contours;
+pub(crate) use data::PathData;
+pub(crate) use line::{Chain, Line};
+pub(crate) use pen::Pen;
+pub(crate) use strips::{Cell, Group, Strips};
 pub use stroke::{LineCap, LineJoin, Stroke};
-pub(crate) use stroke_cells::StrokeCells;
-pub(crate) use tessellator::{Pieces, Tessellator};
 
-/// How far a straight piece may stray from the curve that it stands for, in device pixels.
-const TOLERANCE: f64 = 0.03;
+use crate::math::Transform;
 
-/// The most points or instances that one call may come to at any stage.
+/// How far an edge may stray from the curve or the join that it stands for, in device pixels.
+const TOLERANCE: f32 = 0.1;
+/// The most points, dashes or instances that one call may come to.
 const MAX_PIECES: usize = 1 << 21;
-/// The most that the cells of one call may ask of the GPU: their pixels, each times its sides.
-const MAX_SHADING: f32 = 4e9;
 
 /// Why some geometry cannot be drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -58,4 +43,78 @@ pub(crate) enum Fault {
 #[inline]
 fn within_limit(count: usize) -> Result<(), Fault> {
     if count <= MAX_PIECES { Ok(()) } else { Err(Fault::TooComplex) }
+}
+
+/// How geometry reaches the screen.
+#[derive(Clone, Copy)]
+pub(crate) struct PathView<'a> {
+    /// It is finite, and not flat.
+    pub transform: &'a Transform,
+    /// In whole device pixels. It is not empty.
+    pub clip: Vec4,
+}
+
+/// Turns geometry into lines, in memory that is kept from call to call.
+#[derive(Default)]
+pub(crate) struct Flattener {
+    contours: Contours,
+    dashes: Contours,
+    /// The edges of the last fill.
+    pub outline: Line,
+    /// The middle line of the last stroke.
+    pub middle: Line,
+}
+
+impl Flattener {
+    /// Finds the [`outline`](Self::outline) of a fill, and gives a box that holds it unless that is out
+    /// of view. With the `pen` of a border, it also finds the [`middle`](Self::middle) of that.
+    #[inline]
+    pub fn fill(
+        &mut self,
+        geometry: PathData,
+        pen: Option<&Pen>,
+        view: PathView,
+    ) -> Result<Option<Vec4>, Fault> {
+        let reach = pen.map_or(0.0, Pen::farthest_ink);
+        let manner = flatten::Manner { reach, closes: true, pen: None };
+        let Some(bounds) = flatten::flatten(geometry, view, manner, &mut self.contours)? else {
+            return Ok(None);
+        };
+        self.outline.trace(&self.contours, bounds, None)?;
+        pen.map_or(Ok(()), |_| self.middle.trace(&self.contours, bounds, pen))?;
+        Ok(Some(bounds))
+    }
+
+    /// Finds the [`middle`](Self::middle) of a stroke, and gives a box that holds that unless all the ink
+    /// is out of view.
+    #[inline]
+    pub fn stroke(
+        &mut self,
+        geometry: PathData,
+        pen: &Pen,
+        view: PathView,
+    ) -> Result<Option<Vec4>, Fault> {
+        let (reach, closes) = (pen.farthest_ink(), pen.stroke.is_closed);
+        let manner = flatten::Manner { reach, closes, pen: Some(pen) };
+        let Some(bounds) = flatten::flatten(geometry, view, manner, &mut self.contours)? else {
+            return Ok(None);
+        };
+        if pen.stroke.is_dashed() {
+            dash::cut(&self.contours, pen, &mut self.dashes)?;
+        }
+        let contours = if pen.stroke.is_dashed() { &self.dashes } else { &self.contours };
+        self.middle.trace(contours, bounds, Some(pen))?;
+        Ok(Some(bounds))
+    }
+
+    /// Of the last call, before any were left out.
+    #[inline]
+    pub fn point_count(&self) -> usize {
+        self.contours.points.len()
+    }
+
+    pub fn capacity_bytes(&self) -> usize {
+        let all = [&self.contours, &self.dashes, &self.outline.contours, &self.middle.contours];
+        all.iter().map(|it| it.points.capacity() * size_of::<glam::Vec2>()).sum()
+    }
 }

@@ -1,5 +1,6 @@
-use std::f64::consts::SQRT_2;
-use std::hash::{Hash, Hasher};
+use std::f32::consts::SQRT_2;
+
+use glam::Vec4;
 
 use super::Fault;
 use crate::math::Color;
@@ -47,7 +48,7 @@ pub enum LineJoin {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stroke {
     pub(super) width: f32,
-    pub(super) color: Color,
+    pub(crate) color: Color,
     pub(super) cap: LineCap,
     pub(super) join: LineJoin,
     pub(super) miter_limit: f32,
@@ -116,13 +117,13 @@ impl Stroke {
         Self { is_closed, ..self }
     }
 
-    pub(super) fn check(&self) -> Result<(), Fault> {
-        let lengths = || self.dashes.iter().chain([&self.width]);
-        let is_finite =
-            lengths().chain([&self.miter_limit, &self.dash_offset]).all(|x| x.is_finite());
-        if !is_finite || self.color.is_nan() {
+    #[inline]
+    pub(crate) fn check(&self) -> Result<(), Fault> {
+        let [first, second] = [0, 4].map(|at| Vec4::from_slice(&self.dashes[at..]));
+        let rest = Vec4::new(self.width, self.miter_limit, self.dash_offset.abs(), 0.0);
+        if !(first * 0.0 + second * 0.0 + rest).is_finite() || self.color.is_nan() {
             Err(Fault::NotFinite)
-        } else if lengths().any(|length| *length < 0.0) {
+        } else if first.min(second).min(rest).cmplt(Vec4::ZERO).any() {
             Err(Fault::Negative)
         } else if self.dash_count > MAX_DASHES {
             Err(Fault::TooComplex)
@@ -131,63 +132,37 @@ impl Stroke {
         }
     }
 
-    pub(super) fn half_width(&self) -> f64 {
-        f64::from(self.width) * 0.5
+    /// In half widths.
+    #[inline]
+    pub(super) fn longest_miter(&self) -> f32 {
+        if self.join == LineJoin::Miter { self.miter_limit } else { 1.0 }
     }
 
     /// How far from the line its ink can lie.
-    pub(crate) fn reach(&self) -> f64 {
-        let miter = if self.join == LineJoin::Miter { self.miter_limit.into() } else { 1.0 };
-        self.half_width() * SQRT_2.max(miter)
+    pub(crate) fn reach(&self) -> f32 {
+        self.width * 0.5 * self.longest_miter().max(SQRT_2)
     }
 
-    /// The join to draw at a corner whose `flatness` is the square of the cosine of half its turn.
-    /// Any that is within `tolerance` half widths of a miter is one.
     #[inline]
-    pub(super) fn join_at(&self, flatness: f64, is_smooth: bool, tolerance: f64) -> LineJoin {
-        match flatness * self.longest_miter(is_smooth, tolerance).powi(2) >= 1.0 {
-            true => LineJoin::Miter,
-            false => self.blunt_join(is_smooth),
-        }
+    pub(crate) fn is_dashed(&self) -> bool {
+        self.dash_count > 0
     }
 
-    /// In half widths.
-    #[inline]
-    pub(super) fn longest_miter(&self, is_smooth: bool, tolerance: f64) -> f64 {
-        match self.join {
-            LineJoin::Miter if !is_smooth => f64::from(self.miter_limit),
-            _ => 1.0 + tolerance.min(0.25),
-        }
-    }
-
-    /// The join where a miter would be too long.
-    #[inline]
-    pub(super) fn blunt_join(&self, is_smooth: bool) -> LineJoin {
-        if is_smooth || self.join == LineJoin::Round { LineJoin::Round } else { LineJoin::Bevel }
-    }
-
-    /// Hashes all that decides where its ink lies.
-    pub(super) fn hash_shape(&self, hasher: &mut impl Hasher) {
-        let lengths = [self.width, self.miter_limit, self.dash_offset].map(f32::to_bits);
-        let dashes = (self.dashes.map(f32::to_bits), self.dash_count);
-        (lengths, dashes, self.cap, self.join, self.is_closed).hash(hasher);
-    }
-
-    /// Each dash of one period, with the gap after it.
-    pub(super) fn pattern(&self) -> impl Iterator<Item = [f64; 2]> + Clone {
+    /// The lengths of one period: dashes and gaps in turn, and as many of each.
+    pub(super) fn pattern(&self) -> impl Iterator<Item = f64> + Clone {
         let count = self.dash_count;
-        let pairs = if count.is_multiple_of(2) { count / 2 } else { count };
-        (0..pairs).map(move |pair| [0, 1].map(|i| self.dashes[(pair * 2 + i) % count].into()))
+        (0..count << (count % 2)).map(move |index| self.dashes[index % count].into())
     }
 
-    /// The length after which the dashes repeat; zero if the stroke is solid.
-    pub(super) fn period(&self) -> f64 {
-        if self.dash_count == 0 { 0.0 } else { self.pattern().flatten().sum() }
-    }
-
-    /// The share of the band that dashes much shorter than a pixel cover.
-    pub(super) fn duty(&self) -> f64 {
+    /// Makes it solid if its dashes repeat within `finest`, and gives the share that they ink.
+    pub(crate) fn blur_dashes(&mut self, finest: f64) -> f32 {
+        let period: f64 = self.pattern().sum();
+        if period > finest {
+            return 1.0;
+        }
         let caps = if self.cap == LineCap::Butt { 0.0 } else { self.width.into() };
-        1.0 - self.pattern().map(|[_, gap]| (gap - caps).max(0.0)).sum::<f64>() / self.period()
+        let gaps: f64 = self.pattern().skip(1).step_by(2).map(|gap| (gap - caps).max(0.0)).sum();
+        self.dash_count = 0;
+        if gaps > 0.0 { (1.0 - gaps / period) as f32 } else { 1.0 }
     }
 }

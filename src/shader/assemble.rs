@@ -65,13 +65,21 @@ impl Variant {
         let has_one_color = !is_wide && !self.has(Features::MESH);
         let flat = |name, ty| Varying { name, ty, is_flat: true };
         let smooth = |name, ty| Varying { name, ty, is_flat: false };
+        let (is_drawn, is_stroke) = (!self.draws_page(), self.has(Features::STROKE_PAGE));
         [
-            (true, Varying { name: "v_color", ty: "vec4", is_flat: has_one_color }),
-            (true, smooth("v_local", "vec4")),
-            (true, flat("v_meta", "int")),
-            (true, flat("v_limits", "vec4")),
-            (true, flat("v_mapping", "vec4")),
-            (true, flat("v_clip", "vec4")),
+            (!is_drawn, smooth("v_pixel", "vec2")),
+            (!is_drawn, flat("v_start", "vec4")),
+            (!is_drawn, flat("v_xs", "vec4")),
+            (!is_drawn, flat("v_ys", "vec4")),
+            (is_stroke, flat("v_neighbors", "vec4")),
+            (is_stroke, flat("v_pen", "vec4")),
+            (is_stroke, flat("v_band", "vec4")),
+            (is_drawn, Varying { name: "v_color", ty: "vec4", is_flat: has_one_color }),
+            (is_drawn, smooth("v_local", "vec4")),
+            (is_drawn, flat("v_meta", "int")),
+            (is_drawn, flat("v_limits", "vec4")),
+            (is_drawn, flat("v_mapping", "vec4")),
+            (is_drawn, flat("v_clip", "vec4")),
             (is_wide, flat("v_form", "vec4")),
             (is_wide, smooth("v_ramp", "vec4")),
             (is_wide, flat("v_color1", "vec4")),
@@ -88,6 +96,8 @@ impl Variant {
     /// The functions of a stage. The last is `MAIN`.
     pub(super) fn bodies(self, stage: ShaderStage, code: Option<&Code>) -> String {
         let [body, material, entry] = match stage {
+            ShaderStage::Vertex if self.draws_page() => ["", "", files!("entry/page.glsl")],
+            ShaderStage::Fragment if self.draws_page() => ["", "", files!("page.glsl")],
             ShaderStage::Vertex if self.has(Features::MESH) => [
                 files!("place.glsl", "mesh.glsl"),
                 files!("material/place.glsl"),
@@ -108,7 +118,7 @@ impl Variant {
                     "sample.glsl",
                     "shapes.glsl",
                     "figure.glsl",
-                    "cell.glsl",
+                    "cover.glsl",
                     "gradient.glsl",
                     "nine_patch.glsl",
                     "lights.glsl",
@@ -130,7 +140,8 @@ impl Variant {
         for (name, value) in self
             .definitions(code)
             .into_iter()
-            .chain(Meta::WIDE_FLAGS)
+            .chain(Kind::ALL.map(|(name, kind)| (name, kind as u32)))
+            .chain(Meta::DEFINITIONS.iter().copied())
             .chain(light::DEFINITIONS)
             .chain(Options::DEFINITIONS.iter().copied())
         {
@@ -161,25 +172,6 @@ impl Variant {
             ("U_SETTING", rows.setting as u32),
             ("U_LIGHTS", rows.lights as u32),
             ("U_COUNT", rows.count as u32),
-            ("KIND_GLYPH", Kind::Glyph as u32),
-            ("KIND_SILHOUETTE", Kind::Silhouette as u32),
-            ("KIND_SOLID", Kind::Solid as u32),
-            ("KIND_CELL", Kind::Cell as u32),
-            ("KIND_SEGMENT", Kind::Segment as u32),
-            ("KIND_BOX", Kind::Box as u32),
-            ("KIND_LINE", Kind::Line as u32),
-            ("META_KIND_MASK", Meta::KIND_MASK),
-            ("META_SLOT_SHIFT", Meta::SLOT_SHIFT),
-            ("META_WIDE", Meta::WIDE),
-            ("META_NEAREST", Meta::NEAREST),
-            ("META_MIPMAPS", Meta::MIPMAPS),
-            ("META_REPEATS", Meta::REPEATS),
-            ("META_SIDEWAYS", Meta::SIDEWAYS),
-            ("META_NO_ALPHA", Meta::NO_ALPHA),
-            ("META_BORDERED", Meta::BORDERED),
-            ("META_OVAL", Meta::OVAL),
-            ("META_ENDS_SHIFT", Meta::ENDS_SHIFT),
-            ("META_ANGLE_SHIFT", Meta::ANGLE_SHIFT),
         ]
     }
 }

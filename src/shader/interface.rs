@@ -76,9 +76,22 @@ const BULK: [Attribute; 3] = [("a_spot", Float3), ("a_color", Byte4), ("a_pose",
 /// The fields of a [`Particle`](crate::stream::Particle).
 const PARTICLE: [Attribute; 4] = [BULK[0], BULK[1], ("a_flight", Float4), ("a_turning", Float2)];
 
+/// The fields of [`StrokeEdges`](crate::stream::StrokeEdges). The first five are those of its `Edges`.
+const EDGES: [Attribute; 9] = [
+    ("a_points0", Float4),
+    ("a_points1", Float4),
+    ("a_points2", Float4),
+    ("a_texels", Short4),
+    ("a_form", Short2),
+    ("a_neighbors", Float4),
+    ("a_pen", Float4),
+    ("a_limits", Float2),
+    ("a_band", Short2),
+];
+
 fn attributes(layout: Layout) -> &'static [Attribute] {
     match layout {
-        Layout::Quad => &ATTRIBUTES[..4],
+        Layout::Narrow => &ATTRIBUTES[..4],
         Layout::Clipped => &ATTRIBUTES[..5],
         Layout::Wide => &ATTRIBUTES,
     }
@@ -150,19 +163,24 @@ impl Variant {
         match self.has(Features::BULK) {
             true if self.has(Features::PARTICLES) => [&PARTICLE, &[]],
             true => [&BULK, &[]],
+            false if self.draws_page() => {
+                [&EDGES[..if self.has(Features::AREA_PAGE) { 5 } else { 9 }], &[]]
+            }
             false => [attributes(Layout::of(self.features())), tail],
         }
     }
 
-    /// The names of its samplers: the slots, then those for [`Batch::for_each_extra`].
+    /// The names of its samplers: the slots, the coverage pages, then those for [`Batch::for_each_extra`].
     pub(crate) fn images(self, code: Option<&Code>) -> Vec<String> {
         let slots = (0..self.slots()).map(|slot| format!("textures[{slot}]"));
+        let pages = ["area_page", "stroke_page"].into_iter().zip(self.reads_pages());
+        let pages = pages.filter_map(|(name, is_read)| is_read.then_some(name));
         let lights = ["light_page", "normal_map"].into_iter().filter(|_| self.has(Features::LIT));
         let table = self.has(Features::BULK).then(|| "frame_table".to_owned());
         let own =
             code.into_iter().flat_map(|code| &code.uniforms).filter(|it| it.ty == Type::Texture);
         let own = own.map(|uniform| format!("{PREFIX}{}", uniform.name));
-        slots.chain(lights.map(String::from)).chain(own).chain(table).collect()
+        slots.chain(pages.chain(lights).map(String::from)).chain(own).chain(table).collect()
     }
 
     /// All that the material with this `code` can be built into.
@@ -177,7 +195,7 @@ mod tests {
 
     #[test]
     fn attributes_fill_each_record_exactly() {
-        for layout in [Layout::Quad, Layout::Clipped, Layout::Wide] {
+        for layout in [Layout::Narrow, Layout::Clipped, Layout::Wide] {
             let bytes: usize = attributes(layout).iter().map(|(_, format)| format.bytes()).sum();
             assert_eq!(bytes, layout.stride(), "{layout:?}");
         }

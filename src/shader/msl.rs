@@ -146,7 +146,7 @@ impl Variant {
             for &(name, format) in fields {
                 let (condition, start) = match is_tail {
                     true => ("if (length < stride) ".into(), "record + length / 4"),
-                    false if offset < Layout::Quad.stride() => (String::new(), "record"),
+                    false if offset < Layout::Narrow.stride() => (String::new(), "record"),
                     false => (format!("if (length > {offset}) "), "record"),
                 };
                 let word = offset / 4;

@@ -13,7 +13,8 @@ use crate::{Error, ErrorKind};
 impl Stream {
     /// Takes over the draws of `fork`, as if they were made now, from a scope in the pass `within`.
     pub fn append(&mut self, mut fork: Box<Self>, within: PassId, site: CallSite) {
-        let origin = match self.admit(&fork, within) {
+        let admitted = self.admit(&fork, within);
+        let origin = match admitted.and_then(|it| self.adopt_coverage(&mut fork).map(|()| it)) {
             Ok(origin) => origin,
             Err(problem) => {
                 fork.fail_readbacks(problem);
@@ -58,6 +59,16 @@ impl Stream {
         } else {
             origin.ok_or(ProblemKind::StrayFork)
         }
+    }
+
+    fn adopt_coverage(&mut self, fork: &mut Self) -> Result<(), ProblemKind> {
+        if cfg!(feature = "paths") && !fork.coverage.is_empty() {
+            let corner =
+                self.coverage.allocate(fork.coverage.size).ok_or(ProblemKind::FrameFull)?;
+            fork.close_run();
+            self.coverage.adopt(&fork.coverage, corner, &fork.runs, &mut fork.arenas);
+        }
+        Ok(())
     }
 
     fn fail_readbacks(&self, problem: ProblemKind) {

@@ -4,19 +4,19 @@ use std::mem::take;
 
 use glam::Vec4;
 
-use super::{Command, Quad, Run, SegmentId, Wide};
+use super::{Command, Narrow, SegmentId, Wide};
 use crate::math::Color;
 
 /// The arenas of an appended fork.
 #[derive(Default)]
 pub(super) struct ForkArenas {
-    pub quads: Vec<Quad>,
+    pub narrows: Vec<Narrow>,
     pub wides: Vec<Wide>,
 }
 
 #[derive(Default)]
 pub(crate) struct Arenas {
-    pub quads: Vec<Quad>,
+    pub narrows: Vec<Narrow>,
     pub wides: Vec<Wide>,
     pub(super) segments: Vec<ForkArenas>,
 }
@@ -24,8 +24,8 @@ pub(crate) struct Arenas {
 impl Arenas {
     /// The narrow arena of `segment`.
     #[inline]
-    pub fn quads_in(&self, segment: SegmentId) -> &[Quad] {
-        self.segments.get(segment.index()).map_or(&self.quads, |segment| &segment.quads)
+    pub fn narrows_in(&self, segment: SegmentId) -> &[Narrow] {
+        self.segments.get(segment.index()).map_or(&self.narrows, |segment| &segment.narrows)
     }
 
     /// The wide arena of `segment`.
@@ -34,22 +34,24 @@ impl Arenas {
         self.segments.get(segment.index()).map_or(&self.wides, |segment| &segment.wides)
     }
 
-    /// The first record of `run`, which must be of narrow ones.
-    pub fn first_quad_mut(&mut self, run: &Run) -> &mut Quad {
-        let segment = self.segments.get_mut(run.segment.index());
-        &mut segment.map_or(&mut self.quads, |segment| &mut segment.quads)[run.first as usize]
+    /// Both arenas of `segment`.
+    pub fn segment_mut(&mut self, segment: SegmentId) -> (&mut [Narrow], &mut [Wide]) {
+        match self.segments.get_mut(segment.index()) {
+            Some(ForkArenas { narrows, wides }) => (narrows, wides),
+            None => (&mut self.narrows, &mut self.wides),
+        }
     }
 
     /// How many records the own narrow arena holds, and the wide one.
     pub fn lengths(&self) -> [usize; 2] {
-        [self.quads.len(), self.wides.len()]
+        [self.narrows.len(), self.wides.len()]
     }
 
     /// Multiplies by `tint` the colours of all records added since the arenas had these lengths.
-    pub fn tint_from(&mut self, [quads, wides]: [usize; 2], tint: Color) {
+    pub fn tint_from(&mut self, [narrows, wides]: [usize; 2], tint: Color) {
         if tint != Color::WHITE {
             let tint = tint.to_vec4().clamp(Vec4::ZERO, Vec4::ONE);
-            self.quads[quads..].iter_mut().for_each(|quad| quad.tint(tint));
+            self.narrows[narrows..].iter_mut().for_each(|narrow| narrow.tint(tint));
             self.wides[wides..].iter_mut().for_each(|wide| wide.tint(tint));
         }
     }
@@ -59,19 +61,19 @@ impl Arenas {
     pub(super) fn usage(&self, command: Command) -> (usize, usize) {
         match command.is_wide() {
             true => (self.wides.len(), self.wides.capacity()),
-            false => (self.quads.len(), self.quads.capacity()),
+            false => (self.narrows.len(), self.narrows.capacity()),
         }
     }
 
     /// The bytes in the own narrow arena, and in the wide one.
     pub(super) fn bytes(&self) -> [usize; 2] {
-        [size_of_val(&self.quads[..]), size_of_val(&self.wides[..])]
+        [size_of_val(&self.narrows[..]), size_of_val(&self.wides[..])]
     }
 
     /// Takes all the arenas of `fork` as further segments, without a copy.
     pub(super) fn adopt(&mut self, fork: &mut Self) {
         self.segments
-            .push(ForkArenas { quads: take(&mut fork.quads), wides: take(&mut fork.wides) });
+            .push(ForkArenas { narrows: take(&mut fork.narrows), wides: take(&mut fork.wides) });
         self.segments.append(&mut fork.segments);
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec4;
 
-use super::{Command, Quad, Run, Stream, Wide};
+use super::{Command, Narrow, Run, Stream, Wide};
 use crate::math::{PixelRect, edges};
 
 impl Stream {
@@ -12,7 +12,7 @@ impl Stream {
     #[inline]
     pub fn bounds(&self, run: &Run, record: usize) -> Vec4 {
         match run.command {
-            Command::Rect => self.arenas.quads_in(run.segment)[record].bounds(),
+            Command::Rect => self.arenas.narrows_in(run.segment)[record].bounds(),
             Command::External => self.externals[record].bounds,
             _ => self.arenas.wides_in(run.segment)[record].bounds(),
         }
@@ -24,7 +24,7 @@ impl Stream {
         let most = self.state(run.state).clip.rect.area() as f32;
         match run.command {
             Command::Rect => {
-                total(&self.arenas.quads_in(run.segment)[records], most, Quad::shaded_pixels)
+                total(&self.arenas.narrows_in(run.segment)[records], most, Narrow::shaded_pixels)
             }
             Command::External => 0.0,
             _ => total(&self.arenas.wides_in(run.segment)[records], most, Wide::shaded_pixels),
@@ -34,9 +34,9 @@ impl Stream {
     /// The same for whole runs of narrow records, with the clip and the segment of `like`.
     #[inline(always)]
     pub fn shaded_pixels_like(&self, like: &Run) -> impl Fn(&Run) -> f32 {
-        let (most, quads) =
-            (self.state(like.state).clip.rect.area() as f32, self.arenas.quads_in(like.segment));
-        move |run| total(&quads[run.records()], most, Quad::shaded_pixels)
+        let (most, narrows) =
+            (self.state(like.state).clip.rect.area() as f32, self.arenas.narrows_in(like.segment));
+        move |run| total(&narrows[run.records()], most, Narrow::shaded_pixels)
     }
 
     /// The box around all the records of `run`.
@@ -57,7 +57,7 @@ impl Stream {
     pub fn lowest_point(&self, run: &Run, record: usize) -> f32 {
         match run.command.is_wide() {
             true => self.bounds(run, record).w,
-            false => self.arenas.quads_in(run.segment)[record].lowest_point(),
+            false => self.arenas.narrows_in(run.segment)[record].lowest_point(),
         }
     }
 }

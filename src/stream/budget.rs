@@ -1,7 +1,7 @@
 //! The memory that a frame may take, so that a loop that runs away is cut off. Each thing counts
 //! with what planning and drawing it will take too.
 
-use super::{Command, FrameTexture, Pass, Quad, Run, ShrinkTimer, Stream, Wide};
+use super::{Command, FrameTexture, Narrow, Pass, Run, ShrinkTimer, Stream, Wide};
 use crate::report::limits::MAX_FRAME_BYTES;
 use crate::report::{CallSite, ProblemKind};
 
@@ -9,7 +9,7 @@ use crate::report::{CallSite, ProblemKind};
 const PASS_BYTES: usize = 16 << 10;
 const SHADER_BYTES: usize = 64 << 10;
 /// How many kinds of memory are watched for spikes.
-const KINDS: usize = 9;
+const KINDS: usize = 11;
 
 #[derive(Default)]
 pub(super) struct Budget {
@@ -56,7 +56,7 @@ impl Stream {
             reserve(&mut self.runs, 1, left / Run::BUDGET_BYTES);
             match command.is_wide() {
                 true => reserve(&mut self.arenas.wides, count, left / size_of::<Wide>()),
-                false => reserve(&mut self.arenas.quads, count, left / size_of::<Quad>()),
+                false => reserve(&mut self.arenas.narrows, count, left / size_of::<Narrow>()),
             }
         }
         left > 0
@@ -64,8 +64,8 @@ impl Stream {
 
     /// What stays where it is when this stream is appended to another.
     pub(super) fn unmoved_bytes(&self) -> usize {
-        let ([quads, wides], [_, blocks, poses]) = (self.arenas.bytes(), self.externals.bytes());
-        quads + wides + blocks + poses + self.forks.bytes() + self.budget.charged_bytes
+        let ([narrows, wides], [_, blocks, poses]) = (self.arenas.bytes(), self.externals.bytes());
+        narrows + wides + blocks + poses + self.forks.bytes() + self.budget.charged_bytes
     }
 
     fn bytes(&self) -> usize {
@@ -73,18 +73,27 @@ impl Stream {
         let draws = self.runs.len() * Run::BUDGET_BYTES + externals + self.states.bytes();
         let passes = self.passes.len() * PASS_BYTES + size_of_val(&self.passes.reads[..]);
         let materials = self.materials.bytes() + self.materials.shaders().len() * SHADER_BYTES;
-        self.unmoved_bytes() + draws + passes + materials + self.textures.bytes()
+        let [edges, pages] = self.coverage.bytes();
+        self.unmoved_bytes() + edges + pages + draws + passes + materials + self.textures.bytes()
     }
 
     /// Notes the bytes in use of each kind of memory. Call it before any of them is emptied.
     pub(super) fn note_needs(&mut self) {
-        let ([quads, wides], [externals, blocks, poses]) =
+        let ([narrows, wides], [externals, blocks, poses]) =
             (self.arenas.bytes(), self.externals.bytes());
         let (runs, states, materials) =
             (size_of_val(&self.runs[..]), self.states.bytes(), self.materials.bytes());
         let surfaces =
             self.passes.len() * size_of::<Pass>() + self.textures.len() * size_of::<FrameTexture>();
-        let usage = [quads, wides, externals, blocks, poses, runs, states, materials, surfaces];
+        let [edges, _] = self.coverage.bytes();
+        #[cfg(feature = "paths")]
+        let points = self.paths.as_mut().map_or(0, |paths| std::mem::take(&mut paths.needed));
+        #[cfg(not(feature = "paths"))]
+        let points = 0;
+        let usage = [
+            narrows, wides, edges, points, externals, blocks, poses, runs, states, materials,
+            surfaces,
+        ];
         self.budget.needed = std::array::from_fn(|kind| self.budget.needed[kind].max(usage[kind]));
     }
 }

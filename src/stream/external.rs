@@ -9,8 +9,8 @@ use smallvec::SmallVec;
 
 use super::textures::OBJECT_BYTES;
 use super::{
-    Block, Blocks, Command, Features, MeshMemory, RecordFeatures, Run, SLOTS, StateId, Stream,
-    Tail, TextureId,
+    Block, Blocks, Command, Coverage, Features, MeshMemory, RecordFeatures, Run, SLOTS, StateId,
+    Stream, Tail, TextureId,
 };
 use crate::assets::{Texture, unique_id};
 use crate::math::Transform;
@@ -21,11 +21,13 @@ use crate::report::{CallSite, ProblemKind};
 pub(crate) struct RetainedRecords {
     pub id: u64,
     pub words: Vec<u32>,
+    /// That of the covers among them.
+    pub coverage: Option<Arc<Coverage>>,
 }
 
 impl RetainedRecords {
     pub fn new(words: Vec<u32>) -> Self {
-        Self { id: unique_id(), words }
+        Self { id: unique_id(), words, coverage: None }
     }
 }
 
@@ -118,6 +120,15 @@ pub(crate) struct External {
     pub bounds: Vec4,
     /// For all its instances.
     pub tail: Tail,
+}
+
+impl External {
+    /// That of a picture's covers.
+    #[inline]
+    pub fn coverage(&self) -> Option<&Arc<Coverage>> {
+        let Geometry::Records { records, .. } = &self.geometry else { return None };
+        records.coverage.as_ref()
+    }
 }
 
 /// A stream's external draws, and the memory that they refer to.

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::{BitOr, BitOrAssign};
 
+use super::Meta;
+
 /// What some records and their texture need of a shader, whatever state they are drawn in.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct RecordFeatures(u32);
@@ -55,10 +57,12 @@ features! {
     BOX,
     /// Narrow boxes with round corners, up to a circle.
     ROUND,
-    /// A second edge inside a narrow box: a stroke or a border.
+    /// A second edge inside a narrow box: a stroke or a border. In a cover, a stroke with a border.
     RING,
     /// Narrow ellipses.
     OVAL,
+    /// Narrow arcs.
+    ARC,
     /// The segments of polylines.
     SEGMENT,
     /// Records with four free corners.
@@ -73,11 +77,8 @@ features! {
     TABLE,
     /// Nine-patches, and frames that the shader unpacks.
     NINE_PATCH,
-    /// Cells of an area whose points are in their record.
+    /// Covers that read the page of areas, and those that read the page of strokes.
     AREA,
-    /// Cells of an area whose points are on a page.
-    PAGED_AREA,
-    /// Cells of a stroke.
     STROKE,
     /// What a uniform turns on: mipmaps, rotated clips, hard edges, distance fields, LCD blending
     /// and the debugger's tint.
@@ -100,6 +101,9 @@ features! {
     /// With `LIT`, leaves out normal maps, and the cones, textures, stretching and shadows of lights.
     PLAIN_LIGHTS,
     MATERIAL,
+    /// The program draws to one of the coverage pages, and has no other feature.
+    AREA_PAGE,
+    STROKE_PAGE,
 }
 
 macro_rules! set_operations {
@@ -171,6 +175,20 @@ impl RecordFeatures {
     #[inline]
     pub const fn from_bits(bits: u32) -> Self {
         Self(bits & ((1 << Self::BITS) - 1))
+    }
+
+    /// Those of a cover with the flags of `meta`.
+    #[inline]
+    pub const fn of_cover(meta: Meta) -> Self {
+        (Self::SOLID.and_if(Self::AREA, meta.has(Meta::AREA)))
+            .and_if(Self::STROKE, meta.has(Meta::HOLLOW | Meta::BORDERED))
+            .and_if(Self::RING, meta.has(Meta::HOLLOW) && meta.has(Meta::BORDERED))
+    }
+
+    /// Whether they are those of covers.
+    #[inline]
+    pub const fn reads_coverage(self) -> bool {
+        self.has(Self::AREA) || self.has(Self::STROKE)
     }
 
     /// The same for a texture with these [`Sampler::bits`](crate::assets::Sampler::bits).

@@ -69,7 +69,7 @@ impl Forks {
     fn give_back(&mut self, segments: &mut std::vec::Drain<ForkArenas>) {
         for slot in self.appended.drain(..) {
             if let Some((fork, segment)) = self.slots[slot].as_mut().zip(segments.next()) {
-                (fork.arenas.quads, fork.arenas.wides) = (segment.quads, segment.wides);
+                (fork.arenas.narrows, fork.arenas.wides) = (segment.narrows, segment.wides);
                 fork.forks.give_back(segments);
             }
         }

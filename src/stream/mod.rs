@@ -5,6 +5,7 @@ mod arenas;
 mod bounds;
 mod budget;
 mod bulk;
+mod coverage;
 mod external;
 mod features;
 mod fork;
@@ -17,6 +18,8 @@ mod options;
 mod order;
 mod particles;
 mod passes;
+#[cfg(feature = "paths")]
+mod path_memory;
 mod record;
 mod recording;
 mod run;
@@ -25,10 +28,11 @@ mod state;
 mod states;
 mod textures;
 
-use arenas::Arenas;
+pub(crate) use arenas::Arenas;
 use budget::Budget;
 pub use bulk::BulkSprite;
 pub(crate) use bulk::{Block, Blocks};
+pub(crate) use coverage::*;
 use external::Externals;
 pub(crate) use external::{External, Geometry, Placement, RetainedRecords};
 pub(crate) use features::{Features, RecordFeatures};
@@ -42,7 +46,9 @@ pub(crate) use options::Options;
 pub(crate) use order::Sorter;
 pub(crate) use particles::{Aging, Particle, ParticleDraw};
 pub(crate) use passes::{Destination, Pass, Passes};
-pub(crate) use record::{Angle, Clipped, Kind, MATERIAL_SLOTS, Meta, Quad, SLOTS, Wide};
+#[cfg(feature = "paths")]
+pub(crate) use path_memory::PathMemory;
+pub(crate) use record::*;
 use recording::OpenRun;
 pub(crate) use recording::RunKey;
 pub(crate) use run::{Command, Run};
@@ -67,6 +73,7 @@ pub(crate) struct Stream {
     open: OpenRun,
     pub arenas: Arenas,
     pub externals: Externals,
+    pub coverage: Coverage,
 
     // The tables that runs refer to.
     pub states: States,
@@ -79,9 +86,8 @@ pub(crate) struct Stream {
     pub tally: Tally,
     budget: Budget,
     pub forks: Forks,
-    /// Working memory for paths. It is made by the first, and lent to each.
     #[cfg(feature = "paths")]
-    pub paths: Option<Box<(crate::path::Tessellator, crate::path::PointPages)>>,
+    pub paths: Option<Box<PathMemory>>,
 }
 
 impl Stream {
@@ -122,19 +128,15 @@ impl Stream {
         self.release();
         self.discard_runs();
         self.externals.reset();
+        self.coverage.clear();
         self.states.reset(State::root(PassId::VIEW, PixelRect::of_size(pixels)));
         self.lights.reset();
         self.passes.reset(pixels);
         self.tally.reset();
-        #[cfg(feature = "paths")]
-        if let Some((paths, pages)) = self.paths.as_deref_mut() {
-            paths.begin_frame();
-            pages.begin_frame();
-        }
     }
 
     fn discard_runs(&mut self) {
-        self.arenas.quads.clear();
+        self.arenas.narrows.clear();
         self.arenas.wides.clear();
         self.runs.clear();
         self.tally.commands = 0;
@@ -218,7 +220,7 @@ impl Stream {
             if let Destination::Group(group) = &mut self.passes[pass].destination {
                 group.composites.push(run);
             }
-            self.arenas.quads.push(quad);
+            self.arenas.narrows.push(quad.into());
             self.end_call();
             self.end_run();
             run
@@ -228,17 +230,18 @@ impl Stream {
     /// Begins the transparent pass `to` with all of `from`, below every layer.
     pub fn copy_pass(&mut self, from: PassId, to: PassId, site: CallSite) {
         let (area, meta) = (self.passes[from].area, Meta::new(Kind::Sprite));
-        let quad = Quad { rect: [0.0; 4], data: [0; 4], color: [255; 4], meta }.showing(area);
+        let quad = Quad { rect: [0.0; 4], source: [0; 4], color: [255; 4], meta }.showing(area);
         self.push_pass(State { clears: true, ..State::root(to, area) }, from, quad, site);
     }
 
     /// The memory that it keeps from frame to frame.
     pub fn kept_bytes(&self) -> usize {
-        let Arenas { quads, wides, .. } = &self.arenas;
-        let records = quads.capacity() * size_of::<Quad>() + wides.capacity() * size_of::<Wide>();
+        let Arenas { narrows, wides, .. } = &self.arenas;
+        let records =
+            narrows.capacity() * size_of::<Narrow>() + wides.capacity() * size_of::<Wide>();
         #[cfg(feature = "paths")]
-        let records = records + self.paths.as_ref().map_or(0, |paths| paths.0.cache_bytes());
-        records + self.runs.capacity() * size_of::<Run>()
+        let records = records + self.paths.as_ref().map_or(0, |paths| paths.capacity_bytes());
+        records + self.coverage.capacity_bytes() + self.runs.capacity() * size_of::<Run>()
     }
 
     /// Ends the frame.

@@ -1,7 +1,7 @@
 //! The hot path: a draw extends the last run, or begins another.
 
 use super::{
-    Command, Layer, Order, PassId, Quad, RecordFeatures, Run, SegmentId, State, StateId, Stream,
+    Command, Layer, Narrow, Order, PassId, RecordFeatures, Run, SegmentId, State, StateId, Stream,
     TextureId,
 };
 use crate::assets::Texture;
@@ -89,10 +89,11 @@ impl Default for OpenRun {
 impl Stream {
     /// Records a call of one narrow record, if that takes no more than appending it.
     #[inline(always)]
-    pub fn try_extend(&mut self, key: RunKey, quad: Quad) -> bool {
-        let fits = key == self.open.key && self.arenas.quads.len() < self.arenas.quads.capacity();
+    pub fn try_extend(&mut self, key: RunKey, record: Narrow) -> bool {
+        let fits =
+            key == self.open.key && self.arenas.narrows.len() < self.arenas.narrows.capacity();
         if fits {
-            self.arenas.quads.push(quad);
+            self.arenas.narrows.push(record);
             self.tally.commands += 1;
         }
         fits
@@ -103,14 +104,14 @@ impl Stream {
     #[inline(always)]
     pub fn try_switch(&mut self, key: RunKey, site: CallSite) -> bool {
         let is_alike = self.open.key.has_state_and_command_of(key)
-            && self.arenas.quads.len() != self.arenas.quads.capacity()
+            && self.arenas.narrows.len() != self.arenas.narrows.capacity()
             && self.runs.len() != self.runs.capacity();
         let (true, Some(texture), Some(last)) =
             (is_alike, self.textures.recent(key.texture), self.runs.last_mut())
         else {
             return false;
         };
-        let first = self.arenas.quads.len();
+        let first = self.arenas.narrows.len();
         last.count = first as u32 - last.first;
         let run = Run::single(key.state(), (Command::Rect, key.features()), first, site);
         self.runs.push(Run { texture, ..run });
@@ -227,7 +228,7 @@ impl Stream {
     /// Brings the count of the last run up to date.
     #[inline]
     pub fn close_run(&mut self) {
-        let lengths = [self.arenas.quads.len(), self.arenas.wides.len()];
+        let lengths = [self.arenas.narrows.len(), self.arenas.wides.len()];
         let is_growing = |run: &&mut Run| {
             !matches!(run.command, Command::External | Command::Deferred)
                 && run.segment == SegmentId::OWN

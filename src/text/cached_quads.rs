@@ -5,7 +5,7 @@ use glam::{Vec4, Vec4Swizzles};
 use super::atlas::PageId;
 use super::raster::Edges;
 use crate::math::edges;
-use crate::stream::{Meta, Quad};
+use crate::stream::{Meta, Narrow};
 
 /// All that the records depend on, apart from the layout and a move by whole pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +22,7 @@ pub(crate) struct QuadsKey {
 pub(crate) struct CachedQuads {
     made_for: Option<(QuadsKey, PageId)>,
     /// Placed from the text's origin.
-    quads: Vec<Quad>,
+    quads: Vec<Narrow>,
     /// The greatest left and top of any record, and the least right and bottom. Each record
     /// reaches into a clip exactly if this box does, though it is inside out.
     core: Vec4,
@@ -34,7 +34,7 @@ impl CachedQuads {
     }
 
     /// Keeps `quads`: all the records of a text whose origin was at `origin`.
-    pub fn keep(&mut self, key: QuadsKey, page: PageId, quads: &[Quad], origin: Vec4) {
+    pub fn keep(&mut self, key: QuadsKey, page: PageId, quads: &[Narrow], origin: Vec4) {
         self.made_for = Some((key, page));
         self.quads.clear();
         self.quads.extend(moved(quads, -origin));
@@ -51,12 +51,12 @@ impl CachedQuads {
 
     /// The records, for a text whose origin is at `origin`.
     #[inline]
-    pub fn at(&self, origin: Vec4) -> impl ExactSizeIterator<Item = Quad> {
+    pub fn at(&self, origin: Vec4) -> impl ExactSizeIterator<Item = Narrow> {
         moved(&self.quads, origin)
     }
 }
 
 #[inline]
-fn moved(quads: &[Quad], by: Vec4) -> impl ExactSizeIterator<Item = Quad> {
-    quads.iter().map(move |quad| Quad { rect: (Vec4::from(quad.rect) + by).into(), ..*quad })
+fn moved(quads: &[Narrow], by: Vec4) -> impl ExactSizeIterator<Item = Narrow> {
+    quads.iter().map(move |quad| quad.moved(by))
 }

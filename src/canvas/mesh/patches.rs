@@ -8,7 +8,7 @@ use crate::math::edges;
 use crate::report::limits::MAX_FRAME_BYTES;
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{
-    Command, Kind, Meta, Order, PlacedVertex, RecordFeatures, RunKey, Stream, Wide,
+    Command, Kind, Meta, Order, PlacedVertex, Quadrilateral, RecordFeatures, RunKey, Stream,
 };
 
 /// One call of many wide records.
@@ -65,10 +65,10 @@ impl<'a> Patches<'a> {
     pub fn push(&mut self, corners: [PlacedVertex; 4]) {
         let points = corners.map(|corner| corner.0);
         if self.scope.sees(edges::around(points)) && self.has_room.unwrap_or_else(|| self.begin()) {
-            let wide = Wide::new(self.meta, points, corners.map(|corner| corner.1));
+            let wide = Quadrilateral::new(self.meta, points, corners.map(|corner| corner.1));
             let bounds = self.texture.map_or([0; 4], Texture::bounds);
             let wide = wide.textured(bounds, corners.map(|corner| corner.2));
-            self.stream.arenas.wides.push(Wide { extra: self.center.into(), ..wide });
+            self.stream.arenas.wides.push(Quadrilateral { center: self.center, ..wide }.into());
         }
     }
 
@@ -76,7 +76,7 @@ impl<'a> Patches<'a> {
         let features = RecordFeatures::WIDE
             | self.texture.map_or(RecordFeatures::SOLID, |_| RecordFeatures::SPRITE);
         let key = RunKey::new(self.scope.state_id, self.command, features, self.texture);
-        let fits = self.count <= MAX_FRAME_BYTES / size_of::<Wide>();
+        let fits = self.count <= MAX_FRAME_BYTES / size_of::<Quadrilateral>();
         if !fits {
             self.stream.tally.skip(ProblemKind::FrameFull, self.site);
         }

@@ -1,20 +1,26 @@
 //! The calls that draw polylines, polygons and paths.
 
-mod cells;
+mod covers;
+mod segments;
 
 use std::panic::Location;
 
 use glam::{Vec2, Vec4};
 
 use super::picture::Deferred;
-use super::{Canvas, Gradient, Paint, reclaim};
-use crate::math::{Blend, edges};
-use crate::path::{Bands, BezierPath, Fault, PathData, PathView, Pieces, Stroke, Tessellator};
+use super::{Canvas, Gradient, Paint, Scope, reclaim};
+use crate::assets::Texture;
+use crate::math::{Blend, Color, edges};
+use crate::path::{BezierPath, Fault, PathData, PathView, Pen, Stroke};
 use crate::report::{CallSite, ProblemKind};
-use cells::PathCall;
+use crate::stream::{Command, Kind, Narrow, PathMemory, RecordFeatures, RunKey, Stream};
+use covers::Planes;
+use segments::Stroker;
 
-/// How far from the origin the tessellator works, in device pixels. It needs a bound for its whole
-/// numbers, and the clip has none while a picture is measured.
+/// Dashes that repeat within this many device pixels are drawn as an even tone.
+const FINEST_PERIOD: f64 = 0.5;
+/// How far from the origin a path is drawn, in device pixels. Its strips need a bound, and the
+/// clip has none while a picture is measured.
 const FARTHEST: f32 = 65_536.0;
 
 /// A [`Stroke`], in its own colour or in a gradient. A stroke converts into one.
@@ -89,13 +95,13 @@ impl Canvas {
 
     fn stroke_path(&mut self, geometry: PathData, paint: StrokePaint, site: CallSite) {
         let StrokePaint { mut stroke, gradient } = paint;
-        if let Some(Err(problem)) = gradient.map(Gradient::checked) {
+        let problem = gradient.and_then(|it| it.checked().err());
+        if let Some(problem) = problem.or(stroke.check().err().map(Into::into)) {
             return self.skip(problem, site);
         }
         let keep = || {
             let gradient = gradient.cloned();
-            let (kept, bounds) =
-                (geometry.kept(), edges::grow(geometry.bounds(), stroke.reach() as f32));
+            let (kept, bounds) = (geometry.kept(), edges::grow(geometry.bounds(), stroke.reach()));
             Deferred::fitted(bounds, kept.heap_bytes(), move |canvas| {
                 canvas.stroke_path(
                     kept.get(),
@@ -107,11 +113,12 @@ impl Canvas {
         if self.defers(site, keep) {
             return;
         }
-        self.trace(site, |paths, view, record| {
-            let (pieces, color) = paths.stroke(geometry, &mut stroke, gradient.is_none(), view)?;
-            record(pieces, gradient.map_or(color.into(), Paint::gradient));
-            Ok(())
-        });
+        let mut paint = gradient.map_or(stroke.color.into(), Paint::gradient);
+        if stroke.is_dashed() {
+            let finest = FINEST_PERIOD / f64::from(self.scope.transform.largest_scale());
+            paint.color.a = paint.color.a.min(1.0) * stroke.blur_dashes(finest);
+        }
+        self.trace(site, |call, memory| call.stroke(geometry, &stroke, paint, memory));
     }
 
     fn fill_path(&mut self, geometry: PathData, paint: Paint, site: CallSite) {
@@ -129,24 +136,15 @@ impl Canvas {
         if self.defers(site, keep) {
             return;
         }
-        let bands =
-            Bands { stroke: paint.stroke, border: paint.border.map_or(0.0, |(width, _)| width) };
-        self.trace(site, |paths, view, record| {
-            record(paths.fill(geometry, bands, paint.gradient.is_none(), view)?, paint);
-            Ok(())
-        });
+        self.trace(site, |call, memory| call.fill(geometry, paint, memory));
     }
 
-    /// Makes one call of the pieces that `draw` finds, and hands to its last argument.
+    /// Makes one call of what `draw` records.
     #[inline]
     fn trace(
         &mut self,
         site: CallSite,
-        draw: impl FnOnce(
-            &mut Tessellator,
-            &PathView,
-            &mut dyn FnMut(Pieces, Paint),
-        ) -> Result<(), Fault>,
+        draw: impl FnOnce(&mut PathCall, &mut PathMemory) -> Result<(), ProblemKind>,
     ) {
         let stream = self.stream.get_or_insert_with(|| reclaim(&mut self.child, &self.scope));
         let uncut = self.scope.depends_on_ink_out_of_view().then(|| self.scope.uncut());
@@ -162,25 +160,120 @@ impl Canvas {
             return self.cull();
         }
         let clip = scope.reach().clamp(Vec4::splat(-FARTHEST), Vec4::splat(FARTHEST));
-        let hides_overlap =
-            state.blend == Blend::Normal && state.material.is_none() && !scope.is_faded;
-
+        let view = PathView { transform, clip };
         let mut memory = stream.paths.take().unwrap_or_default();
-        let (paths, pages) = &mut *memory;
-        let mut call = PathCall { stream, scope, site, has_records: false, is_full: false };
-        let view = PathView { transform, clip, hides_overlap };
-        let outcome = draw(paths, &view, &mut |pieces, paint| call.record(pieces, paint, pages));
-        let PathCall { has_records, is_full, .. } = call;
+        let mut call = PathCall { stream, scope, view, site, has_room: None };
+        let outcome = draw(&mut call, &mut memory);
+        let has_room = call.has_room;
+        memory.note_use();
         stream.paths = Some(memory);
+        match (outcome, has_room) {
+            (Err(problem), _) => self.skip(problem, site),
+            (Ok(()), None) => self.cull(),
+            (Ok(()), Some(true)) => stream.end_call(),
+            (Ok(()), Some(false)) => {}
+        }
+    }
+}
 
-        if has_records {
-            stream.end_call();
+/// One call that draws a path.
+struct PathCall<'a> {
+    stream: &'a mut Stream,
+    scope: &'a Scope,
+    view: PathView<'a>,
+    site: CallSite,
+    /// Whether the stream took its records, if it has any.
+    has_room: Option<bool>,
+}
+
+impl PathCall<'_> {
+    /// Makes room for `count` records, if there are any. If true, the caller must push some.
+    #[inline]
+    fn open(
+        &mut self,
+        command: Command,
+        features: RecordFeatures,
+        table: Option<&Texture>,
+        count: usize,
+    ) -> bool {
+        let key = RunKey::new(self.scope.state_id, command, features, table);
+        count > 0 && *self.has_room.insert(self.stream.make_room(key, table, count, self.site))
+    }
+
+    #[inline]
+    fn stroke(
+        &mut self,
+        geometry: PathData,
+        stroke: &Stroke,
+        paint: Paint,
+        memory: &mut PathMemory,
+    ) -> Result<(), ProblemKind> {
+        let pen = Pen::new(stroke, self.view.transform);
+        let bounds = memory.flattener.stroke(geometry, &pen, self.view)?;
+        let Some(bounds) = bounds.filter(|_| pen.radius > 0.0) else { return Ok(()) };
+        let bounds = edges::grow(bounds, pen.farthest_ink());
+
+        let (state, color) = (&self.scope.state, paint.color.to_rgba8());
+        let hides_overlap =
+            state.blend == Blend::Normal && state.material.is_none() && !self.scope.is_faded;
+        let mut stroker = Stroker::new(
+            &pen,
+            color,
+            self.scope.meta(Kind::Segment),
+            hides_overlap && color[3] == 255,
+        );
+        if paint.gradient.is_none() && stroker.trace(memory).is_some() {
+            let segments = &mut memory.segments;
+            if !edges::holds(self.view.clip, bounds) {
+                let reach = pen.farthest_ink();
+                segments.retain(|it| {
+                    self.scope.sees(edges::grow(edges::ordered(bytemuck::cast(it.ends)), reach))
+                });
+            }
+            let features = RecordFeatures::SOLID | RecordFeatures::BOX | RecordFeatures::SEGMENT;
+            if self.open(
+                Command::Rect,
+                features.and_if(RecordFeatures::ROUND, stroker.is_round),
+                None,
+                segments.len(),
+            ) {
+                self.stream.arenas.narrows.extend(segments.iter().map(|it| Narrow::from(*it)));
+            }
+            return Ok(());
         }
-        match outcome {
-            Err(fault) => self.skip(fault.into(), site),
-            Ok(()) if !has_records && !is_full => self.cull(),
-            Ok(()) => {}
+        memory.strips.begin(bounds, self.view.clip);
+        memory.strips.add(&memory.flattener.middle, Some(&pen))?;
+        self.cover(memory, Planes { rule: None, pen: Some(&pen), radii: &[pen.radius] }, paint)
+    }
+
+    #[inline]
+    fn fill(
+        &mut self,
+        geometry: PathData,
+        mut paint: Paint,
+        memory: &mut PathMemory,
+    ) -> Result<(), ProblemKind> {
+        paint.border = paint.border.filter(|(width, _)| *width > 0.0);
+        // A band below the edge is what the area has in common with a stroke of twice its depth.
+        let (depths, count) = match (paint.stroke, paint.border) {
+            (None, None) => ([0.0; 3], 0),
+            (Some(depth), None) | (None, Some((depth, _))) => ([depth; 3], 1),
+            (Some(depth), Some((border, _))) => ([depth, depth - border, border.min(depth)], 3),
+        };
+        let stroke = Stroke::new(2.0 * depths[0], Color::WHITE);
+        let pen = (count > 0).then(|| Pen::new(&stroke, self.view.transform));
+        let bounds = memory.flattener.fill(geometry, pen.as_ref(), self.view)?;
+        let Some(bounds) = bounds.filter(|_| paint.stroke != Some(0.0)) else { return Ok(()) };
+
+        memory.strips.begin(bounds, self.view.clip);
+        memory.strips.add(&memory.flattener.outline, None)?;
+        if let Some(pen) = &pen {
+            memory.strips.add(&memory.flattener.middle, Some(pen))?;
         }
+        let radii = depths.map(|depth| pen.map_or(0.0, |pen| pen.radius * (depth / depths[0])));
+        let planes =
+            Planes { rule: Some(geometry.fill_rule()), pen: pen.as_ref(), radii: &radii[..count] };
+        self.cover(memory, planes, paint)
     }
 }
 

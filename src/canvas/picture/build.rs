@@ -176,7 +176,9 @@ impl Builder<'_> {
                 Body::Masked { items, mask: self.items(mask), is_seen }
             }
             None => {
-                let alpha = self.stream.arenas.first_quad_mut(composite).color[3];
+                let alpha = self.stream.arenas.narrows_in(composite.segment)
+                    [composite.first as usize]
+                    .color[3];
                 Body::Group { items, opacity: f32::from(alpha) / 255.0 }
             }
         }

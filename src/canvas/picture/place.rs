@@ -9,7 +9,10 @@ use crate::canvas::figure::Outline;
 use crate::canvas::{Canvas, Paint, Sprite};
 use crate::math::{Color, Rect, edges};
 use crate::report::CallSite;
-use crate::stream::{Command, Kind, Meta, Quad, RecordFeatures, Run, Stream, Wide};
+use crate::stream::{
+    Command, Kind, Line, Meta, Narrow, Quad, Quadrilateral, RecordFeatures, Rim, Run, Shape,
+    Stream, Wide,
+};
 
 /// What the records of one run share.
 pub(super) struct FixedRun {
@@ -33,38 +36,38 @@ impl FixedRun {
     pub fn place_wides(&self, canvas: &mut Canvas, wides: &[Wide]) {
         let (transform, flags) = (canvas.scope.transform, canvas.scope.flags);
         for mut wide in wides.iter().copied() {
-            let quad = &mut wide.head.quad;
-            (quad.rect, quad.meta) =
-                (transform.pair(quad.rect.into()).into(), quad.meta.with(flags));
-            wide.far = transform.pair(wide.far.into()).into();
-            if quad.meta.has(Meta::MESH) {
-                wide.extra = transform.point(wide.extra.into()).into();
+            let corners = &mut wide.corners;
+            corners.set_points(corners.points().map(|point| transform.point(point)));
+            corners.meta = corners.meta.with(flags);
+            if corners.meta.has(Meta::MESH) {
+                let center = &mut wide.get_mut::<Quadrilateral>().center;
+                *center = transform.point(*center);
             }
             canvas.push_wide(self.command, self.texture.as_ref(), wide, self.site);
         }
     }
 
-    pub fn place_quads(&self, canvas: &mut Canvas, quads: &[Quad]) {
+    pub fn place_narrows(&self, canvas: &mut Canvas, records: &[Narrow]) {
         if canvas.scope.transform.affine != Affine2::IDENTITY {
-            return quads.iter().for_each(|quad| self.draw_again(canvas, quad));
+            return records.iter().for_each(|record| self.draw_again(canvas, record));
         }
-        for quad in quads {
-            if canvas.scope.sees(quad.bounds()) {
-                let quad = Quad { meta: quad.meta.with(canvas.scope.flags), ..*quad };
-                canvas.push(self.features, self.texture.as_ref(), quad, self.site);
+        for mut record in records.iter().copied() {
+            if canvas.scope.sees(record.bounds()) {
+                record.meta = record.meta.with(canvas.scope.flags);
+                canvas.push(self.features, self.texture.as_ref(), record, self.site);
             } else {
                 canvas.cull();
             }
         }
     }
 
-    /// Makes the call that would have recorded `quad`.
-    fn draw_again(&self, canvas: &mut Canvas, quad: &Quad) {
+    /// Makes the call that would have recorded `record`.
+    fn draw_again(&self, canvas: &mut Canvas, record: &Narrow) {
         let (rect, color, angle) =
-            (Vec4::from(quad.rect), Color::from(quad.color), quad.meta.radians());
+            (Vec4::from(record.rect), Color::from(record.color), record.meta.radians());
         let (middle, size) = (rect.xy().midpoint(rect.zw()), edges::size(rect));
         if let Some(texture) = &self.texture {
-            let sprite = match quad.meta.has(Meta::SIDEWAYS) {
+            let sprite = match record.meta.has(Meta::SIDEWAYS) {
                 true => Sprite::at(middle)
                     .size(size.abs().yx())
                     .rotation(FRAC_PI_2)
@@ -76,26 +79,32 @@ impl FixedRun {
                     .flip_x(size.x < 0.0)
                     .flip_y(size.y < 0.0),
             };
-            let source = Vec4::from(quad.data.map(f32::from));
+            let source = Vec4::from(record.get::<Quad>().source.map(f32::from));
             let is_part = self.features.has(RecordFeatures::PART);
             let sprite = if is_part {
                 sprite.source(Rect::from_corners(source.xy(), source.zw()))
             } else {
                 sprite
             };
-            return match quad.meta.is(Kind::Silhouette) {
+            return match record.meta.is(Kind::Silhouette) {
                 true => canvas.as_silhouette(|it| {
                     it.draw_unusual_sprite(texture, sprite.tint(color), self.site)
                 }),
                 false => canvas.draw_sprite_from(texture, sprite.tint(color), self.site),
             };
         }
-        let [first, second] = quad.held_lengths();
-        if quad.meta.is(Kind::Line) {
-            return canvas.draw_line_from([rect.xy(), rect.zw()], first, color, self.site);
-        }
-        let paint = if second > 0.0 { Paint::stroke(second, color) } else { Paint::fill(color) }
-            .radius(first);
+        let [radius, stroke] = match record.meta.kind() {
+            Kind::Line => {
+                let width = record.get::<Line>().width.get();
+                return canvas.draw_line_from([rect.xy(), rect.zw()], width, color, self.site);
+            }
+            // The first piece stands for all.
+            Kind::BoxRim if record.get::<Rim>().piece.index > 0 => return,
+            Kind::BoxRim => record.get::<Rim>().lengths(),
+            _ => [record.get::<Shape>().radius.get(), record.get::<Shape>().stroke.get()],
+        };
+        let paint = if stroke > 0.0 { Paint::stroke(stroke, color) } else { Paint::fill(color) }
+            .radius(radius);
         if angle == 0.0 {
             return canvas.draw_shape(rect, Outline::Box, paint, self.site);
         }

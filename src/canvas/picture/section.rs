@@ -14,7 +14,7 @@ use super::recorder::DeferredDraw;
 use crate::canvas::{Canvas, Scope};
 use crate::math::{Color, edges};
 use crate::report::CallSite;
-use crate::stream::{Quad, Run, Stream, Wide};
+use crate::stream::{Narrow, Run, Stream, Wide};
 use crate::sync;
 
 /// Issuing this many records costs about as much as a draw call of their own.
@@ -31,7 +31,7 @@ enum Part {
 pub(super) struct Section {
     /// Each with a box around it.
     parts: Vec<(Vec4, Part)>,
-    quads: Vec<Quad>,
+    narrows: Vec<Narrow>,
     wides: Vec<Wide>,
     bounds: Vec4,
     /// About how many records its deferred calls make. It is 0 only if it has none.
@@ -45,14 +45,14 @@ impl Section {
         let mut section = Self::default();
         for run in runs {
             let first =
-                if run.command.is_wide() { section.wides.len() } else { section.quads.len() };
+                if run.command.is_wide() { section.wides.len() } else { section.narrows.len() };
             match run.command.is_wide() {
                 true => section
                     .wides
                     .extend_from_slice(&stream.arenas.wides_in(run.segment)[run.records()]),
                 false => section
-                    .quads
-                    .extend_from_slice(&stream.arenas.quads_in(run.segment)[run.records()]),
+                    .narrows
+                    .extend_from_slice(&stream.arenas.narrows_in(run.segment)[run.records()]),
             }
             let part = Part::Fixed(FixedRun::of(stream, run), first..first + run.count as usize);
             section.push(stream.run_bounds(run).unwrap_or_default(), part);
@@ -68,7 +68,7 @@ impl Section {
         let bounds =
             if is_sound { edges::around(corners) } else { edges::grow(Vec4::ZERO, f32::INFINITY) };
         let mut section =
-            Self { deferred_records: 1 + bytes / (4 * size_of::<Quad>()), ..Self::default() };
+            Self { deferred_records: 1 + bytes / (4 * size_of::<Narrow>()), ..Self::default() };
         section.push(bounds, Part::Call(transform, draw));
         section
     }
@@ -76,12 +76,12 @@ impl Section {
     pub fn append(&mut self, next: Self) {
         for (bounds, mut part) in next.parts {
             if let Part::Fixed(run, records) = &mut part {
-                let before = if run.is_wide() { self.wides.len() } else { self.quads.len() };
+                let before = if run.is_wide() { self.wides.len() } else { self.narrows.len() };
                 *records = before + records.start..before + records.end;
             }
             self.push(bounds, part);
         }
-        self.quads.extend(next.quads);
+        self.narrows.extend(next.narrows);
         self.wides.extend(next.wides);
         self.deferred_records += next.deferred_records;
     }
@@ -101,7 +101,7 @@ impl Section {
         let was_faded = std::mem::replace(&mut canvas.scope.is_faded, tint.a < 1.0);
         let mut bakes = sync::lock(&self.bakes);
         let is_repeated = bakes.is_repeated(canvas.stream().frame_id());
-        let is_small = self.quads.len() + self.wides.len() + self.deferred_records < SMALL;
+        let is_small = self.narrows.len() + self.wides.len() + self.deferred_records < SMALL;
         let state = canvas.scope.state;
         let is_drawn_twice = canvas.stream().fills_behind(&state);
         let issue = |canvas: &mut Canvas| self.issue(canvas, site);
@@ -138,7 +138,9 @@ impl Section {
                 Part::Fixed(run, records) if run.is_wide() => {
                     run.place_wides(canvas, &self.wides[records.clone()])
                 }
-                Part::Fixed(run, records) => run.place_quads(canvas, &self.quads[records.clone()]),
+                Part::Fixed(run, records) => {
+                    run.place_narrows(canvas, &self.narrows[records.clone()])
+                }
                 Part::Call(local, draw) if *local == Affine2::IDENTITY => draw(canvas),
                 Part::Call(local, draw) => draw(canvas.transform(*local)),
             }

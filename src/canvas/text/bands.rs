@@ -8,7 +8,7 @@ use super::writer::Writer;
 use crate::canvas::figure::{self, Outline};
 use crate::math::{Alignment, Color, edges, nearest};
 use crate::report::ProblemKind;
-use crate::stream::{Ink, Kind, Quad, RecordFeatures, Wide};
+use crate::stream::{Ink, Kind, Quad, Quadrilateral, RecordFeatures, Wide};
 use crate::text::{
     Band, BandKind, GlyphCache, GlyphVariant, Layout, Line, PageId, Symbol, TexelKind, Tone,
     Underline,
@@ -40,7 +40,7 @@ impl Writer<'_> {
                 } else if let Some(quad) = self.band(band, baselines)
                     && (is_open || self.open(Ink::Plain, RecordFeatures::SOLID, None, bands.len()))
                 {
-                    self.stream.arenas.quads.push(quad);
+                    self.stream.arenas.narrows.push(quad.into());
                     is_open = true;
                 }
             }
@@ -70,7 +70,7 @@ impl Writer<'_> {
             if let Some(quad) = self.band(&piece, baselines)
                 && self.open(Ink::Plain, RecordFeatures::SOLID, None, 1)
             {
-                self.stream.arenas.quads.push(quad);
+                self.stream.arenas.narrows.push(quad.into());
             }
         };
         let (ink, period) = match style {
@@ -160,17 +160,21 @@ impl Writer<'_> {
             && self.scope.sees(shown)
             && self.open(Ink::Plain, RecordFeatures::TEXTURE, Some(page), 1)
         {
-            let data = Vec4::from(entry.texels.map(f32::from)) + shown - whole;
-            let data = data.to_array().map(|edge| edge as u16);
-            self.stream.arenas.quads.push(Quad { rect: shown.into(), data, color, meta });
+            let source = Vec4::from(entry.texels.map(f32::from)) + shown - whole;
+            let source = source.to_array().map(|edge| edge as u16);
+            self.stream
+                .arenas
+                .narrows
+                .push(Quad { rect: shown.into(), source, color, meta }.into());
         } else if !is_exact
             && self.open(Ink::Plain, RecordFeatures::SPRITE | RecordFeatures::WIDE, Some(page), 1)
         {
             let [left, right] =
                 [across.start, across.end].map(|x| (x - tile.left) / local.x * size.x);
-            let wide = Wide::new(meta, transform.corners(self.on_canvas(&part)), [color; 4]);
+            let wide =
+                Quadrilateral::new(meta, transform.corners(self.on_canvas(&part)), [color; 4]);
             let source = edges::corners(Vec4::new(left, 0.0, right, size.y));
-            self.stream.arenas.wides.push(wide.textured(entry.texels, source));
+            self.stream.arenas.wides.push(wide.textured(entry.texels, source).into());
         }
     }
 
@@ -208,7 +212,7 @@ impl Writer<'_> {
             self.oblique_band(self.on_canvas(band), color, band.is_background());
         } else if self.scope.sees(rect) {
             let (color, meta) = (color.to_rgba8(), self.scope.meta(Kind::Solid));
-            return Some(Quad { rect: rect.into(), data: [0; 4], color, meta });
+            return Some(Quad::solid(rect, color, meta));
         }
         None
     }
@@ -216,10 +220,12 @@ impl Writer<'_> {
     /// Backgrounds have hard edges, so that they abut without a seam. Strokes are anti-aliased.
     fn oblique_band(&mut self, local: Vec4, color: Color, is_background: bool) {
         let (transform, colors) = (&self.scope.transform, [color.to_rgba8(); 4]);
-        let wide = if is_background {
-            Wide::new(self.scope.meta(Kind::Solid), transform.corners(local), colors)
+        let wide: Wide = if is_background {
+            Quadrilateral::new(self.scope.meta(Kind::Solid), transform.corners(local), colors)
+                .into()
         } else {
             figure::record(self.scope.meta(Kind::Box), transform, local, Outline::Box, color.into())
+                .into()
         };
         if self.scope.sees(wide.bounds()) && self.open(Ink::Plain, wide.features(), None, 1) {
             self.stream.arenas.wides.push(wide);

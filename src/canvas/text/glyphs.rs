@@ -8,7 +8,7 @@ use super::effects::{self, Part, TextEffect};
 use super::writer::{Anchor, Writer};
 use crate::math::{edges, nearest};
 use crate::report::ProblemKind;
-use crate::stream::{Field, Ink, Kind, Meta, Quad, RecordFeatures, Wide};
+use crate::stream::{Field, Ink, Kind, Meta, Quad, Quadrilateral, RecordFeatures};
 use crate::text::{
     Edges, Glyph, GlyphCache, GlyphRun, GlyphVariant, Layout, Line, PHASES, PageId, Spread,
     TexelKind, TextRendering, Tone,
@@ -246,12 +246,8 @@ impl Writer<'_> {
                 self.is_irregular |= ink != row.ink;
             }
             let color = row.paint(color, entry.is_color).1;
-            self.stream.arenas.quads.push(Quad {
-                rect: rect.into(),
-                data: entry.texels,
-                color,
-                meta,
-            });
+            let quad = Quad { rect: rect.into(), source: entry.texels, color, meta };
+            self.stream.arenas.narrows.push(quad.into());
         }
     }
 
@@ -305,16 +301,17 @@ impl Writer<'_> {
                 return;
             }
             let [left, top, right, bottom] = entry.texels;
-            let data = [left - 1, top - 1, right + 1, bottom + 1];
+            let source = [left - 1, top - 1, right + 1, bottom + 1];
             if transform.zoom.is_some() {
-                self.stream.arenas.quads.push(Quad { rect: bounds.into(), data, color, meta });
+                let quad = Quad { rect: bounds.into(), source, color, meta };
+                self.stream.arenas.narrows.push(quad.into());
             } else {
-                let wide = Wide::new(meta, corners, [color; 4]);
-                let source = Vec4::from(data.map(f32::from));
+                let wide = Quadrilateral::new(meta, corners, [color; 4]);
+                let texels = Vec4::from(source.map(f32::from));
                 self.stream
                     .arenas
                     .wides
-                    .push(wide.textured(data, edges::corners(source - source.xyxy())));
+                    .push(wide.textured(source, edges::corners(texels - texels.xyxy())).into());
             }
         }
     }

@@ -170,18 +170,18 @@ impl<'a> Writer<'a> {
         {
             let (page, quads) = (cache.pages.texture(page), cached.at(corner));
             if self.open(self.ink(key.edges), RecordFeatures::TEXTURE, Some(page), quads.len()) {
-                self.stream.arenas.quads.extend(quads);
+                self.stream.arenas.narrows.extend(quads);
             }
             return;
         }
 
-        let first = self.stream.arenas.quads.len();
+        let first = self.stream.arenas.narrows.len();
         self.afresh(cache, layout);
         if let Some((cached, key)) = cached
             && self.opened == 1
             && !self.is_irregular
         {
-            cached.keep(key, self.page, &self.stream.arenas.quads[first..], corner);
+            cached.keep(key, self.page, &self.stream.arenas.narrows[first..], corner);
         }
     }
 

@@ -8,6 +8,7 @@ use std::ffi::CStr;
 
 use miniquad::gl::*;
 
+use crate::math::PixelRect;
 use crate::{Error, ErrorKind, Result};
 
 const GL_CURRENT_PROGRAM: GLenum = 0x8b8d;
@@ -154,20 +155,48 @@ impl ProgramName {
     }
 }
 
-/// Frees every level of `texture` but the first.
-pub(super) fn empty_mipmaps(raw: super::Raw, texture: miniquad::TextureId) {
+/// Changes the blend operation to one that miniquad lacks, without its knowledge.
+pub(super) fn blend_by_maximum() {
+    const GL_MAX: GLenum = 0x8008;
+    // SAFETY: see the module.
+    unsafe { glBlendEquationSeparate(GL_MAX, GL_MAX) }
+}
+
+/// Calls `change` while `texture` is bound, and then puts back the binding that miniquad remembers.
+fn with_bound(raw: super::Raw, texture: miniquad::TextureId, change: impl FnOnce()) {
     const TEXTURE_BINDING_2D: GLenum = 0x8069;
-    let (width, height) = raw.texture_size(texture);
-    // SAFETY: the context is current, the name is one of its textures, no texels are read, and the
-    // binding that miniquad remembers is put back.
+    let bound = integer(TEXTURE_BINDING_2D) as GLuint;
+    // SAFETY: the context is current, and both names are those of its textures.
     unsafe {
         #[allow(irrefutable_let_patterns)]
         let miniquad::RawId::OpenGl(name) = raw.texture_raw_id(texture) else { return };
-        let mut bound = 0;
-        glGetIntegerv(TEXTURE_BINDING_2D, &mut bound);
         glBindTexture(GL_TEXTURE_2D, name);
+        change();
+        glBindTexture(GL_TEXTURE_2D, bound);
+    }
+}
+
+/// Fills a `region` of a texture of half floats from the `bytes` of whole ones, as miniquad cannot.
+pub(super) fn write_floats(
+    raw: super::Raw,
+    texture: miniquad::TextureId,
+    region: PixelRect,
+    bytes: &[u8],
+) {
+    assert_eq!(bytes.len(), 16 * region.area());
+    let (PixelRect { x0, y0, x1, y1 }, texels) = (region, bytes.as_ptr().cast());
+    // SAFETY: see the module. There are four floats for each texel.
+    with_bound(raw, texture, || unsafe {
+        glTexSubImage2D(GL_TEXTURE_2D, 0, x0, y0, x1 - x0, y1 - y0, GL_RGBA, GL_FLOAT, texels)
+    });
+}
+
+/// Frees every level of `texture` but the first.
+pub(super) fn empty_mipmaps(raw: super::Raw, texture: miniquad::TextureId) {
+    let ((width, height), none) = (raw.texture_size(texture), std::ptr::null());
+    // SAFETY: see the module. No texels are read.
+    with_bound(raw, texture, || unsafe {
         for level in 1..=width.max(height).ilog2() as i32 {
-            let none = std::ptr::null();
             glTexImage2D(
                 GL_TEXTURE_2D,
                 level,
@@ -180,8 +209,7 @@ pub(super) fn empty_mipmaps(raw: super::Raw, texture: miniquad::TextureId) {
                 none,
             );
         }
-        glBindTexture(GL_TEXTURE_2D, bound as GLuint);
-    }
+    });
 }
 
 #[cfg(test)]

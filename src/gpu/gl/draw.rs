@@ -48,6 +48,9 @@ impl PassState {
         if self.applied != Some((pipeline, blending)) || self.in_use != Some(pipeline) {
             (self.applied, self.in_use) = (Some((pipeline, blending)), Some(pipeline));
             raw.apply_pipeline(&pipeline);
+            if blending == Blending::Greatest {
+                calls::blend_by_maximum();
+            }
         }
     }
 }

@@ -9,7 +9,7 @@ use miniquad::{
 use crate::assets::material::Code;
 use crate::assets::{Filter, Sampler, Wrap};
 use crate::batch::Variant;
-use crate::gpu::blending::{Blending, Factor};
+use crate::gpu::blending::{Blending, Factor, Operation};
 use crate::shader::{Attribute, Format, MESH_ATTRIBUTES, Rows};
 use crate::stream::Features;
 
@@ -66,7 +66,11 @@ pub(super) fn pipeline_params(blending: Blending) -> PipelineParams {
         }
     };
     let color_blend = blending.equation().map(|it| {
-        let equation = if it.subtracts { Equation::ReverseSubtract } else { Equation::Add };
+        let equation = if it.operation == Operation::Subtract {
+            Equation::ReverseSubtract
+        } else {
+            Equation::Add
+        };
         BlendState::new(equation, factor(it.source), factor(it.destination))
     });
     PipelineParams { color_blend, ..PipelineParams::default() }

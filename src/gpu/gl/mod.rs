@@ -124,8 +124,7 @@ impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = G
     }
 
     fn new_target(&mut self, [width, height]: [u32; 2], format: TargetFormat) -> TextureId {
-        let is_float =
-            format == TargetFormat::Rgba16Float && self.state.capabilities.has_float_targets;
+        let is_float = format == TargetFormat::Rgba16Float;
         let format = if is_float { TextureFormat::RGBA16F } else { TextureFormat::RGBA8 };
         let pass = self
             .state
@@ -145,6 +144,11 @@ impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = G
     fn write_texture(&mut self, texture: TextureId, region: PixelRect, bytes: &[u8]) {
         let (texture, width, height) =
             (self.state.objects.textures[texture].0, region.width() as i32, region.height() as i32);
+        if cfg!(feature = "paths")
+            && self.raw.texture_params(texture).format == TextureFormat::RGBA16F
+        {
+            return calls::write_floats(&mut *self.raw, texture, region, bytes);
+        }
         self.raw.texture_update_part(texture, region.x0, region.y0, width, height, bytes);
     }
 

@@ -14,7 +14,7 @@ use crate::apple::{self, Id, Owned, pooled};
 use crate::assets::material::Code;
 use crate::assets::{Filter, Sampler, Wrap};
 use crate::batch::Variant;
-use crate::gpu::blending::{Blending, Factor};
+use crate::gpu::blending::{Blending, Factor, Operation};
 use crate::math::PixelRect;
 use crate::shader::{self, Format, MESH_ATTRIBUTES};
 use crate::stream::Features;
@@ -282,7 +282,11 @@ impl Driver for Apple {
             if let Some(equation) = blending.equation() {
                 let [source, destination] =
                     [equation.source, equation.destination].map(factor_number);
-                let operation = 2 * usize::from(equation.subtracts);
+                let operation = match equation.operation {
+                    Operation::Add => 0_usize,
+                    Operation::Subtract => 2,
+                    Operation::Max => 4,
+                };
                 tell![color, setBlendingEnabled: YES];
                 tell![color, setRgbBlendOperation: operation];
                 tell![color, setAlphaBlendOperation: operation];

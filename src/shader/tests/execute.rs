@@ -52,7 +52,8 @@ fn clip_space(x: f32, y: f32) -> [f32; 4] {
 /// right corners, its colour, its custom data, its light mask and its clip.
 fn second_record(source: &str, has_tail: bool) -> Vec<[f32; 4]> {
     let meta = Meta::new(Kind::Solid);
-    let quad = Quad { rect: [8.0, 4.0, 24.0, 12.0], data: [0; 4], color: [255, 0, 255, 255], meta };
+    let quad =
+        Quad { rect: [8.0, 4.0, 24.0, 12.0], source: [0; 4], color: [255, 0, 255, 255], meta };
     let tail = Tail { custom: [1.0, 2.0, 3.0, 4.0], light_mask: 0x0005_8001, branch: 1 };
     let instance = [bytes_of(&quad), if has_tail { bytes_of(&tail) } else { &[] }].concat();
     let bytes = [&vec![0x41; 12 + instance.len()], &instance[..], &[0x41; 128]].concat();

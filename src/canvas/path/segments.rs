@@ -1,0 +1,277 @@
+//! Draws a stroke straight to its surface, as one instance for each side.
+//!
+//! Neighbours are parted along their miter. That serves a stroke that cannot meet itself, and an opaque
+//! one, whose sides may also overlap at a turn that is too sharp for them.
+
+use glam::{BVec4A, Vec2, Vec4};
+
+use crate::path::{Chain, Line, Pen};
+use crate::stream::{Cut, End, Meta, PathMemory, Segment};
+
+/// The fringe, and what rounding a [`Cut`] can take from it.
+const FRINGE: f32 = 0.5 + 1.0 / Cut::STEPS_TO_A_PIXEL;
+
+/// A stroke on its way into segments.
+pub(super) struct Stroker<'a> {
+    pen: &'a Pen<'a>,
+    /// How far from the line its fringe ends, in the pen's own space.
+    reach: f32,
+    color: [u8; 4],
+    meta: Meta,
+    /// Covering a pixel twice looks the same as covering it once.
+    is_opaque: bool,
+    /// Some segment has a round end.
+    pub is_round: bool,
+}
+
+/// A side's direction and length, in the pen's own space.
+#[derive(Clone, Copy)]
+struct Leg(Vec2, f32);
+
+impl<'a> Stroker<'a> {
+    #[inline]
+    pub fn new(pen: &'a Pen, color: [u8; 4], meta: Meta, is_opaque: bool) -> Self {
+        let reach = pen.radius + FRINGE * pen.stretch.map_or(1.0, |_| pen.extent.length());
+        Self { pen, reach, color, meta, is_opaque, is_round: false }
+    }
+
+    /// Fills the memory's segments with those of its stroke. None if some would overlap where that shows.
+    #[inline]
+    pub fn trace(&mut self, memory: &mut PathMemory) -> Option<()> {
+        let PathMemory { flattener, segments, cuts, corners, .. } = memory;
+        let line: &Line = &flattener.middle;
+        segments.clear();
+        (self.is_opaque || line.chain_count() == 1).then_some(())?;
+        (self.reach * self.pen.extent.length() <= Cut::MAX).then_some(())?;
+        (0..line.chain_count()).try_for_each(|index| {
+            let (chain, first) = (line.chain(index), segments.len());
+            self.miters(&chain, cuts, corners)?;
+            let meta = self.meta_of(Vec2::X, self.pen.radius);
+            let sides = chain.points().windows(2).zip(cuts.windows(2));
+            segments.extend(sides.map(|(ends, cuts)| Segment {
+                ends: [ends[0], ends[1]],
+                cuts: [cuts[0], cuts[1]],
+                color: self.color,
+                meta,
+            }));
+            if self.pen.stretch.is_some() {
+                for segment in &mut segments[first..] {
+                    segment.meta = self.meta_of(segment.ends[1] - segment.ends[0], self.pen.radius);
+                }
+            }
+            self.caps(&chain, &mut segments[first..])?;
+            corners.iter().try_for_each(|point| self.join(&chain, *point as usize, segments, first))
+        })
+    }
+
+    /// That of a segment along `way`, with this half width in the pen's own space.
+    #[inline]
+    fn meta_of(&self, way: Vec2, radius: f32) -> Meta {
+        let factor =
+            self.pen.stretch.map_or(1.0, |stretch| (stretch * way).length() / way.length());
+        Segment::with_half_width(self.meta, radius * factor)
+    }
+
+    /// Finds the miter at each point, four at a time, and lists the `corners` at which one will not do.
+    /// None if the stroke could be seen to meet itself.
+    #[inline]
+    fn miters(&self, chain: &Chain, cuts: &mut Vec<Cut>, corners: &mut Vec<u32>) -> Option<()> {
+        let (pen, points) = (self.pen, chain.points());
+        // A miter of more than this many reaches does not fit in a record.
+        let longest = Cut::MAX / (self.reach * pen.extent.max_element());
+        let sharpest = pen.sharpest_miter(chain.has_curves()).max(pen.sharpest_miter(false));
+        let sharpest = Vec4::splat(1.0 + sharpest).max(Vec4::splat(2.0 / (longest * longest)));
+        let mut course = Course::new(pen.to_own(points[points.len() - 1] - points[0]));
+        cuts.clear();
+        corners.clear();
+        for first in (0..chain.sides()).step_by(4) {
+            let [(x, y, length), (last_x, last_y, last_length)] =
+                chain.four_sides(first, pen).map(|[x, y]| {
+                    let length = Vec4::from((x * x + y * y).to_array().map(f32::sqrt));
+                    let inverse = length.recip();
+                    (x * inverse, y * inverse, length)
+                });
+            let (flatness, sine) = (x * last_x + y * last_y + 1.0, last_x * y - last_y * x);
+            let factor = self.reach / flatness;
+            let way = [-(y + last_y) * factor, (x + last_x) * factor];
+            let [across, down] = pen.stretch.map_or(way, |it| {
+                [
+                    way[0] * it.y_axis.y - way[1] * it.x_axis.y,
+                    way[1] * it.x_axis.x - way[0] * it.x_axis.y,
+                ]
+            });
+            cuts.extend(Cut::four(across, down));
+
+            // A miter may take up to half of each side.
+            let fits = flatness.cmpge(sharpest)
+                & (sine.abs() * factor * 2.0).cmple(length.min(last_length));
+            let is_side = length.cmpgt(Vec4::ZERO);
+            let mut others =
+                (is_side & !fits).bitmask() & !u32::from(first == 0 && !chain.is_closed);
+            while others != 0 {
+                let point = first + others.trailing_zeros() as usize;
+                // Most strokes that fail do so at once, so each corner is tried as it is found.
+                self.ends_at(chain, point)?;
+                corners.push(point as u32);
+                others &= others - 1;
+            }
+            if !self.is_opaque {
+                course.add(is_side, [x, y], sine, last_y);
+            }
+        }
+        cuts.truncate(chain.sides());
+        cuts.push(cuts[0]);
+        (self.is_opaque || course.stays_apart(chain.is_closed)).then_some(())
+    }
+
+    #[inline]
+    fn leg(&self, from: Vec2, to: Vec2) -> Leg {
+        let way = self.pen.to_own(to - from);
+        Leg(way * way.length_recip(), way.length())
+    }
+
+    /// The cut straight across a side with this `heading`.
+    #[inline]
+    fn across(&self, heading: Vec2) -> Cut {
+        Cut::new(self.pen.to_screen(heading.perp() * self.reach))
+    }
+
+    #[inline]
+    fn caps(&mut self, chain: &Chain, segments: &mut [Segment]) -> Option<()> {
+        for (point, index) in
+            [(0, 0), (1, segments.len() - 1)].into_iter().filter(|_| !chain.is_closed)
+        {
+            let [from, to] = segments[index].ends;
+            let (end, cut) = match self.pen.has_round_caps() {
+                true => self.round(Cut::new(Vec2::ZERO))?,
+                false => (End::Butt, self.across(self.leg(from, to).0)),
+            };
+            self.is_round |= end == End::Round;
+            segments[index].set_end(point, end, cut);
+        }
+        Some(())
+    }
+
+    /// A segment's round end is a circle, so it cannot serve a stretched pen.
+    #[inline]
+    fn round(&self, cut: Cut) -> Option<(End, Cut)> {
+        self.pen.stretch.is_none().then_some((End::Round, cut))
+    }
+
+    /// How the side before a `point` ends, and how the side after it begins.
+    fn ends_at(&self, chain: &Chain, point: usize) -> Option<[(End, Cut); 2]> {
+        let (pen, [before, after]) = (self.pen, self.legs_at(chain, point));
+        let (cosine, sine) = (before.0.dot(after.0), before.0.perp_dot(after.0).abs());
+        let miter = pen.to_screen((before.0 + after.0).perp() * (self.reach / (1.0 + cosine)));
+        let is_held = miter.abs().cmple(Vec2::splat(Cut::MAX)).all();
+        // A cap takes nothing from its side, so the miter may have all of that.
+        let (is_open, is_smooth) = (!chain.is_closed, chain.is_smooth(point));
+        let room = |leg: Leg, has_cap: bool| if has_cap { leg.1 } else { 0.5 * leg.1 };
+        let room = room(before, is_open && point == 1)
+            .min(room(after, is_open && point + 1 == chain.sides()));
+        let fits = is_held && sine * self.reach <= room * (1.0 + cosine);
+        let (is_miter, is_round) = (cosine >= pen.sharpest_miter(is_smooth), pen.rounds(is_smooth));
+        if fits && (is_miter || is_round) {
+            let end = if is_miter {
+                (End::Joined, Cut::new(miter))
+            } else {
+                self.round(Cut::new(miter))?
+            };
+            return Some([end; 2]);
+        }
+
+        // Each side must hide the inner corner of the other, or lead on into a curve that does.
+        let depth = pen.radius * if cosine > 0.0 { sine } else { 1.0 };
+        let hides = |leg: Leg, far: usize| leg.1 >= depth || chain.is_smooth(far);
+        let previous = point.checked_sub(1).unwrap_or(chain.sides() - 1);
+        (self.is_opaque && hides(before, previous) && hides(after, point + 1)).then_some(())?;
+        let [last, next] = [before, after].map(|leg| (End::Butt, self.across(leg.0)));
+        match (is_miter, is_round) {
+            (true, _) => is_held.then(|| [(End::Overlap, Cut::new(miter)); 2]),
+            (false, true) => Some([self.round(Cut::new(Vec2::ZERO))?, next]),
+            (false, false) => Some([last, next]),
+        }
+    }
+
+    #[inline]
+    fn legs_at(&self, chain: &Chain, point: usize) -> [Leg; 2] {
+        [point, point + 1].map(|at| self.leg(chain.padded[at], chain.padded[at + 1]))
+    }
+
+    /// Makes the join at a `point` of a chain whose segments begin at `first`.
+    fn join(
+        &mut self,
+        chain: &Chain,
+        point: usize,
+        out: &mut Vec<Segment>,
+        first: usize,
+    ) -> Option<()> {
+        let [(end, cut), (start, next_cut)] = self.ends_at(chain, point)?;
+        out[first + point.checked_sub(1).unwrap_or(chain.sides() - 1)].set_end(1, end, cut);
+        out[first + point].set_end(0, start, next_cut);
+        self.is_round |= end == End::Round;
+
+        // The corners of the two straight ends are those of a rectangle, which fills the bevel.
+        let ([before, after], at) = (self.legs_at(chain, point), chain.points()[point]);
+        let (along, radius) = ((before.0 + after.0) * 0.5, self.pen.radius);
+        if let Some(heading) = along.try_normalize().filter(|_| end == End::Butt) {
+            let (half_length, half_width) =
+                (radius * before.0.perp_dot(heading).abs(), radius * along.length());
+            let way = self.pen.to_screen(heading * half_length);
+            let cut =
+                Cut::new(self.pen.to_screen(heading.perp() * (half_width + self.reach - radius)));
+            let (ends, meta) = ([at - way, at + way], self.meta_of(way, half_width));
+            out.extend((ends[0] != ends[1]).then_some(Segment {
+                ends,
+                cuts: [cut; 2],
+                color: self.color,
+                meta,
+            }));
+        }
+        Some(())
+    }
+}
+
+/// What is known of the headings of a chain's sides.
+struct Course {
+    /// From the first point to the last.
+    chord: Vec2,
+    /// The least and the greatest of each side's turn from the chord, as 1 less its cosine, with its sign.
+    turns: [Vec4; 2],
+    /// The same of the sines of the turns between neighbours.
+    sines: [Vec4; 2],
+    /// How often it has changed between going up and going down.
+    reversals: u32,
+}
+
+impl Course {
+    #[inline]
+    fn new(chord: Vec2) -> Self {
+        let (turns, sines) = Default::default();
+        Self { chord: chord.normalize_or(Vec2::X), turns, sines, reversals: 0 }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, is_side: BVec4A, [x, y]: [Vec4; 2], sine: Vec4, last_y: Vec4) {
+        let Vec2 { x: cos, y: sin } = self.chord;
+        let turn = (1.0 - (x * cos + y * sin)).copysign(y * cos - x * sin);
+        for ([least, most], value) in [(&mut self.turns, turn), (&mut self.sines, sine)] {
+            let value = Vec4::select(is_side, value, Vec4::ZERO);
+            (*least, *most) = (least.min(value), most.max(value));
+        }
+        let changes = (is_side & (y.cmplt(Vec4::ZERO) ^ last_y.cmplt(Vec4::ZERO))).bitmask();
+        self.reversals += changes.count_ones();
+    }
+
+    /// Whether a chain whose miters all fit never meets itself: its headings span less than half a turn,
+    /// or it goes once round a convex polygon.
+    #[inline]
+    fn stays_apart(&self, is_closed: bool) -> bool {
+        let [least, most] = if is_closed { self.sines } else { self.turns };
+        let [least, most] = [least.min_element(), most.max_element()];
+        match is_closed {
+            true => self.reversals == 2 && (least > -1e-4 || most < 1e-4),
+            false => most - least < 2.0,
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Cuts a hollow shape into pieces along its rim, so that its hole is not shaded.
+
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
+
+use glam::{Vec2, Vec2Swizzles, Vec4, vec2};
+
+use super::figure::Outline;
+use super::{Canvas, Paint};
+use crate::math::{Transform, edges};
+use crate::report::CallSite;
+use crate::stream::{Command, Kind, Narrow, Piece, RecordFeatures, Rim, Shape};
+
+/// An instance costs about as much as shading this many pixels, on a GPU and on llvmpipe alike.
+const INSTANCE_PIXELS: f32 = 200.0;
+/// Bounds the pieces of a shape that is far larger than any view.
+const MOST_PER_CORNER: f32 = 64.0;
+
+/// A stroked shape. Lengths are device pixels.
+pub(super) struct Hollow {
+    pub size: Vec2,
+    /// The greatest of its corners'.
+    pub radius: f32,
+    /// 0 for a fill.
+    pub stroke: f32,
+    /// The middle and the half sweep of an arc.
+    pub sweep: Option<[f32; 2]>,
+    /// How many pixels it is shaded in if it is drawn whole.
+    pub whole: f32,
+}
+
+impl Hollow {
+    /// A figure as one, if it is one that pieces can follow.
+    pub fn of(transform: &Transform, local: Vec4, outline: Outline, paint: Paint) -> Option<Self> {
+        let (stroke, size) = (paint.stroke?, edges::size(local));
+        let (radius, sweep) = match outline {
+            Outline::Box => {
+                let greatest = paint.radii.to_vec4().max_element();
+                (Some(greatest).filter(|it| 2.0 * it <= size.min_element())?, None)
+            }
+            Outline::Shadow(_) => return None,
+            Outline::Ellipse => (size.max_element() * 0.5, None),
+            Outline::Arc { middle, half_sweep } => (size.x * 0.5, Some([middle, half_sweep])),
+        };
+        let matrix = transform.affine.matrix2;
+        let scales = vec2(matrix.x_axis.length(), matrix.y_axis.length());
+        let (size, scale) = (size * matrix.determinant().abs() / scales.yx(), scales.max_element());
+        Some(Self {
+            size,
+            radius: radius * scale,
+            stroke: stroke * scale,
+            sweep,
+            whole: size.x * size.y,
+        })
+    }
+
+    /// The pieces that hold all its ink, if they cost less than the whole.
+    #[inline]
+    pub fn pieces(&self) -> Option<impl ExactSizeIterator<Item = Piece> + use<>> {
+        let Self { size, radius, stroke, sweep, whole } = *self;
+        // The ends of an arc, round or not, reach past its angles by less than this.
+        let (past, hole) = (0.5 * stroke + 1.0, 0.5 * size.min_element() - stroke - 1.0);
+        if whole < 4.0 * INSTANCE_PIXELS || stroke == 0.0 || hole <= 0.0 {
+            return None;
+        }
+        let per_corner = (FRAC_PI_4 * (radius / (2.0 * Piece::SLACK)).sqrt()).min(MOST_PER_CORNER);
+        let piece = Piece { index: 0, per_corner: per_corner as u16 + 1 };
+        let (all, step) =
+            (4 * i32::from(piece.per_corner), FRAC_PI_2 / f32::from(piece.per_corner));
+        let [first, count] =
+            sweep.filter(|_| hole > 2.0 * past).map_or([0, all], |[middle, half]| {
+                let (middle, half) =
+                    (middle.rem_euclid(TAU) + 2.0 * TAU, half + past / (hole - past));
+                let [first, last] =
+                    [middle - half, middle + half].map(|it| (it / step - 0.5) as i32);
+                [first, (last + 1 - first).min(all)]
+            });
+        let cost = count as f32 * (INSTANCE_PIXELS + piece.shaded_pixels(size, stroke));
+        (cost < whole + INSTANCE_PIXELS).then(|| {
+            (first..first + count).map(move |at| Piece { index: (at % all) as u16, ..piece })
+        })
+    }
+}
+
+impl Canvas {
+    /// Records a stroked `shape` in pieces. False if it is cheaper whole.
+    #[inline]
+    pub(super) fn push_rim(
+        &mut self,
+        features: RecordFeatures,
+        shape: Shape,
+        site: CallSite,
+    ) -> bool {
+        let size = edges::size(shape.rect.into());
+        let is_oval = shape.meta.is(Kind::Oval);
+        let radius = if is_oval { 0.5 * size.max_element() } else { shape.radius.get() };
+        let hollow = Hollow {
+            size,
+            radius,
+            stroke: shape.stroke.get(),
+            sweep: None,
+            whole: size.x * size.y,
+        };
+        let Some(pieces) = hollow.pieces() else { return false };
+        let rim = Rim::of(shape);
+        self.push_pieces(features, pieces.map(|piece| rim.with_piece(piece)), site);
+        true
+    }
+
+    #[inline(never)]
+    pub(super) fn push_pieces(
+        &mut self,
+        features: RecordFeatures,
+        pieces: impl ExactSizeIterator<Item: Into<Narrow>>,
+        site: CallSite,
+    ) {
+        self.push_many(Command::Rect, features, None, pieces.len(), site, |arenas| {
+            arenas.narrows.extend(pieces.map(Into::into))
+        });
+    }
+}

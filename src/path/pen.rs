@@ -1,0 +1,92 @@
+//! A stroke as it lands on the screen.
+
+use std::f32::consts::SQRT_2;
+
+use glam::{DMat2, DVec2, Mat2, Vec2, dvec2, vec2};
+
+use super::{LineJoin, Stroke, TOLERANCE};
+use crate::math::Transform;
+
+/// A pen is never wider than this in device pixels, so that the squares of lengths stay finite.
+const WIDEST: f64 = 1e12;
+
+/// Under an uneven scale a pen is an ellipse. It is round in its own space, which has the same areas as
+/// the screen, and there its joins and dashes are found.
+#[derive(Clone, Copy)]
+pub(crate) struct Pen<'a> {
+    pub(super) stroke: &'a Stroke,
+    /// Half the width, in its own space.
+    pub radius: f32,
+    /// Lengths in its own space, to one in the stroke's units.
+    pub scale: f64,
+    /// From the screen to its own space, if they differ. The matrix is symmetric.
+    pub stretch: Option<Mat2>,
+    /// How far a length of 1 in its own space can reach along the screen's axes.
+    pub extent: Vec2,
+}
+
+impl<'a> Pen<'a> {
+    #[inline]
+    pub fn new(stroke: &'a Stroke, transform: &Transform) -> Self {
+        let (scale, stretch, extent) = match transform.uniform_scale {
+            Some(scale) => (f64::from(scale), None, Vec2::ONE),
+            None => Self::uneven(transform.affine.matrix2.as_dmat2()),
+        };
+        let radius = (f64::from(stroke.width) * scale).min(WIDEST) as f32 * 0.5;
+        Self { stroke, radius, scale, stretch, extent }
+    }
+
+    fn uneven(matrix: DMat2) -> (f64, Option<Mat2>, Vec2) {
+        let area = matrix.determinant().abs();
+        let [xx, xy, _, yy] = (matrix * matrix.transpose() / area).to_cols_array();
+        // The inverse of the root of that product, whose determinant is 1.
+        let stretch = DMat2::from_cols(dvec2(yy + 1.0, -xy), dvec2(-xy, xx + 1.0));
+        let stretch = (stretch / (xx + yy + 2.0).sqrt()).as_mat2();
+        (area.sqrt(), Some(stretch), vec2(xx.sqrt() as f32, yy.sqrt() as f32))
+    }
+
+    #[inline]
+    pub fn to_own(&self, way: Vec2) -> Vec2 {
+        self.stretch.map_or(way, |stretch| stretch * way)
+    }
+
+    #[inline]
+    pub fn to_screen(&self, way: Vec2) -> Vec2 {
+        self.stretch.map_or(way, |stretch| -(stretch * way.perp()).perp())
+    }
+
+    /// The length in its own space of a `way` on the screen.
+    #[inline]
+    pub fn measure(&self, way: DVec2) -> f64 {
+        self.stretch.map_or(way, |stretch| stretch.as_dmat2() * way).length()
+    }
+
+    /// How far from the line its ink can lie on the screen, fringe included.
+    #[inline]
+    pub fn farthest_ink(&self) -> f32 {
+        let length = self.radius * self.stroke.longest_miter().max(SQRT_2);
+        (length * self.extent.max_element()).min(WIDEST as f32) + 1.0
+    }
+
+    #[inline]
+    pub fn has_round_caps(&self) -> bool {
+        self.stroke.cap == super::LineCap::Round
+    }
+
+    /// The least cosine of a turn that gets a miter. A turn within a curve `is_smooth`. Any join that
+    /// differs from a miter by less than the tolerance is one.
+    #[inline]
+    pub fn sharpest_miter(&self, is_smooth: bool) -> f32 {
+        let length = match self.stroke.join {
+            LineJoin::Miter if !is_smooth => self.stroke.miter_limit,
+            _ => 1.0 + (TOLERANCE / (self.radius * self.extent.max_element())).min(0.25),
+        };
+        (2.0 / (length * length) - 1.0).clamp(-0.999_999, 0.999_999)
+    }
+
+    /// Whether a turn that is too sharp for a miter is round. Otherwise it is bevelled.
+    #[inline]
+    pub fn rounds(&self, is_smooth: bool) -> bool {
+        is_smooth || self.stroke.join == LineJoin::Round
+    }
+}

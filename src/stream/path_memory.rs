@@ -1,0 +1,33 @@
+//! Working memory for paths. A stream makes it for the first, and lends it to each.
+
+use glam::Vec2;
+
+use super::{Cut, Segment};
+use crate::path::{Flattener, Strips};
+
+#[derive(Default)]
+pub(crate) struct PathMemory {
+    pub flattener: Flattener,
+    pub strips: Strips,
+    pub segments: Vec<Segment>,
+    /// For each point of a chain.
+    pub cuts: Vec<Cut>,
+    /// The points of a chain at which it needs more than a cut.
+    pub corners: Vec<u32>,
+    /// The most bytes of points that a call has had in this frame.
+    pub(super) needed: usize,
+}
+
+impl PathMemory {
+    /// Call it after each path.
+    #[inline]
+    pub fn note_use(&mut self) {
+        self.needed = self.needed.max(self.flattener.point_count() * size_of::<Vec2>());
+    }
+
+    pub(super) fn capacity_bytes(&self) -> usize {
+        self.flattener.capacity_bytes()
+            + self.strips.capacity_bytes()
+            + self.segments.capacity() * size_of::<Segment>()
+    }
+}

@@ -1,0 +1,211 @@
+//! The records of 108 bytes, which have four free corners.
+
+use bytemuck::{Pod, Zeroable, cast, cast_mut};
+use glam::{Vec2, Vec4};
+
+use super::{Clipped, Kind, Meta, Narrow, Piece, Rgba, multiply, stored_in};
+use crate::math::edges;
+use crate::stream::RecordFeatures;
+
+/// What every wide record begins with. That is laid out as a [`Clipped`] is, so a narrow record is
+/// widened by padding it, and the shader treats it exactly as it would have otherwise.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Corners {
+    /// The first two, going clockwise from the top left.
+    upper: [Vec2; 2],
+    /// The bounds of its texture, in texels. A gradient of two stops has none, and holds their offsets
+    /// in the first two places, in 32,768ths.
+    pub texture: [u16; 4],
+    /// At the first corner, or the first stop.
+    pub color: Rgba,
+    pub meta: Meta,
+    /// Set when a chunk is filled.
+    clip: [u16; 4],
+    lower: [Vec2; 2],
+}
+
+impl Corners {
+    #[inline]
+    pub fn new(meta: Meta, [a, b, c, d]: [Vec2; 4], color: Rgba) -> Self {
+        let meta = meta.with(Meta::WIDE);
+        Self { upper: [a, b], texture: [0; 4], color, meta, clip: [0; 4], lower: [c, d] }
+    }
+
+    #[inline]
+    pub fn points(&self) -> [Vec2; 4] {
+        cast([self.upper, self.lower])
+    }
+
+    #[inline]
+    pub fn set_points(&mut self, points: [Vec2; 4]) {
+        [self.upper, self.lower] = cast(points);
+    }
+}
+
+/// A slot that holds any of the records in this file.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Wide {
+    pub corners: Corners,
+    /// The fields that differ by kind.
+    own: [u32; 13],
+}
+
+const _: () = assert!(size_of::<Wide>() == 108);
+stored_in!(Wide: Quadrilateral, NinePatchRecord, Figure, GradientCover);
+
+/// A primitive, part of a mesh, or a sprite, glyph or solid that is skewed or stretched.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Quadrilateral {
+    pub corners: Corners,
+    /// What each corner shows.
+    pub texels: [Vec2; 4],
+    /// At the other three corners.
+    pub colors: [Rgba; 3],
+    /// Of a mesh, for its material.
+    pub center: Vec2,
+}
+
+impl Quadrilateral {
+    #[inline]
+    pub fn new(meta: Meta, points: [Vec2; 4], [first, colors @ ..]: [Rgba; 4]) -> Self {
+        Self { corners: Corners::new(meta, points, first), colors, ..Self::zeroed() }
+    }
+
+    /// The same record showing `texels` of a texture with these `bounds` at its corners.
+    #[inline]
+    pub fn textured(mut self, bounds: [u16; 4], texels: [Vec2; 4]) -> Self {
+        self.corners.texture = bounds;
+        Self { texels, ..self }
+    }
+}
+
+/// A sprite with the flag [`Meta::NINE_PATCH`].
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct NinePatchRecord {
+    pub corners: Corners,
+    /// This and the next are left, top, right and bottom, in texels.
+    pub source: [f32; 4],
+    pub borders: [f32; 4],
+    /// At the other three corners.
+    pub colors: [Rgba; 3],
+    /// In texels of the borders.
+    pub size: Vec2,
+}
+
+/// Any shape that fills a box, with any paint. Its corners are those of the fringe. Its lengths are
+/// measured across, at right angles to the left edge.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Figure {
+    pub corners: Corners,
+    /// The radius of each corner, or an arc's middle and half sweep as directions.
+    pub form: [f32; 4],
+    /// The factor from a length across to the same length down.
+    pub aspect: f32,
+    /// The width of the stroke, or a shadow's standard deviation.
+    pub band: f32,
+    pub border: f32,
+    /// The x at which the first corner lies in the gradient.
+    pub gradient_start: f32,
+    /// The gradient's second stop.
+    pub last_color: Rgba,
+    pub border_color: Rgba,
+    pub piece: Piece,
+    /// In a linear gradient, the way across and the way down. In a radial one, the y of the first
+    /// corner and the way across.
+    pub gradient_way: Vec2,
+}
+
+/// A cover whose paint has a gradient.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct GradientCover {
+    pub corners: Corners,
+    /// Where each corner lies in the gradient.
+    pub places: [Vec2; 4],
+    /// The gradient's second stop.
+    pub last_color: Rgba,
+    pub border_color: Rgba,
+    /// The cell's top left texel.
+    pub texel: [u16; 2],
+    /// At the top of the cell.
+    pub winding: f32,
+    pub unused: u32,
+}
+
+impl Wide {
+    /// What it holds, which must be a `T`.
+    #[inline]
+    pub fn get_mut<T: Pod + Into<Self>>(&mut self) -> &mut T {
+        cast_mut(self)
+    }
+
+    /// A narrow record, padded.
+    #[inline(always)]
+    pub fn of_narrow(head: Clipped) -> Self {
+        Self::zeroed().with_head(|_| head)
+    }
+
+    /// The same with a change to what it shares with a narrow record.
+    #[inline(always)]
+    pub fn with_head(mut self, change: impl FnOnce(Narrow) -> Clipped) -> Self {
+        let bytes = &mut bytemuck::bytes_of_mut(&mut self)[..size_of::<Clipped>()];
+        let head: &mut Clipped = bytemuck::from_bytes_mut(bytes);
+        *head = change(head.record);
+        self
+    }
+
+    /// What it needs of a shader, under a linear filter.
+    #[inline]
+    pub fn features(&self) -> RecordFeatures {
+        let meta = self.corners.meta;
+        let own = match meta.kind() {
+            Kind::Sprite | Kind::Glyph | Kind::Silhouette => {
+                return (RecordFeatures::SPRITE | RecordFeatures::WIDE)
+                    .and_if(RecordFeatures::SOLID, meta.is(Kind::Silhouette))
+                    .and_if(RecordFeatures::NINE_PATCH, meta.has(Meta::NINE_PATCH | Meta::FRAME));
+            }
+            Kind::Solid => RecordFeatures::NONE,
+            Kind::Cover => RecordFeatures::of_cover(meta),
+            Kind::Shadow => RecordFeatures::SHADOW,
+            kind => RecordFeatures::FIGURE.and_if(RecordFeatures::CURVE, kind != Kind::Box),
+        };
+        (own | RecordFeatures::WIDE | RecordFeatures::SOLID)
+            .and_if(RecordFeatures::GRADIENT, meta.has(Meta::GRADIENT))
+            .and_if(RecordFeatures::TABLE, meta.has(Meta::TABLE))
+    }
+
+    /// About how many pixels it is shaded in.
+    #[inline]
+    pub fn shaded_pixels(&self) -> f32 {
+        let [a, b, c, d] = self.corners.points();
+        let Figure { piece, band, .. } = cast(*self);
+        match self.corners.meta.kind() >= Kind::Box && piece != Piece::WHOLE {
+            true => piece.shaded_pixels(Vec2::new(a.distance(b), a.distance(d)), band),
+            false => (c - a).perp_dot(d - b).abs() * 0.5,
+        }
+    }
+
+    /// Multiplies its colours by `tint`.
+    pub fn tint(&mut self, tint: Vec4) {
+        multiply(&mut self.corners.color, tint);
+        // Covers and figures have two more, where a quadrilateral has three.
+        let count = if self.corners.meta.kind() <= Kind::Solid { 3 } else { 2 };
+        let colors = &mut self.get_mut::<Quadrilateral>().colors[..count];
+        colors.iter_mut().for_each(|color| multiply(color, tint));
+    }
+
+    /// Whether its last two corners are one.
+    pub fn is_triangle(&self) -> bool {
+        self.corners.lower[0] == self.corners.lower[1]
+    }
+
+    /// A box that holds every pixel centre that the record can change.
+    pub fn bounds(&self) -> Vec4 {
+        edges::around(self.corners.points())
+    }
+}
