@@ -34,14 +34,35 @@ void MAIN() {
 #else
 // As `Joint` and `Band` in src/stream/coverage.rs.
 #define JOINT_ROUND 1
-#define JOINT_BUTT_CAP 2
+#define JOINT_CAP 2
 #define BAND_NON_ZERO 1.0
 #define BAND_EVEN_ODD 2.0
 
-// How far the pixels lie from a point in the direction `way`. `offset` leads from it to the first of them.
-vec4 along(vec2 offset, vec2 way) {
-    return dot(offset, way) + ROWS * dot(v_pen.yz, way);
-}
+// Makes a distance into a hard edge.
+#define HARD 4096.0
+
+// The pixels, in the pen's space.
+vec4 pixel_x;
+vec4 pixel_y;
+// An edge with the area on both its sides has no border. The winding steps up from an edge's left to its
+// right, so a pixel that is wholly in has one only on the side that its winding says, and one that is in
+// twice has none. That holds where `aside * sense + allowance` is not negative.
+vec4 sense;
+vec4 allowance;
+
+// Where one side ends and the next begins. A cap is a joint that turns right back.
+struct Joint {
+    vec2 leaves;
+    float cosine;
+    // 1 or 0.
+    float is_round;
+    // How far the pixels lie past the end of the first side, and along and to the right of the second.
+    vec4 past;
+    vec4 onward;
+    vec4 aside;
+    // What a bevel or a straight cap leaves of them.
+    vec4 cut;
+};
 
 // Device pixels to a unit of the pen's space, across an edge with this normal.
 float density(vec2 normal) {
@@ -51,102 +72,88 @@ float density(vec2 normal) {
 
 vec2 heading(vec2 from, vec2 to) {
     vec2 way = to - from;
-    return way * inversesqrt(max(dot(way, way), 1e-30));
+    return way * inversesqrt(dot(way, way) + 1e-30);
 }
 
-vec2 right_of(vec2 way) {
-    return vec2(-way.y, way.x);
+Joint joint_at(int index, vec2 arrives, vec2 point, vec2 next) {
+    int kind = int(v_start.w + 0.5) >> (2 * index);
+    vec4 x = pixel_x - point.x;
+    vec4 y = pixel_y - point.y;
+    Joint j;
+    j.leaves = heading(point, next);
+    j.cosine = dot(arrives, j.leaves);
+    j.is_round = float(kind & JOINT_ROUND);
+    j.past = x * arrives.x + y * arrives.y;
+    j.onward = x * j.leaves.x + y * j.leaves.y;
+    j.aside = y * j.leaves.x - x * j.leaves.y;
+    j.cut = vec4(1.0);
+    if (!has(kind, JOINT_ROUND) && (has(kind, JOINT_CAP) || j.cosine < v_band.x)) {
+        vec2 outward = heading(j.leaves, arrives);
+        float unit = density(outward);
+        float depth = v_pen.w * abs(outward.x * arrives.y - outward.y * arrives.x);
+        j.cut = clamp((depth * unit + 0.5) - x * (outward.x * unit) - y * (outward.y * unit), 0.0, 1.0);
+    }
+    return j;
 }
 
-// The coverage of a straight band, `aside` from its middle. A stroke that is thinner than a pixel fades.
-vec4 band_coverage(vec4 aside, float unit) {
-    return clamp((v_pen.w - abs(aside)) * unit + 0.5, 0.0, v_band.z > 0.0 ? 1.0 : min(2.0 * v_pen.w * unit, 1.0));
+// A side has its own rectangle, and what lies on its side of the miters.
+vec4 side_coverage(Joint from, Joint to) {
+    vec4 away = abs(from.aside);
+    if (from.is_round + to.is_round > 0.0) {
+        vec4 beyond = max(max(from.onward * -from.is_round, to.past * to.is_round), 0.0);
+        away = sqrt(away * away + beyond * beyond);
+    }
+    vec4 inside = min(from.onward + max(from.past, 0.0), max(-to.onward, 0.0) - to.past);
+    vec4 cut = min(min(from.cut, to.cut), min(inside * HARD + 2.0, from.aside * sense + allowance));
+    // A stroke that is thinner than a pixel fades.
+    float unit = density(vec2(-from.leaves.y, from.leaves.x));
+    float most = v_band.z > 0.0 ? 1.0 : min(2.0 * v_pen.w * unit, 1.0);
+    return clamp(min((v_pen.w * unit + 0.5) - away * unit, cut * most), 0.0, 1.0);
 }
 
-// The sides of a sharp turn meet its cut at a right angle, and those of a slight one run along it.
-vec4 cut_off(vec4 coverage, vec4 cut, float cosine) {
-    return cosine < -0.5 ? coverage * cut : min(coverage, cut);
+// Inside a sharp turn the edges of two sides face each other, and each adds its own share of a pixel.
+vec4 together(vec4 first, vec4 second, Joint from, Joint between) {
+    vec4 facing = step(0.0, from.aside * between.aside) * -between.cosine;
+    return max(second, min(first + second * facing, between.cut));
 }
 
-// Each step finishes one side, and the join or the cap at its end. A cap is a join that turns right back.
+// The sides are not in a loop, which would take a weak GPU twice as long.
 void MAIN() {
     vec2 pixel = floor(v_pixel) * vec2(1.0, 4.0) + 0.5;
-    pixel = v_pen.xy * pixel.x + v_pen.yz * pixel.y;
-    float radius = v_pen.w;
-    int joints = int(v_start.w + 0.5);
-    vec4 xs = v_xs;
-    vec4 ys = v_ys;
-
-    // An edge with the area on both its sides has no border. The winding steps up from its left to its
-    // right, so these say on which side of an edge each pixel may get one.
+    pixel_x = dot(v_pen.xy, pixel) + ROWS * v_pen.y;
+    pixel_y = dot(v_pen.yz, pixel) + ROWS * v_pen.z;
     vec4 area = vec4(1.0);
-    vec4 on_right = vec4(1.0);
-    vec4 on_left = vec4(1.0);
+    sense = vec4(0.0);
+    allowance = vec4(1.0);
     if (v_band.z > 0.0) {
         vec4 winding = texelFetch(area_page, ivec2(gl_FragCoord.xy - vec2(v_band.w, 0.0)), 0) + v_band.y;
         area = filled(winding, v_band.z > BAND_NON_ZERO + 0.5);
         if (v_band.z < BAND_EVEN_ODD - 0.5) {
-            on_right = step(abs(winding - 0.01), vec4(1.0));
-            on_left = step(abs(winding + 0.01), vec4(1.0));
+            sense = winding * step(0.99, abs(winding)) * HARD;
+            allowance = 1.0 - step(1.01, abs(winding)) * 1e30;
         }
     }
 
-    vec2 point = v_start.xy;
-    vec2 arrives = heading(v_neighbors.xy, point);
-    vec4 aside = along(pixel - point, right_of(arrives));
-    vec4 line = band_coverage(aside, density(right_of(arrives)));
-    // The same, from the start of the side on.
-    vec4 body = line * step(0.0, along(pixel - v_neighbors.xy, arrives));
-    // The side before it: its coverage, and its normal towards the pixels times this side's own.
-    vec4 before = vec4(0.0);
-    vec4 facing = vec4(0.0);
-    vec4 total = vec4(0.0);
-    for (float joint = 0.0; joint < v_start.z + 0.5; joint += 1.0) {
-        vec2 offset = pixel - point;
-        vec2 leaves = heading(point, vec2(xs.x, ys.x));
-        float cosine = dot(arrives, leaves);
-        vec4 is_past = step(0.0, along(offset, arrives));
-        vec4 onward = along(offset, leaves);
-        vec4 next_aside = along(offset, right_of(leaves));
-        vec4 next_line = band_coverage(next_aside, density(right_of(leaves)));
-
-        vec4 join = min(line, next_line);
-        // What a bevel or a straight cap leaves.
-        vec4 cut = vec4(1.0);
-        if (has(joints, JOINT_ROUND)) {
-            vec4 x = offset.x + ROWS * v_pen.y;
-            vec4 y = offset.y + ROWS * v_pen.z;
-            vec4 away = sqrt(x * x + y * y);
-            vec4 across = x * v_pen.x + y * v_pen.y;
-            vec4 down = x * v_pen.y + y * v_pen.z;
-            vec4 unit = (away + 1e-6) * inversesqrt(across * across + down * down + 1e-12);
-            join = min(join, max((radius - away) * unit + 0.5, 0.0));
-        } else if (cosine < v_band.x || has(joints, JOINT_BUTT_CAP)) {
-            vec2 outward = heading(leaves, arrives);
-            float depth = radius * abs(dot(outward, right_of(arrives)));
-            cut = clamp((depth - along(offset, outward)) * density(outward) + 0.5, 0.0, 1.0);
+    vec4 second = vec4(v_xs.xy, v_ys.xy).xzyw;
+    vec4 last = vec4(v_xs.zw, v_ys.zw).xzyw;
+    Joint a = joint_at(0, heading(v_neighbors.xy, v_start.xy), v_start.xy, second.xy);
+    Joint b = joint_at(1, a.leaves, second.xy, second.zw);
+    vec4 total = side_coverage(a, b);
+    if (v_start.z > 1.5) {
+        Joint c = joint_at(2, b.leaves, second.zw, last.xy);
+        vec4 side = side_coverage(b, c);
+        total = max(total, together(total, side, a, b));
+        if (v_start.z > 2.5) {
+            Joint d = joint_at(3, c.leaves, last.xy, last.zw);
+            vec4 next = side_coverage(c, d);
+            total = max(total, together(side, next, b, c));
+            if (v_start.z > 3.5) {
+                side = side_coverage(d, joint_at(4, d.leaves, last.zw, v_neighbors.zw));
+                total = max(total, together(next, side, c, d));
+            }
         }
-        vec4 coverage = cut_off(mix(body, join * step(onward, vec4(1e-3)), is_past), cut, cosine);
-        coverage *= mix(on_left, on_right, step(0.0, aside + next_aside * is_past));
-
-        // Two edges that face the same way hide each other, and two that face each other add up. The side
-        // before the first counts only for that, as its own start is not known here.
-        vec4 most = max(coverage, before);
-        vec4 more = (0.5 - 0.5 * facing * sign(aside)) * min(min(coverage, before), 1.0 - most) * (1.0 - is_past);
-        total = max(total, mix(coverage * max(is_past, min(joint, 1.0)), most + more, step(0.004, more)));
-
-        before = coverage * (1.0 - is_past);
-        facing = sign(aside) * cosine;
-        body = cut_off(next_line, cut, cosine) * step(0.0, onward);
-        line = next_line;
-        aside = next_aside;
-        arrives = leaves;
-        point = vec2(xs.x, ys.x);
-        xs = vec4(xs.yzw, v_neighbors.z);
-        ys = vec4(ys.yzw, v_neighbors.w);
-        joints = joints >> 2;
     }
     // Where a pixel's centre is outside its area, a band takes the outermost of what is in.
-    output_color = mix(total, min(1.0 - area + radius, vec4(1.0)), step(area, vec4(0.499)));
+    output_color = mix(total, min(1.0 - area + v_pen.w, vec4(1.0)), step(area, vec4(0.499)));
 }
 #endif

@@ -9,6 +9,8 @@ mod rect;
 mod sort;
 mod transform;
 
+use glam::{IVec4, Vec4};
+
 pub use blend::Blend;
 pub use camera::Camera;
 pub(crate) use camera::View;
@@ -24,4 +26,31 @@ pub(crate) use transform::{Alignment, Transform};
 pub(crate) const fn nearest(value: f64) -> i32 {
     // Adding 1.5 × 2^52 leaves the rounded integer in the low bits.
     (value + 6_755_399_441_055_744.0).to_bits() as i32
+}
+
+/// `value.min(most)` in one instruction. A NaN gives `most`.
+#[inline(always)]
+pub(crate) fn at_most(value: f32, most: f32) -> f32 {
+    if value < most { value } else { most }
+}
+
+/// The same for `value.max(least)`.
+#[inline(always)]
+pub(crate) fn at_least(value: f32, least: f32) -> f32 {
+    if value > least { value } else { least }
+}
+
+/// Adding this to a number within 2^22 of zero rounds it, and leaves the integer in the low bits.
+const ROUNDER: f32 = 12_582_912.0;
+
+/// The nearest whole numbers, for `values` within 2^22 of zero. SSE2 has no instruction for that.
+#[inline(always)]
+pub(crate) fn rounded(values: Vec4) -> Vec4 {
+    values + ROUNDER - ROUNDER
+}
+
+/// The same as integers.
+#[inline(always)]
+pub(crate) fn integers(values: Vec4) -> IVec4 {
+    bytemuck::cast::<_, IVec4>(values + ROUNDER) - ROUNDER.to_bits() as i32
 }

@@ -5,28 +5,31 @@ use std::ops::Range;
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{Contours, Fault, Pen, within_limit};
+use super::line::marked;
+use super::{Fault, Hidden, Line, Pen, within_limit};
 
 /// A dash of no length is given this one, in device pixels, so that its caps have a direction.
 const SHORTEST: f32 = 1.0 / 64.0;
 
-pub(super) fn cut(contours: &Contours, pen: &Pen, out: &mut Contours) -> Result<(), Fault> {
+pub(super) fn cut(line: &Line, hidden: &[Hidden], pen: &Pen, out: &mut Line) -> Result<(), Fault> {
     out.clear();
+    out.has_curves = line.has_curves;
     let pattern = pen.stroke.pattern().map(|length| length * pen.scale).collect();
     let mut dasher =
-        Dasher { contours, pen, out, pattern, hidden: &contours.hidden, index: 0, left: 0.0 };
-    contours.chains.iter().try_for_each(|(points, closes)| dasher.chain(points.clone(), *closes))
+        Dasher { points: &line.points, hidden, pen, out, pattern, index: 0, left: 0.0, count: 0 };
+    line.chains.iter().try_for_each(|(points, closes)| dasher.chain(points.clone(), *closes))
 }
 
 /// Its lengths are those of the pen's own space.
 struct Dasher<'a> {
-    contours: &'a Contours,
+    points: &'a [Vec2],
+    /// Those that are still to come.
+    hidden: &'a [Hidden],
     pen: &'a Pen<'a>,
-    out: &'a mut Contours,
+    out: &'a mut Line,
     /// Dashes and gaps in turn.
     pattern: SmallVec<[f64; 16]>,
-    /// Those of the contours' that are still to come.
-    hidden: &'a [(usize, f64)],
+    count: usize,
     /// Where in the pattern it is, and how much is left of that dash or gap.
     index: usize,
     left: f64,
@@ -34,35 +37,48 @@ struct Dasher<'a> {
 
 impl Dasher<'_> {
     fn chain(&mut self, points: Range<usize>, is_closed: bool) -> Result<(), Fault> {
-        let (all, first) = (&self.contours.points, self.out.chains.len());
-        let origin = all[points.start];
-        let mut travelled = f64::from(self.pen.stroke.dash_offset) * self.pen.scale;
-        self.seek(travelled);
+        let origin = self.points[points.start];
+        if self.points[points.clone()].iter().all(|point| *point == origin) {
+            self.out.points.push(origin);
+            self.out.finish(false, Some(self.pen));
+        }
+        let offset = f64::from(self.pen.stroke.dash_offset) * self.pen.scale;
+        self.seek(offset);
+        let (first, is_inked) = (self.out.chains.len(), self.index.is_multiple_of(2));
+        let (hidden, mut travelled) = (self.hidden, offset);
         for end in points.start + 1..points.end {
-            if let Some(((_, length), rest)) = self.hidden.split_first().filter(|it| it.0.0 == end)
+            if let [hidden, rest @ ..] = self.hidden
+                && hidden.end == end
             {
-                (self.hidden, travelled) = (rest, travelled + length);
+                (self.hidden, travelled) = (rest, travelled + hidden.length);
                 self.finish();
                 self.seek(travelled);
             } else {
-                travelled += self.side([all[end - 1], all[end]], self.contours.is_smooth(end))?;
+                travelled += self.side(end, false)?;
             }
-        }
-        if all[points].iter().all(|point| *point == origin) {
-            self.out.points.push(origin);
-            self.out.finish(false);
         }
 
-        // A dash that runs across the start of a closed contour is one.
-        let out = &mut *self.out;
-        let head = out.chains.get(first).map_or(out.start..out.start, |(head, _)| head.clone());
-        if is_closed && out.unfinished().len() > 1 && out.points[head.start] == origin {
-            for point in head.clone().skip(1) {
-                out.push(out.points[point], out.is_smooth(point));
+        // A dash that runs across the start of a closed contour is one: the first is drawn again to end it.
+        let is_hidden = |end: usize| hidden.iter().take(1).any(|it| it.end == end);
+        let arrives = self.out.unfinished().iter().any(|point| *point != origin);
+        if is_closed && is_inked && arrives && !is_hidden(points.start + 1) {
+            if self.out.chains.len() == first && self.out.unfinished()[0] == marked(origin, false) {
+                self.out.finish(true, Some(self.pen));
+                return Ok(());
             }
-            out.finish(head.is_empty());
-            if !head.is_empty() {
-                out.chains.swap_remove(first);
+            self.seek(offset);
+            let has_first = self.out.chains.len() > first && self.left > 0.0;
+            for end in
+                (points.start + 1..points.end).take_while(|end| has_first && !is_hidden(*end))
+            {
+                self.side(end, true)?;
+                if self.out.unfinished().is_empty() {
+                    break;
+                }
+            }
+            self.finish();
+            if has_first {
+                self.out.chains.swap_remove(first);
             }
         }
         self.finish();
@@ -72,9 +88,9 @@ impl Dasher<'_> {
     /// Ends the dash, or drops it if it has only just begun.
     fn finish(&mut self) {
         if self.out.unfinished().windows(2).all(|pair| pair[0] == pair[1]) {
-            self.out.truncate(self.out.start);
+            self.out.points.truncate(self.out.start);
         }
-        self.out.finish(false);
+        self.out.finish(false, Some(self.pen));
     }
 
     fn seek(&mut self, travelled: f64) {
@@ -87,12 +103,13 @@ impl Dasher<'_> {
         self.left = self.pattern[self.index] - phase;
     }
 
-    /// Inks the dashes of one side, and gives its length.
+    /// Inks the dashes of the side that leads to the point `end`, or `only_one`, and gives its length.
     #[inline]
-    fn side(&mut self, [a, b]: [Vec2; 2], ends_smoothly: bool) -> Result<f64, Fault> {
+    fn side(&mut self, end: usize, only_one: bool) -> Result<f64, Fault> {
+        let (a, b) = (self.points[end - 1], self.points[end]);
         let (way, mut at) = (b.as_dvec2() - a.as_dvec2(), 0.0);
         let length = self.pen.measure(way);
-        let point = |at: f64| (a.as_dvec2() + way * (at / length)).as_vec2();
+        let point = |at: f64| marked((a.as_dvec2() + way * (at / length)).as_vec2(), false);
         while length > 0.0 {
             let is_dash = self.index.is_multiple_of(2);
             if is_dash && self.out.unfinished().is_empty() {
@@ -101,7 +118,7 @@ impl Dasher<'_> {
             if at + self.left > length {
                 self.left -= length - at;
                 if is_dash {
-                    self.out.push(b, ends_smoothly);
+                    self.out.points.push(b);
                 }
                 break;
             }
@@ -111,8 +128,12 @@ impl Dasher<'_> {
                 let nudge =
                     if is_dot { (b - a).normalize_or_zero() * SHORTEST } else { Vec2::ZERO };
                 self.out.points.push(point(at) + nudge);
-                self.out.finish(false);
-                within_limit(self.out.chains.len())?;
+                self.out.finish(false, Some(self.pen));
+                self.count += 1;
+                within_limit(self.count)?;
+                if only_one {
+                    break;
+                }
             }
             self.index = (self.index + 1) % self.pattern.len();
             self.left = self.pattern[self.index];

@@ -9,8 +9,9 @@ use glam::{DAffine2, DVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::bezier::PathVerb;
 use super::data::Extent;
-use super::{Contours, Fault, PathData, PathView, Pen, TOLERANCE, within_limit};
-use crate::math::edges;
+use super::line::marked;
+use super::{Fault, Flattener, Line, PathData, PathView, Pen, TOLERANCE, within_limit};
+use crate::math::{Transform, edges};
 
 /// How far the box reaches past all that can be seen, in device pixels. Inside it, a shape comes to the
 /// same points under any clip.
@@ -31,67 +32,98 @@ pub(super) struct Manner<'a> {
     pub pen: Option<&'a Pen<'a>>,
 }
 
-/// Makes `out` the contours of `geometry`, and gives a box around them unless no ink is in view.
-#[inline]
-pub(super) fn flatten(
-    geometry: PathData,
-    PathView { transform, clip }: PathView,
-    manner: Manner,
-    out: &mut Contours,
-) -> Result<Option<Vec4>, Fault> {
-    out.clear();
-    let bounds = match geometry {
-        PathData::Points([]) => return Ok(None),
-        PathData::Points(points) => place(points, |pair| transform.pair(pair), &mut out.points),
-        PathData::Path(path) => {
-            let [a, b, c, d] = transform.corners(path.extent.edges());
-            Extent::EMPTY.with_pair(edges::between(a, b)).with_pair(edges::between(c, d)).edges()
-        }
-    };
-    let (visible, guard) =
-        (edges::grow(clip, manner.reach), edges::grow(clip, manner.reach + GUARD_BAND));
-    let is_near = edges::holds(guard, bounds);
-    if is_near && !edges::meet(bounds, visible) {
-        return Ok(None);
-    } else if is_near && let PathData::Points(_) = geometry {
-        out.points.extend(manner.closes.then_some(out.points[0]));
-        out.finish(manner.closes);
-        return Ok(Some(bounds));
+impl Manner<'_> {
+    #[inline]
+    fn is_dashed(&self) -> bool {
+        self.pen.is_some_and(|pen| pen.stroke.is_dashed())
     }
 
-    out.points.clear();
-    let to_screen = transform.affine.as_daffine2();
-    let (walls, at) = ([guard.xy(), guard.zw()].map(|it| it.as_dvec2()), DVec2::ZERO);
-    let mut tracer = Tracer { out, to_screen, walls, is_near, manner, at, origin: None };
-    match geometry {
-        PathData::Points(points) => {
-            points.iter().try_for_each(|point| tracer.step(PathVerb::Line(*point), false))?
+    /// Ends the unfinished chain of `line`. One that is yet to be dashed stays as it is.
+    #[inline(always)]
+    fn finish(&self, line: &mut Line, is_closed: bool) {
+        match self.is_dashed() {
+            true if !line.unfinished().is_empty() => line.cut(is_closed),
+            _ => line.finish(is_closed, self.pen),
         }
-        PathData::Path(path) => tracer.steps(&path.steps)?,
     }
-    tracer.finish(manner.closes);
-    let bounds = if is_near { bounds } else { PathData::Points(&out.points).bounds() };
-    // The points of a curve lie a little outside it.
-    Ok(Some(edges::grow(bounds, TOLERANCE)).filter(|bounds| edges::meet(*bounds, visible)))
 }
 
-/// Fills `out` with `points`, which `map` moves two at a time, and gives the box around them.
-#[inline]
-fn place(points: &[Vec2], map: impl Fn(Vec4) -> Vec4, out: &mut Vec<Vec2>) -> Vec4 {
-    out.extend_from_slice(points);
-    out.extend(points.last().filter(|_| points.len() % 2 == 1));
-    let mut extent = Extent::EMPTY;
-    for pair in bytemuck::cast_slice_mut::<_, [f32; 4]>(out) {
-        let placed = map((*pair).into());
-        (*pair, extent) = (placed.into(), extent.with_pair(placed));
+/// A side of a dashed stroke that stands for something far out of view.
+#[derive(Clone, Copy)]
+pub(super) struct Hidden {
+    /// The index of the point that it ends at.
+    pub end: usize,
+    /// The true one, as the pen measures it.
+    pub length: f64,
+}
+
+impl Flattener {
+    /// Makes the outline that of `geometry`, and gives a box around it unless no ink is in view.
+    #[inline(always)]
+    pub(super) fn flatten(
+        &mut self,
+        geometry: PathData,
+        PathView { transform, clip }: PathView,
+        manner: Manner,
+    ) -> Result<Option<Vec4>, Fault> {
+        let Self { outline: out, hidden, .. } = self;
+        out.clear();
+        hidden.clear();
+        let bounds = match geometry {
+            PathData::Points([]) => return Ok(None),
+            PathData::Points(points) => place(points, transform, &mut out.points),
+            PathData::Path(path) => {
+                let [a, b, c, d] = transform.corners(path.extent.edges());
+                Extent::EMPTY
+                    .with_pair(edges::between(a, b))
+                    .with_pair(edges::between(c, d))
+                    .edges()
+            }
+        };
+        self.point_count = out.points.len();
+        let visible = edges::grow(clip, manner.reach);
+        let guard = edges::grow(visible, GUARD_BAND);
+        let is_near = edges::holds(guard, bounds);
+        // Single precision is far finer than the guard band.
+        if bounds.is_finite() && !edges::meet(bounds, if is_near { visible } else { guard }) {
+            return Ok(None);
+        } else if is_near && let PathData::Points(_) = geometry {
+            if manner.closes {
+                out.points.push(out.points[1]);
+            }
+            manner.finish(out, manner.closes);
+            return Ok(Some(bounds));
+        }
+
+        out.clear();
+        let (to_screen, at) = (transform.affine.as_daffine2(), DVec2::ZERO);
+        let walls = [guard.xy().as_dvec2(), guard.zw().as_dvec2()];
+        Tracer { out, hidden, to_screen, walls, is_near, manner, at, origin: None }
+            .trace(geometry)?;
+        self.point_count = self.point_count.max(out.points.len());
+        let bounds = if is_near { bounds } else { PathData::Points(&out.points[1..]).bounds() };
+        // The points of a curve lie a little outside it.
+        Ok(Some(edges::grow(bounds, TOLERANCE)).filter(|bounds| edges::meet(*bounds, visible)))
     }
-    out.truncate(points.len());
+}
+
+/// Adds `points` to `out` in device pixels, two at a time, and gives the box around them.
+#[inline(always)]
+fn place(points: &[Vec2], transform: &Transform, out: &mut Vec<Vec2>) -> Vec4 {
+    let (first, last) = (out.len(), transform.point(points[points.len() - 1]));
+    out.resize(first + points.len(), last);
+    let mut extent = Extent::EMPTY.with(last);
+    for (to, [a, b]) in out[first..].as_chunks_mut::<2>().0.iter_mut().zip(points.as_chunks().0) {
+        let placed = transform.pair(edges::between(*a, *b));
+        (*to, extent) = (bytemuck::cast(placed), extent.with_pair(placed));
+    }
     extent.edges()
 }
 
 /// Follows the steps of a path. Its points are device pixels.
 struct Tracer<'a> {
-    out: &'a mut Contours,
+    out: &'a mut Line,
+    hidden: &'a mut Vec<Hidden>,
     to_screen: DAffine2,
     /// The corners of the box.
     walls: [DVec2; 2],
@@ -105,13 +137,21 @@ struct Tracer<'a> {
 }
 
 impl Tracer<'_> {
-    fn steps(&mut self, steps: &[PathVerb]) -> Result<(), Fault> {
-        let mut has_moved = false;
-        for step in steps {
-            self.step(*step, has_moved)?;
-            has_moved = matches!(step, PathVerb::Move(_));
-            within_limit(self.out.points.len().saturating_sub(steps.len()))?;
+    fn trace(&mut self, geometry: PathData) -> Result<(), Fault> {
+        match geometry {
+            PathData::Points(points) => {
+                points.iter().try_for_each(|it| self.step(PathVerb::Line(*it), false))?
+            }
+            PathData::Path(path) => {
+                let mut has_moved = false;
+                for step in &path.steps {
+                    self.step(*step, has_moved)?;
+                    has_moved = matches!(step, PathVerb::Move(_));
+                    within_limit(self.out.point_count().saturating_sub(path.steps.len()))?;
+                }
+            }
         }
+        self.finish(self.manner.closes);
         Ok(())
     }
 
@@ -169,18 +209,18 @@ impl Tracer<'_> {
         has_origin
     }
 
-    #[inline]
+    #[inline(never)]
     fn finish(&mut self, closes: bool) {
         let is_open = closes && !self.out.unfinished().is_empty();
         if let Some(origin) = self.origin.filter(|origin| is_open && *origin != self.at) {
             self.line(origin);
         }
-        self.out.finish(closes);
+        self.manner.finish(self.out, closes);
     }
 
     #[inline(always)]
     fn pressed(&self, point: DVec2) -> Vec2 {
-        point.max(self.walls[0]).min(self.walls[1]).as_vec2()
+        marked(point.max(self.walls[0]).min(self.walls[1]).as_vec2(), false)
     }
 
     /// A bit for each wall that `point` lies beyond, and a bit for each that it lies inside of.
@@ -196,7 +236,7 @@ impl Tracer<'_> {
     #[inline(always)]
     fn line(&mut self, end: DVec2) {
         if self.is_near || self.sides(self.at)[0] | self.sides(end)[0] == 0 {
-            self.out.points.push(end.as_vec2());
+            self.out.points.push(marked(end.as_vec2(), false));
             self.at = end;
         } else {
             self.far_line(end);
@@ -226,15 +266,15 @@ impl Tracer<'_> {
     fn hide(&mut self, end: DVec2, length: impl Fn(&Pen) -> f64) {
         let point = self.pressed(end);
         if let Some(pen) = self.manner.pen.filter(|pen| pen.stroke.is_dashed()) {
-            self.out.hidden.push((self.out.points.len(), length(pen)));
+            self.hidden.push(Hidden { end: self.out.points.len(), length: length(pen) });
         } else if let [.., before, last] = *self.out.unfinished() {
             // Of three points on one wall, the second makes no difference.
             let is_on = |wall: DVec2| {
-                let wall = wall.as_vec2();
+                let wall = marked(wall.as_vec2(), false);
                 (before.cmpeq(wall) & last.cmpeq(wall) & point.cmpeq(wall)).any()
             };
             if self.walls.into_iter().any(is_on) {
-                self.out.truncate(self.out.points.len() - 1);
+                self.out.points.pop();
             }
         }
         self.out.points.push(point);
@@ -301,46 +341,53 @@ impl Tracer<'_> {
 
     /// Adds a cubic that lies in the box, in even steps of its parameter.
     #[inline]
-    fn chords(&mut self, points: [DVec2; 4], corners: [bool; 2]) {
-        let ([a, b, c, d], first) = (points.map(|it| it.as_vec2()), self.out.points.len());
+    fn chords(&mut self, [a, b, c, d]: [DVec2; 4], corners: [bool; 2]) {
+        (self.at, self.out.has_curves) = (d, true);
+        let [a, b, c, d] = [a.as_vec2(), b.as_vec2(), c.as_vec2(), d.as_vec2()];
         let (bend, last_bend) = (a - b + (c - b), d - c + (b - c));
-        let steps = (bend.length_squared().max(last_bend.length_squared()).sqrt()
-            * (0.75 / SAGITTA))
-            .sqrt();
-        let count = steps.min(4096.0) as i32 as usize + 1;
-        let step = (count as i32 as f32).recip();
-        let curve = [a, (b - a) * 3.0, bend * 3.0, last_bend - bend];
+        let bends = edges::between(bend, last_bend) * edges::between(bend, last_bend);
+        let steps = ((bends + bends.yxwz()).max_element().sqrt() * (0.75 / SAGITTA)).sqrt();
+        let count = (steps as i32).min(4096) + 1;
+        let step = (count as f32).recip();
+        // By the powers of the parameter.
+        let [p, q, r, s] = [a, (b - a) * 3.0, bend * 3.0, last_bend - bend];
+        let point = |t: f32| marked(((s * t + r) * t + q) * t + p, true);
         // Less the second derivative times a twelfth of the step squared.
-        let outward = [curve[2], curve[3] * 3.0].map(|it| it * (step * step / 6.0));
-        let [p, q, r, s] = [curve[0] - outward[0], curve[1] - outward[1], curve[2], curve[3]]
-            .map(|it| edges::between(it, it));
+        let outward = step * step / 6.0;
+        let both = |it: Vec2| edges::between(it, it);
+        let [p2, q2, r2, s2] =
+            [both(p - r * outward), both(q - s * (3.0 * outward)), both(r), both(s)];
+        let pair = |t: Vec4| {
+            let bits: glam::UVec4 = bytemuck::cast(((s2 * t + r2) * t + q2) * t + p2);
+            bits | glam::UVec4::new(0, 1, 0, 1)
+        };
 
-        self.out.points.resize(first + count.next_multiple_of(2), d);
-        let mut t = Vec4::new(1.0, 1.0, 2.0, 2.0);
-        for pair in bytemuck::cast_slice_mut::<_, [f32; 4]>(&mut self.out.points[first..]) {
-            let at = t * step;
-            (*pair, t) = ((((s * at + r) * at + q) * at + p).into(), t + 2.0);
+        let (first, points) = (self.out.points.len(), &mut self.out.points);
+        let (end, mut index) = (first + count as usize - 1, Vec4::new(1.0, 1.0, 2.0, 2.0));
+        while points.len() < end {
+            let four: [Vec2; 4] = bytemuck::cast([pair(index * step), pair((index + 2.0) * step)]);
+            points.extend_from_slice(&four);
+            index += 4.0;
         }
-        self.out.points.truncate(first + count - 1);
-        self.out.points.push(d);
-        self.at = points[3];
+        points.truncate(end);
+        points.push(marked(d, !corners[1]));
 
-        let Some(pen) = self.manner.pen else { return };
-        let point = |t: f32| ((curve[3] * t + curve[2]) * t + curve[1]) * t + curve[0];
-        let radius = pen.radius * pen.extent.max_element();
-        let end = self.out.points.len() - 1;
-        let (second, penultimate) = (self.out.points[first], self.out.points[end - 1]);
+        // Unless the curve is only a few pixels large, a chord is at most an eighth of a radian askew.
+        let radius = self.manner.pen.map_or(0.0, |pen| pen.radius * pen.extent.max_element());
+        if radius <= 8.0 * CORNER_TOLERANCE {
+            return;
+        }
+        let (second, penultimate) = (points[first], points[end - 1]);
         if corners[1]
             && let Some(share) = lead(penultimate - d, point(1.0 - step / 8.0) - d, radius)
         {
-            self.out.points.insert(end, point(1.0 - step * share));
+            points.insert(end, point(1.0 - step * share));
         }
         if corners[0]
             && let Some(share) = lead(second - a, point(step / 8.0) - a, radius)
         {
-            self.out.points.insert(first, point(step * share));
+            points.insert(first, point(step * share));
         }
-        self.out.mark_smooth(first..self.out.points.len() - usize::from(corners[1]));
     }
 }
 

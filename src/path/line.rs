@@ -1,27 +1,47 @@
 //! The chains of points that are handed to the GPU.
 
-use glam::{Vec2, Vec4};
+use std::ops::Range;
+
+use glam::{BVec4A, Vec2, Vec4};
 
 use super::thin::{self, NEAREST};
-use super::{Contours, Fault, LineCap, Pen, within_limit};
+use super::{LineCap, Pen};
 use crate::math::edges;
 
-/// The copies of a chain's last point that follow it, so that four sides can be read from any point.
+/// How many points follow a chain, so that four sides and their neighbours can be read from any of its own.
 const PADDING: usize = 4;
 
-/// The outline of an area or the middle of a stroke, in device pixels.
+/// The outline of an area or the middle of a stroke: chains of points in device pixels, in one buffer.
 #[derive(Default)]
 pub(crate) struct Line {
-    pub(super) contours: Contours,
+    /// There is always a spare one before each chain.
+    pub(super) points: Vec<Vec2>,
+    /// The points of each finished chain, and whether it is closed. A closed one ends where it begins.
+    pub(super) chains: Vec<(Range<usize>, bool)>,
+    /// Where the unfinished chain begins.
+    pub(super) start: usize,
+    /// Its points are [`marked`].
+    pub(super) has_curves: bool,
+    /// It is an area with many sides to a column of pixels, which a stroke would not need.
+    pub(super) is_noisy: bool,
+    /// How far its sides travel along each axis, in all.
+    pub travel: Vec2,
 }
 
-/// At least two points, of which neighbours differ. A closed chain ends where it begins.
+/// The lowest bit of a point's y tells whether it lies within a curve, and so is no corner. That moves
+/// it by far less than can be seen, and goes with it wherever it is copied.
+#[inline(always)]
+pub(super) fn marked(point: Vec2, is_smooth: bool) -> Vec2 {
+    point.with_y(f32::from_bits(point.y.to_bits() & !1 | u32::from(is_smooth)))
+}
+
+/// At least two points, of which neighbours differ.
 #[derive(Clone, Copy)]
 pub(crate) struct Chain<'a> {
-    /// The point before the first, the points, and the padding. An open chain turns back at its ends.
+    /// The point before the first, the points, and then copies of the one after the last. An open chain
+    /// turns back at its ends.
     pub padded: &'a [Vec2],
-    /// As in the padded points, as far as any lies within a curve.
-    smooth: &'a [bool],
+    pub has_curves: bool,
     pub is_closed: bool,
 }
 
@@ -36,130 +56,143 @@ impl Chain<'_> {
         &self.padded[1..self.padded.len() - PADDING]
     }
 
-    /// The point that follows the last.
-    #[inline]
-    pub fn after(&self) -> Vec2 {
-        self.padded[if self.is_closed { 2 } else { self.sides() }]
+    /// The point before `first`, and the six from there on.
+    #[inline(always)]
+    pub fn window(&self, first: usize) -> &[Vec2; 7] {
+        self.padded[first..].first_chunk().expect("it is padded")
     }
 
     #[inline]
     pub fn is_smooth(&self, point: usize) -> bool {
-        self.smooth.get(point + 1) == Some(&true)
+        self.has_curves && self.padded[point + 1].y.to_bits() & 1 != 0
     }
 
-    #[inline]
-    pub fn has_curves(&self) -> bool {
-        !self.smooth.is_empty()
-    }
-
-    /// The x and the y of the four sides from `first` on, in the pen's own space, and then those of
-    /// the side before each. Those past the end have no length.
+    /// The same for the four points from `first` on.
     #[inline(always)]
-    pub fn four_sides(&self, first: usize, pen: &Pen) -> [[Vec4; 2]; 2] {
-        let points: &[Vec2; 6] = self.padded[first..].first_chunk().expect("it is padded");
-        let pair = |at: usize| edges::between(points[at], points[at + 1]);
-        [1, 0].map(|at| {
-            let (a, b) = (pair(at + 1) - pair(at), pair(at + 3) - pair(at + 2));
-            let (x, y) = (Vec4::new(a.x, a.z, b.x, b.z), Vec4::new(a.y, a.w, b.y, b.w));
-            pen.stretch.map_or([x, y], |it| [it.x_axis, it.y_axis].map(|row| x * row.x + y * row.y))
-        })
+    pub fn four_are_smooth(&self, first: usize) -> BVec4A {
+        let [_, a, b, c, d, ..] = self.window(first);
+        // The bit becomes the highest of the exponent: 2 or 0.
+        let bits = bytemuck::cast::<_, glam::UVec4>([a.y, b.y, c.y, d.y]) << 31_u32 >> 1_u32;
+        bytemuck::cast::<_, Vec4>(bits).cmpgt(Vec4::ZERO)
+    }
+
+    /// The x and the y of the four sides from the padded point `first` on, in the pen's own space.
+    #[inline(always)]
+    pub fn four_sides(&self, first: usize, pen: &Pen) -> [Vec4; 2] {
+        let &[a, b, c, d, e] = self.padded[first..].first_chunk().expect("it is padded");
+        let low = edges::between(b, c) - edges::between(a, b);
+        let high = edges::between(d, e) - edges::between(c, d);
+        let (x, y) =
+            (Vec4::new(low.x, low.z, high.x, high.z), Vec4::new(low.y, low.w, high.y, high.w));
+        match pen.stretch {
+            Some(it) => [x * it.x_axis.x + y * it.y_axis.x, x * it.x_axis.y + y * it.y_axis.y],
+            None => [x, y],
+        }
     }
 }
 
 impl Line {
     #[inline]
     pub fn chain_count(&self) -> usize {
-        self.contours.chains.len()
+        self.chains.len()
     }
 
+    /// It must have been [finished](Self::finish).
     #[inline]
     pub fn chain(&self, index: usize) -> Chain<'_> {
-        let (Contours { points, smooth, .. }, (range, is_closed)) =
-            (&self.contours, self.contours.chains[index].clone());
-        let smooth = smooth.get(range.start..range.end.min(smooth.len())).unwrap_or(&[]);
-        Chain { padded: &points[range], smooth, is_closed }
+        let (range, is_closed) = self.chains[index].clone();
+        let padded = &self.points[range.start - 1..range.end + PADDING];
+        Chain { padded, has_curves: self.has_curves, is_closed }
     }
 
-    /// Makes it the line along `contours`, which lie within `bounds`. A stroke has a `pen`.
+    /// The points of its chains.
     #[inline]
-    pub(super) fn trace(
-        &mut self,
-        contours: &Contours,
-        bounds: Vec4,
-        pen: Option<&Pen>,
-    ) -> Result<(), Fault> {
-        self.contours.clear();
-        for (points, is_closed) in &contours.chains {
-            self.contours.points.push(Vec2::ZERO);
-            thin::copy(
-                contours,
-                points.clone(),
-                pen.map(|_| edges::size(bounds)),
-                &mut self.contours,
-            );
-            let heading = contours.points[points.end - 1] - contours.points[points.start];
-            self.finish(*is_closed, heading, pen);
-        }
-        let padding = self.contours.chains.len() * (PADDING + 1);
-        within_limit(self.contours.points.len().saturating_sub(padding))
+    pub(super) fn point_count(&self) -> usize {
+        self.points.len().saturating_sub(self.chains.len() * (PADDING + 1))
     }
 
-    /// Makes a chain of the latest points. If there is only one, it has this `heading`.
     #[inline]
-    fn finish(&mut self, mut is_closed: bool, heading: Vec2, pen: Option<&Pen>) {
-        let out = &mut self.contours;
-        let first = out.points[out.start + 1];
+    pub(super) fn clear(&mut self) {
+        self.points.clear();
+        self.points.push(Vec2::ZERO);
+        self.chains.clear();
+        (self.start, self.has_curves, self.is_noisy, self.travel) = (1, false, false, Vec2::ZERO);
+    }
+
+    #[inline]
+    pub(super) fn unfinished(&self) -> &[Vec2] {
+        &self.points[self.start..]
+    }
+
+    /// Makes a chain of the unfinished points as they are.
+    #[inline]
+    pub(super) fn cut(&mut self, is_closed: bool) {
+        self.chains.push((self.start..self.points.len(), is_closed));
+        self.start = self.points.len();
+    }
+
+    /// Makes a chain of those of the unfinished points that matter, if any do. A stroke has a `pen`.
+    #[inline(always)]
+    pub(super) fn finish(&mut self, mut is_closed: bool, pen: Option<&Pen>) {
+        let (&[first, ..], &[.., last]) = (self.unfinished(), self.unfinished()) else { return };
+        thin::thin(self, pen.is_some());
+        let (points, start) = (&mut self.points, self.start);
         if is_closed {
-            while matches!(*out.unfinished(), [_, _, .., last] if last.distance_squared(first) <= NEAREST * NEAREST)
+            while matches!(points[start..], [_, .., last] if last.distance_squared(first) <= NEAREST * NEAREST)
             {
-                out.truncate(out.points.len() - 1);
+                points.pop();
             }
-            is_closed = out.unfinished().len() > 2;
-            out.points.extend(is_closed.then_some(first));
+            is_closed = points.len() - start > 1;
+            if is_closed {
+                points.push(first);
+            }
         }
         match pen {
             _ if is_closed => {}
-            Some(pen) if out.unfinished().len() > 2 => add_caps(out, pen),
+            Some(pen) if points.len() - start > 1 => self.add_caps(pen),
             Some(pen) if pen.stroke.cap != LineCap::Butt => {
-                let length = if pen.has_round_caps() { 0.0 } else { pen.radius };
-                let way =
-                    pen.to_screen(pen.to_own(heading).normalize_or(Vec2::X) * length.max(NEAREST));
-                out.points[out.start + 1] -= way * if pen.has_round_caps() { 0.25 } else { 1.0 };
-                out.points.push(2.0 * first - out.points[out.start + 1]);
+                let length =
+                    if pen.has_round_caps() { NEAREST / 4.0 } else { pen.radius.max(NEAREST) };
+                let way = pen.to_screen(pen.to_own(last - first).normalize_or(Vec2::X) * length);
+                points[start] -= way;
+                points.push(first + way);
             }
-            _ => return out.truncate(out.start),
+            _ => return points.truncate(start),
         }
-        let end = out.points.len() - 1;
-        out.points[out.start] = out.points[if is_closed { end - 1 } else { out.start + 2 }];
-        out.points.extend([out.points[end]; PADDING]);
-        out.finish(is_closed);
+        let (points, start) = (&mut self.points, self.start);
+        let (second, penultimate) = (points[start + 1], points[points.len() - 2]);
+        let [before, after] = if is_closed { [penultimate, second] } else { [second, penultimate] };
+        points[start - 1] = before;
+        self.cut(is_closed);
+        self.points.extend_from_slice(&[after; PADDING + 1]);
+        self.start = self.points.len();
     }
-}
 
-/// Fits the ends of the unfinished chain to its caps, so that all are round or cut straight.
-#[inline]
-fn add_caps(out: &mut Contours, pen: &Pen) {
-    let (points, mut start) = (&mut out.points, out.start + 1);
-    let mut end = points.len() - 1;
-    if pen.stroke.cap == LineCap::Square {
-        for (tip, next) in [(start, start + 1), (end, end - 1)] {
-            let outward = pen.to_own(points[tip] - points[next]).normalize_or_zero();
-            points[tip] += pen.to_screen(outward * pen.radius);
+    /// Fits the ends of the unfinished chain to its caps, so that all are round or cut straight.
+    #[inline]
+    fn add_caps(&mut self, pen: &Pen) {
+        let (points, start) = (&mut self.points, &mut self.start);
+        let mut end = points.len() - 1;
+        if pen.stroke.cap == LineCap::Square {
+            for (tip, next) in [(*start, *start + 1), (end, end - 1)] {
+                let outward = pen.to_own(points[tip] - points[next]).normalize_or_zero();
+                points[tip] += pen.to_screen(outward * pen.radius);
+            }
         }
+        // A straight cap fades over the last half pixel, which must lie in one side.
+        let is_passed = |tip: Vec2, next: Vec2, after: Vec2| {
+            tip.distance_squared(next) < 0.25
+                && (next - tip).normalize().dot((after - next).normalize()) > 0.9
+        };
+        while end - *start > 1 && is_passed(points[*start], points[*start + 1], points[*start + 2])
+        {
+            points[*start + 1] = points[*start];
+            *start += 1;
+        }
+        while end - *start > 1 && is_passed(points[end], points[end - 1], points[end - 2]) {
+            points[end - 1] = points[end];
+            end -= 1;
+        }
+        points.truncate(end + 1);
     }
-    // A straight cap fades over the last half pixel, which must lie in one side.
-    let is_passed = |[tip, next, after]: [Vec2; 3]| {
-        tip.distance_squared(next) < 0.25
-            && (next - tip).normalize().dot((after - next).normalize()) > 0.9
-    };
-    while end - start > 1 && is_passed([0, 1, 2].map(|step| points[start + step])) {
-        points[start + 1] = points[start];
-        start += 1;
-    }
-    while end - start > 1 && is_passed([0, 1, 2].map(|step| points[end - step])) {
-        points[end - 1] = points[end];
-        end -= 1;
-    }
-    out.truncate(end + 1);
-    out.start = start - 1;
 }

@@ -5,7 +5,6 @@
 //! and rid of the points that make no difference. [`Strips`] then finds the cells that its edges touch.
 
 mod bezier;
-mod contours;
 mod dash;
 mod data;
 mod flatten;
@@ -18,8 +17,8 @@ mod thin;
 use glam::Vec4;
 
 pub use bezier::{BezierPath, FillRule};
-use contours::Contours;
 pub(crate) use data::PathData;
+use flatten::{Hidden, Manner};
 pub(crate) use line::{Chain, Line};
 pub(crate) use pen::Pen;
 pub(crate) use strips::{Cell, Group, Strips};
@@ -57,64 +56,64 @@ pub(crate) struct PathView<'a> {
 /// Turns geometry into lines, in memory that is kept from call to call.
 #[derive(Default)]
 pub(crate) struct Flattener {
-    contours: Contours,
-    dashes: Contours,
-    /// The edges of the last fill.
+    /// The edges of the last fill, or the last stroke before it was cut into dashes.
     pub outline: Line,
-    /// The middle line of the last stroke.
-    pub middle: Line,
+    /// The middle of the last stroke or border, where that is not the outline.
+    derived: Line,
+    has_derived: bool,
+    hidden: Vec<Hidden>,
+    /// Of the last call, before any were left out.
+    pub point_count: usize,
 }
 
 impl Flattener {
-    /// Finds the [`outline`](Self::outline) of a fill, and gives a box that holds it unless that is out
-    /// of view. With the `pen` of a border, it also finds the [`middle`](Self::middle) of that.
+    /// The line that the last stroke or border runs along.
     #[inline]
+    pub fn middle(&self) -> &Line {
+        if self.has_derived { &self.derived } else { &self.outline }
+    }
+
+    /// Flattens an area, perhaps with the `pen` of a border. It gives a box that holds the area, unless
+    /// that is out of view.
+    #[inline(always)]
     pub fn fill(
         &mut self,
         geometry: PathData,
         pen: Option<&Pen>,
         view: PathView,
     ) -> Result<Option<Vec4>, Fault> {
-        let reach = pen.map_or(0.0, Pen::farthest_ink);
-        let manner = flatten::Manner { reach, closes: true, pen: None };
-        let Some(bounds) = flatten::flatten(geometry, view, manner, &mut self.contours)? else {
-            return Ok(None);
-        };
-        self.outline.trace(&self.contours, bounds, None)?;
-        pen.map_or(Ok(()), |_| self.middle.trace(&self.contours, bounds, pen))?;
-        Ok(Some(bounds))
+        let manner = Manner { reach: pen.map_or(0.0, |pen| pen.reach), closes: true, pen: None };
+        let bounds = self.flatten(geometry, view, manner)?;
+        self.has_derived = pen.is_some() && self.outline.is_noisy;
+        if self.has_derived {
+            self.derived.clear();
+            for (points, _) in &self.outline.chains {
+                self.derived.points.extend_from_slice(&self.outline.points[points.clone()]);
+                self.derived.finish(true, pen);
+            }
+            self.derived.has_curves = self.outline.has_curves;
+        }
+        within_limit(self.outline.point_count()).map(|()| bounds)
     }
 
-    /// Finds the [`middle`](Self::middle) of a stroke, and gives a box that holds that unless all the ink
-    /// is out of view.
-    #[inline]
+    /// Flattens a stroke, and gives a box that holds its middle unless all its ink is out of view.
+    #[inline(always)]
     pub fn stroke(
         &mut self,
         geometry: PathData,
         pen: &Pen,
         view: PathView,
     ) -> Result<Option<Vec4>, Fault> {
-        let (reach, closes) = (pen.farthest_ink(), pen.stroke.is_closed);
-        let manner = flatten::Manner { reach, closes, pen: Some(pen) };
-        let Some(bounds) = flatten::flatten(geometry, view, manner, &mut self.contours)? else {
-            return Ok(None);
-        };
-        if pen.stroke.is_dashed() {
-            dash::cut(&self.contours, pen, &mut self.dashes)?;
+        let manner = Manner { reach: pen.reach, closes: pen.stroke.is_closed, pen: Some(pen) };
+        let bounds = self.flatten(geometry, view, manner)?;
+        self.has_derived = pen.stroke.is_dashed() && bounds.is_some();
+        if self.has_derived {
+            dash::cut(&self.outline, &self.hidden, pen, &mut self.derived)?;
         }
-        let contours = if pen.stroke.is_dashed() { &self.dashes } else { &self.contours };
-        self.middle.trace(contours, bounds, Some(pen))?;
-        Ok(Some(bounds))
-    }
-
-    /// Of the last call, before any were left out.
-    #[inline]
-    pub fn point_count(&self) -> usize {
-        self.contours.points.len()
+        within_limit(self.middle().point_count()).map(|()| bounds)
     }
 
     pub fn capacity_bytes(&self) -> usize {
-        let all = [&self.contours, &self.dashes, &self.outline.contours, &self.middle.contours];
-        all.iter().map(|it| it.points.capacity() * size_of::<glam::Vec2>()).sum()
+        (self.outline.points.capacity() + self.derived.points.capacity()) * size_of::<glam::Vec2>()
     }
 }

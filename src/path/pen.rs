@@ -5,10 +5,10 @@ use std::f32::consts::SQRT_2;
 use glam::{DMat2, DVec2, Mat2, Vec2, dvec2, vec2};
 
 use super::{LineJoin, Stroke, TOLERANCE};
-use crate::math::Transform;
+use crate::math::{Transform, at_least, at_most};
 
 /// A pen is never wider than this in device pixels, so that the squares of lengths stay finite.
-const WIDEST: f64 = 1e12;
+const WIDEST: f32 = 1e12;
 
 /// Under an uneven scale a pen is an ellipse. It is round in its own space, which has the same areas as
 /// the screen, and there its joins and dashes are found.
@@ -23,6 +23,9 @@ pub(crate) struct Pen<'a> {
     pub stretch: Option<Mat2>,
     /// How far a length of 1 in its own space can reach along the screen's axes.
     pub extent: Vec2,
+    /// How far from the line its ink can lie on the screen, fringe included.
+    pub reach: f32,
+    sharpest_miters: [f32; 2],
 }
 
 impl<'a> Pen<'a> {
@@ -32,8 +35,15 @@ impl<'a> Pen<'a> {
             Some(scale) => (f64::from(scale), None, Vec2::ONE),
             None => Self::uneven(transform.affine.matrix2.as_dmat2()),
         };
-        let radius = (f64::from(stroke.width) * scale).min(WIDEST) as f32 * 0.5;
-        Self { stroke, radius, scale, stretch, extent }
+        let radius = at_most((f64::from(stroke.width) * scale) as f32, WIDEST) * 0.5;
+        let longest = radius * if stretch.is_some() { extent.max_element() } else { 1.0 };
+        let limit = stroke.longest_miter();
+        let reach = at_most(longest * at_least(limit, SQRT_2), WIDEST) + 1.0;
+        // Any join that differs from a miter by less than the tolerance is one.
+        let slight = 1.0 - at_most(4.0 * TOLERANCE / longest, 0.5);
+        let sharp = at_least(2.0 / (limit * limit) - 1.0, -0.999_999);
+        let sharpest_miters = [at_most(sharp, slight), slight];
+        Self { stroke, radius, scale, stretch, extent, reach, sharpest_miters }
     }
 
     fn uneven(matrix: DMat2) -> (f64, Option<Mat2>, Vec2) {
@@ -61,27 +71,15 @@ impl<'a> Pen<'a> {
         self.stretch.map_or(way, |stretch| stretch.as_dmat2() * way).length()
     }
 
-    /// How far from the line its ink can lie on the screen, fringe included.
-    #[inline]
-    pub fn farthest_ink(&self) -> f32 {
-        let length = self.radius * self.stroke.longest_miter().max(SQRT_2);
-        (length * self.extent.max_element()).min(WIDEST as f32) + 1.0
-    }
-
     #[inline]
     pub fn has_round_caps(&self) -> bool {
         self.stroke.cap == super::LineCap::Round
     }
 
-    /// The least cosine of a turn that gets a miter. A turn within a curve `is_smooth`. Any join that
-    /// differs from a miter by less than the tolerance is one.
+    /// The least cosine of a turn that gets a miter. A turn within a curve `is_smooth`.
     #[inline]
     pub fn sharpest_miter(&self, is_smooth: bool) -> f32 {
-        let length = match self.stroke.join {
-            LineJoin::Miter if !is_smooth => self.stroke.miter_limit,
-            _ => 1.0 + (TOLERANCE / (self.radius * self.extent.max_element())).min(0.25),
-        };
-        (2.0 / (length * length) - 1.0).clamp(-0.999_999, 0.999_999)
+        self.sharpest_miters[usize::from(is_smooth)]
     }
 
     /// Whether a turn that is too sharp for a miter is round. Otherwise it is bevelled.

@@ -33,9 +33,9 @@ pub(crate) struct Edges {
 pub(crate) enum Joint {
     /// A miter, or where that would be too long, a bevel.
     Miter,
-    /// A round cap is one of these at which the line turns right back.
     Round,
     ButtCap,
+    RoundCap,
 }
 
 /// What a stroke on the page is for. `shaders/page.glsl` has the same numbers.

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Cut, Segment};
+use super::{Cut, End, Segment};
 use crate::path::{Flattener, Strips};
 
 #[derive(Default)]
@@ -12,8 +12,9 @@ pub(crate) struct PathMemory {
     pub segments: Vec<Segment>,
     /// For each point of a chain.
     pub cuts: Vec<Cut>,
-    /// The points of a chain at which it needs more than a cut.
-    pub corners: Vec<u32>,
+    /// The points of a chain at which it needs more than a miter, with how the side before each ends
+    /// and how the side after it begins.
+    pub corners: Vec<(usize, [(End, Cut); 2])>,
     /// The most bytes of points that a call has had in this frame.
     pub(super) needed: usize,
 }
@@ -22,7 +23,7 @@ impl PathMemory {
     /// Call it after each path.
     #[inline]
     pub fn note_use(&mut self) {
-        self.needed = self.needed.max(self.flattener.point_count() * size_of::<Vec2>());
+        self.needed = self.needed.max(self.flattener.point_count * size_of::<Vec2>());
     }
 
     pub(super) fn capacity_bytes(&self) -> usize {

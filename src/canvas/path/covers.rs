@@ -5,8 +5,8 @@ use glam::{Mat2, UVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::PathCall;
 use crate::canvas::Paint;
-use crate::math::edges;
-use crate::path::{Cell, Chain, FillRule, Group, Pen, Strips};
+use crate::math::{edges, integers, rounded};
+use crate::path::{Cell, Chain, FillRule, Group, Line, Pen, Strips};
 use crate::report::ProblemKind;
 use crate::stream::{
     Band, Command, Corners, Cover, Edges, GradientCover, Joint, Kind, Meta, Narrow, PAGE_ROWS,
@@ -44,7 +44,8 @@ impl PathCall<'_> {
         let (coverage, mut count) = (&mut self.stream.coverage, 0);
         for cell in strips.cells.iter_mut().filter(|cell| is_painted(cell)) {
             if cell.has_edges {
-                let [_, _, width, height] = whole(cell.rect - cell.rect.xyxy()).to_array();
+                let [_, _, width, height] =
+                    integers(cell.rect - cell.rect.xyxy()).as_uvec4().to_array();
                 let size = UVec2::new(
                     width * planes.radii.len().max(1) as u32,
                     height.div_ceil(PAGE_ROWS),
@@ -53,23 +54,17 @@ impl PathCall<'_> {
             }
             count += 1;
         }
-        for group in &strips.groups {
-            let line = if group.is_stroke { &flattener.middle } else { &flattener.outline };
-            let chain = line.chain(group.chain as usize);
-            let Some((edges, cell)) = edges_of(group, &chain, strips) else { continue };
-            match planes.pen.filter(|_| group.is_stroke) {
-                None => coverage.areas.push(edges),
-                Some(pen) => {
-                    let record = stroke_of(edges, group, &chain, pen, planes.rule, cell);
-                    let width = (cell.rect.z - cell.rect.x) as u16;
-                    for (index, &radius) in (0..).zip(planes.radii).filter(|it| *it.1 > 0.0) {
-                        let mut record = StrokeEdges { radius, plane: index * width, ..record };
-                        record.edges.texels[0] += record.plane;
-                        record.edges.texels[2] += record.plane;
-                        coverage.strokes.push(record);
-                    }
+        if planes.rule.is_some() {
+            coverage.areas.reserve(strips.groups.len());
+            for group in strips.groups.iter().filter(|group| group.is_area) {
+                let chain = flattener.outline.chain(group.chain as usize);
+                if let Some((edges, _)) = edges_of(group, &chain, strips, false) {
+                    coverage.areas.push(edges);
                 }
             }
+        }
+        if let Some(pen) = planes.pen {
+            add_strokes(strips, flattener.middle(), pen, &planes, &mut coverage.strokes);
         }
 
         let gap = self.scope.meta(Kind::Cover);
@@ -134,76 +129,78 @@ impl PathCall<'_> {
     }
 }
 
-/// Whole numbers from 0 to 2^23, as integers.
+/// The record of the area or the stroke of `group`, and its cell. None if it has no pixels.
 #[inline(always)]
-fn whole(numbers: Vec4) -> glam::UVec4 {
-    // Adding 2^23 leaves the integer in the low bits.
-    bytemuck::cast::<_, glam::UVec4>(numbers + 8_388_608.0) & 0x7f_ffff
-}
-
-/// The record of `group`, and its cell. None if it has no pixels.
-#[inline(always)]
-fn edges_of<'a>(group: &Group, chain: &Chain, strips: &'a Strips) -> Option<(Edges, &'a Cell)> {
-    let (rect, cell) = strips.place(group);
-    let [left, top, right, bottom] = whole(rect - cell.rect.xyxy()).to_array();
-    let ([x, y], first_row) = (cell.texel.map(u32::from), top / PAGE_ROWS);
-    let edges = Edges {
-        points: *chain.padded[group.first as usize + 1..].first_chunk()?,
-        origin: Vec2::new(rect.x, cell.rect.y + (first_row * PAGE_ROWS) as i32 as f32),
-        texels: [x + left, y + first_row, x + right, y + bottom.div_ceil(PAGE_ROWS)]
-            .map(|it| it as u16),
-        count: group.count,
-        joints: 0,
-    };
-    (left < right && top < bottom).then_some((edges, cell))
-}
-
-/// Adds to the `edges` of `group` what a stroke needs, but for its plane.
-#[inline(always)]
-fn stroke_of(
-    mut edges: Edges,
+fn edges_of<'a>(
     group: &Group,
     chain: &Chain,
+    strips: &'a Strips,
+    is_stroke: bool,
+) -> Option<(Edges, &'a Cell)> {
+    let ((rect, cell), rows) = (strips.place(group, is_stroke), PAGE_ROWS as f32);
+    let has_pixels = rect.cmplt(rect.zwxy()).bitmask() == 0b11;
+    // Rows are rounded outwards to whole texels.
+    let texels = (rect - cell.rect.xyxy()) / Vec4::new(1.0, rows, 1.0, rows);
+    let texels = rounded(texels + Vec4::new(0.0, -0.4, 0.0, 0.4));
+    let origin = (texels * Vec4::new(1.0, rows, 1.0, rows) + cell.rect).xy();
+    let [x, y] = cell.texel;
+    let [left, top, right, bottom] = integers(texels).as_uvec4().to_array();
+    let texels = [x + left as u16, y + top as u16, x + right as u16, y + bottom as u16];
+    let [_, points @ .., _] = *chain.window(group.first as usize);
+    has_pixels.then_some((Edges { points, origin, texels, count: group.count, joints: 0 }, cell))
+}
+
+/// Adds the records of the groups that `pen` draws along `line`, for each of the `planes`.
+#[inline]
+fn add_strokes(
+    strips: &Strips,
+    line: &Line,
     pen: &Pen,
-    rule: Option<FillRule>,
-    cell: &Cell,
-) -> StrokeEdges {
-    let (first, count) = (group.first as usize, usize::from(group.count));
-    let is_last = first + count == chain.sides();
-    let after = if is_last { chain.after() } else { chain.padded[first + count + 2] };
-    if let Some(point) = edges.points.get_mut(count + 1) {
-        *point = after;
-    }
-
-    edges.joints =
-        0b01_0101_0101 * if pen.rounds(false) { Joint::Round } else { Joint::Miter } as u16;
-    let mut set = |point: usize, joint: Joint| {
-        edges.joints = edges.joints & !(0b11 << (2 * point)) | (joint as u16) << (2 * point);
-    };
-    if chain.has_curves() {
-        (0..=count).filter(|it| chain.is_smooth(first + it)).for_each(|it| set(it, Joint::Round));
-    }
-    let cap = if pen.has_round_caps() { Joint::Round } else { Joint::ButtCap };
-    for (point, _) in
-        [(0, first == 0), (count, is_last)].into_iter().filter(|it| it.1 && !chain.is_closed)
-    {
-        set(point, cap);
-    }
-
+    planes: &Planes,
+    out: &mut Vec<StrokeEdges>,
+) {
     let [xx, xy, _, yy] = pen.stretch.unwrap_or(Mat2::IDENTITY).to_cols_array();
-    let band = match rule {
+    let (stretch, sharpest_miter) = ([xx, xy, yy], pen.sharpest_miter(false));
+    let band = match planes.rule {
         None => Band::Stroke,
         Some(FillRule::NonZero) => Band::NonZero,
         Some(FillRule::EvenOdd) => Band::EvenOdd,
-    };
-    StrokeEdges {
-        edges,
-        neighbors: [chain.padded[first], after],
-        stretch: [xx, xy, yy],
-        radius: pen.radius,
-        sharpest_miter: pen.sharpest_miter(false),
-        winding: cell.winding as f32,
-        band: band as u16,
-        plane: 0,
+    } as u16;
+    let joins = 0b01_0101_0101 * if pen.rounds(false) { Joint::Round } else { Joint::Miter } as u16;
+    let cap = if pen.has_round_caps() { Joint::RoundCap } else { Joint::ButtCap } as u16;
+    for (index, &radius) in (0..).zip(planes.radii).filter(|it| *it.1 > 0.0) {
+        for group in strips.groups.iter().filter(|group| group.is_stroke) {
+            let (chain, first) = (line.chain(group.chain as usize), group.first as usize);
+            let Some((mut edges, cell)) = edges_of(group, &chain, strips, true) else { continue };
+            edges.joints = joins;
+            if chain.has_curves {
+                for point in 0..5 {
+                    edges.joints |= (u16::from(chain.is_smooth(first + point))
+                        * Joint::Round as u16)
+                        << (2 * point);
+                }
+            }
+            let is_last = first + usize::from(group.count) == chain.sides();
+            for (point, is_end) in [(0, first == 0), (group.count, is_last)] {
+                if is_end && !chain.is_closed {
+                    edges.joints = edges.joints & !(0b11 << (2 * point)) | cap << (2 * point);
+                }
+            }
+            let plane = if index > 0 { index * (cell.rect.z - cell.rect.x) as u16 } else { 0 };
+            edges.texels[0] += plane;
+            edges.texels[2] += plane;
+            let (&[before, .., after], winding) = (chain.window(first), cell.winding as f32);
+            let neighbors = [before, after];
+            out.push(StrokeEdges {
+                edges,
+                neighbors,
+                stretch,
+                radius,
+                sharpest_miter,
+                winding,
+                band,
+                plane,
+            });
+        }
     }
 }

@@ -211,7 +211,7 @@ impl PathCall<'_> {
         let pen = Pen::new(stroke, self.view.transform);
         let bounds = memory.flattener.stroke(geometry, &pen, self.view)?;
         let Some(bounds) = bounds.filter(|_| pen.radius > 0.0) else { return Ok(()) };
-        let bounds = edges::grow(bounds, pen.farthest_ink());
+        let bounds = edges::grow(bounds, pen.reach);
 
         let (state, color) = (&self.scope.state, paint.color.to_rgba8());
         let hides_overlap =
@@ -225,7 +225,7 @@ impl PathCall<'_> {
         if paint.gradient.is_none() && stroker.trace(memory).is_some() {
             let segments = &mut memory.segments;
             if !edges::holds(self.view.clip, bounds) {
-                let reach = pen.farthest_ink();
+                let reach = pen.reach;
                 segments.retain(|it| {
                     self.scope.sees(edges::grow(edges::ordered(bytemuck::cast(it.ends)), reach))
                 });
@@ -241,8 +241,8 @@ impl PathCall<'_> {
             }
             return Ok(());
         }
-        memory.strips.begin(bounds, self.view.clip);
-        memory.strips.add(&memory.flattener.middle, Some(&pen))?;
+        memory.strips.begin(memory.flattener.middle(), bounds, self.view.clip);
+        memory.strips.add(memory.flattener.middle(), false, Some(&pen))?;
         self.cover(memory, Planes { rule: None, pen: Some(&pen), radii: &[pen.radius] }, paint)
     }
 
@@ -265,10 +265,16 @@ impl PathCall<'_> {
         let bounds = memory.flattener.fill(geometry, pen.as_ref(), self.view)?;
         let Some(bounds) = bounds.filter(|_| paint.stroke != Some(0.0)) else { return Ok(()) };
 
-        memory.strips.begin(bounds, self.view.clip);
-        memory.strips.add(&memory.flattener.outline, None)?;
-        if let Some(pen) = &pen {
-            memory.strips.add(&memory.flattener.middle, Some(pen))?;
+        let (strips, outline) = (&mut memory.strips, &memory.flattener.outline);
+        strips.begin(outline, bounds, self.view.clip);
+        match (&pen, memory.flattener.middle()) {
+            (Some(pen), middle) if std::ptr::eq(middle, outline) => {
+                strips.add(outline, true, Some(pen))?
+            }
+            (pen, middle) => {
+                strips.add(outline, true, None)?;
+                pen.iter().try_for_each(|pen| strips.add(middle, false, Some(pen)))?;
+            }
         }
         let radii = depths.map(|depth| pen.map_or(0.0, |pen| pen.radius * (depth / depths[0])));
         let planes =

@@ -5,7 +5,8 @@
 
 use glam::{BVec4A, Vec2, Vec4};
 
-use crate::path::{Chain, Line, Pen};
+use crate::math::at_least;
+use crate::path::{Chain, Pen};
 use crate::stream::{Cut, End, Meta, PathMemory, Segment};
 
 /// The fringe, and what rounding a [`Cut`] can take from it.
@@ -39,7 +40,7 @@ impl<'a> Stroker<'a> {
     #[inline]
     pub fn trace(&mut self, memory: &mut PathMemory) -> Option<()> {
         let PathMemory { flattener, segments, cuts, corners, .. } = memory;
-        let line: &Line = &flattener.middle;
+        let line = flattener.middle();
         segments.clear();
         (self.is_opaque || line.chain_count() == 1).then_some(())?;
         (self.reach * self.pen.extent.length() <= Cut::MAX).then_some(())?;
@@ -60,7 +61,8 @@ impl<'a> Stroker<'a> {
                 }
             }
             self.caps(&chain, &mut segments[first..])?;
-            corners.iter().try_for_each(|point| self.join(&chain, *point as usize, segments, first))
+            corners.iter().for_each(|corner| self.join(&chain, *corner, segments, first));
+            Some(())
         })
     }
 
@@ -75,48 +77,61 @@ impl<'a> Stroker<'a> {
     /// Finds the miter at each point, four at a time, and lists the `corners` at which one will not do.
     /// None if the stroke could be seen to meet itself.
     #[inline]
-    fn miters(&self, chain: &Chain, cuts: &mut Vec<Cut>, corners: &mut Vec<u32>) -> Option<()> {
+    fn miters(
+        &self,
+        chain: &Chain,
+        cuts: &mut Vec<Cut>,
+        corners: &mut Vec<(usize, [(End, Cut); 2])>,
+    ) -> Option<()> {
         let (pen, points) = (self.pen, chain.points());
-        // A miter of more than this many reaches does not fit in a record.
-        let longest = Cut::MAX / (self.reach * pen.extent.max_element());
-        let sharpest = pen.sharpest_miter(chain.has_curves()).max(pen.sharpest_miter(false));
-        let sharpest = Vec4::splat(1.0 + sharpest).max(Vec4::splat(2.0 / (longest * longest)));
+        // Flatness is 1 plus the cosine of a turn. With less than this, a miter does not fit in a record.
+        let held = 2.0 * (self.reach * pen.extent.max_element() / Cut::MAX).powi(2);
+        let flatness = |is_smooth| Vec4::splat(at_least(1.0 + pen.sharpest_miter(is_smooth), held));
+        let [at_corner, in_curve] = [flatness(false), flatness(true)];
         let mut course = Course::new(pen.to_own(points[points.len() - 1] - points[0]));
+        let Leg(heading, length) = self.leg(chain.padded[0], chain.padded[1]);
+        let mut last = [Vec4::splat(heading.x), Vec4::splat(heading.y), Vec4::splat(length)];
+        // The first point of an open chain has a cap.
+        let mut joints = !u32::from(!chain.is_closed);
         cuts.clear();
         corners.clear();
         for first in (0..chain.sides()).step_by(4) {
-            let [(x, y, length), (last_x, last_y, last_length)] =
-                chain.four_sides(first, pen).map(|[x, y]| {
-                    let length = Vec4::from((x * x + y * y).to_array().map(f32::sqrt));
-                    let inverse = length.recip();
-                    (x * inverse, y * inverse, length)
-                });
+            let [x, y] = chain.four_sides(first + 1, pen);
+            let length = (x * x + y * y).sqrt();
+            let (x, y) = (x / length, y / length);
+            let shifted = |last: Vec4, next: Vec4| Vec4::new(last.w, next.x, next.y, next.z);
+            let (last_x, last_y, last_length) =
+                (shifted(last[0], x), shifted(last[1], y), shifted(last[2], length));
+            last = [x, y, length];
+
             let (flatness, sine) = (x * last_x + y * last_y + 1.0, last_x * y - last_y * x);
             let factor = self.reach / flatness;
-            let way = [-(y + last_y) * factor, (x + last_x) * factor];
-            let [across, down] = pen.stretch.map_or(way, |it| {
-                [
-                    way[0] * it.y_axis.y - way[1] * it.x_axis.y,
-                    way[1] * it.x_axis.x - way[0] * it.x_axis.y,
-                ]
+            let (across, down) = (-(y + last_y) * factor, (x + last_x) * factor);
+            cuts.extend_from_slice(&match pen.stretch {
+                Some(it) => Cut::four(
+                    across * it.y_axis.y - down * it.x_axis.y,
+                    down * it.x_axis.x - across * it.x_axis.y,
+                ),
+                None => Cut::four(across, down),
             });
-            cuts.extend(Cut::four(across, down));
 
+            let least = match chain.has_curves {
+                true => Vec4::select(chain.four_are_smooth(first), in_curve, at_corner),
+                false => at_corner,
+            };
             // A miter may take up to half of each side.
-            let fits = flatness.cmpge(sharpest)
-                & (sine.abs() * factor * 2.0).cmple(length.min(last_length));
-            let is_side = length.cmpgt(Vec4::ZERO);
-            let mut others =
-                (is_side & !fits).bitmask() & !u32::from(first == 0 && !chain.is_closed);
+            let fits =
+                flatness.cmpge(least) & (sine.abs() * factor * 2.0).cmple(length.min(last_length));
+            let is_side = Vec4::new(0.0, 1.0, 2.0, 3.0)
+                .cmplt(Vec4::splat((chain.sides() - first) as i32 as f32));
+            let mut others = (is_side & !fits).bitmask() & std::mem::replace(&mut joints, !0);
             while others != 0 {
                 let point = first + others.trailing_zeros() as usize;
-                // Most strokes that fail do so at once, so each corner is tried as it is found.
-                self.ends_at(chain, point)?;
-                corners.push(point as u32);
+                corners.push((point, self.ends_at(chain, point)?));
                 others &= others - 1;
             }
             if !self.is_opaque {
-                course.add(is_side, [x, y], sine, last_y);
+                course.add(chain.is_closed, is_side, [x, y], sine, last_y);
             }
         }
         cuts.truncate(chain.sides());
@@ -124,7 +139,7 @@ impl<'a> Stroker<'a> {
         (self.is_opaque || course.stays_apart(chain.is_closed)).then_some(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn leg(&self, from: Vec2, to: Vec2) -> Leg {
         let way = self.pen.to_own(to - from);
         Leg(way * way.length_recip(), way.length())
@@ -138,15 +153,15 @@ impl<'a> Stroker<'a> {
 
     #[inline]
     fn caps(&mut self, chain: &Chain, segments: &mut [Segment]) -> Option<()> {
-        for (point, index) in
-            [(0, 0), (1, segments.len() - 1)].into_iter().filter(|_| !chain.is_closed)
-        {
-            let [from, to] = segments[index].ends;
+        if chain.is_closed {
+            return Some(());
+        }
+        self.is_round |= self.pen.has_round_caps();
+        for (point, index) in [(0, 0), (1, segments.len() - 1)] {
             let (end, cut) = match self.pen.has_round_caps() {
                 true => self.round(Cut::new(Vec2::ZERO))?,
-                false => (End::Butt, self.across(self.leg(from, to).0)),
+                false => (End::Butt, self.across(self.legs_at(chain, index)[1].0)),
             };
-            self.is_round |= end == End::Round;
             segments[index].set_end(point, end, cut);
         }
         Some(())
@@ -159,6 +174,7 @@ impl<'a> Stroker<'a> {
     }
 
     /// How the side before a `point` ends, and how the side after it begins.
+    #[inline(never)]
     fn ends_at(&self, chain: &Chain, point: usize) -> Option<[(End, Cut); 2]> {
         let (pen, [before, after]) = (self.pen, self.legs_at(chain, point));
         let (cosine, sine) = (before.0.dot(after.0), before.0.perp_dot(after.0).abs());
@@ -185,7 +201,7 @@ impl<'a> Stroker<'a> {
         let hides = |leg: Leg, far: usize| leg.1 >= depth || chain.is_smooth(far);
         let previous = point.checked_sub(1).unwrap_or(chain.sides() - 1);
         (self.is_opaque && hides(before, previous) && hides(after, point + 1)).then_some(())?;
-        let [last, next] = [before, after].map(|leg| (End::Butt, self.across(leg.0)));
+        let (last, next) = ((End::Butt, self.across(before.0)), (End::Butt, self.across(after.0)));
         match (is_miter, is_round) {
             (true, _) => is_held.then(|| [(End::Overlap, Cut::new(miter)); 2]),
             (false, true) => Some([self.round(Cut::new(Vec2::ZERO))?, next]),
@@ -193,28 +209,33 @@ impl<'a> Stroker<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn legs_at(&self, chain: &Chain, point: usize) -> [Leg; 2] {
-        [point, point + 1].map(|at| self.leg(chain.padded[at], chain.padded[at + 1]))
+        let &[before, at, after, ..] = chain.window(point);
+        [self.leg(before, at), self.leg(at, after)]
     }
 
-    /// Makes the join at a `point` of a chain whose segments begin at `first`.
+    /// Makes a join in a chain whose segments begin at `first`.
+    #[inline]
     fn join(
         &mut self,
         chain: &Chain,
-        point: usize,
+        corner: (usize, [(End, Cut); 2]),
         out: &mut Vec<Segment>,
         first: usize,
-    ) -> Option<()> {
-        let [(end, cut), (start, next_cut)] = self.ends_at(chain, point)?;
+    ) {
+        let (point, [(end, cut), (start, next_cut)]) = corner;
         out[first + point.checked_sub(1).unwrap_or(chain.sides() - 1)].set_end(1, end, cut);
         out[first + point].set_end(0, start, next_cut);
         self.is_round |= end == End::Round;
+        if end != End::Butt {
+            return;
+        }
 
         // The corners of the two straight ends are those of a rectangle, which fills the bevel.
         let ([before, after], at) = (self.legs_at(chain, point), chain.points()[point]);
         let (along, radius) = ((before.0 + after.0) * 0.5, self.pen.radius);
-        if let Some(heading) = along.try_normalize().filter(|_| end == End::Butt) {
+        if let Some(heading) = along.try_normalize() {
             let (half_length, half_width) =
                 (radius * before.0.perp_dot(heading).abs(), radius * along.length());
             let way = self.pen.to_screen(heading * half_length);
@@ -228,7 +249,6 @@ impl<'a> Stroker<'a> {
                 meta,
             }));
         }
-        Some(())
     }
 }
 
@@ -236,39 +256,44 @@ impl<'a> Stroker<'a> {
 struct Course {
     /// From the first point to the last.
     chord: Vec2,
-    /// The least and the greatest of each side's turn from the chord, as 1 less its cosine, with its sign.
+    /// The least and the greatest turn. In an open chain that is each side's from the chord, as 1 less its
+    /// cosine, with its sign. In a closed one it is the sine of each side's from the last.
     turns: [Vec4; 2],
-    /// The same of the sines of the turns between neighbours.
-    sines: [Vec4; 2],
-    /// How often it has changed between going up and going down.
+    /// How often a closed chain has changed between going up and going down.
     reversals: u32,
 }
 
 impl Course {
     #[inline]
     fn new(chord: Vec2) -> Self {
-        let (turns, sines) = Default::default();
-        Self { chord: chord.normalize_or(Vec2::X), turns, sines, reversals: 0 }
+        Self { chord: chord.normalize_or(Vec2::X), turns: [Vec4::ZERO; 2], reversals: 0 }
     }
 
     #[inline(always)]
-    fn add(&mut self, is_side: BVec4A, [x, y]: [Vec4; 2], sine: Vec4, last_y: Vec4) {
+    fn add(
+        &mut self,
+        is_closed: bool,
+        is_side: BVec4A,
+        [x, y]: [Vec4; 2],
+        sine: Vec4,
+        last_y: Vec4,
+    ) {
         let Vec2 { x: cos, y: sin } = self.chord;
-        let turn = (1.0 - (x * cos + y * sin)).copysign(y * cos - x * sin);
-        for ([least, most], value) in [(&mut self.turns, turn), (&mut self.sines, sine)] {
-            let value = Vec4::select(is_side, value, Vec4::ZERO);
-            (*least, *most) = (least.min(value), most.max(value));
+        let turn =
+            if is_closed { sine } else { (1.0 - (x * cos + y * sin)).copysign(y * cos - x * sin) };
+        let turn = Vec4::select(is_side, turn, Vec4::ZERO);
+        self.turns = [self.turns[0].min(turn), self.turns[1].max(turn)];
+        if is_closed {
+            self.reversals +=
+                (is_side & (y.cmplt(Vec4::ZERO) ^ last_y.cmplt(Vec4::ZERO))).bitmask().count_ones();
         }
-        let changes = (is_side & (y.cmplt(Vec4::ZERO) ^ last_y.cmplt(Vec4::ZERO))).bitmask();
-        self.reversals += changes.count_ones();
     }
 
     /// Whether a chain whose miters all fit never meets itself: its headings span less than half a turn,
     /// or it goes once round a convex polygon.
     #[inline]
     fn stays_apart(&self, is_closed: bool) -> bool {
-        let [least, most] = if is_closed { self.sines } else { self.turns };
-        let [least, most] = [least.min_element(), most.max_element()];
+        let [least, most] = [self.turns[0].min_element(), self.turns[1].max_element()];
         match is_closed {
             true => self.reversals == 2 && (least > -1e-4 || most < 1e-4),
             false => most - least < 2.0,

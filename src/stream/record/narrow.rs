@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable, cast, cast_mut};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::{Kind, Meta, Rgba, multiply, stored_in};
-use crate::math::{PixelRect, edges, nearest};
+use crate::math::{PixelRect, edges, integers, nearest};
 
 /// A slot that holds any of the records in this file.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -262,10 +262,8 @@ impl Cut {
 
     #[inline]
     pub fn four(x: Vec4, y: Vec4) -> [Self; 4] {
-        // Adding 2^23 rounds, and leaves the integer in the low bits.
-        let [x, y]: [[u32; 4]; 2] =
-            [x, y].map(|it| cast(it * Self::STEPS_TO_A_PIXEL + (32_768.0 + 8_388_608.0)));
-        std::array::from_fn(|lane| Self(x[lane] & 0xffff | y[lane] << 16))
+        let steps = |way: Vec4| integers(way * Self::STEPS_TO_A_PIXEL + 32_768.0);
+        cast(steps(x) & 0xffff | steps(y) << 16)
     }
 
     #[inline]
