@@ -1,4 +1,33 @@
-// The coverage of a path, from the coverage pages (src/stream/coverage.rs), for the fragment stage.
+// The coverage of paths, for the fragment stage: from the coverage pages (src/stream/coverage.rs), or from
+// the sides of a sector.
+
+#if HAS_SECTOR
+// The same as `summed_area` for a side that runs from `from` for ever, along a `way` that is not upright.
+float ray_area(vec2 from, vec2 way) {
+    return summed_area(from, from + way * (1e4 / abs(way.x))).x;
+}
+
+// How much of a pixel a convex polygon covers, and what share of that is its border.
+vec2 sector_coverage(Varyings v) {
+    vec4 depths = v.local;
+    float depth = min(min(depths.x, depths.y), min(depths.z, depths.w));
+    float area = 1.0;
+    if (depth < 0.71) {
+        // Only the two sides at the nearest corner can cross the pixel.
+        bool is_first = depths.y < depths.z && depths.x < depths.z;
+        bool is_last = depths.z < depths.y && depths.w < depths.y;
+        vec4 points = is_first ? v.limits : is_last ? v.form : vec4(v.limits.zw, v.form.xy);
+        vec2 next = is_first ? v.form.xy : is_last ? v.color1.xy : v.form.zw;
+        vec4 ways = vec4(points.xy, next) - points.zwzw;
+        ways.xz = mix(ways.xz, vec2(1e-4), step(abs(ways.xz), vec2(1e-4)));
+        vec2 corner = points.zw - v.ramp.xy + 0.5;
+        float above = ways.x * v.color1.w > 0.0 && ways.z * v.color1.w < 0.0 ? 1.0 : 0.0;
+        area = clamp(above + v.color1.w * (ray_area(corner, ways.zw) - ray_area(corner, ways.xy)), 0.0, 1.0);
+    }
+    float body = has(v.meta, META_HOLLOW | META_BORDERED) ? clamp(depth - v.color1.z + 0.5, 0.0, area) : area;
+    return has(v.meta, META_HOLLOW) ? vec2(area - body, 0.0) : vec2(area, (area - body) / max(area, 1e-6));
+}
+#endif
 
 #if HAS_AREA || HAS_STROKE
 // How much of a pixel the path covers, and what share of that is its border.

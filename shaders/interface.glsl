@@ -30,7 +30,8 @@ struct Varyings {
     // the size of the table. Nine-patches: zw is the size.
     vec4 ramp;
     // Premultiplied: a gradient's second colour, and a figure's border. Nine-patches: the first
-    // is the source. Frames: the second is the size of what the texture holds.
+    // is the source. Frames: the second is the size of what the texture holds. Sectors: `limits`, `form`
+    // and the first hold the points, the depth of the band and the sense, and `ramp` is the pixel.
     vec4 color1;
     vec4 color2;
 #endif

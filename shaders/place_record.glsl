@@ -9,6 +9,9 @@ Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
 #if HAS_FIGURE || HAS_SHADOW
     if (kind_of(v.meta) >= KIND_SHADOW) return place_figure(v, r, corner);
 #endif
+#if HAS_SECTOR
+    if (has(v.meta, META_SECTOR)) return place_sector(v, r);
+#endif
 #if (HAS_AREA || HAS_STROKE) && HAS_GRADIENT
     if (kind_of(v.meta) == KIND_COVER) return place_gradient_cover(v, r, corner, index);
 #endif

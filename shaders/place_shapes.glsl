@@ -225,3 +225,26 @@ Varyings place_gradient_cover(Varyings v, Record r, vec2 corner, int index) {
 }
 #endif
 #endif
+
+#if HAS_SECTOR
+// Its `local` is how far inside each of four sides it lies: its own two, and their neighbours.
+Varyings place_sector(Varyings v, Record r) {
+    v.position.xy = on_subpixel(v.position.xy);
+    vec2 point = v.position.xy - r.far.xy;
+    vec4 xs = vec4(r.params0.xz, r.params1.xz);
+    vec4 ys = vec4(r.params0.yw, r.params1.yw);
+    vec4 across = vec4(xs.yzw, r.extra.x) - xs;
+    vec4 down = vec4(ys.yzw, r.extra.y) - ys;
+    float sense = sign(xs.x * ys.y - ys.x * xs.y);
+    vec4 lengths = sqrt(across * across + down * down);
+    v.local = (across * (point.y - ys) - down * (point.x - xs)) * sense / max(lengths, 1e-6);
+    if (lengths.w == 0.0) v.local.w = 1e4;
+    v.color = r.color;
+    v.ramp.xy = point;
+    v.limits = r.params0;
+    v.form = r.params1;
+    v.color1 = vec4(r.extra, dot(words_of(r.color3), vec2(1.0, 1.0 / 65536.0)), sense);
+    v.color2 = premultiplied(r.color2, v.meta);
+    return v;
+}
+#endif

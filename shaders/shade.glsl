@@ -131,7 +131,10 @@ vec4 shade(Varyings v, vec2 coordinates, uint light_mask) {
     if (kind == KIND_SHADOW) shares.x = shadow_coverage(v);
 #endif
 #if HAS_AREA || HAS_STROKE
-    if (kind == KIND_COVER) shares = path_coverage(v);
+    if (kind == KIND_COVER && !(HAS_SECTOR == 1 && has(v.meta, META_SECTOR))) shares = path_coverage(v);
+#endif
+#if HAS_SECTOR
+    if (has(v.meta, META_SECTOR)) shares = sector_coverage(v);
 #endif
 #if HAS_ARC
     if (!is_wide && kind >= KIND_ARC) shares.x = arc_coverage(v);

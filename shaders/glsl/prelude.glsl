@@ -10,7 +10,7 @@ uniform sampler2D textures[SLOTS];
 #define SAMPLE(slot, uv, level) textureLod(textures[slot], uv, level)
 #define FETCH(slot, texel) texelFetch(textures[slot], texel, 0)
 
-#if HAS_AREA || HAS_STROKE_PAGE
+#if HAS_AREA || HAS_BORDER_PAGE
 uniform sampler2D area_page;
 #endif
 #if HAS_STROKE

@@ -50,7 +50,7 @@ impl Fingerprints {
             *all = hash((*all, bits(&[edges]), rest));
         };
         stream.coverage.areas.iter().for_each(|edges| add(*edges, 0, &[]));
-        for stroke in &stream.coverage.strokes {
+        for stroke in stream.coverage.strokes.iter().chain(&stream.coverage.borders) {
             add(stroke.edges, stroke.plane, &bytemuck::bytes_of(stroke)[size_of::<Edges>()..]);
         }
     }

@@ -17,7 +17,7 @@ macro_rules! all {
 /// What each feature adds to the time of a pixel, where a plain colour takes 26 and a sprite 46.
 /// These are from llvmpipe, which stands for every weak GPU. The rest cost only for each vertex, or
 /// are the same for all that can share a batch.
-const WEIGHTS: [(Features, u32); 20] = [
+const WEIGHTS: [(Features, u32); 21] = [
     (Features::TEXTURE, 12),
     (Features::FILTER, 8),
     (Features::SNAP, 1),
@@ -35,6 +35,7 @@ const WEIGHTS: [(Features, u32); 20] = [
     (Features::ARC, 8),
     (Features::AREA, 16),
     (Features::STROKE, 14),
+    (Features::SECTOR, 22),
     (Features::CLIPS, 2),
     (Features::CORNERS, 6),
     (Features::OPTIONS, 20),
@@ -53,8 +54,9 @@ const NARROW: Features = SPRITES.union(SHAPES);
 const EVERYDAY: Features = NARROW.union(all!(WIDE CLIPS));
 const WIDGETS: Features = EVERYDAY.union(all!(FIGURE GRADIENT NINE_PATCH));
 const PATHS: Features = BOXES.union(all!(RING SEGMENT AREA STROKE));
-const EVERYTHING: Features =
-    WIDGETS.union(PATHS).union(all!(ARC CURVE SHADOW TABLE CORNERS OPTIONS REPLAY TWO_SLOTS));
+const EVERYTHING: Features = WIDGETS
+    .union(PATHS)
+    .union(all!(ARC SECTOR CURVE SHADOW TABLE CORNERS OPTIONS REPLAY TWO_SLOTS));
 
 /// For records.
 const PLAIN: &[Features] = &by_weight([
@@ -93,7 +95,8 @@ const PLAIN: &[Features] = &by_weight([
     all!(SOLID BOX SEGMENT STROKE),
     all!(SOLID AREA STROKE),
     PATHS,
-    PATHS.union(all!(WIDE GRADIENT REPLAY)),
+    all!(SOLID WIDE SECTOR),
+    PATHS.union(all!(WIDE SECTOR GRADIENT REPLAY)),
     all!(SOLID ARC TEXTURE),
     NARROW.union(PATHS).union(all!(ARC CLIPS TWO_SLOTS)),
     BOXES.union(all!(RING WIDE FIGURE GRADIENT)),
@@ -107,7 +110,7 @@ const PLAIN: &[Features] = &by_weight([
     WIDGETS.union(all!(TWO_SLOTS REPLAY)),
     WIDGETS.union(all!(TWO_SLOTS ARC CURVE)),
     WIDGETS.union(all!(TWO_SLOTS SHADOW)),
-    EVERYDAY.union(PATHS).union(all!(TWO_SLOTS ARC REPLAY)),
+    EVERYDAY.union(PATHS).union(all!(TWO_SLOTS ARC SECTOR REPLAY)),
     WIDGETS.union(all!(TWO_SLOTS ALL_SLOTS REPLAY OPTIONS)),
     EVERYTHING,
     EVERYTHING.union(all!(ALL_SLOTS)),
@@ -119,7 +122,7 @@ const SHADED: &[Features] = &by_weight([
     SPRITES.union(all!(WIDE)),
     EVERYDAY.union(all!(REPLAY)),
     EVERYDAY.union(all!(TWO_SLOTS OPTIONS)),
-    EVERYDAY.union(PATHS).union(all!(ARC)),
+    EVERYDAY.union(PATHS).union(all!(ARC SECTOR)),
     SPRITES.union(BOXES).union(all!(WIDE FIGURE GRADIENT NINE_PATCH)),
     SPRITES.union(BOXES).union(all!(WIDE FIGURE GRADIENT TABLE)),
     WIDGETS.union(all!(CURVE)),
@@ -136,7 +139,7 @@ const PLACED: &[Features] = &[all!(SPRITE), SPRITES, SPRITES.union(all!(OPTIONS)
 
 /// The features that choose a list. Every program from it is built with them.
 const SELECTORS: Features =
-    all!(BULK PARTICLES MESH LIT MATERIAL PLAIN_LIGHTS AREA_PAGE STROKE_PAGE);
+    all!(BULK PARTICLES MESH LIT MATERIAL PLAIN_LIGHTS AREA_PAGE STROKE_PAGE BORDER_PAGE);
 
 const fn weight(features: Features) -> u32 {
     let (mut sum, mut index) = (0, 0);
@@ -196,7 +199,9 @@ impl Variant {
         let selectors =
             inputs.flat_map(move |input| lights.iter().map(move |lights| input | *lights));
         let has_pages = cfg!(feature = "paths") && !has_material;
-        let pages = [all!(AREA_PAGE), all!(STROKE_PAGE)].into_iter().filter(move |_| has_pages);
+        let pages = [all!(AREA_PAGE), all!(STROKE_PAGE), all!(BORDER_PAGE)]
+            .into_iter()
+            .filter(move |_| has_pages);
         selectors.chain(pages).flat_map(move |selectors| {
             let selectors = selectors.and_if(Features::MATERIAL, has_material);
             list(selectors).iter().map(move |features| Self(*features | selectors))
@@ -216,13 +221,13 @@ impl Variant {
     /// Whether it draws to a coverage page.
     #[inline]
     pub const fn draws_page(self) -> bool {
-        cfg!(feature = "paths") && self.0.has_any(all!(AREA_PAGE STROKE_PAGE))
+        cfg!(feature = "paths") && self.0.has_any(all!(AREA_PAGE STROKE_PAGE BORDER_PAGE))
     }
 
     /// Whether it reads the coverage page of areas, and that of strokes.
     #[inline]
     pub const fn reads_pages(self) -> [bool; 2] {
-        [self.0.has_any(all!(AREA STROKE_PAGE)), self.has(Features::STROKE)]
+        [self.0.has_any(all!(AREA BORDER_PAGE)), self.has(Features::STROKE)]
     }
 
     /// How many textures it can draw from.

@@ -51,7 +51,7 @@ impl Blending {
     pub fn usual(features: Features) -> Self {
         match features {
             Features::AREA_PAGE => Self::Sum,
-            Features::STROKE_PAGE => Self::Greatest,
+            Features::STROKE_PAGE | Features::BORDER_PAGE => Self::Greatest,
             _ => Self::Mode(Blend::Normal),
         }
     }

@@ -17,10 +17,11 @@ use crate::Result;
 use crate::assets::TargetFormat;
 use crate::math::{PixelRect, edges};
 use crate::report::Stats;
-use crate::stream::{Coverage, Edges, External, Features, PAGE_ROWS, StrokeEdges};
+use crate::stream::{Coverage, Edges, External, Features, PAGE_ROWS};
 
 /// The page of areas and that of strokes, as far as there are any edges for them.
 type Pair = [Option<Framebuffer>; 2];
+const FORMATS: [TargetFormat; 2] = [TargetFormat::Rgba16Float, TargetFormat::Rgba8];
 
 /// What of its stage a page is drawn with.
 pub(super) struct Tools<'a> {
@@ -85,41 +86,42 @@ impl CoveragePages {
         let rounded =
             |side: u32| side.next_multiple_of((side.next_power_of_two() / 16).max(16)).min(most);
         let (size, mut pair) = (coverage.size.to_array().map(rounded), Pair::default());
-        let pages = [
+        if !gpu.capabilities().has_float_targets && !coverage.areas.is_empty() {
+            let page = pair[0].insert(tools.targets.take(gpu, size, FORMATS[0])).texture;
+            let texels = summed_areas(&coverage.areas, size);
+            stats.uploaded_bytes += size_of_val(&texels[..]);
+            gpu.write_texture(page.id, PixelRect::of_size(size), bytemuck::cast_slice(&texels));
+        }
+        let areas = if pair[0].is_some() { &[] } else { &coverage.areas[..] };
+        let draws = [
+            (0, Features::AREA_PAGE, areas.len(), bytemuck::cast_slice(areas)),
             (
-                Features::AREA_PAGE,
-                TargetFormat::Rgba16Float,
-                size_of::<Edges>(),
-                bytemuck::cast_slice(&coverage.areas),
+                1,
+                Features::BORDER_PAGE,
+                coverage.borders.len(),
+                bytemuck::cast_slice(&coverage.borders),
             ),
             (
+                1,
                 Features::STROKE_PAGE,
-                TargetFormat::Rgba8,
-                size_of::<StrokeEdges>(),
+                coverage.strokes.len(),
                 bytemuck::cast_slice(&coverage.strokes),
             ),
         ];
-        for (index, (features, format, stride, bytes)) in pages.into_iter().enumerate() {
-            if bytes.is_empty() {
-                continue;
-            }
-            let page = pair[index].insert(tools.targets.take(gpu, size, format)).texture;
-            if format == TargetFormat::Rgba16Float && !gpu.capabilities().has_float_targets {
-                let texels = summed_areas(&coverage.areas, size);
-                stats.uploaded_bytes += size_of_val(&texels[..]);
-                gpu.write_texture(page.id, PixelRect::of_size(size), bytemuck::cast_slice(&texels));
-                continue;
-            }
-
+        for (index, features, count, bytes) in draws.into_iter().filter(|it| it.2 > 0) {
+            let (background, stride) =
+                (pair[index].is_none().then_some([0.0; 4]), size_of_val::<[u8]>(bytes) / count);
+            let page = pair[index]
+                .get_or_insert_with(|| tools.targets.take(gpu, size, FORMATS[index]))
+                .texture;
             let program = tools.programs.get(gpu, features, None, stats)?;
-            let (pipeline, count) =
-                (program.pipeline(gpu, Blending::usual(features))?, bytes.len() / stride);
+            let pipeline = program.pipeline(gpu, Blending::usual(features))?;
             // A border looks at the area that it belongs to.
             let textures = &[pair[0].map_or(tools.blank, |it| it.texture).id][..program.images];
             program.uniforms.resize(program.rows.count, Vec4::ZERO);
             program.uniforms[0] = edges::between(2.0 / UVec2::from(size).as_vec2(), Vec2::NEG_ONE);
             let instances = self.buffers.upload(gpu, bytes);
-            gpu.begin_pass(Some(page.id), Some([0.0; 4]));
+            gpu.begin_pass(Some(page.id), background);
             let drawn = gpu.draw(&DrawCall {
                 pipeline,
                 buffers: Buffers {
@@ -158,7 +160,7 @@ impl CoveragePages {
     }
 }
 
-/// The page of areas, for a GPU that cannot blend floats. It is `summed_area` of `shaders/page.glsl`.
+/// The page of areas, for a GPU that cannot blend floats. It is `summed_area` of `shaders/page/area.glsl`.
 #[cold]
 fn summed_areas(all: &[Edges], [width, height]: [u32; 2]) -> Vec<Vec4> {
     let mut page = vec![Vec4::ZERO; width as usize * height as usize];

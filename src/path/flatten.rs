@@ -11,7 +11,7 @@ use super::bezier::PathVerb;
 use super::data::Extent;
 use super::line::marked;
 use super::{Fault, Flattener, Line, PathData, PathView, Pen, TOLERANCE, within_limit};
-use crate::math::{Transform, edges};
+use crate::math::{Transform, at_least, at_most, edges};
 
 /// How far the box reaches past all that can be seen, in device pixels. Inside it, a shape comes to the
 /// same points under any clip.
@@ -19,6 +19,8 @@ const GUARD_BAND: f32 = 1024.0;
 /// How far a curve may bulge from a chord. The points lie outside the curve by two thirds of that, so
 /// that the chords enclose its area.
 const SAGITTA: f32 = 1.5 * TOLERANCE;
+/// A curve that would take more even steps than this is halved, as one half may need far fewer.
+const MOST_EVEN_STEPS: f32 = 20.0;
 /// How far the corner of a cap or a join may be moved by taking its angle from a chord.
 const CORNER_TOLERANCE: f32 = 0.25;
 
@@ -332,22 +334,25 @@ impl Tracer<'_> {
         } else if a.distance(b) + b.distance(c) + c.distance(d) <= 1.0 || depth == 64 {
             self.line(d);
         } else {
-            let [ab, bc, cd] = [a.midpoint(b), b.midpoint(c), c.midpoint(d)];
-            let [left, right] = [ab.midpoint(bc), bc.midpoint(cd)];
-            self.far_cubic([a, ab, left, left.midpoint(right)], [first, false], depth + 1);
-            self.far_cubic([left.midpoint(right), right, cd, d], [false, last], depth + 1);
+            let [left, right] = halves(points);
+            self.far_cubic(left, [first, false], depth + 1);
+            self.far_cubic(right, [false, last], depth + 1);
         }
     }
 
     /// Adds a cubic that lies in the box, in even steps of its parameter.
-    #[inline]
-    fn chords(&mut self, [a, b, c, d]: [DVec2; 4], corners: [bool; 2]) {
-        (self.at, self.out.has_curves) = (d, true);
+    fn chords(&mut self, points @ [a, b, c, d]: [DVec2; 4], corners: [bool; 2]) {
         let [a, b, c, d] = [a.as_vec2(), b.as_vec2(), c.as_vec2(), d.as_vec2()];
         let (bend, last_bend) = (a - b + (c - b), d - c + (b - c));
-        let bends = edges::between(bend, last_bend) * edges::between(bend, last_bend);
-        let steps = ((bends + bends.yxwz()).max_element().sqrt() * (0.75 / SAGITTA)).sqrt();
-        let count = (steps as i32).min(4096) + 1;
+        let steps =
+            (bulge([b - a, c - b, d - c], [bend, last_bend]).sqrt() * (0.75 / SAGITTA)).sqrt();
+        if steps > MOST_EVEN_STEPS && steps < 1e4 {
+            let [left, right] = halves(points);
+            self.chords(left, [corners[0], false]);
+            return self.chords(right, [false, corners[1]]);
+        }
+        (self.at, self.out.has_curves) = (points[3], true);
+        let count = at_most(steps, 1e4) as i32 + 1;
         let step = (count as f32).recip();
         // By the powers of the parameter.
         let [p, q, r, s] = [a, (b - a) * 3.0, bend * 3.0, last_bend - bend];
@@ -389,6 +394,27 @@ impl Tracer<'_> {
             points.insert(first, point(step * share));
         }
     }
+}
+
+fn halves([a, b, c, d]: [DVec2; 4]) -> [[DVec2; 4]; 2] {
+    let [ab, bc, cd] = [a.midpoint(b), b.midpoint(c), c.midpoint(d)];
+    let [left, right] = [ab.midpoint(bc), bc.midpoint(cd)];
+    [[a, ab, left, left.midpoint(right)], [left.midpoint(right), right, cd, d]]
+}
+
+/// The square of the most that a cubic with these legs and second differences, its `bends`, is bent by.
+/// If it turns by less than about 45°, a change of speed along its way does not count.
+#[inline(always)]
+fn bulge([a, b, c]: [Vec2; 3], bends: [Vec2; 2]) -> f32 {
+    let (x, y) = (Vec4::new(a.x, b.x, c.x, a.x), Vec4::new(a.y, b.y, c.y, a.y));
+    let squares = x * x + y * y;
+    let dots = x * x.yzwy() + y * y.yzwy();
+    if !(dots * dots.abs() * 2.0).cmpgt(squares * squares.yzwy()).all() {
+        return at_least(bends[0].length_squared(), bends[1].length_squared());
+    }
+    let aside = |bend: Vec2| (x * bend.y - y * bend.x).abs();
+    let most = aside(bends[0]).max(aside(bends[1]));
+    (most * most / squares).max_element()
 }
 
 /// A cap or a join takes its angle from the `chord` beside it. If that is too far from the curve's own

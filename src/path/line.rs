@@ -21,7 +21,7 @@ pub(crate) struct Line {
     /// Where the unfinished chain begins.
     pub(super) start: usize,
     /// Its points are [`marked`].
-    pub(super) has_curves: bool,
+    pub has_curves: bool,
     /// It is an area with many sides to a column of pixels, which a stroke would not need.
     pub(super) is_noisy: bool,
     /// How far its sides travel along each axis, in all.
@@ -35,12 +35,20 @@ pub(super) fn marked(point: Vec2, is_smooth: bool) -> Vec2 {
     point.with_y(f32::from_bits(point.y.to_bits() & !1 | u32::from(is_smooth)))
 }
 
+/// Whether a point of a line that has curves lies within one.
+#[inline(always)]
+pub(crate) fn is_marked(point: Vec2) -> bool {
+    point.y.to_bits() & 1 != 0
+}
+
 /// At least two points, of which neighbours differ.
 #[derive(Clone, Copy)]
 pub(crate) struct Chain<'a> {
     /// The point before the first, the points, and then copies of the one after the last. An open chain
     /// turns back at its ends.
     pub padded: &'a [Vec2],
+    /// Where those begin in its line.
+    pub(super) first: usize,
     pub has_curves: bool,
     pub is_closed: bool,
 }
@@ -64,7 +72,7 @@ impl Chain<'_> {
 
     #[inline]
     pub fn is_smooth(&self, point: usize) -> bool {
-        self.has_curves && self.padded[point + 1].y.to_bits() & 1 != 0
+        self.has_curves && is_marked(self.padded[point + 1])
     }
 
     /// The same for the four points from `first` on.
@@ -74,6 +82,19 @@ impl Chain<'_> {
         // The bit becomes the highest of the exponent: 2 or 0.
         let bits = bytemuck::cast::<_, glam::UVec4>([a.y, b.y, c.y, d.y]) << 31_u32 >> 1_u32;
         bytemuck::cast::<_, Vec4>(bits).cmpgt(Vec4::ZERO)
+    }
+
+    /// Which of the four sides from `first` on it has.
+    #[inline(always)]
+    pub fn four_are_sides(&self, first: usize) -> BVec4A {
+        Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat((self.sides() - first) as i32 as f32))
+    }
+
+    /// The x and the y of the four padded points from `first` on.
+    #[inline(always)]
+    pub fn four_points(&self, first: usize) -> [Vec4; 2] {
+        let &[a, b, c, d] = self.padded[first..].first_chunk().expect("it is padded");
+        [Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y)]
     }
 
     /// The x and the y of the four sides from the padded point `first` on, in the pen's own space.
@@ -92,17 +113,19 @@ impl Chain<'_> {
 }
 
 impl Line {
+    /// They must have been [finished](Self::finish).
     #[inline]
-    pub fn chain_count(&self) -> usize {
-        self.chains.len()
+    pub fn chains(&self) -> impl ExactSizeIterator<Item = Chain<'_>> + Clone {
+        self.chains.iter().map(|&(ref range, is_closed)| {
+            let (first, has_curves) = (range.start - 1, self.has_curves);
+            Chain { padded: &self.points[first..range.end + PADDING], first, has_curves, is_closed }
+        })
     }
 
-    /// It must have been [finished](Self::finish).
-    #[inline]
-    pub fn chain(&self, index: usize) -> Chain<'_> {
-        let (range, is_closed) = self.chains[index].clone();
-        let padded = &self.points[range.start - 1..range.end + PADDING];
-        Chain { padded, has_curves: self.has_curves, is_closed }
+    /// The [window](Chain::window) of one of its chains that begins at this `index` of the line.
+    #[inline(always)]
+    pub fn window(&self, index: u32) -> &[Vec2; 7] {
+        self.points[index as usize..].first_chunk().expect("it is padded")
     }
 
     /// The points of its chains.

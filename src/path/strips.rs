@@ -29,15 +29,14 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(crate) struct Group {
     reach: Vec4,
-    /// How far a stroke's ink lies beyond that.
-    margin: Vec2,
+    /// How far a stroke's ink lies beyond that, in the pen's half widths.
+    miter: f32,
     span: u32,
-    pub chain: u32,
-    /// The first side in its chain.
-    pub first: u32,
-    pub count: u16,
-    pub is_area: bool,
-    pub is_stroke: bool,
+    /// For [`Line::window`].
+    pub window: u32,
+    pub count: u8,
+    /// Whether it begins an open chain, and whether it ends one.
+    pub has_caps: [bool; 2],
 }
 
 /// Groups that follow each other in one strip, and lie close together.
@@ -68,45 +67,47 @@ pub(crate) struct Strips {
     /// The reach of all the strips.
     view: Vec4,
     width: f32,
-    per_pixel: f32,
+    /// How far the pen's fringe lies from its line, on each side.
+    margin: Vec4,
     /// The last span of each strip.
     latest: Vec<u32>,
     spans: Vec<Span>,
     /// Those of one strip, each with its top.
     sorted: Vec<(f32, u32)>,
-    /// Of each group of a chain, in half widths.
-    margins: Vec<f32>,
+    /// Of each group of a chain.
+    miters: Vec<f32>,
     pub groups: Vec<Group>,
     pub cells: Vec<Cell>,
 }
 
-/// The reach of all the pixels that one touches by more than a thousandth.
+/// The reach of all the pixels of `bounds` that `reach` touches by more than a thousandth. If there are
+/// none, it is flat against their edge.
 #[inline(always)]
-fn whole_pixels(reach: Vec4) -> Vec4 {
-    rounded(reach + 0.499)
+fn pixels_within(reach: Vec4, bounds: Vec4) -> Vec4 {
+    rounded(reach.min(bounds).max(-bounds.zwxy()) + 0.499)
 }
 
-/// The whole pixels of `reach` that lie in `bounds`. If there are none, it is flat against their edge.
+/// Whether too few rows lie between two reaches for a gap.
 #[inline(always)]
-fn within(reach: Vec4, bounds: Vec4) -> Vec4 {
-    whole_pixels(reach.min(bounds).max(-bounds.zwxy()))
+fn are_close(a: Vec4, b: Vec4) -> bool {
+    let shared = a.min(b);
+    shared.y + shared.w > -LEAST_GAP
 }
 
 impl Strips {
-    /// Begins a shape along `line` whose ink lies within `bounds`.
+    /// Begins a shape along `line` whose ink lies within `bounds`. A stroke or a border has a `pen`.
     #[inline(always)]
-    pub fn begin(&mut self, line: &Line, bounds: Vec4, clip: Vec4) {
-        self.view = whole_pixels((bounds * OUTWARD).min(clip * OUTWARD));
-        let width = at_least(self.view.x + self.view.z, 1.0);
-        let mut count = 1;
-        self.width = width;
-        if width > 1.5 * STRIP {
-            let best =
-                at_most(STRIP * at_least(line.travel.x / line.travel.y, 1.0).sqrt(), WIDEST_STRIP);
-            count = ((width / best + 0.5) as i32).max(1);
-            self.width = whole_pixels(Vec4::splat(width / count as f32)).x;
+    pub fn begin(&mut self, line: &Line, pen: Option<&Pen>, bounds: Vec4, clip: Vec4) {
+        self.view = pixels_within(bounds * OUTWARD, clip * OUTWARD);
+        self.margin =
+            pen.map_or(Vec4::ZERO, |pen| edges::between(pen.extent, pen.extent) * pen.radius + 0.5);
+        let (whole, mut count) = (at_least(self.view.x + self.view.z, 1.0), 1);
+        self.width = whole;
+        if whole > 1.5 * STRIP {
+            let best = STRIP * at_least(line.travel.x / line.travel.y, 1.0).sqrt();
+            count = ((whole / at_most(best, WIDEST_STRIP) + 0.5) as i32).max(1);
+            self.width = ((whole as i32 + count - 1) / count) as f32;
         }
-        self.per_pixel = self.width.recip();
         self.latest.clear();
         self.latest.resize(count as usize, NONE);
         self.spans.clear();
@@ -114,52 +115,45 @@ impl Strips {
         self.cells.clear();
     }
 
-    /// Adds the sides of an `area`, or those of a stroke with a `pen`, or both.
+    /// Adds the sides of an area, or those of a stroke with a `pen`, or both.
     #[inline(always)]
     pub fn add(&mut self, line: &Line, is_area: bool, pen: Option<&Pen>) -> Result<(), Fault> {
-        for index in 0..line.chain_count() {
-            let chain = line.chain(index);
-            self.margins.clear();
+        for chain in line.chains() {
+            let sides = chain.sides();
+            self.miters.clear();
             if let Some(pen) = pen {
-                self.margins.extend(
-                    (0..chain.sides().div_ceil(4)).map(|it| longest_miter(&chain, 4 * it, pen)),
-                );
+                self.miters
+                    .extend((0..sides.div_ceil(4)).map(|it| longest_miter(&chain, 4 * it, pen)));
             }
-            let extent = pen.map_or(Vec4::ZERO, |pen| {
-                edges::between(pen.extent, pen.extent) * pen.radius + 0.5
-            });
-            for first in (0..chain.sides()).step_by(4) {
-                let (window, count) = (chain.window(first), (chain.sides() - first).min(4));
+            for index in 0..sides.div_ceil(4) {
+                let (first, count) = (4 * index, (sides - 4 * index).min(4));
+                let window = chain.window(first);
                 let point = |index: usize| window[1 + index.min(count)];
-                let (a, e) = (window[1], point(4));
-                let pairs = [
-                    edges::between(a, window[2]),
+                let (start, end) = (window[1], point(4));
+                let (a, b, c) = (
+                    edges::between(start, window[2]),
                     edges::between(point(2), point(3)),
-                    edges::between(e, e),
-                ];
-                let least = pairs[0].min(pairs[1]).min(pairs[2]);
-                let most = pairs[0].max(pairs[1]).max(pairs[2]);
-                let reach =
-                    edges::between((-least.min(least.zwzw())).xy(), most.max(most.zwzw()).xy());
-                let margin =
-                    self.margins.get(first / 4).map_or(Vec4::ZERO, |miter| extent * *miter);
-
-                let (size, is_stroke) = (reach + reach.zwxy(), pen.is_some());
-                let (chain, first, count) = (index as u32, first as u32, count as u16);
+                    edges::between(end, end),
+                );
+                let (least, most) = (-a.min(b).min(c), a.max(b).max(c));
+                let reach = edges::between(least.xy(), most.xy())
+                    .max(edges::between(least.zw(), most.zw()));
                 let group = Group {
                     reach,
-                    margin: margin.xy(),
+                    miter: self.miters.get(index).copied().unwrap_or(0.0),
                     span: NONE,
-                    chain,
-                    first,
-                    count,
-                    is_area,
-                    is_stroke,
+                    window: (chain.first + first) as u32,
+                    count: count as u8,
+                    has_caps: [
+                        !chain.is_closed & (first == 0),
+                        !chain.is_closed & (first + count == sides),
+                    ],
                 };
+                let size = reach + reach.zwxy();
                 if (size.x * size.y <= LARGEST_GROUP) & (size.x <= 2.0 * self.width) {
-                    self.spread(group, [a.x, e.x], |_| Vec4::INFINITY);
+                    self.spread(group, is_area, [start.x, end.x], |_| reach);
                 } else {
-                    self.add_sides(group, &window[1..=1 + usize::from(count)]);
+                    self.add_sides(group, is_area, &window[1..=1 + count]);
                     within_limit(self.groups.len())?;
                 }
             }
@@ -169,46 +163,51 @@ impl Strips {
 
     /// Adds each side of a `group` alone, with only the rows that it has in each strip.
     #[inline(never)]
-    fn add_sides(&mut self, group: Group, points: &[Vec2]) {
-        for (first, side) in (group.first..).zip(points.windows(2)) {
-            let (a, b, margin) = (side[0], side[1], group.margin);
-            let reach = edges::ordered(edges::between(a, b)) * OUTWARD;
-            let slope = (b.y - a.y) / (b.x - a.x);
-            self.spread(Group { reach, first, count: 1, ..group }, [a.x, b.x], |strip| {
-                let ys = (strip.xxzz() + margin.x) * OUTWARD * slope + (a.y - a.x * slope);
-                let rows = (ys * OUTWARD).max(ys.zwxy() * OUTWARD);
-                match slope.abs() < 1e3 {
-                    true => Vec4::new(f32::INFINITY, rows.y, f32::INFINITY, rows.w),
-                    false => Vec4::INFINITY,
-                }
+    fn add_sides(&mut self, group: Group, is_area: bool, points: &[Vec2]) {
+        let (margin, width, [begins, ends]) =
+            (self.margin.x * group.miter, self.width, group.has_caps);
+        for (index, side) in (0..).zip(points.windows(2)) {
+            let (a, b) = (side[0], side[1]);
+            let (reach, slope) =
+                (edges::ordered(edges::between(a, b)) * OUTWARD, (b.y - a.y) / (b.x - a.x));
+            let has_caps = [begins && index == 0, ends && index + 1 == group.count];
+            let side = Group {
+                reach,
+                window: group.window + u32::from(index),
+                count: 1,
+                has_caps,
+                ..group
+            };
+            self.spread(side, is_area, [a.x, b.x], |left| {
+                let ys = (Vec2::new(-margin, width + margin) + (left - a.x)) * slope + a.y;
+                let ys = edges::between(ys, ys).max(-reach.yyyy()).min(reach.wwww());
+                let rows = (ys * OUTWARD).max(ys.yxwz() * OUTWARD);
+                // Rounding could part a steeper side from its neighbours.
+                if slope.abs() < 1e3 { Vec4::new(reach.x, rows.y, reach.z, rows.w) } else { reach }
             });
         }
     }
 
-    /// Adds `group` to each strip that it touches. It runs between two `xs`, and has no more than the
-    /// `part` of each strip.
+    /// Adds `group`, which runs between two `xs`, to each strip that it touches. `part` gives its reach in
+    /// the strip that begins at an x.
     #[inline(always)]
-    fn spread(&mut self, group: Group, xs: [f32; 2], part: impl Fn(Vec4) -> Vec4) {
-        let (view, count) = (self.view, self.latest.len() as i32);
-        let margin = edges::between(group.margin, group.margin);
-        // One more than the strip of each x, so that all that lie to the left are in strip 0.
+    fn spread(&mut self, group: Group, is_area: bool, xs: [f32; 2], part: impl Fn(f32) -> Vec4) {
+        let (view, margin) = (self.view, self.margin * group.miter);
         let outer = group.reach + margin;
-        let places = (Vec4::new(-outer.x, outer.z, xs[0], xs[1]) + view.x) * self.per_pixel + 0.5;
+        // One more than the strip of each x, so that all that lie to the left are in strip 0.
+        let places =
+            (Vec4::new(-outer.x, outer.z, xs[0], xs[1]) + view.x) * self.width.recip() + 0.5;
         let [first, last, from, to] =
             integers(places.max(Vec4::ZERO).min(Vec4::splat(1e6))).to_array();
-        for index in first.max(1)..last.min(count) + 1 {
-            let right = index as f32 * self.width - view.x;
-            let strip = Vec4::new(self.width - right, view.y, right, view.w).min(view);
-            let inner = group.reach.min(part(strip));
-            let outer = inner + margin;
+        for index in first.max(1)..last.min(self.latest.len() as i32) + 1 {
+            let inner = part((index - 1) as f32 * self.width - view.x);
+            let reach = inner + margin;
             // What lies above the view still adds to the winding in it.
-            if (outer.y + view.w <= 0.0) | !group.is_area & (outer.w + view.y <= 0.0) {
+            if (reach.y + view.w <= 0.0) | !is_area & (reach.w + view.y <= 0.0) {
                 continue;
             }
-            // Rounding can turn the rows of a steep side inside out.
-            let reach = within(outer.max(-outer.zwxy()), strip);
             let winding =
-                if group.is_area { i32::from(to >= index) - i32::from(from >= index) } else { 0 };
+                if is_area { i32::from(to >= index) - i32::from(from >= index) } else { 0 };
             let latest = &mut self.latest[index as usize - 1];
             match self.spans.get_mut(*latest as usize).filter(|span| are_close(span.reach, reach)) {
                 Some(span) => {
@@ -227,48 +226,54 @@ impl Strips {
     #[inline]
     pub fn finish(&mut self) -> Result<(), Fault> {
         let Self { view, width, latest, spans, sorted, cells, .. } = self;
-        for (index, latest) in latest.iter().enumerate() {
-            let left = index as i32 as f32 * *width - view.x;
-            let right = at_most(left + *width, view.z);
+        let mut strip = view.with_z(*width - view.x);
+        for mut next in latest.iter().copied() {
+            let bounds = strip.min(*view);
+            strip += Vec4::new(-*width, 0.0, *width, 0.0);
             sorted.clear();
-            let mut next = *latest;
             while let Some(span) = spans.get(next as usize) {
                 sorted.push((-span.reach.y, std::mem::replace(&mut next, span.previous)));
             }
             match &mut sorted[..] {
                 [] | [_] => {}
                 [a, b] => [*a, *b] = if a.0 < b.0 { [*a, *b] } else { [*b, *a] },
-                more => more.sort_unstable_by_key(|it| it.0 as i32),
+                more => more.sort_unstable_by(|a, b| a.0.total_cmp(&b.0)),
             }
 
-            let (mut rest, mut winding) = (&sorted[..], 0);
-            while let [(_, first), ..] = *rest {
-                let (mut reach, above) = (spans[first as usize].reach, winding);
+            let (mut rest, mut winding, mut top) = (&sorted[..], 0, 0.0);
+            loop {
+                let (mut reach, above) = (Vec4::NEG_INFINITY, winding);
+                let first = cells.len() + usize::from(above != 0);
                 while let [(_, next), later @ ..] = rest
-                    && are_close(reach, spans[*next as usize].reach)
+                    && (reach.w == f32::NEG_INFINITY
+                        || are_close(reach, spans[*next as usize].reach))
                 {
                     let span = &mut spans[*next as usize];
                     (reach, winding, rest) = (reach.max(span.reach), winding + span.winding, later);
-                    span.cell = cells.len() as u32;
+                    span.cell = first as u32;
                 }
-                // Beside its edges, a cell has the winding that it has above them.
-                let rect = reach * OUTWARD;
-                let rect = if above == 0 { rect } else { Vec4::new(left, rect.y, right, rect.w) };
+                let (mut rect, whole) = (pixels_within(reach, bounds) * OUTWARD, bounds * OUTWARD);
+                if above != 0 {
+                    let gap = whole.with_y(top).with_w(rect.y);
+                    cells.push(Cell { rect: gap, winding: above, has_edges: false, texel: [0; 2] });
+                    // Beside its edges, a cell has the winding that it has above them.
+                    rect = whole.with_y(rect.y).with_w(rect.w);
+                }
+                if reach.w == f32::NEG_INFINITY {
+                    break;
+                }
                 cells.push(Cell { rect, winding: above, has_edges: true, texel: [0; 2] });
-                if winding != 0 {
-                    let rect =
-                        Vec4::new(left, rect.w, right, rest.first().map_or(view.w, |it| it.0));
-                    cells.push(Cell { rect, winding, has_edges: false, texel: [0; 2] });
+                top = rect.w;
+                if rest.is_empty() && winding == 0 {
+                    break;
                 }
             }
         }
-        // No shape comes near the limit with so few groups, since each keeps to a strip.
-        let is_light = self.groups.len() as f32 * 4.0 * WIDEST_STRIP * (self.view.y + self.view.w)
-            < MAX_SHADING;
+        let most = 4.0 * self.width * (self.view.y + self.view.w) * self.groups.len() as f32;
         let shading = |it: &Group| {
-            edges::size(self.place(it, !it.is_area).0).element_product() * f32::from(it.count)
+            edges::size(self.place(it, it.miter > 0.0).0).element_product() * f32::from(it.count)
         };
-        match is_light || self.groups.iter().map(shading).sum::<f32>() <= MAX_SHADING {
+        match most <= MAX_SHADING || self.groups.iter().map(shading).sum::<f32>() <= MAX_SHADING {
             true => Ok(()),
             false => Err(Fault::TooComplex),
         }
@@ -279,23 +284,17 @@ impl Strips {
     #[inline(always)]
     pub fn place(&self, group: &Group, is_stroke: bool) -> (Vec4, &Cell) {
         let cell = &self.cells[self.spans[group.span as usize].cell as usize];
-        let reach = match is_stroke {
-            true => group.reach + edges::between(group.margin, group.margin),
-            false => group.reach.with_w(f32::INFINITY),
+        let margin = if is_stroke {
+            self.margin * group.miter
+        } else {
+            Vec4::new(0.0, 0.0, 0.0, f32::INFINITY)
         };
-        (within(reach, cell.rect * OUTWARD) * OUTWARD, cell)
+        (pixels_within(group.reach + margin, cell.rect * OUTWARD) * OUTWARD, cell)
     }
 
     pub fn capacity_bytes(&self) -> usize {
         self.groups.capacity() * size_of::<Group>() + self.spans.capacity() * size_of::<Span>()
     }
-}
-
-/// Whether too few rows lie between two reaches for a gap.
-#[inline(always)]
-fn are_close(a: Vec4, b: Vec4) -> bool {
-    let shared = a.min(b);
-    shared.y + shared.w > -LEAST_GAP
 }
 
 /// That at the start of any of four sides, in half widths.

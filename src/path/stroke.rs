@@ -1,7 +1,5 @@
 use std::f32::consts::SQRT_2;
 
-use glam::Vec4;
-
 use super::Fault;
 use crate::math::Color;
 
@@ -119,11 +117,13 @@ impl Stroke {
 
     #[inline]
     pub(crate) fn check(&self) -> Result<(), Fault> {
-        let [first, second] = [0, 4].map(|at| Vec4::from_slice(&self.dashes[at..]));
-        let rest = Vec4::new(self.width, self.miter_limit, self.dash_offset.abs(), 0.0);
-        if !(first * 0.0 + second * 0.0 + rest).is_finite() || self.color.is_nan() {
+        let lengths = || self.dashes.iter().take(self.dash_count).chain([&self.width]);
+        if !(lengths().all(|it| it.is_finite()) && self.dash_offset.is_finite())
+            || self.miter_limit.is_nan()
+            || self.color.is_nan()
+        {
             Err(Fault::NotFinite)
-        } else if first.min(second).min(rest).cmplt(Vec4::ZERO).any() {
+        } else if lengths().any(|length| *length < 0.0) {
             Err(Fault::Negative)
         } else if self.dash_count > MAX_DASHES {
             Err(Fault::TooComplex)

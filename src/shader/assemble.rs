@@ -65,7 +65,8 @@ impl Variant {
         let has_one_color = !is_wide && !self.has(Features::MESH);
         let flat = |name, ty| Varying { name, ty, is_flat: true };
         let smooth = |name, ty| Varying { name, ty, is_flat: false };
-        let (is_drawn, is_stroke) = (!self.draws_page(), self.has(Features::STROKE_PAGE));
+        let is_drawn = !self.draws_page();
+        let is_stroke = !is_drawn && !self.has(Features::AREA_PAGE);
         [
             (!is_drawn, smooth("v_pixel", "vec2")),
             (!is_drawn, flat("v_start", "vec4")),
@@ -96,8 +97,10 @@ impl Variant {
     /// The functions of a stage. The last is `MAIN`.
     pub(super) fn bodies(self, stage: ShaderStage, code: Option<&Code>) -> String {
         let [body, material, entry] = match stage {
-            ShaderStage::Vertex if self.draws_page() => ["", "", files!("entry/page.glsl")],
-            ShaderStage::Fragment if self.draws_page() => ["", "", files!("page.glsl")],
+            ShaderStage::Vertex if self.draws_page() => ["", "", files!("page/place.glsl")],
+            ShaderStage::Fragment if self.draws_page() => {
+                [files!("page/area.glsl", "page/stroke.glsl"), "", ""]
+            }
             ShaderStage::Vertex if self.has(Features::MESH) => [
                 files!("place.glsl", "mesh.glsl"),
                 files!("material/place.glsl"),
@@ -118,6 +121,7 @@ impl Variant {
                     "sample.glsl",
                     "shapes.glsl",
                     "figure.glsl",
+                    "page/area.glsl",
                     "cover.glsl",
                     "gradient.glsl",
                     "nine_patch.glsl",

@@ -2,7 +2,7 @@
 //!
 //! There are two pages, with the same cells on each. On one, the edges of areas add up their signed
 //! areas, in half floats. On the other, those of strokes and borders keep their greatest coverage. A
-//! texel holds four pixels, one below the other. `shaders/page.glsl` draws both.
+//! texel holds four pixels, one below the other. `shaders/page` draws both.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
@@ -27,7 +27,7 @@ pub(crate) struct Edges {
     pub joints: u16,
 }
 
-/// What a stroke has at one of its points. `shaders/page.glsl` has the same numbers.
+/// What a stroke has at one of its points. `shaders/page/stroke.glsl` has the same numbers.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "paths"), expect(dead_code))]
 pub(crate) enum Joint {
@@ -38,16 +38,7 @@ pub(crate) enum Joint {
     RoundCap,
 }
 
-/// What a stroke on the page is for. `shaders/page.glsl` has the same numbers.
-#[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "paths"), expect(dead_code))]
-pub(crate) enum Band {
-    Stroke,
-    /// The depth below the edge of an area with this fill rule.
-    NonZero,
-    EvenOdd,
-}
-
+/// The same of a stroke, or of a border: the band below the edge of an area.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct StrokeEdges {
@@ -61,10 +52,9 @@ pub(crate) struct StrokeEdges {
     pub radius: f32,
     /// The least cosine of a turn that gets a miter.
     pub sharpest_miter: f32,
-    /// That of the area at the top of the cell.
+    /// This and the next are of a border's area, at the top of the cell.
     pub winding: f32,
-    /// A [`Band`].
-    pub band: u16,
+    pub is_even_odd: u16,
     /// A stroke with a border has three planes side by side. This is how far right of its cell its own is.
     pub plane: u16,
 }
@@ -83,6 +73,7 @@ struct Shelf {
 pub(crate) struct Coverage {
     pub areas: Vec<Edges>,
     pub strokes: Vec<StrokeEdges>,
+    pub borders: Vec<StrokeEdges>,
     /// Of the part of the pages that is in use.
     pub size: UVec2,
     /// The one that is being filled, for each class of heights.
@@ -102,6 +93,7 @@ impl Coverage {
     pub fn clear(&mut self) {
         self.areas.clear();
         self.strokes.clear();
+        self.borders.clear();
         self.shelves.clear();
         (self.size, self.column) = Default::default();
     }
@@ -113,13 +105,15 @@ impl Coverage {
     /// The bytes of its edges, and those of its pages on the GPU.
     pub fn bytes(&self) -> [usize; 2] {
         let texels = self.size.x as usize * self.size.y as usize;
-        let edges = size_of_val(&self.areas[..]) + size_of_val(&self.strokes[..]);
+        let edges = size_of_val(&self.areas[..])
+            + size_of_val(&self.strokes[..])
+            + size_of_val(&self.borders[..]);
         [edges, texels.saturating_mul(Self::TEXEL_BYTES)]
     }
 
     pub fn capacity_bytes(&self) -> usize {
         self.areas.capacity() * size_of::<Edges>()
-            + self.strokes.capacity() * size_of::<StrokeEdges>()
+            + (self.strokes.capacity() + self.borders.capacity()) * size_of::<StrokeEdges>()
     }
 
     /// The corner of a new cell of `size` texels, which is not empty. None if the pages are full.
@@ -169,8 +163,10 @@ impl Coverage {
             Edges { texels: [left + x, top + y, right + x, bottom + y], ..edges }
         };
         self.areas.extend(fork.areas.iter().copied().map(moved));
-        self.strokes
-            .extend(fork.strokes.iter().map(|it| StrokeEdges { edges: moved(it.edges), ..*it }));
+        for (own, added) in [(&mut self.strokes, &fork.strokes), (&mut self.borders, &fork.borders)]
+        {
+            own.extend(added.iter().map(|it| StrokeEdges { edges: moved(it.edges), ..*it }));
+        }
         let has_covers = |run: &&Run| run.features.reads_coverage();
         for (run, record) in
             runs.iter().filter(has_covers).flat_map(|run| run.records().map(move |it| (run, it)))

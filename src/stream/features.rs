@@ -80,6 +80,8 @@ features! {
     /// Covers that read the page of areas, and those that read the page of strokes.
     AREA,
     STROKE,
+    /// The sectors of convex polygons.
+    SECTOR,
     /// What a uniform turns on: mipmaps, rotated clips, hard edges, distance fields, LCD blending
     /// and the debugger's tint.
     OPTIONS,
@@ -101,9 +103,10 @@ features! {
     /// With `LIT`, leaves out normal maps, and the cones, textures, stretching and shadows of lights.
     PLAIN_LIGHTS,
     MATERIAL,
-    /// The program draws to one of the coverage pages, and has no other feature.
+    /// The program draws areas, strokes or borders to a coverage page, and has no other feature.
     AREA_PAGE,
     STROKE_PAGE,
+    BORDER_PAGE,
 }
 
 macro_rules! set_operations {

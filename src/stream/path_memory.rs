@@ -2,17 +2,16 @@
 
 use glam::Vec2;
 
-use super::{Cut, End, Segment};
+use super::{Cut, End};
 use crate::path::{Flattener, Strips};
 
 #[derive(Default)]
 pub(crate) struct PathMemory {
     pub flattener: Flattener,
     pub strips: Strips,
-    pub segments: Vec<Segment>,
-    /// For each point of a chain.
+    /// For each point of a stroke.
     pub cuts: Vec<Cut>,
-    /// The points of a chain at which it needs more than a miter, with how the side before each ends
+    /// The cuts at which it needs more than a miter, with how the side before each ends
     /// and how the side after it begins.
     pub corners: Vec<(usize, [(End, Cut); 2])>,
     /// The most bytes of points that a call has had in this frame.
@@ -29,6 +28,6 @@ impl PathMemory {
     pub(super) fn capacity_bytes(&self) -> usize {
         self.flattener.capacity_bytes()
             + self.strips.capacity_bytes()
-            + self.segments.capacity() * size_of::<Segment>()
+            + self.cuts.capacity() * size_of::<Cut>()
     }
 }

@@ -1,15 +1,15 @@
 //! Draws a path through the coverage pages: its edges go there, and covers paint what they find.
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, cast};
 use glam::{Mat2, UVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::PathCall;
 use crate::canvas::Paint;
 use crate::math::{edges, integers, rounded};
-use crate::path::{Cell, Chain, FillRule, Group, Line, Pen, Strips};
+use crate::path::{Cell, FillRule, Group, Line, Pen, Strips, is_marked};
 use crate::report::ProblemKind;
 use crate::stream::{
-    Band, Command, Corners, Cover, Edges, GradientCover, Joint, Kind, Meta, Narrow, PAGE_ROWS,
+    Command, Corners, Cover, Edges, GradientCover, Joint, Kind, Meta, Narrow, PAGE_ROWS,
     PathMemory, RecordFeatures, StrokeEdges, Wide,
 };
 
@@ -21,6 +21,8 @@ pub(super) struct Planes<'a> {
     pub pen: Option<&'a Pen<'a>>,
     /// The half width of the band on each plane of the page of strokes.
     pub radii: &'a [f32],
+    /// Where the groups of the area end, and where those of the pen begin. The two may be the same ones.
+    pub groups: [usize; 2],
 }
 
 impl PathCall<'_> {
@@ -30,7 +32,7 @@ impl PathCall<'_> {
         &mut self,
         memory: &mut PathMemory,
         planes: Planes,
-        paint: Paint,
+        paint: &Paint,
     ) -> Result<(), ProblemKind> {
         let PathMemory { flattener, strips, .. } = memory;
         strips.finish()?;
@@ -54,17 +56,18 @@ impl PathCall<'_> {
             }
             count += 1;
         }
-        if planes.rule.is_some() {
-            coverage.areas.reserve(strips.groups.len());
-            for group in strips.groups.iter().filter(|group| group.is_area) {
-                let chain = flattener.outline.chain(group.chain as usize);
-                if let Some((edges, _)) = edges_of(group, &chain, strips, false) {
-                    coverage.areas.push(edges);
-                }
+        let (areas, strokes) =
+            (&strips.groups[..planes.groups[0]], &strips.groups[planes.groups[1]..]);
+        coverage.areas.reserve(areas.len());
+        for group in areas {
+            if let Some((edges, _)) = edges_of(group, &flattener.outline, strips, false) {
+                coverage.areas.push(edges);
             }
         }
         if let Some(pen) = planes.pen {
-            add_strokes(strips, flattener.middle(), pen, &planes, &mut coverage.strokes);
+            let out =
+                if planes.rule.is_some() { &mut coverage.borders } else { &mut coverage.strokes };
+            add_strokes(strokes, strips, flattener.middle(), pen, &planes, out);
         }
 
         let gap = self.scope.meta(Kind::Cover);
@@ -89,7 +92,7 @@ impl PathCall<'_> {
         cells: impl Iterator<Item = (&'c Cell, Meta)>,
         count: usize,
         meta: Meta,
-        paint: Paint,
+        paint: &Paint,
     ) {
         let (color, border_color) =
             (paint.color.to_rgba8(), paint.border.map_or([0; 4], |it| it.1.to_rgba8()));
@@ -129,30 +132,35 @@ impl PathCall<'_> {
     }
 }
 
-/// The record of the area or the stroke of `group`, and its cell. None if it has no pixels.
+/// The record of the area or the stroke of a `group` along `line`, and its cell. None if it has no pixels.
 #[inline(always)]
 fn edges_of<'a>(
     group: &Group,
-    chain: &Chain,
+    line: &Line,
     strips: &'a Strips,
     is_stroke: bool,
 ) -> Option<(Edges, &'a Cell)> {
     let ((rect, cell), rows) = (strips.place(group, is_stroke), PAGE_ROWS as f32);
     let has_pixels = rect.cmplt(rect.zwxy()).bitmask() == 0b11;
     // Rows are rounded outwards to whole texels.
-    let texels = (rect - cell.rect.xyxy()) / Vec4::new(1.0, rows, 1.0, rows);
-    let texels = rounded(texels + Vec4::new(0.0, -0.4, 0.0, 0.4));
-    let origin = (texels * Vec4::new(1.0, rows, 1.0, rows) + cell.rect).xy();
-    let [x, y] = cell.texel;
-    let [left, top, right, bottom] = integers(texels).as_uvec4().to_array();
-    let texels = [x + left as u16, y + top as u16, x + right as u16, y + bottom as u16];
-    let [_, points @ .., _] = *chain.window(group.first as usize);
-    has_pixels.then_some((Edges { points, origin, texels, count: group.count, joints: 0 }, cell))
+    let texel = Vec4::new(1.0, rows, 1.0, rows);
+    let texels = rounded((rect - cell.rect.xyxy()) / texel + Vec4::new(0.0, -0.4, 0.0, 0.4));
+    let origin = (texels * texel + cell.rect).xy();
+    // No lane can carry into the next, so one addition moves all four edges.
+    let ([x, y], [left, top, right, bottom]) = (cell.texel, integers(texels).to_array());
+    let texels = cast::<_, u64>([left as u16, top as u16, right as u16, bottom as u16])
+        + cast::<_, u64>([x, y, x, y]);
+    let [_, points @ .., _] = *line.window(group.window);
+    has_pixels.then_some((
+        Edges { points, origin, texels: cast(texels), count: group.count.into(), joints: 0 },
+        cell,
+    ))
 }
 
-/// Adds the records of the groups that `pen` draws along `line`, for each of the `planes`.
+/// Adds the records of the `groups` that `pen` draws along `line`, for each of the `planes`.
 #[inline]
 fn add_strokes(
+    groups: &[Group],
     strips: &Strips,
     line: &Line,
     pen: &Pen,
@@ -161,36 +169,33 @@ fn add_strokes(
 ) {
     let [xx, xy, _, yy] = pen.stretch.unwrap_or(Mat2::IDENTITY).to_cols_array();
     let (stretch, sharpest_miter) = ([xx, xy, yy], pen.sharpest_miter(false));
-    let band = match planes.rule {
-        None => Band::Stroke,
-        Some(FillRule::NonZero) => Band::NonZero,
-        Some(FillRule::EvenOdd) => Band::EvenOdd,
-    } as u16;
+    let is_even_odd = (planes.rule == Some(FillRule::EvenOdd)).into();
     let joins = 0b01_0101_0101 * if pen.rounds(false) { Joint::Round } else { Joint::Miter } as u16;
     let cap = if pen.has_round_caps() { Joint::RoundCap } else { Joint::ButtCap } as u16;
     for (index, &radius) in (0..).zip(planes.radii).filter(|it| *it.1 > 0.0) {
-        for group in strips.groups.iter().filter(|group| group.is_stroke) {
-            let (chain, first) = (line.chain(group.chain as usize), group.first as usize);
-            let Some((mut edges, cell)) = edges_of(group, &chain, strips, true) else { continue };
+        out.reserve(groups.len());
+        for group in groups {
+            let Some((mut edges, cell)) = edges_of(group, line, strips, true) else { continue };
+            let window = line.window(group.window);
             edges.joints = joins;
-            if chain.has_curves {
-                for point in 0..5 {
-                    edges.joints |= (u16::from(chain.is_smooth(first + point))
-                        * Joint::Round as u16)
-                        << (2 * point);
+            if line.has_curves {
+                for (at, point) in window[1..6].iter().enumerate() {
+                    edges.joints |=
+                        (u16::from(is_marked(*point)) * Joint::Round as u16) << (2 * at);
                 }
             }
-            let is_last = first + usize::from(group.count) == chain.sides();
-            for (point, is_end) in [(0, first == 0), (group.count, is_last)] {
-                if is_end && !chain.is_closed {
-                    edges.joints = edges.joints & !(0b11 << (2 * point)) | cap << (2 * point);
+            if group.has_caps != [false; 2] {
+                for (at, _) in [0, group.count].into_iter().zip(group.has_caps).filter(|it| it.1) {
+                    edges.joints = edges.joints & !(0b11 << (2 * at)) | cap << (2 * at);
                 }
             }
-            let plane = if index > 0 { index * (cell.rect.z - cell.rect.x) as u16 } else { 0 };
-            edges.texels[0] += plane;
-            edges.texels[2] += plane;
-            let (&[before, .., after], winding) = (chain.window(first), cell.winding as f32);
-            let neighbors = [before, after];
+            let mut plane = 0;
+            if index > 0 {
+                plane = index * (cell.rect.z - cell.rect.x) as u16;
+                edges.texels[0] += plane;
+                edges.texels[2] += plane;
+            }
+            let (neighbors, winding) = ([window[0], window[6]], cell.winding as f32);
             out.push(StrokeEdges {
                 edges,
                 neighbors,
@@ -198,7 +203,7 @@ fn add_strokes(
                 radius,
                 sharpest_miter,
                 winding,
-                band,
+                is_even_odd,
                 plane,
             });
         }

@@ -1,21 +1,21 @@
 //! The calls that draw polylines, polygons and paths.
 
 mod covers;
+mod sectors;
 mod segments;
 
 use std::panic::Location;
 
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::picture::Deferred;
 use super::{Canvas, Gradient, Paint, Scope, reclaim};
 use crate::assets::Texture;
-use crate::math::{Blend, Color, edges};
+use crate::math::{Color, edges};
 use crate::path::{BezierPath, Fault, PathData, PathView, Pen, Stroke};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Command, Kind, Narrow, PathMemory, RecordFeatures, RunKey, Stream};
+use crate::stream::{Command, PathMemory, RecordFeatures, RunKey, Stream};
 use covers::Planes;
-use segments::Stroker;
 
 /// Dashes that repeat within this many device pixels are drawn as an even tone.
 const FINEST_PERIOD: f64 = 0.5;
@@ -67,7 +67,7 @@ impl Canvas {
     /// ```
     #[track_caller]
     pub fn draw_polyline<'a>(&mut self, points: &[Vec2], stroke: impl Into<StrokePaint<'a>>) {
-        self.stroke_path(PathData::Points(points), stroke.into(), Location::caller());
+        self.stroke_path(PathData::Points(points), &stroke.into(), Location::caller());
     }
 
     /// Draws the polygon with these corners, which may be concave or cross itself: it covers
@@ -90,22 +90,22 @@ impl Canvas {
     /// Draws a line along each contour of `path`, as [`draw_polyline`](Self::draw_polyline) does.
     #[track_caller]
     pub fn draw_path_stroke<'a>(&mut self, path: &BezierPath, stroke: impl Into<StrokePaint<'a>>) {
-        self.stroke_path(PathData::Path(path), stroke.into(), Location::caller());
+        self.stroke_path(PathData::Path(path), &stroke.into(), Location::caller());
     }
 
-    fn stroke_path(&mut self, geometry: PathData, paint: StrokePaint, site: CallSite) {
-        let StrokePaint { mut stroke, gradient } = paint;
+    fn stroke_path(&mut self, geometry: PathData, paint: &StrokePaint, site: CallSite) {
+        let StrokePaint { ref stroke, gradient } = *paint;
         let problem = gradient.and_then(|it| it.checked().err());
         if let Some(problem) = problem.or(stroke.check().err().map(Into::into)) {
             return self.skip(problem, site);
         }
         let keep = || {
-            let gradient = gradient.cloned();
+            let (stroke, gradient) = (*stroke, gradient.cloned());
             let (kept, bounds) = (geometry.kept(), edges::grow(geometry.bounds(), stroke.reach()));
             Deferred::fitted(bounds, kept.heap_bytes(), move |canvas| {
                 canvas.stroke_path(
                     kept.get(),
-                    StrokePaint { stroke, gradient: gradient.as_ref() },
+                    &StrokePaint { stroke, gradient: gradient.as_ref() },
                     site,
                 )
             })
@@ -114,11 +114,14 @@ impl Canvas {
             return;
         }
         let mut paint = gradient.map_or(stroke.color.into(), Paint::gradient);
+        let (mut stroke, mut dashed) = (stroke, None);
         if stroke.is_dashed() {
+            let dashed = dashed.insert(*stroke);
             let finest = FINEST_PERIOD / f64::from(self.scope.transform.largest_scale());
-            paint.color.a = paint.color.a.min(1.0) * stroke.blur_dashes(finest);
+            paint.color.a = paint.color.a.min(1.0) * dashed.blur_dashes(finest);
+            stroke = dashed;
         }
-        self.trace(site, |call, memory| call.stroke(geometry, &stroke, paint, memory));
+        self.trace(site, |call, memory| call.stroke(geometry, stroke, &paint, memory));
     }
 
     fn fill_path(&mut self, geometry: PathData, paint: Paint, site: CallSite) {
@@ -205,45 +208,24 @@ impl PathCall<'_> {
         &mut self,
         geometry: PathData,
         stroke: &Stroke,
-        paint: Paint,
+        paint: &Paint,
         memory: &mut PathMemory,
     ) -> Result<(), ProblemKind> {
         let pen = Pen::new(stroke, self.view.transform);
         let bounds = memory.flattener.stroke(geometry, &pen, self.view)?;
         let Some(bounds) = bounds.filter(|_| pen.radius > 0.0) else { return Ok(()) };
         let bounds = edges::grow(bounds, pen.reach);
-
-        let (state, color) = (&self.scope.state, paint.color.to_rgba8());
-        let hides_overlap =
-            state.blend == Blend::Normal && state.material.is_none() && !self.scope.is_faded;
-        let mut stroker = Stroker::new(
-            &pen,
-            color,
-            self.scope.meta(Kind::Segment),
-            hides_overlap && color[3] == 255,
-        );
-        if paint.gradient.is_none() && stroker.trace(memory).is_some() {
-            let segments = &mut memory.segments;
-            if !edges::holds(self.view.clip, bounds) {
-                let reach = pen.reach;
-                segments.retain(|it| {
-                    self.scope.sees(edges::grow(edges::ordered(bytemuck::cast(it.ends)), reach))
-                });
-            }
-            let features = RecordFeatures::SOLID | RecordFeatures::BOX | RecordFeatures::SEGMENT;
-            if self.open(
-                Command::Rect,
-                features.and_if(RecordFeatures::ROUND, stroker.is_round),
-                None,
-                segments.len(),
-            ) {
-                self.stream.arenas.narrows.extend(segments.iter().map(|it| Narrow::from(*it)));
-            }
+        if paint.gradient.is_none() && self.segments(memory, &pen, paint.color, bounds).is_some() {
             return Ok(());
         }
-        memory.strips.begin(memory.flattener.middle(), bounds, self.view.clip);
-        memory.strips.add(memory.flattener.middle(), false, Some(&pen))?;
-        self.cover(memory, Planes { rule: None, pen: Some(&pen), radii: &[pen.radius] }, paint)
+        let (strips, middle) = (&mut memory.strips, memory.flattener.middle());
+        strips.begin(middle, Some(&pen), bounds, self.view.clip);
+        strips.add(middle, false, Some(&pen))?;
+        self.cover(
+            memory,
+            Planes { rule: None, pen: Some(&pen), radii: &[pen.radius], groups: [0; 2] },
+            paint,
+        )
     }
 
     #[inline]
@@ -262,24 +244,34 @@ impl PathCall<'_> {
         };
         let stroke = Stroke::new(2.0 * depths[0], Color::WHITE);
         let pen = (count > 0).then(|| Pen::new(&stroke, self.view.transform));
-        let bounds = memory.flattener.fill(geometry, pen.as_ref(), self.view)?;
+        let (pen, PathMemory { flattener, strips, .. }) = (pen.as_ref(), &mut *memory);
+        let bounds = flattener.fill(geometry, pen, self.view)?;
         let Some(bounds) = bounds.filter(|_| paint.stroke != Some(0.0)) else { return Ok(()) };
-
-        let (strips, outline) = (&mut memory.strips, &memory.flattener.outline);
-        strips.begin(outline, bounds, self.view.clip);
-        match (&pen, memory.flattener.middle()) {
-            (Some(pen), middle) if std::ptr::eq(middle, outline) => {
-                strips.add(outline, true, Some(pen))?
-            }
-            (pen, middle) => {
-                strips.add(outline, true, None)?;
-                pen.iter().try_for_each(|pen| strips.add(middle, false, Some(pen)))?;
-            }
+        let (outline, mut chains) = (&flattener.outline, flattener.outline.chains());
+        if chains.len() == 1
+            && chains.next().and_then(|it| self.fan(it, bounds, pen, &paint)).is_some()
+        {
+            return Ok(());
         }
-        let radii = depths.map(|depth| pen.map_or(0.0, |pen| pen.radius * (depth / depths[0])));
-        let planes =
-            Planes { rule: Some(geometry.fill_rule()), pen: pen.as_ref(), radii: &radii[..count] };
-        self.cover(memory, planes, paint)
+        drop(chains);
+
+        strips.begin(outline, pen, bounds, self.view.clip);
+        let is_shared = std::ptr::eq(flattener.middle(), outline);
+        match pen.filter(|_| is_shared) {
+            Some(pen) => strips.add(outline, true, Some(pen))?,
+            None => strips.add(outline, true, None)?,
+        }
+        let groups = [strips.groups.len(), if is_shared { 0 } else { strips.groups.len() }];
+        if !is_shared {
+            strips.add(flattener.middle(), false, pen)?;
+        }
+        let radii =
+            pen.map_or([0.0; 3], |pen| (Vec3::from(depths) * (pen.radius / depths[0])).into());
+        self.cover(
+            memory,
+            Planes { rule: Some(geometry.fill_rule()), pen, radii: &radii[..count], groups },
+            &paint,
+        )
     }
 }
 

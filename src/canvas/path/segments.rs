@@ -5,15 +5,83 @@
 
 use glam::{BVec4A, Vec2, Vec4};
 
-use crate::math::at_least;
+use super::PathCall;
+use crate::math::{Blend, Color, at_least, edges};
 use crate::path::{Chain, Pen};
-use crate::stream::{Cut, End, Meta, PathMemory, Segment};
+use crate::stream::{Command, Cut, End, Kind, Meta, Narrow, PathMemory, RecordFeatures, Segment};
 
 /// The fringe, and what rounding a [`Cut`] can take from it.
 const FRINGE: f32 = 0.5 + 1.0 / Cut::STEPS_TO_A_PIXEL;
 
+/// A point at which a chain needs more than a miter, with how the side before it ends and how the side
+/// after it begins.
+type Corner = (usize, [(End, Cut); 2]);
+
+impl PathCall<'_> {
+    /// Records the memory's stroke, whose ink lies within `bounds`. None if its sides would overlap where
+    /// that shows.
+    #[inline(always)]
+    pub fn segments(
+        &mut self,
+        memory: &mut PathMemory,
+        pen: &Pen,
+        color: Color,
+        bounds: Vec4,
+    ) -> Option<()> {
+        let (scope, color, chains) =
+            (self.scope, color.to_rgba8(), memory.flattener.middle().chains());
+        let is_opaque = color[3] == 255
+            && scope.state.blend == Blend::Normal
+            && scope.state.material.is_none()
+            && !scope.is_faded;
+        let reach = pen.radius + FRINGE * pen.stretch.map_or(1.0, |_| pen.extent.length());
+        let stroker = Stroker { pen, reach, color, meta: scope.meta(Kind::Segment), is_opaque };
+        (is_opaque || chains.len() == 1).then_some(())?;
+        (reach * pen.extent.element_sum() <= Cut::MAX).then_some(())?;
+
+        let (cuts, corners, mut is_round) = (&mut memory.cuts, &mut memory.corners, false);
+        cuts.clear();
+        corners.clear();
+        for chain in chains.clone() {
+            stroker.miters(&chain, cuts, corners)?;
+            is_round |= pen.has_round_caps() && !chain.is_closed;
+        }
+        is_round |= corners.iter().any(|(_, [(end, _), _])| *end == End::Round);
+        // A segment's round end is a circle, so it cannot serve a stretched pen.
+        (!is_round || pen.stretch.is_none()).then_some(())?;
+
+        let features = RecordFeatures::SOLID | RecordFeatures::BOX | RecordFeatures::SEGMENT;
+        let count = cuts.len() - chains.len() + corners.len();
+        if !self.open(Command::Rect, features.and_if(RecordFeatures::ROUND, is_round), None, count)
+        {
+            return Some(());
+        }
+        let out = &mut self.stream.arenas.narrows;
+        let (start, mut first_cut, mut corners) = (out.len(), 0, &corners[..]);
+        for chain in chains {
+            let (first, end_cut) = (out.len(), first_cut + chain.sides() + 1);
+            stroker.sides(&chain, &cuts[first_cut..end_cut], out);
+            while let [(point, ends), rest @ ..] = corners
+                && *point < end_cut
+            {
+                stroker.join(&chain, (point - first_cut, *ends), out, first);
+                corners = rest;
+            }
+            first_cut = end_cut;
+        }
+        if !edges::holds(self.view.clip, bounds) {
+            // The first stays, as a run needs a record.
+            let is_hidden = |it: &mut Narrow| {
+                !scope.sees(edges::grow(edges::ordered(it.rect.into()), pen.reach))
+            };
+            out.extract_if(start + 1.., is_hidden).for_each(drop);
+        }
+        Some(())
+    }
+}
+
 /// A stroke on its way into segments.
-pub(super) struct Stroker<'a> {
+struct Stroker<'a> {
     pen: &'a Pen<'a>,
     /// How far from the line its fringe ends, in the pen's own space.
     reach: f32,
@@ -21,49 +89,40 @@ pub(super) struct Stroker<'a> {
     meta: Meta,
     /// Covering a pixel twice looks the same as covering it once.
     is_opaque: bool,
-    /// Some segment has a round end.
-    pub is_round: bool,
 }
 
 /// A side's direction and length, in the pen's own space.
 #[derive(Clone, Copy)]
 struct Leg(Vec2, f32);
 
-impl<'a> Stroker<'a> {
-    #[inline]
-    pub fn new(pen: &'a Pen, color: [u8; 4], meta: Meta, is_opaque: bool) -> Self {
-        let reach = pen.radius + FRINGE * pen.stretch.map_or(1.0, |_| pen.extent.length());
-        Self { pen, reach, color, meta, is_opaque, is_round: false }
-    }
-
-    /// Fills the memory's segments with those of its stroke. None if some would overlap where that shows.
-    #[inline]
-    pub fn trace(&mut self, memory: &mut PathMemory) -> Option<()> {
-        let PathMemory { flattener, segments, cuts, corners, .. } = memory;
-        let line = flattener.middle();
-        segments.clear();
-        (self.is_opaque || line.chain_count() == 1).then_some(())?;
-        (self.reach * self.pen.extent.length() <= Cut::MAX).then_some(())?;
-        (0..line.chain_count()).try_for_each(|index| {
-            let (chain, first) = (line.chain(index), segments.len());
-            self.miters(&chain, cuts, corners)?;
-            let meta = self.meta_of(Vec2::X, self.pen.radius);
-            let sides = chain.points().windows(2).zip(cuts.windows(2));
-            segments.extend(sides.map(|(ends, cuts)| Segment {
+impl Stroker<'_> {
+    /// Adds the segments of a chain, with these `cuts` and its caps.
+    #[inline(always)]
+    fn sides(&self, chain: &Chain, cuts: &[Cut], out: &mut Vec<Narrow>) {
+        let (first, color, meta) =
+            (out.len(), self.color, Segment::with_half_width(self.meta, self.pen.radius));
+        out.extend(chain.points().windows(2).zip(cuts.windows(2)).map(|(ends, cuts)| {
+            Narrow::from(Segment {
                 ends: [ends[0], ends[1]],
                 cuts: [cuts[0], cuts[1]],
-                color: self.color,
+                color,
                 meta,
-            }));
-            if self.pen.stretch.is_some() {
-                for segment in &mut segments[first..] {
-                    segment.meta = self.meta_of(segment.ends[1] - segment.ends[0], self.pen.radius);
-                }
+            })
+        }));
+        if self.pen.stretch.is_some() {
+            for segment in out[first..].iter_mut().map(Narrow::get_mut::<Segment>) {
+                segment.meta = self.meta_of(segment.ends[1] - segment.ends[0], self.pen.radius);
             }
-            self.caps(&chain, &mut segments[first..])?;
-            corners.iter().for_each(|corner| self.join(&chain, *corner, segments, first));
-            Some(())
-        })
+        }
+        if !chain.is_closed {
+            for (point, side) in [(0, 0), (1, chain.sides() - 1)] {
+                let (end, cut) = match self.pen.has_round_caps() {
+                    true => (End::Round, Cut::new(Vec2::ZERO)),
+                    false => (End::Butt, self.across(self.legs_at(chain, side)[1].0)),
+                };
+                out[first + side].get_mut::<Segment>().set_end(point, end, cut);
+            }
+        }
     }
 
     /// That of a segment along `way`, with this half width in the pen's own space.
@@ -74,15 +133,10 @@ impl<'a> Stroker<'a> {
         Segment::with_half_width(self.meta, radius * factor)
     }
 
-    /// Finds the miter at each point, four at a time, and lists the `corners` at which one will not do.
+    /// Adds the miter at each point to `cuts`, four at a time, and lists the `corners` at which one will not do.
     /// None if the stroke could be seen to meet itself.
-    #[inline]
-    fn miters(
-        &self,
-        chain: &Chain,
-        cuts: &mut Vec<Cut>,
-        corners: &mut Vec<(usize, [(End, Cut); 2])>,
-    ) -> Option<()> {
+    #[inline(always)]
+    fn miters(&self, chain: &Chain, cuts: &mut Vec<Cut>, corners: &mut Vec<Corner>) -> Option<()> {
         let (pen, points) = (self.pen, chain.points());
         // Flatness is 1 plus the cosine of a turn. With less than this, a miter does not fit in a record.
         let held = 2.0 * (self.reach * pen.extent.max_element() / Cut::MAX).powi(2);
@@ -93,8 +147,7 @@ impl<'a> Stroker<'a> {
         let mut last = [Vec4::splat(heading.x), Vec4::splat(heading.y), Vec4::splat(length)];
         // The first point of an open chain has a cap.
         let mut joints = !u32::from(!chain.is_closed);
-        cuts.clear();
-        corners.clear();
+        let start = cuts.len();
         for first in (0..chain.sides()).step_by(4) {
             let [x, y] = chain.four_sides(first + 1, pen);
             let length = (x * x + y * y).sqrt();
@@ -122,20 +175,19 @@ impl<'a> Stroker<'a> {
             // A miter may take up to half of each side.
             let fits =
                 flatness.cmpge(least) & (sine.abs() * factor * 2.0).cmple(length.min(last_length));
-            let is_side = Vec4::new(0.0, 1.0, 2.0, 3.0)
-                .cmplt(Vec4::splat((chain.sides() - first) as i32 as f32));
+            let is_side = chain.four_are_sides(first);
             let mut others = (is_side & !fits).bitmask() & std::mem::replace(&mut joints, !0);
             while others != 0 {
                 let point = first + others.trailing_zeros() as usize;
-                corners.push((point, self.ends_at(chain, point)?));
+                corners.push((start + point, self.ends_at(chain, point)?));
                 others &= others - 1;
             }
             if !self.is_opaque {
                 course.add(chain.is_closed, is_side, [x, y], sine, last_y);
             }
         }
-        cuts.truncate(chain.sides());
-        cuts.push(cuts[0]);
+        cuts.truncate(start + chain.sides());
+        cuts.push(cuts[start]);
         (self.is_opaque || course.stays_apart(chain.is_closed)).then_some(())
     }
 
@@ -149,28 +201,6 @@ impl<'a> Stroker<'a> {
     #[inline]
     fn across(&self, heading: Vec2) -> Cut {
         Cut::new(self.pen.to_screen(heading.perp() * self.reach))
-    }
-
-    #[inline]
-    fn caps(&mut self, chain: &Chain, segments: &mut [Segment]) -> Option<()> {
-        if chain.is_closed {
-            return Some(());
-        }
-        self.is_round |= self.pen.has_round_caps();
-        for (point, index) in [(0, 0), (1, segments.len() - 1)] {
-            let (end, cut) = match self.pen.has_round_caps() {
-                true => self.round(Cut::new(Vec2::ZERO))?,
-                false => (End::Butt, self.across(self.legs_at(chain, index)[1].0)),
-            };
-            segments[index].set_end(point, end, cut);
-        }
-        Some(())
-    }
-
-    /// A segment's round end is a circle, so it cannot serve a stretched pen.
-    #[inline]
-    fn round(&self, cut: Cut) -> Option<(End, Cut)> {
-        self.pen.stretch.is_none().then_some((End::Round, cut))
     }
 
     /// How the side before a `point` ends, and how the side after it begins.
@@ -191,7 +221,7 @@ impl<'a> Stroker<'a> {
             let end = if is_miter {
                 (End::Joined, Cut::new(miter))
             } else {
-                self.round(Cut::new(miter))?
+                (End::Round, Cut::new(miter))
             };
             return Some([end; 2]);
         }
@@ -204,7 +234,7 @@ impl<'a> Stroker<'a> {
         let (last, next) = ((End::Butt, self.across(before.0)), (End::Butt, self.across(after.0)));
         match (is_miter, is_round) {
             (true, _) => is_held.then(|| [(End::Overlap, Cut::new(miter)); 2]),
-            (false, true) => Some([self.round(Cut::new(Vec2::ZERO))?, next]),
+            (false, true) => Some([(End::Round, Cut::new(Vec2::ZERO)), next]),
             (false, false) => Some([last, next]),
         }
     }
@@ -217,17 +247,12 @@ impl<'a> Stroker<'a> {
 
     /// Makes a join in a chain whose segments begin at `first`.
     #[inline]
-    fn join(
-        &mut self,
-        chain: &Chain,
-        corner: (usize, [(End, Cut); 2]),
-        out: &mut Vec<Segment>,
-        first: usize,
-    ) {
+    fn join(&self, chain: &Chain, corner: Corner, out: &mut Vec<Narrow>, first: usize) {
         let (point, [(end, cut), (start, next_cut)]) = corner;
-        out[first + point.checked_sub(1).unwrap_or(chain.sides() - 1)].set_end(1, end, cut);
-        out[first + point].set_end(0, start, next_cut);
-        self.is_round |= end == End::Round;
+        out[first + point.checked_sub(1).unwrap_or(chain.sides() - 1)]
+            .get_mut::<Segment>()
+            .set_end(1, end, cut);
+        out[first + point].get_mut::<Segment>().set_end(0, start, next_cut);
         if end != End::Butt {
             return;
         }
@@ -242,12 +267,8 @@ impl<'a> Stroker<'a> {
             let cut =
                 Cut::new(self.pen.to_screen(heading.perp() * (half_width + self.reach - radius)));
             let (ends, meta) = ([at - way, at + way], self.meta_of(way, half_width));
-            out.extend((ends[0] != ends[1]).then_some(Segment {
-                ends,
-                cuts: [cut; 2],
-                color: self.color,
-                meta,
-            }));
+            let bevel = Segment { ends, cuts: [cut; 2], color: self.color, meta };
+            out.extend((ends[0] != ends[1]).then_some(Narrow::from(bevel)));
         }
     }
 }

@@ -32,7 +32,7 @@ kinds! {
     Silhouette = "KIND_SILHOUETTE",
     /// Plain colour with hard edges.
     Solid = "KIND_SOLID",
-    /// An upright box of whole pixels, whose coverage by a path is on the coverage pages.
+    /// Part of a path: an upright box of whole pixels whose coverage is on the coverage pages, or a sector.
     Cover = "KIND_COVER",
     /// One straight piece of a polyline, cut to meet its neighbours.
     Segment = "KIND_SEGMENT",
@@ -116,6 +116,8 @@ flags! {
     /// The gradient's stops are in the texture instead.
     TABLE = 1 << 27,
     RADIAL = 1 << 28,
+    /// A cover is a [`Sector`](super::Sector), and needs no page.
+    SECTOR = 1 << 29,
 }
 
 impl Meta {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast, cast_mut};
 use glam::{Vec2, Vec4};
 
-use super::{Clipped, Kind, Meta, Narrow, Piece, Rgba, multiply, stored_in};
+use super::{Clipped, Fixed, Kind, Meta, Narrow, Piece, Rgba, multiply, stored_in};
 use crate::math::edges;
 use crate::stream::RecordFeatures;
 
@@ -53,7 +53,7 @@ pub(crate) struct Wide {
 }
 
 const _: () = assert!(size_of::<Wide>() == 108);
-stored_in!(Wide: Quadrilateral, NinePatchRecord, Figure, GradientCover);
+stored_in!(Wide: Quadrilateral, NinePatchRecord, Figure, GradientCover, Sector);
 
 /// A primitive, part of a mesh, or a sprite, glyph or solid that is skewed or stretched.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -135,6 +135,21 @@ pub(crate) struct GradientCover {
     /// At the top of the cell.
     pub winding: f32,
     pub unused: u32,
+}
+
+/// The part of a convex polygon between its centre, which is the third corner, and two of its sides.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Sector {
+    pub corners: Corners,
+    /// From the centre: the point before its sides, and then theirs.
+    pub points: [Vec2; 4],
+    pub unused: Rgba,
+    pub border_color: Rgba,
+    /// That of the stroke or the border.
+    pub depth: Fixed,
+    /// The point after its sides, or the last again if it has only one.
+    pub after: Vec2,
 }
 
 impl Wide {

@@ -2,7 +2,7 @@
 // texels. It hands on points that count from the first pixel of those, in the pen's space if there is one.
 
 vec2 handed_on(vec2 point) {
-#if HAS_STROKE_PAGE
+#if !HAS_AREA_PAGE
     point -= a_points2.zw;
     return a_pen.xy * point.x + a_pen.yz * point.y;
 #else
@@ -20,7 +20,7 @@ void MAIN() {
     vec4 last = vec4(handed_on(a_points1.zw), handed_on(a_points2.xy));
     v_xs = vec4(second.xz, last.xz);
     v_ys = vec4(second.yw, last.yw);
-#if HAS_STROKE_PAGE
+#if !HAS_AREA_PAGE
     v_neighbors = vec4(handed_on(a_neighbors.xy), handed_on(a_neighbors.zw));
     v_pen = a_pen;
     v_band = vec4(a_limits, a_band);
