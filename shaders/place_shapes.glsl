@@ -107,9 +107,18 @@ Varyings place_arc(Varyings v, Record r, vec2 corner, float turns) {
 #define END_BUTT 2
 #define END_OVERLAP 3
 
-// How far past the end point its edge lies. Where it meets a neighbour, it has none.
-float end_depth(int end, float radius) {
-    return end == END_BUTT ? 0.0 : end == END_ROUND ? radius : 1e4;
+// The normal of the edge at an `end`, and how far past the end point that lies. `onward` is the way out
+// along the segment. Where it meets a neighbour, it has no edge.
+vec3 end_edge(int end, vec2 cut, vec2 onward, float radius) {
+    vec2 way = cut * inversesqrt(dot(cut, cut) + 1e-9);
+    vec2 turned = vec2(dot(way, onward), way.y * onward.x - way.x * onward.y);
+    // The caps of a stretched pen are askew.
+    if (end == END_BUTT) return vec3(vec2(way.y, -way.x) * sign(turned.y), 0.0);
+    // At a turn of more than a right angle, it would cover the fringe of its neighbour's outer edge.
+    if (end == END_OVERLAP && abs(turned.x) > abs(turned.y)) {
+        return vec3(reflect(vec2(onward.y, -onward.x), way) * sign(turned.x * turned.y), radius);
+    }
+    return vec3(onward, end == END_ROUND ? radius : 1e4);
 }
 
 // A segment is shaded as a box.
@@ -122,9 +131,8 @@ Varyings place_segment(Varyings v, Record r, vec2 corner) {
     float reach = radius + 0.5;
     vec4 cuts = (r.data - 32768.0) / 32.0;
     vec2 axis = normalize(r.rect.zw - r.rect.xy);
-    // The normals of its ends. Those of a stretched pen's caps are askew.
-    vec2 start_normal = first == END_BUTT ? normalize(vec2(cuts.y, -cuts.x)) : axis;
-    vec2 end_normal = last == END_BUTT ? normalize(vec2(cuts.w, -cuts.z)) : axis;
+    vec3 start = end_edge(first, cuts.xy, -axis, radius);
+    vec3 finish = end_edge(last, cuts.zw, axis, radius);
 
     bool is_last = corner.x > 0.5;
     int end = is_last ? last : first;
@@ -133,13 +141,13 @@ Varyings place_segment(Varyings v, Record r, vec2 corner) {
     if (dot(offset, offset) == 0.0 || (end == END_OVERLAP && dot(offset, axis) * way.x < 0.0)) {
         offset = turn(vec2(end == END_ROUND ? reach : 2.0 / SUBPIXELS, reach) * way, axis);
     } else if (end == END_BUTT) {
-        offset += axis * way.x * 0.5 / max(dot(is_last ? end_normal : start_normal, axis), 0.1);
+        offset += axis * way.x * 0.5 / max(abs(dot(is_last ? finish.xy : start.xy, axis)), 0.1);
     }
     v.position.xy = on_subpixel((is_last ? r.rect.zw : r.rect.xy) + offset);
 
     vec4 from_ends = v.position.xyxy - r.rect;
-    v.local.x = dot(from_ends.xy, start_normal) + end_depth(first, radius);
-    v.local.z = end_depth(last, radius) - dot(from_ends.zw, end_normal);
+    v.local.x = start.z - dot(from_ends.xy, start.xy);
+    v.local.z = finish.z - dot(from_ends.zw, finish.xy);
     float aside = dot(is_last ? from_ends.zw : from_ends.xy, vec2(-axis.y, axis.x));
     // The pixels of each row or column sum to a thin line's width only if its edges fade along that.
     float sharpness = mix(1.0 / max(abs(axis.x), abs(axis.y)), 1.0, min(2.0 * radius, 1.0));

@@ -100,7 +100,9 @@ impl Canvas {
             sweep: None,
             whole: size.x * size.y,
         };
-        let Some(pieces) = hollow.pieces() else { return false };
+        // A `vertex` function moves the corners of the whole.
+        let pieces = hollow.pieces().filter(|_| !self.scope.state.is_displaced());
+        let Some(pieces) = pieces else { return false };
         let rim = Rim::of(shape);
         self.push_pieces(features, pieces.map(|piece| rim.with_piece(piece)), site);
         true

@@ -342,10 +342,10 @@ impl Tracer<'_> {
 
     /// Adds a cubic that lies in the box, in even steps of its parameter.
     fn chords(&mut self, points @ [a, b, c, d]: [DVec2; 4], corners: [bool; 2]) {
-        let [a, b, c, d] = [a.as_vec2(), b.as_vec2(), c.as_vec2(), d.as_vec2()];
-        let (bend, last_bend) = (a - b + (c - b), d - c + (b - c));
-        let steps =
-            (bulge([b - a, c - b, d - c], [bend, last_bend]).sqrt() * (0.75 / SAGITTA)).sqrt();
+        let legs = [(b - a).as_vec2(), (c - b).as_vec2(), (d - c).as_vec2()];
+        let (a, d) = (a.as_vec2(), d.as_vec2());
+        let (bend, last_bend) = (legs[1] - legs[0], legs[2] - legs[1]);
+        let steps = (bulge(legs, [bend, last_bend]).sqrt() * (0.75 / SAGITTA)).sqrt();
         if steps > MOST_EVEN_STEPS && steps < 1e4 {
             let [left, right] = halves(points);
             self.chords(left, [corners[0], false]);
@@ -355,7 +355,7 @@ impl Tracer<'_> {
         let count = at_most(steps, 1e4) as i32 + 1;
         let step = (count as f32).recip();
         // By the powers of the parameter.
-        let [p, q, r, s] = [a, (b - a) * 3.0, bend * 3.0, last_bend - bend];
+        let [p, q, r, s] = [a, legs[0] * 3.0, bend * 3.0, last_bend - bend];
         let point = |t: f32| marked(((s * t + r) * t + q) * t + p, true);
         // Less the second derivative times a twelfth of the step squared.
         let outward = step * step / 6.0;

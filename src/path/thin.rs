@@ -69,11 +69,16 @@ fn keep_extremes(points: &mut [Vec2], axis: usize) -> usize {
             most = if across > most.0 { (across, end) } else { most };
             end += 1;
         }
-        for index in [first, least.1.min(most.1), least.1.max(most.1), end - 1] {
-            if index >= first {
-                (points[kept], kept, first) = (points[index], kept + 1, index + 1);
-            }
+        let [a, b, c, d] = [first, least.1.min(most.1), least.1.max(most.1), end - 1];
+        let mut four = [points[a], points[b], points[c], points[d]];
+        // The sides to the outermost go straight across, so that they make no miters of their own.
+        if end - first > 4 {
+            (four[1][axis], four[2][axis]) = (four[0][axis], four[3][axis]);
+            points[kept..kept + 4].copy_from_slice(&four);
+        } else {
+            points.copy_within(first..end, kept);
         }
+        (kept, first) = (kept + (end - first).min(4), end);
     }
     kept
 }

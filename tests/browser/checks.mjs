@@ -51,6 +51,28 @@ test("a fixed scene is as on the desktop, in as many draws", (t) =>
     assertAgrees(t, await tab.shoot("web"), draws, desktop, { largest: 4, slack: 2, share: 0.005 });
   }));
 
+test("paths are as on the desktop where floats cannot be drawn to", () => {
+  const hideFloats = () => {
+    const { getExtension } = WebGL2RenderingContext.prototype;
+    WebGL2RenderingContext.prototype.getExtension = function (name) {
+      return name.startsWith("EXT_color_buffer") ? null : getExtension.call(this, name);
+    };
+  };
+  const prepare = (page) => page.addInitScript(hideFloats);
+  return inTab("browser_scene", { size: [640, 480], isStepped: true, prepare }, async (tab) => {
+    const draws = await tab.step(2);
+    await tab.complaint(/float/i);
+    const [found, desktop] = [await tab.shoot("no-floats"), native("browser_scene", 2)];
+    assert.equal(draws, desktop.draws - 1, "the page of areas is written, not drawn");
+    for (let at = 0; at < 100 * 220; at++) {
+      const [x, y] = [310 + (at % 100), 120 + Math.floor(at / 100)];
+      const [a, b] = [pixel(found, x, y), pixel(desktop.picture, x, y)];
+      const isNear = (shift) => Math.abs(((a >> shift) & 255) - ((b >> shift) & 255)) <= 4;
+      assert.ok([0, 8, 16].every(isNear), `at ${x}, ${y}`);
+    }
+  });
+});
+
 test("the bullet hell plays as on the desktop", (t) =>
   inTab("bullet_hell", { size: [1280, 720], isStepped: true }, async (tab) => {
     const draws = await tab.step(12);

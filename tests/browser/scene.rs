@@ -18,6 +18,8 @@ fn main() -> quadrille::Result<()> {
     quadrille::run(Config::new().size(640, 480), move |canvas, _| {
         canvas.clear(Color::hex(0x182030));
         shapes(canvas);
+        #[cfg(feature = "paths")]
+        paths(canvas);
         sprites(canvas, &texture);
         text(canvas);
         let panel = Rect::new(420.0, 130.0, 200.0, 90.0);
@@ -47,6 +49,24 @@ fn shapes(canvas: &mut Canvas) {
     let group = canvas.clip(Rect::new(520.0, 20.0, 90.0, 70.0)).group(0.5);
     group.draw_circle(vec2(555.0, 60.0), 34.0, Color::WHITE);
     group.draw_circle(vec2(590.0, 60.0), 34.0, Color::RED);
+}
+
+/// All lie between 310 and 410 across, and between 120 and 340 down.
+#[cfg(feature = "paths")]
+fn paths(canvas: &mut Canvas) {
+    let star = |center: Vec2, radius: f32, turn: f32| {
+        [0, 1, 2, 3, 4].map(|at| center + Vec2::from_angle(at as f32 * turn + 0.3) * radius)
+    };
+    let (glass, paint) =
+        (Color::GREEN.with_alpha(0.5), Paint::fill(Color::RED).border(2.0, Color::WHITE));
+    canvas.draw_polygon(&star(vec2(360.0, 170.0), 48.0, 2.513), paint);
+    canvas.draw_polygon(&star(vec2(330.0, 230.0), 14.0, 1.257), paint);
+    canvas.draw_polyline(
+        &star(vec2(360.0, 290.0), 40.0, 2.513),
+        Stroke::new(5.0, glass).join(LineJoin::Round),
+    );
+    canvas.draw_polyline(&star(vec2(385.0, 235.0), 18.0, 1.257), Stroke::new(3.0, Color::GOLD));
+    canvas.draw_arc(vec2(360.0, 290.0), 48.0, 0.0..5.0, Paint::stroke(2.0, Color::WHITE));
 }
 
 fn sprites(canvas: &mut Canvas, texture: &Texture) {

@@ -34,10 +34,10 @@ fn everyday_shapes_are_one_narrow_record_each_upright_or_turned() {
 
 #[test]
 #[cfg(feature = "paths")]
-fn a_small_polygon_is_one_record_and_a_polyline_one_for_each_segment() {
+fn a_small_polygon_is_a_record_for_two_sides_and_a_polyline_one_for_each() {
     let corners: [_; 7] = std::array::from_fn(|at| AT + Vec2::from_angle(at as f32 * 0.9) * 12.0);
     let paint = Paint::fill(Color::RED).border(1.5, Color::WHITE);
-    assert_eq!(batches(&merged(hd(), |c| c.draw_polygon(&corners, paint))), [(1, 108)]);
+    assert_eq!(batches(&merged(hd(), |c| c.draw_polygon(&corners, paint))), [(4, 108)]);
 
     let stroke = Stroke::new(2.0, Color::WHITE.with_alpha(0.5)).cap(LineCap::Round);
     assert_eq!(

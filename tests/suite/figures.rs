@@ -30,7 +30,7 @@ fn assert_shape(area: f32, inside: impl Fn(Vec2) -> bool, draw: impl Fn(&mut Can
     let mut screen = screen(128, 128);
     for view in views() {
         let image = screen.render(|canvas| draw(canvas.transform(view))).unwrap();
-        assert_eq!((screen.stats().instances, screen.stats().skipped), (1, 0));
+        assert_eq!((screen.stats().draw_calls, screen.stats().skipped), (1, 0));
         let (found, wanted) = (ink(&image), area * view.matrix2.determinant().abs());
         assert!((found - wanted).abs() < 1.0 + wanted * 0.003, "{found}, not {wanted}: {view}");
 
@@ -102,7 +102,7 @@ fn no_background_shows_between_a_fill_and_its_border() {
     let rect = Rect::new(-30.0, -20.0, 60.0, 40.0);
     let mut screen = screen(128, 128);
     for view in views() {
-        let mut all = |paint: Paint| {
+        let mut all = |paint: Paint, arc: Paint| {
             let image = screen.render(|canvas| {
                 let canvas = canvas.transform(view);
                 canvas.draw_rect(
@@ -110,11 +110,15 @@ fn no_background_shows_between_a_fill_and_its_border() {
                     paint.radii([9.0, 0.0, 2.0, 15.0]),
                 );
                 canvas.draw_ellipse(vec2(-20.0, 20.0), vec2(18.0, 11.0), paint);
-                canvas.draw_arc(vec2(20.0, 20.0), 17.0, 1.0..5.5, paint);
+                canvas.draw_arc(vec2(20.0, 20.0), 17.0, 1.0..5.5, arc);
             });
             image.unwrap()
         };
-        let (plain, bordered) = (all(FILL), all(FILL.border(3.3, Color::YELLOW)));
+        // An arc of one colour has a narrow record, which rounds its angles.
+        let white = Gradient::linear(Vec2::ZERO, Vec2::X, [Color::WHITE; 2]);
+        let paint = FILL.border(3.3, Color::YELLOW);
+        let (plain, bordered) = (all(FILL, Paint::gradient(&white)), all(paint, paint));
+        assert_same(&all(FILL, FILL), &plain, 1);
         assert!(pixels(&bordered).any(|(.., pixel)| pixel == [255, 255, 0, 255]));
         assert!(pixels(&bordered).all(|(x, y, pixel)| pixel[..2] == plain.pixel(x, y)[..2]));
     }
@@ -167,6 +171,33 @@ fn slices_and_arcs_cover_their_share_of_a_turn() {
                 |point| is_on_band(point) || ends.iter().any(|end| end.distance(point) <= 4.0),
                 |canvas| canvas.draw_arc(Vec2::ZERO, 40.0, angles.clone(), band.round_ends(true)),
             );
+        }
+    }
+}
+
+#[test]
+fn a_hollow_shape_in_pieces_is_as_it_is_whole() {
+    // A material that moves corners keeps a shape whole.
+    let whole = Material::new(
+        "vec2 vertex(Vertex v) { return v.position; } vec4 fragment(Fragment f) { return f.color; }",
+    )
+    .unwrap();
+    let (mut screen, glass) = (screen(128, 128), Color::WHITE.with_alpha(0.5));
+    for (view, width) in views().into_iter().flat_map(|view| [0.6, 2.0, 7.0].map(|it| (view, it))) {
+        let (band, rect) = (Paint::stroke(width, glass), Rect::new(-60.0, -45.0, 120.0, 90.0));
+        let draws: [&dyn Fn(&mut Canvas); 6] = [
+            &|c| c.draw_circle(Vec2::ZERO, 60.0, band),
+            &|c| c.draw_ellipse(Vec2::ZERO, vec2(62.0, 45.0), band),
+            &|c| c.draw_arc(Vec2::ZERO, 60.0, 1.0..5.5, band.round_ends(true)),
+            &|c| c.draw_arc(Vec2::ZERO, 60.0, 0.5..-3.0, band.border(0.3, Color::RED)),
+            &|c| c.draw_rect(rect, band.radius(14.0)),
+            &|c| c.draw_rect(rect, band.radii([0.0, 30.0, 5.0, 14.0])),
+        ];
+        for draw in draws {
+            let wanted = screen.render(|c| draw(c.transform(view).material(&whole))).unwrap();
+            assert_eq!(screen.stats().instances, 1);
+            assert_same(&screen.render(|c| draw(c.transform(view))).unwrap(), &wanted, 2);
+            assert!(screen.stats().instances > 1 || width > 2.0, "{view} {width}");
         }
     }
 }

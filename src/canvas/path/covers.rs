@@ -115,6 +115,10 @@ impl PathCall<'_> {
             let mut cover =
                 GradientCover { corners, places, border_color, ..GradientCover::zeroed() };
             gradient.apply(&mut cover.corners, &mut cover.last_color);
+            // The tone of dashes that are too fine to show.
+            for alpha in [&mut cover.corners.color[3], &mut cover.last_color[3]] {
+                *alpha = (f32::from(*alpha) * paint.color.a + 0.5) as u8;
+            }
             cover
         };
         let features = Wide::from(record([Vec2::ZERO; 4], meta)).features();

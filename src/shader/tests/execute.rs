@@ -134,7 +134,7 @@ fn a_material_gets_its_uniforms_and_each_of_its_textures() {
              show(fragmentShader(u, in{textures}));",
             Kind::Solid as u32
         );
-    assert_eq!(run(&general(Features::NONE).msl(code), &main), [[4.0, 5.0, -69_996.0, 1.0]]);
+    assert_eq!(run(&general(Features::NONE).msl(code), &main), [[6.0, 7.0, -69_996.0, 1.0]]);
 }
 
 #[test]

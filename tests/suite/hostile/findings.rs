@@ -54,14 +54,17 @@ fn an_embedded_canvas_that_is_swapped_for_a_fork_is_reported() {
 /// sides or crossings.
 #[test]
 #[cfg(feature = "paths")]
-fn sides_that_are_crowded_together_are_refused() {
+fn sides_that_are_crowded_together_are_drawn() {
     let ray = |index: usize| Vec2::from_angle(index as f32 * 0.001) * 4.0;
     let spokes = (0..360).flat_map(|index| [4.0 + ray(index), 4.0 - ray(index)]);
     let tooth = |index: usize| vec2(index as f32 * 0.001, 0.0);
     let comb = (0..20_000).flat_map(|index| [tooth(index), tooth(index) + 40.0]);
     for points in [spokes.collect::<Vec<_>>(), comb.collect()] {
-        let config = base_config().size(64, 64);
-        let stats = stats(config, |canvas| canvas.draw_polygon(&points, Color::RED));
-        assert_eq!(stats.problems[0].kind, ProblemKind::TooComplex);
+        let sides = points.iter().zip(points.iter().cycle().skip(1));
+        let area: f64 = sides.map(|(a, b)| a.as_dvec2().perp_dot(b.as_dvec2()) / 2.0).sum();
+        let mut screen = screen(64, 64);
+        let image = screen.render(|canvas| canvas.draw_polygon(&points, Color::RED)).unwrap();
+        assert_eq!(screen.stats().problems, []);
+        assert!(f64::from(ink(&image)) > area.abs() * 0.9, "{} of {area}", ink(&image));
     }
 }

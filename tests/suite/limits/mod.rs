@@ -123,7 +123,7 @@ fn a_draw_is_made_up_to_its_limit_and_reported_past_it() {
                 let points: Vec<_> = (0..count).map(|i| AT * (i % 2) as f32).collect();
                 canvas.draw_polyline(&points, Stroke::new(1.0, Color::RED));
             });
-            check(TooComplex, [50, 100_000], &|canvas, count| {
+            check(TooComplex, [100_000, 2_200_000], &|canvas, count| {
                 let mut random = Random(1);
                 let points: Vec<_> = (0..count).map(|_| random.point(VIEW.size())).collect();
                 canvas.draw_polygon(&points, Color::RED);

@@ -6,6 +6,8 @@ use crate::screen::Random;
 
 /// Draws one of them in `rect`, whose sides may be negative.
 pub fn draw(canvas: &mut Canvas, random: &mut Random, rect: Rect, texture: &Texture) {
+    // A large hollow one is drawn in pieces.
+    let rect = Rect::from_top_left(rect.top_left(), rect.size() * *random.pick(&[1.0, 1.0, 4.0]));
     let (center, reach) = (rect.center(), rect.size().abs() * 0.5);
     let radii = [(); 4].map(|()| random.range(-4.0, 12.0).max(0.0));
     let stops: Vec<_> = (0..2 + random.below(3)).map(|_| color(random)).collect();

@@ -21,7 +21,8 @@ pub fn draw(canvas: &mut Canvas, random: &mut Random, at: Vec2, reach: f32, colo
         .closed(random.one_in(3));
     let stops = [colors[0], colors[1], Color::WHITE];
     let gradient = Gradient::radial(a, reach, stops.into_iter().take(2 + random.below(2) as usize));
-    let paint = match random.below(4) {
+    let paint = match random.below(5) {
+        3 => Paint::stroke(4.0, colors[0]).border(1.0, colors[1]),
         2 => Paint::gradient(&gradient),
         0 => Paint::stroke(2.0, colors[0]),
         1 => Paint::fill(colors[0]).border(1.5, colors[1]),

@@ -58,11 +58,10 @@ fn geometry_with_no_area_in_view_is_no_problem() {
 #[test]
 fn a_tangle_is_refused() {
     let mut random = Random(3);
-    let tangle: Vec<_> = (0..20_000).map(|_| random.point(Vec2::splat(100.0))).collect();
+    let tangle: Vec<_> = (0..2_000_000).map(|_| random.point(Vec2::splat(100.0))).collect();
     assert_draws_nothing(Some(TooComplex), |c| c.draw_polygon(&tangle, Color::WHITE));
-    let worse: Vec<_> = (0..1_000_000).map(|_| random.point(Vec2::splat(100.0))).collect();
     assert_draws_nothing(Some(TooComplex), |c| {
-        c.draw_polyline(&worse, Stroke::new(1.0, HALF_WHITE))
+        c.draw_polyline(&tangle, Stroke::new(1.0, HALF_WHITE))
     });
 }
 
@@ -98,6 +97,10 @@ fn extreme_numbers_in_any_mix_leave_the_frame_standing() {
             canvas.draw_rect(Rect::new(0.0, 0.0, 1.0, 1.0), Color::RED);
         });
         assert_eq!(image.unwrap().pixel(0, 0), RED);
-        assert!(screen.stats().problems.iter().all(|problem| problem.kind == TooComplex));
+        assert!(
+            screen.stats().problems.iter().all(|it| it.kind == TooComplex),
+            "{}",
+            screen.stats()
+        );
     }
 }

@@ -2,7 +2,7 @@ use std::f32::consts::{PI, TAU};
 
 use quadrille::prelude::*;
 
-use super::{HALF_WHITE, SIDE, assert_ink, picture, points, worst_error};
+use super::{HALF_WHITE, SIDE, assert_ink, picture, points, samples, worst_error};
 use crate::screen::*;
 
 fn square(from: i32, to: i32) -> [Vec2; 4] {
@@ -41,9 +41,17 @@ fn self_crossing_polygons_match_a_supersampled_reference() {
         let mut path = BezierPath::new();
         path.fill_rule(rule).polygon(&corners);
         let image = screen.render(|canvas| canvas.draw_path(&path, HALF_WHITE)).unwrap();
-        let mask = if rule == FillRule::NonZero { -1 } else { 1 };
-        let error = worst_error(&image, 0.5, |point| winding(&corners, point) & mask != 0);
-        assert!(error < 0.13, "round {round}: {error}");
+        for (x, y, pixel) in pixels(&image) {
+            // The rule is applied to a pixel's mean winding. That gives its exact share, unless edges cross
+            // or meet in it.
+            let mean = samples(x, y).map(|it| winding(&corners, it) as f32).sum::<f32>() / 256.0;
+            let wanted = match rule {
+                FillRule::NonZero => mean.abs().min(1.0),
+                _ => 1.0 - (mean.rem_euclid(2.0) - 1.0).abs(),
+            };
+            let error = (f32::from(pixel[0]) / 127.5 - wanted).abs();
+            assert!(error < 0.05, "round {round}, at {x}, {y}: {error}");
+        }
         assert!(pixels(&image).all(|(.., pixel)| pixel[0] <= 128), "round {round} darkens");
     }
 }

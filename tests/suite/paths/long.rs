@@ -53,7 +53,8 @@ fn a_noisy_signal_fills_its_band_evenly() {
 fn a_translucent_tangle_is_even() {
     let mut random = Random(3);
     let tangle: Vec<_> = (0..20_000).map(|_| random.point(Vec2::splat(60.0)) + 20.0).collect();
-    let image = picture(|canvas| canvas.draw_polyline(&tangle, Stroke::new(1.0, HALF_WHITE)));
+    let stroke = Stroke::new(1.5, HALF_WHITE).join(LineJoin::Round);
+    let image = picture(|canvas| canvas.draw_polyline(&tangle, stroke));
     assert_pixels(&image, 1, |x, y| match (centre(x, y) - 50.0).abs().max_element() {
         ..25.0 => Some([128, 128, 128, 255]),
         33.0.. => Some(BLACK),
@@ -80,4 +81,35 @@ fn an_area_chart_covers_what_lies_between_its_graph_and_its_axis() {
             }
         }
     }
+}
+
+#[test]
+fn a_noisy_chart_is_drawn_stretched_and_as_a_bordered_area() {
+    let mut random = Random(6);
+    let mut signal: Vec<_> = (0..15_000)
+        .map(|index| {
+            vec2(index as f32 / 125.0 - 10.0, [30.0, 50.0][index % 2] + random.range(-1.0, 1.0))
+        })
+        .collect();
+    let squeezed = Affine2::from_scale(vec2(1.0, 0.9));
+    let line =
+        picture(|it| it.transform(squeezed).draw_polyline(&signal, Stroke::new(1.5, HALF_WHITE)));
+    assert_pixels(&line, 1, |_, y| match y {
+        28..44 => Some([128, 128, 128, 255]),
+        ..25 | 47.. => Some(BLACK),
+        _ => None,
+    });
+
+    signal.extend([vec2(110.0, 90.0), vec2(-10.0, 90.0)]);
+    let area =
+        picture(|it| it.draw_polygon(&signal, Paint::fill(Color::RED).border(2.0, Color::BLUE)));
+    assert_pixels(&area, 3, |_, y| match y {
+        ..28 | 90.. => Some(BLACK),
+        55..88 => Some(RED),
+        88..90 => Some(BLUE),
+        _ => None,
+    });
+    // Halfway up its teeth, half of each pixel is in, and all of that is border.
+    let [red, _, blue, _] = area.pixel(50, 40);
+    assert!(red <= 3 && blue.abs_diff(134) < 12, "{red} {blue}");
 }

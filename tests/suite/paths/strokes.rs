@@ -2,10 +2,9 @@ use std::f32::consts::{PI, TAU};
 
 use quadrille::prelude::*;
 
-use super::{HALF_WHITE, assert_ink, picture, points, worst_error};
+use super::{HALF_WHITE, assert_ink, picture, points, share, worst_error};
 use crate::screen::*;
 
-/// A thin opaque stroke is built in one way, and a wide one in another.
 const WIDTHS: [f32; 3] = [4.0, 6.0, 12.0];
 
 fn line(points: &[Vec2], stroke: Stroke) -> Image {
@@ -23,6 +22,20 @@ fn distance_to(line: &[Vec2], point: Vec2) -> f32 {
         point.distance(ends[0] + along * share)
     });
     distances.fold(f32::INFINITY, f32::min)
+}
+
+/// How far any pixel of a round stroke lies outside its range. That is one value, its share, unless the
+/// edges of several sides cross it. It may then have as little as the greatest share of any one side.
+fn worst_stroke_error(image: &Image, alpha: f32, route: &[Vec2], width: f32) -> f32 {
+    let errors = pixels(image).map(|(x, y, pixel)| {
+        let share = |line: &[Vec2]| match distance_to(line, centre(x, y)) < width / 2.0 + 1.0 {
+            true => share(x, y, |point| distance_to(line, point) < width / 2.0),
+            false => 0.0,
+        };
+        let found = f32::from(pixel[0]) / 255.0 / alpha;
+        (found - share(route)).max(route.windows(2).map(share).fold(0.0, f32::max) - found)
+    });
+    errors.fold(0.0, f32::max)
 }
 
 #[test]
@@ -94,7 +107,7 @@ fn round_strokes_match_a_supersampled_reference_and_never_darken() {
         let stroke = Stroke::new(width, Color::WHITE.with_alpha(alpha));
         let stroke = stroke.cap(LineCap::Round).join(LineJoin::Round);
         let image = screen.render(|canvas| canvas.draw_polyline(&route, stroke)).unwrap();
-        let error = worst_error(&image, alpha, |point| distance_to(&route, point) < width / 2.0);
+        let error = worst_stroke_error(&image, alpha, &route, width);
         // Where two fringes of an opaque stroke coincide, a half and a half make three quarters.
         assert!(error < if alpha < 1.0 { 0.15 } else { 0.33 }, "round {round}: {error}");
         assert!(pixels(&image).all(|(.., pixel)| f32::from(pixel[0]) <= alpha * 256.0));
@@ -114,7 +127,7 @@ fn strokes_of_many_short_sides_match_a_supersampled_reference() {
         let stroke = Stroke::new(width, Color::WHITE.with_alpha(alpha));
         let stroke = stroke.cap(LineCap::Round).join(LineJoin::Round);
         let image = screen.render(|canvas| canvas.draw_polyline(&route, stroke)).unwrap();
-        let error = worst_error(&image, alpha, |point| distance_to(&route, point) < width / 2.0);
+        let error = worst_stroke_error(&image, alpha, &route, width);
         assert!(error < 0.25, "round {round}: {error}");
         assert!(pixels(&image).all(|(.., pixel)| f32::from(pixel[0]) <= alpha * 256.0));
     }
@@ -166,6 +179,9 @@ fn dashes_of_no_length_are_dots_and_microscopic_ones_a_tone() {
     assert_ink(&line(&across, dots), 0.0, 0.0);
     assert_ink(&line(&across, white(6.0).dashes(&[0.0, 0.0])), 480.0, 0.5);
     assert_near(line(&across, white(6.0).dashes(&[1e-20, 3e-20])).pixel(50, 50), [64, 64, 64, 255]);
+    let plain = Gradient::linear(Vec2::ZERO, Vec2::X, [Color::WHITE; 2]);
+    let stroke = white(6.0).dashes(&[1e-20, 3e-20]).gradient(&plain);
+    assert_near(picture(|it| it.draw_polyline(&across, stroke)).pixel(50, 50), [64, 64, 64, 255]);
 }
 
 #[test]
