@@ -50,6 +50,9 @@ struct Step {
     work: f64,
 }
 
+/// The steps of a shape's row, if it has one.
+type Axis<'a> = &'a dyn Fn(&Shape) -> Vec<Step>;
+
 /// The seconds of a frame with `copies` of a shape.
 fn frame(
     screen: &mut Headless,
@@ -114,7 +117,7 @@ fn main() -> Result<()> {
     let still = |case, work: f32| Step { case, motion: Motion::Still, work: work.into() };
     let motions = [Motion::Still, Motion::Changing, Motion::Zooming, Motion::Stretched];
     let moving = |case| motions.map(|motion| Step { case, motion, work: 1.0 }).into();
-    let axes: [(String, &dyn Fn(&Shape) -> Vec<Step>); 5] = [
+    let axes: [(String, Axis); 5] = [
         (format!("Size: {SIZES:?}"), &|shape| {
             SIZES
                 .map(|size| {

@@ -29,12 +29,14 @@ pub(crate) const fn nearest(value: f64) -> i32 {
 }
 
 /// `value.min(most)` in one instruction. A NaN gives `most`.
+#[cfg(feature = "paths")]
 #[inline(always)]
 pub(crate) fn at_most(value: f32, most: f32) -> f32 {
     if value < most { value } else { most }
 }
 
 /// The same for `value.max(least)`.
+#[cfg(feature = "paths")]
 #[inline(always)]
 pub(crate) fn at_least(value: f32, least: f32) -> f32 {
     if value > least { value } else { least }
@@ -44,6 +46,7 @@ pub(crate) fn at_least(value: f32, least: f32) -> f32 {
 const ROUNDER: f32 = 12_582_912.0;
 
 /// The nearest whole numbers, for `values` within 2^22 of zero. SSE2 has no instruction for that.
+#[cfg(feature = "paths")]
 #[inline(always)]
 pub(crate) fn rounded(values: Vec4) -> Vec4 {
     values + ROUNDER - ROUNDER

@@ -110,7 +110,10 @@ impl Dasher<'_> {
         let (way, mut at) = (b.as_dvec2() - a.as_dvec2(), 0.0);
         let length = self.pen.measure(way);
         let point = |at: f64| marked((a.as_dvec2() + way * (at / length)).as_vec2(), false);
-        while length > 0.0 {
+        if length == 0.0 {
+            return Ok(0.0);
+        }
+        loop {
             let is_dash = self.index.is_multiple_of(2);
             if is_dash && self.out.unfinished().is_empty() {
                 self.out.points.push(point(at));

@@ -12,7 +12,6 @@ const WIDEST: f32 = 1e12;
 
 /// Under an uneven scale a pen is an ellipse. It is round in its own space, which has the same areas as
 /// the screen, and there its joins and dashes are found.
-#[derive(Clone, Copy)]
 pub(crate) struct Pen<'a> {
     pub(super) stroke: &'a Stroke,
     /// Half the width, in its own space.
