@@ -19,9 +19,7 @@ pub enum ProblemKind {
     PointCount,
     /// A polyline, polygon or path is past a limit. A stroke may have 8 lengths of dashes. A call
     /// may have 2 million distinct points, and come to as many dashes or instances in view. Its pixels,
-    /// each counted once for every side near it, may come to 4 billion. An area whose overlaps must be
-    /// removed may have 260,000 sides, and about as many crossings of them (fewer of both if they are
-    /// crowded together). A stroke that is stretched or skewed counts as such an area.
+    /// each counted once for every side near it, may come to 4 billion.
     TooComplex,
     /// A polygon or path was given a paint with a corner radius.
     UnsuitedPaint,
@@ -88,7 +86,7 @@ impl fmt::Display for ProblemKind {
                 "a radius, width, blur, scale, source size, time, rate or amount of light is negative",
             ),
             Self::PointCount => f.write_str("a primitive takes 1 to 4 points"),
-            Self::TooComplex => f.write_str("the path has too many points, dashes or crossings"),
+            Self::TooComplex => f.write_str("the path has too many points, dashes or long sides"),
             Self::UnsuitedPaint => f.write_str("a polygon or path cannot have a corner radius"),
             Self::PatchSource => {
                 f.write_str("a nine-patch's source must lie in its texture and hold its borders")

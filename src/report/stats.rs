@@ -23,11 +23,11 @@ pub struct Stats {
     /// Each batch, with its state and the call that began it.
     pub report: FrameReport,
 
-    /// Draw calls sent to the GPU.
+    /// Draw calls sent to the GPU. Up to three of them find the coverage of paths, and are in no batch.
     pub draw_calls: usize,
     /// How many fewer that is than one for each command.
     pub saved_draw_calls: usize,
-    /// Instances drawn: one for each sprite, glyph, shape and primitive.
+    /// Instances drawn: one for each sprite, glyph and primitive, and one or more for each shape.
     pub instances: usize,
     /// Triangles drawn.
     pub triangles: usize,
@@ -45,8 +45,8 @@ pub struct Stats {
     pub texture_atlas: AtlasUse,
     /// The pages that hold glyphs.
     pub glyph_atlas: AtlasUse,
-    /// The main memory that is kept for the next frame: room for its draws, laid out text and the shapes
-    /// of paths, those of forks too. The atlas of glyphs counts here as well as on the GPU.
+    /// The main memory that is kept for the next frame: room for its draws and laid out text, those
+    /// of forks too. The atlas of glyphs counts here as well as on the GPU.
     pub cache_bytes: usize,
     /// What is alive on the GPU after the frame.
     pub resources: Resources,

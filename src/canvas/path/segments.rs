@@ -234,7 +234,8 @@ impl Stroker<'_> {
         let (last, next) = ((End::Butt, self.across(before.0)), (End::Butt, self.across(after.0)));
         match (is_miter, is_round) {
             (true, _) => is_held.then(|| [(End::Overlap, Cut::new(miter)); 2]),
-            (false, true) => Some([(End::Round, Cut::new(Vec2::ZERO)), next]),
+            // A round end doubles the fringe of the next side, which is short only within a curve.
+            (false, true) => is_smooth.then(|| [(End::Round, Cut::new(Vec2::ZERO)), next]),
             (false, false) => Some([last, next]),
         }
     }
