@@ -89,8 +89,9 @@ vec4 side_coverage(Joint from, Joint to) {
 }
 
 // Inside a sharp turn the edges of two sides face each other, and each adds its own share of a pixel.
-vec4 together(vec4 first, vec4 second, Joint from, Joint between) {
-    vec4 facing = step(0.0, min(from.aside * between.aside, -between.past)) * -between.cosine;
+vec4 together(vec4 first, vec4 second, Joint from, Joint between, Joint to) {
+    vec4 within = min(from.onward, -max(between.past, to.past));
+    vec4 facing = step(0.0, min(from.aside * between.aside, within)) * -between.cosine;
     return max(second, min(first + second * facing, between.cut));
 }
 
@@ -103,14 +104,15 @@ void MAIN() {
     if (v_start.z > 1.5) {
         Joint c = joint_at(2, b.leaves, second.zw, last.xy);
         vec4 side = side_coverage(b, c);
-        total = max(total, together(total, side, a, b));
+        total = max(total, together(total, side, a, b, c));
         if (v_start.z > 2.5) {
             Joint d = joint_at(3, c.leaves, last.xy, last.zw);
             vec4 next = side_coverage(c, d);
-            total = max(total, together(side, next, b, c));
+            total = max(total, together(side, next, b, c, d));
             if (v_start.z > 3.5) {
-                side = side_coverage(d, joint_at(4, d.leaves, last.zw, v_neighbors.zw));
-                total = max(total, together(next, side, c, d));
+                Joint e = joint_at(4, d.leaves, last.zw, v_neighbors.zw);
+                side = side_coverage(d, e);
+                total = max(total, together(next, side, c, d, e));
             }
         }
     }
