@@ -8,8 +8,8 @@ use glam::{Vec2, Vec4Swizzles};
 
 use crate::assets::Owner;
 use crate::stream::{
-    Command, Cover, Destination, Edges, Field, Geometry, GradientCover, Ink, PAGE_ROWS, PassId,
-    Pixels, Run, State, Stream, TextureId,
+    Command, Cover, Coverage, Destination, Edges, Field, Geometry, GradientCover, Ink, PAGE_ROWS,
+    PassId, Pixels, Run, State, Stream, TextureId,
 };
 
 #[inline]
@@ -42,6 +42,12 @@ impl Fingerprints {
         self.passes.clear();
         self.passes.resize(stream.passes.len(), 0);
         self.targets.retain(|_, (_, owner)| !owner.is_gone());
+        if cfg!(feature = "paths") {
+            self.hash_cells(&stream.coverage);
+        }
+    }
+
+    fn hash_cells(&mut self, coverage: &Coverage) {
         self.cells.clear();
         let mut add = |edges: Edges, plane: u16, rest: &[u8]| {
             let [left, top, right, bottom] = edges.texels;
@@ -49,8 +55,8 @@ impl Fingerprints {
             let edges = Edges { texels: [0, 0, right - left, bottom - top], ..edges };
             *all = hash((*all, bits(&[edges]), rest));
         };
-        stream.coverage.areas.iter().for_each(|edges| add(*edges, 0, &[]));
-        for stroke in stream.coverage.strokes.iter().chain(&stream.coverage.borders) {
+        coverage.areas.iter().for_each(|edges| add(*edges, 0, &[]));
+        for stroke in coverage.strokes.iter().chain(&coverage.borders) {
             add(stroke.edges, stroke.plane, &bytemuck::bytes_of(stroke)[size_of::<Edges>()..]);
         }
     }

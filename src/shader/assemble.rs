@@ -8,6 +8,10 @@ use crate::batch::Variant;
 use crate::light;
 use crate::stream::{Features, Kind, Meta, Options};
 
+/// Their code is left out of a build without paths.
+const OF_PATHS: Features =
+    Features::SEGMENT.union(Features::AREA).union(Features::STROKE).union(Features::SECTOR);
+
 macro_rules! files {
     ($($name:literal),*) => {{
         use $crate::shader::assemble::bare;
@@ -15,6 +19,10 @@ macro_rules! files {
         const BYTES: [u8; bare::<0>(TEXT).1] = bare(TEXT).0;
         const { match std::str::from_utf8(&BYTES) { Ok(text) => text, Err(_) => panic!() } }
     }};
+}
+
+macro_rules! path_files {
+    ($($name:literal),*) => { if cfg!(feature = "paths") { files!($($name),*) } else { "" } };
 }
 
 /// The first `N` bytes of `source` without its comments and indents, and how many there are in all.
@@ -96,50 +104,50 @@ impl Variant {
 
     /// The functions of a stage. The last is `MAIN`.
     pub(super) fn bodies(self, stage: ShaderStage, code: Option<&Code>) -> String {
-        let [body, material, entry] = match stage {
-            ShaderStage::Vertex if self.draws_page() => ["", "", files!("page/place.glsl")],
+        let (body, material, entry): (&[&str], _, _) = match stage {
+            ShaderStage::Vertex if self.draws_page() => (&[], "", files!("page/place.glsl")),
             ShaderStage::Fragment if self.draws_page() => {
-                [files!("page/area.glsl", "page/stroke.glsl"), "", ""]
+                (&[files!("page/area.glsl")], "", files!("page/stroke.glsl"))
             }
-            ShaderStage::Vertex if self.has(Features::MESH) => [
-                files!("place.glsl", "mesh.glsl"),
+            ShaderStage::Vertex if self.has(Features::MESH) => (
+                &[files!("place.glsl", "mesh.glsl")],
                 files!("material/place.glsl"),
                 files!("entry/outputs.glsl", "entry/mesh.glsl"),
-            ],
-            ShaderStage::Vertex if self.has(Features::BULK) => [
-                files!("place.glsl", "replay.glsl", "bulk.glsl", "particle.glsl"),
+            ),
+            ShaderStage::Vertex if self.has(Features::BULK) => (
+                &[files!("place.glsl", "replay.glsl", "bulk.glsl", "particle.glsl")],
                 files!("material/place.glsl"),
                 files!("entry/outputs.glsl", "entry/bulk.glsl"),
-            ],
-            ShaderStage::Vertex => [
-                files!("place.glsl", "place_shapes.glsl", "place_record.glsl", "replay.glsl"),
+            ),
+            ShaderStage::Vertex => (
+                &[
+                    files!("place.glsl", "place_shapes.glsl"),
+                    path_files!("place_paths.glsl"),
+                    files!("place_record.glsl", "replay.glsl"),
+                ],
                 files!("material/place.glsl"),
                 files!("entry/outputs.glsl", "entry/vertex.glsl"),
-            ],
-            ShaderStage::Fragment => [
-                files!(
-                    "sample.glsl",
-                    "shapes.glsl",
-                    "figure.glsl",
-                    "page/area.glsl",
-                    "cover.glsl",
-                    "gradient.glsl",
-                    "nine_patch.glsl",
-                    "lights.glsl",
-                    "shade.glsl"
-                ),
+            ),
+            ShaderStage::Fragment => (
+                &[
+                    files!("sample.glsl", "shapes.glsl", "figure.glsl"),
+                    path_files!("page/area.glsl", "cover.glsl"),
+                    files!("gradient.glsl", "nine_patch.glsl", "lights.glsl", "shade.glsl"),
+                ],
                 files!("material/shade.glsl"),
                 files!("entry/fragment.glsl"),
-            ],
+            ),
         };
-        [files!("interface.glsl"), body, code.map_or("", |_| material), entry].concat()
+        [files!("interface.glsl"), &body.concat(), code.map_or("", |_| material), entry].concat()
     }
 
     /// The macros that make the bodies into this variant.
     pub(super) fn macros(self, code: Option<&Code>) -> String {
         let mut text = String::new();
         for (name, feature) in Features::NAMES {
-            let _ = writeln!(text, "#define HAS_{name} {}", u32::from(self.has(*feature)));
+            let is_built = cfg!(feature = "paths") || !feature.has_any(OF_PATHS);
+            let _ =
+                writeln!(text, "#define HAS_{name} {}", u32::from(is_built && self.has(*feature)));
         }
         for (name, value) in self
             .definitions(code)

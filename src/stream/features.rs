@@ -191,7 +191,7 @@ impl RecordFeatures {
     /// Whether they are those of covers.
     #[inline]
     pub const fn reads_coverage(self) -> bool {
-        self.has(Self::AREA) || self.has(Self::STROKE)
+        cfg!(feature = "paths") && (self.has(Self::AREA) || self.has(Self::STROKE))
     }
 
     /// The same for a texture with these [`Sampler::bits`](crate::assets::Sampler::bits).

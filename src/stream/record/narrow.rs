@@ -234,7 +234,7 @@ impl Line {
     }
 }
 
-/// How a [`Segment`] ends. `shaders/place_shapes.glsl` has the same numbers.
+/// How a [`Segment`] ends. `shaders/place_paths.glsl` has the same numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(not(feature = "paths"), expect(dead_code))]
 pub(crate) enum End {
