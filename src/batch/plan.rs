@@ -33,8 +33,8 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// The bytes of each kind that making and drawing it, with this `coverage`, needed. Those of sorting and merging
-    /// grow in step with these.
+    /// The bytes of each kind that making and drawing it, with this `coverage`, needed. Those of sorting
+    /// and merging grow in step with these.
     pub fn needs(&self, coverage: &Coverage) -> [usize; 6] {
         let bulk = self.batches.iter().filter(|batch| batch.is_bulk());
         [
@@ -152,12 +152,6 @@ impl Batch {
     #[inline]
     pub fn is_bulk(&self) -> bool {
         self.features.has(Features::BULK)
-    }
-
-    /// Whether it holds covers.
-    #[inline]
-    pub fn reads_coverage(&self) -> bool {
-        cfg!(feature = "paths") && self.features.has_any(Features::AREA | Features::STROKE)
     }
 
     #[inline]

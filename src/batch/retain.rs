@@ -70,7 +70,7 @@ fn retained(
     order.iter().for_each(|index| sorted.extend_from_slice(&in_order[index * words..][..words]));
 
     let own = |source: &Source| if let Source::Texture(id) = source { Some(*id) } else { None };
-    let coverage = batch.reads_coverage().then(|| coverage.clone());
+    let coverage = batch.features.reads_coverage().then(|| coverage.clone());
     RetainedBatch {
         records: Arc::new(RetainedRecords { coverage, ..RetainedRecords::new(sorted) }),
         features: batch.features.without(Features::MATERIAL | Features::LIT),

@@ -98,7 +98,7 @@ impl Canvas {
         let whole = depth * size.y * half_sweep.min(1.0);
         let hollow = Hollow { size, radius, stroke, sweep, whole };
         let features = RecordFeatures::SOLID | RecordFeatures::ARC;
-        match hollow.pieces() {
+        match hollow.pieces(&self.scope.state) {
             Some(pieces) => self.push_pieces(features, pieces.map(|it| arc.with_piece(it)), site),
             None => self.push(features, None, arc, site),
         }

@@ -83,10 +83,9 @@ impl Canvas {
         if !is_finite || !self.scope.sees(whole.bounds()) {
             return self.reject(is_finite, site);
         }
-        let pieces = Hollow::of(transform, local, outline, paint).and_then(|it| it.pieces());
-        let pieces = pieces.filter(|_| !self.scope.state.is_displaced());
+        let hollow = Hollow::of(transform, local, outline, paint);
         let table = paint.gradient.and_then(Gradient::table);
-        let Some(pieces) = pieces else {
+        let Some(pieces) = hollow.and_then(|it| it.pieces(&self.scope.state)) else {
             return self.push_wide(Command::WideRect, table, whole, site);
         };
         self.push_many(Command::WideRect, whole.features(), table, pieces.len(), site, |arenas| {

@@ -8,7 +8,7 @@ use super::figure::Outline;
 use super::{Canvas, Paint};
 use crate::math::{Transform, edges};
 use crate::report::CallSite;
-use crate::stream::{Command, Kind, Narrow, Piece, RecordFeatures, Rim, Shape};
+use crate::stream::{Command, Kind, Narrow, Piece, RecordFeatures, Rim, Shape, State};
 
 /// An instance costs about as much as shading this many pixels, on a GPU and on llvmpipe alike.
 const INSTANCE_PIXELS: f32 = 200.0;
@@ -53,13 +53,14 @@ impl Hollow {
         })
     }
 
-    /// The pieces that hold all its ink, if they cost less than the whole.
+    /// The pieces that hold all its ink, if they cost less than the whole. A `vertex` function in the
+    /// `state` moves the corners of the whole, so then there are none.
     #[inline]
-    pub fn pieces(&self) -> Option<impl ExactSizeIterator<Item = Piece> + use<>> {
+    pub fn pieces(&self, state: &State) -> Option<impl ExactSizeIterator<Item = Piece> + use<>> {
         let Self { size, radius, stroke, sweep, whole } = *self;
         // The ends of an arc, round or not, reach past its angles by less than this.
         let (past, hole) = (0.5 * stroke + 1.0, 0.5 * size.min_element() - stroke - 1.0);
-        if whole < 4.0 * INSTANCE_PIXELS || stroke == 0.0 || hole <= 0.0 {
+        if whole < 4.0 * INSTANCE_PIXELS || stroke == 0.0 || hole <= 0.0 || state.is_displaced() {
             return None;
         }
         let per_corner = (FRAC_PI_4 * (radius / (2.0 * Piece::SLACK)).sqrt()).min(MOST_PER_CORNER);
@@ -100,9 +101,7 @@ impl Canvas {
             sweep: None,
             whole: size.x * size.y,
         };
-        // A `vertex` function moves the corners of the whole.
-        let pieces = hollow.pieces().filter(|_| !self.scope.state.is_displaced());
-        let Some(pieces) = pieces else { return false };
+        let Some(pieces) = hollow.pieces(&self.scope.state) else { return false };
         let rim = Rim::of(shape);
         self.push_pieces(features, pieces.map(|piece| rim.with_piece(piece)), site);
         true

@@ -156,10 +156,12 @@ impl Stage {
         let targets = &mut textures.targets;
         let tools =
             &mut Tools { programs, bindings, targets, quad_indices: *quad_indices, blank: *blank };
-        self.batcher.plan().batches.iter().filter(|it| it.reads_coverage()).try_for_each(|batch| {
-            let external = batch.external.map(|index| &stream.externals[index]);
-            self.pages.prepare(gpu, tools, (&stream.coverage, external), stats)
-        })
+        self.batcher.plan().batches.iter().filter(|it| it.features.reads_coverage()).try_for_each(
+            |batch| {
+                let external = batch.external.map(|index| &stream.externals[index]);
+                self.pages.prepare(gpu, tools, (&stream.coverage, external), stats)
+            },
+        )
     }
 
     fn log_problems(&mut self, stream: &Stream, stats: &Stats) {

@@ -137,6 +137,12 @@ macro_rules! set_operations {
             pub const fn has(self, other: Self) -> bool {
                 self.0 & other.0 == other.0
             }
+
+            /// Whether they include those of covers.
+            #[inline]
+            pub const fn reads_coverage(self) -> bool {
+                cfg!(feature = "paths") && (self.has(Self::AREA) || self.has(Self::STROKE))
+            }
         }
 
         impl<T: Into<Self>> BitOr<T> for $type {
@@ -186,12 +192,6 @@ impl RecordFeatures {
         (Self::SOLID.and_if(Self::AREA, meta.has(Meta::AREA)))
             .and_if(Self::STROKE, meta.has(Meta::HOLLOW | Meta::BORDERED))
             .and_if(Self::RING, meta.has(Meta::HOLLOW) && meta.has(Meta::BORDERED))
-    }
-
-    /// Whether they are those of covers.
-    #[inline]
-    pub const fn reads_coverage(self) -> bool {
-        cfg!(feature = "paths") && (self.has(Self::AREA) || self.has(Self::STROKE))
     }
 
     /// The same for a texture with these [`Sampler::bits`](crate::assets::Sampler::bits).

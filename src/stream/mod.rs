@@ -47,7 +47,7 @@ pub(crate) use order::Sorter;
 pub(crate) use particles::{Aging, Particle, ParticleDraw};
 pub(crate) use passes::{Destination, Pass, Passes};
 #[cfg(feature = "paths")]
-pub(crate) use path_memory::PathMemory;
+pub(crate) use path_memory::{Corner, PathMemory};
 pub(crate) use record::*;
 use recording::OpenRun;
 pub(crate) use recording::RunKey;

@@ -5,15 +5,17 @@ use glam::Vec2;
 use super::{Cut, End};
 use crate::path::{Flattener, Strips};
 
+/// A point at which a stroke needs more than a miter, with how the side before it ends and how the side
+/// after it begins.
+pub(crate) type Corner = (usize, [(End, Cut); 2]);
+
 #[derive(Default)]
 pub(crate) struct PathMemory {
     pub flattener: Flattener,
     pub strips: Strips,
     /// For each point of a stroke.
     pub cuts: Vec<Cut>,
-    /// The cuts at which it needs more than a miter, with how the side before each ends
-    /// and how the side after it begins.
-    pub corners: Vec<(usize, [(End, Cut); 2])>,
+    pub corners: Vec<Corner>,
     /// The most bytes of points that a call has had in this frame.
     pub(super) needed: usize,
 }

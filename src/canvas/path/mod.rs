@@ -247,20 +247,15 @@ impl PathCall<'_> {
         let (pen, PathMemory { flattener, strips, .. }) = (pen.as_ref(), &mut *memory);
         let bounds = flattener.fill(geometry, pen, self.view)?;
         let Some(bounds) = bounds.filter(|_| paint.stroke != Some(0.0)) else { return Ok(()) };
-        let (outline, mut chains) = (&flattener.outline, flattener.outline.chains());
-        if chains.len() == 1
-            && chains.next().and_then(|it| self.fan(it, bounds, pen, &paint)).is_some()
-        {
+        let outline = &flattener.outline;
+        let only = outline.chains().next().filter(|_| outline.chains().len() == 1);
+        if only.and_then(|it| self.fan(it, bounds, pen, &paint)).is_some() {
             return Ok(());
         }
-        drop(chains);
 
         strips.begin(outline, pen, bounds, self.view.clip);
         let is_shared = std::ptr::eq(flattener.middle(), outline);
-        match pen.filter(|_| is_shared) {
-            Some(pen) => strips.add(outline, true, Some(pen))?,
-            None => strips.add(outline, true, None)?,
-        }
+        strips.add(outline, true, pen.filter(|_| is_shared))?;
         let groups = [strips.groups.len(), if is_shared { 0 } else { strips.groups.len() }];
         if !is_shared {
             strips.add(flattener.middle(), false, pen)?;

@@ -7,7 +7,7 @@ use super::PathCall;
 use crate::canvas::Paint;
 use crate::math::edges;
 use crate::path::{Chain, Pen};
-use crate::stream::{Command, Corners, Fixed, Kind, Meta, RecordFeatures, Sector, Wide};
+use crate::stream::{Command, Corners, Fixed, Kind, Meta, Sector, Wide};
 
 /// How far a pixel's centre can lie from an edge that crosses it.
 const FRINGE: f32 = 0.75;
@@ -46,8 +46,7 @@ impl PathCall<'_> {
             depth: Fixed::new(depth),
             ..Sector::zeroed()
         };
-        let features = RecordFeatures::SOLID | RecordFeatures::WIDE | RecordFeatures::SECTOR;
-        if self.open(Command::WideRect, features, None, sides.div_ceil(2)) {
+        if self.open(Command::WideRect, Wide::from(sector).features(), None, sides.div_ceil(2)) {
             self.stream.arenas.wides.extend((0..sides.div_ceil(2)).map(|index| {
                 let &[before, a, b, c, after, ..] = chain.window(2 * index);
                 let [before, a, b, c, after] =

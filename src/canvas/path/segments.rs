@@ -8,14 +8,12 @@ use glam::{BVec4A, Vec2, Vec4};
 use super::PathCall;
 use crate::math::{Blend, Color, at_least, edges};
 use crate::path::{Chain, Pen};
-use crate::stream::{Command, Cut, End, Kind, Meta, Narrow, PathMemory, RecordFeatures, Segment};
+use crate::stream::{
+    Command, Corner, Cut, End, Kind, Meta, Narrow, PathMemory, RecordFeatures, Segment,
+};
 
 /// The fringe, and what rounding a [`Cut`] can take from it.
 const FRINGE: f32 = 0.5 + 1.0 / Cut::STEPS_TO_A_PIXEL;
-
-/// A point at which a chain needs more than a miter, with how the side before it ends and how the side
-/// after it begins.
-type Corner = (usize, [(End, Cut); 2]);
 
 impl PathCall<'_> {
     /// Records the memory's stroke, whose ink lies within `bounds`. None if its sides would overlap where

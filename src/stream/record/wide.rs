@@ -185,6 +185,7 @@ impl Wide {
                     .and_if(RecordFeatures::NINE_PATCH, meta.has(Meta::NINE_PATCH | Meta::FRAME));
             }
             Kind::Solid => RecordFeatures::NONE,
+            Kind::Cover if meta.has(Meta::SECTOR) => RecordFeatures::SECTOR,
             Kind::Cover => RecordFeatures::of_cover(meta),
             Kind::Shadow => RecordFeatures::SHADOW,
             kind => RecordFeatures::FIGURE.and_if(RecordFeatures::CURVE, kind != Kind::Box),
