@@ -67,7 +67,7 @@ impl Pipeline {
         Self { material: next.material, ..*self }.differences(stream, next).is_empty()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn differences(&self, stream: &Stream, next: &Self) -> Reasons {
         let (states, clips) = (&stream.states, [self.clip, next.clip]);
         let same_slabs = self.clip.slabs.count + next.clip.slabs.count == 0

@@ -8,7 +8,7 @@ use super::plan::Layout;
 use super::variant::Variant;
 use crate::stream::{Features, Tail};
 
-/// The cost of a draw call, in the units of [`Variant::weight`]: that of sampling a texture in
+/// The cost of a draw call, in the units of [`Variant::weight_of`]: that of sampling a texture in
 /// 50,000 pixels. A lower one spares weak GPUs more shading, and gives strong ones more calls.
 const DRAW_CALL: f32 = 1e6;
 /// The cost of uploading a byte, which makes a draw call worth 32 KB.
@@ -66,7 +66,7 @@ struct Rate {
 impl Rate {
     fn of(needs: Features) -> Self {
         let bytes = Layout::of(needs).stride() - Layout::Narrow.stride();
-        Self { pixel: Variant::of(needs).weight() as f32, record: bytes as f32 * BYTE }
+        Self { pixel: Variant::weight_of(needs) as f32, record: bytes as f32 * BYTE }
     }
 }
 

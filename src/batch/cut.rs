@@ -53,7 +53,7 @@ impl<'a> Cutter<'a> {
 
     /// Adds `records` of the run with this `index`. The caller has made sure that the batch can
     /// take its state and has a slot for its texture. LCD text must come in whole runs.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, index: usize, records: Range<usize>, location: Option<TextureLocation>) {
         let run = &self.stream.runs[index];
         if run.command == Command::External {

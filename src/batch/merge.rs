@@ -65,12 +65,20 @@ impl MergedBatch {
     /// Why it cannot take a draw with these needs; nothing if it can.
     #[inline]
     fn objections(&self, stream: &Stream, needs: &Needs) -> Reasons {
-        let slots = needs.source.map_or(0, |source| self.slot_bit(source));
         let reasons = (self.pipeline.differences(stream, &needs.pipeline))
-            .and_if(Reason::SlotsFull, slots >> self.pipeline.slots() != 0)
+            .and_if(Reason::SlotsFull, !self.has_slot(needs))
             .and_if(Reason::CommandType, self.is_external || needs.is_external);
-        let is_worth = || self.load.is_worth(Work { slots, ..needs.work }, self.joining(needs));
+        let is_worth = || {
+            let slots = needs.source.map_or(0, |source| self.slot_bit(source));
+            self.load.is_worth(Work { slots, ..needs.work }, self.joining(needs))
+        };
         reasons.and_if(Reason::Cost, reasons.is_empty() && !is_worth())
+    }
+
+    #[inline(always)]
+    fn has_slot(&self, needs: &Needs) -> bool {
+        self.sources.len() < self.pipeline.slots()
+            || needs.source.is_none_or(|source| self.sources.contains(&source))
     }
 
     /// The bit of the slot that `source` has, or would get.
@@ -100,7 +108,9 @@ impl MergedBatch {
 
     #[inline(always)]
     fn accepts(&self, stream: &Stream, needs: &Needs) -> bool {
-        self.pipeline.resembles(&needs.pipeline) && self.objections(stream, needs).is_empty()
+        self.pipeline.resembles(&needs.pipeline)
+            && self.has_slot(needs)
+            && self.objections(stream, needs).is_empty()
     }
 }
 

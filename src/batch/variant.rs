@@ -10,6 +10,13 @@ use crate::stream::{Features, MATERIAL_SLOTS, SLOTS};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variant(Features);
 
+/// A program in one of the lists.
+#[derive(Clone, Copy)]
+struct Entry {
+    features: Features,
+    weight: u32,
+}
+
 macro_rules! all {
     ($($name:ident)*) => { Features::NONE$(.union(Features::$name))* };
 }
@@ -59,7 +66,7 @@ const EVERYTHING: Features = WIDGETS
     .union(all!(ARC SECTOR CURVE SHADOW TABLE CORNERS OPTIONS REPLAY TWO_SLOTS));
 
 /// For records.
-const PLAIN: &[Features] = &by_weight([
+const PLAIN: &[Entry] = &by_weight([
     all!(SOLID),
     all!(BOX),
     BOXES,
@@ -117,7 +124,7 @@ const PLAIN: &[Features] = &by_weight([
 ]);
 
 /// For records under a material or lights. Each material has all of these, so they are fewer.
-const SHADED: &[Features] = &by_weight([
+const SHADED: &[Entry] = &by_weight([
     LEANEST_SHADED,
     SPRITES.union(all!(WIDE)),
     EVERYDAY.union(all!(REPLAY)),
@@ -131,11 +138,12 @@ const SHADED: &[Features] = &by_weight([
 ]);
 
 /// For records under both.
-const LIT_MATERIAL: &[Features] = &[LEANEST_SHADED, SHADED[SHADED.len() - 1]];
+const LIT_MATERIAL: &[Entry] = &by_weight([LEANEST_SHADED, EVERYTHING.union(all!(ALL_SLOTS))]);
 const LEANEST_SHADED: Features = SPRITES.union(BOXES);
 
 /// For bulk sprites, particles and meshes. A material or lights get the last two, and both the last.
-const PLACED: &[Features] = &[all!(SPRITE), SPRITES, SPRITES.union(all!(OPTIONS))];
+const PLACED: &[Entry] = &by_weight([all!(SPRITE), SPRITES, SPRITES.union(all!(OPTIONS))]);
+const PAGE: &[Entry] = &by_weight([Features::NONE]);
 
 /// The features that choose a list. Every program from it is built with them.
 const SELECTORS: Features =
@@ -153,11 +161,12 @@ const fn weight(features: Features) -> u32 {
 }
 
 /// The lightest first; those of one weight stay in their order.
-const fn by_weight<const N: usize>(mut list: [Features; N]) -> [Features; N] {
-    let mut sorted = 1;
+const fn by_weight<const N: usize>(all: [Features; N]) -> [Entry; N] {
+    let (mut list, mut sorted) = ([Entry { features: Features::NONE, weight: 0 }; N], 0);
     while sorted < N {
         let mut at = sorted;
-        while at > 0 && weight(list[at - 1]) > weight(list[at]) {
+        list[at] = Entry { features: all[at], weight: weight(all[at]) };
+        while at > 0 && list[at - 1].weight > list[at].weight {
             list.swap(at - 1, at);
             at -= 1;
         }
@@ -167,14 +176,23 @@ const fn by_weight<const N: usize>(mut list: [Features; N]) -> [Features; N] {
 }
 
 #[inline]
-fn list(selectors: Features) -> &'static [Features] {
+fn list(selectors: Features) -> &'static [Entry] {
     let shading =
         usize::from(selectors.has(Features::LIT)) + usize::from(selectors.has(Features::MATERIAL));
     match selectors.has_any(all!(BULK MESH)) {
         true => &PLACED[shading..],
-        false if Variant(selectors).draws_page() => &[Features::NONE],
+        false if Variant(selectors).draws_page() => PAGE,
         false => [PLAIN, SHADED, LIT_MATERIAL][shading],
     }
+}
+
+/// The lightest program that has all of `needs`.
+#[inline]
+fn lightest(needs: Features) -> &'static Entry {
+    let others = needs.without(SELECTORS);
+    let with_options = others.without(Features::CORNERS).union(Features::OPTIONS);
+    (list(needs).iter().find(|it| it.features.has(others) || it.features.has(with_options)))
+        .expect("the last of each list has everything")
 }
 
 impl Variant {
@@ -184,11 +202,13 @@ impl Variant {
     /// The lightest that has all of `needs`.
     #[inline]
     pub fn of(needs: Features) -> Self {
-        let selectors = needs.among(SELECTORS);
-        let serves =
-            |it: Features| it.and_if(Features::CORNERS, it.has(Features::OPTIONS)).has(needs);
-        let found = list(selectors).iter().find(|it| serves(it.union(selectors)));
-        Self(found.expect("the last of each list has everything").union(selectors))
+        Self(lightest(needs).features | needs.among(SELECTORS))
+    }
+
+    /// What a pixel of that costs beyond one of a plain colour.
+    #[inline]
+    pub fn weight_of(needs: Features) -> u32 {
+        lightest(needs).weight
     }
 
     /// All that [`Self::of`] can give, with a material or with none.
@@ -204,7 +224,7 @@ impl Variant {
             .filter(move |_| has_pages);
         selectors.chain(pages).flat_map(move |selectors| {
             let selectors = selectors.and_if(Features::MATERIAL, has_material);
-            list(selectors).iter().map(move |features| Self(*features | selectors))
+            list(selectors).iter().map(move |it| Self(it.features | selectors))
         })
     }
 
@@ -239,11 +259,6 @@ impl Variant {
             false if self.has(Features::TWO_SLOTS) => 2,
             false => self.0.has_any(all!(TEXTURE TABLE)) as usize,
         }
-    }
-
-    /// What a pixel costs beyond one of a plain colour.
-    pub fn weight(self) -> u32 {
-        weight(self.0)
     }
 }
 

@@ -92,7 +92,7 @@ impl Canvas {
             let rect = self.scope.transform.zoomed(local);
             if let Some(form) = self.narrow_if_sound(edges::size(rect), outline, paint, zoom) {
                 return match self.scope.sees(rect) {
-                    true => self.push_narrow(rect, form, Angle::ZERO, site),
+                    true => self.push_narrow(rect, form, paint.color, Angle::ZERO, site),
                     false => self.cull(),
                 };
             }
@@ -115,7 +115,7 @@ impl Canvas {
             && let Some(form) = self.narrow_if_sound(half * (2.0 * scale), outline, paint, scale)
         {
             let rect = edges::between(middle - half * scale, middle + half * scale);
-            return self.push_narrow(rect, form, Angle::new(transform.angle), site);
+            return self.push_narrow(rect, form, paint.color, Angle::new(transform.angle), site);
         }
         self.draw_any_shape(&{ self.scope.transform }, local, outline, paint, site);
     }
@@ -174,7 +174,9 @@ impl Canvas {
         match placed.zip(form) {
             None => self.push_figure(transform, local, outline, paint, site),
             Some(_) if !self.scope.sees(bounds) => self.reject(bounds.is_finite(), site),
-            Some(((rect, _, angle), form)) => self.push_narrow(rect, form, angle, site),
+            Some(((rect, _, angle), form)) => {
+                self.push_narrow(rect, form, paint.color, angle, site)
+            }
         }
     }
 
@@ -207,7 +209,7 @@ impl Canvas {
         if (is_oval || border.is_some()) && self.is_recording() {
             return None;
         }
-        let (rect, color) = ([0.0; 4], paint.color.to_rgba8());
+        let (rect, color) = ([0.0; 4], [0; 4]);
         let record = match border {
             None => {
                 let meta = self.scope.meta(if is_oval { Kind::Oval } else { Kind::Box });
@@ -230,9 +232,10 @@ impl Canvas {
     }
 
     #[inline(always)]
-    fn push_narrow(&mut self, rect: Vec4, form: Form, angle: Angle, site: CallSite) {
+    fn push_narrow(&mut self, rect: Vec4, form: Form, color: Color, angle: Angle, site: CallSite) {
         let Form { features, mut record, is_hollow } = form;
         (record.rect, record.meta) = (rect.into(), record.meta.with_angle(angle));
+        record.color = color.to_rgba8();
         if !(is_hollow && self.push_rim(features, record.get(), site)) {
             self.push(features, None, record, site);
         }
@@ -262,7 +265,7 @@ impl Canvas {
     }
 }
 
-/// The narrow record of a shape, without its place.
+/// The narrow record of a shape, without its place and colour.
 #[derive(Clone, Copy)]
 struct Form {
     features: RecordFeatures,
