@@ -13,8 +13,8 @@ impl Staging {
     /// The bytes of `chunk`: straight from the arena, if they lie there as they are needed.
     pub fn fill<'a>(&'a mut self, stream: &'a Stream, plan: &Plan, chunk: &Chunk) -> &'a [u8] {
         let batches = &plan.batches[chunk.batches.clone()];
-        if let Some(narrows) = in_arena(stream, plan, batches) {
-            return bytemuck::cast_slice(narrows);
+        if let Some(bytes) = in_arena(stream, plan, batches) {
+            return bytes;
         }
         if self.0.len() < chunk.bytes / 4 {
             self.0.resize(chunk.bytes / 4, 0);
@@ -34,16 +34,21 @@ impl Staging {
     }
 }
 
-fn in_arena<'a>(stream: &'a Stream, plan: &Plan, batches: &[Batch]) -> Option<&'a [Narrow]> {
+fn in_arena<'a>(stream: &'a Stream, plan: &Plan, batches: &[Batch]) -> Option<&'a [u8]> {
     let spans = &plan.spans[batches.first()?.spans.start..batches.last()?.spans.end];
-    let segment = spans.first()?.segment;
-    let is_as_recorded = spans.iter().all(|span| span.is_as_recorded() && span.segment == segment)
+    let is_wide = |span: &RecordSpan| stream.runs[span.run as usize].command.is_wide();
+    let (segment, are_wide) = (spans.first()?.segment, is_wide(spans.first()?));
+    let stride = if are_wide { size_of::<Wide>() } else { size_of::<Narrow>() };
+    let is_plain = |it: &Batch| it.stride() == stride && !it.features.has(Features::CLIPS);
+    let is_as_recorded = batches.iter().all(|batch| batch.external.is_some() || is_plain(batch))
+        && spans.iter().all(|span| span.is_as_recorded() && span.segment == segment)
         && spans.windows(2).all(|pair| pair[0].first + pair[0].count == pair[1].first)
-        && batches
-            .iter()
-            .all(|batch| batch.external.is_some() || batch.stride() == size_of::<Narrow>());
+        && (!are_wide || spans.iter().all(is_wide));
     let records = spans.first()?.records().start..spans.last()?.records().end;
-    is_as_recorded.then(|| &stream.arenas.narrows_in(segment)[records])
+    is_as_recorded.then(|| match are_wide {
+        true => bytemuck::cast_slice(&stream.arenas.wides_in(segment)[records]),
+        false => bytemuck::cast_slice(&stream.arenas.narrows_in(segment)[records]),
+    })
 }
 
 fn state<'a>(stream: &'a Stream, span: &RecordSpan) -> &'a State {

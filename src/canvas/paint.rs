@@ -54,6 +54,14 @@ impl Radii {
     }
 
     #[inline]
+    pub fn any(&self, test: impl Fn(f32) -> bool) -> bool {
+        match self {
+            Self::Same(radius) => test(*radius),
+            Self::Each(radii) => radii.iter().any(|radius| test(*radius)),
+        }
+    }
+
+    #[inline]
     pub fn to_vec4(self) -> Vec4 {
         match self {
             Self::Same(radius) => Vec4::splat(radius),
@@ -132,10 +140,14 @@ impl<'a> Paint<'a> {
     #[inline]
     pub(super) fn problem(&self) -> Option<ProblemKind> {
         let (border, border_color) = self.border.unwrap_or((0.0, self.color));
-        let (widths, radii) = (vec2(self.stroke.unwrap_or(0.0), border), self.radii.to_vec4());
-        if !widths.is_finite() || radii.is_nan() || self.color.is_nan() || border_color.is_nan() {
+        let (widths, radii) = (vec2(self.stroke.unwrap_or(0.0), border), &self.radii);
+        if !widths.is_finite()
+            || radii.any(f32::is_nan)
+            || self.color.is_nan()
+            || border_color.is_nan()
+        {
             Some(ProblemKind::NotFinite)
-        } else if widths.min_element() < 0.0 || radii.min_element() < 0.0 {
+        } else if widths.min_element() < 0.0 || radii.any(|it| it < 0.0) {
             Some(ProblemKind::Negative)
         } else {
             self.gradient?.checked().err()

@@ -1,3 +1,5 @@
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
+
 use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
 use super::edges;
@@ -42,6 +44,7 @@ pub(crate) struct Transform {
 }
 
 impl Transform {
+    #[inline]
     pub fn new(mut affine: Affine2) -> Self {
         let (x, y) = (without_noise(affine.matrix2.x_axis), without_noise(affine.matrix2.y_axis));
         affine.matrix2 = Mat2::from_cols(x, y);
@@ -59,15 +62,15 @@ impl Transform {
                 zoom_of_edges,
             };
         }
-        let scale = x.length();
-        let stretch = (x.perp() - y).length().min((x.perp() + y).length());
-        let uniform_scale = (stretch <= scale * 4.0 * NOISE).then_some(scale);
+        let (square, misses) = (x.length_squared(), [x.perp() - y, x.perp() + y]);
+        let is_even = misses.iter().any(|it| it.length_squared() <= square * (4.0 * NOISE).powi(2));
+        let uniform_scale = is_even.then(|| square.sqrt());
         Self {
             affine,
             alignment,
             uniform_scale,
             zoom: None,
-            angle: x.to_angle(),
+            angle: angle_of(x),
             zoom_of_edges: [Vec4::NAN; 2],
         }
     }
@@ -121,4 +124,37 @@ impl Transform {
 
 fn without_noise(axis: Vec2) -> Vec2 {
     Vec2::select(axis.abs().cmplt(axis.abs().yx() * NOISE), Vec2::ZERO, axis)
+}
+
+/// `way.to_angle()` to within 4e-7, in a fifth of its time. The series is that of Abramowitz and Stegun,
+/// 4.4.49.
+#[inline]
+fn angle_of(way: Vec2) -> f32 {
+    let Vec2 { x, y } = way.abs();
+    // Each eighth of a turn is a mirror image of the first.
+    let slope = if x < y { x / y } else { y / x.max(f32::MIN_POSITIVE) };
+    let (square, fourth) = (slope * slope, slope.powi(4));
+    let pairs = Vec4::new(-0.333_331_45, -0.142_089, -0.075_289_64, -0.016_165_737)
+        + Vec4::new(0.199_935_51, 0.106_562_64, 0.042_909_615, 0.002_866_225_7) * square;
+    let series = pairs.dot(Vec4::new(1.0, fourth, fourth * fourth, fourth.powi(3)));
+    let angle = slope + slope * square * series;
+    let angle = FRAC_PI_4 - (FRAC_PI_4 - angle).copysign(x - y);
+    (FRAC_PI_2 - (FRAC_PI_2 - angle).copysign(way.x)).copysign(way.y)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_angle_of_a_way_is_its_arctangent_and_exact_along_the_axes() {
+        for step in 0..100_000 {
+            let way = Vec2::from_angle(step as f32 * 1e-4) * 10_f32.powi(step % 21 - 10);
+            let error = f64::from(angle_of(way)) - way.as_dvec2().to_angle();
+            assert!(error.abs() < 4e-7, "{way}: {error}");
+        }
+        for way in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+            assert_eq!(angle_of(way), way.to_angle());
+        }
+    }
 }

@@ -358,7 +358,7 @@ impl Tracer<'_> {
         let [p, q, r, s] = [a, legs[0] * 3.0, bend * 3.0, last_bend - bend];
         let point = |t: f32| marked(((s * t + r) * t + q) * t + p, true);
         // Less the second derivative times a twelfth of the step squared.
-        let outward = step * step / 6.0;
+        let outward = step * step * (1.0 / 6.0);
         let both = |it: Vec2| edges::between(it, it);
         let [p2, q2, r2, s2] =
             [both(p - r * outward), both(q - s * (3.0 * outward)), both(r), both(s)];

@@ -105,7 +105,7 @@ impl Chain<'_> {
         let high = edges::between(d, e) - edges::between(c, d);
         let (x, y) =
             (Vec4::new(low.x, low.z, high.x, high.z), Vec4::new(low.y, low.w, high.y, high.w));
-        match pen.stretch {
+        match pen.stretch() {
             Some(it) => [x * it.x_axis.x + y * it.y_axis.x, x * it.x_axis.y + y * it.y_axis.y],
             None => [x, y],
         }

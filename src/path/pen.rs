@@ -18,8 +18,8 @@ pub(crate) struct Pen<'a> {
     pub radius: f32,
     /// Lengths in its own space, to one in the stroke's units.
     pub scale: f64,
-    /// From the screen to its own space, if they differ. The matrix is symmetric.
-    pub stretch: Option<Mat2>,
+    /// An `Option<Mat2>` has a tag of 16 bytes, which is slow to read soon after it is written.
+    stretch: Option<[f32; 4]>,
     /// How far a length of 1 in its own space can reach along the screen's axes.
     pub extent: Vec2,
     /// How far from the line its ink can lie on the screen, fringe included.
@@ -28,7 +28,7 @@ pub(crate) struct Pen<'a> {
 }
 
 impl<'a> Pen<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(stroke: &'a Stroke, transform: &Transform) -> Self {
         let (scale, stretch, extent) = match transform.uniform_scale {
             Some(scale) => (f64::from(scale), None, Vec2::ONE),
@@ -45,29 +45,35 @@ impl<'a> Pen<'a> {
         Self { stroke, radius, scale, stretch, extent, reach, sharpest_miters }
     }
 
-    fn uneven(matrix: DMat2) -> (f64, Option<Mat2>, Vec2) {
+    fn uneven(matrix: DMat2) -> (f64, Option<[f32; 4]>, Vec2) {
         let area = matrix.determinant().abs();
         let [xx, xy, _, yy] = (matrix * matrix.transpose() / area).to_cols_array();
         // The inverse of the root of that product, whose determinant is 1.
         let stretch = DMat2::from_cols(dvec2(yy + 1.0, -xy), dvec2(-xy, xx + 1.0));
-        let stretch = (stretch / (xx + yy + 2.0).sqrt()).as_mat2();
+        let stretch = (stretch / (xx + yy + 2.0).sqrt()).as_mat2().to_cols_array();
         (area.sqrt(), Some(stretch), vec2(xx.sqrt() as f32, yy.sqrt() as f32))
+    }
+
+    /// From the screen to its own space, if they differ. The matrix is symmetric.
+    #[inline]
+    pub fn stretch(&self) -> Option<Mat2> {
+        self.stretch.as_ref().map(Mat2::from_cols_array)
     }
 
     #[inline]
     pub fn to_own(&self, way: Vec2) -> Vec2 {
-        self.stretch.map_or(way, |stretch| stretch * way)
+        self.stretch().map_or(way, |stretch| stretch * way)
     }
 
     #[inline]
     pub fn to_screen(&self, way: Vec2) -> Vec2 {
-        self.stretch.map_or(way, |stretch| -(stretch * way.perp()).perp())
+        self.stretch().map_or(way, |stretch| -(stretch * way.perp()).perp())
     }
 
     /// The length in its own space of a `way` on the screen.
     #[inline]
     pub fn measure(&self, way: DVec2) -> f64 {
-        self.stretch.map_or(way, |stretch| stretch.as_dmat2() * way).length()
+        self.stretch().map_or(way, |stretch| stretch.as_dmat2() * way).length()
     }
 
     #[inline]

@@ -34,9 +34,9 @@ pub(crate) struct Group {
     span: u32,
     /// For [`Line::window`].
     pub window: u32,
-    pub count: u8,
-    /// Whether it begins an open chain, and whether it ends one.
-    pub has_caps: [bool; 2],
+    pub count: u16,
+    /// A bit for each of its five points that has a cap, in the place of its joint in a record.
+    pub caps: u16,
 }
 
 /// Groups that follow each other in one strip, and lie close together.
@@ -143,11 +143,10 @@ impl Strips {
                     miter: self.miters.get(index).copied().unwrap_or(0.0),
                     span: NONE,
                     window: (chain.first + first) as u32,
-                    count: count as u8,
-                    has_caps: [
-                        !chain.is_closed & (first == 0),
-                        !chain.is_closed & (first + count == sides),
-                    ],
+                    count: count as u16,
+                    caps: u16::from(!chain.is_closed)
+                        * (u16::from(first == 0)
+                            | u16::from(first + count == sides) << (2 * count)),
                 };
                 let size = reach + reach.zwxy();
                 if (size.x * size.y <= LARGEST_GROUP) & (size.x <= 2.0 * self.width) {
@@ -164,18 +163,16 @@ impl Strips {
     /// Adds each side of a `group` alone, with only the rows that it has in each strip.
     #[inline(never)]
     fn add_sides(&mut self, group: Group, is_area: bool, points: &[Vec2]) {
-        let (margin, width, [begins, ends]) =
-            (self.margin.x * group.miter, self.width, group.has_caps);
-        for (index, side) in (0..).zip(points.windows(2)) {
+        let (margin, width) = (self.margin.x * group.miter, self.width);
+        for (index, side) in (0_u16..).zip(points.windows(2)) {
             let (a, b) = (side[0], side[1]);
             let (reach, slope) =
                 (edges::ordered(edges::between(a, b)) * OUTWARD, (b.y - a.y) / (b.x - a.x));
-            let has_caps = [begins && index == 0, ends && index + 1 == group.count];
             let side = Group {
                 reach,
                 window: group.window + u32::from(index),
                 count: 1,
-                has_caps,
+                caps: group.caps >> (2 * index) & 0b0101,
                 ..group
             };
             self.spread(side, is_area, [a.x, b.x], |left| {
@@ -271,25 +268,29 @@ impl Strips {
         }
         let most = 4.0 * self.width * (self.view.y + self.view.w) * self.groups.len() as f32;
         let shading = |it: &Group| {
-            edges::size(self.place(it, it.miter > 0.0).0).element_product() * f32::from(it.count)
+            let (rect, _) = self.place(it, it.miter > 0.0)?;
+            Some(edges::size(rect).element_product() * f32::from(it.count))
         };
-        match most <= MAX_SHADING || self.groups.iter().map(shading).sum::<f32>() <= MAX_SHADING {
+        match most <= MAX_SHADING
+            || self.groups.iter().filter_map(shading).sum::<f32>() <= MAX_SHADING
+        {
             true => Ok(()),
             false => Err(Fault::TooComplex),
         }
     }
 
     /// The pixels that the area or the stroke of `group` must be shaded in, and its cell. An area's sides
-    /// count for all below them.
+    /// count for all below them. None if there are no such pixels.
     #[inline(always)]
-    pub fn place(&self, group: &Group, is_stroke: bool) -> (Vec4, &Cell) {
+    pub fn place(&self, group: &Group, is_stroke: bool) -> Option<(Vec4, &Cell)> {
         let cell = &self.cells[self.spans[group.span as usize].cell as usize];
         let margin = if is_stroke {
             self.margin * group.miter
         } else {
             Vec4::new(0.0, 0.0, 0.0, f32::INFINITY)
         };
-        (pixels_within(group.reach + margin, cell.rect * OUTWARD) * OUTWARD, cell)
+        let rect = pixels_within(group.reach + margin, cell.rect * OUTWARD) * OUTWARD;
+        (rect.cmplt(rect.zwxy()).bitmask() == 0b11).then_some((rect, cell))
     }
 
     pub fn capacity_bytes(&self) -> usize {

@@ -60,8 +60,8 @@ impl PathCall<'_> {
             (&strips.groups[..planes.groups[0]], &strips.groups[planes.groups[1]..]);
         coverage.areas.reserve(areas.len());
         for group in areas {
-            if let Some((edges, _)) = edges_of(group, &flattener.outline, strips, false) {
-                coverage.areas.push(edges);
+            if let Some((rect, cell)) = strips.place(group, false) {
+                coverage.areas.push(edges_of(group, &flattener.outline, rect, cell, 0));
             }
         }
         if let Some(pen) = planes.pen {
@@ -136,29 +136,20 @@ impl PathCall<'_> {
     }
 }
 
-/// The record of the area or the stroke of a `group` along `line`, and its cell. None if it has no pixels.
+/// The record of a `group` along `line`, which is shaded in that `rect` of its `cell`, on a `plane` that
+/// lies so many texels to the right.
 #[inline(always)]
-fn edges_of<'a>(
-    group: &Group,
-    line: &Line,
-    strips: &'a Strips,
-    is_stroke: bool,
-) -> Option<(Edges, &'a Cell)> {
-    let ((rect, cell), rows) = (strips.place(group, is_stroke), PAGE_ROWS as f32);
-    let has_pixels = rect.cmplt(rect.zwxy()).bitmask() == 0b11;
+fn edges_of(group: &Group, line: &Line, rect: Vec4, cell: &Cell, plane: u16) -> Edges {
     // Rows are rounded outwards to whole texels.
-    let texel = Vec4::new(1.0, rows, 1.0, rows);
+    let texel = Vec4::new(1.0, PAGE_ROWS as f32, 1.0, PAGE_ROWS as f32);
     let texels = rounded((rect - cell.rect.xyxy()) / texel + Vec4::new(0.0, -0.4, 0.0, 0.4));
     let origin = (texels * texel + cell.rect).xy();
     // No lane can carry into the next, so one addition moves all four edges.
     let ([x, y], [left, top, right, bottom]) = (cell.texel, integers(texels).to_array());
     let texels = cast::<_, u64>([left as u16, top as u16, right as u16, bottom as u16])
-        + cast::<_, u64>([x, y, x, y]);
+        + cast::<_, u64>([x + plane, y, x + plane, y]);
     let [_, points @ .., _] = *line.window(group.window);
-    has_pixels.then_some((
-        Edges { points, origin, texels: cast(texels), count: group.count.into(), joints: 0 },
-        cell,
-    ))
+    Edges { points, origin, texels: cast(texels), count: group.count, joints: 0 }
 }
 
 /// Adds the records of the `groups` that `pen` draws along `line`, for each of the `planes`.
@@ -171,7 +162,7 @@ fn add_strokes(
     planes: &Planes,
     out: &mut Vec<StrokeEdges>,
 ) {
-    let [xx, xy, _, yy] = pen.stretch.unwrap_or(Mat2::IDENTITY).to_cols_array();
+    let [xx, xy, _, yy] = pen.stretch().unwrap_or(Mat2::IDENTITY).to_cols_array();
     let (stretch, sharpest_miter) = ([xx, xy, yy], pen.sharpest_miter(false));
     let is_even_odd = (planes.rule == Some(FillRule::EvenOdd)).into();
     let joins = 0b01_0101_0101 * if pen.rounds(false) { Joint::Round } else { Joint::Miter } as u16;
@@ -179,26 +170,16 @@ fn add_strokes(
     for (index, &radius) in (0..).zip(planes.radii).filter(|it| *it.1 > 0.0) {
         out.reserve(groups.len());
         for group in groups {
-            let Some((mut edges, cell)) = edges_of(group, line, strips, true) else { continue };
-            let window = line.window(group.window);
-            edges.joints = joins;
+            let Some((rect, cell)) = strips.place(group, true) else { continue };
+            let (window, mut joints) = (line.window(group.window), joins);
             if line.has_curves {
                 for (at, point) in window[1..6].iter().enumerate() {
-                    edges.joints |=
-                        (u16::from(is_marked(*point)) * Joint::Round as u16) << (2 * at);
+                    joints |= (u16::from(is_marked(*point)) * Joint::Round as u16) << (2 * at);
                 }
             }
-            if group.has_caps != [false; 2] {
-                for (at, _) in [0, group.count].into_iter().zip(group.has_caps).filter(|it| it.1) {
-                    edges.joints = edges.joints & !(0b11 << (2 * at)) | cap << (2 * at);
-                }
-            }
-            let mut plane = 0;
-            if index > 0 {
-                plane = index * (cell.rect.z - cell.rect.x) as u16;
-                edges.texels[0] += plane;
-                edges.texels[2] += plane;
-            }
+            let joints = joints & !(0b11 * group.caps) | (cap * group.caps);
+            let plane = if index > 0 { index * (cell.rect.z - cell.rect.x) as u16 } else { 0 };
+            let edges = Edges { joints, ..edges_of(group, line, rect, cell, plane) };
             let (neighbors, winding) = ([window[0], window[6]], cell.winding as f32);
             out.push(StrokeEdges {
                 edges,

@@ -113,7 +113,8 @@ impl Canvas {
         if self.defers(site, keep) {
             return;
         }
-        let mut paint = gradient.map_or(stroke.color.into(), Paint::gradient);
+        let color = if gradient.is_some() { Color::WHITE } else { stroke.color };
+        let mut paint = Paint { gradient, ..Paint::fill(color) };
         let (mut stroke, mut dashed) = (stroke, None);
         if stroke.is_dashed() {
             let dashed = dashed.insert(*stroke);
@@ -124,16 +125,24 @@ impl Canvas {
         self.trace(site, |call, memory| call.stroke(geometry, stroke, &paint, memory));
     }
 
+    /// Inlined, most of the checks fold away.
+    #[inline(always)]
     fn fill_path(&mut self, geometry: PathData, paint: Paint, site: CallSite) {
-        let is_rounded = paint.radii.to_vec4() != Vec4::ZERO;
-        if let Some(problem) = paint.problem().or(is_rounded.then_some(ProblemKind::UnsuitedPaint))
-        {
-            return self.skip(problem, site);
+        let is_rounded = paint.radii.any(|it| it != 0.0);
+        match paint.problem().or(is_rounded.then_some(ProblemKind::UnsuitedPaint)) {
+            Some(problem) => self.skip(problem, site),
+            None => {
+                let border = paint.border.filter(|(width, _)| *width > 0.0);
+                self.fill_checked(geometry, &Paint { border, ..paint }, site)
+            }
         }
+    }
+
+    fn fill_checked(&mut self, geometry: PathData, paint: &Paint, site: CallSite) {
         let keep = || {
             let (kept, paint) = (geometry.kept(), paint.kept());
             Deferred::fitted(geometry.bounds(), kept.heap_bytes(), move |canvas| {
-                canvas.fill_path(kept.get(), paint.get(), site)
+                canvas.fill_checked(kept.get(), &paint.get(), site)
             })
         };
         if self.defers(site, keep) {
@@ -232,10 +241,9 @@ impl PathCall<'_> {
     fn fill(
         &mut self,
         geometry: PathData,
-        mut paint: Paint,
+        paint: &Paint,
         memory: &mut PathMemory,
     ) -> Result<(), ProblemKind> {
-        paint.border = paint.border.filter(|(width, _)| *width > 0.0);
         // A band below the edge is what the area has in common with a stroke of twice its depth.
         let (depths, count) = match (paint.stroke, paint.border) {
             (None, None) => ([0.0; 3], 0),
@@ -249,7 +257,7 @@ impl PathCall<'_> {
         let Some(bounds) = bounds.filter(|_| paint.stroke != Some(0.0)) else { return Ok(()) };
         let outline = &flattener.outline;
         let only = outline.chains().next().filter(|_| outline.chains().len() == 1);
-        if only.and_then(|it| self.fan(it, bounds, pen, &paint)).is_some() {
+        if only.and_then(|it| self.fan(it, bounds, pen, paint)).is_some() {
             return Ok(());
         }
 
@@ -265,7 +273,7 @@ impl PathCall<'_> {
         self.cover(
             memory,
             Planes { rule: Some(geometry.fill_rule()), pen, radii: &radii[..count], groups },
-            &paint,
+            paint,
         )
     }
 }

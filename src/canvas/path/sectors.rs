@@ -1,6 +1,6 @@
 //! Draws a small convex polygon straight to its surface, as a fan of sectors with two sides each.
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, cast};
 use glam::{Vec2, Vec4};
 
 use super::PathCall;
@@ -30,7 +30,7 @@ impl PathCall<'_> {
         let (sides, planes) = (chain.sides(), 1.0 + f32::from(pen.is_some()));
         let is_plain = paint.gradient.is_none()
             && (paint.stroke.is_none() || paint.border.is_none())
-            && pen.is_none_or(|pen| pen.stretch.is_none());
+            && pen.is_none_or(|pen| pen.stretch().is_none());
         let extra = edges::size(bounds).element_product() + sides as i32 as f32 * SIDE_PIXELS;
         (is_plain && extra <= planes * PLANE_PIXELS).then_some(())?;
 
@@ -40,29 +40,27 @@ impl PathCall<'_> {
         let meta = (self.scope.meta(Kind::Cover).with(Meta::SECTOR))
             .with_if(Meta::HOLLOW, paint.stroke.is_some())
             .with_if(Meta::BORDERED, paint.border.is_some());
-        let mut sector = Sector {
+        let alike = Wide::from(Sector {
             corners: Corners::new(meta, [center; 4], paint.color.to_rgba8()),
             border_color: paint.border.map_or([0; 4], |(_, color)| color.to_rgba8()),
             depth: Fixed::new(depth),
             ..Sector::zeroed()
-        };
-        if self.open(Command::WideRect, Wide::from(sector).features(), None, sides.div_ceil(2)) {
-            self.stream.arenas.wides.extend((0..sides.div_ceil(2)).map(|index| {
-                let &[before, a, b, c, after, ..] = chain.window(2 * index);
-                let [before, a, b, c, after] =
-                    [before - center, a - center, b - center, c - center, after - center];
-                // The last of an odd number of sides is a sector of its own.
-                let last = if 2 * index + 1 < sides { c } else { b };
-                sector.corners.set_points([
-                    center + b * growth,
-                    center + last * growth,
-                    center,
-                    center + a * growth,
-                ]);
-                (sector.points, sector.after) =
-                    ([before, a, b, c], if 2 * index + 1 < sides { after } else { c });
-                Wide::from(sector)
-            }));
+        });
+        if !self.open(Command::WideRect, alike.features(), None, sides.div_ceil(2)) {
+            return Some(());
+        }
+        let (out, centers) = (&mut self.stream.arenas.wides, edges::between(center, center));
+        let start = out.len();
+        out.resize(start + sides.div_ceil(2), alike);
+        for (first, record) in (0..).step_by(2).zip(&mut out[start..]) {
+            let &[before, a, b, c, after, ..] = chain.window(first);
+            // The last of an odd number of sides is a sector of its own.
+            let [last, after] = if first + 1 < sides { [c, after] } else { [b, c] };
+            let ways = |from, to| edges::between(from, to) - centers;
+            let sector = record.get_mut::<Sector>();
+            let corners = [ways(b, last), ways(center, a)].map(|it| centers + it * growth);
+            sector.corners.set_points(cast(corners));
+            (sector.points, sector.after) = (cast([ways(before, a), ways(b, c)]), after - center);
         }
         Some(())
     }

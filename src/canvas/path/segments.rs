@@ -32,7 +32,7 @@ impl PathCall<'_> {
             && scope.state.blend == Blend::Normal
             && scope.state.material.is_none()
             && !scope.is_faded;
-        let reach = pen.radius + FRINGE * pen.stretch.map_or(1.0, |_| pen.extent.length());
+        let reach = pen.radius + FRINGE * pen.stretch().map_or(1.0, |_| pen.extent.length());
         let stroker = Stroker { pen, reach, color, meta: scope.meta(Kind::Segment), is_opaque };
         (is_opaque || chains.len() == 1).then_some(())?;
         (reach * pen.extent.element_sum() <= Cut::MAX).then_some(())?;
@@ -46,7 +46,7 @@ impl PathCall<'_> {
         }
         is_round |= corners.iter().any(|(_, [(end, _), _])| *end == End::Round);
         // A segment's round end is a circle, so it cannot serve a stretched pen.
-        (!is_round || pen.stretch.is_none()).then_some(())?;
+        (!is_round || pen.stretch().is_none()).then_some(())?;
 
         let features = RecordFeatures::SOLID | RecordFeatures::BOX | RecordFeatures::SEGMENT;
         let count = cuts.len() - chains.len() + corners.len();
@@ -107,7 +107,7 @@ impl Stroker<'_> {
                 meta,
             })
         }));
-        if self.pen.stretch.is_some() {
+        if self.pen.stretch().is_some() {
             for segment in out[first..].iter_mut().map(Narrow::get_mut::<Segment>) {
                 segment.meta = self.meta_of(segment.ends[1] - segment.ends[0], self.pen.radius);
             }
@@ -127,7 +127,7 @@ impl Stroker<'_> {
     #[inline]
     fn meta_of(&self, way: Vec2, radius: f32) -> Meta {
         let factor =
-            self.pen.stretch.map_or(1.0, |stretch| (stretch * way).length() / way.length());
+            self.pen.stretch().map_or(1.0, |stretch| (stretch * way).length() / way.length());
         Segment::with_half_width(self.meta, radius * factor)
     }
 
@@ -141,24 +141,26 @@ impl Stroker<'_> {
         let flatness = |is_smooth| Vec4::splat(at_least(1.0 + pen.sharpest_miter(is_smooth), held));
         let [at_corner, in_curve] = [flatness(false), flatness(true)];
         let mut course = Course::new(pen.to_own(points[points.len() - 1] - points[0]));
-        let Leg(heading, length) = self.leg(chain.padded[0], chain.padded[1]);
-        let mut last = [Vec4::splat(heading.x), Vec4::splat(heading.y), Vec4::splat(length)];
+        let way = pen.to_own(chain.padded[1] - chain.padded[0]);
+        let mut last = [way.x, way.y, way.length()].map(Vec4::splat);
         // The first point of an open chain has a cap.
         let mut joints = !u32::from(!chain.is_closed);
         let start = cuts.len();
         for first in (0..chain.sides()).step_by(4) {
             let [x, y] = chain.four_sides(first + 1, pen);
             let length = (x * x + y * y).sqrt();
-            let (x, y) = (x / length, y / length);
             let shifted = |last: Vec4, next: Vec4| Vec4::new(last.w, next.x, next.y, next.z);
             let (last_x, last_y, last_length) =
                 (shifted(last[0], x), shifted(last[1], y), shifted(last[2], length));
             last = [x, y, length];
 
-            let (flatness, sine) = (x * last_x + y * last_y + 1.0, last_x * y - last_y * x);
+            // These two are multiplied by both lengths, which saves dividing by each.
+            let lengths = length * last_length;
+            let (flatness, sine) = (x * last_x + y * last_y + lengths, last_x * y - last_y * x);
             let factor = self.reach / flatness;
-            let (across, down) = (-(y + last_y) * factor, (x + last_x) * factor);
-            cuts.extend_from_slice(&match pen.stretch {
+            let across = -(y * last_length + last_y * length) * factor;
+            let down = (x * last_length + last_x * length) * factor;
+            cuts.extend_from_slice(&match pen.stretch() {
                 Some(it) => Cut::four(
                     across * it.y_axis.y - down * it.x_axis.y,
                     down * it.x_axis.x - across * it.x_axis.y,
@@ -171,8 +173,8 @@ impl Stroker<'_> {
                 false => at_corner,
             };
             // A miter may take up to half of each side.
-            let fits =
-                flatness.cmpge(least) & (sine.abs() * factor * 2.0).cmple(length.min(last_length));
+            let fits = flatness.cmpge(least * lengths)
+                & (sine.abs() * factor * 2.0).cmple(length.min(last_length));
             let is_side = chain.four_are_sides(first);
             let mut others = (is_side & !fits).bitmask() & std::mem::replace(&mut joints, !0);
             while others != 0 {
@@ -181,7 +183,10 @@ impl Stroker<'_> {
                 others &= others - 1;
             }
             if !self.is_opaque {
-                course.add(chain.is_closed, is_side, [x, y], sine, last_y);
+                match chain.is_closed {
+                    true => course.add_turns(is_side, sine / lengths, [last_y, y]),
+                    false => course.add_sides(is_side, [x, y], length),
+                }
             }
         }
         cuts.truncate(start + chain.sides());
@@ -290,23 +295,24 @@ impl Course {
     }
 
     #[inline(always)]
-    fn add(
-        &mut self,
-        is_closed: bool,
-        is_side: BVec4A,
-        [x, y]: [Vec4; 2],
-        sine: Vec4,
-        last_y: Vec4,
-    ) {
+    fn add(&mut self, is_side: BVec4A, turns: Vec4) {
+        let turns = Vec4::select(is_side, turns, Vec4::ZERO);
+        self.turns = [self.turns[0].min(turns), self.turns[1].max(turns)];
+    }
+
+    /// For an open chain.
+    #[inline(always)]
+    fn add_sides(&mut self, is_side: BVec4A, [x, y]: [Vec4; 2], lengths: Vec4) {
         let Vec2 { x: cos, y: sin } = self.chord;
-        let turn =
-            if is_closed { sine } else { (1.0 - (x * cos + y * sin)).copysign(y * cos - x * sin) };
-        let turn = Vec4::select(is_side, turn, Vec4::ZERO);
-        self.turns = [self.turns[0].min(turn), self.turns[1].max(turn)];
-        if is_closed {
-            self.reversals +=
-                (is_side & (y.cmplt(Vec4::ZERO) ^ last_y.cmplt(Vec4::ZERO))).bitmask().count_ones();
-        }
+        self.add(is_side, (1.0 - (x * cos + y * sin) / lengths).copysign(y * cos - x * sin));
+    }
+
+    /// For a closed one, with how far down the sides before and after each turn go.
+    #[inline(always)]
+    fn add_turns(&mut self, is_side: BVec4A, sines: Vec4, [before, after]: [Vec4; 2]) {
+        self.add(is_side, sines);
+        let reverses = before.cmplt(Vec4::ZERO) ^ after.cmplt(Vec4::ZERO);
+        self.reversals += (is_side & reverses).bitmask().count_ones();
     }
 
     /// Whether a chain whose miters all fit never meets itself: its headings span less than half a turn,
