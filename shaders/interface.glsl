@@ -58,6 +58,11 @@ bool has(int meta, int flag) {
     return (meta & flag) != 0;
 }
 
+vec2 heading(vec2 from, vec2 to) {
+    vec2 way = to - from;
+    return way * inversesqrt(dot(way, way) + 1e-30);
+}
+
 // The share of each pixel that is in an area, from the mean of its winding.
 vec4 filled(vec4 winding, bool is_even_odd) {
     return is_even_odd ? abs(winding - 2.0 * floor(winding * 0.5 + 0.5)) : min(abs(winding), vec4(1.0));

@@ -24,8 +24,10 @@ void MAIN() {
     vec2 from = v_start.xy - corner;
     vec4 xs = v_xs - corner.x;
     vec4 ys = v_ys - corner.y;
-    vec4 winding = vec4(0.0);
-    for (float side = 0.5; side < v_start.z; side += 1.0) {
+    // Below all its sides, only the two ends count.
+    bool is_below = corner.y >= v_start.w;
+    vec4 winding = vec4(is_below ? clamp(xs.w, 0.0, 1.0) - clamp(from.x, 0.0, 1.0) : 0.0);
+    for (float side = is_below ? 4.0 : 0.5; side < v_start.z; side += 1.0) {
         winding += summed_area(from, vec2(xs.x, ys.x));
         from = vec2(xs.x, ys.x);
         xs = xs.yzww;

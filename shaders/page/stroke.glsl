@@ -8,6 +8,21 @@
 // The first of the pixels, in the pen's space.
 vec2 pixel;
 
+vec2 right_of(vec2 way) {
+    return vec2(-way.y, way.x);
+}
+
+void find_pixel() {
+    vec2 centre = floor(v_pixel) * vec2(1.0, 4.0) + 0.5;
+    pixel = v_pen.xy * centre.x + v_pen.yz * centre.y;
+}
+#endif
+
+#if HAS_STROKE_PAGE
+// As `Joint` in src/stream/coverage.rs, in which each is a bit.
+#define JOINT_ROUND 1
+#define JOINT_CAP 2
+
 // How far the pixels lie from `point` in the direction `way`.
 vec4 along(vec2 point, vec2 way) {
     return dot(pixel - point, way) + ROWS * dot(v_pen.yz, way);
@@ -18,28 +33,6 @@ float density(vec2 normal) {
     vec2 slope = v_pen.xy * normal.x + v_pen.yz * normal.y;
     return inversesqrt(dot(slope, slope));
 }
-
-vec2 heading(vec2 from, vec2 to) {
-    vec2 way = to - from;
-    return way * inversesqrt(dot(way, way) + 1e-30);
-}
-
-vec2 right_of(vec2 way) {
-    return vec2(-way.y, way.x);
-}
-
-// Sets `pixel`, and gives the second and third of the points.
-vec4 begin() {
-    vec2 centre = floor(v_pixel) * vec2(1.0, 4.0) + 0.5;
-    pixel = v_pen.xy * centre.x + v_pen.yz * centre.y;
-    return vec4(v_xs.xy, v_ys.xy).xzyw;
-}
-#endif
-
-#if HAS_STROKE_PAGE
-// As `Joint` in src/stream/coverage.rs, in which each is a bit.
-#define JOINT_ROUND 1
-#define JOINT_CAP 2
 
 // Where one side ends and the next begins. A cap is a joint that turns right back.
 struct Joint {
@@ -96,7 +89,8 @@ vec4 together(vec4 first, vec4 second, Joint from, Joint between, Joint to) {
 }
 
 void MAIN() {
-    vec4 second = begin();
+    find_pixel();
+    vec4 second = vec4(v_xs.xy, v_ys.xy).xzyw;
     vec4 last = vec4(v_xs.zw, v_ys.zw).xzyw;
     Joint a = joint_at(0, heading(v_neighbors.xy, v_start.xy), v_start.xy, second.xy);
     Joint b = joint_at(1, a.leaves, second.xy, second.zw);
@@ -121,49 +115,27 @@ void MAIN() {
 #endif
 
 #if HAS_BORDER_PAGE
-// How far a band reaches past a corner: to its miter, or at a sharper turn than a right angle, by its depth.
-// There it ends softly, so at a slighter turn it reaches a little farther.
-float overhang(vec2 arrives, vec2 leaves) {
-    float cosine = max(dot(arrives, leaves), 0.0);
-    return v_pen.w * sqrt(max(1.0 - cosine, 0.0) / (1.0 + cosine)) + 0.5 * cosine * cosine;
+// How deep the pixels lie in the band of one side. Its `middle` is measured along its `way` and to the right
+// of that. An edge with the area on both its sides has no border. The winding steps up from an edge's left
+// to its right, so a pixel that is wholly in has one only on the side that its `sense` says.
+vec4 band_depth(vec2 way, vec2 middle, float half_length, float density, vec4 sense) {
+    vec4 onward = (dot(pixel, way) - middle.x) + ROWS * dot(v_pen.yz, way);
+    vec4 aside = (dot(pixel, right_of(way)) - middle.y) + ROWS * dot(v_pen.yz, right_of(way));
+    return min(min(v_pen.w - abs(aside), half_length - abs(onward)) * density, aside * sense + 1.0);
 }
 
-// How deep the pixels lie in the band of one side, which reaches past its two `ends` by its `overhangs`.
-// An edge with the area on both its sides has no border. The winding steps up from an edge's left to its
-// right, so a pixel that is wholly in has one only on the side that its `sense` says.
-vec4 band_depth(vec4 ends, vec2 way, vec2 overhangs, vec4 sense) {
-    vec4 aside = along(ends.xy, right_of(way));
-    float half_length = 0.5 * (dot(ends.zw - ends.xy, way) + overhangs.x + overhangs.y);
-    vec4 depth = min(v_pen.w - abs(aside), half_length - abs(along(ends.xy + way * (half_length - overhangs.x), way)));
-    return min(depth * density(right_of(way)), aside * sense + 1.0);
-}
+#define BAND(i) band_depth(vec2(v_across[i], v_down[i]), vec2(v_middles[i], v_asides[i]), v_half_lengths[i], v_densities[i], sense)
 
 void MAIN() {
-    vec4 second = begin();
-    vec4 last = vec4(v_xs.zw, v_ys.zw).xzyw;
+    find_pixel();
     vec4 winding = texelFetch(area_page, ivec2(gl_FragCoord.xy - vec2(v_band.w, 0.0)), 0) + v_band.y;
     vec4 area = filled(winding, v_band.z > 0.5);
     winding *= 1.0 - v_band.z;
     vec4 sense = winding * step(0.99, area) * HARD;
-
-    vec2 a = heading(v_start.xy, second.xy);
-    vec2 b = heading(second.xy, second.zw);
-    vec2 overhangs = vec2(overhang(heading(v_neighbors.xy, v_start.xy), a), overhang(a, b));
-    vec4 depth = band_depth(vec4(v_start.xy, second.xy), a, overhangs, sense);
-    if (v_start.z > 1.5) {
-        vec2 c = heading(second.zw, last.xy);
-        overhangs = vec2(overhangs.y, overhang(b, c));
-        depth = max(depth, band_depth(second, b, overhangs, sense));
-        if (v_start.z > 2.5) {
-            vec2 d = heading(last.xy, last.zw);
-            overhangs = vec2(overhangs.y, overhang(c, d));
-            depth = max(depth, band_depth(vec4(second.zw, last.xy), c, overhangs, sense));
-            if (v_start.z > 3.5) {
-                overhangs = vec2(overhangs.y, overhang(d, heading(last.zw, v_neighbors.zw)));
-                depth = max(depth, band_depth(last, d, overhangs, sense));
-            }
-        }
-    }
+    vec4 depth = BAND(0);
+    if (v_half_lengths.y > 0.0) depth = max(depth, BAND(1));
+    if (v_half_lengths.z > 0.0) depth = max(depth, BAND(2));
+    if (v_half_lengths.w > 0.0) depth = max(depth, BAND(3));
     // A pixel that is in twice has no border. Where its centre is outside, a band takes the outermost of it.
     vec4 band = (depth + 0.5) * step(abs(winding), vec4(1.01));
     output_color = mix(band, 1.0 - area + v_pen.w, step(area, vec4(0.499)));

@@ -74,15 +74,23 @@ impl Variant {
         let flat = |name, ty| Varying { name, ty, is_flat: true };
         let smooth = |name, ty| Varying { name, ty, is_flat: false };
         let is_drawn = !self.draws_page();
-        let is_stroke = !is_drawn && !self.has(Features::AREA_PAGE);
+        let [is_area, is_stroke, is_border] =
+            [Features::AREA_PAGE, Features::STROKE_PAGE, Features::BORDER_PAGE]
+                .map(|page| !is_drawn && self.has(page));
         [
             (!is_drawn, smooth("v_pixel", "vec2")),
-            (!is_drawn, flat("v_start", "vec4")),
-            (!is_drawn, flat("v_xs", "vec4")),
-            (!is_drawn, flat("v_ys", "vec4")),
+            (is_area || is_stroke, flat("v_start", "vec4")),
+            (is_area || is_stroke, flat("v_xs", "vec4")),
+            (is_area || is_stroke, flat("v_ys", "vec4")),
             (is_stroke, flat("v_neighbors", "vec4")),
-            (is_stroke, flat("v_pen", "vec4")),
-            (is_stroke, flat("v_band", "vec4")),
+            (is_stroke || is_border, flat("v_pen", "vec4")),
+            (is_stroke || is_border, flat("v_band", "vec4")),
+            (is_border, flat("v_across", "vec4")),
+            (is_border, flat("v_down", "vec4")),
+            (is_border, flat("v_middles", "vec4")),
+            (is_border, flat("v_asides", "vec4")),
+            (is_border, flat("v_half_lengths", "vec4")),
+            (is_border, flat("v_densities", "vec4")),
             (is_drawn, Varying { name: "v_color", ty: "vec4", is_flat: has_one_color }),
             (is_drawn, smooth("v_local", "vec4")),
             (is_drawn, flat("v_meta", "int")),

@@ -199,6 +199,13 @@ mod tests {
             let bytes: usize = attributes(layout).iter().map(|(_, format)| format.bytes()).sum();
             assert_eq!(bytes, layout.stride(), "{layout:?}");
         }
+        for (page, size) in [
+            (Features::AREA_PAGE, size_of::<crate::stream::Edges>()),
+            (Features::STROKE_PAGE, size_of::<crate::stream::StrokeEdges>()),
+        ] {
+            let formats = Variant::of(page).attributes()[0].iter().map(|(_, it)| it.bytes());
+            assert!(!cfg!(feature = "paths") || formats.sum::<usize>() == size, "{page:?}");
+        }
     }
 
     #[test]
