@@ -117,7 +117,7 @@ fn main() -> Result<()> {
     let still = |case, work: f32| Step { case, motion: Motion::Still, work: work.into() };
     let motions = [Motion::Still, Motion::Changing, Motion::Zooming, Motion::Stretched];
     let moving = |case| motions.map(|motion| Step { case, motion, work: 1.0 }).into();
-    let axes: [(String, Axis); 5] = [
+    let axes: [(String, Axis); 6] = [
         (format!("Size: {SIZES:?}"), &|shape| {
             SIZES
                 .map(|size| {
@@ -138,6 +138,11 @@ fn main() -> Result<()> {
             shape
                 .point
                 .map_or(Vec::new(), |_| moving(Case { points: 10_000, size: 512.0, ..USUAL }))
+        }),
+        ("Lines, with a million points".into(), &|shape| {
+            let case =
+                Case { points: if IS_TIMED { 1_000_000 } else { 100 }, size: 512.0, ..USUAL };
+            if shape.name.ends_with("line") { moving(case) } else { Vec::new() }
         }),
     ];
 

@@ -2,7 +2,7 @@
 
 use std::f32::consts::SQRT_2;
 
-use glam::{DMat2, DVec2, Mat2, Vec2, dvec2, vec2};
+use glam::{DMat2, DVec2, Mat2, Vec2, Vec4, dvec2, vec2};
 
 use super::{LineJoin, Stroke, TOLERANCE};
 use crate::math::{Transform, at_least, at_most};
@@ -68,6 +68,12 @@ impl<'a> Pen<'a> {
     #[inline]
     pub fn to_screen(&self, way: Vec2) -> Vec2 {
         self.stretch().map_or(way, |stretch| -(stretch * way.perp()).perp())
+    }
+
+    /// The same for the x and the y of four ways.
+    #[inline(always)]
+    pub fn four_to_screen(&self, [x, y]: [Vec4; 2]) -> [Vec4; 2] {
+        self.stretch.map_or([x, y], |[xx, xy, _, yy]| [x * yy - y * xy, y * xx - x * xy])
     }
 
     /// The length in its own space of a `way` on the screen.

@@ -108,8 +108,12 @@ impl Stroker<'_> {
             })
         }));
         if self.pen.stretch().is_some() {
-            for segment in out[first..].iter_mut().map(Narrow::get_mut::<Segment>) {
-                segment.meta = self.meta_of(segment.ends[1] - segment.ends[0], self.pen.radius);
+            for (side, four) in (0..).step_by(4).zip(out[first..].chunks_mut(4)) {
+                let widths =
+                    self.half_widths(chain.four_sides(side + 1, self.pen), self.pen.radius);
+                for (segment, width) in four.iter_mut().zip(widths.to_array()) {
+                    segment.meta = Segment::with_half_width(self.meta, width);
+                }
             }
         }
         if !chain.is_closed {
@@ -123,12 +127,11 @@ impl Stroker<'_> {
         }
     }
 
-    /// That of a segment along `way`, with this half width in the pen's own space.
+    /// Those on the screen of four sides, whose x, y and `radius` are in the pen's own space.
     #[inline]
-    fn meta_of(&self, way: Vec2, radius: f32) -> Meta {
-        let factor =
-            self.pen.stretch().map_or(1.0, |stretch| (stretch * way).length() / way.length());
-        Segment::with_half_width(self.meta, radius * factor)
+    fn half_widths(&self, [x, y]: [Vec4; 2], radius: f32) -> Vec4 {
+        let [across, down] = self.pen.four_to_screen([x, y]);
+        ((x * x + y * y) / (across * across + down * down)).sqrt() * radius
     }
 
     /// Adds the miter at each point to `cuts`, four at a time, and lists the `corners` at which one will not do.
@@ -160,13 +163,8 @@ impl Stroker<'_> {
             let factor = self.reach / flatness;
             let across = -(y * last_length + last_y * length) * factor;
             let down = (x * last_length + last_x * length) * factor;
-            cuts.extend_from_slice(&match pen.stretch() {
-                Some(it) => Cut::four(
-                    across * it.y_axis.y - down * it.x_axis.y,
-                    down * it.x_axis.x - across * it.x_axis.y,
-                ),
-                None => Cut::four(across, down),
-            });
+            let [across, down] = pen.four_to_screen([across, down]);
+            cuts.extend_from_slice(&Cut::four(across, down));
 
             let least = match chain.has_curves {
                 true => Vec4::select(chain.four_are_smooth(first), in_curve, at_corner),
@@ -270,7 +268,9 @@ impl Stroker<'_> {
             let way = self.pen.to_screen(heading * half_length);
             let cut =
                 Cut::new(self.pen.to_screen(heading.perp() * (half_width + self.reach - radius)));
-            let (ends, meta) = ([at - way, at + way], self.meta_of(way, half_width));
+            let half_width = self.half_widths(heading.to_array().map(Vec4::splat), half_width).x;
+            let (ends, meta) =
+                ([at - way, at + way], Segment::with_half_width(self.meta, half_width));
             let bevel = Segment { ends, cuts: [cut; 2], color: self.color, meta };
             out.extend((ends[0] != ends[1]).then_some(Narrow::from(bevel)));
         }
