@@ -24,6 +24,8 @@ pub(crate) struct Pen<'a> {
     pub extent: Vec2,
     /// How far from the line its ink can lie on the screen, fringe included.
     pub reach: f32,
+    /// It draws the band below the edge of an area, whose corners are square at the sharpest.
+    pub(super) is_band: bool,
     sharpest_miters: [f32; 2],
 }
 
@@ -42,7 +44,12 @@ impl<'a> Pen<'a> {
         let slight = 1.0 - at_most(4.0 * TOLERANCE / longest, 0.5);
         let sharp = at_least(2.0 / (limit * limit) - 1.0, -0.999_999);
         let sharpest_miters = [at_most(sharp, slight), slight];
-        Self { stroke, radius, scale, stretch, extent, reach, sharpest_miters }
+        Self { stroke, radius, scale, stretch, extent, reach, is_band: false, sharpest_miters }
+    }
+
+    #[inline(always)]
+    pub fn band(stroke: &'a Stroke, transform: &Transform) -> Self {
+        Self { is_band: true, ..Self::new(stroke, transform) }
     }
 
     fn uneven(matrix: DMat2) -> (f64, Option<[f32; 4]>, Vec2) {

@@ -3,7 +3,7 @@
 //! The shape's box is cut into upright strips. In each, edges that lie close above each other share a
 //! cell. Between two cells the winding is the same everywhere, so the gap is wholly in or out.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 
 use super::{Chain, Fault, Line, Pen, within_limit};
 use crate::math::{at_least, at_most, edges, integers, rounded};
@@ -29,8 +29,8 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(crate) struct Group {
     reach: Vec4,
-    /// How far a stroke's ink lies beyond that, in the pen's half widths.
-    miter: f32,
+    /// How far a stroke's ink lies beyond that on each side.
+    margin: Vec4,
     span: u32,
     /// For [`Line::window`].
     pub window: u32,
@@ -67,15 +67,13 @@ pub(crate) struct Strips {
     /// The reach of all the strips.
     view: Vec4,
     width: f32,
-    /// How far the pen's fringe lies from its line, on each side.
-    margin: Vec4,
     /// The last span of each strip.
     latest: Vec<u32>,
     spans: Vec<Span>,
     /// Those of one strip, each with its top.
     sorted: Vec<(f32, u32)>,
     /// Of each group of a chain.
-    miters: Vec<f32>,
+    margins: Vec<Vec4>,
     pub groups: Vec<Group>,
     pub cells: Vec<Cell>,
 }
@@ -95,12 +93,10 @@ fn are_close(a: Vec4, b: Vec4) -> bool {
 }
 
 impl Strips {
-    /// Begins a shape along `line` whose ink lies within `bounds`. A stroke or a border has a `pen`.
+    /// Begins a shape along `line` whose ink lies within `bounds`.
     #[inline(always)]
-    pub fn begin(&mut self, line: &Line, pen: Option<&Pen>, bounds: Vec4, clip: Vec4) {
+    pub fn begin(&mut self, line: &Line, bounds: Vec4, clip: Vec4) {
         self.view = pixels_within(bounds * OUTWARD, clip * OUTWARD);
-        self.margin =
-            pen.map_or(Vec4::ZERO, |pen| edges::between(pen.extent, pen.extent) * pen.radius + 0.5);
         let (whole, mut count) = (at_least(self.view.x + self.view.z, 1.0), 1);
         self.width = whole;
         if whole > 1.5 * STRIP {
@@ -120,10 +116,9 @@ impl Strips {
     pub fn add(&mut self, line: &Line, is_area: bool, pen: Option<&Pen>) -> Result<(), Fault> {
         for chain in line.chains() {
             let sides = chain.sides();
-            self.miters.clear();
+            self.margins.clear();
             if let Some(pen) = pen {
-                self.miters
-                    .extend((0..sides.div_ceil(4)).map(|it| longest_miter(&chain, 4 * it, pen)));
+                self.margins.extend((0..sides.div_ceil(4)).map(|it| margin(&chain, 4 * it, pen)));
             }
             for index in 0..sides.div_ceil(4) {
                 let (first, count) = (4 * index, (sides - 4 * index).min(4));
@@ -140,7 +135,7 @@ impl Strips {
                     .max(edges::between(least.zw(), most.zw()));
                 let group = Group {
                     reach,
-                    miter: self.miters.get(index).copied().unwrap_or(0.0),
+                    margin: self.margins.get(index).copied().unwrap_or_default(),
                     span: NONE,
                     window: (chain.first + first) as u32,
                     count: count as u16,
@@ -163,7 +158,7 @@ impl Strips {
     /// Adds each side of a `group` alone, with only the rows that it has in each strip.
     #[inline(never)]
     fn add_sides(&mut self, group: Group, is_area: bool, points: &[Vec2]) {
-        let (margin, width) = (self.margin.x * group.miter, self.width);
+        let (margin, width) = (group.margin.x.max(group.margin.z), self.width);
         for (index, side) in (0_u16..).zip(points.windows(2)) {
             let (a, b) = (side[0], side[1]);
             let (reach, slope) =
@@ -189,7 +184,7 @@ impl Strips {
     /// the strip that begins at an x.
     #[inline(always)]
     fn spread(&mut self, group: Group, is_area: bool, xs: [f32; 2], part: impl Fn(f32) -> Vec4) {
-        let (view, margin) = (self.view, self.margin * group.miter);
+        let (view, margin) = (self.view, group.margin);
         let outer = group.reach + margin;
         // One more than the strip of each x, so that all that lie to the left are in strip 0.
         let places =
@@ -268,7 +263,7 @@ impl Strips {
         }
         let most = 4.0 * self.width * (self.view.y + self.view.w) * self.groups.len() as f32;
         let shading = |it: &Group| {
-            let (rect, _) = self.place(it, it.miter > 0.0)?;
+            let (rect, _) = self.place(it, it.margin.x > 0.0)?;
             Some(edges::size(rect).element_product() * f32::from(it.count))
         };
         match most <= MAX_SHADING
@@ -284,11 +279,7 @@ impl Strips {
     #[inline(always)]
     pub fn place(&self, group: &Group, is_stroke: bool) -> Option<(Vec4, &Cell)> {
         let cell = &self.cells[self.spans[group.span as usize].cell as usize];
-        let margin = if is_stroke {
-            self.margin * group.miter
-        } else {
-            Vec4::new(0.0, 0.0, 0.0, f32::INFINITY)
-        };
+        let margin = if is_stroke { group.margin } else { Vec4::new(0.0, 0.0, 0.0, f32::INFINITY) };
         let rect = pixels_within(group.reach + margin, cell.rect * OUTWARD) * OUTWARD;
         (rect.cmplt(rect.zwxy()).bitmask() == 0b11).then_some((rect, cell))
     }
@@ -298,14 +289,27 @@ impl Strips {
     }
 }
 
-/// That at the start of any of four sides, in half widths.
+/// How far left, up, right and down the ink of four sides lies from their points, with the miter at the
+/// start of each.
 #[inline(always)]
-fn longest_miter(chain: &Chain, first: usize, pen: &Pen) -> f32 {
+fn margin(chain: &Chain, first: usize, pen: &Pen) -> Vec4 {
     let ([last_x, last_y], [x, y]) =
         (chain.four_sides(first, pen), chain.four_sides(first + 1, pen));
-    let lengths = ((x * x + y * y) * (last_x * last_x + last_y * last_y)).sqrt();
-    let squares = lengths * 2.0 / (lengths + x * last_x + y * last_y);
+    let (last, next) = ((last_x * last_x + last_y * last_y).sqrt(), (x * x + y * y).sqrt());
+    let flatness = x * last_x + y * last_y + last * next;
+    let extent = edges::between(pen.extent, pen.extent);
+    if pen.is_band {
+        let squares = (last * next * 2.0 / flatness).abs().min(Vec4::splat(2.0));
+        return (extent * pen.radius + 0.5) * squares.max_element().sqrt();
+    }
     // The GPU may find a turn a little slighter.
-    let is_mitered = (squares * (1.0 + pen.sharpest_miter(false))).cmplt(Vec4::splat(2.01));
-    Vec4::select(is_mitered, squares, Vec4::ONE).max(Vec4::ONE).max_element().sqrt()
+    let is_mitered = (flatness * 1.005).cmpgt(last * next * (1.0 + pen.sharpest_miter(false)));
+    let outward =
+        Vec4::select(is_mitered, flatness.recip(), Vec4::ZERO).copysign(last_x * y - last_y * x);
+    let [x, y] = pen.four_to_screen([
+        (y * last + last_y * next) * outward,
+        (x * last + last_x * next) * -outward,
+    ]);
+    let [a, b, c, d]: [Vec4; 4] = bytemuck::cast(Mat4::from_cols(-x, -y, x, y).transpose());
+    a.max(b).max(c.max(d)).max(extent) * (pen.radius + 0.5 / extent)
 }

@@ -228,7 +228,7 @@ impl PathCall<'_> {
             return Ok(());
         }
         let (strips, middle) = (&mut memory.strips, memory.flattener.middle());
-        strips.begin(middle, Some(&pen), bounds, self.view.clip);
+        strips.begin(middle, bounds, self.view.clip);
         strips.add(middle, false, Some(&pen))?;
         self.cover(
             memory,
@@ -251,7 +251,7 @@ impl PathCall<'_> {
             (Some(depth), Some((border, _))) => ([depth, depth - border, border.min(depth)], 3),
         };
         let stroke = Stroke::new(2.0 * depths[0], Color::WHITE);
-        let pen = (count > 0).then(|| Pen::new(&stroke, self.view.transform));
+        let pen = (count > 0).then(|| Pen::band(&stroke, self.view.transform));
         let (pen, PathMemory { flattener, strips, .. }) = (pen.as_ref(), &mut *memory);
         let bounds = flattener.fill(geometry, pen, self.view)?;
         let Some(bounds) = bounds.filter(|_| paint.stroke != Some(0.0)) else { return Ok(()) };
@@ -261,7 +261,7 @@ impl PathCall<'_> {
             return Ok(());
         }
 
-        strips.begin(outline, pen, bounds, self.view.clip);
+        strips.begin(outline, bounds, self.view.clip);
         let is_shared = std::ptr::eq(flattener.middle(), outline);
         strips.add(outline, true, pen.filter(|_| is_shared))?;
         let groups = [strips.groups.len(), if is_shared { 0 } else { strips.groups.len() }];
