@@ -104,14 +104,14 @@ impl Canvas {
         is_sequel: bool,
         site: CallSite,
     ) -> bool {
-        let (corners, view) = (self.scope.transform.corners(bounds), self.scope.reach());
-        let (bounds, is_finite) = (edges::around(corners), corners.iter().all(|it| it.is_finite()));
-        if !is_finite || !self.scope.sees(bounds) {
-            self.reject(is_finite, site);
+        let corners = self.scope.transform.corners(bounds);
+        if !corners.iter().all(|it| it.is_finite()) {
+            self.skip(ProblemKind::NotFinite, site);
             return false;
         }
-        let bounds = bounds.clamp(view.xyxy(), view.zwzw());
-        self.push_bulk(sheet, (Geometry::Particles(draw), bounds), is_sequel, site)
+        self.part_in_view(edges::around(corners), draw.particles().len()).is_some_and(|bounds| {
+            self.push_bulk(sheet, (Geometry::Particles(draw), bounds), is_sequel, site)
+        })
     }
 
     /// The density of `sheet`, if the shader can place `count` of its frames here and that pays.
@@ -166,9 +166,14 @@ impl Canvas {
             });
             self.sound_bounds(sheet, sprites).unwrap_or(self.scope.reach())
         });
-        if sprites.is_empty() || !self.scope.sees(bounds) {
+        self.part_in_view(bounds, sprites.len())
+    }
+
+    /// That of the `bounds` of so many sprites. If there is none, they count as culled.
+    fn part_in_view(&mut self, bounds: Vec4, count: usize) -> Option<Vec4> {
+        if count == 0 || !self.scope.sees(bounds) {
             let state = self.scope.state_id;
-            self.stream().cull(state, sprites.len());
+            self.stream().cull(state, count);
             return None;
         }
         let view = self.scope.reach();

@@ -20,15 +20,12 @@ library! {
 }
 
 pub(super) fn start(mut source: Source, life: Weak<()>) {
-    let run = move || {
+    super::spawn(move || {
         let goes_on = || life.strong_count() > 0;
         if let Err(cause) = play(&mut source, goes_on) {
             source.run_silently(&cause, goes_on);
         }
-    };
-    if let Err(error) = std::thread::Builder::new().name("sound".into()).spawn(run) {
-        crate::log::warn(format_args!("there will be no sound: {error}"));
-    }
+    });
 }
 
 fn play(source: &mut Source, goes_on: impl Fn() -> bool) -> Result<(), String> {

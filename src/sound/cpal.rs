@@ -11,7 +11,7 @@ use super::mixer::{RATE, Source};
 use crate::sync::lock;
 
 pub(super) fn start(source: Source, life: Weak<()>) {
-    let run = move || {
+    super::spawn(move || {
         let (source, goes_on) = (Arc::new(Mutex::new(source)), || life.strong_count() > 0);
         // When a device is unplugged, the next default one takes over.
         while goes_on() {
@@ -20,10 +20,7 @@ pub(super) fn start(source: Source, life: Weak<()>) {
                 lock(&source).run_silently(&cause.to_string(), goes_on);
             }
         }
-    };
-    if let Err(error) = std::thread::Builder::new().name("sound".into()).spawn(run) {
-        crate::log::warn(format_args!("there will be no sound: {error}"));
-    }
+    });
 }
 
 fn play(source: &Arc<Mutex<Source>>, goes_on: impl Fn() -> bool) -> Result<(), Box<dyn Error>> {

@@ -131,3 +131,11 @@ impl fmt::Debug for Sound {
         f.debug_struct("Sound").field("duration", &self.duration()).finish_non_exhaustive()
     }
 }
+
+/// Starts the thread that feeds the device.
+#[cfg(not(target_arch = "wasm32"))]
+fn spawn(run: impl FnOnce() + Send + 'static) {
+    if let Err(error) = std::thread::Builder::new().name("sound".into()).spawn(run) {
+        crate::log::warn(format_args!("there will be no sound: {error}"));
+    }
+}

@@ -13,6 +13,7 @@ use super::container::{Bytes, FontFile};
 use super::contours::{Extent, InEms, hollow_box};
 use super::instance::{Instance, Recording};
 use super::metrics::FaceMetrics;
+use super::reader::Reader;
 use super::tables::{OwnedTables, Tables};
 
 /// In ems, for a glyph 0 that has no advance of its own.
@@ -30,10 +31,23 @@ pub(crate) struct FaceData {
     pub(super) family: String,
     /// The glyphs of a bitmap font, which stand in for those of the tables.
     pub(super) bitmaps: Option<Bitmaps>,
-    pub(super) reader: &'static super::reader::Reader,
+    pub(super) reader: &'static Reader,
 }
 
 impl FaceData {
+    /// A face of outlines.
+    pub(super) fn new(
+        file: FontFile,
+        index: u32,
+        instance: Instance,
+        parsed: OwnedTables,
+        reader: &'static Reader,
+    ) -> Self {
+        let (tables, hinters) = (parsed.borrow_dependent(), Mutex::default());
+        let (metrics, family) = (FaceMetrics::of(tables), tables.family());
+        Self { file, index, instance, hinters, parsed, metrics, family, bitmaps: None, reader }
+    }
+
     /// The whole file.
     pub fn bytes(&self) -> &Bytes {
         &self.file.bytes

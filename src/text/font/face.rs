@@ -40,46 +40,23 @@ impl Face {
         let parsed =
             tables::parse(&file.bytes, index, &instance, |font| Some(font.outline_glyphs()));
         let parsed = parsed.map_err(|error| file.blame(error))?;
-        let tables = parsed.borrow_dependent();
-        let bitmaps = super::strikes::read(tables);
-        tables.check(bitmaps.is_some()).map_err(|error| file.blame(error))?;
-        let (mut metrics, family) = (FaceMetrics::of(tables), tables.family());
+        let bitmaps = super::strikes::read(parsed.borrow_dependent());
+        parsed.borrow_dependent().check(bitmaps.is_some()).map_err(|error| file.blame(error))?;
+        let mut data = FaceData::new(file, index, instance, parsed, &reader::ANY);
         if let Some(size) = bitmaps.as_ref().map(|it| it.size) {
-            let [ascent, descent, line_gap] = [metrics.ascent, metrics.descent, metrics.line_gap]
-                .map(|it| (it * size).round() / size);
-            metrics = FaceMetrics { units_per_em: size, ascent, descent, line_gap, ..metrics };
+            let FaceMetrics { ascent, descent, line_gap, .. } = &mut data.metrics;
+            for length in [ascent, descent, line_gap] {
+                *length = (*length * size).round() / size;
+            }
+            data.metrics.units_per_em = size;
         }
-        let (hinters, reader) = (Mutex::default(), &reader::ANY);
-        Ok(Self::of(FaceData {
-            file,
-            index,
-            instance,
-            hinters,
-            parsed,
-            metrics,
-            family,
-            bitmaps,
-            reader,
-        }))
+        Ok(Self::of(FaceData { bitmaps, ..data }))
     }
 
     /// The same for the file of the built-in font.
     pub(super) fn built_in(file: FontFile, index: u32, instance: Instance) -> Result<Self> {
         let parsed = tables::parse(&file.bytes, index, &instance, |_| None)?;
-        let tables = parsed.borrow_dependent();
-        let (metrics, family) = (FaceMetrics::of(tables), tables.family());
-        let (hinters, bitmaps, reader) = (Mutex::default(), None, &reader::BUILT_IN);
-        Ok(Self::of(FaceData {
-            file,
-            index,
-            instance,
-            hinters,
-            parsed,
-            metrics,
-            family,
-            bitmaps,
-            reader,
-        }))
+        Ok(Self::of(FaceData::new(file, index, instance, parsed, &reader::BUILT_IN)))
     }
 
     #[cfg(feature = "sheets")]
@@ -92,18 +69,8 @@ impl Face {
         let file = FontFile::new(super::container::assemble(&mut []), path);
         let parsed = tables::parse(&file.bytes, 0, &Instance::default(), |_| None)
             .expect("a font of no tables");
-        let data = FaceData {
-            file,
-            index: 0,
-            instance: Instance::default(),
-            hinters: Mutex::default(),
-            parsed,
-            metrics,
-            family: family.into(),
-            bitmaps: Some(bitmaps),
-            reader: &reader::BUILT_IN,
-        };
-        Self::of(data)
+        let data = FaceData::new(file, 0, Instance::default(), parsed, &reader::BUILT_IN);
+        Self::of(FaceData { metrics, family: family.into(), bitmaps: Some(bitmaps), ..data })
     }
 
     fn of(data: FaceData) -> Self {
