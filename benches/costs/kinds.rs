@@ -121,6 +121,12 @@ pub const KINDS: &[Kind] = &[
     kind("arc", 500, |canvas, _, at, color| {
         canvas.draw_arc(at, 12.0, 0.5..4.0, Paint::stroke(3.0, color));
     }),
+    kind("large ring", 100, |canvas, _, at, color| {
+        canvas.draw_circle(at, 100.0, Paint::stroke(2.0, color));
+    }),
+    kind("large arc", 100, |canvas, _, at, color| {
+        canvas.draw_arc(at, 100.0, 0.5..4.0, Paint::stroke(2.0, color));
+    }),
     kind("gradient", 500, |canvas, _, at, color| {
         canvas.draw_rect(square(at), &Gradient::linear(at - 12.0, at + 12.0, [color, Color::RED]));
     }),

@@ -7,7 +7,7 @@ use super::rim::Hollow;
 use super::{Canvas, Gradient, Paint};
 use crate::math::{Transform, edges};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Angle, Command, Corners, Figure, Kind, Meta, Piece, Wide};
+use crate::stream::{Angle, Arenas, Command, Corners, Figure, Kind, Meta, Piece, Wide};
 
 /// How many standard deviations a shadow reaches. `shaders/figure.glsl` has the same two numbers.
 const SHADOW_REACH: f32 = 3.0;
@@ -86,7 +86,8 @@ impl Canvas {
         let hollow = Hollow::of(transform, local, outline, paint);
         let table = paint.gradient.and_then(Gradient::table);
         let Some(pieces) = hollow.and_then(|it| it.pieces(&self.scope.state)) else {
-            return self.push_wide(Command::WideRect, table, whole, site);
+            let push = |arenas: &mut Arenas| arenas.wides.push(whole);
+            return self.push_many(Command::WideRect, whole.features(), table, 1, site, push);
         };
         self.push_many(Command::WideRect, whole.features(), table, pieces.len(), site, |arenas| {
             arenas.wides.extend(pieces.map(|piece| Wide::from(Figure { piece, ..figure })))

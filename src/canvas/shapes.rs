@@ -6,7 +6,7 @@ use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
 
 use super::figure::Outline;
 use super::{Canvas, Paint};
-use crate::math::{Alignment, Color, Rect, Transform, edges};
+use crate::math::{Alignment, Color, Rect, Transform, at_most, edges};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{Angle, Bordered, Fixed, Kind, Line, Narrow, RecordFeatures, Shape};
 
@@ -185,8 +185,7 @@ impl Canvas {
     #[inline(always)]
     fn narrow(&self, size: Vec2, outline: Outline, paint: Paint, scale: f32) -> Option<Form> {
         let half = size.min_element() * 0.5;
-        let radius = paint.plain_radius()? * scale;
-        let radius = if radius < half { radius } else { half };
+        let radius = at_most(paint.plain_radius()? * scale, half);
         let (ring, border) = match (paint.stroke, paint.border) {
             (None, None) => (None, None),
             (Some(width), None) => {

@@ -29,7 +29,6 @@ pub(crate) const fn nearest(value: f64) -> i32 {
 }
 
 /// `value.min(most)` in one instruction. A NaN gives `most`.
-#[cfg(feature = "paths")]
 #[inline(always)]
 pub(crate) fn at_most(value: f32, most: f32) -> f32 {
     if value < most { value } else { most }

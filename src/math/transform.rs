@@ -126,8 +126,7 @@ fn without_noise(axis: Vec2) -> Vec2 {
     Vec2::select(axis.abs().cmplt(axis.abs().yx() * NOISE), Vec2::ZERO, axis)
 }
 
-/// `way.to_angle()` to within 4e-7, in a fifth of its time. The series is that of Abramowitz and Stegun,
-/// 4.4.49.
+/// `way.to_angle()` to within 4e-7, with no call. The series is Abramowitz and Stegun's 4.4.49.
 #[inline]
 fn angle_of(way: Vec2) -> f32 {
     let Vec2 { x, y } = way.abs();

@@ -112,6 +112,31 @@ impl Chain<'_> {
     }
 }
 
+/// Four turns, each from one side to the next, in the pen's own space. All but `lengths` are multiplied by
+/// that, which saves dividing by the length of each side.
+pub(crate) struct Turns {
+    /// The product of the two sides' lengths.
+    pub lengths: Vec4,
+    /// 1 plus the cosine.
+    pub flatness: Vec4,
+    pub sine: Vec4,
+    /// Over the flatness, it is the x and the y of the miter on the right, for a half width of 1.
+    pub miter: [Vec4; 2],
+}
+
+impl Turns {
+    /// From the x, the y and the length of the sides before and after them.
+    #[inline(always)]
+    pub fn new([last_x, last_y, last]: [Vec4; 3], [x, y, next]: [Vec4; 3]) -> Self {
+        Self {
+            lengths: last * next,
+            flatness: x * last_x + y * last_y + last * next,
+            sine: last_x * y - last_y * x,
+            miter: [-(y * last + last_y * next), x * last + last_x * next],
+        }
+    }
+}
+
 impl Line {
     /// They must have been [finished](Self::finish).
     #[inline]

@@ -19,7 +19,7 @@ use glam::Vec4;
 pub use bezier::{BezierPath, FillRule};
 pub(crate) use data::PathData;
 use flatten::{Hidden, Manner};
-pub(crate) use line::{Chain, Line, is_marked};
+pub(crate) use line::{Chain, Line, Turns, is_marked};
 pub(crate) use pen::Pen;
 pub(crate) use strips::{Cell, Group, Strips};
 pub use stroke::{LineCap, LineJoin, Stroke};

@@ -5,7 +5,7 @@
 
 use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 
-use super::{Chain, Fault, Line, Pen, within_limit};
+use super::{Chain, Fault, Line, Pen, Turns, within_limit};
 use crate::math::{at_least, at_most, edges, integers, rounded};
 
 /// How wide a strip is for a shape that travels as far down as across. Narrower ones shade fewer empty
@@ -293,23 +293,20 @@ impl Strips {
 /// start of each.
 #[inline(always)]
 fn margin(chain: &Chain, first: usize, pen: &Pen) -> Vec4 {
-    let ([last_x, last_y], [x, y]) =
-        (chain.four_sides(first, pen), chain.four_sides(first + 1, pen));
-    let (last, next) = ((last_x * last_x + last_y * last_y).sqrt(), (x * x + y * y).sqrt());
-    let flatness = x * last_x + y * last_y + last * next;
+    let sides = |first| {
+        let [x, y] = chain.four_sides(first, pen);
+        [x, y, (x * x + y * y).sqrt()]
+    };
+    let Turns { lengths, flatness, sine, miter } = Turns::new(sides(first), sides(first + 1));
     let extent = edges::between(pen.extent, pen.extent);
     if pen.is_band {
-        let squares = (last * next * 2.0 / flatness).abs().min(Vec4::splat(2.0));
+        let squares = (lengths * 2.0 / flatness).abs().min(Vec4::splat(2.0));
         return (extent * pen.radius + 0.5) * squares.max_element().sqrt();
     }
     // The GPU may find a turn a little slighter.
-    let is_mitered = (flatness * 1.005).cmpgt(last * next * (1.0 + pen.sharpest_miter(false)));
-    let outward =
-        Vec4::select(is_mitered, flatness.recip(), Vec4::ZERO).copysign(last_x * y - last_y * x);
-    let [x, y] = pen.four_to_screen([
-        (y * last + last_y * next) * outward,
-        (x * last + last_x * next) * -outward,
-    ]);
+    let is_mitered = (flatness * 1.005).cmpgt(lengths * (1.0 + pen.sharpest_miter(false)));
+    let outward = -Vec4::select(is_mitered, flatness.recip(), Vec4::ZERO).copysign(sine);
+    let [x, y] = pen.four_to_screen([miter[0] * outward, miter[1] * outward]);
     let [a, b, c, d]: [Vec4; 4] = bytemuck::cast(Mat4::from_cols(-x, -y, x, y).transpose());
     a.max(b).max(c.max(d)).max(extent) * (pen.radius + 0.5 / extent)
 }

@@ -9,7 +9,8 @@ use super::{Breaks, FrameReport, Problem};
 pub struct Stats {
     /// Drawing calls that were recorded: neither culled nor skipped.
     pub commands: usize,
-    /// Calls left out because they could change no pixel: outside the view or clip, or empty.
+    /// Calls left out because they could change no pixel: outside the view or clip, or empty. Where a block
+    /// of bulk sprites or particles is left out, each of them counts.
     pub culled: usize,
     /// Impossible calls that were left out. `problems` says why.
     pub skipped: usize,

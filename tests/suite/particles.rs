@@ -239,3 +239,15 @@ fn what_cannot_be_done_is_reported() {
     let flood = problems(style, |it| it.burst(usize::MAX, Vec2::ONE));
     assert_eq!(flood, (vec![TooManyParticles], 1 << 22));
 }
+
+#[test]
+fn each_particle_out_of_view_counts_as_culled() {
+    for count in COUNTS {
+        let mut emitter = Emitter::new(&white(4, 4), rightwards(0.0));
+        emitter.burst(count, vec2(-500.0, 20.0));
+        emitter.update(0.5, Vec2::ZERO);
+        let mut screen = Headless::new(Config::new().size(128, 128)).unwrap();
+        screen.render(|canvas| canvas.draw_particles(&emitter)).unwrap();
+        assert_eq!((screen.stats().commands, screen.stats().culled), (0, count));
+    }
+}

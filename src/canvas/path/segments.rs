@@ -7,7 +7,7 @@ use glam::{BVec4A, Vec2, Vec4};
 
 use super::PathCall;
 use crate::math::{Blend, Color, at_least, edges};
-use crate::path::{Chain, Pen};
+use crate::path::{Chain, Pen, Turns};
 use crate::stream::{
     Command, Corner, Cut, End, Kind, Meta, Narrow, PathMemory, RecordFeatures, Segment,
 };
@@ -157,13 +157,10 @@ impl Stroker<'_> {
                 (shifted(last[0], x), shifted(last[1], y), shifted(last[2], length));
             last = [x, y, length];
 
-            // These two are multiplied by both lengths, which saves dividing by each.
-            let lengths = length * last_length;
-            let (flatness, sine) = (x * last_x + y * last_y + lengths, last_x * y - last_y * x);
+            let Turns { lengths, flatness, sine, miter } =
+                Turns::new([last_x, last_y, last_length], [x, y, length]);
             let factor = self.reach / flatness;
-            let across = -(y * last_length + last_y * length) * factor;
-            let down = (x * last_length + last_x * length) * factor;
-            let [across, down] = pen.four_to_screen([across, down]);
+            let [across, down] = pen.four_to_screen([miter[0] * factor, miter[1] * factor]);
             cuts.extend_from_slice(&Cut::four(across, down));
 
             let least = match chain.has_curves {
