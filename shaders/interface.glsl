@@ -9,7 +9,8 @@ struct Varyings {
     vec4 position;
     // Premultiplied.
     vec4 color;
-    // Textured kinds: the texel, from the source's corner. Shapes: how far inside each edge.
+    // Textured kinds: the texel, from the source's corner; then a distance field's slope and offset.
+    // Shapes: how far inside each edge.
     // Narrow arcs: the way from the centre. Covers: the pixel on the coverage pages.
     vec4 local;
     // The rest is the same all over an instance.

@@ -13,6 +13,8 @@ struct Record {
     vec4 color2;
     vec4 color3;
     vec2 extra;
+    // Four bits from the top of each edge of a glyph's source: `Field` in src/stream/ink.rs.
+    vec4 field;
 };
 
 // The grid that GPUs snap vertices to.

@@ -48,6 +48,32 @@ Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
 }
 #endif
 
+#if HAS_FIELD
+// Hands on the slope and the offset from a texel's value to coverage.
+Varyings with_field(Varyings v, Record r) {
+    float rest = r.field.z + 16.0 * r.field.w;
+    float root = floor(rest / 8.0);
+    float range = 6.0 * exp2(rest - 8.0 * root);
+    float outline = (r.field.x + 16.0 * r.field.y) * range / 510.0;
+    float blur = root * root * range / 961.0;
+    // The side of a pixel, in texels.
+    vec2 texels = r.data.zw - r.data.xy;
+    float pixel = texels.x / (r.rect.z - r.rect.x);
+#if HAS_WIDE
+    if (has(v.meta, META_WIDE)) {
+        vec2 across = (r.rect.zw - r.rect.xy) / texels.x;
+        vec2 down = (r.far.zw - r.rect.xy) / texels.y;
+        pixel = 0.7071 * length(vec4(across, down)) / abs(across.x * down.y - across.y * down.x);
+    }
+#endif
+    // The fade must end within the field, or small text would stand on faint boxes.
+    float fade = min(max(pixel, blur), range - 2.0 * outline);
+    v.local.zw = vec2(range / fade, (outline - 0.5 * range) / fade + 0.5);
+    v.meta |= META_FIELD | (outline + blur > 0.0 ? META_ROUND_FIELD : 0) | (blur > pixel ? META_BLURRED : 0);
+    return v;
+}
+#endif
+
 Varyings place(Record r, int index) {
     vec2 corner = corner_of(index);
     int low = int(r.meta.x) & ((1 << META_NUMBER_SHIFT) - 1);
@@ -77,6 +103,9 @@ Varyings place(Record r, int index) {
 #endif
     v = place_hard(v, r, corner, turns);
 
+#if HAS_FIELD
+    if (r.field.z > 0.0) v = with_field(v, r);
+#endif
 #if SLOTS > 0
     if (kind_of(low) < KIND_SOLID || (HAS_TABLE == 1 && has(v.meta, META_TABLE))) {
         vec2 texel = UNIFORM(U_TEXELS + (SLOTS > 1 ? slot_of(low) : 0)).xy;

@@ -120,6 +120,12 @@ vec4 source_color(Varyings v, float level) {
 
 vec4 sample_source(Varyings v, float level) {
     vec4 texel = source_color(v, level);
+#if HAS_FIELD
+    // The median keeps corners sharp.
+    float depth = has(v.meta, META_ROUND_FIELD) ? texel.a : max(min(texel.r, texel.g), min(max(texel.r, texel.g), texel.b));
+    float part = clamp(depth * v.local.z + v.local.w, 0.0, 1.0);
+    if (has(v.meta, META_FIELD)) texel = vec4(has(v.meta, META_BLURRED) ? part * part * (3.0 - 2.0 * part) : part);
+#endif
     return HAS_SOLID * HAS_PART == 1 && kind_of(v.meta) == KIND_SILHOUETTE ? vec4(texel.a) : texel;
 }
 #endif

@@ -4,21 +4,6 @@
 // rounding would decide.
 #define HARD_EDGE 0.49
 
-#if HAS_OPTIONS
-// How much of a pixel a glyph covers, from a texel of its distance field. `pixel` is the side of a
-// pixel in texels.
-float field_coverage(vec4 texel, float pixel) {
-    vec4 field = UNIFORM(U_FIELD);
-    // The median keeps corners sharp. Alpha is the true distance, which rounds them as it grows.
-    float sharp = max(min(texel.r, texel.g), min(max(texel.r, texel.g), texel.b));
-    float depth = ((field.y + field.z > 0.0 ? texel.a : sharp) - 0.5) * field.x + field.y;
-    // The fade must end within the field, or small text would stand on faint boxes.
-    float fade = min(max(pixel, field.z), field.x - 2.0 * field.y);
-    float coverage = clamp(depth / fade + 0.5, 0.0, 1.0);
-    return field.z > pixel ? smoothstep(0.0, 1.0, coverage) : coverage;
-}
-#endif
-
 #if HAS_OPTIONS || HAS_CORNERS
 // How far a point lies inside a round corner, from how far it lies inside the two sides. At most a half.
 float corner_depth(vec2 inside, vec2 radii) {
@@ -59,7 +44,7 @@ float clip_coverage(Varyings v, vec2 pixel) {
 #endif
 
 #if HAS_MATERIAL && PROTOTYPES
-vec4 material_color(Varyings v, vec4 color, vec2 pixel, float level, float stride);
+vec4 material_color(Varyings v, vec4 color, vec2 pixel, float level);
 #endif
 
 // `coordinates` is the pixel's position as the backend gives it.
@@ -83,8 +68,7 @@ vec4 shade(Varyings v, vec2 coordinates, uint light_mask) {
     folded.color = color;
 #endif
 #if HAS_OPTIONS
-    vec2 strides = vec2(length(dFdx(v.local.xy)), length(dFdy(v.local.xy)));
-    float stride = max(strides.x, strides.y);
+    float stride = max(length(dFdx(v.local.xy)), length(dFdy(v.local.xy)));
     level = has(v.meta, META_MIPMAPS) && stride > 1.001 ? log2(stride) : 0.0;
 #if HAS_TEXTURE
     if (level > 0.0) level = source_level(v, level);
@@ -97,15 +81,13 @@ vec4 shade(Varyings v, vec2 coordinates, uint light_mask) {
     }
 #endif
     vec3 opacity = vec3(0.0);
-#else
-    vec2 strides = vec2(0.0);
 #endif
 
 #if HAS_TEXTURE
     if (kind < KIND_SOLID) {
         vec4 texel = sample_source(v, level);
 #if HAS_OPTIONS
-        if (USES(OPTION_FIELD)) texel = vec4(field_coverage(texel, length(strides) * 0.7071));
+        if (USES(OPTION_SHARES)) texel = vec4(min(texel.r / max(texel.a, 1e-3), 1.0));
         opacity = texel.rgb * color.a;
         if (USES(OPTION_SPARSE) && dot(texel, texel) == 0.0) coverage = 0.0;
         if (USES(OPTION_HARD) && kind == KIND_GLYPH) {
@@ -152,7 +134,7 @@ vec4 shade(Varyings v, vec2 coordinates, uint light_mask) {
     vec3 normal = light_normal(v, source_uv(v, level), level);
 #endif
 #if HAS_MATERIAL
-    color = material_color(folded, color, pixel, level, length(strides) * 0.7071);
+    color = material_color(folded, color, pixel, level);
 #endif
 #if HAS_LIT
     if (coverage > 0.0 && dot(color.rgb, color.rgb) > 0.0) {

@@ -1,7 +1,7 @@
 //! What the fuzz targets need to reach without a GPU. It is no part of the API.
 
 use crate::text::synthetic::{self, EM};
-use crate::text::{Edges, GlyphCache, GlyphVariant, PHASES, TexelKind, Tone};
+use crate::text::{Edges, GlyphCache, GlyphVariant, PHASES, Scaling, TexelKind, Tone};
 use crate::{Color, Image, Material, TextLayout};
 
 /// A material's source as it goes to OpenGL, and as it goes to Metal.
@@ -17,7 +17,7 @@ pub fn rasterize(layout: &TextLayout, choice: usize) {
     let mut cache = GlyphCache::default();
     let runs = layout.parts().flat_map(|(part, _)| part.runs.iter().map(move |run| (part, run)));
     for (layout, run) in runs {
-        let (strike, pages) = cache.strike(&run.face, run.size, texels);
+        let (strike, pages) = cache.strike(&run.face, run.size, (texels, Scaling::None));
         for (index, glyph) in layout.glyphs_of(run).iter().enumerate().take(16) {
             let phase = (index % PHASES) as u8;
             strike.add(pages, &run.face, GlyphVariant { glyph: glyph.id, phase, tone: Tone::NONE });

@@ -39,6 +39,7 @@ mod assets;
 mod batch;
 #[cfg(target_arch = "wasm32")]
 mod browser;
+mod cache;
 mod canvas;
 mod error;
 #[cfg(feature = "_fuzz")]

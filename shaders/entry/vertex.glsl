@@ -39,6 +39,10 @@ void MAIN() {
         branch = 1.0;
     }
 #endif
+#if HAS_FIELD
+    r.field = kind_of(int(r.meta.x)) == KIND_GLYPH ? floor(r.data / 4096.0) : vec4(0.0);
+    r.data -= r.field * 4096.0;
+#endif
 
 #if HAS_MATERIAL
     hand_on(place_material(r, gl_VertexID, custom), light_mask);

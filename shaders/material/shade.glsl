@@ -8,8 +8,6 @@ vec4 material_custom;
 
 Varyings material_varyings;
 float material_level;
-// The side of a pixel, in texels.
-float material_stride;
 
 vec4 source_at(vec2 uv) {
     Varyings v = material_varyings;
@@ -19,17 +17,12 @@ vec4 source_at(vec2 uv) {
     if (has(v.meta, META_NINE_PATCH)) v = unfold_nine_patch(v); else
 #endif
     if (has(v.meta, META_REPEATS)) v.limits = vec4(-1e30, -1e30, 1e30, 1e30);
-    vec4 texel = sample_source(v, material_level);
-#if HAS_OPTIONS
-    if (USES(OPTION_FIELD)) texel = vec4(field_coverage(texel, material_stride));
-#endif
-    return quadrille_given(texel);
+    return quadrille_given(sample_source(v, material_level));
 }
 
-vec4 material_color(Varyings v, vec4 color, vec2 pixel, float level, float stride) {
+vec4 material_color(Varyings v, vec4 color, vec2 pixel, float level) {
     material_varyings = v;
     material_level = level;
-    material_stride = stride;
 
     vec4 setting = UNIFORM(U_SETTING);
     Fragment f;

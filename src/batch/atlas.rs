@@ -5,6 +5,7 @@
 use etagere::{AllocId, AtlasAllocator, size2};
 use foldhash::HashMap;
 
+use super::pages::GroupPages;
 use super::plan::{Patch, Source, TextureLocation};
 use crate::assets::{Filter, Owner, Texture, Wrap};
 use crate::report::AtlasUse;
@@ -79,6 +80,7 @@ impl TextureAtlas {
     pub(super) fn locate(
         &mut self,
         stream: &Stream,
+        groups: &GroupPages,
         patches: &mut Vec<Patch>,
     ) -> TextureLocations<'_> {
         self.frame += 1;
@@ -93,11 +95,16 @@ impl TextureAtlas {
         }
         // One texture alone has nothing to share a page with.
         let all = stream.textures.iter().zip(&self.wanted);
-        if all.filter(|(texture, wanted)| **wanted && is_eligible(texture)).nth(1).is_some() {
+        let is_shared = all.filter(|(it, wanted)| **wanted && is_eligible(it)).nth(1).is_some();
+        if is_shared || !groups.is_empty() {
             for (index, texture) in stream.textures.iter().enumerate() {
                 let id = TextureId::new(index);
-                let cell = self.wanted[index].then(|| self.place(id, texture, patches));
-                self.locations.push(cell.flatten().unwrap_or(TextureLocation::apart(id)));
+                let cell = match texture.pass() {
+                    Some(pass) => groups.location(pass),
+                    None if is_shared && self.wanted[index] => self.place(id, texture, patches),
+                    None => None,
+                };
+                self.locations.push(cell.unwrap_or(TextureLocation::apart(id)));
             }
         }
         TextureLocations(&self.locations)

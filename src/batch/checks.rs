@@ -3,7 +3,10 @@
 use super::plan::{MATERIAL_SLOTS, SLOTS};
 use crate::math::Blend;
 use crate::report::{Reason, Reasons};
-use crate::stream::{Clip, Command, Field, Ink, MaterialId, Options, Run, Shading, State, Stream};
+use crate::stream::{
+    Clip, Command, Field, Ink, MaterialId, Options, Quad, RecordFeatures, Run, Shading, State,
+    Stream,
+};
 
 /// Every check that `next` fails against `last`. With none, the two can share a draw call.
 /// Position, transform, colour, source and the features of the records never end a batch.
@@ -18,8 +21,21 @@ pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
         .and_if(Reason::CommandType, last.command.family() != next.command.family())
         .and_if(Reason::CommandType, matches!(next.command, Command::External | Command::Mesh))
         .and_if(Reason::LcdBlend, was.ink.lcd_color() != is.ink.lcd_color())
+        .and_if(Reason::Msdf, field(stream, last) != field(stream, next))
         .and_if(Reason::LcdSampling, was.ink.is_lcd_sampled() != is.ink.is_lcd_sampled())
         .and_if(Reason::Texture, last.texture != next.texture)
+}
+
+/// All the glyphs of a run have one.
+#[inline]
+fn field(stream: &Stream, run: &Run) -> Field {
+    let (first, segment) = (run.first as usize, run.segment);
+    match run.command {
+        _ if !run.features.has(RecordFeatures::FIELD) || run.count == 0 => Field::NONE,
+        Command::Rect => Field::of(stream.arenas.narrows_in(segment)[first].get::<Quad>().source),
+        Command::WideRect => Field::of(stream.arenas.wides_in(segment)[first].corners.texture),
+        _ => Field::NONE,
+    }
 }
 
 /// The state that instances cannot carry, so that it ends a batch in every mode.
@@ -32,7 +48,6 @@ pub(super) struct Pipeline {
     options: Options,
     clip: Clip,
     is_lcd_blended: bool,
-    field: Option<Field>,
 }
 
 impl Pipeline {
@@ -46,7 +61,6 @@ impl Pipeline {
             options: state.options,
             clip: state.clip,
             is_lcd_blended: state.ink.is_lcd_blended(),
-            field: state.ink.field(),
         }
     }
 
@@ -82,6 +96,5 @@ impl Pipeline {
             .and_if(Reason::LcdBlend, self.is_lcd_blended != next.is_lcd_blended)
             .and_if(Reason::Lighting, self.shading.is_lit != next.shading.is_lit)
             .and_if(Reason::Texture, self.shading.normal_map != next.shading.normal_map)
-            .and_if(Reason::Msdf, self.field != next.field)
     }
 }

@@ -8,8 +8,8 @@ use glam::{Vec2, Vec4Swizzles};
 
 use crate::assets::Owner;
 use crate::stream::{
-    Command, Cover, Coverage, Destination, Edges, Field, Geometry, GradientCover, Ink, PAGE_ROWS,
-    PassId, Pixels, Run, State, Stream, TextureId,
+    Command, Cover, Coverage, Destination, Edges, Geometry, GradientCover, Ink, PAGE_ROWS, PassId,
+    Pixels, Run, State, Stream, TextureId,
 };
 
 #[inline]
@@ -110,9 +110,6 @@ impl Fingerprints {
             .slabs(clip.slabs)
             .iter()
             .fold(0, |all, slab| hash((all, bits(&[slab.to_vec4()]))));
-        let field = ink
-            .field()
-            .map(|Field { range, outline, blur }| [range, outline, blur].map(f32::to_bits));
         let custom = stream.state(run.state).tail().custom;
         let material = material.map(|id| {
             let (all, material) = (&stream.materials, &stream.materials[id]);
@@ -130,7 +127,7 @@ impl Fingerprints {
             },
         );
         let blend = (blend, stream.fills_behind(stream.state(run.state)));
-        let ink = (field, ink.is_lcd_blended(), ink == Ink::Mask, options);
+        let ink = (ink.is_lcd_blended(), ink == Ink::Mask, options);
         hash((clip.rect, slabs, blend, ink, material, lights, texture(run.texture)))
     }
 

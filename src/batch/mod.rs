@@ -11,6 +11,7 @@ mod grid;
 mod ink_boxes;
 mod inspection;
 mod merge;
+mod pages;
 mod plan;
 mod regions;
 mod report;
@@ -29,6 +30,7 @@ use damage::Damage;
 pub(crate) use fill::Staging;
 pub(crate) use inspection::Inspection;
 use merge::Merger;
+use pages::GroupPages;
 pub(crate) use plan::{Batch, Layout, Patch, Plan, PlannedPass, SLOTS, Source};
 pub(crate) use retain::{RetainedBatch, retain};
 use schedule::Scheduler;
@@ -47,6 +49,7 @@ pub(crate) struct Batcher {
     /// The longest side that the GPU allows a texture.
     max_texture_side: u32,
     scheduler: Scheduler,
+    pages: GroupPages,
     merger: Merger,
     /// Set while frames are drawn over the last.
     damage: Option<Damage>,
@@ -76,8 +79,11 @@ impl Batcher {
             false => self.damage = None,
         }
 
-        let locations = (settings.batching == Batching::Merged)
-            .then(|| self.atlas.locate(stream, &mut self.plan.patches));
+        let locations = (settings.batching == Batching::Merged).then(|| {
+            self.pages.pack(stream, &mut self.plan);
+            self.atlas.locate(stream, &self.pages, &mut self.plan.patches)
+        });
+        self.scheduler.find_last_reads(stream, &mut self.plan);
         let steps = self.plan.passes.len();
         let mut cutter = Cutter::new(stream, &mut self.plan, settings.chunk_size);
         for step in 0..steps {
@@ -93,7 +99,7 @@ impl Batcher {
 
     /// Forgets the plan, and frees the memory that planning keeps.
     pub fn release(&mut self) {
-        (self.scheduler, self.merger, self.plan) = Default::default();
+        (self.scheduler, self.pages, self.merger, self.plan) = Default::default();
     }
 
     /// Fills in the figures that follow from `stream` and its plan.
@@ -109,7 +115,7 @@ impl Batcher {
                 .is_some_and(|it| it.size().iter().any(|&side| side > self.max_texture_side))
         };
         let is_too_large =
-            |coverage: &Coverage| coverage.size.max_element() > self.max_texture_side;
+            |coverage: &Coverage| coverage.cells.size.max_element() > self.max_texture_side;
         if !stream.textures.iter().any(is_oversized) && !stream.coverages().any(is_too_large) {
             return;
         }

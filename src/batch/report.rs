@@ -33,7 +33,7 @@ pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
                 material: batch.material.map(|material| material.index),
                 blend: batch.blend,
                 is_lcd: batch.ink.is_lcd_blended(),
-                is_msdf: batch.ink.field().is_some(),
+                is_msdf: batch.features.has(Features::FIELD),
                 clip: clip(batch, PixelRect::of_size(pass.pixels)),
                 textures: batch.textures.iter().map(|source| texture(stream, *source)).collect(),
             });

@@ -21,8 +21,6 @@ struct PassRuns {
     is_drawn: bool,
     /// The group of the same root that is drawn after it; for a root, the first one.
     next_group: Option<PassId>,
-    step: usize,
-    last_read: usize,
 }
 
 #[derive(Default)]
@@ -32,6 +30,8 @@ pub(super) struct Scheduler {
     recorded: Vec<Run>,
     by_pass: Vec<Run>,
     scheduled: Vec<Run>,
+    /// For each pass, its step and the last that reads it.
+    lives: Vec<Option<[usize; 2]>>,
 }
 
 impl Scheduler {
@@ -53,20 +53,28 @@ impl Scheduler {
             let passes = groups.chain([root]).filter(|id| self.shares[id.index()].is_drawn);
             plan.passes.extend(passes.map(|pass| PlannedPass::new(pass, 0..0)));
         }
-        for (index, step) in plan.passes.iter_mut().enumerate() {
-            let share = &mut self.shares[step.pass.index()];
-            (share.step, share.last_read) = (index, index);
+        for step in &mut plan.passes {
             step.runs = self.schedule(stream, step.pass);
         }
         std::mem::swap(&mut self.scheduled, &mut stream.runs);
+    }
 
+    /// Fills in [`Plan::last_reads`]. A group with no step of its own is taken to read with its root.
+    pub fn find_last_reads(&mut self, stream: &Stream, plan: &mut Plan) {
+        self.lives.clear();
+        self.lives.resize(stream.passes.len(), None);
+        (0..)
+            .zip(&plan.passes)
+            .for_each(|(at, step)| self.lives[step.pass.index()] = Some([at; 2]));
         for (reader, read) in &stream.passes.reads {
-            let step = self.shares[reader.index()].step;
-            let last = &mut self.shares[read.index()].last_read;
-            *last = step.max(*last);
+            let own =
+                self.lives[reader.index()].or(self.lives[stream.passes[*reader].root.index()]);
+            if let (Some([step, _]), Some([_, last])) = (own, &mut self.lives[read.index()]) {
+                *last = step.max(*last);
+            }
         }
-        let last_read = |step: &PlannedPass| (self.shares[step.pass.index()].last_read, step.pass);
-        plan.last_reads.extend(plan.passes.iter().map(last_read));
+        let last_read = |step: &PlannedPass| Some((self.lives[step.pass.index()]?[1], step.pass));
+        plan.last_reads.extend(plan.passes.iter().filter_map(last_read));
         crate::math::compact_sort(&mut plan.last_reads, |a, b| a.0.cmp(&b.0));
     }
 

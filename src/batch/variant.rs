@@ -24,7 +24,7 @@ macro_rules! all {
 /// What each feature adds to the time of a pixel, where a plain colour takes 26 and a sprite 46.
 /// These are from llvmpipe, which stands for every weak GPU. The rest cost only for each vertex, or
 /// are the same for all that can share a batch.
-const WEIGHTS: [(Features, u32); 21] = [
+const WEIGHTS: [(Features, u32); 22] = [
     (Features::TEXTURE, 12),
     (Features::FILTER, 8),
     (Features::SNAP, 1),
@@ -43,6 +43,7 @@ const WEIGHTS: [(Features, u32); 21] = [
     (Features::AREA, 16),
     (Features::STROKE, 14),
     (Features::SECTOR, 22),
+    (Features::FIELD, 4),
     (Features::CLIPS, 2),
     (Features::CORNERS, 6),
     (Features::OPTIONS, 20),
@@ -63,7 +64,7 @@ const WIDGETS: Features = EVERYDAY.union(all!(FIGURE GRADIENT NINE_PATCH));
 const PATHS: Features = BOXES.union(all!(RING SEGMENT AREA STROKE));
 const EVERYTHING: Features = WIDGETS
     .union(PATHS)
-    .union(all!(ARC SECTOR CURVE SHADOW TABLE CORNERS OPTIONS REPLAY TWO_SLOTS));
+    .union(all!(ARC SECTOR CURVE SHADOW TABLE CORNERS FIELD OPTIONS REPLAY TWO_SLOTS));
 
 /// For records.
 const PLAIN: &[Entry] = &by_weight([
@@ -80,23 +81,25 @@ const PLAIN: &[Entry] = &by_weight([
     PIXEL_ART.union(BOXES).union(all!(RING)),
     PIXEL_ART.union(BOXES).union(all!(RING CLIPS)),
     all!(WHOLE_SPRITE),
+    all!(WHOLE_SPRITE FIELD),
+    all!(WHOLE_SPRITE FIELD TWO_SLOTS),
     all!(SPRITE),
     all!(SPRITE TWO_SLOTS ALL_SLOTS),
     SPRITES.union(BOXES),
     SPRITES.union(BOXES).union(all!(TWO_SLOTS)),
     SPRITES.union(BOXES).union(all!(OVAL TWO_SLOTS)),
     SPRITES.union(all!(WIDE)),
-    SPRITES.union(all!(WIDE OPTIONS)),
-    SPRITES.union(all!(WIDE REPLAY)),
+    SPRITES.union(all!(WIDE FIELD OPTIONS)),
+    SPRITES.union(all!(WIDE REPLAY FIELD)),
     SHAPES.union(all!(WIDE REPLAY)),
     PIXEL_ART.union(BOXES).union(all!(RING CLIPS OPTIONS)),
     PIXEL_ART.union(BOXES).union(all!(RING CLIPS CORNERS)),
     SPRITES.union(BOXES).union(all!(CLIPS CORNERS)),
     NARROW.union(all!(CLIPS TWO_SLOTS CORNERS)),
-    NARROW.union(all!(CLIPS TWO_SLOTS)),
-    NARROW.union(all!(CLIPS TWO_SLOTS ALL_SLOTS)),
+    NARROW.union(all!(CLIPS TWO_SLOTS FIELD)),
+    NARROW.union(all!(CLIPS TWO_SLOTS ALL_SLOTS FIELD)),
     EVERYDAY.union(all!(TWO_SLOTS)),
-    EVERYDAY.union(all!(TWO_SLOTS OPTIONS REPLAY)),
+    EVERYDAY.union(all!(TWO_SLOTS FIELD OPTIONS REPLAY)),
     all!(SOLID BOX SEGMENT),
     all!(SOLID BOX SEGMENT AREA),
     all!(SOLID BOX SEGMENT STROKE),
@@ -118,7 +121,7 @@ const PLAIN: &[Entry] = &by_weight([
     WIDGETS.union(all!(TWO_SLOTS ARC CURVE)),
     WIDGETS.union(all!(TWO_SLOTS SHADOW)),
     EVERYDAY.union(PATHS).union(all!(TWO_SLOTS ARC SECTOR REPLAY)),
-    WIDGETS.union(all!(TWO_SLOTS ALL_SLOTS REPLAY OPTIONS)),
+    WIDGETS.union(all!(TWO_SLOTS ALL_SLOTS REPLAY FIELD OPTIONS)),
     EVERYTHING,
     EVERYTHING.union(all!(ALL_SLOTS)),
 ]);
@@ -128,7 +131,7 @@ const SHADED: &[Entry] = &by_weight([
     LEANEST_SHADED,
     SPRITES.union(all!(WIDE)),
     EVERYDAY.union(all!(REPLAY)),
-    EVERYDAY.union(all!(TWO_SLOTS OPTIONS)),
+    EVERYDAY.union(all!(TWO_SLOTS FIELD OPTIONS)),
     EVERYDAY.union(PATHS).union(all!(ARC SECTOR)),
     SPRITES.union(BOXES).union(all!(WIDE FIGURE GRADIENT NINE_PATCH)),
     SPRITES.union(BOXES).union(all!(WIDE FIGURE GRADIENT TABLE)),

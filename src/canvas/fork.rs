@@ -61,7 +61,7 @@ impl Canvas {
         let memory = stream.forks.attachment.get_or_insert_with(new).downcast_mut::<ForkMemory>();
         let memory = memory.expect("a stream has no other attachment");
         let (text, child) = (memory.text.clone(), memory.child.take());
-        text.lock().begin_frame();
+        text.lock().glyphs.catch_up();
         Canvas { stream: Some(stream), scope, child, text, recorder: self.recorder.clone() }
     }
 

@@ -114,7 +114,7 @@ impl Canvas {
         self.scope = Scope::root(stream, PassId::VIEW, scale);
         let mut text = self.text.lock();
         text.glyphs.begin_frame();
-        text.begin_frame();
+        text.glyphs.catch_up();
     }
 
     /// Ends the frame.
@@ -129,9 +129,9 @@ impl Canvas {
     }
 
     fn count_caches(&mut self) {
-        let layouts = self.text.lock().layouts.bytes();
+        let text = self.text.lock().end_frame();
         let stream = self.stream();
-        stream.tally.cache_bytes += layouts + stream.kept_bytes();
+        stream.tally.cache_bytes += text + stream.kept_bytes();
     }
 
     /// The pages of the glyph atlas.

@@ -2,12 +2,14 @@
 
 use std::panic::Location;
 
+use glam::Vec4;
+
 use super::{Canvas, Scope};
 use crate::assets::{Readback, RenderTarget};
-use crate::math::{Blend, Color, PixelRect, edges};
+use crate::math::{Color, PixelRect, edges};
 use crate::report::limits::UNCUT_MARGIN;
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Clip, Destination, Ink, Kind, Meta, Options, PassId, Quad, State};
+use crate::stream::{Clip, Destination, Ink, Kind, Meta, Options, PassId, Quad, State, Stream};
 use crate::{Error, ErrorKind};
 
 /// # Targets, groups and masks
@@ -161,12 +163,8 @@ impl Canvas {
             second.continues_call = true;
         }
         if let Some((group, mask)) = group.zip(mask) {
-            let stream = self.stream();
-            let state = State { ink: Ink::Mask, ..State::root(group, stream.passes[group].area) };
-            let run = stream.push_pass(state, mask, whole(Meta::new(Kind::Sprite), 1.0), site);
-            if let Destination::Group(group) = &mut stream.passes[group].destination {
-                group.mask = run;
-            }
+            self::mask(self.stream(), group, mask, Options::NONE, site);
+            self.stream().end_call();
         }
     }
 
@@ -174,14 +172,8 @@ impl Canvas {
     fn add_group(&mut self, site: CallSite) -> Option<PassId> {
         let (scope, margin, is_recording) = (self.scope, self.group_margin(), self.is_recording());
         let (stream, State { pass, clip, .. }) = (self.stream(), scope.state);
-        let mut area = clip.rect;
-        if scope.depends_on_ink_out_of_view() && !is_recording {
-            let most =
-                edges::grow(stream.passes[stream.passes[pass].root].area.edges(), UNCUT_MARGIN);
-            area = PixelRect::around(scope.uncut().reach()).intersect(PixelRect::around(most));
-        }
-        (!clip.rect.is_empty() && stream.charge(0, site))
-            .then(|| stream.passes.add_group(pass, area, margin, site))
+        let area = if is_recording { clip.rect } else { scope.group_area(stream) };
+        (!clip.rect.is_empty()).then(|| stream.add_group(pass, area, margin, site))?
     }
 
     /// The device pixels that the material paints beyond a drawing.
@@ -193,36 +185,54 @@ impl Canvas {
     }
 
     fn composite(&mut self, group: Option<PassId>, opacity: f32, site: CallSite) {
-        let (mut state, quad) = (self.scope.state, whole(self.scope.meta(Kind::Sprite), opacity));
-        state.shading.normal_map = None;
-        // Its box is no part of the picture, and so must not replace anything.
-        state.options = state.options.and_if(Options::SPARSE, state.blend == Blend::Replace);
+        let (state, quad) = (self.scope.state.showing_group(), whole(self.scope.flags, opacity));
         match group {
-            Some(group) => drop(self.stream().push_pass(state, group, quad, site)),
+            Some(group) => drop(self.stream().draw_pass(state, group, quad, site)),
             None => self.cull(),
         }
     }
 
     fn enter_group(&mut self, group: Option<PassId>, site: CallSite) -> &mut Canvas {
-        // A rotated clip's soft edge is applied once, to the group as a whole.
+        let outer = self.scope.state;
         let state = match group {
-            Some(group) => State {
-                viewport: self.scope.state.viewport,
-                options: self.scope.state.options.inherited(),
-                ..State::root(group, self.stream().passes[group].area)
-            },
-            None => State { clip: Clip::default(), ..self.scope.state },
+            Some(group) => outer.within(group, self.stream().passes[group].area),
+            None => State { clip: Clip::default(), ..outer },
         };
         self.enter_state(self.scope, state, site)
     }
 }
 
-/// A sprite of a whole pass, which is yet to be placed.
-fn whole(meta: Meta, opacity: f32) -> Quad {
-    Quad {
-        rect: [0.0; 4],
-        source: [0; 4],
-        color: Color::WHITE.with_alpha(opacity).to_rgba8(),
-        meta,
+impl Scope {
+    /// The pixels that a group here may come to hold.
+    #[inline]
+    pub(super) fn group_area(&self, stream: &Stream) -> PixelRect {
+        if !self.depends_on_ink_out_of_view() {
+            return self.state.clip.rect;
+        }
+        let root = &stream.passes[stream.passes[self.state.pass].root];
+        let most = PixelRect::around(edges::grow(root.area.edges(), UNCUT_MARGIN));
+        PixelRect::around(self.uncut().reach()).intersect(most)
     }
+}
+
+/// Lets `group` show only as far as `mask` says, as a part of a call.
+pub(super) fn mask(
+    stream: &mut Stream,
+    group: PassId,
+    mask: PassId,
+    options: Options,
+    site: CallSite,
+) {
+    let state = State { ink: Ink::Mask, options, ..State::root(group, stream.passes[group].area) };
+    let run =
+        stream.intern(state).and_then(|state| stream.push_pass(state, mask, whole(0, 1.0), site));
+    if let Destination::Group(group) = &mut stream.passes[group].destination {
+        group.mask = run;
+    }
+}
+
+/// A sprite of a whole pass, which is yet to be placed.
+pub(super) fn whole(flags: u32, opacity: f32) -> Quad {
+    let (color, meta) = (Color::WHITE.with_alpha(opacity).to_rgba8(), Meta::new(Kind::Sprite));
+    Quad::solid(Vec4::ZERO, color, meta.with(flags))
 }

@@ -4,21 +4,19 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::Mutex;
 
-use foldhash::HashMap;
 use glam::{Affine2, UVec2, Vec2, Vec2Swizzles, Vec4Swizzles, uvec2};
 
 use super::{Canvas, Picture, Sprite};
 use crate::assets::{Texture, TileGrid};
+use crate::cache::{self, Cache, Entry};
 use crate::math::{Transform, edges};
 use crate::report::ProblemKind;
+use crate::stream::Narrow;
 use crate::{Error, ErrorKind, Result, sync};
 
 /// A region has this many tiles a side. Larger ones take fewer draw calls, and longer to rebuild.
 const REGION_SIDE: u32 = 32;
 const MAX_TILES: u64 = 1 << 28;
-/// A region's picture is dropped once the map has been drawn in this many frames without it, or up
-/// to twice that.
-const IDLE_FRAMES: u32 = 256;
 
 /// One tile of a [`TileMap`]. A `u16` converts to the tile of that index.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,18 +72,22 @@ struct TileRegion {
 /// The pictures of the regions that were lately in view.
 #[derive(Clone, Default)]
 struct RegionPictures {
-    /// By region, each with whether it has been drawn since the last sweep.
-    kept: HashMap<usize, (Picture, bool)>,
+    /// By region.
+    kept: Cache<(usize, Picture), 64>,
     frame_id: u64,
-    frames: u32,
+}
+
+impl Entry for Picture {
+    fn heap_bytes(&self) -> usize {
+        // Its records, and their baked copy.
+        2 * REGION_SIDE.pow(2) as usize * size_of::<Narrow>()
+    }
 }
 
 impl RegionPictures {
     fn enter_frame(&mut self, id: u64) {
-        self.frames += u32::from(std::mem::replace(&mut self.frame_id, id) != id);
-        if self.frames == IDLE_FRAMES {
-            self.frames = 0;
-            self.kept.retain(|_, (_, is_used)| std::mem::take(is_used));
+        if std::mem::replace(&mut self.frame_id, id) != id {
+            self.kept.end_frame();
         }
     }
 }
@@ -192,7 +194,7 @@ impl TileMap {
             let TileRegion { tiles } = &mut self.regions[region];
             tiles.resize(REGION_SIDE.pow(2) as usize, None);
             tiles[index] = tile;
-            sync::lock(&self.pictures).kept.remove(&region);
+            sync::lock(&self.pictures).kept.remove(cache::hash(region));
         }
         Ok(())
     }
@@ -225,10 +227,12 @@ impl TileMap {
                     .draw_sprite(&self.texture, sprite.source(self.grid.source(tile.index.into())));
             }
         };
-        let mut pictures = sync::lock(&self.pictures);
-        let kept = pictures.kept.entry(region).or_insert_with(|| (Picture::record(record), true));
-        kept.1 = true;
-        Some(kept.0.clone())
+        Some(
+            sync::lock(&self.pictures)
+                .kept
+                .get_or_insert_with(region, || Picture::record(record))
+                .clone(),
+        )
     }
 }
 

@@ -85,7 +85,7 @@ impl CoveragePages {
         let most = gpu.capabilities().max_texture_side;
         let rounded =
             |side: u32| side.next_multiple_of((side.next_power_of_two() / 16).max(16)).min(most);
-        let (size, mut pair) = (coverage.size.to_array().map(rounded), Pair::default());
+        let (size, mut pair) = (coverage.cells.size.to_array().map(rounded), Pair::default());
         if !gpu.capabilities().has_float_targets && !coverage.areas.is_empty() {
             let page = pair[0].insert(tools.targets.take(gpu, size, FORMATS[0])).texture;
             let texels = summed_areas(&coverage.areas, size);

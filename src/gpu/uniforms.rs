@@ -6,7 +6,7 @@ use super::draw::Draw;
 use super::programs::Program;
 use crate::math::edges;
 use crate::shader::Rows;
-use crate::stream::{External, Features, Field, Geometry, MeshDraw, Options};
+use crate::stream::{External, Features, Geometry, MeshDraw, Options};
 
 /// Brings the program's copy of its uniforms up to date, and says whether that changed it.
 pub(super) fn refresh(
@@ -48,11 +48,8 @@ pub(super) fn refresh(
         if let Some(tint) = draw.tint {
             set(rows.options, tint);
         }
-        if let Some(Field { range, outline, blur }) = draw.batch.ink.field() {
-            set(rows.options + 1, Vec4::new(range, outline, blur, 0.0));
-        }
         for (index, slab) in draw.slabs.iter().enumerate() {
-            set(rows.options + 2 + index, slab.to_vec4());
+            set(rows.options + 1 + index, slab.to_vec4());
         }
     }
     if let Some(Geometry::Particles(particles)) = draw.external.map(|it| &it.geometry) {

@@ -36,7 +36,6 @@ pub(crate) fn meet(a: Vec4, b: Vec4) -> bool {
 }
 
 /// Whether all of `inner` lies in `outer`. False if either holds a NaN.
-#[cfg(feature = "paths")]
 #[inline]
 pub(crate) fn holds(outer: Vec4, inner: Vec4) -> bool {
     between(outer.xy(), inner.zw()).cmple(between(inner.xy(), outer.zw())).all()

@@ -6,6 +6,7 @@ mod color;
 pub(crate) mod edges;
 mod pixel_rect;
 mod rect;
+mod shelves;
 mod sort;
 mod transform;
 
@@ -17,6 +18,7 @@ pub(crate) use camera::View;
 pub use color::Color;
 pub(crate) use pixel_rect::PixelRect;
 pub use rect::Rect;
+pub(crate) use shelves::Shelves;
 pub(crate) use sort::compact_sort;
 pub(crate) use transform::{Alignment, Transform};
 

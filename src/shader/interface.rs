@@ -104,7 +104,7 @@ pub(crate) struct Rows {
     /// For an external draw: the matrix; the translation, the flags for every record, and 1; the
     /// tint; and the custom data. The second is all zero for any other draw.
     pub placement: usize,
-    /// The debugger's colour for the batch; a distance field's range, outline and blur; the slabs.
+    /// The debugger's colour for the batch; the slabs.
     pub options: usize,
     /// The size of a mesh's texture and the number of its bones; its centre; then three for every
     /// two bones.
@@ -137,8 +137,8 @@ impl Rows {
         let placement = Self::TEXELS + variant.slots();
         let options = placement + rows(variant.is_placed(), 4);
         // A draw repeated inside a cleared area has the slabs of two clips.
-        let slabs = rows(variant.has(Features::OPTIONS), 2 + 2 * Slab::MAX_NESTED);
-        let mesh = options + slabs.max(rows(variant.has(Features::CORNERS), 2 + 3));
+        let slabs = rows(variant.has(Features::OPTIONS), 1 + 2 * Slab::MAX_NESTED);
+        let mesh = options + slabs.max(rows(variant.has(Features::CORNERS), 1 + 3));
         let particles = mesh + rows(variant.has(Features::MESH), 2 + Mesh::MAX_BONES / 2 * 3);
         let setting = particles + rows(variant.has(Features::PARTICLES), 1 + Aging::ROWS);
         let lights = setting + code.map_or(0, |code| 1 + code.rows);

@@ -64,7 +64,7 @@ impl Stream {
     fn adopt_coverage(&mut self, fork: &mut Self) -> Result<(), ProblemKind> {
         if cfg!(feature = "paths") && !fork.coverage.is_empty() {
             let corner =
-                self.coverage.allocate(fork.coverage.size).ok_or(ProblemKind::FrameFull)?;
+                self.coverage.allocate(fork.coverage.cells.size).ok_or(ProblemKind::FrameFull)?;
             fork.close_run();
             self.coverage.adopt(&fork.coverage, corner, &fork.runs, &mut fork.arenas);
         }

@@ -8,6 +8,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
 use super::{Arenas, Command, Cover, GradientCover, Run, Stream};
+use crate::math::Shelves;
 
 /// How many rows of pixels a texel holds.
 pub(crate) const PAGE_ROWS: u32 = 4;
@@ -61,32 +62,17 @@ pub(crate) struct StrokeEdges {
 
 const _: () = assert!(size_of::<Edges>() == 60 && size_of::<StrokeEdges>() == 104);
 
-/// A row of cells of about one height.
-#[derive(Clone, Copy, Default)]
-struct Shelf {
-    /// The corner of the next cell.
-    next: UVec2,
-    right: u32,
-}
-
 #[derive(Default)]
 pub(crate) struct Coverage {
     pub areas: Vec<Edges>,
     pub strokes: Vec<StrokeEdges>,
     pub borders: Vec<StrokeEdges>,
-    /// Of the part of the pages that is in use.
-    pub size: UVec2,
-    /// The one that is being filled, for each class of heights.
-    shelves: Vec<Shelf>,
-    /// Shelves are stacked in columns. This is the corner of the next, and the right of its column.
-    column: Shelf,
+    pub cells: Shelves,
 }
 
 impl Coverage {
-    /// Of a column, in texels. A narrower one wastes less of a shelf that is not filled.
-    const COLUMN: UVec2 = UVec2::new(512, 4096);
     /// Of a page, in texels. A GPU may allow less.
-    const MAX_WIDTH: u32 = 16_384;
+    const ROOM: UVec2 = UVec2::new(16_384, 4096);
     /// On both pages together.
     const TEXEL_BYTES: usize = 12;
 
@@ -94,17 +80,16 @@ impl Coverage {
         self.areas.clear();
         self.strokes.clear();
         self.borders.clear();
-        self.shelves.clear();
-        (self.size, self.column) = Default::default();
+        self.cells.clear();
     }
 
     pub fn is_empty(&self) -> bool {
-        self.size == UVec2::ZERO
+        self.cells.size == UVec2::ZERO
     }
 
     /// The bytes of its edges, and those of its pages on the GPU.
     pub fn bytes(&self) -> [usize; 2] {
-        let texels = self.size.x as usize * self.size.y as usize;
+        let texels = self.cells.size.x as usize * self.cells.size.y as usize;
         let edges = size_of_val(&self.areas[..])
             + size_of_val(&self.strokes[..])
             + size_of_val(&self.borders[..]);
@@ -119,35 +104,7 @@ impl Coverage {
     /// The corner of a new cell of `size` texels, which is not empty. None if the pages are full.
     #[inline]
     pub fn allocate(&mut self, size: UVec2) -> Option<[u16; 2]> {
-        // Four classes to each doubling waste a fifth at most.
-        let shift = ((size.y - 1) | 4).ilog2() - 2;
-        let steps = ((size.y - 1) >> shift) + 1;
-        let class = (4 * shift + steps - 1) as usize;
-        if self.shelves.get(class).is_none_or(|shelf| shelf.next.x + size.x > shelf.right) {
-            self.add_shelf(class, UVec2::new(size.x, steps << shift))?;
-        }
-        let next = &mut self.shelves[class].next;
-        let corner = *next;
-        next.x += size.x;
-        self.size = self.size.max(corner + size);
-        Some([corner.x as u16, corner.y as u16])
-    }
-
-    #[cold]
-    fn add_shelf(&mut self, class: usize, size: UVec2) -> Option<()> {
-        let mut column = self.column;
-        if column.next.y + size.y > Self::COLUMN.y {
-            column.next = UVec2::new(column.right, 0);
-        }
-        let right = column.next.x + size.x.max(Self::COLUMN.x);
-        if right > Self::MAX_WIDTH || size.y > u16::MAX.into() {
-            return None;
-        }
-        self.shelves.resize(self.shelves.len().max(class + 1), Shelf::default());
-        self.shelves[class] = Shelf { right, ..column };
-        self.column =
-            Shelf { next: column.next + UVec2::Y * size.y, right: column.right.max(right) };
-        Some(())
+        self.cells.allocate(size, Self::ROOM)
     }
 
     /// Takes the edges of a `fork`, whose cells go to `corner`, and points its covers at them.
@@ -194,29 +151,5 @@ impl Stream {
             Command::External => self.externals[run.first as usize].coverage().map(|it| &**it),
             _ => run.features.reads_coverage().then_some(&self.coverage),
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::math::PixelRect;
-
-    #[test]
-    fn cells_never_overlap_and_fill_most_of_the_page() {
-        let (mut coverage, mut cells) = (Coverage::default(), Vec::<PixelRect>::new());
-        for index in 0..3000_u32 {
-            let size = match index % 500 {
-                499 => UVec2::new(700, 90),
-                _ => UVec2::new(1 + index * 7 % 48, 1 + index * index % 131),
-            };
-            let [x, y] = coverage.allocate(size).unwrap().map(u32::from);
-            let cell = PixelRect::new(x, y, size.x, size.y);
-            assert!(cells.iter().all(|it| it.intersect(cell).is_empty()), "{cell:?}");
-            assert!((UVec2::new(x, y) + size).cmple(coverage.size).all());
-            cells.push(cell);
-        }
-        let used: usize = cells.iter().map(|cell| cell.area()).sum();
-        assert!(coverage.size.x > 1024 && used * 5 > coverage.size.element_product() as usize * 2);
     }
 }

@@ -82,8 +82,9 @@ features! {
     STROKE,
     /// The sectors of convex polygons.
     SECTOR,
-    /// What a uniform turns on: mipmaps, rotated clips, hard edges, distance fields, LCD blending
-    /// and the debugger's tint.
+    /// Glyphs from distance fields.
+    FIELD,
+    /// What a uniform turns on: mipmaps, rotated clips, hard edges, LCD blending and the debugger's tint.
     OPTIONS,
     /// A picture's records, which the shader places.
     REPLAY,

@@ -1,5 +1,7 @@
 //! How a run's texels become colour.
 
+use bytemuck::cast;
+
 /// What the texels of a run hold.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Ink {
@@ -10,21 +12,38 @@ pub(crate) enum Ink {
     /// apart, that is all. The normal one has a single alpha, so it gives way to LCD blending, and
     /// `blended` is the colour of the text.
     Lcd { blended: Option<[u8; 4]> },
-    /// Distances to the outline.
-    Field(Field),
     /// How much of the destination to keep, in their alpha.
     Mask,
 }
 
-/// How a multi-channel signed distance field is read. Lengths are texels.
+/// How a multi-channel signed distance field is read. No page of glyphs is so large that a source needs
+/// the top four bits of its edges, and a glyph's record holds this there. `shaders/place_record.glsl`
+/// reads it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Field {
-    /// The distance from a texel value of 0 to one of 1.
-    pub range: f32,
-    /// How far the edge is moved outwards.
-    pub outline: f32,
-    /// The width over which the edge fades.
-    pub blur: f32,
+pub(crate) struct Field(u64);
+
+impl Field {
+    pub const NONE: Self = Self(0);
+    const BITS: u64 = 0xf000_f000_f000_f000;
+
+    /// Lengths are texels. The `range`, from a texel value of 0 to one of 1, is 6 times a power of two.
+    /// The edge is moved outwards by `outline`, and fades over `blur`.
+    pub fn new(range: f32, outline: f32, blur: f32) -> Self {
+        let outline = (outline / range * 510.0 + 0.5) as u8;
+        let blur = ((blur / range).sqrt() * 31.0 + 0.5).min(31.0) as u8;
+        let rest = blur << 3 | (range as u32 / 6).ilog2() as u8;
+        let nibbles = [outline & 15, outline >> 4, rest & 15, rest >> 4];
+        Self(cast(nibbles.map(|nibble| u16::from(nibble) << 12)))
+    }
+
+    pub fn of(source: [u16; 4]) -> Self {
+        Self(cast::<_, u64>(source) & Self::BITS)
+    }
+
+    #[inline(always)]
+    pub fn beside(self, source: [u16; 4]) -> [u16; 4] {
+        cast(cast::<_, u64>(source) | self.0)
+    }
 }
 
 impl Ink {
@@ -41,10 +60,5 @@ impl Ink {
     #[inline]
     pub fn is_lcd_sampled(self) -> bool {
         matches!(self, Self::Lcd { .. })
-    }
-
-    #[inline]
-    pub fn field(self) -> Option<Field> {
-        if let Self::Field(field) = self { Some(field) } else { None }
     }
 }

@@ -203,25 +203,47 @@ impl Stream {
         Some(self.textures.drawn(version, Some(target)))
     }
 
+    /// A group in `within`. None, with the problem reported, if the frame is full.
+    pub fn add_group(
+        &mut self,
+        within: PassId,
+        area: PixelRect,
+        margin: f32,
+        site: CallSite,
+    ) -> Option<PassId> {
+        self.charge(0, site).then(|| self.passes.add_group(within, area, margin, site))
+    }
+
     /// Records a call that draws `quad` with the pixels of `pass`, and gives the index of its run.
-    pub fn push_pass(
+    pub fn draw_pass(
         &mut self,
         state: State,
         pass: PassId,
         quad: Quad,
         site: CallSite,
     ) -> Option<usize> {
+        let state = self.intern(state)?;
+        self.push_pass(state, pass, quad, site).inspect(|_| self.end_call())
+    }
+
+    /// The same as a part of a call.
+    pub fn push_pass(
+        &mut self,
+        state: StateId,
+        pass: PassId,
+        quad: Quad,
+        site: CallSite,
+    ) -> Option<usize> {
         self.end_run();
-        let key = RunKey::new(self.intern(state)?, Command::Rect, RecordFeatures::TEXTURE, None);
+        let key = RunKey::new(state, Command::Rect, RecordFeatures::TEXTURE, None);
         self.make_room(key, None, 1, site).then(|| {
             let (run, sampler) = (self.runs.len() - 1, Sampler::default());
-            self.passes.note_read(state.pass, pass, sampler);
+            self.passes.note_read(self.states[state].pass, pass, sampler);
             self.runs[run].texture = Some(self.textures.drawn(pass, None));
             if let Destination::Group(group) = &mut self.passes[pass].destination {
                 group.composites.push(run);
             }
             self.arenas.narrows.push(quad.into());
-            self.end_call();
             self.end_run();
             run
         })
@@ -231,7 +253,7 @@ impl Stream {
     pub fn copy_pass(&mut self, from: PassId, to: PassId, site: CallSite) {
         let (area, meta) = (self.passes[from].area, Meta::new(Kind::Sprite));
         let quad = Quad { rect: [0.0; 4], source: [0; 4], color: [255; 4], meta }.showing(area);
-        self.push_pass(State { clears: true, ..State::root(to, area) }, from, quad, site);
+        self.draw_pass(State { clears: true, ..State::root(to, area) }, from, quad, site);
     }
 
     /// The memory that it keeps from frame to frame.

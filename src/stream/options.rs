@@ -21,8 +21,8 @@ macro_rules! options {
 options! {
     /// A pixel is covered wholly or not at all.
     HARD = 0,
-    /// The texture is a distance field.
-    FIELD = 1,
+    /// A texel stands for an opacity: its red over its alpha.
+    SHARES = 1,
     /// The frame debugger colours the batch.
     TINTED = 2,
     /// The first of the two draws of LCD text.

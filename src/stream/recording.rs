@@ -1,8 +1,8 @@
 //! The hot path: a draw extends the last run, or begins another.
 
 use super::{
-    Command, Layer, Narrow, Order, PassId, RecordFeatures, Run, SegmentId, State, StateId, Stream,
-    TextureId,
+    Command, Field, Layer, Narrow, Order, PassId, RecordFeatures, Run, SegmentId, State, StateId,
+    Stream, TextureId,
 };
 use crate::assets::Texture;
 use crate::report::{CallSite, ProblemKind};
@@ -64,6 +64,8 @@ pub(super) struct OpenRun {
     /// It must end with the call.
     ends_with_call: bool,
     is_in_call: bool,
+    /// That of the last glyphs from a distance field.
+    field: Field,
     /// The last block of sorted draws whose place was held, and whether it sorts by state.
     pub held_place: Option<(PassId, Layer, bool)>,
 }
@@ -75,6 +77,7 @@ impl OpenRun {
             split_calls,
             ends_with_call: false,
             is_in_call: false,
+            field: Field::NONE,
             held_place: None,
         }
     }
@@ -213,6 +216,14 @@ impl Stream {
     /// Gives the records pushed from now on a run of their own.
     pub fn end_run(&mut self) {
         self.open.key = RunKey::CLOSED;
+    }
+
+    /// Gives glyphs that read their distance field in another way than the last a run of their own.
+    #[inline]
+    pub fn begin_field(&mut self, field: Field) {
+        if std::mem::replace(&mut self.open.field, field) != field {
+            self.end_run();
+        }
     }
 
     /// Ends a call whose records went through [`Self::make_room`].

@@ -151,8 +151,7 @@ impl State {
 
     #[inline]
     pub fn all_options(&self) -> Options {
-        let options = self.options.and_if(Options::HARD, self.blend == Blend::Replace);
-        options.and_if(Options::FIELD, self.ink.field().is_some())
+        self.options.and_if(Options::HARD, self.blend == Blend::Replace)
     }
 
     /// What it needs of a shader. What decides this must also end a batch.
@@ -191,6 +190,24 @@ impl State {
     /// The state outside all scopes of `pass`, which holds `area`.
     pub fn root(pass: PassId, area: PixelRect) -> Self {
         Self { pass, clip: Clip { rect: area, slabs: Slabs::default() }, ..Self::default() }
+    }
+
+    /// The state that a `group` begins with. A rotated clip's soft edge is applied once, to the group as
+    /// a whole.
+    #[inline]
+    pub fn within(&self, group: PassId, area: PixelRect) -> Self {
+        Self {
+            viewport: self.viewport,
+            options: self.options.inherited(),
+            ..Self::root(group, area)
+        }
+    }
+
+    /// The same for the sprite of a group. Its box is no part of the picture, and so must not replace anything.
+    #[inline]
+    pub fn showing_group(self) -> Self {
+        let options = self.options.and_if(Options::SPARSE, self.blend == Blend::Replace);
+        Self { options, shading: Shading { normal_map: None, ..self.shading }, ..self }
     }
 }
 

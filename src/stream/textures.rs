@@ -111,7 +111,7 @@ impl FrameTextures {
     }
 
     /// The id of what `pass` draws, which is a version of `target` unless it is a group.
-    pub(super) fn drawn(&mut self, pass: PassId, target: Option<&Texture>) -> TextureId {
+    pub fn drawn(&mut self, pass: PassId, target: Option<&Texture>) -> TextureId {
         let sampler = target.map(Texture::sampler).unwrap_or_default();
         let key = 1 << 63 | u64::from(pass.0) << 8 | u64::from(sampler.bits());
         self.ids.get(&key).copied().unwrap_or_else(|| {

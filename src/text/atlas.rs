@@ -36,12 +36,9 @@ impl Page {
 
 /// An index into the atlas's pages. That of an evicted page is used again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct PageId(u32);
+pub(crate) struct PageId(pub(super) u32);
 
 impl PageId {
-    /// That of no page.
-    pub const NONE: Self = Self(u32::MAX);
-
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize

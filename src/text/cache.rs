@@ -3,7 +3,8 @@
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use super::grid::GridSetter;
-use super::{GlyphCache, LayoutCache};
+use super::layouts::SCRATCH_BYTES;
+use super::{GlyphCache, LayoutCache, Quads};
 use crate::sync;
 
 /// A handle to what a canvas and its scopes remember of text. A fork has one of its own, so no
@@ -19,9 +20,8 @@ impl TextCache {
 
     /// An empty one that draws from the same atlas.
     pub fn sibling(&self) -> Self {
-        let (glyphs, layouts, grids) =
-            (self.lock().glyphs.sibling(), Default::default(), Default::default());
-        Self(Arc::new(Mutex::new(Caches { glyphs, layouts, grids })))
+        let (glyphs, (layouts, grids, quads)) = (self.lock().glyphs.sibling(), Default::default());
+        Self(Arc::new(Mutex::new(Caches { glyphs, layouts, grids, quads })))
     }
 }
 
@@ -30,12 +30,16 @@ pub(crate) struct Caches {
     pub glyphs: GlyphCache,
     pub layouts: LayoutCache,
     pub grids: GridSetter,
+    /// Those of a call that is not kept.
+    pub quads: Quads,
 }
 
 impl Caches {
-    /// Joins the frame that the atlas is in.
-    pub fn begin_frame(&mut self) {
-        self.glyphs.catch_up();
-        self.layouts.begin_frame();
+    /// Gives the memory that they take, without the atlas.
+    pub fn end_frame(&mut self) -> usize {
+        if self.quads.heap_bytes() > SCRATCH_BYTES {
+            self.quads = Quads::default();
+        }
+        self.glyphs.end_frame() + self.layouts.end_frame() + self.grids.end_frame()
     }
 }

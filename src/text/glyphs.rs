@@ -12,6 +12,7 @@ use super::atlas::{GlyphAtlas, Page, PageId};
 use super::raster::{self, Edges, Request, Spread, Symbol, Tone};
 use super::{Face, msdf};
 use crate::assets::Texture;
+use crate::cache::{Cache, Entry};
 use crate::math::edges;
 use crate::sync;
 
@@ -21,12 +22,6 @@ pub(crate) const PHASES: usize = 4;
 pub(crate) const DEFAULT_BUDGET: usize = 32 << 20;
 /// Within a frame the atlas may pass its budget, but by no more than this.
 const MOST_OVER_BUDGET: usize = 512 << 20;
-/// Past this many strikes, those that the last frame did not draw are forgotten.
-const MOST_STRIKES: usize = 1024;
-/// Past this many within a frame, all are. Their glyphs are then drawn anew, until the atlas is full.
-const MOST_STRIKES_IN_A_FRAME: usize = 1 << 16;
-/// Past this many glyphs, the atlas forgets where they lie. Each cache still knows those that it drew.
-const MOST_SHARED_ENTRIES: usize = 1 << 16;
 /// A strike's table grows in blocks of this many entries, so a large font pays for what is drawn.
 const BLOCK: usize = 16 * PHASES;
 
@@ -48,21 +43,57 @@ pub(crate) enum TexelKind {
 /// A glyph at one phase.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GlyphEntry {
-    /// Its box, in texels from the pen.
+    /// Its box, in texels from the pen. That of a blank one is boundless.
     pub ink: Vec4,
     pub texels: [u16; 4],
-    /// [`PageId::NONE`] if it has no ink.
-    pub page: PageId,
-    pub is_color: bool,
+    /// Equal for glyphs that are on one page, and both have colours or both have none.
+    pub kind: u32,
+    /// All ones, or 0 if it has no ink.
+    pub inked: u32,
 }
 
 impl GlyphEntry {
-    const BLANK: Self =
-        Self { ink: Vec4::ZERO, texels: [0; 4], page: PageId::NONE, is_color: false };
+    const BLANK: Self = Self {
+        ink: Vec4::new(f32::MIN, f32::MIN, f32::MAX, f32::MAX),
+        texels: [0; 4],
+        kind: 0,
+        inked: 0,
+    };
+    /// That of a glyph that is yet to be added. Its kind is no other's.
+    const UNKNOWN: Self = Self { kind: !0, inked: !0, ..Self::BLANK };
+
+    pub fn page(&self) -> PageId {
+        PageId(self.kind >> 1)
+    }
+
+    pub fn is_color(&self) -> bool {
+        self.kind & 1 == 1
+    }
+
+    pub fn is_known(&self) -> bool {
+        self.kind != Self::UNKNOWN.kind
+    }
 }
 
-/// The face's id, the bits of the size, and what the texels hold.
-type StrikeKey = (u64, u32, TexelKind);
+/// What a strike is of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct StrikeKey {
+    face: u64,
+    /// The bits of the texels to an em.
+    size: u32,
+    texels: TexelKind,
+    scaling: Scaling,
+}
+
+/// How a strike's texels are scaled when they are drawn.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Scaling {
+    None,
+    /// Its glyphs come with a transparent border, so that an edge fades instead of being cut.
+    Any,
+    /// The same, with two texels or a little more to a pixel. Each holds the coverage of a whole pixel.
+    Halved,
+}
 
 /// One of the ways that a strike holds a glyph.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -84,15 +115,24 @@ impl GlyphVariant {
 /// The glyphs of one face at one size, rendered in one way.
 pub(crate) struct Strike {
     key: StrikeKey,
-    blocks: Vec<Option<Box<[Option<GlyphEntry>; BLOCK]>>>,
-    last_used: u64,
+    blocks: Vec<Option<Box<[GlyphEntry; BLOCK]>>>,
+}
+
+impl Entry for Strike {
+    fn heap_bytes(&self) -> usize {
+        let entries = self.blocks.iter().flatten().count() * BLOCK;
+        size_of_val(&self.blocks[..]) + entries * size_of::<GlyphEntry>()
+    }
 }
 
 impl Strike {
     #[inline(always)]
-    pub fn get(&self, version: GlyphVariant) -> Option<&GlyphEntry> {
+    pub fn get(&self, version: GlyphVariant) -> &GlyphEntry {
         let (block, index) = version.place();
-        self.blocks.get(block)?.as_ref()?[index].as_ref()
+        match self.blocks.get(block) {
+            Some(Some(block)) => &block[index],
+            _ => &GlyphEntry::UNKNOWN,
+        }
     }
 
     /// Finds or rasterises a glyph of `face`, the strike's own. None if the atlas can take no more.
@@ -105,25 +145,24 @@ impl Strike {
     ) -> Option<GlyphEntry> {
         let mut shared = sync::lock(&pages.shared);
         let entry = shared.entry(face, self.key, version)?;
-        if let Some(page) = shared.atlas.page(entry.page) {
-            pages.held.resize(pages.held.len().max(entry.page.index() + 1), None);
-            pages.held[entry.page.index()] = Some((entry.page, page.clone()));
+        if let Some(page) = shared.atlas.page(entry.page()).filter(|_| entry.inked != 0) {
+            pages.held.resize(pages.held.len().max(entry.page().index() + 1), None);
+            pages.held[entry.page().index()] = Some((entry.page(), page.clone()));
         }
         let (block, index) = version.place();
-        self.blocks.resize(self.blocks.len().max(block + 1), None);
-        Some(
-            *self.blocks[block].get_or_insert_with(|| Box::new([None; BLOCK]))[index].insert(entry),
-        )
+        let listed = self.blocks.len();
+        self.blocks.resize(listed.max(block + 1), None);
+        pages.added_bytes += size_of_val(&self.blocks[listed..]);
+        self.blocks[block].get_or_insert_with(|| {
+            pages.added_bytes += BLOCK * size_of::<GlyphEntry>();
+            Box::new([GlyphEntry::UNKNOWN; BLOCK])
+        })[index] = entry;
+        Some(entry)
     }
 
-    /// Forgets the glyphs on `page`, and tells whether any with ink are left.
-    fn forget(&mut self, page: PageId) -> bool {
-        let mut has_ink = false;
-        for entry in self.blocks.iter_mut().flatten().flat_map(|block| block.iter_mut()) {
-            entry.take_if(|entry| entry.page == page);
-            has_ink |= entry.is_some_and(|entry| entry.page != PageId::NONE);
-        }
-        has_ink
+    fn forget(&mut self, page: PageId) {
+        let entries = self.blocks.iter_mut().flatten().flat_map(|block| block.iter_mut());
+        entries.filter(|entry| entry.page() == page).for_each(|entry| *entry = GlyphEntry::UNKNOWN);
     }
 }
 
@@ -132,8 +171,8 @@ pub(crate) struct SharedGlyphs {
     pub atlas: GlyphAtlas,
     /// In bytes.
     pub budget: usize,
-    evictions: u64,
-    /// Those with ink.
+    evictions: u32,
+    /// Those with ink. They go with their pages.
     entries: HashMap<(StrikeKey, GlyphVariant), GlyphEntry>,
 }
 
@@ -144,12 +183,13 @@ impl SharedGlyphs {
         } else if self.atlas.usage().bytes > self.budget.saturating_add(MOST_OVER_BUDGET) {
             return None;
         }
-        let (GlyphVariant { glyph, phase, tone }, size) = (version, f32::from_bits(key.1));
-        let shift = f32::from(phase) / PHASES as f32;
+        let (GlyphVariant { glyph, phase, tone }, size) = (version, f32::from_bits(key.size));
+        let (shift, is_halved) = (f32::from(phase) / PHASES as f32, key.scaling == Scaling::Halved);
         let draw = |edges, text_color| {
+            let tone = if is_halved { Tone::NONE } else { tone };
             raster::rasterize(face, Request { glyph, size, shift, edges, tone, text_color })
         };
-        let bitmap = match key.2 {
+        let bitmap = match key.texels {
             TexelKind::Coverage(edges) => draw(edges, [255; 3]),
             TexelKind::InTextColor(edges, color) => draw(edges, color),
             TexelKind::Silhouette(edges, spread) => {
@@ -158,15 +198,19 @@ impl SharedGlyphs {
             TexelKind::Symbol(texels) => Symbol(glyph).draw(texels, size),
             TexelKind::Field(range) => msdf::generate(face, glyph, size, range.into()),
         };
+        let bitmap = if is_halved { bitmap.in_squares_of_four(tone) } else { bitmap };
         let cell = (!bitmap.rgba.is_empty()).then(|| self.atlas.insert(bitmap.size, &bitmap.rgba));
         let Some(cell) = cell.flatten() else { return Some(GlyphEntry::BLANK) };
-        let corner = IVec2::from(bitmap.offset).as_vec2();
+        let corner = IVec2::from(bitmap.offset).as_vec2() - if is_halved { 0.5 } else { 0.0 };
         let ink = edges::between(corner, corner + UVec2::from(bitmap.size).as_vec2());
-        let entry =
-            GlyphEntry { ink, texels: cell.texels, page: cell.page, is_color: bitmap.is_color };
-        if self.entries.len() == MOST_SHARED_ENTRIES {
-            self.entries.clear();
-        }
+        let ([left, top, right, bottom], border) =
+            (cell.texels, u16::from(key.scaling != Scaling::None));
+        let entry = GlyphEntry {
+            ink: edges::grow(ink, border.into()),
+            texels: [left - border, top - border, right + border, bottom + border],
+            kind: cell.page.0 << 1 | u32::from(bitmap.is_color),
+            inked: !0,
+        };
         self.entries.insert((key, version), entry);
         Some(entry)
     }
@@ -178,8 +222,10 @@ pub(crate) struct Pages {
     /// By their ids.
     held: Vec<Option<(PageId, Arc<Page>)>>,
     /// How many pages have been evicted. While it stays the same, every [`GlyphEntry`] stays right.
-    pub evictions: u64,
+    pub evictions: u32,
     frame: u64,
+    /// What the strikes have taken on since they were last counted.
+    added_bytes: usize,
 }
 
 impl Pages {
@@ -192,7 +238,7 @@ impl Pages {
 
 pub(crate) struct GlyphCache {
     pub pages: Pages,
-    strikes: HashMap<StrikeKey, Strike>,
+    strikes: Cache<Strike, 16>,
 }
 
 impl Default for GlyphCache {
@@ -210,8 +256,8 @@ impl Default for GlyphCache {
 impl GlyphCache {
     fn on(shared: Arc<Mutex<SharedGlyphs>>) -> Self {
         Self {
-            pages: Pages { shared, held: Vec::new(), evictions: 0, frame: 0 },
-            strikes: HashMap::default(),
+            pages: Pages { shared, held: Vec::new(), evictions: 0, frame: 0, added_bytes: 0 },
+            strikes: Cache::default(),
         }
     }
 
@@ -228,26 +274,28 @@ impl GlyphCache {
     pub fn begin_frame(&mut self) {
         let shared = &mut *self.shared();
         while let Some(page) = shared.atlas.evict(shared.budget) {
-            shared.entries.retain(|_, entry| entry.page != page);
-            shared.evictions += 1;
+            shared.entries.retain(|_, entry| entry.page() != page);
+            shared.evictions = shared.evictions.wrapping_add(1);
         }
         shared.atlas.frame += 1;
     }
 
-    /// Forgets the entries on pages that have been evicted, and perhaps those that are idle.
+    /// Forgets the entries on pages that have been evicted.
     pub fn catch_up(&mut self) {
-        let Pages { shared, held, evictions, frame } = &mut self.pages;
+        let Pages { shared, held, evictions, frame, .. } = &mut self.pages;
         let shared = sync::lock(shared);
         let is_gone = |(id, page): &mut (PageId, Arc<Page>)| {
             shared.atlas.page(*id).is_none_or(|it| !Arc::ptr_eq(it, page))
         };
         for (page, _) in held.iter_mut().filter_map(|held| held.take_if(is_gone)) {
-            self.strikes.retain(|_, strike| strike.forget(page));
-        }
-        if self.strikes.len() > MOST_STRIKES {
-            self.strikes.retain(|_, strike| strike.last_used == *frame);
+            self.strikes.entries_mut().for_each(|strike| strike.forget(page));
         }
         (*evictions, *frame) = (shared.evictions, shared.atlas.frame);
+    }
+
+    /// Gives the memory that it takes beside the atlas.
+    pub fn end_frame(&mut self) -> usize {
+        self.strikes.end_frame()
     }
 
     /// The strike of `face` at `size` texels to the em.
@@ -256,18 +304,16 @@ impl GlyphCache {
         &mut self,
         face: &Face,
         size: f32,
-        texels: TexelKind,
+        (texels, scaling): (TexelKind, Scaling),
     ) -> (&mut Strike, &mut Pages) {
-        if self.strikes.len() > MOST_STRIKES_IN_A_FRAME {
-            self.strikes.clear();
-        }
-        let key = (face.id(), size.to_bits(), texels);
-        let strike = self.strikes.entry(key).or_insert_with(|| Strike {
-            key,
-            blocks: Vec::new(),
-            last_used: 0,
+        let key = StrikeKey { face: face.id(), size: size.to_bits(), texels, scaling };
+        let (strikes, is_it) = (&mut self.strikes, |strike: &Strike| strike.key == key);
+        strikes.grow(std::mem::take(&mut self.pages.added_bytes));
+        let index = strikes.find_next(is_it).unwrap_or_else(|| {
+            let hash = crate::cache::hash(key);
+            let known = strikes.find(hash, is_it);
+            known.unwrap_or_else(|| strikes.insert(hash, Strike { key, blocks: Vec::new() }))
         });
-        strike.last_used = self.pages.frame;
-        (strike, &mut self.pages)
+        (&mut strikes[index], &mut self.pages)
     }
 }

@@ -1,26 +1,17 @@
-//! The layout cache: text that is drawn frame after frame is laid out once.
+//! The layouts of a canvas: text that is drawn frame after frame is laid out once.
 //!
 //! Text is only kept when it is seen a second time, so text that changes in every frame costs no
 //! memory and pushes nothing out.
 
-use std::hash::{BuildHasher, Hash, Hasher};
-
-use foldhash::HashMap;
-use foldhash::fast::RandomState;
+use glam::{Vec2, vec2};
 use smallvec::SmallVec;
 
 use super::params::LayoutParams;
-use super::{CachedQuads, Layout, Span, TextStyle, Typesetter};
+use super::{KeptQuads, Layout, Quads, Span, TextStyle, Typesetter};
+use crate::cache::{self, Cache, Entry};
 
-/// Text that has not been drawn for this many frames, or up to twice that, is dropped.
-const IDLE_FRAMES: u32 = 32;
-/// Once this much has been added, whatever the last frame did not draw is dropped at once.
-const CHURN_BYTES: usize = 16 << 20;
-/// A frame that has added this much keeps no more text.
-const MOST_ADDED_BYTES: usize = 256 << 20;
-/// This many dropped entries keep their memory for new text, if it is no more than a long line's.
-const SPARE_ENTRIES: usize = 512;
-const SPARE_BYTES: usize = 16 << 10;
+/// Working memory beyond this is given back when the frame ends.
+pub(super) const SCRATCH_BYTES: usize = 16 << 20;
 const SIGHTINGS: usize = 4096;
 
 /// What a call asks to have laid out.
@@ -28,22 +19,50 @@ const SIGHTINGS: usize = 4096;
 pub(crate) enum TextInput<'a> {
     Plain(&'a str),
     Spans(&'a [Span<'a>]),
-    /// The number of a layout that the caller has. Only its records are kept here.
+    /// The number of a layout that the caller has. Only its quads are kept here.
     Finished(u64),
 }
 
-#[derive(Default)]
-struct CachedLayout {
+impl TextStyle {
+    /// A size that the box of `source` cannot exceed, if no byte of it is wider and no line of a font is
+    /// higher than so many `ems`; and the greatest size of its glyphs.
+    #[inline]
+    pub(crate) fn largest_box(&self, source: TextInput, ems: f32) -> (Vec2, f32) {
+        let setting = &self.setting;
+        let (bytes, size) = match source {
+            TextInput::Plain(text) => (text.len(), setting.size),
+            TextInput::Spans(spans) => spans.iter().fold((0, setting.size), |(bytes, size), it| {
+                let own = it.style.inline_box.map(Vec2::max_element).or(it.style.size);
+                (bytes + it.text.len(), size.max(own.unwrap_or(setting.size) + it.style.rise.abs()))
+            }),
+            TextInput::Finished(_) => (0, f32::INFINITY),
+        };
+        let step = vec2(setting.tab_size.into(), setting.line_height).max(Vec2::splat(ems));
+        let step = (step + 1.0) * size + setting.letter_spacing.abs() * step.x;
+        let wrap = if setting.wrap.is_finite() { setting.wrap } else { 0.0 };
+        (
+            step * (bytes as i32 as f32 + 1.0)
+                + Vec2::X * (wrap + setting.indents[0] + setting.indents[1]),
+            size,
+        )
+    }
+}
+
+pub(crate) struct KeptText {
     /// The text, or the spans with their styles.
     key: SmallVec<[u8; 16]>,
-    hash: u64,
-    /// The index of the entry that came after it last time. It is only a guess.
-    next: usize,
     /// Which kind of input it is, the font's id, and the setting.
-    style: Option<(u8, u64, LayoutParams)>,
-    last_used: u32,
+    style: (u8, u64, LayoutParams),
     layout: Layout,
-    cached: CachedQuads,
+    quads: KeptQuads,
+}
+
+impl Entry for KeptText {
+    fn heap_bytes(&self) -> usize {
+        let quads = self.quads.iter().map(Quads::heap_bytes).sum::<usize>();
+        let list = (self.quads.capacity() - 1) * size_of::<Quads>();
+        self.key.len() + self.layout.heap_bytes() + quads + list
+    }
 }
 
 #[derive(Default)]
@@ -52,67 +71,29 @@ pub(crate) struct LayoutCache {
     /// The layout of a call that is not kept.
     pub scratch: Layout,
     spelling: Vec<u8>,
-    hasher: RandomState,
-    spare: Vec<CachedLayout>,
-    /// In the order first drawn. A frame that is like the last walks through them with no lookup.
-    entries: Vec<CachedLayout>,
-    by_hash: HashMap<u64, usize>,
-    /// The index of the entry that was used last.
-    last: usize,
+    pub kept: Cache<KeptText, 32>,
     /// Text seen once: the top of its hash, and the frame.
     sightings: Vec<(u32, u32)>,
-    /// What the entries held at the last sweep, and what has been added since.
-    kept_bytes: usize,
-    added_bytes: usize,
     frame: u32,
 }
 
 impl LayoutCache {
-    pub fn begin_frame(&mut self) {
-        let is_churning = self.added_bytes > CHURN_BYTES;
-        if is_churning || self.frame.is_multiple_of(IDLE_FRAMES) {
-            self.drop_idle(if is_churning { 1 } else { IDLE_FRAMES });
-        }
-        self.frame = self.frame.wrapping_add(1);
-    }
-
-    fn drop_idle(&mut self, frames: u32) {
-        let is_idle = |entry: &mut CachedLayout| self.frame.wrapping_sub(entry.last_used) >= frames;
-        for mut entry in self.entries.extract_if(.., is_idle) {
-            if self.spare.len() < SPARE_ENTRIES && entry.layout.heap_bytes() <= SPARE_BYTES {
-                entry.layout.clear();
-                entry.cached.clear();
-                self.spare.push(entry);
-            }
-        }
-        if self.by_hash.len() > self.entries.len() {
-            self.by_hash.clear();
-            for (index, entry) in self.entries.iter_mut().enumerate() {
-                self.by_hash.insert(entry.hash, index);
-                entry.next = index + 1;
-            }
-            self.entries.shrink_to(SPARE_ENTRIES.max(4 * self.entries.len()));
-        }
-        if self.scratch.heap_bytes() + self.spelling.capacity() > CHURN_BYTES {
+    /// Gives the memory that it takes.
+    pub fn end_frame(&mut self) -> usize {
+        if self.scratch.heap_bytes() + self.spelling.capacity() > SCRATCH_BYTES {
             (self.scratch, self.spelling) = Default::default();
         }
-        let all = self.entries.iter().chain(&self.spare);
-        self.kept_bytes =
-            all.map(|it| size_of_val(it) + it.key.len() + it.layout.heap_bytes()).sum();
-        self.added_bytes = 0;
+        self.frame = self.frame.wrapping_add(1);
+        self.kept.end_frame() + self.typesetter.end_frame()
     }
 
-    pub fn bytes(&self) -> usize {
-        self.kept_bytes + self.added_bytes
-    }
-
-    /// The layout of `source`, and the place for its records if it is kept.
+    /// The layout of `source`, and the place for its quads if it is kept.
     #[inline]
     pub fn get(
         &mut self,
         source: TextInput,
         style: &TextStyle,
-    ) -> (&Layout, Option<&mut CachedQuads>) {
+    ) -> (&Layout, Option<&mut KeptQuads>) {
         let number;
         let (input, key) = match source {
             TextInput::Plain(text) => (0, text.as_bytes()),
@@ -129,48 +110,29 @@ impl LayoutCache {
                 (2, &number[..])
             }
         };
-        let kind = (input, style.font.id(), style.setting);
-        let is_it = |entry: &CachedLayout| entry.key[..] == *key && entry.style == Some(kind);
-        let mut lay_out = |layout: &mut Layout| match source {
-            TextInput::Plain(text) => self.typesetter.plain(text, style, layout),
-            TextInput::Spans(spans) => self.typesetter.spans(spans, style, layout),
-            TextInput::Finished(_) => {}
+        let kind = (input, style.font.id());
+        let is_it = |it: &KeptText| {
+            it.key[..] == *key && (it.style.0, it.style.1) == kind && it.style.2 == style.setting
         };
-
-        let guess = self.entries.get(self.last).map(|last| last.next);
-        let index =
-            guess.filter(|index| self.entries.get(*index).is_some_and(is_it)).or_else(|| {
-                let mut hasher = self.hasher.build_hasher();
-                kind.hash(&mut hasher);
-                hasher.write(key);
-                let hash = hasher.finish();
-                if let Some(&index) = self.by_hash.get(&hash) {
-                    return is_it(&self.entries[index]).then_some(index);
+        let index = self.kept.find_next(is_it).or_else(|| {
+            let hash = cache::hash((kind, &style.setting, key));
+            self.kept.find(hash, is_it).or_else(|| {
+                match source {
+                    TextInput::Plain(text) => self.typesetter.plain(text, style, &mut self.scratch),
+                    TextInput::Spans(all) => self.typesetter.spans(all, style, &mut self.scratch),
+                    TextInput::Finished(_) => self.scratch.clear(),
                 }
-                let has_room = self.added_bytes < MOST_ADDED_BYTES;
-                (has_room && is_seen_again(&mut self.sightings, hash, self.frame)).then(|| {
-                    let mut entry = self.spare.pop().unwrap_or_default();
-                    entry.key.clear();
-                    entry.key.extend_from_slice(key);
-                    (entry.style, entry.hash) = (Some(kind), hash);
-                    lay_out(&mut entry.layout);
-                    self.added_bytes +=
-                        size_of::<CachedLayout>() + entry.layout.heap_bytes() + key.len();
-                    self.by_hash.insert(hash, self.entries.len());
-                    self.entries.push(entry);
-                    self.entries.len() - 1
+                is_seen_again(&mut self.sightings, hash, self.frame).then(|| {
+                    let (style, layout) =
+                        ((kind.0, kind.1, style.setting), self.scratch.take_fitted());
+                    let (key, quads) = (key.into(), KeptQuads::new());
+                    self.kept.insert(hash, KeptText { key, style, layout, quads })
                 })
-            });
-        let Some(index) = index else {
-            lay_out(&mut self.scratch);
-            return (&self.scratch, None);
-        };
-        if let Some(last) = self.entries.get_mut(std::mem::replace(&mut self.last, index)) {
-            last.next = index;
-        }
-        let entry = &mut self.entries[index];
-        entry.last_used = self.frame;
-        (&entry.layout, Some(&mut entry.cached))
+            })
+        });
+        let Some(index) = index else { return (&self.scratch, None) };
+        let KeptText { layout, quads, .. } = &mut self.kept[index];
+        (layout, Some(quads))
     }
 }
 
@@ -192,18 +154,15 @@ fn is_seen_again(sightings: &mut Vec<(u32, u32)>, hash: u64, frame: u32) -> bool
 mod tests {
     use super::*;
 
-    fn frame(cache: &mut LayoutCache, text: &str) -> bool {
-        cache.begin_frame();
-        cache.get(TextInput::Plain(text), &TextStyle::new(9.0)).1.is_some()
-    }
-
     #[test]
     fn text_is_kept_from_its_second_frame_until_it_has_been_idle() {
         let mut cache = LayoutCache::default();
-        assert_eq!(["a", "a", "a"].map(|text| frame(&mut cache, text)), [false, true, true]);
-        for number in 0..2 * IDLE_FRAMES {
-            assert!(!frame(&mut cache, &number.to_string()));
-        }
-        assert_eq!((cache.entries.len(), cache.spare.len()), (0, 1));
+        let mut frame = |text: &str| {
+            cache.end_frame();
+            cache.get(TextInput::Plain(text), &TextStyle::new(9.0)).1.is_some()
+        };
+        assert_eq!(["a", "a", "a"].map(&mut frame), [false, true, true]);
+        assert!((0..2 * cache::IDLE_FRAMES).all(|number| !frame(&number.to_string())));
+        assert_eq!(cache.kept.bytes(), 0);
     }
 }

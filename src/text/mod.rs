@@ -2,7 +2,6 @@
 
 mod atlas;
 mod cache;
-mod cached_quads;
 mod font;
 mod glyphs;
 mod grid;
@@ -11,20 +10,19 @@ mod layouts;
 mod look;
 mod msdf;
 mod params;
+mod quads;
 mod raster;
 mod span;
 mod style;
 
-pub(crate) use atlas::PageId;
 pub(crate) use cache::{Caches, TextCache};
-pub(crate) use cached_quads::{CachedQuads, QuadsKey};
 pub(crate) use font::Face;
 pub use font::Font;
 #[cfg(feature = "system-fonts")]
 pub use font::SystemFont;
 #[cfg(feature = "_fuzz")]
 pub(crate) use font::synthetic;
-pub(crate) use glyphs::{DEFAULT_BUDGET, GlyphCache, GlyphVariant, PHASES, TexelKind};
+pub(crate) use glyphs::{DEFAULT_BUDGET, GlyphCache, GlyphVariant, PHASES, Scaling, TexelKind};
 pub use grid::Cell;
 pub(crate) use grid::Grid;
 pub(crate) use layout::{Band, BandKind, Glyph, GlyphRun, Layout, Line, Typesetter, end_frame};
@@ -33,6 +31,7 @@ pub(crate) use layouts::{LayoutCache, TextInput};
 pub(crate) use look::Look;
 pub use look::TextRendering;
 pub use params::{Align, Ellipsis, TextDirection, Underline};
+pub(crate) use quads::{KeptQuads, Quads, QuadsKey, Sampling, Sizing, Strip};
 pub(crate) use raster::{Edges, Spread, Symbol, Tone};
 pub use span::Span;
 pub use style::TextStyle;

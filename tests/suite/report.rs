@@ -87,7 +87,7 @@ fn the_memory_of_kept_text_is_counted_and_given_back() {
         screen.stats().cache_bytes
     };
     let (before, [.., kept]) = (frame("long"), [(); 3].map(|()| frame(&text)));
-    let after = (0..70).map(|_| frame("long")).min().unwrap();
+    let after = (0..240).map(|_| frame("long")).min().unwrap();
     assert!(
         kept > before + 8 * text.len() && after < before + text.len(),
         "{before}, {kept}, {after}"

@@ -185,7 +185,8 @@ impl Bake {
             site,
         ));
 
-        let stream = spare.finish();
+        let stream = spare.stream();
+        stream.seal();
         let held = |texture: &Texture| match texture.is_glyph_page() {
             true => Held::Glyphs(texture.owner()),
             false => Held::Texture(texture.clone()),

@@ -10,8 +10,7 @@ use crate::math::{Alignment, Color, edges, nearest};
 use crate::report::ProblemKind;
 use crate::stream::{Ink, Kind, Quad, Quadrilateral, RecordFeatures, Wide};
 use crate::text::{
-    Band, BandKind, GlyphCache, GlyphVariant, Layout, Line, PageId, Symbol, TexelKind, Tone,
-    Underline,
+    Band, BandKind, GlyphCache, GlyphVariant, Layout, Scaling, Symbol, TexelKind, Tone, Underline,
 };
 
 /// A larger symbol is stretched from one of this many texels a side.
@@ -20,16 +19,16 @@ const LARGEST_SYMBOL: f32 = 512.0;
 const MOST_PERIODS: usize = 1 << 14;
 
 impl Writer<'_> {
-    /// Draws either the backgrounds of `lines` or their strokes.
-    #[inline]
+    /// Draws either the backgrounds of the lines in view or their strokes.
+    #[inline(never)]
     pub fn bands(
         &mut self,
         cache: &mut GlyphCache,
-        (layout, lines): (&Layout, &[Line]),
+        layout: &Layout,
         backgrounds: bool,
         visible: Vec4,
     ) {
-        for line in lines.iter().take_while(|_| !layout.bands.is_empty()) {
+        for line in layout.lines_in(visible) {
             let (bands, mut is_open) = (layout.bands_of(line), false);
             let baselines = [line.baseline, layout.lines[0].baseline];
             for band in bands.iter().filter(|it| it.is_background() == backgrounds) {
@@ -148,14 +147,15 @@ impl Writer<'_> {
         let (face, variant) =
             (&self.font.faces()[0], GlyphVariant { glyph: symbol.0, phase: 0, tone: Tone::NONE });
         let width = if is_exact { (local.x * transform.largest_scale()).round() } else { size.x };
-        let (strike, pages) = cache.strike(face, width, texels);
-        let known = strike.get(variant).copied().or_else(|| strike.add(pages, face, variant));
-        let Some(entry) = known.filter(|it| it.page != PageId::NONE) else {
-            return self.overflow();
+        let (strike, pages) = cache.strike(face, width, (texels, Scaling::None));
+        let known = Some(*strike.get(variant)).filter(|entry| entry.is_known());
+        let known = known.or_else(|| strike.add(pages, face, variant));
+        let Some(entry) = known.filter(|entry| entry.inked != 0) else {
+            return self.problem = Some(ProblemKind::TooManyGlyphs);
         };
 
         let (color, meta, page) =
-            (color.to_rgba8(), self.scope.meta(Kind::Glyph), pages.texture(entry.page));
+            (color.to_rgba8(), self.scope.meta(Kind::Glyph), pages.texture(entry.page()));
         if is_exact
             && self.scope.sees(shown)
             && self.open(Ink::Plain, RecordFeatures::TEXTURE, Some(page), 1)

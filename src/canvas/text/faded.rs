@@ -1,95 +1,128 @@
-//! Text whose outline or shadow would show through it, or through itself. Its parts are drawn opaque
-//! into groups, which then fade as a whole.
+//! Text whose outline or shadow would show through it, or through itself. It is drawn opaque into a
+//! group, which then fades as a whole.
 
-use smallvec::SmallVec;
-
-use super::effects::{self, Part, TextEffect};
-use crate::canvas::Canvas;
+use super::effects::{self, Coloring, TextEffect};
+use super::writer::{Glyphs, Writer};
+use crate::canvas::surfaces;
 use crate::math::Color;
-use crate::report::CallSite;
-use crate::stream::{Order, Shading, State};
-use crate::text::Look;
+use crate::stream::{Options, Order, PassId, Shading, State};
+use crate::text::{Layout, Look};
 
-/// The different alphas of a text's glyphs.
-pub(super) type Alphas = SmallVec<[u8; 8]>;
+/// The alphas of a text's glyphs, apart from 0.
+#[derive(Clone, Copy)]
+pub(super) struct Alphas {
+    least: u8,
+    greatest: u8,
+}
 
-/// None if the text can be drawn straight onto the canvas. `colors` gives those of its glyphs.
+impl Alphas {
+    /// None if the text can be drawn straight onto the canvas.
+    #[inline]
+    pub fn of(look: &Look, all: impl Iterator<Item = u8>) -> Option<Self> {
+        (look.outline.is_some() || look.shadow.is_some()).then_some(())?;
+        let overlaps_itself = |effect: TextEffect| effect.outline > 0.0 && effect.alpha() < 1.0;
+        let (mut least, mut greatest, mut is_opaque) = (255, 0, true);
+        for alpha in all {
+            least = if alpha > 0 { least.min(alpha) } else { least };
+            (greatest, is_opaque) = (greatest.max(alpha), is_opaque && alpha == 255);
+        }
+        (!is_opaque || effects::below(look).any(overlaps_itself))
+            .then_some(Self { least, greatest })
+    }
+}
+
+/// Those of the glyphs of `layout`, with repeats.
 #[inline]
-pub(super) fn alphas(look: &Look, colors: impl FnOnce() -> Colors) -> Option<Alphas> {
-    (look.outline.is_some() || look.shadow.is_some()).then_some(())?;
-    let Colors(is_used) = colors();
-    let alphas: Alphas = (0..=255).filter(|alpha| is_used[usize::from(*alpha)]).collect();
-    let overlaps_itself = |effect: TextEffect| effect.outline > 0.0 && effect.alpha() < 1.0;
-    (alphas.iter().any(|alpha| *alpha < 255) || effects::below(look).any(overlaps_itself))
-        .then_some(alphas)
+pub(super) fn alphas<'a>(look: &'a Look, layout: &'a Layout) -> impl Iterator<Item = u8> + 'a {
+    let runs = layout.runs.iter().filter(|_| layout.colors.is_empty());
+    let runs = runs.map(|run| run.color.unwrap_or(look.color).to_rgba8());
+    runs.chain(layout.colors.iter().copied()).map(|color| color[3])
 }
 
-/// Which alphas are in use.
-pub(super) struct Colors([bool; 256]);
-
-impl Colors {
-    /// None stands for the colour of `look`.
-    pub fn of(look: &Look, colors: impl IntoIterator<Item = Option<Color>>) -> Self {
-        let mut is_used = [false; 256];
-        for color in colors {
-            is_used[usize::from(color.unwrap_or(look.color).to_rgba8()[3])] = true;
+impl Writer<'_> {
+    /// Keeps the parts of the call in their order.
+    pub fn keep_in_order(&mut self) {
+        if self.scope.state.order == Order::Any {
+            self.enter(State { order: Order::default(), ..self.scope.state });
         }
-        Self(is_used)
     }
-}
 
-impl Canvas {
-    /// Lets `draw` draw each part of a text on the canvas that it belongs on.
     #[inline(never)]
-    pub(super) fn draw_faded_text(
-        &mut self,
-        look: &Look,
-        alphas: &[u8],
-        site: CallSite,
-        draw: &mut dyn FnMut(&mut Canvas, Part),
-    ) {
-        let order = Some(self.scope.state.order).filter(|it| *it != Order::Any).unwrap_or_default();
-        let canvas = self.enter_state(self.scope, State { order, ..self.scope.state }, site);
-        canvas.stream().end_run();
-        let first = canvas.stream().runs.len();
-
-        draw(canvas, Part::Backgrounds);
-        for &alpha in alphas.iter().filter(|alpha| **alpha > 0) {
-            let opacity = f32::from(alpha) / 255.0;
-            // Effects that are more opaque than the text fade with it.
-            let most = effects::below(look).map(|effect| effect.alpha()).fold(opacity, f32::max);
-            let text = canvas.text_group(opacity, site);
-            for effect in effects::below(look) {
-                let own = effect.alpha() / most;
-                let (outer, inner) = if effect.outline > 0.0 { (own, 1.0) } else { (1.0, own) };
-                let effect =
-                    TextEffect { color: effect.color.map(|it| it.with_alpha(inner)), ..effect };
-                draw(text.text_group(outer, site), Part::Glyphs(alpha, effect));
-            }
-            draw(text, Part::Glyphs(alpha, TextEffect::default()));
+    pub fn faded(&mut self, glyphs: &mut Glyphs, Alphas { least, greatest }: Alphas) {
+        // A material can move a glyph or change its shape, and a mask could not follow.
+        let is_masked = self.scope.state.material.is_none();
+        let mut next = Some(greatest).filter(|_| greatest > 0);
+        while let Some(greatest) = next {
+            let least = if is_masked { least } else { greatest };
+            self.fade(glyphs, Alphas { least, greatest });
+            next =
+                alphas(self.look, glyphs.layout).filter(|alpha| (1..least).contains(alpha)).max();
         }
-        draw(canvas, Part::Strokes);
-
-        // As one call, the parts are sorted together.
-        let (pass, stream) = (canvas.scope.state.pass, canvas.stream());
-        stream.end_run();
-        let own =
-            stream.runs[first..].iter_mut().filter(|run| stream.states[run.state].pass == pass);
-        own.skip(1).for_each(|run| run.continues_call = true);
     }
 
-    /// A group, unless it is opaque. The material and the lights still go to each glyph in it.
-    fn text_group(&mut self, opacity: f32, site: CallSite) -> &mut Canvas {
-        if opacity >= 1.0 {
-            return self;
+    /// Draws the glyphs that have these `alphas`.
+    fn fade(&mut self, glyphs: &mut Glyphs, Alphas { least, greatest }: Alphas) {
+        let (outer, opacity) = ((self.state, self.flags), f32::from(greatest) / 255.0);
+        let is_all = alphas(self.look, glyphs.layout).all(|it| (least..=greatest).contains(&it));
+        let only = (!is_all).then_some([least, greatest]);
+        let coloring = Coloring { is_opaque: true, only, ..Coloring::plain(self.look) };
+        if least < greatest {
+            // Each pixel fades as the glyph on top of it does.
+            let Some(group) = self.enter_group(opacity) else { return };
+            let (inner, area) = (self.state, self.stream.passes[group].area);
+            let Some(mask) = self.stream.add_group(group, area, 0.0, self.site) else { return };
+            surfaces::mask(self.stream, group, mask, Options::SHARES, self.site);
+            self.enter(State::root(mask, area));
+            let shares =
+                Coloring { only: Some([least, greatest]), shares_of: Some(greatest), ..coloring };
+            let passes = effects::below(self.look).chain([TextEffect::default()]);
+            passes.for_each(|effect| self.glyphs(glyphs, effect, shares));
+            self.state = inner;
+        } else if opacity < 1.0 && self.enter_group(opacity).is_none() {
+            return;
         }
-        let outer @ State { material, custom, parameters, light_mask, shading, .. } =
-            self.scope.state;
-        let plain = State { material: None, shading: Shading::default(), ..outer };
-        let group = self.enter_state(self.scope, plain, site).group_from(opacity, site);
-        let shading = Shading { normal_map: None, ..shading };
-        let state =
-            State { material, custom, parameters, light_mask, shading, ..group.scope.state };
-        group.enter_state(group.scope, state, site)
+        // Effects that are more opaque than the text fade with it.
+        let most = effects::below(self.look).map(|effect| effect.alpha()).fold(opacity, f32::max);
+        for effect in effects::below(self.look) {
+            let (text, own) = ((self.state, self.flags), effect.alpha() / most);
+            let has_group = effect.outline > 0.0 && own < 1.0;
+            if !has_group || self.enter_group(own).is_some() {
+                let color =
+                    effect.color.map(|it: Color| it.with_alpha(if has_group { 1.0 } else { own }));
+                self.glyphs(glyphs, TextEffect { color, ..effect }, coloring);
+            }
+            (self.state, self.flags) = text;
+        }
+        self.glyphs(glyphs, TextEffect::default(), coloring);
+        (self.state, self.flags) = outer;
+    }
+
+    /// Goes on in a new group. The material and the lights still go to each glyph in it.
+    fn enter_group(&mut self, opacity: f32) -> Option<PassId> {
+        let outer = *self.stream.state(self.state);
+        let area = self.scope.group_area(self.stream);
+        let group = self.stream.add_group(outer.pass, area, 0.0, self.site)?;
+        let plain = State { material: None, shading: Shading::default(), ..outer }.showing_group();
+        if outer.is_shaded() || plain.options != outer.options {
+            self.enter(plain);
+        }
+        let quad = surfaces::whole(self.flags, opacity);
+        self.stream.push_pass(self.state, group, quad, self.site)?;
+        let State { material, custom, parameters, light_mask, .. } = outer;
+        let shading = Shading { normal_map: None, ..outer.shading };
+        self.enter(State {
+            material,
+            custom,
+            parameters,
+            light_mask,
+            shading,
+            ..outer.within(group, area)
+        });
+        (self.flags, self.is_open) = (0, true);
+        Some(group)
+    }
+
+    fn enter(&mut self, state: State) {
+        self.state = self.stream.intern(state).unwrap_or(self.state);
     }
 }

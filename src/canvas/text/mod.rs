@@ -4,6 +4,7 @@ mod bands;
 mod effects;
 mod faded;
 mod glyphs;
+mod strips;
 mod writer;
 
 use std::panic::Location;
@@ -12,12 +13,11 @@ use glam::{Vec2, Vec4};
 
 use super::picture::Deferred;
 use super::{Canvas, reclaim};
-use crate::math::Color;
+use crate::math::{Color, edges};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::Order;
 use crate::text::{Caches, Cell, Grid, Span, TextInput, TextLayout, TextStyle};
-use effects::Part;
-use faded::{Alphas, Colors};
+use faded::Alphas;
 use writer::Writer;
 
 /// # Text
@@ -60,15 +60,15 @@ impl Canvas {
             return;
         }
         let style = &layout.style;
-        self.write(style, layout_alphas(layout), site, |writer, Caches { glyphs, layouts, .. }| {
+        self.write(style, site, |writer, Caches { glyphs, layouts, quads, .. }| {
             if let Some((whole, id)) = layout.in_one_part() {
-                let cached = id.and_then(|id| layouts.get(TextInput::Finished(id), style).1);
-                writer.layout(glyphs, whole, cached, top_left);
+                let kept = id.and_then(|id| layouts.get(TextInput::Finished(id), style).1);
+                writer.layout((glyphs, quads), (whole, kept), top_left);
             } else if let Some(visible) =
                 writer.place(top_left, layout.size(), layout.largest_size())
             {
                 layout.gather(visible.y..visible.w, &mut layouts.scratch);
-                writer.layout(glyphs, &layouts.scratch, None, top_left);
+                writer.layout((glyphs, quads), (&layouts.scratch, None), top_left);
             }
         });
     }
@@ -107,10 +107,9 @@ impl Canvas {
         style: &TextStyle,
         site: CallSite,
     ) {
-        let alphas = faded::alphas(&style.look, || {
-            Colors::of(&style.look, cells.iter().map(Cell::own_color))
-        });
         let keep = || {
+            let colors = cells.iter().map(|cell| cell.own_color().unwrap_or(style.look.color));
+            let alphas = Alphas::of(&style.look, colors.map(|color| color.to_rgba8()[3]));
             let (grid, cells, style) =
                 (Grid::new(cells, columns, style), cells.to_vec(), style.clone());
             let bounds =
@@ -122,7 +121,7 @@ impl Canvas {
         if self.defers(site, keep) {
             return;
         }
-        self.write(style, alphas, site, |writer, Caches { glyphs, layouts, grids }| {
+        self.write(style, site, |writer, Caches { glyphs, layouts, grids, quads }| {
             let grid = Grid::new(cells, columns, style);
             let Some(visible) = writer.place(top_left, grid.size(), grid.text_size()) else {
                 return;
@@ -131,7 +130,7 @@ impl Canvas {
             if !grids.set(&grid, visible, pixel, &mut layouts.typesetter, &mut layouts.scratch) {
                 writer.problem = Some(ProblemKind::NotFinite);
             }
-            writer.layout(glyphs, &layouts.scratch, None, top_left);
+            writer.layout((glyphs, quads), (&layouts.scratch, None), top_left);
         });
     }
 
@@ -151,59 +150,45 @@ impl Canvas {
         if self.defers(site, || deferred_layout(lay_out(), top_left, site)) {
             return;
         }
-        let alphas = faded::alphas(&style.look, || match source {
-            TextInput::Plain(_) | TextInput::Finished(_) => Colors::of(&style.look, [None]),
-            TextInput::Spans(spans) => {
-                Colors::of(&style.look, spans.iter().map(|span| span.style.color))
-            }
-        });
-        self.write(style, alphas, site, |writer, caches| {
-            let (layout, cached) = caches.layouts.get(source, style);
-            writer.layout(&mut caches.glyphs, layout, cached, top_left);
+        if self.is_out_of_view(source, top_left, style) {
+            return self.cull();
+        }
+        self.write(style, site, |writer, Caches { glyphs, layouts, quads, .. }| {
+            writer.layout((glyphs, quads), layouts.get(source, style), top_left);
         });
     }
 
-    /// Records one call, unless its style cannot be drawn. With `alphas` it is drawn in parts.
+    /// Whether it can be told with no layout that a sound call would draw nothing.
+    #[inline]
+    fn is_out_of_view(&self, source: TextInput, at: Vec2, style: &TextStyle) -> bool {
+        // Most text begins in view.
+        let point = self.scope.transform.point(at);
+        if self.scope.sees(edges::between(point, point))
+            || self.scope.state.order == Order::LowestPoint
+        {
+            return false;
+        }
+        let (size, text_size) = style.largest_box(source, writer::REACH);
+        let bounds = writer::reach(style, at, size, text_size, std::iter::empty());
+        let bounds = edges::around(self.scope.transform.corners(bounds));
+        !self.scope.sees(bounds) && bounds.is_finite() && effects::problem(&style.look).is_none()
+    }
+
+    /// Records one call, unless its style cannot be drawn.
     #[inline]
     fn write(
         &mut self,
         style: &TextStyle,
-        alphas: Option<Alphas>,
-        site: CallSite,
-        mut write: impl FnMut(&mut Writer, &mut Caches),
-    ) {
-        match alphas.filter(|_| style.has_valid_size() && effects::problem(&style.look).is_none()) {
-            None => self.write_part(style, Part::All, site, write),
-            Some(alphas) => self.draw_faded_text(
-                &style.look,
-                &alphas,
-                site,
-                &mut |canvas: &mut Canvas, part| {
-                    canvas.write_part(
-                        style,
-                        part,
-                        site,
-                        &mut write as &mut dyn FnMut(&mut Writer, &mut Caches),
-                    )
-                },
-            ),
-        }
-    }
-
-    #[inline]
-    fn write_part(
-        &mut self,
-        style: &TextStyle,
-        part: Part,
         site: CallSite,
         write: impl FnOnce(&mut Writer, &mut Caches),
     ) {
         let stream = self.stream.get_or_insert_with(|| reclaim(&mut self.child, &self.scope));
         let uncut = (self.scope.state.order == Order::LowestPoint).then(|| self.scope.uncut());
-        let mut writer =
-            Writer::new(stream, uncut.as_ref().unwrap_or(&self.scope), style, part, site);
+        let mut writer = Writer::new(stream, uncut.as_ref().unwrap_or(&self.scope), style, site);
         if writer.problem.is_none() {
-            write(&mut writer, &mut self.text.lock());
+            let caches = &mut *self.text.lock();
+            write(&mut writer, caches);
+            caches.layouts.kept.grow(writer.added_bytes);
         }
         writer.finish();
     }
@@ -216,16 +201,11 @@ fn deferred_layout(layout: TextLayout, top_left: Vec2, site: CallSite) -> Deferr
         writer::reach(&layout.style, top_left, layout.size(), layout.largest_size(), glyphs);
     let bytes =
         layout.parts().map(|(part, _)| part.heap_bytes()).sum::<usize>() + layout.text().len();
-    deferred(layout_alphas(&layout).is_some(), site, bounds, bytes, move |canvas| {
+    let look = &layout.style.look;
+    let alphas = Alphas::of(look, layout.parts().flat_map(|(part, _)| faded::alphas(look, part)));
+    deferred(alphas.is_some(), site, bounds, bytes, move |canvas| {
         canvas.draw_layout_from(&layout, top_left, site)
     })
-}
-
-#[inline]
-fn layout_alphas(layout: &TextLayout) -> Option<Alphas> {
-    let look = &layout.style.look;
-    let runs = layout.parts().flat_map(|(part, _)| &part.runs);
-    faded::alphas(look, || Colors::of(look, runs.map(|run| run.color)))
 }
 
 /// A picture's call that draws text. If that `has_groups`, it cannot be baked.

@@ -2,19 +2,24 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::effects::{self, Part, TextEffect};
+use super::effects::{self, Coloring, TextEffect};
+use super::faded::{self, Alphas};
+use super::glyphs::Request;
 use crate::assets::Texture;
 use crate::canvas::Scope;
 use crate::math::{Blend, edges, nearest};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Command, Ink, Kind, RecordFeatures, RunKey, State, Stream};
+use crate::stream::{Command, Ink, RecordFeatures, RunKey, State, StateId, Stream};
 use crate::text::{
-    CachedQuads, Edges, Font, Glyph, GlyphCache, Layout, Line, Look, PHASES, PageId, QuadsKey,
-    TextRendering, TextStyle,
+    Edges, Font, Glyph, GlyphCache, KeptQuads, Layout, Look, PHASES, Quads, QuadsKey,
+    TextRendering, TextStyle, Tone,
 };
 
+/// A layout keeps its quads for this many ways of drawing it: enough for a text with a shadow, at each
+/// place within a pixel.
+const KEPT_QUADS: usize = 2 * PHASES + 2;
 /// No glyph's ink is taken to reach farther than this many ems from its pen or its line.
-const REACH: f32 = 4.0;
+pub(super) const REACH: f32 = 4.0;
 
 /// A box that holds all the ink of a text whose box of `size` is put at `at`. Its `glyphs` may overflow
 /// that to the sides.
@@ -42,17 +47,29 @@ pub(super) struct Writer<'a> {
     pub scope: &'a Scope,
     pub look: &'a Look,
     pub font: &'a Font,
-    pub part: Part,
-    site: CallSite,
+    pub site: CallSite,
     pub problem: Option<ProblemKind>,
+    /// This and the next are the scope's, but in a group.
+    pub state: StateId,
+    pub flags: u32,
     /// The top left corner of the text's box, on the canvas.
     pub origin: Vec2,
-    /// How many times [`Self::open`] has succeeded.
-    opened: usize,
-    /// The page of the last glyph that was placed on whole pixels.
-    pub page: PageId,
-    /// Something was left out, or drawn in a way that [`CachedQuads`] cannot repeat.
-    pub is_irregular: bool,
+    /// The greatest size of its glyphs.
+    pub text_size: f32,
+    /// It has recorded something.
+    pub is_open: bool,
+    /// The memory that kept quads have taken on.
+    pub added_bytes: usize,
+}
+
+/// A layout that is being drawn, and where its quads come from.
+pub(super) struct Glyphs<'a> {
+    pub layout: &'a Layout,
+    /// The part of it from which glyphs may reach the clip.
+    visible: Vec4,
+    cache: &'a mut GlyphCache,
+    kept: Option<&'a mut KeptQuads>,
+    scratch: &'a mut Quads,
 }
 
 /// Where a text's first baseline begins, on the grid that glyphs are placed on. Glyphs are placed
@@ -65,6 +82,8 @@ pub(super) struct Anchor {
     pub y: f32,
     /// The first baseline, within the layout.
     pub baseline: f32,
+    /// The top left corner of the text's box.
+    pub on_canvas: Vec2,
 }
 
 impl<'a> Writer<'a> {
@@ -73,7 +92,6 @@ impl<'a> Writer<'a> {
         stream: &'a mut Stream,
         scope: &'a Scope,
         style: &'a TextStyle,
-        part: Part,
         site: CallSite,
     ) -> Self {
         let look = &style.look;
@@ -81,58 +99,43 @@ impl<'a> Writer<'a> {
             true => effects::problem(look),
             false => Some(ProblemKind::TextSize),
         };
-        let (origin, page) = (Vec2::ZERO, PageId::NONE);
         Self {
             stream,
             scope,
             look,
             font: &style.font,
-            part,
             site,
             problem,
-            origin,
-            opened: 0,
-            page,
-            is_irregular: false,
+            state: scope.state_id,
+            flags: scope.flags,
+            origin: Vec2::ZERO,
+            text_size: 0.0,
+            is_open: false,
+            added_bytes: 0,
         }
     }
 
     #[inline]
     pub fn finish(self) {
-        if self.opened > 0 {
+        if self.is_open {
             self.stream.end_call();
         }
         match self.problem {
             Some(problem) => self.stream.tally.skip(problem, self.site),
-            None if self.opened == 0
-                && matches!(
-                    self.part,
-                    Part::All | Part::Glyphs(_, TextEffect { color: None, .. })
-                ) =>
-            {
-                self.stream.cull(self.scope.state_id, 1)
-            }
+            None if !self.is_open => self.stream.cull(self.scope.state_id, 1),
             None => {}
         }
     }
 
-    /// Puts a text's box of `size` at `at`. False if that is nowhere.
+    /// Puts a text's box of `size` at `at`, and gives the part of it from which glyphs of `text_size` may
+    /// reach the clip.
     #[inline]
-    fn set_origin(&mut self, at: Vec2, size: Vec2) -> bool {
-        self.origin = at - size * self.look.anchor;
+    pub fn place(&mut self, at: Vec2, size: Vec2, text_size: f32) -> Option<Vec4> {
+        (self.origin, self.text_size) = (at - size * self.look.anchor, text_size);
         if !self.scope.transform.point(self.origin).is_finite() {
             self.problem = Some(ProblemKind::NotFinite);
+            return None;
         }
-        self.problem.is_none()
-    }
-
-    /// As [`Self::set_origin`], and gives the part of the box from which glyphs of `text_size` may
-    /// reach the clip.
-    pub fn place(&mut self, at: Vec2, size: Vec2, text_size: f32) -> Option<Vec4> {
-        self.set_origin(at, size).then(|| self.visible(text_size)).flatten()
-    }
-
-    fn visible(&self, text_size: f32) -> Option<Vec4> {
         let transform = &self.scope.transform;
         let view = match transform.zoom {
             Some(zoom) => {
@@ -146,79 +149,96 @@ impl<'a> Writer<'a> {
         (visible.is_finite() && !self.scope.state.clip.rect.is_empty()).then_some(visible)
     }
 
-    /// Draws `layout`: from `cached` if that serves, or else glyph by glyph, renewing `cached`.
+    /// Draws `layout`, from the quads that are `kept` for it if they serve.
     #[inline]
     pub fn layout(
         &mut self,
-        cache: &mut GlyphCache,
-        layout: &Layout,
-        cached: Option<&mut CachedQuads>,
+        (cache, scratch): (&mut GlyphCache, &mut Quads),
+        (layout, kept): (&Layout, Option<&mut KeptQuads>),
         at: Vec2,
     ) {
-        if !self.set_origin(at, layout.size) {
-            return;
+        let visible = self.place(at, layout.size, layout.largest_size);
+        let Some(visible) = visible.filter(|_| !layout.lines.is_empty()) else { return };
+        let (look, has_bands) = (self.look, !layout.bands.is_empty());
+        let alphas = Alphas::of(look, faded::alphas(look, layout));
+        if has_bands {
+            alphas.inspect(|_| self.keep_in_order());
+            self.bands(cache, layout, true, visible);
         }
-        let Some(baseline) = layout.lines.first().map(|line| line.baseline) else { return };
-        let anchor = self.anchor(Vec2::ZERO, baseline);
-        let corner = vec2(anchor.x.div_euclid(PHASES as i32) as f32, anchor.y);
-        let corner = edges::between(corner, corner);
-
-        let cached = cached.zip(self.key(anchor, cache.pages.evictions));
-        if let Some((cached, key)) = &cached
-            && let Some((page, core)) = cached.serving(key)
-            && self.scope.sees(core + corner)
-        {
-            let (page, quads) = (cache.pages.texture(page), cached.at(corner));
-            if self.open(self.ink(key.edges), RecordFeatures::TEXTURE, Some(page), quads.len()) {
-                self.stream.arenas.narrows.extend(quads);
-            }
-            return;
+        let glyphs = &mut Glyphs { layout, visible, cache, kept, scratch };
+        if let Some(alphas) = alphas {
+            self.faded(glyphs, alphas);
+        } else {
+            let coloring = Coloring::plain(look);
+            effects::below(look).for_each(|effect| self.glyphs(glyphs, effect, coloring));
+            self.glyphs(glyphs, TextEffect::default(), coloring);
         }
-
-        let first = self.stream.arenas.narrows.len();
-        self.afresh(cache, layout);
-        if let Some((cached, key)) = cached
-            && self.opened == 1
-            && !self.is_irregular
-        {
-            cached.keep(key, self.page, &self.stream.arenas.narrows[first..], corner);
+        if has_bands {
+            self.bands(glyphs.cache, layout, false, visible);
         }
     }
 
+    /// One pass over the glyphs.
     #[inline(never)]
-    fn afresh(&mut self, cache: &mut GlyphCache, layout: &Layout) {
-        let Some(visible) = self.visible(layout.largest_size) else { return };
-        let first = layout.lines.partition_point(|line| line.top <= visible.y).saturating_sub(1);
-        let lines: &[Line] = &layout.lines[first..];
-        let lines = &lines[..lines.partition_point(|line| line.top < visible.w)];
-        self.is_irregular = lines.len() < layout.lines.len() || !layout.bands.is_empty();
-
-        match self.part {
-            Part::All => {
-                self.bands(cache, (layout, lines), true, visible);
-                effects::below(self.look)
-                    .for_each(|it| self.glyphs(cache, (layout, lines), it, visible));
-                self.glyphs(cache, (layout, lines), TextEffect::default(), visible);
-                self.bands(cache, (layout, lines), false, visible);
-            }
-            Part::Backgrounds => self.bands(cache, (layout, lines), true, visible),
-            Part::Glyphs(_, effect) => self.glyphs(cache, (layout, lines), effect, visible),
-            Part::Strokes => self.bands(cache, (layout, lines), false, visible),
-        }
-    }
-
-    fn glyphs(
-        &mut self,
-        cache: &mut GlyphCache,
-        (layout, lines): (&Layout, &[Line]),
-        effect: TextEffect,
-        visible: Vec4,
-    ) {
+    pub fn glyphs(&mut self, glyphs: &mut Glyphs, effect: TextEffect, coloring: Coloring) {
+        let Glyphs { layout, visible, ref mut cache, ref mut kept, ref mut scratch } = *glyphs;
+        let (look, transform) = (self.look, &self.scope.transform);
         let anchor = self.anchor(effect.offset, layout.lines[0].baseline);
-        for line in lines {
-            for run in layout.runs_of(line) {
-                self.glyph_run(cache, layout, (line, run), &effect, anchor, visible.xz());
+        let coloring = Coloring { effect: effect.color.map(|it| it.to_rgba8()), ..coloring };
+        let (spread, is_msdf) = (effects::spread(look), look.rendering == TextRendering::Msdf);
+        let key = QuadsKey {
+            effect: [effect.outline, effect.blur, spread],
+            evictions: cache.pages.evictions,
+            edges: self.edges(),
+            tone: Tone::of(coloring.effect.unwrap_or(coloring.style)),
+            is_effect: effect.color.is_some(),
+            wants_field: is_msdf || spread > 0.0,
+            is_msdf,
+            is_upright: transform.zoom.is_some(),
+            is_unzoomed: transform.zoom == Some(self.scope.scale),
+        };
+        let (zoom, phase) = (transform.largest_scale(), anchor.x as u8 % PHASES as u8);
+        let mut request = Request { key, zoom, phase, color: coloring.style, visible };
+        let known = kept
+            .as_ref()
+            .and_then(|kept| kept.iter().position(|it| request.is_served_by(it, layout)));
+        let quads = match (kept, known) {
+            (Some(kept), Some(index)) => &mut kept[index],
+            (Some(kept), None) => {
+                // One that was made for another zoom or view is of no more use.
+                let is_outdated =
+                    |it: &Quads| it.key == Some(key) && it.phase.is_none_or(|it| it == phase);
+                let index = kept.iter().position(is_outdated).unwrap_or_else(|| {
+                    match kept.len() < KEPT_QUADS {
+                        true => kept.push(Quads::default()),
+                        false => kept.rotate_left(1),
+                    }
+                    kept.len() - 1
+                });
+                // The margin lets it scroll for a while.
+                request.visible += (visible - visible.zwxy()) * 0.125;
+                let before = kept[index].heap_bytes();
+                self.problem = request.make(cache, layout, &mut kept[index]).err().or(self.problem);
+                self.added_bytes += kept[index].heap_bytes() - before;
+                &mut kept[index]
             }
+            (None, _) => {
+                self.problem = request.make(cache, layout, scratch).err().or(self.problem);
+                scratch
+            }
+        };
+        // The pass keeps overlapping LCD glyphs apart by their runs.
+        if matches!(key.edges, Edges::Rgb | Edges::Bgr) {
+            self.stream.end_run();
+        }
+        for strip in quads.strips.iter().filter(|it| (visible.y..=visible.w).contains(&it.origin.y))
+        {
+            self.strip(
+                (strip, quads.of(strip)),
+                cache.pages.texture(strip.page),
+                &anchor,
+                &coloring,
+            );
         }
     }
 
@@ -233,34 +253,19 @@ impl<'a> Writer<'a> {
             }
             _ => nearest(f64::from(point.x) * PHASES as f64),
         };
-        Anchor { x, y, baseline }
-    }
-
-    /// What cached quads must have been made for. None if this text cannot use any.
-    #[inline]
-    fn key(&self, anchor: Anchor, evictions: u64) -> Option<QuadsKey> {
-        let Look { rendering, outline, shadow, color, .. } = self.look;
-        let is_plain = outline.is_none() && shadow.is_none() && *rendering != TextRendering::Msdf;
-        // Farther out, the anchor may have wrapped round.
-        let is_near = self.scope.transform.point(self.origin).abs().max_element() < 1e6;
-        Some(QuadsKey {
-            zoom: self.scope.transform.zoom.filter(|_| is_plain && is_near)?,
-            phase: anchor.x.rem_euclid(PHASES as i32) as u8,
-            edges: self.edges(),
-            color: color.to_rgba8(),
-            meta: self.scope.meta(Kind::Glyph),
-            evictions,
-        })
+        Anchor { x, y, baseline, on_canvas: self.origin + offset }
     }
 
     /// The edges that glyphs get here.
     #[inline]
-    pub fn edges(&self) -> Edges {
+    fn edges(&self) -> Edges {
         let suits_lcd = || {
-            let blends = !matches!(self.scope.state.blend, Blend::Multiply | Blend::Replace);
-            let is_opaque = self.stream.passes[self.scope.state.pass].is_opaque;
-            let blends = blends && !self.scope.state.is_shaded();
-            blends && is_opaque && self.scope.transform.zoom.is_some()
+            let state = self.stream.state(self.state);
+            let blends =
+                !matches!(state.blend, Blend::Multiply | Blend::Replace) && !state.is_shaded();
+            blends
+                && self.stream.passes[state.pass].is_opaque
+                && self.scope.transform.zoom.is_some()
         };
         match self.look.rendering {
             TextRendering::Pixel => Edges::Hard,
@@ -270,15 +275,9 @@ impl<'a> Writer<'a> {
         }
     }
 
-    #[inline]
-    pub fn ink(&self, edges: Edges) -> Ink {
-        match edges {
-            Edges::Grey | Edges::Hard => Ink::Plain,
-            Edges::Rgb | Edges::Bgr => {
-                let is_normal = self.scope.state.blend == Blend::Normal;
-                Ink::Lcd { blended: is_normal.then(|| self.look.color.to_rgba8()) }
-            }
-        }
+    pub fn lcd_ink(&self) -> Ink {
+        let is_normal = self.scope.state.blend == Blend::Normal;
+        Ink::Lcd { blended: is_normal.then(|| self.look.color.to_rgba8()) }
     }
 
     /// Makes room for up to `count` records, of which the caller must push at least one.
@@ -291,17 +290,13 @@ impl<'a> Writer<'a> {
         count: usize,
     ) -> bool {
         let state = match ink {
-            Ink::Plain => Some(self.scope.state_id),
-            _ => self.stream.intern(State { ink, ..self.scope.state }),
+            Ink::Plain => Some(self.state),
+            _ => self.stream.intern(State { ink, ..*self.stream.state(self.state) }),
         };
         let Some(state) = state else {
             self.problem = Some(ProblemKind::FrameFull);
             return false;
         };
-        // The pass keeps overlapping LCD calls apart, so it must be able to tell them apart.
-        if self.opened == 0 && ink.is_lcd_blended() {
-            self.stream.end_run();
-        }
         let command =
             if features.has(RecordFeatures::WIDE) { Command::WideRect } else { Command::Rect };
         let has_room = self.stream.make_room(
@@ -310,7 +305,7 @@ impl<'a> Writer<'a> {
             count,
             self.site,
         );
-        self.opened += usize::from(has_room);
+        self.is_open |= has_room;
         has_room
     }
 }

@@ -128,7 +128,7 @@ impl Pass {
     /// A box around its root and all its clips.
     pub fn extent(&self) -> PixelRect {
         let root = PixelRect::of_size(self.pixels);
-        self.group().map_or(root, |group| group.clip.union(root))
+        self.group().map_or(root, |group| group.clip.union(root).union(self.area))
     }
 
     /// The size of its area.

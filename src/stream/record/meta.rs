@@ -88,6 +88,12 @@ flags! {
     /// Where the number of a narrow record begins. The flags above are for any record.
     NUMBER_SHIFT = 13,
 
+    /// The vertex stage sets these three for a glyph from a distance field.
+    FIELD = 1 << 13,
+    /// It is read by its true distance, which rounds corners.
+    ROUND_FIELD = 1 << 14,
+    BLURRED = 1 << 15,
+
     /// A cover is of a filled area, and not of a stroke.
     AREA = 1 << 13,
     EVEN_ODD = 1 << 14,

@@ -74,6 +74,11 @@ impl FaceData {
         self.parsed.borrow_dependent()
     }
 
+    #[inline]
+    pub fn is_hinted_at(&self, size: f32) -> bool {
+        self.instance.hinter.is_some() && size <= super::hinting::LARGEST
+    }
+
     /// Texels to the em, if this is a bitmap font.
     #[inline]
     pub fn bitmap_size(&self) -> Option<f32> {

@@ -12,7 +12,7 @@ use super::instance::Recording;
 use crate::sync;
 
 /// Larger text gains nothing, and would change its shape as it zooms.
-const LARGEST: f32 = 36.0;
+pub(super) const LARGEST: f32 = 36.0;
 /// How many sizes a face keeps its hinter ready for.
 const KEPT_SIZES: usize = 8;
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::cell::{self, Cell, CellText};
+use crate::cache::{self, Cache, Entry};
 use crate::text::font::{BOLD, Emphasis};
 use crate::text::{Face, Font, Glyph, Layout, TextStyle, Typesetter};
 
@@ -22,9 +22,17 @@ pub(super) struct Forms {
     /// With one pixel to the em.
     style: TextStyle,
     ascii: [Option<Option<CellGlyphs>>; 128],
-    others: HashMap<CellText, Option<CellGlyphs>>,
+    others: Cache<(CellText, Option<CellGlyphs>), 4>,
     /// For each cell of a word that has a ligature.
-    words: HashMap<Box<[u8]>, Option<Arc<[CellGlyphs]>>>,
+    words: Cache<(Box<[u8]>, Option<Arc<[CellGlyphs]>>), 4>,
+}
+
+impl Entry for Option<CellGlyphs> {}
+
+impl Entry for Option<Arc<[CellGlyphs]>> {
+    fn heap_bytes(&self) -> usize {
+        self.as_deref().map_or(0, size_of_val)
+    }
 }
 
 /// What is needed to find new forms.
@@ -40,8 +48,13 @@ impl Forms {
         Box::new(Self { style, ascii: [const { None }; 128], others, words })
     }
 
-    pub fn len(&self) -> usize {
-        self.ascii.len() + self.others.len() + self.words.len()
+    pub fn bytes(&self) -> usize {
+        size_of::<Self>() + self.others.bytes() + self.words.bytes()
+    }
+
+    pub fn end_frame(&mut self) {
+        self.others.end_frame();
+        self.words.end_frame();
     }
 
     /// The id of the face that most of its characters come from.
@@ -58,7 +71,7 @@ impl Forms {
         };
         match self.ascii.get_mut(cell.character as usize).filter(|_| !cell.has(cell::HAS_REST)) {
             Some(form) => form.get_or_insert_with(new).as_ref(),
-            None => self.others.entry(cell.key()).or_insert_with(new).as_ref(),
+            None => self.others.get_or_insert_with(cell.key(), new).as_ref(),
         }
     }
 
@@ -68,8 +81,9 @@ impl Forms {
         word: &[u8],
         (typesetter, scratch): Tools,
     ) -> Option<Arc<[CellGlyphs]>> {
-        if let Some(known) = self.words.get(word) {
-            return known.clone();
+        let hash = cache::hash(word);
+        if let Some(known) = self.words.find(hash, |it| *it.0 == *word) {
+            return self.words[known].1.clone();
         }
         let mut find = || {
             let whole = shape(str::from_utf8(word).ok()?, &self.style, (typesetter, scratch))?;
@@ -88,7 +102,8 @@ impl Forms {
             Some(cells.into())
         };
         let found = find();
-        self.words.entry(word.into()).or_insert(found).clone()
+        self.words.insert(hash, (word.into(), found.clone()));
+        found
     }
 }
 

@@ -5,16 +5,13 @@ mod forms;
 mod row;
 mod shapes;
 
-use foldhash::HashMap;
 use glam::{Vec2, Vec4, vec2};
 
 use super::{Layout, TextStyle, Typesetter};
+use crate::cache::{Cache, Entry};
 pub use cell::Cell;
 use forms::Forms;
 use row::RowWriter;
-
-/// Once this many graphemes and words are known, they are forgotten and found again.
-const MOST_FORMS: usize = 16_384;
 
 impl TextStyle {
     /// The size of one cell of [`Canvas::draw_cells`](crate::Canvas::draw_cells): as wide as a
@@ -66,11 +63,23 @@ type FontForms = [Option<Box<Forms>>; 4];
 #[derive(Default)]
 pub(crate) struct GridSetter {
     /// By the font's id.
-    fonts: HashMap<u64, FontForms>,
+    fonts: Cache<(u64, FontForms), 4>,
     scratch: Layout,
 }
 
+impl Entry for FontForms {
+    fn heap_bytes(&self) -> usize {
+        self.iter().flatten().map(|forms| forms.bytes()).sum()
+    }
+}
+
 impl GridSetter {
+    /// Gives the memory that it takes.
+    pub fn end_frame(&mut self) -> usize {
+        self.fonts.entries_mut().flat_map(|it| &mut it.1).flatten().for_each(|it| it.end_frame());
+        self.fonts.end_frame()
+    }
+
     /// Replaces `out` with the cells that reach into `visible`. `pixel` is the length of a device
     /// pixel. False if a character was left out because its colour holds a NaN.
     pub fn set(
@@ -83,16 +92,11 @@ impl GridSetter {
     ) -> bool {
         out.clear();
         (out.size, out.largest_size) = (grid.size(), grid.text_size());
-        if self.fonts.values().flatten().flatten().map(|forms| forms.len()).sum::<usize>()
-            > MOST_FORMS
-        {
-            self.fonts.clear();
-        }
         let span =
             |from: f32, to: f32, side: f32| (from / side) as usize..(to / side).ceil() as usize;
         let (rows, columns) =
             (span(visible.y, visible.w, grid.cell.y), span(visible.x, visible.z, grid.cell.x));
-        let forms = self.fonts.entry(grid.style.font.id()).or_default();
+        let forms = self.fonts.get_or_insert_with(grid.style.font.id(), FontForms::default);
         let mut writer = RowWriter::new(grid, pixel, forms, (typesetter, &mut self.scratch), out);
         for (row, cells) in
             grid.cells.chunks(grid.columns).enumerate().take(rows.end).skip(rows.start)

@@ -143,7 +143,7 @@ impl Layout {
     }
 
     /// Its contents, in no more memory than they need. Its own is kept for the next use, unless that is much.
-    pub(super) fn take_fitted(&mut self) -> Self {
+    pub(in crate::text) fn take_fitted(&mut self) -> Self {
         if self.heap_bytes() <= 1 << 20 {
             return self.clone();
         }
@@ -194,6 +194,14 @@ impl Layout {
             + self.glyphs.capacity() * size_of::<Glyph>()
             + self.colors.capacity() * size_of::<[u8; 4]>()
             + self.bands.capacity() * size_of::<Band>()
+    }
+
+    /// The lines that reach into a box.
+    #[inline]
+    pub fn lines_in(&self, area: Vec4) -> &[Line] {
+        let first = self.lines.partition_point(|line| line.top <= area.y).saturating_sub(1);
+        let lines = &self.lines[first..];
+        &lines[..lines.partition_point(|line| line.top < area.w)]
     }
 
     #[inline]

@@ -45,6 +45,11 @@ pub(super) struct Paragraph {
 }
 
 impl Typesetter {
+    /// Gives the memory that its caches take.
+    pub fn end_frame(&mut self) -> usize {
+        0
+    }
+
     /// Replaces `out`, reusing its memory.
     pub fn plain(&mut self, text: &str, style: &TextStyle, out: &mut Layout) {
         self.set_lines(Source { text, style, spans: &[], fonts: &[] }, out, None);

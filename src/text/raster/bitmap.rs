@@ -2,6 +2,8 @@
 
 use glam::{IVec2, UVec2, Vec4, Vec4Swizzles, ivec2, uvec2};
 
+use super::Tone;
+
 /// The longest side of a glyph. Ink beyond it is cut off, on the side far from the pen.
 const MAX_SIDE: i32 = 2000;
 
@@ -31,6 +33,25 @@ impl Bitmap {
             [r.min(a), g.min(a), b.min(a), a]
         });
         Self { is_color: true, ..Self::new(area, texels) }
+    }
+
+    /// With the mean of the four texels around each corner, corrected for `tone`. It is a texel larger
+    /// each way, and lies half a texel up and to the left of its offset.
+    pub fn in_squares_of_four(self, tone: Tone) -> Self {
+        if self.rgba.is_empty() {
+            return self;
+        }
+        let curve = if self.is_color { Tone::NONE } else { tone }.curve();
+        let [width, height] = self.size.map(|side| 1 + side as usize);
+        let mut sums = vec![2_u16; 4 * width * height];
+        for (y, row) in self.rgba.chunks(4 * (width - 1)).enumerate() {
+            for corner in [0, 1, width, width + 1] {
+                let sums = sums[4 * (y * width + corner)..].iter_mut();
+                sums.zip(row).for_each(|(sum, part)| *sum += u16::from(*part));
+            }
+        }
+        let rgba = sums.into_iter().map(|sum| curve[usize::from((sum / 4) as u8)]).collect();
+        Self { rgba, size: self.size.map(|side| side + 1), ..self }
     }
 
     /// Without the blank rows and columns around its ink.

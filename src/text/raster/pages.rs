@@ -48,7 +48,8 @@ impl FontduePages {
     /// None if fontdue would not get it right.
     pub(super) fn draw(&self, face: &FaceData, request: Request) -> Option<Coverage> {
         let Request { glyph, size, shift, .. } = request;
-        let (fine_size, fine_shift) = (size * FINENESS as f32, shift * FINENESS as f32);
+        let fineness = if shift == 0.0 { 1 } else { FINENESS };
+        let (fine_size, fine_shift) = (size * fineness as f32, shift * fineness as f32);
         let is_real = (1..face.tables().glyph_count).contains(&glyph);
         (is_real && size <= MAX_SIZE && fine_shift.fract() == 0.0).then_some(())?;
         let page = self.0.get(usize::from(glyph / PAGE_GLYPHS))?;
@@ -63,8 +64,8 @@ impl FontduePages {
         let (_, fine) = page.rasterize_indexed(glyph, fine_size);
 
         let start = ivec2(xmin + fine_shift as i32, -ymin - height as i32);
-        let corner = start.div_euclid(IVec2::splat(FINENESS));
-        let (inset, fineness) = ((start - corner * FINENESS).as_uvec2(), FINENESS as u32);
+        let corner = start.div_euclid(IVec2::splat(fineness));
+        let (inset, fineness) = ((start - corner * fineness).as_uvec2(), fineness as u32);
         let size = (inset + uvec2(width as u32, height as u32) + fineness - 1) / fineness;
         let samples = averaged(&fine, width as u32, inset, fineness, size);
         Some(Coverage { area: PixelBox { corner, size }, samples })

@@ -1,0 +1,240 @@
+//! `Batching::Merged`: draws small groups side by side on shared surfaces, so that any number of them
+//! take one pass, and their sprites one batch.
+//!
+//! A group's records are moved to its cell by whole pixels. A group that holds others goes on a later
+//! page than theirs.
+
+use std::ops::Range;
+
+use glam::{IVec2, UVec2, Vec2, Vec4, Vec4Swizzles};
+use smallvec::SmallVec;
+
+use super::plan::{Plan, PlannedPass, Source, TextureLocation};
+use crate::assets::Sampler;
+use crate::math::{PixelRect, Shelves, edges};
+use crate::stream::{Clip, Command, Ink, PassId, Run, Slab, State, Stream, TextureId};
+
+/// Every GPU allows a surface of this size.
+const PAGE: UVec2 = UVec2::splat(2048);
+/// A larger group has pixels enough to pay for a pass of its own.
+const MOST_PIXELS: usize = 256 * 256;
+const LONGEST_SIDE: u32 = 1024;
+
+/// What is known of a pass.
+#[derive(Clone, Copy, Default)]
+enum Place {
+    #[default]
+    Apart,
+    /// It is read by a shader that must have all of the texture to itself.
+    Pinned,
+    /// On the page with this index, where its area's corner lies at the second.
+    Cell(u32, [u16; 2]),
+}
+
+struct Page {
+    /// Greater than that of every page that it reads.
+    level: u32,
+    texture: TextureId,
+    pass: PassId,
+    shelves: Shelves,
+}
+
+/// A group on a page.
+struct Member {
+    page: u32,
+    runs: Range<usize>,
+    /// The pixels of it that are read, and those that its cell holds.
+    area: PixelRect,
+    cell: PixelRect,
+    /// The way to its cell.
+    shift: IVec2,
+}
+
+#[derive(Default)]
+pub(super) struct GroupPages {
+    /// For each pass.
+    places: Vec<Place>,
+    pages: Vec<Page>,
+    spare: Vec<Shelves>,
+    /// Those of one root.
+    members: Vec<Member>,
+    steps: Vec<PlannedPass>,
+}
+
+impl GroupPages {
+    /// Replaces the steps of small groups with those of pages.
+    pub fn pack(&mut self, stream: &mut Stream, plan: &mut Plan) {
+        self.places.clear();
+        self.spare.extend(self.pages.drain(..).map(|page| page.shelves));
+        let is_candidate = |step: &PlannedPass, stream: &Stream| {
+            let pass = &stream.passes[step.pass];
+            let is_empty = pass.background.is_some_and(|color| color.to_rgba8()[3] == 0);
+            pass.group().is_some() && is_small(pass.area) && is_empty && !step.is_idle
+        };
+        if plan.passes.iter().filter(|step| is_candidate(step, stream)).nth(1).is_none() {
+            return;
+        }
+        self.places.resize(stream.passes.len(), Place::Apart);
+        for run in stream.runs.iter().filter(|_| !stream.materials.shaders().is_empty()) {
+            if let Some(pass) =
+                read_by(stream, run).filter(|_| stream.state(run.state).needs_own_texture())
+            {
+                self.places[pass.index()] = Place::Pinned;
+            }
+        }
+
+        std::mem::swap(&mut self.steps, &mut plan.passes);
+        let (mut steps, mut first_step, mut first_page) = (std::mem::take(&mut self.steps), 0, 0);
+        for step in steps.drain(..) {
+            let is_root = stream.passes[step.pass].root == step.pass;
+            if !(is_candidate(&step, stream) && self.add(stream, &step, first_page).is_some()) {
+                plan.passes.push(step);
+            }
+            if is_root {
+                let first = plan.passes.len();
+                self.close(stream, plan, first_page);
+                let count = plan.passes.len() - first;
+                plan.passes[first_step..].rotate_right(count);
+                (first_step, first_page) = (plan.passes.len(), self.pages.len());
+            }
+        }
+        self.steps = steps;
+    }
+
+    /// Where the pixels of `pass` lie, if it is a group on a page.
+    #[inline]
+    pub fn location(&self, pass: PassId) -> Option<TextureLocation> {
+        let Place::Cell(page, origin) = *self.places.get(pass.index())? else { return None };
+        Some(TextureLocation { source: Source::Texture(self.pages[page as usize].texture), origin })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.pages.is_empty()
+    }
+
+    /// Gives a group a cell on a page from the `first` on, unless its draws depend on where they lie.
+    fn add(&mut self, stream: &mut Stream, step: &PlannedPass, first: usize) -> Option<()> {
+        matches!(self.places[step.pass.index()], Place::Apart).then_some(())?;
+        let (area, mut level) = (stream.passes[step.pass].area, 0);
+        let mut ink = area.edges();
+        for run in &stream.runs[step.runs.clone()] {
+            let state = stream.state(run.state);
+            (!state.is_shaded() && !state.clears && run.command != Command::External)
+                .then_some(())?;
+            if let Some(read) = read_by(stream, run).filter(|it| stream.passes[*it].root != *it) {
+                let Place::Cell(page, _) = self.places[read.index()] else { return None };
+                level = level.max(self.pages[page as usize].level + 1);
+            }
+            ink = edges::union(ink, stream.run_bounds(run)?);
+        }
+        // With room for all that it draws, a group at the edge of the view needs no clip.
+        let cell = Some(PixelRect::around(ink)).filter(|it| is_small(*it)).unwrap_or(area);
+        let size = UVec2::new(cell.width(), cell.height());
+        let mut open =
+            self.pages.iter_mut().enumerate().skip(first).rfind(|it| it.1.level == level);
+        let (page, corner) =
+            match open.as_mut().and_then(|it| Some((it.0, it.1.shelves.allocate(size, PAGE)?))) {
+                Some(found) => found,
+                None => {
+                    let (root, site) =
+                        (stream.passes[step.pass].root, stream.passes[step.pass].site);
+                    let pass = stream.passes.add_group(root, PixelRect::default(), 0.0, site);
+                    stream.passes.note_read(root, pass, Sampler::default());
+                    let mut shelves = self.spare.pop().unwrap_or_default();
+                    shelves.clear();
+                    let (corner, texture) =
+                        (shelves.allocate(size, PAGE)?, stream.textures.drawn(pass, None));
+                    self.pages.push(Page { level, texture, pass, shelves });
+                    (self.pages.len() - 1, corner)
+                }
+            };
+        let shift = IVec2::new(i32::from(corner[0]) - cell.x0, i32::from(corner[1]) - cell.y0);
+        let origin = [(area.x0 + shift.x) as u16, (area.y0 + shift.y) as u16];
+        self.places[step.pass.index()] = Place::Cell(page as u32, origin);
+        self.members.push(Member { page: page as u32, runs: step.runs.clone(), area, cell, shift });
+        Some(())
+    }
+
+    /// Adds a step for each page from the `first` on.
+    fn close(&mut self, stream: &mut Stream, plan: &mut Plan, first: usize) {
+        let mut order: SmallVec<[usize; 8]> = (first..self.pages.len()).collect();
+        crate::math::compact_sort(&mut order, |a, b| {
+            self.pages[*a].level.cmp(&self.pages[*b].level)
+        });
+        for index in order {
+            let (Page { pass, shelves, .. }, start) = (&self.pages[index], stream.runs.len());
+            // In a few steps, so that one framebuffer serves while the groups change.
+            let step = |side: u32| side.next_multiple_of((side.next_power_of_two() / 4).max(64));
+            stream.passes[*pass].area = PixelRect::of_size(shelves.size.to_array().map(step));
+            let members = self.members.iter().filter(|member| member.page as usize == index);
+            for is_mask in [false, true] {
+                for member in members.clone() {
+                    let last = stream.runs[member.runs.clone()].last();
+                    let has_mask = last.is_some_and(|run| stream.state(run.state).ink == Ink::Mask);
+                    let (runs, middle) = (&member.runs, member.runs.end - usize::from(has_mask));
+                    for run in if is_mask { middle..runs.end } else { runs.start..middle } {
+                        member.add_moved(stream, stream.runs[run], *pass);
+                    }
+                }
+            }
+            plan.passes.push(PlannedPass::new(*pass, start..stream.runs.len()));
+        }
+        self.members.clear();
+    }
+}
+
+impl Member {
+    /// Moves the records of `run` to its cell, and adds a run for them.
+    #[inline]
+    fn add_moved(&self, stream: &mut Stream, run: Run, page: PassId) {
+        let (shift, state) = (self.shift.as_vec2(), *stream.state(run.state));
+        let (narrows, wides) = stream.arenas.segment_mut(run.segment);
+        let (by, mut ink) =
+            (edges::between(shift, shift), Vec4::MAX * Vec4::new(1.0, 1.0, -1.0, -1.0));
+        match run.command.is_wide() {
+            true => wides[run.records()].iter_mut().for_each(|wide| {
+                ink = edges::union(ink, wide.bounds());
+                wide.corners.set_points(wide.corners.points().map(|point| point + shift));
+            }),
+            false => narrows[run.records()].iter_mut().for_each(|narrow| {
+                ink = edges::union(ink, narrow.bounds());
+                *narrow = narrow.moved(by);
+            }),
+        }
+        let (rect, area) = (state.clip.rect, self.area.edges());
+        let is_whole = edges::holds(self.cell.edges(), ink)
+            && edges::holds(rect.edges(), ink.clamp(area.xyxy(), area.zwzw()));
+        let clip = match is_whole && state.clip.slabs.count == 0 {
+            true => Clip { rect: stream.passes[page].area, ..state.clip },
+            false => {
+                let rect = if edges::holds(self.cell.edges(), ink) {
+                    rect
+                } else {
+                    rect.intersect(self.cell)
+                };
+                let slabs =
+                    stream.states.slabs(state.clip.slabs).iter().map(|it| moved(*it, shift));
+                let slabs: SmallVec<[_; Slab::MAX_NESTED]> = slabs.collect();
+                let rect = PixelRect::around(rect.edges() + by).intersect(stream.passes[page].area);
+                Clip { rect, slabs: stream.intern_slabs(&slabs) }
+            }
+        };
+        if let Some(state) = stream.intern(State { pass: page, clip, ..state }) {
+            stream.runs.push(Run { state, ..run });
+        }
+    }
+}
+
+fn moved(slab: Slab, by: Vec2) -> Slab {
+    let along = slab.normal.dot(by);
+    Slab { low: slab.low + along, high: slab.high + along, ..slab }
+}
+
+fn is_small(area: PixelRect) -> bool {
+    area.width().max(area.height()) <= LONGEST_SIDE && area.area() <= MOST_PIXELS
+}
+
+#[inline]
+fn read_by(stream: &Stream, run: &Run) -> Option<PassId> {
+    stream.textures[run.texture?].pass()
+}
