@@ -35,15 +35,42 @@ unsafe impl GlobalAlloc for Counting {
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
+/// A name, some words, and what stands between two in turn.
+#[cfg(feature = "system-fonts")]
+const SCRIPTS: [(&str, &str, &[&str]); 4] = [
+    ("Latin", WORDS, &[" "]),
+    (
+        "Arabic",
+        "في من على هذا اليوم كتاب المدرسة جميل، السلام عليكم نحن ذهبنا إلى السوق. الكبير صباح الخير",
+        &[" "],
+    ),
+    (
+        "Hindi",
+        "यह एक किताब है। हम आज बाज़ार गए और स्वादिष्ट खाना खाया, क्योंकि विद्यालय में छुट्टी थी",
+        &[" "],
+    ),
+    (
+        "Thai",
+        "วันนี้ อากาศ ดี มาก เรา ไป ตลาด และ ซื้อ ผลไม้ ที่ โรงเรียน เพื่อน กิน ข้าว หนังสือ",
+        &["", "", "", "", " "],
+    ),
+];
+
 /// Different sentences of about `words` words.
 fn sentences(count: usize, words: usize) -> Vec<String> {
-    let (known, mut seed) = (WORDS.split(' ').collect::<Vec<_>>(), count as u64);
+    sentences_of((WORDS, &[" "]), count, words)
+}
+
+fn sentences_of((known, gaps): (&str, &[&str]), count: usize, words: usize) -> Vec<String> {
+    let (known, mut seed) = (known.split(' ').collect::<Vec<_>>(), count as u64);
     let mut below = move |limit: usize| {
         seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
         (seed >> 33) as usize % limit
     };
     let sentence = |_| {
-        Vec::from_iter((0..words / 2 + below(words)).map(|_| known[below(known.len())])).join(" ")
+        let all = (0..words / 2 + below(words))
+            .flat_map(|at| [gaps[at % gaps.len()], known[below(known.len())]]);
+        all.skip(1).collect()
     };
     (0..count).map(sentence).collect()
 }
@@ -128,6 +155,40 @@ fn cells(screen: &mut Headless, style: &TextStyle) -> Result<()> {
     Ok(())
 }
 
+/// Messages in four scripts are measured, and then measured again as the window is resized.
+#[cfg(feature = "system-fonts")]
+fn scripts(screen: &mut Headless, style: &TextStyle) -> Result<()> {
+    let style = style.font(&Font::default().system_fallback());
+    let mut latin = None;
+    for (name, known, gaps) in SCRIPTS {
+        let (texts, style) = (sentences_of((known, gaps), 200 * 20, 20), style.wrap(300.0));
+        let time = median(|step| {
+            let texts = &texts[20 * step..][..20];
+            screen.step(|canvas, _| {
+                texts.iter().for_each(|it| canvas.draw_text(it, Vec2::ZERO, &style))
+            })?;
+            Ok(screen.stats().record_time.as_secs_f64() * 1e6 / 20.0)
+        })?;
+        println!(
+            "a new message in {name}: {time:.1} µs, {:.1} times Latin",
+            time / *latin.get_or_insert(time)
+        );
+    }
+
+    let all = SCRIPTS.map(|(_, known, gaps)| sentences_of((known, gaps), 12_500 / SHARE, 20));
+    let messages: Vec<_> =
+        (0..all[0].len()).flat_map(|at| all.each_ref().map(|it| &it[at])).collect();
+    let (before, mut kept) = (HEAP.load(Relaxed), Vec::new());
+    for width in [300.0, 301.0, 420.0] {
+        let style = style.wrap(width);
+        let time =
+            millis(|| kept = Vec::from_iter(messages.iter().map(|it| TextLayout::new(it, &style))));
+        let held = HEAP.load(Relaxed).wrapping_sub(before) as f64 / 1e6;
+        println!("50,000 of them at a width of {width}: {time:.0} ms, and {held:.0} MB kept");
+    }
+    Ok(())
+}
+
 fn main() -> Result<()> {
     let (mut screen, style) =
         (Headless::new(Config::new().size(1920, 1080))?, TextStyle::new(13.0));
@@ -138,5 +199,7 @@ fn main() -> Result<()> {
         millis(|| messages.iter().map(|it| TextLayout::new(it, &chat).size().y).sum::<f32>());
     let bytes = messages.iter().map(String::len).sum::<usize>() / messages.len();
     println!("the heights of 100,000 wrapped messages of {bytes} bytes: {time:.0} ms");
+    #[cfg(feature = "system-fonts")]
+    scripts(&mut screen, &style)?;
     cells(&mut screen, &TextStyle::new(6.0).line_height(1.2).letter_spacing(2.0))
 }

@@ -1,7 +1,7 @@
 //! Whether the cost of a shape changes smoothly with its size, its points, its width and its motion.
 //!
 //! ```text
-//! cargo bench --bench sweep                all shapes
+//! cargo bench --bench sweep                all shapes, and labels
 //! cargo bench --bench sweep -- star ring   only these
 //! ```
 //!
@@ -12,6 +12,7 @@
 #[allow(dead_code)]
 #[path = "../scenes/clock.rs"]
 mod clock;
+mod labels;
 mod shapes;
 
 use std::time::Instant;
@@ -168,5 +169,8 @@ fn main() -> Result<()> {
         }
     }
     println!("\n{jumps} of {pairs} neighbours are more than {LARGEST_JUMP} times apart");
+    if names.is_empty() || names.iter().any(|it| it == "label") {
+        labels::print(&mut screen)?;
+    }
     Ok(())
 }

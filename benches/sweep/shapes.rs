@@ -32,6 +32,10 @@ pub struct Geometry {
     area: Vec<Vec2>,
     /// Smooth curves that pass by the points.
     curves: BezierPath,
+    /// A character for each point.
+    text: String,
+    /// The text about fills the box.
+    style: TextStyle,
     radius: f32,
     width: f32,
     phase: f32,
@@ -51,7 +55,13 @@ impl Geometry {
         for (point, next) in points.iter().zip(points.iter().cycle().skip(1)) {
             curves.quadratic_to(*point, point.midpoint(*next));
         }
-        Self { points, area, curves, radius, width, phase }
+        let letter = |index: usize| match index % 7 {
+            6 => ' ',
+            _ => char::from(b'a' + (13.0 + 12.9 * noise(index)) as u8),
+        };
+        let text = (0..count).map(letter).collect();
+        let style = TextStyle::new(size / (count as f32).sqrt()).wrap(size).anchor(Vec2::splat(0.5));
+        Self { points, area, curves, text, style, radius, width, phase }
     }
 
     fn stroke(&self, color: Color) -> Stroke {
@@ -115,7 +125,7 @@ const fn hollow(name: &'static str, draw: fn(&mut Canvas, &Geometry)) -> Shape {
     Shape { point: None, ..line(name, circle, draw) }
 }
 
-pub const SHAPES: [Shape; 16] = [
+pub const SHAPES: [Shape; 19] = [
     fill("convex", circle, |canvas, it| canvas.draw_polygon(&it.points, GLASS)),
     fill("star", flower, |canvas, it| canvas.draw_polygon(&it.points, GLASS)),
     fill("curves", flower, |canvas, it| canvas.draw_path(&it.curves, GLASS)),
@@ -148,5 +158,13 @@ pub const SHAPES: [Shape; 16] = [
     hollow("hollow box", |canvas, it| {
         let rect = Rect::new(-it.radius, -it.radius, 2.0 * it.radius, 2.0 * it.radius);
         canvas.draw_rect(rect, it.band().radius(it.radius / 8.0));
+    }),
+    fill("text", circle, |canvas, it| canvas.draw_text(&it.text, Vec2::ZERO, &it.style)),
+    bordered("outlined text", circle, |canvas, it| {
+        canvas.draw_text(&it.text, Vec2::ZERO, &it.style.outline(it.width / 4.0, Color::BLUE))
+    }),
+    bordered("fading text", circle, |canvas, it| {
+        let style = it.style.color(GLASS).outline(it.width / 4.0, Color::BLUE);
+        canvas.draw_text(&it.text, Vec2::ZERO, &style)
     }),
 ];

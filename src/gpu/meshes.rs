@@ -8,11 +8,9 @@ use glam::{Affine2, Vec4};
 use super::device::{Buffers, Device};
 use super::table::BufferId;
 use crate::assets::mesh::Piece;
+use crate::cache::IDLE_FRAMES;
 use crate::report::Stats;
 use crate::stream::{MeshCopy, MeshDraw};
-
-/// A buffer of instances is freed when this many frames have not needed half of it.
-const IDLE_FRAMES: u32 = 120;
 
 struct ResidentMesh {
     vertices: BufferId,
@@ -24,6 +22,7 @@ struct ResidentMesh {
 struct Instances {
     buffer: BufferId,
     bytes: usize,
+    /// Those that have not needed half of it.
     idle_frames: u32,
 }
 

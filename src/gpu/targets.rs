@@ -5,13 +5,14 @@ use foldhash::HashMap;
 use super::device::Device;
 use super::framebuffer::Framebuffer;
 use crate::assets::{Owner, TargetFormat};
+use crate::cache::IDLE_FRAMES;
 use crate::math::Color;
 use crate::stream::{Destination, Pass, PassId, Stream};
 
 /// A group's framebuffer is rounded up to this, so that it serves while the group changes a little.
 const GROUP_STEP: u32 = 32;
-/// A pooled framebuffer is freed after this many frames without use.
-const IDLE_FRAMES: u64 = 16;
+/// Of the pooled framebuffers that a frame did not use.
+const IDLE_BUDGET: usize = 64 << 20;
 
 struct Kept {
     framebuffer: Framebuffer,
@@ -22,7 +23,7 @@ struct Kept {
 pub(super) struct Targets {
     /// The latest version of each target.
     kept: HashMap<u64, Kept>,
-    /// Each with the frame that last used it.
+    /// Each with the frame that last used it, in that order.
     pool: Vec<(Framebuffer, u64)>,
     /// What each pass of the frame drew to, until it has been read for the last time.
     in_use: Vec<Option<Framebuffer>>,
@@ -73,7 +74,7 @@ impl Targets {
     pub fn take(&mut self, gpu: &mut Device, size: [u32; 2], format: TargetFormat) -> Framebuffer {
         let serves = |(it, _): &(Framebuffer, u64)| it.format == format && it.texture.size == size;
         match self.pool.iter().rposition(serves) {
-            Some(index) => self.pool.swap_remove(index).0,
+            Some(index) => self.pool.remove(index).0,
             None => Framebuffer::new(gpu, size, format),
         }
     }
@@ -105,7 +106,14 @@ impl Targets {
         let frame = self.frame;
         let dropped = self.kept.extract_if(|_, kept| kept.owner.is_gone());
         self.pool.extend(dropped.map(|(_, kept)| (kept.framebuffer, frame)));
-        for (framebuffer, _) in self.pool.extract_if(.., |(_, used)| frame - *used > IDLE_FRAMES) {
+        let mut idle: usize =
+            self.pool.iter().filter(|it| it.1 < frame).map(|it| it.0.bytes()).sum();
+        let is_due = |(framebuffer, used): &mut (Framebuffer, u64)| {
+            let is_due = frame - *used > if idle > IDLE_BUDGET { 1 } else { IDLE_FRAMES.into() };
+            idle -= if is_due { framebuffer.bytes() } else { 0 };
+            is_due
+        };
+        for (framebuffer, _) in self.pool.extract_if(.., is_due) {
             gpu.free_texture(framebuffer.texture.id);
         }
         self.frame += 1;

@@ -1,5 +1,7 @@
 //! Tells when memory that a spike left behind should be given back.
 
+use crate::cache::IDLE_FRAMES;
+
 /// Counts the frames in which `N` kinds of memory, kept from frame to frame, were mostly unused.
 pub(crate) struct ShrinkTimer<const N: usize> {
     /// For each, the most bytes that a frame has needed, and how many frames in a row needed far less.
@@ -7,8 +9,6 @@ pub(crate) struct ShrinkTimer<const N: usize> {
 }
 
 impl<const N: usize> ShrinkTimer<N> {
-    /// About two seconds, so that a load that comes and goes keeps its memory.
-    const FRAMES: u32 = 120;
     /// Less than this is not worth growing again for.
     const SLACK: usize = 64 << 10;
 
@@ -18,7 +18,7 @@ impl<const N: usize> ShrinkTimer<N> {
             *peak = bytes.max(*peak);
             *frames = if bytes + bytes / 2 + Self::SLACK < *peak { *frames + 1 } else { 0 };
         }
-        let is_due = self.kinds.iter().any(|(_, frames)| *frames >= Self::FRAMES);
+        let is_due = self.kinds.iter().any(|(_, frames)| *frames >= IDLE_FRAMES);
         if is_due {
             *self = Self::default();
         }

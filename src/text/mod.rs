@@ -25,7 +25,7 @@ pub(crate) use font::synthetic;
 pub(crate) use glyphs::{DEFAULT_BUDGET, GlyphCache, GlyphVariant, PHASES, Scaling, TexelKind};
 pub use grid::Cell;
 pub(crate) use grid::Grid;
-pub(crate) use layout::{Band, BandKind, Glyph, GlyphRun, Layout, Line, Typesetter, end_frame};
+pub(crate) use layout::{Band, BandKind, Glyph, GlyphRun, Layout, Line, Typesetter};
 pub use layout::{Caret, LayoutGlyph, LineMetrics, Motion, TextLayout};
 pub(crate) use layouts::{LayoutCache, TextInput};
 pub(crate) use look::Look;
@@ -35,3 +35,11 @@ pub(crate) use quads::{KeptQuads, Quads, QuadsKey, Sampling, Sizing, Strip};
 pub(crate) use raster::{Edges, Spread, Symbol, Tone};
 pub use span::Span;
 pub use style::TextStyle;
+
+/// Ends a frame for what this thread and the process remember of text, and gives the memory that it takes.
+pub(crate) fn end_frame() -> usize {
+    let layouts = layout::end_frame();
+    #[cfg(feature = "system-fonts")]
+    let layouts = layouts + font::on_demand::end_frame();
+    layouts
+}

@@ -1,29 +1,28 @@
 //! A font's families in the order that they are tried, and which of them draws a grapheme.
 
+use std::borrow::Cow;
 use std::hash::{BuildHasher, Hasher};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use foldhash::quality::FixedState;
 use smallvec::SmallVec;
 use unicode_width::UnicodeWidthChar;
 
 use super::Face;
-use super::family::{self, Emphasis, FaceRequest, Family, FamilyFace};
+use super::family::{Emphasis, FaceRequest, Family};
+use crate::cache::{Cache, Entry};
 use crate::sync;
 
 /// No more of a chain's families than this are tried.
 const MOST_FAMILIES: usize = 256;
-/// How many emphases a chain keeps ready.
-const KEPT_EMPHASES: usize = 16;
 
 /// The families that are installed, in the order that they are tried.
 pub(super) trait Installed: Sync {
-    fn count(&self) -> usize;
-
     /// The first from `start` on that claims all of `characters`, and has colours if `color` says so.
     fn find(&self, start: usize, characters: &[char], color: Option<bool>) -> Option<usize>;
 
-    fn faces(&self, index: usize) -> &[Arc<FamilyFace>];
+    /// The face of a family for the `request` of the chain with this id.
+    fn face(&self, index: usize, request: (u64, &FaceRequest)) -> Option<Face>;
 }
 
 pub(crate) struct Chain {
@@ -33,9 +32,13 @@ pub(crate) struct Chain {
     /// The one that each family has chosen.
     pub(super) faces: Box<[Face]>,
     pub(super) installed: Option<&'static dyn Installed>,
-    /// For each installed family, its face for the first family's request.
-    installed_faces: OnceLock<Box<[OnceLock<Option<Face>>]>>,
-    emphasized: Mutex<Vec<(Emphasis, Arc<Chain>)>>,
+    emphasized: Mutex<Cache<(Emphasis, Arc<Chain>), 8>>,
+}
+
+impl Entry for Arc<Chain> {
+    fn heap_bytes(&self) -> usize {
+        self.faces.len() * Face::WORKED_OUT_BYTES
+    }
 }
 
 impl Chain {
@@ -57,7 +60,6 @@ impl Chain {
             faces: distinct.iter().map(|family| family.chosen.clone()).collect(),
             families: distinct.into(),
             installed,
-            installed_faces: OnceLock::new(),
             emphasized: Mutex::default(),
         })
     }
@@ -67,36 +69,36 @@ impl Chain {
     }
 
     pub(super) fn emphasized(&self, emphasis: Emphasis) -> Arc<Self> {
-        let mut kept = sync::lock(&self.emphasized);
-        if let Some((_, chain)) = kept.iter().find(|(known, _)| *known == emphasis) {
-            return chain.clone();
-        }
-        let chain = self.changed(|request| {
+        let change = |request: &mut FaceRequest| {
             if let Some(weight) = emphasis.weight {
                 (request.weight, request.may_embolden) = (weight.into(), true);
             }
             request.is_italic = emphasis.is_italic.unwrap_or(request.is_italic);
-        });
-        kept.truncate(KEPT_EMPHASES - 1);
-        kept.insert(0, (emphasis, chain.clone()));
-        chain
+        };
+        sync::lock(&self.emphasized).get_or_insert_with(emphasis, || self.changed(change)).clone()
+    }
+
+    #[inline]
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    #[inline]
+    pub fn first(&self) -> &Face {
+        &self.faces[0]
     }
 
     /// The face with a number that [`Self::choose`] gave.
     #[inline]
-    pub fn face(&self, number: u16) -> &Face {
+    pub fn face(&self, number: u16) -> Cow<'_, Face> {
         let number = usize::from(number);
-        let installed = || self.installed_face(number - self.faces.len());
-        self.faces.get(number).or_else(installed).unwrap_or(&self.faces[0])
+        let installed = || self.installed_face(number - self.faces.len()).map(Cow::Owned);
+        let own = self.faces.get(number).map(Cow::Borrowed);
+        own.or_else(installed).unwrap_or(Cow::Borrowed(self.first()))
     }
 
-    fn installed_face(&self, index: usize) -> Option<&Face> {
-        let installed = self.installed?;
-        let all = self
-            .installed_faces
-            .get_or_init(|| (0..installed.count()).map(|_| OnceLock::new()).collect());
-        let choose = || family::choose(installed.faces(index), &self.families[0].request);
-        all.get(index)?.get_or_init(choose).as_ref()
+    fn installed_face(&self, index: usize) -> Option<Face> {
+        self.installed?.face(index, (self.id, &self.families[0].request))
     }
 
     /// The number of the first face with all the visible `characters` of a grapheme, else of the first
@@ -121,7 +123,8 @@ impl Chain {
         let installed = || {
             let find = |start| self.installed?.find(start, characters, color);
             let mut claims = std::iter::successors(find(0), |last| find(last + 1));
-            let index = claims.find(|index| self.installed_face(*index).is_some_and(serves))?;
+            let index =
+                claims.find(|index| self.installed_face(*index).is_some_and(|it| serves(&it)))?;
             Some(self.faces.len() + index)
         };
         self.faces.iter().take(MOST_FAMILIES).position(serves).or_else(installed)?.try_into().ok()

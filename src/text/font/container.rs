@@ -15,7 +15,7 @@ pub(crate) type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 pub(super) struct FontFile {
     pub id: u64,
     pub bytes: Bytes,
-    path: Option<Arc<Path>>,
+    pub path: Option<Arc<Path>>,
 }
 
 impl FontFile {

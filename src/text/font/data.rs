@@ -1,10 +1,10 @@
 //! What one face of a font file holds, as layout and the rasterisers read it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Mutex;
 
 use glam::{Vec4, vec2};
 use skrifa::GlyphId;
-use skrifa::outline::{HintingInstance, OutlinePen};
+use skrifa::outline::OutlinePen;
 use skrifa::raw::TableProvider;
 use skrifa::raw::tables::kern::SubtableKind;
 
@@ -24,8 +24,7 @@ pub(crate) struct FaceData {
     pub(super) file: FontFile,
     pub(super) index: u32,
     pub(super) instance: Instance,
-    /// For the sizes that were hinted last.
-    pub(super) hinters: Mutex<Vec<Arc<HintingInstance>>>,
+    pub(super) hinters: Mutex<super::hinting::Hinters>,
     pub(super) parsed: OwnedTables,
     pub(super) metrics: FaceMetrics,
     pub(super) family: String,

@@ -13,12 +13,10 @@ use super::data::FaceData;
 use super::instance::Instance;
 use super::metrics::FaceMetrics;
 use super::{reader, tables};
+use crate::cache::{Cache, Entry};
 use crate::text::layout::Shaper;
 use crate::text::raster::{Bitmap, FontduePages, Request};
 use crate::{Result, sync};
-
-/// How many other instances a face keeps ready.
-const KEPT_INSTANCES: usize = 16;
 
 /// One instance of a face. Cheap to clone.
 #[derive(Clone)]
@@ -27,15 +25,24 @@ pub(crate) struct Face(Arc<Shared>);
 struct Shared {
     id: u64,
     data: FaceData,
-    /// Oldest first. Without them, asking for a weight in each frame would set up its shaper anew.
-    other_instances: Mutex<Vec<Face>>,
+    /// Without them, asking for a weight in each frame would set up its shaper anew.
+    other_instances: Mutex<Cache<(Instance, Face), 8>>,
     /// For the layered glyphs that were asked about, whether a layer has the colour of the text.
     takes_text_color: Mutex<HashMap<u16, bool>>,
     shaper: OnceLock<Shaper>,
     pages: OnceLock<FontduePages>,
 }
 
+impl Entry for Face {
+    fn heap_bytes(&self) -> usize {
+        Self::WORKED_OUT_BYTES
+    }
+}
+
 impl Face {
+    /// About what shaping and rasterising come to know of one.
+    pub(super) const WORKED_OUT_BYTES: usize = 256 << 10;
+
     pub(super) fn new(file: FontFile, index: u32, instance: Instance) -> Result<Self> {
         let parsed =
             tables::parse(&file.bytes, index, &instance, |font| Some(font.outline_glyphs()));
@@ -96,16 +103,9 @@ impl Face {
         if instance == self.instance || self.bitmap_size().is_some() {
             return self.clone();
         }
+        let new = || self.sibling(self.index, instance.clone()).unwrap_or_else(|_| self.clone());
         let mut kept = sync::lock(&self.0.other_instances);
-        if let Some(face) = kept.iter().find(|face| face.instance == instance) {
-            return face.clone();
-        }
-        let Ok(face) = self.sibling(self.index, instance) else { return self.clone() };
-        if kept.len() == KEPT_INSTANCES {
-            kept.remove(0);
-        }
-        kept.push(face.clone());
-        face
+        kept.get_or_insert_with(instance.clone(), new).clone()
     }
 
     /// The same for the same instance of the same face of one reading of a file.

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::RangeInclusive;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use skrifa::attribute::Style;
 use skrifa::{MetadataProvider, Tag};
@@ -37,14 +37,14 @@ impl Emphasis {
     }
 }
 
-type Loader = Box<dyn FnOnce() -> Option<Face> + Send>;
+type Loader = Box<dyn Fn() -> Option<Face> + Send + Sync>;
 
-/// One face of a family. That of an installed one is read when it is first drawn.
+/// One face of a family. That of an installed one is read when it is needed.
 pub(super) struct FamilyFace {
     id: u64,
     weights: RangeInclusive<f32>,
     is_italic: bool,
-    face: LazyLock<Option<Face>, Loader>,
+    load: Loader,
 }
 
 impl FamilyFace {
@@ -53,11 +53,16 @@ impl FamilyFace {
         let (own, axis) = (font.attributes(), font.axes().get_by_tag(WEIGHT_AXIS));
         let weight = own.weight.value();
         let weights = axis.map_or(weight..=weight, |axis| axis.min_value()..=axis.max_value());
-        Self::lazy(face.id(), weights, own.style != Style::Normal, Box::new(|| Some(face)))
+        Self::lazy(
+            face.id(),
+            weights,
+            own.style != Style::Normal,
+            Box::new(move || Some(face.clone())),
+        )
     }
 
     pub fn lazy(id: u64, weights: RangeInclusive<f32>, is_italic: bool, load: Loader) -> Arc<Self> {
-        Arc::new(Self { id, weights, is_italic, face: LazyLock::new(load) })
+        Arc::new(Self { id, weights, is_italic, load })
     }
 
     /// Less for one that suits better, by the rules of CSS.
@@ -123,7 +128,7 @@ impl Family {
 pub(super) fn choose(faces: &[Arc<FamilyFace>], wanted: &FaceRequest) -> Option<Face> {
     let mut ranked: Vec<_> = faces.iter().collect();
     ranked.sort_by_key(|face| face.unfitness(wanted));
-    let (entry, face) = ranked.into_iter().find_map(|it| Some((it, it.face.as_ref()?)))?;
+    let (entry, face) = ranked.into_iter().find_map(|it| Some((it, (it.load)()?)))?;
 
     let (axes, mut instance) = (face.tables().font.axes(), wanted.instance.clone());
     let mut heaviest = *entry.weights.end();

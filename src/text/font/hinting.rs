@@ -9,12 +9,20 @@ use skrifa::prelude::Size;
 use super::contours::{GlyphContours, InEms};
 use super::data::FaceData;
 use super::instance::Recording;
+use crate::cache::{Cache, Entry};
 use crate::sync;
 
 /// Larger text gains nothing, and would change its shape as it zooms.
 pub(super) const LARGEST: f32 = 36.0;
-/// How many sizes a face keeps its hinter ready for.
-const KEPT_SIZES: usize = 8;
+
+/// By the bits of their sizes.
+pub(super) type Hinters = Cache<(u32, Option<Arc<HintingInstance>>), 1>;
+
+impl Entry for Option<Arc<HintingInstance>> {
+    fn heap_bytes(&self) -> usize {
+        64 << 10
+    }
+}
 
 /// None if the glyph is to be drawn unhinted, and then `pen` has been given nothing.
 pub(super) fn trace(face: &FaceData, glyph: u16, size: f32, pen: &mut GlyphContours) -> Option<()> {
@@ -32,20 +40,15 @@ pub(super) fn trace(face: &FaceData, glyph: u16, size: f32, pen: &mut GlyphConto
 }
 
 fn hinter(face: &FaceData, size: f32) -> Option<Arc<HintingInstance>> {
-    let mut kept = sync::lock(&face.hinters);
-    if let Some(hinter) = kept.iter().find(|it| it.size().ppem() == Some(size)) {
-        return Some(hinter.clone());
-    }
-    let (mode, tables) = (SmoothMode::Light, face.tables());
-    let target = Target::Smooth { mode, symmetric_rendering: true, preserve_linear_metrics: true };
-    let options = HintingOptions { engine: Engine::Auto(None), target };
-    let hinter = HintingInstance::new(
-        &tables.font.outline_glyphs(),
-        Size::new(size),
-        tables.location,
-        options,
-    );
-    kept.truncate(KEPT_SIZES - 1);
-    kept.insert(0, Arc::new(hinter.ok()?));
-    kept.first().cloned()
+    let new = || {
+        let (mode, tables) = (SmoothMode::Light, face.tables());
+        let target =
+            Target::Smooth { mode, symmetric_rendering: true, preserve_linear_metrics: true };
+        let options = HintingOptions { engine: Engine::Auto(None), target };
+        let outlines = tables.font.outline_glyphs();
+        HintingInstance::new(&outlines, Size::new(size), tables.location, options)
+            .ok()
+            .map(Arc::new)
+    };
+    sync::lock(&face.hinters).get_or_insert_with(size.to_bits(), new).clone()
 }

@@ -1,19 +1,17 @@
 //! The list of installed fonts, and the order in which they serve as fallbacks.
 
 use std::collections::BTreeMap;
-use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use foldhash::quality::FixedState;
 use fontdb::{Database, FaceInfo, Source, Stretch, Style};
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, MetadataProvider};
 
-use super::Font;
 use super::chain::Installed;
-use super::family::FamilyFace;
-use crate::assets::file::Disk;
+use super::family::{self, FaceRequest, FamilyFace};
+use super::{Face, on_demand};
+use crate::cache;
 
 /// Families whose names start so are tried first, in this order. The rest follow by name.
 const PREFERRED: [&str; 10] = [
@@ -86,9 +84,11 @@ impl Families {
 fn unread(face: &'static FaceInfo) -> Arc<FamilyFace> {
     let read = || {
         let Source::File(path) = &face.source else { return None };
-        Some(Font::read(&Disk, path, face.index).ok()?.faces()[0].clone())
+        on_demand::face(cache::hash(face.id), || {
+            Face::new(on_demand::file(path)?, face.index, Default::default()).ok()
+        })
     };
-    let (id, weight) = (FixedState::default().hash_one(face.id), face.weight.0.into());
+    let (id, weight) = (cache::hash(face.id), face.weight.0.into());
     FamilyFace::lazy(id, weight..=weight, face.style != Style::Normal, Box::new(read))
 }
 
@@ -113,10 +113,6 @@ impl Coverage {
 }
 
 impl Installed for LazyLock<Families> {
-    fn count(&self) -> usize {
-        self.0.len()
-    }
-
     fn find(&self, start: usize, characters: &[char], color: Option<bool>) -> Option<usize> {
         let claims = |family: &InstalledFamily| {
             let read = || DATABASE.with_face_data(family.regular, Coverage::of).flatten();
@@ -131,7 +127,9 @@ impl Installed for LazyLock<Families> {
         Some(start + self.0.get(start..)?.iter().position(claims)?)
     }
 
-    fn faces(&self, index: usize) -> &[Arc<FamilyFace>] {
-        &self.0[index].faces
+    fn face(&self, index: usize, (chain, request): (u64, &FaceRequest)) -> Option<Face> {
+        on_demand::face(cache::hash((chain, index)), || {
+            family::choose(&self.0[index].faces, request)
+        })
     }
 }

@@ -16,6 +16,8 @@ mod hinting;
 mod installed;
 mod instance;
 mod metrics;
+#[cfg(feature = "system-fonts")]
+pub(super) mod on_demand;
 mod reader;
 mod strikes;
 #[cfg(any(test, feature = "_fuzz"))]

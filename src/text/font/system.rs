@@ -83,8 +83,8 @@ impl Font {
     /// the rules of CSS. Its other faces serve bold and italic text. The error is `NotFound` if there
     /// is no such family.
     ///
-    /// The first call lists the installed fonts. A face's file is read once, when it is first needed,
-    /// and stays in memory. Needs the `system-fonts` feature.
+    /// The first call lists the installed fonts. A face's file is read when it is needed, and stays
+    /// in memory while it is in use. Needs the `system-fonts` feature.
     ///
     /// ```
     /// use quadrille::{Font, SystemFont};

@@ -1,12 +1,13 @@
 //! Whole paragraphs that are laid out together. A long text is many blocks, so that an edit changes one.
 
 use std::ops::Range;
-use std::sync::OnceLock;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
+use super::blocks::BlockCache;
 use super::caret_boxes::CaretBoxes;
+use super::widths::Widths;
 use super::{Layout, Typesetter};
+use crate::assets::unique_id;
 use crate::text::span::SpanStyle;
 use crate::text::{Span, TextStyle};
 
@@ -54,7 +55,7 @@ impl Content {
         })
     }
 
-    fn to_spans(&self) -> Vec<Span<'_>> {
+    pub fn to_spans(&self) -> Vec<Span<'_>> {
         let span = |index: usize| {
             Some(Span {
                 text: &self.text[self.bytes_of(index)?],
@@ -69,13 +70,32 @@ impl Content {
     }
 }
 
+/// What the layouts of one content have in common, whatever their widths.
+#[derive(Debug)]
+pub(super) struct Text {
+    pub content: Content,
+    /// Its spans, as [`SpanStyle::spell`] writes them.
+    pub spelling: Box<[u8]>,
+    pub widths: Option<Widths>,
+}
+
+impl Text {
+    pub fn key(&self) -> (&str, &[u8]) {
+        (&self.content.text, &self.spelling)
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        let widths = self.widths.as_ref().map_or(0, Widths::heap_bytes);
+        size_of::<Self>() + self.content.heap_bytes() + self.spelling.len() + widths
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Block {
     /// No other has it.
     pub id: u64,
-    pub content: Content,
-    /// Its spans, as [`SpanStyle::spell`] writes them.
-    pub spelling: Box<[u8]>,
+    pub text: Arc<Text>,
     pub style: TextStyle,
     pub layout: Layout,
     /// Found on first use, since most text is only drawn.
@@ -86,44 +106,41 @@ pub(super) struct Block {
 impl Block {
     /// `scratch` is working memory.
     pub fn new(
-        (content, spelling): (Content, &[u8]),
+        text: Arc<Text>,
         style: &TextStyle,
         typesetter: &mut Typesetter,
         scratch: &mut Layout,
     ) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        typesetter.set(&content.text, &content.to_spans(), style, scratch, None);
-        Self {
-            id: NEXT_ID.fetch_add(1, Relaxed),
-            content,
-            spelling: spelling.into(),
-            style: style.clone(),
-            layout: scratch.take_fitted(),
-            boxes: OnceLock::new(),
-            glyph_offsets: OnceLock::new(),
-        }
+        typesetter.set(&text.content.text, &text.content.to_spans(), style, scratch, (None, None));
+        let (style, layout, (boxes, glyph_offsets)) =
+            (style.clone(), scratch.take_fitted(), Default::default());
+        Self { id: unique_id(), text, style, layout, boxes, glyph_offsets }
     }
 
     pub fn boxes(&self) -> &CaretBoxes {
-        self.boxes.get_or_init(|| self.fill(CaretBoxes::default()))
+        self.boxes.get_or_init(|| self.fill(CaretBoxes::default))
     }
 
     /// For each glyph, the byte that its grapheme starts at.
     pub fn glyph_offsets(&self) -> &[u32] {
-        let find = || self.fill(CaretBoxes::with_glyph_offsets()).glyph_offsets.unwrap_or_default();
+        let find = || self.fill(CaretBoxes::with_glyph_offsets).glyph_offsets.unwrap_or_default();
         self.glyph_offsets.get_or_init(find)
     }
 
-    fn fill(&self, mut boxes: CaretBoxes) -> CaretBoxes {
-        let (spans, out) = (self.content.to_spans(), &mut Layout::default());
-        Typesetter::default().set(&self.content.text, &spans, &self.style, out, Some(&mut boxes));
-        boxes.shrink_to_fit();
-        boxes
+    fn fill(&self, new: fn() -> CaretBoxes) -> CaretBoxes {
+        BlockCache::with(|cache| {
+            let (content, out, mut boxes) = (&self.text.content, &mut Layout::default(), new());
+            let instead = (Some(&mut boxes), None);
+            cache.typesetter.set(&content.text, &content.to_spans(), &self.style, out, instead);
+            boxes.shrink_to_fit();
+            boxes
+        })
     }
 
-    /// The memory that it takes.
+    /// The memory that it takes. A text with widths is counted apart.
     pub fn bytes(&self) -> usize {
-        let own = size_of::<Self>() + self.content.heap_bytes() + self.spelling.len();
+        let own =
+            size_of::<Self>() + if self.text.widths.is_none() { self.text.bytes() } else { 0 };
         own + self.layout.heap_bytes() + self.boxes.get().map_or(0, CaretBoxes::heap_bytes)
     }
 }

@@ -1,114 +1,156 @@
-//! The blocks that a thread has laid out lately, so that making the same layout again is a look-up.
+//! What a thread has laid out lately, so that making the same layout again is a look-up, and making it
+//! at another width needs no shaping.
 
 use std::cell::RefCell;
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use foldhash::HashMap;
-use foldhash::fast::RandomState;
-
-use super::block::{Block, Content};
+use super::block::{Block, Content, Text};
+use super::widths::{Extent, Widths};
 use super::{Layout, Typesetter};
+use crate::cache::{self, Cache, Entry};
 use crate::text::TextStyle;
+use crate::text::params::LayoutParams;
 use crate::text::span::SpanStyle;
-
-/// Once this much has been laid out, the blocks that were neither asked for nor held since the time
-/// before are dropped. It rises to twice the largest layout in use, so that one can be edited.
-const SWEEP_BYTES: usize = 4 << 20;
-/// The same happens after this many frames.
-const SWEEP_FRAMES: u32 = 128;
 
 thread_local! {
     static CACHE: RefCell<BlockCache> = RefCell::default();
 }
 
+/// A text that wraps.
+struct Measured {
+    text: Arc<Text>,
+    /// With no wrap width.
+    style: (u64, LayoutParams),
+    /// The last width that was asked for, and the answer.
+    last: (f32, Option<Extent>),
+}
+
+impl Entry for Measured {
+    fn heap_bytes(&self) -> usize {
+        self.text.bytes()
+    }
+
+    fn is_held(&self) -> bool {
+        Arc::strong_count(&self.text) > 1
+    }
+}
+
+impl Entry for Arc<Block> {
+    fn heap_bytes(&self) -> usize {
+        self.bytes()
+    }
+
+    fn is_held(&self) -> bool {
+        Arc::strong_count(self) > 1
+    }
+}
+
 #[derive(Default)]
 pub(super) struct BlockCache {
-    /// By their hashes, each with whether it has been asked for since the last sweep.
-    blocks: HashMap<u64, (Arc<Block>, bool)>,
-    hasher: RandomState,
-    /// Of the blocks that the last sweep left, and of those made since.
-    kept_bytes: usize,
-    made_bytes: usize,
-    /// Of the largest layout before the last sweep, and since.
-    largest_bytes: [usize; 2],
-    frames: u32,
-    typesetter: Typesetter,
+    measured: Cache<Measured, 128>,
+    blocks: Cache<Arc<Block>, 8>,
+    pub typesetter: Typesetter,
     scratch: Layout,
+    widths: Widths,
     spelling: Vec<u8>,
     /// Working memory for the text of spans.
     pub joined: String,
 }
 
 impl BlockCache {
-    /// Lends this thread's to make one layout.
+    /// Lends this thread's.
     #[inline]
     pub fn with<T>(make: impl Fn(&mut Self) -> T) -> T {
-        let lend = |cache: &RefCell<Self>| {
-            let cache = &mut *cache.borrow_mut();
-            let [before, since] = cache.largest_bytes;
-            if cache.made_bytes > SWEEP_BYTES.max(2 * before.max(since)).max(cache.kept_bytes / 4) {
-                cache.sweep();
-            }
-            make(cache)
-        };
         // A thread that is ending may have dropped its own.
-        CACHE.try_with(lend).unwrap_or_else(|_| make(&mut Self::default()))
+        let made = CACHE.try_with(|cache| make(&mut cache.borrow_mut()));
+        made.unwrap_or_else(|_| make(&mut Self::default()))
     }
 
-    pub fn note_layout(&mut self, bytes: usize) {
-        self.largest_bytes[1] = self.largest_bytes[1].max(bytes);
-    }
-
-    /// Each of `spans` comes with its length.
+    /// The text with its extent, and its block unless that can wait. Each of `spans` comes with its length.
     #[inline]
     pub fn get<'a>(
         &mut self,
         text: &str,
         spans: impl Iterator<Item = (usize, &'a SpanStyle)> + Clone,
         style: &TextStyle,
-    ) -> Arc<Block> {
-        self.spelling.clear();
-        spans.clone().for_each(|(len, style)| style.spell(len, &mut self.spelling));
-        let mut hasher = self.hasher.build_hasher();
-        (style.font.id(), style.setting).hash(&mut hasher);
-        hasher.write(text.as_bytes());
-        hasher.write(&self.spelling);
-        let hash = hasher.finish();
-        if let Some((block, is_wanted)) = self.blocks.get_mut(&hash)
-            && (block.style.font.id(), block.style.setting) == (style.font.id(), style.setting)
-            && (&*block.content.text, &*block.spelling) == (text, &self.spelling[..])
-        {
-            *is_wanted = true;
-            return block.clone();
-        }
-        let key = (Content::new(text, spans), &self.spelling[..]);
-        let block = Arc::new(Block::new(key, style, &mut self.typesetter, &mut self.scratch));
-        self.made_bytes += block.bytes();
-        self.blocks.insert(hash, (block.clone(), true));
-        block
+    ) -> (Arc<Text>, Extent, Option<Arc<Block>>) {
+        let mut spelling = std::mem::take(&mut self.spelling);
+        spelling.clear();
+        spans.clone().for_each(|(len, style)| style.spell(len, &mut spelling));
+        let found = self.find((text, &spelling), style, &|| Content::new(text, spans.clone()));
+        spelling.shrink_to(1 << 18);
+        self.spelling = spelling;
+        found
     }
 
-    #[cold]
-    fn sweep(&mut self) {
-        let is_held = |block: &Arc<Block>| Arc::strong_count(block) > 1;
-        self.blocks.retain(|_, (block, is_wanted)| std::mem::take(is_wanted) || is_held(block));
-        self.blocks.shrink_to(4 * self.blocks.len().max(256));
-        self.spelling.clear();
-        self.spelling.shrink_to(SWEEP_BYTES / 16);
-        self.kept_bytes = self.blocks.values().map(|(block, _)| block.bytes()).sum();
-        (self.made_bytes, self.frames) = (0, 0);
-        self.largest_bytes = [self.largest_bytes[1], 0];
+    fn find(
+        &mut self,
+        key: (&str, &[u8]),
+        style: &TextStyle,
+        content: &dyn Fn() -> Content,
+    ) -> (Arc<Text>, Extent, Option<Arc<Block>>) {
+        let (setting, new) =
+            (&style.setting, || Text { content: content(), spelling: key.1.into(), widths: None });
+        let is_measurable =
+            setting.line_limit() == u32::MAX as usize && setting.letter_spacing >= 0.0;
+        let block = if setting.wrap.is_finite() && is_measurable && style.has_valid_size() {
+            let unwrapped = (style.font.id(), LayoutParams { wrap: 0.0, ..*setting });
+            let is_it = |it: &Measured| it.style == unwrapped && it.text.key() == key;
+            let index = self.measured.find_next(is_it).unwrap_or_else(|| {
+                let hash = cache::hash((&unwrapped, key));
+                self.measured.find(hash, is_it).unwrap_or_else(|| {
+                    let text = new();
+                    self.typesetter.widths(
+                        &text.content.text,
+                        &text.content.to_spans(),
+                        style,
+                        &mut self.widths,
+                    );
+                    let text = Arc::new(Text { widths: Some(self.widths.take_fitted()), ..text });
+                    self.measured
+                        .insert(hash, Measured { text, style: unwrapped, last: (f32::NAN, None) })
+                })
+            });
+            let Measured { text, last, .. } = &mut self.measured[index];
+            if last.0 != setting.wrap {
+                *last = (setting.wrap, text.widths.as_ref().and_then(|it| it.measure(setting)));
+            }
+            let text = text.clone();
+            if let Some(extent) = last.1 {
+                return (text, extent, None);
+            }
+            self.block(key, style, || text.clone())
+        } else {
+            self.block(key, style, || Arc::new(new()))
+        };
+        (block.text.clone(), Extent::of(&block.layout), Some(block))
+    }
+
+    /// That of the `text` with this key.
+    pub fn block(
+        &mut self,
+        key: (&str, &[u8]),
+        style: &TextStyle,
+        text: impl FnOnce() -> Arc<Text>,
+    ) -> Arc<Block> {
+        let own = (style.font.id(), &style.setting);
+        let is_it = |it: &Arc<Block>| {
+            (it.style.font.id(), &it.style.setting) == own && it.text.key() == key
+        };
+        let index = self.blocks.find_next(is_it).unwrap_or_else(|| {
+            let hash = cache::hash((own, key));
+            self.blocks.find(hash, is_it).unwrap_or_else(|| {
+                let block = Block::new(text(), style, &mut self.typesetter, &mut self.scratch);
+                self.blocks.insert(hash, Arc::new(block))
+            })
+        });
+        self.blocks[index].clone()
     }
 }
 
-/// Counts a frame towards the next sweep of this thread's blocks, and gives the memory that they take.
+/// Ends a frame for this thread's layouts, and gives the memory that they take.
 pub(crate) fn end_frame() -> usize {
-    BlockCache::with(|cache| {
-        cache.frames += 1;
-        if cache.frames > SWEEP_FRAMES {
-            cache.sweep();
-        }
-        cache.kept_bytes + cache.made_bytes
+    BlockCache::with(|it| {
+        it.blocks.end_frame() + it.measured.end_frame() + it.typesetter.end_frame()
     })
 }

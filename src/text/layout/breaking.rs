@@ -24,6 +24,10 @@ impl Typesetter {
     ) -> Option<usize> {
         let (source, setting) = (page.source, page.source.setting());
         let (ruler, total, mut start) = (&within.ruler, self.paragraph.graphemes.len(), 0);
+        if let Some(widths) = &mut page.widths {
+            let graphemes = &self.paragraph.graphemes[..settled];
+            return Some(widths.add(graphemes, settled == total, (within, &source)));
+        }
         loop {
             let rest = &self.paragraph.graphemes[start..];
             let first = rest.first().copied();

@@ -4,14 +4,18 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-/// The offsets in `paragraph` at which a line may start, in order.
+/// The offsets in `paragraph` at which UAX 14 lets a line start, in order.
 pub(super) fn lines(paragraph: &str) -> impl Iterator<Item = usize> {
+    unicode_linebreak::linebreaks(paragraph).map(|it| it.0)
+}
+
+/// The same for all scripts, if `text` has any that needs a dictionary for that; and otherwise none.
+pub(super) fn within_words(text: &str) -> impl Iterator<Item = usize> {
     #[cfg(feature = "word-breaks")]
-    let found = unspaced::lines(paragraph);
+    let found = unspaced::lines(text);
     #[cfg(not(feature = "word-breaks"))]
-    let found = None::<std::iter::Empty<usize>>;
-    let by_rules = found.is_none().then(|| unicode_linebreak::linebreaks(paragraph).map(|it| it.0));
-    found.into_iter().flatten().chain(by_rules.into_iter().flatten())
+    let found = Some([0; 0]).filter(|_| text.is_empty());
+    found.into_iter().flatten()
 }
 
 /// The words of `text`. They are those of UAX 29, but a full stop or a colon also parts two, as in
@@ -50,12 +54,12 @@ mod unspaced {
 
     pub fn lines(text: &str) -> Option<impl Iterator<Item = usize>> {
         (!text.is_ascii() && text.contains(is_southeast_asian))
-            .then(|| LineSegmenter::new_auto(Default::default()).segment_str(text))
+            .then(|| LineSegmenter::new_dictionary(Default::default()).segment_str(text))
     }
 
     pub fn words(text: &str) -> Option<Vec<usize>> {
         let is_unspaced = |c| is_southeast_asian(c) || ('\u{3040}'..='\u{9fff}').contains(&c);
         text.contains(is_unspaced)
-            .then(|| WordSegmenter::new_auto(Default::default()).segment_str(text).collect())
+            .then(|| WordSegmenter::new_dictionary(Default::default()).segment_str(text).collect())
     }
 }

@@ -80,7 +80,7 @@ impl Grapheme {
             [0xef, 0xbf, 0xbc, ..] if source.inline_box(span).is_some() => {
                 (GraphemeKind::InlineBox, 0)
             }
-            [byte] if chain.face(0).shaper().ascii_glyph(byte) != 0 => {
+            [byte] if chain.first().shaper().ascii_glyph(byte) != 0 => {
                 (if byte == b' ' { GraphemeKind::Space } else { GraphemeKind::Text }, 0)
             }
             _ if text.chars().all(is_invisible) => (GraphemeKind::Hidden, 0),

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::caret_boxes::{CaretBox, CaretBoxes};
 use super::grapheme::{Grapheme, GraphemeKind};
 use super::source::{NO_SPAN, Source};
+use super::widths::Widths;
 use super::wrap::{Ruler, trimmed_len};
 use super::{Band, BandKind, Glyph, GlyphRun, Layout, Line};
 use crate::text::{Align, Underline};
@@ -37,6 +38,8 @@ pub(super) struct LineWriter<'a> {
     pub out: &'a mut Layout,
     /// If given, it is filled in place of the layout's glyphs and bands.
     pub boxes: Option<&'a mut CaretBoxes>,
+    /// If given, it is filled in place of the whole layout.
+    pub widths: Option<&'a mut Widths>,
     pub bottom: f64,
     /// Of the line that is being set, if it is a long one.
     pub parts: Vec<LinePart>,
@@ -46,30 +49,7 @@ impl LineWriter<'_> {
     /// Starts a line that holds these spans, with no runs or bands yet.
     #[inline]
     pub fn open_line(&mut self, frame: &LineFrame, spans: impl Iterator<Item = u32>) -> Line {
-        // Fallback faces do not count, so that the lines of one style are all as high.
-        let (source, factor) = (self.source, self.source.setting().line_height);
-        let measure = |span| {
-            let rise = f64::from(source.rise(span));
-            if let Some(size) = source.inline_box(span) {
-                return [0.0, 0.0, rise + f64::from(size.y), -rise];
-            }
-            let metrics = source.chain(span).face(0).metrics();
-            let [ascent, descent, gap, factor] =
-                [metrics.ascent, metrics.descent, metrics.line_gap, factor].map(f64::from);
-            let half_gap = 0.5 * if factor < 0.0 { gap } else { factor - ascent - descent };
-            [
-                (ascent, rise),
-                (descent, -rise),
-                (ascent + half_gap, rise),
-                (descent + half_gap, -rise),
-            ]
-            .map(|(ems, shift)| ems * f64::from(source.size(span)) + shift)
-        };
-        let [ascent, descent, above, below] = spans
-            .filter(|&span| source.is_shown(span))
-            .map(measure)
-            .fold(measure(NO_SPAN), |a, b| std::array::from_fn(|i| a[i].max(b[i])));
-
+        let [ascent, descent, above, below] = extents(&self.source, spans);
         let (top, runs, bands) = (self.bottom, self.out.runs.len(), self.out.bands.len());
         self.bottom += (above + below).max(0.0);
         Line {
@@ -208,7 +188,9 @@ impl LineWriter<'_> {
             {
                 run.glyphs.end = glyphs.end;
             }
-            _ => self.out.runs.push(GlyphRun { glyphs, face: face.clone(), size, rise, color }),
+            _ => {
+                self.out.runs.push(GlyphRun { glyphs, face: face.into_owned(), size, rise, color })
+            }
         }
         self.out.largest_size = self.out.largest_size.max(size);
     }
@@ -222,7 +204,7 @@ impl LineWriter<'_> {
         open: &mut [Option<usize>; 3],
     ) {
         let source = self.source;
-        let (metrics, size) = (source.chain(span).face(0).metrics(), source.size(span));
+        let (metrics, size) = (source.chain(span).first().metrics(), source.size(span));
         let stroke = |style, color, offset: f32, thickness: f32| {
             let top = line.baseline - source.rise(span) + offset * size;
             Band {
@@ -264,11 +246,7 @@ impl LineWriter<'_> {
     #[inline]
     pub fn align(&mut self) {
         let (setting, out) = (self.source.setting(), &mut *self.out);
-        let share = |line: &Line| match (setting.align, line.is_rtl) {
-            (Align::Left, _) | (Align::Start, false) | (Align::End, true) => 0.0,
-            (Align::Center, _) => 0.5,
-            _ => 1.0,
-        };
+        let share = |line: &Line| share(setting.align, line.is_rtl);
         out.is_aligned = out.lines.iter().any(|line| share(line) != 0.0);
         if !out.is_aligned && setting.indents == [0.0; 2] {
             return;
@@ -285,6 +263,37 @@ impl LineWriter<'_> {
             out.shift(line, line.left.into());
         }
         out.lines = lines;
+    }
+}
+
+/// The ascent and the descent of a line that holds these spans, and its room above and below its baseline.
+/// Fallback faces do not count, so that the lines of one style are all as high.
+#[inline]
+pub(super) fn extents(source: &Source, spans: impl Iterator<Item = u32>) -> [f64; 4] {
+    let measure = |span| {
+        let rise = f64::from(source.rise(span));
+        if let Some(size) = source.inline_box(span) {
+            return [0.0, 0.0, rise + f64::from(size.y), -rise];
+        }
+        let metrics = source.chain(span).first().metrics();
+        let [ascent, descent, gap, factor] =
+            [metrics.ascent, metrics.descent, metrics.line_gap, source.setting().line_height]
+                .map(f64::from);
+        let half_gap = 0.5 * if factor < 0.0 { gap } else { factor - ascent - descent };
+        [(ascent, rise), (descent, -rise), (ascent + half_gap, rise), (descent + half_gap, -rise)]
+            .map(|(ems, shift)| ems * f64::from(source.size(span)) + shift)
+    };
+    let own = spans.filter(|&span| !source.spans.is_empty() && source.is_shown(span)).map(measure);
+    own.fold(measure(NO_SPAN), |a, b| std::array::from_fn(|i| a[i].max(b[i])))
+}
+
+/// How much of a line's spare room lies to its left.
+#[inline]
+pub(super) fn share(align: Align, is_rtl: bool) -> f32 {
+    match (align, is_rtl) {
+        (Align::Left, _) | (Align::Start, false) | (Align::End, true) => 0.0,
+        (Align::Center, _) => 0.5,
+        _ => 1.0,
     }
 }
 

@@ -4,9 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::block::{self, Block, Content, LONGEST_WHOLE};
+use super::block::{self, Content, LONGEST_WHOLE};
 use super::blocks::BlockCache;
 use super::restyled::Restyled;
 use super::rows::PlacedBlock;
@@ -19,7 +19,8 @@ use crate::text::{Span, TextStyle};
 /// Text that is laid out, to be measured, drawn or edited. It needs no window.
 ///
 /// Make one whenever you need it. The thread remembers what it has laid out lately, so the same text
-/// again is a look-up, and a long one that was edited is laid out only around the edit.
+/// again is a look-up, a long one that was edited is laid out only around the edit, and one that wraps
+/// is measured at another width without being shaped again.
 ///
 /// Points and rectangles are in logical pixels from the position that the layout is drawn at, with
 /// the style's [`anchor`](TextStyle::anchor) already allowed for: subtract that position from the
@@ -99,40 +100,28 @@ impl TextLayout {
         if is_divisible && (LONGEST_WHOLE + 1..=MAX_BYTES).contains(&text.len()) {
             return Self::of_blocks(cache, Content::new(text, spans), style);
         }
-        let block = cache.get(text, spans, style);
-        let (size, blocks) = (block.layout.size, smallvec![PlacedBlock::first(block)]);
+        let only = PlacedBlock::after(None, 0, cache.get(text, spans, style));
+        let (size, blocks) = (only.extent.size, SmallVec::from_buf([only]));
         Self { style: style.clone(), blocks, whole: None, size, restyled: None }
     }
 
     #[inline(never)]
     fn of_blocks(cache: &mut BlockCache, whole: Content, style: &TextStyle) -> Self {
-        let mut get = |bytes: Range<usize>, style: &TextStyle| {
-            cache.get(&whole.text[bytes.clone()], whole.spans_in(bytes), style)
-        };
         let (mut blocks, mut size) = (SmallVec::<[PlacedBlock; 1]>::new(), Vec2::ZERO);
         for bytes in block::cut(&whole.text) {
-            let placed = PlacedBlock::after(blocks.last(), bytes.start, get(bytes, style));
-            size = vec2(size.x.max(placed.block.layout.size.x), placed.bottom() as f32);
+            let found = cache.get(&whole.text[bytes.clone()], whole.spans_in(bytes.clone()), style);
+            let placed = PlacedBlock::after(blocks.last(), bytes.start, found);
+            size = vec2(size.x.max(placed.extent.size.x), placed.bottom() as f32);
             blocks.push(placed);
         }
-        // Lines that do not keep to the left are aligned within the widest of all.
-        let mut widened = style.clone();
-        widened.setting.least_width = size.x;
-        let is_misaligned = |block: &Block| block.layout.is_aligned && block.layout.size.x < size.x;
-        let mut bytes = whole.heap_bytes();
-        for placed in &mut blocks {
-            bytes += placed.block.bytes();
-            if is_misaligned(&placed.block) {
-                let start = placed.first_byte as usize;
-                placed.block = get(start..start + placed.block.content.text.len(), &widened);
-            }
-        }
-        cache.note_layout(bytes);
+        let misaligned =
+            blocks.iter_mut().filter(|it| it.extent.is_aligned && it.extent.size.x < size.x);
+        misaligned.for_each(|placed| drop(placed.block.take()));
         Self { style: style.clone(), blocks, whole: Some(whole.into()), size, restyled: None }
     }
 
     pub(super) fn content(&self) -> &Content {
-        self.whole.as_deref().unwrap_or(&self.blocks[0].block.content)
+        self.whole.as_deref().unwrap_or(&self.blocks[0].text.content)
     }
 
     /// The whole text, with any that [`max_lines`](TextStyle::max_lines) leaves out.
@@ -205,7 +194,7 @@ impl TextLayout {
     pub(crate) fn parts(&self) -> impl Iterator<Item = (&Layout, f64)> {
         let own = self.blocks.iter().filter(|_| self.restyled.is_none());
         let restyled = self.restyled.iter().map(|it| (&it.layout, 0.0));
-        own.map(|it| (&it.block.layout, it.top)).chain(restyled)
+        own.map(|it| (&self.block(it).layout, it.top)).chain(restyled)
     }
 
     /// All that it draws, unless that is in several blocks; and a number that stands for it, if it lasts.
@@ -213,13 +202,20 @@ impl TextLayout {
     pub(crate) fn in_one_part(&self) -> Option<(&Layout, Option<u64>)> {
         match (&self.restyled, &self.blocks[..]) {
             (Some(restyled), _) => Some((&restyled.layout, None)),
-            (None, [only]) => Some((&only.block.layout, Some(only.block.id))),
+            (None, [only]) => Some(self.block(only)).map(|it| (&it.layout, Some(it.id))),
             _ => None,
         }
     }
 
-    /// The greatest size of any of its glyphs.
+    /// No glyph of it is larger.
     pub(crate) fn largest_size(&self) -> f32 {
-        self.parts().map(|(part, _)| part.largest_size).fold(0.0, f32::max)
+        let own = self
+            .content()
+            .spans
+            .iter()
+            .filter(|it| it.1.has_valid_size())
+            .filter_map(|it| it.1.size);
+        own.chain(self.restyled.iter().map(|it| it.layout.largest_size))
+            .fold(self.style.setting.size, f32::max)
     }
 }

@@ -1,7 +1,8 @@
 //! Text in, placed glyphs out. Every length is in logical pixels.
 //!
 //! A paragraph is cut into graphemes, which are shaped, broken into lines and placed. One of
-//! simple letters skips all that, and is set from a table.
+//! simple letters skips all that, and is set from a table. A text that wraps is first
+//! only measured, from the widths of its words, and placed when its lines are asked for.
 
 mod block;
 mod blocks;
@@ -23,9 +24,11 @@ mod source;
 #[cfg(test)]
 mod tests;
 mod typesetter;
+mod widths;
+mod words;
 mod wrap;
 
-pub(crate) use blocks::end_frame;
+pub(super) use blocks::end_frame;
 pub use caret::{Caret, Motion};
 pub use measured::{LineMetrics, TextLayout};
 pub(crate) use placed::{Band, BandKind, Glyph, GlyphRun, Layout, Line};

@@ -140,7 +140,7 @@ impl TextLayout {
         let mut all = Restyled::default();
         all.layout.size = self.size();
         for placed in &self.blocks {
-            let (block, offsets) = (&placed.block.layout, placed.block.glyph_offsets());
+            let (block, offsets) = (&self.block(placed).layout, self.block(placed).glyph_offsets());
             let offset =
                 |glyph: usize| placed.first_byte + offsets.get(glyph).copied().unwrap_or(0);
             let runs = block.lines.iter().flat_map(|line| block.runs_of(line));

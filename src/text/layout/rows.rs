@@ -1,37 +1,51 @@
 //! The lines of a layout's blocks, seen as those of one text.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::block::Block;
+use super::block::{Block, Text};
+use super::blocks::BlockCache;
 use super::caret_boxes::CaretBox;
+use super::widths::Extent;
 use super::{Layout, Line, TextLayout};
 
 /// A block, and where it lies in its text.
 #[derive(Clone, Debug)]
 pub(super) struct PlacedBlock {
-    pub block: Arc<Block>,
+    pub text: Arc<Text>,
+    pub extent: Extent,
+    /// [`TextLayout::block`] makes it when it is first needed.
+    pub block: OnceLock<Arc<Block>>,
     pub first_byte: u32,
     first_line: u32,
     pub top: f64,
 }
 
 impl PlacedBlock {
-    pub fn first(block: Arc<Block>) -> Self {
-        Self { block, first_byte: 0, first_line: 0, top: 0.0 }
-    }
-
-    pub fn after(last: Option<&Self>, first_byte: usize, block: Arc<Block>) -> Self {
+    #[inline]
+    pub fn after(
+        last: Option<&Self>,
+        first_byte: usize,
+        (text, extent, block): (Arc<Text>, Extent, Option<Arc<Block>>),
+    ) -> Self {
         let (first_line, top) = last.map_or((0, 0.0), |last| (last.end_line(), last.bottom()));
-        Self { block, first_byte: first_byte as u32, first_line: first_line as u32, top }
+        let block = block.map_or_else(OnceLock::new, OnceLock::from);
+        Self {
+            text,
+            extent,
+            block,
+            first_byte: first_byte as u32,
+            first_line: first_line as u32,
+            top,
+        }
     }
 
     pub fn end_line(&self) -> usize {
-        self.first_line as usize + self.block.layout.lines.len()
+        (self.first_line + self.extent.lines) as usize
     }
 
     pub fn bottom(&self) -> f64 {
-        self.top + f64::from(self.block.layout.size.y)
+        self.top + f64::from(self.extent.size.y)
     }
 
     /// One of its lines, at its place in the whole text.
@@ -48,6 +62,7 @@ impl PlacedBlock {
 pub(super) struct Row<'a> {
     pub line: Line,
     placed: &'a PlacedBlock,
+    block: &'a Block,
     /// Within the block.
     index: usize,
 }
@@ -56,10 +71,7 @@ impl<'a> Row<'a> {
     /// From left to right.
     #[inline]
     pub fn boxes(&self) -> RowBoxes<'a> {
-        RowBoxes {
-            all: self.placed.block.boxes().of_line(self.index),
-            first_byte: self.placed.first_byte,
-        }
+        RowBoxes { all: self.block.boxes().of_line(self.index), first_byte: self.placed.first_byte }
     }
 }
 
@@ -92,20 +104,34 @@ impl RowBoxes<'_> {
 
 impl TextLayout {
     #[inline]
+    pub(super) fn block<'a>(&self, placed: &'a PlacedBlock) -> &'a Block {
+        placed.block.get_or_init(|| {
+            // Lines that do not keep to the left are aligned within the widest of all.
+            let mut style = self.style.clone();
+            if placed.extent.is_aligned && placed.extent.size.x < self.size().x {
+                style.setting.least_width = self.size().x;
+            }
+            BlockCache::with(|cache| cache.block(placed.text.key(), &style, || placed.text.clone()))
+        })
+    }
+
+    #[inline]
     pub(super) fn row(&self, index: usize) -> Option<Row<'_>> {
         let after = self.blocks.partition_point(|it| it.first_line as usize <= index);
         let placed = &self.blocks[after - 1];
         let index = index - placed.first_line as usize;
-        Some(Row { line: placed.moved(placed.block.layout.lines.get(index)?), placed, index })
+        let block = self.block(placed);
+        Some(Row { line: placed.moved(block.layout.lines.get(index)?), placed, block, index })
     }
 
     /// The number of lines at the top for which `holds` is true.
     #[inline]
     pub(super) fn count_lines(&self, holds: impl Fn(&Line) -> bool) -> usize {
-        let after =
-            self.blocks[1..].partition_point(|it| holds(&it.moved(&it.block.layout.lines[0])));
+        let after = self.blocks[1..]
+            .partition_point(|it| holds(&it.moved(&self.block(it).layout.lines[0])));
         let placed = &self.blocks[after];
-        let own = placed.block.layout.lines.partition_point(|line| holds(&placed.moved(line)));
+        let own =
+            self.block(placed).layout.lines.partition_point(|line| holds(&placed.moved(line)));
         placed.first_line as usize + own
     }
 
@@ -118,7 +144,7 @@ impl TextLayout {
         for row in
             (first..).map_while(|index| self.row(index)).take_while(|it| it.line.top < visible.end)
         {
-            out.append(&row.placed.block.layout, row.line, row.placed.top);
+            out.append(&row.block.layout, row.line, row.placed.top);
         }
     }
 }

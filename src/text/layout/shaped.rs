@@ -70,7 +70,7 @@ impl Shaped {
     /// Gives glyphs to a grapheme that the shaper does not see.
     fn set_alone(&mut self, index: usize, source: &Source) {
         let grapheme = &mut self.graphemes[index];
-        let face = source.chain(grapheme.span).face(grapheme.face);
+        let face = &*source.chain(grapheme.span).face(grapheme.face);
         let (id, count) = match grapheme.kind {
             GraphemeKind::Missing => (0, 1),
             GraphemeKind::Hyphen => (face.glyph('-').unwrap_or(0), 1),
@@ -98,7 +98,7 @@ impl Shaped {
         let graphemes = &mut self.graphemes[range];
         let (first, text) = (graphemes[0], source.text);
         let bytes = first.start as usize..graphemes[graphemes.len() - 1].end as usize;
-        let face = source.chain(first.span).face(first.face);
+        let face = &*source.chain(first.span).face(first.face);
         let (shaper, ligatures) = (face.shaper(), source.setting().has_ligatures());
 
         let own = &text[bytes.clone()];

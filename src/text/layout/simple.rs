@@ -41,7 +41,7 @@ impl Typesetter {
         let (first, scale, mut pen) = (page.out.glyphs.len(), scale(face, size), 0);
         let mut set = |(script, run)| {
             let table = face.shaper().table(face, script, setting.has_ligatures())?;
-            table.set(face, (run, is_ascii), scale, &mut pen, &mut self.work, &mut page.out.glyphs)
+            table.set((face, run), scale, &mut pen, &mut self.work, &mut page.out.glyphs)
         };
         let may_wrap = setting.line_limit() == u32::MAX as usize && setting.wrap.is_finite();
         let outcome = match is_ascii {

@@ -59,6 +59,16 @@ impl<'a> Source<'a> {
         self.spans.get(span as usize).is_none_or(|span| span.style.has_valid_size())
     }
 
+    /// Whether the text of two spans is shaped as one. False even for one and the same, if it is not shaped.
+    #[inline]
+    pub fn shapes_alike(&self, span: u32, other: u32) -> bool {
+        let look = |span| (self.chain(span).id(), self.size(span), self.rise(span));
+        self.spans.is_empty()
+            || self.is_shown(span)
+                && self.inline_box(span).is_none()
+                && (span == other || look(span) == look(other))
+    }
+
     /// None for the style's.
     pub fn color(&self, span: u32) -> Option<Color> {
         self.of_span(span, |span| span.color)
@@ -103,6 +113,10 @@ pub(super) struct SpanCursor {
 }
 
 impl SpanCursor {
+    pub fn span(&self) -> u32 {
+        self.index as u32
+    }
+
     /// The end of the text belongs to the last span.
     #[inline]
     pub fn seek(&mut self, spans: &[Span], offset: usize) -> u32 {

@@ -7,10 +7,13 @@ use super::caret_boxes::CaretBoxes;
 use super::grapheme::{Bond, Grapheme};
 use super::line::{LineEnd, LineFrame, LineWriter};
 use super::shaped::Shaped;
-use super::shaper::{self, Script, ShapedGlyph, Workspace};
+use super::shaper::{self, Scripts, ShapedGlyph, Workspace};
 use super::source::{Source, SpanCursor, line_ending, paragraph_len};
+use super::widths::Widths;
+use super::words::Word;
 use super::wrap::Ruler;
 use super::{Layout, breaks, parts};
+use crate::cache::Cache;
 use crate::text::{Font, Span, TextDirection, TextStyle};
 
 /// A paragraph is read so many graphemes at a time, so that the shaper's time and memory are
@@ -32,6 +35,7 @@ pub(crate) struct Typesetter {
     pub(super) line: Shaped,
     pub(super) order: Vec<u32>,
     pub(super) work: Workspace,
+    pub(super) words: Cache<Word, 16>,
     /// The glyphs of a simple paragraph that is being wrapped.
     pub(super) unwrapped: Vec<ShapedGlyph>,
 }
@@ -44,25 +48,40 @@ pub(super) struct Paragraph {
     pub ruler: Ruler,
 }
 
+/// What is filled in place of a layout's glyphs, or of all of it.
+pub(super) type Instead<'a> = (Option<&'a mut CaretBoxes>, Option<&'a mut Widths>);
+
 impl Typesetter {
     /// Gives the memory that its caches take.
     pub fn end_frame(&mut self) -> usize {
-        0
+        self.words.end_frame() + self.work.end_frame()
     }
 
     /// Replaces `out`, reusing its memory.
     pub fn plain(&mut self, text: &str, style: &TextStyle, out: &mut Layout) {
-        self.set_lines(Source { text, style, spans: &[], fonts: &[] }, out, None);
+        self.set_lines(Source { text, style, spans: &[], fonts: &[] }, out, (None, None));
     }
 
     /// Replaces `out`, reusing its memory.
     pub fn spans(&mut self, spans: &[Span], style: &TextStyle, out: &mut Layout) {
         let mut text = mem::take(&mut self.joined);
         text.extend(spans.iter().map(|span| span.text));
-        self.set(&text, spans, style, out, None);
+        self.set(&text, spans, style, out, (None, None));
         text.clear();
         text.shrink_to(16 * PIECE);
         self.joined = text;
+    }
+
+    /// Replaces `out`, reusing its memory.
+    pub(super) fn widths(
+        &mut self,
+        text: &str,
+        spans: &[Span],
+        style: &TextStyle,
+        out: &mut Widths,
+    ) {
+        out.clear();
+        self.set(text, spans, style, &mut Layout::default(), (None, Some(out)));
     }
 
     /// `text` is that of the `spans`, if there are any.
@@ -72,7 +91,7 @@ impl Typesetter {
         spans: &[Span],
         style: &TextStyle,
         out: &mut Layout,
-        boxes: Option<&mut CaretBoxes>,
+        instead: Instead,
     ) {
         let (mut fonts, outer) = (mem::take(&mut self.fonts), style.setting.emphasis);
         if spans.iter().any(|span| span.style.emphasis.within(outer) != Default::default()) {
@@ -81,13 +100,13 @@ impl Typesetter {
                 None => style.font.emphasized(own.emphasis),
             }));
         }
-        self.set_lines(Source { text, style, spans, fonts: &fonts }, out, boxes);
+        self.set_lines(Source { text, style, spans, fonts: &fonts }, out, instead);
         fonts.clear();
         fonts.shrink_to(PIECE);
         self.fonts = fonts;
     }
 
-    fn set_lines(&mut self, mut source: Source, out: &mut Layout, boxes: Option<&mut CaretBoxes>) {
+    fn set_lines(&mut self, mut source: Source, out: &mut Layout, (boxes, widths): Instead) {
         out.clear();
         if !source.style.has_valid_size() {
             return;
@@ -97,14 +116,14 @@ impl Typesetter {
             source.text = &source.text[..end.unwrap_or(0)];
         }
         let (bytes, setting) = (source.text.as_bytes(), source.setting());
-        let is_plain = (source.spans.is_empty() && boxes.is_none())
+        let is_plain = (source.spans.is_empty() && boxes.is_none() && widths.is_none())
             && (setting.letter_spacing == 0.0 && setting.direction != TextDirection::RightToLeft)
             && setting.indents == [0.0; 2]
             && !(setting.underline.is_some()
                 || setting.strike_through
                 || setting.background.is_some());
 
-        let mut page = LineWriter { source, out, boxes, bottom: 0.0, parts: Vec::new() };
+        let mut page = LineWriter { source, out, boxes, widths, bottom: 0.0, parts: Vec::new() };
         let (mut start, mut spans) = (0, SpanCursor::default());
         loop {
             let quick = if is_plain { self.set_simple(start, &mut page) } else { None };
@@ -125,7 +144,8 @@ impl Typesetter {
             self.work.glyphs.capacity() / 2,
         ];
         if held.into_iter().any(|count| count > 4 * PIECE) {
-            *self = Self::default();
+            (self.paragraph, self.line, self.order, self.unwrapped) = Default::default();
+            self.work.shrink();
         }
     }
 
@@ -144,24 +164,47 @@ impl Typesetter {
         let span = spans.seek(source.spans, bytes.start);
         let paragraph = Paragraph { bytes, span, is_rtl, ruler: Ruler::new(&source) };
         let Range { start, end } = paragraph.bytes;
-        let mut breaks =
-            breaks::lines(if setting.wrap.is_finite() { text } else { "" }).map(|at| start + at);
-        let mut next_break = if setting.wrap.is_finite() { start } else { usize::MAX };
+        let wrapped = if setting.wrap.is_finite() { text } else { "" };
+        let (mut breaks, mut more) = (breaks::lines(wrapped).peekable(), None);
+        let mut mark_breaks = |graphemes: &mut [Grapheme]| {
+            for grapheme in graphemes.iter_mut().filter(|_| !wrapped.is_empty()) {
+                let at = grapheme.start as usize - start;
+                while let Some(offset) = breaks.next_if(|offset| *offset <= at) {
+                    grapheme.may_start_line |= offset == at;
+                }
+            }
+        };
 
         self.paragraph.clear();
-        let (mut at, mut settled, mut unbroken, mut script) = (start, 0, 0, None::<Script>);
+        if text.len() <= 4 * PIECE
+            && shaper::simple_len(text).0 < text.len()
+            && self.shape_words(&paragraph, &source, spans.clone()).is_some()
+        {
+            mark_breaks(&mut self.paragraph.graphemes);
+            self.break_lines(&paragraph, self.paragraph.graphemes.len(), page);
+            return;
+        }
+        self.paragraph.clear();
+        let (mut at, mut settled, mut unbroken, mut scripts) = (start, 0, 0, Scripts::of(text));
         loop {
             let graphemes = &mut self.paragraph.graphemes;
-            let old = graphemes.len();
+            let (old, from) = (graphemes.len(), at);
+            let more = more.get_or_insert_with(|| breaks::within_words(wrapped).peekable());
             while at < end && graphemes.len() < old + PIECE {
-                let grapheme = Grapheme::first(&source, at..end, spans.seek(source.spans, at));
-                while next_break < at {
-                    next_break = breaks.next().unwrap_or(usize::MAX);
+                let mut grapheme = Grapheme::first(&source, at..end, spans.seek(source.spans, at));
+                while let Some(offset) = more.next_if(|offset| start + offset <= at) {
+                    grapheme.may_start_line = start + offset == at;
                 }
-                graphemes.push(Grapheme { may_start_line: next_break == at, ..grapheme });
+                graphemes.push(grapheme);
                 at = grapheme.end as usize;
             }
-            shaper::itemize(source.text, start..end, is_rtl, &mut script, &mut graphemes[old..]);
+            mark_breaks(&mut graphemes[old..]);
+            let levels = shaper::levels(text, from - start..at - start, is_rtl);
+            for grapheme in &mut graphemes[old..] {
+                grapheme.level =
+                    levels.get(grapheme.start as usize - from).copied().unwrap_or(is_rtl.into());
+                scripts.assign(source.text, grapheme);
+            }
             self.paragraph.shape_from(settled, &source, &mut self.work);
 
             let graphemes = &self.paragraph.graphemes;

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::script::Script;
 use unicode_bidi::{BidiClass, Direction, Level, ParagraphBidiInfo, bidi_class};
 
+use super::script::Script;
 use crate::text::layout::grapheme::Grapheme;
 
 /// How many bytes around a piece of a long paragraph help to decide its directions.
@@ -14,52 +14,69 @@ pub fn starts_rtl(paragraph: &str) -> bool {
     !paragraph.is_ascii() && unicode_bidi::get_base_direction(paragraph) == Direction::Rtl
 }
 
-/// Gives a script and a level to each grapheme in a piece of a paragraph of `text`. Digits and
-/// punctuation take the script before them, which `latest` carries from piece to piece.
-pub(in crate::text::layout) fn itemize(
-    text: &str,
-    paragraph: Range<usize>,
-    is_rtl: bool,
-    latest: &mut Option<Script>,
-    piece: &mut [Grapheme],
-) {
-    let (Some(first), Some(last)) = (piece.first(), piece.last()) else { return };
-    let (start, end) = (first.start as usize, last.end as usize);
-    let is_boundary = |at: &usize| text.is_char_boundary(*at);
-    let start = (start.saturating_sub(CONTEXT).max(paragraph.start)..).find(is_boundary);
-    let end = (0..=(end + CONTEXT).min(paragraph.end)).rfind(is_boundary);
-    let (start, end) = start.zip(end).unwrap_or((paragraph.start, paragraph.end));
-
-    let own = |grapheme: &Grapheme| Script::of(&text[grapheme.bytes()]);
-    let mut script = latest.or_else(|| piece.iter().find_map(own)).unwrap_or(Script::LATIN);
-    for grapheme in piece.iter_mut() {
-        script = own(grapheme).unwrap_or(script);
-        grapheme.script = script;
+/// The embedding level of each byte in a `piece` of a `paragraph`; or none, if all have the paragraph's.
+pub fn levels(paragraph: &str, piece: Range<usize>, is_rtl: bool) -> Vec<u8> {
+    let is_boundary = |at: &usize| paragraph.is_char_boundary(*at);
+    let start = (piece.start.saturating_sub(CONTEXT)..).find(is_boundary).unwrap_or(0);
+    let end = (0..=piece.end + CONTEXT).rfind(is_boundary).unwrap_or(0);
+    let text = &paragraph[start..end];
+    if if is_rtl {
+        text.chars().all(keeps_rtl)
+    } else {
+        text.is_ascii() || !text.contains(may_reorder)
+    } {
+        return Vec::new();
     }
-    *latest = Some(script);
+    let levels =
+        ParagraphBidiInfo::new(text, Some(if is_rtl { Level::rtl() } else { Level::ltr() })).levels;
+    levels[piece.start - start..piece.end - start].iter().map(Level::number).collect()
+}
 
-    if is_rtl || text[start..end].chars().any(may_reorder) {
-        let base = if is_rtl { Level::rtl() } else { Level::ltr() };
-        let levels = ParagraphBidiInfo::new(&text[start..end], Some(base)).levels;
-        // Punctuation that runs from left to right must not be shaped as the Hebrew before it.
-        let mut left_to_right = Script::LATIN;
-        for grapheme in piece {
-            let level = levels[grapheme.start as usize - start];
-            grapheme.level = level.number();
-            match own(grapheme) {
-                _ if level.is_rtl() => {}
-                Some(script) if !text[grapheme.bytes()].starts_with(may_reorder) => {
-                    left_to_right = script
-                }
-                Some(_) => {}
-                None => grapheme.script = left_to_right,
+/// What the digits and the punctuation of a paragraph take their script from.
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub struct Scripts {
+    latest: Script,
+    /// Punctuation that runs from left to right must not be shaped as the Hebrew before it.
+    left_to_right: Script,
+}
+
+impl Scripts {
+    /// At the start of `paragraph`.
+    pub fn of(paragraph: &str) -> Self {
+        let first =
+            paragraph.char_indices().find_map(|(at, c)| Some((Script::of(&paragraph[at..])?, c)));
+        let (latest, letter) = first.unwrap_or((Script::LATIN, 'a'));
+        Self { latest, left_to_right: if may_reorder(letter) { Script::LATIN } else { latest } }
+    }
+
+    /// Gives the next `grapheme` of `text` its script. It has its level.
+    #[inline]
+    pub(in crate::text::layout) fn assign(&mut self, text: &str, grapheme: &mut Grapheme) {
+        let text = &text[grapheme.bytes()];
+        let own = Script::of(text);
+        if let Some(script) = own {
+            self.latest = script;
+            if !grapheme.is_rtl() && !text.starts_with(may_reorder) {
+                self.left_to_right = script;
             }
         }
+        let is_neutral = own.is_none() && !grapheme.is_rtl();
+        grapheme.script = if is_neutral { self.left_to_right } else { self.latest };
     }
 }
 
 #[inline]
 fn may_reorder(c: char) -> bool {
     use BidiClass::{AL, AN, R, RLE, RLI, RLO};
-    c >= '\u{590}' && matches!(bidi_class(c), AL | AN | R | RLE | RLI | RLO)
+    // Between these lie the scripts of India and of South East Asia, and then those of East Asia.
+    !matches!(c, ..'\u{590}' | '\u{900}'..'\u{2000}' | '\u{2070}'..'\u{fb1d}')
+        && matches!(bidi_class(c), AL | AN | R | RLE | RLI | RLO)
+}
+
+/// Whether it has the level of a right-to-left paragraph that holds only such characters.
+#[inline]
+fn keeps_rtl(c: char) -> bool {
+    use BidiClass::{AL, BN, CS, ES, ET, NSM, ON, R, S, WS};
+    matches!(c, ' ' | '\u{591}'..='\u{5f4}' | '\u{61b}'..='\u{65f}')
+        || matches!(bidi_class(c), AL | R | NSM | BN | CS | ES | ET | ON | S | WS)
 }

@@ -51,18 +51,23 @@ impl Broad {
         fits
     }
 
+    /// The places just before a junction of the rules that may match across it.
+    #[inline]
+    pub fn open_at(&self, junction: &Junction) -> u128 {
+        junction.places[0] & junction.places[1] >> 1 & !self.lasts
+    }
+
     /// Whether one may match across `junction`, which lies at the byte `at` of `text`.
     #[inline]
-    pub fn spans<E>(
+    pub fn spans(
         &self,
         (text, at): (&str, usize),
         junction: Junction,
-        junction_of: impl Fn([char; 2]) -> Result<Junction, E>,
-    ) -> Result<bool, E> {
-        // The places just before the junction of the rules that are still in question.
-        let mut open = junction.places[0] & junction.places[1] >> 1 & !self.lasts;
+        mut junction_of: impl FnMut([char; 2]) -> Junction,
+    ) -> bool {
+        let mut open = self.open_at(&junction);
         if open == 0 || junction.is_uneven {
-            return Ok(open != 0);
+            return open != 0;
         }
         let (mut begun, behind) = (open & self.firsts, text[..at].chars().rev());
         for (steps, (later, earlier)) in (1..).zip(behind.clone().zip(behind.skip(1))) {
@@ -70,7 +75,7 @@ impl Broad {
             if open == 0 {
                 break;
             }
-            let Junction { is_uneven, places: [places, _], .. } = junction_of([earlier, later])?;
+            let Junction { is_uneven, places: [places, _], .. } = junction_of([earlier, later]);
             open &= if is_uneven { !0 } else { places << steps };
             begun |= open & if is_uneven { !0 } else { self.firsts << steps };
         }
@@ -79,10 +84,10 @@ impl Broad {
             if reached == 0 || reached & self.lasts != 0 {
                 break;
             }
-            let Junction { is_uneven, places: [_, places], .. } = junction_of([earlier, later])?;
+            let Junction { is_uneven, places: [_, places], .. } = junction_of([earlier, later]);
             reached = if is_uneven { self.lasts } else { reached << 1 & places };
         }
-        Ok(reached & self.lasts != 0)
+        reached & self.lasts != 0
     }
 }
 

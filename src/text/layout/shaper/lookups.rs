@@ -2,6 +2,7 @@
 //! for over 65,535 glyphs, gives None, and all text in the face then goes to the shaper.
 
 use skrifa::raw::TableProvider;
+use skrifa::raw::tables::gdef::GlyphClassDef;
 use skrifa::raw::tables::gpos::{CursivePos, PairPos, PositionSubtables};
 use skrifa::raw::tables::gsub::{
     AlternateSubst, LigatureSubst, MultipleSubst, ReverseChainSingleSubst, SingleSubst,
@@ -20,6 +21,18 @@ use crate::text::font::FaceData;
 
 /// None if the face's rules cannot be told from its lookups.
 pub(super) fn links(face: &FaceData, script: Script, ligatures: bool) -> Option<Links> {
+    let scan = scan(face, Some((script, ligatures)))?;
+    scan.finish(|character| face.glyph(character), |glyph| glyph_class(face, glyph))
+}
+
+pub(super) fn looks_across_spaces(face: &FaceData) -> bool {
+    let space = face.glyph(' ').unwrap_or(0);
+    glyph_class(face, space) == GlyphClassDef::Mark
+        || scan(face, None).is_none_or(|it| it.looks_across(space))
+}
+
+/// Reads the rules for one script, with ligatures or without; or else all that any text may meet.
+fn scan(face: &FaceData, wanted: Option<(Script, bool)>) -> Option<Scan> {
     let (tables, font) = (face.tables(), &face.tables().font);
     let has_state_machine =
         font.kern().is_ok_and(|kern| kern.subtables().flatten().any(|it| it.is_state_machine()));
@@ -37,12 +50,7 @@ pub(super) fn links(face: &FaceData, script: Script, ligatures: bool) -> Option<
             gsub.lookup_list().ok()?.lookups(),
             (gsub.script_list().ok()?, gsub.feature_list().ok()?),
         );
-        scan.queue_lookups(
-            lists,
-            gsub.feature_variations().map(|_| lookups.len()),
-            (script, ligatures),
-            face,
-        )?;
+        scan.queue_lookups(lists, gsub.feature_variations().map(|_| lookups.len()), wanted, face)?;
         while let Some(index) = scan.next_lookup() {
             let Ok(lookup) = lookups.get(index.into()) else { continue };
             note_flags(&mut scan, lookup.lookup_flag());
@@ -55,19 +63,14 @@ pub(super) fn links(face: &FaceData, script: Script, ligatures: bool) -> Option<
             gpos.lookup_list().ok()?.lookups(),
             (gpos.script_list().ok()?, gpos.feature_list().ok()?),
         );
-        scan.queue_lookups(
-            lists,
-            gpos.feature_variations().map(|_| lookups.len()),
-            (script, ligatures),
-            face,
-        )?;
+        scan.queue_lookups(lists, gpos.feature_variations().map(|_| lookups.len()), wanted, face)?;
         while let Some(index) = scan.next_lookup() {
             let Ok(lookup) = lookups.get(index.into()) else { continue };
             note_flags(&mut scan, lookup.lookup_flag());
             positionings(&mut scan, lookup.subtables().ok()?)?;
         }
     }
-    scan.finish(|character| face.glyph(character), |glyph| glyph_class(face, glyph))
+    Some(scan)
 }
 
 fn note_flags(scan: &mut Scan, flags: LookupFlag) {

@@ -8,7 +8,6 @@ mod links;
 mod lookups;
 #[cfg(feature = "shaping")]
 mod opentype;
-mod pieces;
 mod plain;
 #[cfg(feature = "shaping")]
 mod rules;
@@ -18,27 +17,31 @@ mod script;
 mod simple;
 mod table;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
-use crate::text::font::FaceData;
+use crate::text::font::{Face, FaceData};
 pub(super) use plain::is_invisible;
 #[cfg(not(feature = "shaping"))]
-use simple::{Engine, links};
+use simple::{Engine, links, looks_across_spaces};
 #[cfg(not(feature = "shaping"))]
-pub(super) use simple::{Script, itemize, script_runs, starts_rtl};
-use table::Table;
+pub(super) use simple::{Script, Scripts, levels, script_runs, starts_rtl};
+use table::{Answers, Table};
 pub(super) use table::{pixels, simple_len};
 #[cfg(feature = "shaping")]
 pub(super) use {
-    itemize::{itemize, starts_rtl},
+    itemize::{Scripts, levels, starts_rtl},
     script::{Script, script_runs},
 };
 #[cfg(feature = "shaping")]
-use {lookups::links, opentype::Engine};
+use {
+    lookups::{links, looks_across_spaces},
+    opentype::Engine,
+};
 
 /// What layout keeps for each face. The face owns it, so its methods are lent the face.
 pub(crate) struct Shaper {
-    engine: Arc<Engine>,
+    engine: Engine,
+    looks_across_spaces: OnceLock<bool>,
     /// 0 for control characters and for those that the face lacks.
     ascii_glyphs: [u16; 128],
     /// For each of [`Script::TABLED`], without and with ligatures.
@@ -73,11 +76,24 @@ pub(super) struct Workspace {
     /// The latest result, from left to right.
     pub glyphs: Vec<ShapedGlyph>,
     spare: Vec<ShapedGlyph>,
+    answers: Answers,
     #[cfg(feature = "shaping")]
     buffer: harfrust::Buffer,
     /// The characters kept from the shaper, by cluster.
     #[cfg(feature = "shaping")]
     withheld: Vec<(u32, char)>,
+}
+
+impl Workspace {
+    /// Gives the memory that its caches take.
+    pub fn end_frame(&mut self) -> usize {
+        self.answers.end_frame()
+    }
+
+    /// Lets go of its working memory.
+    pub fn shrink(&mut self) {
+        *self = Self { answers: std::mem::take(&mut self.answers), ..Self::default() };
+    }
 }
 
 impl Shaper {
@@ -86,7 +102,8 @@ impl Shaper {
             Some(char::from(byte as u8)).filter(|c| !c.is_control()).and_then(|c| face.glyph(c))
         };
         Self {
-            engine: Engine::new(face).into(),
+            engine: Engine::new(face),
+            looks_across_spaces: OnceLock::new(),
             ascii_glyphs: std::array::from_fn(|byte| glyph(byte).unwrap_or(0)),
             tables: Default::default(),
         }
@@ -99,11 +116,15 @@ impl Shaper {
 
     /// None if the script or the face has rules that no table can stand in for.
     #[inline]
-    pub(super) fn table(&self, face: &FaceData, script: Script, ligatures: bool) -> Option<&Table> {
+    pub(super) fn table(&self, face: &Face, script: Script, ligatures: bool) -> Option<&Table> {
         let index = Script::TABLED.iter().position(|known| *known == script)?;
-        let table =
-            || Table::new(face, &self.engine, self.ascii_glyphs, script, ligatures).map(Box::new);
+        let table = || Table::new(face, script, ligatures).map(Box::new);
         self.tables[index][usize::from(ligatures)].get_or_init(table).as_deref()
+    }
+
+    /// Whether a rule of the face may tie the words on the two sides of a space.
+    pub(super) fn looks_across_spaces(&self, face: &FaceData) -> bool {
+        *self.looks_across_spaces.get_or_init(|| looks_across_spaces(face))
     }
 
     /// Each character comes with the number of its cluster. Those must not decrease.

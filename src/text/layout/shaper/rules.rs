@@ -18,6 +18,10 @@ const FEATURES: [&[u8; 4]; 19] = [
     b"rvrn", b"ltra", b"ltrm", b"rand", b"Harf", b"HARF", b"Buzz", b"BUZZ", b"abvm", b"blwm",
     b"ccmp", b"locl", b"mark", b"mkmk", b"rlig", b"curs", b"dist", b"kern", b"rclt",
 ];
+/// Those that it applies to other scripts as well.
+const COMPLEX_FEATURES: &[u8] =
+    b"rtlartlmisolfinafin2fin3medimed2initmsetstchnuktakhnrphfrkrfprefblwf\
+    abvfhalfpstfvatucjctpresabvsblwspstshalncfarljmovjmotjmo";
 /// Reading gives up after this many steps, so that no file can make it slow.
 const BUDGET: usize = 4_000_000;
 /// The set of all glyphs.
@@ -68,40 +72,45 @@ impl Scan {
         &mut self,
         (scripts, features): (ScriptList, FeatureList),
         swappable: Option<usize>,
-        (script, ligatures): (Script, bool),
+        wanted: Option<(Script, bool)>,
         face: &FaceData,
     ) -> Option<()> {
         self.done.clear();
         self.lookups.extend(0..swappable.unwrap_or(0) as u16);
+        let (instance, ligatures) =
+            (face.instance(), wanted.is_none_or(|(_, ligatures)| ligatures));
+        let mut queue = |index: u16, is_required: bool| {
+            let record = features.feature_records().get(usize::from(index))?;
+            let tag = &record.feature_tag().to_be_bytes();
+            self.spend(1)?;
+            if is_required
+                || FEATURES.contains(&tag)
+                || instance.features.iter().any(|(own, _)| *own == record.feature_tag())
+                || ligatures && LIGATURES.contains(&tag)
+                || wanted.is_none() && COMPLEX_FEATURES.as_chunks().0.contains(tag)
+            {
+                let lookups = record.feature(features.offset_data()).ok()?.lookup_list_indices();
+                self.spend(lookups.len())?;
+                self.lookups.extend(lookups.iter().map(BigEndian::get));
+            }
+            Some(())
+        };
+        let Some((script, _)) = wanted else {
+            return (0..features.feature_count()).try_for_each(|index| queue(index, false));
+        };
         let own = Tag::new(&script.tag().to_be_bytes().map(|letter| letter.to_ascii_lowercase()));
         let Some(script) = scripts.select(&[own]) else { return Some(()) };
         let script = scripts.get(script.index).ok()?;
-        let instance = face.instance();
         let named = script.lang_sys_records().iter();
         let named = named.filter(|it| instance.language.is_some() || it.lang_sys_tag() == "dflt");
-        for language in
-            named.map(|it| it.lang_sys(script.offset_data())).chain(script.default_lang_sys())
-        {
-            self.spend(1)?;
+        let languages = named.map(|it| it.lang_sys(script.offset_data()));
+        languages.chain(script.default_lang_sys()).try_for_each(|language| {
             let language = language.ok()?;
             let required =
                 Some(language.required_feature_index()).filter(|index| *index != u16::MAX);
-            for index in language.feature_indices().iter().map(BigEndian::get).chain(required) {
-                let record = features.feature_records().get(usize::from(index))?;
-                let tag = &record.feature_tag().to_be_bytes();
-                if Some(index) == required
-                    || FEATURES.contains(&tag)
-                    || instance.features.iter().any(|(own, _)| *own == record.feature_tag())
-                    || ligatures && LIGATURES.contains(&tag)
-                {
-                    let lookups =
-                        record.feature(features.offset_data()).ok()?.lookup_list_indices();
-                    self.spend(lookups.len())?;
-                    self.lookups.extend(lookups.iter().map(BigEndian::get));
-                }
-            }
-        }
-        Some(())
+            let mut all = language.feature_indices().iter().map(BigEndian::get).chain(required);
+            all.try_for_each(|index| queue(index, Some(index) == required))
+        })
     }
 
     pub fn next_lookup(&mut self) -> Option<u16> {
@@ -150,6 +159,18 @@ impl Scan {
             links.extend(all.filter(|link| link.is_trigger || !is_broad));
         }
         Some(Links { links: links.into_iter().collect(), ..self.found })
+    }
+
+    /// Whether some rule may look at glyphs on both sides of `glyph`.
+    pub fn looks_across(&self, glyph: u16) -> bool {
+        let forms = self.found.descendants([glyph]);
+        let sets = &self.found.sets;
+        let holds = |set: &u32| {
+            *set == ANY || forms.iter().any(|it| sets[*set as usize].binary_search(it).is_ok())
+        };
+        self.rules
+            .iter()
+            .any(|it| it.skips_letters || it.places[1..it.places.len() - 1].iter().any(holds))
     }
 
     /// The index of the set of these glyphs.

@@ -2,7 +2,7 @@
 
 use unicode_script::{Script as Unicode, UnicodeScript};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub struct Script(Unicode);
 
 impl Script {
@@ -36,7 +36,7 @@ impl Script {
     }
 }
 
-/// The stretches of one script each that [`itemize`] would find in a paragraph.
+/// The stretches of one script each that [`Scripts`](super::Scripts) would find in a paragraph.
 pub fn script_runs(mut text: &str) -> impl Iterator<Item = (Script, &str)> {
     std::iter::from_fn(move || {
         let mut scripts =

@@ -28,13 +28,26 @@ pub fn starts_rtl(_: &str) -> bool {
     false
 }
 
-pub(in crate::text::layout) fn itemize(
-    _: &str,
-    _: Range<usize>,
-    _: bool,
-    _: &mut Option<Script>,
-    _: &mut [Grapheme],
-) {
+pub fn levels(_: &str, _: Range<usize>, _: bool) -> Vec<u8> {
+    Vec::new()
+}
+
+#[derive(Clone, Copy, PartialEq, Hash)]
+pub struct Scripts;
+
+impl Scripts {
+    pub fn of(_: &str) -> Self {
+        Self
+    }
+
+    /// Every grapheme runs from left to right.
+    pub(in crate::text::layout) fn assign(&mut self, _: &str, grapheme: &mut Grapheme) {
+        grapheme.level = 0;
+    }
+}
+
+pub(super) fn looks_across_spaces(_: &FaceData) -> bool {
+    false
 }
 
 pub(super) fn links(_: &FaceData, _: Script, _: bool) -> Option<Links> {

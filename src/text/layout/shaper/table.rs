@@ -5,14 +5,15 @@
 //! shaper is asked about each pair and each piece when it first appears.
 
 use std::ops::Range;
-use std::sync::atomic::AtomicI16;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::atomic::{AtomicI16, AtomicU8};
 
-use super::links::{Links, SIMPLE, Tie};
-use super::pieces::{PieceCache, ShapedPiece, kerning_between};
-use super::{Engine, Script, ShapedGlyph, ShapingRun, Workspace, links};
-use crate::text::font::FaceData;
+use smallvec::SmallVec;
+
+use super::links::{Junction, Links, SIMPLE, Tie};
+use super::{Script, ShapedGlyph, ShapingRun, Workspace, links};
+use crate::cache::{self, Cache, Entry};
+use crate::text::Face;
 use crate::text::layout::Glyph;
 
 const UNKNOWN: i16 = -1;
@@ -22,15 +23,67 @@ const END: u8 = 0;
 /// A text with a longer piece, in bytes, goes to the shaper whole.
 const LONGEST_PIECE: usize = 256;
 
+/// What is known of a pair, whatever stands around it.
+const FREE: u8 = 1;
+const LINKED: u8 = 2;
+
 pub(in crate::text::layout) struct Table {
+    id: u64,
     glyphs: [u16; 128],
     /// For each pair, the way from the first glyph to the second.
     steps: Box<[[AtomicI16; 128]; 128]>,
-    engine: Arc<Engine>,
+    /// For each pair, [`FREE`], [`LINKED`] or 0.
+    ties: Box<[[AtomicU8; 128]; 128]>,
     links: Links,
-    pieces: RwLock<PieceCache>,
     script: Script,
     ligatures: bool,
+}
+
+/// Some characters that no rule ties to those around them, shaped by themselves.
+struct Piece {
+    table: u64,
+    text: SmallVec<[u8; 16]>,
+    /// None if the face lacks a character. Their clusters count from its first.
+    glyphs: Box<[ShapedGlyph]>,
+}
+
+/// What the shaper has said about the texts that tables cannot hold, by the ids of those.
+#[derive(Default)]
+pub(super) struct Answers {
+    pieces: Cache<Piece, 4>,
+    /// By the two sides that meet. None if they do more than kern.
+    kerning: Cache<([u64; 3], Option<i32>), 2>,
+    junctions: Cache<((u64, [char; 2]), Junction), 2>,
+    memberships: Cache<((u64, char), Box<[bool]>), 2>,
+}
+
+impl Answers {
+    pub fn end_frame(&mut self) -> usize {
+        let Self { pieces, kerning, junctions, memberships } = self;
+        pieces.end_frame() + kerning.end_frame() + junctions.end_frame() + memberships.end_frame()
+    }
+}
+
+impl Entry for Piece {
+    fn heap_bytes(&self) -> usize {
+        self.text.len() + size_of_val(&*self.glyphs)
+    }
+}
+
+impl Entry for Box<[bool]> {
+    fn heap_bytes(&self) -> usize {
+        self.len()
+    }
+}
+
+impl Entry for Option<i32> {}
+impl Entry for Junction {}
+
+/// A stretch of a text.
+enum Part<'a> {
+    /// Not empty. Its pairs are all in the table.
+    Plain(&'a [u8]),
+    Piece(&'a str, &'a [ShapedGlyph]),
 }
 
 /// The number of bytes of simple characters that `text` starts with, and whether all are ASCII.
@@ -47,52 +100,14 @@ pub fn simple_len(text: &str) -> (usize, bool) {
     (len, len == ascii)
 }
 
-/// What must be learnt before a text can be set on.
-enum Question {
-    Step(u8, u8),
-    Tie([char; 2]),
-    Piece(Range<usize>),
-    /// Of two neighbouring pieces, with these sides.
-    Kerning([Range<usize>; 2], [u32; 2]),
-}
-
-/// Why a text is not set yet.
-enum Halt {
-    Asks(Question),
-    NeedsShaper,
-}
-
-/// How far a text has been set.
-#[derive(Clone, Default)]
-struct Progress {
-    at: usize,
-    cluster: u32,
-    /// The bytes from `plain` to `at` were set from the table.
-    plain: usize,
-    /// The bytes and the right side of the piece that ends at `plain`.
-    piece: Option<(Range<usize>, u32)>,
-    /// What that piece's last glyph was given for the sake of the character after it.
-    kerning: i32,
-    /// The first glyph at `at` is kerned against the one before it.
-    is_kerned: bool,
-}
-
 impl Table {
-    pub(super) fn new(
-        face: &FaceData,
-        engine: &Arc<Engine>,
-        glyphs: [u16; 128],
-        script: Script,
-        ligatures: bool,
-    ) -> Option<Self> {
-        let links = links(face, script, ligatures)?;
-        let steps = Box::new([(); 128].map(|()| [(); 128].map(|()| UNKNOWN.into())));
+    pub(super) fn new(face: &Face, script: Script, ligatures: bool) -> Option<Self> {
         Some(Self {
-            glyphs,
-            steps,
-            engine: engine.clone(),
-            links,
-            pieces: RwLock::default(),
+            id: crate::assets::unique_id(),
+            glyphs: face.shaper().ascii_glyphs,
+            links: links(face, script, ligatures)?,
+            steps: Box::new([(); 128].map(|()| [(); 128].map(|()| UNKNOWN.into()))),
+            ties: Box::new([const { [const { AtomicU8::new(0) }; 128] }; 128]),
             script,
             ligatures,
         })
@@ -103,266 +118,219 @@ impl Table {
     #[inline]
     pub fn set(
         &self,
-        face: &FaceData,
-        (text, is_ascii): (&str, bool),
+        (face, text): (&Face, &str),
         scale: f64,
         pen: &mut i64,
         work: &mut Workspace,
         out: &mut Vec<Glyph>,
     ) -> Option<()> {
-        let (bytes, first) = (text.as_bytes(), out.len());
-        if is_ascii && let Some(&last) = bytes.last() {
-            // Most lines hold only known pairs, so this loop does not stop to look.
-            let (mut at, mut signs) = (*pen, 0);
-            let mut place = |byte, next| {
-                let step = self.entry(byte, next).load(Relaxed);
-                let glyph = Glyph::new(self.glyph(byte), pixels(at, scale), 0);
-                at += i64::from(step);
-                signs |= step;
+        self.cut(face, text, work, |kerning, part| {
+            let mut at = *pen + i64::from(kerning);
+            let mut place = |id, [x, y]: [i32; 2], advance: i32| {
+                let glyph = Glyph::new(id, pixels(at + i64::from(x), scale), y);
+                at += i64::from(advance);
                 glyph
             };
-            out.reserve(bytes.len());
-            out.extend(bytes.iter().zip(&bytes[1..]).map(|(&byte, &next)| place(byte, next)));
-            out.push(place(last, END));
-            if signs >= 0 {
-                *pen = at;
-                return Some(());
+            match part {
+                Part::Plain(bytes) => {
+                    let mut plain =
+                        |byte, next| place(self.glyph(byte), [0; 2], self.entry(byte, next).into());
+                    out.extend(bytes.windows(2).map(|pair| plain(pair[0], pair[1])));
+                    out.push(plain(bytes[bytes.len() - 1], END));
+                }
+                Part::Piece(_, all) => {
+                    out.extend(all.iter().map(|it| place(it.id, it.offset, it.advance)))
+                }
             }
-            out.truncate(first);
-        }
-        self.shape(face, text, work).then(|| {
-            out.extend(work.glyphs.iter().map(|glyph| {
-                let ([x, y], at) = (glyph.offset, *pen);
-                *pen += i64::from(glyph.advance);
-                Glyph::new(glyph.id, pixels(at + i64::from(x), scale), y)
-            }));
+            *pen = at;
         })
     }
 
     /// Does the shaper's work for a text of simple characters, and says whether it could.
     #[inline(never)]
-    pub fn shape(&self, face: &FaceData, text: &str, work: &mut Workspace) -> bool {
-        let (mut glyphs, mut progress) = (std::mem::take(&mut work.spare), Progress::default());
-        let (mut known, mut restarts) = (self.read(), 0..2);
-        glyphs.clear();
-        let is_done = loop {
-            let generation = known.generation;
-            match self.advance(text, &known, &mut progress, &mut glyphs) {
-                Ok(()) => break true,
-                Err(Halt::NeedsShaper) => break false,
-                Err(Halt::Asks(question)) => {
-                    drop(known);
-                    self.learn(face, text, (question, generation), work);
-                    known = self.read();
+    pub fn shape(&self, face: &Face, text: &str, work: &mut Workspace) -> bool {
+        let (mut out, mut cluster) = (std::mem::take(&mut work.spare), 0);
+        out.clear();
+        let outcome = self.cut(face, text, work, |kerning, part| {
+            out.last_mut().into_iter().for_each(|last| last.advance += kerning);
+            let (first, mut is_tied) = (out.len(), false);
+            match part {
+                Part::Plain(bytes) => out.extend(bytes.iter().enumerate().map(|(at, &byte)| {
+                    let step = self.entry(byte, bytes.get(at + 1).copied().unwrap_or(END));
+                    let is_tied = std::mem::replace(&mut is_tied, step != self.entry(byte, END));
+                    cluster += 1;
+                    ShapedGlyph { cluster: cluster - 1, is_tied, ..self.alone(byte, step) }
+                })),
+                Part::Piece(text, all) => {
+                    out.extend(
+                        all.iter().map(|it| ShapedGlyph { cluster: cluster + it.cluster, ..*it }),
+                    );
+                    cluster += text.chars().count() as u32;
                 }
             }
-            // The sides of the pieces so far mean nothing once those are forgotten.
-            if known.generation != generation {
-                if restarts.next().is_none() {
-                    break false;
-                }
-                progress = Progress::default();
-                glyphs.clear();
-            }
-        };
-        work.spare = std::mem::replace(&mut work.glyphs, glyphs);
-        is_done
+            out[first].is_tied = kerning != 0;
+        });
+        work.spare = std::mem::replace(&mut work.glyphs, out);
+        outcome.is_some()
     }
 
-    /// Sets as much of `text` as is known. It changes nothing that it cannot finish.
-    fn advance(
+    /// Gives `add` each part of `text`, with its kerning against the one before.
+    #[inline]
+    fn cut(
         &self,
+        face: &Face,
         text: &str,
-        known: &PieceCache,
-        done: &mut Progress,
-        out: &mut Vec<ShapedGlyph>,
-    ) -> Result<(), Halt> {
-        let bytes = text.as_bytes();
-        while let Some(&byte) = bytes.get(done.at) {
-            let next = bytes.get(done.at + 1).copied().unwrap_or(END);
-            let step = if (byte | next).is_ascii() {
-                self.entry(byte, next).load(Relaxed)
-            } else {
-                NEEDS_PIECE
+        work: &mut Workspace,
+        mut add: impl FnMut(i32, Part),
+    ) -> Option<()> {
+        // The bytes and the right side of the last part.
+        let (bytes, mut before) = (text.as_bytes(), (0..0, 0));
+        loop {
+            let start = before.0.end;
+            let piece = match self.plain_end(face, bytes, start, work) {
+                end if end == bytes.len() => end..end,
+                at => self.piece_around(face, text, start..at, work)?,
             };
-            if step == UNKNOWN {
-                return Err(Halt::Asks(Question::Step(byte, next)));
-            } else if step == NEEDS_PIECE {
-                self.add_piece(text, known, done, out)?;
-                continue;
+            if start < piece.start {
+                let [first, last] =
+                    [start, piece.start - 1].map(|at| (at..at + 1, self.glyph(bytes[at]).into()));
+                add(
+                    self.kerning(face, text, [before, first], work)?,
+                    Part::Plain(&bytes[start..piece.start]),
+                );
+                before = last;
             }
-            let id = self.glyph(byte);
-            if done.at == done.plain
-                && let Some(before) = done.piece.clone()
-            {
-                done.kerning = self.kerning(known, before, (done.at..done.at + 1, id.into()))?;
-                done.is_kerned = done.kerning != 0;
-                out.last_mut().into_iter().for_each(|last| last.advance += done.kerning);
+            if piece.is_empty() {
+                return Some(());
             }
-            out.push(ShapedGlyph {
-                id,
-                cluster: done.cluster,
-                advance: step.into(),
-                offset: [0; 2],
-                is_tied: done.is_kerned,
-            });
-            done.is_kerned = step != self.entry(byte, END).load(Relaxed);
-            (done.at, done.cluster) = (done.at + 1, done.cluster + 1);
+            let (own, mut kerning) = (&text[piece.clone()], 0);
+            let (index, hash) = self.piece(face, own, work);
+            // Kerning passes over a mark, to a glyph that differs from piece to piece.
+            let side =
+                |it: &ShapedGlyph| if it.advance == 0 { hash | 1 << 16 } else { it.id.into() };
+            let glyphs = &work.answers.pieces[index].glyphs;
+            let (left, right) = (side(glyphs.first()?), side(glyphs.last()?));
+            if !self.links.has_no_kerning {
+                kerning = self.kerning(face, text, [before, (piece.clone(), left)], work)?;
+            }
+            add(kerning, Part::Piece(own, &work.answers.pieces[index].glyphs));
+            before = (piece, right);
         }
-        Ok(())
     }
 
-    /// Sets the piece that holds the next character, which may take back some from the table.
-    fn add_piece(
+    /// The first byte from `at` on whose way to the next is not in the table.
+    #[inline]
+    fn plain_end(&self, face: &Face, bytes: &[u8], mut at: usize, work: &mut Workspace) -> usize {
+        let is_known = |byte: u8, next: u8| (byte | next).is_ascii() && self.entry(byte, next) >= 0;
+        loop {
+            at += bytes[at..].windows(2).take_while(|pair| is_known(pair[0], pair[1])).count();
+            let (Some(&byte), next) = (bytes.get(at), bytes.get(at + 1).copied().unwrap_or(END))
+            else {
+                return at;
+            };
+            if !(byte | next).is_ascii() || self.step(face, byte, next, work).is_none() {
+                return at;
+            }
+            at += 1;
+        }
+    }
+
+    /// The piece that holds the character after the ASCII ones in `plain`. It may take some of those.
+    #[inline]
+    fn piece_around(
         &self,
+        face: &Face,
         text: &str,
-        known: &PieceCache,
-        done: &mut Progress,
-        out: &mut Vec<ShapedGlyph>,
-    ) -> Result<(), Halt> {
-        let junction_of =
-            |pair| known.junctions.get(&pair).copied().ok_or(Halt::Asks(Question::Tie(pair)));
-        let is_free = |pair, at| {
-            let junction = junction_of(pair)?;
-            Ok(junction.tie == Tie::Free
-                && !self.links.broad.spans((text, at), junction, junction_of)?)
-        };
-        let (bytes, mut start) = (text.as_bytes(), done.at);
-        let mut ahead = text[start..].chars();
-        let mut last = ahead.next().ok_or(Halt::NeedsShaper)?;
-        let (mut first, mut end) = (last, start + last.len_utf8());
-        while start > done.plain && !is_free([bytes[start - 1].into(), first], start)? {
-            start -= 1;
-            first = bytes[start].into();
-        }
-        for next in ahead {
-            if is_free([std::mem::replace(&mut last, next), next], end)?
-                || end - start > LONGEST_PIECE
+        plain: Range<usize>,
+        work: &mut Workspace,
+    ) -> Option<Range<usize>> {
+        let mut is_free = |at: usize| {
+            let [first, second] = [at - 1, at].map(|at| usize::from(text.as_bytes()[at]));
+            match self.ties.get(first).and_then(|row| row.get(second)).map(|tie| tie.load(Relaxed))
             {
-                break;
+                Some(FREE) => true,
+                Some(LINKED) => false,
+                _ => text.is_char_boundary(at) && self.is_free(face, text, at, work),
             }
-            end += next.len_utf8();
-        }
-        if end - start > LONGEST_PIECE {
-            return Err(Halt::NeedsShaper);
-        }
-        let piece =
-            known.pieces.get(&text[start..end]).ok_or(Halt::Asks(Question::Piece(start..end)))?;
-        let ShapedPiece { glyphs, characters, sides } = piece.as_ref().ok_or(Halt::NeedsShaper)?;
-
-        // What comes before it is kerned against it, not against the character that it starts with.
-        let taken = done.at - start;
-        let before = match start > done.plain {
-            true => Some((start - 1..start, self.glyph(bytes[start - 1]).into())),
-            false => done.piece.clone(),
         };
-        let kerning =
-            before.map_or(Ok(0), |before| self.kerning(known, before, (start..end, sides[0])))?;
-        out.truncate(out.len() - taken);
-        if let Some(last) = out.last_mut() {
-            if start > done.plain {
-                last.advance = self.entry(bytes[start - 1], END).load(Relaxed).into();
-            } else {
-                last.advance -= done.kerning;
-            }
-            last.advance += kerning;
-        }
-
-        let (cluster, first) = (done.cluster - taken as u32, out.len());
-        out.extend(
-            known.glyphs[glyphs.clone()]
-                .iter()
-                .map(|glyph| ShapedGlyph { cluster: cluster + glyph.cluster, ..*glyph }),
-        );
-        out[first].is_tied = kerning != 0;
-        *done = Progress {
-            at: end,
-            cluster: cluster + characters,
-            plain: end,
-            piece: Some((start..end, sides[1])),
-            ..Progress::default()
-        };
-        Ok(())
+        let start = (plain.start + 1..=plain.end).rfind(|at| is_free(*at)).unwrap_or(plain.start);
+        let end = (plain.end + 1..text.len()).take(LONGEST_PIECE).find(|at| is_free(*at));
+        Some(start..end.unwrap_or(text.len())).filter(|piece| piece.len() <= LONGEST_PIECE)
     }
 
-    /// That between two pieces, each given by its bytes and the side that meets the other.
+    /// Whether `text` can be cut at the byte `at`.
+    #[inline(never)]
+    fn is_free(&self, face: &Face, text: &str, at: usize, work: &mut Workspace) -> bool {
+        let pair = [text[..at].chars().next_back(), text[at..].chars().next()];
+        let junction = self.junction(face, pair.map(Option::unwrap_or_default), work);
+        junction.tie == Tie::Free
+            && !self.links.broad.spans((text, at), junction, |pair| self.junction(face, pair, work))
+    }
+
+    #[inline]
+    fn junction(&self, face: &Face, pair: [char; 2], work: &mut Workspace) -> Junction {
+        let Answers { junctions, memberships, .. } = &mut work.answers;
+        *junctions.get_or_insert_with((self.id, pair), || {
+            let [first, second] = pair.map(|it| {
+                let find = || self.links.memberships(it, face.glyph(it).unwrap_or(0));
+                memberships.get_or_insert_with((self.id, it), find).clone()
+            });
+            let junction = self.links.junction(&first, &second);
+            let is_sure = junction.tie != Tie::Free || self.links.broad.open_at(&junction) == 0;
+            if is_sure && pair.iter().all(char::is_ascii) {
+                let tie = if junction.tie == Tie::Free { FREE } else { LINKED };
+                self.ties[pair[0] as usize][pair[1] as usize].store(tie, Relaxed);
+            }
+            junction
+        })
+    }
+
+    /// Its index among the answers, and its hash.
+    #[inline]
+    fn piece(&self, face: &Face, text: &str, work: &mut Workspace) -> (usize, u64) {
+        let hash = cache::hash((self.id, text));
+        let is_it = |it: &Piece| it.table == self.id && it.text.iter().copied().eq(text.bytes());
+        let index = work.answers.pieces.find(hash, is_it).unwrap_or_else(|| {
+            let glyphs = self.ask_shaper(face, text, work).unwrap_or_default().into();
+            work.answers
+                .pieces
+                .insert(hash, Piece { table: self.id, text: text.as_bytes().into(), glyphs })
+        });
+        (index, hash)
+    }
+
+    /// That between two parts, each given by its bytes and the side that meets the other.
     #[inline]
     fn kerning(
         &self,
-        known: &PieceCache,
-        first: (Range<usize>, u32),
-        second: (Range<usize>, u32),
-    ) -> Result<i32, Halt> {
-        if self.links.has_no_kerning {
-            return Ok(0);
-        }
-        let sides = [first.1, second.1];
-        let kerning = known
-            .kerning
-            .get(&sides)
-            .ok_or(Halt::Asks(Question::Kerning([first.0, second.0], sides)))?;
-        kerning.ok_or(Halt::NeedsShaper)
-    }
-
-    #[cold]
-    fn learn(
-        &self,
-        face: &FaceData,
+        face: &Face,
         text: &str,
-        (question, generation): (Question, u32),
+        [(first, left), (second, right)]: [(Range<usize>, u64); 2],
         work: &mut Workspace,
-    ) {
-        match question {
-            Question::Step(first, second) => _ = self.step(face, first, second, work),
-            Question::Tie(pair) => _ = self.tie(face, pair),
-            Question::Piece(bytes) => {
-                let glyphs = self.ask_shaper(face, &text[bytes.clone()], work);
-                self.write().add(&text[bytes], glyphs);
-            }
-            Question::Kerning([first, second], sides) => {
-                let [joined, first, second] =
-                    [first.start..second.end, first, second].map(|bytes| {
-                        self.ask_shaper(face, &text[bytes], work).unwrap_or_default().to_vec()
-                    });
-                let mut known = self.write();
-                if known.generation == generation {
-                    known.kerning.insert(sides, kerning_between(&first, &second, &joined));
-                }
-            }
+    ) -> Option<i32> {
+        if self.links.has_no_kerning || first.is_empty() {
+            return Some(0);
+        } else if let Some(known) = work.answers.kerning.get(&[self.id, left, right]) {
+            return *known;
         }
-    }
-
-    fn tie(&self, face: &FaceData, pair: [char; 2]) -> Tie {
-        let mut known = self.write();
-        for character in pair {
-            let memberships =
-                || self.links.memberships(character, face.glyph(character).unwrap_or(0));
-            known.memberships.entry(character).or_insert_with(memberships);
-        }
-        let junction =
-            self.links.junction(&known.memberships[&pair[0]], &known.memberships[&pair[1]]);
-        known.junctions.insert(pair, junction);
-        junction.tie
+        let [joined, first, second] = [first.start..second.end, first, second]
+            .map(|bytes| self.ask_shaper(face, &text[bytes], work).unwrap_or_default().to_vec());
+        let find = || kerning_between(&first, &second, &joined);
+        *work.answers.kerning.get_or_insert_with([self.id, left, right], find)
     }
 
     /// The way from one glyph to the next. None if the table cannot hold what the two do.
-    fn step(&self, face: &FaceData, first: u8, second: u8, work: &mut Workspace) -> Option<i16> {
-        let mut step = self.entry(first, second).load(Relaxed);
-        if step == UNKNOWN {
-            step = self.probe(face, first, second, work).unwrap_or(NEEDS_PIECE);
-            self.entry(first, second).store(step, Relaxed);
+    #[inline]
+    fn step(&self, face: &Face, first: u8, second: u8, work: &mut Workspace) -> Option<i16> {
+        if self.entry(first, second) == UNKNOWN {
+            let step = self.probe(face, first, second, work).unwrap_or(NEEDS_PIECE);
+            self.steps[usize::from(first)][usize::from(second)].store(step, Relaxed);
         }
-        (step >= 0).then_some(step)
+        Some(self.entry(first, second)).filter(|step| *step >= 0)
     }
 
-    fn probe(&self, face: &FaceData, first: u8, second: u8, work: &mut Workspace) -> Option<i16> {
-        let alone = |byte, advance: i32| ShapedGlyph {
-            id: self.glyph(byte),
-            cluster: 0,
-            advance,
-            offset: [0; 2],
-            is_tied: false,
-        };
+    #[cold]
+    fn probe(&self, face: &Face, first: u8, second: u8, work: &mut Workspace) -> Option<i16> {
         let pair = [first, second];
         let step = if second == END {
             let &[only] = self.ask_shaper(face, str::from_utf8(&pair[..1]).ok()?, work)? else {
@@ -370,44 +338,39 @@ impl Table {
             };
             (only.id == self.glyph(first) && only.offset == [0; 2]).then_some(only.advance)?
         } else {
-            let left = i32::from(self.step(face, first, END, work)?);
-            let right = i32::from(self.step(face, second, END, work)?);
-            (self.tie(face, pair.map(char::from)) != Tie::Trigger).then_some(())?;
+            let (left, right) =
+                (self.step(face, first, END, work)?, self.step(face, second, END, work)?);
+            (self.junction(face, pair.map(char::from), work).tie != Tie::Trigger).then_some(())?;
             if self.links.has_no_kerning {
-                left
-            } else {
-                let joined = self.ask_shaper(face, str::from_utf8(&pair).ok()?, work)?;
-                left + kerning_between(&[alone(first, left)], &[alone(second, right)], joined)?
+                return Some(left);
             }
+            let joined = self.ask_shaper(face, str::from_utf8(&pair).ok()?, work)?;
+            let [first, second] = [[self.alone(first, left)], [self.alone(second, right)]];
+            i32::from(left) + kerning_between(&first, &second, joined)?
         };
         i16::try_from(step).ok().filter(|step| *step >= 0)
     }
 
     /// None if the face lacks a character, which then needs a fallback.
+    #[cold]
     fn ask_shaper<'a>(
         &self,
-        face: &FaceData,
+        face: &Face,
         text: &str,
         work: &'a mut Workspace,
     ) -> Option<&'a [ShapedGlyph]> {
         text.chars().all(|c| face.glyph(c).is_some_and(|glyph| glyph != 0)).then(|| {
             let (script, ligatures) = (self.script, self.ligatures);
             let run = ShapingRun { script, is_rtl: false, ligatures, before: "", after: "" };
-            work.glyphs.clear();
-            self.engine.shape(face, &run, text.chars().zip(0..), work);
+            face.shaper().shape(face, &run, text.chars().zip(0..), work);
             &work.glyphs[..]
         })
     }
 
-    fn read(&self) -> RwLockReadGuard<'_, PieceCache> {
-        self.pieces.read().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// For adding something.
-    fn write(&self) -> RwLockWriteGuard<'_, PieceCache> {
-        let mut known = self.pieces.write().unwrap_or_else(PoisonError::into_inner);
-        known.make_room();
-        known
+    #[inline]
+    fn alone(&self, byte: u8, step: i16) -> ShapedGlyph {
+        let (id, advance) = (self.glyph(byte), step.into());
+        ShapedGlyph { id, cluster: 0, advance, offset: [0; 2], is_tied: false }
     }
 
     #[inline]
@@ -416,12 +379,33 @@ impl Table {
     }
 
     #[inline]
-    fn entry(&self, first: u8, second: u8) -> &AtomicI16 {
-        &self.steps[usize::from(first & 127)][usize::from(second & 127)]
+    fn entry(&self, first: u8, second: u8) -> i16 {
+        self.steps[usize::from(first & 127)][usize::from(second & 127)].load(Relaxed)
     }
 }
 
 #[inline]
 pub fn pixels(units: i64, scale: f64) -> f32 {
     (units as f64 * scale) as f32
+}
+
+/// How far `second` moves when it follows `first`, if `joined` is nothing but the two with that.
+fn kerning_between(
+    first: &[ShapedGlyph],
+    second: &[ShapedGlyph],
+    joined: &[ShapedGlyph],
+) -> Option<i32> {
+    let width =
+        |glyphs: &[ShapedGlyph]| glyphs.iter().map(|glyph| i64::from(glyph.advance)).sum::<i64>();
+    let kerning = width(joined) - width(first) - width(second);
+    let apart = places(first, 0).chain(places(second, width(first) + kerning));
+    apart.eq(places(joined, 0)).then(|| i32::try_from(kerning).ok())?
+}
+
+fn places(glyphs: &[ShapedGlyph], pen: i64) -> impl Iterator<Item = (u16, i64, i32)> {
+    glyphs.iter().scan(pen, |pen, glyph| {
+        let x =
+            std::mem::replace(pen, *pen + i64::from(glyph.advance)) + i64::from(glyph.offset[0]);
+        Some((glyph.id, x, glyph.offset[1]))
+    })
 }

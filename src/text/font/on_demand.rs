@@ -1,0 +1,50 @@
+//! Reads installed fonts when they are needed, and lets go of those that no text uses any more.
+
+use std::path::Path;
+use std::sync::{Arc, LazyLock, Mutex, Weak};
+
+use foldhash::HashMap;
+
+use super::Face;
+use super::container::{FontFile, MAX_FILE_BYTES};
+use crate::assets::file::{Disk, Files};
+use crate::cache::{self, Cache, Entry};
+use crate::sync;
+
+/// None for a face that cannot be read.
+static FACES: LazyLock<Mutex<Cache<(u64, Option<Face>), 64>>> = LazyLock::new(Mutex::default);
+/// A file is in memory once, for as long as any face or layout has it.
+static FILES: LazyLock<Mutex<HashMap<&Path, Weak<Vec<u8>>>>> = LazyLock::new(Mutex::default);
+
+impl Entry for Option<Face> {
+    /// A file is kept for its own sake, and for that of the chain that asked for it.
+    fn heap_bytes(&self) -> usize {
+        self.as_ref().map_or(0, |face| face.heap_bytes() + (**face.bytes()).as_ref().len() / 2)
+    }
+}
+
+/// The face that is kept under `key`, or else what `make` gives.
+pub(super) fn face(key: u64, make: impl FnOnce() -> Option<Face>) -> Option<Face> {
+    let known = sync::lock(&FACES).get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let made = make();
+        sync::lock(&FACES).get_or_insert_with(key, || made).clone()
+    })
+}
+
+/// It has the same id each time that it is read, so its glyphs stay in the atlas.
+pub(super) fn file(path: &'static Path) -> Option<FontFile> {
+    let mut files = sync::lock(&FILES);
+    let known = files.get(path).and_then(Weak::upgrade);
+    let bytes = known.or_else(|| Disk.read(path, MAX_FILE_BYTES).ok().map(Arc::new))?;
+    files.insert(path, Arc::downgrade(&bytes));
+    Some(FontFile { id: cache::hash((path, bytes.len())), bytes, path: Some(path.into()) })
+}
+
+/// Gives the bytes of the files that are in memory.
+pub(in crate::text) fn end_frame() -> usize {
+    sync::lock(&FACES).end_frame();
+    let mut files = sync::lock(&FILES);
+    files.retain(|_, bytes| bytes.strong_count() > 0);
+    files.values().filter_map(Weak::upgrade).map(|bytes| bytes.len()).sum()
+}
