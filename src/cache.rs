@@ -42,6 +42,18 @@ pub(crate) fn hash(key: impl Hash) -> u64 {
     FixedState::default().hash_one(key)
 }
 
+/// `a == b`. The C library's comparison is slow to start, and far slower for an empty slice.
+#[inline]
+pub(crate) fn is_same(a: &[u8], b: &[u8]) -> bool {
+    let ends = |it: &[u8]| Some((*it.first_chunk::<8>()?, *it.last_chunk::<8>()?));
+    a.len() == b.len()
+        && match a.len() {
+            ..8 => a.iter().zip(b).all(|(a, b)| a == b),
+            ..=16 => ends(a) == ends(b),
+            _ => a == b,
+        }
+}
+
 #[derive(Clone)]
 struct Slot<T> {
     /// The slot that was used after it last time.

@@ -14,7 +14,7 @@ pub fn translations(material: &Material) -> [String; 2] {
 pub fn rasterize(layout: &TextLayout, choice: usize) {
     let [grey, hard, striped] = [Edges::Grey, Edges::Hard, Edges::Rgb].map(TexelKind::Coverage);
     let texels = [grey, hard, striped, TexelKind::Field(4)][choice % 4];
-    let mut cache = GlyphCache::default();
+    let mut cache = GlyphCache::on(&Default::default());
     let runs = layout.parts().flat_map(|(part, _)| part.runs.iter().map(move |run| (part, run)));
     for (layout, run) in runs {
         let (strike, pages) = cache.strike(&run.face, run.size, (texels, Scaling::None));

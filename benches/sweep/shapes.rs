@@ -60,7 +60,8 @@ impl Geometry {
             _ => char::from(b'a' + (13.0 + 12.9 * noise(index)) as u8),
         };
         let text = (0..count).map(letter).collect();
-        let style = TextStyle::new(size / (count as f32).sqrt()).wrap(size).anchor(Vec2::splat(0.5));
+        let style =
+            TextStyle::new(size / (count as f32).sqrt()).wrap(size).anchor(Vec2::splat(0.5));
         Self { points, area, curves, text, style, radius, width, phase }
     }
 

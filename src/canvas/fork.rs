@@ -2,17 +2,10 @@
 
 use std::panic::Location;
 
-use super::{Canvas, Scope};
+use super::{Canvas, Memory, Scope};
 use crate::report::limits::MAX_SCOPE_DEPTH;
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::Stream;
-use crate::text::TextCache;
-
-/// What a fork keeps from frame to frame, beside its stream.
-struct ForkMemory {
-    text: TextCache,
-    child: Option<Box<Canvas>>,
-}
 
 /// # Threads
 ///
@@ -57,12 +50,10 @@ impl Canvas {
                 Scope { stream: fork.id(), state, state_id, depth: outer.depth + 1, ..outer };
             (fork, scope)
         };
-        let new = || Box::new(ForkMemory { text: self.text.sibling(), child: None }) as _;
-        let memory = stream.forks.attachment.get_or_insert_with(new).downcast_mut::<ForkMemory>();
-        let memory = memory.expect("a stream has no other attachment");
-        let (text, child) = (memory.text.clone(), memory.child.take());
-        text.lock().glyphs.catch_up();
-        Canvas { stream: Some(stream), scope, child, text, recorder: self.recorder.clone() }
+        let (memory, atlas) = (Memory::of(&mut stream.attachment, &self.atlas), self.atlas.clone());
+        memory.text.glyphs.catch_up();
+        let child = memory.child.take();
+        Canvas { stream: Some(stream), scope, child, atlas, recorder: self.recorder.clone() }
     }
 
     /// Adds what `fork` drew, as if its calls were made now. Its instances are not copied.
@@ -75,24 +66,20 @@ impl Canvas {
         let (within, site) = (self.scope.state.pass, Location::caller());
         fork.count_caches();
         let Some(mut drawn) = fork.stream else { return };
-        if let Some(ForkMemory { child, .. }) =
-            drawn.forks.attachment.as_mut().and_then(|it| it.downcast_mut())
-        {
-            *child = fork.child;
-        }
+        Memory::of(&mut drawn.attachment, &fork.atlas).child = fork.child;
         self.stream().append(drawn, within, site);
     }
 
     /// Lets the program draw. It may swap this canvas, or a scope, for another one: then the
     /// drawing is lost and reported, and this is an empty canvas like the one that it was.
     pub(crate) fn lend<R>(&mut self, site: CallSite, draw: impl FnOnce(&mut Self) -> R) -> R {
-        let (scope, text, recorder) = (self.scope, self.text.clone(), self.recorder.clone());
+        let (scope, atlas, recorder) = (self.scope, self.atlas.clone(), self.recorder.clone());
         let pixels = self.stream().pixels();
         let outcome = draw(self);
         if self.stream().id() != scope.stream {
             let mut stream = Stream::new(pixels);
             stream.tally.skip(ProblemKind::StrayFork, site);
-            *self = Self { recorder, ..Self::on(stream, text, scope.scale) };
+            *self = Self { recorder, ..Self::on(stream, atlas, scope.scale) };
         }
         outcome
     }

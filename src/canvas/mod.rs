@@ -30,6 +30,7 @@ mod text;
 mod tile_map;
 mod virtual_screen;
 
+use std::any::Any;
 use std::fmt;
 use std::panic::Location;
 
@@ -55,10 +56,10 @@ use crate::assets::Texture;
 use crate::math::{Blend, Color};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{
-    Arenas, Clip, Command, Kind, Meta, Narrow, PassId, Quad, RecordFeatures, RunKey, Slab, State,
-    Stream, Wide,
+    Arenas, Attachment, Clip, Command, Kind, Meta, Narrow, PassId, Quad, RecordFeatures, RunKey,
+    Slab, State, Stream, Wide,
 };
-use crate::text::TextCache;
+use crate::text::{Caches, SharedAtlas};
 
 /// What a frame is drawn on.
 ///
@@ -85,24 +86,46 @@ pub struct Canvas {
     scope: Scope,
     /// The canvas that this one's scopes return.
     child: Option<Box<Canvas>>,
-    text: TextCache,
+    atlas: SharedAtlas,
     /// Set while it records a picture.
     recorder: Option<Recorder>,
 }
 
+/// What a canvas or a fork keeps from frame to frame. It goes with the stream from scope to scope, and so
+/// needs no lock.
+struct Memory {
+    text: Caches,
+    /// That of a fork, while it is not out.
+    child: Option<Box<Canvas>>,
+}
+
+impl Memory {
+    #[inline]
+    fn of<'a>(attachment: &'a mut Attachment, atlas: &SharedAtlas) -> &'a mut Self {
+        #[cold]
+        fn new(atlas: &SharedAtlas) -> Box<dyn Any + Send + Sync> {
+            Box::new(Memory { text: Caches::on(atlas), child: None })
+        }
+        attachment
+            .get_or_insert_with(|| new(atlas))
+            .downcast_mut()
+            .expect("a stream has no other attachment")
+    }
+}
+
 impl Canvas {
     pub(crate) fn new() -> Self {
-        Self::on(Stream::new([0; 2]), TextCache::default(), 1.0)
+        Self::on(Stream::new([0; 2]), SharedAtlas::default(), 1.0)
     }
 
     /// One that draws to the view of `stream`, with `scale` device pixels to a logical one.
-    fn on(stream: Box<Stream>, text: TextCache, scale: f32) -> Self {
+    fn on(stream: Box<Stream>, atlas: SharedAtlas, scale: f32) -> Self {
         let scope = Scope::root(&stream, PassId::VIEW, scale);
-        Self { stream: Some(stream), scope, child: None, text, recorder: None }
+        Self { stream: Some(stream), scope, child: None, atlas, recorder: None }
     }
 
     pub(crate) fn with_glyph_budget(self, bytes: usize) -> Self {
-        self.text.lock().glyphs.shared().budget = bytes;
+        self.atlas.lock().budget = bytes;
         self
     }
 
@@ -112,14 +135,13 @@ impl Canvas {
         let stream = self.stream();
         stream.reset(pixels, split_calls);
         self.scope = Scope::root(stream, PassId::VIEW, scale);
-        let mut text = self.text.lock();
-        text.glyphs.begin_frame();
-        text.glyphs.catch_up();
+        self.atlas.begin_frame();
+        self.memory().text.glyphs.catch_up();
     }
 
     /// Ends the frame.
     pub(crate) fn finish(&mut self) -> &mut Stream {
-        let glyph_atlas = self.text.lock().glyphs.shared().atlas.usage();
+        let glyph_atlas = self.atlas.lock().atlas.usage();
         self.count_caches();
         let stream = self.stream();
         stream.tally.cache_bytes += crate::text::end_frame();
@@ -128,15 +150,20 @@ impl Canvas {
         stream
     }
 
+    fn memory(&mut self) -> &mut Memory {
+        let stream = self.stream.get_or_insert_with(|| reclaim(&mut self.child, &self.scope));
+        Memory::of(&mut stream.attachment, &self.atlas)
+    }
+
     fn count_caches(&mut self) {
-        let text = self.text.lock().end_frame();
+        let text = self.memory().text.end_frame();
         let stream = self.stream();
         stream.tally.cache_bytes += text + stream.kept_bytes();
     }
 
     /// The pages of the glyph atlas.
     pub(crate) fn glyph_pages(&self) -> Vec<Texture> {
-        self.text.lock().glyphs.shared().atlas.textures().cloned().collect()
+        self.atlas.lock().atlas.textures().cloned().collect()
     }
 
     /// The size of the window in logical pixels, or of the target in texels.

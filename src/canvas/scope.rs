@@ -178,13 +178,13 @@ impl Canvas {
         scope.depth = depth;
 
         self.stream();
-        let (text, recorder) = (&self.text, &self.recorder);
+        let (atlas, recorder) = (&self.atlas, &self.recorder);
         let child = self.child.get_or_insert_with(|| {
             Box::new(Canvas {
                 stream: None,
                 scope,
                 child: None,
-                text: text.clone(),
+                atlas: atlas.clone(),
                 recorder: recorder.clone(),
             })
         });

@@ -1,6 +1,5 @@
 //! Streams that are filled apart from the one that they came from, and the pool of their memory.
 
-use std::any::Any;
 use std::mem::take;
 
 use super::arenas::ForkArenas;
@@ -29,8 +28,6 @@ pub(super) struct Origin {
 pub(crate) struct Forks {
     /// Set if the stream is itself a fork.
     pub(super) origin: Option<Origin>,
-    /// What the canvas of a fork keeps from frame to frame. This module cannot name its type.
-    pub attachment: Option<Box<dyn Any + Send + Sync>>,
     pub(super) renames: Renames,
     /// Empty while the fork is out, and for good if it was dropped.
     slots: Vec<Option<Box<Stream>>>,
@@ -43,8 +40,6 @@ pub(crate) struct Forks {
 }
 
 impl Forks {
-    const IDLE_FRAMES: u32 = 120;
-
     /// Keeps `fork`, whose arenas have become the last segments, for the next frame.
     pub(super) fn keep(&mut self, slot: usize, fork: Box<Stream>) {
         self.slots[slot] = Some(fork);
@@ -61,7 +56,7 @@ impl Forks {
         self.give_back(&mut segments.drain(..));
         let (made, (frames, most)) = (take(&mut self.made), self.idle);
         self.idle = if made < self.slots.len() { (frames + 1, most.max(made)) } else { (0, 0) };
-        if self.idle.0 == Self::IDLE_FRAMES {
+        if self.idle.0 == crate::cache::IDLE_FRAMES {
             self.slots.truncate(take(&mut self.idle).1);
         }
     }

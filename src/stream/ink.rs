@@ -24,6 +24,7 @@ pub(crate) struct Field(u64);
 
 impl Field {
     pub const NONE: Self = Self(0);
+    pub const LEAST_BIT: u16 = 1 << 12;
     const BITS: u64 = 0xf000_f000_f000_f000;
 
     /// Lengths are texels. The `range`, from a texel value of 0 to one of 1, is 6 times a power of two.
@@ -33,7 +34,7 @@ impl Field {
         let blur = ((blur / range).sqrt() * 31.0 + 0.5).min(31.0) as u8;
         let rest = blur << 3 | (range as u32 / 6).ilog2() as u8;
         let nibbles = [outline & 15, outline >> 4, rest & 15, rest >> 4];
-        Self(cast(nibbles.map(|nibble| u16::from(nibble) << 12)))
+        Self(cast(nibbles.map(|nibble| u16::from(nibble) * Self::LEAST_BIT)))
     }
 
     pub fn of(source: [u16; 4]) -> Self {

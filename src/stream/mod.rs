@@ -61,6 +61,9 @@ use crate::assets::{Sampler, Texture, unique_id};
 use crate::math::{Blend, Color, PixelRect};
 use crate::report::{CallSite, ProblemKind, Tally};
 
+/// What its canvas keeps from frame to frame. This module cannot name the type.
+pub(crate) type Attachment = Option<Box<dyn std::any::Any + Send + Sync>>;
+
 /// One frame's draws. Its memory is kept from frame to frame.
 #[derive(Default)]
 pub(crate) struct Stream {
@@ -86,6 +89,7 @@ pub(crate) struct Stream {
     pub tally: Tally,
     budget: Budget,
     pub forks: Forks,
+    pub attachment: Attachment,
     #[cfg(feature = "paths")]
     pub paths: Option<Box<PathMemory>>,
 }
@@ -121,7 +125,7 @@ impl Stream {
     /// Empties the stream for a frame of this size. With `split_calls`, no two calls share a run.
     pub fn reset(&mut self, pixels: [u32; 2], split_calls: bool) {
         if self.budget.reset() {
-            *self = Self::default();
+            *self = Self { attachment: self.attachment.take(), ..Self::default() };
         }
         (self.id, self.open) = (unique_id(), OpenRun::new(split_calls));
         self.forks.reset(&mut self.arenas.segments);

@@ -22,8 +22,8 @@ pub(crate) const PHASES: usize = 4;
 pub(crate) const DEFAULT_BUDGET: usize = 32 << 20;
 /// Within a frame the atlas may pass its budget, but by no more than this.
 const MOST_OVER_BUDGET: usize = 512 << 20;
-/// A strike's table grows in blocks of this many entries, so a large font pays for what is drawn.
-const BLOCK: usize = 16 * PHASES;
+/// A strike's table grows in blocks of this many glyphs, so a large font pays for what is drawn.
+const BLOCK: usize = 16;
 
 /// What a strike's texels hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -107,20 +107,25 @@ impl GlyphVariant {
     /// Its block, and its place there.
     #[inline(always)]
     fn place(self) -> (usize, usize) {
-        let index = usize::from(self.glyph) * PHASES + usize::from(self.phase);
-        (index / BLOCK * Tone::COUNT + self.tone.index(), index % BLOCK)
+        let glyph = usize::from(self.glyph);
+        (
+            glyph / BLOCK * Tone::COUNT + self.tone.index(),
+            (glyph % BLOCK) * PHASES + usize::from(self.phase) % PHASES,
+        )
     }
 }
 
 /// The glyphs of one face at one size, rendered in one way.
 pub(crate) struct Strike {
     key: StrikeKey,
-    blocks: Vec<Option<Box<[GlyphEntry; BLOCK]>>>,
+    /// The last glyph with ink to be added. Most are of its kind.
+    pub usual: GlyphEntry,
+    blocks: Vec<Option<Box<[GlyphEntry; BLOCK * PHASES]>>>,
 }
 
 impl Entry for Strike {
     fn heap_bytes(&self) -> usize {
-        let entries = self.blocks.iter().flatten().count() * BLOCK;
+        let entries = self.blocks.iter().flatten().count() * BLOCK * PHASES;
         size_of_val(&self.blocks[..]) + entries * size_of::<GlyphEntry>()
     }
 }
@@ -143,9 +148,10 @@ impl Strike {
         face: &Face,
         version: GlyphVariant,
     ) -> Option<GlyphEntry> {
-        let mut shared = sync::lock(&pages.shared);
+        let mut shared = pages.shared.lock();
         let entry = shared.entry(face, self.key, version)?;
         if let Some(page) = shared.atlas.page(entry.page()).filter(|_| entry.inked != 0) {
+            self.usual = entry;
             pages.held.resize(pages.held.len().max(entry.page().index() + 1), None);
             pages.held[entry.page().index()] = Some((entry.page(), page.clone()));
         }
@@ -154,8 +160,8 @@ impl Strike {
         self.blocks.resize(listed.max(block + 1), None);
         pages.added_bytes += size_of_val(&self.blocks[listed..]);
         self.blocks[block].get_or_insert_with(|| {
-            pages.added_bytes += BLOCK * size_of::<GlyphEntry>();
-            Box::new([GlyphEntry::UNKNOWN; BLOCK])
+            pages.added_bytes += BLOCK * PHASES * size_of::<GlyphEntry>();
+            Box::new([GlyphEntry::UNKNOWN; BLOCK * PHASES])
         })[index] = entry;
         Some(entry)
     }
@@ -218,7 +224,7 @@ impl SharedGlyphs {
 
 /// The pages that one cache's entries lie on.
 pub(crate) struct Pages {
-    shared: Arc<Mutex<SharedGlyphs>>,
+    shared: SharedAtlas,
     /// By their ids.
     held: Vec<Option<(PageId, Arc<Page>)>>,
     /// How many pages have been evicted. While it stays the same, every [`GlyphEntry`] stays right.
@@ -241,49 +247,51 @@ pub(crate) struct GlyphCache {
     strikes: Cache<Strike, 16>,
 }
 
-impl Default for GlyphCache {
+/// A handle to the atlas of a canvas and its forks.
+#[derive(Clone)]
+pub(crate) struct SharedAtlas(Arc<Mutex<SharedGlyphs>>);
+
+impl Default for SharedAtlas {
     fn default() -> Self {
-        let (atlas, entries) = Default::default();
-        Self::on(Arc::new(Mutex::new(SharedGlyphs {
+        let (atlas, entries, evictions) = Default::default();
+        Self(Arc::new(Mutex::new(SharedGlyphs {
             atlas,
             budget: DEFAULT_BUDGET,
-            evictions: 0,
+            evictions,
             entries,
         })))
     }
 }
 
-impl GlyphCache {
-    fn on(shared: Arc<Mutex<SharedGlyphs>>) -> Self {
-        Self {
-            pages: Pages { shared, held: Vec::new(), evictions: 0, frame: 0, added_bytes: 0 },
-            strikes: Cache::default(),
-        }
+impl SharedAtlas {
+    pub fn lock(&self) -> MutexGuard<'_, SharedGlyphs> {
+        sync::lock(&self.0)
     }
 
-    /// An empty one on the same atlas.
-    pub fn sibling(&self) -> Self {
-        Self::on(self.pages.shared.clone())
-    }
-
-    pub fn shared(&self) -> MutexGuard<'_, SharedGlyphs> {
-        sync::lock(&self.pages.shared)
-    }
-
-    /// Cuts the atlas back to its budget. Every cache on it must then [`catch_up`](Self::catch_up).
-    pub fn begin_frame(&mut self) {
-        let shared = &mut *self.shared();
+    /// Cuts it back to its budget. Every cache on it must then [catch up](GlyphCache::catch_up).
+    pub fn begin_frame(&self) {
+        let shared = &mut *self.lock();
         while let Some(page) = shared.atlas.evict(shared.budget) {
             shared.entries.retain(|_, entry| entry.page() != page);
             shared.evictions = shared.evictions.wrapping_add(1);
         }
         shared.atlas.frame += 1;
     }
+}
+
+impl GlyphCache {
+    pub fn on(atlas: &SharedAtlas) -> Self {
+        let ((held, evictions, frame, added_bytes), shared) = (Default::default(), atlas.clone());
+        let pages = Pages { shared, held, evictions, frame, added_bytes };
+        let mut new = Self { pages, strikes: Cache::default() };
+        new.catch_up();
+        new
+    }
 
     /// Forgets the entries on pages that have been evicted.
     pub fn catch_up(&mut self) {
         let Pages { shared, held, evictions, frame, .. } = &mut self.pages;
-        let shared = sync::lock(shared);
+        let shared = shared.lock();
         let is_gone = |(id, page): &mut (PageId, Arc<Page>)| {
             shared.atlas.page(*id).is_none_or(|it| !Arc::ptr_eq(it, page))
         };
@@ -312,7 +320,9 @@ impl GlyphCache {
         let index = strikes.find_next(is_it).unwrap_or_else(|| {
             let hash = crate::cache::hash(key);
             let known = strikes.find(hash, is_it);
-            known.unwrap_or_else(|| strikes.insert(hash, Strike { key, blocks: Vec::new() }))
+            known.unwrap_or_else(|| {
+                strikes.insert(hash, Strike { key, usual: GlyphEntry::BLANK, blocks: Vec::new() })
+            })
         });
         (&mut strikes[index], &mut self.pages)
     }

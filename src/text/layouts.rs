@@ -112,7 +112,9 @@ impl LayoutCache {
         };
         let kind = (input, style.font.id());
         let is_it = |it: &KeptText| {
-            it.key[..] == *key && (it.style.0, it.style.1) == kind && it.style.2 == style.setting
+            cache::is_same(&it.key, key)
+                && (it.style.0, it.style.1) == kind
+                && it.style.2 == style.setting
         };
         let index = self.kept.find_next(is_it).or_else(|| {
             let hash = cache::hash((kind, &style.setting, key));

@@ -15,14 +15,16 @@ mod raster;
 mod span;
 mod style;
 
-pub(crate) use cache::{Caches, TextCache};
+pub(crate) use cache::Caches;
 pub(crate) use font::Face;
 pub use font::Font;
 #[cfg(feature = "system-fonts")]
 pub use font::SystemFont;
 #[cfg(feature = "_fuzz")]
 pub(crate) use font::synthetic;
-pub(crate) use glyphs::{DEFAULT_BUDGET, GlyphCache, GlyphVariant, PHASES, Scaling, TexelKind};
+pub(crate) use glyphs::{
+    DEFAULT_BUDGET, GlyphCache, GlyphVariant, PHASES, Scaling, SharedAtlas, Strike, TexelKind,
+};
 pub use grid::Cell;
 pub(crate) use grid::Grid;
 pub(crate) use layout::{Band, BandKind, Glyph, GlyphRun, Layout, Line, Typesetter};
@@ -38,7 +40,7 @@ pub use style::TextStyle;
 
 /// Ends a frame for what this thread and the process remember of text, and gives the memory that it takes.
 pub(crate) fn end_frame() -> usize {
-    let layouts = layout::end_frame();
+    let layouts = layout::end_frame() + raster::pages::bytes();
     #[cfg(feature = "system-fonts")]
     let layouts = layouts + font::on_demand::end_frame();
     layouts

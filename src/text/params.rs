@@ -69,7 +69,7 @@ pub enum Ellipsis {
 }
 
 /// All that decides a layout, apart from the text and the font.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LayoutParams {
     pub size: f32,
     /// Infinite for none.
@@ -136,15 +136,6 @@ impl LayoutParams {
         )
     }
 }
-
-impl PartialEq for LayoutParams {
-    #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        self.bits() == other.bits()
-    }
-}
-
-impl Eq for LayoutParams {}
 
 impl Hash for LayoutParams {
     #[inline]

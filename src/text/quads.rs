@@ -38,8 +38,10 @@ pub(crate) struct Strip {
     pub quads: [u32; 2],
     pub page: PageId,
     pub sampling: Sampling,
-    /// Its glyphs have colours of their own.
+    /// Its glyphs have colours in their texels.
     pub is_color: bool,
+    /// Its quads have colours, and do not take the style's.
+    pub has_colors: bool,
 }
 
 /// What quads depend on, apart from their layout and their size.
@@ -74,13 +76,11 @@ pub(crate) struct Quads {
     /// The part of the layout of which no glyph was left out.
     pub window: Vec4,
     pub strips: SmallVec<[Strip; 1]>,
-    /// Those past the last strip's mean nothing. One with no colour of its own has [`Self::NO_COLOR`].
+    /// Those past the last strip's mean nothing.
     pub all: Vec<Quad>,
 }
 
 impl Quads {
-    pub const NO_COLOR: [u8; 4] = [0; 4];
-
     #[inline]
     pub fn of(&self, strip: &Strip) -> &[Quad] {
         &self.all[strip.quads[0] as usize..strip.quads[1] as usize]
@@ -89,7 +89,7 @@ impl Quads {
     /// Adds a strip, or lengthens the last.
     #[inline]
     pub fn add(&mut self, strip: Strip) {
-        let kind = |it: &Strip| (it.origin, it.page, it.sampling, it.is_color);
+        let kind = |it: &Strip| (it.origin, it.page, it.sampling, it.is_color, it.has_colors);
         match self.strips.last_mut().filter(|last| kind(last) == kind(&strip)) {
             Some(last) => (last.core, last.quads[1]) = (last.core.max(strip.core), strip.quads[1]),
             None => self.strips.push(strip),

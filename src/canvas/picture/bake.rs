@@ -166,7 +166,7 @@ impl Bake {
         let mut stream = Stream::over(window.unwrap_or(PixelRect::UNBOUNDED));
         stream.passes[PassId::VIEW].is_opaque = conditions.is_on_opaque;
         stream.charge(MAX_FRAME_BYTES - MAX_BYTES, site);
-        let mut spare = Canvas::on(stream, canvas.text.clone(), canvas.scope.scale);
+        let mut spare = Canvas::on(stream, canvas.atlas.clone(), canvas.scope.scale);
 
         // The material's id is another stream's. Here it only says that there is one.
         let shading = Shading { is_lit: conditions.is_lit, normal_map: None };

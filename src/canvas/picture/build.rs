@@ -10,15 +10,15 @@ use super::{Contents, MAX_BYTES};
 use crate::canvas::Canvas;
 use crate::report::limits::MAX_FRAME_BYTES;
 use crate::stream::{Command, Ink, Order, PassId, Run, Sorter, State, Stream};
-use crate::text::TextCache;
+use crate::text::SharedAtlas;
 
 /// This many fixed records in a row get a section to themselves, so that they are never made again
 /// for the sake of deferred calls next to them. Fewer would cost more in draw calls.
 const LONG_STRETCH: u32 = 512;
 
 pub(super) fn record(draw: impl FnOnce(&mut Canvas)) -> Contents {
-    let (recorder, text, site) = (Recorder::default(), TextCache::default(), Location::caller());
-    let mut canvas = Canvas::on(Stream::unbounded(), text.clone(), 1.0);
+    let (recorder, atlas, site) = (Recorder::default(), SharedAtlas::default(), Location::caller());
+    let mut canvas = Canvas::on(Stream::unbounded(), atlas.clone(), 1.0);
     canvas.recorder = Some(recorder.clone());
     canvas.stream().charge(MAX_FRAME_BYTES - MAX_BYTES, site);
     canvas.lend(site, draw);
@@ -35,7 +35,7 @@ pub(super) fn record(draw: impl FnOnce(&mut Canvas)) -> Contents {
             Call::Picture(picture) => picture.contents.ambient,
             _ => None,
         });
-    let mut builder = Builder { stream, notes, text, by_pass };
+    let mut builder = Builder { stream, notes, atlas, by_pass };
     let items = builder.items(PassId::VIEW);
     let (Notes { scopes, depth, .. }, problems) =
         (builder.notes, take(&mut builder.stream.tally.problems));
@@ -50,7 +50,7 @@ fn is_call(run: &Run) -> bool {
 struct Builder<'a> {
     stream: &'a mut Stream,
     notes: Notes,
-    text: TextCache,
+    atlas: SharedAtlas,
     /// The runs of each pass, until it has been turned into items.
     by_pass: Vec<Vec<Run>>,
 }
@@ -186,7 +186,7 @@ impl Builder<'_> {
 
     fn lowest_point(&self, item: &Item) -> Order {
         let extent =
-            item::measure(std::slice::from_ref(item), &self.notes.scopes, self.text.clone());
+            item::measure(std::slice::from_ref(item), &self.notes.scopes, self.atlas.clone());
         Order::Y(extent.map_or(0.0, |it| it.w))
     }
 }

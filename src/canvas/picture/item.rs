@@ -13,7 +13,7 @@ use crate::canvas::{Canvas, Scope};
 use crate::math::{Color, Transform};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::Stream;
-use crate::text::TextCache;
+use crate::text::SharedAtlas;
 
 /// What a frame is charged for replaying an item, even if nothing of it is in view: pictures that
 /// each draw the next twice would otherwise never end.
@@ -48,8 +48,12 @@ pub(super) enum Body {
 }
 
 /// The box around the ink of `items`, in the picture's coordinates, found by drawing them.
-pub(super) fn measure(items: &[Item], scopes: &[RecordedScope], text: TextCache) -> Option<Vec4> {
-    let mut trial = Canvas::on(Stream::unbounded(), text, 1.0);
+pub(super) fn measure(
+    items: &[Item],
+    scopes: &[RecordedScope],
+    atlas: SharedAtlas,
+) -> Option<Vec4> {
+    let mut trial = Canvas::on(Stream::unbounded(), atlas, 1.0);
     Replay { scopes, tint: Color::WHITE, is_trial: true, site: Location::caller() }
         .items(&mut trial, items);
     batch::extent(trial.finish())

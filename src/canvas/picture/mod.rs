@@ -87,7 +87,7 @@ impl Picture {
     /// The box around its ink under `transform`, if it has any. `canvas` lends its glyphs.
     fn extent(&self, canvas: &Canvas, transform: &Transform) -> Option<Vec4> {
         let Contents { items, scopes, extent, .. } = &*self.contents;
-        let own = (*extent.get_or_init(|| item::measure(items, scopes, canvas.text.clone())))?;
+        let own = (*extent.get_or_init(|| item::measure(items, scopes, canvas.atlas.clone())))?;
         Some(edges::around(transform.corners(own)))
     }
 }

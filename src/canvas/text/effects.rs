@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::math::Color;
 use crate::report::ProblemKind;
-use crate::text::{Look, Quads};
+use crate::text::Look;
 
 /// One pass over all the glyphs. Lengths are logical pixels.
 #[derive(Clone, Copy, Default)]
@@ -22,48 +22,28 @@ impl TextEffect {
     }
 }
 
-/// The colours that one pass gives to glyphs.
-#[derive(Clone, Copy)]
-pub(super) struct Coloring {
-    /// For those that have none of their own.
-    pub style: [u8; 4],
-    /// In place of any.
-    pub effect: Option<[u8; 4]>,
-    /// Their alphas are taken to be 1.
+/// How a pass of faded text differs from one that is drawn straight onto the canvas.
+#[derive(Clone, Copy, Default)]
+#[repr(align(4))]
+pub(super) struct Fading {
+    /// The alphas of the glyphs are taken to be 1.
     pub is_opaque: bool,
-    /// The least and the greatest alpha of the glyphs that are drawn, unless all are.
-    pub only: Option<[u8; 2]>,
-    /// Each is drawn in the grey that says what share of this its alpha is.
-    pub shares_of: Option<u8>,
+    /// Glyphs with an alpha below the first, or less than the second from 255, are left out.
+    pub margins: [u8; 2],
+    /// Unless this is 0, each is drawn in the grey that says what share of it its alpha is.
+    pub shares_of: u8,
 }
 
-impl Coloring {
+impl Fading {
+    /// Whether a glyph with this `alpha` is drawn. It may change the `color` of the record.
     #[inline]
-    pub fn plain(look: &Look) -> Self {
-        let style = look.color.to_rgba8();
-        Self { style, effect: None, is_opaque: false, only: None, shares_of: None }
-    }
-
-    /// The style's colour, the bits that are kept of a glyph's, and those that are added. One that
-    /// `is_color` keeps its colours, and takes only the alpha.
-    #[inline]
-    pub fn bits(&self, is_color: bool) -> [u32; 3] {
-        let (kept, added) =
-            self.effect.map_or((255, [0, 0, 0, 255 * u8::from(self.is_opaque)]), |it| (0, it));
-        let added = if is_color { [255, 255, 255, added[3]] } else { added };
-        bytemuck::cast([self.style, [kept; 4], added])
-    }
-
-    /// Whether a glyph whose quad has the colour `own` is drawn. It may change the `record`'s.
-    #[inline]
-    pub fn takes(&self, own: [u8; 4], record: &mut [u8; 4]) -> bool {
-        let Some([least, greatest]) = self.only else { return true };
-        let alpha = if own == Quads::NO_COLOR { self.style[3] } else { own[3] };
-        if let Some(whole) = self.shares_of.map(u32::from) {
-            let grey = ((255 * u32::from(alpha) + whole / 2) / whole) as u8;
-            *record = [grey, grey, grey, 255];
+    pub fn takes(self, alpha: u8, color: &mut [u8; 4]) -> bool {
+        if let Some(share) = (255 * u32::from(alpha) + u32::from(self.shares_of / 2))
+            .checked_div(self.shares_of.into())
+        {
+            *color = [share as u8, share as u8, share as u8, 255];
         }
-        (least..=greatest).contains(&alpha)
+        (self.margins[0]..=255 - self.margins[1]).contains(&alpha)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Text whose outline or shadow would show through it, or through itself. It is drawn opaque into a
 //! group, which then fades as a whole.
 
-use super::effects::{self, Coloring, TextEffect};
+use super::effects::{self, Fading, TextEffect};
 use super::writer::{Glyphs, Writer};
 use crate::canvas::surfaces;
 use crate::math::Color;
@@ -64,8 +64,8 @@ impl Writer<'_> {
     fn fade(&mut self, glyphs: &mut Glyphs, Alphas { least, greatest }: Alphas) {
         let (outer, opacity) = ((self.state, self.flags), f32::from(greatest) / 255.0);
         let is_all = alphas(self.look, glyphs.layout).all(|it| (least..=greatest).contains(&it));
-        let only = (!is_all).then_some([least, greatest]);
-        let coloring = Coloring { is_opaque: true, only, ..Coloring::plain(self.look) };
+        let margins = if is_all { [0; 2] } else { [least, 255 - greatest] };
+        let fading = Fading { is_opaque: true, margins, shares_of: 0 };
         if least < greatest {
             // Each pixel fades as the glyph on top of it does.
             let Some(group) = self.enter_group(opacity) else { return };
@@ -73,8 +73,7 @@ impl Writer<'_> {
             let Some(mask) = self.stream.add_group(group, area, 0.0, self.site) else { return };
             surfaces::mask(self.stream, group, mask, Options::SHARES, self.site);
             self.enter(State::root(mask, area));
-            let shares =
-                Coloring { only: Some([least, greatest]), shares_of: Some(greatest), ..coloring };
+            let shares = Fading { margins: [least, 255 - greatest], shares_of: greatest, ..fading };
             let passes = effects::below(self.look).chain([TextEffect::default()]);
             passes.for_each(|effect| self.glyphs(glyphs, effect, shares));
             self.state = inner;
@@ -89,11 +88,11 @@ impl Writer<'_> {
             if !has_group || self.enter_group(own).is_some() {
                 let color =
                     effect.color.map(|it: Color| it.with_alpha(if has_group { 1.0 } else { own }));
-                self.glyphs(glyphs, TextEffect { color, ..effect }, coloring);
+                self.glyphs(glyphs, TextEffect { color, ..effect }, fading);
             }
             (self.state, self.flags) = text;
         }
-        self.glyphs(glyphs, TextEffect::default(), coloring);
+        self.glyphs(glyphs, TextEffect::default(), fading);
         (self.state, self.flags) = outer;
     }
 

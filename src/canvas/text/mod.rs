@@ -4,6 +4,7 @@ mod bands;
 mod effects;
 mod faded;
 mod glyphs;
+mod sizing;
 mod strips;
 mod writer;
 
@@ -12,7 +13,7 @@ use std::panic::Location;
 use glam::{Vec2, Vec4};
 
 use super::picture::Deferred;
-use super::{Canvas, reclaim};
+use super::{Canvas, Memory, reclaim};
 use crate::math::{Color, edges};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::Order;
@@ -184,13 +185,15 @@ impl Canvas {
     ) {
         let stream = self.stream.get_or_insert_with(|| reclaim(&mut self.child, &self.scope));
         let uncut = (self.scope.state.order == Order::LowestPoint).then(|| self.scope.uncut());
+        let mut attachment = stream.attachment.take();
         let mut writer = Writer::new(stream, uncut.as_ref().unwrap_or(&self.scope), style, site);
         if writer.problem.is_none() {
-            let caches = &mut *self.text.lock();
+            let caches = &mut Memory::of(&mut attachment, &self.atlas).text;
             write(&mut writer, caches);
             caches.layouts.kept.grow(writer.added_bytes);
         }
         writer.finish();
+        std::mem::swap(&mut stream.attachment, &mut attachment);
     }
 }
 

@@ -1,94 +1,136 @@
 //! Puts the quads of glyphs on the screen, as records.
 
 use bytemuck::cast;
-use glam::{Vec4, Vec4Swizzles, vec2};
+use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::effects::Coloring;
+use super::effects::Fading;
 use super::glyphs::first_phase;
 use super::writer::{Anchor, Writer};
 use crate::assets::Texture;
 use crate::math::{edges, nearest};
-use crate::stream::{Angle, Field, Ink, Kind, Meta, Narrow, Quad, Quadrilateral, RecordFeatures};
-use crate::text::{Edges, PHASES, Quads, Sampling, Strip};
+use crate::stream::{
+    Angle, Arenas, Field, Ink, Kind, Meta, Narrow, Quad, Quadrilateral, RecordFeatures, Wide,
+};
+use crate::text::{Edges, PHASES, Sampling, Strip};
 
 /// How the records of one strip are made.
-struct Stamp<'a> {
-    ink: Ink,
-    features: RecordFeatures,
-    page: &'a Texture,
-    meta: Meta,
+#[derive(Clone, Copy)]
+struct Stamp {
     field: Field,
-    /// The colour of a quad that has none. Any colour then keeps the bits of the second, and gains those
-    /// of the third.
-    colors: [u32; 3],
+    /// The bits that are kept of a quad's colour and meta, and those that are added.
+    kept: u64,
+    added: u64,
 }
 
-impl Stamp<'_> {
+impl Stamp {
     #[inline(always)]
-    fn record(&self, quad: &Quad, rect: Vec4) -> Quad {
-        let ([plain, kept, added], own) = (self.colors, cast::<_, u32>(quad.color));
-        let color = cast(if quad.color == Quads::NO_COLOR { plain } else { own } & kept | added);
-        Quad { rect: rect.into(), source: self.field.beside(quad.source), color, meta: self.meta }
+    fn new(field: Field, [kept, added]: [u32; 2], meta: Meta) -> Self {
+        Self { field, kept: cast([kept, 0]), added: cast([added, cast(meta)]) }
+    }
+
+    #[inline(always)]
+    fn record(self, quad: &Quad, rect: Vec4) -> Quad {
+        let [.., tail]: [u64; 4] = cast(*quad);
+        let [color, meta]: [u32; 2] = cast(tail & self.kept | self.added);
+        Quad {
+            rect: rect.into(),
+            source: self.field.beside(quad.source),
+            color: cast(color),
+            meta: cast(meta),
+        }
+    }
+}
+
+/// The colours that one pass gives to glyphs.
+#[derive(Clone, Copy)]
+pub(super) struct Coloring {
+    /// An effect's, or else the style's.
+    pub color: [u8; 4],
+    pub is_effect: bool,
+    pub style_alpha: u8,
+    pub fading: Fading,
+}
+
+impl Coloring {
+    /// A glyph with colours in its texels keeps those, and takes only the alpha.
+    #[inline]
+    fn bits(self, strip: &Strip) -> [u32; 2] {
+        let when = |condition: bool, bits: [u8; 4]| u32::from(condition) * cast::<_, u32>(bits);
+        let is_own = strip.has_colors && !self.is_effect;
+        let opaque = when(self.fading.is_opaque && !self.is_effect, [0, 0, 0, 255]);
+        [
+            when(is_own, [255; 4]),
+            when(!is_own, self.color) | opaque | when(strip.is_color, [255, 255, 255, 0]),
+        ]
+    }
+}
+
+/// What its records need of a batch, and what their meta and their sources get.
+#[inline(always)]
+fn needs(strip: &Strip, flags: u32) -> (RecordFeatures, Meta, Field) {
+    let (meta, smooth) = (Meta::new(Kind::Glyph).with(flags), RecordFeatures::WHOLE_SPRITE);
+    match strip.sampling {
+        Sampling::Exact(_) => (RecordFeatures::TEXTURE, meta, Field::NONE),
+        Sampling::Nearest => {
+            (RecordFeatures::TEXTURE | RecordFeatures::SNAP, meta.with(Meta::NEAREST), Field::NONE)
+        }
+        Sampling::Linear => (smooth, meta, Field::NONE),
+        Sampling::Field(field) => (smooth | RecordFeatures::FIELD, meta, field),
     }
 }
 
 impl Writer<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn strip(
         &mut self,
         (strip, quads): (&Strip, &[Quad]),
         page: &Texture,
         anchor: &Anchor,
-        coloring: &Coloring,
+        coloring: Coloring,
     ) {
-        let (meta, field) = (Meta::new(Kind::Glyph).with(self.flags), Field::NONE);
-        let (colors, features) = (coloring.bits(strip.is_color), RecordFeatures::WHOLE_SPRITE);
-        let mut stamp = Stamp { ink: Ink::Plain, features, page, meta, field, colors };
-        match strip.sampling {
-            Sampling::Exact(edges) => {
-                stamp.features = RecordFeatures::TEXTURE;
-                if matches!(edges, Edges::Rgb | Edges::Bgr) && !strip.is_color {
-                    stamp.ink = self.lcd_ink();
-                }
-            }
-            Sampling::Nearest => {
-                stamp.features = RecordFeatures::TEXTURE | RecordFeatures::SNAP;
-                stamp.meta = meta.with(Meta::NEAREST);
-            }
-            Sampling::Linear => {}
-            Sampling::Field(field) => {
-                (stamp.field, stamp.features) = (field, features | RecordFeatures::FIELD);
-                self.stream.begin_field(field);
-            }
-        }
-
-        let transform = &self.scope.transform;
+        let (transform, (features, meta, field)) =
+            (&self.scope.transform, needs(strip, self.flags));
+        let on_canvas = anchor.on_canvas + strip.origin;
         let Some(zoom) = transform.zoom else {
-            let origin = anchor.on_canvas + strip.origin;
-            return self.each(quads, stamp, coloring, (1.0, edges::between(origin, origin)));
+            return self.each((strip, quads), page, coloring, (1.0, on_canvas));
         };
-        let pixels = |length: f32| nearest(f64::from(length) * f64::from(zoom)) as f32;
-        let baseline = anchor.y + pixels(strip.origin.y - anchor.baseline);
+        let baseline = anchor.y
+            + nearest(f64::from(strip.origin.y - anchor.baseline) * f64::from(zoom)) as f32;
         let (scale, origin) = match strip.sampling {
             Sampling::Exact(_) => {
                 let x = anchor.x.wrapping_add(first_phase(strip.origin, zoom));
                 (1.0, vec2((x >> PHASES.ilog2()) as f32, baseline))
             }
-            Sampling::Linear => {
-                (zoom, transform.point(anchor.on_canvas + strip.origin).with_y(baseline))
-            }
-            _ => (zoom, transform.point(anchor.on_canvas + strip.origin)),
+            Sampling::Linear => (zoom, transform.point(on_canvas).with_y(baseline)),
+            _ => (zoom, transform.point(on_canvas)),
         };
-        let (core, origin) =
-            (strip.core * scale + edges::between(origin, -origin), edges::between(origin, origin));
-        if !core.cmplt(self.scope.limits).all() || coloring.only.is_some() {
-            self.each(quads, stamp, coloring, (scale, origin));
-        } else if self.open(stamp.ink, stamp.features, Some(page), quads.len()) {
-            let record = |quad: &Quad| {
-                Narrow::from(stamp.record(quad, Vec4::from(quad.rect) * scale + origin))
-            };
-            self.stream.arenas.narrows.extend(quads.iter().map(record));
+        let core = strip.core * scale + edges::between(origin, -origin);
+        if !core.cmplt(self.scope.limits).all() || coloring.fading.margins != [0; 2] {
+            self.each((strip, quads), page, coloring, (scale, origin));
+        } else if self.open_strip(strip, features, page, quads.len()) {
+            let (stamp, origin) =
+                (Stamp::new(field, coloring.bits(strip), meta), edges::between(origin, origin));
+            let record =
+                move |quad: &Quad| stamp.record(quad, Vec4::from(quad.rect) * scale + origin);
+            self.stream.arenas.narrows.extend(quads.iter().map(record).map(Narrow::from));
         }
+    }
+
+    #[inline(always)]
+    fn open_strip(
+        &mut self,
+        strip: &Strip,
+        features: RecordFeatures,
+        page: &Texture,
+        count: usize,
+    ) -> bool {
+        let mut ink = Ink::Plain;
+        match strip.sampling {
+            Sampling::Exact(Edges::Rgb | Edges::Bgr) if !strip.is_color => ink = self.lcd_ink(),
+            Sampling::Field(field) => self.stream.begin_field(field),
+            _ => {}
+        }
+        self.open(ink, features, Some(page), count)
     }
 
     /// Draws those of `quads` that are wanted and in view. The scale and the origin bring them to the
@@ -96,27 +138,28 @@ impl Writer<'_> {
     #[inline(never)]
     fn each(
         &mut self,
-        quads: &[Quad],
-        mut stamp: Stamp,
-        coloring: &Coloring,
-        (scale, origin): (f32, Vec4),
+        (strip, quads): (&Strip, &[Quad]),
+        page: &Texture,
+        coloring: Coloring,
+        (scale, origin): (f32, Vec2),
     ) {
-        let (scope, transform) = (self.scope, &self.scope.transform);
+        let (scope, transform, (mut features, mut meta, field)) =
+            (self.scope, &self.scope.transform, needs(strip, self.flags));
         let is_small = |zoom: &f32| self.text_size * zoom < Angle::MAX_EXTENT / 4.0;
         let turned = transform.uniform_scale.filter(|it| is_small(it) && !transform.is_mirrored());
         let is_wide = transform.zoom.is_none() && turned.is_none();
         let turned = turned.filter(|_| transform.zoom.is_none());
-        if coloring.shares_of.is_some() && stamp.field == Field::NONE {
-            stamp.meta = stamp.meta.with_kind(Kind::Silhouette);
-            stamp.features |= RecordFeatures::SPRITE | RecordFeatures::SOLID;
+        if coloring.fading.shares_of > 0 && field == Field::NONE {
+            meta = meta.with_kind(Kind::Silhouette);
+            features |= RecordFeatures::SPRITE | RecordFeatures::SOLID;
         }
-        if turned.is_some() {
-            stamp.meta = stamp.meta.with_angle(Angle::new(transform.angle));
-        }
-        let (features, mut is_open) = (stamp.features.and_if(RecordFeatures::WIDE, is_wide), false);
-        for quad in quads {
+        let meta = turned.map_or(meta, |_| meta.with_angle(Angle::new(transform.angle)));
+        let (stamp, origin) =
+            (Stamp::new(field, coloring.bits(strip), meta), edges::between(origin, origin));
+        // Its rectangle, and the box around it on the screen.
+        let place = move |quad: &Quad| {
             let placed = Vec4::from(quad.rect) * scale + origin;
-            let (rect, bounds) = match turned {
+            match turned {
                 Some(zoom) => {
                     let middle = transform.pair((placed + placed.zwxy()) * 0.5);
                     let half = (placed - placed.zwxy()) * (0.5 * zoom);
@@ -124,23 +167,44 @@ impl Writer<'_> {
                 }
                 None if is_wide => (placed, edges::around(transform.corners(placed))),
                 None => (placed, placed),
-            };
+            }
+        };
+        let record = move |quad: &Quad| {
+            let (rect, bounds) = place(quad);
             let mut record = stamp.record(quad, rect);
-            if !scope.sees(bounds) || !coloring.takes(quad.color, &mut record.color) {
-                continue;
-            } else if !is_open && !self.open(stamp.ink, features, Some(stamp.page), quads.len()) {
-                return;
-            }
-            is_open = true;
-            if is_wide {
-                let wide =
-                    Quadrilateral::new(stamp.meta, transform.corners(rect), [record.color; 4]);
-                let texels = Vec4::from(quad.source.map(f32::from));
-                let texels = edges::corners(texels - texels.xyxy());
-                self.stream.arenas.wides.push(wide.textured(record.source, texels).into());
-            } else {
-                self.stream.arenas.narrows.push(record.into());
-            }
+            let alpha = if strip.has_colors { quad.color[3] } else { coloring.style_alpha };
+            let is_wanted = coloring.fading.margins == [0; 2]
+                || coloring.fading.takes(alpha, &mut record.color);
+            (is_wanted && scope.sees(bounds)).then_some(record)
+        };
+        let Some(first) = quads.iter().position(|quad| record(quad).is_some()) else { return };
+        let quads =
+            &quads[first..=quads.iter().rposition(|quad| record(quad).is_some()).unwrap_or(first)];
+        if !self.open_strip(
+            strip,
+            features.and_if(RecordFeatures::WIDE, is_wide),
+            page,
+            quads.len(),
+        ) {
+            return;
+        }
+        let Arenas { narrows, wides, .. } = &mut self.stream.arenas;
+        if is_wide {
+            wides.extend(quads.iter().filter_map(record).map(
+                |Quad { rect, source, color, meta }| {
+                    // A field's bits are in the top of each edge.
+                    let size = Vec4::from(source.map(|edge| f32::from(edge % Field::LEAST_BIT)));
+                    let wide = Quadrilateral::new(meta, transform.corners(rect.into()), [color; 4]);
+                    Wide::from(wide.textured(source, edges::corners(size - size.xyxy())))
+                },
+            ));
+        } else if coloring.fading.margins == [0; 2] {
+            // Between two glyphs of a line that are in view, few are not.
+            narrows.extend(
+                quads.iter().map(move |quad| Narrow::from(stamp.record(quad, place(quad).0))),
+            );
+        } else {
+            narrows.extend(quads.iter().filter_map(record).map(Narrow::from));
         }
     }
 }

@@ -2,9 +2,10 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::effects::{self, Coloring, TextEffect};
+use super::effects::{self, Fading, TextEffect};
 use super::faded::{self, Alphas};
-use super::glyphs::Request;
+use super::sizing::Request;
+use super::strips::Coloring;
 use crate::assets::Texture;
 use crate::canvas::Scope;
 use crate::math::{Blend, edges, nearest};
@@ -129,7 +130,7 @@ impl<'a> Writer<'a> {
 
     /// Puts a text's box of `size` at `at`, and gives the part of it from which glyphs of `text_size` may
     /// reach the clip.
-    #[inline]
+    #[inline(always)]
     pub fn place(&mut self, at: Vec2, size: Vec2, text_size: f32) -> Option<Vec4> {
         (self.origin, self.text_size) = (at - size * self.look.anchor, text_size);
         if !self.scope.transform.point(self.origin).is_finite() {
@@ -169,9 +170,8 @@ impl<'a> Writer<'a> {
         if let Some(alphas) = alphas {
             self.faded(glyphs, alphas);
         } else {
-            let coloring = Coloring::plain(look);
-            effects::below(look).for_each(|effect| self.glyphs(glyphs, effect, coloring));
-            self.glyphs(glyphs, TextEffect::default(), coloring);
+            effects::below(look).for_each(|effect| self.glyphs(glyphs, effect, Fading::default()));
+            self.pass(glyphs, TextEffect::default(), Fading::default());
         }
         if has_bands {
             self.bands(glyphs.cache, layout, false, visible);
@@ -180,17 +180,24 @@ impl<'a> Writer<'a> {
 
     /// One pass over the glyphs.
     #[inline(never)]
-    pub fn glyphs(&mut self, glyphs: &mut Glyphs, effect: TextEffect, coloring: Coloring) {
+    pub fn glyphs(&mut self, glyphs: &mut Glyphs, effect: TextEffect, fading: Fading) {
+        self.pass(glyphs, effect, fading);
+    }
+
+    /// A plain pass has a copy of its own, with no tests for effects.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    fn pass(&mut self, glyphs: &mut Glyphs, effect: TextEffect, fading: Fading) {
         let Glyphs { layout, visible, ref mut cache, ref mut kept, ref mut scratch } = *glyphs;
         let (look, transform) = (self.look, &self.scope.transform);
         let anchor = self.anchor(effect.offset, layout.lines[0].baseline);
-        let coloring = Coloring { effect: effect.color.map(|it| it.to_rgba8()), ..coloring };
+        let style = look.color.to_rgba8();
+        let color = effect.color.map_or(style, |it| it.to_rgba8());
         let (spread, is_msdf) = (effects::spread(look), look.rendering == TextRendering::Msdf);
         let key = QuadsKey {
             effect: [effect.outline, effect.blur, spread],
             evictions: cache.pages.evictions,
             edges: self.edges(),
-            tone: Tone::of(coloring.effect.unwrap_or(coloring.style)),
+            tone: Tone::of(color),
             is_effect: effect.color.is_some(),
             wants_field: is_msdf || spread > 0.0,
             is_msdf,
@@ -198,35 +205,19 @@ impl<'a> Writer<'a> {
             is_unzoomed: transform.zoom == Some(self.scope.scale),
         };
         let (zoom, phase) = (transform.largest_scale(), anchor.x as u8 % PHASES as u8);
-        let mut request = Request { key, zoom, phase, color: coloring.style, visible };
-        let known = kept
-            .as_ref()
-            .and_then(|kept| kept.iter().position(|it| request.is_served_by(it, layout)));
-        let quads = match (kept, known) {
-            (Some(kept), Some(index)) => &mut kept[index],
-            (Some(kept), None) => {
-                // One that was made for another zoom or view is of no more use.
-                let is_outdated =
-                    |it: &Quads| it.key == Some(key) && it.phase.is_none_or(|it| it == phase);
-                let index = kept.iter().position(is_outdated).unwrap_or_else(|| {
-                    match kept.len() < KEPT_QUADS {
-                        true => kept.push(Quads::default()),
-                        false => kept.rotate_left(1),
-                    }
-                    kept.len() - 1
-                });
-                // The margin lets it scroll for a while.
-                request.visible += (visible - visible.zwxy()) * 0.125;
-                let before = kept[index].heap_bytes();
-                self.problem = request.make(cache, layout, &mut kept[index]).err().or(self.problem);
-                self.added_bytes += kept[index].heap_bytes() - before;
-                &mut kept[index]
+        let request = Request { key, zoom, phase, color: style, visible };
+        let quads = match kept {
+            Some(kept) => {
+                let known = kept.iter().position(|it| request.is_served_by(it, layout));
+                let index = known.unwrap_or_else(|| self.renew(kept, request, cache, layout));
+                &kept[index]
             }
-            (None, _) => {
+            None => {
                 self.problem = request.make(cache, layout, scratch).err().or(self.problem);
-                scratch
+                &**scratch
             }
         };
+        let coloring = Coloring { color, is_effect: key.is_effect, style_alpha: style[3], fading };
         // The pass keeps overlapping LCD glyphs apart by their runs.
         if matches!(key.edges, Edges::Rgb | Edges::Bgr) {
             self.stream.end_run();
@@ -237,9 +228,40 @@ impl<'a> Writer<'a> {
                 (strip, quads.of(strip)),
                 cache.pages.texture(strip.page),
                 &anchor,
-                &coloring,
+                coloring,
             );
         }
+    }
+
+    /// Makes quads for `request` among those that are `kept`, and gives their index.
+    #[inline(never)]
+    fn renew(
+        &mut self,
+        kept: &mut KeptQuads,
+        mut request: Request,
+        cache: &mut GlyphCache,
+        layout: &Layout,
+    ) -> usize {
+        // One that was made for another view, or for just one other zoom, is of no more use.
+        let index = kept
+            .iter()
+            .position(|it| {
+                request.is_alike(it, layout)
+                    || it.key == Some(request.key) && it.zoom != request.zoom && it.sizing.is_none()
+            })
+            .unwrap_or_else(|| {
+                match kept.len() < KEPT_QUADS {
+                    true => kept.push(Quads::default()),
+                    false => kept.rotate_left(1),
+                }
+                kept.len() - 1
+            });
+        // The margin lets it scroll for a while.
+        request.visible += (request.visible - request.visible.zwxy()) * 0.125;
+        let before = kept[index].heap_bytes();
+        self.problem = request.make(cache, layout, &mut kept[index]).err().or(self.problem);
+        self.added_bytes += kept[index].heap_bytes() - before;
+        index
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! One face of a font file, with what shaping and rasterising have worked out about it.
+//! One face of a font file, with what shaping has worked out about it.
 
 use std::hash::BuildHasher;
 use std::ops::Deref;
@@ -15,7 +15,7 @@ use super::metrics::FaceMetrics;
 use super::{reader, tables};
 use crate::cache::{Cache, Entry};
 use crate::text::layout::Shaper;
-use crate::text::raster::{Bitmap, FontduePages, Request};
+use crate::text::raster::{Bitmap, Request};
 use crate::{Result, sync};
 
 /// One instance of a face. Cheap to clone.
@@ -30,7 +30,6 @@ struct Shared {
     /// For the layered glyphs that were asked about, whether a layer has the colour of the text.
     takes_text_color: Mutex<HashMap<u16, bool>>,
     shaper: OnceLock<Shaper>,
-    pages: OnceLock<FontduePages>,
 }
 
 impl Entry for Face {
@@ -40,7 +39,7 @@ impl Entry for Face {
 }
 
 impl Face {
-    /// About what shaping and rasterising come to know of one.
+    /// About what shaping comes to know of one.
     pub(super) const WORKED_OUT_BYTES: usize = 256 << 10;
 
     pub(super) fn new(file: FontFile, index: u32, instance: Instance) -> Result<Self> {
@@ -82,8 +81,8 @@ impl Face {
 
     fn of(data: FaceData) -> Self {
         let id = FixedState::default().hash_one((data.file.id, data.index, &data.instance));
-        let (other_instances, takes_text_color, shaper, pages) = Default::default();
-        Self(Arc::new(Shared { id, data, other_instances, takes_text_color, shaper, pages }))
+        let (other_instances, takes_text_color, shaper) = Default::default();
+        Self(Arc::new(Shared { id, data, other_instances, takes_text_color, shaper }))
     }
 
     /// Another face of the same file.
@@ -135,11 +134,6 @@ impl Face {
     #[inline]
     pub fn shaper(&self) -> &Shaper {
         self.0.shaper.get_or_init(|| Shaper::new(self))
-    }
-
-    /// What fontdue has loaded of this face.
-    pub fn pages(&self) -> &FontduePages {
-        self.0.pages.get_or_init(|| FontduePages::new(self))
     }
 }
 

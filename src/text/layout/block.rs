@@ -8,6 +8,7 @@ use super::caret_boxes::CaretBoxes;
 use super::widths::Widths;
 use super::{Layout, Typesetter};
 use crate::assets::unique_id;
+use crate::cache::is_same;
 use crate::text::span::SpanStyle;
 use crate::text::{Span, TextStyle};
 
@@ -82,6 +83,11 @@ pub(super) struct Text {
 impl Text {
     pub fn key(&self) -> (&str, &[u8]) {
         (&self.content.text, &self.spelling)
+    }
+
+    #[inline]
+    pub fn has(&self, (text, spelling): (&str, &[u8])) -> bool {
+        is_same(self.content.text.as_bytes(), text.as_bytes()) && is_same(&self.spelling, spelling)
     }
 
     /// The memory that it takes.

@@ -95,7 +95,7 @@ impl BlockCache {
             setting.line_limit() == u32::MAX as usize && setting.letter_spacing >= 0.0;
         let block = if setting.wrap.is_finite() && is_measurable && style.has_valid_size() {
             let unwrapped = (style.font.id(), LayoutParams { wrap: 0.0, ..*setting });
-            let is_it = |it: &Measured| it.style == unwrapped && it.text.key() == key;
+            let is_it = |it: &Measured| it.style == unwrapped && it.text.has(key);
             let index = self.measured.find_next(is_it).unwrap_or_else(|| {
                 let hash = cache::hash((&unwrapped, key));
                 self.measured.find(hash, is_it).unwrap_or_else(|| {
@@ -134,9 +134,8 @@ impl BlockCache {
         text: impl FnOnce() -> Arc<Text>,
     ) -> Arc<Block> {
         let own = (style.font.id(), &style.setting);
-        let is_it = |it: &Arc<Block>| {
-            (it.style.font.id(), &it.style.setting) == own && it.text.key() == key
-        };
+        let is_it =
+            |it: &Arc<Block>| (it.style.font.id(), &it.style.setting) == own && it.text.has(key);
         let index = self.blocks.find_next(is_it).unwrap_or_else(|| {
             let hash = cache::hash((own, key));
             self.blocks.find(hash, is_it).unwrap_or_else(|| {

@@ -6,10 +6,16 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::shaper::{Script, is_invisible};
 use super::source::Source;
+use crate::cache::{Cache, Entry};
 use crate::text::font::Chain;
 
 /// Only so many characters of a grapheme are drawn. UAX 15 allows real text 30 marks in a row.
 pub(super) const MAX_CHARS: usize = 32;
+
+/// What [`choose_face`] gave, by the id of the chain and the bytes of the grapheme.
+pub(super) type ChosenFaces = Cache<((u64, u128), Option<u16>), 2>;
+
+impl Entry for Option<u16> {}
 
 /// The number of the face of `chain` that draws `grapheme`.
 pub(super) fn choose_face(chain: &Chain, grapheme: &str) -> Option<u16> {
@@ -66,25 +72,44 @@ pub(super) enum Bond {
 
 impl Grapheme {
     /// The one that starts `within` the text, not yet shaped.
-    #[inline]
-    pub fn first(source: &Source, within: Range<usize>, span: u32) -> Self {
-        let rest = &source.text[within.clone()];
-        let text = match rest.as_bytes() {
-            [..0x80] | [..0x80, ..0x80, ..] => &rest[..1],
-            _ => rest.graphemes(true).next().unwrap_or(rest),
+    #[inline(always)]
+    pub fn first(
+        source: &Source,
+        within: Range<usize>,
+        span: u32,
+        faces: &mut ChosenFaces,
+    ) -> Self {
+        if let &[byte @ ..0x80] | &[byte @ ..0x80, ..0x80, ..] =
+            &source.text.as_bytes()[within.clone()]
+            && source.chain(span).first().shaper().ascii_glyph(byte) != 0
+            && source.is_shown(span)
+        {
+            let kind = if byte == b' ' { GraphemeKind::Space } else { GraphemeKind::Text };
+            return Self::new(kind, within.start..within.start + 1, span);
+        }
+        Self::any(source, within, span, faces)
+    }
+
+    #[inline(never)]
+    fn any(source: &Source, within: Range<usize>, span: u32, faces: &mut ChosenFaces) -> Self {
+        let (rest, chain) = (&source.text[within.clone()], source.chain(span));
+        let text = rest.graphemes(true).next().unwrap_or(rest);
+        let mut choose = || {
+            let mut key = [0xff; 16];
+            let Some(own) = key.get_mut(..text.len()) else { return choose_face(chain, text) };
+            own.copy_from_slice(text.as_bytes());
+            *faces.get_or_insert_with((chain.id(), u128::from_le_bytes(key)), || {
+                choose_face(chain, text)
+            })
         };
-        let chain = source.chain(span);
         let (kind, face) = match *text.as_bytes() {
             _ if !source.is_shown(span) => (GraphemeKind::Hidden, 0),
             [b'\t'] => (GraphemeKind::Tab, 0),
             [0xef, 0xbf, 0xbc, ..] if source.inline_box(span).is_some() => {
                 (GraphemeKind::InlineBox, 0)
             }
-            [byte] if chain.first().shaper().ascii_glyph(byte) != 0 => {
-                (if byte == b' ' { GraphemeKind::Space } else { GraphemeKind::Text }, 0)
-            }
             _ if text.chars().all(is_invisible) => (GraphemeKind::Hidden, 0),
-            _ => match choose_face(chain, text) {
+            _ => match choose() {
                 // The shaper makes up the spaces that a face lacks.
                 face if text.chars().all(char::is_whitespace) => {
                     let is_glue = text.starts_with(['\u{a0}', '\u{2007}', '\u{202f}']);

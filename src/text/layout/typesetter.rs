@@ -4,7 +4,7 @@ use std::mem;
 use std::ops::Range;
 
 use super::caret_boxes::CaretBoxes;
-use super::grapheme::{Bond, Grapheme};
+use super::grapheme::{Bond, ChosenFaces, Grapheme};
 use super::line::{LineEnd, LineFrame, LineWriter};
 use super::shaped::Shaped;
 use super::shaper::{self, Scripts, ShapedGlyph, Workspace};
@@ -35,6 +35,7 @@ pub(crate) struct Typesetter {
     pub(super) line: Shaped,
     pub(super) order: Vec<u32>,
     pub(super) work: Workspace,
+    pub(super) faces: ChosenFaces,
     pub(super) words: Cache<Word, 16>,
     /// The glyphs of a simple paragraph that is being wrapped.
     pub(super) unwrapped: Vec<ShapedGlyph>,
@@ -54,7 +55,7 @@ pub(super) type Instead<'a> = (Option<&'a mut CaretBoxes>, Option<&'a mut Widths
 impl Typesetter {
     /// Gives the memory that its caches take.
     pub fn end_frame(&mut self) -> usize {
-        self.words.end_frame() + self.work.end_frame()
+        self.faces.end_frame() + self.words.end_frame() + self.work.end_frame()
     }
 
     /// Replaces `out`, reusing its memory.
@@ -191,7 +192,12 @@ impl Typesetter {
             let (old, from) = (graphemes.len(), at);
             let more = more.get_or_insert_with(|| breaks::within_words(wrapped).peekable());
             while at < end && graphemes.len() < old + PIECE {
-                let mut grapheme = Grapheme::first(&source, at..end, spans.seek(source.spans, at));
+                let mut grapheme = Grapheme::first(
+                    &source,
+                    at..end,
+                    spans.seek(source.spans, at),
+                    &mut self.faces,
+                );
                 while let Some(offset) = more.next_if(|offset| start + offset <= at) {
                     grapheme.may_start_line = start + offset == at;
                 }

@@ -12,7 +12,7 @@ use super::shaper::{self, Scripts};
 use super::source::{Source, SpanCursor};
 use super::typesetter::{Paragraph, Typesetter};
 use super::{Glyph, breaks};
-use crate::cache::{self, Entry};
+use crate::cache::{self, Entry, is_same};
 
 /// All that decides the graphemes of a word, apart from its text and its levels.
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -79,7 +79,10 @@ impl Typesetter {
             let (hash, is_even) =
                 (cache::hash((setting, text, levels)), (first..=last).all(is_alike));
             let is_it = |it: &Word| {
-                is_even && it.setting == setting && (&*it.text, &*it.levels) == (text, levels)
+                is_even
+                    && it.setting == setting
+                    && is_same(it.text.as_bytes(), text.as_bytes())
+                    && is_same(&it.levels, levels)
             };
 
             let unkept;
@@ -130,7 +133,12 @@ impl Typesetter {
         let mut breaks = breaks::within_words(if wraps { text } else { "" }).peekable();
         line.clear();
         while at < bytes.end {
-            let mut grapheme = Grapheme::first(source, at..bytes.end, spans.seek(source.spans, at));
+            let mut grapheme = Grapheme::first(
+                source,
+                at..bytes.end,
+                spans.seek(source.spans, at),
+                &mut self.faces,
+            );
             grapheme.level = levels.get(at - bytes.start).copied().unwrap_or(is_rtl.into());
             while let Some(offset) = breaks.next_if(|offset| bytes.start + offset <= at) {
                 grapheme.may_start_line = bytes.start + offset == at && at > start;

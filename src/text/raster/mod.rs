@@ -7,7 +7,7 @@ mod edges;
 mod gradient;
 mod hard;
 mod layers;
-mod pages;
+pub(super) mod pages;
 mod request;
 pub(super) mod silhouette;
 mod strike;
@@ -24,7 +24,6 @@ pub(crate) use bitmap::Bitmap;
 use bitmap::PixelBox;
 use coverage::Coverage;
 pub(crate) use edges::Edges;
-pub(crate) use pages::FontduePages;
 pub(crate) use request::Request;
 pub(crate) use silhouette::Spread;
 pub(crate) use symbol::Symbol;
@@ -62,7 +61,7 @@ fn plain(face: &Face, request: Request) -> Option<Bitmap> {
     let hinter = face.instance().hinter;
     if edges == Edges::Grey
         && hinter.is_none()
-        && let Some(coverage) = face.pages().draw(face, request)
+        && let Some(coverage) = pages::draw(face, request)
     {
         return Some(edges::grey(&coverage, tone));
     }

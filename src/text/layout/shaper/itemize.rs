@@ -18,7 +18,7 @@ pub fn starts_rtl(paragraph: &str) -> bool {
 pub fn levels(paragraph: &str, piece: Range<usize>, is_rtl: bool) -> Vec<u8> {
     let is_boundary = |at: &usize| paragraph.is_char_boundary(*at);
     let start = (piece.start.saturating_sub(CONTEXT)..).find(is_boundary).unwrap_or(0);
-    let end = (0..=piece.end + CONTEXT).rfind(is_boundary).unwrap_or(0);
+    let end = (0..=paragraph.len().min(piece.end + CONTEXT)).rfind(is_boundary).unwrap_or(0);
     let text = &paragraph[start..end];
     if if is_rtl {
         text.chars().all(keeps_rtl)
@@ -50,13 +50,18 @@ impl Scripts {
     }
 
     /// Gives the next `grapheme` of `text` its script. It has its level.
-    #[inline]
+    #[inline(always)]
     pub(in crate::text::layout) fn assign(&mut self, text: &str, grapheme: &mut Grapheme) {
-        let text = &text[grapheme.bytes()];
-        let own = Script::of(text);
+        let byte = text.as_bytes()[grapheme.start as usize];
+        let own = match byte.is_ascii() {
+            true => byte.is_ascii_alphabetic().then_some(Script::LATIN),
+            false => Script::of(&text[grapheme.bytes()]),
+        };
         if let Some(script) = own {
             self.latest = script;
-            if !grapheme.is_rtl() && !text.starts_with(may_reorder) {
+            if !grapheme.is_rtl()
+                && (byte.is_ascii() || !text[grapheme.bytes()].starts_with(may_reorder))
+            {
                 self.left_to_right = script;
             }
         }

@@ -15,10 +15,12 @@ impl Script {
     pub(super) fn of(text: &str) -> Option<Self> {
         match text.chars().next()? {
             c if c.is_ascii() => c.is_ascii_alphabetic().then_some(Self::LATIN),
-            // The usual letters of the three commonest scripts need no search.
+            // The usual letters of some common scripts need no search.
             '\u{c0}'..='\u{d6}' | '\u{d8}'..='\u{f6}' | '\u{f8}'..='\u{24f}' => Some(Self::LATIN),
             '\u{3a3}'..='\u{3e1}' => Some(Self(Unicode::Greek)),
             '\u{400}'..='\u{484}' => Some(Self(Unicode::Cyrillic)),
+            '\u{e01}'..='\u{e3a}' | '\u{e40}'..='\u{e5b}' => Some(Self(Unicode::Thai)),
+            '\u{4e00}'..='\u{9fff}' => Some(Self(Unicode::Han)),
             c => match c.script() {
                 Unicode::Common | Unicode::Inherited | Unicode::Unknown => None,
                 script => Some(Self(script)),

@@ -126,24 +126,36 @@ impl Table {
     ) -> Option<()> {
         self.cut(face, text, work, |kerning, part| {
             let mut at = *pen + i64::from(kerning);
-            let mut place = |id, [x, y]: [i32; 2], advance: i32| {
-                let glyph = Glyph::new(id, pixels(at + i64::from(x), scale), y);
-                at += i64::from(advance);
-                glyph
-            };
             match part {
-                Part::Plain(bytes) => {
-                    let mut plain =
-                        |byte, next| place(self.glyph(byte), [0; 2], self.entry(byte, next).into());
-                    out.extend(bytes.windows(2).map(|pair| plain(pair[0], pair[1])));
-                    out.push(plain(bytes[bytes.len() - 1], END));
-                }
-                Part::Piece(_, all) => {
-                    out.extend(all.iter().map(|it| place(it.id, it.offset, it.advance)))
-                }
+                Part::Plain(bytes) => at = self.set_plain(bytes, at, scale, out),
+                Part::Piece(_, all) => all.iter().for_each(|it| {
+                    out.push(Glyph::new(
+                        it.id,
+                        pixels(at + i64::from(it.offset[0]), scale),
+                        it.offset[1],
+                    ));
+                    at += i64::from(it.advance);
+                }),
             }
             *pen = at;
         })
+    }
+
+    /// Gives the pen after them.
+    #[inline]
+    fn set_plain(&self, bytes: &[u8], mut pen: i64, scale: f64, out: &mut Vec<Glyph>) -> i64 {
+        let (first, last) = (out.len(), bytes[bytes.len() - 1]);
+        out.resize(first + bytes.len(), Glyph::new(0, 0.0, 0));
+        let mut place = |byte, next| {
+            let glyph = Glyph::new(self.glyph(byte), pixels(pen, scale), 0);
+            pen += i64::from(self.entry(byte, next));
+            glyph
+        };
+        for (to, pair) in out[first..].iter_mut().zip(bytes.windows(2)) {
+            *to = place(pair[0], pair[1]);
+        }
+        out[first + bytes.len() - 1] = place(last, END);
+        pen
     }
 
     /// Does the shaper's work for a text of simple characters, and says whether it could.
@@ -289,7 +301,7 @@ impl Table {
     #[inline]
     fn piece(&self, face: &Face, text: &str, work: &mut Workspace) -> (usize, u64) {
         let hash = cache::hash((self.id, text));
-        let is_it = |it: &Piece| it.table == self.id && it.text.iter().copied().eq(text.bytes());
+        let is_it = |it: &Piece| it.table == self.id && cache::is_same(&it.text, text.as_bytes());
         let index = work.answers.pieces.find(hash, is_it).unwrap_or_else(|| {
             let glyphs = self.ask_shaper(face, text, work).unwrap_or_default().into();
             work.answers

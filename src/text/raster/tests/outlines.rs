@@ -3,7 +3,7 @@ use super::*;
 #[test]
 fn a_shifted_bar_has_its_exact_area_in_each_pixel() {
     let face = face(&file(&[&[[-40, -32, 90, 300]]], &[]));
-    assert!(face.pages().draw(&face, Request { shift: 0.25, ..grey(1, 16.0) }).is_some());
+    assert!(pages::draw(&face, Request { shift: 0.25, ..grey(1, 16.0) }).is_some());
     for size in [11.3, 16.0, 32.0, 77.0] {
         for shift in [0.0, 0.25, 0.3, 0.5, 0.75, 0.99] {
             let bitmap = rasterize(&face, Request { shift, ..grey(1, size) });
@@ -25,7 +25,7 @@ fn both_rasterisers_agree_on_every_glyph() {
     let mut compared = 0;
     for glyph in 1..face.tables().glyph_count {
         let request = Request { shift: 0.25, ..grey(glyph, 21.5) };
-        assert_eq!(face.pages().draw(&face, request).is_some(), face.ink(glyph).is_some());
+        assert_eq!(pages::draw(&face, request).is_some(), face.ink(glyph).is_some());
         // Only quarters go to fontdue.
         let lazy = rasterize(&face, Request { shift: 0.2501, ..request });
         let paged = rasterize(&face, request);
@@ -144,7 +144,7 @@ fn bitmaps_are_bounded_and_impossible_ones_are_empty() {
 fn variable_and_very_large_faces_are_drawn_without_fontdue() {
     let area = |face: Face, character| {
         let request = grey(face.glyph(character).unwrap(), 20.0);
-        assert!(face.pages().draw(&face, request).is_none());
+        assert!(pages::draw(&face, request).is_none());
         ink(&rasterize(&face, request), 3).0
     };
     let font = Font::open(VARIABLE).unwrap();
