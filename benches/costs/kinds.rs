@@ -166,6 +166,10 @@ pub const KINDS: &[Kind] = &[
     kind("label", 500, |canvas, assets, at, color| {
         canvas.draw_text("Score 1200", at, &assets.text.color(color));
     }),
+    kind("fading label", 200, |canvas, assets, at, color| {
+        let style = assets.text.color(color.with_alpha(0.5)).outline(1.0, Color::BLACK);
+        canvas.draw_text("Score 1200", at, &style);
+    }),
     kind("64 cells", 100, |canvas, assets, at, color| {
         let cells: [_; 64] =
             std::array::from_fn(|at| Cell::new((48 + at as u8).into()).color(color));

@@ -138,6 +138,11 @@ impl BatchCost {
     }
 
     #[inline]
+    pub fn has(&self, features: Features) -> bool {
+        self.needs.has(features)
+    }
+
+    #[inline]
     pub fn room(&self) -> Room {
         Room {
             features: self.needs,

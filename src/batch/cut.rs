@@ -70,7 +70,8 @@ impl<'a> Cutter<'a> {
         }
     }
 
-    /// Adds whole `runs` of narrow records, with the state of the run that was added last.
+    /// Adds whole `runs` of narrow records, with the state of the run that was added last, but for
+    /// the rectangles of their clips.
     #[inline(never)]
     pub fn add_followers(&mut self, mut runs: Range<usize>, locations: TextureLocations) {
         let stream = self.stream;
@@ -79,12 +80,17 @@ impl<'a> Cutter<'a> {
             let Plan { batches, spans, .. } = &mut *self.plan;
             let batch = batches.last_mut().expect("a batch was begun");
             let (before, mut room) = (spans.len(), self.room);
+            let mut state = stream.runs[runs.start - 1].state;
             // The slots of some of the batch's textures, by the low bits of their ids.
             let mut slots = [(u32::MAX, (0, [0; 2])); 16];
             for (index, run) in runs.clone().zip(&stream.runs[runs.clone()]) {
                 let Some(left) = room.checked_sub(run.count as usize) else { break };
                 room = left;
                 let key = run.texture.map_or(0, |id| id.index() as u32 + 1);
+                if run.state != state {
+                    state = run.state;
+                    include_clip(batch, stream.state(state).clip.rect);
+                }
                 batch.features |= run.features;
                 let known = &mut slots[key as usize % 16];
                 let place = match known.0 == key && TextureLocations::may_share(run) {
@@ -255,12 +261,17 @@ impl<'a> Cutter<'a> {
 }
 
 #[inline]
+fn include_clip(batch: &mut Batch, clip: PixelRect) {
+    if clip != batch.scissor {
+        batch.features |= Features::CLIPS;
+        batch.scissor = batch.scissor.union(clip);
+    }
+}
+
+#[inline]
 fn include(batch: &mut Batch, stream: &Stream, run: &Run, records: Range<usize>) {
     let (state, count) = (stream.state(run.state), records.len());
-    if state.clip.rect != batch.scissor {
-        batch.features |= Features::CLIPS;
-        batch.scissor = batch.scissor.union(state.clip.rect);
-    }
+    include_clip(batch, state.clip.rect);
     if state.blend != batch.blend {
         batch.blend = Blend::on_gpu(state.blend);
     }

@@ -223,7 +223,7 @@ impl Merger {
     }
 
     /// The first of `runs` has just been placed. If that left only its group open, adds the runs
-    /// after it that have its state and ask nothing new of the group, and says how many.
+    /// after it that have its state, but perhaps for the clip, and ask nothing new of the group, and says how many.
     #[inline]
     fn place_followers(
         &mut self,
@@ -237,8 +237,12 @@ impl Merger {
         else {
             return 0;
         };
+        let (has_clips, unclipped) =
+            (group.load.has(Features::CLIPS), stream.states.unclipped(leader.state));
         let follows = |run: &Run| {
-            (run.state, run.segment, run.command) == (leader.state, leader.segment, Command::Rect)
+            (run.segment, run.command) == (leader.segment, Command::Rect)
+                && (run.state == leader.state
+                    || has_clips && stream.states.unclipped(run.state) == unclipped)
         };
         let state = stream.state(leader.state);
         let is_plain =
@@ -275,6 +279,9 @@ impl Merger {
             (count, work) = (count + 1, work.and(more));
         }
         group.load.add(work);
+        group.clip = runs[..count as usize]
+            .last()
+            .map_or(group.clip, |run| stream.state(run.state).clip.rect);
         piece.followers = count;
         count as usize
     }

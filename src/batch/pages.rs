@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use glam::{IVec2, UVec2, Vec2, Vec4, Vec4Swizzles};
+use glam::{IVec2, UVec2, Vec2};
 use smallvec::SmallVec;
 
 use super::plan::{Plan, PlannedPass, Source, TextureLocation};
@@ -43,9 +43,10 @@ struct Page {
 struct Member {
     page: u32,
     runs: Range<usize>,
-    /// The pixels of it that are read, and those that its cell holds.
+    /// The pixels of it that are read.
     area: PixelRect,
-    cell: PixelRect,
+    /// Its cell holds all its records.
+    is_whole: bool,
     /// The way to its cell.
     shift: IVec2,
 }
@@ -58,6 +59,8 @@ pub(super) struct GroupPages {
     spare: Vec<Shelves>,
     /// Those of one root.
     members: Vec<Member>,
+    /// The members of one page that have runs left.
+    turns: Vec<usize>,
     steps: Vec<PlannedPass>,
 }
 
@@ -115,8 +118,10 @@ impl GroupPages {
     /// Gives a group a cell on a page from the `first` on, unless its draws depend on where they lie.
     fn add(&mut self, stream: &mut Stream, step: &PlannedPass, first: usize) -> Option<()> {
         matches!(self.places[step.pass.index()], Place::Apart).then_some(())?;
-        let (area, mut level) = (stream.passes[step.pass].area, 0);
-        let mut ink = area.edges();
+        let (pass, mut level) = (&stream.passes[step.pass], 0);
+        // With room for all that it draws, a group at the edge of the view needs no clip.
+        let (area, whole) =
+            (pass.area, Some(pass.group()?.bounds.union(pass.area)).filter(|it| is_small(*it)));
         for run in &stream.runs[step.runs.clone()] {
             let state = stream.state(run.state);
             (!state.is_shaded() && !state.clears && run.command != Command::External)
@@ -125,10 +130,8 @@ impl GroupPages {
                 let Place::Cell(page, _) = self.places[read.index()] else { return None };
                 level = level.max(self.pages[page as usize].level + 1);
             }
-            ink = edges::union(ink, stream.run_bounds(run)?);
         }
-        // With room for all that it draws, a group at the edge of the view needs no clip.
-        let cell = Some(PixelRect::around(ink)).filter(|it| is_small(*it)).unwrap_or(area);
+        let cell = whole.unwrap_or(area);
         let size = UVec2::new(cell.width(), cell.height());
         let mut open =
             self.pages.iter_mut().enumerate().skip(first).rfind(|it| it.1.level == level);
@@ -151,7 +154,13 @@ impl GroupPages {
         let shift = IVec2::new(i32::from(corner[0]) - cell.x0, i32::from(corner[1]) - cell.y0);
         let origin = [(area.x0 + shift.x) as u16, (area.y0 + shift.y) as u16];
         self.places[step.pass.index()] = Place::Cell(page as u32, origin);
-        self.members.push(Member { page: page as u32, runs: step.runs.clone(), area, cell, shift });
+        self.members.push(Member {
+            page: page as u32,
+            runs: step.runs.clone(),
+            area,
+            is_whole: whole.is_some(),
+            shift,
+        });
         Some(())
     }
 
@@ -166,16 +175,28 @@ impl GroupPages {
             // In a few steps, so that one framebuffer serves while the groups change.
             let step = |side: u32| side.next_multiple_of((side.next_power_of_two() / 4).max(64));
             stream.passes[*pass].area = PixelRect::of_size(shelves.size.to_array().map(step));
-            let members = self.members.iter().filter(|member| member.page as usize == index);
-            for is_mask in [false, true] {
-                for member in members.clone() {
-                    let last = stream.runs[member.runs.clone()].last();
-                    let has_mask = last.is_some_and(|run| stream.state(run.state).ink == Ink::Mask);
-                    let (runs, middle) = (&member.runs, member.runs.end - usize::from(has_mask));
-                    for run in if is_mask { middle..runs.end } else { runs.start..middle } {
-                        member.add_moved(stream, stream.runs[run], *pass);
+            // The groups take turns, so that those which are built alike share their batches.
+            self.turns.extend(
+                (0..self.members.len()).filter(|it| self.members[*it].page as usize == index),
+            );
+            let mut masks = SmallVec::<[usize; 8]>::new();
+            while !self.turns.is_empty() {
+                self.turns.retain(|&turn| {
+                    let member = &mut self.members[turn];
+                    let Some(run) = stream.runs[member.runs.clone()].first().copied() else {
+                        return false;
+                    };
+                    if stream.state(run.state).ink == Ink::Mask {
+                        masks.push(turn);
+                        return false;
                     }
-                }
+                    member.add_moved(stream, run, *pass);
+                    member.runs.start += 1;
+                    !member.runs.is_empty()
+                });
+            }
+            for member in masks.into_iter().map(|turn| &self.members[turn]) {
+                member.add_moved(stream, stream.runs[member.runs.start], *pass);
             }
             plan.passes.push(PlannedPass::new(*pass, start..stream.runs.len()));
         }
@@ -189,36 +210,23 @@ impl Member {
     fn add_moved(&self, stream: &mut Stream, run: Run, page: PassId) {
         let (shift, state) = (self.shift.as_vec2(), *stream.state(run.state));
         let (narrows, wides) = stream.arenas.segment_mut(run.segment);
-        let (by, mut ink) =
-            (edges::between(shift, shift), Vec4::MAX * Vec4::new(1.0, 1.0, -1.0, -1.0));
+        let by = edges::between(shift, shift);
         match run.command.is_wide() {
             true => wides[run.records()].iter_mut().for_each(|wide| {
-                ink = edges::union(ink, wide.bounds());
                 wide.corners.set_points(wide.corners.points().map(|point| point + shift));
             }),
-            false => narrows[run.records()].iter_mut().for_each(|narrow| {
-                ink = edges::union(ink, narrow.bounds());
-                *narrow = narrow.moved(by);
-            }),
+            false => narrows[run.records()].iter_mut().for_each(|it| *it = it.moved(by)),
         }
-        let (rect, area) = (state.clip.rect, self.area.edges());
-        let is_whole = edges::holds(self.cell.edges(), ink)
-            && edges::holds(rect.edges(), ink.clamp(area.xyxy(), area.zwzw()));
-        let clip = match is_whole && state.clip.slabs.count == 0 {
-            true => Clip { rect: stream.passes[page].area, ..state.clip },
-            false => {
-                let rect = if edges::holds(self.cell.edges(), ink) {
-                    rect
-                } else {
-                    rect.intersect(self.cell)
-                };
-                let slabs =
-                    stream.states.slabs(state.clip.slabs).iter().map(|it| moved(*it, shift));
-                let slabs: SmallVec<[_; Slab::MAX_NESTED]> = slabs.collect();
-                let rect = PixelRect::around(rect.edges() + by).intersect(stream.passes[page].area);
-                Clip { rect, slabs: stream.intern_slabs(&slabs) }
-            }
-        };
+        let (mut clip, all) =
+            (Clip { rect: stream.passes[page].area, ..state.clip }, state.clip.rect);
+        // A mask shows all of a group that may be larger than this one.
+        let is_inside = self.is_whole && state.ink != Ink::Mask;
+        if !is_inside || all.union(self.area) != all || clip.slabs.count > 0 {
+            let own = if is_inside { all } else { all.intersect(self.area) };
+            clip.rect = PixelRect::around(own.edges() + by).intersect(clip.rect);
+            let slabs = stream.states.slabs(clip.slabs).iter().map(|it| moved(*it, shift));
+            clip.slabs = stream.intern_slabs(&slabs.collect::<SmallVec<[_; Slab::MAX_NESTED]>>());
+        }
         if let Some(state) = stream.intern(State { pass: page, clip, ..state }) {
             stream.runs.push(Run { state, ..run });
         }

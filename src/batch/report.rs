@@ -9,6 +9,7 @@ use crate::stream::{Destination, Features, FrameTexture, Options, Pixels, Stream
 pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
     let tally = &stream.tally;
     (stats.commands, stats.culled, stats.skipped) = (tally.commands, tally.culled, tally.skipped);
+    stats.font_bytes = tally.font_bytes;
     stats.cache_bytes = tally.cache_bytes + tally.glyph_atlas.bytes;
     stats.problems.extend(&tally.problems);
     stats.record_time = tally.record_time;

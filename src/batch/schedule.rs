@@ -118,22 +118,33 @@ impl Scheduler {
             let pass = &stream.passes[id];
             let Some(group) = pass.group() else { continue };
             let runs = &self.by_pass[self.shares[id.index()].runs.clone()];
-            let ink = runs.iter().filter_map(|run| ink(stream, run)).reduce(PixelRect::union);
-            let grown = ink.map(|ink| PixelRect::around(edges::grow(ink.edges(), group.margin)));
+            let (mut ink, mut bounds) = (edges::NONE, edges::NONE);
+            for (seen, all) in runs.iter().filter_map(|run| self::ink(stream, run)) {
+                bounds = edges::union(bounds, all);
+                if edges::meet(seen, seen) {
+                    ink = edges::union(ink, seen);
+                }
+            }
+            let grown =
+                PixelRect::around(edges::grow(PixelRect::around(ink).edges(), group.margin));
             let is_filled = pass.background.is_some_and(|color| color.a > 0.0);
-            let mut area =
-                if is_filled { pass.area } else { pass.area.intersect(grown.unwrap_or_default()) };
+            let mut area = if is_filled { pass.area } else { pass.area.intersect(grown) };
             if let Some(mask) = group.mask {
-                area = area.intersect(self::ink(stream, &self.recorded[mask]).unwrap_or_default());
+                area = area.intersect(PixelRect::around(
+                    self::ink(stream, &self.recorded[mask]).unwrap_or_default().0,
+                ));
             }
             let area = if area.is_empty() { PixelRect::default() } else { area };
-            for run in &group.composites.clone() {
+            for run in &group.composites {
                 let Run { segment, first, .. } = self.recorded[*run];
                 let quad: &mut Quad =
                     stream.arenas.segment_mut(segment).0[first as usize].get_mut();
                 *quad = quad.showing(area);
             }
             stream.passes[id].area = area;
+            if let Destination::Group(group) = &mut stream.passes[id].destination {
+                group.bounds = PixelRect::around(bounds);
+            }
         }
     }
 
@@ -144,7 +155,8 @@ impl Scheduler {
             let pass = &stream.passes[id];
             let is_shown = |run: &usize| {
                 self.pass_of(stream, *run).is_some_and(|pass| self.shares[pass.index()].is_drawn)
-                    && ink(stream, &self.recorded[*run]).is_some()
+                    && ink(stream, &self.recorded[*run])
+                        .is_some_and(|(seen, _)| edges::meet(seen, seen))
             };
             if pass.area.is_empty()
                 || pass.group().is_some_and(|it| !it.composites.iter().any(is_shown))
@@ -214,13 +226,11 @@ pub(crate) fn extent(stream: &mut Stream) -> Option<Vec4> {
     boxes.filter(|bounds| *bounds != Vec4::ZERO).reduce(edges::union)
 }
 
-/// The pixels that `run` can change, if any.
-fn ink(stream: &Stream, run: &Run) -> Option<PixelRect> {
+/// The box in which `run` can change pixels, which may be inside out; and the same without its clip.
+#[inline]
+fn ink(stream: &Stream, run: &Run) -> Option<(Vec4, Vec4)> {
     let state = stream.state(run.state);
     let clip = state.clip.rect.edges();
-    let boxes = run
-        .records()
-        .map(|record| if state.is_displaced() { clip } else { stream.bounds(run, record) });
-    let all = boxes.filter(|bounds| edges::meet(*bounds, clip)).reduce(edges::union)?;
-    Some(PixelRect::around(all).intersect(state.clip.rect)).filter(|ink| !ink.is_empty())
+    let all = stream.run_bounds(run).map(|all| if state.is_displaced() { clip } else { all })?;
+    Some((edges::intersection(all, clip), all))
 }

@@ -43,6 +43,12 @@ impl Canvas {
 
     #[inline]
     fn clip_from(&mut self, rect: Rect, radius: f32, site: CallSite) -> &mut Canvas {
+        let Scope { transform, state: State { clip: outer, .. }, .. } = &self.scope;
+        let bounds = transform.zoomed(rect.edges());
+        // Most are upright and square, and there can be one for each draw.
+        if radius == 0.0 && outer.slabs.count == 0 && bounds.is_finite() && !self.is_recording() {
+            return self.enter_clip(outer.rect.intersect(PixelRect::snap(bounds)), site);
+        }
         let narrow = |canvas: &mut Canvas, &(rect, radius, _): &_| {
             Ok(State { clip: canvas.narrowed(rect, radius)?, ..canvas.scope.state })
         };

@@ -144,7 +144,9 @@ impl Canvas {
         let glyph_atlas = self.atlas.lock().atlas.usage();
         self.count_caches();
         let stream = self.stream();
-        stream.tally.cache_bytes += crate::text::end_frame();
+        let [layouts, fonts] = crate::text::end_frame();
+        stream.tally.cache_bytes += layouts;
+        stream.tally.font_bytes = fonts;
         stream.tally.glyph_atlas = glyph_atlas;
         stream.seal();
         stream

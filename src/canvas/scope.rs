@@ -5,7 +5,7 @@ use std::panic::Location;
 use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 
 use super::Canvas;
-use crate::math::{Blend, Transform, edges};
+use crate::math::{Blend, PixelRect, Transform, edges};
 use crate::report::limits::{MAX_SCOPE_DEPTH, UNCUT_MARGIN};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{Clip, Kind, Meta, Options, Order, PassId, State, StateId, Stream};
@@ -167,6 +167,27 @@ impl Canvas {
         self.enter(scope, site)
     }
 
+    /// Opens a scope that differs from this one only in the rectangle of its clip.
+    #[inline]
+    pub(super) fn enter_clip(&mut self, rect: PixelRect, site: CallSite) -> &mut Canvas {
+        let (outer, is_same) = (self.scope.state_id, rect == self.scope.state.clip.rect);
+        // Nothing is recorded under an empty one, so it needs no id.
+        let id = if is_same || rect.is_empty() {
+            Some(outer)
+        } else {
+            self.stream().intern_clipped(outer, rect)
+        };
+        let Some(id) = id else { return self.enter_refused(ProblemKind::FrameFull, site) };
+        let child = self.enter(self.scope, site);
+        let scope = &mut child.scope;
+        if scope.depth <= MAX_SCOPE_DEPTH {
+            (scope.state.clip.rect, scope.state_id) = (rect, id);
+            scope.limits = limits(&scope.state);
+        }
+        child
+    }
+
+    #[inline]
     pub(super) fn enter(&mut self, mut scope: Scope, site: CallSite) -> &mut Canvas {
         // One canvas past the limit draws nothing, so it can stand for all deeper ones.
         let depth = self.scope.depth + 1;

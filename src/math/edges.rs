@@ -54,3 +54,12 @@ pub(crate) fn around([a, b, c, d]: [Vec2; 4]) -> Vec4 {
     let (least, most) = (top.min(bottom), top.max(bottom));
     between(least.min(least.zwzw()).xy(), most.max(most.zwzw()).xy())
 }
+
+/// It is inside out if they do not meet.
+#[inline]
+pub(crate) fn intersection(a: Vec4, b: Vec4) -> Vec4 {
+    between(a.max(b).xy(), a.min(b).zw())
+}
+
+/// The box that adds nothing to a [`union`].
+pub(crate) const NONE: Vec4 = Vec4::new(1e9, 1e9, -1e9, -1e9);

@@ -24,12 +24,14 @@ impl PixelRect {
     }
 
     /// The pixels whose centres lie within `edges` (left, top, right, bottom).
+    #[inline]
     pub fn snap(edges: Vec4) -> Self {
         let [x0, y0, x1, y1] = (edges - 0.5).ceil().to_array().map(|edge| edge as i32);
         Self { x0, y0, x1, y1 }
     }
 
     /// Every pixel that `edges` touches.
+    #[inline]
     pub fn around(edges: Vec4) -> Self {
         let (low, high) = (edges.floor(), edges.ceil());
         Self { x0: low.x as i32, y0: low.y as i32, x1: high.z as i32, y1: high.w as i32 }

@@ -49,6 +49,9 @@ pub struct Stats {
     /// The main memory that is kept for the next frame: room for its draws and laid out text, those
     /// of forks too. The atlas of glyphs counts here as well as on the GPU.
     pub cache_bytes: usize,
+    /// The main memory that the whole process keeps for fonts, besides the files that the program opened:
+    /// installed fonts that are in use, and outlines that are ready to be rasterised.
+    pub font_bytes: usize,
     /// What is alive on the GPU after the frame.
     pub resources: Resources,
 
@@ -148,7 +151,8 @@ impl fmt::Display for Stats {
         }
         writeln!(f, "texture atlas {}; glyph atlas {}", self.texture_atlas, self.glyph_atlas)?;
         writeln!(f, "live {}", self.resources)?;
-        writeln!(f, "kept in main memory: {} KiB", self.cache_bytes.div_ceil(1024))?;
+        let [kept, fonts] = [self.cache_bytes, self.font_bytes].map(|bytes| bytes.div_ceil(1024));
+        writeln!(f, "kept in main memory: {kept} KiB, and {fonts} KiB for fonts")?;
         let ms = |time: Duration| time.as_secs_f64() * 1e3;
         let [record, batch, submit] = [self.record_time, self.batch_time, self.submit_time].map(ms);
         write!(f, "record: {record:.2} ms, batch: {batch:.2} ms, submit: {submit:.2} ms")?;

@@ -15,6 +15,7 @@ pub(crate) struct Tally {
     /// As it was when the frame ended.
     pub glyph_atlas: AtlasUse,
     pub cache_bytes: usize,
+    pub font_bytes: usize,
     pub record_time: Duration,
     started: Stopwatch,
 }

@@ -40,8 +40,15 @@ impl Stream {
     }
 
     /// The box around all the records of `run`.
+    #[inline]
     pub fn run_bounds(&self, run: &Run) -> Option<Vec4> {
-        run.records().map(|record| self.bounds(run, record)).reduce(edges::union)
+        match run.command {
+            Command::Rect => {
+                let narrows = &self.arenas.narrows_in(run.segment)[run.records()];
+                narrows.iter().map(Narrow::bounds).reduce(edges::union)
+            }
+            _ => run.records().map(|record| self.bounds(run, record)).reduce(edges::union),
+        }
     }
 
     /// The pixels that one record of `run` can change, if any.

@@ -152,7 +152,8 @@ mod tests {
             stream.forks.slots.iter().flatten().count()
         };
         assert_eq!(frame(8), 8);
-        (0..Forks::IDLE_FRAMES).for_each(|index| assert_eq!(frame(2 + index as usize % 2), 8));
+        (0..crate::cache::IDLE_FRAMES)
+            .for_each(|index| assert_eq!(frame(2 + index as usize % 2), 8));
         assert_eq!(frame(0), 3);
     }
 }

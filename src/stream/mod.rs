@@ -157,6 +157,12 @@ impl Stream {
         self.states.find(&state).or_else(|| (!self.is_full()).then(|| self.states.add(state)))
     }
 
+    /// The same for the state `outer` with another rectangle as its clip.
+    #[inline]
+    pub fn intern_clipped(&mut self, outer: StateId, rect: PixelRect) -> Option<StateId> {
+        (self.states.has_room() || !self.is_full()).then(|| self.states.clipped(outer, rect))
+    }
+
     /// A handle for `slabs`; for none, if the frame is full.
     pub fn intern_slabs(&mut self, slabs: &[Slab]) -> Slabs {
         if self.is_full() { Slabs::default() } else { self.states.add_slabs(slabs) }

@@ -5,10 +5,14 @@ use std::ops::Index;
 use glam::Vec2;
 
 use super::{Clip, Layer, Order, Slab, Slabs, State, StateId};
+use crate::math::PixelRect;
 
 #[derive(Default)]
 pub(crate) struct States {
     all: Vec<State>,
+    /// For each, an id that it shares only with states that differ from it in no more than the rectangle
+    /// of the clip.
+    unclipped: Vec<StateId>,
     slabs: Vec<Slab>,
     is_layered: bool,
 }
@@ -18,7 +22,8 @@ impl States {
     pub(super) fn reset(&mut self, root: State) {
         self.all.clear();
         self.slabs.clear();
-        self.all.push(root);
+        self.unclipped.clear();
+        self.add(root);
         self.is_layered = false;
     }
 
@@ -43,15 +48,39 @@ impl States {
         let recent = self.all.len().saturating_sub(LOOK_BACK);
         // What a scope changes most often is compared first.
         let is_it = |known: &State| known.material == state.material && known == state;
-        let index = self.all[recent..].iter().position(is_it)?;
+        let index = self.all[recent..].iter().rposition(is_it)?;
         Some(StateId((recent + index) as u32))
     }
 
     #[inline]
     pub(super) fn add(&mut self, state: State) -> StateId {
         self.is_layered |= state.layer != Layer::default() || state.order != Order::Drawn;
+        self.unclipped.push(StateId(self.all.len() as u32));
         self.all.push(state);
         StateId(self.all.len() as u32 - 1)
+    }
+
+    /// Whether one more takes no more memory.
+    #[inline]
+    pub(super) fn has_room(&self) -> bool {
+        self.all.len() < self.all.capacity()
+    }
+
+    #[inline]
+    pub(super) fn clipped(&mut self, outer: StateId, rect: PixelRect) -> StateId {
+        let (last, unclipped) = (StateId(self.all.len() as u32 - 1), self.unclipped(outer));
+        if self.unclipped(last) == unclipped && self[last].clip.rect == rect {
+            return last;
+        }
+        self.unclipped.push(unclipped);
+        self.all.extend_from_within(outer.0 as usize..=outer.0 as usize);
+        self.all[last.0 as usize + 1].clip.rect = rect;
+        StateId(last.0 + 1)
+    }
+
+    #[inline]
+    pub fn unclipped(&self, id: StateId) -> StateId {
+        self.unclipped[id.0 as usize]
     }
 
     #[inline]
@@ -80,7 +109,7 @@ impl States {
 
     /// Adds blanks until `id` and `slabs` are in range.
     pub(super) fn pad_to(&mut self, id: StateId, slabs: Slabs) {
-        self.all.resize(id.0 as usize + 1, State::default());
+        (self.all.len()..=id.0 as usize).for_each(|_| _ = self.add(State::default()));
         self.slabs.resize((slabs.first + slabs.count) as usize, Slab::default());
     }
 }

@@ -114,10 +114,14 @@ impl FrameTextures {
     pub fn drawn(&mut self, pass: PassId, target: Option<&Texture>) -> TextureId {
         let sampler = target.map(Texture::sampler).unwrap_or_default();
         let key = 1 << 63 | u64::from(pass.0) << 8 | u64::from(sampler.bits());
-        self.ids.get(&key).copied().unwrap_or_else(|| {
-            let frozen = Some(FrameTexture { pixels: Pixels::Drawn(pass), sampler });
-            self.push(TextureEntry { key, handle: target.cloned(), frozen })
-        })
+        let frozen = Some(FrameTexture { pixels: Pixels::Drawn(pass), sampler });
+        if target.is_none() {
+            // Few groups are drawn twice.
+            self.entries.push(TextureEntry { key, handle: None, frozen });
+            return TextureId::new(self.entries.len() - 1);
+        }
+        let known = self.ids.get(&key).copied();
+        known.unwrap_or_else(|| self.push(TextureEntry { key, handle: target.cloned(), frozen }))
     }
 
     /// In a fork, an id that stands for one of its parent's.

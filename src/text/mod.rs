@@ -38,10 +38,10 @@ pub(crate) use raster::{Edges, Spread, Symbol, Tone};
 pub use span::Span;
 pub use style::TextStyle;
 
-/// Ends a frame for what this thread and the process remember of text, and gives the memory that it takes.
-pub(crate) fn end_frame() -> usize {
-    let layouts = layout::end_frame() + raster::pages::bytes();
+/// Ends a frame for this thread's layouts and for the process's fonts, and gives the memory of each.
+pub(crate) fn end_frame() -> [usize; 2] {
+    let fonts = raster::pages::bytes();
     #[cfg(feature = "system-fonts")]
-    let layouts = layouts + font::on_demand::end_frame();
-    layouts
+    let fonts = fonts + font::on_demand::end_frame();
+    [layout::end_frame(), fonts]
 }

@@ -84,6 +84,16 @@ impl Program {
     }
 }
 
+/// Runs `test` where no other shares what the process has in memory. It must be all of its test.
+pub fn alone(test: impl FnOnce()) {
+    let outcome = Program::new(|| {
+        test();
+        Ok(())
+    });
+    let outcome = outcome.run(&[]);
+    assert!(outcome.succeeded, "{}", outcome.stderr);
+}
+
 impl Outcome {
     fn of(mut command: Command) -> Self {
         let output = command.output().unwrap();

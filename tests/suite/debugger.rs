@@ -19,7 +19,8 @@ fn textures() -> [Texture; 2] {
 #[test]
 fn the_overlay_changes_its_own_pixels_and_none_of_the_figures() {
     let textures = textures();
-    let [(plain, wanted), (covered, found)] = [false, true].map(|open| {
+    // The first learns about the font, which takes memory.
+    let [_, (plain, wanted), (covered, found)] = [false, false, true].map(|open| {
         let mut screen = screen(800, 600);
         let figures = [(); 3].map(|()| {
             let frame = |canvas: &mut Canvas, app: &mut App| {
@@ -30,6 +31,8 @@ fn the_overlay_changes_its_own_pixels_and_none_of_the_figures() {
             let mut stats = screen.stats().clone();
             (stats.record_time, stats.batch_time, stats.submit_time, stats.gpu_time) =
                 Default::default();
+            // The whole process shares them.
+            stats.font_bytes = 0;
             format!("{stats:?}")
         });
         (screen.image().unwrap(), figures)

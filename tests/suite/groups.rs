@@ -113,7 +113,8 @@ fn any_drawing_masks_even_a_clear() {
 
 #[test]
 fn surfaces_are_pooled_and_no_larger_than_needed() {
-    let mut screen = screen(1000, 1000);
+    let config = base_config().size(1000, 1000).batching(Batching::Adjacent);
+    let mut screen = Headless::new(config).unwrap();
     for frame in 0..5 {
         let moved = Affine2::from_translation(Vec2::splat(frame as f32 * 100.0));
         screen
@@ -124,11 +125,45 @@ fn surfaces_are_pooled_and_no_larger_than_needed() {
     }
     let batches = screen.stats().report.batches();
     let surfaces: Vec<_> = batches.iter().map(|batch| batch.surface).collect();
-    assert_eq!(
-        surfaces,
-        [BatchSurface::Group, BatchSurface::Group, BatchSurface::Group, BatchSurface::View]
-    );
-    assert!(batches[1..].iter().all(|batch| batch.reasons == Reason::Surface.into()));
+    assert_eq!(surfaces, [[BatchSurface::Group; 3], [BatchSurface::View; 3]].concat());
+    assert!(batches[1..4].iter().all(|batch| batch.reasons == Reason::Surface.into()));
+}
+
+#[test]
+fn small_groups_share_a_surface_whatever_they_hold() {
+    let texture = Texture::new(pattern(5, 5));
+    let draw = |canvas: &mut Canvas, kinds: usize| {
+        for index in 0..200 {
+            let at = vec2((index * 37 % 330) as f32 - 20.25, (index * 23 % 220) as f32 - 15.5);
+            let (area, opacity) = (Rect::new(at.x, at.y, 30.0, 20.0), 0.2 + index as f32 / 250.0);
+            let group = match index % kinds {
+                3 => canvas
+                    .mask(|it| it.draw_circle(at + 9.0, 12.0, Color::WHITE.with_alpha(opacity))),
+                _ => canvas.group(opacity),
+            };
+            group.draw_rect(area, Color::BLUE);
+            let inner = match index / 7 % kinds {
+                0 => group.group(0.7),
+                1 => group.clip(area.grow(-4.0)),
+                3 => group.clip_rounded(area, 6.0),
+                4 => group.blend(Blend::Screen),
+                _ => group,
+            };
+            inner.draw_sprite(
+                &texture,
+                Sprite::at(at + 8.0).size(vec2(25.0, 30.0)).rotation(opacity),
+            );
+            inner.draw_text("Ab", at, &TextStyle::new(14.0));
+        }
+    };
+    let [mut merged, mut apart] = [Batching::Merged, Batching::Off]
+        .map(|batching| Headless::new(base_config().size(300, 200).batching(batching)).unwrap());
+    for kinds in [5, 3] {
+        let [found, wanted] =
+            [&mut merged, &mut apart].map(|it| it.render(|c| draw(c, kinds)).unwrap());
+        assert_same(&found, &wanted, 1);
+    }
+    assert!(merged.stats().draw_calls <= 8, "{}", merged.stats().report);
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn m3_a_target_for_each_frame_leaks_nothing_and_starts_transparent() {
         live.push(screen.stats().resources);
     }
     assert!(live[999].surfaces <= 4 && live[999] == live[99], "{:?}", live[999]);
-    (0..20).for_each(|_| screen.step(|_, _| ()).unwrap());
+    (0..125).for_each(|_| screen.step(|_, _| ()).unwrap());
     assert_eq!(screen.stats().resources.surfaces, 0);
 }
 

@@ -169,10 +169,18 @@ impl Canvas {
         {
             return false;
         }
-        let (size, text_size) = style.largest_box(source, writer::REACH);
-        let bounds = writer::reach(style, at, size, text_size, std::iter::empty());
-        let bounds = edges::around(self.scope.transform.corners(bounds));
-        !self.scope.sees(bounds) && bounds.is_finite() && effects::problem(&style.look).is_none()
+        let is_unseen = || {
+            let (size, text_size) = style.largest_box(source, writer::REACH);
+            // An anchor may lie outside the box, so a smaller box is not always within a larger one.
+            let reach = |size| writer::reach(style, at, size, text_size, std::iter::empty());
+            let bounds = edges::union(reach(size), reach(Vec2::ZERO));
+            let bounds = edges::around(self.scope.transform.corners(bounds));
+            !self.scope.sees(bounds) && bounds.is_finite()
+        };
+        let is_sound = style.has_valid_size() && (point + style.look.anchor).is_finite();
+        (self.scope.state.clip.rect.is_empty() || is_unseen())
+            && is_sound
+            && effects::problem(&style.look).is_none()
     }
 
     /// Records one call, unless its style cannot be drawn.

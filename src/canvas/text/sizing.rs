@@ -53,7 +53,7 @@ impl Request {
         } else if on_screen <= LARGEST_FINE {
             Sizing::Halved(rung(2.125 * on_screen))
         } else {
-            Sizing::Stretched(rung(on_screen))
+            Sizing::Stretched(rung(1.375 * on_screen).min(LARGEST_RASTER))
         }
     }
 

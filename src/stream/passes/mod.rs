@@ -38,6 +38,8 @@ pub(crate) struct Group {
     pub margin: f32,
     /// Its area before that shrank. It may reach beyond its root.
     pub clip: PixelRect,
+    /// Once it has shrunk, the box around its records, of which clips may hide a part.
+    pub bounds: PixelRect,
 }
 
 /// What the calls did to a pass, which a fork must repeat on the pass that its own stands for.

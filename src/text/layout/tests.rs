@@ -243,3 +243,68 @@ fn a_variable_face_is_shaped_at_its_weight() {
     });
     assert!(black > thin * 1.05);
 }
+
+/// Random text of whole words in several scripts, with digits, signs and blanks.
+#[cfg(feature = "shaping")]
+fn mixed(seed: &mut u64) -> Vec<String> {
+    const WORDS: &str = "To|AVA|office|12|50%|(x)|-|,| |  |\n|e\u{301}|\u{301}|soft\u{ad}ly|Привет|مرحبا|السَّلَامُ|لا|،|١٢|שלום|\
+        हिन्दी|क्षत्रिय|วันนี้อากาศดี|น้ำ|中文|😀|\u{200b}|\u{a0}|\t";
+    let words: Vec<_> = WORDS.split('|').collect();
+    let mut below = |limit: usize| {
+        *seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (*seed >> 33) as usize % limit
+    };
+    let (first, kinds) = (below(words.len()), 1 + below(words.len()));
+    let word =
+        |_| words[(first + below(kinds)) % words.len()].to_owned() + ["", " ", " ", " "][below(4)];
+    (0..first).map(word).collect()
+}
+
+#[test]
+#[cfg(feature = "shaping")]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn words_are_shaped_as_in_the_whole_and_measured_as_they_are_placed() {
+    use super::widths::{Extent, Widths};
+    use crate::text::Align;
+
+    let noto = |name: &str| debian(&format!("truetype/noto/Noto{name}-Regular.ttf"));
+    let others = ["SansArabic", "SansHebrew", "SansDevanagari", "SansThai"].map(noto);
+    let firsts = [Font::default(), noto("NaskhArabic"), debian("truetype/dejavu/DejaVuSans.ttf")];
+    let fonts = firsts.into_iter().chain(others.clone());
+    let fonts: Vec<_> =
+        fonts.map(|it| others.iter().cloned().fold(it, |all, it| all.fallback(it))).collect();
+    let (mut seed, mut typesetter, mut measured) = (1, Typesetter::default(), 0);
+    let mut whole = Typesetter { shapes_whole: true, ..Typesetter::default() };
+    for case in 0..3000 {
+        let (words, style) =
+            (mixed(&mut seed), TextStyle::new(13.3).font(&fonts[case % fonts.len()]));
+        let style =
+            style.wrap(60.0 + (case % 97) as f32 * 3.0).letter_spacing((case % 5 / 4) as f32);
+        let style = if case % 3 == 0 { style.indent(9.0, 4.0).align(Align::End) } else { style };
+        let spans = words.iter().enumerate().map(|(index, word)| match case % 2 * index % 7 {
+            2 => Span::new(word).color(Color::RED),
+            5 => Span::new(word).size(20.0),
+            _ => Span::new(word),
+        });
+        let spans: Vec<_> = spans.collect();
+        let [found, wanted] = [&mut typesetter, &mut whole].map(|typesetter| {
+            let mut layout = Layout::default();
+            typesetter.spans(&spans, &style, &mut layout);
+            layout
+        });
+        let lines = |it: &Layout| Vec::from_iter(it.lines.iter().map(|line| line.bytes.clone()));
+        let is_near =
+            |(a, b): (&Glyph, &Glyph)| (a.id, a.y) == (b.id, b.y) && (a.x - b.x).abs() < 1e-3;
+        let is_same = found.glyphs.len() == wanted.glyphs.len()
+            && found.glyphs.iter().zip(&wanted.glyphs).all(is_near);
+        assert!(is_same && lines(&found) == lines(&wanted), "case {case}: {words:?}");
+
+        let mut widths = Widths::default();
+        typesetter.widths(&words.concat(), &spans, &style, &mut widths);
+        if let Some(extent) = widths.measure(&style.setting) {
+            assert_eq!(extent, Extent::of(&found), "case {case}: {words:?}");
+            measured += 1;
+        }
+    }
+    assert!(measured > 1500 && typesetter.words.bytes() > 100_000, "{measured}");
+}

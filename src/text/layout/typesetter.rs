@@ -27,9 +27,11 @@ pub(super) const MAX_BYTES: usize = 1 << 31;
 /// Lays text out. It keeps its working memory from one call to the next, up to about a megabyte.
 #[derive(Default)]
 pub(crate) struct Typesetter {
-    joined: String,
+    /// Tests compare the two ways.
+    pub(super) shapes_whole: bool,
+    pub(super) joined: String,
     /// That of each span, where some are bold or italic.
-    fonts: Vec<Font>,
+    pub(super) fonts: Vec<Font>,
     pub(super) paragraph: Shaped,
     /// A line that had to be shaped by itself.
     pub(super) line: Shaped,
@@ -177,7 +179,8 @@ impl Typesetter {
         };
 
         self.paragraph.clear();
-        if text.len() <= 4 * PIECE
+        if !self.shapes_whole
+            && text.len() <= 4 * PIECE
             && shaper::simple_len(text).0 < text.len()
             && self.shape_words(&paragraph, &source, spans.clone()).is_some()
         {

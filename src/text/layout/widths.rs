@@ -12,7 +12,7 @@ use crate::text::Align;
 use crate::text::params::LayoutParams;
 
 /// What is known of a layout before its glyphs are placed.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Extent {
     pub size: Vec2,
     pub lines: u32,

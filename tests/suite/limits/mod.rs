@@ -91,8 +91,9 @@ fn a_draw_is_made_up_to_its_limit_and_reported_past_it() {
             canvas.draw_text("a", AT, &TextStyle::new(size as f32).anchor(Vec2::splat(0.5)));
         });
         check(TooManyGlyphs, [10, 2000], &|canvas, count| {
-            let style = |index| TextStyle::new(512.0 - index as f32 / 64.0);
-            (0..count).for_each(|index| canvas.draw_text("W", Vec2::ZERO, &style(index)));
+            let style = |index| TextStyle::new(512.0 - (index / 5) as f32 / 4.0);
+            let letter = |index: usize| &"WMQOG"[index % 5..][..1];
+            (0..count).for_each(|index| canvas.draw_text(letter(index), Vec2::ZERO, &style(index)));
         });
         check(TooManyLights, [1024, 1_000_000], &|canvas, count| {
             (0..count).for_each(|_| canvas.lit().add_light(&Light::point(AT, 4.0)));

@@ -326,6 +326,7 @@ impl<'a> Scene<'a> {
         let style = match self.random.below(12) {
             0 => style.outline(1.5, self.color()),
             1 => style.shadow(Vec2::ONE, *self.random.pick(&[0.0, 2.0]), self.color()),
+            3 => style.color(color.with_alpha(0.6)).outline(1.0, Color::BLUE),
             2 => style.outline(1.0, self.color()).shadow(Vec2::ONE, 0.0, self.color()),
             _ => style,
         };
@@ -340,7 +341,10 @@ impl<'a> Scene<'a> {
             }
             2 => {
                 let layout = TextLayout::new(text, &style.bold(true)).first_graphemes(5);
-                let layout = layout.map_glyphs(|glyph| glyph.position.y += glyph.grapheme as f32);
+                let layout = layout.map_glyphs(|glyph| {
+                    glyph.position.y += glyph.grapheme as f32;
+                    glyph.color.a *= 1.0 - glyph.grapheme as f32 / 4.0;
+                });
                 canvas.draw_layout(&layout, at);
             }
             1 => {

@@ -102,3 +102,48 @@ fn text_outside_the_clip_is_neither_recorded_nor_rasterised() {
     let (long, short) = (used(&text), used("xxxxxxxxxxxx"));
     assert_eq!((long.instances, long.glyph_atlas), (short.instances, short.glyph_atlas));
 }
+
+#[test]
+fn a_label_is_only_taken_to_be_out_of_view_if_it_is() {
+    let (mut screen, mut random, mut shown) = (screen(40, 30), Random(3), 0);
+    for _ in 0..400 {
+        let style = TextStyle::new(random.range(6.0, 30.0)).anchor(random.point(Vec2::splat(2.0)));
+        let style = match random.below(6) {
+            0 => style.wrap(900.0).align(Align::Right),
+            1 => style.letter_spacing(200.0),
+            2 => style.tab_size(100),
+            3 => style.line_height(40.0),
+            4 => style.indent(700.0, 0.0),
+            _ => style,
+        };
+        let text = *random.pick(&["W\tW", "\nW", "WW"]);
+        let layout = TextLayout::new(text, &style);
+        // Its last letter is near the view.
+        let at = random.point(vec2(80.0, 60.0)) - layout.caret_rect(text.len()).center();
+        let found = screen.render(|canvas| canvas.draw_text(text, at, &style)).unwrap();
+        assert_same(&found, &screen.render(|canvas| canvas.draw_layout(&layout, at)).unwrap(), 0);
+        shown += usize::from(ink(&found) > 0.0);
+    }
+    assert!(shown > 100, "{shown}");
+}
+
+#[test]
+#[cfg(feature = "system-fonts")]
+#[ignore = "needs fonts-noto-cjk; run scripts/test"]
+fn t15_installed_fallbacks_are_counted_and_let_go_of() {
+    crate::child::alone(|| {
+        let (mut screen, font) = (screen(200, 40), Font::default().system_fallback());
+        let mut frame = |text: &str| {
+            let image =
+                screen.render(|c| c.draw_text(text, Vec2::ZERO, &TextStyle::new(20.0).font(&font)));
+            (image.unwrap(), screen.stats().font_bytes)
+        };
+        let ((_, before), (first, held)) = (frame("a"), frame("中文😀"));
+        let after = (0..400).map(|_| frame("a").1).min().unwrap();
+        assert!(
+            held > before + (15 << 20) && after < before + (1 << 20),
+            "{before}, {held}, {after}"
+        );
+        assert_same(&frame("中文😀").0, &first, 0);
+    });
+}

@@ -115,3 +115,66 @@ fn an_emoji_has_an_outline_too() {
     let (plain, outlined) = (bounds(&style), bounds(&style.outline(3.0, Color::RED)));
     assert_eq!((outlined.center(), outlined.size()), (plain.center(), plain.size() + 6.0));
 }
+
+#[test]
+fn t2_letters_whose_alphas_differ_a_little_look_as_with_one_alpha() {
+    let mut screen = screen(48, 32);
+    for style in styles() {
+        let style =
+            style.letter_spacing(-1.0).outline(2.5, Color::RED).shadow(Vec2::ONE, 0.0, Color::BLUE);
+        let letters =
+            [128, 127, 128, 129].map(|alpha| Span::new("i").color(Color::rgba8(0, 255, 0, alpha)));
+        let even = style.color(Color::rgba8(0, 255, 0, 128));
+        let found = on_white(&mut screen, |canvas| canvas.draw_spans(&letters, AT, &style));
+        assert_same(
+            &found,
+            &on_white(&mut screen, |canvas| canvas.draw_text("iiii", AT, &even)),
+            3,
+        );
+    }
+}
+
+#[test]
+fn each_letter_fades_with_its_own_outline_in_a_few_draw_calls() {
+    let (mut screen, alpha) = (screen(400, 32), |index: usize| 1.0 - index as f32 / 20.0);
+    for style in styles() {
+        // Far enough apart not to touch.
+        let style = style.letter_spacing(12.0).outline(2.0, Color::RED);
+        let word = TextLayout::new(&"i".repeat(20), &style);
+        let with =
+            |alpha: &dyn Fn(usize) -> f32| word.map_glyphs(|it| it.color.a = alpha(it.grapheme));
+        let found = on_white(&mut screen, |canvas| canvas.draw_layout(&with(&alpha), AT));
+        assert!(screen.stats().draw_calls <= 8, "{}", screen.stats().report);
+        let one_by_one = on_white(&mut screen, |canvas| {
+            for only in 0..20 {
+                let letter = with(&|index| if index == only { alpha(index) } else { 0.0 });
+                canvas.draw_layout(&letter, AT);
+            }
+        });
+        assert_same(&found, &one_by_one, 2);
+    }
+}
+
+#[test]
+fn six_hundred_fading_outlined_labels_take_a_few_draw_calls() {
+    let mut screen = screen(400, 300);
+    for style in styles() {
+        on_white(&mut screen, |canvas| {
+            for index in 0..600 {
+                let at = vec2((index * 37 % 420) as f32 - 20.0, (index * 23 % 310) as f32 - 10.0);
+                let color = Color::GOLD.with_alpha((index % 61) as f32 / 60.0);
+                canvas.draw_text("iii", at, &style.color(color).outline(1.5, Color::BLACK));
+            }
+        });
+        assert!(screen.stats().draw_calls <= 8, "{}", screen.stats().report);
+    }
+}
+
+#[test]
+fn t1_a_shadow_lies_below_lcd_text() {
+    let style = TextStyle::new(40.0).color(Color::BLACK).rendering(TextRendering::LcdRgb);
+    let mut screen = screen(48, 64);
+    let plain = on_white(&mut screen, |canvas| canvas.draw_text("H", AT, &style));
+    let shadowed = style.shadow(Vec2::ONE, 0.0, Color::WHITE);
+    assert_same(&on_white(&mut screen, |canvas| canvas.draw_text("H", AT, &shadowed)), &plain, 1);
+}

@@ -101,3 +101,50 @@ fn punctuation_after_hebrew_keeps_its_ligatures() {
     let end = |text| render(60, 28, |canvas| canvas.draw_text(text, vec2(60.0, 0.0), &style));
     assert_same(&end("a \"שלום\" => x"), &end("a \"שלום\"a => x"), 0);
 }
+
+#[test]
+fn text_between_sizes_has_the_ink_and_the_sharpness_of_text_at_them() {
+    // The sum of the squares of the steps between neighbours falls with any blur.
+    let sharpness = |image: &Image| {
+        let step = |x, y, (own, other): (Pixel, _)| {
+            (f32::from(own[0]) - f32::from(image.pixel(x + other, y + 1 - other)[0])).powi(2)
+        };
+        let inner = pixels(image).filter(|(x, y, _)| *x < 699 && *y < 119);
+        inner.map(|(x, y, own)| step(x, y, (own, 0)) + step(x, y, (own, 1))).sum::<f32>()
+    };
+    let mut screen = screen(700, 120);
+    for size in [8.0, 11.0, 12.5, 15.0, 19.0, 27.0, 50.0, 80.0] {
+        let [exact, zoomed] = [1.0, 1.0001].map(|zoom| {
+            let (zoom, style) = (Affine2::from_scale(Vec2::splat(zoom)), TextStyle::new(size));
+            screen
+                .render(|c| c.transform(zoom).draw_text("Hamburgefons 12", Vec2::ONE, &style))
+                .unwrap()
+        });
+        let [ink, sharpness] =
+            [&ink, &sharpness as &dyn Fn(&Image) -> f32].map(|it| it(&zoomed) / it(&exact));
+        assert!((ink - 1.0).abs() < 0.03 && sharpness > 0.88, "size {size}: {ink}, {sharpness}");
+    }
+}
+
+#[test]
+fn a_zoom_meets_few_sizes_and_owes_nothing_to_earlier_frames() {
+    let (mut screen, style) = (screen(200, 60), TextStyle::new(13.0));
+    let draw = |zoom: f32, angle| {
+        let (view, style) =
+            (Affine2::from_scale_angle_translation(Vec2::splat(zoom), angle, Vec2::ONE), &style);
+        move |canvas: &mut Canvas| {
+            canvas.transform(view).draw_text("two\nlines of it", Vec2::ZERO, style)
+        }
+    };
+    let mut sizes = 0;
+    for step in 0..200 {
+        let (zoom, angle) = (1.0003 + step as f32 / 200.0, if step % 9 == 0 { 0.1 } else { 0.0 });
+        let before = screen.stats().glyph_atlas.used_bytes;
+        let found = screen.render(draw(zoom, angle)).unwrap();
+        sizes += usize::from(screen.stats().glyph_atlas.used_bytes > before);
+        if step % 33 == 0 {
+            assert_same(&found, &render(200, 60, draw(zoom, angle)), 1);
+        }
+    }
+    assert!(sizes <= 10, "{sizes}");
+}
