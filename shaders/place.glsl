@@ -156,7 +156,9 @@ Varyings place_hard(Varyings v, Record r, vec2 corner, float turns) {
         float nudge = has(v.meta, META_NEAREST) ? 1.0 / SUBPIXELS : 0.0;
         along = (v.position.xy - r.rect.xy + nudge) / size;
     } else {
-        v.position.xy = r.rect.xy + size * 0.5 + turn((corner - 0.5) * size, direction(turns));
+        // On the grid at each step, so that a move by whole pixels rounds nothing in another way.
+        size = on_subpixel(r.rect.zw) - on_subpixel(r.rect.xy);
+        v.position.xy = on_subpixel(r.rect.xy) + on_subpixel(size * 0.5 + turn((corner - 0.5) * size, direction(turns)));
     }
     vec2 texels = r.data.zw - r.data.xy;
     v.local = vec4((has(v.meta, META_SIDEWAYS) ? along.yx : along) * texels, 0.0, 0.0);

@@ -212,10 +212,8 @@ impl Member {
         let (narrows, wides) = stream.arenas.segment_mut(run.segment);
         let by = edges::between(shift, shift);
         match run.command.is_wide() {
-            true => wides[run.records()].iter_mut().for_each(|wide| {
-                wide.corners.set_points(wide.corners.points().map(|point| point + shift));
-            }),
-            false => narrows[run.records()].iter_mut().for_each(|it| *it = it.moved(by)),
+            true => wides[run.records()].iter_mut().for_each(|wide| wide.move_by(shift)),
+            false => narrows[run.records()].iter_mut().for_each(|narrow| narrow.move_by(shift)),
         }
         let (mut clip, all) =
             (Clip { rect: stream.passes[page].area, ..state.clip }, state.clip.rect);

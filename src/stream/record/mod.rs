@@ -7,7 +7,7 @@ mod meta;
 mod narrow;
 mod wide;
 
-use glam::Vec4;
+use glam::{Vec2, Vec4};
 
 pub(crate) use meta::{Angle, Kind, Meta};
 pub(crate) use narrow::*;
@@ -39,3 +39,11 @@ macro_rules! stored_in {
     )*};
 }
 use stored_in;
+
+/// Two points, moved. If the shader snaps them to its grid of 256 to a pixel, that is done first: the sum
+/// is then exact.
+#[inline]
+fn moved(points: Vec4, shift: Vec2, is_snapped: bool) -> Vec4 {
+    let points = if is_snapped { (points * 256.0 + 0.5).floor() / 256.0 } else { points };
+    points + crate::math::edges::between(shift, shift)
+}

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use bytemuck::{Pod, Zeroable, cast, cast_mut};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::{Kind, Meta, Rgba, multiply, stored_in};
+use super::{Kind, Meta, Rgba, moved, multiply, stored_in};
 use crate::math::{PixelRect, edges, integers, nearest};
 
 /// A slot that holds any of the records in this file.
@@ -337,9 +337,11 @@ impl Narrow {
         cast_mut(self)
     }
 
+    /// Moves it by whole pixels, with its hard edges on the same ones.
     #[inline]
-    pub fn moved(self, by: Vec4) -> Self {
-        Self { rect: (Vec4::from(self.rect) + by).into(), ..self }
+    pub fn move_by(&mut self, shift: Vec2) {
+        let is_snapped = self.meta.number() != 0 && self.meta.kind() <= Kind::Solid;
+        self.rect = moved(self.rect.into(), shift, is_snapped).into();
     }
 
     /// Points a textured record at the `slot` that holds its texture, and at the texture's `origin`

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable, cast, cast_mut};
 use glam::{Vec2, Vec4};
 
-use super::{Clipped, Fixed, Kind, Meta, Narrow, Piece, Rgba, multiply, stored_in};
+use super::{Clipped, Fixed, Kind, Meta, Narrow, Piece, Rgba, moved, multiply, stored_in};
 use crate::math::edges;
 use crate::stream::RecordFeatures;
 
@@ -213,6 +213,13 @@ impl Wide {
         let count = if self.corners.meta.kind() <= Kind::Solid { 3 } else { 2 };
         let colors = &mut self.get_mut::<Quadrilateral>().colors[..count];
         colors.iter_mut().for_each(|color| multiply(color, tint));
+    }
+
+    /// Moves it by whole pixels, with its hard edges on the same ones.
+    pub fn move_by(&mut self, shift: Vec2) {
+        let is_snapped = self.corners.meta.kind() <= Kind::Solid;
+        let pairs = cast::<_, [Vec4; 2]>(self.corners.points());
+        self.corners.set_points(cast(pairs.map(|pair| moved(pair, shift, is_snapped))));
     }
 
     /// Whether its last two corners are one.
