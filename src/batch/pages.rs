@@ -16,20 +16,6 @@ use crate::stream::{Clip, Command, Ink, PassId, Run, Slab, State, Stream, Textur
 
 /// Every GPU allows a surface of this size.
 const PAGE: UVec2 = UVec2::splat(2048);
-/// A larger group has pixels enough to pay for a pass of its own.
-const MOST_PIXELS: usize = 256 * 256;
-const LONGEST_SIDE: u32 = 1024;
-
-/// What is known of a pass.
-#[derive(Clone, Copy, Default)]
-enum Place {
-    #[default]
-    Apart,
-    /// It is read by a shader that must have all of the texture to itself.
-    Pinned,
-    /// On the page with this index, where its area's corner lies at the second.
-    Cell(u32, [u16; 2]),
-}
 
 struct Page {
     /// Greater than that of every page that it reads.
@@ -44,17 +30,15 @@ struct Member {
     page: u32,
     runs: Range<usize>,
     /// The pixels of it that are read.
-    area: PixelRect,
-    /// Its cell holds all its records.
-    is_whole: bool,
+    shown: PixelRect,
     /// The way to its cell.
-    shift: IVec2,
+    shift: Vec2,
 }
 
 #[derive(Default)]
 pub(super) struct GroupPages {
-    /// For each pass.
-    places: Vec<Place>,
+    /// For each pass that is on a page, the index of that and the corner of its cell.
+    places: Vec<Option<(u32, [u16; 2])>>,
     pages: Vec<Page>,
     spare: Vec<Shelves>,
     /// Those of one root.
@@ -70,22 +54,13 @@ impl GroupPages {
         self.places.clear();
         self.spare.extend(self.pages.drain(..).map(|page| page.shelves));
         let is_candidate = |step: &PlannedPass, stream: &Stream| {
-            let pass = &stream.passes[step.pass];
-            let is_empty = pass.background.is_some_and(|color| color.to_rgba8()[3] == 0);
-            pass.group().is_some() && is_small(pass.area) && is_empty && !step.is_idle
+            stream.passes[step.pass].group().is_some_and(|it| it.small_part.is_some())
+                && !step.is_idle
         };
         if plan.passes.iter().filter(|step| is_candidate(step, stream)).nth(1).is_none() {
             return;
         }
-        self.places.resize(stream.passes.len(), Place::Apart);
-        for run in stream.runs.iter().filter(|_| !stream.materials.shaders().is_empty()) {
-            if let Some(pass) =
-                read_by(stream, run).filter(|_| stream.state(run.state).needs_own_texture())
-            {
-                self.places[pass.index()] = Place::Pinned;
-            }
-        }
-
+        self.places.resize(stream.passes.len(), None);
         std::mem::swap(&mut self.steps, &mut plan.passes);
         let (mut steps, mut first_step, mut first_page) = (std::mem::take(&mut self.steps), 0, 0);
         for step in steps.drain(..) {
@@ -107,7 +82,7 @@ impl GroupPages {
     /// Where the pixels of `pass` lie, if it is a group on a page.
     #[inline]
     pub fn location(&self, pass: PassId) -> Option<TextureLocation> {
-        let Place::Cell(page, origin) = *self.places.get(pass.index())? else { return None };
+        let (page, origin) = (*self.places.get(pass.index())?)?;
         Some(TextureLocation { source: Source::Texture(self.pages[page as usize].texture), origin })
     }
 
@@ -117,50 +92,35 @@ impl GroupPages {
 
     /// Gives a group a cell on a page from the `first` on, unless its draws depend on where they lie.
     fn add(&mut self, stream: &mut Stream, step: &PlannedPass, first: usize) -> Option<()> {
-        matches!(self.places[step.pass.index()], Place::Apart).then_some(())?;
         let (pass, mut level) = (&stream.passes[step.pass], 0);
-        // With room for all that it draws, a group at the edge of the view needs no clip.
-        let (area, whole) =
-            (pass.area, Some(pass.group()?.bounds.union(pass.area)).filter(|it| is_small(*it)));
+        let (area, shown, root, site) =
+            (pass.area, pass.group()?.small_part?, pass.root, pass.site);
         for run in &stream.runs[step.runs.clone()] {
             let state = stream.state(run.state);
             (!state.is_shaded() && !state.clears && run.command != Command::External)
                 .then_some(())?;
             if let Some(read) = read_by(stream, run).filter(|it| stream.passes[*it].root != *it) {
-                let Place::Cell(page, _) = self.places[read.index()] else { return None };
-                level = level.max(self.pages[page as usize].level + 1);
+                level = level.max(self.pages[self.places[read.index()]?.0 as usize].level + 1);
             }
         }
-        let cell = whole.unwrap_or(area);
-        let size = UVec2::new(cell.width(), cell.height());
-        let mut open =
-            self.pages.iter_mut().enumerate().skip(first).rfind(|it| it.1.level == level);
-        let (page, corner) =
-            match open.as_mut().and_then(|it| Some((it.0, it.1.shelves.allocate(size, PAGE)?))) {
-                Some(found) => found,
-                None => {
-                    let (root, site) =
-                        (stream.passes[step.pass].root, stream.passes[step.pass].site);
-                    let pass = stream.passes.add_group(root, PixelRect::default(), 0.0, site);
-                    stream.passes.note_read(root, pass, Sampler::default());
-                    let mut shelves = self.spare.pop().unwrap_or_default();
-                    shelves.clear();
-                    let (corner, texture) =
-                        (shelves.allocate(size, PAGE)?, stream.textures.drawn(pass, None));
-                    self.pages.push(Page { level, texture, pass, shelves });
-                    (self.pages.len() - 1, corner)
-                }
-            };
-        let shift = IVec2::new(i32::from(corner[0]) - cell.x0, i32::from(corner[1]) - cell.y0);
-        let origin = [(area.x0 + shift.x) as u16, (area.y0 + shift.y) as u16];
-        self.places[step.pass.index()] = Place::Cell(page as u32, origin);
-        self.members.push(Member {
-            page: page as u32,
-            runs: step.runs.clone(),
-            area,
-            is_whole: whole.is_some(),
-            shift,
-        });
+        let size = UVec2::new(area.width(), area.height());
+        let open = self.pages.iter_mut().enumerate().skip(first).rfind(|it| it.1.level == level);
+        let found =
+            open.and_then(|(index, page)| Some((index, page.shelves.allocate(size, PAGE)?)));
+        let (page, corner) = found.or_else(|| {
+            let pass = stream.passes.add_group(root, PixelRect::default(), 0.0, site);
+            stream.passes.note_read(root, pass, Sampler::default());
+            let mut shelves = self.spare.pop().unwrap_or_default();
+            shelves.clear();
+            let (corner, texture) =
+                (shelves.allocate(size, PAGE)?, stream.textures.drawn(pass, None));
+            self.pages.push(Page { level, texture, pass, shelves });
+            Some((self.pages.len() - 1, corner))
+        })?;
+        let shift =
+            IVec2::new(i32::from(corner[0]) - area.x0, i32::from(corner[1]) - area.y0).as_vec2();
+        self.places[step.pass.index()] = Some((page as u32, corner));
+        self.members.push(Member { page: page as u32, runs: step.runs.clone(), shown, shift });
         Some(())
     }
 
@@ -208,7 +168,7 @@ impl Member {
     /// Moves the records of `run` to its cell, and adds a run for them.
     #[inline]
     fn add_moved(&self, stream: &mut Stream, run: Run, page: PassId) {
-        let (shift, state) = (self.shift.as_vec2(), *stream.state(run.state));
+        let (shift, state) = (self.shift, *stream.state(run.state));
         let (narrows, wides) = stream.arenas.segment_mut(run.segment);
         let by = edges::between(shift, shift);
         match run.command.is_wide() {
@@ -217,11 +177,8 @@ impl Member {
         }
         let (mut clip, all) =
             (Clip { rect: stream.passes[page].area, ..state.clip }, state.clip.rect);
-        // A mask shows all of a group that may be larger than this one.
-        let is_inside = self.is_whole && state.ink != Ink::Mask;
-        if !is_inside || all.union(self.area) != all || clip.slabs.count > 0 {
-            let own = if is_inside { all } else { all.intersect(self.area) };
-            clip.rect = PixelRect::around(own.edges() + by).intersect(clip.rect);
+        if all.union(self.shown) != all || clip.slabs.count > 0 {
+            clip.rect = PixelRect::around(all.edges() + by).intersect(clip.rect);
             let slabs = stream.states.slabs(clip.slabs).iter().map(|it| moved(*it, shift));
             clip.slabs = stream.intern_slabs(&slabs.collect::<SmallVec<[_; Slab::MAX_NESTED]>>());
         }
@@ -234,10 +191,6 @@ impl Member {
 fn moved(slab: Slab, by: Vec2) -> Slab {
     let along = slab.normal.dot(by);
     Slab { low: slab.low + along, high: slab.high + along, ..slab }
-}
-
-fn is_small(area: PixelRect) -> bool {
-    area.width().max(area.height()) <= LONGEST_SIDE && area.area() <= MOST_PIXELS
 }
 
 #[inline]

@@ -13,6 +13,10 @@ use crate::{Error, ErrorKind};
 /// The groups and copies of targets of one frame may take this much of the GPU's memory.
 const MAX_TEMPORARY_BYTES: usize = 1 << 30;
 
+/// A larger group has pixels enough to pay for a pass of its own.
+const MOST_SMALL_PIXELS: usize = 256 * 256;
+const LONGEST_SMALL_SIDE: u32 = 1024;
+
 /// What is known of one pass.
 #[derive(Clone, Default)]
 struct PassRuns {
@@ -129,21 +133,36 @@ impl Scheduler {
                 PixelRect::around(edges::grow(PixelRect::around(ink).edges(), group.margin));
             let is_filled = pass.background.is_some_and(|color| color.a > 0.0);
             let mut area = if is_filled { pass.area } else { pass.area.intersect(grown) };
-            if let Some(mask) = group.mask {
-                area = area.intersect(PixelRect::around(
-                    self::ink(stream, &self.recorded[mask]).unwrap_or_default().0,
-                ));
+            let mask = group.mask.map(|run| self.recorded[run]);
+            if let Some(mask) = &mask {
+                area = area
+                    .intersect(PixelRect::around(self::ink(stream, mask).unwrap_or_default().0));
             }
+            // A small one has room for all its records, so that none is cut wherever its surface lies.
+            let whole = PixelRect::around(bounds).union(area);
+            let is_pinned =
+                |run: &usize| stream.state(self.recorded[*run].state).needs_own_texture();
+            let is_small = !area.is_empty()
+                && whole.width().max(whole.height()) <= LONGEST_SMALL_SIDE
+                && whole.area() <= MOST_SMALL_PIXELS
+                && !is_filled
+                && !group.composites.iter().any(is_pinned);
             let area = if area.is_empty() { PixelRect::default() } else { area };
-            for run in &group.composites {
-                let Run { segment, first, .. } = self.recorded[*run];
+            let surface = if is_small { whole } else { area };
+            let mut show = |Run { segment, first, .. }, surface| {
                 let quad: &mut Quad =
                     stream.arenas.segment_mut(segment).0[first as usize].get_mut();
-                *quad = quad.showing(area);
+                *quad = quad.showing(area, surface);
+            };
+            group.composites.iter().for_each(|run| show(self.recorded[*run], surface));
+            if let Some((mask, read)) =
+                mask.and_then(|it| Some((it, stream.textures[it.texture?].pass()?)))
+            {
+                show(mask, stream.passes[read].area);
             }
-            stream.passes[id].area = area;
+            stream.passes[id].area = surface;
             if let Destination::Group(group) = &mut stream.passes[id].destination {
-                group.bounds = PixelRect::around(bounds);
+                group.small_part = is_small.then_some(area);
             }
         }
     }

@@ -233,7 +233,7 @@ impl Stage {
     pub fn present(&mut self, gpu: &mut Device, texture: GpuTexture) -> Result<()> {
         let size = texture.size;
         let area = PixelRect::of_size(size);
-        let quad = Quad { color: [255; 4], ..Quad::zeroed() }.showing(area);
+        let quad = Quad { color: [255; 4], ..Quad::zeroed() }.showing(area, area);
         let batch = Batch {
             textures: smallvec![Source::Page(0)],
             instances: 1,

@@ -262,7 +262,8 @@ impl Stream {
     /// Begins the transparent pass `to` with all of `from`, below every layer.
     pub fn copy_pass(&mut self, from: PassId, to: PassId, site: CallSite) {
         let (area, meta) = (self.passes[from].area, Meta::new(Kind::Sprite));
-        let quad = Quad { rect: [0.0; 4], source: [0; 4], color: [255; 4], meta }.showing(area);
+        let quad =
+            Quad { rect: [0.0; 4], source: [0; 4], color: [255; 4], meta }.showing(area, area);
         self.draw_pass(State { clears: true, ..State::root(to, area) }, from, quad, site);
     }
 

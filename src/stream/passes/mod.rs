@@ -38,8 +38,8 @@ pub(crate) struct Group {
     pub margin: f32,
     /// Its area before that shrank. It may reach beyond its root.
     pub clip: PixelRect,
-    /// Once it has shrunk, the box around its records, of which clips may hide a part.
-    pub bounds: PixelRect,
+    /// If it has shrunk so far that it may share a surface, the part of its area that is shown.
+    pub small_part: Option<PixelRect>,
 }
 
 /// What the calls did to a pass, which a fork must repeat on the pass that its own stands for.

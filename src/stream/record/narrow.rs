@@ -50,9 +50,15 @@ impl Quad {
         Self { rect: rect.into(), source: [0; 4], color, meta }
     }
 
-    /// The same sprite, over `area`, with one texel on each pixel from its texture's corner on.
-    pub fn showing(self, area: PixelRect) -> Self {
-        let source = [0, 0, area.width() as u16, area.height() as u16];
+    /// The same sprite over `area`, with one texel on each pixel, of a texture that covers `surface`.
+    pub fn showing(self, area: PixelRect, surface: PixelRect) -> Self {
+        let source = [
+            area.x0 - surface.x0,
+            area.y0 - surface.y0,
+            area.x1 - surface.x0,
+            area.y1 - surface.y0,
+        ];
+        let source = source.map(|edge| edge as u16);
         Self { rect: area.edges().into(), source, ..self }
     }
 }
