@@ -49,7 +49,7 @@ pub(crate) fn is_same(a: &[u8], b: &[u8]) -> bool {
     a.len() == b.len()
         && match a.len() {
             ..8 => a.iter().zip(b).all(|(a, b)| a == b),
-            ..=16 => ends(a) == ends(b),
+            8..=16 => ends(a) == ends(b),
             _ => a == b,
         }
 }
@@ -75,6 +75,9 @@ pub(crate) struct Cache<T, const BUDGET: usize> {
     added_bytes: usize,
     frames: u32,
 }
+
+/// One whose entries are values with their keys.
+pub(crate) type Keyed<K, V, const BUDGET: usize> = Cache<(K, V), BUDGET>;
 
 impl<T, const BUDGET: usize> Default for Cache<T, BUDGET> {
     fn default() -> Self {
@@ -182,7 +185,7 @@ impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
     }
 }
 
-impl<K: Hash + PartialEq, V: Entry, const BUDGET: usize> Cache<(K, V), BUDGET> {
+impl<K: Hash + PartialEq, V: Entry, const BUDGET: usize> Keyed<K, V, BUDGET> {
     #[inline]
     pub fn get(&mut self, key: &K) -> Option<&mut V> {
         self.find(hash(key), |entry| entry.0 == *key).map(|index| &mut self[index].1)

@@ -8,7 +8,7 @@ use glam::{Affine2, UVec2, Vec2, Vec2Swizzles, Vec4Swizzles, uvec2};
 
 use super::{Canvas, Picture, Sprite};
 use crate::assets::{Texture, TileGrid};
-use crate::cache::{self, Cache, Entry};
+use crate::cache::{self, Entry, Keyed};
 use crate::math::{Transform, edges};
 use crate::report::ProblemKind;
 use crate::stream::Narrow;
@@ -73,7 +73,7 @@ struct TileRegion {
 #[derive(Clone, Default)]
 struct RegionPictures {
     /// By region.
-    kept: Cache<(usize, Picture), 64>,
+    kept: Keyed<usize, Picture, 64>,
     frame_id: u64,
 }
 

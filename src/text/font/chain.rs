@@ -10,7 +10,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::Face;
 use super::family::{Emphasis, FaceRequest, Family};
-use crate::cache::{Cache, Entry};
+use crate::cache::{Entry, Keyed};
 use crate::sync;
 
 /// No more of a chain's families than this are tried.
@@ -32,7 +32,7 @@ pub(crate) struct Chain {
     /// The one that each family has chosen.
     pub(super) faces: Box<[Face]>,
     pub(super) installed: Option<&'static dyn Installed>,
-    emphasized: Mutex<Cache<(Emphasis, Arc<Chain>), 8>>,
+    emphasized: Mutex<Keyed<Emphasis, Arc<Chain>, 8>>,
 }
 
 impl Entry for Arc<Chain> {

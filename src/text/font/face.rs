@@ -13,7 +13,7 @@ use super::data::FaceData;
 use super::instance::Instance;
 use super::metrics::FaceMetrics;
 use super::{reader, tables};
-use crate::cache::{Cache, Entry};
+use crate::cache::{Entry, Keyed};
 use crate::text::layout::Shaper;
 use crate::text::raster::{Bitmap, Request};
 use crate::{Result, sync};
@@ -26,7 +26,7 @@ struct Shared {
     id: u64,
     data: FaceData,
     /// Without them, asking for a weight in each frame would set up its shaper anew.
-    other_instances: Mutex<Cache<(Instance, Face), 8>>,
+    other_instances: Mutex<Keyed<Instance, Face, 8>>,
     /// For the layered glyphs that were asked about, whether a layer has the colour of the text.
     takes_text_color: Mutex<HashMap<u16, bool>>,
     shaper: OnceLock<Shaper>,

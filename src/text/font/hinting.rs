@@ -9,14 +9,14 @@ use skrifa::prelude::Size;
 use super::contours::{GlyphContours, InEms};
 use super::data::FaceData;
 use super::instance::Recording;
-use crate::cache::{Cache, Entry};
+use crate::cache::{Entry, Keyed};
 use crate::sync;
 
 /// Larger text gains nothing, and would change its shape as it zooms.
 pub(super) const LARGEST: f32 = 36.0;
 
 /// By the bits of their sizes.
-pub(super) type Hinters = Cache<(u32, Option<Arc<HintingInstance>>), 1>;
+pub(super) type Hinters = Keyed<u32, Option<Arc<HintingInstance>>, 1>;
 
 impl Entry for Option<Arc<HintingInstance>> {
     fn heap_bytes(&self) -> usize {

@@ -8,13 +8,15 @@ use foldhash::HashMap;
 use super::Face;
 use super::container::{FontFile, MAX_FILE_BYTES};
 use crate::assets::file::{Disk, Files};
-use crate::cache::{self, Cache, Entry};
+use crate::cache::{self, Entry, Keyed};
 use crate::sync;
 
 /// None for a face that cannot be read.
-static FACES: LazyLock<Mutex<Cache<(u64, Option<Face>), 64>>> = LazyLock::new(Mutex::default);
+static FACES: LazyLock<Mutex<Keyed<u64, Option<Face>, 64>>> = LazyLock::new(Mutex::default);
 /// A file is in memory once, for as long as any face or layout has it.
-static FILES: LazyLock<Mutex<HashMap<&Path, Weak<Vec<u8>>>>> = LazyLock::new(Mutex::default);
+static FILES: LazyLock<Mutex<HashMap<&Path, Contents>>> = LazyLock::new(Mutex::default);
+
+type Contents = Weak<Vec<u8>>;
 
 impl Entry for Option<Face> {
     /// A file is kept for its own sake, and for that of the chain that asked for it.

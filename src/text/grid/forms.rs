@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::cell::{self, Cell, CellText};
-use crate::cache::{self, Cache, Entry};
+use crate::cache::{self, Entry, Keyed};
 use crate::text::font::{BOLD, Emphasis};
 use crate::text::{Face, Font, Glyph, Layout, TextStyle, Typesetter};
 
@@ -22,9 +22,9 @@ pub(super) struct Forms {
     /// With one pixel to the em.
     style: TextStyle,
     ascii: [Option<Option<CellGlyphs>>; 128],
-    others: Cache<(CellText, Option<CellGlyphs>), 4>,
+    others: Keyed<CellText, Option<CellGlyphs>, 4>,
     /// For each cell of a word that has a ligature.
-    words: Cache<(Box<[u8]>, Option<Arc<[CellGlyphs]>>), 4>,
+    words: Keyed<Box<[u8]>, Option<Arc<[CellGlyphs]>>, 4>,
 }
 
 impl Entry for Option<CellGlyphs> {}

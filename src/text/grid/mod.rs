@@ -8,7 +8,7 @@ mod shapes;
 use glam::{Vec2, Vec4, vec2};
 
 use super::{Layout, TextStyle, Typesetter};
-use crate::cache::{Cache, Entry};
+use crate::cache::{Entry, Keyed};
 pub use cell::Cell;
 use forms::Forms;
 use row::RowWriter;
@@ -63,7 +63,7 @@ type FontForms = [Option<Box<Forms>>; 4];
 #[derive(Default)]
 pub(crate) struct GridSetter {
     /// By the font's id.
-    fonts: Cache<(u64, FontForms), 4>,
+    fonts: Keyed<u64, FontForms, 4>,
     scratch: Layout,
 }
 

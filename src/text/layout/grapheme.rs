@@ -6,14 +6,14 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::shaper::{Script, is_invisible};
 use super::source::Source;
-use crate::cache::{Cache, Entry};
+use crate::cache::{Entry, Keyed};
 use crate::text::font::Chain;
 
 /// Only so many characters of a grapheme are drawn. UAX 15 allows real text 30 marks in a row.
 pub(super) const MAX_CHARS: usize = 32;
 
 /// What [`choose_face`] gave, by the id of the chain and the bytes of the grapheme.
-pub(super) type ChosenFaces = Cache<((u64, u128), Option<u16>), 2>;
+pub(super) type ChosenFaces = Keyed<(u64, u128), Option<u16>, 2>;
 
 impl Entry for Option<u16> {}
 

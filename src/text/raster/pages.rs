@@ -11,7 +11,7 @@ use glam::{IVec2, ivec2, uvec2};
 use super::Request;
 use super::bitmap::PixelBox;
 use super::coverage::{Coverage, averaged};
-use crate::cache::{Cache, Entry};
+use crate::cache::{Entry, Keyed};
 use crate::panics::catch;
 use crate::sync;
 use crate::text::Face;
@@ -36,7 +36,7 @@ const FINENESS: i32 = 4;
 const MAX_SIDE: usize = 512;
 
 /// By the id of the face and the number of the page. No frame ages them: loading one again is a pause.
-static PAGES: LazyLock<Mutex<Cache<((u64, u16), Page), 16>>> = LazyLock::new(Mutex::default);
+static PAGES: LazyLock<Mutex<Keyed<(u64, u16), Page, 16>>> = LazyLock::new(Mutex::default);
 
 /// None if it cannot be loaded.
 type Page = Option<Arc<fontdue::Font>>;

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::links::{Junction, Links, SIMPLE, Tie};
 use super::{Script, ShapedGlyph, ShapingRun, Workspace, links};
-use crate::cache::{self, Cache, Entry};
+use crate::cache::{self, Cache, Entry, Keyed};
 use crate::text::Face;
 use crate::text::layout::Glyph;
 
@@ -52,9 +52,9 @@ struct Piece {
 pub(super) struct Answers {
     pieces: Cache<Piece, 4>,
     /// By the two sides that meet. None if they do more than kern.
-    kerning: Cache<([u64; 3], Option<i32>), 2>,
-    junctions: Cache<((u64, [char; 2]), Junction), 2>,
-    memberships: Cache<((u64, char), Box<[bool]>), 2>,
+    kerning: Keyed<[u64; 3], Option<i32>, 2>,
+    junctions: Keyed<(u64, [char; 2]), Junction, 2>,
+    memberships: Keyed<(u64, char), Box<[bool]>, 2>,
 }
 
 impl Answers {
