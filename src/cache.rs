@@ -54,20 +54,19 @@ pub(crate) fn is_same(a: &[u8], b: &[u8]) -> bool {
         }
 }
 
-#[derive(Clone)]
-struct Slot<T> {
-    /// The slot that was used after it last time.
+/// What is known of an entry.
+#[derive(Clone, Copy)]
+struct Slot {
+    hash: u64,
+    /// The index of the entry that was used after it last time.
     next: u32,
     is_used: bool,
-    hash: u64,
-    entry: T,
 }
 
-/// Entries by their hashes, under a budget of so many mebibytes. The index of an entry holds until the
-/// next is added, or the frame ends.
-#[derive(Clone)]
-pub(crate) struct Cache<T, const BUDGET: usize> {
-    slots: Vec<Slot<T>>,
+/// All of a cache but its entries, so that its code is the same for each kind of those.
+#[derive(Clone, Default)]
+struct Ledger {
+    slots: Vec<Slot>,
     by_hash: HashMap<u64, u32>,
     last_used: usize,
     /// What the last sweep left, and what has come since.
@@ -76,33 +75,8 @@ pub(crate) struct Cache<T, const BUDGET: usize> {
     frames: u32,
 }
 
-/// One whose entries are values with their keys.
-pub(crate) type Keyed<K, V, const BUDGET: usize> = Cache<(K, V), BUDGET>;
-
-impl<T, const BUDGET: usize> Default for Cache<T, BUDGET> {
-    fn default() -> Self {
-        let (slots, by_hash) = Default::default();
-        Self { slots, by_hash, last_used: 0, kept_bytes: 0, added_bytes: 0, frames: 0 }
-    }
-}
-
-impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
-    const SLOT_BYTES: usize = size_of::<Slot<T>>() + size_of::<(u64, u32)>();
-
-    #[inline]
-    pub fn find(&mut self, hash: u64, is_it: impl FnOnce(&T) -> bool) -> Option<usize> {
-        let index = *self.by_hash.get(&hash)? as usize;
-        is_it(&self.slots[index].entry).then(|| self.note_use(index))
-    }
-
-    /// Tries only the entry that followed the last one before. A frame that is like the last needs no hash.
-    #[inline]
-    pub fn find_next(&mut self, is_it: impl FnOnce(&T) -> bool) -> Option<usize> {
-        let index = self.slots.get(self.last_used)?.next as usize;
-        let slot = self.slots.get_mut(index).filter(|slot| is_it(&slot.entry))?;
-        (slot.is_used, self.last_used) = (true, index);
-        Some(index)
-    }
+impl Ledger {
+    const SLOT_BYTES: usize = size_of::<Slot>() + size_of::<(u64, u32)>();
 
     #[inline]
     fn note_use(&mut self, index: usize) -> usize {
@@ -113,36 +87,91 @@ impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
         index
     }
 
+    /// The index for a new entry: that of the one with its hash, or else the next.
+    fn add(&mut self, hash: u64, bytes: usize) -> usize {
+        self.added_bytes += Self::SLOT_BYTES + bytes;
+        let index = *self.by_hash.entry(hash).or_insert(self.slots.len() as u32) as usize;
+        self.slots.extend((index == self.slots.len()).then_some(Slot {
+            hash,
+            next: 0,
+            is_used: true,
+        }));
+        self.note_use(index)
+    }
+
+    /// Keeps the first `count` slots, which have moved.
+    fn renumber(&mut self, count: usize) {
+        self.slots.truncate(count);
+        self.slots.shrink_to(4 * count.max(64));
+        self.by_hash = HashMap::with_capacity_and_hasher(count, Default::default());
+        for (slot, index) in self.slots.iter_mut().zip(0..) {
+            self.by_hash.entry(slot.hash).or_insert(index);
+            slot.next = index + 1;
+        }
+    }
+}
+
+/// Entries by their hashes, under a budget of so many mebibytes. The index of an entry holds until the
+/// next is added, or the frame ends.
+#[derive(Clone)]
+pub(crate) struct Cache<T, const BUDGET: usize> {
+    entries: Vec<T>,
+    ledger: Ledger,
+}
+
+/// One whose entries are values with their keys.
+pub(crate) type Keyed<K, V, const BUDGET: usize> = Cache<(K, V), BUDGET>;
+
+impl<T, const BUDGET: usize> Default for Cache<T, BUDGET> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), ledger: Ledger::default() }
+    }
+}
+
+impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
+    #[inline]
+    pub fn find(&mut self, hash: u64, is_it: impl FnOnce(&T) -> bool) -> Option<usize> {
+        let index = *self.ledger.by_hash.get(&hash)? as usize;
+        is_it(&self.entries[index]).then(|| self.ledger.note_use(index))
+    }
+
+    /// Tries only the entry that followed the last one before. A frame that is like the last needs no hash.
+    #[inline]
+    pub fn find_next(&mut self, is_it: impl FnOnce(&T) -> bool) -> Option<usize> {
+        let index = self.ledger.slots.get(self.ledger.last_used)?.next as usize;
+        self.entries.get(index).filter(|entry| is_it(entry))?;
+        (self.ledger.slots[index].is_used, self.ledger.last_used) = (true, index);
+        Some(index)
+    }
+
     /// Adds `entry`, in place of any other with its hash.
     #[inline(never)]
     pub fn insert(&mut self, hash: u64, entry: T) -> usize {
         // A sweep looks at all that is kept, so a large load in use makes them rarer.
-        if self.added_bytes > (BUDGET << 19).max(self.kept_bytes / 4) {
+        if self.ledger.added_bytes > (BUDGET << 19).max(self.ledger.kept_bytes / 4) {
             self.sweep();
         }
-        self.added_bytes += Self::SLOT_BYTES + entry.heap_bytes();
-        let index = *self.by_hash.entry(hash).or_insert(self.slots.len() as u32) as usize;
-        let slot = Slot { next: 0, is_used: true, hash, entry };
-        match self.slots.get_mut(index) {
-            Some(old) => *old = slot,
-            None => self.slots.push(slot),
+        let index = self.ledger.add(hash, size_of::<T>() + entry.heap_bytes());
+        self.entries.push(entry);
+        if index + 1 < self.entries.len() {
+            self.entries.swap_remove(index);
         }
-        self.note_use(index)
+        index
     }
 
     /// Counts memory that an entry has taken on.
     pub fn grow(&mut self, bytes: usize) {
-        self.added_bytes += bytes;
+        self.ledger.added_bytes += bytes;
     }
 
     pub fn bytes(&self) -> usize {
-        self.kept_bytes + self.added_bytes
+        self.ledger.kept_bytes + self.ledger.added_bytes
     }
 
     /// Gives the memory that it takes.
     pub fn end_frame(&mut self) -> usize {
-        self.frames += 1;
-        if self.frames >= IDLE_FRAMES {
+        self.ledger.frames += 1;
+        if self.ledger.frames >= IDLE_FRAMES {
             self.sweep();
         }
         self.bytes()
@@ -150,37 +179,33 @@ impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
 
     #[cold]
     fn sweep(&mut self) {
-        self.retain(|slot| {
-            let is_held = slot.entry.is_held();
-            std::mem::replace(&mut slot.is_used, is_held) || is_held
-        });
-        (self.kept_bytes, self.added_bytes, self.frames) = (0, 0, 0);
-        self.slots
-            .iter()
-            .for_each(|it| self.kept_bytes += Self::SLOT_BYTES + it.entry.heap_bytes());
-    }
-
-    pub fn entries_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.slots.iter_mut().map(|slot| &mut slot.entry)
-    }
-
-    pub fn remove(&mut self, hash: u64) {
-        if self.by_hash.contains_key(&hash) {
-            self.retain(|slot| slot.hash != hash);
+        let (Self { entries, ledger }, mut count) = (self, 0);
+        (ledger.kept_bytes, ledger.added_bytes, ledger.frames) = (0, 0, 0);
+        for index in 0..entries.len() {
+            let (entry, slot) = (&entries[index], ledger.slots[index]);
+            if slot.is_used || entry.is_held() {
+                ledger.kept_bytes += Ledger::SLOT_BYTES + size_of::<T>() + entry.heap_bytes();
+                ledger.slots[count] = Slot { is_used: entry.is_held(), ..slot };
+                entries.swap(count, index);
+                count += 1;
+            }
+        }
+        if count < entries.len() {
+            entries.truncate(count);
+            entries.shrink_to(4 * count.max(64));
+            ledger.renumber(count);
         }
     }
 
-    fn retain(&mut self, keeps: impl FnMut(&mut Slot<T>) -> bool) {
-        self.slots.retain_mut(keeps);
-        if self.slots.len() < self.by_hash.len() {
-            let room = 4 * self.slots.len().max(64);
-            self.by_hash.clear();
-            self.by_hash.shrink_to(room);
-            self.slots.shrink_to(room);
-            for (slot, index) in self.slots.iter_mut().zip(0..) {
-                self.by_hash.insert(slot.hash, index);
-                slot.next = index + 1;
-            }
+    pub fn entries_mut(&mut self) -> &mut [T] {
+        &mut self.entries
+    }
+
+    pub fn remove(&mut self, hash: u64) {
+        if let Some(index) = self.ledger.by_hash.get(&hash).map(|index| *index as usize) {
+            self.entries.swap_remove(index);
+            self.ledger.slots.swap_remove(index);
+            self.ledger.renumber(self.entries.len());
         }
     }
 }
@@ -205,14 +230,14 @@ impl<T, const BUDGET: usize> Index<usize> for Cache<T, BUDGET> {
 
     #[inline]
     fn index(&self, index: usize) -> &T {
-        &self.slots[index].entry
+        &self.entries[index]
     }
 }
 
 impl<T, const BUDGET: usize> IndexMut<usize> for Cache<T, BUDGET> {
     #[inline]
     fn index_mut(&mut self, index: usize) -> &mut T {
-        &mut self.slots[index].entry
+        &mut self.entries[index]
     }
 }
 

@@ -296,7 +296,7 @@ impl GlyphCache {
             shared.atlas.page(*id).is_none_or(|it| !Arc::ptr_eq(it, page))
         };
         for (page, _) in held.iter_mut().filter_map(|held| held.take_if(is_gone)) {
-            self.strikes.entries_mut().for_each(|strike| strike.forget(page));
+            self.strikes.entries_mut().iter_mut().for_each(|strike| strike.forget(page));
         }
         (*evictions, *frame) = (shared.evictions, shared.atlas.frame);
     }

@@ -15,7 +15,7 @@ use super::metrics::FaceMetrics;
 use super::{reader, tables};
 use crate::cache::{Entry, Keyed};
 use crate::text::layout::Shaper;
-use crate::text::raster::{Bitmap, Request};
+use crate::text::raster::{Bitmap, Coverage, Request};
 use crate::{Result, sync};
 
 /// One instance of a face. Cheap to clone.
@@ -120,6 +120,11 @@ impl Face {
     /// None if the glyph has no colours of its own.
     pub fn draw_colored(&self, request: Request) -> Option<Bitmap> {
         (self.reader.draw_colored)(self, request)
+    }
+
+    /// None if the glyph is not one for fontdue.
+    pub fn draw_by_fontdue(&self, request: Request) -> Option<Coverage> {
+        (self.reader.draw_by_fontdue)(self, request)
     }
 
     /// Whether any of `glyphs` has colours of its own, and the text's among them.

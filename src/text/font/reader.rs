@@ -10,7 +10,7 @@ use super::instance::Instance;
 use super::tables::Tables;
 use super::{Face, FaceData, built_in};
 use crate::Result;
-use crate::text::raster::{self, Bitmap, Request};
+use crate::text::raster::{self, Bitmap, Coverage, Request};
 
 pub(super) struct Reader {
     pub open: fn(FontFile, u32, Instance) -> Result<Face>,
@@ -19,6 +19,7 @@ pub(super) struct Reader {
     pub color_ink: fn(&FaceData, u16) -> Option<Vec4>,
     pub paints_text_color: fn(&FaceData, u16) -> bool,
     pub draw_colored: fn(&FaceData, Request) -> Option<Bitmap>,
+    pub draw_by_fontdue: fn(&Face, Request) -> Option<Coverage>,
 }
 
 pub(super) static ANY: Reader = Reader {
@@ -30,6 +31,7 @@ pub(super) static ANY: Reader = Reader {
     color_ink: FaceData::color_ink,
     paints_text_color: FaceData::paints_text_color,
     draw_colored: raster::colored,
+    draw_by_fontdue: raster::pages::draw,
 };
 
 pub(super) static BUILT_IN: Reader = Reader {
@@ -38,6 +40,8 @@ pub(super) static BUILT_IN: Reader = Reader {
     color_ink: |_, _| None,
     paints_text_color: |_, _| false,
     draw_colored: |_, _| None,
+    // It would add a fifteenth to the download of a small program.
+    draw_by_fontdue: if cfg!(target_arch = "wasm32") { |_, _| None } else { raster::pages::draw },
 };
 
 /// skrifa takes only a pen of known size.

@@ -76,7 +76,12 @@ impl Entry for FontForms {
 impl GridSetter {
     /// Gives the memory that it takes.
     pub fn end_frame(&mut self) -> usize {
-        self.fonts.entries_mut().flat_map(|it| &mut it.1).flatten().for_each(|it| it.end_frame());
+        self.fonts
+            .entries_mut()
+            .iter_mut()
+            .flat_map(|it| &mut it.1)
+            .flatten()
+            .for_each(|it| it.end_frame());
         self.fonts.end_frame()
     }
 

@@ -179,7 +179,8 @@ impl Typesetter {
         };
 
         self.paragraph.clear();
-        if !self.shapes_whole
+        if cfg!(feature = "shaping")
+            && !self.shapes_whole
             && text.len() <= 4 * PIECE
             && shaper::simple_len(text).0 < text.len()
             && self.shape_words(&paragraph, &source, spans.clone()).is_some()

@@ -5,15 +5,20 @@ use glam::{DVec2, UVec2, Vec2, uvec2};
 use super::bitmap::PixelBox;
 use crate::text::font::GlyphContours;
 
-pub(super) struct Coverage {
-    pub area: PixelBox,
+pub(crate) struct Coverage {
+    pub(super) area: PixelBox,
     /// Row by row, from 0 to 255. A pixel has as many as the columns asked for.
     pub samples: Vec<u8>,
 }
 
 impl Coverage {
     /// Takes `columns` samples across each pixel, each the mean of `fineness` squared.
-    pub fn of(contours: &GlyphContours, area: PixelBox, columns: u32, fineness: u32) -> Self {
+    pub(super) fn of(
+        contours: &GlyphContours,
+        area: PixelBox,
+        columns: u32,
+        fineness: u32,
+    ) -> Self {
         let scale = uvec2(columns, 1) * fineness;
         let point = |point: &Vec2| ((*point - area.corner.as_vec2()) * scale.as_vec2()).as_dvec2();
         let size = area.size * scale;

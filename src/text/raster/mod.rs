@@ -22,7 +22,7 @@ use super::font::{FaceData, GlyphContours};
 use crate::panics::catch;
 pub(crate) use bitmap::Bitmap;
 use bitmap::PixelBox;
-use coverage::Coverage;
+pub(crate) use coverage::Coverage;
 pub(crate) use edges::Edges;
 pub(crate) use request::Request;
 pub(crate) use silhouette::Spread;
@@ -61,7 +61,7 @@ fn plain(face: &Face, request: Request) -> Option<Bitmap> {
     let hinter = face.instance().hinter;
     if edges == Edges::Grey
         && hinter.is_none()
-        && let Some(coverage) = pages::draw(face, request)
+        && let Some(coverage) = face.draw_by_fontdue(request)
     {
         return Some(edges::grey(&coverage, tone));
     }

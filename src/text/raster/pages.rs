@@ -54,7 +54,7 @@ pub(crate) fn bytes() -> usize {
 
 /// None if fontdue would not get it right, as for a face that is very large, coloured, variable, or made
 /// bold or italic.
-pub(super) fn draw(face: &Face, request: Request) -> Option<Coverage> {
+pub(crate) fn draw(face: &Face, request: Request) -> Option<Coverage> {
     let (Request { glyph, size, shift, .. }, glyphs) = (request, face.tables().glyph_count);
     let is_small = glyphs <= MAX_GLYPHS && (**face.bytes()).as_ref().len() <= MAX_FILE_BYTES;
     let is_ordinary =
