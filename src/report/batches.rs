@@ -57,7 +57,7 @@ pub struct BatchReport {
     pub material: Option<u32>,
     /// Whether it is LCD text, which takes two draw calls.
     pub is_lcd: bool,
-    /// Whether it is MSDF text.
+    /// Whether it holds MSDF text.
     pub is_msdf: bool,
     /// How it is clipped.
     pub clip: BatchClip,

@@ -15,7 +15,7 @@ pub enum Reason {
     CommandType,
     /// LCD blending began or ended, or the colour of LCD text changed.
     LcdBlend,
-    /// MSDF text began or ended, or its pixel range or its outline changed.
+    /// MSDF text began or ended, or its pixel range or its outline changed. It ends no merged batch.
     Msdf,
     /// Glyphs with a coverage for each colour channel began or ended.
     LcdSampling,

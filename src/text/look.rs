@@ -8,7 +8,7 @@ use crate::math::Color;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TextRendering {
-    /// Anti-aliased in shades of grey, at the size that it has on the screen.
+    /// Anti-aliased in shades of grey, at any size and angle.
     #[default]
     Smooth,
     /// No smoothing: for pixel fonts, at a whole multiple of their size.
@@ -19,7 +19,7 @@ pub enum TextRendering {
     LcdRgb,
     /// The same for a panel with blue on the left.
     LcdBgr,
-    /// From a distance field, which is made once for all sizes: for text that zooms or turns.
+    /// From a distance field, which is made once for all sizes: for very large text.
     Msdf,
 }
 
