@@ -57,6 +57,7 @@ pub(crate) struct GlyphSlot {
 pub(crate) struct GlyphAtlas {
     /// Each with its free space.
     pages: Vec<Option<(Arc<Page>, AtlasAllocator)>>,
+    latest: usize,
     pub frame: u64,
 }
 
@@ -67,11 +68,10 @@ impl GlyphAtlas {
         let padded = size2(width as i32 + 2, height as i32 + 2);
         let longest =
             u16::try_from(padded.width.max(padded.height)).ok().filter(|&n| n <= 2 * SIDE)?;
-        let in_old_page = self
-            .pages
-            .iter_mut()
-            .enumerate()
-            .find_map(|(index, page)| Some((index, page.as_mut()?.1.allocate(padded)?)));
+        // The latest first, so that glyphs which are drawn together lie together.
+        let mut order = std::iter::once(self.latest).chain(0..self.pages.len());
+        let in_old_page =
+            order.find_map(|at| Some((at, self.pages.get_mut(at)?.as_mut()?.1.allocate(padded)?)));
         let (index, space) = in_old_page.or_else(|| {
             let index = self.add_page(longest);
             Some((index, self.pages[index].as_mut()?.1.allocate(padded)?))
@@ -103,6 +103,7 @@ impl GlyphAtlas {
             Arc::new(Page { texture: Texture::page(side), last_used: self.frame.into() }),
             space,
         ));
+        self.latest = index;
         index
     }
 

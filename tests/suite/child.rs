@@ -85,6 +85,7 @@ impl Program {
 }
 
 /// Runs `test` where no other shares what the process has in memory. It must be all of its test.
+#[cfg(feature = "system-fonts")]
 pub fn alone(test: impl FnOnce()) {
     let outcome = Program::new(|| {
         test();

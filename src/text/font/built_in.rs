@@ -6,6 +6,7 @@ use skrifa::outline::OutlinePen;
 use skrifa::raw::TableProvider;
 use skrifa::raw::tables::glyf::{Anchor, Glyph};
 
+use super::outline::Outline;
 use super::tables::Tables;
 
 #[cfg(feature = "shaping")]
@@ -29,16 +30,11 @@ pub(super) static FILE: &[u8] = &{
 };
 
 /// In font units. None if there is no such glyph.
-pub(super) fn trace(tables: &Tables, glyph: u16, pen: &mut dyn OutlinePen) -> Option<()> {
+pub(super) fn trace(tables: &Tables, glyph: u16, pen: &mut Outline) -> Option<()> {
     trace_placed(tables, glyph, Affine2::IDENTITY, pen)
 }
 
-fn trace_placed(
-    tables: &Tables,
-    glyph: u16,
-    place: Affine2,
-    pen: &mut dyn OutlinePen,
-) -> Option<()> {
+fn trace_placed(tables: &Tables, glyph: u16, place: Affine2, pen: &mut Outline) -> Option<()> {
     let (places, glyphs) = (tables.font.loca(None).ok()?, tables.font.glyf().ok()?);
     match places.get_glyf(glyph.into(), &glyphs).ok()? {
         Some(Glyph::Simple(simple)) => {
@@ -67,7 +63,7 @@ fn trace_placed(
 }
 
 /// Each point says whether it is on the curve. Halfway between two that are not, one is.
-fn trace_contour(points: &[(Vec2, bool)], pen: &mut dyn OutlinePen) -> Option<()> {
+fn trace_contour(points: &[(Vec2, bool)], pen: &mut Outline) -> Option<()> {
     let (first, last) = (*points.first()?, *points.last()?);
     let (start, rest) = match (first.1, last.1) {
         (true, _) => (first.0, &points[1..]),
@@ -87,13 +83,12 @@ fn trace_contour(points: &[(Vec2, bool)], pen: &mut dyn OutlinePen) -> Option<()
         }
     }
     control.inspect(|via| pen.quad_to(via.x, via.y, start.x, start.y));
-    pen.close();
     Some(())
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::contours::GlyphContours;
+    use super::super::outline::{bounds, sides};
     use crate::Font;
 
     #[test]
@@ -101,17 +96,14 @@ mod tests {
         let fonts = [Font::default(), Font::from_bytes(notosans::REGULAR_TTF).unwrap()];
         for glyph in 0..=fonts[0].faces()[0].tables().glyph_count {
             let [own, general] = fonts.each_ref().map(|font| {
-                let mut pen =
-                    GlyphContours::new(glam::Affine2::from_scale(glam::Vec2::splat(1000.0)));
-                let is_drawn = font.faces()[0].own_outline(glyph, &mut pen);
-                let twice_area = |it: &[glam::Vec2]| -> f32 {
-                    it.iter().zip(it.iter().cycle().skip(1)).map(|(a, b)| a.perp_dot(*b)).sum()
-                };
-                (
-                    is_drawn,
-                    pen.bounds().unwrap_or_default(),
-                    pen.polygons().map(twice_area).sum::<f32>(),
-                )
+                let (own, scale) = (font.faces()[0].own_outline(glyph), glam::Vec2::splat(1000.0));
+                let all = own
+                    .unwrap_or_default()
+                    .transformed(glam::Affine2::from_scale(scale))
+                    .flattened();
+                let twice_area =
+                    all.iter().flat_map(|it| sides(it)).map(|(a, b)| a.0.perp_dot(b.0));
+                (all.len(), bounds(&all).unwrap_or_default(), twice_area.sum::<f32>())
             });
             // skrifa rounds the points between two others, and those of a scaled part, to font units.
             let is_near = own.1.abs_diff_eq(general.1, 1.0)

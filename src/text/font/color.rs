@@ -7,8 +7,9 @@ use skrifa::metrics::BoundingBox;
 use skrifa::prelude::Size;
 use skrifa::{GlyphId, MetadataProvider};
 
-use super::contours::{Extent, GlyphContours};
 use super::data::FaceData;
+use super::outline::{self, Polygons};
+use crate::math::edges;
 
 /// The longest side of a glyph's PNG image.
 const MAX_STRIKE_SIDE: u32 = 2048;
@@ -70,7 +71,7 @@ impl FaceData {
             return area.xy().cmplt(area.zw()).all().then_some(area);
         }
 
-        Some(self.survey(&layers)?.extent.area()? / SURVEY_SIZE)
+        Some(self.survey(&layers)?.extent? / SURVEY_SIZE)
     }
 
     /// Whether one of the glyph's layers has the colour of the text.
@@ -82,8 +83,7 @@ impl FaceData {
 
     fn survey(&self, layers: &ColorGlyph) -> Option<Survey<'_>> {
         let transforms = Transforms::new(self, Affine2::from_scale(vec2(SURVEY_SIZE, SURVEY_SIZE)));
-        let mut survey =
-            Survey { face: self, transforms, extent: Extent::default(), has_text_color: false };
+        let mut survey = Survey { face: self, transforms, extent: None, has_text_color: false };
         layers.paint(self.tables().location, &mut survey).ok().map(|()| survey)
     }
 }
@@ -107,9 +107,10 @@ impl Transforms {
         self.current
     }
 
-    /// For ems with y down, which outlines are given in.
-    pub fn of_ems(&self) -> Affine2 {
-        self.current * Affine2::from_scale(vec2(1.0, -1.0) * self.units_per_em)
+    /// A glyph of `face`, in pixels.
+    pub fn glyph(&self, face: &FaceData, glyph: GlyphId) -> Polygons {
+        let of_ems = self.current * Affine2::from_scale(vec2(1.0, -1.0) * self.units_per_em);
+        face.own_outline(glyph.to_u32() as u16).unwrap_or_default().transformed(of_ems).flattened()
     }
 
     pub fn push(&mut self, Transform { xx, yx, xy, yy, dx, dy }: Transform) {
@@ -127,18 +128,13 @@ struct Survey<'a> {
     has_text_color: bool,
     face: &'a FaceData,
     transforms: Transforms,
-    extent: Extent,
+    extent: Option<Vec4>,
 }
 
 impl ColorPainter for Survey<'_> {
     fn push_clip_glyph(&mut self, glyph: GlyphId) {
-        let mut contours = GlyphContours::new(self.transforms.of_ems());
-        if self.face.own_outline(glyph.to_u32() as u16, &mut contours)
-            && let Some(bounds) = contours.bounds()
-        {
-            self.extent.add(bounds.xy());
-            self.extent.add(bounds.zw());
-        }
+        let own = outline::bounds(&self.transforms.glyph(self.face, glyph));
+        self.extent = own.into_iter().chain(self.extent).reduce(edges::union);
     }
 
     fn fill(&mut self, brush: Brush) {

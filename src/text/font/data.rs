@@ -2,19 +2,19 @@
 
 use std::sync::Mutex;
 
-use glam::{Vec4, vec2};
+use glam::Vec4;
 use skrifa::GlyphId;
-use skrifa::outline::OutlinePen;
 use skrifa::raw::TableProvider;
 use skrifa::raw::tables::kern::SubtableKind;
 
 use super::bitmaps::{BitmapGlyph, Bitmaps};
 use super::container::{Bytes, FontFile};
-use super::contours::{Extent, InEms, hollow_box};
-use super::instance::{Instance, Recording};
+use super::instance::Instance;
 use super::metrics::FaceMetrics;
+use super::outline::Outline;
 use super::reader::Reader;
 use super::tables::{OwnedTables, Tables};
+use crate::math::edges;
 
 /// In ems, for a glyph 0 that has no advance of its own.
 pub(crate) const MISSING_ADVANCE: f32 = 0.6;
@@ -141,50 +141,29 @@ impl FaceData {
         if let Some(bitmap) = self.bitmap(glyph) {
             return Some(bitmap.bounds()? / self.metrics().units_per_em);
         }
-        (self.reader.color_ink)(self, glyph).or_else(|| {
-            let mut extent = Extent::default();
-            self.outline(glyph, &mut extent).then(|| extent.area())?
+        (self.reader.color_ink)(self, glyph).or_else(|| self.outline(glyph)?.bounds())
+    }
+
+    /// In ems with y pointing down from the baseline. Glyph 0 is a hollow box if the face leaves it blank.
+    pub fn outline(&self, glyph: u16) -> Option<Outline> {
+        let own = self.own_outline(glyph);
+        if glyph != 0 {
+            return Some(self.instance.restyled(own?));
+        }
+        own.filter(|it| it.bounds().is_some()).or_else(|| {
+            let width = (self.advance(0) / self.metrics().units_per_em).clamp(0.4, 1.5);
+            let frame = Vec4::new(0.08, -0.7, width - 0.08, 0.0);
+            let [outer, [a, b, c, d]] = [frame, edges::grow(frame, -0.06)].map(edges::corners);
+            Some(Outline::of_polygons(&[outer, [a, d, c, b]]))
         })
     }
 
-    /// Gives `pen` the glyph's contours, in ems with y pointing down from the baseline. False if
-    /// it has none, and whatever `pen` was given is then to be thrown away.
-    ///
-    /// Glyph 0 is a hollow box if the face leaves it blank.
-    pub fn outline(&self, glyph: u16, pen: &mut impl OutlinePen) -> bool {
-        if glyph != 0 && self.instance.is_as_designed() {
-            return self.own_outline(glyph, pen);
-        } else if glyph != 0 {
-            let mut outline = Recording::default();
-            let has_outline = self.own_outline(glyph, &mut outline);
-            self.instance.restyle(outline, pen);
-            return has_outline;
-        }
-        let mut extent = Extent::default();
-        if self.own_outline(0, &mut extent) && extent.area().is_some() {
-            return self.own_outline(0, pen);
-        }
-        let width = (self.advance(0) / self.metrics().units_per_em).clamp(0.4, 1.5);
-        hollow_box(vec2(0.08, -0.7), vec2(width - 0.08, 0.0), 0.06, pen);
-        true
-    }
-
-    /// As `outline`, but only what the file holds.
-    pub fn own_outline(&self, glyph: u16, pen: &mut impl OutlinePen) -> bool {
-        self.trace(glyph, pen) == Some(true)
-    }
-
-    /// Whether the parser gets through the glyph's outline, within the limit.
-    pub fn is_traceable(&self, glyph: u16) -> bool {
-        self.trace(glyph, &mut Extent::default()).is_some()
-    }
-
-    /// Whether the glyph has an outline. None if it is not traceable.
-    fn trace(&self, glyph: u16, pen: &mut impl OutlinePen) -> Option<bool> {
-        let mut pen = InEms::new(pen, self.metrics().units_per_em);
-        let tables = Some(self.tables()).filter(|_| self.bitmaps.is_none())?;
-        (self.reader.trace)(tables, glyph, &mut pen)?;
-        pen.segments().map(|count| count > 0)
+    /// As `outline`, but only what the file holds. None if it is damaged, or past the limit.
+    pub fn own_outline(&self, glyph: u16) -> Option<Outline> {
+        let (tables, mut outline) =
+            (Some(self.tables()).filter(|_| self.bitmaps.is_none())?, Outline::default());
+        (self.reader.trace)(tables, glyph, &mut outline)?;
+        outline.in_ems(self.metrics().units_per_em)
     }
 }
 

@@ -6,9 +6,8 @@ use skrifa::MetadataProvider;
 use skrifa::outline::{DrawSettings, Engine, HintingInstance, HintingOptions, SmoothMode, Target};
 use skrifa::prelude::Size;
 
-use super::contours::{GlyphContours, InEms};
 use super::data::FaceData;
-use super::instance::Recording;
+use super::outline::Outline;
 use crate::cache::{Entry, Keyed};
 use crate::sync;
 
@@ -24,19 +23,13 @@ impl Entry for Option<Arc<HintingInstance>> {
     }
 }
 
-/// None if the glyph is to be drawn unhinted, and then `pen` has been given nothing.
-pub(super) fn trace(face: &FaceData, glyph: u16, size: f32, pen: &mut GlyphContours) -> Option<()> {
-    (size <= LARGEST && glyph != 0 && face.is_traceable(glyph)).then_some(())?;
-    let (hinter, mut outline) = (hinter(face, size)?, Recording::default());
-    let settings = DrawSettings::hinted(&hinter, false);
-    face.tables()
-        .font
-        .outline_glyphs()
-        .get(glyph.into())?
-        .draw(settings, &mut InEms::new(&mut outline, size))
-        .ok()?;
-    face.instance().restyle(outline, pen);
-    Some(())
+/// In ems. None if the glyph is to be drawn unhinted.
+pub(super) fn trace(face: &FaceData, glyph: u16, size: f32) -> Option<Outline> {
+    (size <= LARGEST && glyph != 0 && face.own_outline(glyph).is_some()).then_some(())?;
+    let (hinter, mut outline) = (hinter(face, size)?, Outline::default());
+    let own = face.tables().font.outline_glyphs().get(glyph.into())?;
+    own.draw(DrawSettings::hinted(&hinter, false), &mut outline).ok()?;
+    Some(face.instance().restyled(outline.in_ems(size)?))
 }
 
 fn hinter(face: &FaceData, size: f32) -> Option<Arc<HintingInstance>> {

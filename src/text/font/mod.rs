@@ -7,7 +7,6 @@ mod built_in;
 mod chain;
 mod color;
 mod container;
-mod contours;
 mod data;
 mod face;
 mod family;
@@ -18,6 +17,7 @@ mod instance;
 mod metrics;
 #[cfg(feature = "system-fonts")]
 pub(super) mod on_demand;
+pub(super) mod outline;
 mod reader;
 mod strikes;
 #[cfg(any(test, feature = "_fuzz"))]
@@ -39,7 +39,6 @@ pub(crate) use chain::Chain;
 pub(super) use color::Transforms;
 pub(super) use container::assemble;
 use container::{FontFile, MAX_FILE_BYTES};
-pub(super) use contours::GlyphContours;
 pub(super) use data::{FaceData, MISSING_ADVANCE};
 pub(crate) use face::Face;
 pub(crate) use family::{BOLD, Emphasis, REGULAR};

@@ -1,7 +1,7 @@
 //! Multi-channel signed distance fields of glyphs, after Viktor Chlumský's thesis "Shape
 //! Decomposition for Multi-channel Distance Fields" (2015).
 //!
-//! An outline is flattened (`polygon`), rid of its overlaps (`boundary`), given channels that
+//! An outline is put on a grid (`polygon`), rid of its overlaps (`boundary`), given channels that
 //! change at each corner (`channels`), measured (`field`) and corrected (`correction`).
 //!
 //! No crate does this for us: `fdsm` brings `nalgebra` and `image` into every build, the `msdfgen`
@@ -16,10 +16,12 @@ mod segment;
 #[cfg(test)]
 mod tests;
 
+use glam::{Affine2, Vec2};
+
 use super::Face;
 use super::raster::Bitmap;
 use field::DistanceField;
-use polygon::{Polygon, PolygonPen};
+use polygon::Polygon;
 
 /// The field of a glyph at `size` texels to the em.
 ///
@@ -30,11 +32,9 @@ use polygon::{Polygon, PolygonPen};
 /// The bitmap is empty if the glyph has no ink, or is far larger or more intricate than any in a
 /// real font.
 pub(crate) fn generate(face: &Face, glyph: u16, size: f32, range: f32) -> Bitmap {
-    let mut pen = PolygonPen::new(size);
-    if !face.outline(glyph, &mut pen) {
-        return Bitmap::default();
-    }
-    pen.finish().and_then(|polygon| render(&polygon, range)).unwrap_or_default()
+    let outline =
+        face.outline(glyph).unwrap_or_default().transformed(Affine2::from_scale(Vec2::splat(size)));
+    Polygon::new(&outline.flattened()).and_then(|it| render(&it, range)).unwrap_or_default()
 }
 
 fn render(polygon: &Polygon, range: f32) -> Option<Bitmap> {

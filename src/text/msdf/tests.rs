@@ -4,6 +4,7 @@ use skrifa::outline::OutlinePen;
 use super::field::median;
 use super::*;
 use crate::text::Font;
+use crate::text::font::outline::Outline;
 use crate::text::raster::{Edges, Request, Tone, rasterize};
 
 const ZOOM: f32 = 8.0;
@@ -39,12 +40,12 @@ fn pixels(bitmap: &Bitmap, zoom: i32) -> impl Iterator<Item = IVec2> {
 }
 
 fn draw(contours: &[&[[f32; 2]]], range: f32) -> Option<Bitmap> {
-    let mut pen = PolygonPen::new(1.0);
+    let mut pen = Outline::default();
     for contour in contours {
         pen.move_to(contour[0][0], contour[0][1]);
         contour.iter().for_each(|[x, y]| pen.line_to(*x, *y));
     }
-    render(&pen.finish()?, range)
+    render(&Polygon::new(&pen.flattened())?, range)
 }
 
 fn rectangle(left: f32, top: f32, right: f32, bottom: f32) -> [[f32; 2]; 4] {
@@ -159,10 +160,10 @@ fn the_median_is_mitred_and_alpha_is_the_true_distance() {
 
 #[test]
 fn a_lone_corner_stays_sharp() {
-    let (tip, mut pen) = (vec2(0.1, 0.2), PolygonPen::new(1.0));
+    let (tip, mut pen) = (vec2(0.1, 0.2), Outline::default());
     pen.move_to(tip.x, tip.y);
     pen.curve_to(60.0, tip.y, tip.x, 60.0, tip.x, tip.y);
-    let field = render(&pen.finish().unwrap(), 8.0).unwrap();
+    let field = render(&Polygon::new(&pen.flattened()).unwrap(), 8.0).unwrap();
     assert!(fill(&field, 8.0, tip + 0.06) > 0.0);
     assert!(read(&field, 8.0, tip + 0.06).w < 0.0, "one channel alone would round it off");
     assert!(fill(&field, 8.0, tip + vec2(0.3, -0.06)) < 0.0);

@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2, Vec2, uvec2};
 
 use super::bitmap::PixelBox;
-use crate::text::font::GlyphContours;
+use crate::text::font::outline::{Polygons, sides};
 
 pub(crate) struct Coverage {
     pub(super) area: PixelBox,
@@ -13,20 +13,13 @@ pub(crate) struct Coverage {
 
 impl Coverage {
     /// Takes `columns` samples across each pixel, each the mean of `fineness` squared.
-    pub(super) fn of(
-        contours: &GlyphContours,
-        area: PixelBox,
-        columns: u32,
-        fineness: u32,
-    ) -> Self {
+    pub(super) fn of(polygons: &Polygons, area: PixelBox, columns: u32, fineness: u32) -> Self {
         let scale = uvec2(columns, 1) * fineness;
-        let point = |point: &Vec2| ((*point - area.corner.as_vec2()) * scale.as_vec2()).as_dvec2();
+        let point = |point: Vec2| ((point - area.corner.as_vec2()) * scale.as_vec2()).as_dvec2();
         let size = area.size * scale;
         let mut steps = vec![0.0; size.element_product() as usize];
-        for polygon in contours.polygons() {
-            for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-                add_edge(&mut steps, size, point(from), point(to));
-            }
+        for ((from, _), (to, _)) in polygons.iter().flat_map(|polygon| sides(polygon)) {
+            add_edge(&mut steps, size, point(from), point(to));
         }
         let mut samples = Vec::with_capacity(steps.len());
         for row in steps.chunks_exact(size.x.max(1) as usize) {

@@ -1,22 +1,20 @@
 //! Glyphs with no smoothing, by TrueType's rules of scan conversion.
 
-use glam::Vec2;
-
 use super::Bitmap;
 use super::bitmap::PixelBox;
-use crate::text::font::GlyphContours;
+use crate::text::font::outline::{Polygons, sides};
 
 /// In pixels. A shorter crossing only grazes a corner or a curve.
 const THINNEST_STROKE: f32 = 0.1;
 
 /// Sets the pixels whose centres are inside the outline, and one more wherever a thin stroke would
 /// slip between two centres and vanish.
-pub(super) fn draw(contours: &GlyphContours, area: PixelBox) -> Bitmap {
+pub(super) fn draw(polygons: &Polygons, area: PixelBox) -> Bitmap {
     let mut is_set = vec![false; area.len()];
     let strides = [1, area.size.x as usize];
     let mut thin = Vec::new();
     for (along, across) in [(0, 1), (1, 0)] {
-        spans(contours, area, along, |line, from, to| {
+        spans(polygons, area, along, |line, from, to| {
             let pixel = |at: f32| {
                 let is_inside = at >= 0.0 && at < area.size[along] as f32;
                 is_inside.then(|| line * strides[across] + at as usize * strides[along])
@@ -40,23 +38,16 @@ pub(super) fn draw(contours: &GlyphContours, area: PixelBox) -> Bitmap {
 
 /// Gives each stretch that is inside the outline, on the lines of centres that run `along` an axis:
 /// the line's number, and the two ends from the area's edge.
-fn spans(
-    contours: &GlyphContours,
-    area: PixelBox,
-    along: usize,
-    mut give: impl FnMut(usize, f32, f32),
-) {
+fn spans(polygons: &Polygons, area: PixelBox, along: usize, mut give: impl FnMut(usize, f32, f32)) {
     let across = 1 - along;
     let mut crossings = Vec::new();
-    for polygon in contours.polygons() {
-        let points = polygon.iter().map(|point: &Vec2| *point - area.corner.as_vec2());
-        for (a, b) in points.clone().zip(points.cycle().skip(1)) {
-            let [from, to] = [a, b].map(|end| centres_before(end[across], area.size[across]));
-            crossings.extend((from.min(to)..from.max(to)).map(|line| {
-                let part = (line as f32 + 0.5 - a[across]) / (b[across] - a[across]);
-                (line, a[along] + (b[along] - a[along]) * part, if from < to { 1 } else { -1 })
-            }));
-        }
+    for (a, b) in polygons.iter().flat_map(|polygon| sides(polygon)) {
+        let [a, b] = [a.0, b.0].map(|point| point - area.corner.as_vec2());
+        let [from, to] = [a, b].map(|end| centres_before(end[across], area.size[across]));
+        crossings.extend((from.min(to)..from.max(to)).map(|line| {
+            let part = (line as f32 + 0.5 - a[across]) / (b[across] - a[across]);
+            (line, a[along] + (b[along] - a[along]) * part, if from < to { 1 } else { -1 })
+        }));
     }
     crate::math::compact_sort(&mut crossings, |a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
 

@@ -3,7 +3,6 @@
 use glam::{Vec4, vec2};
 use skrifa::color::{Brush, ColorPainter, CompositeMode, Transform};
 use skrifa::metrics::BoundingBox;
-use skrifa::outline::OutlinePen;
 use skrifa::{GlyphId, MetadataProvider};
 
 use super::bitmap::PixelBox;
@@ -11,8 +10,9 @@ use super::composite::composite;
 use super::coverage::Coverage;
 use super::gradient::Fill;
 use super::{Bitmap, Request, placement};
-use crate::text::font::FaceData;
-use crate::text::font::{GlyphContours, Transforms};
+use crate::math::edges;
+use crate::text::font::outline::{self, Outline, Polygons};
+use crate::text::font::{FaceData, Transforms};
 
 /// The most pixels that the steps of one glyph may pass over, a step counting as at least
 /// `MIN_STEP_PIXELS`.
@@ -74,8 +74,8 @@ impl Painter<'_> {
         self.left > 0
     }
 
-    fn push_clip(&mut self, contours: &GlyphContours) {
-        let mut shape = Coverage::of(contours, self.area, 1, 1).samples;
+    fn push_clip(&mut self, polygons: &Polygons) {
+        let mut shape = Coverage::of(polygons, self.area, 1, 1).samples;
         for (part, clip) in shape.iter_mut().zip(self.clips.last().into_iter().flatten()) {
             *part = ((u16::from(*part) * u16::from(*clip) + 127) / 255) as u8;
         }
@@ -86,14 +86,10 @@ impl Painter<'_> {
 impl ColorPainter for Painter<'_> {
     fn push_clip_glyph(&mut self, glyph: GlyphId) {
         if self.may_go_on() {
-            let mut contours = GlyphContours::new(self.transforms.of_ems());
-            if self.face.own_outline(glyph.to_u32() as u16, &mut contours)
-                && contours.bounds().is_some()
-            {
-                self.push_clip(&contours);
-            } else {
-                self.clips.push(vec![0; self.area.len()]);
-            }
+            let polygons = Some(self.transforms.glyph(self.face, glyph));
+            self.push_clip(
+                &polygons.filter(|it| outline::bounds(it).is_some()).unwrap_or_default(),
+            );
         }
     }
 
@@ -121,12 +117,8 @@ impl ColorPainter for Painter<'_> {
         if !self.may_go_on() {
             return;
         }
-        let mut contours = GlyphContours::new(self.transforms.of_units());
-        contours.move_to(x_min, y_min);
-        for (x, y) in [(x_max, y_min), (x_max, y_max), (x_min, y_max)] {
-            contours.line_to(x, y);
-        }
-        self.push_clip(&contours);
+        let area = Outline::of_polygons(&[edges::corners(Vec4::new(x_min, y_min, x_max, y_max))]);
+        self.push_clip(&area.transformed(self.transforms.of_units()).flattened());
         // A box that fits the ink would otherwise fade its edge a second time.
         self.clips
             .last_mut()

@@ -18,7 +18,7 @@ mod tone;
 use glam::{Affine2, Vec2, vec2};
 
 use super::Face;
-use super::font::{FaceData, GlyphContours};
+use super::font::{FaceData, outline};
 use crate::panics::catch;
 pub(crate) use bitmap::Bitmap;
 use bitmap::PixelBox;
@@ -68,16 +68,16 @@ fn plain(face: &Face, request: Request) -> Option<Bitmap> {
 
     // The nudge settles which pixel gets an edge that runs exactly through pixel centres.
     let pen = if edges == Edges::Hard { vec2(1.0, 1.0) / 64.0 } else { vec2(shift, 0.0) };
-    let mut contours = GlyphContours::new(placement(size, pen));
-    let hinted = hinter.and_then(|hinter| hinter.0(face, glyph, size, &mut contours));
-    (hinted.is_some() || face.outline(glyph, &mut contours)).then_some(())?;
-    let area = PixelBox::around(contours.bounds()?);
+    let outline =
+        hinter.and_then(|hinter| hinter.0(face, glyph, size)).or_else(|| face.outline(glyph))?;
+    let polygons = outline.transformed(placement(size, pen)).flattened();
+    let area = PixelBox::around(outline::bounds(&polygons)?);
     let is_small = size <= MAX_OVERSAMPLED_SIZE && area.len() <= 128 * 128;
     let fineness = if face.tables().is_variable && is_small { 4 } else { 1 };
-    let cover = |area, columns| Coverage::of(&contours, area, columns, fineness);
+    let cover = |area, columns| Coverage::of(&polygons, area, columns, fineness);
     Some(match edges {
         Edges::Grey => edges::grey(&cover(area, 1), tone),
-        Edges::Hard => hard::draw(&contours, area),
+        Edges::Hard => hard::draw(&polygons, area),
         Edges::Rgb | Edges::Bgr => edges::striped(&cover(area.widened(), 3), edges, tone),
     })
 }

@@ -84,7 +84,10 @@ pub(crate) fn draw(face: &Face, request: Request) -> Option<Coverage> {
 fn load(face: &FaceData, first: u16) -> Page {
     let count = (face.tables().glyph_count - first).min(PAGE_GLYPHS);
     // fontdue has no limit of its own, and loads glyph 0 with any page.
-    (first..first + count).chain([0]).all(|glyph| face.is_traceable(glyph)).then_some(())?;
+    (first..first + count)
+        .chain([0])
+        .all(|glyph| face.own_outline(glyph).is_some())
+        .then_some(())?;
     // One Unicode subtable of format 6, which lists the glyphs of the characters from 0 up.
     let header = [0, 1, 0, 3, 0, 12, 6, 10 + 2 * count, 0, 0, count];
     let map: Vec<u8> =
