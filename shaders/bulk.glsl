@@ -60,6 +60,12 @@ Varyings place_bulk(vec3 spot, vec4 color, vec2 pose, int index) {
             vec2 diagonal = (across * texels.x + down * texels.y) * spot.z;
             float nudge = has(v.meta, META_NEAREST) ? length(texels) / (length(diagonal) + 1.0) : 0.0;
             v.local.xy += sign(diagonal) * nudge / SUBPIXELS;
+        } else {
+            float scale = length(across);
+            vec2 half_size = texels * (0.5 * scale * abs(spot.z));
+            vec2 way = sign(spot.z) / scale * across;
+            vec2 flip = vec2(1.0, sign(across.x * down.y - across.y * down.x));
+            v.position.xy = turned_corner(v.clip.xyxy + vec4(-half_size, half_size), (corner - 0.5) * flip, way);
         }
     }
 

@@ -144,21 +144,27 @@ int placement_flags() {
 }
 #endif
 
+// On the grid at each step, so that a move by whole pixels rounds nothing in another way.
+vec2 turned_corner(vec4 rect, vec2 from_centre, vec2 axis) {
+    vec2 size = on_subpixel(rect.zw) - on_subpixel(rect.xy);
+    return on_subpixel(rect.xy) + on_subpixel(size * 0.5 + turn(from_centre * size, axis));
+}
+
 // Sprites, glyphs and solids.
 Varyings place_hard(Varyings v, Record r, vec2 corner, float turns) {
     vec2 size = r.rect.zw - r.rect.xy;
     vec2 along = corner;
+    // Settles a pixel centre that falls on the border between two texels.
+    float nudge = has(v.meta, META_NEAREST) ? 1.0 / SUBPIXELS : 0.0;
     if (turns == 0.0) {
         // Choosing the pixels here gives one rule for ties on every backend, whichever way up it
         // draws, and keeps a huge sprite's texels precise.
         v.position.xy = ceil(on_subpixel(IN_VIEW(pick(r.rect, corner))) - 0.5);
-        // Likewise for a pixel centre that falls on the border between two texels.
-        float nudge = has(v.meta, META_NEAREST) ? 1.0 / SUBPIXELS : 0.0;
         along = (v.position.xy - r.rect.xy + nudge) / size;
     } else {
-        // On the grid at each step, so that a move by whole pixels rounds nothing in another way.
-        size = on_subpixel(r.rect.zw) - on_subpixel(r.rect.xy);
-        v.position.xy = on_subpixel(r.rect.xy) + on_subpixel(size * 0.5 + turn((corner - 0.5) * size, direction(turns)));
+        vec2 axis = direction(turns);
+        v.position.xy = turned_corner(r.rect, corner - 0.5, axis);
+        if (axis.x * axis.y == 0.0) along += turn(vec2(nudge), vec2(axis.x, -axis.y)) / size;
     }
     vec2 texels = r.data.zw - r.data.xy;
     v.local = vec4((has(v.meta, META_SIDEWAYS) ? along.yx : along) * texels, 0.0, 0.0);

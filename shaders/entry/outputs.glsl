@@ -7,6 +7,13 @@ void hand_on(Varyings v, vec2 light_mask) {
     v.limits = (v.limits + vec4(0.5, 0.5, -0.5, -0.5)) * v.mapping.xyxy + v.mapping.zwzw;
 #elif HAS_TEXTURE > HAS_SNAP
     v.local.xy += v.mapping.zw;
+#elif HAS_FIELD && !HAS_MATERIAL && !HAS_LIT
+    // A field magnifies any difference in rounding, so every program reads it at the same coordinates.
+    if (kind_of(v.meta) < KIND_SOLID && has(v.meta, META_FIELD)) {
+        v.local.xy = v.local.xy * v.mapping.xy + v.mapping.zw;
+        v.limits = vec4(-1.0, -1.0, 2.0, 2.0);
+        v.mapping = vec4(1.0, 1.0, 0.0, 0.0);
+    }
 #endif
 #if HAS_LIT
     v_light_mask = uint(light_mask.x) | (uint(light_mask.y) << 16);

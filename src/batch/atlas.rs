@@ -5,7 +5,6 @@
 use etagere::{AllocId, AtlasAllocator, size2};
 use foldhash::HashMap;
 
-use super::pages::GroupPages;
 use super::plan::{Patch, Source, TextureLocation};
 use crate::assets::{Filter, Owner, Texture, Wrap};
 use crate::report::AtlasUse;
@@ -80,7 +79,6 @@ impl TextureAtlas {
     pub(super) fn locate(
         &mut self,
         stream: &Stream,
-        groups: &GroupPages,
         patches: &mut Vec<Patch>,
     ) -> TextureLocations<'_> {
         self.frame += 1;
@@ -95,16 +93,11 @@ impl TextureAtlas {
         }
         // One texture alone has nothing to share a page with.
         let all = stream.textures.iter().zip(&self.wanted);
-        let is_shared = all.filter(|(it, wanted)| **wanted && is_eligible(it)).nth(1).is_some();
-        if is_shared || !groups.is_empty() {
+        if all.filter(|(texture, wanted)| **wanted && is_eligible(texture)).nth(1).is_some() {
             for (index, texture) in stream.textures.iter().enumerate() {
                 let id = TextureId::new(index);
-                let cell = match texture.pass() {
-                    Some(pass) => groups.location(pass),
-                    None if is_shared && self.wanted[index] => self.place(id, texture, patches),
-                    None => None,
-                };
-                self.locations.push(cell.unwrap_or(TextureLocation::apart(id)));
+                let cell = self.wanted[index].then(|| self.place(id, texture, patches));
+                self.locations.push(cell.flatten().unwrap_or(TextureLocation::apart(id)));
             }
         }
         TextureLocations(&self.locations)

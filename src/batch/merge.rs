@@ -223,7 +223,8 @@ impl Merger {
     }
 
     /// The first of `runs` has just been placed. If that left only its group open, adds the runs
-    /// after it that have its state, but perhaps for the clip, and ask nothing new of the group, and says how many.
+    /// after it that have its state, but perhaps for the clip, and ask nothing new of the group. Says
+    /// how many.
     #[inline]
     fn place_followers(
         &mut self,

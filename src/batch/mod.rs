@@ -79,10 +79,9 @@ impl Batcher {
             false => self.damage = None,
         }
 
-        let locations = (settings.batching == Batching::Merged).then(|| {
-            self.pages.pack(stream, &mut self.plan);
-            self.atlas.locate(stream, &self.pages, &mut self.plan.patches)
-        });
+        self.pages.pack(stream, &mut self.plan);
+        let locations = (settings.batching == Batching::Merged)
+            .then(|| self.atlas.locate(stream, &mut self.plan.patches));
         self.scheduler.find_last_reads(stream, &mut self.plan);
         let steps = self.plan.passes.len();
         let mut cutter = Cutter::new(stream, &mut self.plan, settings.chunk_size);

@@ -1,18 +1,19 @@
-//! `Batching::Merged`: draws small groups side by side on shared surfaces, so that any number of them
-//! take one pass, and their sprites one batch.
+//! Draws small groups side by side on shared surfaces, so that any number of them take one pass, and
+//! their sprites one texture.
 //!
 //! A group's records are moved to its cell by whole pixels. A group that holds others goes on a later
-//! page than theirs.
+//! page than theirs. All batching modes do this alike, since a rasterizer can round in another way at
+//! another place.
 
 use std::ops::Range;
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{IVec2, UVec2, Vec2, Vec4};
 use smallvec::SmallVec;
 
-use super::plan::{Plan, PlannedPass, Source, TextureLocation};
+use super::plan::{Plan, PlannedPass};
 use crate::assets::Sampler;
 use crate::math::{PixelRect, Shelves, edges};
-use crate::stream::{Clip, Command, Ink, PassId, Run, Slab, State, Stream, TextureId};
+use crate::stream::{Clip, Command, Ink, PassId, Quad, Run, Slab, State, Stream, TextureId};
 
 /// Every GPU allows a surface of this size.
 const PAGE: UVec2 = UVec2::splat(2048);
@@ -37,8 +38,8 @@ struct Member {
 
 #[derive(Default)]
 pub(super) struct GroupPages {
-    /// For each pass that is on a page, the index of that and the corner of its cell.
-    places: Vec<Option<(u32, [u16; 2])>>,
+    /// For each pass that is on a page, the index of that and the way to its cell.
+    places: Vec<Option<(u32, Vec2)>>,
     pages: Vec<Page>,
     spare: Vec<Shelves>,
     /// Those of one root.
@@ -65,7 +66,9 @@ impl GroupPages {
         let (mut steps, mut first_step, mut first_page) = (std::mem::take(&mut self.steps), 0, 0);
         for step in steps.drain(..) {
             let is_root = stream.passes[step.pass].root == step.pass;
-            if !(is_candidate(&step, stream) && self.add(stream, &step, first_page).is_some()) {
+            let cell = is_candidate(&step, stream).then(|| self.add(stream, &step, first_page));
+            self.read_from_pages(stream, step.runs.clone());
+            if cell.flatten().is_none() {
                 plan.passes.push(step);
             }
             if is_root {
@@ -79,15 +82,19 @@ impl GroupPages {
         self.steps = steps;
     }
 
-    /// Where the pixels of `pass` lie, if it is a group on a page.
-    #[inline]
-    pub fn location(&self, pass: PassId) -> Option<TextureLocation> {
-        let (page, origin) = (*self.places.get(pass.index())?)?;
-        Some(TextureLocation { source: Source::Texture(self.pages[page as usize].texture), origin })
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.pages.is_empty()
+    /// Points the sprites of groups that are on pages at their cells. Two runs can have one sprite.
+    fn read_from_pages(&self, stream: &mut Stream, runs: Range<usize>) {
+        for index in runs {
+            let run = stream.runs[index];
+            let place = read_by(stream, &run).and_then(|pass| self.places[pass.index()]);
+            let Some((page, shift)) = place else { continue };
+            stream.runs[index].texture = Some(self.pages[page as usize].texture);
+            for sprite in &mut stream.arenas.segment_mut(run.segment).0[run.records()] {
+                let quad: &mut Quad = sprite.get_mut();
+                let source = Vec4::from(quad.rect) + edges::between(shift, shift);
+                quad.source = source.to_array().map(|edge| edge as u16);
+            }
+        }
     }
 
     /// Gives a group a cell on a page from the `first` on, unless its draws depend on where they lie.
@@ -119,7 +126,7 @@ impl GroupPages {
         })?;
         let shift =
             IVec2::new(i32::from(corner[0]) - area.x0, i32::from(corner[1]) - area.y0).as_vec2();
-        self.places[step.pass.index()] = Some((page as u32, corner));
+        self.places[step.pass.index()] = Some((page as u32, shift));
         self.members.push(Member { page: page as u32, runs: step.runs.clone(), shown, shift });
         Some(())
     }

@@ -113,26 +113,30 @@ fn any_drawing_masks_even_a_clear() {
 
 #[test]
 fn surfaces_are_pooled_and_no_larger_than_needed() {
-    let config = base_config().size(1000, 1000).batching(Batching::Adjacent);
-    let mut screen = Headless::new(config).unwrap();
+    let mut screen = screen(1000, 1000);
+    let draw = |group: &mut Canvas| {
+        both(group);
+        keep_group_apart(group, LEFT.center(), true);
+    };
     for frame in 0..5 {
         let moved = Affine2::from_translation(Vec2::splat(frame as f32 * 100.0));
         screen
-            .render(|canvas| (0..3).for_each(|_| both(canvas.transform(moved).group(0.5))))
+            .render(|canvas| (0..3).for_each(|_| draw(canvas.transform(moved).group(0.5))))
             .unwrap();
         let live = screen.stats().resources;
         assert_eq!((live.surfaces, live.surface_bytes), (3, 3 * 32 * 32 * 4));
     }
+    // Each group has a batch for its shapes, and one for its material.
     let batches = screen.stats().report.batches();
     let surfaces: Vec<_> = batches.iter().map(|batch| batch.surface).collect();
-    assert_eq!(surfaces, [[BatchSurface::Group; 3], [BatchSurface::View; 3]].concat());
-    assert!(batches[1..4].iter().all(|batch| batch.reasons == Reason::Surface.into()));
+    assert_eq!(surfaces, [&[BatchSurface::Group; 6][..], &[BatchSurface::View]].concat());
+    assert!(batches[2..].iter().step_by(2).all(|batch| batch.reasons == Reason::Surface.into()));
 }
 
 #[test]
 fn small_groups_share_a_surface_whatever_they_hold() {
     let texture = Texture::new(pattern(5, 5));
-    let draw = |canvas: &mut Canvas, kinds: usize| {
+    let draw = |canvas: &mut Canvas, kinds: usize, is_apart: bool| {
         for index in 0..200 {
             let at = vec2((index * 37 % 330) as f32 - 20.25, (index * 23 % 220) as f32 - 15.5);
             let (area, opacity) = (Rect::new(at.x, at.y, 30.0, 20.0), 0.2 + index as f32 / 250.0);
@@ -154,16 +158,16 @@ fn small_groups_share_a_surface_whatever_they_hold() {
                 Sprite::at(at + 8.0).size(vec2(25.0, 30.0)).rotation(opacity),
             );
             inner.draw_text("Ab", at, &TextStyle::new(14.0));
+            keep_group_apart(inner, at + 10.0, is_apart);
         }
     };
-    let [mut merged, mut apart] = [Batching::Merged, Batching::Off]
-        .map(|batching| Headless::new(base_config().size(300, 200).batching(batching)).unwrap());
+    let mut screen = screen(300, 200);
     for kinds in [5, 3] {
-        let [found, wanted] =
-            [&mut merged, &mut apart].map(|it| it.render(|c| draw(c, kinds)).unwrap());
-        assert_same(&found, &wanted, 1);
+        let wanted = screen.render(|canvas| draw(canvas, kinds, true)).unwrap();
+        assert!(screen.stats().draw_calls > 200);
+        assert_same(&screen.render(|canvas| draw(canvas, kinds, false)).unwrap(), &wanted, 1);
     }
-    assert!(merged.stats().draw_calls <= 8, "{}", merged.stats().report);
+    assert!(screen.stats().draw_calls <= 8, "{}", screen.stats().report);
 }
 
 #[test]

@@ -152,3 +152,10 @@ impl Random {
 pub fn unreadable(is_feature_on: bool) -> ErrorKind {
     if is_feature_on { ErrorKind::Corrupt } else { ErrorKind::Unsupported }
 }
+
+/// Changes no pixel. With `is_apart` it uses a material, and a group with one in it shares no surface.
+pub fn keep_group_apart(group: &mut Canvas, at: Vec2, is_apart: bool) {
+    let same = Material::new("vec4 fragment(Fragment f) { return f.color; }").unwrap();
+    let group = if is_apart { group.material(&same) } else { group };
+    group.blend(Blend::Add).draw_rect(Rect::from_top_left(at, Vec2::ONE), Color::BLACK);
+}

@@ -21,7 +21,7 @@ fn what_metal_would_refuse_does_not_compile() {
         ("uint2(texel)", "texel", "cannot initialize a parameter"),
         ("vec4(texel, r.data.xy * texel)", "vec4(texel, r.data * 2.0)", "number of components"),
         ("vec4(texel, r.data.xy * texel)", "vec4(texel, ivec2(1))", "another type"),
-        ("clamp(depth / fade + 0.5, 0.0, 1.0)", "clamp(depth, 0, 1)", "ambiguous"),
+        ("clamp(depth * v.local.z + v.local.w, 0.0, 1.0)", "clamp(depth, 0, 1)", "ambiguous"),
         ("vec2 coordinates", "vec2 fragment", "error"),
         ("constant float4* uniforms", "const device float4* uniforms", "cannot initialize"),
         ("#define PROTOTYPES 0", "#define PROTOTYPES 1", "cannot be redeclared"),

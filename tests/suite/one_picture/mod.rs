@@ -103,10 +103,12 @@ fn in_all_modes(screen: &mut Headless, seed: u64, assets: &Assets) -> [Shot; 3] 
 
 #[test]
 fn all_modes_and_pictures_give_one_picture() {
-    let (mut screen, assets) = (Headless::new(config()).unwrap(), [false, true].map(Assets::new));
+    let mut screen = Headless::new(config()).unwrap();
+    let mut assets = [false, true].map(Assets::new);
     for seed in seeds() {
-        let assets = &assets[usize::from(seed % 8 == 7)];
+        let assets = &mut assets[usize::from(seed % 8 == 7)];
         in_all_modes(&mut screen, seed, assets);
+        surfaces::check_apart(&mut screen, seed, assets);
         let shift = vec2(8.0, 6.0);
         let [direct, moved] = pictures::check(&mut screen, seed, assets, [Vec2::ZERO, shift]);
         surfaces::check(&mut screen, seed, assets, &direct);

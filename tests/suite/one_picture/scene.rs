@@ -21,6 +21,8 @@ pub struct Assets {
     level: Level,
     /// Whether some stretches of a scene go through forks.
     pub forks: bool,
+    /// Each group gets one more draw, which if true makes it take a surface of its own.
+    pub groups_apart: Option<bool>,
 }
 
 impl Assets {
@@ -67,6 +69,7 @@ impl Assets {
             ))
             .unwrap(),
             forks: true,
+            groups_apart: None,
         }
     }
 }
@@ -198,11 +201,15 @@ impl<'a> Scene<'a> {
     fn group<'c>(&mut self, canvas: &'c mut Canvas) -> &'c mut Canvas {
         let (at, color) = (self.point(), self.color());
         let mask = |mask: &mut Canvas| mask.draw_circle(at, 60.0, color);
-        match self.random.below(4) {
+        let group = match self.random.below(4) {
             0 => canvas.mask(mask),
             1 => canvas.draw_and_mask(mask),
             _ => canvas.group(color.a),
+        };
+        if let Some(is_apart) = self.assets.groups_apart {
+            crate::screen::keep_group_apart(group, at, is_apart);
         }
+        group
     }
 
     fn scope<'c>(&mut self, canvas: &'c mut Canvas) -> &'c mut Canvas {

@@ -1,4 +1,5 @@
-//! The laws that a scene looks the same through a target, in a group, and moved by whole pixels.
+//! The laws that a scene looks the same through a target, in a group, moved by whole pixels, and
+//! whether or not its groups share surfaces.
 
 use quadrille::prelude::*;
 
@@ -24,6 +25,15 @@ pub fn check(screen: &mut Headless, seed: u64, assets: &Assets, direct: &Image) 
         draw(canvas.group(1.0));
     });
     assert_all_but(super::TIES, [&in_group.unwrap(), direct], 2, seed, "group");
+}
+
+pub fn check_apart(screen: &mut Headless, seed: u64, assets: &mut Assets) {
+    let [shared, apart] = [false, true].map(|is_apart| {
+        assets.groups_apart = Some(is_apart);
+        screen.render(|canvas| Scene::draw(seed, assets, canvas)).unwrap()
+    });
+    assets.groups_apart = None;
+    assert_all_but(super::TIES, [&shared, &apart], 2, seed, "shared");
 }
 
 /// `moved` is the scene drawn `shift` further right and down than `direct`.

@@ -146,7 +146,8 @@ fn assets_of_ever_new_sizes_and_sources_are_freed() {
     let config = Config::new().size(64, 64).backend(Backend::SimulatedMetal);
     let mut headless = Headless::new(config).unwrap();
     let mut alive = Vec::new();
-    for frame in 0..60 {
+    let idle = crate::cache::IDLE_FRAMES;
+    for frame in 0..idle + 60 {
         let texture = crate::Texture::new(Image::filled(600 + frame, 2, Color::RED).unwrap());
         let target = RenderTarget::new(8 + frame, 8).unwrap();
         let source = format!("vec4 fragment(Fragment f) {{ return vec4({}.0); }}", frame / 10);
@@ -165,5 +166,6 @@ fn assets_of_ever_new_sizes_and_sources_are_freed() {
         drawn.unwrap();
         alive.push(headless.simulator().state().trash.live_objects());
     }
-    assert!(alive[0] < alive[29] && alive[29] == alive[59], "{alive:?}");
+    let settled = &alive[idle as usize..];
+    assert!(alive[0] < settled[29] && settled[29] == settled[59], "{alive:?}");
 }
