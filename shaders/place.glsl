@@ -144,10 +144,13 @@ int placement_flags() {
 }
 #endif
 
-// On the grid at each step, so that a move by whole pixels rounds nothing in another way.
+// The rectangle is first rounded to what a float holds anywhere on a page of groups, so that a move by
+// whole pixels rounds nothing in another way.
 vec2 turned_corner(vec4 rect, vec2 from_centre, vec2 axis) {
-    vec2 size = on_subpixel(rect.zw) - on_subpixel(rect.xy);
-    return on_subpixel(rect.xy) + on_subpixel(size * 0.5 + turn(from_centre * size, axis));
+    rect = floor(rect * 4096.0 + 0.5) / 4096.0;
+    vec2 size = rect.zw - rect.xy;
+    vec2 whole = floor(rect.xy);
+    return whole + on_subpixel((rect.xy - whole) + (size * 0.5 + turn(from_centre * size, axis)));
 }
 
 // Sprites, glyphs and solids.

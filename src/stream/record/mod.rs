@@ -40,10 +40,10 @@ macro_rules! stored_in {
 }
 use stored_in;
 
-/// Two points, moved. If the shader snaps them to its grid of 256 to a pixel, that is done first: the sum
-/// is then exact.
+/// Two points, moved. If the shader snaps them to a `grid` of so many steps to a pixel, that is done
+/// first: the sum is then exact.
 #[inline]
-fn moved(points: Vec4, shift: Vec2, is_snapped: bool) -> Vec4 {
-    let points = if is_snapped { (points * 256.0 + 0.5).floor() / 256.0 } else { points };
+fn moved(points: Vec4, shift: Vec2, grid: Option<f32>) -> Vec4 {
+    let points = grid.map_or(points, |steps| (points * steps + 0.5).floor() / steps);
     points + crate::math::edges::between(shift, shift)
 }

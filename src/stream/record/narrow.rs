@@ -347,7 +347,7 @@ impl Narrow {
     #[inline]
     pub fn move_by(&mut self, shift: Vec2) {
         let is_snapped = self.meta.number() != 0 && self.meta.kind() <= Kind::Solid;
-        self.rect = moved(self.rect.into(), shift, is_snapped).into();
+        self.rect = moved(self.rect.into(), shift, is_snapped.then_some(4096.0)).into();
     }
 
     /// Points a textured record at the `slot` that holds its texture, and at the texture's `origin`

@@ -217,9 +217,9 @@ impl Wide {
 
     /// Moves it by whole pixels, with its hard edges on the same ones.
     pub fn move_by(&mut self, shift: Vec2) {
-        let is_snapped = self.corners.meta.kind() <= Kind::Solid;
+        let grid = (self.corners.meta.kind() <= Kind::Solid).then_some(256.0);
         let pairs = cast::<_, [Vec4; 2]>(self.corners.points());
-        self.corners.set_points(cast(pairs.map(|pair| moved(pair, shift, is_snapped))));
+        self.corners.set_points(cast(pairs.map(|pair| moved(pair, shift, grid))));
     }
 
     /// Whether its last two corners are one.
