@@ -41,6 +41,6 @@ pub(super) static BUILT_IN: Reader = Reader {
     color_ink: |_, _| None,
     paints_text_color: |_, _| false,
     draw_colored: |_, _| None,
-    // It would add a fifteenth to the download of a small program.
-    draw_by_fontdue: if cfg!(target_arch = "wasm32") { |_, _| None } else { raster::pages::draw },
+    // It would add a tenth to the download of a small program, whose pixels must be the desktop's.
+    draw_by_fontdue: |_, _| None,
 };
