@@ -25,10 +25,10 @@ fn both_rasterisers_agree_on_every_glyph() {
     let mut compared = 0;
     for glyph in 1..face.tables().glyph_count {
         let request = Request { shift: 0.25, ..grey(glyph, 21.5) };
-        assert_eq!(pages::draw(&face, request).is_some(), face.ink(glyph).is_some());
-        // Only quarters go to fontdue.
-        let lazy = rasterize(&face, Request { shift: 0.2501, ..request });
-        let paged = rasterize(&face, request);
+        let paged = pages::draw(&face, request).map(|it| edges::grey(&it, request.tone));
+        assert_eq!(paged.is_some(), face.ink(glyph).is_some());
+        // On its own, the built-in font does not go to fontdue.
+        let (paged, lazy) = (paged.unwrap_or_default(), rasterize(&face, request));
         let ((area, centre), (lazy_area, lazy_centre)) = (ink(&paged, 3), ink(&lazy, 3));
         if lazy_area > 0.0 {
             assert!((area - lazy_area).abs() < 0.15 + area * 0.02, "{glyph}: {area} {lazy_area}");
