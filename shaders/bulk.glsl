@@ -50,13 +50,11 @@ Varyings place_bulk(vec3 spot, vec4 color, vec2 pose, int index) {
         v.meta |= is_sideways ? META_SIDEWAYS : 0;
         v = place_hard(v, r, corner, 0.0);
     } else {
-        v.position.xy = mapped(matrix, spot.xy + turn(pick(reach, corner), axis)) + placing.xy;
         v.local = vec4(corner * texels, 0.0, 0.0);
         v.limits = vec4(vec2(0.0), texels);
         // Tiles under a turned camera, and whatever is skewed, break ties as in place_wide.
         if ((steps & 16383) == 0 || has(int(placing.z), META_WIDE)) {
-            v.position.xy = on_subpixel(v.position.xy);
-            v.position.y -= fract(v.position.y) == 0.5 ? 1.0 / SUBPIXELS : 0.0;
+            v.position.xy = hard_corner(mapped(matrix, spot.xy + turn(pick(reach, corner), axis)) + placing.xy);
             vec2 diagonal = (across * texels.x + down * texels.y) * spot.z;
             float nudge = has(v.meta, META_NEAREST) ? length(texels) / (length(diagonal) + 1.0) : 0.0;
             v.local.xy += sign(diagonal) * nudge / SUBPIXELS;

@@ -144,6 +144,20 @@ impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
         Some(index)
     }
 
+    /// Tries the next entry, then that with the hash of `key`, and then adds what `make` gives.
+    #[inline]
+    pub fn find_or_insert(
+        &mut self,
+        key: impl Hash,
+        is_it: impl Fn(&T) -> bool,
+        make: impl FnOnce() -> T,
+    ) -> usize {
+        self.find_next(&is_it).unwrap_or_else(|| {
+            let hash = hash(key);
+            self.find(hash, is_it).unwrap_or_else(|| self.insert(hash, make()))
+        })
+    }
+
     /// Adds `entry`, in place of any other with its hash.
     #[inline(never)]
     pub fn insert(&mut self, hash: u64, entry: T) -> usize {
@@ -202,10 +216,12 @@ impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
     }
 
     pub fn remove(&mut self, hash: u64) {
-        if let Some(index) = self.ledger.by_hash.get(&hash).map(|index| *index as usize) {
-            self.entries.swap_remove(index);
-            self.ledger.slots.swap_remove(index);
-            self.ledger.renumber(self.entries.len());
+        let Ledger { slots, by_hash, .. } = &mut self.ledger;
+        let Some(index) = by_hash.remove(&hash) else { return };
+        self.entries.swap_remove(index as usize);
+        slots.swap_remove(index as usize);
+        if let Some(moved) = slots.get(index as usize) {
+            by_hash.insert(moved.hash, index);
         }
     }
 }
@@ -270,5 +286,14 @@ mod tests {
         let bytes = (0..2 * IDLE_FRAMES).map(|_| cache.end_frame()).min();
         assert!((1000..1100).contains(&bytes.unwrap()));
         assert!(Arc::ptr_eq(cache.get(&0).unwrap(), &held));
+    }
+
+    #[test]
+    fn a_removed_entry_leaves_the_others_under_their_keys() {
+        let mut cache = Cache::<_, 1>::default();
+        (0..5).for_each(|key| _ = cache.get_or_insert_with(key, || Arc::new([key; 1000])));
+        [1_u8, 3, 3, 4].into_iter().for_each(|key| cache.remove(hash(key)));
+        let found = [0, 1, 2, 3, 4].map(|key| cache.get(&key).map(|it| it[0]));
+        assert_eq!(found, [Some(0), None, Some(2), None, None]);
     }
 }

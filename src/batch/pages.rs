@@ -62,8 +62,8 @@ impl GroupPages {
             return;
         }
         self.places.resize(stream.passes.len(), None);
-        std::mem::swap(&mut self.steps, &mut plan.passes);
-        let (mut steps, mut first_step, mut first_page) = (std::mem::take(&mut self.steps), 0, 0);
+        let mut steps = std::mem::replace(&mut plan.passes, std::mem::take(&mut self.steps));
+        let (mut first_step, mut first_page) = (0, 0);
         for step in steps.drain(..) {
             let is_root = stream.passes[step.pass].root == step.pass;
             let cell = is_candidate(&step, stream).then(|| self.add(stream, &step, first_page));

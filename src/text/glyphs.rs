@@ -317,13 +317,8 @@ impl GlyphCache {
         let key = StrikeKey { face: face.id(), size: size.to_bits(), texels, scaling };
         let (strikes, is_it) = (&mut self.strikes, |strike: &Strike| strike.key == key);
         strikes.grow(std::mem::take(&mut self.pages.added_bytes));
-        let index = strikes.find_next(is_it).unwrap_or_else(|| {
-            let hash = crate::cache::hash(key);
-            let known = strikes.find(hash, is_it);
-            known.unwrap_or_else(|| {
-                strikes.insert(hash, Strike { key, usual: GlyphEntry::BLANK, blocks: Vec::new() })
-            })
-        });
+        let new = || Strike { key, usual: GlyphEntry::BLANK, blocks: Vec::new() };
+        let index = strikes.find_or_insert(key, is_it, new);
         (&mut strikes[index], &mut self.pages)
     }
 }

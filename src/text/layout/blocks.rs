@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::block::{Block, Content, Text};
 use super::widths::{Extent, Widths};
 use super::{Layout, Typesetter};
-use crate::cache::{self, Cache, Entry};
+use crate::cache::{Cache, Entry};
 use crate::text::TextStyle;
 use crate::text::params::LayoutParams;
 use crate::text::span::SpanStyle;
@@ -96,20 +96,12 @@ impl BlockCache {
         let block = if setting.wrap.is_finite() && is_measurable && style.has_valid_size() {
             let unwrapped = (style.font.id(), LayoutParams { wrap: 0.0, ..*setting });
             let is_it = |it: &Measured| it.style == unwrapped && it.text.has(key);
-            let index = self.measured.find_next(is_it).unwrap_or_else(|| {
-                let hash = cache::hash((&unwrapped, key));
-                self.measured.find(hash, is_it).unwrap_or_else(|| {
-                    let text = new();
-                    self.typesetter.widths(
-                        &text.content.text,
-                        &text.content.to_spans(),
-                        style,
-                        &mut self.widths,
-                    );
-                    let text = Arc::new(Text { widths: Some(self.widths.take_fitted()), ..text });
-                    self.measured
-                        .insert(hash, Measured { text, style: unwrapped, last: (f32::NAN, None) })
-                })
+            let index = self.measured.find_or_insert((&unwrapped, key), is_it, || {
+                let text = new();
+                let Text { content, .. } = &text;
+                self.typesetter.widths(&content.text, &content.to_spans(), style, &mut self.widths);
+                let text = Arc::new(Text { widths: Some(self.widths.take_fitted()), ..text });
+                Measured { text, style: unwrapped, last: (f32::NAN, None) }
             });
             let Measured { text, last, .. } = &mut self.measured[index];
             if last.0 != setting.wrap {
@@ -136,12 +128,8 @@ impl BlockCache {
         let own = (style.font.id(), &style.setting);
         let is_it =
             |it: &Arc<Block>| (it.style.font.id(), &it.style.setting) == own && it.text.has(key);
-        let index = self.blocks.find_next(is_it).unwrap_or_else(|| {
-            let hash = cache::hash((own, key));
-            self.blocks.find(hash, is_it).unwrap_or_else(|| {
-                let block = Block::new(text(), style, &mut self.typesetter, &mut self.scratch);
-                self.blocks.insert(hash, Arc::new(block))
-            })
+        let index = self.blocks.find_or_insert((own, key), is_it, || {
+            Arc::new(Block::new(text(), style, &mut self.typesetter, &mut self.scratch))
         });
         self.blocks[index].clone()
     }
