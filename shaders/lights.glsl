@@ -5,7 +5,7 @@
 #define FAR_AWAY 1e30
 
 // With plain lights it is a constant, so what it guards is compiled out.
-#define IS_FANCY(flags, flag) (HAS_PLAIN_LIGHTS == 0 && has(flags, flag))
+#define IS_FANCY(flags, flag) (HAS_FANCY_LIGHTS == 1 && has(flags, flag))
 
 vec4 light_texel(int address) {
     return LIGHT_TEXEL(address & ((1 << LIGHT_PAGE_SHIFT) - 1), address >> LIGHT_PAGE_SHIFT);
@@ -159,7 +159,7 @@ vec3 light_from(int light, vec2 pixel, vec3 normal) {
         way = place - pixel;
         color *= light_pattern(light, flags, -way);
     }
-    if (HAS_PLAIN_LIGHTS == 0 && dot(normal, normal) > 0.0) {
+    if (HAS_FANCY_LIGHTS == 1 && dot(normal, normal) > 0.0) {
         vec3 ray = vec3(way, light_number(light + 10));
         color *= max(dot(normal, ray), 0.0) / max(length(ray), 1e-9);
     }

@@ -1,6 +1,5 @@
 // From a Particle to the bulk sprite that it is by now. src/stream/particles.rs does the same sums,
 // and lays out the uniforms after the first, which is the time and the sheet's density.
-#if HAS_PARTICLES
 
 struct Aged {
     vec3 spot;
@@ -49,4 +48,3 @@ Aged aged(vec3 spot, vec4 tint, vec4 flight, vec2 turning) {
     a.pose.y = counts.x + min(floor(spent * counts.y), counts.y - 1.0);
     return a;
 }
-#endif

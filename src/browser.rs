@@ -29,6 +29,9 @@ unsafe extern "C" {
     #[link_name = "quadrille_has_float_targets"]
     pub safe fn has_float_targets() -> bool;
 
+    #[link_name = "quadrille_compiles_in_background"]
+    pub safe fn compiles_in_background() -> bool;
+
     /// Whether the browser has taken the graphics context away, so that every call on it fails.
     #[link_name = "quadrille_is_context_lost"]
     pub safe fn is_context_lost() -> bool;

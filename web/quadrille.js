@@ -63,11 +63,12 @@ const quadrille = (() => {
 
   // WebGL
 
-  let hasFloatTargets;
+  let hasFloatTargets, compilesInBackground;
 
   function setUpContext() {
     const float = gl.getExtension("EXT_color_buffer_float") ?? gl.getExtension("EXT_color_buffer_half_float");
     hasFloatTargets = !!float;
+    compilesInBackground = !!gl.getExtension("KHR_parallel_shader_compile");
     // Direct3D and Metal take flat values from the first vertex. Ours are the same at each, and WebGL's
     // rule of the last makes the browser rewrite every draw.
     const provoking = gl.getExtension("WEBGL_provoking_vertex");
@@ -82,6 +83,16 @@ const quadrille = (() => {
       setUpContext();
     },
     quadrille_has_float_targets: () => hasFloatTargets,
+    quadrille_compiles_in_background: () => compilesInBackground,
+    // gl.js reads a program's uniforms as it links it, which waits for the compiler.
+    glLinkProgram: (id) => gl.linkProgram(GL.programs[id]),
+    glGetProgramiv(id, name, pointer) {
+      const [program, INFO_LOG_LENGTH] = [GL.programs[id], 0x8b84];
+      const logLength = () => (gl.getProgramInfoLog(program) ?? "").length + 1;
+      const value = name === INFO_LOG_LENGTH ? logLength() : gl.getProgramParameter(program, name);
+      if (name === gl.LINK_STATUS && value) GL.populateUniformTable(id);
+      new Int32Array(wasm_memory.buffer, pointer >>> 0, 1)[0] = value;
+    },
     quadrille_is_context_lost: () => gl.isContextLost(),
     // miniquad restores bindings to textures that it has deleted, and gl.js calls that an error.
     glBindTexture: (target, id) => gl.bindTexture(target, GL.textures[id] ?? null),

@@ -168,12 +168,23 @@ impl FrameRunner {
         if is_copied {
             drawn = drawn.and(self.renderer.present());
         }
-        if let Some(materials) = self.app.take_warm_up() {
-            drawn = drawn.and(self.renderer.warm_up(&materials, &mut self.app.stats));
-        }
+        drawn = drawn.and(self.compile(false));
         self.renderer.commit(&mut self.app.stats);
 
         drawn
+    }
+
+    /// Compiles a frame's share of the programs that are waiting, or `all`.
+    pub fn compile(&mut self, all: bool) -> Result<()> {
+        if let Some(materials) = self.app.take_warm_up() {
+            self.renderer.warm_up(&materials);
+        }
+        let was_done = self.app.warm_up_progress == 1.0;
+        self.app.warm_up_progress = self.renderer.compile(all)?;
+        if !all && !(was_done && self.app.warm_up_progress == 1.0) {
+            self.app.request_frame();
+        }
+        Ok(())
     }
 
     /// Goes on with `renderer`, on a context that holds nothing yet.

@@ -48,6 +48,7 @@ pub struct App {
     pub(super) scale: f32,
     /// Set if this frame has asked for a warm-up.
     warm_up: Mutex<Option<Vec<Material>>>,
+    pub(super) warm_up_progress: f32,
 }
 
 impl App {
@@ -73,6 +74,7 @@ impl App {
             lacks: &[],
             scale: 1.0,
             warm_up: Mutex::default(),
+            warm_up_progress: 1.0,
         }
     }
 
@@ -141,14 +143,20 @@ impl App {
         *sync::lock(&self.batching)
     }
 
-    /// Compiles all the built-in programs and those of `materials` when this frame ends, so that
-    /// no later frame pauses for one. Call it on a loading screen.
+    /// Begins to compile all the built-in programs and those of `materials`, so that no later frame
+    /// pauses for one. That takes a little of each frame: show a loading screen until
+    /// [`warm_up_progress`](Self::warm_up_progress) is 1. In a [`Headless`](crate::Headless) it ends
+    /// with this frame.
     ///
-    /// From the next frame on, [`Material::error`] gives the error of one that does not compile.
+    /// From then on, [`Material::error`] gives the error of one that does not compile.
     pub fn warm_up<'a>(&self, materials: impl IntoIterator<Item = &'a Material>) {
-        let materials: Vec<_> = materials.into_iter().cloned().collect();
-        let mut wanted = sync::lock(&self.warm_up);
-        wanted.get_or_insert_default().extend(materials);
+        let materials: Vec<_> = materials.into_iter().cloned().chain(Material::effects()).collect();
+        sync::lock(&self.warm_up).get_or_insert_default().extend(materials);
+    }
+
+    /// How much of the [warm-up](Self::warm_up) is done, from 0 to 1. It is 1 if there is none.
+    pub fn warm_up_progress(&self) -> f32 {
+        if sync::lock(&self.warm_up).is_some() { 0.0 } else { self.warm_up_progress }
     }
 
     pub(super) fn take_warm_up(&mut self) -> Option<Vec<Material>> {

@@ -187,7 +187,10 @@ impl<'a> Cutter<'a> {
         batch.features |= run.features;
         match geometry {
             Geometry::Mesh(_) => {}
-            Geometry::Particles(_) => batch.textures.truncate(1),
+            Geometry::Particles(draw) => {
+                batch.textures.truncate(1);
+                batch.offset = draw.first * batch.stride();
+            }
             Geometry::Records { range, features, .. } => {
                 batch.features |= *features;
                 batch.offset = range.start * batch.stride();

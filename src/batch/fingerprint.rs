@@ -156,11 +156,14 @@ impl Fingerprints {
         }
         let external = &stream.externals[record];
         let geometry = match &external.geometry {
-            Geometry::Records { records, range, .. } => hash((records.id, range)),
+            Geometry::Records { records, range, .. } => hash((*records.id, range)),
             Geometry::Sprites { block, .. } => hash(bits(block)),
-            Geometry::Particles(draw) => {
-                hash((draw.records.id, draw.now.to_bits(), bits(&[*draw.aging])))
-            }
+            Geometry::Particles(draw) => hash((
+                *draw.records.id,
+                draw.particles().len(),
+                draw.now.to_bits(),
+                bits(&[*draw.aging]),
+            )),
             Geometry::Mesh(mesh) => hash((
                 mesh.piece.id,
                 mesh.pose.as_ref().map(|pose| {

@@ -36,7 +36,8 @@ impl Plan {
     /// The bytes of each kind that making and drawing it, with this `coverage`, needed. Those of sorting
     /// and merging grow in step with these.
     pub fn needs(&self, coverage: &Coverage) -> [usize; 6] {
-        let bulk = self.batches.iter().filter(|batch| batch.is_bulk());
+        let placed = Features::BULK | Features::MESH;
+        let bulk = self.batches.iter().filter(|batch| batch.features.has_any(placed));
         [
             size_of_val(&self.batches[..]),
             size_of_val(&self.spans[..]),
@@ -145,7 +146,7 @@ impl Batch {
     /// Where the instances begin in their buffer on the GPU. Bulk sprites have one to themselves.
     #[inline]
     pub fn start(&self) -> usize {
-        if self.is_bulk() { 0 } else { self.offset }
+        if self.is_bulk() && !self.features.has(Features::PARTICLES) { 0 } else { self.offset }
     }
 
     /// Whether its records are [`BulkSprite`]s or [`Particle`]s.

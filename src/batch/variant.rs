@@ -68,89 +68,54 @@ const EVERYTHING: Features = WIDGETS
 
 /// For records.
 const PLAIN: &[Entry] = &by_weight([
-    all!(SOLID),
-    all!(BOX),
-    BOXES,
-    BOXES.union(all!(SEGMENT)),
-    BOXES.union(all!(OVAL)),
-    SHAPES,
-    all!(SOLID WIDE),
-    all!(TEXTURE),
-    all!(TEXTURE SOLID),
-    PIXEL_ART,
-    PIXEL_ART.union(BOXES).union(all!(RING)),
-    PIXEL_ART.union(BOXES).union(all!(RING CLIPS)),
     all!(WHOLE_SPRITE),
-    all!(WHOLE_SPRITE FIELD),
-    all!(WHOLE_SPRITE FIELD TWO_SLOTS),
     all!(SPRITE),
-    all!(SPRITE TWO_SLOTS ALL_SLOTS),
-    SPRITES.union(BOXES),
-    SPRITES.union(BOXES).union(all!(TWO_SLOTS)),
-    SPRITES.union(BOXES).union(all!(OVAL TWO_SLOTS)),
-    SPRITES.union(all!(WIDE)),
-    SPRITES.union(all!(WIDE FIELD OPTIONS)),
-    SPRITES.union(all!(WIDE REPLAY FIELD)),
-    SHAPES.union(all!(WIDE REPLAY)),
-    PIXEL_ART.union(BOXES).union(all!(RING CLIPS OPTIONS)),
-    PIXEL_ART.union(BOXES).union(all!(RING CLIPS CORNERS)),
-    SPRITES.union(BOXES).union(all!(CLIPS CORNERS)),
-    NARROW.union(all!(CLIPS TWO_SLOTS CORNERS)),
-    NARROW.union(all!(CLIPS TWO_SLOTS FIELD)),
-    NARROW.union(all!(CLIPS TWO_SLOTS ALL_SLOTS FIELD)),
-    EVERYDAY.union(all!(TWO_SLOTS)),
-    EVERYDAY.union(all!(TWO_SLOTS FIELD OPTIONS REPLAY)),
-    all!(SOLID BOX SEGMENT),
-    all!(SOLID BOX SEGMENT AREA),
-    all!(SOLID BOX SEGMENT STROKE),
-    all!(SOLID AREA STROKE),
+    all!(TEXTURE SOLID),
+    all!(SPRITE FIELD TWO_SLOTS),
+    BOXES.union(all!(SEGMENT)),
     PATHS,
     all!(SOLID WIDE SECTOR),
-    PATHS.union(all!(WIDE SECTOR GRADIENT REPLAY)),
-    all!(SOLID ARC TEXTURE),
-    NARROW.union(PATHS).union(all!(ARC CLIPS TWO_SLOTS)),
-    BOXES.union(all!(RING WIDE FIGURE GRADIENT)),
+    PIXEL_ART.union(BOXES).union(all!(RING CLIPS)),
+    BOXES.union(all!(TEXTURE SEGMENT ARC)),
+    SPRITES.union(BOXES).union(all!(OVAL RING TWO_SLOTS)),
+    NARROW.union(all!(CLIPS TWO_SLOTS FIELD CORNERS)),
+    NARROW.union(all!(CLIPS TWO_SLOTS ALL_SLOTS FIELD)),
+    SPRITES.union(all!(WIDE REPLAY FIELD)),
     BOXES.union(all!(RING WIDE FIGURE GRADIENT REPLAY)),
-    EVERYDAY.union(all!(REPLAY)),
-    BOXES.union(all!(WIDE FIGURE CURVE GRADIENT)),
-    BOXES.union(all!(WIDE FIGURE GRADIENT TABLE)),
-    BOXES.union(all!(RING WIDE SHADOW)),
-    SPRITES.union(all!(WIDE NINE_PATCH REPLAY)),
-    EVERYDAY.union(all!(TWO_SLOTS SHADOW)),
-    WIDGETS.union(all!(TWO_SLOTS REPLAY)),
-    WIDGETS.union(all!(TWO_SLOTS ARC CURVE)),
-    WIDGETS.union(all!(TWO_SLOTS SHADOW)),
-    EVERYDAY.union(PATHS).union(all!(TWO_SLOTS ARC SECTOR REPLAY)),
-    WIDGETS.union(all!(TWO_SLOTS ALL_SLOTS REPLAY FIELD OPTIONS)),
-    EVERYTHING,
+    WIDGETS.union(all!(TWO_SLOTS FIELD OPTIONS REPLAY)),
+    EVERYTHING.without(all!(SHADOW TABLE CURVE)),
     EVERYTHING.union(all!(ALL_SLOTS)),
 ]);
 
-/// For records under a material or lights. Each material has all of these, so they are fewer.
-const SHADED: &[Entry] = &by_weight([
+/// For records under a material.
+const MATERIAL: &[Entry] = &by_weight([
     LEANEST_SHADED,
     SPRITES.union(all!(WIDE)),
     EVERYDAY.union(all!(REPLAY)),
-    EVERYDAY.union(all!(TWO_SLOTS FIELD OPTIONS)),
-    EVERYDAY.union(PATHS).union(all!(ARC SECTOR)),
-    SPRITES.union(BOXES).union(all!(WIDE FIGURE GRADIENT NINE_PATCH)),
-    SPRITES.union(BOXES).union(all!(WIDE FIGURE GRADIENT TABLE)),
-    WIDGETS.union(all!(CURVE)),
-    WIDGETS.union(all!(SHADOW)),
+    WIDGETS.union(PATHS).union(all!(TWO_SLOTS ARC SECTOR FIELD OPTIONS)),
     EVERYTHING.union(all!(ALL_SLOTS)),
 ]);
 
+/// For records under lights.
+const LIT: &[Entry] = &by_weight([
+    LEANEST_SHADED,
+    EVERYDAY.union(all!(TWO_SLOTS REPLAY FANCY_LIGHTS)),
+    EVERYTHING.union(all!(ALL_SLOTS FANCY_LIGHTS)),
+]);
+
 /// For records under both.
-const LIT_MATERIAL: &[Entry] = &by_weight([LEANEST_SHADED, EVERYTHING.union(all!(ALL_SLOTS))]);
+const LIT_MATERIAL: &[Entry] = &by_weight([
+    LEANEST_SHADED.union(all!(FANCY_LIGHTS)),
+    EVERYTHING.union(all!(ALL_SLOTS FANCY_LIGHTS)),
+]);
 const LEANEST_SHADED: Features = SPRITES.union(BOXES);
 
-/// For bulk sprites, particles and meshes. A material or lights get the last two, and both the last.
-const PLACED: &[Entry] = &by_weight([all!(SPRITE), SPRITES, SPRITES.union(all!(OPTIONS))]);
+/// For bulk sprites and particles. Meshes, a material or lights get the last.
+const PLACED: &[Entry] = &by_weight([all!(SPRITE), SPRITES.union(all!(OPTIONS FANCY_LIGHTS))]);
 const PAGE: &[Entry] = &by_weight([Features::NONE]);
 
 /// The features that choose a list. Every program from it is built with them.
-const SELECTORS: Features =
-    all!(BULK PARTICLES MESH LIT MATERIAL PLAIN_LIGHTS AREA_PAGE STROKE_PAGE BORDER_PAGE);
+const SELECTORS: Features = all!(BULK MESH LIT MATERIAL AREA_PAGE STROKE_PAGE BORDER_PAGE);
 
 const fn weight(features: Features) -> u32 {
     let (mut sum, mut index) = (0, 0);
@@ -180,32 +145,49 @@ const fn by_weight<const N: usize>(all: [Features; N]) -> [Entry; N] {
 
 #[inline]
 fn list(selectors: Features) -> &'static [Entry] {
-    let shading =
-        usize::from(selectors.has(Features::LIT)) + usize::from(selectors.has(Features::MATERIAL));
-    match selectors.has_any(all!(BULK MESH)) {
-        true => &PLACED[shading..],
-        false if Variant(selectors).draws_page() => PAGE,
-        false => [PLAIN, SHADED, LIT_MATERIAL][shading],
+    match selectors.among(all!(LIT MATERIAL)) {
+        Features::NONE if selectors.has(Features::BULK) => PLACED,
+        _ if selectors.has_any(all!(BULK MESH)) => &PLACED[1..],
+        Features::NONE if Variant(selectors).draws_page() => PAGE,
+        Features::NONE => PLAIN,
+        Features::LIT => LIT,
+        Features::MATERIAL => MATERIAL,
+        _ => LIT_MATERIAL,
     }
 }
 
-/// The lightest program that has all of `needs`.
+/// The programs that have all of `needs`, the lightest first.
+#[inline]
+fn serving(needs: Features) -> impl Iterator<Item = &'static Entry> {
+    // A program for bulk sprites can draw particles.
+    let others = needs.without(SELECTORS).without(Features::PARTICLES);
+    let with_options = others.without(Features::CORNERS).union(Features::OPTIONS);
+    list(needs).iter().filter(move |it| it.features.has(others) || it.features.has(with_options))
+}
+
 #[inline]
 fn lightest(needs: Features) -> &'static Entry {
-    let others = needs.without(SELECTORS);
-    let with_options = others.without(Features::CORNERS).union(Features::OPTIONS);
-    (list(needs).iter().find(|it| it.features.has(others) || it.features.has(with_options)))
-        .expect("the last of each list has everything")
+    serving(needs).next().expect("the last of each list has everything")
 }
 
 impl Variant {
-    /// What a material's source is first built into, to see whether it compiles.
+    /// The only one of a blur or a glow.
+    pub const EFFECT: Self = Self(SPRITES.union(all!(WIDE MATERIAL)));
     pub const LEAN_MATERIAL: Self = Self(LEANEST_SHADED.union(Features::MATERIAL));
 
     /// The lightest that has all of `needs`.
     #[inline]
     pub fn of(needs: Features) -> Self {
         Self(lightest(needs).features | needs.among(SELECTORS))
+    }
+
+    /// Itself and all that can draw what it does, the lightest first.
+    pub fn and_more_general(self) -> impl Iterator<Item = Self> {
+        serving(self.0).map(move |it| Self(it.features | self.0.among(SELECTORS)))
+    }
+
+    pub fn most_general(self) -> Self {
+        self.and_more_general().last().unwrap_or(self)
     }
 
     /// What a pixel of that costs beyond one of a plain colour.
@@ -216,11 +198,8 @@ impl Variant {
 
     /// All that [`Self::of`] can give, with a material or with none.
     pub fn all(has_material: bool) -> impl Iterator<Item = Self> {
-        let inputs = [all!(), all!(BULK), all!(BULK PARTICLES), all!(MESH)].into_iter();
-        const LIGHTS: &[Features] = &[all!(), all!(LIT), all!(LIT PLAIN_LIGHTS)];
-        let lights = &LIGHTS[..3 - usize::from(has_material)];
-        let selectors =
-            inputs.flat_map(move |input| lights.iter().map(move |lights| input | *lights));
+        let inputs = [all!(), all!(BULK), all!(MESH)].into_iter();
+        let selectors = inputs.flat_map(|input| [input, input | Features::LIT]);
         let has_pages = cfg!(feature = "paths") && !has_material;
         let pages = [all!(AREA_PAGE), all!(STROKE_PAGE), all!(BORDER_PAGE)]
             .into_iter()
@@ -272,8 +251,10 @@ mod tests {
     #[test]
     fn there_is_a_program_for_any_records() {
         let each = Features::NAMES.iter().map(|(_, feature)| *feature);
-        let needs = each.fold(Features::NONE, Features::union).without(SELECTORS);
-        for shading in [all!(), all!(LIT), all!(MATERIAL), all!(LIT MATERIAL)] {
+        let needs = each.fold(Features::NONE, Features::union);
+        let needs = needs.without(SELECTORS | all!(PARTICLES FANCY_LIGHTS));
+        let lit = all!(LIT FANCY_LIGHTS);
+        for shading in [all!(), lit, all!(MATERIAL), lit | all!(MATERIAL)] {
             assert_eq!(Variant::of(needs | shading).features(), needs | shading);
         }
     }

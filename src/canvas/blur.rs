@@ -82,11 +82,8 @@ impl Blur {
     /// It takes no memory until it is drawn.
     pub fn new() -> Result<Self> {
         let halves = Halves { targets: Vec::new(), format: TargetFormat::Rgba8 };
-        Ok(Self {
-            halves,
-            between: None,
-            pass: Material::new(include_str!("../../shaders/blur.glsl"))?,
-        })
+        let [pass, _] = Material::effects();
+        Ok(Self { halves, between: None, pass })
     }
 
     /// Draws what `scene` does, blurred by the standard deviation `radius` in logical pixels, as
@@ -137,7 +134,8 @@ impl Glow {
     /// It takes no memory until it is drawn.
     pub fn new() -> Result<Self> {
         let halves = Halves { targets: Vec::new(), format: TargetFormat::Rgba16Float };
-        Ok(Self { halves, tent: Material::new(include_str!("../../shaders/glow.glsl"))? })
+        let [_, tent] = Material::effects();
+        Ok(Self { halves, tent })
     }
 
     /// Draws what `scene` does, and adds a glow of `strength`, from 0 to 1, around whatever has a

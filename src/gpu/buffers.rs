@@ -31,7 +31,7 @@ impl BufferPool {
             gpu.free_buffer(self.buffers[index].0);
             self.buffers[index] = (gpu.new_stream_buffer(size), size);
         }
-        gpu.write_buffer(self.buffers[index].0, bytes);
+        gpu.write_buffer(self.buffers[index].0, 0, bytes);
         self.buffers[index].0
     }
 

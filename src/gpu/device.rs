@@ -25,6 +25,8 @@ pub(super) struct Capabilities {
     pub keeps_window_image: bool,
     /// The vertex stage can read textures. Otherwise a sheet's table of frames is a buffer.
     pub has_vertex_textures: bool,
+    /// See [`Api::is_compiling`].
+    pub compiles_in_background: bool,
 }
 
 /// The buffers that a draw call reads.
@@ -67,10 +69,13 @@ pub(super) struct DrawCall<'a> {
 pub(super) trait Api {
     fn capabilities(&self) -> Capabilities;
 
-    /// A vertex buffer to be written in each frame.
+    /// A vertex buffer that is written anew for each frame that draws from it.
     fn new_stream_buffer(&mut self, bytes: usize) -> BufferId;
-    fn write_buffer(&mut self, buffer: BufferId, bytes: &[u8]);
-    fn new_vertex_buffer(&mut self, bytes: &[u8]) -> BufferId;
+    /// A vertex buffer that keeps its contents, which begin with `first`.
+    fn new_vertex_buffer(&mut self, first: &[u8], bytes: usize) -> BufferId;
+    fn write_buffer(&mut self, buffer: BufferId, offset: usize, bytes: &[u8]);
+    /// Nothing more is drawn from the stream buffers as they are now.
+    fn end_uploads(&mut self) {}
     fn new_index_buffer(&mut self, indices: &[u16]) -> BufferId;
     fn free_buffer(&mut self, buffer: BufferId);
 
@@ -87,10 +92,13 @@ pub(super) trait Api {
     fn read_texture(&mut self, texture: TextureId, bytes: &mut [u8]) -> Result<()>;
     fn free_texture(&mut self, texture: TextureId);
 
-    /// Compiles `variant`, perhaps around a material's `code`. Fails with the compiler's log, in
-    /// the author's terms if it is a material's.
+    /// Begins to compile `variant`, perhaps around a material's `code`. This or its first pipeline fails
+    /// with the compiler's log, in the author's terms if it is a material's.
     fn new_program(&mut self, variant: Variant, code: Option<&Code>) -> Result<ShaderId, String>;
-    /// Fails with the linker's log.
+    /// Whether its first pipeline would have to wait for the compiler.
+    fn is_compiling(&mut self, _shader: ShaderId) -> bool {
+        false
+    }
     fn new_pipeline(&mut self, shader: ShaderId, blending: Blending) -> Result<PipelineId, String>;
     fn free_pipeline(&mut self, pipeline: PipelineId);
     fn free_program(&mut self, shader: ShaderId);

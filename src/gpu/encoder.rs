@@ -70,10 +70,9 @@ impl Encoder {
         let batch = draw.batch;
         let options = batch.options.and_if(Options::TINTED, draw.tint.is_some());
         let code = batch.material.map(|id| draw.materials.code(&draw.materials[id]));
-        let has_plain_lights = draw.lights.is_some_and(|lights| lights.is_plain)
-            && batch.shading.normal_map.is_none()
-            && code.is_none();
-        let features = batch.features.and_if(Features::PLAIN_LIGHTS, has_plain_lights);
+        let has_fancy_lights =
+            draw.lights.is_some_and(|it| !it.is_plain || batch.shading.normal_map.is_some());
+        let features = batch.features.and_if(Features::FANCY_LIGHTS, has_fancy_lights);
         let mut issue = |options: Options, blending: Blending| {
             let needs = features.and_if(Features::OPTIONS, !Options::LEAN.has(options));
             let program = programs.get(gpu, needs, code, stats)?;

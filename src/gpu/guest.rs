@@ -20,7 +20,9 @@ impl Guest {
             ));
         }
         let mut state = GlState::new()?;
-        Ok(Self(Stage::new(&mut Gl { raw, state: &mut *state }), state))
+        let mut stage = Stage::new(&mut Gl { raw, state: &mut *state });
+        stage.looks_ahead = true;
+        Ok(Self(stage, state))
     }
 
     /// Batches the sealed `stream`, draws it and releases it.
@@ -41,6 +43,6 @@ impl Guest {
         let drawn = self.0.draw(gpu, stream, surface, Inspection::default(), stats);
         stream.release();
         self.0.describe(stats);
-        drawn
+        drawn.and(self.0.programs.compile_some(gpu))
     }
 }

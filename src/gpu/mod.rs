@@ -78,7 +78,11 @@ impl Renderer {
             Backend::Metal => {
                 Ok(Self::new(Box::new(metal::Metal::new(metal::apple::Apple::of_window()))))
             }
-            _ => Self::on_gl(|| Box::new(miniquad::GlContext::new())),
+            _ => {
+                let mut renderer = Self::on_gl(|| Box::new(miniquad::GlContext::new()))?;
+                renderer.scene.looks_ahead = true;
+                Ok(renderer)
+            }
         }
     }
 
@@ -106,9 +110,21 @@ impl Renderer {
         self.scene.plan(stream, settings, stats);
     }
 
-    /// Compiles the built-in programs and those of `materials`. Only the first kind can fail it.
-    pub fn warm_up(&mut self, materials: &[Material], stats: &mut Stats) -> Result<()> {
-        self.scene.programs.warm_up(&mut *self.api, materials, stats)
+    /// Begins to compile the built-in programs and those of `materials`.
+    pub fn warm_up(&mut self, materials: &[Material]) {
+        self.scene.programs.warm_up(materials);
+    }
+
+    /// Compiles a frame's share of what is to be compiled, or `all`, and gives the share of the warm-up
+    /// that is done. Only a built-in program can fail it.
+    pub fn compile(&mut self, all: bool) -> Result<f32> {
+        let (gpu, programs) = (&mut *self.api, &mut self.scene.programs);
+        if all { programs.compile_all(gpu, true) } else { programs.compile_some(gpu) }?;
+        Ok(programs.progress())
+    }
+
+    pub fn compiles_in_background(&self) -> bool {
+        self.api.capabilities().compiles_in_background
     }
 
     /// Draws the plan of `stream`, and adds the cost to `stats`.

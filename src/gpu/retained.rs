@@ -1,4 +1,4 @@
-//! The buffers that are uploaded once, and freed with what they were made from.
+//! The buffers whose contents are uploaded once, and freed with what they were made from.
 
 use std::sync::{Arc, Weak};
 
@@ -11,31 +11,43 @@ use crate::math::PixelRect;
 use crate::report::Stats;
 use crate::stream::RetainedRecords;
 
-/// Each buffer has its bytes beside it.
+struct Records {
+    buffer: BufferId,
+    bytes: usize,
+    /// How many of those have been written.
+    written: usize,
+    owner: Weak<u64>,
+}
+
 #[derive(Default)]
 pub(super) struct Retained {
-    pictures: HashMap<u64, (BufferId, usize, Weak<RetainedRecords>)>,
-    /// The tables of sheets, where the vertex stage cannot read a texture.
+    records: HashMap<u64, Records>,
+    /// The tables of sheets with their bytes, where the vertex stage cannot read a texture.
     tables: HashMap<u64, (BufferId, usize, Owner)>,
 }
 
 impl Retained {
-    pub fn buffer(
-        &mut self,
-        gpu: &mut Device,
-        records: &Arc<RetainedRecords>,
-        stats: &mut Stats,
-    ) -> BufferId {
-        let upload = || {
-            let bytes = size_of_val(&records.words[..]);
-            stats.uploaded_bytes += bytes;
-            (
-                gpu.new_vertex_buffer(bytemuck::cast_slice(&records.words)),
-                bytes,
-                Arc::downgrade(records),
-            )
+    /// Uploads those of `records` that are new. Call it before the frame's first draw.
+    pub fn prepare(&mut self, gpu: &mut Device, records: &RetainedRecords, stats: &mut Stats) {
+        let all: &[u8] = bytemuck::cast_slice(&records.words);
+        let make = |gpu: &mut Device, stats: &mut Stats| {
+            stats.uploaded_bytes += all.len();
+            let (bytes, owner) = (4 * records.words.capacity(), Arc::downgrade(&records.id));
+            Records { buffer: gpu.new_vertex_buffer(all, bytes), bytes, written: all.len(), owner }
         };
-        self.pictures.entry(records.id).or_insert_with(upload).0
+        let held = self.records.entry(*records.id).or_insert_with(|| make(gpu, stats));
+        if held.bytes < all.len() {
+            gpu.free_buffer(held.buffer);
+            *held = make(gpu, stats);
+        } else if held.written < all.len() {
+            gpu.write_buffer(held.buffer, held.written, &all[held.written..]);
+            stats.uploaded_bytes += all.len() - std::mem::replace(&mut held.written, all.len());
+        }
+    }
+
+    /// That of `records`, which have been prepared.
+    pub fn buffer(&self, records: &RetainedRecords) -> BufferId {
+        self.records[&*records.id].buffer
     }
 
     /// The texels of `table`, which never changes.
@@ -43,23 +55,23 @@ impl Retained {
         let upload = || {
             let mut texels = Vec::new();
             table.read(PixelRect::of_size(table.size()), &mut texels);
-            (gpu.new_vertex_buffer(&texels), texels.len(), table.owner.clone())
+            (gpu.new_vertex_buffer(&texels, texels.len()), texels.len(), table.owner.clone())
         };
         self.tables.entry(table.id()).or_insert_with(upload).0
     }
 
     /// Call it after the frame's commit.
     pub fn sweep(&mut self, gpu: &mut Device) {
-        let pictures = self.pictures.extract_if(|_, (.., owner)| owner.strong_count() == 0);
-        pictures.for_each(|(_, (buffer, ..))| gpu.free_buffer(buffer));
+        let records = self.records.extract_if(|_, it| it.owner.strong_count() == 0);
+        records.for_each(|(_, it)| gpu.free_buffer(it.buffer));
         let tables = self.tables.extract_if(|_, (.., owner)| owner.is_gone());
         tables.for_each(|(_, (buffer, ..))| gpu.free_buffer(buffer));
     }
 
     /// The number of buffers, and their bytes.
     pub fn usage(&self) -> (usize, usize) {
-        let pictures = self.pictures.values().map(|(_, bytes, _)| bytes);
+        let records = self.records.values().map(|it| &it.bytes);
         let tables = self.tables.values().map(|(_, bytes, _)| bytes);
-        (self.pictures.len() + self.tables.len(), pictures.chain(tables).sum())
+        (self.records.len() + self.tables.len(), records.chain(tables).sum())
     }
 }

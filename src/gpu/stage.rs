@@ -25,7 +25,8 @@ use crate::batch::{Batch, Batcher, Inspection, PlannedPass, SLOTS, Settings, Sou
 use crate::math::{Color, PixelRect};
 use crate::report::{Problem, ProblemKind, Resources, Stats, Stopwatch};
 use crate::stream::{
-    Destination, Features, FrameMaterials, Geometry, PassId, Quad, ShrinkTimer, State, Stream,
+    Destination, Features, FrameMaterials, Geometry, ParticleDraw, PassId, Quad, ShrinkTimer,
+    State, Stream,
 };
 
 /// What a plan is drawn onto.
@@ -56,6 +57,8 @@ pub(super) struct Stage {
     pages: CoveragePages,
     meshes: Meshes,
     pub programs: Programs,
+    /// See [`Programs::look_ahead`]. The last bit of a pixel then depends on the compiler's speed.
+    pub looks_ahead: bool,
     textures: Textures,
     /// The chunk in the last buffer that this frame filled.
     uploaded: Option<(usize, BufferId)>,
@@ -84,6 +87,7 @@ impl Stage {
             pages: CoveragePages::new(),
             meshes: Meshes::default(),
             programs: Programs::default(),
+            looks_ahead: false,
             textures: Textures::default(),
             uploaded: None,
             is_repeat: false,
@@ -122,11 +126,25 @@ impl Stage {
         stats: &mut Stats,
     ) -> Result<()> {
         let (clock, planning) = (Stopwatch::start(), stats.batch_time);
+        // The first frame waits for the general programs, so that no other has to. A page must not freeze.
+        let waits =
+            self.looks_ahead && self.programs.look_ahead(gpu) && !cfg!(target_arch = "wasm32");
+        if waits {
+            self.programs.compile_all(gpu, false)?;
+        }
         stats.uploaded_bytes +=
             self.textures.prepare(gpu, stream, self.batcher.plan(), self.is_repeat);
         if material::any_was_made() {
             let breaks = &self.batcher.plan().material_breaks;
             self.programs.prepare(gpu, &stream.materials, breaks, stats);
+        }
+        for index in self.batcher.plan().batches.iter().filter_map(|batch| batch.external) {
+            if let Geometry::Records { records, .. }
+            | Geometry::Particles(ParticleDraw { records, .. }) =
+                &stream.externals[index].geometry
+            {
+                self.retained.prepare(gpu, records, stats);
+            }
         }
         self.uploaded = None;
         let (mut drawn, mut released) = (self.draw_coverage(gpu, stream, stats), 0);
@@ -137,6 +155,9 @@ impl Stage {
                 self.textures.targets.release(*pass, &stream.passes[*pass]);
                 released += 1;
             }
+        }
+        if waits {
+            drawn = drawn.and(self.programs.compile_all(gpu, true));
         }
         self.is_repeat = true;
         stats.saved_draw_calls = stats.commands.saturating_sub(stats.draw_calls);
@@ -307,22 +328,16 @@ impl Stage {
             };
             let mut buffers = match (external.map(|it| &it.geometry), self.uploaded) {
                 (Some(Geometry::Mesh(draw)), _) => {
-                    self.meshes.buffers(gpu, mesh.insert(draw), stats)
+                    self.meshes.buffers(gpu, &mut self.bulk_chunks, mesh.insert(draw), stats)
                 }
-                (Some(Geometry::Records { records: kept, .. }), _) => {
-                    records(self.retained.buffer(gpu, kept, stats))
+                (Some(Geometry::Records { records: kept, .. }), _)
+                | (Some(Geometry::Particles(ParticleDraw { records: kept, .. })), _) => {
+                    records(self.retained.buffer(kept))
                 }
                 (Some(Geometry::Sprites { block, .. }), _) => {
                     let bytes = &bytemuck::cast_slice(&block[..])[batch.bytes()];
                     stats.uploaded_bytes += bytes.len();
                     records(self.bulk_chunks.upload(gpu, bytes))
-                }
-                (Some(Geometry::Particles(draw)), _) if draw.is_sealed => {
-                    records(self.retained.buffer(gpu, &draw.records, stats))
-                }
-                (Some(Geometry::Particles(draw)), _) => {
-                    stats.uploaded_bytes += size_of_val(draw.particles());
-                    records(self.bulk_chunks.upload(gpu, bytemuck::cast_slice(draw.particles())))
                 }
                 (None, Some((chunk, buffer))) if chunk == batch.chunk => records(buffer),
                 (None, _) => {
@@ -376,6 +391,7 @@ impl Stage {
 
     /// Frees what no texture owns any more. Call it after the frame's commit.
     pub fn sweep(&mut self, gpu: &mut Device) {
+        gpu.end_uploads();
         let has_excess = std::mem::take(&mut self.has_excess);
         self.chunks.sweep(gpu, has_excess);
         self.bulk_chunks.sweep(gpu, has_excess);
@@ -401,7 +417,7 @@ impl Stage {
         ];
         let (buffers, buffer_bytes) =
             pools.iter().fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
-        let (programs, pipelines) = self.programs.usage();
+        let [programs, pipelines] = self.programs.usage();
         let binding_sets = self.bindings.len();
         let (surfaces, surface_bytes) = self.textures.targets.usage(self.pages.kept());
         Resources {

@@ -57,6 +57,8 @@ pub(super) fn refresh(
         for (index, value) in bytemuck::cast_slice(&[*particles.aging]).iter().enumerate() {
             set(rows.particles + 1 + index, *value);
         }
+    } else if variant.has(Features::BULK) {
+        set(rows.particles, Vec4::ZERO);
     }
     if let Some(mesh) = draw.mesh {
         set_mesh_rows(mesh, |index, value| set(rows.mesh + index, value));

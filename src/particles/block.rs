@@ -2,20 +2,31 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use crate::assets::unique_id;
 use crate::math::edges;
 use crate::stream::{Aging, Particle, RetainedRecords};
 
 const WORDS: usize = size_of::<Particle>() / size_of::<u32>();
 
-#[derive(Clone)]
+/// A block takes births for this many seconds, so that its clock stays small enough for an `f32`.
+const OPEN_SECONDS: f64 = 8.0;
+
 pub(super) struct Block {
     pub records: Arc<RetainedRecords>,
-    /// In seconds. Each block has its own clock, which stays small enough for an `f32`.
+    /// Those before this one are dead.
+    pub first: usize,
+    /// In seconds.
     pub now: f64,
     extent: Extent,
+}
+
+impl Clone for Block {
+    fn clone(&self) -> Self {
+        // One that takes births of its own cannot share a buffer on the GPU.
+        let own = || Arc::new(RetainedRecords::new(self.records.words.clone()));
+        Self { records: if self.is_open() { own() } else { self.records.clone() }, ..*self }
+    }
 }
 
 /// The extremes among some particles.
@@ -24,62 +35,82 @@ struct Extent {
     /// The position, then the velocity.
     least: Vec4,
     most: Vec4,
-    /// The scale, the life, the time of death, and the negative of that.
-    longest: Vec4,
+    /// The scale, the life, and the time of death.
+    longest: Vec3,
 }
 
 impl Extent {
     const NONE: Self =
-        Self { least: Vec4::INFINITY, most: Vec4::NEG_INFINITY, longest: Vec4::NEG_INFINITY };
+        Self { least: Vec4::INFINITY, most: Vec4::NEG_INFINITY, longest: Vec3::NEG_INFINITY };
 
     #[inline]
     fn and(self, particle: &Particle) -> Self {
-        let Particle { position, velocity, scale, birth, life, .. } = *particle;
-        let start = edges::between(position, velocity);
-        let longest = self.longest.max(Vec4::new(scale.abs(), life, birth + life, -(birth + life)));
+        let Particle { sprite, velocity, birth, life, .. } = *particle;
+        let start = edges::between(sprite.position, velocity);
+        let longest = self.longest.max(Vec3::new(sprite.scale.abs(), life, birth + life));
         Self { least: self.least.min(start), most: self.most.max(start), longest }
     }
 }
 
 impl Block {
     /// The most particles in one.
-    pub const SIZE: usize = 16_384;
+    const SIZE: usize = 16_384;
 
-    pub fn new() -> Self {
-        Self { records: Arc::new(RetainedRecords::new(Vec::new())), now: 0.0, extent: Extent::NONE }
-    }
-
-    /// A new one in the same memory.
-    pub fn emptied(mut self) -> Self {
-        self.words_mut().clear();
-        Self { now: 0.0, extent: Extent::NONE, ..self }
+    /// One with room for so many, in the memory of `old` if that is free.
+    pub fn new(expected: usize, old: Option<Self>) -> Self {
+        let old = old.and_then(|it| Arc::into_inner(it.records));
+        let room = expected.min(Self::SIZE) * WORDS;
+        let mut words =
+            old.map(|it| it.words).filter(|it| it.capacity() == room).unwrap_or_default();
+        words.clear();
+        words.reserve_exact(room);
+        let records = Arc::new(RetainedRecords::new(words));
+        Self { records, first: 0, now: 0.0, extent: Extent::NONE }
     }
 
     /// Some of them may be dead.
     pub fn particles(&self) -> &[Particle] {
-        bytemuck::cast_slice(&self.records.words)
+        &bytemuck::cast_slice(&self.records.words)[self.first..]
     }
 
-    pub fn is_full(&self) -> bool {
-        self.particles().len() == Self::SIZE
+    /// How many more can be born into it.
+    pub fn room(&self) -> usize {
+        Self::SIZE - self.births()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.room() > 0 && self.now < OPEN_SECONDS
+    }
+
+    pub fn births(&self) -> usize {
+        self.records.words.len() / WORDS
+    }
+
+    /// How many one has to take in the time that it is open, at this `rate`.
+    pub fn births_at(rate: f32) -> usize {
+        Self::SIZE.min((f64::from(rate) * (OPEN_SECONDS + 1.0)) as usize)
     }
 
     pub fn has_living(&self) -> bool {
         (self.now as f32) < self.extent.longest.z
     }
 
-    /// A frame that has drawn them keeps its own copy.
-    fn words_mut(&mut self) -> &mut Vec<u32> {
-        let records = Arc::make_mut(&mut self.records);
-        records.id = unique_id();
-        &mut records.words
+    pub fn age(&mut self, seconds: f64) {
+        self.now += seconds;
+        let now = self.now as f32;
+        self.first += self.particles().iter().take_while(|it| now - it.birth >= it.life).count();
     }
 
     /// Adds `count` particles. `make` gets the index of each among them.
     pub fn extend(&mut self, count: usize, make: impl Fn(usize) -> Particle) {
         let mut extent = self.extent;
-        let words = self.words_mut();
+        // A frame that has drawn them keeps its own copy.
+        let words = &mut Arc::make_mut(&mut self.records).words;
         let first = words.len();
+        let room = (first + count * WORDS).max(2 * first).min(Self::SIZE * WORDS);
+        if words.capacity() < first + count * WORDS {
+            words.reserve_exact(room - first);
+        }
         words.resize(first + count * WORDS, 0);
         for (index, particle) in
             bytemuck::cast_slice_mut(&mut words[first..]).iter_mut().enumerate()
@@ -88,26 +119,6 @@ impl Block {
             extent = extent.and(particle);
         }
         self.extent = extent;
-    }
-
-    /// Takes out the dead, and sets the clock back to under a second.
-    pub fn tidy(&mut self) {
-        let (now, elapsed) = (self.now as f32, self.now.floor());
-        if elapsed == 0.0 && now < -self.extent.longest.w {
-            return;
-        }
-        let (mut kept, mut extent) = (0, Extent::NONE);
-        let words = self.words_mut();
-        let particles: &mut [Particle] = bytemuck::cast_slice_mut(words);
-        for index in 0..particles.len() {
-            let particle = particles[index];
-            if now - particle.birth < particle.life {
-                particles[kept] = Particle { birth: particle.birth - elapsed as f32, ..particle };
-                (extent, kept) = (extent.and(&particles[kept]), kept + 1);
-            }
-        }
-        words.truncate(kept * WORDS);
-        (self.now, self.extent) = (self.now - elapsed, extent);
     }
 
     /// A box that its sprites never leave, if one of scale 1 reaches `radius` from its pivot.

@@ -41,11 +41,9 @@ pub struct Emitter {
     style: ParticleStyle,
     /// That of the style, to share with frames.
     aging: Arc<Aging>,
-    /// The oldest first. All are full.
-    sealed: Vec<Block>,
-    /// Where the next is born.
-    open: Block,
-    /// An empty one, while it flows. Fresh memory would cost more than the births that fill it.
+    /// The oldest first. The next is born into the last, if that is open.
+    blocks: Vec<Block>,
+    /// A dead one, while it flows. Fresh memory would cost more than the births that fill it.
     spare: Option<Block>,
     seed: u64,
     /// The number of the next particle.
@@ -65,8 +63,7 @@ impl Emitter {
             sheet: sheet.clone(),
             style,
             aging: Arc::new(style.aging),
-            sealed: Vec::new(),
-            open: Block::new(),
+            blocks: Vec::new(),
             spare: None,
             seed: 0,
             next: 0,
@@ -108,11 +105,11 @@ impl Emitter {
         self.refusal =
             self.refusal.map(|(kind, left)| (kind, left - seconds)).filter(|it| it.1 > 0.0);
         let (step, rate) = (f64::from(seconds), f64::from(self.style.rate));
-        self.sealed.iter_mut().chain([&mut self.open]).for_each(|block| block.now += step);
-        let dead = self.sealed.extract_if(.., |block| !block.has_living());
-        let spare = dead.last().map(Block::emptied).or(self.spare.take());
-        self.spare = spare.filter(|_| rate > 0.0);
-        self.open.tidy();
+        self.blocks.iter_mut().for_each(|block| block.age(step));
+        // An open one waits for the next birth, unless none is due.
+        let is_over = |it: &mut Block| !it.has_living() && (rate == 0.0 || !it.is_open());
+        let dead = self.blocks.extract_if(.., is_over).last();
+        self.spare = dead.or(self.spare.take()).filter(|_| rate > 0.0);
 
         let way_back = self.position.replace(position).unwrap_or(position) - position;
         if self.problem().is_none() && rate * step > 0.0 {
@@ -140,12 +137,12 @@ impl Emitter {
 
     /// Takes away all its particles.
     pub fn clear(&mut self) {
-        (self.sealed, self.open, self.spare) = (Vec::new(), Block::new(), None);
+        (self.blocks, self.spare) = (Vec::new(), None);
     }
 
     /// Whether none is alive, as when an explosion is over.
     pub fn is_empty(&self) -> bool {
-        !self.blocks().any(Block::has_living)
+        !self.blocks.iter().any(Block::has_living)
     }
 
     /// How many are alive. It looks at each.
@@ -153,16 +150,12 @@ impl Emitter {
         let living = |block: &Block| {
             block.particles().iter().filter(|it| block.now as f32 - it.birth < it.life).count()
         };
-        self.blocks().map(living).sum()
-    }
-
-    fn blocks(&self) -> impl Iterator<Item = &Block> {
-        self.sealed.iter().chain([&self.open])
+        self.blocks.iter().map(living).sum()
     }
 
     /// How many it holds, the dead among them.
     fn held(&self) -> usize {
-        self.sealed.len() * Block::SIZE + self.open.particles().len()
+        self.blocks.iter().map(|block| block.particles().len()).sum()
     }
 
     fn problem(&self) -> Option<ProblemKind> {
@@ -184,18 +177,20 @@ impl Emitter {
         let make = self.style.maker(self.seed);
         let mut left: Range<usize> = 0..count.min(room as u64) as usize;
         while !left.is_empty() {
-            let (now, taken) =
-                (self.open.now, left.len().min(Block::SIZE - self.open.particles().len()));
-            self.open.extend(taken, |index| {
+            if !self.blocks.last().is_some_and(Block::is_open) {
+                // Growing would upload it again, so it begins as large as the one that it follows.
+                let last = self.blocks.last().filter(|it| it.now > 0.0).map_or(0, Block::births);
+                let expected = (left.len() + Block::births_at(self.style.rate)).max(last);
+                self.blocks.push(Block::new(expected, self.spare.take()));
+            }
+            let open = self.blocks.last_mut().expect("there is an open one");
+            let (now, taken) = (open.now, left.len().min(open.room()));
+            open.extend(taken, |index| {
                 let index = left.start + index;
                 let (at, age) = birth((left.end - 1 - index) as i32);
                 make(first.wrapping_add(index as u64), at, (now - age) as f32)
             });
             left.start += taken;
-            if self.open.is_full() {
-                let next = self.spare.take().unwrap_or_else(Block::new);
-                self.sealed.push(std::mem::replace(&mut self.open, next));
-            }
         }
     }
 }
@@ -213,7 +208,7 @@ impl Canvas {
         if let Some(problem) = emitter.problem() {
             return self.stream().tally.skip(problem, site);
         }
-        let blocks = emitter.blocks().filter(|block| block.has_living());
+        let blocks = emitter.blocks.iter().filter(|block| block.has_living());
         let Some(density) = self.bulk_density(sheet, emitter.held()) else {
             let sprites = blocks.flat_map(|block| {
                 block.particles().iter().filter_map(|it| aging.sprite(it, block.now as f32))
@@ -224,7 +219,7 @@ impl Canvas {
         for block in blocks {
             let (records, aging, now) = (block.records.clone(), aging.clone(), block.now as f32);
             let bounds = block.bounds(&aging, sheet.radius / density);
-            let draw = ParticleDraw { records, is_sealed: block.is_full(), now, density, aging };
+            let draw = ParticleDraw { records, first: block.first, now, density, aging };
             is_sequel |= self.draw_particle_block(sheet, (draw, bounds), is_sequel, site);
         }
     }

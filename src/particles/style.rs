@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec4, vec2};
 
-use crate::stream::{Aging, Particle};
+use crate::math::nearest;
+use crate::stream::{Aging, BulkSprite, Particle};
 use crate::{Color, ProblemKind};
 
 /// The settings of an [`Emitter`](crate::Emitter).
@@ -208,14 +209,18 @@ impl ParticleStyle {
             let [[a, b, c], [d, e, f], [g, h, i]] =
                 [0, 1, 2].map(|at| shares(first.wrapping_add(at)));
             let heading = direction(within(fan, a));
-            Particle {
+            let sprite = BulkSprite {
                 position: at + (vec2(b, c) - 0.5) * area + heading * within(radius, d),
                 scale: within(scale, e),
                 tint,
+                rotation: nearest(f64::from(within(rotation, h)) * 65_536.0) as u16,
+                frame: 0,
+            };
+            Particle {
+                sprite,
                 velocity: heading * within(speed, f),
                 birth,
                 life: within(life, g),
-                rotation: within(rotation, h),
                 spin: within(spin, i),
             }
         }

@@ -70,11 +70,15 @@ const ATTRIBUTES: [Attribute; 12] = [
 /// The fields of a [`Tail`](crate::stream::Tail).
 const TAIL: [Attribute; 3] = [("a_light_mask", Short2), ("a_custom", Float4), ("a_branch", Short2)];
 
-/// The fields of a [`BulkSprite`](crate::BulkSprite).
-const BULK: [Attribute; 3] = [("a_spot", Float3), ("a_color", Byte4), ("a_pose", Short2)];
-
-/// The fields of a [`Particle`](crate::stream::Particle).
-const PARTICLE: [Attribute; 4] = [BULK[0], BULK[1], ("a_flight", Float4), ("a_turning", Float2)];
+/// The fields of a [`Particle`](crate::stream::Particle). The first three are those of a
+/// [`BulkSprite`](crate::BulkSprite).
+const PARTICLE: [Attribute; 5] = [
+    ("a_spot", Float3),
+    ("a_color", Byte4),
+    ("a_pose", Short2),
+    ("a_flight", Float3),
+    ("a_aging", Float2),
+];
 
 /// The fields of [`StrokeEdges`](crate::stream::StrokeEdges). The first five are those of its `Edges`.
 const EDGES: [Attribute; 9] = [
@@ -109,7 +113,7 @@ pub(crate) struct Rows {
     /// The size of a mesh's texture and the number of its bones; its centre; then three for every
     /// two bones.
     pub mesh: usize,
-    /// The clock of a block of particles and the density of their sheet; then their [`Aging`].
+    /// The clock of a block of particles and the density of their sheet, which is 0 for bulk sprites; then their [`Aging`].
     pub particles: usize,
     /// The time, the scale and the surface's size; then the values of a material's uniforms.
     pub setting: usize,
@@ -140,7 +144,7 @@ impl Rows {
         let slabs = rows(variant.has(Features::OPTIONS), 1 + 2 * Slab::MAX_NESTED);
         let mesh = options + slabs.max(rows(variant.has(Features::CORNERS), 1 + 3));
         let particles = mesh + rows(variant.has(Features::MESH), 2 + Mesh::MAX_BONES / 2 * 3);
-        let setting = particles + rows(variant.has(Features::PARTICLES), 1 + Aging::ROWS);
+        let setting = particles + rows(variant.has(Features::BULK), 1 + Aging::ROWS);
         let lights = setting + code.map_or(0, |code| 1 + code.rows);
         let count = lights + rows(variant.has(Features::LIT), 2);
         Self { placement, options, mesh, particles, setting, lights, count }
@@ -161,8 +165,7 @@ impl Variant {
             false => &TAIL[..self.has(Features::LIT).into()],
         };
         match self.has(Features::BULK) {
-            true if self.has(Features::PARTICLES) => [&PARTICLE, &[]],
-            true => [&BULK, &[]],
+            true => [&PARTICLE, &[]],
             false if self.draws_page() => {
                 [&EDGES[..if self.has(Features::AREA_PAGE) { 5 } else { 9 }], &[]]
             }
@@ -183,9 +186,21 @@ impl Variant {
         slots.chain(pages.chain(lights).map(String::from)).chain(own).chain(table).collect()
     }
 
-    /// All that the material with this `code` can be built into.
+    /// The lightest that has all of `needs`, around a material's `code`.
+    #[inline]
+    pub(crate) fn for_code(needs: Features, code: &Code) -> Self {
+        if code.is_effect { Self::EFFECT } else { Self::of(needs) }
+    }
+
+    /// What `code` is first built into, to see whether it compiles.
+    pub(crate) fn leanest_for(code: &Code) -> Self {
+        if code.is_effect { Self::EFFECT } else { Self::LEAN_MATERIAL }
+    }
+
+    /// All that `code` can be built into.
     pub(crate) fn all_for(code: &Code) -> impl Iterator<Item = Self> {
-        Self::all(true).filter(|variant| !variant.has(Features::MESH) || code.suits_meshes())
+        let suits = |it: &Self| !code.is_effect && (!it.has(Features::MESH) || code.suits_meshes());
+        Self::all(true).filter(suits).chain(code.is_effect.then_some(Self::EFFECT))
     }
 }
 

@@ -16,8 +16,8 @@ use super::assemble::{ShaderStage, Varying, files};
 use super::translate::translate;
 use super::{Format, MESH_ATTRIBUTES, Rows, material};
 use crate::assets::material::{Code, PREFIX, Type, Uniform};
-use crate::batch::{Layout, Variant};
-use crate::stream::Features;
+use crate::batch::Variant;
+use crate::stream::{BulkSprite, Features};
 
 /// A `#line` puts a material's source after this line, and nothing else is numbered so high.
 pub(crate) const LINES_BEFORE_SOURCE: usize = 1_000_000;
@@ -146,7 +146,7 @@ impl Variant {
             for &(name, format) in fields {
                 let (condition, start) = match is_tail {
                     true => ("if (length < stride) ".into(), "record + length / 4"),
-                    false if offset < Layout::Narrow.stride() => (String::new(), "record"),
+                    false if offset < size_of::<BulkSprite>() => (String::new(), "record"),
                     false => (format!("if (length > {offset}) "), "record"),
                 };
                 let word = offset / 4;

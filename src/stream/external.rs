@@ -16,10 +16,10 @@ use crate::assets::{Texture, unique_id};
 use crate::math::Transform;
 use crate::report::{CallSite, ProblemKind};
 
-/// Records that stay on the GPU for as long as this lives.
-#[derive(Clone)]
+/// Records that stay on the GPU for as long as this or a clone lives. Only the latest clone may be
+/// changed, and only by adding words.
 pub(crate) struct RetainedRecords {
-    pub id: u64,
+    pub id: Arc<u64>,
     pub words: Vec<u32>,
     /// That of the covers among them.
     pub coverage: Option<Arc<Coverage>>,
@@ -27,7 +27,16 @@ pub(crate) struct RetainedRecords {
 
 impl RetainedRecords {
     pub fn new(words: Vec<u32>) -> Self {
-        Self { id: unique_id(), words, coverage: None }
+        Self { id: Arc::new(unique_id()), words, coverage: None }
+    }
+}
+
+impl Clone for RetainedRecords {
+    fn clone(&self) -> Self {
+        // The buffer on the GPU has the room that the words have.
+        let mut words = Vec::with_capacity(self.words.capacity());
+        words.extend_from_slice(&self.words);
+        Self { id: self.id.clone(), words, coverage: self.coverage.clone() }
     }
 }
 
@@ -82,7 +91,7 @@ impl Geometry {
         match self {
             Self::Records { records, .. }
             | Self::Particles(super::ParticleDraw { records, .. }) => {
-                Some((records.id, size_of_val(&records.words[..])))
+                Some((*records.id, size_of_val(&records.words[..])))
             }
             Self::Mesh(super::MeshDraw { piece, .. }) => {
                 Some((piece.id, size_of_val(&piece.vertices[..]) + size_of_val(&piece.patches[..])))

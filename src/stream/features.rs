@@ -101,8 +101,8 @@ features! {
     /// An upright clip with round corners. A program with `OPTIONS` can draw that too.
     CORNERS,
     LIT,
-    /// With `LIT`, leaves out normal maps, and the cones, textures, stretching and shadows of lights.
-    PLAIN_LIGHTS,
+    /// With `LIT`, normal maps, and the cones, textures, stretching and shadows of lights.
+    FANCY_LIGHTS,
     MATERIAL,
     /// The program draws areas, strokes or borders to a coverage page, and has no other feature.
     AREA_PAGE,

@@ -12,16 +12,13 @@ use super::{BulkSprite, RetainedRecords};
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Particle {
-    pub position: Vec2,
-    pub scale: f32,
-    /// Straight alpha.
-    pub tint: [u8; 4],
+    /// Its frame is not used.
+    pub sprite: BulkSprite,
     pub velocity: Vec2,
     /// In seconds, on the clock of its block.
     pub birth: f32,
     pub life: f32,
-    /// In turns, and turns a second.
-    pub rotation: f32,
+    /// In turns a second.
     pub spin: f32,
 }
 
@@ -64,7 +61,7 @@ impl Aging {
     pub fn sprite(&self, particle: &Particle, now: f32) -> Option<BulkSprite> {
         let age = Some(now - particle.birth).filter(|age| *age < particle.life)?;
         let ([flight, fall], spent) = (self.travel(age), age / particle.life);
-        let mut rotation = particle.rotation + particle.spin * age;
+        let mut rotation = f32::from(particle.sprite.rotation) / 65_536.0 + particle.spin * age;
         let velocity = particle.velocity * (1.0 - self.drag * flight) + self.gravity * flight;
         if self.faces_forward > 0.0 && velocity != Vec2::ZERO {
             rotation += velocity.to_angle() / TAU;
@@ -79,11 +76,11 @@ impl Aging {
         let (from, to, share) = between(self.last_color);
         let color = self.colors[from].lerp(self.colors[to], share);
         let color = (color.xyz() / color.w.max(1e-20)).extend(color.w);
-        let tint = Vec4::from(particle.tint.map(f32::from)) * color + 0.5;
+        let tint = Vec4::from(particle.sprite.tint.map(f32::from)) * color + 0.5;
         let frame = (spent * self.frame_count).floor().min(self.frame_count - 1.0);
         Some(BulkSprite {
-            position: particle.position + particle.velocity * flight + self.gravity * fall,
-            scale: particle.scale * size,
+            position: particle.sprite.position + particle.velocity * flight + self.gravity * fall,
+            scale: particle.sprite.scale * size,
             tint: tint.to_array().map(|channel| channel as u8),
             rotation: (rotation.rem_euclid(1.0) * 65_536.0 + 0.5) as u32 as u16,
             frame: (self.first_frame + frame) as u16,
@@ -95,8 +92,8 @@ impl Aging {
 #[derive(Clone)]
 pub(crate) struct ParticleDraw {
     pub records: Arc<RetainedRecords>,
-    /// No more are born into it, so it can stay on the GPU.
-    pub is_sealed: bool,
+    /// Those before this one are dead.
+    pub first: usize,
     pub now: f32,
     /// The texels of the sheet to a unit.
     pub density: f32,
@@ -105,6 +102,6 @@ pub(crate) struct ParticleDraw {
 
 impl ParticleDraw {
     pub fn particles(&self) -> &[Particle] {
-        bytemuck::cast_slice(&self.records.words)
+        &bytemuck::cast_slice(&self.records.words)[self.first..]
     }
 }

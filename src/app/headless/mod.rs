@@ -40,6 +40,7 @@ use crate::{Backend, Canvas, Error, ErrorKind, Image, Material, Result, Stats};
 pub struct Headless {
     pub(super) runner: FrameRunner,
     view: View,
+    has_stepped: bool,
     #[cfg(feature = "metal-simulator")]
     simulator: Option<Simulator>,
     context: Context,
@@ -84,6 +85,7 @@ impl Headless {
         }
         Ok(Self {
             view,
+            has_stepped: false,
             runner,
             #[cfg(feature = "metal-simulator")]
             simulator,
@@ -93,7 +95,7 @@ impl Headless {
 
     /// Draws a frame and returns its picture, in device pixels.
     pub fn render<R: FrameResult>(&mut self, draw: impl FnOnce(&mut Canvas) -> R) -> Result<Image> {
-        self.step(|canvas, _| draw(canvas))?;
+        self.advance(|canvas, _| draw(canvas))?;
         self.image()
     }
 
@@ -103,6 +105,19 @@ impl Headless {
     ///
     /// If `frame` returns an error, so does this, after drawing what `frame` recorded.
     pub fn step<R: FrameResult>(
+        &mut self,
+        frame: impl FnOnce(&mut Canvas, &mut App) -> R,
+    ) -> Result<()> {
+        // A window would draw with whichever program is ready, which no two runs agree on.
+        if !std::mem::replace(&mut self.has_stepped, true)
+            && self.runner.renderer.compiles_in_background()
+        {
+            self.warm_up([])?;
+        }
+        self.advance(frame)
+    }
+
+    fn advance<R: FrameResult>(
         &mut self,
         frame: impl FnOnce(&mut Canvas, &mut App) -> R,
     ) -> Result<()> {
@@ -119,9 +134,12 @@ impl Headless {
         #[cfg(feature = "metal-simulator")]
         if let Some(simulator) = &self.simulator {
             simulator.set_window_size(self.view.pixels);
-            return simulator.watch(|| self.runner.render(Output::Window)).and(outcome);
+            return simulator
+                .watch(|| self.runner.render(Output::Window).and(self.runner.compile(true)))
+                .and(outcome);
         }
         self.runner.render(Output::Offscreen)?;
+        self.runner.compile(true)?;
         self.runner.renderer.wait(&mut self.runner.app.stats);
         outcome
     }
@@ -141,7 +159,8 @@ impl Headless {
     pub fn warm_up<'a>(&mut self, materials: impl IntoIterator<Item = &'a Material>) -> Result<()> {
         let materials: Vec<_> = materials.into_iter().cloned().collect();
         let _turn = self.context.make_current()?;
-        self.runner.renderer.warm_up(&materials, &mut Stats::default())?;
+        self.runner.app.warm_up(&materials);
+        self.runner.compile(true)?;
         materials.iter().find_map(Material::error).map_or(Ok(()), Err)
     }
 

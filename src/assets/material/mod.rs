@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 pub(crate) use combined::Combined;
 pub(crate) use parse::{PREFIX, Uniform};
 use shader::MAX_SOURCE_BYTES;
-pub(crate) use shader::{Code, Shader, any_was_made};
+pub(crate) use shader::{Code, Shader, any_was_made, made_since};
 pub(crate) use value::Type;
 pub use value::UniformValue;
 
@@ -84,9 +84,18 @@ impl Material {
         read(files, path).map(Self::of)
     }
 
+    /// That of [`Blur`](crate::Blur), and that of [`Glow`](crate::Glow).
+    pub(crate) fn effects() -> [Self; 2] {
+        [include_str!("../../../shaders/blur.glsl"), include_str!("../../../shaders/glow.glsl")]
+            .map(|source| {
+                let parsed = parse::parse(source).expect("the source is the library's own");
+                Self::of(Shader::of(parse::Parsed { is_effect: true, ..parsed }, None))
+            })
+    }
+
     fn of(shader: Shader) -> Self {
         let values = SmallVec::from_elem(Vec4::ZERO, shader.code.rows);
-        let (shader, textures) = (Arc::new(shader), Default::default());
+        let (shader, textures) = (shader.publish(), Default::default());
         Self { shader, values, parameters: [0.0; 4], textures, margin: 0.0, mistake: None }
     }
 

@@ -57,6 +57,8 @@ pub(crate) struct Parsed {
     pub has_parameters: bool,
     /// How many sources it is [combined](super::Combined) from; 0 for an author's own.
     pub branches: usize,
+    /// It is the library's own, and draws nothing but sprites.
+    pub is_effect: bool,
 }
 
 impl Parsed {

@@ -3,25 +3,37 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, Weak};
 
 use foldhash::fast::FixedState;
 
 use super::parse::{Parsed, parse};
 use crate::assets::unique_id;
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, sync};
 
 /// A longer source is refused.
 pub(super) const MAX_SOURCE_BYTES: usize = 256 << 10;
 
-static ANY_WAS_MADE: AtomicBool = AtomicBool::new(false);
+/// The shaders of all materials, some of which are gone, and the id of the latest; 0 for none.
+static MADE: Mutex<Vec<Weak<Shader>>> = Mutex::new(Vec::new());
+static LATEST: AtomicU64 = AtomicU64::new(0);
 
 /// Whether the process has made a material. In a program that never can, link-time optimisation
 /// sees that this stays false, and leaves out the code behind it.
 #[inline(always)]
 pub(crate) fn any_was_made() -> bool {
-    ANY_WAS_MADE.load(Ordering::Relaxed)
+    LATEST.load(Ordering::Relaxed) != 0
+}
+
+/// The shaders that are newer than the id `latest`, which it brings up to date.
+#[inline]
+pub(crate) fn made_since(latest: &mut u64) -> Vec<Arc<Shader>> {
+    let known = std::mem::replace(latest, LATEST.load(Ordering::Relaxed));
+    if !any_was_made() || known == *latest {
+        return Vec::new();
+    }
+    sync::lock(&MADE).iter().filter_map(Weak::upgrade).filter(|it| it.id > known).collect()
 }
 
 /// A parsed source as a key: quick to hash and to compare.
@@ -73,7 +85,6 @@ pub(crate) struct Shader {
 
 impl Shader {
     pub(super) fn new(source: &str, path: Option<&Path>) -> Result<Self> {
-        ANY_WAS_MADE.store(true, Ordering::Relaxed);
         let parsed = if source.len() > MAX_SOURCE_BYTES {
             let limit = MAX_SOURCE_BYTES >> 10;
             let message = format!("the source is longer than the limit of {limit} KiB");
@@ -82,6 +93,19 @@ impl Shader {
             parse(source)
         };
         Ok(Self::of(parsed.map_err(|error| located(error, path))?, path))
+    }
+
+    /// Lets renderers know of it, so that they can compile it ahead.
+    pub(super) fn publish(self) -> Arc<Self> {
+        let (shader, mut made) = (Arc::new(self), sync::lock(&MADE));
+        if made.len() == made.capacity() {
+            made.retain(|it| it.strong_count() > 0);
+            let left = made.len();
+            made.reserve(left);
+        }
+        made.push(Arc::downgrade(&shader));
+        LATEST.fetch_max(shader.id, Ordering::Relaxed);
+        shader
     }
 
     pub(super) fn of(parsed: Parsed, path: Option<&Path>) -> Self {

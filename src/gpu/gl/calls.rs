@@ -11,7 +11,8 @@ use miniquad::gl::*;
 use crate::math::PixelRect;
 use crate::{Error, ErrorKind, Result};
 
-const GL_CURRENT_PROGRAM: GLenum = 0x8b8d;
+#[cfg(not(target_arch = "wasm32"))]
+const GL_RENDERER: GLenum = 0x1f01;
 const GL_OUT_OF_MEMORY: GLenum = 0x0505;
 
 /// What is used of OpenGL 3.3.
@@ -79,7 +80,7 @@ fn string(name: GLenum) -> String {
     text.to_string_lossy().into_owned()
 }
 
-fn has_extension(name: &str) -> bool {
+pub(super) fn has_extension(name: &str) -> bool {
     const GL_NUM_EXTENSIONS: GLenum = 0x821d;
     // A browser is never asked, and its script lacks the call.
     cfg!(not(target_arch = "wasm32"))
@@ -100,8 +101,13 @@ pub(super) fn has_float_targets() -> bool {
 /// Whether the current context is of Mesa's software renderer.
 #[cfg(target_os = "linux")]
 pub(crate) fn is_llvmpipe() -> bool {
-    const GL_RENDERER: GLenum = 0x1f01;
     string(GL_RENDERER).starts_with("llvmpipe")
+}
+
+/// Whether it is of any of Mesa's drivers that have no GPU.
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) fn is_software() -> bool {
+    ["llvmpipe", "softpipe", "NOOP"].iter().any(|name| string(GL_RENDERER).contains(name))
 }
 
 fn integer(name: GLenum) -> GLint {
@@ -138,23 +144,6 @@ pub(in crate::gpu) fn check_errors() -> Result<()> {
     Err(Error::new(ErrorKind::Graphics, message))
 }
 
-/// The driver's name for a program.
-#[derive(Clone, Copy, Default)]
-pub(in crate::gpu) struct ProgramName(pub(super) GLuint);
-
-impl ProgramName {
-    pub fn current() -> Self {
-        Self(integer(GL_CURRENT_PROGRAM) as GLuint)
-    }
-
-    /// Changes the program and nothing else, without miniquad's knowledge.
-    #[inline]
-    pub fn put_to_use(self) {
-        // SAFETY: see the module.
-        unsafe { glUseProgram(self.0) }
-    }
-}
-
 /// Changes the blend operation to one that miniquad lacks, without its knowledge.
 pub(super) fn blend_by_maximum() {
     const GL_MAX: GLenum = 0x8008;
@@ -162,14 +151,22 @@ pub(super) fn blend_by_maximum() {
     unsafe { glBlendEquationSeparate(GL_MAX, GL_MAX) }
 }
 
+/// The driver's name for `texture`.
+pub(super) fn texture_name(raw: super::Raw, texture: miniquad::TextureId) -> GLuint {
+    // SAFETY: the name is used only while miniquad has the texture, which it never deletes.
+    match unsafe { raw.texture_raw_id(texture) } {
+        miniquad::RawId::OpenGl(name) => name,
+        #[cfg(target_vendor = "apple")]
+        _ => 0,
+    }
+}
+
 /// Calls `change` while `texture` is bound, and then puts back the binding that miniquad remembers.
 fn with_bound(raw: super::Raw, texture: miniquad::TextureId, change: impl FnOnce()) {
     const TEXTURE_BINDING_2D: GLenum = 0x8069;
-    let bound = integer(TEXTURE_BINDING_2D) as GLuint;
+    let (bound, name) = (integer(TEXTURE_BINDING_2D) as GLuint, texture_name(raw, texture));
     // SAFETY: the context is current, and both names are those of its textures.
     unsafe {
-        #[allow(irrefutable_let_patterns)]
-        let miniquad::RawId::OpenGl(name) = raw.texture_raw_id(texture) else { return };
         glBindTexture(GL_TEXTURE_2D, name);
         change();
         glBindTexture(GL_TEXTURE_2D, bound);

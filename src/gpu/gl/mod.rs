@@ -1,9 +1,11 @@
 //! The OpenGL side of the seam, on miniquad's backend. It serves OpenGL ES and WebGL too.
 
+mod buffers;
 pub(super) mod calls;
 mod draw;
+mod extensions;
 mod layout;
-mod pointers;
+mod program;
 mod spares;
 mod timer;
 
@@ -11,32 +13,55 @@ use std::ops::DerefMut;
 use std::time::Duration;
 
 use miniquad::{
-    BufferSource, BufferType, BufferUsage, PassAction, RenderPass, RenderingBackend, ShaderError,
-    ShaderSource, TextureFormat, TextureParams,
+    BufferSource, BufferType, BufferUsage, PassAction, RenderPass, RenderingBackend, TextureFormat,
+    TextureParams,
 };
 
+use self::buffers::{Uploader, VertexBuffer};
 use self::calls::Version;
 use self::draw::DrawState;
+use self::program::Program;
 use self::spares::Spares;
 use self::timer::Timer;
 use super::blending::Blending;
 use super::device::{Api, Capabilities, DrawCall};
 use super::table::{self, BufferId, PipelineId, ShaderId, Table, TextureId};
+use crate::Result;
 use crate::assets::material::{self, Code};
 use crate::assets::{Sampler, TargetFormat};
 use crate::batch::Variant;
 use crate::math::PixelRect;
-use crate::{Result, shader};
 
 type Raw<'a> = &'a mut dyn RenderingBackend;
 
-/// miniquad's names for our objects.
+enum Buffer {
+    Vertices(VertexBuffer),
+    Indices(miniquad::BufferId),
+}
+
+struct Texture {
+    id: miniquad::TextureId,
+    name: miniquad::gl::GLuint,
+    /// That of a target.
+    pass: Option<RenderPass>,
+}
+
 #[derive(Default)]
 struct Objects {
-    buffers: Table<table::Buffer, miniquad::BufferId>,
-    /// A target has a pass.
-    textures: Table<table::Texture, (miniquad::TextureId, Option<RenderPass>)>,
+    buffers: Table<table::Buffer, Buffer>,
+    textures: Table<table::Texture, Texture>,
+    programs: Table<table::Shader, Program>,
+    /// All with one blend state share miniquad's pipeline.
     pipelines: Table<table::Pipeline, (miniquad::Pipeline, ShaderId, Blending)>,
+}
+
+impl Objects {
+    #[inline]
+    fn bind(&self, vertices: BufferId) {
+        if let Buffer::Vertices(buffer) = &self.buffers[vertices] {
+            buffer.bind();
+        }
+    }
 }
 
 /// All that is kept of a context, beside miniquad's backend for it.
@@ -45,6 +70,7 @@ pub(super) struct GlState {
     capabilities: Capabilities,
     objects: Objects,
     draws: DrawState,
+    uploader: Uploader,
     spares: Spares,
     timer: Option<Timer>,
     /// What is drawn to in place of the window.
@@ -61,10 +87,21 @@ impl GlState {
             is_window_bottom_up: true,
             keeps_window_image: false,
             has_vertex_textures: true,
+            compiles_in_background: extensions::compile_in_background(),
         };
         let ((objects, spares, window), draws, timer) =
             (Default::default(), DrawState::new(version), Timer::new(version));
-        Ok(Box::new(Self { version, capabilities, objects, draws, spares, timer, window }))
+        let uploader = Uploader::new(version);
+        Ok(Box::new(Self {
+            version,
+            capabilities,
+            objects,
+            draws,
+            uploader,
+            spares,
+            timer,
+            window,
+        }))
     }
 }
 
@@ -72,6 +109,20 @@ impl GlState {
 pub(super) struct Gl<R, S> {
     pub raw: R,
     pub state: S,
+}
+
+impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = GlState>> Gl<R, S> {
+    fn add_texture(&mut self, id: miniquad::TextureId, pass: Option<RenderPass>) -> TextureId {
+        self.state.draws.forget();
+        let name = calls::texture_name(&mut *self.raw, id);
+        self.state.objects.textures.add(Texture { id, name, pass })
+    }
+
+    /// miniquad's id for `texture`, which it will bind to work on it.
+    fn edit(&mut self, texture: TextureId) -> miniquad::TextureId {
+        self.state.draws.forget();
+        self.state.objects.textures[texture].id
+    }
 }
 
 impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = GlState>> Api
@@ -82,68 +133,61 @@ impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = G
     }
 
     fn new_stream_buffer(&mut self, bytes: usize) -> BufferId {
-        let blank = BufferSource::empty::<u8>(bytes);
-        self.state.objects.buffers.add(self.raw.new_buffer(
-            BufferType::VertexBuffer,
-            BufferUsage::Stream,
-            blank,
-        ))
+        let buffer = self.state.uploader.make(bytes, true);
+        self.state.objects.buffers.add(Buffer::Vertices(buffer))
     }
 
-    fn write_buffer(&mut self, buffer: BufferId, bytes: &[u8]) {
-        self.raw.buffer_update(self.state.objects.buffers[buffer], BufferSource::slice(bytes));
+    fn new_vertex_buffer(&mut self, first: &[u8], bytes: usize) -> BufferId {
+        let mut buffer = self.state.uploader.make(bytes, false);
+        self.state.uploader.write(&mut buffer, 0, first);
+        self.state.objects.buffers.add(Buffer::Vertices(buffer))
     }
 
-    fn new_vertex_buffer(&mut self, bytes: &[u8]) -> BufferId {
-        let contents = BufferSource::slice(bytes);
-        self.state.objects.buffers.add(self.raw.new_buffer(
-            BufferType::VertexBuffer,
-            BufferUsage::Immutable,
-            contents,
-        ))
+    fn write_buffer(&mut self, buffer: BufferId, offset: usize, bytes: &[u8]) {
+        let GlState { objects, uploader, draws, .. } = &mut *self.state;
+        draws.forget_pointers();
+        if let Buffer::Vertices(buffer) = &mut objects.buffers[buffer] {
+            uploader.write(buffer, offset, bytes);
+        }
     }
 
     fn new_index_buffer(&mut self, indices: &[u16]) -> BufferId {
+        self.state.draws.forget();
         let contents = BufferSource::slice(indices);
-        self.state.objects.buffers.add(self.raw.new_buffer(
-            BufferType::IndexBuffer,
-            BufferUsage::Immutable,
-            contents,
-        ))
+        let buffer = self.raw.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, contents);
+        self.state.objects.buffers.add(Buffer::Indices(buffer))
     }
 
     fn free_buffer(&mut self, buffer: BufferId) {
-        self.state.draws.forget_bindings();
-        self.raw.delete_buffer(self.state.objects.buffers.remove(buffer));
+        self.state.draws.forget();
+        match self.state.objects.buffers.remove(buffer) {
+            Buffer::Vertices(buffer) => buffer.free(),
+            Buffer::Indices(buffer) => self.raw.delete_buffer(buffer),
+        }
     }
 
     fn new_texture(&mut self, [width, height]: [u32; 2], sampler: Sampler) -> TextureId {
         let params = TextureParams { width, height, ..layout::texture_params(sampler) };
         let texture = self.state.spares.texture(&mut *self.raw, params);
-        self.state.objects.textures.add((texture, None))
+        self.add_texture(texture, None)
     }
 
     fn new_target(&mut self, [width, height]: [u32; 2], format: TargetFormat) -> TextureId {
         let is_float = format == TargetFormat::Rgba16Float;
         let format = if is_float { TextureFormat::RGBA16F } else { TextureFormat::RGBA8 };
-        let pass = self
-            .state
-            .spares
-            .pass(&mut *self.raw, TextureParams { width, height, format, ..Default::default() });
-        self.state.objects.textures.add((self.raw.render_pass_texture(pass), Some(pass)))
+        let params = TextureParams { width, height, format, ..Default::default() };
+        let pass = self.state.spares.pass(&mut *self.raw, params);
+        self.add_texture(self.raw.render_pass_texture(pass), Some(pass))
     }
 
     fn set_sampler(&mut self, texture: TextureId, sampler: Sampler) {
-        spares::set_sampler(
-            &mut *self.raw,
-            self.state.objects.textures[texture].0,
-            layout::texture_params(sampler),
-        );
+        let texture = self.edit(texture);
+        spares::set_sampler(&mut *self.raw, texture, layout::texture_params(sampler));
     }
 
     fn write_texture(&mut self, texture: TextureId, region: PixelRect, bytes: &[u8]) {
         let (texture, width, height) =
-            (self.state.objects.textures[texture].0, region.width() as i32, region.height() as i32);
+            (self.edit(texture), region.width() as i32, region.height() as i32);
         if cfg!(feature = "paths")
             && self.raw.texture_params(texture).format == TextureFormat::RGBA16F
         {
@@ -153,57 +197,50 @@ impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = G
     }
 
     fn make_mipmaps(&mut self, texture: TextureId) {
-        self.raw.texture_generate_mipmaps(self.state.objects.textures[texture].0);
+        let texture = self.edit(texture);
+        self.raw.texture_generate_mipmaps(texture);
     }
 
     fn read_texture(&mut self, texture: TextureId, bytes: &mut [u8]) -> Result<()> {
-        self.raw.texture_read_pixels(self.state.objects.textures[texture].0, bytes);
+        let texture = self.edit(texture);
+        self.raw.texture_read_pixels(texture, bytes);
         calls::check_errors()
     }
 
     fn free_texture(&mut self, texture: TextureId) {
-        match self.state.objects.textures.remove(texture) {
-            (_, Some(pass)) => self.state.spares.free_pass(&mut *self.raw, pass),
-            (texture, None) => self.state.spares.free_texture(&mut *self.raw, texture),
+        self.state.draws.forget();
+        let Texture { id, pass, .. } = self.state.objects.textures.remove(texture);
+        match pass {
+            Some(pass) => self.state.spares.free_pass(&mut *self.raw, pass),
+            None => self.state.spares.free_texture(&mut *self.raw, id),
         }
     }
 
     fn new_program(&mut self, variant: Variant, code: Option<&Code>) -> Result<ShaderId, String> {
         let code = code.filter(|_| material::any_was_made());
-        let [vertex, fragment] = &variant.glsl(self.state.version.glsl(), code);
-        let made = self.raw.new_shader(
-            ShaderSource::Glsl { vertex, fragment },
-            layout::shader_meta(variant, code),
-        );
-        let shader = made.map_err(|error| {
-            let log = match error {
-                ShaderError::CompilationError { error_message: log, .. }
-                | ShaderError::LinkError(log) => log,
-                other => other.to_string(),
-            };
-            code.map(|code| shader::explain_glsl(code, &log)).unwrap_or(log)
-        })?;
-        Ok(self.state.draws.add_current_program(shader, variant, code))
+        let program = Program::start(self.state.version.glsl(), variant, code);
+        Ok(self.state.objects.programs.add(program))
+    }
+
+    fn is_compiling(&mut self, shader: ShaderId) -> bool {
+        self.state.capabilities.compiles_in_background
+            && self.state.objects.programs[shader].is_compiling()
     }
 
     fn new_pipeline(&mut self, shader: ShaderId, blending: Blending) -> Result<PipelineId, String> {
-        let program = &self.state.draws.programs[shader];
-        let (buffers, attributes) = layout::vertex_layout(program.variant);
-        let pipeline = self.raw.new_pipeline(
-            &buffers,
-            &attributes,
-            program.shader,
-            layout::pipeline_params(blending),
-        );
-        Ok(self.state.objects.pipelines.add((pipeline, shader, blending)))
+        let GlState { objects, draws, version, .. } = &mut *self.state;
+        let context = (&mut *self.raw as Raw, version.glsl());
+        let pipeline = draws.prepare(context, &mut objects.programs[shader], blending)?;
+        Ok(objects.pipelines.add((pipeline, shader, blending)))
     }
 
     fn free_pipeline(&mut self, pipeline: PipelineId) {
-        self.raw.delete_pipeline(self.state.objects.pipelines.remove(pipeline).0);
+        self.state.objects.pipelines.remove(pipeline);
     }
 
     fn free_program(&mut self, shader: ShaderId) {
-        self.raw.delete_shader(self.state.draws.programs.remove(shader).shader);
+        self.state.draws.forget();
+        self.state.objects.programs.remove(shader).free();
     }
 
     fn begin_pass(&mut self, target: Option<TextureId>, background: Option<[f32; 4]>) -> bool {
@@ -212,7 +249,7 @@ impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = G
             depth: None,
             stencil: None,
         };
-        let pass = target.map_or(self.state.window, |it| self.state.objects.textures[it].1);
+        let pass = target.map_or(self.state.window, |it| self.state.objects.textures[it].pass);
         self.state.draws.begin_pass(&mut *self.raw);
         self.raw.begin_pass(pass, background.map_or(PassAction::Nothing, clear));
         true
@@ -229,11 +266,16 @@ impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = G
     }
 
     fn end_pass(&mut self) {
+        self.state.draws.end_pass();
         self.raw.end_render_pass();
     }
 
     fn commit(&mut self) {
         self.raw.commit_frame();
+    }
+
+    fn end_uploads(&mut self) {
+        self.state.uploader.end_frame();
     }
 
     fn set_timing(&mut self, is_on: bool) {

@@ -176,13 +176,14 @@ impl Driver for Apple {
         )
     }
 
-    fn write_buffer(&mut self, (buffer, length): &Self::Buffer, bytes: &[u8]) {
-        assert!(bytes.len() <= *length);
+    fn write_buffer(&mut self, (buffer, length): &Self::Buffer, offset: usize, bytes: &[u8]) {
+        assert!(offset + bytes.len() <= *length);
         // SAFETY: see the module. A buffer that could not be made is nil, and has no contents.
         pooled(|| unsafe {
             let contents: *mut c_void = msg_send![buffer.id(), contents];
             if !contents.is_null() {
-                std::ptr::copy_nonoverlapping(bytes.as_ptr(), contents.cast(), bytes.len());
+                let to = contents.cast::<u8>().add(offset);
+                to.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
             }
         });
     }

@@ -44,7 +44,7 @@ pub(in crate::gpu) trait Driver {
 
     /// One in memory that the CPU and the GPU share, so that no write needs to be announced.
     fn new_buffer(&mut self, bytes: usize) -> Self::Buffer;
-    fn write_buffer(&mut self, buffer: &Self::Buffer, bytes: &[u8]);
+    fn write_buffer(&mut self, buffer: &Self::Buffer, offset: usize, bytes: &[u8]);
 
     fn new_texture(
         &mut self,

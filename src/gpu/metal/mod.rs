@@ -89,6 +89,7 @@ impl<D: Driver> Api for Metal<D> {
             is_window_bottom_up: false,
             keeps_window_image: true,
             has_vertex_textures: false,
+            compiles_in_background: false,
         }
     }
 
@@ -97,19 +98,19 @@ impl<D: Driver> Api for Metal<D> {
     }
 
     // The GPU draws a frame while the next is recorded, and is waited for only at that one's first write.
-    fn write_buffer(&mut self, buffer: BufferId, bytes: &[u8]) {
+    fn write_buffer(&mut self, buffer: BufferId, offset: usize, bytes: &[u8]) {
         self.driver.wait();
-        self.driver.write_buffer(&self.buffers[buffer], bytes);
+        self.driver.write_buffer(&self.buffers[buffer], offset, bytes);
     }
 
-    fn new_vertex_buffer(&mut self, bytes: &[u8]) -> BufferId {
-        let buffer = self.new_stream_buffer(bytes.len());
-        self.driver.write_buffer(&self.buffers[buffer], bytes);
+    fn new_vertex_buffer(&mut self, first: &[u8], bytes: usize) -> BufferId {
+        let buffer = self.new_stream_buffer(bytes);
+        self.driver.write_buffer(&self.buffers[buffer], 0, first);
         buffer
     }
 
     fn new_index_buffer(&mut self, indices: &[u16]) -> BufferId {
-        self.new_vertex_buffer(bytemuck::cast_slice(indices))
+        self.new_vertex_buffer(bytemuck::cast_slice(indices), size_of_val(indices))
     }
 
     fn free_buffer(&mut self, buffer: BufferId) {

@@ -122,11 +122,11 @@ impl Driver for Simulator {
         Buffer::new(bytes, &self.state().trash)
     }
 
-    fn write_buffer(&mut self, buffer: &Buffer, bytes: &[u8]) {
+    fn write_buffer(&mut self, buffer: &Buffer, offset: usize, bytes: &[u8]) {
         let mut state = self.state();
         state.require_idle(buffer.last_use.get());
-        if state.require(bytes.len() <= buffer.length, "a write lies inside its buffer") {
-            buffer.write(bytes);
+        if state.require(offset + bytes.len() <= buffer.length, "a write lies inside its buffer") {
+            buffer.write(offset, bytes);
         }
     }
 

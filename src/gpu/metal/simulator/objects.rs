@@ -36,8 +36,8 @@ pub struct Buffer {
     pub length: usize,
     /// The last command buffer that reads it.
     pub last_use: Cell<u64>,
-    /// What has been written, and not yet given to the twin.
-    pending: Cell<Option<Vec<u8>>>,
+    /// What has been written, and not yet given to the twin, with the offset of each.
+    pending: RefCell<Vec<(usize, Vec<u8>)>>,
     twin: Cell<Option<BufferId>>,
     table: Cell<Option<TextureId>>,
     trash: Trash,
@@ -49,19 +49,19 @@ impl Buffer {
         Self { length, last_use, pending, twin, table, trash: trash.clone() }
     }
 
-    pub fn write(&self, bytes: &[u8]) {
-        self.pending.set(Some(bytes.to_vec()));
+    pub fn write(&self, offset: usize, bytes: &[u8]) {
+        self.pending.borrow_mut().push((offset, bytes.to_vec()));
     }
 
     pub(super) fn as_vertices(&self, gl: &mut Device) -> BufferId {
-        let twin = self.twin.get().unwrap_or_else(|| gl.new_stream_buffer(self.length));
+        let twin = self.twin.get().unwrap_or_else(|| gl.new_vertex_buffer(&[], self.length));
         self.twin.set(Some(twin));
-        self.pending.take().inspect(|bytes| gl.write_buffer(twin, bytes));
+        self.pending.take().iter().for_each(|(at, bytes)| gl.write_buffer(twin, *at, bytes));
         twin
     }
 
     pub(super) fn as_indices(&self, gl: &mut Device) -> BufferId {
-        if let Some(bytes) = self.pending.take() {
+        if let Some((_, bytes)) = self.pending.take().pop() {
             let indices: Vec<u16> = bytes.chunks(2).map(bytemuck::pod_read_unaligned).collect();
             self.twin.set(Some(gl.new_index_buffer(&indices)));
         }
@@ -69,7 +69,7 @@ impl Buffer {
     }
 
     pub(super) fn as_table(&self, gl: &mut Device) -> TextureId {
-        if let Some(bytes) = self.pending.take() {
+        if let Some((_, bytes)) = self.pending.take().pop() {
             let texels = bytes.len() as u32 / 4;
             let size = [texels.min(1024), texels.div_ceil(1024)];
             let table = gl.new_texture(size, Sampler::default());

@@ -23,8 +23,8 @@ impl Scene {
     fn new(mut gpu: Simulator) -> Self {
         let library = gpu.compile(Variant::of(Features::SPRITE), None).unwrap();
         let (records, indices) = (gpu.new_buffer(32), gpu.new_buffer(6));
-        gpu.write_buffer(&records, &[0; 32]);
-        gpu.write_buffer(&indices, &[0; 6]);
+        gpu.write_buffer(&records, 0, &[0; 32]);
+        gpu.write_buffer(&indices, 0, &[0; 6]);
         let mut scene = Self {
             pipeline: gpu.new_pipeline(&library, PixelFormat::Bgra8, NORMAL).unwrap(),
             texture: gpu.new_texture([2; 2], PixelFormat::Rgba8, TextureUse::Plain),
@@ -86,7 +86,7 @@ fn a_frame_may_go_right_up_to_the_rules() {
     verdict(|scene| {
         scene.next_frame(Some([0.0; 4]));
         scene.gpu.wait();
-        scene.gpu.write_buffer(&scene.records, &[0; 32]);
+        scene.gpu.write_buffer(&scene.records, 0, &[0; 32]);
         scene.gpu.set_scissor(PixelRect::of_size([8, 8]));
     })
     .unwrap();
@@ -97,17 +97,17 @@ fn each_planted_fault_is_named() {
     type Fault = fn(&mut Scene);
     let faults: [(&str, Fault); 18] = [
         ("not empty", |s| _ = s.gpu.new_buffer(0)),
-        ("has drawn from", |s| s.gpu.write_buffer(&s.records, &[0; 32])),
+        ("has drawn from", |s| s.gpu.write_buffer(&s.records, 0, &[0; 32])),
         ("has drawn from", |s| {
             s.gpu.write_texture(&s.texture, PixelRect::of_size([2; 2]), &[0; 16])
         }),
         ("may be reading", |s| {
             s.next_frame(Some([0.0; 4]));
-            s.gpu.write_buffer(&s.records, &[0; 32]);
+            s.gpu.write_buffer(&s.records, 0, &[0; 32]);
         }),
         ("a write lies inside", |s| {
             let small = s.gpu.new_buffer(4);
-            s.gpu.write_buffer(&small, &[0; 8]);
+            s.gpu.write_buffer(&small, 0, &[0; 8]);
         }),
         ("cannot write to a target", |s| {
             let target = s.target(PixelFormat::Rgba8);
