@@ -8,13 +8,14 @@ use std::hint::black_box;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use quadrille::Result;
 use quadrille::glam::dvec2;
+use quadrille::miniquad::{self, RenderingBackend, TextureParams};
 use quadrille::prelude::*;
+use quadrille::{Embedded, Result};
 use rayon::prelude::*;
 
 const BULLETS: usize = if cfg!(debug_assertions) { 50_000 } else { 1_000_000 };
-const FRAMES: u32 = if cfg!(debug_assertions) { 2 } else { 300 };
+const FRAMES: u32 = if cfg!(debug_assertions) { 2 } else { 100 };
 const WARM_UP_FRAMES: u32 = if cfg!(debug_assertions) { 1 } else { 10 };
 const SIZE: Vec2 = vec2(1280.0, 720.0);
 const FRAMES_OF_THE_SHEET: usize = 4;
@@ -137,6 +138,9 @@ fn main() -> Result<()> {
     measure("draw_sprite each, one thread", |canvas| {
         bullets.iter_mut().for_each(|it| it.advance().draw(canvas, sheet.texture()));
     })?;
+    overlapped("  while the GPU draws the last frame", |canvas| {
+        bullets.iter_mut().for_each(|it| it.advance().draw(canvas, sheet.texture()));
+    })?;
 
     let style = ParticleStyle::new().rate(BULLETS as f32 / 2.0).life(2.0, 2.0).area(SIZE);
     let style =
@@ -169,6 +173,36 @@ fn bare(name: &str, mut frame: impl FnMut()) {
     println!("{name:<36}{:>7.2}", (start.elapsed() / FRAMES).as_secs_f64() * 1e3);
 }
 
+/// As in a window, no frame waits for the GPU. `Headless` would, so it lends its context to `Embedded`.
+fn overlapped(name: &str, mut frame: impl FnMut(&mut Canvas)) -> Result<()> {
+    let ([width, height], _current) = (SIZE.as_uvec2().into(), Headless::new(Config::new())?);
+    let gl = &mut miniquad::GlContext::new();
+    let texture = gl.new_render_texture(TextureParams { width, height, ..Default::default() });
+    let (pass, mut embedded) =
+        (gl.new_render_pass(texture, None), Embedded::new(gl, Config::new())?);
+    let (mut start, mut totals) = (Instant::now(), [Duration::ZERO; 2]);
+    for index in 0..WARM_UP_FRAMES + FRAMES {
+        if index == WARM_UP_FRAMES {
+            (start, totals) = (Instant::now(), Default::default());
+        }
+        embedded.draw(gl, Some(pass), [width, height], 1.0, |canvas| {
+            canvas.clear(Color::BLACK);
+            frame(canvas);
+        })?;
+        gl.commit_frame();
+        // SAFETY: the context is current. A swap would do this.
+        unsafe { miniquad::gl::glFlush() };
+        let Stats { record_time, batch_time, submit_time, .. } = *embedded.stats();
+        totals = [totals[0] + record_time, totals[1] + batch_time + submit_time];
+    }
+    // SAFETY: as above.
+    unsafe { miniquad::gl::glFinish() };
+    let [whole, record, submit] =
+        [start.elapsed(), totals[0], totals[1]].map(|total| (total / FRAMES).as_secs_f64() * 1e3);
+    println!("{name:<36}{whole:>7.2}{record:>8.2}{submit:>8.2}");
+    Ok(())
+}
+
 /// Memory is the most that the heap grew by, plus the GPU's buffers.
 fn measure(name: &str, mut frame: impl FnMut(&mut Canvas)) -> Result<()> {
     let before = HELD.load(Relaxed);
@@ -180,7 +214,9 @@ fn measure(name: &str, mut frame: impl FnMut(&mut Canvas)) -> Result<()> {
     for _ in 0..FRAMES {
         let start = Instant::now();
         screen.step(|canvas, _| frame(canvas))?;
-        let Stats { record_time, submit_time, gpu_time, instances, .. } = *screen.stats();
+        let Stats { record_time, batch_time, submit_time, gpu_time, instances, .. } =
+            *screen.stats();
+        let submit_time = batch_time + submit_time;
         let times = [start.elapsed(), record_time, submit_time, gpu_time.unwrap_or_default()];
         totals.iter_mut().zip(times).for_each(|(total, time)| *total += time);
         // The oldest block of particles has some dead ones.

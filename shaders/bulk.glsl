@@ -15,6 +15,7 @@ Varyings place_bulk(vec3 spot, vec4 color, vec2 pose, int index) {
     int steps = int(pose.x);
 
     Record r;
+    r.turns_about_origin = false;
     r.data = vec4(frame_entry(frame, 0), frame_entry(frame, 1));
     bool is_plain = r.data.y < FLAG;
     r.data.y -= is_plain ? 0.0 : FLAG;

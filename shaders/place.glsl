@@ -15,6 +15,8 @@ struct Record {
     vec2 extra;
     // Four bits from the top of each edge of a glyph's source: `Field` in src/stream/ink.rs.
     vec4 field;
+    // `Quad::ABOUT_ORIGIN` in src/stream/record/quad.rs.
+    bool turns_about_origin;
 };
 
 // The grid that GPUs snap vertices to.
@@ -166,8 +168,14 @@ Varyings place_hard(Varyings v, Record r, vec2 corner, float turns) {
         along = (v.position.xy - r.rect.xy + nudge) / size;
     } else {
         vec2 axis = direction(turns);
-        v.position.xy = turned_corner(r.rect, corner - 0.5, axis);
-        if (axis.x * axis.y == 0.0) along += turn(vec2(nudge), vec2(axis.x, -axis.y)) / size;
+        v.position.xy = r.turns_about_origin ? turn(pick(r.rect, corner), axis) : turned_corner(r.rect, corner - 0.5, axis);
+        if (r.turns_about_origin) {
+            // As in place_wide, so that tiles look the same in a picture.
+            vec2 diagonal = turn(size, axis);
+            vec2 shown = r.data.zw - r.data.xy;
+            vec2 moved = sign(diagonal) * nudge * length(shown) / (length(size) + 1.0) / shown;
+            along += has(v.meta, META_SIDEWAYS) ? moved.yx : moved;
+        } else if (axis.x * axis.y == 0.0) along += turn(vec2(nudge), vec2(axis.x, -axis.y)) / size;
     }
     vec2 texels = r.data.zw - r.data.xy;
     v.local = vec4((has(v.meta, META_SIDEWAYS) ? along.yx : along) * texels, 0.0, 0.0);

@@ -6,6 +6,8 @@ void MAIN() {
     r.data = a_data;
     r.color = a_color;
     r.meta = a_meta;
+    r.turns_about_origin = HAS_TEXTURE == 1 && r.data.x >= 32768.0 && kind_of(int(r.meta.x)) == KIND_SPRITE;
+    r.data.x -= r.turns_about_origin ? 32768.0 : 0.0;
 #if HAS_CLIPS
     r.clip = USES(OPTION_CLIPS) ? a_clip : vec4(vec2(-UNBOUNDED), vec2(UNBOUNDED));
 #else

@@ -34,6 +34,7 @@ Varyings place_material(Record r, int index, vec4 custom) {
     vec2 uv = corner_of(index);
     vec4 source = vec4(0.0, 0.0, r.data.zw - r.data.xy);
     vec2 center = (r.rect.xy + r.rect.zw) * 0.5;
+    if (r.turns_about_origin) center = turn(center, direction(turns_of(r)));
 #if HAS_WIDE
     if (has(v.meta, META_WIDE)) {
         center = (r.rect.xy + r.far.xy) * 0.5;

@@ -36,6 +36,7 @@ pub struct Config {
     pub(super) settings: Settings,
     pub(super) glyph_budget: usize,
     pub(super) pixel_art: bool,
+    pub(super) warm_up: bool,
 }
 
 impl Config {
@@ -56,6 +57,7 @@ impl Config {
             settings: Settings::default(),
             glyph_budget: crate::text::DEFAULT_BUDGET,
             pixel_art: false,
+            warm_up: false,
         }
     }
 
@@ -63,6 +65,13 @@ impl Config {
     /// shapes have hard edges.
     pub fn pixel_art(self, pixel_art: bool) -> Self {
         Self { pixel_art, ..self }
+    }
+
+    /// Has the first frame compile every built-in program, and those of each material, blur and glow that
+    /// has been made by then, so that no later frame pauses for one. That takes seconds, until the
+    /// driver has them in its cache: [`App::warm_up`](crate::App::warm_up) can show a loading screen.
+    pub fn warm_up(self, warm_up: bool) -> Self {
+        Self { warm_up, ..self }
     }
 
     /// The text in the window's title bar.

@@ -7,6 +7,7 @@ use glam::UVec2;
 use super::controls::Controls;
 use super::debugger::Bindings;
 use super::{App, Config};
+use crate::assets::material;
 use crate::batch::{Batching, Inspection, Settings};
 use crate::gpu::{Output, Renderer};
 use crate::inspect::{Debugger, Subject};
@@ -67,6 +68,8 @@ pub(super) struct FrameRunner {
     pub view: View,
     /// That frame has been planned and drawn, and the debugger is keeping it.
     is_kept: bool,
+    /// The next frame compiles every program.
+    warms_up: bool,
 }
 
 impl FrameRunner {
@@ -91,6 +94,7 @@ impl FrameRunner {
             pixel_art: config.pixel_art,
             view: View { pixels: config.size, scale: 1.0 },
             is_kept: false,
+            warms_up: config.warm_up,
         }
     }
 
@@ -168,16 +172,19 @@ impl FrameRunner {
         if is_copied {
             drawn = drawn.and(self.renderer.present());
         }
-        drawn = drawn.and(self.compile(false));
+        let warms_up = std::mem::take(&mut self.warms_up);
+        if warms_up {
+            self.renderer.warm_up(&material::made_since(&mut 0));
+        }
+        drawn = drawn.and(self.compile(warms_up));
         self.renderer.commit(&mut self.app.stats);
-
         drawn
     }
 
     /// Compiles a frame's share of the programs that are waiting, or `all`.
     pub fn compile(&mut self, all: bool) -> Result<()> {
-        if let Some(materials) = self.app.take_warm_up() {
-            self.renderer.warm_up(&materials);
+        if let Some(shaders) = self.app.take_warm_up() {
+            self.renderer.warm_up(&shaders);
         }
         let was_done = self.app.warm_up_progress == 1.0;
         self.app.warm_up_progress = self.renderer.compile(all)?;

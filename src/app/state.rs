@@ -1,6 +1,6 @@
 use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Input;
 use super::alarm::{Alarm, Waker};
@@ -8,6 +8,7 @@ use super::clipboard::{Clipboard, Selection};
 use super::clock::Clock;
 use super::controls::{Ability, Controls};
 use super::load::Loader;
+use crate::assets::material::{self, Shader};
 use crate::log::{self, Level};
 use crate::sync;
 use crate::{Batching, Material, Readback, Stats};
@@ -47,7 +48,7 @@ pub struct App {
     /// The device pixels to a logical pixel.
     pub(super) scale: f32,
     /// Set if this frame has asked for a warm-up.
-    warm_up: Mutex<Option<Vec<Material>>>,
+    warm_up: Mutex<Option<Vec<Arc<Shader>>>>,
     pub(super) warm_up_progress: f32,
 }
 
@@ -143,15 +144,17 @@ impl App {
         *sync::lock(&self.batching)
     }
 
-    /// Begins to compile all the built-in programs and those of `materials`, so that no later frame
-    /// pauses for one. That takes a little of each frame: show a loading screen until
+    /// Begins to compile all the built-in programs, those of `materials`, and those of any
+    /// [`Blur`](crate::Blur) or [`Glow`](crate::Glow) that has been made, so that no later frame pauses for one. That takes a little of each frame: show a loading screen until
     /// [`warm_up_progress`](Self::warm_up_progress) is 1. In a [`Headless`](crate::Headless) it ends
     /// with this frame.
     ///
     /// From then on, [`Material::error`] gives the error of one that does not compile.
     pub fn warm_up<'a>(&self, materials: impl IntoIterator<Item = &'a Material>) {
-        let materials: Vec<_> = materials.into_iter().cloned().chain(Material::effects()).collect();
-        sync::lock(&self.warm_up).get_or_insert_default().extend(materials);
+        let own = materials.into_iter().map(|it| it.shader.clone());
+        let effects = material::made_since(&mut 0).into_iter().filter(|it| it.code.is_effect);
+        let all: Vec<_> = own.chain(effects).collect();
+        sync::lock(&self.warm_up).get_or_insert_default().extend(all);
     }
 
     /// How much of the [warm-up](Self::warm_up) is done, from 0 to 1. It is 1 if there is none.
@@ -159,7 +162,7 @@ impl App {
         if sync::lock(&self.warm_up).is_some() { 0.0 } else { self.warm_up_progress }
     }
 
-    pub(super) fn take_warm_up(&mut self) -> Option<Vec<Material>> {
+    pub(super) fn take_warm_up(&mut self) -> Option<Vec<Arc<Shader>>> {
         self.warm_up.get_mut().unwrap_or_else(PoisonError::into_inner).take()
     }
 

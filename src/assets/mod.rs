@@ -1,5 +1,6 @@
 //! Images, textures, targets, materials, meshes and sheets: plain values that need no GPU.
 
+mod alpha_map;
 mod animation;
 mod decode;
 pub(crate) mod encoding;
@@ -23,13 +24,14 @@ mod vertex;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
+pub(crate) use alpha_map::AlphaMap;
 pub use animation::Animation;
 pub use image::Image;
 pub use material::{Material, UniformValue};
 pub use mesh::{BoneWeights, Mesh};
 pub use sheet::SpriteSheet;
 pub use sheet_frame::SheetFrame;
-pub(crate) use sheet_frame::Turn;
+pub(crate) use sheet_frame::{Placing, Turn};
 pub use slice::Slice;
 pub use target::{Readback, RenderTarget};
 pub use texels::TargetFormat;

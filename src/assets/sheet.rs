@@ -7,8 +7,8 @@ use foldhash::HashMap;
 use glam::{UVec2, Vec2};
 
 use super::slice::{Slice, SliceKeys};
-use super::{Animation, Filter, Image, SheetFrame, Texture, TileGrid};
-use crate::math::{Color, Rect};
+use super::{Animation, Filter, Image, Placing, SheetFrame, Texture, TileGrid};
+use crate::math::{Color, PixelRect, Rect, edges};
 use crate::{Error, ErrorKind, Result};
 
 const FRAMES_IN_A_ROW: usize = 256;
@@ -39,8 +39,10 @@ pub(super) struct Catalog {
 pub struct SpriteSheet {
     texture: Texture,
     frames: Arc<[SheetFrame]>,
-    /// The frames, for the vertex shader.
-    pub(crate) table: Texture,
+    /// One for each frame.
+    pub(crate) placings: Arc<[Placing]>,
+    /// Of whole frames; and of trimmed ones, with the revision of the texels that it holds for.
+    tables: Arc<(FrameTable, Option<(FrameTable, u64)>)>,
     /// No corner of any frame is farther from its pivot, in texels.
     pub(crate) radius: f32,
     /// Whether any frame [`is_packed`](SheetFrame::is_packed), and whether any is cut.
@@ -106,13 +108,19 @@ impl SpriteSheet {
             left -= frame.source.size().element_sum();
             frame.keep_margin(image.as_ref().filter(|_| left >= 0.0));
         }
-        let (columns, rows) =
-            (frames.len().min(FRAMES_IN_A_ROW), frames.len().div_ceil(FRAMES_IN_A_ROW));
-        let entries = frames.iter().flat_map(SheetFrame::entry);
-        let mut bytes: Vec<u8> = entries.flat_map(u32::to_le_bytes).collect();
-        bytes.resize(16 * columns * rows, 0);
-        let table = Texture::table([4 * columns as u32, rows as u32]).atlas(false);
-        table.texels().write(0, 0, table.width(), &bytes);
+        let placings = frames.iter().map(SheetFrame::placing).collect();
+        let (revision, snapshot) = (texture.texels().revision(), texture.snapshot());
+        let mut left = 64.0 * texture.size().element_product();
+        let whole = FrameTable::new(&frames, |source| source);
+        let trimmed = snapshot.alpha().filter(|alpha| alpha.has_clear).map(|alpha| {
+            FrameTable::new(&frames, |source| {
+                left -= source.area() as f32;
+                let visible = if left >= 0.0 { alpha.visible(source) } else { source };
+                // A filter reaches one texel. A tile keeps the edges that its neighbours share.
+                let part = PixelRect::around(edges::grow(visible.edges(), 1.0));
+                if source.union(part) == source { part } else { source }
+            })
+        });
 
         let radius = |frame: &SheetFrame| {
             frame.stored_pivot().max(frame.source.size() - frame.stored_pivot()).length()
@@ -120,7 +128,8 @@ impl SpriteSheet {
         let radius = frames.iter().map(radius).fold(0.0, f32::max);
         Self {
             texture,
-            table,
+            tables: Arc::new((whole, trimmed.map(|it| (it, revision)))),
+            placings,
             radius,
             has_packed: frames.iter().any(SheetFrame::is_packed),
             has_cut: frames.iter().any(|frame| frame.is_cut),
@@ -129,6 +138,15 @@ impl SpriteSheet {
             frames: frames.into(),
             catalog: Arc::default(),
         }
+    }
+
+    /// The table of its frames, without their clear margins if they `may_be_trimmed`, and their areas.
+    pub(crate) fn table(&self, may_be_trimmed: bool) -> (&Texture, &[f32]) {
+        let (whole, trimmed) = &*self.tables;
+        let holds = |revision| revision == self.texture.texels().revision();
+        let trimmed = trimmed.as_ref().filter(|it| holds(it.1) && !self.texture.sampler().mipmaps);
+        let FrameTable(table, areas) = trimmed.filter(|_| may_be_trimmed).map_or(whole, |it| &it.0);
+        (table, areas)
     }
 
     /// The same sheet under another filter. Pixel art wants [`Filter::Nearest`].
@@ -225,6 +243,25 @@ impl SpriteSheet {
     pub fn timeline(&self) -> Animation {
         let seconds = |frame| self.catalog.seconds.get(frame).copied().unwrap_or(DEFAULT_SECONDS);
         Animation::timed((0..self.frames.len()).map(|frame| (frame, seconds(frame))))
+    }
+}
+
+/// The frames as the shader of bulk sprites reads them, and how many texels each has.
+struct FrameTable(Texture, Vec<f32>);
+
+impl FrameTable {
+    /// Each frame shows the `part` of its source.
+    fn new(frames: &[SheetFrame], part: impl FnMut(PixelRect) -> PixelRect) -> Self {
+        let (columns, rows) =
+            (frames.len().min(FRAMES_IN_A_ROW), frames.len().div_ceil(FRAMES_IN_A_ROW));
+        let sources = frames.iter().map(|frame| PixelRect::around(frame.source.edges()));
+        let parts: Vec<_> = sources.map(part).collect();
+        let entries = frames.iter().zip(&parts).flat_map(|(frame, part)| frame.entry(*part));
+        let mut bytes: Vec<u8> = entries.flat_map(u32::to_le_bytes).collect();
+        bytes.resize(16 * columns * rows, 0);
+        let table = Texture::table([4 * columns as u32, rows as u32]).atlas(false);
+        table.texels().write(0, 0, table.width(), &bytes);
+        Self(table, parts.iter().map(|part| part.area() as f32).collect())
     }
 }
 

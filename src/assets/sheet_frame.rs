@@ -3,7 +3,7 @@
 use glam::{UVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles, vec2};
 
 use super::Image;
-use crate::math::{Rect, edges};
+use crate::math::{PixelRect, Rect, edges};
 
 /// The quarter turn by which the texture holds a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,22 @@ pub(crate) enum Turn {
     Right,
     #[cfg_attr(not(feature = "sheets"), allow(dead_code))]
     Left,
+}
+
+/// How whole texels lie in the picture that a sprite places.
+#[derive(Clone, Copy)]
+pub(crate) struct Placing {
+    /// Where the top left and the bottom right corner of `source` lie, from 0 to 1 across the picture.
+    pub diagonal: Vec4,
+    /// Of the picture, unless the sprite has its own.
+    pub size: Vec2,
+    pub pivot: Vec2,
+    pub source: [u16; 4],
+    /// The texture's x runs down the picture.
+    pub is_sideways: bool,
+    /// It is trimmed or turned.
+    pub is_packed: bool,
+    pub is_cut: bool,
 }
 
 /// One picture of a [sheet](crate::SpriteSheet). A [`Rect`] converts to a frame that is neither trimmed nor
@@ -190,11 +206,32 @@ impl SheetFrame {
         }
     }
 
-    /// Its four texels of the table, as `shaders/bulk.glsl` reads them.
-    pub(super) fn entry(&self) -> [u32; 4] {
-        let [left, top, right, bottom] = self.source.edges().to_array().map(|edge| edge as u32);
-        let is_plain = self.turn == Turn::None && self.stored_pivot() == self.source.size() * 0.5;
-        let pivot = ((self.stored_pivot().as_dvec2() + f64::from(PIVOT_REACH)) * 32_768.0).round();
+    /// What a draw needs of it.
+    pub(super) fn placing(&self) -> Placing {
+        let (kept, whole) =
+            (edges::between(self.offset, self.offset + self.kept_size()), self.texels());
+        let kept = kept / edges::between(whole, whole);
+        Placing {
+            diagonal: match self.turn {
+                Turn::None => kept,
+                Turn::Right => kept.xwzy(),
+                Turn::Left => kept.zyxw(),
+            },
+            size: self.size(),
+            pivot: self.pivot,
+            source: self.source.edges().to_array().map(|edge| edge as u16),
+            is_sideways: self.turn != Turn::None,
+            is_packed: self.is_packed(),
+            is_cut: self.is_cut,
+        }
+    }
+
+    /// The four texels of the table for this `part` of its source, as `shaders/bulk.glsl` reads them.
+    pub(super) fn entry(&self, part: PixelRect) -> [u32; 4] {
+        let [left, top, right, bottom] = part.edges().to_array().map(|edge| edge as u32);
+        let pivot = self.stored_pivot() + (self.source.top_left() - part.edges().xy());
+        let is_plain = self.turn == Turn::None && pivot == edges::size(part.edges()) * 0.5;
+        let pivot = ((pivot.as_dvec2() + f64::from(PIVOT_REACH)) * 32_768.0).round();
         let UVec2 { x, y } = pivot.as_uvec2().min(UVec2::splat(u32::MAX >> 1));
         let flag = |is_set: bool| u32::from(is_set) << 31;
         [

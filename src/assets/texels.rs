@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use smallvec::SmallVec;
 
-use super::{Image, unique_id};
+use super::{AlphaMap, Image, unique_id};
 use crate::math::PixelRect;
 use crate::sync;
 
@@ -27,14 +27,20 @@ struct TexelState {
     id: u64,
     version: u64,
     image: Image,
+    /// A page has none.
+    alpha: Option<Arc<AlphaMap>>,
     /// The regions written, oldest first, each with the last version that wrote to it.
     changes: SmallVec<[(u64, PixelRect); CHANGES]>,
 }
 
 impl Texels {
     pub fn new(image: Image) -> Self {
+        Self::with(Some(Arc::new(AlphaMap::new(&image))), image)
+    }
+
+    fn with(alpha: Option<Arc<AlphaMap>>, image: Image) -> Self {
         let id = unique_id();
-        let state = TexelState { id, version: 0, image, changes: SmallVec::new() };
+        let state = TexelState { id, version: 0, image, alpha, changes: SmallVec::new() };
         Self {
             revision: AtomicU64::new(id),
             is_page: false,
@@ -47,7 +53,7 @@ impl Texels {
     /// written twice, so one snapshot at the end of a frame serves all the frame's draws.
     pub fn page([width, height]: [u32; 2]) -> Self {
         let image = Image::from_rgba(width, height, vec![0; (width * height * 4) as usize]);
-        Self { is_page: true, ..Self::new(image.expect("a page is a valid image")) }
+        Self { is_page: true, ..Self::with(None, image.expect("a page is a valid image")) }
     }
 
     pub fn target(extent: [u16; 2], format: TargetFormat) -> Self {
@@ -93,6 +99,9 @@ impl Texels {
         let bytes = &mut state.image.bytes_mut()[y as usize * stride + x as usize * 4..];
         for (to, from) in bytes.chunks_mut(stride).zip(rows) {
             to[..from.len()].copy_from_slice(from);
+        }
+        if let TexelState { image, alpha: Some(alpha), .. } = &mut *state {
+            Arc::make_mut(alpha).update(image, region);
         }
 
         state.version += 1;
@@ -151,6 +160,11 @@ impl Snapshot {
 
     pub fn is_page(&self) -> bool {
         self.is_page
+    }
+
+    #[inline]
+    pub fn alpha(&self) -> Option<&AlphaMap> {
+        self.state.alpha.as_deref()
     }
 
     pub fn size(&self) -> [u32; 2] {

@@ -10,12 +10,16 @@ use crate::assets::{Filter, Owner, Texture, Wrap};
 use crate::report::AtlasUse;
 use crate::stream::{FrameTexture, Run, State, Stream, TextureId};
 
-/// A power of two, so that texture coordinates on a page are exact. Every GPU allows it.
-pub(crate) const PAGE_SIDE: u32 = 1024;
-/// Larger textures would fill a page in few steps, and have slots to share a batch by.
-const LONGEST_SIDE: u32 = 256;
-/// Textures that find no room in this many pages keep a texture of their own.
-const MOST_PAGES: usize = 16;
+/// The least and the greatest side of a page. Each is a power of two, so that texture coordinates on it
+/// are exact.
+const PAGE_SIDES: [u32; 2] = [1024, 4096];
+/// A texture that is no longer than this is small, and always worth a cell.
+const SMALL_SIDE: u32 = 256;
+/// One up to this is worth a cell where more than two such take turns, each so many times in a frame.
+const MIDDLING_SIDE: u32 = 1024;
+const FEWEST_TURNS: u32 = 8;
+/// A small texture gets no new page once there are so many texels of them, and a middling one at twice that.
+const MOST_TEXELS: usize = 16 << 20;
 /// A longer run samples its own texture: its records can then be uploaded as they are.
 const LONGEST_RUN: u32 = 4096;
 
@@ -70,48 +74,86 @@ pub(crate) struct TextureAtlas {
     cells: HashMap<u64, AtlasSlot>,
     frame: u64,
     locations: Vec<TextureLocation>,
-    /// For each of the frame's textures, whether a draw could use its cell.
-    wanted: Vec<bool>,
+    /// For each of the frame's textures, about how many runs could use its cell.
+    uses: Vec<u32>,
 }
 
 impl TextureAtlas {
-    /// Finds a location for each texture, and lists what must be uploaded to the pages.
+    /// Finds a location for each texture, and lists what must be uploaded to the pages. None has a
+    /// side over `max_side`.
     pub(super) fn locate(
         &mut self,
         stream: &Stream,
+        max_side: u32,
         patches: &mut Vec<Patch>,
     ) -> TextureLocations<'_> {
         self.frame += 1;
         self.locations.clear();
-        self.wanted.clear();
+        let sides = stream.textures.iter().map(longest_side);
+        let is_middling = |side: Option<u32>| side.is_some_and(|side| side > SMALL_SIDE);
+        let has_middling = sides.clone().filter(|side| is_middling(*side)).nth(2).is_some();
         // A texture that only materials read has no use for a cell.
-        let has_materials = !stream.materials.shaders().is_empty();
-        self.wanted.resize(stream.textures.len(), !has_materials);
-        if has_materials {
+        let is_counted = has_middling || !stream.materials.shaders().is_empty();
+        self.uses.clear();
+        self.uses.resize(stream.textures.len(), (!is_counted).into());
+        if is_counted {
             let plain = stream.runs.iter().filter(|run| stream.state(run.state).material.is_none());
-            plain.filter_map(|run| run.texture).for_each(|id| self.wanted[id.index()] = true);
+            plain.filter_map(|run| run.texture).for_each(|id| self.uses[id.index()] += 1);
         }
-        // One texture alone has nothing to share a page with.
-        let all = stream.textures.iter().zip(&self.wanted);
-        if all.filter(|(texture, wanted)| **wanted && is_eligible(texture)).nth(1).is_some() {
+        let is_busy = |(side, uses): &(_, &u32)| is_middling(*side) && **uses >= FEWEST_TURNS;
+        let take_turns = sides.clone().zip(&self.uses).filter(is_busy).nth(2).is_some();
+        for (texture, uses) in stream.textures.iter().zip(&mut self.uses) {
+            let has_cell =
+                || texture.snapshot().is_some_and(|it| self.cells.contains_key(&it.id()));
+            let is_worth =
+                |side| side <= SMALL_SIDE || take_turns && *uses >= FEWEST_TURNS || has_cell();
+            *uses *= u32::from(longest_side(texture).is_some_and(is_worth));
+        }
+        // One small texture alone has nothing to share a page with.
+        let mut wanted =
+            stream.textures.iter().zip(&self.uses).filter(|it| *it.1 > 0).map(|it| it.0);
+        if wanted.clone().nth(1).is_some() || wanted.any(|it| is_middling(longest_side(it))) {
             for (index, texture) in stream.textures.iter().enumerate() {
                 let id = TextureId::new(index);
-                let cell = self.wanted[index].then(|| self.place(id, texture, patches));
+                let page_size = |atlas: &Self| atlas.size_for(stream, index, max_side);
+                let cell =
+                    (self.uses[index] > 0).then(|| self.place(id, texture, page_size, patches));
                 self.locations.push(cell.flatten().unwrap_or(TextureLocation::apart(id)));
             }
         }
         TextureLocations(&self.locations)
     }
 
+    /// That of a new page for the texture at the index `first`, if there is room for one. A middling one
+    /// gets a page that can take those after it too.
+    fn size_for(&self, stream: &Stream, first: usize, max_side: u32) -> Option<[u32; 2]> {
+        let [least, most] = PAGE_SIDES;
+        if longest_side(&stream.textures[TextureId::new(first)])? <= SMALL_SIDE {
+            return (self.page_texels() < MOST_TEXELS).then_some([least; 2]);
+        }
+        let left = (2 * MOST_TEXELS).checked_sub(self.page_texels()).filter(|left| *left > 0)?;
+        let wanted = stream.textures.iter().zip(&self.uses).skip(first).filter(|it| *it.1 > 0);
+        let new = wanted.filter_map(|it| it.0.snapshot());
+        let new = new.filter(|it| !self.cells.contains_key(&it.id())).map(|it| it.size());
+        // Shelves leave about a quarter unused.
+        let texels = new.map(|[width, height]| u64::from(width * height)).sum::<u64>() * 4 / 3;
+        let bits = texels.next_power_of_two().min(left as u64).ilog2();
+        Some(
+            [bits.div_ceil(2), bits / 2]
+                .map(|bits| (1_u32 << bits).min(most).min(max_side).max(least)),
+        )
+    }
+
     fn place(
         &mut self,
         id: TextureId,
         texture: &FrameTexture,
+        page_size: impl FnOnce(&Self) -> Option<[u32; 2]>,
         patches: &mut Vec<Patch>,
     ) -> Option<TextureLocation> {
-        let snapshot = texture.snapshot().filter(|_| is_eligible(texture))?;
+        let snapshot = texture.snapshot()?;
         if !self.cells.contains_key(&snapshot.id()) {
-            let cell = self.allocate(snapshot.size(), &snapshot.owner)?;
+            let cell = self.allocate(snapshot.size(), &snapshot.owner, page_size)?;
             self.cells.insert(snapshot.id(), cell);
         }
         let cell = self.cells.get_mut(&snapshot.id())?;
@@ -120,21 +162,34 @@ impl TextureAtlas {
                 return None;
             }
             let held = cell.version.replace(snapshot.version());
-            patches.push(Patch { texture: id, page: cell.page, origin: cell.origin, held });
+            let page_size = self.pages[cell.page].as_ref()?.size().to_u32().into();
+            patches.push(Patch {
+                texture: id,
+                page: cell.page,
+                page_size,
+                origin: cell.origin,
+                held,
+            });
         }
         cell.drawn = self.frame;
         Some(TextureLocation { source: Source::Page(cell.page as u32), origin: cell.origin })
     }
 
-    fn allocate(&mut self, [width, height]: [u32; 2], owner: &Owner) -> Option<AtlasSlot> {
-        self.pages.resize_with(MOST_PAGES, || None);
+    fn allocate(
+        &mut self,
+        [width, height]: [u32; 2],
+        owner: &Owner,
+        page_size: impl FnOnce(&Self) -> Option<[u32; 2]>,
+    ) -> Option<AtlasSlot> {
         let size = size2(width as i32, height as i32);
         let mut pages = self.pages.iter_mut().enumerate();
         let in_old_page =
             pages.find_map(|(index, page)| Some((index, page.as_mut()?.allocate(size)?)));
         let (page, space) = in_old_page.or_else(|| {
-            let index = self.pages.iter().position(Option::is_none)?;
-            let page = AtlasAllocator::new(size2(PAGE_SIDE as i32, PAGE_SIDE as i32));
+            let [width, height] = page_size(self)?;
+            let index = self.pages.iter().position(Option::is_none).unwrap_or(self.pages.len());
+            self.pages.resize_with(self.pages.len().max(index + 1), || None);
+            let page = AtlasAllocator::new(size2(width as i32, height as i32));
             Some((index, self.pages[index].insert(page).allocate(size)?))
         })?;
         let origin = [space.rectangle.min.x as u16, space.rectangle.min.y as u16];
@@ -163,14 +218,19 @@ impl TextureAtlas {
         });
     }
 
-    pub fn has_page(&self, page: usize) -> bool {
-        self.pages.get(page).is_some_and(Option::is_some)
+    /// None if there is no such page.
+    pub fn page_size(&self, page: usize) -> Option<[u32; 2]> {
+        Some(self.pages.get(page)?.as_ref()?.size().to_u32().into())
+    }
+
+    fn page_texels(&self) -> usize {
+        self.pages.iter().flatten().map(|page| page.size().area() as usize).sum()
     }
 
     pub fn usage(&self) -> AtlasUse {
         let pages = self.pages.iter().flatten().count();
         let used_bytes = self.cells.values().map(|cell| cell.texels * 4).sum();
-        AtlasUse { pages, bytes: pages * (PAGE_SIDE * PAGE_SIDE * 4) as usize, used_bytes }
+        AtlasUse { pages, bytes: 4 * self.page_texels(), used_bytes }
     }
 
     /// Each texture that has a cell, with its page and the corner of the cell.
@@ -181,10 +241,12 @@ impl TextureAtlas {
     }
 }
 
-fn is_eligible(texture @ FrameTexture { sampler, .. }: &FrameTexture) -> bool {
-    let is_small =
-        texture.snapshot().is_some_and(|it| it.size().iter().all(|side| *side <= LONGEST_SIDE));
+/// None if it can have no cell.
+fn longest_side(texture @ FrameTexture { sampler, .. }: &FrameTexture) -> Option<u32> {
+    let snapshot = texture.snapshot()?;
+    let side = snapshot.size().into_iter().max()?;
     let is_plain =
         !sampler.mipmaps && sampler.wrap == Wrap::Clamp && sampler.filter != Filter::Sharp;
-    is_small && is_plain && !sampler.apart
+    let longest = if snapshot.is_page() { SMALL_SIDE } else { MIDDLING_SIDE };
+    (is_plain && !sampler.apart && side <= longest).then_some(side)
 }

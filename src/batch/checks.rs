@@ -48,6 +48,7 @@ pub(super) struct Pipeline {
     options: Options,
     clip: Clip,
     is_lcd_blended: bool,
+    is_cut: bool,
 }
 
 impl Pipeline {
@@ -61,6 +62,7 @@ impl Pipeline {
             options: state.options,
             clip: state.clip,
             is_lcd_blended: state.ink.is_lcd_blended(),
+            is_cut: state.is_cut,
         }
     }
 
@@ -91,6 +93,7 @@ impl Pipeline {
             };
         Reasons::default()
             .and_if(Reason::Clip, !same_slabs)
+            .and_if(Reason::Clip, (self.is_cut | next.is_cut) && self.clip.rect != next.clip.rect)
             .and_if(Reason::Material, self.blend != next.blend || self.material != next.material)
             .and_if(Reason::Material, self.is_mask != next.is_mask || self.options != next.options)
             .and_if(Reason::LcdBlend, self.is_lcd_blended != next.is_lcd_blended)

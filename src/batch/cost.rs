@@ -137,6 +137,10 @@ impl BatchCost {
         SharedCost { work: self.all, needs: self.needs, rate: self.rate, materials }
     }
 
+    pub fn pixels(&self) -> f32 {
+        self.all.pixels
+    }
+
     #[inline]
     pub fn has(&self, features: Features) -> bool {
         self.needs.has(features)

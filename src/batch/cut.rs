@@ -35,6 +35,12 @@ impl<'a> Cutter<'a> {
         &mut self.plan.material_breaks
     }
 
+    /// Counts these in [`Batch::pixels`] of the last batch.
+    #[inline]
+    pub fn add_pixels(&mut self, pixels: f32) {
+        self.plan.batches.last_mut().into_iter().for_each(|batch| batch.pixels += pixels);
+    }
+
     /// Gives a planned pass the batches that `add` makes from its runs, whose clips all lie in that box.
     pub fn pass(&mut self, step: usize, add: impl FnOnce(&mut Self, Range<usize>, PixelRect)) {
         let (first, PlannedPass { pass, runs, .. }) =

@@ -1,27 +1,47 @@
-//! Fills a chunk: the one place that gathers spans, resolves slots and widens records.
+//! Fills a chunk: the one place that gathers spans, resolves slots, and widens and trims records.
 
 use bytemuck::Pod;
 
-use super::plan::{Batch, Chunk, Layout, Plan, RecordSpan};
-use crate::stream::{Clipped, Features, Narrow, State, Stream, Wide};
+use super::plan::{Batch, Chunk, Layout, Plan, RecordSpan, Source};
+use super::trim::{self, Trimmer};
+use crate::math::at_most;
+use crate::report::Stats;
+use crate::stream::{
+    Clipped, Features, FrameTexture, Narrow, RecordFeatures, SegmentId, State, Stream, Wide,
+};
 
 /// Memory for the chunk being uploaded. One is enough, and it stays in the cache.
 #[derive(Default)]
-pub(crate) struct Staging(Vec<u32>);
+pub(crate) struct Staging {
+    words: Vec<u32>,
+    pub(super) trimmer: Trimmer,
+}
 
 impl Staging {
-    /// The bytes of `chunk`: straight from the arena, if they lie there as they are needed.
-    pub fn fill<'a>(&'a mut self, stream: &'a Stream, plan: &Plan, chunk: &Chunk) -> &'a [u8] {
-        let batches = &plan.batches[chunk.batches.clone()];
-        if let Some(bytes) = in_arena(stream, plan, batches) {
+    /// The bytes of `chunk`: straight from the arena, if they lie there as they are needed. It takes
+    /// what trimming saves off the pixels in `stats`.
+    pub fn fill<'a>(
+        &'a mut self,
+        stream: &'a Stream,
+        plan: &Plan,
+        chunk: &Chunk,
+        stats: &mut Stats,
+    ) -> &'a [u8] {
+        let all = &plan.batches[chunk.batches.clone()];
+        let batches = all.iter().filter(|batch| batch.external.is_none());
+        let spans = |batch: &Batch| &plan.spans[batch.spans.clone()];
+        let is_trimmed = |span| trimmable(stream, span, &mut self.trimmer).is_some();
+        if let Some(bytes) = in_arena(stream, plan, all)
+            && !batches.clone().flat_map(spans).any(is_trimmed)
+        {
             return bytes;
         }
-        if self.0.len() < chunk.bytes / 4 {
-            self.0.resize(chunk.bytes / 4, 0);
+        if self.words.len() < chunk.bytes / 4 {
+            self.words.resize(chunk.bytes / 4, 0);
         }
-        let bytes = bytemuck::cast_slice_mut(&mut self.0);
-        for batch in batches.iter().filter(|batch| batch.external.is_none()) {
-            let (spans, out) = (&plan.spans[batch.spans.clone()], &mut bytes[batch.bytes()]);
+        let bytes = bytemuck::cast_slice_mut(&mut self.words);
+        for batch in batches {
+            let (spans, out) = (spans(batch), &mut bytes[batch.bytes()]);
             if batch.features.has(Features::MATERIAL) {
                 gather(stream, spans, batch, out, |span| stream.materials.tail(state(stream, span)))
             } else if batch.features.has(Features::LIT) {
@@ -29,9 +49,86 @@ impl Staging {
             } else {
                 gather(stream, spans, batch, out, |_| ())
             }
+            let saved = trim(stream, spans, batch, out, &mut self.trimmer) as usize;
+            let saved = saved.min(stats.shaded_pixels);
+            stats.shaded_pixels -= saved;
+            stats.saved_pixels += saved;
         }
         &bytes[..chunk.bytes]
     }
+}
+
+/// The texture of `span`, if it may have sprites to trim.
+#[inline(always)]
+fn trimmable<'a>(
+    stream: &'a Stream,
+    span: &RecordSpan,
+    trimmer: &mut Trimmer,
+) -> Option<&'a FrameTexture> {
+    let run = &stream.runs[span.run as usize];
+    let texture = &stream.textures[run.texture?];
+    let narrows = || &stream.arenas.narrows_in(span.segment)[span.records()];
+    let is_cut = span.segment == SegmentId::OWN && span.first as usize >= trimmer.first_cut;
+    let has_large =
+        |trimmer: &Trimmer| narrows().iter().fold(false, |any, it| any | trimmer.is_large(it));
+    let is_whole = !run.features.has(RecordFeatures::PART);
+    let is_open = trim::has_clear(texture) && state(stream, span).ignores_clear_texels();
+    (is_open
+        && (run.command.is_wide()
+            || !is_cut && (!is_whole || trimmer.has_margin(texture)) && has_large(trimmer)))
+    .then_some(texture)
+}
+
+/// Trims the sprites that have been gathered in `out`, and says about how many pixels that saves.
+pub(super) fn trim(
+    stream: &Stream,
+    spans: &[RecordSpan],
+    batch: &Batch,
+    out: &mut [u8],
+    trimmer: &mut Trimmer,
+) -> f32 {
+    let has_clear = |source: &Source| match source {
+        Source::Texture(id) => trim::has_clear(&stream.textures[*id]),
+        Source::Page(_) => true,
+    };
+    if !batch.textures.iter().any(has_clear) {
+        return 0.0;
+    }
+    let (stride, most) = (out.len() / batch.instances, batch.scissor.area() as f32);
+    let (mut saved, mut rest) = (0.0, out);
+    let is_narrow = batch.layout() != Layout::Wide;
+    for span in spans {
+        let out = rest.split_off_mut(..span.count as usize * stride).expect("it holds its spans");
+        // For a lone record this is the quicker test.
+        let head = || bytemuck::pod_read_unaligned(&out[..size_of::<Narrow>()]);
+        if span.count == 1 && is_narrow && !trimmer.is_large(&head()) {
+            continue;
+        }
+        let Some(texture) = trimmable(stream, span, trimmer) else { continue };
+        let out = out.chunks_exact_mut(stride);
+        if stream.runs[span.run as usize].command.is_wide() {
+            for (whole, to) in stream.arenas.wides_in(span.segment)[span.records()].iter().zip(out)
+            {
+                let Some(part) = trimmer.wide(*whole, texture) else { continue };
+                saved += (whole.shaded_pixels().min(most) - part.shaded_pixels()).max(0.0);
+                let head = bytemuck::pod_read_unaligned::<Clipped>(&to[..size_of::<Clipped>()]);
+                let part = part.with_head(|it| Clipped {
+                    record: it.resolved(span.slot, span.origin),
+                    ..head
+                });
+                to[..size_of::<Wide>()].copy_from_slice(bytemuck::bytes_of(&part));
+            }
+            continue;
+        }
+        let mut trimmed = trimmer.narrows(texture);
+        for (whole, to) in stream.arenas.narrows_in(span.segment)[span.records()].iter().zip(out) {
+            let Some(part) = trimmed(whole).map(Narrow::from) else { continue };
+            saved += at_most(whole.area() - part.area(), most);
+            let part = part.resolved(span.slot, span.origin);
+            to[..size_of::<Narrow>()].copy_from_slice(bytemuck::bytes_of(&part));
+        }
+    }
+    saved
 }
 
 fn in_arena<'a>(stream: &'a Stream, plan: &Plan, batches: &[Batch]) -> Option<&'a [u8]> {

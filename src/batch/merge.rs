@@ -154,11 +154,12 @@ impl Merger {
 
         share(stream, &mut self.groups, cutter.material_breaks());
 
-        let mut group = 0;
+        let mut group = None;
         cutter.shared_material = self.groups.first().and_then(|first| first.shared_material);
         for piece in &self.pieces {
             let batch = &self.groups[piece.group as usize];
-            if std::mem::replace(&mut group, piece.group) != piece.group && !batch.follows {
+            let is_first = group.replace(piece.group) != Some(piece.group);
+            if is_first && piece.group > 0 && !batch.follows {
                 cutter.end_batch(batch.reasons);
                 cutter.shared_material = batch.shared_material;
             }
@@ -168,6 +169,9 @@ impl Merger {
                 records,
                 locations.of(stream, &stream.runs[piece.run as usize]),
             );
+            if is_first {
+                cutter.add_pixels(batch.load.pixels());
+            }
             if piece.followers > 0 {
                 let first = piece.run as usize + 1;
                 cutter.add_followers(first..first + piece.followers as usize, locations);
@@ -203,8 +207,10 @@ impl Merger {
             }
             None => true,
         };
-        if is_last_enough || run.count > LONGEST_MOVED_RUN || state.is_displaced() {
-            self.barrier = self.join(stream, index, rest, &needs, usize::MAX);
+        if is_last_enough || run.count > LONGEST_MOVED_RUN || state.is_displaced() || state.is_cut {
+            // Little could share the scissor of one that is cut, so its group is closed.
+            let group = self.join(stream, index, rest, &needs, usize::MAX);
+            self.barrier = group + usize::from(state.is_cut);
             return;
         }
 

@@ -11,6 +11,7 @@ mod grid;
 mod ink_boxes;
 mod inspection;
 mod merge;
+mod occlusion;
 mod pages;
 mod plan;
 mod regions;
@@ -19,17 +20,19 @@ mod retain;
 mod schedule;
 mod settings;
 mod share;
+mod trim;
 mod variant;
 
 use std::ops::Range;
 
+pub(crate) use atlas::TextureAtlas;
 use atlas::TextureLocations;
-pub(crate) use atlas::{PAGE_SIDE, TextureAtlas};
 use cut::Cutter;
 use damage::Damage;
 pub(crate) use fill::Staging;
 pub(crate) use inspection::Inspection;
 use merge::Merger;
+use occlusion::Occlusion;
 use pages::GroupPages;
 pub(crate) use plan::{Batch, Layout, Patch, Plan, PlannedPass, SLOTS, Source};
 pub(crate) use retain::{RetainedBatch, retain};
@@ -50,11 +53,13 @@ pub(crate) struct Batcher {
     max_texture_side: u32,
     scheduler: Scheduler,
     pages: GroupPages,
+    occlusion: Occlusion,
     merger: Merger,
     /// Set while frames are drawn over the last.
     damage: Option<Damage>,
     pub atlas: TextureAtlas,
     plan: Plan,
+    staging: Staging,
 }
 
 impl Batcher {
@@ -80,8 +85,14 @@ impl Batcher {
         }
 
         self.pages.pack(stream, &mut self.plan);
-        let locations = (settings.batching == Batching::Merged)
-            .then(|| self.atlas.locate(stream, &mut self.plan.patches));
+        self.staging.trimmer.first_cut = stream.arenas.narrows.len();
+        let locations = (settings.batching == Batching::Merged).then(|| {
+            // A hidden texture gets its cell too, so that it never arrives in the midst of things.
+            let locations =
+                self.atlas.locate(stream, self.max_texture_side, &mut self.plan.patches);
+            self.occlusion.cull(stream, &mut self.plan, &mut self.staging.trimmer);
+            locations
+        });
         self.scheduler.find_last_reads(stream, &mut self.plan);
         let steps = self.plan.passes.len();
         let mut cutter = Cutter::new(stream, &mut self.plan, settings.chunk_size);
@@ -98,7 +109,13 @@ impl Batcher {
 
     /// Forgets the plan, and frees the memory that planning keeps.
     pub fn release(&mut self) {
-        (self.scheduler, self.pages, self.merger, self.plan) = Default::default();
+        (self.scheduler, self.pages, self.occlusion, self.merger) = Default::default();
+        (self.plan, self.staging) = Default::default();
+    }
+
+    /// The plan, and memory to fill its chunks in.
+    pub fn plan_and_staging(&mut self) -> (&Plan, &mut Staging) {
+        (&self.plan, &mut self.staging)
     }
 
     /// Fills in the figures that follow from `stream` and its plan.
@@ -154,6 +171,7 @@ fn in_order(stream: &Stream, runs: Range<usize>, batching: Batching, cutter: &mu
             }
         }
         cutter.add(index, run.records(), TextureLocations::APART.of(stream, run));
+        cutter.add_pixels(stream.shaded_pixels(run, run.records()));
     }
 }
 

@@ -20,6 +20,9 @@ pub(crate) struct Plan {
     pub passes: Vec<PlannedPass>,
     /// How many of the view's pixels it draws.
     pub redrawn_pixels: usize,
+    /// About how many pixels were hidden, and how many records wholly.
+    pub saved_pixels: usize,
+    pub hidden_records: usize,
     /// Each pass, with the last step that needs its pixels, in the order of those.
     pub last_reads: Vec<(usize, PassId)>,
     pub batches: Vec<Batch>,
@@ -49,6 +52,7 @@ impl Plan {
     }
 
     pub fn clear(&mut self) {
+        (self.saved_pixels, self.hidden_records) = (0, 0);
         self.passes.clear();
         self.last_reads.clear();
         self.batches.clear();
@@ -107,6 +111,8 @@ pub(crate) struct Batch {
     pub spans: Range<usize>,
     pub instances: usize,
     pub triangles: usize,
+    /// About how many it shades, before trimming. Where chunks cut it, the first has those of all.
+    pub pixels: f32,
     pub chunk: usize,
     /// Where the instances begin in the chunk or the external's buffer, in bytes.
     pub offset: usize,
@@ -136,6 +142,7 @@ impl Batch {
             spans: 0..0,
             instances: 0,
             triangles: 0,
+            pixels: 0.0,
             chunk: 0,
             offset: 0,
             reasons: Reasons::default(),
@@ -249,6 +256,7 @@ pub(crate) enum Source {
 pub(crate) struct Patch {
     pub texture: TextureId,
     pub page: usize,
+    pub page_size: [u32; 2],
     pub origin: [u16; 2],
     /// The version that the cell holds now, if any.
     pub held: Option<u64>,

@@ -3,7 +3,7 @@
 use super::plan::{Batch, Plan, Source};
 use crate::math::PixelRect;
 use crate::report::{BatchClip, BatchReport, BatchSurface, BatchTexture, Stats};
-use crate::stream::{Destination, Features, FrameTexture, Options, Pixels, Stream};
+use crate::stream::{Destination, Features, FrameTexture, Options, PassId, Pixels, Stream};
 
 /// Fills in the figures that follow from the stream and its plan.
 pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
@@ -15,6 +15,9 @@ pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
     stats.record_time = tally.record_time;
     stats.glyph_atlas = tally.glyph_atlas;
     stats.redrawn_pixels = plan.redrawn_pixels;
+    stats.shaded_pixels = plan.batches.iter().map(|batch| batch.pixels).sum::<f32>() as usize;
+    (stats.saved_pixels, stats.hidden) = (plan.saved_pixels, plan.hidden_records);
+    stats.view_pixels = stream.passes[PassId::VIEW].area.area();
     stats.batches = plan.batches.len();
     for step in &plan.passes {
         let pass = &stream.passes[step.pass];

@@ -11,6 +11,7 @@ use super::grid::GridArea;
 use super::merge::Merger;
 use super::plan::{Batch, Plan, PlannedPass, SLOTS, Source};
 use super::regions::{self, Footprint, Region};
+use super::trim::Trimmer;
 use crate::math::{PixelRect, edges};
 use crate::stream::{
     Coverage, Features, Ink, PassId, RecordFeatures, RetainedRecords, Stream, TextureId,
@@ -25,6 +26,10 @@ pub(crate) struct RetainedBatch {
     /// One for each slot, by its id in the stream.
     pub textures: SmallVec<[TextureId; SLOTS]>,
     pub regions: Vec<Region>,
+    /// The mean area of its records.
+    pub pixels: f32,
+    /// It holds only while its textures are as they were.
+    pub is_trimmed: bool,
 }
 
 /// The batches of a sealed `stream` that holds nothing but records, in one pass, layer and clip.
@@ -46,7 +51,10 @@ pub(crate) fn retain(stream: &mut Stream) -> Vec<RetainedBatch> {
         Merger::default().merge(stream, runs, area, TextureLocations::APART, cutter)
     });
     cutter.finish();
-    plan.batches.iter().map(|batch| retained(stream, &plan, batch, &coverage)).collect()
+    let mut trimmer = Trimmer::default();
+    trimmer.is_for_any_transform = stream.passes[PassId::VIEW].area == PixelRect::UNBOUNDED;
+    let batches = plan.batches.iter();
+    batches.map(|batch| retained(stream, &plan, batch, &coverage, &mut trimmer)).collect()
 }
 
 fn retained(
@@ -54,10 +62,15 @@ fn retained(
     plan: &Plan,
     batch: &Batch,
     coverage: &Arc<Coverage>,
+    trimmer: &mut Trimmer,
 ) -> RetainedBatch {
     let (spans, words) = (&plan.spans[batch.spans.clone()], batch.layout().stride() / 4);
     let mut in_order = vec![0_u32; batch.instances * words];
     fill::gather(stream, spans, batch, bytemuck::cast_slice_mut(&mut in_order), |_| ());
+    let saved = fill::trim(stream, spans, batch, bytemuck::cast_slice_mut(&mut in_order), trimmer);
+    let pixels =
+        spans.iter().map(|it| stream.shaded_pixels(&stream.runs[it.run as usize], it.records()));
+    let pixels = (pixels.sum::<f32>() - saved).max(0.0) / batch.instances as f32;
 
     let footprints = spans.iter().flat_map(|span| {
         let run = &stream.runs[span.run as usize];
@@ -77,5 +90,7 @@ fn retained(
         ink: batch.ink,
         textures: batch.textures.iter().filter_map(own).collect(),
         regions,
+        pixels,
+        is_trimmed: saved > 0.0,
     }
 }

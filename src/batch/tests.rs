@@ -43,7 +43,7 @@ fn a_long_run_goes_from_the_arena_without_a_copy() {
     assert_eq!((stream.runs.len(), batcher.plan().chunks.len()), (1, 3));
     for (chunk, quads) in batcher.plan().chunks.iter().zip(stream.arenas.narrows.chunks(128)) {
         let mut staging = Staging::default();
-        let bytes = staging.fill(stream, batcher.plan(), chunk);
+        let bytes = staging.fill(stream, batcher.plan(), chunk, &mut Default::default());
         assert!(std::ptr::eq(bytes, bytemuck::cast_slice(quads)));
     }
 }
@@ -80,6 +80,9 @@ fn a_forks_long_run_goes_from_where_it_was_recorded() {
     let (stream, mut batcher) = (canvas.finish(), Batcher::new(2048));
     batcher.run(stream, Settings { chunk_size: 128, ..Settings::default() });
     let (plan, mut staging) = (batcher.plan(), Staging::default());
-    let sent = plan.chunks.iter().map(|chunk| staging.fill(stream, plan, chunk).as_ptr_range());
+    let sent = plan
+        .chunks
+        .iter()
+        .map(|chunk| staging.fill(stream, plan, chunk, &mut Default::default()).as_ptr_range());
     assert_eq!(sent.collect::<Vec<_>>(), arenas);
 }

@@ -58,9 +58,11 @@ const BOXES: Features = all!(SOLID BOX ROUND);
 const SHAPES: Features = BOXES.union(all!(RING OVAL SEGMENT));
 /// All that a narrow record can draw.
 const NARROW: Features = SPRITES.union(SHAPES);
-/// That, and primitives, in clips of their own.
+const COMMON: Features = NARROW.union(all!(CLIPS TWO_SLOTS FIELD CORNERS));
+/// All that a narrow record can draw, and primitives, in clips of their own.
 const EVERYDAY: Features = NARROW.union(all!(WIDE CLIPS));
 const WIDGETS: Features = EVERYDAY.union(all!(FIGURE GRADIENT NINE_PATCH));
+const FIGURES: Features = BOXES.union(all!(RING WIDE FIGURE GRADIENT REPLAY));
 const PATHS: Features = BOXES.union(all!(RING SEGMENT AREA STROKE));
 const EVERYTHING: Features = WIDGETS
     .union(PATHS)
@@ -68,22 +70,27 @@ const EVERYTHING: Features = WIDGETS
 
 /// For records.
 const PLAIN: &[Entry] = &by_weight([
+    // Sprites.
     all!(WHOLE_SPRITE),
     all!(SPRITE),
+    SPRITES.union(all!(TWO_SLOTS ALL_SLOTS)),
+    SPRITES.union(all!(WIDE REPLAY FIELD)),
+    // Text, alone and among boxes, icons and units.
     all!(TEXTURE SOLID),
     all!(SPRITE FIELD TWO_SLOTS),
-    BOXES.union(all!(SEGMENT)),
-    PATHS,
-    all!(SOLID WIDE SECTOR),
     PIXEL_ART.union(BOXES).union(all!(RING CLIPS)),
-    BOXES.union(all!(TEXTURE SEGMENT ARC)),
-    SPRITES.union(BOXES).union(all!(OVAL RING TWO_SLOTS)),
-    NARROW.union(all!(CLIPS TWO_SLOTS FIELD CORNERS)),
-    NARROW.union(all!(CLIPS TWO_SLOTS ALL_SLOTS FIELD)),
-    SPRITES.union(all!(WIDE REPLAY FIELD)),
-    BOXES.union(all!(RING WIDE FIGURE GRADIENT REPLAY)),
-    WIDGETS.union(all!(TWO_SLOTS FIELD OPTIONS REPLAY)),
-    EVERYTHING.without(all!(SHADOW TABLE CURVE)),
+    SPRITES.union(BOXES).union(all!(TWO_SLOTS)),
+    SPRITES.union(BOXES).union(all!(OVAL TWO_SLOTS)),
+    COMMON,
+    // Shapes and paths.
+    BOXES,
+    BOXES.union(all!(SEGMENT)),
+    BOXES.union(all!(TEXTURE ARC)),
+    all!(SOLID WIDE SECTOR),
+    PATHS,
+    FIGURES,
+    FIGURES.union(all!(TABLE SHADOW)),
+    EVERYTHING.without(all!(SHADOW TABLE)),
     EVERYTHING.union(all!(ALL_SLOTS)),
 ]);
 
@@ -171,6 +178,8 @@ fn lightest(needs: Features) -> &'static Entry {
 }
 
 impl Variant {
+    /// It can stand in for most that a game or an interface needs.
+    pub const COMMON: Self = Self(COMMON);
     /// The only one of a blur or a glow.
     pub const EFFECT: Self = Self(SPRITES.union(all!(WIDE MATERIAL)));
     pub const LEAN_MATERIAL: Self = Self(LEANEST_SHADED.union(Features::MATERIAL));

@@ -82,7 +82,7 @@ impl Blur {
     /// It takes no memory until it is drawn.
     pub fn new() -> Result<Self> {
         let halves = Halves { targets: Vec::new(), format: TargetFormat::Rgba8 };
-        let [pass, _] = Material::effects();
+        let pass = Material::effect(include_str!("../../shaders/blur.glsl"))?;
         Ok(Self { halves, between: None, pass })
     }
 
@@ -134,7 +134,7 @@ impl Glow {
     /// It takes no memory until it is drawn.
     pub fn new() -> Result<Self> {
         let halves = Halves { targets: Vec::new(), format: TargetFormat::Rgba16Float };
-        let [_, tent] = Material::effects();
+        let tent = Material::effect(include_str!("../../shaders/glow.glsl"))?;
         Ok(Self { halves, tent })
     }
 

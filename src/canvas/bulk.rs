@@ -12,7 +12,7 @@ use crate::math::edges;
 use crate::report::limits::MAX_FRAME_BYTES;
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{
-    Block, Blocks, BulkSprite, Geometry, Kind, Meta, Order, ParticleDraw, Placement,
+    Block, Blocks, BulkSprite, Geometry, Kind, Meta, Order, ParticleDraw, Placement, total_pixels,
 };
 
 /// Fewer sprites than this are not worth a draw call, so they become ordinary records.
@@ -135,10 +135,24 @@ impl Canvas {
         let meta = self.scope.meta(Kind::Sprite).with_sampler(sheet.texture());
         let flags = bytemuck::cast(meta.with_if(Meta::WIDE, transform.uniform_scale.is_none()));
         let placement = Placement { transform, tint: Vec4::ONE, flags };
+        let (table, areas) = sheet.table(self.scope.state.ignores_clear_texels());
+        let texels = |it: &BulkSprite| {
+            areas.get(usize::from(it.frame)).unwrap_or(&0.0) * it.scale * it.scale
+        };
+        let pixels = transform.affine.matrix2.determinant().abs()
+            * match &geometry {
+                Geometry::Sprites { block, .. } => total_pixels(block, f32::MAX, texels),
+                Geometry::Particles(draw) => total_pixels(draw.particles(), f32::MAX, |it| {
+                    draw.aging
+                        .sprite(it, draw.now)
+                        .map_or(0.0, |it| texels(&it) / draw.density.powi(2))
+                }),
+                _ => 0.0,
+            };
         let stream = self.stream();
         let calls = stream.tally.commands;
-        let textures = [sheet.texture(), &sheet.table];
-        stream.push_external(state, &textures, (geometry, placement, bounds), site);
+        let textures = [sheet.texture(), table];
+        stream.push_external(state, &textures, (geometry, placement), (bounds, pixels), site);
         let is_drawn = stream.tally.commands > calls;
         stream.tally.commands -= usize::from(is_drawn && is_sequel);
         is_drawn

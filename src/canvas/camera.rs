@@ -77,6 +77,11 @@ impl Canvas {
         Some(Rect::new(left, top, right - left, bottom - top)).filter(|it| it.edges().is_finite())
     }
 
+    /// Whether each draw finds its own place in the order, which those of a picture cannot.
+    pub(crate) fn sorts_each_draw(&self) -> bool {
+        self.scope.state.order == crate::stream::Order::LowestPoint
+    }
+
     /// The point in the middle of the clip. A picture has none.
     pub(crate) fn view_center(&self) -> Option<Vec2> {
         let [left, top, right, bottom] = self.scope.state.clip.rect.edges().to_array();

@@ -15,6 +15,7 @@ impl Canvas {
     ///
     /// The sprite's size and flips are those of the untrimmed picture, and its source is ignored.
     /// Unless it has a pivot of its own, it turns and flips about the frame's.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn draw_frame(&mut self, sheet: &SpriteSheet, index: usize, sprite: Sprite) {
         self.draw_frame_from(sheet, index, sprite, Location::caller());
@@ -38,7 +39,7 @@ impl Canvas {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn draw_frame_from(
         &mut self,
         sheet: &SpriteSheet,
@@ -46,21 +47,45 @@ impl Canvas {
         sprite: Sprite,
         site: CallSite,
     ) {
-        let Some(frame) = sheet.frames().get(index) else {
+        let is_sorted = self.scope.state.order == Order::LowestPoint;
+        if let Some(frame) = sheet.placings.get(index)
+            && (!frame.is_packed || !is_sorted && !self.needs_unpacking(sheet, frame.is_cut))
+            && self.try_frame(sheet.texture(), frame, sprite, site)
+        {
+            return;
+        }
+        self.draw_unusual_frame(sheet, index, sprite.copied(), site);
+    }
+
+    #[inline(never)]
+    fn draw_unusual_frame(
+        &mut self,
+        sheet: &SpriteSheet,
+        index: usize,
+        sprite: Sprite,
+        site: CallSite,
+    ) {
+        let Some((frame, placing)) = sheet.frames().get(index).zip(sheet.placings.get(index))
+        else {
             return self.skip(ProblemKind::NoSuchFrame, site);
         };
-        let sprite = sprite.of_whole(frame);
+        let (texture, sprite) = (sheet.texture(), sprite.of_whole(placing));
         if !frame.is_packed() {
-            self.draw_sprite_from(sheet.texture(), sprite.source(frame.source), site);
+            return self.draw_unusual_sprite(texture, sprite.source(frame.source), site);
         } else if self.needs_unpacking(sheet, frame.is_cut) {
-            self.draw_unpacked(sheet, frame, sprite, site);
-        } else if self.scope.state.order == Order::LowestPoint {
-            let lowest = edges::around(sprite.corners(&self.scope.transform, sheet.texture())).w;
-            let state = State { order: Order::Y(lowest), ..self.scope.state };
-            let sorted = self.enter_state(self.scope, state, site);
-            sorted.draw_sprite_from(sheet.texture(), sprite.of_kept(frame), site);
-        } else {
-            self.draw_sprite_from(sheet.texture(), sprite.of_kept(frame), site);
+            return self.draw_unpacked(sheet, frame, sprite, site);
+        }
+        // It is sorted by its whole picture.
+        let lowest = || edges::around(sprite.corners(&self.scope.transform, texture)).w;
+        let canvas = match self.scope.state.order {
+            Order::LowestPoint => {
+                let state = State { order: Order::Y(lowest()), ..self.scope.state };
+                self.enter_state(self.scope, state, site)
+            }
+            _ => self,
+        };
+        if !canvas.try_frame(texture, placing, sprite, site) {
+            canvas.draw_unusual_sprite(texture, sprite.of_kept(frame), site);
         }
     }
 

@@ -49,6 +49,8 @@ use picture::Recorder;
 use scope::Scope;
 pub use shadow::BoxShadow;
 pub use sprite::Sprite;
+#[cfg(feature = "levels")]
+pub(crate) use tile_map::{REGION_SIDE, RegionPictures};
 pub use tile_map::{Tile, TileMap};
 pub use virtual_screen::VirtualScreen;
 

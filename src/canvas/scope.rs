@@ -61,6 +61,12 @@ impl Scope {
         (bounds * Vec4::new(1.0, 1.0, -1.0, -1.0)).cmplt(self.limits).all()
     }
 
+    /// The same for a box of this `size` around half of `twice_middle`. Both are given twice over.
+    #[inline(always)]
+    pub fn sees_around(&self, twice_middle: Vec4, size: Vec4) -> bool {
+        (twice_middle * Vec4::new(0.5, 0.5, -0.5, -0.5) - size * 0.5).cmplt(self.limits).all()
+    }
+
     /// The box in which a draw can matter: the clip, unless a vertex function may move it there.
     #[inline]
     pub fn reach(&self) -> Vec4 {

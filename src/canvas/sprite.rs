@@ -4,12 +4,21 @@ use std::panic::Location;
 use glam::{BVec4A, Mat2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles, vec2};
 
 use super::Canvas;
-use crate::assets::{SheetFrame, Texture, Turn};
+use crate::assets::{Placing, SheetFrame, Texture, Turn};
 use crate::math::{Alignment, Color, Rect, Transform, edges};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{Angle, Command, Kind, Meta, Quad, Quadrilateral, RecordFeatures};
 
 const MIDDLE: Vec2 = Vec2::splat(0.5);
+
+/// What a narrow sprite shows.
+#[derive(Clone, Copy)]
+struct Texels<'a> {
+    texture: &'a Texture,
+    source: [u16; 4],
+    is_part: bool,
+    is_sideways: bool,
+}
 
 /// Where and how a texture is drawn.
 ///
@@ -153,18 +162,24 @@ impl Sprite {
         self.rotation(self.rotation + FRAC_PI_2).flip_x(y).flip_y(!x)
     }
 
+    /// For a call on a slow path. The quick one then need not put the sprite in memory.
+    #[inline(always)]
+    pub(super) fn copied(&self) -> Self {
+        Self { ..*self }
+    }
+
     #[inline(always)]
     pub(super) fn flashes(&self) -> bool {
         self.flash[3] != 0
     }
 
     /// The same sprite with the size and the pivot of the whole, upright picture of `frame`.
-    #[inline]
-    pub(super) fn of_whole(self, frame: &SheetFrame) -> Self {
+    #[inline(always)]
+    pub(super) fn of_whole(self, frame: &Placing) -> Self {
         // The frame's own pivot is a point of the picture, and flips with it.
         let own = Vec2::select(self.flip.into(), 1.0 - frame.pivot, frame.pivot);
         let pivot = if self.has_pivot { self.pivot } else { own };
-        Self { size: Some(self.size.unwrap_or(frame.size())), pivot, ..self }
+        Self { size: Some(self.size.unwrap_or(frame.size)), pivot, has_pivot: true, ..self }
     }
 
     /// The sprite of the texels of `frame`, where this one is [of its whole](Self::of_whole).
@@ -210,8 +225,7 @@ impl Sprite {
     /// Where the corners of its source lie in device pixels, clockwise from the source's top left.
     #[inline]
     pub(super) fn corners(&self, transform: &Transform, texture: &Texture) -> [Vec2; 4] {
-        let (placed, axis) = (self.edges(texture), self.axis());
-        let pivot = placed.xy() + edges::size(placed) * self.pivot;
+        let (placed, axis, pivot) = (self.edges(texture), self.axis(), self.pivot_point(texture));
         edges::corners(self.flipped(placed)).map(|corner| match axis == Vec2::X {
             true => transform.point(corner),
             false => transform.point(pivot + axis.rotate(corner - pivot)),
@@ -221,10 +235,21 @@ impl Sprite {
     /// The box that the sprite covers before rotation.
     #[inline(always)]
     fn edges(&self, texture: &Texture) -> Vec4 {
+        self.part(texture, Vec4::new(0.0, 0.0, 1.0, 1.0))
+    }
+
+    #[inline(always)]
+    fn pivot_point(&self, texture: &Texture) -> Vec2 {
+        if self.by_corner { self.part(texture, self.pivot.xyxy()).xy() } else { self.position }
+    }
+
+    /// Where two points lie before rotation, from their `shares` of its width and height.
+    #[inline(always)]
+    fn part(&self, texture: &Texture, shares: Vec4) -> Vec4 {
         let natural = self.source.map_or_else(|| texture.size(), Rect::size);
         let size = self.size.unwrap_or(natural) * self.scale;
         let anchor = if self.by_corner { Vec2::ZERO } else { self.pivot };
-        let reach = edges::between(-anchor, 1.0 - anchor) * edges::between(size, size);
+        let reach = (shares - anchor.xyxy()) * size.xyxy();
         edges::between(self.position, self.position) + reach
     }
 
@@ -260,37 +285,117 @@ impl Canvas {
 
     #[inline(always)]
     pub(super) fn draw_sprite_from(&mut self, texture: &Texture, sprite: Sprite, site: CallSite) {
-        let angle = Angle::new(sprite.rotation);
-        let is_turned = sprite.rotation != 0.0;
-
-        // The usual sprite needs no trigonometry and no matrix. Anything odd fails a test here: a
-        // rotation that is not finite passes for a right angle.
-        if let Some(source) = sprite.whole_texels(texture)
-            && !sprite.flashes()
-            && (!is_turned || sprite.pivot == MIDDLE && angle.right_angles().is_none())
-        {
-            let rect = self.scope.transform.zoomed(sprite.edges(texture));
-            let size = rect.zwzw() - rect.xyxy();
-            let is_plain = size.cmpgt(Vec4::ZERO)
-                & size.cmplt(Vec4::splat(Angle::MAX_EXTENT))
-                & !sprite.tint.to_vec4().is_nan_mask();
-            if is_plain.all() {
-                let swing = size.yxyx() * Vec4::new(-0.5, -0.5, 0.5, 0.5);
-                if !self.scope.sees(if is_turned { rect + swing } else { rect }) {
-                    return self.cull();
-                }
-                let meta = self.scope.meta(Kind::Sprite).with_sampler(texture).with_angle(angle);
-                let (rect, color) = (sprite.flipped(rect).into(), sprite.tint.to_rgba8());
-                return self.push(
-                    RecordFeatures::WHOLE_SPRITE
-                        .and_if(RecordFeatures::PART, sprite.source.is_some()),
-                    Some(texture),
-                    Quad { rect, source, color, meta },
-                    site,
-                );
+        if let Some(source) = sprite.whole_texels(texture) {
+            let is_part = sprite.source.is_some();
+            let texels = Texels { texture, source, is_part, is_sideways: false };
+            let diagonal = sprite.flipped(sprite.edges(texture));
+            if self.try_sprite(texels, (diagonal, sprite.pivot == MIDDLE), &sprite, site) {
+                return;
             }
         }
-        self.draw_unusual_sprite(texture, Sprite { ..sprite }, site);
+        self.draw_unusual_sprite(texture, sprite.copied(), site);
+    }
+
+    /// Draws the texels of a frame as `sprite` places its whole picture, unless that is unusual.
+    #[inline(always)]
+    pub(super) fn try_frame(
+        &mut self,
+        texture: &Texture,
+        frame: &Placing,
+        sprite: Sprite,
+        site: CallSite,
+    ) -> bool {
+        let Placing { source, is_sideways, .. } = *frame;
+        let [x, y] = sprite.flip;
+        let shares = Vec4::select(BVec4A::new(x, y, x, y), 1.0 - frame.diagonal, frame.diagonal);
+        let sprite = sprite.of_whole(frame);
+        let is_centered = shares.xy() + shares.zw() == 2.0 * sprite.pivot;
+        let texels = Texels { texture, source, is_part: true, is_sideways };
+        self.try_sprite(texels, (sprite.part(texture, shares), is_centered), &sprite, site)
+    }
+
+    /// Draws `texels` with their first and last corner on `diagonal` before the rotation of `sprite`. If
+    /// they are `is_centered`, their middle is its pivot. False if that takes more than a narrow record.
+    #[inline(always)]
+    fn try_sprite(
+        &mut self,
+        texels: Texels,
+        (mut diagonal, is_centered): (Vec4, bool),
+        sprite: &Sprite,
+        site: CallSite,
+    ) -> bool {
+        let (angle, tint) = (Angle::new(sprite.rotation), sprite.tint);
+        if sprite.flashes() {
+            return false;
+        } else if sprite.rotation == 0.0 {
+            return self.try_quad(texels, diagonal, None, tint, site);
+        }
+        let pivot = sprite.pivot_point(texels.texture);
+        // A rotation that is not finite passes for a right angle.
+        if let Some(count) = angle.right_angles() {
+            let texels = Texels { is_sideways: texels.is_sideways ^ (count % 2 == 1), ..texels };
+            let turned = pivot.xyxy() + angle.turn(diagonal - pivot.xyxy());
+            let diagonal = if count == 0 { diagonal } else { turned };
+            return sprite.rotation.is_finite() && self.try_tile(texels, diagonal, tint, site);
+        } else if !is_centered {
+            let arm = (diagonal + diagonal.zwxy()) * 0.5 - pivot.xyxy();
+            diagonal += angle.turn(arm) - arm;
+        }
+        self.try_quad(texels, diagonal, Some(sprite.rotation), tint, site)
+    }
+
+    #[inline(never)]
+    fn try_tile(&mut self, texels: Texels, diagonal: Vec4, tint: Color, site: CallSite) -> bool {
+        self.try_quad(texels, diagonal, None, tint, site)
+    }
+
+    /// Records or culls a sprite that is turned by `rotation` about its middle. Anything odd fails a test here.
+    #[inline(always)]
+    fn try_quad(
+        &mut self,
+        Texels { texture, mut source, is_part, is_sideways }: Texels,
+        diagonal: Vec4,
+        rotation: Option<f32>,
+        tint: Color,
+        site: CallSite,
+    ) -> bool {
+        let transform = &self.scope.transform;
+        let (rect, placed, angle) = match transform.turn {
+            None => (transform.zoomed(diagonal), transform.zoomed(diagonal), rotation),
+            Some(turn) => {
+                let zoomed = diagonal * turn.scale;
+                let twice_middle = diagonal + diagonal.zwxy();
+                let placed = transform.pair(twice_middle * 0.5) + (zoomed - zoomed.zwxy()) * 0.5;
+                match rotation {
+                    Some(own) => (placed, placed, Some(transform.angle + own)),
+                    // The shader could not move such a record of a picture.
+                    None if self.is_recording() => return false,
+                    None => {
+                        source[0] |= Quad::ABOUT_ORIGIN;
+                        (zoomed + turn.shift.xyxy(), placed, Some(transform.angle))
+                    }
+                }
+            }
+        };
+        let size = (rect - rect.zwxy()).abs();
+        let is_plain = size.cmpgt(Vec4::ZERO)
+            & size.cmplt(Vec4::splat(Angle::MAX_EXTENT))
+            & !tint.to_vec4().is_nan_mask();
+        if !is_plain.all() {
+            return false;
+        }
+        let reach = if angle.is_some() { size + size.yxwz() } else { size };
+        if !self.scope.sees_around(placed + placed.zwxy(), reach) {
+            self.cull();
+            return true;
+        }
+        let meta = self.scope.meta(Kind::Sprite).with_sampler(texture);
+        let meta = meta.with_if(Meta::SIDEWAYS, is_sideways);
+        let meta = if let Some(angle) = angle { meta.with_angle(Angle::new(angle)) } else { meta };
+        let features = RecordFeatures::WHOLE_SPRITE.and_if(RecordFeatures::PART, is_part);
+        let quad = Quad { rect: rect.into(), source, color: tint.to_rgba8(), meta };
+        self.push(features, Some(texture), quad, site);
+        true
     }
 
     /// Has `draw` draw `sprite`, and then its silhouette.
@@ -310,8 +415,7 @@ impl Canvas {
         self.scope.flags &= !Meta::KIND_MASK;
     }
 
-    /// Most of these are upright ones under a camera that turns. They go wide: corners worked out on
-    /// the GPU from each tile's own centre would not quite agree, and pinholes would open between them.
+    /// Most of these are upright ones under a skew, or in a picture that turns.
     #[inline(never)]
     pub(super) fn draw_unusual_sprite(
         &mut self,

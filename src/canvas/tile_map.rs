@@ -4,18 +4,18 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::Mutex;
 
-use glam::{Affine2, UVec2, Vec2, Vec2Swizzles, Vec4Swizzles, uvec2};
+use glam::{Affine2, IVec2, UVec2, Vec2, Vec2Swizzles, Vec4Swizzles, uvec2};
 
 use super::{Canvas, Picture, Sprite};
 use crate::assets::{Texture, TileGrid};
 use crate::cache::{self, Entry, Keyed};
-use crate::math::{Transform, edges};
+use crate::math::Transform;
 use crate::report::ProblemKind;
 use crate::stream::Narrow;
 use crate::{Error, ErrorKind, Result, sync};
 
 /// A region has this many tiles a side. Larger ones take fewer draw calls, and longer to rebuild.
-const REGION_SIDE: u32 = 32;
+pub(crate) const REGION_SIDE: u32 = 32;
 const MAX_TILES: u64 = 1 << 28;
 
 /// One tile of a [`TileMap`]. A `u16` converts to the tile of that index.
@@ -69,11 +69,14 @@ struct TileRegion {
     tiles: Vec<Option<Tile>>,
 }
 
-/// The pictures of the regions that were lately in view.
+/// The pictures of a grid of regions, as far as they were lately in view.
+#[derive(Default)]
+pub(crate) struct RegionPictures(Mutex<Kept>);
+
 #[derive(Clone, Default)]
-struct RegionPictures {
-    /// By region.
-    kept: Keyed<usize, Picture, 64>,
+struct Kept {
+    /// By region, and by a number that tells the pictures of one region apart.
+    pictures: Keyed<(IVec2, u64), Picture, 64>,
     frame_id: u64,
 }
 
@@ -85,16 +88,36 @@ impl Entry for Picture {
 }
 
 impl RegionPictures {
-    fn enter_frame(&mut self, id: u64) {
-        if std::mem::replace(&mut self.frame_id, id) != id {
-            self.kept.end_frame();
+    /// Begins a draw. Gives the regions of this `size`, from `first` to `last`, that `canvas` sees under `transform`.
+    pub fn in_view(
+        &self,
+        canvas: &mut Canvas,
+        transform: Affine2,
+        (size, [first, last]): (Vec2, [IVec2; 2]),
+    ) -> impl Iterator<Item = IVec2> + use<> {
+        let (state, frame_id) = (canvas.scope.state_id, canvas.stream().frame_id());
+        // Even an empty map has its place among sorted draws.
+        canvas.stream().cull(state, 0);
+        let mut kept = sync::lock(&self.0);
+        if std::mem::replace(&mut kept.frame_id, frame_id) != frame_id {
+            kept.pictures.end_frame();
         }
+        let placed = Transform::new(canvas.scope.transform.affine * transform);
+        let visible = canvas.scope.visible_under(&placed, 1.0) / size.xyxy();
+        let first = visible.xy().floor().as_ivec2().max(first);
+        let last = (visible.zw().ceil() - 1.0).as_ivec2().min(last);
+        (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    /// The picture with this `key`, which `record` draws if it is not kept.
+    pub fn get(&self, key: (IVec2, u64), record: impl FnOnce(&mut Canvas)) -> Picture {
+        sync::lock(&self.0).pictures.get_or_insert_with(key, || Picture::record(record)).clone()
     }
 }
 
 impl Clone for TileMap {
     fn clone(&self) -> Self {
-        let pictures = Mutex::new(sync::lock(&self.pictures).clone());
+        let pictures = RegionPictures(Mutex::new(sync::lock(&self.pictures.0).clone()));
         Self { texture: self.texture.clone(), regions: self.regions.clone(), pictures, ..*self }
     }
 }
@@ -121,7 +144,7 @@ pub struct TileMap {
     grid: TileGrid,
     size: UVec2,
     regions: Vec<TileRegion>,
-    pictures: Mutex<RegionPictures>,
+    pictures: RegionPictures,
 }
 
 impl TileMap {
@@ -148,7 +171,7 @@ impl TileMap {
             grid,
             size: size.into(),
             regions,
-            pictures: Mutex::default(),
+            pictures: RegionPictures::default(),
         })
     }
 
@@ -156,7 +179,7 @@ impl TileMap {
     /// `spacing` texels apart. Fails if it then holds no tile.
     pub fn spaced(self, margin: u32, spacing: u32) -> Result<Self> {
         let grid = TileGrid::new(&self.texture, self.grid.tile, margin, spacing)?;
-        Ok(Self { grid, pictures: Mutex::default(), ..self })
+        Ok(Self { grid, pictures: RegionPictures::default(), ..self })
     }
 
     /// Its columns and rows.
@@ -194,7 +217,8 @@ impl TileMap {
             let TileRegion { tiles } = &mut self.regions[region];
             tiles.resize(REGION_SIDE.pow(2) as usize, None);
             tiles[index] = tile;
-            sync::lock(&self.pictures).kept.remove(cache::hash(region));
+            let key = ((uvec2(column, row) / REGION_SIDE).as_ivec2(), 0_u64);
+            sync::lock(&self.pictures.0).pictures.remove(cache::hash(key));
         }
         Ok(())
     }
@@ -209,7 +233,8 @@ impl TileMap {
     }
 
     /// In the map's coordinates, so that the tiles of two regions agree on the edge they share.
-    fn picture(&self, corner: UVec2) -> Option<Picture> {
+    fn picture(&self, place: IVec2) -> Option<Picture> {
+        let corner = place.as_uvec2() * REGION_SIDE;
         let region = self.locate(corner)?.0;
         let tiles = Some(&self.regions[region].tiles).filter(|tiles| !tiles.is_empty())?;
         let record = |canvas: &mut Canvas| {
@@ -227,12 +252,7 @@ impl TileMap {
                     .draw_sprite(&self.texture, sprite.source(self.grid.source(tile.index.into())));
             }
         };
-        Some(
-            sync::lock(&self.pictures)
-                .kept
-                .get_or_insert_with(region, || Picture::record(record))
-                .clone(),
-        )
+        Some(self.pictures.get((place, 0), record))
     }
 }
 
@@ -250,22 +270,15 @@ impl Canvas {
     /// `transform`.
     #[track_caller]
     pub fn draw_tile_map(&mut self, map: &TileMap, transform: Affine2) {
-        let placed = Transform::new(self.scope.transform.affine * transform);
-        if !placed.affine.is_finite() {
+        if !(self.scope.transform.affine * transform).is_finite() {
             return self.skip(ProblemKind::NotFinite, Location::caller());
         }
-        let side = map.tile_size() * REGION_SIDE as f32;
-        let visible = self.scope.visible_under(&placed, 1.0) / edges::between(side, side);
-        let end = visible.zw().ceil().as_uvec2().min((map.size - 1) / REGION_SIDE + 1);
-        let state = self.scope.state_id;
-        self.stream().cull(state, 0);
-        sync::lock(&map.pictures).enter_frame(self.stream().frame_id());
-        for y in visible.y as u32..end.y {
-            for picture in
-                (visible.x as u32..end.x).filter_map(|x| map.picture(uvec2(x, y) * REGION_SIDE))
-            {
-                self.draw_picture(&picture, transform);
-            }
+        let last = ((map.size - 1) / REGION_SIDE).as_ivec2();
+        let regions = (map.tile_size() * REGION_SIDE as f32, [IVec2::ZERO, last]);
+        for picture in
+            map.pictures.in_view(self, transform, regions).filter_map(|it| map.picture(it))
+        {
+            self.draw_picture(&picture, transform);
         }
     }
 }

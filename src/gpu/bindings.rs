@@ -15,6 +15,11 @@ pub(super) type Set = SmallVec<[TextureId; MAX_IMAGES]>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct SetId(u64);
 
+impl SetId {
+    /// For the only draw of a pass.
+    pub const ANY: Self = Self(0);
+}
+
 /// A bounded cache. When its newer half is full, the sets not used since it was begun are dropped.
 #[derive(Default)]
 pub(super) struct BindingSets {

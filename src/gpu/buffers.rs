@@ -2,6 +2,7 @@
 
 use super::device::Device;
 use super::table::BufferId;
+use crate::cache::IDLE_FRAMES;
 
 /// Buffers that are each written once in a frame, so that no upload waits for a draw.
 pub(super) struct BufferPool {
@@ -11,11 +12,13 @@ pub(super) struct BufferPool {
     smallest: usize,
     /// The uploads in this frame.
     writes: usize,
+    /// The frames since the last.
+    idle_frames: u32,
 }
 
 impl BufferPool {
     pub fn new(smallest: usize) -> Self {
-        Self { buffers: Vec::new(), smallest, writes: 0 }
+        Self { buffers: Vec::new(), smallest, writes: 0, idle_frames: 0 }
     }
 
     /// Sends the frame's next chunk.
@@ -40,10 +43,11 @@ impl BufferPool {
         (self.buffers.len(), self.buffers.iter().map(|(_, bytes)| bytes).sum())
     }
 
-    /// With `has_excess`, frees all the buffers. Call it after the frame's commit.
+    /// Frees all the buffers if it `has_excess` or has long been idle. Call it after the frame's commit.
     pub fn sweep(&mut self, gpu: &mut Device, has_excess: bool) {
-        self.writes = 0;
-        if has_excess {
+        let is_idle = std::mem::take(&mut self.writes) == 0;
+        self.idle_frames = if is_idle { self.idle_frames.saturating_add(1) } else { 0 };
+        if has_excess || self.idle_frames > IDLE_FRAMES {
             std::mem::take(&mut self.buffers).into_iter().for_each(|(id, _)| gpu.free_buffer(id));
         }
     }

@@ -114,8 +114,9 @@ impl CoveragePages {
             let page = pair[index]
                 .get_or_insert_with(|| tools.targets.take(gpu, size, FORMATS[index]))
                 .texture;
-            let program = tools.programs.get(gpu, features, None, stats)?;
-            let pipeline = program.pipeline(gpu, Blending::usual(features))?;
+            let blending = Blending::usual(features);
+            let program = tools.programs.get(gpu, (features, None), (0.0, blending), stats)?;
+            let pipeline = program.pipeline(gpu, blending)?;
             // A border looks at the area that it belongs to.
             let textures = &[pair[0].map_or(tools.blank, |it| it.texture).id][..program.images];
             program.uniforms.resize(program.rows.count, Vec4::ZERO);

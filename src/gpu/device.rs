@@ -25,8 +25,20 @@ pub(super) struct Capabilities {
     pub keeps_window_image: bool,
     /// The vertex stage can read textures. Otherwise a sheet's table of frames is a buffer.
     pub has_vertex_textures: bool,
-    /// See [`Api::is_compiling`].
-    pub compiles_in_background: bool,
+    pub compiler: Compiler,
+}
+
+/// When a driver does the work of building a program.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Compiler {
+    /// When its pipeline is made, or for each new state that it draws in.
+    Plain,
+    /// Some when its pipeline is made, and the rest at its first draw.
+    Lazy,
+    /// The same, but a part goes on in the background before that. On NVIDIA's driver that is under half.
+    Parallel,
+    /// In the background, as in a browser.
+    Background,
 }
 
 /// The buffers that a draw call reads.

@@ -75,7 +75,7 @@ impl Encoder {
         let features = batch.features.and_if(Features::FANCY_LIGHTS, has_fancy_lights);
         let mut issue = |options: Options, blending: Blending| {
             let needs = features.and_if(Features::OPTIONS, !Options::LEAN.has(options));
-            let program = programs.get(gpu, needs, code, stats)?;
+            let program = programs.get(gpu, (needs, code), (batch.pixels, blending), stats)?;
             let options = options.and_if(Options::CLIPS, features.has(Features::CLIPS));
             self.issue(gpu, program, (options, blending), bindings, &draw, stats)
         };

@@ -21,7 +21,7 @@ impl Guest {
         }
         let mut state = GlState::new()?;
         let mut stage = Stage::new(&mut Gl { raw, state: &mut *state });
-        stage.looks_ahead = true;
+        stage.programs.may_substitute = true;
         Ok(Self(stage, state))
     }
 

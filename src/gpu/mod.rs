@@ -23,6 +23,8 @@ mod texture;
 mod textures;
 mod uniforms;
 
+use std::sync::Arc;
+
 use miniquad::RenderingBackend;
 
 pub use backend::Backend;
@@ -36,7 +38,8 @@ pub(crate) use guest::Guest;
 pub(crate) use metal::simulator::Simulator;
 use stage::{Stage, Surface};
 
-use crate::assets::{Image, Material, TargetFormat};
+use crate::assets::material::Shader;
+use crate::assets::{Image, TargetFormat};
 use crate::batch::{Batcher, Inspection, Settings};
 use crate::report::Stats;
 use crate::stream::Stream;
@@ -80,7 +83,7 @@ impl Renderer {
             }
             _ => {
                 let mut renderer = Self::on_gl(|| Box::new(miniquad::GlContext::new()))?;
-                renderer.scene.looks_ahead = true;
+                renderer.scene.programs.may_substitute = true;
                 Ok(renderer)
             }
         }
@@ -110,21 +113,17 @@ impl Renderer {
         self.scene.plan(stream, settings, stats);
     }
 
-    /// Begins to compile the built-in programs and those of `materials`.
-    pub fn warm_up(&mut self, materials: &[Material]) {
-        self.scene.programs.warm_up(materials);
+    /// Begins to compile the built-in programs and those of `shaders`.
+    pub fn warm_up(&mut self, shaders: &[Arc<Shader>]) {
+        self.scene.programs.warm_up(shaders);
     }
 
     /// Compiles a frame's share of what is to be compiled, or `all`, and gives the share of the warm-up
     /// that is done. Only a built-in program can fail it.
     pub fn compile(&mut self, all: bool) -> Result<f32> {
         let (gpu, programs) = (&mut *self.api, &mut self.scene.programs);
-        if all { programs.compile_all(gpu, true) } else { programs.compile_some(gpu) }?;
+        if all { programs.compile_all(gpu) } else { programs.compile_some(gpu) }?;
         Ok(programs.progress())
-    }
-
-    pub fn compiles_in_background(&self) -> bool {
-        self.api.capabilities().compiles_in_background
     }
 
     /// Draws the plan of `stream`, and adds the cost to `stats`.

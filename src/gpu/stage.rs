@@ -21,7 +21,7 @@ use super::texture::GpuTexture;
 use super::textures::Textures;
 use crate::Result;
 use crate::assets::{Sampler, TargetFormat, material};
-use crate::batch::{Batch, Batcher, Inspection, PlannedPass, SLOTS, Settings, Source, Staging};
+use crate::batch::{Batch, Batcher, Inspection, PlannedPass, SLOTS, Settings, Source};
 use crate::math::{Color, PixelRect};
 use crate::report::{Problem, ProblemKind, Resources, Stats, Stopwatch};
 use crate::stream::{
@@ -46,7 +46,6 @@ fn premultiplied(color: Color) -> [f32; 4] {
 
 pub(super) struct Stage {
     pub batcher: Batcher,
-    staging: Staging,
     /// Two triangles over corners that go round the edge.
     quad_indices: BufferId,
     blank: GpuTexture,
@@ -57,8 +56,6 @@ pub(super) struct Stage {
     pages: CoveragePages,
     meshes: Meshes,
     pub programs: Programs,
-    /// See [`Programs::look_ahead`]. The last bit of a pixel then depends on the compiler's speed.
-    pub looks_ahead: bool,
     textures: Textures,
     /// The chunk in the last buffer that this frame filled.
     uploaded: Option<(usize, BufferId)>,
@@ -77,7 +74,6 @@ impl Stage {
         gpu.write_texture(blank.id, PixelRect::of_size([1; 2]), &[0; 4]);
         Self {
             batcher: Batcher::new(gpu.capabilities().max_texture_side),
-            staging: Staging::default(),
             quad_indices: gpu.new_index_buffer(&[0, 1, 2, 0, 2, 3]),
             blank,
             bindings: BindingSets::default(),
@@ -87,7 +83,6 @@ impl Stage {
             pages: CoveragePages::new(),
             meshes: Meshes::default(),
             programs: Programs::default(),
-            looks_ahead: false,
             textures: Textures::default(),
             uploaded: None,
             is_repeat: false,
@@ -106,7 +101,7 @@ impl Stage {
         if self.shrink.is_due(self.batcher.plan().needs(&stream.coverage)) {
             self.batcher.release();
             stats.report = Default::default();
-            (self.staging, self.has_excess) = (Staging::default(), true);
+            self.has_excess = true;
         }
         if material::any_was_made() {
             stream.materials.combine(self.programs.combined());
@@ -126,12 +121,6 @@ impl Stage {
         stats: &mut Stats,
     ) -> Result<()> {
         let (clock, planning) = (Stopwatch::start(), stats.batch_time);
-        // The first frame waits for the general programs, so that no other has to. A page must not freeze.
-        let waits =
-            self.looks_ahead && self.programs.look_ahead(gpu) && !cfg!(target_arch = "wasm32");
-        if waits {
-            self.programs.compile_all(gpu, false)?;
-        }
         stats.uploaded_bytes +=
             self.textures.prepare(gpu, stream, self.batcher.plan(), self.is_repeat);
         if material::any_was_made() {
@@ -155,9 +144,6 @@ impl Stage {
                 self.textures.targets.release(*pass, &stream.passes[*pass]);
                 released += 1;
             }
-        }
-        if waits {
-            drawn = drawn.and(self.programs.compile_all(gpu, true));
         }
         self.is_repeat = true;
         stats.saved_draw_calls = stats.commands.saturating_sub(stats.draw_calls);
@@ -313,7 +299,7 @@ impl Stage {
         inspection: Inspection,
         stats: &mut Stats,
     ) -> Result<()> {
-        let (plan, mut encoder) = (self.batcher.plan(), Encoder::new(view));
+        let ((plan, staging), mut encoder) = (self.batcher.plan_and_staging(), Encoder::new(view));
         let (mut textures, mut extras) =
             (SmallVec::<[_; SLOTS]>::new(), SmallVec::<[_; SLOTS]>::new());
         let drawn = batches.filter(|index| inspection.shows(*index)).try_for_each(|index| {
@@ -342,7 +328,7 @@ impl Stage {
                 (None, Some((chunk, buffer))) if chunk == batch.chunk => records(buffer),
                 (None, _) => {
                     let clock = Stopwatch::start();
-                    let bytes = self.staging.fill(stream, plan, &plan.chunks[batch.chunk]);
+                    let bytes = staging.fill(stream, plan, &plan.chunks[batch.chunk], stats);
                     stats.batch_time += clock.elapsed();
                     stats.uploaded_bytes += bytes.len();
                     records(self.uploaded.insert((batch.chunk, self.chunks.upload(gpu, bytes))).1)
@@ -395,9 +381,7 @@ impl Stage {
         let has_excess = std::mem::take(&mut self.has_excess);
         self.chunks.sweep(gpu, has_excess);
         self.bulk_chunks.sweep(gpu, has_excess);
-        if material::any_was_made() {
-            self.programs.sweep(gpu);
-        }
+        self.programs.sweep(gpu);
         self.pages.buffers.sweep(gpu, has_excess);
         self.pages.sweep(&mut self.textures.targets);
         self.retained.sweep(gpu);

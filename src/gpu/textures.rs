@@ -7,7 +7,7 @@ use super::device::Device;
 use super::targets::Targets;
 use super::texture::GpuTexture;
 use crate::assets::{Owner, Sampler, Snapshot};
-use crate::batch::{PAGE_SIDE, Patch, Plan, Source, TextureAtlas};
+use crate::batch::{Patch, Plan, Source, TextureAtlas};
 use crate::math::PixelRect;
 use crate::stream::{Stream, TextureId};
 
@@ -46,10 +46,12 @@ impl Textures {
         plan: &Plan,
         is_repeat: bool,
     ) -> usize {
-        for &Patch { texture, page, origin, held } in plan.patches.iter().filter(|_| !is_repeat) {
+        for &Patch { texture, page, page_size, origin, held } in
+            plan.patches.iter().filter(|_| !is_repeat)
+        {
             self.pages.resize(self.pages.len().max(page + 1), None);
             let page = *self.pages[page]
-                .get_or_insert_with(|| GpuTexture::new(gpu, [PAGE_SIDE; 2], Sampler::default()));
+                .get_or_insert_with(|| GpuTexture::new(gpu, page_size, Sampler::default()));
             let Some(snapshot) = stream.textures[texture].snapshot() else { continue };
             for region in snapshot.changes_since(held) {
                 self.upload(gpu, snapshot, region, page, origin);
@@ -148,7 +150,7 @@ impl Textures {
     /// cache is empty and cannot mistake a recycled name for a bound one.
     pub fn sweep(&mut self, gpu: &mut Device, atlas: &TextureAtlas) {
         for (index, page) in self.pages.iter_mut().enumerate() {
-            if let Some(page) = page.take_if(|_| !atlas.has_page(index)) {
+            if let Some(page) = page.take_if(|_| atlas.page_size(index).is_none()) {
                 gpu.free_texture(page.id);
             }
         }

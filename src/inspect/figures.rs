@@ -21,6 +21,14 @@ pub(super) fn draw_headline(pen: &mut PanelPainter, area: Rect, stats: &Stats) {
         pen.label(Rect { h: 22.0, ..cell }, ink, value);
         pen.label(Rect { y: cell.y + 22.0, h: 14.0, ..cell }, LabelStyle::small(DIM), name);
     }
+    let (below, ink) = (line(Rect { y: area.y + 38.0, ..area }, 0), LabelStyle::small(TEXT));
+    pen.label(below, ink, format_args!("Overdraw {:.2}×", stats.overdraw()));
+    let (saved, hidden) = (stats.in_views(stats.saved_pixels), Count(stats.hidden));
+    pen.label(
+        below,
+        LabelStyle::small(DIM).right(),
+        format_args!("{saved:.2}× saved, {hidden} hidden"),
+    );
 }
 
 pub(super) fn draw_breaks(pen: &mut PanelPainter, area: Rect, stats: &Stats) {

@@ -66,7 +66,7 @@ impl PanelLayout {
             (rest.y, rest.h) = (rest.y + height + gap, rest.h - height - gap);
             top
         };
-        let (title, buttons, headline) = (cut(20.0), cut(22.0), cut(38.0));
+        let (title, buttons, headline) = (cut(20.0), cut(22.0), cut(38.0 + LINE));
         let graph = has_graph.then(|| cut(56.0));
         let times = cut(30.0);
         let breaks = cut(LINE * (1 + reasons.div_ceil(2).max(1)) as f32);

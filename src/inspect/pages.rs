@@ -1,11 +1,10 @@
 //! The pages of the texture atlas and of the glyph atlas.
 
-use glam::{Affine2, Vec2, vec2};
+use glam::{Affine2, UVec2, Vec2, vec2};
 
 use super::Subject;
 use super::layout::{LINE, line};
 use super::pen::{ACCENT, ByteCount, DIM, LabelStyle, PanelPainter, RAISED, TEXT, WELL};
-use crate::batch::PAGE_SIDE;
 use crate::{AtlasUse, Canvas, Filter, Paint, Rect, Sprite};
 
 /// Draws the `page`th page, or the last if there are fewer, and leaves its place in `page`.
@@ -22,8 +21,9 @@ pub(super) fn draw_textures(
     }
     *page = (*page).min(usage.pages - 1);
     // Pages keep their numbers when earlier ones are dropped.
-    let number = (0..).filter(|&number| subject.atlas.has_page(number)).nth(*page).unwrap_or(0);
-    let (canvas, zoom) = open(pen, area, number, usage, PAGE_SIDE as f32);
+    let mut all = (0..).filter_map(|number| Some((number, subject.atlas.page_size(number)?)));
+    let (number, size) = all.nth(*page).unwrap_or_default();
+    let (canvas, zoom) = open(pen, area, number, usage, UVec2::from(size).as_vec2());
     for (texture, _, [x, y]) in subject.atlas.contents().filter(|cell| cell.1 == number) {
         let cell = Rect::from_top_left(vec2(x.into(), y.into()), texture.size());
         canvas.draw_rect(cell, Paint::stroke(0.5 / zoom, ACCENT.with_alpha(0.5)));
@@ -42,22 +42,22 @@ pub(super) fn draw_glyphs(pen: &mut PanelPainter, area: Rect, subject: Subject, 
             "No pages: no text has been drawn",
         );
     };
-    let (canvas, _) = open(pen, area, *page, subject.stats.glyph_atlas, texture.size().x);
+    let (canvas, _) = open(pen, area, *page, subject.stats.glyph_atlas, texture.size());
     let texture = texture.filter(Filter::Nearest).mipmaps(true);
     canvas.draw_sprite(&texture, Sprite::top_left(Vec2::ZERO));
 }
 
-/// Draws the caption and the ground of a page of `side` texels. Returns a canvas whose units are
+/// Draws the caption and the ground of a page of `size` texels. Returns a canvas whose units are
 /// those texels, and the size of one.
 fn open<'a>(
     pen: &'a mut PanelPainter,
     area: Rect,
     number: usize,
     usage: AtlasUse,
-    side: f32,
+    size: Vec2,
 ) -> (&'a mut Canvas, f32) {
-    let (caption, pages) = (line(area, 0), usage.pages);
-    pen.label(caption, LabelStyle::small(TEXT), format_args!("Page {number}, {side}×{side}"));
+    let (caption, pages, side) = (line(area, 0), usage.pages, size.x);
+    pen.label(caption, LabelStyle::small(TEXT), format_args!("Page {number}, {side}×{}", size.y));
     let (used, all) = (ByteCount(usage.used_bytes), ByteCount(usage.bytes));
     pen.label(
         caption,

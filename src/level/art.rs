@@ -7,6 +7,8 @@ use std::path::PathBuf;
 use foldhash::HashMap;
 use glam::{IVec2, Vec2, Vec2Swizzles};
 
+use super::LevelGrid;
+use super::regions::Regions;
 use crate::assets::file::Files;
 use crate::{Animation, Color, Filter, Image, Rect, Result, Sprite, Texture};
 
@@ -123,12 +125,13 @@ pub(super) struct Pieces {
     side: f32,
     /// No tile reaches farther from its centre.
     reach: f32,
+    pub regions: Option<Regions>,
 }
 
 impl Pieces {
-    pub fn new(all: Vec<Piece>, art: &Art, cell: Vec2) -> Self {
+    pub fn new(all: Vec<Piece>, art: &Art, grid: LevelGrid) -> Self {
         let reach = all.iter().map(|it| art.looks[it.look as usize].size.length() / 2.0);
-        let (side, reach) = (8.0 * cell.max_element(), reach.fold(0.0, f32::max));
+        let (side, reach) = (8.0 * grid.size.max_element(), reach.fold(0.0, f32::max));
         let mut squares = HashMap::<_, Vec<Range<u32>>>::default();
         for (index, piece) in (0..).zip(&all) {
             let stretches = squares.entry((piece.center / side).floor().as_ivec2()).or_default();
@@ -137,7 +140,7 @@ impl Pieces {
                 None => stretches.push(index..index + 1),
             }
         }
-        Self { all, squares, side, reach }
+        Self { regions: Regions::new(&all, art, grid), all, squares, side, reach }
     }
 
     /// In order, all that may show in `view`, and a few beside it.

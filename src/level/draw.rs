@@ -53,9 +53,13 @@ impl Canvas {
             }
             canvas.draw_sprite(&texture, Sprite::in_rect(area).source(source).tint(layer.tint));
         }
-        for piece in layer.pieces.near(view) {
-            let (texture, sprite) = art.dress(piece, piece.sprite(art), layer.tint, time);
-            canvas.draw_sprite(texture, sprite);
+        if let Some(regions) = layer.pieces.regions.as_ref().filter(|_| !canvas.sorts_each_draw()) {
+            regions.draw(canvas, art, layer.tint, time);
+        } else {
+            for piece in layer.pieces.near(view) {
+                let (texture, sprite) = art.dress(piece, piece.sprite(art), layer.tint, time);
+                canvas.draw_sprite(texture, sprite);
+            }
         }
         for object in layer.objects.iter().filter(|object| object.is_visible) {
             // It may have been brought here from another level.

@@ -221,7 +221,7 @@ impl<'a> Reader<'a> {
                 layer.tiles = data;
             }
         }
-        layer.pieces = Arc::new(Pieces::new(pieces, &self.art, grid.size));
+        layer.pieces = Arc::new(Pieces::new(pieces, &self.art, grid));
         Ok(LevelLayer { cells: Arc::new(cells), ..layer })
     }
 }

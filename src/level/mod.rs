@@ -6,6 +6,7 @@ mod grid;
 mod layer;
 mod ldtk;
 mod object;
+mod regions;
 mod tiled;
 
 use std::path::Path;

@@ -1,6 +1,18 @@
 //! Boxes held as left, top, right and bottom in one `Vec4`, the form that the hot path works in.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{IVec4, Vec2, Vec4, Vec4Swizzles};
+
+/// The box of a record's source.
+#[inline(always)]
+pub(crate) fn of_texels(source: [u16; 4]) -> Vec4 {
+    IVec4::from(source.map(i32::from)).as_vec4()
+}
+
+/// The nearest whole texels, as a record holds them.
+#[inline(always)]
+pub(crate) fn texels(edges: Vec4) -> [u16; 4] {
+    super::integers(edges).to_array().map(|edge| edge as u16)
+}
 
 /// The box from the corner `a` to the corner `b`.
 #[inline]

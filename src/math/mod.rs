@@ -1,23 +1,27 @@
 //! Colours, rectangles, transforms and cameras.
 
+mod bitmap;
 mod blend;
 mod camera;
 mod color;
 pub(crate) mod edges;
 mod pixel_rect;
 mod rect;
+mod rotation;
 mod shelves;
 mod sort;
 mod transform;
 
 use glam::{IVec4, Vec4};
 
+pub(crate) use bitmap::Bitmap;
 pub use blend::Blend;
 pub use camera::Camera;
 pub(crate) use camera::View;
 pub use color::Color;
 pub(crate) use pixel_rect::PixelRect;
 pub use rect::Rect;
+pub(crate) use rotation::{direction, rotated};
 pub(crate) use shelves::Shelves;
 pub(crate) use sort::compact_sort;
 pub(crate) use transform::{Alignment, Transform};

@@ -37,10 +37,19 @@ impl PixelRect {
         Self { x0: low.x as i32, y0: low.y as i32, x1: high.z as i32, y1: high.w as i32 }
     }
 
+    /// The nearest one to `edges`, which lie within 2^22 of zero. It is far quicker than the others.
+    #[inline(always)]
+    pub fn nearest(edges: Vec4) -> Self {
+        let [x0, y0, x1, y1] = super::integers(edges).to_array();
+        Self { x0, y0, x1, y1 }
+    }
+
+    #[inline]
     pub const fn width(self) -> u32 {
         self.x1.abs_diff(self.x0)
     }
 
+    #[inline]
     pub const fn height(self) -> u32 {
         self.y1.abs_diff(self.y0)
     }

@@ -28,6 +28,13 @@ impl Alignment {
     }
 }
 
+/// A map that enlarges evenly, moves, and then turns about the origin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Turn {
+    pub scale: f32,
+    pub shift: Vec2,
+}
+
 /// An affine map to device pixels, with what the draws need to know of it worked out once.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Transform {
@@ -39,6 +46,8 @@ pub(crate) struct Transform {
     pub zoom: Option<f32>,
     /// Where the x axis points, in radians.
     pub angle: f32,
+    /// Set if it is one, and does more than [`zoom`](Self::zoom).
+    pub turn: Option<Turn>,
     /// What [`Self::zoomed`] multiplies by and adds.
     zoom_of_edges: [Vec4; 2],
 }
@@ -59,18 +68,25 @@ impl Transform {
                 uniform_scale: scale,
                 zoom: scale,
                 angle: 0.0,
+                turn: None,
                 zoom_of_edges,
             };
         }
         let (square, misses) = (x.length_squared(), [x.perp() - y, x.perp() + y]);
         let is_even = misses.iter().any(|it| it.length_squared() <= square * (4.0 * NOISE).powi(2));
         let uniform_scale = is_even.then(|| square.sqrt());
+        let is_turn = alignment == Alignment::Oblique && x.perp_dot(y) > 0.0;
+        let turn = uniform_scale.filter(|_| is_turn).map(|scale| Turn {
+            scale,
+            shift: Vec2::new(x.dot(affine.translation), x.perp_dot(affine.translation)) / scale,
+        });
         Self {
             affine,
             alignment,
             uniform_scale,
             zoom: None,
             angle: angle_of(x),
+            turn,
             zoom_of_edges: [Vec4::NAN; 2],
         }
     }

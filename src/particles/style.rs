@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec4, vec2};
 
-use crate::math::nearest;
+use crate::math::{direction, nearest};
 use crate::stream::{Aging, BulkSprite, Particle};
 use crate::{Color, ProblemKind};
 
@@ -208,7 +208,7 @@ impl ParticleStyle {
             let first = stream.wrapping_add(number.wrapping_mul(3));
             let [[a, b, c], [d, e, f], [g, h, i]] =
                 [0, 1, 2].map(|at| shares(first.wrapping_add(at)));
-            let heading = direction(within(fan, a));
+            let heading = direction(nearest(f64::from(within(fan, a)) * 2_f64.powi(32)) as u32);
             let sprite = BulkSprite {
                 position: at + (vec2(b, c) - 0.5) * area + heading * within(radius, d),
                 scale: within(scale, e),
@@ -248,16 +248,4 @@ fn scrambled(index: u64) -> u64 {
 fn shares(index: u64) -> [f32; 3] {
     let bits = scrambled(index);
     [0, 21, 42].map(|shift| (bits >> shift & 0x1f_ffff) as i32 as f32 / 2_097_152.0)
-}
-
-/// The cosine and the sine, within a millionth. Unlike the system's, they are the same everywhere.
-#[inline]
-fn direction(turns: f32) -> Vec2 {
-    const AXES: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
-    let quarters = crate::math::nearest(f64::from(turns) * 4.0);
-    let x = (turns - quarters as f32 * 0.25) * TAU;
-    let xx = x * x;
-    let cos = 1.0 + xx * (-0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx / 40_320.0)));
-    let sin = x * (1.0 + xx * (-1.0 / 6.0 + xx * (1.0 / 120.0 - xx / 5040.0)));
-    AXES[quarters as usize & 3].rotate(vec2(cos, sin))
 }

@@ -34,6 +34,13 @@ pub struct Stats {
     pub triangles: usize,
     /// The device pixels of the view that were drawn anew: all, unless it is drawn on demand.
     pub redrawn_pixels: usize,
+    /// About how many pixels were shaded on all surfaces, each as often as a draw reaches it.
+    pub shaded_pixels: usize,
+    /// About how many more were not, as they lie in a sprite's clear margins or behind an opaque draw.
+    pub saved_pixels: usize,
+    /// Instances that were left out because they lie wholly behind an opaque draw.
+    pub hidden: usize,
+    pub(crate) view_pixels: usize,
     /// Changes of pipeline, bindings, scissor or uniforms sent to the GPU.
     pub state_changes: usize,
     /// Bytes of instances and texels sent to the GPU.
@@ -103,6 +110,16 @@ pub struct Resources {
 }
 
 impl Stats {
+    /// About how many times each pixel of the view was shaded.
+    pub fn overdraw(&self) -> f32 {
+        self.in_views(self.shaded_pixels)
+    }
+
+    /// So many `pixels` as a multiple of the view's.
+    pub(crate) fn in_views(&self, pixels: usize) -> f32 {
+        pixels as f32 / self.view_pixels.max(1) as f32
+    }
+
     /// Adds a problem that was found while drawing.
     #[cold]
     pub(crate) fn report_problem(&mut self, kind: super::ProblemKind, location: super::CallSite) {
@@ -139,6 +156,9 @@ impl fmt::Display for Stats {
         let Self { commands, culled, skipped, instances, triangles, .. } = self;
         writeln!(f, "commands: {commands}, culled: {culled}, skipped: {skipped}")?;
         writeln!(f, "instances: {instances}, triangles: {triangles}")?;
+        let (overdraw, saved, hidden) =
+            (self.overdraw(), self.in_views(self.saved_pixels), self.hidden);
+        writeln!(f, "overdraw: {overdraw:.2}, saved: {saved:.2}, hidden instances: {hidden}")?;
         let Self { batches, draw_calls, saved_draw_calls, .. } = self;
         writeln!(f, "draw calls: {draw_calls}, batches: {batches}, saved: {saved_draw_calls}")?;
         for (reason, count) in self.breaks.iter() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec4;
 
-use super::{Command, Narrow, Run, Stream, Wide};
+use super::{Command, Kind, Narrow, Run, Stream, Wide};
 use crate::math::{PixelRect, edges};
 
 impl Stream {
@@ -23,11 +23,15 @@ impl Stream {
     pub fn shaded_pixels(&self, run: &Run, records: Range<usize>) -> f32 {
         let most = self.state(run.state).clip.rect.area() as f32;
         match run.command {
-            Command::Rect => {
-                total(&self.arenas.narrows_in(run.segment)[records], most, Narrow::shaded_pixels)
+            Command::Rect => total_pixels(
+                &self.arenas.narrows_in(run.segment)[records],
+                most,
+                Narrow::shaded_pixels,
+            ),
+            Command::External => self.externals[records.start].pixels,
+            _ => {
+                total_pixels(&self.arenas.wides_in(run.segment)[records], most, Wide::shaded_pixels)
             }
-            Command::External => 0.0,
-            _ => total(&self.arenas.wides_in(run.segment)[records], most, Wide::shaded_pixels),
         }
     }
 
@@ -36,7 +40,7 @@ impl Stream {
     pub fn shaded_pixels_like(&self, like: &Run) -> impl Fn(&Run) -> f32 {
         let (most, narrows) =
             (self.state(like.state).clip.rect.area() as f32, self.arenas.narrows_in(like.segment));
-        move |run| total(&narrows[run.records()], most, Narrow::shaded_pixels)
+        move |run| total_pixels(&narrows[run.records()], most, Narrow::shaded_pixels)
     }
 
     /// The box around all the records of `run`.
@@ -45,7 +49,16 @@ impl Stream {
         match run.command {
             Command::Rect => {
                 let narrows = &self.arenas.narrows_in(run.segment)[run.records()];
-                narrows.iter().map(Narrow::bounds).reduce(edges::union)
+                // Most are upright, and so lie between their two points.
+                let first = Vec4::from(narrows.first()?.rect);
+                let (low, high, is_plain) = narrows.iter().fold((first, first, true), |all, it| {
+                    let is_plain = (it.meta.number() == 0) & (it.meta.kind() <= Kind::Solid);
+                    (all.0.min(it.rect.into()), all.1.max(it.rect.into()), all.2 & is_plain)
+                });
+                match is_plain {
+                    true => Some(edges::union(edges::ordered(low), edges::ordered(high))),
+                    false => narrows.iter().map(Narrow::bounds).reduce(edges::union),
+                }
             }
             _ => run.records().map(|record| self.bounds(run, record)).reduce(edges::union),
         }
@@ -71,7 +84,7 @@ impl Stream {
 
 /// About the sum of the `pixels` of `records`, of which none counts for more than `most`.
 #[inline(always)]
-fn total<R>(records: &[R], most: f32, pixels: impl Fn(&R) -> f32) -> f32 {
+pub(crate) fn total_pixels<R>(records: &[R], most: f32, pixels: impl Fn(&R) -> f32) -> f32 {
     const SAMPLES: usize = 16;
     let of = |record: &R| Some(pixels(record)).filter(|it| *it < most).unwrap_or(most);
     // The first is often a background, and unlike the rest.

@@ -78,7 +78,7 @@ impl Stream {
     }
 
     /// Notes the bytes in use of each kind of memory. Call it before any of them is emptied.
-    pub(super) fn note_needs(&mut self) {
+    pub fn note_needs(&mut self) {
         let ([narrows, wides], [externals, blocks, poses]) =
             (self.arenas.bytes(), self.externals.bytes());
         let (runs, states, materials) =

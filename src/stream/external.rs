@@ -127,6 +127,8 @@ pub(crate) struct External {
     pub textures: SmallVec<[TextureId; SLOTS]>,
     /// Holds every pixel centre that it can change.
     pub bounds: Vec4,
+    /// About how many it shades.
+    pub pixels: f32,
     /// For all its instances.
     pub tail: Tail,
 }
@@ -194,7 +196,8 @@ impl Stream {
         &mut self,
         state: StateId,
         textures: &[&Texture],
-        (geometry, placement, bounds): (Geometry, Placement, Vec4),
+        (geometry, placement): (Geometry, Placement),
+        (bounds, pixels): (Vec4, f32),
         site: CallSite,
     ) {
         let (pass, tail) = (self.state(state).pass, self.state(state).tail());
@@ -210,7 +213,14 @@ impl Stream {
             {
                 self.budget.add(OBJECT_BYTES + bytes);
             }
-            self.externals.draws.push(External { geometry, placement, textures, bounds, tail });
+            self.externals.draws.push(External {
+                geometry,
+                placement,
+                textures,
+                bounds,
+                pixels,
+                tail,
+            });
         }
     }
 

@@ -29,6 +29,7 @@ mod states;
 mod textures;
 
 pub(crate) use arenas::Arenas;
+pub(crate) use bounds::total_pixels;
 use budget::Budget;
 pub use bulk::BulkSprite;
 pub(crate) use bulk::{Block, Blocks};

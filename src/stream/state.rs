@@ -106,6 +106,8 @@ pub(crate) struct State {
     pub order: Order,
     /// The draw is a `clear` under a clip.
     pub clears: bool,
+    /// The rectangle of its clip leaves out what is hidden, which only a scissor of its own can do.
+    pub is_cut: bool,
     pub material: Option<MaterialId>,
     /// The draw's data for its material.
     pub custom: [f32; 4],
@@ -131,6 +133,7 @@ impl Default for State {
             layer: Layer::default(),
             order: Order::default(),
             clears: false,
+            is_cut: false,
             material: None,
             custom: [0.0; 4],
             parameters: [0.0; 4],
@@ -177,6 +180,12 @@ impl State {
         let has_parameters = self.material.is_some_and(|material| material.has_parameters);
         let custom = if has_parameters { self.parameters } else { self.custom };
         Tail { light_mask: self.light_mask, custom, branch: self.material.is_some().into() }
+    }
+
+    /// Whether a clear texel leaves its pixel as it was.
+    #[inline]
+    pub fn ignores_clear_texels(&self) -> bool {
+        self.material.is_none() && self.blend != Blend::Replace && self.ink == Ink::Plain
     }
 
     /// Whether a vertex function moves its draws, so that their records' bounds say nothing.

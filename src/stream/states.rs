@@ -53,7 +53,7 @@ impl States {
     }
 
     #[inline]
-    pub(super) fn add(&mut self, state: State) -> StateId {
+    pub fn add(&mut self, state: State) -> StateId {
         self.is_layered |= state.layer != Layer::default() || state.order != Order::Drawn;
         self.unclipped.push(StateId(self.all.len() as u32));
         self.all.push(state);

@@ -153,6 +153,11 @@ impl FrameTextures {
         self.entries[id.index()].handle.as_ref()
     }
 
+    /// The same with the key that it had.
+    pub fn keyed_handle(&self, id: TextureId) -> Option<(Texture, u64)> {
+        Some((self.handle(id)?.clone(), self.entries[id.index()].key))
+    }
+
     /// Those of all ids, in order.
     pub fn handles(&self) -> impl Iterator<Item = Option<&Texture>> {
         self.entries.iter().map(|entry| entry.handle.as_ref())
@@ -169,7 +174,7 @@ impl FrameTextures {
         self.entries.len()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &FrameTexture> {
+    pub fn iter(&self) -> impl Iterator<Item = &FrameTexture> + Clone {
         (0..self.len()).map(|index| &self[TextureId::new(index)])
     }
 

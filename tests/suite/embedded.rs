@@ -39,6 +39,33 @@ fn it_draws_over_the_programs_own_pass() {
 }
 
 #[test]
+fn a_large_frame_keeps_its_instances_while_later_ones_are_uploaded() {
+    let (_current, mut context) = (gl_screen(1, 1), GlContext::new());
+    let mut embedded = Embedded::new(&mut context, Config::new()).unwrap();
+    let params = TextureParams { width: 200, height: 200, ..Default::default() };
+    let color = |frame: u32, x: u32| [40 * frame as u8, x as u8, 0, 255];
+    // Nothing waits for the GPU until all are drawn.
+    let textures = [0, 1, 2, 3, 4].map(|frame| {
+        let texture = context.new_render_texture(params);
+        let pass = Some(context.new_render_pass(texture, None));
+        let draw = |canvas: &mut Canvas| {
+            for (x, y) in (0..200 * 200).map(|at| (at % 200, at / 200)) {
+                let pixel = Rect::new(x as f32, y as f32, 1.0, 1.0);
+                canvas.draw_rect(pixel, Color::from(color(frame, x)));
+            }
+        };
+        embedded.draw(&mut context, pass, [200, 200], 1.0, draw).unwrap();
+        context.commit_frame();
+        texture
+    });
+    for (frame, texture) in (0..).zip(textures) {
+        let mut bytes = vec![0; 200 * 200 * 4];
+        context.texture_read_pixels(texture, &mut bytes);
+        assert_pixels(&Image::from_rgba(200, 200, bytes).unwrap(), 0, |x, _| color(frame, x));
+    }
+}
+
+#[test]
 fn its_problems_are_printed_once() {
     let program = crate::child::Program::new(|| {
         let (_current, mut context) = (gl_screen(1, 1), GlContext::new());

@@ -214,6 +214,21 @@ fn a_view_of_an_infinite_map_costs_the_same_however_large_it_is_and_parallax_fol
 }
 
 #[test]
+fn a_layer_of_tiles_stays_on_the_gpu_until_one_of_its_animations_steps() {
+    let folder = folder(&[("t.tsx", TILESET)]);
+    let layer = tiles("", [8, 2, 3, 4, 5, 1, 6, 7, 1, 2, 3, 4]);
+    fs::write(folder.join("a.tmx"), map(SQUARE, &layer)).unwrap();
+    let (level, mut screen) = (Level::open(folder.join("a.tmx")).unwrap(), screen(32, 24));
+    let frames = [0.0, 0.05, 0.15, 0.25].map(|time| {
+        let image = screen.render(|it| it.pixel_art(true).draw_level(&level, time)).unwrap();
+        (image.pixel(0, 0), screen.stats().uploaded_bytes)
+    });
+    let (last, first) = ([192, 128, 200, 255], [0, 0, 200, 255]);
+    assert_eq!(frames[0].0, last);
+    assert_eq!(frames[1..], [(last, 0), (first, 32), (last, 0)]);
+}
+
+#[test]
 fn what_is_wrong_or_unsupported_is_named() {
     let folder = folder(&[("t.tsx", TILESET)]);
     let packed = |how| {

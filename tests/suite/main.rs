@@ -38,6 +38,7 @@ mod meshes;
 mod metal;
 mod nine_patch;
 mod one_picture;
+mod overdraw;
 mod packed;
 mod particles;
 #[cfg(feature = "paths")]

@@ -76,6 +76,22 @@ fn sprites_cycling_through_textures_take_one_draw() {
 }
 
 #[test]
+fn middling_textures_share_a_page_only_where_many_take_turns() {
+    let textures = textures(40, 384);
+    let cell = |at: usize| Rect::new((at % 40) as f32, (at / 40) as f32, 1.0, 1.0);
+    for (count, is_sorted, pages) in [(40, false, 1), (40, true, 0), (2, false, 0)] {
+        let index = |at: usize| if is_sorted { at / 10 } else { at } % count;
+        let draw = |canvas: &mut Canvas| {
+            (0..400)
+                .for_each(|at| canvas.draw_sprite(&textures[index(at)], Sprite::in_rect(cell(at))));
+        };
+        let stats = merged(base_config().size(40, 10), draw);
+        assert_eq!(stats.texture_atlas.pages, pages, "{count}, {is_sorted}");
+        assert!(pages == 0 || stats.report.batches().iter().map(|it| it.textures().len()).eq([1]));
+    }
+}
+
+#[test]
 fn five_hundred_clipped_panels_take_one_draw() {
     let style = TextStyle::new(12.0);
     let stats = merged(hd(), |canvas| {

@@ -176,9 +176,45 @@ fn a_particle_is_uploaded_once_and_freed_after_its_death() {
     let [(first, _), (second, is_early), (last, is_over)] = [0.0, 0.5, 0.5].map(&mut frame);
     assert_eq!((first.commands, first.draw_calls, first.instances), (1, 4, 3 * 16_384 + 10));
     assert!(first.uploaded_bytes >= 40 * first.instances);
-    assert_eq!((second.uploaded_bytes, is_early), (400, false));
+    assert_eq!((second.uploaded_bytes, is_early), (0, false));
     assert_eq!((last.draw_calls, is_over), (0, true));
-    assert_eq!(second.resources.buffer_bytes - last.resources.buffer_bytes, 3 * 16_384 * 40);
+    assert_eq!(second.resources.buffer_bytes - last.resources.buffer_bytes, first.instances * 40);
+}
+
+#[test]
+fn a_flowing_emitter_uploads_only_its_births_wherever_it_is_updated() {
+    let style = ParticleStyle::new().rate(4980.0).life(0.5, 2.0);
+    let (mut emitter, mut screen) = (Emitter::new(&white(1, 1), style), screen(16, 16));
+    // Long enough for several blocks to fill and die.
+    for frame in 0..700 {
+        let draw = |canvas: &mut Canvas, _: &mut App| {
+            emitter.update(1.0 / 120.0, Vec2::splat(8.0));
+            canvas.draw_particles(&emitter);
+            emitter.update(1.0 / 120.0, Vec2::splat(8.0));
+        };
+        screen.step(draw).unwrap();
+        let Stats { uploaded_bytes, instances, .. } = *screen.stats();
+        assert!(
+            frame < 3 || (82 * 40..=84 * 40).contains(&uploaded_bytes),
+            "{frame}: {uploaded_bytes}"
+        );
+        assert!(instances <= 2 * 4980, "{frame}: {instances}");
+    }
+}
+
+#[test]
+fn clones_of_an_emitter_take_their_own_births() {
+    let mut left = Emitter::new(&white(2, 2), rightwards(0.0).rate(0.01));
+    left.burst(200, vec2(3.0, 1.0));
+    left.burst(1, vec2(3.0, 1.0));
+    let (mut right, mut screen) = (left.clone(), screen(6, 2));
+    screen.render(|canvas| canvas.draw_particles(&left)).unwrap();
+    left.burst(1, vec2(1.0, 1.0));
+    right.burst(1, vec2(5.0, 1.0));
+    for (emitter, dark) in [(&left, 2), (&right, 0)] {
+        let image = screen.render(|canvas| canvas.draw_particles(emitter)).unwrap();
+        assert_pixels(&image, 0, |x, _| if x / 2 == dark { BLACK } else { WHITE });
+    }
 }
 
 #[test]

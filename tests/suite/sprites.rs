@@ -50,6 +50,27 @@ fn d4_tiles_neither_bleed_nor_part_under_any_camera() {
 }
 
 #[test]
+fn a_sprite_takes_32_bytes_with_any_pivot_frame_or_turn() {
+    let texture = Texture::new(pattern(16, 8));
+    let frame = quadrille::SheetFrame::new(Rect::new(0.0, 0.0, 6.0, 8.0)).turned(true);
+    let sheet = SpriteSheet::new(&texture, [frame.trimmed(Vec2::ONE, Vec2::splat(12.0))]).unwrap();
+    let at = Sprite::at(Vec2::splat(30.0));
+    for angle in [0.0, 0.3, std::f32::consts::FRAC_PI_2] {
+        let camera =
+            Affine2::from_scale_angle_translation(Vec2::splat(1.3), angle, vec2(50.0, 0.0));
+        let stats = stats(base_config().size(128, 128), |canvas| {
+            let world = canvas.transform(camera);
+            for sprite in [at, at.rotation(1.0).pivot(vec2(0.5, 1.0)), at.flip_x(true).scale(2.0)] {
+                world.draw_sprite(&texture, sprite);
+                world.draw_frame(&sheet, 0, sprite);
+            }
+        });
+        let batches = stats.report.batches().iter().map(|it| (it.instances, it.record_bytes));
+        assert_eq!(batches.collect::<Vec<_>>(), [(6, 32)], "{angle}");
+    }
+}
+
+#[test]
 fn d5_odd_widths_upload_and_patch_byte_for_byte() {
     for width in [1, 3, 7, 13] {
         let (mut wanted, mut screen) = (pattern(width, 5), screen(width, 5));

@@ -40,7 +40,6 @@ use crate::{Backend, Canvas, Error, ErrorKind, Image, Material, Result, Stats};
 pub struct Headless {
     pub(super) runner: FrameRunner,
     view: View,
-    has_stepped: bool,
     #[cfg(feature = "metal-simulator")]
     simulator: Option<Simulator>,
     context: Context,
@@ -85,7 +84,6 @@ impl Headless {
         }
         Ok(Self {
             view,
-            has_stepped: false,
             runner,
             #[cfg(feature = "metal-simulator")]
             simulator,
@@ -95,7 +93,7 @@ impl Headless {
 
     /// Draws a frame and returns its picture, in device pixels.
     pub fn render<R: FrameResult>(&mut self, draw: impl FnOnce(&mut Canvas) -> R) -> Result<Image> {
-        self.advance(|canvas, _| draw(canvas))?;
+        self.step(|canvas, _| draw(canvas))?;
         self.image()
     }
 
@@ -105,19 +103,6 @@ impl Headless {
     ///
     /// If `frame` returns an error, so does this, after drawing what `frame` recorded.
     pub fn step<R: FrameResult>(
-        &mut self,
-        frame: impl FnOnce(&mut Canvas, &mut App) -> R,
-    ) -> Result<()> {
-        // A window would draw with whichever program is ready, which no two runs agree on.
-        if !std::mem::replace(&mut self.has_stepped, true)
-            && self.runner.renderer.compiles_in_background()
-        {
-            self.warm_up([])?;
-        }
-        self.advance(frame)
-    }
-
-    fn advance<R: FrameResult>(
         &mut self,
         frame: impl FnOnce(&mut Canvas, &mut App) -> R,
     ) -> Result<()> {

@@ -84,13 +84,9 @@ impl Material {
         read(files, path).map(Self::of)
     }
 
-    /// That of [`Blur`](crate::Blur), and that of [`Glow`](crate::Glow).
-    pub(crate) fn effects() -> [Self; 2] {
-        [include_str!("../../../shaders/blur.glsl"), include_str!("../../../shaders/glow.glsl")]
-            .map(|source| {
-                let parsed = parse::parse(source).expect("the source is the library's own");
-                Self::of(Shader::of(parse::Parsed { is_effect: true, ..parsed }, None))
-            })
+    /// One of the library's own, which draws nothing but sprites.
+    pub(crate) fn effect(source: &str) -> Result<Self> {
+        Ok(Self::of(Shader::of(parse::Parsed { is_effect: true, ..parse::parse(source)? }, None)))
     }
 
     fn of(shader: Shader) -> Self {

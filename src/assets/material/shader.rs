@@ -37,7 +37,7 @@ pub(crate) fn made_since(latest: &mut u64) -> Vec<Arc<Shader>> {
 }
 
 /// A parsed source as a key: quick to hash and to compare.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Code {
     hash: u64,
     parsed: Arc<Parsed>,
@@ -75,6 +75,7 @@ impl PartialEq for Code {
 impl Eq for Code {}
 
 /// One reading of a source. A program lives while a shader with its code does.
+#[derive(Debug)]
 pub(crate) struct Shader {
     pub id: u64,
     pub code: Code,

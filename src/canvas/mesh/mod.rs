@@ -236,7 +236,8 @@ impl Canvas {
             stream.push_external(
                 scope.state_id,
                 texture.as_slice(),
-                (geometry, placement, bounds),
+                (geometry, placement),
+                (bounds, edges::size(edges::intersection(bounds, scope.reach())).element_product()),
                 site,
             );
             let Some(run) = stream.runs.get_mut(before) else { return };

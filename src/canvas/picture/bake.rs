@@ -26,10 +26,11 @@ const LONGEST_GAP: usize = 256;
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Conditions {
     has_material: bool,
+    /// Any transform's is [`Blend::Replace`], or else the default.
+    blend: Blend,
     // The rest matter only to deferred calls.
     matrix: Mat2,
     scale: f32,
-    blend: Blend,
     is_lit: bool,
     is_faded: bool,
     is_on_opaque: bool,
@@ -56,6 +57,8 @@ struct Bake {
     batches: Vec<RetainedBatch>,
     /// By the ids that the batches hold.
     textures: Vec<Option<Held>>,
+    /// Those whose sprites were trimmed to what they held, with the key that they had.
+    trimmed: Vec<(Texture, u64)>,
     problems: Vec<Problem>,
 }
 
@@ -91,7 +94,11 @@ impl BakeCache {
         issue: impl Fn(&mut Canvas),
     ) -> Option<ReadyBake> {
         let has_material = canvas.scope.state.material.is_some();
-        let situation = (Conditions { has_material, ..Conditions::default() }, Vec2::ZERO);
+        let blend = Some(canvas.scope.state.blend).filter(|it| *it == Blend::Replace);
+        let conditions =
+            Conditions { has_material, blend: blend.unwrap_or_default(), ..Conditions::default() };
+        let situation = (conditions, Vec2::ZERO);
+        self.bakes.retain(|bake| bake.is_current());
         if !self.bakes.iter().any(|bake| bake.situation == situation) {
             self.bakes.push(Arc::new(Bake::new(canvas, situation, None, issue)));
         }
@@ -119,6 +126,7 @@ impl BakeCache {
             is_on_opaque: canvas.stream().passes[state.pass].is_opaque,
         };
         let (now, clip) = ((conditions, transform.affine.translation), state.clip.rect.edges());
+        self.bakes.retain(|bake| bake.is_current());
         let serve = |bake: &Arc<Bake>| {
             let shift = shift_between(bake.situation, now)?;
             let window = bake.window?.edges() + edges::between(shift, shift);
@@ -192,13 +200,16 @@ impl Bake {
             false => Held::Texture(texture.clone()),
         };
         let textures = stream.textures.handles().map(|texture| texture.map(held)).collect();
-        Self {
-            situation,
-            window,
-            batches: batch::retain(stream),
-            textures,
-            problems: stream.tally.problems.clone(),
-        }
+        let batches = batch::retain(stream);
+        let trimmed = batches.iter().filter(|it| it.is_trimmed).flat_map(|it| &it.textures);
+        let trimmed = trimmed.filter_map(|id| stream.textures.keyed_handle(*id));
+        let trimmed = trimmed.filter(|(it, _)| !it.is_glyph_page()).collect();
+        let problems = stream.tally.problems.clone();
+        Self { situation, window, batches, textures, trimmed, problems }
+    }
+
+    fn is_current(&self) -> bool {
+        self.trimmed.iter().all(|(texture, key)| texture.key() == *key)
     }
 
     /// None if a page of its glyphs has been evicted.
@@ -229,6 +240,11 @@ impl ReadyBake {
                 let Some(state) = stream.intern(State { ink: batch.ink, ..scope.state }) else {
                     return stream.tally.skip(ProblemKind::FrameFull, site);
                 };
+                let zoom = transform.affine.matrix2.determinant().abs();
+                let pixels = batch.pixels * zoom * range.len() as f32;
+                let seen = bounds.clamp(view.xyxy(), view.zwzw());
+                let share =
+                    edges::size(seen).element_product() / edges::size(bounds).element_product();
                 let geometry = Geometry::Records {
                     records: batch.records.clone(),
                     range,
@@ -239,7 +255,8 @@ impl ReadyBake {
                 stream.push_external(
                     state,
                     &textures,
-                    (geometry, placement, bounds.clamp(view.xyxy(), view.zwzw())),
+                    (geometry, placement),
+                    (seen, pixels * share.min(1.0)),
                     site,
                 );
             };

@@ -7,7 +7,7 @@ use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 use crate::assets::Texture;
 use crate::canvas::figure::Outline;
 use crate::canvas::{Canvas, Paint, Sprite};
-use crate::math::{Color, Rect, edges};
+use crate::math::{Alignment, Color, Rect, edges};
 use crate::report::CallSite;
 use crate::stream::{
     Command, Kind, Line, Meta, Narrow, Quad, Quadrilateral, RecordFeatures, Rim, Run, Shape,
@@ -90,6 +90,10 @@ impl FixedRun {
                 true => canvas.as_silhouette(|it| {
                     it.draw_unusual_sprite(texture, sprite.tint(color), self.site)
                 }),
+                // Its corners must agree with those of tiles that the shader places.
+                false if canvas.scope.transform.alignment == Alignment::Oblique => {
+                    canvas.draw_unusual_sprite(texture, sprite.tint(color), self.site)
+                }
                 false => canvas.draw_sprite_from(texture, sprite.tint(color), self.site),
             };
         }

@@ -6,6 +6,7 @@ use std::ffi::{CStr, c_void};
 use miniquad::gl::*;
 
 use super::calls::Version;
+use crate::gpu::device::Compiler;
 
 pub(super) type Fence = *mut c_void;
 
@@ -58,23 +59,25 @@ impl BaseInstance {
     }
 }
 
-/// Has the driver compile in the background. False if it cannot.
-pub(super) fn compile_in_background() -> bool {
-    #[cfg(target_arch = "wasm32")]
-    return crate::browser::compiles_in_background();
-    #[cfg(not(target_arch = "wasm32"))]
-    {
-        // A software renderer may have the extension, but does the work at the first draw.
-        use super::calls::{has_extension, is_software};
-        let has_it = has_extension("GL_KHR_parallel_shader_compile") && !is_software();
-        let name = c"glMaxShaderCompilerThreadsKHR";
-        // SAFETY: see `calls`. The type is that of the specification.
-        unsafe {
-            let set_threads = has_it.then(|| function::<unsafe extern "system" fn(GLuint)>(name));
-            set_threads.flatten().inspect(|set| set(GLuint::MAX));
-        }
-        has_it
+/// Has the driver compile in the background as far as it can.
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) fn start_compiler() -> Compiler {
+    if super::calls::is_software() {
+        return Compiler::Plain;
+    } else if !super::calls::has_extension("GL_KHR_parallel_shader_compile") {
+        return Compiler::Lazy;
     }
+    // SAFETY: see `calls`. The type is that of the specification.
+    unsafe {
+        let set = function::<unsafe extern "system" fn(GLuint)>(c"glMaxShaderCompilerThreadsKHR");
+        set.inspect(|set_threads| set_threads(GLuint::MAX));
+    }
+    Compiler::Parallel
+}
+
+#[cfg(target_arch = "wasm32")]
+pub(super) fn start_compiler() -> Compiler {
+    if crate::browser::compiles_in_background() { Compiler::Background } else { Compiler::Lazy }
 }
 
 /// The function of the current context with this `name`, whose type must be `F`.

@@ -24,7 +24,7 @@ use self::program::Program;
 use self::spares::Spares;
 use self::timer::Timer;
 use super::blending::Blending;
-use super::device::{Api, Capabilities, DrawCall};
+use super::device::{Api, Capabilities, Compiler, DrawCall};
 use super::table::{self, BufferId, PipelineId, ShaderId, Table, TextureId};
 use crate::Result;
 use crate::assets::material::{self, Code};
@@ -87,7 +87,7 @@ impl GlState {
             is_window_bottom_up: true,
             keeps_window_image: false,
             has_vertex_textures: true,
-            compiles_in_background: extensions::compile_in_background(),
+            compiler: extensions::start_compiler(),
         };
         let ((objects, spares, window), draws, timer) =
             (Default::default(), DrawState::new(version), Timer::new(version));
@@ -223,7 +223,7 @@ impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = G
     }
 
     fn is_compiling(&mut self, shader: ShaderId) -> bool {
-        self.state.capabilities.compiles_in_background
+        self.state.capabilities.compiler >= Compiler::Parallel
             && self.state.objects.programs[shader].is_compiling()
     }
 

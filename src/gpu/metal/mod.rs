@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 use self::driver::{Command, Driver, PixelFormat, TextureUse};
 use super::bindings::MAX_IMAGES;
 use super::blending::Blending;
-use super::device::{Api, Buffers, Capabilities, DrawCall, Instances};
+use super::device::{Api, Buffers, Capabilities, Compiler, DrawCall, Instances};
 use super::table::{self, BufferId, PipelineId, ShaderId, Table, TextureId};
 use crate::Result;
 use crate::assets::material::Code;
@@ -89,7 +89,7 @@ impl<D: Driver> Api for Metal<D> {
             is_window_bottom_up: false,
             keeps_window_image: true,
             has_vertex_textures: false,
-            compiles_in_background: false,
+            compiler: Compiler::Plain,
         }
     }
 

@@ -1,14 +1,14 @@
-//! Compiles programs before a frame needs them: all in a warm-up, and the general ones unasked where
-//! that happens in the background.
+//! Compiles programs before a frame needs them: all in a warm-up, and some unasked.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Programs, refusal};
 use crate::Result;
-use crate::assets::material::{self, Code, Material};
+use crate::assets::material::{self, Code, Shader};
 use crate::batch::Variant;
-use crate::gpu::device::Device;
+use crate::gpu::device::{Compiler, Device};
 use crate::report::{Stats, Stopwatch};
 use crate::stream::Features;
 
@@ -16,6 +16,8 @@ use crate::stream::Features;
 const TIME_OF_A_FRAME: Duration = Duration::from_millis(4);
 /// More would keep waiting one that a frame needs.
 const MOST_AT_ONCE: usize = 4;
+/// The first frame compiles so many materials that it has not drawn.
+const MOST_MATERIALS_UNASKED: usize = 8;
 
 #[derive(Clone, PartialEq)]
 enum Source {
@@ -30,34 +32,30 @@ pub(super) struct Queue {
     left: VecDeque<(Source, Variant)>,
     /// How many have been done since a warm-up began, until it ends.
     done: Option<usize>,
+    pub has_looked_ahead: bool,
     /// The id of the latest material that it knows of.
     latest: u64,
-    /// Keeps the programs of blurs and glows that are yet to be made.
-    effects: Vec<Material>,
 }
 
 impl Programs {
-    /// Queues all the built-in programs, and those of `materials`.
-    pub fn warm_up(&mut self, materials: &[Material]) {
-        let of = |it: &Material, variant| (Source::Material(it.shader.code.clone()), variant);
+    /// Queues all the built-in programs, and those of `shaders`.
+    pub fn warm_up(&mut self, shaders: &[Arc<Shader>]) {
+        let of = |it: &Shader, variant| (Source::Material(it.code.clone()), variant);
         let mut all = Vec::new();
-        for material in materials {
-            self.admit(&material.shader).is_warm = true;
-            all.push(of(material, Variant::leanest_for(&material.shader.code)));
+        for shader in shaders {
+            self.admit(shader).is_warm = true;
+            all.push(of(shader, Variant::leanest_for(&shader.code)));
         }
         all.extend(Variant::all(false).map(|variant| (Source::BuiltIn, variant)));
-        for it in materials {
-            all.extend(Variant::all_for(&it.shader.code).map(|variant| of(it, variant)));
+        for it in shaders {
+            all.extend(Variant::all_for(&it.code).map(|variant| of(it, variant)));
         }
-        if materials.iter().any(|it| !it.shader.code.is_effect) {
+        if shaders.iter().any(|it| !it.code.is_effect) {
             let placed = Features::BULK | Features::MESH;
             let for_records = Variant::all(true).filter(|it| !it.features().has_any(placed));
             all.extend(for_records.map(|variant| (Source::Combined, variant)));
         }
-        let Queue { left, done, effects, .. } = &mut self.queue;
-        if effects.is_empty() {
-            effects.extend(materials.iter().filter(|it| it.shader.code.is_effect).cloned());
-        }
+        let Queue { left, done, .. } = &mut self.queue;
         // A program that asks in every frame must not add to the queue each time.
         all.retain(|it| !left.contains(it));
         left.extend(all);
@@ -70,39 +68,49 @@ impl Programs {
         done.map_or(1.0, |done| done as f32 / (done + left.len()) as f32)
     }
 
-    /// If the driver compiles in the background, queues what can stand in for any other program: the
-    /// general ones, and those of every material that has been made. True if this is the first time.
-    pub fn look_ahead(&mut self, gpu: &mut Device) -> bool {
-        if !gpu.capabilities().compiles_in_background {
-            return false;
+    /// Queues the programs that can stand in for others, and those of every material that has been made.
+    /// With `all`, the most general ones are among them.
+    fn look_ahead(&mut self, all: bool) {
+        if !std::mem::replace(&mut self.queue.has_looked_ahead, true) {
+            let general = Variant::all(false).filter(|it| all && *it == it.most_general());
+            let variants = [Variant::COMMON].into_iter().chain(general);
+            self.queue.left.extend(variants.map(|variant| (Source::BuiltIn, variant)));
         }
-        let is_first = !std::mem::replace(&mut self.may_substitute, true);
-        if is_first {
-            let general = Variant::all(false).filter(|it| *it == it.most_general());
-            self.queue.left.extend(general.map(|variant| (Source::BuiltIn, variant)));
-        }
-        for shader in material::made_since(&mut self.queue.latest) {
+        let made = material::made_since(&mut self.queue.latest);
+        for shader in made.iter().take(if all { made.len() } else { MOST_MATERIALS_UNASKED }) {
             let (code, leanest) = (&shader.code, Variant::leanest_for(&shader.code));
             if !self.materials.contains_key(code) {
-                let general = (!code.is_effect).then(|| leanest.most_general());
+                let general = (all && !code.is_effect).then(|| leanest.most_general());
                 let both = [leanest].into_iter().chain(general);
                 self.queue.left.extend(both.map(|it| (Source::Material(code.clone()), it)));
             }
-            self.admit(&shader);
+            self.admit(shader);
         }
-        is_first
     }
 
-    /// Begins all that is queued, and if it `waits`, finishes it.
-    pub fn compile_all(&mut self, gpu: &mut Device, waits: bool) -> Result<()> {
-        if gpu.capabilities().compiles_in_background {
+    /// Finishes all that is queued.
+    pub fn compile_all(&mut self, gpu: &mut Device) -> Result<()> {
+        if gpu.capabilities().compiler >= Compiler::Parallel {
             self.work(gpu, false, |_| true)?;
         }
-        self.work(gpu, true, |_| waits)
+        self.work(gpu, true, |_| true)
     }
 
     /// Does a frame's share of what is queued.
     pub fn compile_some(&mut self, gpu: &mut Device) -> Result<()> {
+        match gpu.capabilities().compiler {
+            _ if !self.may_substitute => {}
+            Compiler::Background => self.look_ahead(true),
+            // Any other frame would pause for them. A warm-up is at hand to do it better.
+            Compiler::Lazy | Compiler::Parallel if !self.queue.has_looked_ahead => {
+                let is_warming_up = self.queue.done.is_some();
+                self.look_ahead(false);
+                if !is_warming_up {
+                    self.compile_all(gpu)?;
+                }
+            }
+            _ => {}
+        }
         if self.queue.left.is_empty() {
             return Ok(());
         }
@@ -146,11 +154,11 @@ impl Programs {
                 let combined = self.next_combined.as_ref().or(self.combined.as_ref());
                 combined.map(|it| it.shader.code.clone())
             }
-            _ => return self.built_in.settle(gpu, variant, waits),
+            _ => return self.built_in.build(gpu, variant, waits),
         };
         let own = code.as_ref().and_then(|code| Some((code, self.materials.get_mut(code)?)));
         own.filter(|(code, own)| own.refusal(code).is_none()).is_none_or(|(code, own)| {
-            let is_settled = own.family.settle(gpu, variant, waits);
+            let is_settled = own.family.build(gpu, variant, waits);
             own.report(code);
             is_settled
         })

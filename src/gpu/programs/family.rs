@@ -8,12 +8,37 @@ use smallvec::SmallVec;
 use super::refusal;
 use crate::Result;
 use crate::assets::material::Code;
+use crate::assets::{Sampler, TargetFormat};
 use crate::batch::Variant;
+use crate::gpu::bindings::{MAX_IMAGES, SetId};
 use crate::gpu::blending::Blending;
-use crate::gpu::device::Device;
+use crate::gpu::device::{Buffers, Compiler, Device, DrawCall, Instances};
 use crate::gpu::table::{PipelineId, ShaderId};
 use crate::report::Stats;
 use crate::shader::Rows;
+use crate::stream::Features;
+
+/// Where finishing a program stops a frame, a substitute serves for as long as that wastes less in a
+/// frame than this, in the units of [`Variant::weight_of`]: a sprite of a million pixels or so.
+const WASTE_WORTH_A_PAUSE: f32 = 5e7;
+/// What it costs to find one.
+const SEARCH: f32 = 1e5;
+
+/// What a draw call asks for.
+#[derive(Clone, Copy)]
+pub(in crate::gpu) struct Request {
+    pub variant: Variant,
+    pub blending: Blending,
+    /// About how many it shades.
+    pub pixels: f32,
+}
+
+impl Request {
+    /// For no draw in particular.
+    pub fn of(variant: Variant) -> Self {
+        Self { variant, blending: Blending::usual(variant.features()), pixels: 0.0 }
+    }
+}
 
 /// One compiled variant.
 pub(in crate::gpu) struct Program {
@@ -43,6 +68,29 @@ impl Program {
         self.pipelines.push((blending, pipeline));
         Ok(pipeline)
     }
+
+    /// Draws nothing with it, so that the driver finishes it. No pass may be open.
+    #[cold]
+    fn rehearse(&self, gpu: &mut Device) {
+        let target = gpu.new_target([1; 2], TargetFormat::Rgba8);
+        let texture = gpu.new_texture([1; 2], Sampler::default());
+        let (zeros, indices) =
+            (gpu.new_vertex_buffer(&[0; 256], 256), gpu.new_index_buffer(&[0; 3]));
+        let vertices = self.variant.has(Features::MESH).then_some(zeros);
+        gpu.begin_pass(Some(target), None);
+        let _ = gpu.draw(&DrawCall {
+            pipeline: self.pipelines[0].1,
+            buffers: Buffers { vertices, indices, instances: zeros, table: None },
+            instances: Instances { start: 0, stride: 128, length: 128, count: 1 },
+            index_count: 3,
+            textures: (&[texture; MAX_IMAGES][..self.images], SetId::ANY),
+            uniforms: &[],
+            has_new_uniforms: false,
+        });
+        gpu.end_pass();
+        [zeros, indices].into_iter().for_each(|buffer| gpu.free_buffer(buffer));
+        [target, texture].into_iter().for_each(|texture| gpu.free_texture(texture));
+    }
 }
 
 /// A program, or the driver's reasons for refusing it.
@@ -56,11 +104,13 @@ fn is_settled(outcome: &Outcome) -> bool {
 pub(super) struct Family {
     code: Option<Code>,
     builds: Vec<(Variant, Outcome)>,
+    /// What substitutes have cost this frame.
+    pub waste: f32,
 }
 
 impl Family {
     pub fn of(code: &Code) -> Self {
-        Self { code: Some(code.clone()), builds: Vec::new() }
+        Self { code: Some(code.clone()), ..Self::default() }
     }
 
     /// The number of its programs, and of their pipelines.
@@ -76,7 +126,7 @@ impl Family {
 
     /// Begins to compile `variant` unless that has been done, and gives its index.
     #[inline]
-    pub fn start(&mut self, gpu: &mut Device, variant: Variant) -> usize {
+    fn start(&mut self, gpu: &mut Device, variant: Variant) -> usize {
         let known = self.builds.iter().position(|(known, _)| *known == variant);
         known.unwrap_or_else(|| self.add(gpu, variant))
     }
@@ -91,15 +141,14 @@ impl Family {
         self.builds.len() - 1
     }
 
-    /// Finishes `variant`, if that takes no waiting for a compiler in the background, or if it `waits`.
-    /// Says whether it is finished.
+    /// Gives the program at `index` its first pipeline, if that takes no waiting for a compiler in the
+    /// background, or if it `waits`. Says whether it is settled.
     #[cold]
-    pub fn settle(&mut self, gpu: &mut Device, variant: Variant, waits: bool) -> bool {
-        let index = self.start(gpu, variant);
+    fn settle(&mut self, gpu: &mut Device, index: usize, blending: Blending, waits: bool) -> bool {
         let outcome = &mut self.builds[index].1;
         if let Some(program) = outcome.as_mut().ok().filter(|it| it.pipelines.is_empty())
             && (waits || !gpu.is_compiling(program.shader))
-            && let Err(log) = program.add_pipeline(gpu, Blending::usual(variant.features()))
+            && let Err(log) = program.add_pipeline(gpu, blending)
         {
             gpu.free_program(program.shader);
             *outcome = Err(log.into());
@@ -107,33 +156,67 @@ impl Family {
         is_settled(outcome)
     }
 
-    /// The program of `variant`. While that compiles in the background, and if it `may_substitute`,
-    /// the lightest that is ready and can stand in for it.
+    /// Works on `variant` between passes, so that no draw has to. Says whether it is finished.
+    pub fn build(&mut self, gpu: &mut Device, variant: Variant, waits: bool) -> bool {
+        let index = self.start(gpu, variant);
+        let was_settled = is_settled(&self.builds[index].1);
+        let is_settled = self.settle(gpu, index, Blending::usual(variant.features()), waits);
+        if let Ok(program) = &self.builds[index].1
+            && is_settled != was_settled
+            && gpu.capabilities().compiler != Compiler::Plain
+        {
+            program.rehearse(gpu);
+        }
+        is_settled
+    }
+
+    /// The program for `request`. With `substitutes`, that may be a more general one that is ready.
     #[inline]
     pub fn get(
         &mut self,
         gpu: &mut Device,
-        variant: Variant,
-        may_substitute: bool,
+        request: Request,
+        substitutes: bool,
         stats: &mut Stats,
     ) -> Result<&mut Program, &str> {
-        let mut index = self.start(gpu, variant);
-        if !is_settled(&self.builds[index].1) {
-            let ready = may_substitute.then(|| self.ready_for(gpu, variant)).flatten();
-            index = ready.unwrap_or_else(|| {
-                stats.compiled_shaders += 1;
-                self.settle(gpu, variant, true);
-                index
-            });
-        }
+        let is_it =
+            |(variant, outcome): &(_, _)| *variant == request.variant && is_settled(outcome);
+        let index = self.builds.iter().position(is_it);
+        let index = index.unwrap_or_else(|| self.provide(gpu, request, substitutes, stats));
         self.builds[index].1.as_mut().map_err(|log| &**log)
     }
 
+    /// The index of a settled program for `request`, whose own is not.
     #[cold]
-    fn ready_for(&mut self, gpu: &mut Device, variant: Variant) -> Option<usize> {
+    fn provide(
+        &mut self,
+        gpu: &mut Device,
+        request: Request,
+        substitutes: bool,
+        stats: &mut Stats,
+    ) -> usize {
+        let Request { variant, blending, pixels } = request;
+        let compiler = gpu.capabilities().compiler;
+        let substitute =
+            self.substitute(variant).filter(|_| substitutes && compiler != Compiler::Plain);
+        if let Some(index) = substitute.filter(|_| compiler != Compiler::Background) {
+            let weight = |it: Variant| Variant::weight_of(it.features()) as f32;
+            self.waste += SEARCH + pixels * (weight(self.builds[index].0) - weight(variant));
+            if self.waste < WASTE_WORTH_A_PAUSE {
+                return index;
+            }
+        }
+        let own = self.start(gpu, variant);
+        let is_settled = self.settle(gpu, own, blending, substitute.is_none());
+        stats.compiled_shaders += usize::from(is_settled);
+        substitute.filter(|_| !is_settled).unwrap_or(own)
+    }
+
+    #[cold]
+    fn substitute(&self, variant: Variant) -> Option<usize> {
         variant.and_more_general().find_map(|other| {
-            let index = self.builds.iter().position(|(known, _)| *known == other)?;
-            (self.settle(gpu, other, false) && self.builds[index].1.is_ok()).then_some(index)
+            let is_ready = |it: &(_, Outcome)| it.0 == other && it.1.is_ok() && is_settled(&it.1);
+            self.builds.iter().position(is_ready)
         })
     }
 

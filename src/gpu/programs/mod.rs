@@ -2,7 +2,7 @@
 
 mod ahead;
 mod family;
-#[cfg(all(test, target_os = "linux"))]
+#[cfg(test)]
 mod tests;
 
 use std::sync::{Arc, Weak};
@@ -10,10 +10,11 @@ use std::sync::{Arc, Weak};
 use foldhash::HashMap;
 
 use self::ahead::Queue;
-use self::family::Family;
 pub(super) use self::family::Program;
-use super::device::Device;
-use crate::assets::material::{Code, Combined, Shader};
+use self::family::{Family, Request};
+use super::blending::Blending;
+use super::device::{Compiler, Device};
+use crate::assets::material::{self, Code, Combined, Shader};
 use crate::batch::Variant;
 use crate::report::{ProblemKind, Stats};
 use crate::stream::{Features, FrameMaterials};
@@ -78,8 +79,9 @@ pub(super) struct Programs {
     /// The frames left until the costly materials are combined; 0 if they have been.
     joining_frames: u32,
     queue: Queue,
-    /// A general program may draw while the lean one is compiled.
-    may_substitute: bool,
+    /// A general program may draw while the lean one is compiled. The last bit of a pixel then depends on
+    /// the compiler's speed.
+    pub may_substitute: bool,
 }
 
 impl Programs {
@@ -89,26 +91,33 @@ impl Programs {
         materials.fold(self.built_in.usage(), |sum, it| [sum[0] + it[0], sum[1] + it[1]])
     }
 
-    /// A program that has `needs`, with the `code` of a prepared material. If that did not compile,
-    /// it is a built-in one.
+    /// A program that has `needs`, with the `code` of a prepared material, to shade about so many `pixels`
+    /// with `blending`. If that code did not compile, it is a built-in one.
     #[inline]
     pub fn get(
         &mut self,
         gpu: &mut Device,
-        needs: Features,
-        code: Option<&Code>,
+        (needs, code): (Features, Option<&Code>),
+        (pixels, blending): (f32, Blending),
         stats: &mut Stats,
     ) -> Result<&mut Program> {
+        let (substitutes, request) =
+            (self.substitutes(), |variant| Request { variant, blending, pixels });
         if let Some(code) = code
             && let Some(own) = self.materials.get_mut(code).filter(|it| it.refusal(code).is_none())
             && let Ok(program) =
-                own.family.get(gpu, Variant::for_code(needs, code), self.may_substitute, stats)
+                own.family.get(gpu, request(Variant::for_code(needs, code)), substitutes, stats)
         {
             return Ok(program);
         }
         let variant = Variant::of(needs.without(Features::MATERIAL));
-        let program = self.built_in.get(gpu, variant, self.may_substitute, stats);
+        let program = self.built_in.get(gpu, request(variant), substitutes, stats);
         program.map_err(|log| refusal("built-in shader", log))
+    }
+
+    /// The first frame gets the programs that suit it.
+    fn substitutes(&self) -> bool {
+        self.queue.has_looked_ahead
     }
 
     /// Compiles the materials of a frame, and reports those that do not compile. Those with many
@@ -122,10 +131,10 @@ impl Programs {
     ) {
         let has_combined = self.combined.is_some();
         for (index, (shader, location)) in materials.shaders().iter().enumerate() {
-            let (code, may_substitute) = (&shader.code, self.may_substitute);
+            let (code, substitutes) = (&shader.code, self.substitutes());
             let own = self.admit(shader);
             let leanest = Variant::leanest_for(code);
-            let is_sound = own.family.get(gpu, leanest, may_substitute, stats).is_ok();
+            let is_sound = own.family.get(gpu, Request::of(leanest), substitutes, stats).is_ok();
             own.report(code);
             let is_costly = breaks.get(index).is_some_and(|it| *it >= BREAKS_WORTH_COMBINING);
             if !is_sound {
@@ -171,10 +180,13 @@ impl Programs {
         let Some(code) = self.next_combined.as_ref().map(|it| &it.shader.code) else { return };
         let family = &mut self.materials.get_mut(code).expect("it was admitted").family;
         let leanest = Variant::leanest_for(code);
-        if !self.may_substitute {
-            let _ = family.get(gpu, leanest, false, stats);
-        } else if !family.settle(gpu, leanest.most_general(), false) {
-            return;
+        if self.may_substitute && gpu.capabilities().compiler == Compiler::Background {
+            if !family.build(gpu, leanest.most_general(), false) {
+                return;
+            }
+        } else {
+            stats.compiled_shaders += 1;
+            family.build(gpu, leanest, true);
         }
         self.combined = self.next_combined.take();
     }
@@ -193,8 +205,12 @@ impl Programs {
         own
     }
 
-    /// Frees the programs and pipelines that no material can use any more.
+    /// Ends a frame, and frees the programs and pipelines that no material can use any more.
     pub fn sweep(&mut self, gpu: &mut Device) {
+        self.built_in.waste = 0.0;
+        if !material::any_was_made() {
+            return;
+        }
         let is_dead = |code: &Code| !self.materials.get(code).is_some_and(|it| it.is_in_use());
         for combined in [&mut self.combined, &mut self.next_combined] {
             if combined.take_if(|it| it.members.iter().any(is_dead)).is_some() {
@@ -204,7 +220,7 @@ impl Programs {
         self.materials.retain(|_, own| {
             own.users.retain(|_, user| user.strong_count() > 0);
             let keep = own.is_in_use();
-            own.is_fresh = false;
+            (own.is_fresh, own.family.waste) = (false, 0.0);
             if !keep {
                 own.family.free(gpu);
             }

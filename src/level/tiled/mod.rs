@@ -188,7 +188,7 @@ impl Reader<'_> {
             (a.y + 0.0).total_cmp(&(b.y + 0.0)).then(a.x.total_cmp(&b.x))
         });
         let pieces = pieces.into_iter().map(|(_, piece)| piece).collect();
-        layer.pieces = Arc::new(Pieces::new(pieces, &self.sets.art, layer.grid.size));
+        layer.pieces = Arc::new(Pieces::new(pieces, &self.sets.art, layer.grid));
         layer.cells = Arc::new(cells);
         Ok(())
     }

@@ -3,9 +3,10 @@
 use std::f64::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
+use glam::Vec4;
 
 use crate::assets::Texture;
-use crate::math::nearest;
+use crate::math::{nearest, rotated};
 
 macro_rules! kinds {
     ($($(#[$doc:meta])* $name:ident = $in_shaders:literal,)*) => {
@@ -182,8 +183,19 @@ impl Meta {
 
     /// The number of a narrow record.
     #[inline]
-    pub(super) const fn number(self) -> u32 {
+    pub const fn number(self) -> u32 {
         self.0 >> Self::NUMBER_SHIFT
+    }
+
+    /// The same as an angle.
+    #[inline]
+    pub const fn angle(self) -> Angle {
+        Angle(self.number() << Self::NUMBER_SHIFT)
+    }
+
+    #[inline]
+    pub const fn slot(self) -> usize {
+        (self.0 >> Self::SLOT_SHIFT) as usize % super::SLOTS
     }
 }
 
@@ -202,6 +214,18 @@ impl Angle {
     pub fn new(radians: f32) -> Self {
         // Whole turns shift out.
         Self((nearest(f64::from(radians) * (Self::STEPS / TAU)) as u32) << Meta::NUMBER_SHIFT)
+    }
+
+    /// Both `ways`, turned by it.
+    #[inline(always)]
+    pub fn turn(self, ways: Vec4) -> Vec4 {
+        rotated(ways, self.0)
+    }
+
+    /// The one that turns back.
+    #[inline]
+    pub fn inverse(self) -> Self {
+        Self(self.0.wrapping_neg())
     }
 
     /// The number of right angles, 0 to 3, if it is a whole one.

@@ -5,12 +5,14 @@
 
 mod meta;
 mod narrow;
+mod quad;
 mod wide;
 
 use glam::{Vec2, Vec4};
 
 pub(crate) use meta::{Angle, Kind, Meta};
 pub(crate) use narrow::*;
+pub(crate) use quad::Quad;
 pub(crate) use wide::*;
 
 /// How many textures one batch can sample.

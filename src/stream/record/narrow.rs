@@ -5,8 +5,8 @@ use std::f32::consts::PI;
 use bytemuck::{Pod, Zeroable, cast, cast_mut};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::{Kind, Meta, Rgba, moved, multiply, stored_in};
-use crate::math::{PixelRect, edges, integers, nearest};
+use super::{Kind, Meta, Quad, Rgba, moved, multiply, stored_in};
+use crate::math::{edges, integers, nearest};
 
 /// A slot that holds any of the records in this file.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -32,36 +32,6 @@ pub(crate) struct Clipped {
 
 const _: () = assert!(size_of::<Narrow>() == 32 && size_of::<Clipped>() == 40);
 stored_in!(Narrow: Quad, Shape, Bordered, Rim, Arc, Line, Segment, Cover);
-
-/// A sprite, a glyph, a silhouette or a solid, with an angle.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Quad {
-    pub rect: [f32; 4],
-    /// The left, top, right and bottom of what it shows, in texels.
-    pub source: [u16; 4],
-    pub color: Rgba,
-    pub meta: Meta,
-}
-
-impl Quad {
-    #[inline]
-    pub fn solid(rect: Vec4, color: Rgba, meta: Meta) -> Self {
-        Self { rect: rect.into(), source: [0; 4], color, meta }
-    }
-
-    /// The same sprite over `area`, with one texel on each pixel, of a texture that covers `surface`.
-    pub fn showing(self, area: PixelRect, surface: PixelRect) -> Self {
-        let source = [
-            area.x0 - surface.x0,
-            area.y0 - surface.y0,
-            area.x1 - surface.x0,
-            area.y1 - surface.y0,
-        ];
-        let source = source.map(|edge| edge as u16);
-        Self { rect: area.edges().into(), source, ..self }
-    }
-}
 
 /// A length in 16.16 fixed point, with the whole part first.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -347,6 +317,8 @@ impl Narrow {
     #[inline]
     pub fn move_by(&mut self, shift: Vec2) {
         let is_snapped = self.meta.number() != 0 && self.meta.kind() <= Kind::Solid;
+        let back = || self.meta.angle().inverse().turn(edges::between(shift, shift)).xy();
+        let shift = if self.get::<Quad>().turns_about_origin() { back() } else { shift };
         self.rect = moved(self.rect.into(), shift, is_snapped.then_some(4096.0)).into();
     }
 
@@ -369,6 +341,13 @@ impl Narrow {
             }
             _ => {}
         }
+    }
+
+    /// That of the box between its two points.
+    #[inline(always)]
+    pub fn area(&self) -> f32 {
+        let [x0, y0, x1, y1] = self.rect;
+        ((x1 - x0) * (y1 - y0)).abs()
     }
 
     /// About how many pixels it is shaded in.
@@ -394,6 +373,15 @@ impl Narrow {
             && !matches!(self.meta.kind(), Kind::Cover | Kind::Segment | Kind::Arc | Kind::RoundArc)
     }
 
+    /// Where the middle of such a rectangle lies, twice over.
+    #[inline]
+    fn middle(&self) -> Vec4 {
+        let rect = Vec4::from(self.rect);
+        let middle = (rect + rect.zwxy()) * 0.5;
+        let turns = self.get::<Quad>().turns_about_origin();
+        if turns { self.meta.angle().turn(middle) } else { middle }
+    }
+
     /// A box that holds every pixel centre that the record can change.
     #[inline]
     pub fn bounds(&self) -> Vec4 {
@@ -403,8 +391,7 @@ impl Narrow {
         } else if self.meta.is(Kind::Line) {
             edges::grow(rect, self.get::<Line>().width.get() * 0.5 + 1.0)
         } else if self.is_turned() {
-            let middle = (rect + rect.zwxy()) * 0.5;
-            edges::grow(middle, edges::size(rect).length() * 0.5 + 1.0)
+            edges::grow(self.middle(), edges::size(rect).length() * 0.5 + 1.0)
         } else {
             rect
         }
@@ -417,6 +404,6 @@ impl Narrow {
             return y0.max(y1);
         }
         let (sin, cos) = self.meta.radians().sin_cos();
-        (y0 + y1 + ((x1 - x0) * sin).abs() + ((y1 - y0) * cos).abs()) * 0.5
+        self.middle().y + (((x1 - x0) * sin).abs() + ((y1 - y0) * cos).abs()) * 0.5
     }
 }

@@ -218,6 +218,31 @@ fn after_a_warm_up_no_frame_compiles_a_shader() {
 }
 
 #[test]
+fn a_warm_up_reaches_blurs_and_glows() {
+    let (mut blur, mut glow) = (Blur::new().unwrap(), Glow::new().unwrap());
+    let mut compiled = |screen: &mut Headless| {
+        let scene = |canvas: &mut Canvas| canvas.draw_circle(Vec2::splat(30.0), 9.0, Color::WHITE);
+        let draw = |canvas: &mut Canvas, _: &mut App| {
+            blur.draw(canvas, 20.0, scene)?;
+            glow.draw(canvas, 0.5, 1.0, scene)
+        };
+        screen.step(draw).unwrap();
+        screen.stats().compiled_shaders
+    };
+    assert!(compiled(&mut screen(64, 64)) > 2);
+
+    let mut warm = screen(64, 64);
+    let begin = |_: &mut Canvas, app: &mut App| {
+        assert_eq!(app.warm_up_progress(), 1.0);
+        app.warm_up([]);
+        assert_eq!(app.warm_up_progress(), 0.0);
+    };
+    warm.step(begin).unwrap();
+    warm.step(|_, app| assert_eq!(app.warm_up_progress(), 1.0)).unwrap();
+    assert_eq!(compiled(&mut warm), 0);
+}
+
+#[test]
 fn textures_under_a_material_take_four_slots_and_stay_out_of_the_atlas() {
     let plain = material("", "f.color");
     let textures: Vec<_> = (0..6).map(|red| solid(1, 1, Color::rgba8(red, 0, 0, 255))).collect();

@@ -83,7 +83,7 @@ fn large_plain_draws_are_kept_from_a_material() {
     let ([red, _], all) = (red_and_blue(), Rect::new(0.0, 0.0, 256.0, 256.0));
     let stats = stats(base_config().size(256, 256), |canvas| {
         for _ in 0..50 {
-            canvas.draw_rect(all, Color::WHITE);
+            canvas.draw_rect(all, Color::WHITE.with_alpha(0.5));
             canvas.material(&red).draw_rect(all, Color::WHITE);
         }
     });

@@ -41,6 +41,12 @@ impl Assets {
                 let (x, y) = (random.below(image.width()), random.below(image.height()));
                 image.set_pixel(x, y, [255, 128, 0, random.below(256) as u8]);
             }
+            // A clear margin, for sprites to be trimmed of.
+            if index % 3 == 0 {
+                for (x, y) in (0..image.width() / 3).flat_map(|x| (0..64).map(move |y| (x, y))) {
+                    image.set_pixel(x, y % image.height(), [0; 4]);
+                }
+            }
             if !is_varied {
                 return Texture::new(image)
                     .filter([Filter::Linear, Filter::Nearest][usize::from(index % 4 == 1)]);
@@ -267,6 +273,14 @@ impl<'a> Scene<'a> {
     fn command(&mut self, canvas: &mut Canvas, kind: u32, texture: &Texture, may_be_large: bool) {
         let (at, color) = (self.point(), self.color());
         match kind {
+            // A panel, which hides what is under it.
+            0 if may_be_large && self.random.one_in(4) => {
+                let paint = Paint::fill(color.with_alpha(1.0)).radius(self.offset().x.max(0.0));
+                canvas.draw_rect(Rect::from_center(at, SIZE * 0.6), paint);
+            }
+            9 if may_be_large && self.random.one_in(6) => {
+                canvas.draw_sprite(texture, Sprite::in_rect(Rect::from_center(at, SIZE / 3.0)));
+            }
             1 | 2 | 9 if self.random.one_in(2) => {
                 let rect = Rect::from_top_left(at, self.offset());
                 super::figures::draw(canvas, &mut self.random, rect, texture);
