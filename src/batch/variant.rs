@@ -89,7 +89,7 @@ const PLAIN: &[Entry] = &by_weight([
     all!(SOLID WIDE SECTOR),
     PATHS,
     FIGURES,
-    FIGURES.union(all!(TABLE SHADOW)),
+    WIDGETS.union(all!(REPLAY TABLE SHADOW)),
     EVERYTHING.without(all!(SHADOW TABLE)),
     EVERYTHING.union(all!(ALL_SLOTS)),
 ]);

@@ -290,7 +290,7 @@ fn random_piles_look_the_same_with_what_is_hidden_left_out() {
     let mut map = TileMap::new(&shapes[1], [16, 16], [12, 9]).unwrap();
     (0..108).for_each(|at| map.set(at % 12, at / 12, Tile::new((at / 7) as u16)).unwrap());
     let ([mut off, mut merged], mut cut) = ([Batching::Off, Batching::Merged].map(view), 0);
-    for seed in range_from_env("SCENES").unwrap_or(0..200) {
+    for seed in range_from_env("PILES").unwrap_or(0..200) {
         // Counts that differ keep the search from resting.
         let draw = |canvas: &mut Canvas| {
             let mut random = Random(seed);

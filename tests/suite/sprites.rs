@@ -51,7 +51,7 @@ fn d4_tiles_neither_bleed_nor_part_under_any_camera() {
 
 #[test]
 fn a_sprite_takes_32_bytes_with_any_pivot_frame_or_turn() {
-    let texture = Texture::new(pattern(16, 8));
+    let texture = Texture::new(pattern(16, 8)).filter(Filter::Nearest);
     let frame = quadrille::SheetFrame::new(Rect::new(0.0, 0.0, 6.0, 8.0)).turned(true);
     let sheet = SpriteSheet::new(&texture, [frame.trimmed(Vec2::ONE, Vec2::splat(12.0))]).unwrap();
     let at = Sprite::at(Vec2::splat(30.0));

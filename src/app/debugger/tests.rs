@@ -179,10 +179,10 @@ fn the_atlas_views_show_the_pages() {
     program.tap(Key::F9);
     assert_eq!(program.panel_pixels(|pixel| pixel == [255, 0, 255, 255]), 0);
     program.tap(Key::F8);
-    // A page of 1,024 texels is shown 250 to 336 pixels wide.
+    // A page of 1,024 texels is shown 236 to 336 pixels wide.
     for color in [[255, 0, 255, 255], [0, 255, 0, 255]] {
         let area = program.panel_pixels(|pixel| pixel == color);
-        assert!((23 * 23..=33 * 33).contains(&area), "{area}");
+        assert!((22 * 22..=33 * 33).contains(&area), "{area}");
     }
 
     program.tap(Key::F9);

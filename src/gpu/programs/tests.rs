@@ -45,7 +45,7 @@ impl Api for Driver {
         Ok(shader)
     }
     fn is_compiling(&mut self, shader: ShaderId) -> bool {
-        !self.shaders[shader]
+        self.compiler >= Compiler::Parallel && !self.shaders[shader]
     }
     fn new_pipeline(&mut self, shader: ShaderId, _: Blending) -> Result<PipelineId, String> {
         self.pauses += usize::from(!std::mem::replace(&mut self.shaders[shader], true));
