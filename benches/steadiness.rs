@@ -26,7 +26,7 @@ use quadrille::prelude::*;
 
 const BULLETS: usize = if cfg!(debug_assertions) { 1_000 } else { 100_000 };
 const FRAMES: usize = if cfg!(debug_assertions) { 2 } else { 1_000 };
-/// In which the boss fills the arena, and then in which shaders are compiled.
+/// In which the boss fills the arena, and then in which buffers grow.
 const SKIPPED_FRAMES: usize = 900;
 const WARM_UP_FRAMES: usize = if cfg!(debug_assertions) { 1 } else { 10 };
 
@@ -34,7 +34,8 @@ fn main() -> quadrille::Result<()> {
     println!("path        bullets  median    99th   worst    game  record   batch  submit     GPU");
     let runs = Path::ALL.map(|path| (path, BULLETS));
     for (path, wanted) in runs.into_iter().chain([(Path::Threads, 10 * BULLETS)]) {
-        let mut headless = Headless::new(Config::new().size(ARENA.w as u32, ARENA.h as u32))?;
+        let mut headless =
+            Headless::new(Config::new().size(ARENA.w as u32, ARENA.h as u32).warm_up(true))?;
         let mut game = Game::new(wanted, Some(path))?;
         (0..SKIPPED_FRAMES).for_each(|_| game.advance(1.0 / 60.0));
         let (mut times, mut bullets) = ([const { Vec::new() }; 6], 0);

@@ -35,7 +35,9 @@ fn main() -> Result<()> {
     let config = Config::new().title("Quadrille").size(ARENA.w as u32, ARENA.h as u32);
 
     let mut game = Game::new(bullets, path)?;
-    match quadrille::run(config.clone(), move |canvas, app| frame(&mut game, canvas, app)) {
+    match quadrille::run(config.clone().warm_up(true), move |canvas, app| {
+        frame(&mut game, canvas, app)
+    }) {
         Err(error) if error.kind() == ErrorKind::NoDisplay => {
             eprintln!("{error}");
             save_picture(config, Game::new(bullets, path)?, "bullet_hell.png")

@@ -25,7 +25,7 @@ use quadrille::prelude::*;
 fn main() -> quadrille::Result<()> {
     let mut game = None;
     quadrille::run(
-        Config::new().title("Foxfire").size(960, 540).pixel_art(true),
+        Config::new().title("Foxfire").size(960, 540).pixel_art(true).warm_up(true),
         move |canvas, app| {
             if game.is_none() {
                 game = Game::start(app)?;

@@ -67,9 +67,10 @@ impl Config {
         Self { pixel_art, ..self }
     }
 
-    /// Has the first frame compile every built-in program, and those of each material, blur and glow that
-    /// has been made by then, so that no later frame pauses for one. That takes seconds, until the
-    /// driver has them in its cache: [`App::warm_up`](crate::App::warm_up) can show a loading screen.
+    /// Has the first frame compile every built-in program, and those of each material, blur and
+    /// glow that has been made by then, so that no later frame pauses for one. That takes seconds
+    /// until the driver has them in its cache; [`App::warm_up`](crate::App::warm_up) can show a
+    /// loading screen instead. In a browser it goes on in the background.
     pub fn warm_up(self, warm_up: bool) -> Self {
         Self { warm_up, ..self }
     }

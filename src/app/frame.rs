@@ -176,7 +176,8 @@ impl FrameRunner {
         if warms_up {
             self.renderer.warm_up(&material::made_since(&mut 0));
         }
-        drawn = drawn.and(self.compile(warms_up));
+        // A page must not freeze, and a browser compiles in the background.
+        drawn = drawn.and(self.compile(warms_up && !cfg!(target_arch = "wasm32")));
         self.renderer.commit(&mut self.app.stats);
         drawn
     }

@@ -145,9 +145,10 @@ impl App {
     }
 
     /// Begins to compile all the built-in programs, those of `materials`, and those of any
-    /// [`Blur`](crate::Blur) or [`Glow`](crate::Glow) that has been made, so that no later frame pauses for one. That takes a little of each frame: show a loading screen until
-    /// [`warm_up_progress`](Self::warm_up_progress) is 1. In a [`Headless`](crate::Headless) it ends
-    /// with this frame.
+    /// [`Blur`](crate::Blur) or [`Glow`](crate::Glow) that has been made, so that no later frame
+    /// pauses for one. It is spread over the next frames: show a loading screen until
+    /// [`warm_up_progress`](Self::warm_up_progress) is 1. In a [`Headless`](crate::Headless) it
+    /// ends with this frame.
     ///
     /// From then on, [`Material::error`] gives the error of one that does not compile.
     pub fn warm_up<'a>(&self, materials: impl IntoIterator<Item = &'a Material>) {

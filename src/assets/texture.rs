@@ -146,7 +146,8 @@ impl Texture {
     /// The same texels, allowed in or kept out of the pages that small textures share.
     ///
     /// By default a texture of up to 256 texels a side, with no mipmaps and a clamped wrap, is
-    /// copied to such a page, so that it never ends a batch. The picture is the same either way.
+    /// copied to such a page, so that it never ends a batch. So is one of up to 1,024 where three
+    /// or more such take turns in a frame. The picture is the same either way.
     #[must_use]
     pub fn atlas(&self, allowed: bool) -> Self {
         self.sampled(Sampler { apart: !allowed, ..self.sampler })

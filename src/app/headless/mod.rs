@@ -135,8 +135,7 @@ impl Headless {
         InputScript(&mut self.runner.app)
     }
 
-    /// Compiles all the built-in programs and those of `materials` now, so that no frame pauses
-    /// for one.
+    /// Compiles now all that [`App::warm_up`] does, so that no frame pauses for it.
     ///
     /// # Errors
     ///
