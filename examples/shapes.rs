@@ -17,35 +17,42 @@ fn main() -> quadrille::Result<()> {
     let stamp = Texture::new(Image::from_fn(72, 72, perforated)?).mipmaps(true);
     let label = TextStyle::new(30.0).color(INK).anchor(vec2(0.5, 0.5));
 
-    quadrille::run(Config::new().title("Shapes").size(800, 440), move |canvas, app| {
-        let time = app.time() as f32;
-        canvas.clear(Color::hex(0xefedf7));
-        landscape(card(canvas, Rect::new(32.0, 32.0, 340.0, 376.0)), &dusk, time);
-        chart(card(canvas, Rect::new(400.0, 32.0, 368.0, 176.0)), time);
+    quadrille::run(
+        Config::new().title("Shapes").size(800, 440).warm_up(true),
+        move |canvas, app| {
+            let time = app.time() as f32;
+            canvas.clear(Color::hex(0xefedf7));
+            landscape(card(canvas, Rect::new(32.0, 32.0, 340.0, 376.0)), &dusk, time);
+            chart(card(canvas, Rect::new(400.0, 32.0, 368.0, 176.0)), time);
 
-        let gauge = card(canvas, Rect::new(400.0, 232.0, 176.0, 176.0));
-        let (center, start, sweep) = (vec2(88.0, 94.0), 0.75 * PI, 1.5 * PI);
-        let level = 0.7 + 0.2 * time.sin();
-        gauge.draw_arc(
-            center,
-            64.0,
-            start..start + sweep,
-            Paint::stroke(14.0, FAINT).round_ends(true),
-        );
-        let band = Paint::gradient_stroke(14.0, &heat).round_ends(true);
-        gauge.draw_arc(center, 64.0, start..start + sweep * level, band);
-        gauge.draw_text(&format!("{:.0}°", level * 30.0), center, &label);
+            let gauge = card(canvas, Rect::new(400.0, 232.0, 176.0, 176.0));
+            let (center, start, sweep) = (vec2(88.0, 94.0), 0.75 * PI, 1.5 * PI);
+            let level = 0.7 + 0.2 * time.sin();
+            gauge.draw_arc(
+                center,
+                64.0,
+                start..start + sweep,
+                Paint::stroke(14.0, FAINT).round_ends(true),
+            );
+            let band = Paint::gradient_stroke(14.0, &heat).round_ends(true);
+            gauge.draw_arc(center, 64.0, start..start + sweep * level, band);
+            gauge.draw_text(&format!("{:.0}°", level * 30.0), center, &label);
 
-        let tilted = canvas.transform(Affine2::from_angle_translation(0.08, vec2(686.0, 320.0)));
-        let paper = Rect::from_center(Vec2::ZERO, vec2(156.0, 156.0));
-        tilted.draw_shadow(paper, BoxShadow::new(10.0, INK.with_alpha(0.3)).offset(Vec2::Y * 3.0));
-        let frame = NinePatch::new(paper, [24.0; 4]).scale(0.5).tile_x(true).tile_y(true);
-        tilted.draw_nine_patch(&stamp, frame);
-        for (from, to, color) in [(0.0, 0.45, VIOLET), (0.45, 0.8, CORAL), (0.8, 1.0, AMBER)] {
-            let slice = Paint::fill(color).border(1.5, Color::WHITE);
-            tilted.draw_arc(Vec2::ZERO, 56.0, from * TAU - 1.0..to * TAU - 1.0, slice);
-        }
-    })
+            let tilted =
+                canvas.transform(Affine2::from_angle_translation(0.08, vec2(686.0, 320.0)));
+            let paper = Rect::from_center(Vec2::ZERO, vec2(156.0, 156.0));
+            tilted.draw_shadow(
+                paper,
+                BoxShadow::new(10.0, INK.with_alpha(0.3)).offset(Vec2::Y * 3.0),
+            );
+            let frame = NinePatch::new(paper, [24.0; 4]).scale(0.5).tile_x(true).tile_y(true);
+            tilted.draw_nine_patch(&stamp, frame);
+            for (from, to, color) in [(0.0, 0.45, VIOLET), (0.45, 0.8, CORAL), (0.8, 1.0, AMBER)] {
+                let slice = Paint::fill(color).border(1.5, Color::WHITE);
+                tilted.draw_arc(Vec2::ZERO, 56.0, from * TAU - 1.0..to * TAU - 1.0, slice);
+            }
+        },
+    )
 }
 
 /// Draws a card, and returns a canvas whose origin is its corner.

@@ -99,6 +99,10 @@ impl DrawState {
 
     pub fn end_pass(&mut self) {
         self.enable([0; 2]);
+        // At the next clear NVIDIA's driver would compile a program that is still in use once more,
+        // for having no attributes.
+        // SAFETY: see `calls`.
+        unsafe { glUseProgram(0) }
     }
 
     #[inline]
