@@ -46,7 +46,7 @@ const WEIGHTS: [(Features, u32); 22] = [
     (Features::FIELD, 4),
     (Features::CLIPS, 2),
     (Features::CORNERS, 6),
-    (Features::OPTIONS, 20),
+    (Features::OPTIONS, 35),
 ];
 const TABLE_WEIGHT: u32 = 70;
 /// Of each place that samples, for each slot after the first.
@@ -54,11 +54,12 @@ const SLOT_WEIGHT: u32 = 15;
 
 const PIXEL_ART: Features = all!(TEXTURE SNAP PART SOLID);
 const SPRITES: Features = PIXEL_ART.union(Features::FILTER);
+const ANY_SPRITES: Features = SPRITES.union(all!(WIDE REPLAY CLIPS OPTIONS NINE_PATCH));
 const BOXES: Features = all!(SOLID BOX ROUND);
 const SHAPES: Features = BOXES.union(all!(RING OVAL SEGMENT));
 /// All that a narrow record can draw.
 const NARROW: Features = SPRITES.union(SHAPES);
-const COMMON: Features = NARROW.union(all!(CLIPS TWO_SLOTS FIELD CORNERS));
+const COMMON: Features = NARROW.union(all!(CLIPS TWO_SLOTS FIELD CORNERS REPLAY));
 /// All that a narrow record can draw, and primitives, in clips of their own.
 const EVERYDAY: Features = NARROW.union(all!(WIDE CLIPS));
 const WIDGETS: Features = EVERYDAY.union(all!(FIGURE GRADIENT NINE_PATCH));
@@ -67,30 +68,32 @@ const PATHS: Features = BOXES.union(all!(RING SEGMENT AREA STROKE));
 const EVERYTHING: Features = WIDGETS
     .union(PATHS)
     .union(all!(ARC SECTOR CURVE SHADOW TABLE CORNERS FIELD OPTIONS REPLAY TWO_SLOTS));
+/// All but the three dearest features.
+const MOST: Features = EVERYTHING.without(all!(CURVE TABLE SHADOW));
 
 /// For records.
 const PLAIN: &[Entry] = &by_weight([
     // Sprites.
-    all!(WHOLE_SPRITE),
     all!(SPRITE),
-    SPRITES.union(all!(TWO_SLOTS ALL_SLOTS)),
     SPRITES.union(all!(WIDE REPLAY FIELD)),
+    ANY_SPRITES,
+    SPRITES.union(BOXES).union(all!(WIDE REPLAY CLIPS OPTIONS TWO_SLOTS ALL_SLOTS)),
     // Text, alone and among boxes, icons and units.
     all!(TEXTURE SOLID),
-    all!(SPRITE FIELD TWO_SLOTS),
     PIXEL_ART.union(BOXES).union(all!(RING CLIPS)),
-    SPRITES.union(BOXES).union(all!(TWO_SLOTS)),
+    SPRITES.union(BOXES).union(all!(FIELD TWO_SLOTS)),
     SPRITES.union(BOXES).union(all!(OVAL TWO_SLOTS)),
     COMMON,
     // Shapes and paths.
     BOXES,
     BOXES.union(all!(SEGMENT)),
-    BOXES.union(all!(TEXTURE ARC)),
-    all!(SOLID WIDE SECTOR),
-    PATHS,
+    BOXES.union(all!(TEXTURE ARC REPLAY)),
+    all!(SOLID WIDE SECTOR REPLAY),
+    PATHS.union(all!(REPLAY)),
     FIGURES,
-    WIDGETS.union(all!(REPLAY TABLE SHADOW)),
-    EVERYTHING.without(all!(SHADOW TABLE)),
+    FIGURES.union(all!(CURVE TABLE CORNERS)),
+    EVERYDAY.union(all!(SHADOW CORNERS REPLAY)),
+    MOST,
     EVERYTHING.union(all!(ALL_SLOTS)),
 ]);
 
@@ -99,25 +102,29 @@ const MATERIAL: &[Entry] = &by_weight([
     LEANEST_SHADED,
     SPRITES.union(all!(WIDE)),
     EVERYDAY.union(all!(REPLAY)),
-    WIDGETS.union(PATHS).union(all!(TWO_SLOTS ARC SECTOR FIELD OPTIONS)),
+    ANY_SPRITES,
+    EVERYDAY.union(PATHS).union(all!(ARC SECTOR REPLAY)),
+    SPRITES.union(FIGURES),
+    MOST,
     EVERYTHING.union(all!(ALL_SLOTS)),
 ]);
 
 /// For records under lights.
 const LIT: &[Entry] = &by_weight([
     LEANEST_SHADED,
-    EVERYDAY.union(all!(TWO_SLOTS REPLAY FANCY_LIGHTS)),
+    EVERYDAY.union(ANY_SPRITES).union(all!(FANCY_LIGHTS)),
     EVERYTHING.union(all!(ALL_SLOTS FANCY_LIGHTS)),
 ]);
 
 /// For records under both.
 const LIT_MATERIAL: &[Entry] = &by_weight([
     LEANEST_SHADED.union(all!(FANCY_LIGHTS)),
+    MOST.union(all!(FANCY_LIGHTS)),
     EVERYTHING.union(all!(ALL_SLOTS FANCY_LIGHTS)),
 ]);
 const LEANEST_SHADED: Features = SPRITES.union(BOXES);
 
-/// For bulk sprites and particles. Meshes, a material or lights get the last.
+/// For bulk sprites and particles. Lights get the last, and so do meshes with no material.
 const PLACED: &[Entry] = &by_weight([all!(SPRITE), SPRITES.union(all!(OPTIONS FANCY_LIGHTS))]);
 const PAGE: &[Entry] = &by_weight([Features::NONE]);
 
@@ -130,7 +137,9 @@ const fn weight(features: Features) -> u32 {
         sum += WEIGHTS[index].1 * features.has(WEIGHTS[index].0) as u32;
         index += 1;
     }
-    let samples = features.has(Features::TEXTURE) as u32 + 3 * features.has(Features::TABLE) as u32;
+    let samples = features.has(Features::TEXTURE) as u32
+        + features.has(Features::OPTIONS) as u32
+        + 3 * features.has(Features::TABLE) as u32;
     let more_slots = Variant(features).slots().saturating_sub(1) as u32;
     sum + TABLE_WEIGHT * features.has(Features::TABLE) as u32 + SLOT_WEIGHT * samples * more_slots
 }
@@ -154,6 +163,7 @@ const fn by_weight<const N: usize>(all: [Features; N]) -> [Entry; N] {
 fn list(selectors: Features) -> &'static [Entry] {
     match selectors.among(all!(LIT MATERIAL)) {
         Features::NONE if selectors.has(Features::BULK) => PLACED,
+        Features::MATERIAL if selectors.has_any(all!(BULK MESH)) => PLACED,
         _ if selectors.has_any(all!(BULK MESH)) => &PLACED[1..],
         Features::NONE if Variant(selectors).draws_page() => PAGE,
         Features::NONE => PLAIN,
