@@ -11,6 +11,8 @@ use quadrille::prelude::*;
 
 const FRAMES: usize = if cfg!(debug_assertions) { 1 } else { 500 };
 
+type Draw<'a> = &'a dyn Fn(&mut Canvas, Affine2);
+
 fn main() -> Result<()> {
     let image = Image::filled(64, 64, Color::GREEN)?;
     let tiles = Texture::new(image.clone());
@@ -22,7 +24,7 @@ fn main() -> Result<()> {
     let (small, large) = (map(100)?, map(1000)?);
     #[cfg(feature = "levels")]
     let level = level(&image)?;
-    let ways: &[(&str, &dyn Fn(&mut Canvas, Affine2))] = &[
+    let ways: &[(&str, Draw)] = &[
         ("100x100", &|canvas, view| canvas.draw_tile_map(&small, view)),
         ("1000x1000", &|canvas, view| canvas.draw_tile_map(&large, view)),
         #[cfg(feature = "levels")]

@@ -189,7 +189,8 @@ impl FrameRunner {
         }
         let was_done = self.app.warm_up_progress == 1.0;
         self.app.warm_up_progress = self.renderer.compile(all)?;
-        if !all && !(was_done && self.app.warm_up_progress == 1.0) {
+        let stays_done = was_done && self.app.warm_up_progress == 1.0;
+        if !all && !stays_done {
             self.app.request_frame();
         }
         Ok(())

@@ -102,6 +102,7 @@ const MATERIAL: &[Entry] = &by_weight([
     LEANEST_SHADED,
     SPRITES.union(all!(WIDE)),
     EVERYDAY.union(all!(REPLAY)),
+    EVERYDAY.union(all!(REPLAY TWO_SLOTS)),
     ANY_SPRITES,
     EVERYDAY.union(PATHS).union(all!(ARC SECTOR REPLAY)),
     SPRITES.union(FIGURES),

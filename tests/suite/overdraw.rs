@@ -10,6 +10,8 @@ const SIZE: Vec2 = vec2(400.0, 300.0);
 const ALL: Rect = Rect::new(0.0, 0.0, SIZE.x, SIZE.y);
 const MIST: Color = Color::rgba(0.0, 0.0, 1.0, 0.5);
 
+type Draw<'a> = &'a dyn Fn(&mut Canvas);
+
 fn view(batching: Batching) -> Headless {
     Headless::new(base_config().size(SIZE.x as u32, SIZE.y as u32).batching(batching)).unwrap()
 }
@@ -86,7 +88,7 @@ fn frames_bulk_sprites_and_pictures_are_trimmed_until_their_texture_changes() {
     let (texture, mut screen) = (speck(), view(Batching::Merged));
     let (sheet, sprite) = (SpriteSheet::from(texture.clone()), Sprite::at(Vec2::splat(32.0)));
     let picture = Picture::record(|canvas| canvas.draw_sprite(&texture, sprite));
-    let ways: [(usize, &dyn Fn(&mut Canvas)); 4] = [
+    let ways: [(usize, Draw); 4] = [
         (1, &|canvas| canvas.draw_sprite(&texture, sprite)),
         (1, &|canvas| canvas.draw_frame(&sheet, 0, sprite)),
         (200, &|canvas| canvas.draw_sprites(&sheet, [BulkSprite::at(Vec2::splat(32.0)); 200])),
@@ -132,7 +134,7 @@ fn backdrops_panels_and_tiles_hide_what_is_under_them() {
     let tile = |at: u32| {
         Sprite::top_left(vec2((at % 21) as f32, (at / 21) as f32) * 20.0).size(Vec2::splat(20.0))
     };
-    let covers: [&dyn Fn(&mut Canvas); 8] = [
+    let covers: [Draw; 8] = [
         &|c| c.draw_rect(ALL, Color::RED),
         &|c| c.draw_rect(beyond, Paint::fill(Color::RED).radius(9.0).border(3.0, MIST)),
         &|c| c.draw_rect(beyond, &gradient),
@@ -154,7 +156,7 @@ fn nothing_hides_unless_it_is_sure_to_be_opaque() {
     let faint = Material::new("vec4 fragment(Fragment f) { return f.color * 0.5; }").unwrap();
     let fading = Gradient::linear(Vec2::ZERO, SIZE, [Color::RED, MIST]);
     let picture = Picture::record(|c| c.draw_sprite(&opaque, Sprite::in_rect(ALL))).tint(MIST);
-    let covers: [&dyn Fn(&mut Canvas); 9] = [
+    let covers: [Draw; 9] = [
         &|c| c.draw_rect(ALL, Color::RED.with_alpha(0.99)),
         &|c| c.draw_rect(ALL, &fading),
         &|c| c.draw_rect(ALL, Paint::stroke(2.0, Color::RED)),
@@ -290,11 +292,13 @@ fn random_piles_look_the_same_with_what_is_hidden_left_out() {
     let mut map = TileMap::new(&shapes[1], [16, 16], [12, 9]).unwrap();
     (0..108).for_each(|at| map.set(at % 12, at / 12, Tile::new((at / 7) as u16)).unwrap());
     let ([mut off, mut merged], mut cut) = ([Batching::Off, Batching::Merged].map(view), 0);
-    for seed in range_from_env("PILES").unwrap_or(0..200) {
+    for seed in range_from_env("PILES").unwrap_or(0..400) {
         // Counts that differ keep the search from resting.
         let draw = |canvas: &mut Canvas| {
             let mut random = Random(seed);
             canvas.add_light(&Light::point(SIZE / 2.0, 300.0));
+            // With much to save, more searches pay and have their result drawn.
+            (0..6).for_each(|_| canvas.layer(-1).draw_rect(ALL, MIST));
             (0..10 << (seed % 3)).for_each(|_| draw_any(canvas, &mut random, &textures, &map));
         };
         let (wanted, found) = (off.render(draw).unwrap(), merged.render(draw).unwrap());

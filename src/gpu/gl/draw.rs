@@ -21,6 +21,9 @@ use crate::shader::{Format, MESH_ATTRIBUTES};
 /// sent. Doing so more often would cost tiled GPUs more than it gains.
 const FLUSHED_INSTANCES: usize = 1 << 17;
 
+/// The vertices, the instances, the program's inputs, and the length and stride of a record.
+type Pointers = (Option<BufferId>, BufferId, usize, [usize; 2]);
+
 /// What OpenGL was last told in this pass.
 #[derive(Default)]
 struct PassState {
@@ -29,9 +32,8 @@ struct PassState {
     program: GLuint,
     set: Option<SetId>,
     units: [GLuint; MAX_IMAGES],
-    /// The vertices, the instances, the program's inputs, and the length and stride of a record; then
-    /// the byte that the attributes begin at.
-    pointed: Option<((Option<BufferId>, BufferId, usize, [usize; 2]), usize)>,
+    /// With the byte that the attributes begin at.
+    pointed: Option<(Pointers, usize)>,
     unflushed_instances: usize,
 }
 
