@@ -93,6 +93,9 @@ impl Batcher {
             self.occlusion.cull(stream, &mut self.plan, &mut self.staging.trimmer);
             locations
         });
+        if settings.batching != Batching::Merged {
+            self.occlusion.end_rest();
+        }
         self.scheduler.find_last_reads(stream, &mut self.plan);
         let steps = self.plan.passes.len();
         let mut cutter = Cutter::new(stream, &mut self.plan, settings.chunk_size);

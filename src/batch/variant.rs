@@ -49,7 +49,7 @@ const WEIGHTS: [(Features, u32); 22] = [
     (Features::OPTIONS, 35),
 ];
 const TABLE_WEIGHT: u32 = 70;
-/// Of each place that samples, for each slot after the first.
+/// Of sampling, and of reading a table, for each slot after the first.
 const SLOT_WEIGHT: u32 = 15;
 
 const PIXEL_ART: Features = all!(TEXTURE SNAP PART SOLID);
@@ -74,6 +74,7 @@ const MOST: Features = EVERYTHING.without(all!(CURVE TABLE SHADOW));
 /// For records.
 const PLAIN: &[Entry] = &by_weight([
     // Sprites.
+    all!(WHOLE_SPRITE),
     all!(SPRITE),
     SPRITES.union(all!(WIDE REPLAY FIELD)),
     ANY_SPRITES,
@@ -91,9 +92,8 @@ const PLAIN: &[Entry] = &by_weight([
     all!(SOLID WIDE SECTOR REPLAY),
     PATHS.union(all!(REPLAY)),
     FIGURES,
-    FIGURES.union(all!(CURVE TABLE CORNERS)),
-    EVERYDAY.union(all!(SHADOW CORNERS REPLAY)),
-    MOST,
+    WIDGETS.union(all!(SHADOW TABLE CORNERS REPLAY)),
+    MOST.union(all!(CURVE)),
     EVERYTHING.union(all!(ALL_SLOTS)),
 ]);
 
@@ -125,8 +125,10 @@ const LIT_MATERIAL: &[Entry] = &by_weight([
 ]);
 const LEANEST_SHADED: Features = SPRITES.union(BOXES);
 
-/// For bulk sprites and particles. Lights get the last, and so do meshes with no material.
+/// For bulk sprites and particles. Lights and meshes get the last.
 const PLACED: &[Entry] = &by_weight([all!(SPRITE), SPRITES.union(all!(OPTIONS FANCY_LIGHTS))]);
+/// A material reads its source by texels, which the leanest for sprites does not know.
+const PLACED_MATERIAL: &[Entry] = &by_weight([SPRITES, PLACED[1].features]);
 const PAGE: &[Entry] = &by_weight([Features::NONE]);
 
 /// The features that choose a list. Every program from it is built with them.
@@ -138,9 +140,7 @@ const fn weight(features: Features) -> u32 {
         sum += WEIGHTS[index].1 * features.has(WEIGHTS[index].0) as u32;
         index += 1;
     }
-    let samples = features.has(Features::TEXTURE) as u32
-        + features.has(Features::OPTIONS) as u32
-        + 3 * features.has(Features::TABLE) as u32;
+    let samples = features.has(Features::TEXTURE) as u32 + features.has(Features::TABLE) as u32;
     let more_slots = Variant(features).slots().saturating_sub(1) as u32;
     sum + TABLE_WEIGHT * features.has(Features::TABLE) as u32 + SLOT_WEIGHT * samples * more_slots
 }
@@ -164,7 +164,7 @@ const fn by_weight<const N: usize>(all: [Features; N]) -> [Entry; N] {
 fn list(selectors: Features) -> &'static [Entry] {
     match selectors.among(all!(LIT MATERIAL)) {
         Features::NONE if selectors.has(Features::BULK) => PLACED,
-        Features::MATERIAL if selectors.has_any(all!(BULK MESH)) => PLACED,
+        Features::MATERIAL if selectors.has_any(all!(BULK MESH)) => PLACED_MATERIAL,
         _ if selectors.has_any(all!(BULK MESH)) => &PLACED[1..],
         Features::NONE if Variant(selectors).draws_page() => PAGE,
         Features::NONE => PLAIN,

@@ -100,6 +100,11 @@ impl Occlusion {
         }
     }
 
+    /// Has the next frame searched, whatever the last search found.
+    pub fn end_rest(&mut self) {
+        self.rest.0 = 0;
+    }
+
     #[inline]
     fn visit(&mut self, stream: &mut Stream, run: Run, trimmer: &mut Trimmer) {
         let state = stream.state(run.state);

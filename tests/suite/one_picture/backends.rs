@@ -13,6 +13,8 @@ fn config() -> Config {
 
 /// Draws the scene through the code for Metal, and compares that with the merged shot on OpenGL.
 pub fn check_metal(metal: &mut Headless, seed: u64, assets: &Assets, on_gl: &Shot) {
+    // As there, another mode comes first, which ends any rest from searching for hidden draws.
+    Shot::take(metal, Batching::Off, |_| ());
     // The second time, the atlases hold what they did there.
     let [_, found] = [(); 2]
         .map(|()| Shot::take(metal, Batching::Merged, |canvas| Scene::draw(seed, assets, canvas)));

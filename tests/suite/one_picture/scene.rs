@@ -82,6 +82,8 @@ impl Assets {
 
 pub struct Scene<'a> {
     random: Random,
+    /// Chooses the draws that are far larger than `reach`.
+    large: Random,
     assets: &'a Assets,
     /// The size of a typical draw: small ones leave room for reordering, large ones overlap.
     reach: f32,
@@ -94,7 +96,14 @@ impl<'a> Scene<'a> {
     fn new(seed: u64, assets: &'a Assets) -> Self {
         let mut random = Random(seed);
         let reach = *random.pick(&[6.0, 14.0, 40.0]);
-        Self { is_layered: !random.one_in(3), random, assets, reach, is_recordable: false }
+        Self {
+            is_layered: !random.one_in(3),
+            large: Random(!seed),
+            random,
+            assets,
+            reach,
+            is_recordable: false,
+        }
     }
 
     pub fn background(seed: u64) -> Color {
@@ -272,15 +281,16 @@ impl<'a> Scene<'a> {
     /// A draw that `may_be_large` can have hundreds of records. Long runs of those would take minutes.
     fn command(&mut self, canvas: &mut Canvas, kind: u32, texture: &Texture, may_be_large: bool) {
         let (at, color) = (self.point(), self.color());
+        // Now and then a panel that hides what is under it, or a sprite that is large enough to trim.
+        match self.large.below(if may_be_large { 50 } else { 2_000 }) {
+            0 => canvas.draw_rect(
+                Rect::from_center(at, SIZE * 0.6),
+                Paint::fill(color.with_alpha(1.0)).radius(5.0),
+            ),
+            1 => canvas.draw_sprite(texture, Sprite::in_rect(Rect::from_center(at, SIZE * 0.4))),
+            _ => {}
+        }
         match kind {
-            // A panel, which hides what is under it.
-            0 if may_be_large && self.random.one_in(4) => {
-                let paint = Paint::fill(color.with_alpha(1.0)).radius(self.offset().x.max(0.0));
-                canvas.draw_rect(Rect::from_center(at, SIZE * 0.6), paint);
-            }
-            9 if may_be_large && self.random.one_in(6) => {
-                canvas.draw_sprite(texture, Sprite::in_rect(Rect::from_center(at, SIZE / 3.0)));
-            }
             1 | 2 | 9 if self.random.one_in(2) => {
                 let rect = Rect::from_top_left(at, self.offset());
                 super::figures::draw(canvas, &mut self.random, rect, texture);
