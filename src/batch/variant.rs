@@ -76,7 +76,7 @@ const PLAIN: &[Entry] = &by_weight([
     // Sprites.
     all!(WHOLE_SPRITE),
     all!(SPRITE),
-    SPRITES.union(all!(WIDE REPLAY FIELD)),
+    SPRITES.union(all!(WIDE REPLAY)),
     ANY_SPRITES,
     SPRITES.union(BOXES).union(all!(WIDE REPLAY CLIPS OPTIONS TWO_SLOTS ALL_SLOTS)),
     // Text, alone and among boxes, icons and units.
