@@ -159,7 +159,10 @@ impl Programs {
         let own = code.as_ref().and_then(|code| Some((code, self.materials.get_mut(code)?)));
         own.filter(|(code, own)| own.refusal(code).is_none()).is_none_or(|(code, own)| {
             let is_settled = own.family.build(gpu, variant, waits);
-            own.report(code);
+            // One that is compiled unasked may never be drawn.
+            if own.is_warm {
+                own.report(code);
+            }
             is_settled
         })
     }

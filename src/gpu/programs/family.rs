@@ -163,7 +163,7 @@ impl Family {
         let is_settled = self.settle(gpu, index, Blending::usual(variant.features()), waits);
         if let Ok(program) = &self.builds[index].1
             && is_settled != was_settled
-            && gpu.capabilities().compiler != Compiler::Plain
+            && matches!(gpu.capabilities().compiler, Compiler::Lazy | Compiler::Parallel)
         {
             program.rehearse(gpu);
         }
