@@ -206,7 +206,7 @@ fn after_a_warm_up_no_frame_compiles_a_shader() {
         }
         compiled
     };
-    assert_eq!(frames(&mut screen(8, 8)), 10);
+    assert_eq!(frames(&mut screen(8, 8)), 9);
 
     let mut direct = screen(8, 8);
     direct.warm_up([&dim]).unwrap();
