@@ -118,7 +118,7 @@ impl SpriteSheet {
                 let visible = if left >= 0.0 { alpha.visible(source) } else { source };
                 // A filter reaches one texel. A tile keeps the edges that its neighbours share.
                 let part = PixelRect::around(edges::grow(visible.edges(), 1.0));
-                if source.union(part) == source { part } else { source }
+                if edges::holds(source.edges(), part.edges()) { part } else { source }
             })
         });
 

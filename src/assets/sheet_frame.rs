@@ -219,7 +219,7 @@ impl SheetFrame {
             },
             size: self.size(),
             pivot: self.pivot,
-            source: self.source.edges().to_array().map(|edge| edge as u16),
+            source: edges::texels(self.source.edges()),
             is_sideways: self.turn != Turn::None,
             is_packed: self.is_packed(),
             is_cut: self.is_cut,

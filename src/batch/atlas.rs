@@ -13,7 +13,7 @@ use crate::stream::{FrameTexture, Run, State, Stream, TextureId};
 /// The least and the greatest side of a page. Each is a power of two, so that texture coordinates on it
 /// are exact.
 const PAGE_SIDES: [u32; 2] = [1024, 4096];
-/// A texture that is no longer than this is small, and always worth a cell.
+/// A texture with no side over this is small, and always worth a cell.
 const SMALL_SIDE: u32 = 256;
 /// One up to this is worth a cell where more than two such take turns, each so many times in a frame.
 const MIDDLING_SIDE: u32 = 1024;

@@ -125,7 +125,7 @@ impl Canvas {
 fn unpacking(wide: impl Into<Wide>, frame: &SheetFrame) -> Wide {
     let mut wide = wide.into();
     let corners = &mut wide.corners;
-    corners.texture = frame.source.edges().to_array().map(|edge| edge as u16);
+    corners.texture = edges::texels(frame.source.edges());
     corners.meta = (corners.meta.with(Meta::FRAME))
         .with_if(Meta::TURNED_RIGHT, frame.turn == Turn::Right)
         .with_if(Meta::TURNED_LEFT, frame.turn == Turn::Left);

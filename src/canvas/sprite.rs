@@ -437,7 +437,7 @@ impl Canvas {
                 (self.scope.meta(Kind::Sprite).with_sampler(texture), sprite.tint.to_rgba8());
             let wide =
                 Quadrilateral::new(meta, transform.corners(sprite.flipped(local)), [color; 4])
-                    .textured(texture.bounds(), edges::corners(source.map(f32::from).into()));
+                    .textured(texture.bounds(), edges::corners(edges::of_texels(source)));
             return self.push_wide(Command::WideRect, Some(texture), wide, site);
         }
         self.draw_any_sprite(texture, sprite, site);

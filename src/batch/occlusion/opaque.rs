@@ -122,8 +122,7 @@ impl OpaqueParts {
                 let inwards = Vec4::from(borders) * Vec4::new(1.0, 1.0, -1.0, -1.0);
                 let middle = PixelRect::around(Vec4::from(source) + inwards);
                 let middle = Some(middle).filter(|it| !it.is_empty())?.edges();
-                let read = middle.to_array().map(|edge| edge as u16);
-                (self.texels(texture?, read)? == middle).then_some(())?;
+                (self.texels(texture?, edges::texels(middle))? == middle).then_some(())?;
                 let scale = (c - a) / size;
                 Some(soft(edges::ordered(bounds + inwards * edges::between(scale, scale)), 1.0))
             }

@@ -26,7 +26,7 @@ const LONGEST_GAP: usize = 256;
 #[derive(Clone, Copy, Default, PartialEq)]
 struct Conditions {
     has_material: bool,
-    /// Any transform's is [`Blend::Replace`], or else the default.
+    /// A bake that serves any transform tells only [`Blend::Replace`] apart, which trims no sprite.
     blend: Blend,
     // The rest matter only to deferred calls.
     matrix: Mat2,

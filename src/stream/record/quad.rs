@@ -30,8 +30,7 @@ impl Quad {
 
     /// The same sprite over `area`, with one texel on each pixel, of a texture that covers `surface`.
     pub fn showing(self, area: PixelRect, surface: PixelRect) -> Self {
-        let source = area.edges() - surface.edges().xyxy();
-        let source = source.to_array().map(|edge| edge as u16);
+        let source = edges::texels(area.edges() - surface.edges().xyxy());
         Self { rect: area.edges().into(), source, ..self }
     }
 
