@@ -153,8 +153,7 @@ impl App {
     /// From then on, [`Material::error`] gives the error of one that does not compile.
     pub fn warm_up<'a>(&self, materials: impl IntoIterator<Item = &'a Material>) {
         let own = materials.into_iter().map(|it| it.shader.clone());
-        let effects = material::made_since(&mut 0).into_iter().filter(|it| it.code.is_effect);
-        let all: Vec<_> = own.chain(effects).collect();
+        let all: Vec<_> = own.chain(material::effects()).collect();
         sync::lock(&self.warm_up).get_or_insert_default().extend(all);
     }
 

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 pub(crate) use combined::Combined;
 pub(crate) use parse::{PREFIX, Uniform};
 use shader::MAX_SOURCE_BYTES;
-pub(crate) use shader::{Code, Shader, any_was_made, made_since};
+pub(crate) use shader::{Code, Shader, any_was_made, effects, made_since};
 pub(crate) use value::Type;
 pub use value::UniformValue;
 

@@ -15,8 +15,9 @@ use crate::{Error, ErrorKind, Result, sync};
 /// A longer source is refused.
 pub(super) const MAX_SOURCE_BYTES: usize = 256 << 10;
 
-/// The shaders of all materials, some of which are gone, and the id of the latest; 0 for none.
-static MADE: Mutex<Vec<Weak<Shader>>> = Mutex::new(Vec::new());
+/// The shaders of all materials, some of which are gone, each with whether it is an effect; and the id
+/// of the latest, 0 for none.
+static MADE: Mutex<Vec<(Weak<Shader>, bool)>> = Mutex::new(Vec::new());
 static LATEST: AtomicU64 = AtomicU64::new(0);
 
 /// Whether the process has made a material. In a program that never can, link-time optimisation
@@ -33,7 +34,12 @@ pub(crate) fn made_since(latest: &mut u64) -> Vec<Arc<Shader>> {
     if !any_was_made() || known == *latest {
         return Vec::new();
     }
-    sync::lock(&MADE).iter().filter_map(Weak::upgrade).filter(|it| it.id > known).collect()
+    sync::lock(&MADE).iter().filter_map(|it| it.0.upgrade()).filter(|it| it.id > known).collect()
+}
+
+/// The shaders of all blurs and glows. It holds no other, which would keep its program for a frame more.
+pub(crate) fn effects() -> Vec<Arc<Shader>> {
+    sync::lock(&MADE).iter().filter(|it| it.1).filter_map(|it| it.0.upgrade()).collect()
 }
 
 /// A parsed source as a key: quick to hash and to compare.
@@ -100,11 +106,11 @@ impl Shader {
     pub(super) fn publish(self) -> Arc<Self> {
         let (shader, mut made) = (Arc::new(self), sync::lock(&MADE));
         if made.len() == made.capacity() {
-            made.retain(|it| it.strong_count() > 0);
+            made.retain(|it| it.0.strong_count() > 0);
             let left = made.len();
             made.reserve(left);
         }
-        made.push(Arc::downgrade(&shader));
+        made.push((Arc::downgrade(&shader), shader.code.is_effect));
         LATEST.fetch_max(shader.id, Ordering::Relaxed);
         shader
     }
