@@ -82,8 +82,16 @@ impl Canvas {
         self.scope.state.order == crate::stream::Order::LowestPoint
     }
 
+    /// How far a layer moves that scrolls `factor` times as fast as the world, and lies in its own
+    /// place when `origin` is in the middle of the view.
+    pub(crate) fn parallax_shift(&self, origin: Vec2, factor: Vec2) -> Vec2 {
+        self.whole_pixels(
+            self.view_center().map_or(Vec2::ZERO, |at| (at - origin) * (1.0 - factor)),
+        )
+    }
+
     /// The point in the middle of the clip. A picture has none.
-    pub(crate) fn view_center(&self) -> Option<Vec2> {
+    fn view_center(&self) -> Option<Vec2> {
         let [left, top, right, bottom] = self.scope.state.clip.rect.edges().to_array();
         let middle = Vec2::new(left + right, top + bottom) / 2.0;
         (!self.is_recording())
@@ -91,7 +99,7 @@ impl Canvas {
     }
 
     /// The nearest `shift` that is whole device pixels long, so that no texel shimmers.
-    pub(crate) fn whole_pixels(&self, shift: Vec2) -> Vec2 {
+    fn whole_pixels(&self, shift: Vec2) -> Vec2 {
         let matrix = self.scope.transform.affine.matrix2;
         Some(matrix.inverse() * (matrix * shift).round())
             .filter(|it| it.is_finite())

@@ -27,9 +27,7 @@ impl Canvas {
             return;
         }
         let (time, art) = (seconds.into(), &*layer.art);
-        let lag =
-            self.view_center().map(|at| (at - layer.parallax_origin) * (1.0 - layer.parallax));
-        let shift = self.whole_pixels(lag.unwrap_or_default()) + layer.shift;
+        let shift = self.parallax_shift(layer.parallax_origin, layer.parallax) + layer.shift;
         let canvas = self.transform(Affine2::from_scale_angle_translation(
             Vec2::splat(layer.scale),
             0.0,
