@@ -1,6 +1,7 @@
 //! A backend for ratatui, on the public API of cells.
 
 use std::convert::Infallible;
+use std::ops::Range;
 
 use ratatui_core::backend::{Backend, ClearType, WindowSize};
 use ratatui_core::buffer::{self, CellWidth};
@@ -154,6 +155,24 @@ fn color(color: style::Color) -> Option<Color> {
     }
 }
 
+impl RatatuiBackend {
+    /// Moves the cells of `rows` up by `count` rows, or down if it is negative, and blanks the rest.
+    fn scroll(&mut self, rows: Range<u16>, count: i32) {
+        let (width, height) = (usize::from(self.size.width), self.size.height);
+        let [start, end] = [rows.start, rows.end].map(|row| usize::from(row.min(height)) * width);
+        let cells = &mut self.cells[start.min(end)..end];
+        let blank = (count.unsigned_abs() as usize * width).min(cells.len());
+        let kept = cells.len() - blank;
+        if count > 0 {
+            cells.rotate_left(blank);
+            cells[kept..].fill(Cell::default());
+        } else {
+            cells.rotate_right(blank);
+            cells[..blank].fill(Cell::default());
+        }
+    }
+}
+
 impl Backend for RatatuiBackend {
     type Error = Infallible;
 
@@ -172,10 +191,20 @@ impl Backend for RatatuiBackend {
     fn append_lines(&mut self, count: u16) -> Result<(), Infallible> {
         let last = self.size.height - 1;
         let rows = self.cursor.y.saturating_add(count).saturating_sub(last).min(self.size.height);
-        let total = self.cells.len();
-        self.cells.drain(..usize::from(rows) * usize::from(self.size.width));
-        self.cells.resize(total, Cell::default());
+        self.scroll(0..self.size.height, rows.into());
         self.cursor.y = self.cursor.y.saturating_add(count).min(last);
+        Ok(())
+    }
+
+    #[cfg(feature = "ratatui-scrolling-regions")]
+    fn scroll_region_up(&mut self, region: Range<u16>, count: u16) -> Result<(), Infallible> {
+        self.scroll(region, count.into());
+        Ok(())
+    }
+
+    #[cfg(feature = "ratatui-scrolling-regions")]
+    fn scroll_region_down(&mut self, region: Range<u16>, count: u16) -> Result<(), Infallible> {
+        self.scroll(region, -i32::from(count));
         Ok(())
     }
 
