@@ -58,16 +58,10 @@ vec4 table_color(Varyings v, vec2 offset) {
 }
 #endif
 
-vec4 exact_gradient_color(Varyings v, vec2 offset) {
+vec4 gradient_color(Varyings v, vec2 offset) {
 #if HAS_TABLE
     if (has(v.meta, META_TABLE)) return table_color(v, offset);
 #endif
     return mix(v.color, v.color1, progress(offset, v.ramp.z, v.ramp.w));
-}
-
-// A GPU may round either way within a tenth of a level of the halfway point, so this keeps clear of it.
-vec4 gradient_color(Varyings v, vec2 offset) {
-    vec4 color = exact_gradient_color(v, offset);
-    return mix(color, floor(color * 255.0 + 0.5) / 255.0, 0.2);
 }
 #endif

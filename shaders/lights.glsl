@@ -29,6 +29,13 @@ vec2 light_halves(int address) {
     return vec2(float(word & 65535u), float(word >> 16));
 }
 
+// Whether `pixel` lies in the viewport at `address`. One beyond the view counts as the nearest in it.
+bool is_within(int address, vec2 pixel) {
+    pixel = clamp(pixel, vec2(0.5), UNIFORM(U_VIEW).xy - 0.5);
+    vec2 inside = min(pixel - light_halves(address), light_halves(address + 1) - pixel);
+    return min(inside.x, inside.y) >= 0.0;
+}
+
 // The share of the lamp that lies on one side of `point`, as a pixel at the origin sees it when it
 // looks along x. The rays are never narrower than those that the lamp sends to the whole pixel,
 // which anti-aliases hard shadows.
@@ -148,10 +155,7 @@ vec3 light_pattern(int light, int flags, vec2 offset) {
 vec3 light_from(int light, vec2 pixel, vec3 normal) {
     vec4 head = light_texel(light + 1);
     int flags = int(head.a * 255.0 + 0.5);
-    if (IS_FANCY(flags, LIGHT_CLIPPED)) {
-        vec2 inside = min(pixel - light_halves(light + 16), light_halves(light + 17) - pixel);
-        if (min(inside.x, inside.y) < 0.0) return vec3(0.0);
-    }
+    if (IS_FANCY(flags, LIGHT_CLIPPED) && !is_within(light + 16, pixel)) return vec3(0.0);
     vec2 place = light_point(light + 2);
     vec3 color = head.rgb;
     vec2 way = -place;
@@ -173,12 +177,24 @@ vec3 light_from(int light, vec2 pixel, vec3 normal) {
     return color * light_number(light + 8);
 }
 
-// All the light that falls on `pixel` of a draw with this light mask.
+// The ambient light. The viewports that have their own, and then their number, come before the table of tiles.
+vec3 ambient_at(vec2 pixel) {
+    vec3 light = UNIFORM(U_LIGHTS).rgb;
+#if HAS_FANCY_LIGHTS
+    int table = int(UNIFORM(U_LIGHTS + 1).z);
+    for (int at = table - 1 - 5 * int(light_word(table - 1)); at < table - 1; at += 5) {
+        if (is_within(at, pixel)) light = vec3(light_point(at + 2), light_number(at + 4));
+    }
+#endif
+    return light;
+}
+
+// What the lights add on `pixel` of a draw with this light mask.
 vec3 light_at(vec2 pixel, vec3 normal, uint mask) {
     vec4 tiles = UNIFORM(U_LIGHTS + 1);
     vec2 tile = floor(clamp(pixel, vec2(0.0), UNIFORM(U_VIEW).xy - 0.5) / tiles.x);
     int cell = int(tiles.z + tile.y * tiles.y + tile.x);
-    vec3 sum = UNIFORM(U_LIGHTS).rgb;
+    vec3 sum = vec3(0.0);
     int end = int(light_word(cell + 1));
     for (int at = int(light_word(cell)); at < end; at++) {
         int light = int(light_word(at));

@@ -6,6 +6,9 @@ Varyings place_wide(Varyings v, Record r, vec2 corner, int index) {
     vec4 points = index < 2 ? r.rect : r.far;
     v.position.xy = has(index, 1) ? points.zw : points.xy;
     v.color = index == 0 ? r.color : index == 1 ? r.color1 : index == 2 ? r.color2 : r.color3;
+    vec4 spread = abs(r.color1 - r.color) + abs(r.color2 - r.color) + abs(r.color3 - r.color);
+    bool is_ramp = dot(spread, spread) > 0.0;
+    if (kind_of(v.meta) == KIND_SHADOW || (kind_of(v.meta) <= KIND_SOLID && is_ramp)) v.meta |= META_RAMP;
 #if HAS_FIGURE || HAS_SHADOW
     if (kind_of(v.meta) >= KIND_SHADOW) return place_figure(v, r, corner);
 #endif

@@ -7,8 +7,23 @@ vec4 fringe(vec2 size, vec2 corner) {
 }
 
 #if HAS_BOX
+// Less of a pixel than this would be rounded away by 8 bits, however many such boxes lie side by side.
+#define LEAST_COVERAGE (1.0 / 32.0)
+
+// A box that is too thin to show, with its edges on a grid. Of those that meet, a few then stand for all.
+vec4 coarsened(vec4 rect) {
+    vec2 size = rect.zw - rect.xy;
+    vec2 seen = min(size, vec2(1.0));
+    if (seen.x * seen.y >= LEAST_COVERAGE) return rect;
+    // Powers of two, whose cells are at least that large.
+    vec2 cell = exp2(ceil(log2(min(LEAST_COVERAGE / seen.yx, vec2(0.25))) - 0.001));
+    vec4 coarse = floor(rect / cell.xyxy + 0.5) * cell.xyxy;
+    return mix(coarse, rect, step(cell, size).xyxy);
+}
+
 Varyings place_shape(Varyings v, Record r, vec2 corner, float turns) {
     vec2 lengths = r.data.xz + r.data.yw / 65536.0;
+    if (kind_of(v.meta) == KIND_BOX && turns == 0.0 && lengths.x == 0.0) r.rect = coarsened(r.rect);
     vec2 size = r.rect.zw - r.rect.xy;
     vec2 middle = r.rect.xy + size * 0.5;
     bool is_line = kind_of(v.meta) == KIND_LINE;
@@ -23,6 +38,12 @@ Varyings place_shape(Varyings v, Record r, vec2 corner, float turns) {
     if (is_line || turns != 0.0) {
         vec2 axis = is_line ? normalize(size) : direction(turns);
         size = is_line ? vec2(length(size), lengths.x) : size;
+        // As `coarsened` does for a box, across the line.
+        if (is_line && size.y < LEAST_COVERAGE) {
+            vec2 across = vec2(-axis.y, axis.x);
+            vec2 sides = floor((dot(middle, across) + vec2(-0.5, 0.5) * size.y) / LEAST_COVERAGE + 0.5);
+            size.y = (sides.y - sides.x) * LEAST_COVERAGE;
+        }
         v.position.xy = middle + turn((corner - 0.5) * (size + 1.0), axis);
         v.local = fringe(size, corner);
     } else {

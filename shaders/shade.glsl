@@ -47,6 +47,17 @@ float clip_coverage(Varyings v, vec2 pixel) {
 vec4 material_color(Varyings v, vec4 color, vec2 pixel, float level);
 #endif
 
+#if HAS_WIDE || HAS_LIT
+// Adds up to half a level of noise, times `amount`, so that a slow ramp shows no bands. What is
+// exactly a level stays that.
+vec4 dithered(vec4 color, vec2 pixel, float amount) {
+    float noise = fract(dot(pixel, vec2(0.7548777, 0.5698403))) - 0.5;
+    color += clamp(color * (1.0 - color), 0.0, 1.0 / 255.0) * (0.98 * amount * noise);
+    // A GPU may round either way within a tenth of a level of the halfway point, so this keeps clear of it.
+    return mix(color, floor(color * 255.0 + 0.5) / 255.0, 0.2);
+}
+#endif
+
 // `coordinates` is the pixel's position as the backend gives it.
 vec4 shade(Varyings v, vec2 coordinates, uint light_mask) {
     vec2 pixel = coordinates * sign(UNIFORM(U_PROJECTION).xy) + UNIFORM(U_VIEW).zw;
@@ -138,8 +149,15 @@ vec4 shade(Varyings v, vec2 coordinates, uint light_mask) {
 #endif
 #if HAS_LIT
     if (coverage > 0.0 && dot(color.rgb, color.rgb) > 0.0) {
-        color *= vec4(light_at(pixel, normal, light_mask), 1.0);
+        vec3 ambient = ambient_at(pixel);
+        vec3 light = light_at(pixel, normal, light_mask);
+        color *= vec4(ambient + light, 1.0);
+        if (dot(light, light) > 0.0) v.meta |= META_RAMP;
     }
+#endif
+#if HAS_WIDE || HAS_LIT
+    // Bands of up to 8 pixels do not show, and those of 16 get all the noise.
+    float dither = clamp(2.0 - fwidth(dot(color, vec4(coverage))) * (16.0 * 255.0 / 3.0), 0.0, 1.0);
 #endif
 #if HAS_CLIPS
     vec2 inside = min(pixel - v.clip.xy, v.clip.zw - pixel);
@@ -167,5 +185,9 @@ vec4 shade(Varyings v, vec2 coordinates, uint light_mask) {
         return vec4((opacity * coverage - light) / max(1.0 - light, 1e-4), 0.0);
     }
 #endif
+#if HAS_WIDE || HAS_LIT
+    return has(v.meta, META_RAMP | META_GRADIENT) ? dithered(color * coverage, pixel, dither) : color * coverage;
+#else
     return color * coverage;
+#endif
 }

@@ -165,20 +165,28 @@ impl Bench {
     }
 }
 
-/// The frame of one circle: plain, through a narrow and a wide blur, and with a glow.
+/// The frames of a circle, alone and on a background that fills the view: plain, blurred and with a glow.
 fn print_effects(bench: &mut Bench) -> Result<()> {
     let (blur, glow) = (RefCell::new(Blur::new()?), RefCell::new(Glow::new()?));
-    let scene = |canvas: &mut Canvas| canvas.draw_circle(SIZE / 2.0, 100.0, Color::WHITE);
-    let times: [_; 4] = bench.race(|canvas, _, _, index, _| match index {
-        0 => scene(canvas),
-        1 | 2 => blur.borrow_mut().draw(canvas, [4.0, 64.0][index - 1], scene).expect("a blur"),
-        _ => glow.borrow_mut().draw(canvas, 0.5, 0.5, scene).expect("a glow"),
+    let names = ["none", "blur of 2", "blur of 4", "blur of 64", "glow"];
+    let times: [_; 10] = bench.race(|canvas, _, _, index, _| {
+        let scene = |canvas: &mut Canvas| {
+            if index >= names.len() {
+                canvas.clear(Color::BLUE);
+            }
+            canvas.draw_circle(SIZE / 2.0, 100.0, Color::WHITE);
+        };
+        match index % names.len() {
+            0 => scene(canvas),
+            4 => glow.borrow_mut().draw(canvas, 0.5, 0.5, scene).expect("a glow"),
+            it => blur.borrow_mut().draw(canvas, [2.0, 4.0, 64.0][it - 1], scene).expect("a blur"),
+        }
     })?;
     println!(
-        "\nMicroseconds for an effect on the whole view\n{:<18}{:>12}{:>12}",
+        "\nMicroseconds for an effect on a circle, and then on the whole view\n{:<18}{:>12}{:>12}",
         "", "CPU", "frame"
     );
-    for (name, times) in ["none", "blur of 4", "blur of 64", "glow"].into_iter().zip(times) {
+    for (name, times) in names.into_iter().cycle().zip(times) {
         println!("{name:<18}{:>12.0}{:>12.0}", times.cpu * 1e6, times.frame * 1e6);
     }
     Ok(())

@@ -44,7 +44,7 @@ pub(super) struct Pipeline {
     blend: Blend,
     pub material: Option<MaterialId>,
     shading: Shading,
-    is_mask: bool,
+    ink: Ink,
     options: Options,
     clip: Clip,
     is_lcd_blended: bool,
@@ -58,7 +58,7 @@ impl Pipeline {
             blend: state.blend.on_gpu(),
             material: state.material,
             shading: state.shading.in_effect(),
-            is_mask: state.ink == Ink::Mask,
+            ink: state.ink.without_lcd(),
             options: state.options,
             clip: state.clip,
             is_lcd_blended: state.ink.is_lcd_blended(),
@@ -95,7 +95,7 @@ impl Pipeline {
             .and_if(Reason::Clip, !same_slabs)
             .and_if(Reason::Clip, (self.is_cut | next.is_cut) && self.clip.rect != next.clip.rect)
             .and_if(Reason::Material, self.blend != next.blend || self.material != next.material)
-            .and_if(Reason::Material, self.is_mask != next.is_mask || self.options != next.options)
+            .and_if(Reason::Material, self.ink != next.ink || self.options != next.options)
             .and_if(Reason::LcdBlend, self.is_lcd_blended != next.is_lcd_blended)
             .and_if(Reason::Lighting, self.shading.is_lit != next.shading.is_lit)
             .and_if(Reason::Texture, self.shading.normal_map != next.shading.normal_map)

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec4Swizzles};
 
 use crate::assets::Owner;
 use crate::stream::{
-    Command, Cover, Coverage, Destination, Edges, Geometry, GradientCover, Ink, PAGE_ROWS, PassId,
+    Command, Cover, Coverage, Destination, Edges, Geometry, GradientCover, PAGE_ROWS, PassId,
     Pixels, Run, State, Stream, TextureId,
 };
 
@@ -128,7 +128,7 @@ impl Fingerprints {
             },
         );
         let blend = (blend, stream.fills_behind(stream.state(run.state)));
-        let ink = (ink.is_lcd_blended(), ink == Ink::Mask, options);
+        let ink = (ink.is_lcd_blended(), ink.without_lcd(), options);
         hash((clip.rect, slabs, blend, ink, material, lights, texture(run.texture)))
     }
 

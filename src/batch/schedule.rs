@@ -7,7 +7,7 @@ use glam::Vec4;
 use super::plan::{Plan, PlannedPass};
 use crate::math::{PixelRect, edges};
 use crate::report::ProblemKind;
-use crate::stream::{Destination, Ink, PassId, Quad, Run, Sorter, Stream};
+use crate::stream::{Composite, Destination, Ink, PassId, Quad, Run, Sorter, Stream};
 use crate::{Error, ErrorKind};
 
 /// The groups and copies of targets of one frame may take this much of the GPU's memory.
@@ -141,24 +141,24 @@ impl Scheduler {
             // A small one has room for all its records, so that none is cut wherever its surface lies.
             let whole = PixelRect::around(bounds).union(area);
             let is_pinned =
-                |run: &usize| stream.state(self.recorded[*run].state).needs_own_texture();
+                |it: &Composite| stream.state(self.recorded[it.run].state).needs_own_texture();
             let is_small = !area.is_empty()
                 && whole.width().max(whole.height()) <= LONGEST_SMALL_SIDE
                 && whole.area() <= MOST_SMALL_PIXELS
-                && !is_filled
+                && !(is_filled || group.is_apart)
                 && !group.composites.iter().any(is_pinned);
             let area = if area.is_empty() { PixelRect::default() } else { area };
             let surface = if is_small { whole } else { area };
-            let mut show = |Run { segment, first, .. }, surface| {
+            let mut show = |Run { segment, first, .. }, surface, zoom: f32| {
                 let quad: &mut Quad =
                     stream.arenas.segment_mut(segment).0[first as usize].get_mut();
-                *quad = quad.showing(area, surface);
+                *quad = Quad { rect: (area.edges() * zoom).into(), ..quad.showing(area, surface) };
             };
-            group.composites.iter().for_each(|run| show(self.recorded[*run], surface));
+            group.composites.iter().for_each(|it| show(self.recorded[it.run], surface, it.zoom));
             if let Some((mask, read)) =
                 mask.and_then(|it| Some((it, stream.textures[it.texture?].pass()?)))
             {
-                show(mask, stream.passes[read].area);
+                show(mask, stream.passes[read].area, 1.0);
             }
             stream.passes[id].area = surface;
             if let Destination::Group(group) = &mut stream.passes[id].destination {
@@ -172,7 +172,7 @@ impl Scheduler {
         let mut bytes = 0;
         for id in stream.passes.ids() {
             let pass = &stream.passes[id];
-            let is_shown = |run: &usize| {
+            let is_shown = |Composite { run, .. }: &Composite| {
                 self.pass_of(stream, *run).is_some_and(|pass| self.shares[pass.index()].is_drawn)
                     && ink(stream, &self.recorded[*run])
                         .is_some_and(|(seen, _)| edges::meet(seen, seen))

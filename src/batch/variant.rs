@@ -192,7 +192,7 @@ impl Variant {
     /// It can stand in for most that a game or an interface needs.
     pub const COMMON: Self = Self(COMMON);
     /// The only one of a blur or a glow.
-    pub const EFFECT: Self = Self(SPRITES.union(all!(WIDE MATERIAL)));
+    pub const EFFECT: Self = Self(SPRITES.union(Features::MATERIAL));
     pub const LEAN_MATERIAL: Self = Self(LEANEST_SHADED.union(Features::MATERIAL));
 
     /// The lightest that has all of `needs`.

@@ -4,14 +4,14 @@ use std::panic::Location;
 
 use glam::Vec2;
 
-use super::Canvas;
-use crate::math::{Camera, PixelRect, Rect, View, edges};
+use super::{Canvas, Scope};
+use crate::math::{Camera, Rect, View};
 use crate::report::ProblemKind;
-use crate::stream::State;
+use crate::stream::{State, Viewport};
 
 impl Canvas {
-    /// Draws in the coordinates of the world that `camera` sees, clipped to its viewport. Lights and
-    /// occluders that are added here keep to the viewport too.
+    /// Draws in the coordinates of the world that `camera` sees, clipped to its viewport. Lights, the
+    /// ambient light and occluders that are added here keep to the viewport too.
     ///
     /// A [`Picture`](crate::Picture) has no size, so a camera in one needs a viewport.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
@@ -21,22 +21,23 @@ impl Canvas {
         if !view.to_screen.is_finite() {
             return self.enter_refused(ProblemKind::NotFinite, Location::caller());
         }
-        let mut inside = if view.clips { self.clip(view.area) } else { self };
-        if let Some(area) = view.viewport {
-            let setting = (area, 0.0, inside.scope.transform.affine);
-            inside = inside.set(
-                &setting,
-                Location::caller(),
-                |canvas: &mut Canvas, &(area, ..): &(Rect, _, _)| {
-                    let own = PixelRect::snap(edges::around(
-                        canvas.scope.transform.corners(area.edges()),
-                    ));
-                    Ok(State {
-                        viewport: canvas.scope.state.viewport.intersect(own),
-                        ..canvas.scope.state
-                    })
-                },
-            );
+        let inside = if view.clips { self.clip(view.area) } else { self };
+        let (area, center) = (view.viewport.map(|it| it.edges().into()), view.center);
+        let setting = (area, center, inside.scope.transform.affine);
+        let look = |canvas: &mut Canvas, &(area, center, _): &(_, Vec2, _)| {
+            let Scope { state, transform, .. } = canvas.scope;
+            let center = transform.point(center).into();
+            let viewport = Viewport { center, ..state.viewport.narrowed(area, &transform) };
+            Ok(State { viewport, ..state })
+        };
+        // A picture needs to know it at once too, for its ambient light.
+        let placed = look(inside, &setting);
+        let mut inside = inside.set(&setting, Location::caller(), look);
+        if let Ok(State { viewport, .. }) = placed
+            && inside.is_recording()
+        {
+            let state = State { viewport, ..inside.scope.state };
+            inside = inside.enter_state(inside.scope, state, Location::caller());
         }
         inside.transform(view.to_screen)
     }
@@ -84,25 +85,29 @@ impl Canvas {
 
     /// How far a layer moves that scrolls `factor` times as fast as the world, and lies in its own
     /// place when `origin` is in the middle of the view.
-    pub(crate) fn parallax_shift(&self, origin: Vec2, factor: Vec2) -> Vec2 {
-        self.whole_pixels(
-            self.view_center().map_or(Vec2::ZERO, |at| (at - origin) * (1.0 - factor)),
-        )
+    pub(crate) fn parallax_shift(&mut self, origin: Vec2, factor: Vec2) -> Vec2 {
+        if self.is_recording() {
+            return Vec2::ZERO;
+        }
+        let outer = self.scope.transform.affine;
+        outer.matrix2.inverse()
+            * (self.parallax(origin, factor).scope.transform.affine.translation - outer.translation)
     }
 
-    /// The point in the middle of the clip. A picture has none.
-    fn view_center(&self) -> Option<Vec2> {
-        let [left, top, right, bottom] = self.scope.state.clip.rect.edges().to_array();
-        let middle = Vec2::new(left + right, top + bottom) / 2.0;
-        (!self.is_recording())
-            .then(|| self.scope.transform.affine.inverse().transform_point2(middle))
-    }
-
-    /// The nearest `shift` that is whole device pixels long, so that no texel shimmers.
-    fn whole_pixels(&self, shift: Vec2) -> Vec2 {
-        let matrix = self.scope.transform.affine.matrix2;
-        Some(matrix.inverse() * (matrix * shift).round())
-            .filter(|it| it.is_finite())
-            .unwrap_or_default()
+    /// Draws a layer that scrolls `factor` times as fast as the world, and lies in its own place when
+    /// `origin` is in the middle of the view. It moves by whole device pixels, so that no texel shimmers.
+    #[track_caller]
+    pub(crate) fn parallax(&mut self, origin: Vec2, factor: Vec2) -> &mut Canvas {
+        let Scope { transform, state, .. } = self.scope;
+        let (mut affine, center) = (transform.affine, Vec2::from(state.viewport.center));
+        let seen = affine.matrix2.inverse() * (center - affine.translation);
+        let place = center - affine.matrix2 * (origin + (seen - origin) * factor);
+        // Along an axis with no parallax, it keeps to the world.
+        let lags = (affine.matrix2.abs() * (factor - 1.0).abs()).cmpgt(Vec2::ZERO);
+        if place.is_finite() {
+            affine.translation = Vec2::select(lags, (place + 0.5).floor(), affine.translation);
+        }
+        let transform = crate::math::Transform::new(affine);
+        self.enter(Scope { transform, ..self.scope }, Location::caller())
     }
 }

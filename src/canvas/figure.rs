@@ -67,6 +67,7 @@ impl Canvas {
             Deferred::fitted(bounds, 0, move |canvas| {
                 canvas.transform(transform).draw_shape(local, outline, paint.get(), site)
             })
+            .of_box(matches!(outline, Outline::Box))
         };
         if self.defers_placed(site, keep) {
             return;

@@ -73,7 +73,7 @@ impl Canvas {
         if !frame.is_packed() {
             return self.draw_unusual_sprite(texture, sprite.source(frame.source), site);
         } else if self.needs_unpacking(sheet, frame.is_cut) {
-            return self.draw_unpacked(sheet, frame, sprite, site);
+            return self.draw_unpacked(sheet, index, sprite, site);
         }
         // It is sorted by its whole picture.
         let lowest = || edges::around(sprite.corners(&self.scope.transform, texture)).w;
@@ -102,17 +102,14 @@ impl Canvas {
 
     /// Draws all of the untrimmed picture, and leaves it to the shader to find its texels.
     #[inline(never)]
-    fn draw_unpacked(
-        &mut self,
-        sheet: &SpriteSheet,
-        frame: &SheetFrame,
-        sprite: Sprite,
-        site: CallSite,
-    ) {
+    fn draw_unpacked(&mut self, sheet: &SpriteSheet, index: usize, sprite: Sprite, site: CallSite) {
         if sprite.flashes() {
-            return self.flash(sprite, |canvas, it| canvas.draw_unpacked(sheet, frame, it, site));
+            return self.flash(sprite, sheet, site, move |canvas, sheet, it| {
+                canvas.draw_unpacked(sheet, index, it, site)
+            });
         }
-        let (texture, transform) = (sheet.texture(), self.scope.transform);
+        let (texture, frame, transform) =
+            (sheet.texture(), &sheet.frames()[index], self.scope.transform);
         let Some(color) = sprite.color() else { return self.skip(ProblemKind::NotFinite, site) };
         let meta = self.scope.meta(Kind::Sprite).with_sampler(texture);
         let wide = Quadrilateral::new(meta, sprite.corners(&transform, texture), [color; 4])

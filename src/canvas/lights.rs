@@ -8,7 +8,7 @@ use crate::assets::Texture;
 use crate::light::{Light, LightLimit, Lighting, Occluder, Placed};
 use crate::math::{Color, PixelRect};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{RootLights, Shading, State};
+use crate::stream::{RootLights, Shading, State, Viewport};
 
 /// About what a light and an edge take, with their share of the page.
 const LIGHT_BYTES: usize = 2048;
@@ -47,6 +47,9 @@ impl Canvas {
 
     /// Sets the light that falls on every lit draw, in shadow too. It starts each frame black, and
     /// the last call wins. Alpha dims it.
+    ///
+    /// Under a camera with a viewport, it sets the light in that viewport alone. Where several of those
+    /// overlap, the smallest wins.
     #[track_caller]
     pub fn set_ambient_light(&mut self, color: Color) {
         let (site, channels) = (Location::caller(), color.to_vec4());
@@ -54,8 +57,8 @@ impl Canvas {
             self.skip(ProblemKind::NotFinite, site);
         } else if channels.min_element() < 0.0 {
             self.skip(ProblemKind::Negative, site);
-        } else if !self.defers(site, || Deferred::ambient(color)) {
-            self.lights().lighting.ambient = Some(channels.truncate() * channels.w);
+        } else {
+            self.set_ambient_in(self.scope.state.viewport, color, site);
         }
     }
 
@@ -100,6 +103,15 @@ impl Canvas {
         })
     }
 
+    pub(super) fn set_ambient_in(&mut self, viewport: Viewport, color: Color, site: CallSite) {
+        let light = color.to_vec4().truncate() * color.a;
+        if !self.defers(site, || Deferred::ambient(viewport, color))
+            && let Err(excess) = self.lights().lighting.ambient.set(viewport.pixels(), light, site)
+        {
+            self.skip(excess.into(), site);
+        }
+    }
+
     fn add_light_from(&mut self, light: &Light, site: CallSite) {
         let keep = || {
             let light = light.clone();
@@ -108,8 +120,9 @@ impl Canvas {
         if self.defers(site, keep) {
             return;
         }
-        let placed = Placed::new(light, &self.scope.transform, self.scope.state.viewport, site)
-            .filter(|_| light.is_finite());
+        let placed =
+            Placed::new(light, &self.scope.transform, self.scope.state.viewport.pixels(), site)
+                .filter(|_| light.is_finite());
         let Some(placed) = placed else { return self.skip(ProblemKind::NotFinite, site) };
         let pass = self.scope.state.pass;
         if light.is_negative() {
@@ -133,7 +146,7 @@ impl Canvas {
             self.skip(ProblemKind::NotFinite, site);
         } else if !self.defers(site, keep) {
             let add = |it: &mut Lighting| {
-                it.add_occluder(occluder, transform, (light_mask, viewport), site)
+                it.add_occluder(occluder, transform, (light_mask, viewport.pixels()), site)
             };
             self.add_to_lighting(points.len().saturating_mul(EDGE_BYTES), site, add);
         }

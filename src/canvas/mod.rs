@@ -1,14 +1,16 @@
 //! The `draw_*` calls and the scopes.
 
 mod arc;
-mod blur;
 mod bulk;
 mod camera;
 mod clip;
+mod effects;
 mod figure;
+mod flash;
 mod fork;
 mod frame;
 mod gradient;
+mod grid;
 mod layers;
 mod lights;
 mod material;
@@ -37,7 +39,7 @@ use std::panic::Location;
 use glam::Vec2;
 use smallvec::SmallVec;
 
-pub use blur::{Blur, Glow};
+pub use effects::{Blur, Glow};
 pub use gradient::{ColorStop, Gradient};
 pub use mesh::{MeshInstance, Ribbon, RibbonPoint};
 pub use nine_patch::NinePatch;

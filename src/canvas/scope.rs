@@ -26,6 +26,8 @@ pub(super) struct Scope {
     pub size: Vec2,
     /// Device pixels to one such unit.
     pub scale: f32,
+    /// That is no whole number, so boxes are [fitted](super::grid) to the device's pixels.
+    pub fits_boxes: bool,
     pub depth: u32,
     /// The [`Stream::id`] of the stream that its ids belong to.
     pub stream: u64,
@@ -44,6 +46,7 @@ impl Scope {
             is_faded: false,
             size: edges::size(state.clip.rect.edges()) / scale,
             scale,
+            fits_boxes: scale > 1.0 && scale.fract() != 0.0,
             depth: 0,
             stream: stream.id(),
         }

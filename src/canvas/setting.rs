@@ -1,6 +1,6 @@
 //! The one way in which a scope changes how draws look. It works in frames and pictures alike.
 
-use glam::{Affine2, Vec4};
+use glam::{Affine2, Vec2, Vec4};
 
 use super::Canvas;
 use crate::assets::{Material, Texture};
@@ -26,7 +26,8 @@ macro_rules! compared_by_value {
     };
 }
 
-compared_by_value!(bool, u32, Vec4, Blend);
+// The last is a camera's viewport and its middle, with the transform that they were given under.
+compared_by_value!(bool, u32, Vec4, Blend, (Option<[f32; 4]>, Vec2, Affine2));
 
 /// A clip and the radius of its corners, with the transform that it was made under.
 impl Setting for (Rect, f32, Affine2) {

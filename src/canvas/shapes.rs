@@ -15,7 +15,7 @@ pub(super) const THINNEST: f32 = 1.0 / 4096.0;
 
 impl Canvas {
     /// Draws a rectangle. One that lies on whole device pixels covers exactly those; otherwise
-    /// its edges are anti-aliased. A negative side reaches left or up from the corner.
+    /// its edges are anti-aliased. At a fractional scale, whole logical pixels count as whole device pixels. A negative side reaches left or up from the corner.
     #[inline(always)]
     #[track_caller]
     pub fn draw_rect<'a>(&mut self, rect: Rect, paint: impl Into<Paint<'a>>) {
@@ -59,7 +59,14 @@ impl Canvas {
         color: Color,
         site: CallSite,
     ) {
-        if let Some(scale) = self.scope.transform.uniform_scale {
+        if self.scope.fits_boxes
+            && (a.x == b.x) != (a.y == b.y)
+            && width > 0.0
+            && self.scope.box_zoom().is_some()
+        {
+            let side = if a.x == b.x { Vec2::X } else { Vec2::Y } * (width * 0.5);
+            return self.draw_fitted_box(edges::between(a - side, b + side), color.into(), site);
+        } else if let Some(scale) = self.scope.transform.uniform_scale {
             let ends = edges::between(self.scope.transform.point(a), self.scope.transform.point(b));
             let (length, width) = (edges::size(ends).length_squared(), width * scale);
             let sizes = Vec4::new(length, width, length, width);
@@ -88,6 +95,20 @@ impl Canvas {
         paint: Paint,
         site: CallSite,
     ) {
+        if matches!(outline, Outline::Box) && self.scope.fits_boxes {
+            return self.draw_fitted_box(local, Paint { ..paint }, site);
+        }
+        self.draw_unfitted_shape(local, outline, paint, site);
+    }
+
+    #[inline(never)]
+    fn draw_fitted_box(&mut self, local: Vec4, paint: Paint, site: CallSite) {
+        let (local, paint) = self.fit_to_grid(local, paint);
+        self.draw_unfitted_shape(local, Outline::Box, paint, site);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn draw_unfitted_shape(&mut self, local: Vec4, outline: Outline, paint: Paint, site: CallSite) {
         if let Some(zoom) = self.scope.transform.zoom {
             let rect = self.scope.transform.zoomed(local);
             if let Some(form) = self.narrow_if_sound(edges::size(rect), outline, paint, zoom) {

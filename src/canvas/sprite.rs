@@ -48,8 +48,8 @@ pub struct Sprite {
     /// The pivot was chosen, so that of a sheet's frame gives way to it.
     has_pivot: bool,
     flip: [bool; 2],
-    tint: Color,
-    flash: [u8; 4],
+    pub(super) tint: Color,
+    pub(super) flash: [u8; 4],
 }
 
 impl Sprite {
@@ -149,8 +149,8 @@ impl Sprite {
         Self { tint, ..self }
     }
 
-    /// Paints the sprite's shape over it in `color`, whose alpha says how strongly: the flash of
-    /// something that is hit. It needs no material, so the sprite stays in its batch.
+    /// Mixes `color` into the sprite, as far as its alpha says: the flash of something that is
+    /// hit. The sprite stays as translucent as it was. It needs no material, so the sprite stays in its batch.
     #[inline]
     #[must_use]
     pub fn flash(self, color: Color) -> Self {
@@ -398,23 +398,6 @@ impl Canvas {
         true
     }
 
-    /// Has `draw` draw `sprite`, and then its silhouette.
-    #[cold]
-    pub(super) fn flash(&mut self, sprite: Sprite, draw: impl Fn(&mut Self, Sprite)) {
-        let (plain, color) = (Sprite { flash: [0; 4], ..sprite }, Color::from(sprite.flash));
-        draw(self, plain);
-        let tint = color.with_alpha(color.a * sprite.tint.a.clamp(0.0, 1.0));
-        self.as_silhouette(|canvas| draw(canvas, plain.tint(tint)));
-    }
-
-    /// `draw` must keep off the quick path, whose programs do not tell the kinds apart.
-    pub(super) fn as_silhouette(&mut self, draw: impl FnOnce(&mut Self)) {
-        // A sprite's kind is 0, so this takes its place.
-        self.scope.flags |= Kind::Silhouette as u32;
-        draw(self);
-        self.scope.flags &= !Meta::KIND_MASK;
-    }
-
     /// Most of these are upright ones under a skew, or in a picture that turns.
     #[inline(never)]
     pub(super) fn draw_unusual_sprite(
@@ -424,7 +407,9 @@ impl Canvas {
         site: CallSite,
     ) {
         if sprite.flashes() {
-            return self.flash(sprite, |canvas, it| canvas.draw_unusual_sprite(texture, it, site));
+            return self.flash(sprite, texture, site, move |canvas, texture, it| {
+                canvas.draw_unusual_sprite(texture, it, site)
+            });
         }
         let (transform, local) = (&self.scope.transform, sprite.edges(texture));
         if let Some(source) = sprite.whole_texels(texture)

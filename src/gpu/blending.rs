@@ -9,6 +9,8 @@ pub(super) enum Blending {
     Mode(Blend),
     /// Takes from each channel of the destination the share that the shader gives for it.
     Darken,
+    /// Takes from the destination as much as the output is opaque.
+    Erase,
     /// Keeps as much of the destination as the output is opaque.
     Mask,
     /// Shows the output as far as the destination is transparent.
@@ -61,6 +63,7 @@ impl Blending {
         use Factor::*;
         let (source, destination) = match self {
             Self::Darken => (Zero, OneMinusSourceColor),
+            Self::Erase => (Zero, OneMinusSourceAlpha),
             Self::Mask => (Zero, SourceAlpha),
             Self::Behind => (OneMinusDestinationAlpha, One),
             Self::Mode(Blend::Normal | Blend::Add) => (One, OneMinusSourceAlpha),

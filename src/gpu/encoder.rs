@@ -81,6 +81,9 @@ impl Encoder {
         };
         if batch.ink == Ink::Mask {
             return issue(options, Blending::Mask);
+        } else if batch.ink == Ink::Erases && batch.blend != Blend::Multiply {
+            let is_screen = batch.blend == Blend::Screen;
+            return issue(options, if is_screen { Blending::Darken } else { Blending::Erase });
         } else if batch.fills_behind {
             issue(options, Blending::Mode(batch.blend))?;
             return issue(options, Blending::Behind);

@@ -6,6 +6,7 @@ use std::panic::Location;
 use glam::{Affine2, Vec3, Vec4};
 
 use super::Placed;
+use super::ambient::Ambient;
 use super::lists::Lists;
 use super::occluder::{Edge, Occluder};
 use super::page::{self, LightPage};
@@ -15,10 +16,11 @@ use super::tiles::{self, Tiles};
 use super::union::Union;
 use crate::assets::Texture;
 use crate::math::PixelRect;
-use crate::report::limits::{MAX_LIGHTS, MAX_OCCLUDER_EDGES};
+use crate::report::limits::{MAX_AMBIENT_VIEWPORTS, MAX_LIGHTS, MAX_OCCLUDER_EDGES};
 
 /// With the rows of the lights' textures, a page then has the 2,048 that every GPU allows.
 const MOST_WORDS: usize = 1024 * page::WIDTH as usize;
+const AMBIENT_WORDS: usize = 5 * MAX_AMBIENT_VIEWPORTS + 1;
 const RECORD_WORDS: usize = Placed::RECORD_WORDS;
 
 /// Which limit something went past.
@@ -41,8 +43,9 @@ struct OccluderEdges {
 /// Its memory, and its page, are kept from frame to frame.
 #[derive(Default)]
 pub(crate) struct Lighting {
-    /// Black until it is set.
-    pub ambient: Option<Vec3>,
+    pub ambient: Ambient,
+    /// That on all lit draws, once it is packed. Black if none was set.
+    common_ambient: Vec3,
     /// Each with the place of its texture.
     lights: Vec<(Placed, [u32; 4])>,
     edges: Vec<Edge>,
@@ -74,7 +77,8 @@ impl Lighting {
         self.edges.clear();
         self.stencils.clear();
         self.occluders.clear();
-        (self.ambient, self.edge_count) = (None, 0);
+        self.ambient.clear();
+        self.edge_count = 0;
     }
 
     /// What the lights' textures will take of the page, here and on the GPU.
@@ -132,7 +136,7 @@ impl Lighting {
         other: &mut Self,
         mut report: impl FnMut(LightLimit, &'static Location<'static>),
     ) {
-        self.ambient = other.ambient.or(self.ambient);
+        self.ambient.append(&mut other.ambient, &mut report);
         for (light, stencil) in other.lights.drain(..) {
             if self.lights.len() == MAX_LIGHTS {
                 report(LightLimit::Lights, light.site);
@@ -154,7 +158,8 @@ impl Lighting {
 
     /// Whether any light keeps to a camera's viewport.
     pub fn has_viewports(&self) -> bool {
-        self.lights.iter().any(|(light, _)| light.viewport != PixelRect::UNBOUNDED)
+        self.ambient.viewports() > 0
+            || self.lights.iter().any(|(light, _)| light.viewport != PixelRect::UNBOUNDED)
     }
 
     /// Brings the page up to date for a view of `pixels`, whose lit draws lie in `lit_area`. It takes its words from `words_left`. A
@@ -178,7 +183,8 @@ impl Lighting {
         caster.begin(edges.len());
         self.is_plain = true;
         for (index, (light, stencil)) in lights.iter().enumerate() {
-            let room = (&mut *words, (MOST_WORDS - tiles::MOST_WORDS).min(*words_left));
+            let room =
+                (&mut *words, (MOST_WORDS - tiles::MOST_WORDS - AMBIENT_WORDS).min(*words_left));
             let shadows = caster.write(light, scene, lists, room).unwrap_or_else(|NoRoom| {
                 report(light.site);
                 None
@@ -187,6 +193,8 @@ impl Lighting {
             let record: [_; RECORD_WORDS] = light.record(*stencil, shadows);
             words[index * RECORD_WORDS..][..RECORD_WORDS].copy_from_slice(&record);
         }
+        let (common, parts) = self.ambient.write(lit_area, words);
+        (self.common_ambient, self.is_plain) = (common, self.is_plain && parts == 0);
         let table = words.len();
         *words_left = words_left.saturating_sub(table);
         let addressed = lights.iter().map(|(light, _)| light).zip((0..).step_by(RECORD_WORDS));
@@ -202,7 +210,7 @@ impl Lighting {
     }
 
     pub fn packed(&self) -> PackedLights {
-        let uniforms = [self.ambient.unwrap_or_default().extend(0.0), self.layout];
+        let uniforms = [self.common_ambient.extend(0.0), self.layout];
         PackedLights { uniforms, is_plain: self.is_plain }
     }
 }

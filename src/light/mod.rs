@@ -1,5 +1,6 @@
 //! Lights and occluders, and how they are packed for `shaders/lights.glsl`. Plain data.
 
+mod ambient;
 mod lighting;
 mod lists;
 mod occluder;

@@ -1,6 +1,7 @@
 //! The one texture that carries a surface's lights to the GPU: a word in each RGBA8 texel.
 
 use crate::assets::Texture;
+use crate::math::PixelRect;
 
 pub(super) const WIDTH: u32 = 1024;
 const ROW: usize = WIDTH as usize;
@@ -37,4 +38,10 @@ impl LightPage {
         }
         self.held.clone_from(words);
     }
+}
+
+/// The top left and the bottom right of `area`, as `light_halves` in the shader reads them.
+pub(super) fn corners(area: PixelRect) -> [u32; 2] {
+    let [left, top, right, bottom] = area.edges().to_array().map(|it| u32::from(it as u16));
+    [left | top << 16, right | bottom << 16]
 }

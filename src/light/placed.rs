@@ -140,8 +140,7 @@ impl Placed {
         stencil: [u32; 4],
         shadows: Option<u32>,
     ) -> [u32; Self::RECORD_WORDS] {
-        let [left, top, right, bottom] =
-            self.viewport.edges().to_array().map(|it| u32::from(it as u16));
+        let [top_left, bottom_right] = super::page::corners(self.viewport);
         let flags = self.flags | shadows.map_or(0, |_| Self::SHADOWED);
         let ([r, g, b, _], [x, y, width, height]) = (self.color, stencil);
         let [m0, m1, m2, m3] = self.to_unit.to_cols_array().map(f32::to_bits);
@@ -162,8 +161,8 @@ impl Placed {
             x | y << 16,
             width | height << 16,
             shadows.unwrap_or(0),
-            left | top << 16,
-            right | bottom << 16,
+            top_left,
+            bottom_right,
         ]
     }
 }

@@ -84,6 +84,7 @@ impl Camera {
         View {
             to_screen: Affine2::from_mat2_translation(matrix, middle - scroll),
             area,
+            center: middle,
             clips,
             viewport: self.viewport,
         }
@@ -95,7 +96,9 @@ pub(crate) struct View {
     pub to_screen: Affine2,
     /// The part of the surface that shows the world.
     pub area: Rect,
-    /// Whether that may be less than all of it.
+    /// Where the camera's position lies on the surface.
+    pub center: Vec2,
+    /// Whether the area may be less than all of the surface.
     pub clips: bool,
     pub viewport: Option<Rect>,
 }

@@ -12,6 +12,8 @@ pub(crate) const MAX_CLIP_ANGLES: usize = 16;
 pub(crate) const MAX_PARTICLES: usize = 1 << 22;
 /// The lights in view of one window or target.
 pub(crate) const MAX_LIGHTS: usize = 1024;
+/// The viewports of one window or target that have an ambient light of their own.
+pub(crate) const MAX_AMBIENT_VIEWPORTS: usize = 64;
 /// The edges of all occluders of one window or target.
 pub(crate) const MAX_OCCLUDER_EDGES: usize = 32_768;
 

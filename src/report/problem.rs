@@ -2,8 +2,8 @@ use std::fmt;
 use std::panic::Location;
 
 use super::limits::{
-    MAX_CLIP_ANGLES, MAX_FORKS, MAX_FRAME_BYTES, MAX_LIGHTS, MAX_OCCLUDER_EDGES, MAX_PARTICLES,
-    MAX_SCOPE_DEPTH,
+    MAX_AMBIENT_VIEWPORTS, MAX_CLIP_ANGLES, MAX_FORKS, MAX_FRAME_BYTES, MAX_LIGHTS,
+    MAX_OCCLUDER_EDGES, MAX_PARTICLES, MAX_SCOPE_DEPTH,
 };
 
 /// Why a call could not be drawn.
@@ -47,7 +47,7 @@ pub enum ProblemKind {
     /// A fork was appended to another canvas than the one that it came from, in a later frame, or
     /// to a group whose target had been read since. Or a canvas that was only lent was replaced.
     StrayFork,
-    /// The window or target already has 1,024 lights in view.
+    /// The window or target already has 1,024 lights in view, or 64 viewports with an ambient light.
     TooManyLights,
     /// The occluder would take the window or target past 32,768 edges.
     TooManyOccluders,
@@ -104,7 +104,10 @@ impl fmt::Display for ProblemKind {
             Self::Uniform => f.write_str("a uniform has the wrong name or type"),
             Self::Shader => f.write_str("the material does not compile"),
             Self::FloatTarget => f.write_str("the browser has no floating-point targets"),
-            Self::TooManyLights => write!(f, "{MAX_LIGHTS} lights are in view"),
+            Self::TooManyLights => write!(
+                f,
+                "{MAX_LIGHTS} lights are in view, or {MAX_AMBIENT_VIEWPORTS} viewports have an ambient light"
+            ),
             Self::TooManyParticles => write!(f, "the emitter holds {MAX_PARTICLES} particles"),
             Self::TooManyOccluders => {
                 write!(f, "occluders have over {MAX_OCCLUDER_EDGES} edges")

@@ -103,7 +103,7 @@ impl Stream {
         // The material and the normal map that it began with may show targets.
         let pass = names[origin.own_pass.index()];
         if pass != origin.pass && (origin.material.is_some() || origin.normal_map.is_some()) {
-            self.passes.share_reads(origin.pass, pass);
+            self.passes.share_reads(origin.pass, pass, 0);
         }
     }
 

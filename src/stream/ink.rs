@@ -3,7 +3,7 @@
 use bytemuck::cast;
 
 /// What the texels of a run hold.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub(crate) enum Ink {
     /// Coverage or colour, like any other texture.
     #[default]
@@ -14,6 +14,8 @@ pub(crate) enum Ink {
     Lcd { blended: Option<[u8; 4]> },
     /// How much of the destination to keep, in their alpha.
     Mask,
+    /// They take from the destination what they would in their blend mode, and add nothing.
+    Erases,
 }
 
 /// How a multi-channel signed distance field is read. No page of glyphs is so large that a source needs
@@ -51,6 +53,12 @@ impl Ink {
     #[inline]
     pub fn lcd_color(self) -> Option<[u8; 4]> {
         if let Self::Lcd { blended } = self { blended } else { None }
+    }
+
+    /// The same with LCD text as plain ink.
+    #[inline]
+    pub fn without_lcd(self) -> Self {
+        if let Self::Lcd { .. } = self { Self::Plain } else { self }
     }
 
     #[inline]

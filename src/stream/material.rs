@@ -47,11 +47,8 @@ pub(crate) struct FrameMaterials {
 }
 
 impl FrameMaterials {
-    /// Time starts again after this many seconds, before a float becomes too coarse for it.
-    const PERIOD: f64 = 3600.0;
-
     pub fn set_time(&mut self, seconds: f64) {
-        self.time = (seconds % Self::PERIOD) as f32;
+        self.time = seconds as f32;
     }
 
     pub fn shaders(&self) -> &[(Arc<Shader>, CallSite)] {
@@ -282,5 +279,22 @@ impl Stream {
         let new =
             FrameMaterial { shader, values: 0..0, textures, setting, margin: material.margin };
         Ok(MaterialId::new(all.intern(new, &material.values), code))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_time_that_a_material_sees_never_starts_again() {
+        let source = "vec4 fragment(Fragment f) { return vec4(f.time); }";
+        let (material, mut stream) = (Material::new(source).unwrap(), Stream::new([1; 2]));
+        for seconds in [3599.5, 3600.5, 86_400.25] {
+            stream.materials.set_time(seconds);
+            let site = std::panic::Location::caller();
+            let id = stream.intern_material(&material, PassId::VIEW, (Vec2::ONE, 1.0), site);
+            assert_eq!(f64::from(stream.materials[id.unwrap()].setting.x), seconds);
+        }
     }
 }

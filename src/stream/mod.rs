@@ -22,6 +22,7 @@ mod passes;
 mod path_memory;
 mod record;
 mod recording;
+mod repeat;
 mod run;
 mod shrink;
 mod state;
@@ -46,15 +47,16 @@ pub(crate) use mesh::{MeshCopy, MeshDraw, MeshMemory, PlacedVertex};
 pub(crate) use options::Options;
 pub(crate) use order::Sorter;
 pub(crate) use particles::{Aging, Particle, ParticleDraw};
-pub(crate) use passes::{Destination, Pass, Passes};
+pub(crate) use passes::{Composite, Destination, Pass, Passes};
 #[cfg(feature = "paths")]
 pub(crate) use path_memory::{Corner, PathMemory};
 pub(crate) use record::*;
 use recording::OpenRun;
 pub(crate) use recording::RunKey;
+pub(crate) use repeat::Mark;
 pub(crate) use run::{Command, Run};
 pub(crate) use shrink::ShrinkTimer;
-pub(crate) use state::{Clip, Layer, Order, Shading, Slab, Slabs, State, Tail};
+pub(crate) use state::{Clip, Layer, Order, Shading, Slab, Slabs, State, Tail, Viewport};
 use states::States;
 pub(crate) use textures::{FrameTexture, FrameTextures, Pixels};
 
@@ -88,6 +90,8 @@ pub(crate) struct Stream {
 
     // Bookkeeping.
     pub tally: Tally,
+    /// The last box that was fitted to device pixels, as it was given and as it was drawn.
+    pub last_box: [glam::Vec4; 2],
     budget: Budget,
     pub forks: Forks,
     pub attachment: Attachment,
@@ -138,6 +142,7 @@ impl Stream {
         self.lights.reset();
         self.passes.reset(pixels);
         self.tally.reset();
+        self.last_box = Default::default();
     }
 
     fn discard_runs(&mut self) {
@@ -245,14 +250,26 @@ impl Stream {
         quad: Quad,
         site: CallSite,
     ) -> Option<usize> {
+        self.push_zoomed_pass(state, (pass, 1.0), quad, site)
+    }
+
+    /// The same for a group that is enlarged by `zoom`, about the origin.
+    pub fn push_zoomed_pass(
+        &mut self,
+        state: StateId,
+        (pass, zoom): (PassId, f32),
+        quad: Quad,
+        site: CallSite,
+    ) -> Option<usize> {
         self.end_run();
-        let key = RunKey::new(state, Command::Rect, RecordFeatures::TEXTURE, None);
+        let features = RecordFeatures::TEXTURE.and_if(RecordFeatures::SPRITE, zoom != 1.0);
+        let key = RunKey::new(state, Command::Rect, features, None);
         self.make_room(key, None, 1, site).then(|| {
             let (run, sampler) = (self.runs.len() - 1, Sampler::default());
             self.passes.note_read(self.states[state].pass, pass, sampler);
             self.runs[run].texture = Some(self.textures.drawn(pass, None));
             if let Destination::Group(group) = &mut self.passes[pass].destination {
-                group.composites.push(run);
+                group.composites.push(Composite { run, zoom });
             }
             self.arenas.narrows.push(quad.into());
             self.end_run();

@@ -4,9 +4,8 @@ use std::hash::BuildHasher;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use smallvec::SmallVec;
 
-use super::{Clip, Layer, Order, Run, Slab, State, Stream};
+use super::{Clip, Layer, Order, Run, State, Stream};
 use crate::math::PixelRect;
 use crate::report::ProblemKind;
 use crate::report::limits::MAX_FRAME_BYTES;
@@ -129,10 +128,7 @@ impl Sorter {
             if rect == state.clip.rect && area.slabs.count == 0 {
                 self.sorted[*place].count = 0;
             }
-            let both =
-                stream.states.slabs(state.clip.slabs).iter().chain(stream.states.slabs(area.slabs));
-            let slabs: SmallVec<[Slab; 2 * Slab::MAX_NESTED]> = both.copied().collect();
-            let clip = Clip { rect, slabs: stream.intern_slabs(&slabs) };
+            let clip = stream.clip_to_both(state.clip, area, false);
             let has_room = self.sorted.len() * Run::BUDGET_BYTES < MAX_FRAME_BYTES;
             match stream.intern(State { clip, ..state }).filter(|_| has_room) {
                 Some(state) => self.sorted.push(Run { state, ..run }),

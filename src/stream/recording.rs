@@ -203,14 +203,14 @@ impl Stream {
         if std::mem::replace(&mut self.open.held_place, block) != block && !self.is_full() {
             self.close_run();
             self.end_run();
-            let run = Run::single(
-                id,
-                (Command::Deferred, RecordFeatures::NONE),
-                0,
-                std::panic::Location::caller(),
-            );
-            self.runs.push(Run { count: 0, ..run });
+            self.push_empty_run(id);
         }
+    }
+
+    pub(super) fn push_empty_run(&mut self, state: StateId) {
+        let (form, site) =
+            ((Command::Deferred, RecordFeatures::NONE), std::panic::Location::caller());
+        self.runs.push(Run { count: 0, ..Run::single(state, form, 0, site) });
     }
 
     /// Gives the records pushed from now on a run of their own.

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 
 use super::{Features, Ink, MaterialId, Options, PassId, TextureId};
-use crate::math::{Blend, PixelRect};
+use crate::math::{Blend, PixelRect, Transform, edges};
 
 /// The strip between two parallel lines. A rotated clip is where two of them cross. One with no normal
 /// rounds the corners of the two before it, and holds the radius across each.
@@ -93,6 +93,30 @@ pub(crate) enum Order {
     Any,
 }
 
+/// What the enclosing cameras look through, in device pixels. No clip changes it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Viewport {
+    /// The lights and occluders that are added here keep to this box, if there is one.
+    pub area: Option<[f32; 4]>,
+    /// The middle of the innermost camera's view, or else of the surface. Parallax counts from it.
+    pub center: [f32; 2],
+}
+
+impl Viewport {
+    /// Cut down to `area`, which lies under `transform`.
+    pub fn narrowed(self, area: Option<[f32; 4]>, transform: &Transform) -> Self {
+        let Some(area) = area else { return self };
+        let own = edges::around(transform.corners(area.into()));
+        let both = self.area.map_or(own, |outer| edges::intersection(own, outer.into()));
+        Self { area: Some(both.into()), ..self }
+    }
+
+    pub fn pixels(self) -> PixelRect {
+        let own = self.area.map_or(PixelRect::UNBOUNDED, |area| PixelRect::snap(area.into()));
+        own.intersect(PixelRect::UNBOUNDED)
+    }
+}
+
 /// The state of the scopes that a run was drawn in.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct State {
@@ -116,8 +140,7 @@ pub(crate) struct State {
     /// A bit for each class of lights that reaches the draw.
     pub light_mask: u32,
     pub shading: Shading,
-    /// That of the enclosing camera. The lights and occluders that are added here keep to it.
-    pub viewport: PixelRect,
+    pub viewport: Viewport,
     /// In a picture being recorded, which of its scopes the draw is in; 0 for none.
     pub recorded_scope: u32,
 }
@@ -139,7 +162,7 @@ impl Default for State {
             parameters: [0.0; 4],
             light_mask: 1,
             shading: Shading::default(),
-            viewport: PixelRect::UNBOUNDED,
+            viewport: Viewport::default(),
             recorded_scope: 0,
         }
     }
@@ -198,7 +221,13 @@ impl State {
 impl State {
     /// The state outside all scopes of `pass`, which holds `area`.
     pub fn root(pass: PassId, area: PixelRect) -> Self {
-        Self { pass, clip: Clip { rect: area, slabs: Slabs::default() }, ..Self::default() }
+        let viewport = Viewport { area: None, center: area.to_rect().center().into() };
+        Self {
+            pass,
+            clip: Clip { rect: area, slabs: Slabs::default() },
+            viewport,
+            ..Self::default()
+        }
     }
 
     /// The state that a `group` begins with. A rotated clip's soft edge is applied once, to the group as

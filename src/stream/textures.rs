@@ -170,6 +170,11 @@ impl FrameTextures {
         }
     }
 
+    /// The pass that draws it, if one does. This needs no sealed frame.
+    pub(super) fn pass(&self, id: TextureId) -> Option<PassId> {
+        self.entries[id.index()].frozen.as_ref()?.pass()
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }

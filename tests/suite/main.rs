@@ -13,8 +13,10 @@ mod child;
 mod costs;
 mod damage;
 mod debugger;
+mod effects;
 mod embedded;
 mod figures;
+mod fine_pixels;
 mod fonts;
 #[cfg(feature = "gamepad")]
 mod gamepads;

@@ -80,6 +80,36 @@ fn a_flash_paints_the_shape_of_a_sprite_in_its_batch() {
 }
 
 #[test]
+fn a_flash_leaves_a_sprite_as_translucent_as_it_was_in_every_blend_mode() {
+    use Blend::*;
+    let ramp = |color: Color| {
+        let texel = |x, _| color.with_alpha(x as f32 / 7.0);
+        Texture::new(Image::from_fn(8, 8, texel).unwrap())
+    };
+    let mut screen = screen(8, 8);
+    for mode in [Normal, Add, Multiply, Screen, Subtract, Replace] {
+        for (strength, opacity) in [(1.0, 0.5), (0.4, 0.5), (0.4, 1.0)] {
+            let sprite = Sprite::top_left(Vec2::ZERO).tint(Color::WHITE.with_alpha(opacity));
+            let mut shot = |draw: &dyn Fn(&mut Canvas)| {
+                let image = screen.render(|canvas| {
+                    canvas.clear(Color::hex(0x607050));
+                    draw(canvas.blend(mode));
+                    canvas.blend(Screen).draw_rect(Rect::new(0.0, 0.0, 8.0, 8.0), Color::BLACK);
+                });
+                image.unwrap()
+            };
+            let wanted =
+                shot(&|it| it.draw_sprite(&ramp(Color::rgb(strength, strength, 1.0)), sprite));
+            let flashing = sprite.flash(Color::WHITE.with_alpha(strength));
+            let draw = |it: &mut Canvas| it.draw_sprite(&ramp(Color::from(BLUE)), flashing);
+            let picture = Picture::record(draw);
+            assert_same(&shot(&draw), &wanted, 2);
+            assert_same(&shot(&|it| it.draw_picture(&picture, Affine2::IDENTITY)), &wanted, 2);
+        }
+    }
+}
+
+#[test]
 fn a_tile_lies_in_all_eight_ways_on_a_spaced_sheet() {
     let corners = [RED, GREEN, BLUE, WHITE];
     let color = |x: u32, y: u32| match (x, y) {
@@ -126,35 +156,4 @@ fn slices_give_boxes_pivots_and_nine_patches() {
     let image =
         render(9, 9, |canvas| canvas.draw_frame_patch(&sheet.cut("hit", 1).unwrap(), 0, patch));
     assert_pixels(&image, 0, |x, _| if x % 8 == 0 { WHITE } else { BLACK });
-}
-
-#[test]
-fn a_blurred_edge_follows_the_normal_distribution() {
-    let (mut blur, mut screen) = (Blur::new().unwrap(), screen(257, 9));
-    for radius in [0.0, 1.5, 4.0, 7.0, 25.0] {
-        let half = |it: &mut Canvas| it.draw_rect(Rect::new(0.0, 0.0, 200.0, 9.0), Color::WHITE);
-        let shifted = Affine2::from_translation(vec2(128.0, 0.0));
-        let image =
-            screen.render(|canvas| blur.draw(canvas.transform(shifted), radius, half)).unwrap();
-        assert_pixels(&image, 5, |x, _| {
-            // Within 0.0002 of the distribution.
-            let z = (x as f32 - 127.5) / radius;
-            let grey = (255.0 / (1.0 + (-1.5976 * z - 0.070566 * z.powi(3)).exp())).round() as u8;
-            [grey, grey, grey, 255]
-        });
-    }
-    assert!(screen.render(|canvas| blur.draw(canvas, f32::NAN, |_| {})).is_err());
-}
-
-#[test]
-fn only_what_is_bright_glows_and_evenly_all_around() {
-    let (mut glow, mut screen) = (Glow::new().unwrap(), screen(128, 128));
-    let mut halo = |color: Color| {
-        let spot = |it: &mut Canvas| it.draw_rect(Rect::new(56.0, 56.0, 16.0, 16.0), color);
-        let image = screen.render(|canvas| glow.draw(canvas, 0.6, 1.0, spot)).unwrap();
-        [(50, 63), (77, 63), (63, 50), (63, 77)].map(|(x, y)| image.pixel(x, y)[0])
-    };
-    let bright = halo(Color::WHITE);
-    assert!(bright[0] > 10 && bright.iter().all(|it| it.abs_diff(bright[0]) <= 1), "{bright:?}");
-    assert_eq!(halo(Color::hex(0x808080)), [0; 4]);
 }

@@ -34,6 +34,8 @@ struct Conditions {
     is_lit: bool,
     is_faded: bool,
     is_on_opaque: bool,
+    /// Where boxes are fitted to device pixels, how far the origin lies past a whole logical pixel, in 256ths.
+    phase: [u8; 2],
 }
 
 /// Conditions, and where the picture's origin lies in device pixels.
@@ -109,6 +111,7 @@ impl BakeCache {
     pub fn for_these_pixels(
         &mut self,
         canvas: &mut Canvas,
+        fits_boxes: bool,
         issue: impl Fn(&mut Canvas),
     ) -> Option<ReadyBake> {
         let Scope { transform, scale, state, is_faded, .. } = canvas.scope;
@@ -116,7 +119,9 @@ impl BakeCache {
         if state.is_displaced() {
             return None;
         }
+        let origin = transform.affine.translation / scale * f32::from(fits_boxes);
         let conditions = Conditions {
+            phase: origin.to_array().map(|it| (it * 256.0).round() as i64 as u8),
             has_material: state.material.is_some(),
             matrix: transform.affine.matrix2,
             scale,

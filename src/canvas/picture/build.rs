@@ -3,6 +3,8 @@
 use std::mem::take;
 use std::panic::Location;
 
+use foldhash::HashSet;
+
 use super::item::{self, Body, Item};
 use super::recorder::{Call, Deferred, Notes, Recorder};
 use super::section::Section;
@@ -28,13 +30,15 @@ pub(super) fn record(draw: impl FnOnce(&mut Canvas)) -> Contents {
     for run in &stream.runs {
         by_pass[stream.state(run.state).pass.index()].push(*run);
     }
-    let mut deferred = stream.runs.iter().filter(|run| is_call(run)).rev();
-    let ambient =
-        deferred.find_map(|run| match &notes.calls[run.first as usize].as_ref()?.1.call {
-            Call::Ambient(color) => Some(*color),
-            Call::Picture(picture) => picture.contents.ambient,
-            _ => None,
-        });
+    let (mut ambient, mut seen) = (Vec::new(), HashSet::default());
+    for run in stream.runs.iter().filter(|run| is_call(run)).rev() {
+        if let Some((_, Deferred { call: Call::Ambient(viewport, color), .. })) =
+            notes.calls[run.first as usize]
+            && seen.insert(viewport.area.map(|area| area.map(f32::to_bits)))
+        {
+            ambient.push((viewport, color));
+        }
+    }
     let mut builder = Builder { stream, notes, atlas, by_pass };
     let items = builder.items(PassId::VIEW);
     let (Notes { scopes, depth, .. }, problems) =
@@ -64,10 +68,8 @@ impl Builder<'_> {
         let (mut runs, mut pending) = (Vec::new(), Vec::new());
         for run in take(&mut self.by_pass[pass.index()]) {
             let state = *self.stream.state(run.state);
-            let shown = run.texture.and_then(|id| self.stream.textures[id].pass());
-            let group = shown.filter(|pass| self.stream.passes[*pass].group().is_some());
             let item = |body| Item { scope: state.recorded_scope, body };
-            let body = if let Some(group) = group {
+            let body = if let Some(group) = self.stream.group_shown_by(&run) {
                 // A mask is drawn by the group that it masks.
                 if state.ink == Ink::Mask || self.is_mask(group) {
                     continue;
@@ -80,8 +82,8 @@ impl Builder<'_> {
                     continue;
                 };
                 match call {
-                    Call::Fitted(bounds, draw) => {
-                        Body::Section(Section::of_call(transform, bounds, bytes, draw))
+                    Call::Fitted { bounds, is_box, draw } => {
+                        Body::Section(Section::of_call(transform, bounds, bytes, is_box, draw))
                     }
                     Call::Live(draw) => Body::Live(transform, draw),
                     Call::Picture(picture) => Body::Picture(transform, picture),
@@ -89,7 +91,7 @@ impl Builder<'_> {
                         items.push(item(Body::Light(transform, add)));
                         continue;
                     }
-                    Call::Ambient(_) => continue,
+                    Call::Ambient(..) => continue,
                     Call::Background(color) => {
                         background = Some(Item { scope: 0, body: Body::Background(color) });
                         runs.clear();

@@ -77,8 +77,12 @@ impl Replay<'_> {
             return canvas.cull();
         }
         contents.problems.iter().for_each(|problem| canvas.skip(problem.kind, problem.location));
-        Replay { scopes: &contents.scopes, tint, is_trial: false, site }
-            .items(canvas, &contents.items);
+        let replay = Replay { scopes: &contents.scopes, tint, is_trial: false, site };
+        let draw = |canvas: &mut Canvas| replay.items(canvas, &contents.items);
+        match &contents.effect {
+            Some(effect) => effect(canvas, &draw),
+            None => draw(canvas),
+        }
     }
 
     fn items(self, canvas: &mut Canvas, items: &[Item]) {

@@ -22,7 +22,7 @@ use super::{Canvas, Scope};
 use crate::math::{Color, Transform, edges};
 use crate::report::limits::MAX_FRAME_BYTES;
 use crate::report::{Problem, ProblemKind};
-use crate::stream::{Order, State};
+use crate::stream::{Order, State, Viewport};
 use item::{Item, Replay};
 use recorder::RecordedScope;
 pub(super) use recorder::{Deferred, Recorder};
@@ -60,14 +60,19 @@ pub struct Picture {
 struct Contents {
     items: Vec<Item>,
     scopes: Vec<RecordedScope>,
-    /// The last that it or a picture in it set.
-    ambient: Option<Color>,
+    /// The last that it or a picture in it set for each viewport, in its own coordinates.
+    ambient: Vec<(Viewport, Color)>,
+    /// The blur or glow that it is drawn in.
+    effect: Option<Effect>,
     problems: Vec<Problem>,
     /// How deep the pictures that it draws are nested, with the scopes around them.
     depth: u32,
     /// The box around its ink, once sorting by y has asked for it.
     extent: OnceLock<Option<Vec4>>,
 }
+
+/// Draws a scene on a canvas.
+type Effect = Box<dyn Fn(&mut Canvas, &dyn Fn(&mut Canvas)) + Send + Sync>;
 
 impl Picture {
     /// Records what `draw` draws.
@@ -120,6 +125,10 @@ impl Canvas {
             return self.skip(ProblemKind::NotFinite, site);
         }
         let placed = Scope { transform: Transform::new(transform), ..self.scope };
+        for (viewport, color) in &picture.contents.ambient {
+            let viewport = self.scope.state.viewport.narrowed(viewport.area, &placed.transform);
+            self.set_ambient_in(viewport, *color, site);
+        }
         if self.is_recording() {
             return self.enter(placed, site).defer_picture(picture, site);
         }
@@ -136,8 +145,17 @@ impl Canvas {
         let state = inside.scope.state_id;
         inside.stream().cull(state, 0);
         Replay::picture(inside, picture, Color::WHITE, site);
-        if let Some(color) = picture.contents.ambient {
-            self.set_ambient_light(color);
-        }
+    }
+
+    /// In a picture, keeps what `scene` draws, and has `effect` draw it at each replay.
+    #[track_caller]
+    pub(super) fn record_within(
+        &mut self,
+        scene: impl FnOnce(&mut Canvas),
+        effect: impl Fn(&mut Canvas, &dyn Fn(&mut Canvas)) + Send + Sync + 'static,
+    ) {
+        let contents = Contents { effect: Some(Box::new(effect)), ..build::record(scene) };
+        let picture = Picture { contents: Arc::new(contents), tint: Color::WHITE };
+        self.draw_picture(&picture, Affine2::IDENTITY);
     }
 }

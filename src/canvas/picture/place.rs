@@ -87,7 +87,7 @@ impl FixedRun {
                 sprite
             };
             return match record.meta.is(Kind::Silhouette) {
-                true => canvas.as_silhouette(|it| {
+                true => canvas.as_silhouette(0, |it| {
                     it.draw_unusual_sprite(texture, sprite.tint(color), self.site)
                 }),
                 // Its corners must agree with those of tiles that the shader places.

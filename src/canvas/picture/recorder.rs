@@ -11,7 +11,7 @@ use crate::canvas::{Canvas, Scope};
 use crate::math::{Color, Transform};
 use crate::report::limits::MAX_SCOPE_DEPTH;
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Command, RecordFeatures, State};
+use crate::stream::{Command, RecordFeatures, State, Viewport};
 use crate::sync;
 
 /// A scope opened again within this many others is the same one, so its draws share a batch.
@@ -28,13 +28,18 @@ pub(in crate::canvas) struct Deferred {
 }
 
 pub(super) enum Call {
-    /// It makes only records, within this box of its own coordinates, give or take a few pixels.
-    Fitted(Vec4, DeferredDraw),
+    /// It makes only records, within `bounds` of its own coordinates, give or take a few pixels.
+    Fitted {
+        bounds: Vec4,
+        is_box: bool,
+        draw: DeferredDraw,
+    },
     /// It is made at every replay, with the tint.
     Live(TintedDraw),
     /// The same for one that draws nothing, and so has no place in the order.
     Light(DeferredDraw),
-    Ambient(Color),
+    /// With the viewport in the picture's coordinates.
+    Ambient(Viewport, Color),
     /// A `clear` outside all clips.
     Background(Color),
     Picture(Picture),
@@ -48,7 +53,16 @@ impl Deferred {
         bytes: usize,
         draw: impl Fn(&mut Canvas) + Send + Sync + 'static,
     ) -> Self {
-        Self { bytes: bytes + size_of_val(&draw), call: Call::Fitted(bounds, Box::new(draw)) }
+        let bytes = bytes + size_of_val(&draw);
+        Self { bytes, call: Call::Fitted { bounds, is_box: false, draw: Box::new(draw) } }
+    }
+
+    /// Says whether such a draw is of a box.
+    pub fn of_box(mut self, is_so: bool) -> Self {
+        if let Call::Fitted { is_box, .. } = &mut self.call {
+            *is_box = is_so;
+        }
+        self
     }
 
     /// Any other draw. It is given the picture's tint.
@@ -56,8 +70,8 @@ impl Deferred {
         Self { bytes: bytes + size_of_val(&draw), call: Call::Live(Box::new(draw)) }
     }
 
-    pub fn ambient(color: Color) -> Self {
-        Self { bytes: 0, call: Call::Ambient(color) }
+    pub fn ambient(viewport: Viewport, color: Color) -> Self {
+        Self { bytes: 0, call: Call::Ambient(viewport, color) }
     }
 
     /// A light or an occluder.

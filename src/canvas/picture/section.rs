@@ -11,10 +11,11 @@ use glam::{Affine2, Vec4, Vec4Swizzles};
 use super::bake::BakeCache;
 use super::place::FixedRun;
 use super::recorder::DeferredDraw;
+use crate::canvas::grid::is_circle;
 use crate::canvas::{Canvas, Scope};
 use crate::math::{Color, edges};
 use crate::report::CallSite;
-use crate::stream::{Narrow, Run, Stream, Wide};
+use crate::stream::{Kind, Narrow, RecordFeatures, Run, Shape, Stream, Wide};
 use crate::sync;
 
 /// Issuing this many records costs about as much as a draw call of their own.
@@ -36,6 +37,8 @@ pub(super) struct Section {
     bounds: Vec4,
     /// About how many records its deferred calls make. It is 0 only if it has none.
     deferred_records: usize,
+    /// It may have a box or a line, which a fractional scale fits to the device's pixels.
+    has_boxes: bool,
     bakes: Mutex<BakeCache>,
 }
 
@@ -54,6 +57,8 @@ impl Section {
                     .narrows
                     .extend_from_slice(&stream.arenas.narrows_in(run.segment)[run.records()]),
             }
+            section.has_boxes |= run.features.has(RecordFeatures::BOX)
+                && section.narrows.get(first..).is_some_and(|all| all.iter().any(may_be_fitted));
             let part = Part::Fixed(FixedRun::of(stream, run), first..first + run.count as usize);
             section.push(stream.run_bounds(run).unwrap_or_default(), part);
         }
@@ -61,7 +66,13 @@ impl Section {
     }
 
     /// One of a deferred call, which holds `bytes` and draws within `bounds` under `transform`.
-    pub fn of_call(transform: Affine2, bounds: Vec4, bytes: usize, draw: DeferredDraw) -> Self {
+    pub fn of_call(
+        transform: Affine2,
+        bounds: Vec4,
+        bytes: usize,
+        is_box: bool,
+        draw: DeferredDraw,
+    ) -> Self {
         let corners = edges::corners(bounds).map(|corner| transform.transform_point2(corner));
         // An impossible call must not be culled, or it would not be reported.
         let is_sound = corners.iter().all(|corner| corner.is_finite());
@@ -69,6 +80,7 @@ impl Section {
             if is_sound { edges::around(corners) } else { edges::grow(Vec4::ZERO, f32::INFINITY) };
         let mut section =
             Self { deferred_records: 1 + bytes / (4 * size_of::<Narrow>()), ..Self::default() };
+        section.has_boxes = is_box;
         section.push(bounds, Part::Call(transform, draw));
         section
     }
@@ -84,6 +96,7 @@ impl Section {
         self.narrows.extend(next.narrows);
         self.wides.extend(next.wides);
         self.deferred_records += next.deferred_records;
+        self.has_boxes |= next.has_boxes;
     }
 
     fn push(&mut self, bounds: Vec4, part: Part) {
@@ -105,10 +118,11 @@ impl Section {
         let state = canvas.scope.state;
         let is_drawn_twice = canvas.stream().fills_behind(&state);
         let issue = |canvas: &mut Canvas| self.issue(canvas, site);
+        let is_fitted = self.has_boxes && canvas.scope.box_zoom().is_some();
         let bake = match self.deferred_records {
             _ if is_small && (is_crowded || is_repeated) || is_drawn_twice => None,
-            0 => bakes.for_any_transform(canvas, issue),
-            _ => bakes.for_these_pixels(canvas, issue),
+            0 if !is_fitted => bakes.for_any_transform(canvas, issue),
+            _ => bakes.for_these_pixels(canvas, is_fitted, issue),
         };
         drop(bakes);
         match bake {
@@ -145,6 +159,16 @@ impl Section {
                 Part::Call(local, draw) => draw(canvas.transform(*local)),
             }
         }
+    }
+}
+
+/// False for circles, and for lines that are neither level nor upright.
+fn may_be_fitted(record: &Narrow) -> bool {
+    let size = edges::size(record.rect.into());
+    match record.meta.kind() {
+        Kind::Line => size.x == 0.0 || size.y == 0.0,
+        Kind::Box => !is_circle(size, record.get::<Shape>().radius.get()),
+        _ => true,
     }
 }
 

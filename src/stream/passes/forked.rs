@@ -3,7 +3,7 @@
 //! A fork counts its own versions of each target. Its first stands for whichever is the latest
 //! when it is appended.
 
-use super::{Changes, Destination, Group, Pass, Passes};
+use super::{Changes, Composite, Destination, Group, Pass, Passes};
 use crate::math::Color;
 use crate::stream::PassId;
 
@@ -46,9 +46,14 @@ impl Passes {
         read.filter_map(|target| self.latest.get(&target.id)).any(|it| self.encloses(*it, within))
     }
 
-    /// Whether `pass` is a group in a version of a target that has been read.
+    /// Notes that no fork can add to `group` any more.
+    pub fn finish_group(&mut self, group: PassId) {
+        self[group].is_closed = true;
+    }
+
+    /// Whether `pass` is such a group, or one in a version of a target that has been read.
     pub fn is_finished_group(&self, pass: PassId) -> bool {
-        self[pass].group().is_some() && self[self[pass].root].is_closed
+        self[pass].group().is_some() && (self[pass].is_closed || self[self[pass].root].is_closed)
     }
 
     /// The pass here for a new one of a fork, whose earlier ones are in `map`; and the version that
@@ -89,9 +94,9 @@ impl Passes {
         }
     }
 
-    /// Lets `heir` read all that `pass` does.
-    pub fn share_reads(&mut self, pass: PassId, heir: PassId) {
-        for index in 0..self.reads.len() {
+    /// Lets `heir` read all that `pass` does, from the read with the index `first` on.
+    pub fn share_reads(&mut self, pass: PassId, heir: PassId, first: usize) {
+        for index in first..self.reads.len() {
             if self.reads[index].0 == pass {
                 self.reads.push((heir, self.reads[index].1));
             }
@@ -109,6 +114,11 @@ impl Pass {
         if own.changes.is_pierced {
             self.pierce();
         }
+        if own.group().is_some_and(|group| group.is_apart) {
+            self.set_apart(own.area);
+            (self.format, self.background) = (own.format, own.background);
+            self.is_opaque = own.is_opaque;
+        }
     }
 
     /// Takes the references to runs from `own`, of a fork whose runs now begin at `first_run`.
@@ -119,7 +129,8 @@ impl Pass {
         if let (Destination::Group(group), Some(Group { composites, mask, .. })) =
             (&mut self.destination, own.group())
         {
-            group.composites.extend(composites.iter().map(|run| first_run + run));
+            let moved = |it: &Composite| Composite { run: first_run + it.run, ..*it };
+            group.composites.extend(composites.iter().map(moved));
             group.mask = group.mask.or(mask.map(|run| first_run + run));
         }
     }

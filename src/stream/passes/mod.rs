@@ -27,11 +27,20 @@ pub(crate) enum Destination {
     Readback(Readback),
 }
 
+/// A run, of one record, that draws a group to another pass.
+#[derive(Clone, Copy)]
+pub(crate) struct Composite {
+    pub run: usize,
+    /// The factor from the group's pixels to those of that pass.
+    pub zoom: f32,
+}
+
 /// A temporary surface, whose place and size are known only when the frame ends.
 #[derive(Default)]
 pub(crate) struct Group {
-    /// The runs, of one record each, that draw it to other passes.
-    pub composites: SmallVec<[usize; 2]>,
+    pub composites: SmallVec<[Composite; 2]>,
+    /// It never shares a surface, however small it is.
+    pub is_apart: bool,
     /// The run that masks it, after all others.
     pub mask: Option<usize>,
     /// Device pixels to keep around what it holds.
@@ -109,6 +118,24 @@ impl Pass {
     /// Notes that a part of it is no longer opaque.
     pub fn pierce(&mut self) {
         (self.is_opaque, self.changes.is_pierced) = (false, true);
+    }
+
+    pub fn is_pierced(&self) -> bool {
+        self.changes.is_pierced
+    }
+
+    /// Gives a group this `area`, and a surface of its own.
+    pub fn set_apart(&mut self, area: PixelRect) {
+        if let Destination::Group(group) = &mut self.destination {
+            (self.area, group.clip, group.is_apart) = (area, area, true);
+        }
+    }
+
+    /// Has a group keep at least this many pixels around what it holds.
+    pub fn keep_margin(&mut self, margin: f32) {
+        if let Destination::Group(group) = &mut self.destination {
+            group.margin = group.margin.max(margin);
+        }
     }
 
     fn target(&self) -> Option<Target> {

@@ -125,6 +125,8 @@ flags! {
     RADIAL = 1 << 28,
     /// A cover is a [`Sector`](super::Sector), and needs no page.
     SECTOR = 1 << 29,
+    /// It is dithered. The shaders set this for a shadow, corners that differ in colour, and a light.
+    RAMP = 1 << 30,
 }
 
 impl Meta {

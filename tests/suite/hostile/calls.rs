@@ -88,7 +88,19 @@ impl Caller<'_> {
     /// Calls that go through another canvas.
     fn elsewhere(&mut self, canvas: &mut Canvas) {
         let slot = self.v.below(3);
-        match self.v.below(20) {
+        match self.v.below(24) {
+            20 | 21 => {
+                let radius = if self.v.flag() { self.v.length() } else { 1000.0 * self.v.share() };
+                let drawn = Blur::new().unwrap().draw(canvas, radius, |it| self.calls(it));
+                assert_eq!(drawn.is_ok(), (0.0..=1000.0).contains(&radius));
+            }
+            22 | 23 => {
+                let (threshold, strength) = (self.v.share(), self.v.share());
+                Glow::new()
+                    .unwrap()
+                    .draw(canvas, threshold, strength, |it| self.calls(it))
+                    .unwrap();
+            }
             0..=3 => self.assets.pictures[slot] = Picture::record(|canvas| self.calls(canvas)),
             4..=8 => {
                 let picture = self.assets.pictures[slot].tint(self.v.color());

@@ -210,3 +210,42 @@ fn light_falls_on_what_a_material_gives_and_a_warm_up_covers_that() {
     assert_pixels(&image.unwrap(), 1, |_, _| [102, 51, 0, 255]);
     assert_eq!(screen.stats().compiled_shaders, 0);
 }
+
+#[test]
+fn a_viewport_has_its_own_ambient_light_in_any_order_and_from_a_picture_or_a_fork() {
+    let (half, map) = (Rect::new(48.0, 0.0, 90.0, 96.0), Rect::new(70.0, 10.0, 20.0, 20.0));
+    let set = |canvas: &mut Canvas, area: Rect, color: Pixel| {
+        canvas
+            .camera(&Camera::new(MIDDLE).viewport(area))
+            .group(1.0)
+            .set_ambient_light(color.into())
+    };
+    let calls = |canvas: &mut Canvas| {
+        set(canvas, map, WHITE);
+        set(canvas, map, RED);
+        set(canvas, half, GREEN);
+        canvas.set_ambient_light(BLUE.into());
+    };
+    let away = Affine2::from_translation(MIDDLE);
+    let inner = Picture::record(|it| calls(it.transform(away)));
+    let picture = Picture::record(|it| it.draw_picture(&inner, away));
+    let ways: [&dyn Fn(&mut Canvas); 3] =
+        [&calls, &|it| it.draw_picture(&picture, (away * away).inverse()), &|it| {
+            let mut fork = it.fork();
+            calls(&mut fork);
+            it.append(fork);
+        }];
+    for way in ways {
+        assert_pixels(&floor(way), 0, |x, y| match centre(x, y) {
+            at if map.contains(at) => RED,
+            at if half.contains(at) => GREEN,
+            _ => BLUE,
+        });
+    }
+    assert_pixels(&floor(|it| set(it, map, RED)), 0, only_in(map, RED));
+
+    let crowded = stats(base_config(), |canvas| {
+        (0..65).for_each(|x| set(canvas, Rect::new(x as f32, 0.0, 1.0, 1.0), RED));
+    });
+    assert_eq!(crowded.skipped, 1);
+}

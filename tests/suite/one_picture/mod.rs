@@ -1,5 +1,6 @@
 //! Laws that hold for any scene: it is the same picture in every batching mode, with and without
-//! forks, replayed from a `Picture`, through a target or a group, moved by whole pixels, and on Metal.
+//! forks, replayed from a `Picture`, through a target, a group or a glow with no halo, under a clip,
+//! moved by whole pixels, at another scale, and on Metal.
 //!
 //! Mesa's software driver spends most of the time compiling, anew for each context. So the laws
 //! share their contexts and their scenes.
@@ -8,6 +9,7 @@ mod backends;
 mod bulk;
 mod figures;
 mod forks;
+mod glide;
 mod lights;
 mod materials;
 mod meshes;
@@ -17,6 +19,7 @@ mod particles;
 mod paths;
 mod pictures;
 mod scene;
+mod scopes;
 mod surfaces;
 
 use std::path::Path;
@@ -103,16 +106,20 @@ fn in_all_modes(screen: &mut Headless, seed: u64, assets: &Assets) -> [Shot; 3] 
 
 #[test]
 fn all_modes_and_pictures_give_one_picture() {
-    let mut screen = Headless::new(config()).unwrap();
+    let [mut screen, mut sharp] = [1.0, 2.0].map(|it| Headless::new(config().scale(it)).unwrap());
     let mut assets = [false, true].map(Assets::new);
     for seed in seeds() {
         let assets = &mut assets[usize::from(seed % 8 == 7)];
         in_all_modes(&mut screen, seed, assets);
         surfaces::check_apart(&mut screen, seed, assets);
-        let shift = vec2(8.0, 6.0);
+        // A whole texel of the smallest copy that a glow makes.
+        let shift = vec2(32.0, 32.0);
         let [direct, moved] = pictures::check(&mut screen, seed, assets, [Vec2::ZERO, shift]);
         surfaces::check(&mut screen, seed, assets, &direct);
         surfaces::check_moved(seed, [&direct, &moved], shift);
+        scopes::check_clip(&mut screen, seed, assets, &direct);
+        scopes::check_glow(&mut screen, seed, assets);
+        scopes::check_scale(&mut sharp, seed, assets, &direct);
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Assets {
     level: Level,
     /// Whether some stretches of a scene go through forks.
     pub forks: bool,
+    /// Whether materials depend on `f.uv`, whose span on a group changes with the clip.
+    pub reads_uv: bool,
     /// Each group gets one more draw, which if true makes it take a surface of its own.
     pub groups_apart: Option<bool>,
 }
@@ -75,6 +77,7 @@ impl Assets {
             ))
             .unwrap(),
             forks: true,
+            reads_uv: true,
             groups_apart: None,
         }
     }
@@ -171,8 +174,8 @@ impl<'a> Scene<'a> {
         for _ in 0..count {
             if depth == 0 && !self.is_recordable && self.random.one_in(20) {
                 self.through_target(canvas);
-            } else if depth == 0 && !self.is_recordable && self.random.one_in(150) {
-                self.blurred(canvas);
+            } else if depth < 2 && self.large.one_in(60) {
+                self.blurred(canvas, depth);
             } else if depth < 3 && self.random.one_in(25) {
                 let (transform, tint) = (self.transform(), self.color());
                 super::pictures::replay(canvas, transform, tint, |it| self.items(it, 4, depth + 1));
@@ -204,9 +207,11 @@ impl<'a> Scene<'a> {
     }
 
     /// Blurs a few draws, or gives them a glow.
-    fn blurred(&mut self, canvas: &mut Canvas) {
+    fn blurred(&mut self, canvas: &mut Canvas, depth: u32) {
         let (glows, amount) = (self.random.one_in(2), self.random.range(0.0, 1.0));
-        let scene = |inside: &mut Canvas| self.items(inside, 3, 2);
+        // In a picture, the layers of a glow keep to itself.
+        let canvas = if self.is_recordable && self.is_layered { canvas.group(1.0) } else { canvas };
+        let scene = |inside: &mut Canvas| self.items(inside, 3, depth + 1);
         match glows {
             true => Glow::new().unwrap().draw(canvas, 0.3, 0.2 * amount, scene).unwrap(),
             false => Blur::new().unwrap().draw(canvas, 9.0 * amount, scene).unwrap(),
@@ -244,7 +249,11 @@ impl<'a> Scene<'a> {
             return canvas.camera(&Camera::new(area.center()).viewport(area));
         }
         if self.random.one_in(6) {
-            return self.assets.materials.scope(&mut self.random, !self.is_recordable, canvas);
+            return self.assets.materials.scope(
+                &mut self.random,
+                self.assets.reads_uv && !self.is_recordable,
+                canvas,
+            );
         }
         match self.random.below(if self.is_layered { 9 } else { 6 }) {
             0 | 2 => {
@@ -309,12 +318,11 @@ impl<'a> Scene<'a> {
             7 if may_be_large && self.random.one_in(4) => {
                 super::particles::draw(canvas, &mut self.random, at, self.reach, texture);
             }
-            // Its parallax follows a view, which a picture does not have.
             #[cfg(feature = "levels")]
             9 if may_be_large && !self.is_recordable && self.random.one_in(8) => {
-                let window = canvas.clip(Rect::from_center(at, Vec2::splat(2.0 * self.reach)));
-                let view = Affine2::from_translation(-self.random.point(vec2(900.0, 70.0)));
-                window.transform(view).draw_level(&self.assets.level, 0.0);
+                let window = Rect::from_center(at, Vec2::splat(2.0 * self.reach));
+                let camera = Camera::new(self.random.point(vec2(900.0, 180.0))).viewport(window);
+                canvas.camera(&camera).draw_level(&self.assets.level, 0.0);
             }
             8 if self.random.one_in(4) => {
                 super::pictures::tile_map(canvas, &mut self.random, texture, at)

@@ -1,0 +1,148 @@
+//! Bloom. The scene is drawn as it would be without it, and once more in floats for the halo.
+
+use std::panic::Location;
+
+use smallvec::SmallVec;
+
+use super::Filters;
+use super::chain::Chain;
+use crate::Result;
+use crate::assets::{Material, TargetFormat};
+use crate::canvas::Canvas;
+use crate::math::{Blend, PixelRect, edges};
+use crate::report::{CallSite, ProblemKind};
+use crate::stream::{Layer, Order, PassId, Slab, State};
+
+/// The halo is the sum of this many copies. A texel of the first is 2 logical pixels wide, and that of
+/// each next one twice as wide.
+const LEVELS: usize = 5;
+/// Farther from its source than this many logical pixels, a halo is too faint to show.
+const REACH: f32 = 128.0;
+/// The texels around a place that any filter here reads.
+const MARGIN: f32 = 3.0;
+
+/// Bloom: a wide halo around all that is bright.
+///
+/// The halo comes from a copy of the scene in floats, so what is added up to more than white glows more.
+#[derive(Clone, Debug)]
+pub struct Glow {
+    filters: Filters,
+    bright: Material,
+}
+
+impl Glow {
+    /// It holds the materials of its filters, so make it once.
+    pub fn new() -> Result<Self> {
+        let bright = Material::effect(include_str!("../../../shaders/effects/bright.glsl"))?;
+        Ok(Self { filters: Filters::new()?, bright })
+    }
+
+    /// Draws what `scene` would draw on `canvas`, and adds a glow of `strength`, from 0 to 1, around
+    /// whatever has a channel above `threshold`.
+    #[track_caller]
+    pub fn draw(
+        &mut self,
+        canvas: &mut Canvas,
+        threshold: f32,
+        strength: f32,
+        scene: impl FnOnce(&mut Canvas),
+    ) -> Result<()> {
+        let (amounts, site) = ([threshold, strength], Location::caller());
+        if threshold.is_nan() || strength.is_nan() {
+            canvas.skip(ProblemKind::NotFinite, site);
+            scene(canvas);
+        } else if strength <= 0.0 {
+            scene(canvas);
+        } else if canvas.is_recording() {
+            let glow = self.clone();
+            canvas.record_within(scene, move |canvas, scene| {
+                glow.apply(canvas, amounts, scene, site)
+            });
+        } else {
+            self.apply(canvas, amounts, scene, site);
+        }
+        Ok(())
+    }
+
+    fn apply(
+        &self,
+        canvas: &mut Canvas,
+        [threshold, strength]: [f32; 2],
+        scene: impl FnOnce(&mut Canvas),
+        site: CallSite,
+    ) {
+        let (outer, scale) = (canvas.scope.state, canvas.scale());
+        // They take the first copy from 2 device pixels to 2 logical ones.
+        let resizes = scale.log2().abs().ceil() as usize;
+        let is_opaque = canvas.stream().passes[outer.pass].is_opaque;
+        let (room, steps) = ((REACH * scale, 2.0), resizes + 2 * LEVELS);
+        let Some(mut chain) = Chain::record(canvas, room, steps, is_opaque, scene, site) else {
+            return;
+        };
+        let (scene, ink) = (chain.scene, chain.ink());
+        let layer = draw_in_place(&mut chain);
+        let own = chain.pass(scene);
+        // What multiplies has no colour of its own to glow with.
+        (own.format, own.is_opaque) = (TargetFormat::Rgba16Float, true);
+
+        let source = chain.continued(scene, ink, &self.filters.mirror);
+        let bright = self.bright.uniform("threshold", threshold.max(0.0));
+        let mut first = chain.step(source, 0.5, Some(&bright), MARGIN);
+        for _ in 0..resizes {
+            let zoom = scale.powf(-1.0 / resizes as f32);
+            first = chain.step(first, zoom, Some(&self.filters.tent(0.375 / zoom)), MARGIN);
+        }
+        let halo = self.spread(&mut chain, first);
+
+        let order = if let Order::Y(_) = outer.order { outer.order } else { Order::Drawn };
+        chain.show(
+            halo,
+            2.0 * scale,
+            strength,
+            State { layer, order, ..chain.result_state(Blend::Add) },
+        );
+        chain.canvas.stream().end_call();
+    }
+
+    /// The sum of `first` and its ever smaller copies, at the size of `first`.
+    fn spread(&self, chain: &mut Chain, first: PassId) -> PassId {
+        let (down, up) = (self.filters.halving(), self.filters.tent(1.0));
+        let (mut levels, mut sum) = (SmallVec::<[PassId; LEVELS]>::new(), first);
+        for _ in 1..LEVELS {
+            levels.push(sum);
+            sum = chain.step(sum, 0.5, Some(&down), MARGIN);
+        }
+        let shown = chain.canvas.scope.state.clip.rect.edges() / (2.0 * chain.canvas.scale());
+        for (index, level) in levels.into_iter().enumerate().rev() {
+            let area = PixelRect::around(edges::grow(shown / (1 << index) as f32, 2.0 * MARGIN));
+            let next = chain.take(area, TargetFormat::Rgba16Float);
+            chain.add(level, 1.0, None, MARGIN, State::root(next, area));
+            chain.add(sum, 2.0, Some(&up), MARGIN, State::root(next, area));
+            sum = next;
+        }
+        sum
+    }
+}
+
+/// Draws the scene on the canvas, as its calls would have. Gives the highest of its layers.
+fn draw_in_place(chain: &mut Chain) -> Layer {
+    let (scene, site) = (chain.scene, chain.site);
+    let State { pass, clip: outer, mut layer, .. } = chain.canvas.scope.state;
+    if let Some(color) = chain.pass(scene).cleared_to() {
+        chain.canvas.clear_from(color, site);
+    }
+    if chain.pass(scene).is_pierced() {
+        chain.pass(pass).pierce();
+    }
+    chain.canvas.stream().repeat((scene, chain.mark), pass, |stream, state| {
+        layer = std::cmp::max_by_key(layer, state.layer, |it| it.height());
+        let clip = stream.clip_to_both(state.clip, outer, state.clears);
+        if clip.slabs.count as usize > Slab::MAX_NESTED {
+            stream.tally.skip(ProblemKind::TooDeep, site);
+            return None;
+        }
+        // A sorted draw holds the place of the others, even if it cannot be seen.
+        (!clip.rect.is_empty() || state.order != Order::Drawn).then_some(State { clip, ..state })
+    });
+    layer
+}
