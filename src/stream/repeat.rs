@@ -25,7 +25,8 @@ impl Stream {
     }
 
     /// Draws to `to` what has been drawn to `from` since `mark`, in the states that `change` gives.
-    /// A run for which it gives none is left out.
+    /// A run for which it gives none is left out. What went to `to` itself in that time keeps its place
+    /// among them.
     pub fn repeat(
         &mut self,
         (from, mark): (PassId, Mark),
@@ -36,11 +37,15 @@ impl Stream {
         for index in mark.runs.max(self.passes[from].first_run)..end {
             let run = self.runs[index];
             let state = *self.state(run.state);
-            if state.pass != from {
+            if state.pass != from && state.pass != to {
                 continue;
             } else if self.is_full() {
                 self.tally.skip(ProblemKind::FrameFull, run.site);
                 break;
+            }
+            if state.pass == to {
+                self.runs[index].count = 0;
+                last = Some((run.state, Some(run.state)));
             }
             let known = last.filter(|(id, _)| *id == run.state).map(|(_, new)| new);
             let new = known.unwrap_or_else(|| {

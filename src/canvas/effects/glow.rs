@@ -128,13 +128,17 @@ impl Glow {
 fn draw_in_place(chain: &mut Chain) -> Layer {
     let (scene, site) = (chain.scene, chain.site);
     let State { pass, clip: outer, mut layer, .. } = chain.canvas.scope.state;
-    if let Some(color) = chain.pass(scene).cleared_to() {
+    // An overlay may have cleared the canvas.
+    let mut mark = chain.mark;
+    mark.runs = mark.runs.max(chain.pass(pass).first_run);
+    let own = chain.pass(scene);
+    if let Some(color) = own.cleared_to().filter(|_| own.first_run >= mark.runs) {
         chain.canvas.clear_from(color, site);
     }
     if chain.pass(scene).is_pierced() {
         chain.pass(pass).pierce();
     }
-    chain.canvas.stream().repeat((scene, chain.mark), pass, |stream, state| {
+    chain.canvas.stream().repeat((scene, mark), pass, |stream, state| {
         layer = std::cmp::max_by_key(layer, state.layer, |it| it.height());
         let clip = stream.clip_to_both(state.clip, outer, state.clears);
         if clip.slabs.count as usize > Slab::MAX_NESTED {

@@ -18,7 +18,8 @@ const MIX: &str = "
 const MOVE: &str = "
     #pragma premultiplied
     uniform float across;
-    vec2 vertex(Vertex v) { return v.position + vec2(30.0, -20.0) - v.custom.xy * 60.0; }
+    uniform float unit;
+    vec2 vertex(Vertex v) { return v.position + (vec2(30.0, -20.0) - v.custom.xy * 60.0) * unit; }
     vec4 fragment(Fragment f) { return f.color.gbra * (1.0 - 0.5 * across * f.position.y / f.screen.y); }";
 
 /// It reads no `custom`, so each instance carries its uniforms.
@@ -44,12 +45,15 @@ impl Materials {
         &self,
         random: &mut Random,
         reads_uv: bool,
+        unit: f32,
         canvas: &'c mut Canvas,
     ) -> &'c mut Canvas {
         let mix = self.mix.uniform("across", f32::from(reads_uv));
         let canvas = match random.below(4) {
             0 => canvas,
-            1 => canvas.material(&self.moving.uniform("across", f32::from(reads_uv))),
+            1 => canvas.material(
+                &self.moving.uniform("across", f32::from(reads_uv)).uniform("unit", unit),
+            ),
             2 => {
                 let amount = random.range(0.0, 1.0);
                 let color = Color::hsv(amount * 3600.0, 1.0, 1.0);

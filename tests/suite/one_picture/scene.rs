@@ -21,8 +21,10 @@ pub struct Assets {
     level: Level,
     /// Whether some stretches of a scene go through forks.
     pub forks: bool,
-    /// Whether materials depend on `f.uv`, whose span on a group changes with the clip.
-    pub reads_uv: bool,
+    /// Whether scenes have what may change with the clip: `f.uv` on a group, and `unordered` draws.
+    pub may_follow_clip: bool,
+    /// A factor on the lengths that no transform changes: a blur's radius, and how far a material moves.
+    pub unit: Option<f32>,
     /// Each group gets one more draw, which if true makes it take a surface of its own.
     pub groups_apart: Option<bool>,
 }
@@ -77,7 +79,8 @@ impl Assets {
             ))
             .unwrap(),
             forks: true,
-            reads_uv: true,
+            unit: None,
+            may_follow_clip: true,
             groups_apart: None,
         }
     }
@@ -212,9 +215,10 @@ impl<'a> Scene<'a> {
         // In a picture, the layers of a glow keep to itself.
         let canvas = if self.is_recordable && self.is_layered { canvas.group(1.0) } else { canvas };
         let scene = |inside: &mut Canvas| self.items(inside, 3, depth + 1);
-        match glows {
+        let unit = self.assets.unit.unwrap_or(1.0);
+        match glows && self.assets.unit.is_none() {
             true => Glow::new().unwrap().draw(canvas, 0.3, 0.2 * amount, scene).unwrap(),
-            false => Blur::new().unwrap().draw(canvas, 9.0 * amount, scene).unwrap(),
+            false => Blur::new().unwrap().draw(canvas, 9.0 * amount * unit, scene).unwrap(),
         }
     }
 
@@ -249,11 +253,9 @@ impl<'a> Scene<'a> {
             return canvas.camera(&Camera::new(area.center()).viewport(area));
         }
         if self.random.one_in(6) {
-            return self.assets.materials.scope(
-                &mut self.random,
-                self.assets.reads_uv && !self.is_recordable,
-                canvas,
-            );
+            let reads_uv = self.assets.may_follow_clip && !self.is_recordable;
+            let unit = self.assets.unit.unwrap_or(1.0);
+            return self.assets.materials.scope(&mut self.random, reads_uv, unit, canvas);
         }
         match self.random.below(if self.is_layered { 9 } else { 6 }) {
             0 | 2 => {
@@ -267,7 +269,8 @@ impl<'a> Scene<'a> {
                 2 => canvas.y_sorted_at(self.point()),
                 _ if self.is_recordable => canvas,
                 0 => canvas.overlay(),
-                _ => canvas.unordered(),
+                _ if self.assets.may_follow_clip => canvas.unordered(),
+                _ => canvas,
             },
             _ => {
                 canvas.blend(*self.random.pick(&[Normal, Add, Multiply, Screen, Subtract, Replace]))

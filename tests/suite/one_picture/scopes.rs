@@ -27,33 +27,28 @@ pub fn check_clip(screen: &mut Headless, seed: u64, assets: &Assets, direct: &Im
 }
 
 pub fn check_glow(screen: &mut Headless, seed: u64, assets: &mut Assets) {
-    assets.reads_uv = false;
+    assets.may_follow_clip = false;
     let draw = |canvas: &mut Canvas| Scene::draw(seed, assets, canvas);
     let (direct, mut glow) = (screen.render(draw).unwrap(), Glow::new().unwrap());
     for (threshold, strength) in [(0.0, 0.0), (1e6, 1.0)] {
         let found = screen.render(|canvas| glow.draw(canvas, threshold, strength, draw)).unwrap();
         assert_all_but(TIES, [&found, &direct], 2, seed, "glow");
     }
-    assets.reads_uv = true;
+    assets.may_follow_clip = true;
 }
 
-/// Twice the pixels show finer edges and texels, so this compares the means of squares.
-pub fn check_scale(sharp: &mut Headless, seed: u64, assets: &Assets, direct: &Image) {
-    const SIDE: u32 = 20;
-    let found = sharp.render(|canvas| {
-        canvas.clear(Scene::background(seed));
-        Scene::draw_recordable(seed, assets, canvas);
+/// On `sharp`, which has a scale of 2 and half the logical size, the scene at half its size has the
+/// same device pixels. A halo has no size to set, so these scenes have blurs in place of glows.
+pub fn check_scale([screen, sharp]: [&mut Headless; 2], seed: u64, assets: &mut Assets) {
+    let [wanted, found] = [(screen, 1.0), (sharp, 0.5)].map(|(screen, unit)| {
+        assets.unit = Some(unit);
+        let image = screen.render(|canvas| {
+            canvas.clear(Scene::background(seed));
+            let zoom = Affine2::from_scale(Vec2::splat(unit));
+            Scene::draw_recordable(seed, assets, canvas.transform(zoom));
+        });
+        image.unwrap()
     });
-    let means = |image: &Image, side: u32| {
-        let mean = |column: u32, row: u32| {
-            let square =
-                (0..side * side).map(|it| (column * side + it % side, row * side + it / side));
-            let colors = square.map(|(x, y)| Vec4::from(image.pixel(x, y).map(f32::from)) / 255.0);
-            let sum = colors.map(|it| (it.truncate() * it.w).extend(it.w)).sum::<Vec4>();
-            let [r, g, b, _] = (sum / (side * side) as f32).to_array();
-            Color::rgb(r, g, b)
-        };
-        Image::from_fn(image.width() / side, image.height() / side, mean).unwrap()
-    };
-    assert_all_but(0, [&means(&found.unwrap(), 2 * SIDE), &means(direct, SIDE)], 8, seed, "scale");
+    assets.unit = None;
+    assert_all_but(0, [&found, &wanted], 2, seed, "scale");
 }
