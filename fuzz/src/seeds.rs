@@ -145,7 +145,43 @@ fn other_images() -> Vec<Vec<u8>> {
         encoder.write_frame(&gif::Frame { dispose, left: 3, delay: 5, ..frame }).unwrap();
     }
     drop(encoder);
-    vec![webp, gif, qoi::encode_to_vec(&rgba, 8, 3).unwrap()]
+    vec![webp, gif, qoi::encode_to_vec(&rgba, 8, 3).unwrap(), aseprite()]
+}
+
+/// Two indexed frames, with a group, a tile map, a raw and a linked cel, and a tag.
+fn aseprite() -> Vec<u8> {
+    let words = |values: &[u16]| Vec::from_iter(values.iter().flat_map(|it| it.to_le_bytes()));
+    let sized = |body: Vec<u8>| [(body.len() as u32 + 4).to_le_bytes().to_vec(), body].concat();
+    let chunk = |head: &[u16], rest: &[u8]| sized([&words(head), rest].concat());
+    // A stored block of zlib with no checksum, so that changed bytes are still read.
+    let packed = |bytes: &[u8]| {
+        let len = bytes.len() as u16;
+        [&[0x78, 1, 1], &words(&[len, !len])[..], bytes].concat()
+    };
+    let layer =
+        |kind, depth, blend| chunk(&[0x2004, 1, kind, depth, 0, 0, blend, 200, 0, 0, 0, 0], &[]);
+    let cel = |layer, kind: u8, data: &[u8]| {
+        chunk(&[0x2005, layer, 1, 0], &[&[255, kind, 0, 0, 0, 0, 0, 0, 0, 0], data].concat())
+    };
+    let frame =
+        |chunks: &[Vec<u8>]| chunk(&[0xf1fa, chunks.len() as u16, 50, 0, 0, 0], &chunks.concat());
+    let tiles = words(&[1, 1, 32, 0xff, 0, 0, 0x8000, 0, 0x4000, 0, 0x2000, 0, 0, 0, 0, 0]);
+    let first = frame(&[
+        chunk(&[4, 1, 0x400], &samples(12)),
+        chunk(
+            &[0x2023, 0, 0, 6, 0, 2, 0, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 15, 0],
+            &packed(&samples(8)),
+        ),
+        layer(1, 0, 1),
+        layer(2, 1, 0),
+        layer(0, 1, 12),
+        chunk(&[0x2018, 1, 0, 0, 0, 0, 0, 1], &[0; 15]),
+        cel(1, 3, &[tiles, packed(&[1, 0, 0, 0xa0])].concat()),
+        cel(2, 0, &[2, 0, 1, 0, 1, 2]),
+    ]);
+    let mut header = words(&[0xa5e0, 2, 4, 2, 8, 3]);
+    header.resize(124, 0);
+    sized([header, first, frame(&[cel(2, 1, &[0, 0])])].concat())
 }
 
 fn samples(len: usize) -> Vec<u8> {

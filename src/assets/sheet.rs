@@ -23,6 +23,9 @@ pub(super) struct Catalog {
     pub seconds: Vec<f32>,
     pub animations: Vec<(Box<str>, Animation)>,
     pub slices: Vec<SliceKeys>,
+    /// By frame, its number in the sprite whose frames the slices count.
+    pub numbers: Vec<usize>,
+    pub warnings: Vec<Error>,
 }
 
 /// A texture and its frames, which are numbered from 0. It is cheap to clone.
@@ -104,7 +107,7 @@ impl SpriteSheet {
     pub(super) fn of(texture: Texture, mut frames: Vec<SheetFrame>) -> Self {
         // Frames may overlap, so their edges are read only as long as that is quicker than decoding.
         let (image, mut left) = (texture.texels().image(), 2.0 * texture.size().element_product());
-        for frame in frames.iter_mut().filter(|frame| frame.is_packed()) {
+        for frame in frames.iter_mut().filter(|frame| frame.is_packed() && !frame.is_blank()) {
             left -= frame.source.size().element_sum();
             frame.keep_margin(image.as_ref().filter(|_| left >= 0.0));
         }
@@ -171,6 +174,12 @@ impl SpriteSheet {
         &self.frames
     }
 
+    /// What was wrong in the sheet's file, and was left out or mended so that the rest could be
+    /// used. Each was printed when the file was read.
+    pub fn warnings(&self) -> &[Error] {
+        &self.catalog.warnings
+    }
+
     /// The number of the first frame that the sheet's file calls `name`, such as `"coin.png"`.
     pub fn frame_named(&self, name: &str) -> Result<usize> {
         let cause = || format!("the sheet has no frame called {name:?}");
@@ -181,7 +190,8 @@ impl SpriteSheet {
     /// The slice that the sheet's Aseprite file calls `name`, as it is in the frame `frame`.
     pub fn slice(&self, name: &str, frame: usize) -> Result<Slice> {
         let slice = self.catalog.slices.iter().find(|slice| slice.name == name);
-        slice.and_then(|slice| slice.in_frame(frame)).ok_or_else(|| {
+        let number = self.catalog.numbers.get(frame).copied().unwrap_or(frame);
+        slice.and_then(|slice| slice.in_frame(number)).ok_or_else(|| {
             let known: Vec<_> = self.catalog.slices.iter().map(|slice| &slice.name).collect();
             let cause =
                 format!("frame {frame} has no slice called {name:?}; the sheet has {known:?}");

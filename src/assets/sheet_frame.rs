@@ -105,6 +105,34 @@ impl SheetFrame {
         self.texels() / self.density
     }
 
+    /// Whether the texture holds none of it. Only a sheet's file can give such a frame.
+    pub(crate) fn is_blank(&self) -> bool {
+        self.source.size().min_element() == 0.0
+    }
+
+    /// The part of it that an image of this `size` holds, in a picture that is large enough for that.
+    #[cfg(feature = "sheets")]
+    pub(super) fn within(self, size: Vec2) -> Self {
+        let source = self.source.intersection(Rect::from_top_left(Vec2::ZERO, size));
+        let Some(source) = source else {
+            let whole = self.texels().max(Vec2::ONE);
+            return Self { source: Rect::default(), turn: Turn::None, ..self }
+                .trimmed(Vec2::ZERO, whole);
+        };
+        let before = source.top_left() - self.source.top_left();
+        let after = self.source.bottom_right() - source.bottom_right();
+        let offset = self.offset
+            + match self.turn {
+                Turn::None => before,
+                Turn::Right => vec2(before.y, after.x),
+                Turn::Left => vec2(after.y, before.x),
+            };
+        let part = Self { source, ..self };
+        let first = offset.min(Vec2::ZERO);
+        let whole = self.texels().max(offset + part.kept_size()) - first;
+        part.trimmed(offset - first, whole).pivot((self.pivot * self.texels() - first) / whole)
+    }
+
     /// Whether the texture holds something other than its whole, upright picture.
     #[inline]
     pub(crate) fn is_packed(&self) -> bool {
@@ -199,11 +227,15 @@ impl SheetFrame {
             || !(self.offset + self.kept_size()).cmple(self.texels()).all()
         {
             Some("does not fit in its untrimmed size")
-        } else if !self.stored_pivot().abs().cmplt(Vec2::splat(PIVOT_REACH)).all() {
+        } else if !self.has_usable_pivot() {
             Some("has a pivot that is NaN, or 32,768 texels away or more")
         } else {
             None
         }
+    }
+
+    pub(super) fn has_usable_pivot(&self) -> bool {
+        self.stored_pivot().abs().cmplt(Vec2::splat(PIVOT_REACH)).all()
     }
 
     /// What a draw needs of it.

@@ -9,7 +9,7 @@ use crate::math::Rect;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slice {
-    /// Its box.
+    /// Its box. It has no size in a frame from which the slice was removed.
     pub bounds: Rect,
     /// If it is a nine-slice, its borders as [`NinePatch::new`](crate::NinePatch::new) takes them.
     pub borders: Option<[f32; 4]>,
@@ -20,6 +20,9 @@ pub struct Slice {
 impl Slice {
     /// `center` and `pivot` count from the corner of `bounds`.
     pub(super) fn new(bounds: Rect, center: Option<Rect>, pivot: Option<Vec2>) -> Self {
+        // A file has zeros for the frames in which a slice is hidden, or has no centre.
+        let center = center.filter(|center| center.size() != Vec2::ZERO);
+        let pivot = pivot.filter(|_| bounds.size() != Vec2::ZERO);
         let borders = center.map(|it| [it.x, it.y, bounds.w - it.x - it.w, bounds.h - it.y - it.h]);
         Self { bounds, borders, pivot: pivot.map(|pivot| bounds.top_left() + pivot) }
     }
@@ -32,20 +35,18 @@ pub(super) struct SliceKeys {
 }
 
 impl SliceKeys {
-    /// `keys` count the sprite's frames, of which `first` is the sheet's first.
-    pub fn new(name: &str, mut keys: Vec<(usize, Slice)>, first: usize) -> Self {
+    pub fn new(name: &str, mut keys: Vec<(usize, Slice)>) -> Self {
         keys.sort_by_key(|(frame, _)| *frame);
-        keys.iter_mut().for_each(|(frame, _)| *frame = frame.saturating_sub(first));
         Self { name: name.into(), keys }
     }
 
+    /// `frame` counts the sprite's frames, which may be more than the sheet's.
     pub fn in_frame(&self, frame: usize) -> Option<Slice> {
         Some(self.keys[..self.keys.partition_point(|key| key.0 <= frame)].last()?.1)
     }
 
-    /// For each of `count` frames, the pivot of the first slice that has any.
-    pub fn pivots(slices: &[Self], count: usize) -> Vec<Option<Vec2>> {
-        let slice = slices.iter().find(|it| it.keys.iter().any(|key| key.1.pivot.is_some()));
-        (0..count).map(|frame| slice?.in_frame(frame)?.pivot).collect()
+    /// The first slice that has a pivot in any frame.
+    pub fn with_pivot(slices: &[Self]) -> Option<&Self> {
+        slices.iter().find(|it| it.keys.iter().any(|key| key.1.pivot.is_some()))
     }
 }

@@ -134,18 +134,17 @@ fn an_error_names_the_file_the_place_and_the_cause() {
     use ErrorKind::*;
     let many =
         format!(r#"{{"frames": [{}0], "meta": {{"image": "art/é.png"}}}}"#, "0,".repeat(65_535));
-    let tag = r#""meta": {"frameTags": [{"name":"t","from":1,"to":4}],"#;
+    let outside = r#"{"frames": {"a": {"frame": {"x":16,"y":0,"w":4,"h":2}}}, "meta": {"image": "art/é.png"}}"#;
     let cases = [
+        (outside.into(), Corrupt, ["frames.a", "past the edge"]),
         (
-            PACKED.replace(r#""x":14"#, r#""x":15"#),
+            PACKED.replace(r#""x":14"#, r#""x":13.5"#),
             Corrupt,
-            [r#"frames["héros 2"]"#, "past the edge"],
+            [r#"frames["héros 2"]"#, "not whole"],
         ),
         (PACKED.replace(r#""w":4"#, r#""w":[]"#), Corrupt, [r#"["z plain"].frame.w"#, "a number"]),
         (PACKED.replace("é.png", "gone.png"), NotFound, ["meta.image", "gone.png"]),
         (PACKED.replace("true, \"pivot", "true \"pivot"), Corrupt, ["line 3", "expected `,`"]),
-        (PACKED.replace(r#"["héros 2""#, r#"["x""#), Corrupt, ["animations.walk[0]", "no frame"]),
-        (PACKED.replace(r#""meta": {"#, tag), Corrupt, ["meta.frameTags[0]", "0 to 2"]),
         ("[".repeat(100_000), TooLarge, ["line 1", "64 levels"]),
         (" ".repeat(17 << 20), TooLarge, ["limit", "16 MiB"]),
         (many, TooLarge, ["frames", "65535"]),

@@ -13,6 +13,8 @@ pub(in crate::assets) struct Frames {
     #[cfg(feature = "sheets")]
     pub tags: Vec<crate::assets::tag::Tag>,
     pub slices: Vec<crate::assets::slice::SliceKeys>,
+    #[cfg(feature = "aseprite")]
+    pub warnings: crate::assets::exported::Warnings,
 }
 
 impl Frames {
@@ -34,6 +36,14 @@ impl Frames {
             frames.seconds.push(seconds);
         }
         Ok(frames)
+    }
+
+    /// The first frame of `file`. An image has no place for warnings, so they are only printed.
+    #[cfg_attr(not(feature = "aseprite"), allow(unused_variables))]
+    pub(super) fn into_first(mut self, file: Option<&std::path::Path>) -> Image {
+        #[cfg(feature = "aseprite")]
+        self.warnings.report(file);
+        self.images.swap_remove(0)
     }
 }
 

@@ -36,7 +36,8 @@ impl Image {
     }
 
     pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        Self::from_bytes(&files.read(path, MAX_FILE_BYTES)?).map_err(|error| error.in_file(path))
+        let frames = frames(&files.read(path, MAX_FILE_BYTES)?, 1);
+        Ok(frames.map_err(|error| error.in_file(path))?.into_first(Some(path)))
     }
 
     /// Decodes a PNG or, each with the feature of its name, a JPEG, a WebP, a GIF, a QOI or an Aseprite
@@ -46,7 +47,7 @@ impl Image {
     /// photograph is turned upright as its Exif data asks. Colour profiles are ignored. Data that is
     /// cut short is an error, never part of a picture.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        Ok(frames(bytes, 1)?.images.swap_remove(0))
+        Ok(frames(bytes, 1)?.into_first(None))
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec2Swizzles, vec2};
 
 use super::sheet::{Description, Page};
-use super::{corrupt, fault};
+use super::{Warnings, corrupt, fault};
 use crate::assets::Turn;
 use crate::{ErrorKind, Rect, Result, SheetFrame};
 
@@ -32,7 +32,7 @@ pub(super) fn read(text: &str) -> Result<Description> {
             out.pages.push(Page { name: block.name.into(), place, is_premultiplied });
             continue;
         }
-        let frame = block.frame(&place)?.with_density(density);
+        let frame = block.frame(&place, &out.warnings)?.with_density(density);
         let number = block.find("index").and_then(|index| index.parse::<u64>().ok());
         let index = out.add_frame(place, Some(block.name), frame, None)?;
         if let Some(number) = number {
@@ -87,7 +87,7 @@ impl Block<'_> {
         Ok(both.or(apart.map(|(first, second)| [first.into(), second.into()])))
     }
 
-    fn frame(&self, place: &str) -> Result<SheetFrame> {
+    fn frame(&self, place: &str, warnings: &Warnings) -> Result<SheetFrame> {
         let bounds = self.pairs("bounds", ["xy", "size"], place)?;
         let [corner, kept] =
             bounds.ok_or_else(|| corrupt(place, "its place or its size is missing"))?;
@@ -97,9 +97,10 @@ impl Block<'_> {
             Some("270") => Turn::Right,
             Some(angle) => {
                 let cause = format!(
-                    "a frame that is turned by {angle:?} is not supported: pack it in rectangles"
+                    "a frame that is turned by {angle:?} is left blank: pack it in rectangles"
                 );
-                return Err(fault(ErrorKind::Unsupported, place, cause));
+                warnings.add(fault(ErrorKind::Unsupported, place, cause));
+                return Ok(SheetFrame::new(Rect::default()).trimmed(Vec2::ZERO, kept));
             }
         };
         let source = Rect::from_top_left(corner, if turn == Turn::None { kept } else { kept.yx() });

@@ -168,6 +168,11 @@ impl<'a> Node<'a> {
         matches!(self.value, Value::Null)
     }
 
+    #[cfg(feature = "levels")]
+    pub fn is_text(&self, text: &str) -> bool {
+        matches!(self.value, Value::Text(own) if own == text)
+    }
+
     pub fn number(&self) -> Result<f32> {
         self.exact().map(|number| number as f32)
     }

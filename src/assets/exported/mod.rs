@@ -2,15 +2,18 @@
 
 mod gdx;
 pub(crate) mod json;
+mod numbering;
 mod packer;
 pub(crate) mod records;
 mod sheet;
 mod starling;
+mod warnings;
 
 use std::borrow::Cow;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::warnings::Warnings;
 use super::encoding;
 use super::file::{self, Files};
 use crate::{Error, ErrorKind, Image, Result, SpriteSheet};
@@ -71,6 +74,14 @@ pub(crate) fn font_page(
         }
     }
     image(files, file, name, is_only)
+}
+
+/// `error` as a fault of `file`. If it is about another file that this one names, it says both.
+pub(crate) fn reached_from(file: &Path, error: Error) -> Error {
+    match error.path() {
+        Some(own) if own != file => Error::new(error.kind(), error.to_string()).in_file(file),
+        _ => error.in_file(file),
+    }
 }
 
 /// An error at a `place` within a file.

@@ -4,8 +4,7 @@ use glam::{Vec2, Vec2Swizzles, vec2};
 
 use super::json::{self, Node, Value};
 use super::sheet::{Description, Page, Sibling};
-use super::{corrupt, fault};
-use crate::assets::sheet::Catalog;
+use super::{Warnings, corrupt, fault};
 use crate::assets::slice::{Slice, SliceKeys};
 use crate::assets::tag::Tag;
 use crate::{Animation, ErrorKind, Rect, Result, SheetFrame, SpriteSheet};
@@ -36,7 +35,8 @@ pub(super) fn read(value: &Value, sibling: Option<Sibling>) -> Result<Descriptio
         }
         for name in names.children()? {
             let mut add = || {
-                let value = json::parse(&super::text(&sibling(name.text()?)?)?)?;
+                let Some(bytes) = out.warnings.found(sibling(name.text()?))? else { return Ok(()) };
+                let value = json::parse(&super::text(&bytes)?)?;
                 let root = Node::root(&value);
                 add_page(&root, root.find("meta"), &mut out)?;
                 related.extend(value.into_member("animations"));
@@ -46,32 +46,20 @@ pub(super) fn read(value: &Value, sibling: Option<Sibling>) -> Result<Descriptio
         }
     }
 
-    let (tags, count) = (in_meta("frameTags"), out.catalog.seconds.len());
-    let tags = tags.as_ref().map(Node::children).transpose()?.into_iter().flatten();
-    let mut tags =
-        tags.map(|node| Ok((node.to_string(), tag(&node)?))).collect::<Result<Vec<_>>>()?;
-    let first = keep_exported(&mut tags, &out.catalog)?;
-    for (place, tag) in tags {
-        let animation =
-            tag.animation(&out.catalog.seconds).map_err(|cause| corrupt(&place, cause))?;
-        out.add_animation(place, &tag.name, animation)?;
+    let (mut tags, mut slices) = (Vec::new(), Vec::new());
+    if let Some(list) = in_meta("frameTags") {
+        tags = list.children()?.map(|node| tag(&node, &out.warnings)).collect::<Result<_>>()?;
     }
-    if let Some(slices) = in_meta("slices") {
-        let slices =
-            slices.children()?.map(|node| slice(&node, first)).collect::<Result<Vec<_>>>()?;
-        let pivots = SliceKeys::pivots(&slices, count);
-        out.catalog.slices = slices;
-        for (frame, pivot) in out.frames_from(0).zip(pivots) {
-            if let Some(pivot) = pivot.filter(|_| frame.pivot == Vec2::splat(0.5)) {
-                frame.pivot = pivot / frame.texels();
-            }
-        }
+    if let Some(list) = in_meta("slices") {
+        slices = list.children()?.map(|node| slice(&node)).collect::<Result<_>>()?;
     }
+    out.add_sprite(tags, slices, true)?;
     for lists in root.find("animations").into_iter().chain(related.iter().map(Node::root)) {
         for node in lists.children()? {
             let Some(name) = node.key() else { continue };
-            let animation = listed(&node, &out.catalog)?;
-            out.add_animation(node, name, animation)?;
+            if let Some(animation) = listed(&node, &out)? {
+                out.add_animation(node, name, animation)?;
+            }
         }
     }
     Ok(out)
@@ -153,8 +141,8 @@ fn frame(node: &Node) -> Result<SheetFrame> {
     Ok(SheetFrame::new(source).turned(is_turned).trimmed(offset, whole).pivot(pivot))
 }
 
-/// One of Aseprite's slices, in an export that begins with the sprite's frame `first`.
-fn slice(node: &Node, first: usize) -> Result<SliceKeys> {
+/// One of Aseprite's slices.
+fn slice(node: &Node) -> Result<SliceKeys> {
     let area = |node: Node| Ok(Rect::from_top_left(point(&node)?, size(&node)?));
     let mut keys = Vec::new();
     for key in node.get("keys")?.children()? {
@@ -165,11 +153,11 @@ fn slice(node: &Node, first: usize) -> Result<SliceKeys> {
             Slice::new(area(key.get("bounds")?)?, center?, pivot),
         ));
     }
-    Ok(SliceKeys::new(node.find("name").map_or(Ok(""), |name| name.text())?, keys, first))
+    Ok(SliceKeys::new(node.find("name").map_or(Ok(""), |name| name.text())?, keys))
 }
 
 /// One of Aseprite's tags.
-fn tag(node: &Node) -> Result<Tag> {
+fn tag(node: &Node, warnings: &Warnings) -> Result<Tag> {
     let direction = node.find("direction").map_or(Ok("forward"), |direction| direction.text())?;
     let (is_reversed, bounces) = match &*direction.to_lowercase().replace(['_', '-', ' '], "") {
         "forward" => (false, false),
@@ -178,58 +166,30 @@ fn tag(node: &Node) -> Result<Tag> {
         "pingpongreverse" => (true, true),
         _ => {
             let known = "forward, reverse, pingpong or pingpong_reverse";
-            return Err(corrupt(node, format!("the direction {direction:?} is not {known}")));
+            warnings.add(corrupt(node, format!("the direction {direction:?} is not {known}")));
+            (false, false)
         }
     };
+    // No sprite has more frames, and sums of these numbers cannot overflow.
+    let frame = |key| node.get(key)?.count().map(|frame| frame.min(1 << 24));
     Ok(Tag {
         name: node.get("name")?.text()?.into(),
-        from: node.get("from")?.count()?,
-        to: node.get("to")?.count()?,
+        from: frame("from")?,
+        to: frame("to")?,
         is_reversed,
         bounces,
         passes: node.find("repeat").map_or(Ok(0), |repeat| repeat.count())? as u64,
     })
 }
 
-/// An export of one tag still counts the whole sprite's frames. If this is one, it leaves only the
-/// tags within that, renumbered, and gives the sprite's number for the first frame.
-fn keep_exported(tags: &mut Vec<(String, Tag)>, catalog: &Catalog) -> Result<usize> {
-    let count = catalog.seconds.len();
-    let fits =
-        |tag: &&Tag| tag.to.checked_sub(tag.from).is_some_and(|last| last == count.wrapping_sub(1));
-    let mut fitting: Vec<_> = tags.iter().map(|(_, tag)| tag).filter(fits).collect();
-    if fitting.is_empty() || tags.iter().all(|(_, tag)| tag.to < count) {
-        return Ok(0);
-    }
-    // Frames are often named after their tag.
-    let name = catalog.frames.iter().find(|(_, frame)| **frame == 0).map_or("", |(name, _)| name);
-    let is_named = |tag: &&Tag| {
-        name.split(|c: char| !c.is_alphanumeric()).any(|it| it == tag.name)
-            || name.contains(&format!("#{} ", tag.name))
-    };
-    if fitting.iter().any(is_named) {
-        fitting.retain(is_named);
-    }
-    let Tag { from, to, ref name, .. } = *fitting[0];
-    if let Some(other) = fitting.iter().find(|tag| tag.from != from) {
-        let cause = format!(
-            "these {count} frames could be the tag {name:?} or {:?}: export all frames, or put {{tag}} in their names",
-            other.name
-        );
-        return Err(corrupt("meta.frameTags", cause));
-    }
-    tags.retain(|(_, tag)| from <= tag.from.min(tag.to) && tag.to <= to);
-    tags.iter_mut().for_each(|(_, tag)| (tag.from, tag.to) = (tag.from - from, tag.to - from));
-    Ok(from.min(usize::MAX - count))
-}
-
-/// A list of frames' names, as TexturePacker writes for PixiJS.
-fn listed(node: &Node, catalog: &Catalog) -> Result<Animation> {
-    let steps = node.children()?.map(|item| {
+/// A list of frames' names, as TexturePacker writes for PixiJS. None if it names no frame.
+fn listed(node: &Node, sheet: &Description) -> Result<Option<Animation>> {
+    let mut steps = Vec::new();
+    for item in node.children()? {
         let name = item.text()?;
-        let frame = catalog.frames.get(name);
-        let frame = *frame.ok_or_else(|| corrupt(item, format!("no frame is called {name:?}")))?;
-        Ok((frame, catalog.seconds[frame]))
-    });
-    Ok(Animation::timed(steps.collect::<Result<Vec<_>>>()?))
+        let frame = sheet.catalog.frames.get(name);
+        let frame = frame.ok_or_else(|| corrupt(item, format!("no frame is called {name:?}")));
+        steps.extend(sheet.warnings.ok(frame).map(|it| (*it, sheet.catalog.seconds[*it])));
+    }
+    Ok((!steps.is_empty()).then(|| Animation::timed(steps)))
 }

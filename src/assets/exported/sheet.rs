@@ -4,12 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::{MAX_BYTES, corrupt, fault, gdx, json, packer, starling};
-use crate::assets::decode::{self, Frames};
+use super::numbering::{self, Numbering};
+use super::{MAX_BYTES, Warnings, corrupt, fault, gdx, json, packer, starling};
+use crate::assets::decode;
 use crate::assets::file::{self, Disk, Files};
 use crate::assets::sheet::{Catalog, DEFAULT_SECONDS};
 use crate::assets::slice::SliceKeys;
+use crate::assets::tag::Tag;
 use crate::assets::tiling::Tiling;
 use crate::{Animation, Error, ErrorKind, Image, Rect, Result, SheetFrame, SpriteSheet, Texture};
 
@@ -23,6 +26,7 @@ pub(super) struct Description {
     pub pages: Vec<Page>,
     frames: Vec<Entry>,
     pub catalog: Catalog,
+    pub warnings: Warnings,
     steps: usize,
 }
 
@@ -39,6 +43,7 @@ struct Entry {
     frame: SheetFrame,
     page: usize,
     place: String,
+    name: String,
 }
 
 impl Description {
@@ -59,7 +64,12 @@ impl Description {
             self.catalog.frames.entry(name.into()).or_insert(index);
         }
         self.catalog.seconds.push(seconds.unwrap_or(DEFAULT_SECONDS));
-        self.frames.push(Entry { frame, page: self.pages.len() - 1, place });
+        self.frames.push(Entry {
+            frame,
+            page: self.pages.len() - 1,
+            place,
+            name: name.unwrap_or_default().into(),
+        });
         Ok(index)
     }
 
@@ -82,6 +92,47 @@ impl Description {
             .ok_or_else(|| fault(ErrorKind::TooLarge, place, cause()))
     }
 
+    /// Adds the tags and the slices of an Aseprite sprite, and the pivots that those give.
+    pub fn add_sprite(
+        &mut self,
+        mut tags: Vec<Tag>,
+        slices: Vec<SliceKeys>,
+        is_export: bool,
+    ) -> Result<()> {
+        let names: Vec<_> = self.frames.iter().map(|entry| &*entry.name).collect();
+        let Numbering { numbers, frames } = match is_export {
+            true => numbering::of_export(&names, &mut tags, &self.warnings),
+            false => Numbering::in_order(0..names.len()),
+        };
+        for Tag { name, from, to, is_reversed, bounces, passes } in tags {
+            let place = format!("the tag {name:?}");
+            let held = frames.range(from..).take_while(|(number, _)| **number <= to);
+            let mut pass: Vec<_> = held.map(|(_, it)| (*it, self.catalog.seconds[*it])).collect();
+            if pass.is_empty() || pass.len() <= to - from {
+                let cause = format!(
+                    "it runs from frame {from} to {to}, and the file has {} of those",
+                    pass.len()
+                );
+                self.warnings.add(corrupt(&place, cause));
+            }
+            if is_reversed {
+                pass.reverse();
+            }
+            if !pass.is_empty() {
+                self.add_animation(place, &name, Animation::of_passes(&pass, bounces, passes))?;
+            }
+        }
+        let slice = SliceKeys::with_pivot(&slices);
+        for (Entry { frame, .. }, number) in self.frames.iter_mut().zip(&numbers) {
+            let pivot = slice.and_then(|slice| slice.in_frame(*number)?.pivot);
+            if let Some(pivot) = pivot.filter(|_| frame.pivot == Vec2::splat(0.5)) {
+                frame.pivot = pivot / frame.texels();
+            }
+        }
+        (self.catalog.slices, self.catalog.numbers) = (slices, numbers);
+        Ok(())
+    }
+
     /// Makes an animation of the frames that share a name. Each comes with its number in that.
     pub fn add_sequences(&mut self, numbered: Vec<(&str, u64, usize)>) -> Result<()> {
         let (mut sequences, mut known) = (Vec::<(&str, Vec<_>)>::new(), HashMap::default());
@@ -99,24 +150,48 @@ impl Description {
         })
     }
 
-    /// The sheet whose pages cover these areas of `texture`.
-    fn into_sheet(self, texture: Texture, pages: &[Rect]) -> Result<SpriteSheet> {
-        let place = |Entry { mut frame, page, place }| {
-            if let Some(cause) = frame.complaint(pages[page].size()) {
-                return Err(corrupt(place, format!("the frame {cause}")));
+    /// The sheet of `file`, whose pages cover these areas of `texture`. A missing page has none.
+    fn into_sheet(
+        self,
+        file: Option<&Path>,
+        texture: Texture,
+        pages: &[Option<Rect>],
+    ) -> Result<SpriteSheet> {
+        let (mut frames, mut first_fault) = (Vec::new(), None);
+        for Entry { mut frame, page, place, .. } in self.frames {
+            let area = pages[page].unwrap_or_default();
+            if let Some(cause) = frame.complaint(area.size()) {
+                let fault = corrupt(place, format!("the frame {cause}"));
+                let (is_meant_blank, source) = (frame.is_blank(), frame.source.edges());
+                frame = frame.within(area.size());
+                // A frame may be cut to its image, but its own numbers must make sense.
+                if source.fract() != Vec4::ZERO
+                    || source.zw().cmplt(source.xy()).any()
+                    || !frame.has_usable_pivot()
+                {
+                    return Err(fault);
+                } else if !is_meant_blank && pages[page].is_some() {
+                    first_fault.get_or_insert_with(|| fault.copy());
+                    self.warnings.add(fault);
+                }
             }
-            frame.source = frame.source.translate(pages[page].top_left());
-            Ok(frame)
-        };
-        let mut sheet =
-            SpriteSheet::of(texture, self.frames.into_iter().map(place).collect::<Result<_>>()?);
-        sheet.catalog = Arc::new(self.catalog);
+            frame.source = frame.source.translate(area.top_left());
+            frames.push(frame);
+        }
+        if let Some(fault) = first_fault.filter(|_| frames.iter().all(SheetFrame::is_blank)) {
+            return Err(fault);
+        }
+        let mut sheet = SpriteSheet::of(texture, frames);
+        sheet.catalog = Arc::new(Catalog { warnings: self.warnings.report(file), ..self.catalog });
         Ok(sheet)
     }
 
-    fn on_pages(self, images: &[Image]) -> Result<SpriteSheet> {
-        let (image, areas) = Tiling::join(images)?;
-        self.into_sheet(Texture::new(image), &areas)
+    /// The same for the images of its pages, of which there is at least one.
+    fn on_pages(self, file: Option<&Path>, images: Vec<Option<Image>>) -> Result<SpriteSheet> {
+        let (image, areas) = Tiling::join(&Vec::from_iter(images.iter().flatten().cloned()))?;
+        let mut areas = areas.into_iter();
+        let pages = images.iter().map(|image| image.as_ref().and_then(|_| areas.next()));
+        self.into_sheet(file, Texture::new(image), &Vec::from_iter(pages))
     }
 }
 
@@ -126,7 +201,8 @@ impl SpriteSheet {
     /// frames of a GIF or a WebP. Frames are numbered in the file's order.
     ///
     /// A text file can be up to 16 MiB long and 64 levels deep. An error names the file, the place
-    /// in it and the cause.
+    /// in it and the cause. A stale reference, such as a tag past the frames or one missing page of
+    /// several, is no error but one of the sheet's [`warnings`](Self::warnings).
     ///
     /// ```no_run
     /// # use quadrille::prelude::*;
@@ -144,19 +220,28 @@ impl SpriteSheet {
             let bytes =
                 files.read(path, if is_image { decode::MAX_FILE_BYTES } else { MAX_BYTES })?;
             if is_image || decode::is_animation(&bytes) {
-                return Self::from_image_bytes(&bytes);
+                return Self::of_frames(Some(path), &bytes);
             }
             let sibling = |name: &str| files.read(&super::locate(files, path, name), MAX_BYTES);
             let description = describe(&super::text(&bytes)?, Some(&sibling))?;
             let (mut images, mut tiling) = (Vec::new(), Tiling::default());
-            for Page { name, place, is_premultiplied } in &description.pages {
+            for (index, Page { name, place, is_premultiplied }) in
+                description.pages.iter().enumerate()
+            {
                 let image = super::image(files, path, name, description.pages.len() == 1);
                 let image = image
-                    .and_then(|image| tiling.add(image.width(), image.height()).map(|()| image));
-                let image = image.map_err(|error| fault(error.kind(), place, error))?;
-                images.push(if *is_premultiplied { image.straightened() } else { image });
+                    .and_then(|image| tiling.add(image.width(), image.height()).map(|()| image))
+                    .map(|image| if *is_premultiplied { image.straightened() } else { image })
+                    .map_err(|error| fault(error.kind(), place, error));
+                let is_last_left =
+                    index + 1 == description.pages.len() && images.iter().all(Option::is_none);
+                images.push(if is_last_left {
+                    Some(image?)
+                } else {
+                    description.warnings.found(image)?
+                });
             }
-            description.on_pages(&images)
+            description.on_pages(Some(path), images)
         };
         load().map_err(|error| error.in_file(path))
     }
@@ -176,36 +261,40 @@ impl SpriteSheet {
             let cause = "this is a second page, and only one texture was given: use `open`";
             return Err(fault(ErrorKind::InvalidInput, &page.place, cause));
         }
-        description
-            .into_sheet(texture.clone(), &[Rect::from_top_left(glam::Vec2::ZERO, texture.size())])
+        let area = Rect::from_top_left(Vec2::ZERO, texture.size());
+        let is_premultiplied = description.pages[0].is_premultiplied;
+        let texture = match texture.texels().image().filter(|_| is_premultiplied) {
+            Some(image) => {
+                let sampler = texture.sampler();
+                Texture::new(image.straightened()).filter(sampler.filter).mipmaps(sampler.mipmaps)
+            }
+            None => texture.clone(),
+        };
+        description.into_sheet(None, texture, &[Some(area)])
     }
 
     /// As [`open`](Self::open), for the contents of an `.aseprite` file or of an image. One that is
     /// not animated gives one frame.
     pub fn from_image_bytes(bytes: &[u8]) -> Result<Self> {
         file::check_len(bytes.len(), decode::MAX_FILE_BYTES)?;
-        let Frames { images, seconds, tags, slices } = decode::frames(bytes, Self::MAX_FRAMES + 1)?;
-        let (mut description, pivots) =
-            (Description::default(), SliceKeys::pivots(&slices, images.len()));
-        description.catalog.slices = slices;
-        for (index, image) in images.iter().enumerate() {
-            let frame = SheetFrame::new(Rect::from_top_left(glam::Vec2::ZERO, image.size()));
-            let pivot = pivots.get(index).copied().flatten();
-            let frame = pivot.map_or(frame, |pivot| frame.pivot(pivot / image.size()));
+        Self::of_frames(None, bytes)
+    }
+
+    fn of_frames(file: Option<&Path>, bytes: &[u8]) -> Result<Self> {
+        let frames = decode::frames(bytes, Self::MAX_FRAMES + 1)?;
+        let mut description = Description {
+            #[cfg(feature = "aseprite")]
+            warnings: frames.warnings,
+            ..Description::default()
+        };
+        for (index, image) in frames.images.iter().enumerate() {
+            let frame = SheetFrame::new(Rect::from_top_left(Vec2::ZERO, image.size()));
+            let seconds = frames.seconds.get(index).copied();
             description.pages.push(Page::default());
-            description.add_frame(
-                format!("frame {index}"),
-                None,
-                frame,
-                seconds.get(index).copied(),
-            )?;
+            description.add_frame(format!("frame {index}"), None, frame, seconds)?;
         }
-        for tag in tags {
-            let place = format!("the tag {:?}", tag.name);
-            let animation = tag.animation(&seconds).map_err(|cause| corrupt(&place, cause))?;
-            description.add_animation(place, &tag.name, animation)?;
-        }
-        description.on_pages(&images)
+        description.add_sprite(frames.tags, frames.slices, false)?;
+        description.on_pages(file, frames.images.into_iter().map(Some).collect())
     }
 }
 

@@ -1,8 +1,11 @@
 //! The same frames from the files of different tools, and as those tools really write them.
 
+#[cfg(feature = "aseprite")]
+mod aseprite;
+pub mod faults;
+
 use std::path::{Path, PathBuf};
 
-use quadrille::ErrorKind;
 use quadrille::prelude::*;
 
 use crate::screen::*;
@@ -118,40 +121,6 @@ fn a_scaled_sheet_is_drawn_at_its_design_size() {
             assert_pixels(&image, 0, only_in(Rect::from_center(at, Vec2::splat(side)), RED));
         }
     }
-}
-
-#[test]
-fn an_export_of_one_tag_has_that_animation() {
-    let open = |name: &str, tags: &[(&str, u32, u32)]| {
-        let frames = [0, 1, 2]
-            .map(|it| format!(r#""{name} {it}": {{"frame": {{"x":0,"y":0,"w":4,"h":4}}}}"#));
-        let tags = tags
-            .iter()
-            .map(|(name, from, to)| format!(r#"{{"name":"{name}","from":{from},"to":{to}}}"#));
-        let (frames, tags) = (frames.join(","), Vec::from_iter(tags).join(","));
-        open(
-            "tag",
-            "red.json",
-            &format!(r#"{{"frames": {{{frames}}}, "meta": {{"frameTags": [{tags}]}}}}"#),
-        )
-    };
-    let listed = |sheet: SpriteSheet| {
-        format!(
-            "{:?}",
-            Vec::from_iter(
-                sheet.animations().map(|(name, it)| (name, Vec::from_iter(it.frames())))
-            )
-        )
-    };
-    let sheet = open("hero", &[("idle", 0, 1), ("run", 2, 4), ("step", 3, 4)]).unwrap();
-    assert_eq!(listed(sheet), r#"[("run", [0, 1, 2]), ("step", [1, 2])]"#);
-    let alike = [("idle", 0, 2), ("run", 3, 5)];
-    assert_eq!(listed(open("hero #run", &alike).unwrap()), r#"[("run", [0, 1, 2])]"#);
-    let error = open("hero", &alike).unwrap_err();
-    assert!(
-        error.kind() == ErrorKind::Corrupt && error.to_string().contains(r#""idle" or "run""#),
-        "{error}"
-    );
 }
 
 #[test]
