@@ -99,6 +99,9 @@ pub fn level(input: &[u8]) {
             for (cell, value) in layer.cells_in(Rect::new(-8.0, -8.0, 64.0, 64.0)).take(99) {
                 std::hint::black_box((layer.value_at(cell.center()), layer.tile(value)));
             }
+            std::hint::black_box(
+                layer.shapes_in(Rect::new(-8.0, -8.0, 64.0, 64.0)).take(99).count(),
+            );
         }
     }
 }

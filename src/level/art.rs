@@ -1,14 +1,15 @@
 //! The pictures of a level's tiles, and where each is placed.
 
-use std::f32::consts::FRAC_PI_3;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
-use glam::{IVec2, Vec2, Vec2Swizzles};
+use glam::{IVec2, Vec2};
 
-use super::LevelGrid;
+use super::fit::Flips;
 use super::regions::Regions;
+use super::{LevelGrid, normalized};
+use crate::assets::exported::Warnings;
 use crate::assets::file::Files;
 use crate::{Animation, Color, Filter, Image, Rect, Result, Sprite, Texture};
 
@@ -17,7 +18,7 @@ use crate::{Animation, Color, Filter, Image, Rect, Result, Sprite, Texture};
 pub(super) struct Art {
     pub textures: Vec<Texture>,
     pub looks: Vec<Look>,
-    opened: HashMap<(PathBuf, Option<[u8; 4]>), usize>,
+    opened: HashMap<(PathBuf, Option<[u8; 4]>), Option<usize>>,
 }
 
 #[derive(Clone)]
@@ -38,26 +39,31 @@ impl Look {
 }
 
 impl Art {
-    /// The number of the texture of `path`, in which the colour `clear` is transparent.
+    /// The number of the texture of `path`, in which the colour `clear` is transparent. None if
+    /// the file is missing.
     pub fn open(
         &mut self,
         files: &dyn Files,
-        path: PathBuf,
+        warnings: &Warnings,
+        path: &Path,
         clear: Option<Color>,
-    ) -> Result<usize> {
-        let key = (path, clear.map(Color::to_rgba8));
+    ) -> Result<Option<usize>> {
+        let key = (normalized(path), clear.map(Color::to_rgba8));
         if let Some(known) = self.opened.get(&key) {
             return Ok(*known);
         }
-        let mut image = files.image(&key.0)?;
-        if let Some(clear) = key.1 {
-            let texels = image.as_bytes().as_chunks::<4>().0.iter();
-            let bytes = texels.flat_map(|it| if *it == clear { [0; 4] } else { *it }).collect();
-            image = Image::from_rgba(image.width(), image.height(), bytes)?;
+        let texture = warnings.found(files.image(path))?.map(|it| self.add_texture(it, clear));
+        self.opened.insert(key, texture);
+        Ok(texture)
+    }
+
+    pub fn add_texture(&mut self, mut image: Image, clear: Option<Color>) -> usize {
+        if let Some(clear) = clear.map(Color::to_rgba8) {
+            let texels = image.bytes_mut().as_chunks_mut::<4>().0.iter_mut();
+            texels.filter(|texel| **texel == clear).for_each(|texel| *texel = [0; 4]);
         }
-        self.opened.insert(key, self.textures.len());
         self.textures.push(Texture::new(image));
-        Ok(self.textures.len() - 1)
+        self.textures.len() - 1
     }
 
     pub fn add(&mut self, look: Look) -> u32 {
@@ -74,7 +80,7 @@ impl Art {
 
     /// What shows `piece` at `time`. `sprite` places it.
     #[inline]
-    pub fn dress(
+    pub fn textured(
         &self,
         piece: Piece,
         sprite: Sprite,
@@ -84,9 +90,10 @@ impl Art {
         let look = &self.looks[piece.look as usize];
         let look = look.animation.as_ref().map_or(look, |it| &self.looks[it.frame_at(time)]);
         let sprite = sprite.source(look.source).tint(tint.with_alpha(tint.a * look.opacity));
-        let sprite = match piece.is_transposed {
-            true => sprite.transposed(piece.flip),
-            false => sprite.flip_x(piece.flip[0]).flip_y(piece.flip[1]),
+        let Flips { mirrored, is_transposed, .. } = piece.flips;
+        let sprite = match is_transposed {
+            true => sprite.transposed(mirrored),
+            false => sprite.flip_x(mirrored[0]).flip_y(mirrored[1]),
         };
         (&self.textures[look.texture], sprite)
     }
@@ -97,22 +104,14 @@ impl Art {
 pub(super) struct Piece {
     pub center: Vec2,
     pub look: u32,
-    pub flip: [bool; 2],
-    pub is_transposed: bool,
-    /// How far a hexagon is turned, in sixths of a turn.
-    pub sixths: u8,
+    pub flips: Flips,
 }
 
 impl Piece {
-    /// The size of its box, where it has `size` itself.
-    pub fn extent(self, size: Vec2) -> Vec2 {
-        if self.is_transposed { size.yx() } else { size }
-    }
-
     #[inline]
     pub fn sprite(self, art: &Art) -> Sprite {
         let size = art.looks[self.look as usize].size;
-        Sprite::at(self.center).size(size).rotation(f32::from(self.sixths) * FRAC_PI_3)
+        Sprite::at(self.center).size(size).rotation(self.flips.angle())
     }
 }
 
@@ -126,6 +125,8 @@ pub(super) struct Pieces {
     /// No tile reaches farther from its centre.
     reach: f32,
     pub regions: Option<Regions>,
+    /// That on which they were placed. A program may give the layer another.
+    pub grid: Option<LevelGrid>,
 }
 
 impl Pieces {
@@ -140,7 +141,7 @@ impl Pieces {
                 None => stretches.push(index..index + 1),
             }
         }
-        Self { regions: Regions::new(&all, art, grid), all, squares, side, reach }
+        Self { regions: Regions::new(&all, art, grid), all, squares, side, reach, grid: Some(grid) }
     }
 
     /// In order, all that may show in `view`, and a few beside it.

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2};
 
 use super::layer::Backdrop;
-use super::{Level, LevelLayer};
+use super::{Level, LevelLayer, ObjectShape};
 use crate::{Blend, Canvas, Rect, Sprite, Wrap};
 
 impl Canvas {
@@ -51,25 +51,45 @@ impl Canvas {
             }
             canvas.draw_sprite(&texture, Sprite::in_rect(area).source(source).tint(layer.tint));
         }
-        if let Some(regions) = layer.pieces.regions.as_ref().filter(|_| !canvas.sorts_each_draw()) {
-            regions.draw(canvas, art, layer.tint, time);
-        } else {
-            for piece in layer.pieces.near(view) {
-                let (texture, sprite) = art.dress(piece, piece.sprite(art), layer.tint, time);
-                canvas.draw_sprite(texture, sprite);
+        match layer.pieces.grid.filter(|grid| *grid != layer.grid) {
+            None => draw_tiles(canvas, layer, view, time),
+            Some(grid) => {
+                let scale = layer.grid.size / grid.size;
+                let shift = layer.grid.origin - grid.origin * scale;
+                let canvas =
+                    canvas.transform(Affine2::from_scale_angle_translation(scale, 0.0, shift));
+                if let Some(view) = canvas.visible() {
+                    draw_tiles(canvas, layer, view, time);
+                }
             }
         }
-        for object in layer.objects.iter().filter(|object| object.is_visible) {
-            // It may have been brought here from another level.
-            let known = object.piece.filter(|(piece, _)| (piece.look as usize) < art.looks.len());
-            let Some((piece, opacity)) = known else { continue };
-            let arm =
-                Vec2::from_angle(object.rotation).rotate(object.rect.center() - object.position);
-            let size = piece.extent(object.rect.size());
-            let sprite = Sprite::at(object.position + arm).size(size).rotation(object.rotation);
-            let (texture, sprite) =
-                art.dress(piece, sprite, layer.tint.with_alpha(layer.tint.a * opacity), time);
+        for object in layer.objects.iter().filter(|it| it.is_visible) {
+            let (Some(tile), ObjectShape::Tile) = (&object.tile, &object.shape) else { continue };
+            // The object's box has the tileset's offset in it already.
+            let (area, fit) = (object.moved_rect(), &tile.fit);
+            let (mut center, size) = fit
+                .place(area.translate(-fit.offset * area.size() / fit.natural), tile.piece.flips);
+            if object.rotation != 0.0 {
+                let arm = Vec2::from_angle(object.rotation).rotate(center - object.position);
+                center = object.position + arm;
+            }
+            let angle = object.rotation + tile.piece.flips.angle();
+            let sprite = Sprite::at(center).size(size).rotation(angle);
+            let tint = layer.tint.with_alpha(layer.tint.a * tile.opacity);
+            let (texture, sprite) = tile.art.textured(tile.piece, sprite, tint, time);
             canvas.draw_sprite(texture, sprite);
         }
+    }
+}
+
+#[track_caller]
+fn draw_tiles(canvas: &mut Canvas, layer: &LevelLayer, view: Rect, time: f64) {
+    let art = &*layer.art;
+    if let Some(regions) = layer.pieces.regions.as_ref().filter(|_| !canvas.sorts_each_draw()) {
+        return regions.draw(canvas, art, layer.tint, time);
+    }
+    for piece in layer.pieces.near(view) {
+        let (texture, sprite) = art.textured(piece, piece.sprite(art), layer.tint, time);
+        canvas.draw_sprite(texture, sprite);
     }
 }

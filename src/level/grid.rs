@@ -1,10 +1,10 @@
 //! Where the cells of a layer lie.
 
-use glam::{IVec2, Vec2, Vec2Swizzles, ivec2, vec2};
+use glam::{Affine2, IVec2, Mat2, Vec2, Vec2Swizzles, ivec2, vec2};
 
 use crate::Rect;
 
-/// The square, isometric or hexagonal grid of a layer. A cell is a column and a row.
+/// The square, isometric, oblique or hexagonal grid of a layer. A cell is a column and a row.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LevelGrid {
     pub(super) size: Vec2,
@@ -17,21 +17,31 @@ pub struct LevelGrid {
 pub(super) enum GridKind {
     Square,
     Isometric,
-    /// Hexagons, or with no `side` diamonds. Every other row is shifted, or every other column.
+    /// Each row lies `skew.x` to the right of the last, and each column `skew.y` below the last.
+    Oblique {
+        skew: Vec2,
+    },
+    /// Hexagons, or diamonds with no `side`. Every other row is shifted, or every other column.
     Staggered {
         side: f32,
         by_columns: bool,
         shifts_even: bool,
+        is_hexagonal: bool,
     },
 }
 
 impl LevelGrid {
+    pub(super) fn square(side: f32, origin: Vec2) -> Self {
+        Self { size: Vec2::splat(side.max(1.0)), origin, kind: GridKind::Square }
+    }
+
     /// The box around a cell, in the level.
     pub fn cell_rect(&self, column: i32, row: i32) -> Rect {
         let cell = ivec2(column, row).as_vec2();
         let corner = match self.kind {
             GridKind::Square => cell * self.size,
-            GridKind::Isometric => self.projected(cell),
+            GridKind::Isometric => vec2(cell.x - cell.y, cell.x + cell.y) * self.size / 2.0,
+            GridKind::Oblique { skew } => cell * self.size + (cell + Vec2::Y).yx() * skew,
             GridKind::Staggered { by_columns, shifts_even, .. } => {
                 let is_shifted = (if by_columns { column } else { row } & 1 == 0) == shifts_even;
                 let across = if by_columns { Vec2::Y } else { Vec2::X };
@@ -48,6 +58,10 @@ impl LevelGrid {
             GridKind::Square => at.floor().as_ivec2().into(),
             GridKind::Isometric => {
                 vec2(at.y + at.x - 0.5, at.y - at.x + 0.5).floor().as_ivec2().into()
+            }
+            GridKind::Oblique { .. } => {
+                let upright = self.projection().inverse().transform_point2(point);
+                (upright / self.size).floor().as_ivec2().into()
             }
             GridKind::Staggered { side, by_columns, .. } => {
                 // At most 1 within a cell: its flat sides count, and its slanted ones.
@@ -72,15 +86,36 @@ impl LevelGrid {
     fn step(&self) -> Vec2 {
         match self.kind {
             GridKind::Staggered { side, by_columns, .. } => {
-                let closer = ((self.size - side) / 2.0).floor() + side;
+                let closer = (self.size + side) / 2.0;
                 if by_columns { self.size.with_x(closer.x) } else { self.size.with_y(closer.y) }
             }
             _ => self.size,
         }
     }
 
-    /// How far so many columns and rows of an isometric grid reach.
-    pub(super) fn projected(&self, cells: Vec2) -> Vec2 {
-        vec2(cells.x - cells.y, cells.x + cells.y) * self.size / 2.0
+    /// From the units in which Tiled keeps objects to the level.
+    pub(super) fn projection(&self) -> Affine2 {
+        let slant = self.size / self.size.y / 2.0;
+        let (matrix, shift) = match self.kind {
+            GridKind::Isometric => {
+                (Mat2::from_cols(slant, slant.with_x(-slant.x)), self.size.x / 2.0)
+            }
+            GridKind::Oblique { skew } => {
+                let shear = skew / self.size.yx();
+                (Mat2::from_cols(vec2(1.0, shear.y), vec2(shear.x, 1.0)), 0.0)
+            }
+            _ => (Mat2::IDENTITY, 0.0),
+        };
+        Affine2::from_mat2_translation(matrix, self.origin + Vec2::X * shift)
+    }
+
+    pub(super) fn is_hexagonal(&self) -> bool {
+        matches!(self.kind, GridKind::Staggered { is_hexagonal: true, .. })
+    }
+
+    /// No part of a cell's box is farther from a point in that cell, along either axis.
+    pub(super) fn reach(&self) -> f32 {
+        let skew = if let GridKind::Oblique { skew } = self.kind { skew } else { Vec2::ZERO };
+        (self.size + skew.abs()).max_element()
     }
 }

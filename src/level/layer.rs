@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use glam::{IVec2, Vec2, ivec2};
 
 use super::art::{Art, Pieces};
+use super::fit::{Flips, TileFit, VALUE_MASK};
 use super::{LevelGrid, LevelObject, Properties};
 use crate::{Blend, Color, Rect};
 
@@ -42,6 +43,8 @@ pub struct LevelLayer {
     pub(super) cells: Arc<Cells>,
     /// By the value of a cell.
     pub(super) tiles: Arc<HashMap<u32, LevelTile>>,
+    /// No collision shape reaches farther beyond its cell.
+    pub(super) shape_reach: f32,
 }
 
 /// The image of a layer.
@@ -63,16 +66,39 @@ pub struct LevelTile {
     /// From LDtk, each enum tag is a flag, and the custom data is the text `data`.
     pub properties: Properties,
     /// Tiled's collision shapes, measured from the top left corner of the tile's picture.
+    /// [`LevelLayer::shapes_in`] gives them as they lie in the level, flipped with their cells.
     pub shapes: Vec<LevelObject>,
+    pub(super) fit: TileFit,
 }
 
-/// Values in blocks of 8 by 8, of which only those exist that hold any.
+impl LevelTile {
+    fn shapes_on(&self, cell: Rect, flips: Flips) -> impl Iterator<Item = LevelObject> {
+        let transform = self.fit.transform(cell, flips);
+        self.shapes.iter().map(move |shape| shape.clone().transformed(transform))
+    }
+
+    /// How far its shapes can reach beyond a cell of this `size`, however it is flipped.
+    pub(super) fn shape_reach(&self, size: Vec2) -> f32 {
+        let cell = Rect::from_center(Vec2::ZERO, size);
+        let (center, size) = self.fit.place(self.fit.box_in(cell), Flips::default());
+        let bounds = self.shapes_on(cell, Flips::default()).map(|it| it.turned_bounds());
+        let arms = bounds.map(|it| (it.center() - center).length() + it.size().length() / 2.0);
+        arms.map(|arm| arm + center.length() + size.max_element()).fold(0.0, f32::max)
+    }
+}
+
+/// Values with their flips, in blocks of 8 by 8, of which only those exist that hold any.
 #[derive(Default)]
 pub(super) struct Cells(HashMap<IVec2, Box<[u32; 64]>>);
 
 impl Cells {
     fn locate(cell: IVec2) -> (IVec2, usize) {
         (cell >> 3, ((cell.y & 7) * 8 + (cell.x & 7)) as usize)
+    }
+
+    fn get(&self, cell: IVec2) -> u32 {
+        let (block, index) = Self::locate(cell);
+        self.0.get(&block).map_or(0, |block| block[index])
     }
 
     pub fn set(&mut self, cell: IVec2, value: u32) {
@@ -100,14 +126,20 @@ impl LevelLayer {
             backdrop: None,
             cells: Arc::default(),
             tiles: Arc::default(),
+            shape_reach: 0.0,
         }
+    }
+
+    /// The art of its own tiles, and that of each of its objects.
+    pub(super) fn art_mut(&mut self) -> impl Iterator<Item = &mut Arc<Art>> {
+        let objects = self.objects.iter_mut().filter_map(|it| Some(&mut it.tile.as_mut()?.art));
+        objects.chain([&mut self.art])
     }
 
     /// What is in a cell, or 0 for nothing: the value of an IntGrid, Tiled's global tile ID without
     /// its flips, or one more than the ID of LDtk's topmost tile.
     pub fn value(&self, column: i32, row: i32) -> u32 {
-        let (block, index) = Cells::locate(ivec2(column, row));
-        self.cells.0.get(&block).map_or(0, |block| block[index])
+        self.cells.get(ivec2(column, row)) & VALUE_MASK
     }
 
     /// The [`value`](Self::value) of the cell that holds `point`.
@@ -123,7 +155,35 @@ impl LevelLayer {
 
     /// The box and the value of each cell that holds something, and whose box overlaps `area`.
     pub fn cells_in(&self, area: Rect) -> impl Iterator<Item = (Rect, u32)> {
-        let corners = crate::math::edges::corners(area.grow(self.grid.size.max_element()).edges());
+        self.filled_cells(area).map(|(rect, cell)| (rect, cell & VALUE_MASK))
+    }
+
+    /// The collision shapes of the tile in a cell, as they lie in the level: flipped, turned, scaled
+    /// and placed as its picture is.
+    pub fn shapes(&self, column: i32, row: i32) -> impl Iterator<Item = LevelObject> {
+        self.shapes_of(self.grid.cell_rect(column, row), self.cells.get(ivec2(column, row)))
+    }
+
+    /// The [`shapes`](Self::shapes) of all its cells whose bounding boxes overlap `area`.
+    pub fn shapes_in(&self, area: Rect) -> impl Iterator<Item = LevelObject> {
+        let cells = self.filled_cells(area.grow(self.shape_reach));
+        cells.flat_map(|(rect, cell)| self.shapes_of(rect, cell)).filter(move |shape| {
+            // Unlike `overlaps`, this holds for a point or a level line in the area too.
+            let bounds = shape.turned_bounds();
+            (bounds.top_left().cmplt(area.bottom_right())
+                & area.top_left().cmplt(bounds.bottom_right()))
+            .all()
+        })
+    }
+
+    fn shapes_of(&self, rect: Rect, cell: u32) -> impl Iterator<Item = LevelObject> {
+        let flips = Flips::of(cell, self.grid.is_hexagonal());
+        self.tile(cell & VALUE_MASK).into_iter().flat_map(move |tile| tile.shapes_on(rect, flips))
+    }
+
+    /// As [`cells_in`](Self::cells_in), with the flips left in the values.
+    fn filled_cells(&self, area: Rect) -> impl Iterator<Item = (Rect, u32)> {
+        let corners = crate::math::edges::corners(area.grow(self.grid.reach()).edges());
         let blocks = corners.map(|corner| IVec2::from(self.grid.cell_at(corner)) >> 3);
         let [first, last] =
             [IVec2::min, IVec2::max].map(|pick| blocks.into_iter().fold(blocks[0], pick));

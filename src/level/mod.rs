@@ -2,6 +2,7 @@
 
 mod art;
 mod draw;
+mod fit;
 mod grid;
 mod layer;
 mod ldtk;
@@ -9,16 +10,19 @@ mod object;
 mod regions;
 mod tiled;
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use glam::Vec2;
 
+use self::art::Art;
 pub use self::grid::LevelGrid;
 pub use self::layer::{LevelLayer, LevelTile};
 pub use self::object::{LevelObject, ObjectShape, Properties, Property};
 use crate::assets::encoding;
 use crate::assets::exported::json::{self, Node, Value};
+use crate::assets::exported::{Warnings, corrupt, reached_from};
 use crate::assets::file::{Disk, Files};
 use crate::{Color, Error, ErrorKind, Filter, Rect, Result};
 
@@ -52,11 +56,13 @@ pub struct Level {
     pub properties: Properties,
     /// From the back to the front. Tiled's groups are gone, and their settings are in their layers'.
     pub layers: Vec<LevelLayer>,
+    warnings: Arc<[Error]>,
 }
 
 impl Level {
     /// Reads a map, or the first level of an LDtk project, with the tilesets, templates and images
-    /// that it names. An error names the file, the place in it and the cause.
+    /// that it names. An error names the file, the place in it and the cause. What is only missing
+    /// or stale is left out, and is one of the level's [`warnings`](Self::warnings).
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::read_first(&Disk, path.as_ref())
     }
@@ -72,10 +78,25 @@ impl Level {
     }
 
     pub(crate) fn read(files: &dyn Files, path: &Path, most: usize) -> Result<Vec<Self>> {
-        within(files, path, |root| match root.find("defs") {
-            Some(_) => ldtk::read(files, path, root, most),
-            None => tiled::read(files, path, root).map(|level| vec![level]),
-        })
+        let warnings = Warnings::default();
+        let (mut levels, art) = within(files, path, |root| match root.find("defs") {
+            Some(_) => ldtk::read(files, &warnings, path, root, most),
+            None => {
+                tiled::read(files, &warnings, path, root).map(|(level, art)| (vec![level], art))
+            }
+        })?;
+        let (art, warnings) = (Arc::new(art), Arc::<[Error]>::from(warnings.report(Some(path))));
+        for level in &mut levels {
+            level.warnings = warnings.clone();
+            level.layers.iter_mut().flat_map(LevelLayer::art_mut).for_each(|it| *it = art.clone());
+        }
+        Ok(levels)
+    }
+
+    /// What was wrong in the level's files, and was left out so that the rest could be used. Each
+    /// was printed when they were read. Levels that were opened together share one list.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
     }
 
     /// The first layer called `name`. The error lists those that there are.
@@ -102,11 +123,13 @@ impl Level {
     /// The same level with all its images under another filter.
     #[must_use]
     pub fn filter(mut self, filter: Filter) -> Self {
-        let art = self.layers.first().map(|layer| Arc::new(layer.art.filter(filter)));
-        self.layers
-            .iter_mut()
-            .zip(art.iter().cycle())
-            .for_each(|(layer, art)| layer.art = art.clone());
+        // Layers and objects may have come from other levels. Each old art is kept alive here, so
+        // that its address stays its own.
+        let mut known = HashMap::default();
+        for art in self.layers.iter_mut().flat_map(LevelLayer::art_mut) {
+            let filtered = || (Arc::new(Art::filter(art, filter)), art.clone());
+            *art = known.entry(Arc::as_ptr(art)).or_insert_with(filtered).0.clone();
+        }
         self
     }
 }
@@ -115,17 +138,28 @@ impl Level {
 fn within<T>(files: &dyn Files, path: &Path, read: impl FnOnce(&Node) -> Result<T>) -> Result<T> {
     let parse = || -> Result<Value> {
         let bytes = files.read(path, MAX_FILE_BYTES)?;
-        match encoding::decode(&bytes)?.trim_start() {
+        match tiled::xml::declared(&bytes)
+            .map_or_else(|| encoding::decode(&bytes), Ok)?
+            .trim_start()
+        {
             "" => Err(Error::new(ErrorKind::Corrupt, "the file is empty")),
             text if text.starts_with('<') => tiled::xml::parse(text),
             text => json::parse(text),
         }
     };
-    parse().and_then(|value| read(&Node::root(&value))).map_err(|error| match error.path() {
-        Some(own) if own == path => error,
-        Some(_) => Error::new(error.kind(), error.to_string()).in_file(path),
-        None => error.in_file(path),
-    })
+    parse().and_then(|value| read(&Node::root(&value))).map_err(|error| reached_from(path, error))
+}
+
+/// `path` without the folders that it leaves again, to tell that two paths name one file.
+fn normalized(path: &Path) -> PathBuf {
+    let mut parts = Vec::new();
+    for part in path.components().filter(|part| *part != Component::CurDir) {
+        match (parts.last(), part) {
+            (Some(Component::Normal(_)), Component::ParentDir) => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.into_iter().collect()
 }
 
 /// Takes `count` from the cells that a file may still have.
@@ -137,8 +171,13 @@ fn spend(left: &mut usize, count: usize, place: &Node) -> Result<()> {
 
 /// Members that may be left out.
 impl Node<'_> {
+    /// Tiled takes an empty attribute for one that is left out.
+    fn find_filled(&self, key: &str) -> Option<Node<'_>> {
+        self.find(key).filter(|it| !it.is_text(""))
+    }
+
     fn number_or(&self, key: &str, default: f32) -> Result<f32> {
-        self.find(key).map_or(Ok(default), |it| it.number())
+        self.find_filled(key).map_or(Ok(default), |it| it.number())
     }
 
     fn pair_or(&self, [x, y]: [&str; 2], default: f32) -> Result<Vec2> {
@@ -149,35 +188,36 @@ impl Node<'_> {
         self.find(key).map_or(Ok(""), |it| it.text()).map(String::from)
     }
 
-    /// XML writes a flag as a digit.
+    /// XML writes a flag as a digit, or by hand as a word.
     fn flag_or(&self, key: &str, default: bool) -> Result<bool> {
-        self.find(key).map_or(Ok(default), |it| it.flag().or_else(|_| Ok(it.number()? != 0.0)))
+        self.find_filled(key).map_or(Ok(default), |it| match it.flag() {
+            _ if it.is_text("true") || it.is_text("false") => Ok(it.is_text("true")),
+            flag => flag.or_else(|_| Ok(it.number()? != 0.0)),
+        })
     }
 
     fn color(&self, key: &str) -> Result<Option<Color>> {
         self.find(key).map_or(Ok(None), |it| it.as_color())
     }
 
-    /// `#rrggbb` or `#aarrggbb`.
+    /// `#rgb`, `#rrggbb` or `#aarrggbb`.
     fn as_color(&self) -> Result<Option<Color>> {
         match self.text()?.trim_start_matches('#') {
             "" => Ok(None),
             digits => match (digits.len(), u32::from_str_radix(digits, 16)) {
+                (3, Ok(rgb)) => {
+                    Ok(Some(Color::hex(17 * (rgb >> 8 << 16 | (rgb & 0xf0) << 4 | rgb & 15))))
+                }
                 (6, Ok(rgb)) => Ok(Some(Color::hex(rgb))),
                 (8, Ok(argb)) => Ok(Some(Color::from(argb.rotate_left(8).to_be_bytes()))),
-                _ => Err(crate::assets::exported::corrupt(self, "this is no colour")),
+                _ => Err(corrupt(self, "this is no colour")),
             },
         }
     }
 
     fn whole(&self) -> Result<u32> {
         let number = self.exact()?;
-        let cause = || {
-            crate::assets::exported::corrupt(
-                self,
-                format!("{number} is no whole number of 32 bits"),
-            )
-        };
+        let cause = || corrupt(self, format!("{number} is no whole number of 32 bits"));
         Some(number as u32).filter(|whole| f64::from(*whole) == number).ok_or_else(cause)
     }
 

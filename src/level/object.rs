@@ -1,13 +1,21 @@
 //! The things that a designer places in a level, and their properties.
 
 use std::collections::BTreeMap;
+use std::f32::consts::FRAC_PI_2;
+use std::fmt;
+use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, vec2};
 
-use super::art::Piece;
+use super::art::{Art, Piece};
+use super::fit::TileFit;
+use crate::math::edges;
 use crate::{Color, Rect};
 
 /// An object of Tiled, or an entity of LDtk.
+///
+/// A tile is drawn as its fields say, in whichever layer or level it is put. It moves with its
+/// `position`, with its `rect`, or with both. [`translate`](Self::translate) keeps the two together.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct LevelObject {
@@ -29,8 +37,105 @@ pub struct LevelObject {
     pub is_visible: bool,
     /// Its own, over those of its template and its tile.
     pub properties: Properties,
-    /// Its look, with the factor on its opacity.
-    pub(super) piece: Option<(Piece, f32)>,
+    pub(super) tile: Option<ObjectTile>,
+}
+
+/// What draws an object that is a tile.
+#[derive(Clone)]
+pub(super) struct ObjectTile {
+    pub art: Arc<Art>,
+    pub piece: Piece,
+    pub fit: TileFit,
+    pub opacity: f32,
+    /// The object's position and the corner of its box, as its file has them.
+    pub placed: [Vec2; 2],
+}
+
+impl fmt::Debug for ObjectTile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ObjectTile").finish_non_exhaustive()
+    }
+}
+
+impl LevelObject {
+    /// Moves its position, its box and its corners by `offset`.
+    pub fn translate(&mut self, offset: Vec2) {
+        self.rect = self.moved_rect().translate(offset);
+        self.position += offset;
+        if let ObjectShape::Polygon(points) | ObjectShape::Polyline(points) = &mut self.shape {
+            points.iter_mut().for_each(|point| *point += offset);
+        }
+    }
+
+    /// Its box, which follows a tile's position unless the program has moved it along with that.
+    #[inline]
+    pub(super) fn moved_rect(&self) -> Rect {
+        let Some(ObjectTile { placed: [position, corner], .. }) = self.tile else {
+            return self.rect;
+        };
+        let (moved, rect_moved) = (self.position - position, self.rect.top_left() - corner);
+        let has_followed = rect_moved.distance_squared(moved) <= rect_moved.length_squared();
+        if has_followed { self.rect } else { self.rect.translate(moved) }
+    }
+
+    /// Applies its rotation.
+    fn turn(&self) -> Affine2 {
+        let turn = Affine2::from_angle(self.rotation);
+        Affine2::from_translation(self.position - turn.transform_point2(self.position)) * turn
+    }
+
+    /// The box around it once it is turned.
+    pub(super) fn turned_bounds(&self) -> Rect {
+        let corners = edges::corners(self.rect.edges());
+        bounds(&corners.map(|corner| self.turn().transform_point2(corner)))
+    }
+
+    /// The same shape under `transform`. A box that ends up upright has no rotation, one that is
+    /// skewed becomes a polygon, and a polygon keeps its winding.
+    pub(super) fn transformed(mut self, transform: Affine2) -> Self {
+        let whole = transform * self.turn();
+        self.position = transform.transform_point2(self.position);
+        let (mut across, mut down) = (whole.matrix2.x_axis, whole.matrix2.y_axis);
+        let is_skewed = across.dot(down).abs() > 1e-5 * across.length() * down.length();
+        if is_skewed && self.shape == ObjectShape::Rect {
+            self.shape = ObjectShape::Polygon(edges::corners(self.rect.edges()).into());
+        }
+        let is_reversed =
+            matches!(self.shape, ObjectShape::Polygon(_)) && whole.matrix2.determinant() < 0.0;
+        if let ObjectShape::Polygon(points) | ObjectShape::Polyline(points) = &mut self.shape {
+            points.iter_mut().for_each(|point| *point = whole.transform_point2(*point));
+            if is_reversed {
+                points.reverse();
+            }
+            return Self { rect: bounds(points), rotation: 0.0, ..self };
+        } else if transform.matrix2 == Mat2::IDENTITY {
+            // Exact, where the general case would round.
+            return Self { rect: self.rect.translate(transform.translation), ..self };
+        }
+
+        let mut size = self.rect.size();
+        if is_skewed && size.min_element() > 0.0 {
+            // These are conjugate diameters of an ellipse, from which its axes follow.
+            let (a, b) = (across * size.x, down * size.y);
+            let turn = Vec2::from_angle((2.0 * a.dot(b)).atan2(a.dot(a) - b.dot(b)) / 2.0);
+            (across, down, size) = (a * turn.x + b * turn.y, b * turn.x - a * turn.y, Vec2::ONE);
+        }
+        size *= vec2(across.length(), down.length());
+        let quarters = (across.to_angle() / FRAC_PI_2).round();
+        let rotation = across.to_angle() - quarters * FRAC_PI_2;
+        self.rotation = if rotation.abs() < 1e-5 { 0.0 } else { rotation };
+        let center = whole.transform_point2(self.rect.center());
+        let center = self.turn().inverse().transform_point2(center);
+        Self {
+            rect: Rect::from_center(center, if quarters % 2.0 == 0.0 { size } else { size.yx() }),
+            ..self
+        }
+    }
+}
+
+fn bounds(points: &[Vec2]) -> Rect {
+    let ends = [Vec2::min, Vec2::max].map(|pick| points.iter().copied().reduce(pick));
+    Rect::from_corners(ends[0].unwrap_or_default(), ends[1].unwrap_or_default())
 }
 
 /// The form of a [`LevelObject`]. Only a tile is drawn with the level.
@@ -46,22 +151,14 @@ pub enum ObjectShape {
     Capsule,
     /// Its position alone.
     Point,
-    /// Its corners in the level, before it is turned. A box of an isometric map is one too.
+    /// Its corners in the level, before it is turned. A box of an isometric or oblique map is one too.
     Polygon(Vec<Vec2>),
     /// The same for an open line.
     Polyline(Vec<Vec2>),
     /// These words.
     Text(String),
-    /// A tile, stretched over its box.
+    /// A tile, which fills its box or is fitted into it, as its tileset says.
     Tile,
-}
-
-impl ObjectShape {
-    pub(super) fn bounds(&self) -> Option<Rect> {
-        let (Self::Polygon(points) | Self::Polyline(points)) = self else { return None };
-        let ends = [Vec2::min, Vec2::max].map(|pick| points.iter().copied().reduce(pick));
-        Some(Rect::from_corners(ends[0]?, ends[1]?))
-    }
 }
 
 /// The value of one of Tiled's custom properties or LDtk's fields.

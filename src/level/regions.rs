@@ -36,9 +36,12 @@ impl Regions {
             let (look, [column, row]) =
                 (&art.looks[piece.look as usize], grid.cell_at(piece.center));
             let off_center = (piece.center - grid.cell_rect(column, row).center()).abs();
-            let fits = (2.0 * off_center + piece.extent(look.size)).cmple(grid.size).all();
+            let fits = (2.0 * off_center + piece.flips.extent(look.size)).cmple(grid.size).all();
             textures.insert(look.texture);
-            (fits && piece.sixths == 0 && grid.kind == GridKind::Square && textures.len() <= SLOTS)
+            (fits
+                && piece.flips.sixths == 0
+                && grid.kind == GridKind::Square
+                && textures.len() <= SLOTS)
                 .then_some(())?;
             let place = IVec2::new(column, row).div_euclid(IVec2::splat(REGION_SIDE as i32));
             range = [range[0].min(place), range[1].max(place)];
@@ -84,7 +87,7 @@ impl Regions {
                 let picture = self.pictures.get((place, cache::hash((frames, filter))), |canvas| {
                     for piece in pieces {
                         let (texture, sprite) =
-                            art.dress(*piece, piece.sprite(art), Color::WHITE, time);
+                            art.textured(*piece, piece.sprite(art), Color::WHITE, time);
                         canvas.draw_sprite(texture, sprite);
                     }
                 });

@@ -15,97 +15,103 @@ use glam::{IVec2, Vec2, ivec2};
 use self::data::unsupported;
 use self::objects::Draft;
 use self::tilesets::Tilesets;
-use super::art::{Piece, Pieces};
+use super::art::{Art, Piece, Pieces};
+use super::fit::{Flips, VALUE_MASK};
 use super::grid::GridKind;
 use super::layer::{Backdrop, Cells};
 use super::{Level, LevelGrid, LevelLayer, MAX_CELLS, Properties, spend};
 use crate::assets::exported::json::Node;
-use crate::assets::exported::{corrupt, locate};
+use crate::assets::exported::{Warnings, corrupt, locate};
 use crate::assets::file::Files;
 use crate::{Blend, Color, Rect, Result};
-
-/// The bits above these say how a tile lies.
-const ID_MASK: u32 = (1 << 28) - 1;
-
-fn piece(gid: u32, look: u32, is_hexagon: bool) -> Piece {
-    let [x, y, diagonal] = [31, 30, 29].map(|bit| gid >> bit & 1 != 0);
-    let sixths = if is_hexagon { u8::from(diagonal) + 2 * (gid >> 28 & 1) as u8 } else { 0 };
-    Piece { center: Vec2::ZERO, look, flip: [x, y], is_transposed: diagonal && !is_hexagon, sixths }
-}
 
 struct Reader<'a> {
     path: &'a Path,
     sets: Tilesets<'a>,
-    templates: HashMap<String, Draft>,
+    /// By name. None for one that is missing.
+    templates: HashMap<String, Option<Draft>>,
     layers: Vec<LevelLayer>,
     /// The signs along which rows and columns are drawn.
     order: Vec2,
-    is_hexagonal: bool,
     /// The map's grid, and the box of all its chunks.
     grid: LevelGrid,
     chunks: Option<Rect>,
     cells_left: usize,
 }
 
-pub(super) fn read(files: &dyn Files, path: &Path, map: &Node) -> Result<Level> {
-    let no_map = || corrupt(map, "this is no map of Tiled and no project of LDtk");
-    let orientation = map.find("orientation").ok_or_else(no_map)?.text()?;
-    let (count, mut size) =
-        (map.pair_or(["width", "height"], 0.0)?, map.pair_or(["tilewidth", "tileheight"], 0.0)?);
-    if size.min_element() < 1.0 {
-        return Err(corrupt(map, "`tilewidth` and `tileheight` must be at least 1"));
-    }
-    let (mut origin, is_hexagonal) = (Vec2::ZERO, orientation == "hexagonal");
-    let kind = match orientation {
-        "orthogonal" => GridKind::Square,
-        "isometric" => {
-            origin.x = (count.y * size.x / 2.0).floor() - size.x / 2.0;
-            GridKind::Isometric
-        }
-        "staggered" | "hexagonal" => {
-            size = (size / 2.0).floor().max(Vec2::ONE) * 2.0;
-            GridKind::Staggered {
-                side: if is_hexagonal { map.number_or("hexsidelength", 0.0)? } else { 0.0 },
-                by_columns: map.text_or_empty("staggeraxis")? == "x",
-                shifts_even: map.text_or_empty("staggerindex")? == "even",
-            }
-        }
-        other => return Err(unsupported(map, "orientation", other)),
+pub(super) fn read(
+    files: &dyn Files,
+    warnings: &Warnings,
+    path: &Path,
+    map: &Node,
+) -> Result<(Level, Art)> {
+    let (grid, count) = (grid(map)?, map.pair_or(["width", "height"], 0.0)?);
+    let order = match grid.kind {
+        GridKind::Square | GridKind::Oblique { .. } => map.text_or_empty("renderorder")?,
+        _ => String::new(),
     };
-    let grid = LevelGrid { size, origin, kind };
-    let order =
-        if kind == GridKind::Square { map.text_or_empty("renderorder")? } else { String::new() };
     let mut reader = Reader {
         path,
-        sets: Tilesets::read(files, path, map, size)?,
+        sets: Tilesets::read(files, warnings, path, map, grid.size)?,
         templates: HashMap::default(),
         layers: Vec::new(),
         order: Vec2::from(
             [order.starts_with("left"), order.ends_with("up")]
                 .map(|it| if it { -1.0 } else { 1.0 }),
         ),
-        is_hexagonal,
         grid,
         chunks: None,
         cells_left: MAX_CELLS,
     };
-    let parallax_origin = map.pair_or(["parallaxoriginx", "parallaxoriginy"], 0.0)?;
-    let top = LevelLayer { parallax_origin, ..LevelLayer::new(grid) };
+    // The editor adds its parallax origin to the middle of the view, though its manual subtracts it.
+    let parallax_origin = -map.pair_or(["parallaxoriginx", "parallaxoriginy"], 0.0)?;
+    let tiles = Arc::new(reader.sets.data());
+    let shape_reach = tiles.values().map(|tile| tile.shape_reach(grid.size)).fold(0.0, f32::max);
+    let top = LevelLayer { parallax_origin, tiles, shape_reach, ..LevelLayer::new(grid) };
     map.each("layers", |node| reader.add_layer(node, &top))?;
 
-    let Reader { sets, mut layers, chunks, .. } = reader;
-    let (art, tiles) = (Arc::new(sets.art), Arc::new(sets.tiles));
-    layers.iter_mut().for_each(|layer| (layer.art, layer.tiles) = (art.clone(), tiles.clone()));
     let mut properties = Properties::default();
     data::properties(map, &mut properties)?;
-    Ok(Level {
+    let level = Level {
         name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
-        bounds: chunks.unwrap_or_else(|| bounds(&grid, IVec2::ZERO, count.as_ivec2())),
+        bounds: reader.chunks.unwrap_or_else(|| bounds(&grid, IVec2::ZERO, count.as_ivec2())),
         world_position: Vec2::ZERO,
-        background: map.color("backgroundcolor")?,
+        background: warnings.ok(map.color("backgroundcolor")).flatten(),
         properties,
-        layers,
-    })
+        layers: reader.layers,
+        warnings: Arc::default(),
+    };
+    Ok((level, reader.sets.art))
+}
+
+fn grid(map: &Node) -> Result<LevelGrid> {
+    let no_map = || corrupt(map, "this is no map of Tiled and no project of LDtk");
+    let orientation = map.find("orientation").ok_or_else(no_map)?.text()?;
+    let (mut size, mut origin) = (map.pair_or(["tilewidth", "tileheight"], 0.0)?, Vec2::ZERO);
+    if size.min_element() < 1.0 {
+        return Err(corrupt(map, "`tilewidth` and `tileheight` must be at least 1"));
+    }
+    let kind = match orientation {
+        "orthogonal" => GridKind::Square,
+        "isometric" => {
+            origin.x = (map.number_or("height", 0.0)? * size.x / 2.0).floor() - size.x / 2.0;
+            GridKind::Isometric
+        }
+        "oblique" => GridKind::Oblique { skew: map.pair_or(["skewx", "skewy"], 0.0)? },
+        "staggered" | "hexagonal" => {
+            let (is_hexagonal, by_columns) =
+                (orientation == "hexagonal", map.text_or_empty("staggeraxis")? == "x");
+            let side =
+                if is_hexagonal { map.number_or("hexsidelength", 0.0)?.max(0.0) } else { 0.0 };
+            // The slanted parts on both ends of a side are whole pixels.
+            let sides = side * if by_columns { Vec2::X } else { Vec2::Y };
+            size = (((size - sides) / 2.0).trunc() * 2.0 + sides).max(Vec2::splat(2.0));
+            let shifts_even = map.text_or_empty("staggerindex")? == "even";
+            GridKind::Staggered { side, by_columns, shifts_even, is_hexagonal }
+        }
+        other => return Err(unsupported(map, "orientation", other)),
+    };
+    Ok(LevelGrid { size, origin, kind })
 }
 
 /// The box around `count` cells from `first` on. In a staggered grid the second may reach farthest.
@@ -119,18 +125,26 @@ fn bounds(grid: &LevelGrid, first: IVec2, count: IVec2) -> Rect {
 
 impl Reader<'_> {
     fn add_layer(&mut self, node: &Node, group: &LevelLayer) -> Result<()> {
-        let (mut layer, tint) = (group.clone(), node.color("tintcolor")?.unwrap_or(Color::WHITE));
+        let (mut layer, warnings) = (group.clone(), self.sets.warnings);
+        let tint = warnings.ok(node.color("tintcolor")).flatten().unwrap_or(Color::WHITE);
+        let opacity = warnings.ok(node.number_or("opacity", 1.0)).unwrap_or(1.0);
         layer.name = node.text_or_empty("name")?;
-        layer.is_visible &= node.flag_or("visible", true)?;
-        layer.tint = layer.tint.times(tint.with_alpha(tint.a * node.number_or("opacity", 1.0)?));
-        layer.parallax *= node.pair_or(["parallaxx", "parallaxy"], 1.0)?;
-        layer.grid.origin += node.pair_or(["offsetx", "offsety"], 0.0)?;
+        layer.is_visible &= warnings.ok(node.flag_or("visible", true)).unwrap_or(true);
+        layer.tint = layer.tint.times(tint.with_alpha(tint.a * opacity.clamp(0.0, 1.0)));
+        layer.parallax *=
+            warnings.ok(node.pair_or(["parallaxx", "parallaxy"], 1.0)).unwrap_or(Vec2::ONE);
+        layer.grid.origin +=
+            warnings.ok(node.pair_or(["offsetx", "offsety"], 0.0)).unwrap_or_default();
+        // A group's mode has no effect on its layers.
         layer.blend = match &*node.text_or_empty("mode")? {
-            "" | "normal" => layer.blend,
+            "" | "normal" => Blend::Normal,
             "add" => Blend::Add,
             "multiply" => Blend::Multiply,
             "screen" => Blend::Screen,
-            other => return Err(unsupported(node, "blend mode", other)),
+            other => {
+                warnings.add(unsupported(node, "blend mode", other));
+                Blend::Normal
+            }
         };
         data::properties(node, &mut layer.properties)?;
         match node.get("type")?.text()? {
@@ -139,51 +153,66 @@ impl Reader<'_> {
             "objectgroup" => self.read_objects(node, &mut layer)?,
             "imagelayer" => {
                 let repeats = [node.flag_or("repeatx", false)?, node.flag_or("repeaty", false)?];
-                let corner =
-                    layer.grid.origin - self.grid.origin + node.pair_or(["x", "y"], 0.0)?;
+                let corner = layer.grid.origin - self.grid.origin;
                 layer.backdrop = self.sets.image(node, self.path)?.map(|texture| {
                     let source =
                         Rect::from_top_left(Vec2::ZERO, self.sets.art.textures[texture].size());
                     Backdrop { texture, source, rect: source.translate(corner), repeats }
                 });
             }
-            other => return Err(unsupported(node, "kind of layer", other)),
+            other => warnings.add(unsupported(node, "kind of layer", other)),
         }
         self.layers.push(layer);
         Ok(())
     }
 
     fn read_tiles(&mut self, node: &Node, layer: &mut LevelLayer) -> Result<()> {
-        let (mut cells, mut pieces) = (Cells::default(), Vec::new());
+        let (mut cells, mut pieces, mut gone) = (Cells::default(), Vec::new(), None);
+        let origin = node.pair_or(["x", "y"], 0.0)?;
         let mut add = |block: &Node, is_chunk: bool| {
             let [columns, rows] = [block.get("width")?.whole()?, block.get("height")?.whole()?];
             let count = (columns as usize).saturating_mul(rows as usize);
             spend(&mut self.cells_left, count, block)?;
-            let first = block.pair_or(["x", "y"], 0.0)?.as_ivec2();
+            let keys = if is_chunk { ["x", "y"] } else { ["startx", "starty"] };
+            let first = (origin + block.pair_or(keys, 0.0)?).as_ivec2();
             if is_chunk {
                 let area = bounds(&self.grid, first, ivec2(columns as i32, rows as i32));
                 self.chunks = Some(self.chunks.map_or(area, |all| all.union(area)));
             }
-            for (index, gid) in
-                (0..).zip(data::ids(node, block, count)?).filter(|it| it.1 & ID_MASK != 0)
-            {
+            let ids = data::ids(node, block, count, self.sets.warnings)?;
+            for (index, gid) in (0..).zip(ids).filter(|it| it.1 & VALUE_MASK != 0) {
                 let cell =
                     first.saturating_add(ivec2(index % columns as i32, index / columns as i32));
-                cells.set(cell, gid & ID_MASK);
-                let (rect, look) =
-                    (layer.grid.cell_rect(cell.x, cell.y), self.sets.look(gid & ID_MASK, block)?.0);
-                let piece = piece(gid, look, self.is_hexagonal);
-                let extent = piece.extent(self.sets.art.looks[look as usize].size);
-                let center = self.sets.look(gid & ID_MASK, block)?.1.center_in(rect, extent);
-                pieces.push((rect.top_left() * self.order, Piece { center, ..piece }));
+                let Some(tile) =
+                    self.sets.resolve(gid & VALUE_MASK).and_then(|id| self.sets.tile(id))
+                else {
+                    gone.get_or_insert((gid & VALUE_MASK, cell, 0)).2 += 1;
+                    continue;
+                };
+                cells.set(cell, gid);
+                let Some(look) = tile.look else { continue };
+                let (rect, flips) = (
+                    layer.grid.cell_rect(cell.x, cell.y),
+                    Flips::of(gid, self.grid.is_hexagonal()),
+                );
+                let (center, _) = tile.fit.place(tile.fit.box_in(rect), flips);
+                let is_oblique = matches!(self.grid.kind, GridKind::Oblique { .. });
+                let rank = if is_oblique { cell.as_vec2() } else { rect.top_left() };
+                pieces.push((rank * self.order, Piece { center, look, flips }));
             }
             Ok(())
         };
         // An infinite layer with no tile has neither chunks nor data.
-        if node.find("data").is_some() {
+        if node.find("data").or(node.find("cells")).is_some() {
             add(node, false)?;
         }
         node.each("chunks", |chunk| add(chunk, true))?;
+        if let Some((gid, IVec2 { x, y }, count)) = gone {
+            let cause = format!(
+                "no tileset has the tile {gid} of column {x}, row {y}; cells left empty: {count}"
+            );
+            self.sets.warnings.add(corrupt(format_args!("{node} ({:?})", layer.name), cause));
+        }
         pieces.sort_by(|(a, _), (b, _)| {
             (a.y + 0.0).total_cmp(&(b.y + 0.0)).then(a.x.total_cmp(&b.x))
         });
@@ -197,10 +226,11 @@ impl Reader<'_> {
         layer.objects = node.list("objects", |object| {
             let template = match self.templates.entry(object.text_or_empty("template")?) {
                 entry if entry.key().is_empty() => None,
-                Entry::Occupied(known) => Some(&*known.into_mut()),
+                Entry::Occupied(known) => known.into_mut().as_ref(),
                 Entry::Vacant(new) => {
                     let file = locate(self.sets.files, self.path, new.key());
-                    Some(&*new.insert(objects::template(&self.sets, &file)?))
+                    let template = objects::template(&mut self.sets, &file);
+                    new.insert(self.sets.warnings.found(template)?).as_ref()
                 }
             };
             objects::read(object, template, &mut self.sets, &layer.grid)

@@ -1,27 +1,35 @@
 //! Tiled's objects and their templates.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use glam::{Vec2, vec2};
+use glam::{Affine2, Vec2, vec2};
 
-use super::tilesets::Tilesets;
-use super::{ID_MASK, data, piece};
+use super::data;
+use super::tilesets::{TileId, Tilesets};
+use crate::assets::exported::corrupt;
 use crate::assets::exported::json::Node;
-use crate::assets::exported::{corrupt, locate};
+use crate::level::art::Piece;
+use crate::level::fit::{Flips, VALUE_MASK};
 use crate::level::grid::GridKind;
+use crate::level::object::ObjectTile;
 use crate::level::{LevelGrid, LevelObject, ObjectShape, within};
+use crate::math::edges;
 use crate::{Rect, Result};
 
 /// Tiled 1.9 alone calls it a class.
 pub(super) fn class(node: &Node) -> Result<String> {
-    node.text_or_empty(if node.find("class").is_some() { "class" } else { "type" })
+    node.text_or_empty(if node.find_filled("class").is_some() { "class" } else { "type" })
 }
 
 /// An object as its file has it, in the map's own units.
 #[derive(Clone)]
 pub(super) struct Draft {
     object: LevelObject,
+    /// With its flips.
     gid: u32,
+    /// What `gid` means in the file that gave it.
+    tile: Option<TileId>,
     opacity: f32,
 }
 
@@ -30,14 +38,15 @@ impl Draft {
         Self {
             object: LevelObject { is_visible: true, ..Default::default() },
             gid: 0,
+            tile: None,
             opacity: 1.0,
         }
     }
 
-    /// With all that `node` says in place of what this does.
-    fn overridden(mut self, node: &Node) -> Result<Self> {
+    /// With all that `node` says in place of what this does. `resolve` finds the tile of a global ID.
+    fn overridden(mut self, node: &Node, resolve: impl Fn(u32) -> Option<TileId>) -> Result<Self> {
         let object = &mut self.object;
-        object.id = node.find("id").map_or(Ok(0), |it| it.whole())?.to_string();
+        object.id = node.find_filled("id").map_or(Ok(0), |it| it.whole())?.to_string();
         for (field, text) in
             [(&mut object.name, node.text_or_empty("name")?), (&mut object.class, class(node)?)]
         {
@@ -46,8 +55,9 @@ impl Draft {
             }
         }
         object.position = node.pair_or(["x", "y"], 0.0)?;
-        object.rect.w = node.number_or("width", object.rect.w)?;
-        object.rect.h = node.number_or("height", object.rect.h)?;
+        let size = node.pair_or(["width", "height"], 0.0)?;
+        let size = Vec2::select(size.cmpeq(Vec2::ZERO), object.rect.size(), size);
+        object.rect = Rect::from_top_left(Vec2::ZERO, size);
         object.rotation = node.number_or("rotation", object.rotation.to_degrees())?.to_radians();
         object.is_visible = node.flag_or("visible", object.is_visible)?;
         data::properties(node, &mut object.properties)?;
@@ -66,48 +76,43 @@ impl Draft {
                 _ => ObjectShape::Text(member.text_or_empty("text")?),
             };
         }
-        self.gid = node.find("gid").map_or(Ok(self.gid), |it| it.whole())?;
+        if let gid @ 1.. = node.find_filled("gid").map_or(Ok(0), |it| it.whole())? {
+            (self.gid, self.tile) = (gid, resolve(gid & VALUE_MASK));
+        }
         self.opacity = node.number_or("opacity", self.opacity)?;
         Ok(self)
     }
 
-    /// `place` brings a point into the level.
-    fn placed(self, place: impl Fn(Vec2) -> Vec2) -> LevelObject {
-        let mut object = self.object;
-        if let ObjectShape::Polygon(points) | ObjectShape::Polyline(points) = &mut object.shape {
-            points.iter_mut().for_each(|point| *point = place(object.position + *point));
+    /// The object in the level. Tiled projects a shape first, and then turns it.
+    fn placed(self, grid: &LevelGrid) -> LevelObject {
+        let LevelObject { position, rotation, rect, .. } = self.object;
+        let mut object = LevelObject { position: Vec2::ZERO, rotation: 0.0, ..self.object };
+        let mut projection = grid.projection() * Affine2::from_translation(position);
+        if self.gid != 0 || matches!(object.shape, ObjectShape::Text(_) | ObjectShape::Point) {
+            projection = Affine2::from_translation(projection.translation);
+        } else if grid.kind == GridKind::Isometric && object.shape == ObjectShape::Rect {
+            object.shape = ObjectShape::Polygon(edges::corners(rect.edges()).into());
         }
-        object.position = place(object.position);
-        object.rect = object
-            .shape
-            .bounds()
-            .unwrap_or(Rect::from_top_left(object.position, object.rect.size()));
-        object
+        let object = object.transformed(projection);
+        LevelObject { rotation: object.rotation + rotation, ..object }
     }
 }
 
 /// One of a tile's collision shapes.
-pub(super) fn plain(node: &Node) -> Result<LevelObject> {
-    Ok(Draft::new().overridden(node)?.placed(|point| point))
+pub(super) fn plain(node: &Node, grid: &LevelGrid) -> Result<LevelObject> {
+    Ok(Draft::new().overridden(node, |_| None)?.placed(grid))
 }
 
-/// The object of the template in `path`, with its tile renumbered for the map.
-pub(super) fn template(sets: &Tilesets, path: &Path) -> Result<Draft> {
+/// The object of the template in `path`. The map need not list its tileset.
+pub(super) fn template(sets: &mut Tilesets, path: &Path) -> Result<Draft> {
     within(sets.files, path, |root| {
-        let mut draft = Draft::new().overridden(&root.get("object")?)?;
-        if let Some(node) = root.find("tileset") {
-            // The two files reach it by different ways, which end alike.
-            let file = locate(sets.files, path, node.get("source")?.text()?);
-            let shared = |other: &Path| {
-                other.iter().rev().zip(file.iter().rev()).take_while(|(a, b)| a == b).count()
-            };
-            let alike =
-                sets.sets.iter().filter_map(|set| Some((shared(set.file.as_ref()?), set.first)));
-            let missing = || corrupt(node, "the map lacks this tileset");
-            let (_, first) = alike.filter(|it| it.0 > 0).max().ok_or_else(missing)?;
-            draft.gid = draft.gid.wrapping_sub(node.get("firstgid")?.whole()?).wrapping_add(first);
-        }
-        Ok(draft)
+        let tileset = match root.find("tileset") {
+            Some(node) => Some((sets.open(&node, path)?, node.get("firstgid")?.whole()?)),
+            None => None,
+        };
+        let resolve =
+            |gid: u32| tileset.and_then(|(set, first)| Some((set, gid.checked_sub(first)?)));
+        Draft::new().overridden(&root.get("object")?, resolve)
     })
 }
 
@@ -117,34 +122,38 @@ pub(super) fn read(
     sets: &mut Tilesets,
     grid: &LevelGrid,
 ) -> Result<LevelObject> {
-    let mut draft = template.cloned().unwrap_or_else(Draft::new).overridden(node)?;
-    let Draft { gid, opacity, .. } = draft;
-    let is_isometric = grid.kind == GridKind::Isometric;
-    if is_isometric && gid == 0 && draft.object.shape == ObjectShape::Rect {
-        draft.object.shape =
-            ObjectShape::Polygon(crate::math::edges::corners(draft.object.rect.edges()).into());
-    }
-    let mut object = draft.placed(|point| match is_isometric {
-        true => grid.origin + grid.projected(point / grid.size.y) + vec2(grid.size.x / 2.0, 0.0),
-        false => grid.origin + point,
-    });
-    if gid == 0 {
+    let draft = template.cloned().unwrap_or_else(Draft::new);
+    let draft = draft.overridden(node, |gid| sets.resolve(gid))?;
+    let Draft { gid, tile: id, opacity, .. } = draft;
+    let mut object = draft.placed(grid);
+    if gid & VALUE_MASK == 0 {
         return Ok(object);
     }
 
-    let (look, set) = sets.look(gid & ID_MASK, node)?;
-    let (offset, alignment) = (set.offset, set.alignment);
-    let alignment = alignment.unwrap_or(vec2(if is_isometric { 0.5 } else { 0.0 }, 1.0));
-    let natural = sets.art.looks[look as usize].source.size();
-    let size = Vec2::select(object.rect.size().cmpeq(Vec2::ZERO), natural, object.rect.size());
-    object.rect =
-        Rect::from_top_left(object.position + size * (offset / natural - alignment), size);
-    (object.shape, object.piece) = (ObjectShape::Tile, Some((piece(gid, look, false), opacity)));
-    if let Some(tile) = sets.tiles.get(&(gid & ID_MASK)) {
-        let own = std::mem::replace(&mut object.properties, tile.properties.clone());
+    let tile = id.and_then(|id| sets.tile(id)).unwrap_or_else(|| {
+        let cause = format!("no tileset has the tile {}, so it is not drawn", gid & VALUE_MASK);
+        sets.warnings.add(corrupt(node, cause));
+        Default::default()
+    });
+    let (set, fit) = (id.map(|(set, _)| &sets.sets[set]), tile.fit);
+    let usual = vec2(if grid.kind == GridKind::Isometric { 0.5 } else { 0.0 }, 1.0);
+    let alignment = set.and_then(|set| set.alignment).unwrap_or(usual);
+    let size = Vec2::select(object.rect.size().cmpeq(Vec2::ZERO), fit.natural, object.rect.size());
+    let corner = object.position + size * (fit.offset / fit.natural.max(Vec2::ONE) - alignment);
+    (object.shape, object.rect) = (ObjectShape::Tile, Rect::from_top_left(corner, size));
+    object.tile = tile.look.map(|look| ObjectTile {
+        // The map's own takes its place once that is complete.
+        art: Arc::default(),
+        piece: Piece { center: Vec2::ZERO, look, flips: Flips::of(gid, grid.is_hexagonal()) },
+        fit,
+        opacity,
+        placed: [object.position, corner],
+    });
+    if let Some(about) = set.zip(id).and_then(|(set, (_, id))| set.data.get(&id)) {
+        let own = std::mem::replace(&mut object.properties, about.properties.clone());
         object.properties.0.extend(own.0);
         if object.class.is_empty() {
-            object.class.clone_from(&tile.class);
+            object.class.clone_from(&about.class);
         }
     }
     Ok(object)

@@ -1,5 +1,6 @@
 //! A map's tilesets, which give each global tile ID its look and its data.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use foldhash::HashMap;
@@ -9,183 +10,275 @@ use super::data::{self, unsupported};
 use super::objects;
 use crate::assets::TileGrid;
 use crate::assets::exported::json::Node;
-use crate::assets::exported::{corrupt, locate};
+use crate::assets::exported::{Warnings, corrupt, locate};
 use crate::assets::file::Files;
 use crate::level::art::{Art, Look};
-use crate::level::{LevelTile, within};
-use crate::{Animation, Rect, Result};
+use crate::level::fit::{Flips, TileFit};
+use crate::level::grid::GridKind;
+use crate::level::{LevelGrid, LevelTile, Property, normalized, within};
+use crate::{Animation, Image, Rect, Result};
 
+/// A tileset's place in [`Tilesets::sets`], and a tile's ID in that.
+pub(super) type TileId = (usize, u32);
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Tile {
+    /// None if its image is missing.
+    pub look: Option<u32>,
+    pub fit: TileFit,
+}
+
+#[derive(Default)]
 pub(super) struct Tileset {
-    pub first: u32,
-    /// Its own file, if it has one.
-    pub file: Option<PathBuf>,
-    pub offset: Vec2,
     /// The point of a tile object that its position places, if the tileset says.
     pub alignment: Option<Vec2>,
-    /// The texture that it cuts up, unless it is a collection of images.
-    sheet: Option<(usize, TileGrid)>,
-    /// Tiles are drawn at the size of a cell, and this says whether they keep their shape.
-    fits_cell: Option<bool>,
+    pub data: HashMap<u32, LevelTile>,
+    /// That of a tile of the tileset's own size.
+    fit: TileFit,
+    source: Source,
+    /// Those that have images of their own, and those that were cut from the sheet so far.
+    tiles: HashMap<u32, Tile>,
+}
+
+#[derive(Default)]
+enum Source {
+    /// Its file or its image is missing, so any ID may be one of its tiles.
+    #[default]
+    Missing,
+    /// The texture that it cuts up.
+    Sheet(usize, TileGrid),
+    /// Each tile has its own image.
+    Collection,
 }
 
 pub(super) struct Tilesets<'a> {
     pub files: &'a dyn Files,
+    pub warnings: &'a Warnings,
     pub art: Art,
     pub sets: Vec<Tileset>,
-    pub tiles: HashMap<u32, LevelTile>,
-    /// By global ID: its look, and its tileset.
-    looks: HashMap<u32, (u32, usize)>,
-    cell: Vec2,
+    /// Those that the map lists, by their first global ID.
+    listed: BTreeMap<u32, usize>,
+    by_file: HashMap<PathBuf, usize>,
+    cell: Rect,
 }
 
 impl<'a> Tilesets<'a> {
-    pub fn read(files: &'a dyn Files, path: &Path, map: &Node, cell: Vec2) -> Result<Self> {
-        let (art, sets, tiles, looks) = Default::default();
-        let mut all = Self { files, art, sets, tiles, looks, cell };
+    pub fn read(
+        files: &'a dyn Files,
+        warnings: &'a Warnings,
+        path: &Path,
+        map: &Node,
+        cell: Vec2,
+    ) -> Result<Self> {
+        let (art, sets, listed, by_file) = Default::default();
+        let cell = Rect::from_top_left(Vec2::ZERO, cell);
+        let mut all = Self { files, warnings, art, sets, listed, by_file, cell };
         map.each("tilesets", |node| {
-            let first = node.get("firstgid")?.whole()?;
-            match node.find("source").map(|it| it.text()).transpose()? {
-                // Only automapping uses those that are built into the editor.
-                Some(name) if name.starts_with(":/") => {
-                    Err(unsupported(node, "built-in tileset", name))
-                }
-                Some(name) => {
-                    let file = locate(files, path, name);
-                    within(files, &file, |node| all.add(node, first, &file, true))
-                }
-                None => all.add(node, first, path, false),
-            }
+            let set = all.open(node, path)?;
+            all.listed.insert(node.get("firstgid")?.whole()?, set);
+            Ok(())
         })?;
         Ok(all)
     }
 
-    /// The texture of the image that `node` of the file `path` names.
+    /// The place of the tileset that `node` of the file `path` names or holds.
+    pub fn open(&mut self, node: &Node, path: &Path) -> Result<usize> {
+        let (name, set) = (node.text_or_empty("source")?, self.sets.len());
+        let file = locate(self.files, path, &name);
+        if !name.is_empty() {
+            let known = *self.by_file.entry(normalized(&file)).or_insert(set);
+            if known != set {
+                return Ok(known);
+            }
+        }
+        self.sets.push(Tileset::default());
+        if name.is_empty() {
+            self.fill(set, node, path)?;
+        } else if name.starts_with(":/") {
+            // Only automapping uses those that are built into the editor.
+            self.warnings.add(unsupported(node, "built-in tileset", &name));
+        } else {
+            self.warnings.found(within(self.files, &file, |node| self.fill(set, node, &file)))?;
+        }
+        Ok(set)
+    }
+
+    /// The texture of the image that `node` of the file `path` names or holds, unless it is missing.
     pub fn image(&mut self, node: &Node, path: &Path) -> Result<Option<usize>> {
-        match &*node.text_or_empty("image")? {
-            "" if node.find("embedded").is_some() => Err(unsupported(node, "image", "embedded")),
-            "" => Ok(None),
-            name => self
-                .art
-                .open(self.files, locate(self.files, path, name), node.color("transparentcolor")?)
-                .map(Some),
+        let clear = self.warnings.ok(node.color("transparentcolor")).flatten();
+        match (&*node.text_or_empty("image")?, node.find("embedded")) {
+            ("", None) => Ok(None),
+            ("", Some(text)) => {
+                let image = Image::from_bytes(&data::base64(&text)?);
+                let image = image.map_err(|error| corrupt(text, error))?;
+                Ok(Some(self.art.add_texture(image, clear)))
+            }
+            (name, _) => {
+                self.art.open(self.files, self.warnings, &locate(self.files, path, name), clear)
+            }
         }
     }
 
-    fn add(&mut self, node: &Node, first: u32, path: &Path, is_own_file: bool) -> Result<()> {
-        let whole = |key| node.find(key).map_or(Ok(0), |it| it.whole());
-        let mut sheet = None;
-        if let Some(texture) = self.image(node, path)? {
-            let tile = [whole("tilewidth")?, whole("tileheight")?].into();
-            let grid = TileGrid::new(
-                &self.art.textures[texture],
-                tile,
-                whole("margin")?,
-                whole("spacing")?,
-            );
-            sheet = Some((texture, grid.map_err(|error| corrupt(node, error))?));
-        }
-        let names = [
-            "topleft",
-            "top",
-            "topright",
-            "left",
-            "center",
-            "right",
-            "bottomleft",
-            "bottom",
-            "bottomright",
-        ];
-        let alignment = node.text_or_empty("objectalignment")?;
-        let alignment = names.iter().position(|it| *it == alignment);
-        let keeps_shape = node.text_or_empty("fillmode")? == "preserve-aspect-fit";
-        let set = self.sets.len();
-        self.sets.push(Tileset {
-            first,
-            file: is_own_file.then(|| path.into()),
+    fn fill(&mut self, set: usize, node: &Node, path: &Path) -> Result<()> {
+        let size = node.pair_or(["tilewidth", "tileheight"], 0.0)?;
+        let source = match self.image(node, path)? {
+            Some(texture) => {
+                let [margin, spacing] = node.pair_or(["margin", "spacing"], 0.0)?.as_uvec2().into();
+                let grid =
+                    TileGrid::new(&self.art.textures[texture], size.as_uvec2(), margin, spacing);
+                let grid =
+                    self.warnings.ok(grid.map_err(|error| corrupt(node, error).in_file(path)));
+                grid.map_or(Source::Missing, |grid| Source::Sheet(texture, grid))
+            }
+            None if node.text_or_empty("image")?.is_empty() => Source::Collection,
+            None => Source::Missing,
+        };
+        let fit = TileFit {
+            natural: size,
             offset: node
                 .find("tileoffset")
                 .map_or(Ok(Vec2::ZERO), |it| it.pair_or(["x", "y"], 0.0))?,
-            alignment: alignment.map(|index| vec2((index % 3) as f32, (index / 3) as f32) / 2.0),
-            sheet,
-            fits_cell: (node.text_or_empty("tilerendersize")? == "grid").then_some(keeps_shape),
-        });
-
-        let id_of = |tile: &Node, key| {
-            match tile.key() {
-                Some(id) => id.parse().map_err(|_| corrupt(tile, "this is no tile ID")),
-                None => tile.get(key)?.whole(),
-            }
-            .map(|id| first.saturating_add(id))
+            fills_cell: node.text_or_empty("tilerendersize")? == "grid",
+            keeps_shape: node.text_or_empty("fillmode")? == "preserve-aspect-fit",
         };
-        node.each("tiles", |tile| {
-            let id = id_of(tile, "id")?;
-            if let Some(texture) = self.image(tile, path)? {
-                let size = self.art.textures[texture].size();
-                let size =
-                    vec2(tile.number_or("width", size.x)?, tile.number_or("height", size.y)?);
-                self.add_look(
-                    id,
-                    set,
-                    texture,
-                    Rect::from_top_left(tile.pair_or(["x", "y"], 0.0)?, size),
-                );
+        let alignment = alignment(&node.text_or_empty("objectalignment")?);
+        self.sets[set] = Tileset { alignment, fit, source, ..Tileset::default() };
+
+        let isometric = match node.find("grid") {
+            Some(grid) if grid.text_or_empty("orientation")? == "isometric" => {
+                Some(grid.pair_or(["width", "height"], 1.0)?.max(Vec2::ONE))
             }
-            let mut about = LevelTile { class: objects::class(tile)?, ..LevelTile::default() };
-            data::properties(tile, &mut about.properties)?;
-            if let Some(group) = tile.find("objectgroup") {
-                about.shapes = group.list("objects", objects::plain)?;
-            }
-            self.tiles.insert(id, about);
-            Ok(())
+            _ => None,
+        };
+        node.each("tiles", |tile| self.add_tile((set, id_of(tile)?), tile, path, isometric))?;
+        // Before Tiled 1.2, JSON had the properties apart from the tiles.
+        node.each("tileproperties", |members| {
+            let about = self.sets[set].data.entry(id_of(members)?).or_default();
+            data::add_properties(members, &mut about.properties)
         })?;
-        node.each("tiles", |tile| {
-            let frames = tile.list("animation", |frame| {
-                let look = self.look(id_of(frame, "tileid")?, frame)?.0;
-                Ok((look as usize, frame.number_or("duration", 0.0)? / 1000.0))
-            })?;
-            if !frames.is_empty() {
-                let look = self.look(id_of(tile, "id")?, tile)?.0;
-                self.art.looks[look as usize].animation = Some(Animation::timed(frames));
+        node.each("tiles", |tile| self.animate((set, id_of(tile)?), tile, path))
+    }
+
+    /// The collision shapes may be drawn on an `isometric` cell of this size.
+    fn add_tile(
+        &mut self,
+        id: TileId,
+        node: &Node,
+        path: &Path,
+        isometric: Option<Vec2>,
+    ) -> Result<()> {
+        let texture = self.image(node, path)?;
+        if texture.is_some() || node.find("image").is_some() {
+            let whole = match texture {
+                Some(texture) => self.art.textures[texture].size(),
+                None => node.pair_or(["imagewidth", "imageheight"], 0.0)?,
+            };
+            let part = node.pair_or(["width", "height"], 0.0)?;
+            let size = if part.min_element() > 0.0 { part } else { whole };
+            self.cut(id, texture, Rect::from_top_left(node.pair_or(["x", "y"], 0.0)?, size));
+        }
+        let Some(Tile { fit, .. }) = self.tile(id) else { return Ok(()) };
+        let mut about = LevelTile { class: objects::class(node)?, fit, ..LevelTile::default() };
+        if let Some(group) = node.find("objectgroup") {
+            let grid = match isometric {
+                Some(size) => {
+                    let origin = vec2(0.0, fit.natural.y - size.y);
+                    LevelGrid { size, origin, kind: GridKind::Isometric }
+                }
+                None => LevelGrid::square(1.0, Vec2::ZERO),
+            };
+            about.shapes = group.list("objects", |shape| objects::plain(shape, &grid))?;
+            data::properties(&group, &mut about.properties)?;
+        }
+        data::properties(node, &mut about.properties)?;
+        self.sets[id.0].data.insert(id.1, about);
+        Ok(())
+    }
+
+    fn animate(&mut self, id: TileId, node: &Node, path: &Path) -> Result<()> {
+        let Some(look) = self.tile(id).and_then(|tile| tile.look) else { return Ok(()) };
+        let frame = |it: &Node| Ok((it.get("tileid")?.whole()?, it.number_or("duration", 0.0)?));
+        let mut frames = node.list("animation", frame)?;
+        if let Some(about) = self.sets[id.0].data.get(&id.1).filter(|_| frames.is_empty()) {
+            // Tiled also plays the properties that older maps have for this.
+            let number = |name: String| match about.properties.get(&name)? {
+                Property::Text(text) => text.parse().ok(),
+                _ => about.properties.number(&name),
+            };
+            frames.extend((0..).map_while(|at| {
+                let shown = number(format!("animation-frame{at}"))? as u32;
+                Some((shown, 10.0 * number(format!("animation-delay{at}"))?))
+            }));
+        }
+        let mut steps = Vec::new();
+        for (shown, millis) in frames {
+            let gone = || corrupt(node, "its animation shows tiles that are gone").in_file(path);
+            let tile = self.warnings.ok(self.tile((id.0, shown)).ok_or_else(gone));
+            steps.extend(tile.and_then(|it| it.look).map(|it| (it as usize, millis / 1000.0)));
+        }
+        // Tiled stays on a frame that has no duration.
+        self.art.looks[look as usize].animation = match steps.iter().position(|it| it.1 <= 0.0) {
+            Some(last) => Some(Animation::timed(steps.drain(..=last)).once()),
+            None => (!steps.is_empty()).then(|| Animation::timed(steps)),
+        };
+        Ok(())
+    }
+
+    /// Makes the tile `id` of the part `source` of a texture.
+    fn cut(&mut self, (set, id): TileId, texture: Option<usize>, source: Rect) -> Tile {
+        let fit = TileFit { natural: source.size().max(Vec2::ONE), ..self.sets[set].fit };
+        let (_, size) = fit.place(fit.box_in(self.cell), Flips::default());
+        let look = texture.map(|texture| self.art.add(Look { size, ..Look::new(texture, source) }));
+        self.sets[set].tiles.insert(id, Tile { look, fit });
+        Tile { look, fit }
+    }
+
+    /// The tile that the map means by the global ID `gid`, which has no flips.
+    pub fn resolve(&self, gid: u32) -> Option<TileId> {
+        self.listed.range(..=gid).next_back().map(|(first, set)| (*set, gid - first))
+    }
+
+    /// None if its tileset has no such tile.
+    pub fn tile(&mut self, id: TileId) -> Option<Tile> {
+        let set = &self.sets[id.0];
+        set.tiles.get(&id.1).copied().or_else(|| match self.sets[id.0].source {
+            Source::Missing => {
+                let fit = self.sets[id.0].fit;
+                Some(Tile {
+                    look: None,
+                    fit: TileFit { natural: fit.natural.max(Vec2::ONE), ..fit },
+                })
             }
-            Ok(())
+            Source::Sheet(texture, grid) if id.1 < grid.len() => {
+                Some(self.cut(id, Some(texture), grid.source(id.1)))
+            }
+            _ => None,
         })
     }
 
-    fn add_look(&mut self, id: u32, set: usize, texture: usize, source: Rect) -> (u32, usize) {
-        let size = match self.sets[set].fits_cell {
-            Some(true) => source.size() * (self.cell / source.size()).min_element(),
-            Some(false) => self.cell,
-            None => source.size(),
-        };
-        let look = (self.art.add(Look { size, ..Look::new(texture, source) }), set);
-        self.looks.insert(id, look);
-        look
-    }
-
-    /// The look and the tileset of the tile `id`, which `place` uses.
-    pub fn look(&mut self, id: u32, place: &Node) -> Result<(u32, &Tileset)> {
-        let (look, set) = match self.looks.get(&id) {
-            Some(known) => *known,
-            None => {
-                let sets = self.sets.iter().enumerate().filter(|(_, set)| set.first <= id);
-                let found = sets.max_by_key(|(_, set)| set.first).and_then(|(index, set)| {
-                    let (texture, grid) =
-                        set.sheet.filter(|(_, grid)| id - set.first < grid.len())?;
-                    Some((index, texture, grid.source(id - set.first)))
-                });
-                let cause = || corrupt(place, format!("no tileset has the tile {id}"));
-                let (set, texture, source) = found.ok_or_else(cause)?;
-                self.add_look(id, set, texture, source)
-            }
-        };
-        Ok((look, &self.sets[set]))
+    /// What the tilesets say about their tiles, by global ID.
+    pub fn data(&self) -> HashMap<u32, LevelTile> {
+        let mut all = HashMap::default();
+        for (first, set) in &self.listed {
+            // A tileset that has grown may reach into the IDs of the next.
+            let is_own = |id: u32| self.resolve(first.saturating_add(id)) == Some((*set, id));
+            let own = self.sets[*set].data.iter().filter(|(id, _)| is_own(**id));
+            all.extend(own.map(|(id, tile)| (first + id, tile.clone())));
+        }
+        all
     }
 }
 
-impl Tileset {
-    /// Where the middle of a tile of this `extent` goes in `cell`.
-    pub fn center_in(&self, cell: Rect, extent: Vec2) -> Vec2 {
-        let standing = vec2(cell.x, cell.y + cell.h) + extent * vec2(0.5, -0.5);
-        self.offset + if self.fits_cell.is_some() { cell.center() } else { standing }
+/// Before Tiled 1.2, JSON had a tile's ID as its key.
+fn id_of(tile: &Node) -> Result<u32> {
+    match tile.key() {
+        Some(id) => id.parse().map_err(|_| corrupt(tile, "this is no tile ID")),
+        None => tile.get("id")?.whole(),
     }
+}
+
+fn alignment(name: &str) -> Option<Vec2> {
+    let names = "topleft top topright left center right bottomleft bottom bottomright";
+    let index = names.split(' ').position(|it| it == name)?;
+    Some(vec2((index % 3) as f32, (index / 3) as f32) / 2.0)
 }

@@ -1,18 +1,36 @@
 //! Turns Tiled's XML into what its JSON for the same file holds, so that one reader serves both.
 
+use std::borrow::Cow;
+
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::assets::exported::MAX_DEPTH;
 use crate::assets::exported::json::Value;
 use crate::{Error, ErrorKind, Result};
 
+const MAX_NODES: u32 = 1 << 22;
+
 type Members = Vec<(String, Value)>;
+
+/// The text of XML that declares an encoding other than Unicode's.
+pub(in crate::level) fn declared(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let declaration = bytes.strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
+    let label =
+        str::from_utf8(declaration).ok()?.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    let encoding = encoding_rs::Encoding::for_label(label.as_bytes())?;
+    (encoding.output_encoding() != encoding_rs::UTF_8).then(|| encoding.decode(bytes).0)
+}
 
 pub(in crate::level) fn parse(text: &str) -> Result<Value> {
     // Tiled once named a DTD, which is never fetched.
-    let options = ParsingOptions { allow_dtd: true, nodes_limit: 1 << 22, ..Default::default() };
-    let document = Document::parse_with_options(text, options)
-        .map_err(|error| Error::new(ErrorKind::Corrupt, format!("the XML is broken: {error}")))?;
+    let options = ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..Default::default() };
+    let document = Document::parse_with_options(text, options).map_err(|error| match error {
+        roxmltree::Error::NodesLimitReached => Error::new(
+            ErrorKind::TooLarge,
+            format!("the XML is past the limit of {MAX_NODES} nodes"),
+        ),
+        _ => Error::new(ErrorKind::Corrupt, format!("the XML is broken: {error}")),
+    })?;
     convert(document.root_element(), 0).map(Value::Object)
 }
 
@@ -25,21 +43,30 @@ fn convert(element: Node, depth: usize) -> Result<Members> {
     let tag = element.tag_name().name();
     let mut members: Members =
         element.attributes().map(|it| (it.name().into(), text(it.value()))).collect();
-    let content = element.text().filter(|it| !it.trim().is_empty());
+    // Comments may split it.
+    let content: String =
+        element.children().filter(Node::is_text).filter_map(|it| it.text()).collect();
+    let content = Some(content).filter(|it| !it.trim().is_empty()).map(Value::Text);
     match tag {
         "layer" => members.push(("type".into(), text("tilelayer"))),
         "objectgroup" | "imagelayer" | "group" => members.push(("type".into(), text(tag))),
-        "data" | "chunk" => members.extend(content.map(|it| ("data".into(), text(it)))),
-        "property" | "item" => members.extend(content.map(|it| ("value".into(), text(it)))),
-        "text" => members.extend(content.map(|it| ("text".into(), text(it)))),
+        "data" | "chunk" => members.extend(content.map(|it| ("data".into(), it))),
+        "property" | "item" => members.extend(content.map(|it| ("value".into(), it))),
+        "text" => members.extend(content.map(|it| ("text".into(), it))),
         _ => {}
+    }
+    // An image layer's offset was once its `x` and `y`, which Tiled still writes beside it.
+    if tag == "imagelayer" && !element.has_attribute("offsetx") {
+        let old =
+            ["x", "y"].map(|key| Some((format!("offset{key}"), text(element.attribute(key)?))));
+        members.extend(old.into_iter().flatten());
     }
 
     for child in element.children().filter(Node::is_element) {
         let (name, mut inner) = (child.tag_name().name(), convert(child, depth + 1)?);
         match (tag, name) {
             ("data" | "chunk", "tile") => {
-                add(&mut members, "data", text(child.attribute("gid").unwrap_or("0")))
+                add(&mut members, "cells", text(child.attribute("gid").unwrap_or("0")))
             }
             ("map" | "group", "layer" | "objectgroup" | "imagelayer" | "group") => {
                 add(&mut members, "layers", Value::Object(inner))
@@ -69,7 +96,7 @@ fn convert(element: Node, depth: usize) -> Result<Members> {
                 let points = child.attribute("points").unwrap_or_default().split_whitespace();
                 members.push((name.into(), Value::List(points.map(point).collect())));
             }
-            (_, "tileoffset" | "text" | "objectgroup" | "object" | "tileset") => {
+            (_, "tileoffset" | "grid" | "text" | "objectgroup" | "object" | "tileset") => {
                 members.push((name.into(), Value::Object(inner)))
             }
             _ => {}

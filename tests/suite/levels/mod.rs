@@ -1,11 +1,15 @@
 //! Maps of Tiled and levels of LDtk.
 
+mod faults;
+mod ldtk;
+mod placing;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use quadrille::prelude::*;
-use quadrille::{ErrorKind, ObjectShape, Property};
+use quadrille::{ObjectShape, Property};
 
 use crate::child::Program;
 use crate::screen::*;
@@ -37,6 +41,16 @@ const SQUARE: &str = r#"orientation="orthogonal" tilewidth="8" tileheight="8""#;
 fn tiles(attributes: &str, ids: [u32; 12]) -> String {
     let ids = ids.map(|id| id.to_string()).join(",");
     format!(r#"<layer width="4" height="3" {attributes}><data encoding="csv">{ids}</data></layer>"#)
+}
+
+/// Opens the first of `files`, in a folder that also has `t.tsx`.
+fn open(files: &[(&str, &str)]) -> quadrille::Result<Level> {
+    Level::open(folder(&[&[("t.tsx", TILESET)], files].concat()).join(files[0].0))
+}
+
+/// The texel at `x`, `y` of the tile `gid` of `TILESET`.
+fn texel(gid: u32, x: u32, y: u32) -> Pixel {
+    [((gid - 1) % 4 * 8 + x) as u8 * 8, ((gid - 1) / 4 * 8 + y) as u8 * 16, 200, 255]
 }
 
 fn picture(level: &Level, size: Vec2) -> Image {
@@ -105,6 +119,12 @@ fn grids_flips_orders_and_layers_look_as_tiled_draws_them() {
         <object id="2" gid="5" x="20" y="4" rotation="90" width="8" height="8"/></objectgroup>"#
     );
     let mut maps = vec![map(SQUARE, &flipped), map(SQUARE, &layers)];
+    let image = r#"<image source="tiles.png" width="32" height="16"/>"#;
+    for place in [r#"y="5" offsetx="0" offsety="5""#, r#"y="5" offsety="5""#, r#"y="7""#] {
+        maps.push(map(SQUARE, &format!("{plain}<imagelayer {place}>{image}</imagelayer>")));
+    }
+    let turned = r#"<object id="1" gid="536870914" x="8" y="20" width="16" height="8"/>"#;
+    maps.push(map(SQUARE, &format!("{plain}<objectgroup>{turned}</objectgroup>")));
     for order in ["right-down", "left-up", "right-up"] {
         maps.push(map(
             &format!(
@@ -226,63 +246,4 @@ fn a_layer_of_tiles_stays_on_the_gpu_until_one_of_its_animations_steps() {
     let (last, first) = ([192, 128, 200, 255], [0, 0, 200, 255]);
     assert_eq!(frames[0].0, last);
     assert_eq!(frames[1..], [(last, 0), (first, 32), (last, 0)]);
-}
-
-#[test]
-fn what_is_wrong_or_unsupported_is_named() {
-    let folder = folder(&[("t.tsx", TILESET)]);
-    let packed = |how| {
-        format!(
-            r#"<layer width="4" height="3"><data encoding="base64" compression="{how}">AAAA</data></layer>"#
-        )
-    };
-    for (text, kind, words) in [
-        (map(&SQUARE.replace("orthogonal", "oblique"), ""), ErrorKind::Unsupported, "\"oblique\""),
-        (
-            map(SQUARE, &tiles(r#"mode="overlay""#, [0; 12])),
-            ErrorKind::Unsupported,
-            "layers[0]: the blend mode",
-        ),
-        (map(SQUARE, &packed("lzma")), ErrorKind::Unsupported, "\"lzma\""),
-        (map(SQUARE, &packed("")), ErrorKind::Corrupt, "12 tiles, not 0"),
-        (map(SQUARE, &packed("").replace("\"4\"", "\"99999999\"")), ErrorKind::TooLarge, "limit"),
-        (map(SQUARE, &tiles("", [9; 12])), ErrorKind::Corrupt, "the tile 9"),
-        (map(SQUARE, "").replace("t.tsx", "gone.tsx"), ErrorKind::NotFound, "gone.tsx"),
-        ("{\"frames\": []}".into(), ErrorKind::Corrupt, "no map of Tiled"),
-    ] {
-        fs::write(folder.join("a.tmx"), text).unwrap();
-        let error = Level::open(folder.join("a.tmx")).unwrap_err();
-        assert!(error.kind() == kind && error.to_string().contains(words), "{error:?}");
-    }
-}
-
-#[test]
-fn an_ldtk_project_gives_stacked_tiles_int_grids_and_entities() {
-    let project = r#"{"defs": {"tilesets": [{"uid": 1, "relPath": "tiles.png", "tileGridSize": 8}],
-        "layers": [{"uid": 2, "intGridValues": [{"value": 3, "identifier": "stone"}]}]},
-        "levels": [{"externalRelPath": "a.ldtkl"}, {"identifier": "Second", "worldX": 64}]}"#;
-    let level = r##"{"identifier": "First", "pxWid": 24, "pxHei": 8, "__bgColor": "#00ff00", "layerInstances": [
-        {"__identifier": "Things", "layerDefUid": 2, "__gridSize": 8, "__cWid": 3, "entityInstances": [
-          {"__identifier": "Hero", "px": [12, 8], "__pivot": [0.5, 1], "width": 4, "height": 6, "fieldInstances": [
-            {"__identifier": "route", "__type": "Array<Point>", "__value": [{"cx": 2, "cy": 0}, null]}]}]},
-        {"__identifier": "Walls", "layerDefUid": 2, "__gridSize": 8, "__cWid": 3, "__tilesetDefUid": 1,
-         "intGridCsv": [0, 3, 0], "autoLayerTiles": [{"px": [0, 0], "src": [8, 8], "f": 1, "t": 5},
-          {"px": [8, 0], "src": [0, 0], "t": 0}, {"px": [8, 0], "src": [16, 0], "t": 2, "a": 0.5}]}]}"##;
-    let levels =
-        Level::open_all(folder(&[("a.ldtk", project), ("a.ldtkl", level)]).join("a.ldtk")).unwrap();
-    assert_eq!((&*levels[1].name, levels[1].world_position), ("Second", vec2(64.0, 0.0)));
-    assert_pixels(&picture(&levels[0], vec2(24.0, 8.0)), 1, |x, y| match x as u8 {
-        x @ ..8 => [(15 - x) * 8, (8 + y as u8) * 16, 200, 255],
-        x @ ..16 => [x * 8, y as u8 * 16, 200, 255],
-        _ => GREEN,
-    });
-    let (hero, walls) = (levels[0].object("Hero").unwrap(), &levels[0].layers[0]);
-    assert_eq!(
-        (hero.rect, &*walls.tile(walls.value(1, 0)).unwrap().class),
-        (Rect::new(10.0, 2.0, 4.0, 6.0), "stone")
-    );
-    assert_eq!(
-        hero.properties.get("route"),
-        Some(&Property::List(vec![Property::Point(vec2(20.0, 4.0))]))
-    );
 }

@@ -1,0 +1,85 @@
+//! How a tile is flipped, and how its picture lies in a cell or in an object's box.
+
+use std::f32::consts::FRAC_PI_3;
+
+use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, vec2};
+
+use crate::Rect;
+
+/// The bits of a cell that hold its value. Those above are its [`Flips`], as Tiled writes them.
+pub(super) const VALUE_MASK: u32 = (1 << 28) - 1;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Flips {
+    /// In x and in y, after any transposing.
+    pub mirrored: [bool; 2],
+    pub is_transposed: bool,
+    /// How far a hexagon is then turned, in sixths of a turn.
+    pub sixths: u8,
+}
+
+impl Flips {
+    pub fn of(cell: u32, is_hexagon: bool) -> Self {
+        let [x, y, diagonal, third] = [31, 30, 29, 28].map(|bit| cell >> bit & 1 != 0);
+        let sixths = if is_hexagon { u8::from(diagonal) + 2 * u8::from(third) } else { 0 };
+        Self { mirrored: [x, y], is_transposed: diagonal && !is_hexagon, sixths }
+    }
+
+    /// The size of a tile's box, where it has `size` itself.
+    pub fn extent(self, size: Vec2) -> Vec2 {
+        if self.is_transposed { size.yx() } else { size }
+    }
+
+    pub fn angle(self) -> f32 {
+        f32::from(self.sixths) * FRAC_PI_3
+    }
+
+    /// -1 along each axis that is mirrored, and otherwise 1.
+    pub fn signs(self) -> Vec2 {
+        Vec2::select(self.mirrored.into(), Vec2::NEG_ONE, Vec2::ONE)
+    }
+}
+
+/// What a tileset of Tiled says about the size and the place of one of its tiles.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct TileFit {
+    /// The size of its picture.
+    pub natural: Vec2,
+    /// In texels of that.
+    pub offset: Vec2,
+    /// In a layer, its box is its cell.
+    pub fills_cell: bool,
+    /// It is scaled evenly, and centred in its box.
+    pub keeps_shape: bool,
+}
+
+impl TileFit {
+    /// Its box stands on the bottom left corner of its `cell`.
+    pub fn box_in(&self, cell: Rect) -> Rect {
+        let size = if self.fills_cell { cell.size() } else { self.natural };
+        Rect::from_top_left(vec2(cell.x, cell.bottom() - size.y), size)
+    }
+
+    /// The centre of its picture in the box `area`, and the size of that before it is flipped.
+    #[inline]
+    pub fn place(&self, area: Rect, flips: Flips) -> (Vec2, Vec2) {
+        let (mut scale, mut size) = (area.size() / self.natural, area.size());
+        if self.keeps_shape {
+            scale = Vec2::splat(scale.min_element());
+            size = scale * self.natural;
+        }
+        // A box that is transposed keeps its bottom left corner.
+        let shift = if flips.is_transposed { (area.h - area.w) / 2.0 } else { 0.0 };
+        (area.center() + self.offset * scale + shift, size)
+    }
+
+    /// From the texels of its picture to the level, where it lies in `cell`.
+    pub fn transform(&self, cell: Rect, flips: Flips) -> Affine2 {
+        let (center, size) = self.place(self.box_in(cell), flips);
+        let swap =
+            if flips.is_transposed { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
+        let turn = Mat2::from_angle(flips.angle()) * Mat2::from_diagonal(flips.signs()) * swap;
+        let matrix = turn * Mat2::from_diagonal(size / self.natural);
+        Affine2::from_mat2_translation(matrix, center - matrix * self.natural / 2.0)
+    }
+}
