@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Warnings, corrupt};
 use crate::assets::tag::Tag;
@@ -84,11 +84,13 @@ fn from_names(names: &[&str], tags: &[Tag], all_fit: bool) -> Option<(Numbering,
     let owners = names.iter().map(|name| named_tag(name, &by_name)).collect::<Option<Vec<_>>>();
     let (first, last) = (*numbers.iter().min()?, *numbers.iter().max()?);
     // With split layers each has its own run of numbers, and tags play the first.
-    let layer = |frame: usize| {
-        let name = labels[frame].rsplit_once(" (")?.1.split_once(") ")?.0;
+    let layers = labels.iter().map(|label| {
+        let name = label.rsplit_once(" (")?.1.split_once(") ")?.0;
         Some(name).filter(|name| !by_name.contains_key(name))
-    };
-    let is_played = |frame| layer(frame) == layer(0);
+    });
+    let layers: Vec<_> = layers.collect();
+    let is_played = |frame: usize| layers[frame] == layers[0];
+    let has_one_label = labels.iter().all(|label| *label == labels[0]);
 
     // The numbers count from the start of the sprite or of each tag, and from 0 or from 1.
     let readings = [(false, 0), (true, 0), (true, 1), (false, 1)];
@@ -100,21 +102,26 @@ fn from_names(names: &[&str], tags: &[Tag], all_fit: bool) -> Option<(Numbering,
         numbers.iter().zip(owners.as_ref()?).map(number).collect::<Option<Vec<_>>>()
     });
     // One word in every name may also be the sprite's title, which a tag happens to share.
-    let is_title = all_fit && labels.iter().all(|it| *it == labels[0] && !it.contains('#'));
+    let is_title = all_fit && has_one_label && !labels[0].contains('#');
     if let Some(numbers) = by_tag.filter(|_| !is_title) {
         return Some((Numbering::new(numbers, is_played), true));
     }
 
     let is_in_order =
-        (1..names.len()).all(|at| numbers[at - 1] < numbers[at] || layer(at) != layer(at - 1));
-    let has_gap = numbers.windows(2).any(|pair| pair[0] + 1 < pair[1]);
+        (1..names.len()).all(|at| numbers[at - 1] < numbers[at] || layers[at] != layers[at - 1]);
+    let distinct = HashSet::from_iter(&numbers).len();
+    // A tool that sorts the keys of JSON puts frame 10 before frame 2.
+    let is_shuffled = !is_in_order && has_one_label && distinct == names.len();
+    let has_gap = distinct <= last - first;
     let has_layers = !(0..names.len()).all(is_played);
     let last_tagged = tags.iter().map(|tag| tag.to).max().unwrap_or(last);
     let counts_from_one = first > 0 && (last == last_tagged + 1 || last > last_tagged && !has_gap);
     // A run from 0 or 1 with no gap may be one tag as well as the whole sprite.
     let starts_late = !all_fit && (first > 1 || first == 1 && last == last_tagged);
+    // A lone frame's name has no number, unless its title ends with one.
+    let starts_late = starts_late && (names.len() > 1 || labels[0].ends_with(' '));
     numbers.iter_mut().for_each(|number| *number -= usize::from(counts_from_one));
-    (is_in_order && (has_gap || has_layers || starts_late))
+    (is_shuffled || is_in_order && (has_gap || has_layers || starts_late))
         .then(|| (Numbering::new(numbers, is_played), false))
 }
 

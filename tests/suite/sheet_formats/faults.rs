@@ -54,10 +54,12 @@ fn tags_follow_the_numbers_in_the_names_of_the_frames() {
         ("p #run 1,p #run 2,p #run 3", "run [0, 1, 2]", 1),
         ("p (a) 0,p (a) 2,p (a) 3,p (a) 4,p (a) 5,p (b) 0,p (b) 1", "idle [0] run [1, 2, 3, 4]", 1),
         // Nothing was left out.
+        ("p 5,p 0,p 1,p 2,p 3,p 4", "idle [1, 2] run [3, 4, 5, 0]", 0),
         ("p 1,p 2,p 3,p 4,p 5,p 6", "idle [0, 1] run [2, 3, 4, 5]", 0),
         ("run 0,run 1,run 2,run 3,run 4,run 5", "idle [0, 1] run [2, 3, 4, 5]", 0),
         ("Rest1,Rest2,Go1,Go2,Go3,Go4", "idle [0, 1] run [2, 3, 4, 5]", 0),
         // The names tell nothing.
+        ("hero3.ase", "idle [0]", 2),
         ("a,b,c", "idle [0, 1] run [2]", 1),
     ] {
         let sheet = export(names, &tags, "");
