@@ -5,15 +5,16 @@ use crate::sound::{Sound, Voice};
 use crate::sync;
 
 impl App {
-    /// Starts `sound`, beside all that is playing. Of more than 256 at once, the rest are left out.
+    /// Starts `sound`, beside all that is playing. If there are 256 voices already, the one with the
+    /// least left to be heard is stopped: a quiet or nearly finished effect first, and a loop last.
     ///
-    /// With no device the program runs silently, and says so once. A browser is silent until the
-    /// first key or click.
+    /// While there is no device, and in a browser until the first key or click, voices run their
+    /// course unheard.
     pub fn play(&self, sound: &Sound) -> Voice {
         sync::lock(&self.mixer).play(sound)
     }
 
-    /// Multiplies all sound by `volume`.
+    /// Sets the volume of the whole mix, from 0 to 16. It starts at 1.
     pub fn set_volume(&self, volume: f32) {
         sync::lock(&self.mixer).set_volume(volume);
     }

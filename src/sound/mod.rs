@@ -1,18 +1,20 @@
 //! Sounds, and the mixer that plays them.
 
+mod cursor;
 mod decode;
+mod limiter;
+mod mix;
 mod mixer;
-#[cfg_attr(target_os = "linux", path = "alsa.rs")]
-#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
-#[cfg_attr(not(any(target_os = "linux", target_arch = "wasm32")), path = "cpal.rs")]
+#[cfg_attr(not(target_arch = "wasm32"), path = "output/mod.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "output/browser.rs")]
 mod output;
+mod playback;
+mod ramp;
 mod voice;
 
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
-
-use kira::Frame;
 
 pub(crate) use self::mixer::Mixer;
 pub use self::voice::Voice;
@@ -20,8 +22,18 @@ use crate::assets::file::{self, Disk, Files};
 use crate::{Error, ErrorKind, Result};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
+/// The samples a second of the mix, unless the device has a rate of its own.
+const RATE: u32 = 48_000;
+/// Samples are cut off here, far past full scale, so that no sum of them overflows.
+const LOUDEST_SAMPLE: f32 = 65_536.0;
+
+/// The left and the right sample of one moment.
+type Frame = [f32; 2];
 
 /// An effect or a piece of music, and how to play it. It is decoded whole, and is cheap to clone.
+///
+/// Each of [`volume`](Self::volume), [`pitch`](Self::pitch) and their like gives a copy with that
+/// one setting replaced: `sound.volume(0.1).volume(0.8)` plays at 0.8.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -35,67 +47,101 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 /// ```
 #[derive(Clone)]
 pub struct Sound {
-    frames: Arc<[Frame]>,
+    samples: Arc<Vec<Frame>>,
+    warnings: Arc<[Error]>,
     rate: u32,
     volume: f32,
     pitch: f32,
     pan: f32,
     fade_in: f32,
     /// The seconds to which it goes back from its end.
-    loops_from: Option<f32>,
+    loops_from: Option<f64>,
 }
 
 impl Sound {
     /// The most samples that a sound can have in each channel: 23 minutes at 48 kHz.
     pub const MAX_SAMPLES: usize = 1 << 26;
 
-    /// Reads an Ogg Vorbis or WAV file, in mono or stereo.
+    /// Reads an Ogg Vorbis or WAV file, or with the features `mp3` and `flac` one of those. More
+    /// than two channels are mixed down to stereo.
+    ///
+    /// A mistake in the file that costs no samples, such as a wrong size in a header, is one of
+    /// its [`warnings`](Self::warnings). Damage is an error.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::read(&Disk, path.as_ref())
     }
 
     pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        Self::from_bytes(&files.read(path, MAX_FILE_BYTES)?).map_err(|error| error.in_file(path))
+        let bytes = files.read(path, MAX_FILE_BYTES)?;
+        Self::decode(&bytes, Some(path)).map_err(|error| error.in_file(path))
     }
 
     /// The same from the contents of such a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         file::check_len(bytes.len(), MAX_FILE_BYTES)?;
+        Self::decode(bytes, None)
+    }
+
+    fn decode(bytes: &[u8], path: Option<&Path>) -> Result<Self> {
         let crashed = |_| Error::new(ErrorKind::Corrupt, "the sound is damaged");
-        let (rate, samples) =
-            crate::panics::catch(|| decode::samples(bytes)).map_err(crashed)??;
-        Self::from_samples(rate, samples)
+        let decoded = crate::panics::catch(|| decode::decode(bytes)).map_err(crashed)??;
+        let sound = Self::new(decoded.rate, decoded.samples)?;
+        let report = |text| {
+            let warning =
+                path.into_iter().fold(Error::new(ErrorKind::Corrupt, text), Error::in_file);
+            crate::log::warn(format_args!("warning: {warning}"));
+            warning
+        };
+        Ok(Self { warnings: decoded.warnings.into_iter().map(report).collect(), ..sound })
     }
 
     /// A sound of `rate` samples a second, each left and right from -1 to 1. Fails if there are
     /// none or too many, or if the rate is not from 1,000 to 384,000.
     pub fn from_samples(rate: u32, samples: impl IntoIterator<Item = [f32; 2]>) -> Result<Self> {
-        let frame = |sample: [f32; 2]| {
-            let [left, right] = sample.map(|it| if it.is_finite() { it } else { 0.0 });
-            Frame::new(left, right)
-        };
-        let frames: Arc<[_]> = samples.into_iter().take(Self::MAX_SAMPLES + 1).map(frame).collect();
-        if frames.len() > Self::MAX_SAMPLES {
-            return Err(decode::too_long());
-        } else if frames.is_empty() || !(1000..=384_000).contains(&rate) {
-            let cause = format!("a sound cannot have {} samples at {rate} a second", frames.len());
-            return Err(Error::new(ErrorKind::InvalidInput, cause));
+        let samples = samples.into_iter();
+        check_len(samples.size_hint().0 as u64)?;
+        Self::new(rate, samples.take(Self::MAX_SAMPLES + 1).collect())
+    }
+
+    fn new(rate: u32, mut samples: Vec<Frame>) -> Result<Self> {
+        check_len(samples.len() as u64).and(check_rate(rate))?;
+        if samples.is_empty() {
+            return Err(Error::new(ErrorKind::InvalidInput, "the sound has no samples"));
         }
-        Ok(Self { frames, rate, volume: 1.0, pitch: 1.0, pan: 0.0, fade_in: 0.0, loops_from: None })
+        for it in samples.as_flattened_mut() {
+            *it = if it.is_finite() { it.clamp(-LOUDEST_SAMPLE, LOUDEST_SAMPLE) } else { 0.0 };
+        }
+        samples.shrink_to_fit();
+        let samples = Arc::new(samples);
+        Ok(Self {
+            samples,
+            warnings: Arc::default(),
+            rate,
+            volume: 1.0,
+            pitch: 1.0,
+            pan: 0.0,
+            fade_in: 0.0,
+            loops_from: None,
+        })
+    }
+
+    /// What was wrong in its file, and was passed over. Each was printed when the file was read.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
     }
 
     /// Its length in seconds, at a pitch of 1.
     pub fn duration(&self) -> f32 {
-        self.frames.len() as f32 / self.rate as f32
+        self.samples.len() as f32 / self.rate as f32
     }
 
-    /// With its samples multiplied by `volume`, up to 16.
+    /// At this volume, from 0 to 16, where 1 is as it was recorded and 0.5 is half that amplitude.
     #[must_use]
     pub fn volume(&self, volume: f32) -> Self {
         Self { volume, ..self.clone() }
     }
 
-    /// At this many times its speed, from 1/16 to 16: 2 is an octave up.
+    /// At this many times its recorded speed, from 1/16 to 16: 2 is an octave up.
     #[must_use]
     pub fn pitch(&self, pitch: f32) -> Self {
         Self { pitch, ..self.clone() }
@@ -107,7 +153,8 @@ impl Sound {
         Self { pan, ..self.clone() }
     }
 
-    /// Rising from silence over `seconds`.
+    /// Rising from silence over `seconds`. Beside a [`Voice::stop`] of the same length, that is a
+    /// crossfade of even power.
     #[must_use]
     pub fn fade_in(&self, seconds: f32) -> Self {
         Self { fade_in: seconds, ..self.clone() }
@@ -119,10 +166,11 @@ impl Sound {
         self.looping_from(0.0)
     }
 
-    /// The same with its first `seconds` played only once.
+    /// The same with its first `seconds` played only once. The loop starts at the nearest sample.
+    /// Past the first minute, it takes an `f64` to name each.
     #[must_use]
-    pub fn looping_from(&self, seconds: f32) -> Self {
-        Self { loops_from: Some(seconds), ..self.clone() }
+    pub fn looping_from(&self, seconds: impl Into<f64>) -> Self {
+        Self { loops_from: Some(seconds.into()), ..self.clone() }
     }
 }
 
@@ -132,10 +180,18 @@ impl fmt::Debug for Sound {
     }
 }
 
-/// Starts the thread that feeds the device.
-#[cfg(not(target_arch = "wasm32"))]
-fn spawn(run: impl FnOnce() + Send + 'static) {
-    if let Err(error) = std::thread::Builder::new().name("sound".into()).spawn(run) {
-        crate::log::warn(format_args!("there will be no sound: {error}"));
+fn check_len(samples: u64) -> Result<()> {
+    if samples <= Sound::MAX_SAMPLES as u64 {
+        return Ok(());
     }
+    let cause = format!("the sound is past the limit of {} samples", Sound::MAX_SAMPLES);
+    Err(Error::new(ErrorKind::TooLarge, cause))
+}
+
+fn check_rate(rate: u32) -> Result<()> {
+    if (1000..=384_000).contains(&rate) {
+        return Ok(());
+    }
+    let cause = format!("the sound has {rate} samples a second, and must have 1,000 to 384,000");
+    Err(Error::new(ErrorKind::InvalidInput, cause))
 }

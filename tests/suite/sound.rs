@@ -1,37 +1,42 @@
-//! What is heard: offline, and through ALSA.
+//! What is heard, in an offline mix.
+
+mod compressed;
+mod voices;
+mod wav;
 
 use std::f32::consts::{SQRT_2, TAU};
-use std::fs;
-use std::process::Command;
 
-use quadrille::ErrorKind;
 use quadrille::prelude::*;
 
-use crate::child::Program;
 use crate::screen::screen;
 
 /// Half a second of 441 Hz, at half of the full scale.
-fn wav(channels: u16) -> Vec<u8> {
-    let sample = |i: u32| ((i as f32 * TAU / 100.0).sin() * 16384.0) as i16;
-    let data: Vec<u8> =
-        (0..22_050).flat_map(|i| sample(i).to_le_bytes().repeat(channels.into())).collect();
-    let (len, block) = (data.len() as u32, 2 * u32::from(channels));
-    let format = [16, 1 | u32::from(channels) << 16, 44_100, 44_100 * block, block | 16 << 16];
-    let format = format.map(u32::to_le_bytes).concat();
-    [
-        &b"RIFF"[..],
-        &(36 + len).to_le_bytes(),
-        b"WAVEfmt ",
-        &format,
-        b"data",
-        &len.to_le_bytes(),
-        &data,
-    ]
-    .concat()
+pub fn tone() -> Sound {
+    sine(44_100, 441.0, 0.5)
 }
 
-pub fn tone() -> Sound {
-    Sound::from_bytes(&wav(1)).unwrap()
+fn sine(rate: u32, hertz: f32, amplitude: f32) -> Sound {
+    let sample = |i| amplitude * ((i as f32 * hertz / rate as f32).fract() * TAU).sin();
+    Sound::from_samples(rate, (0..rate / 2).map(|i| [sample(i); 2])).unwrap()
+}
+
+/// The samples of a sound of 48 kHz, which the mixer leaves as they are.
+fn samples_of(screen: &mut Headless, sound: &Sound) -> Vec<[f32; 2]> {
+    let len = (sound.duration() * 48_000.0).round() as usize;
+    screen.app().play(sound);
+    let mut samples = listen(screen, len.div_ceil(800) as u32);
+    samples.truncate(len);
+    samples
+}
+
+#[track_caller]
+fn assert_near(name: &str, found: &[[f32; 2]], wanted: &[[f32; 2]], tolerance: f32) {
+    assert_eq!(found.len(), wanted.len(), "the length of {name}");
+    let is_near = |(a, b): (&f32, &f32)| (a - b).abs() <= tolerance;
+    let mut pairs = found.as_flattened().iter().zip(wanted.as_flattened());
+    if let Some(at) = pairs.position(|pair| !is_near(pair)).map(|at| at / 2) {
+        panic!("sample {at} of {name} is {:?}, not {:?}", found[at], wanted[at]);
+    }
 }
 
 fn listen(screen: &mut Headless, frames: u32) -> Vec<[f32; 2]> {
@@ -60,7 +65,7 @@ pub fn assert_tone(samples: &[[f32; 2]], peaks: [f32; 2], cycles: f32) {
 fn volume_pitch_and_pan_shape_what_is_heard() {
     assert_eq!((tone().duration(), heard(&tone(), 60).len()), (0.5, 48_000));
     assert_tone(&heard(&tone(), 60), [0.5; 2], 220.5);
-    assert_tone(&heard(&Sound::from_bytes(&wav(2)).unwrap().volume(0.5), 12), [0.25; 2], 88.2);
+    assert_tone(&heard(&tone().volume(0.1).volume(0.5), 12), [0.25; 2], 88.2);
     assert_tone(&heard(&tone().pitch(2.0).pan(1.0), 12), [0.0, 0.5 * SQRT_2], 176.4);
     assert_tone(&heard(&tone().pitch(f32::NAN).pan(f32::NAN).fade_in(-1.0), 12), [0.5; 2], 88.2);
 }
@@ -76,8 +81,8 @@ fn a_loop_has_no_gap_and_fades_in_pauses_and_stops() {
 
     let mut screen = screen(1, 1);
     let voice = screen.app().play(&tone().looping().fade_in(1.0));
-    assert!(listen(&mut screen, 30).iter().all(|it| it[0].abs() < 0.05));
-    listen(&mut screen, 30);
+    assert!(listen(&mut screen, 3).iter().all(|it| it[0].abs() < 0.04));
+    listen(&mut screen, 57);
     assert_tone(&listen(&mut screen, 12), [0.5; 2], 88.2);
     voice.pause(0.1);
     listen(&mut screen, 7);
@@ -92,34 +97,62 @@ fn a_loop_has_no_gap_and_fades_in_pauses_and_stops() {
 }
 
 #[test]
-#[ignore = "needs oggenc"]
-fn an_ogg_file_loads_at_its_exact_length() {
-    let folder = Program::new(|| Ok(())).folder;
-    fs::write(folder.join("tone.wav"), wav(2)).unwrap();
-    assert!(
-        Command::new("oggenc")
-            .args(["-Q", "tone.wav"])
-            .current_dir(&folder)
-            .status()
-            .unwrap()
-            .success()
-    );
+fn a_loop_starts_at_the_nearest_sample() {
     let mut screen = screen(1, 1);
-    let load = screen.app().load::<Sound>(folder.join("tone.ogg"));
-    screen.step(|_, _| {}).unwrap();
-    let sound = load.get().unwrap().unwrap();
-    assert_eq!(sound.duration(), 0.5);
-    assert_tone(&heard(sound, 12), [0.5; 2], 88.2);
+    for (rate, pitch) in [(48_000, 1.0), (44_100, 48_000.0 / 44_100.0), (24_000, 2.0)] {
+        let ramp = Sound::from_samples(rate, (0..1100).map(|i| [i as f32 / 1100.0; 2])).unwrap();
+        for start in 1000..1020 {
+            let sound = ramp.pitch(pitch).looping_from(start as f32 / rate as f32);
+            let voice = screen.app().play(&sound);
+            let found = listen(&mut screen, 2)[1101][0] * 1100.0;
+            assert_eq!(found.round(), start as f32 + 1.0, "at {rate} a second");
+            voice.stop(0.0);
+            listen(&mut screen, 1);
+        }
+    }
 }
 
 #[test]
-fn a_bad_file_is_an_error_that_names_the_cause() {
-    for (bytes, kind, words) in [
-        (&wav(1)[..9000], ErrorKind::Corrupt, "cut short"),
-        (&wav(4), ErrorKind::Unsupported, "4 channels"),
-        (&[7; 4000], ErrorKind::Unsupported, "Ogg Vorbis"),
-    ] {
-        let error = Sound::from_bytes(bytes).unwrap_err();
-        assert!(error.kind() == kind && error.to_string().contains(words), "{error:?}");
+fn a_resampled_loop_is_as_smooth_at_its_seam_as_anywhere() {
+    let wave = |cycles: f64| [0.5 * (cycles * std::f64::consts::TAU).cos() as f32; 2];
+    // The samples before the loop differ from those at its end.
+    let samples = (0..300).map(|i| if i < 100 { [-0.5; 2] } else { wave(f64::from(i) / 50.0) });
+    let sound = Sound::from_samples(22_050, samples).unwrap().looping_from(100.0 / 22_050.0);
+    for pitch in [0.37, 1.0, 2.9] {
+        let step = f64::from(pitch) * 22_050.0 / 48_000.0;
+        let wanted: Vec<_> = (800..8000).map(|i| wave(f64::from(i) * step / 50.0)).collect();
+        assert_near("the loop", &heard(&sound.pitch(pitch), 10)[800..], &wanted, 1e-4);
     }
+}
+
+#[test]
+fn a_mix_within_full_scale_passes_unchanged() {
+    let samples: Vec<_> = (0..2400).map(|i| [(i % 5 - 2) as f32 / 2.0, -1.0]).collect();
+    assert_eq!(heard(&Sound::from_samples(48_000, samples.clone()).unwrap(), 3), samples);
+}
+
+#[test]
+fn a_mix_past_full_scale_is_turned_down_in_its_own_shape_and_comes_back() {
+    for (hertz, count, volume) in [(440.0, 20, 1.0), (30.0, 3, 1.0), (5000.0, 200, 16.0)] {
+        let (mut screen, effect) = (screen(1, 1), sine(48_000, hertz, 0.5));
+        let alone = samples_of(&mut screen, &effect);
+        (0..count).for_each(|_| drop(screen.app().play(&effect.volume(volume))));
+        let loud = listen(&mut screen, 30);
+        assert!(loud.as_flattened().iter().all(|it| it.abs() < 0.995), "{hertz} Hz clips");
+        let wanted: Vec<_> = alone.iter().map(|it| it.map(|it| it * 1.98)).collect();
+        assert_near("the loud mix", &loud[800..], &wanted[800..], 0.002);
+        listen(&mut screen, 80);
+        assert_eq!(samples_of(&mut screen, &effect), alone);
+    }
+}
+
+#[test]
+fn wild_samples_silence_nothing_else() {
+    let mut screen = screen(1, 1);
+    let wild =
+        Sound::from_samples(8000, [[f32::MAX, f32::NAN], [f32::MIN, f32::INFINITY]]).unwrap();
+    (0..4).for_each(|_| drop(screen.app().play(&wild.volume(16.0))));
+    assert!(listen(&mut screen, 180).as_flattened().iter().all(|it| it.abs() <= 1.0));
+    screen.app().play(&tone());
+    assert_tone(&listen(&mut screen, 12), [0.5; 2], 88.2);
 }

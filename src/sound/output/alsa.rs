@@ -3,10 +3,10 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, c_char, c_int, c_long, c_uint, c_ulong, c_void};
-use std::sync::Weak;
 
-use super::mixer::{RATE, Source};
+use super::Source;
 use crate::library::library;
+use crate::sound::RATE;
 
 library! {
     Alsa = "libasound.so.2";
@@ -19,23 +19,18 @@ library! {
     snd_strerror(c_int) -> *const c_char;
 }
 
-pub(super) fn start(mut source: Source, life: Weak<()>) {
-    super::spawn(move || {
-        let goes_on = || life.strong_count() > 0;
-        if let Err(cause) = play(&mut source, goes_on) {
-            source.run_silently(&cause, goes_on);
-        }
-    });
+/// Plays on the default device until the program ends or the device fails.
+pub(super) fn play(source: &Source) -> Result<(), String> {
+    play_through(Alsa::get().ok_or("libasound.so.2 is not installed")?, source)
 }
 
-fn play(source: &mut Source, goes_on: impl Fn() -> bool) -> Result<(), String> {
+pub(super) fn play_through(alsa: &Alsa, source: &Source) -> Result<(), String> {
     const S16_LE: c_int = 2;
     const INTERLEAVED: c_int = 3;
     const LATENCY_MICROS: c_uint = 40_000;
     /// In place of a dozen lines on standard error.
     extern "C" fn ignore() {}
 
-    let alsa = Alsa::get().ok_or("libasound.so.2 is not installed")?;
     // SAFETY: ALSA has a constant text for any number.
     let text = |status| unsafe { CStr::from_ptr((alsa.snd_strerror)(status)) }.to_string_lossy();
     let check = |status: c_int| match status {
@@ -57,13 +52,14 @@ fn play(source: &mut Source, goes_on: impl Fn() -> bool) -> Result<(), String> {
             1,
             LATENCY_MICROS,
         ));
-        while outcome.is_ok() && goes_on() {
-            source.fill(&mut mixed, 2);
+        while outcome.is_ok() && source.is_alive() {
+            source.fill(&mut mixed, 2, RATE);
             let samples = mixed.map(|sample| ((sample * 32767.0).round() as i16).to_le());
             let mut left = samples.as_chunks::<2>().0;
             while outcome.is_ok() && !left.is_empty() {
                 match (alsa.snd_pcm_writei)(device, left.as_ptr().cast(), left.len() as c_ulong) {
                     written @ 0.. => left = &left[written as usize..],
+                    // It recovers from an underrun, a signal and a suspend, and from nothing else.
                     fault => outcome = check((alsa.snd_pcm_recover)(device, fault as c_int, 1)),
                 }
             }

@@ -1,0 +1,68 @@
+//! FLAC (RFC 9639).
+
+use std::io::Read;
+
+use symphonia::core::codecs::CodecParameters;
+use symphonia::core::errors::Error as Fault;
+use symphonia::core::formats::FormatReader;
+use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
+use symphonia::default::formats::FlacReader;
+
+use super::codec::{Codec, explain};
+use super::{Decoded, cut_short, damaged, field, tags};
+use crate::Result;
+use crate::sound::check_len;
+
+/// The marker, and the block of stream information.
+const HEADER_LEN: usize = 42;
+const LAST_BLOCK: u8 = 128;
+
+pub fn read(bytes: &[u8], decoded: &mut Decoded) -> Result<()> {
+    // Symphonia gets no other metadata, so that a bad comment or picture cannot refuse the sound.
+    let mut header: [u8; HEADER_LEN] = field(bytes, 0).ok_or_else(cut_short)?;
+    header[4] |= LAST_BLOCK;
+    let frames = after_metadata(tags::skip_trailing(bytes)).ok_or_else(cut_short)?;
+    let source = Box::new(ReadOnlySource::new(header.as_slice().chain(frames)));
+    let stream = MediaSourceStream::new(source, Default::default());
+    let mut reader = FlacReader::try_new(stream, Default::default()).map_err(explain)?;
+
+    let track = reader.tracks().first().map(|it| (it.num_frames, &it.codec_params));
+    let Some((claimed, Some(CodecParameters::Audio(parameters)))) = track else {
+        return Err(damaged("it has no stream information"));
+    };
+    check_len(claimed.unwrap_or(0))?;
+    let (mut codec, mut unread, mut next) = (Codec::new(parameters)?, frames.len(), None);
+    // The reader passes over a frame whose checksum is wrong.
+    let missing = || damaged("a FLAC frame is missing, or has a wrong checksum");
+    loop {
+        let packet = match reader.next_packet() {
+            Ok(Some(packet)) => packet,
+            Ok(None) | Err(Fault::IoError(_)) => break,
+            Err(fault) => return Err(explain(fault)),
+        };
+        if next.is_some_and(|next| next != packet.pts) {
+            return Err(missing());
+        }
+        (next, unread) = (packet.pts.checked_add(packet.dur), unread - packet.data.len());
+        codec.decode(&packet.data)?;
+    }
+    let is_as_claimed = claimed == Some(codec.samples.len() as u64);
+    if unread > 0 && !is_as_claimed {
+        return Err(damaged("it is cut short, or a FLAC frame has a wrong checksum"));
+    } else if claimed.is_some() && !is_as_claimed {
+        decoded.warn("the FLAC header gives another length, so the end may be missing");
+    }
+    decoded.append(codec.rate, codec.samples)
+}
+
+fn after_metadata(bytes: &[u8]) -> Option<&[u8]> {
+    let mut rest = bytes.get(4..)?;
+    // A frame starts with a byte that is no kind of block.
+    while let [kind @ 0..=0xfe, a, b, c] = field(rest, 0)? {
+        rest = rest.get(4 + u32::from_be_bytes([0, a, b, c]) as usize..)?;
+        if kind & LAST_BLOCK != 0 {
+            break;
+        }
+    }
+    Some(rest)
+}

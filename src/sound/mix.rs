@@ -1,0 +1,113 @@
+//! All voices, and their sum.
+
+use std::sync::{Arc, Mutex};
+
+use super::limiter::Limiter;
+use super::playback::{Playback, valid_volume};
+use super::ramp::Ramp;
+use super::{Frame, Sound, Voice};
+use crate::sync::lock;
+
+pub(super) const MAX_VOICES: usize = 256;
+
+pub(super) struct Slot {
+    samples: Arc<Vec<Frame>>,
+    /// Shared with the voice's handles.
+    playback: Arc<Mutex<Playback>>,
+    /// It is fading out to make room for another.
+    gives_way: bool,
+}
+
+impl Slot {
+    /// Whether it has ended, or is paused with no handle left to resume it.
+    fn is_over(&self) -> bool {
+        let has_handle = Arc::strong_count(&self.playback) > 1;
+        let playback = lock(&self.playback);
+        playback.has_ended() || playback.is_paused() && !has_handle
+    }
+}
+
+pub(super) struct Mix {
+    /// The oldest is first.
+    slots: Vec<Slot>,
+    volume: Ramp,
+    limiter: Limiter,
+}
+
+impl Default for Mix {
+    fn default() -> Self {
+        Self { slots: Vec::new(), volume: Ramp::new(1.0), limiter: Limiter::new() }
+    }
+}
+
+impl Mix {
+    pub fn add(&mut self, sound: &Sound) -> Voice {
+        let playback = Arc::new(Mutex::new(Playback::new(sound)));
+        let samples = sound.samples.clone();
+        self.slots.push(Slot { samples, playback: playback.clone(), gives_way: false });
+        Voice(Some(playback))
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.slots.iter().filter(|slot| !slot.gives_way).count() >= MAX_VOICES
+    }
+
+    /// Stops the least important voice, and of several such the oldest.
+    pub fn make_room(&mut self) {
+        let others = self.slots.iter_mut().filter(|slot| !slot.gives_way);
+        let weighed = others.map(|slot| ({ lock(&slot.playback).importance() }, slot));
+        if let Some((_, slot)) = weighed.min_by(|a, b| a.0.total_cmp(&b.0)) {
+            slot.gives_way = true;
+            lock(&slot.playback).stop(0.0);
+        }
+    }
+
+    /// Takes out the voices that are over. The caller drops them once it has let go of the mix,
+    /// because freeing a long sound takes long enough to starve the device.
+    pub fn take_finished(&mut self) -> Vec<Slot> {
+        self.slots.extract_if(.., |slot| slot.is_over()).collect()
+    }
+
+    pub fn set_volume(&mut self, volume: f32) {
+        let is_heard = self.slots.first().is_some_and(|slot| lock(&slot.playback).has_begun());
+        self.volume.ask(valid_volume(volume), 0.0, is_heard);
+    }
+
+    /// Begins all that the program has asked for since the last time, and gives whether there was
+    /// anything. Until then, [`render`](Self::render) goes on as if there had been no call.
+    pub fn begin_changes(&mut self) -> bool {
+        let voices = self.slots.iter().map(|slot| lock(&slot.playback).begin_changes());
+        voices.fold(self.volume.begin(), |any, has_changed| any | has_changed)
+    }
+
+    /// Fills `out` with the next samples, of which there are `rate` a second.
+    pub fn render(&mut self, out: &mut [Frame], rate: u32) {
+        out.fill([0.0; 2]);
+        for slot in &self.slots {
+            lock(&slot.playback).mix(&slot.samples, out, rate.into());
+        }
+        for frame in out.iter_mut() {
+            *frame = frame.map(|sample| sample * self.volume.value() as f32);
+            self.volume.advance(1.0 / f64::from(rate));
+        }
+        self.limiter.apply(out, rate as f32);
+    }
+
+    /// How many voices have not ended.
+    #[cfg(target_arch = "wasm32")]
+    pub fn voice_count(&self) -> usize {
+        self.slots.iter().filter(|slot| !lock(&slot.playback).has_ended()).count()
+    }
+
+    /// A copy that no handle reaches. It renders what this one will if the program changes nothing.
+    #[cfg(target_arch = "wasm32")]
+    pub fn fork(&self) -> Self {
+        let copy = |slot: &Slot| Slot {
+            samples: slot.samples.clone(),
+            playback: Arc::new(Mutex::new(lock(&slot.playback).clone())),
+            gives_way: slot.gives_way,
+        };
+        let slots = self.slots.iter().map(copy).collect();
+        Self { slots, volume: self.volume, limiter: self.limiter.clone() }
+    }
+}
