@@ -85,7 +85,7 @@ impl App {
 
     /// Keeps the pointer in the window, or lets it go. It is free while another window has the
     /// focus. Steer by [`Input::mouse_delta`](super::Input::mouse_delta) during a grab: some
-    /// systems pin the pointer where it is.
+    /// systems pin the pointer where it is. A browser lets the user free it, until the next click.
     pub fn set_cursor_grab(&self, grab: bool) {
         self.controls().grab = grab;
     }
@@ -96,13 +96,15 @@ impl App {
     }
 
     /// Fills the screen, or goes back to a window. The canvas takes its new size in a later frame.
-    /// A headless one keeps its size.
+    /// A headless one keeps its size. A browser may wait for the next key or click.
     pub fn set_fullscreen(&self, fullscreen: bool) {
         self.controls().fullscreen = fullscreen;
     }
 
     /// Whether the program last asked for fullscreen, [here](Self::set_fullscreen) or in its
-    /// [`Config`](crate::Config::fullscreen). A change made through the system does not show.
+    /// [`Config`](crate::Config::fullscreen). In a browser it turns false when the user leaves
+    /// fullscreen, or if the page cannot have it. On the desktop a change made through the system
+    /// does not show.
     pub fn fullscreen(&self) -> bool {
         self.controls().fullscreen
     }
@@ -145,6 +147,8 @@ impl App {
 
     pub(super) fn set_focus(&mut self, has_focus: bool) {
         self.has_focus = has_focus;
+        #[cfg(feature = "gamepad")]
+        self.input.set_gamepad_focus(has_focus);
         if !has_focus {
             self.input.cancel_touches();
             self.input.release_all();
@@ -155,6 +159,8 @@ impl App {
     /// Ends a frame that the program has seen.
     pub(super) fn end_frame(&mut self) {
         self.input.end_frame();
+        #[cfg(feature = "sound")]
+        sync::lock(&self.mixer).end_frame();
         let had_caret = std::mem::replace(
             &mut self.had_caret,
             self.controls.get_mut().is_ok_and(|it| it.caret.is_some()),

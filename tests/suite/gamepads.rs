@@ -16,7 +16,7 @@ fn a_button_is_held_while_any_gamepad_holds_it() {
     let state = |it: &Input| [it.pressed(Pad::South), it.held(Pad::South), it.released(Pad::South)];
     screen.input().press(Pad::South).set_pad(7, Pad::South, 1.0);
     assert_eq!(seen(&mut screen, state), [true, true, false]);
-    screen.input().release(Pad::South).set_focus(false);
+    screen.input().release(Pad::South);
     let own =
         |it: &Input| it.gamepads().iter().map(|pad| pad.released(Pad::South)).collect::<Vec<_>>();
     assert_eq!(
@@ -25,6 +25,33 @@ fn a_button_is_held_while_any_gamepad_holds_it() {
     );
     screen.input().unplug_gamepad(7);
     assert_eq!(seen(&mut screen, state), [false, false, true]);
+}
+
+#[test]
+fn without_the_focus_every_gamepad_is_at_rest() {
+    let mut screen = screen(1, 1);
+    // Whether South is pressed, held and released, for any gamepad and for the first; and its stick.
+    let state = |it: &Input| {
+        let (pad, south) = (&it.gamepads()[0], Pad::South);
+        let any = [it.pressed(south), it.held(south), it.released(south)];
+        assert_eq!(any, [pad.pressed(south), pad.held(south), pad.released(south)]);
+        assert_eq!(pad.stick(Stick::Left), pad.raw_stick(Stick::Left));
+        (any, it.stick(Stick::Left))
+    };
+    screen.input().press(Pad::South).set_pad(0, Pad::LeftTrigger, 0.3);
+    screen.input().move_stick(0, Stick::Left, Vec2::X);
+    assert_eq!(seen(&mut screen, state), ([true, true, false], Vec2::X));
+    screen.input().set_focus(false);
+    assert_eq!(seen(&mut screen, state), ([false, false, true], Vec2::ZERO));
+    assert_eq!(seen(&mut screen, |it| it.gamepads()[0].value(Pad::LeftTrigger)), 0.0);
+
+    screen.input().tap(Pad::South).move_stick(0, Stick::Left, Vec2::Y);
+    screen.input().set_pad(1, Pad::South, 1.0).move_stick(1, Stick::Left, Vec2::X * 0.5);
+    assert_eq!(seen(&mut screen, state), ([false; 3], Vec2::ZERO));
+    screen.input().set_focus(true);
+    assert_eq!(seen(&mut screen, state), ([false; 3], Vec2::Y));
+    screen.input().press(Pad::South);
+    assert_eq!(seen(&mut screen, state), ([true, true, false], Vec2::Y));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 //! The desktop's gamepads, which a thread listens to through gilrs.
 
-use gilrs::ev::filter::{Filter, axis_dpad_to_button};
-use gilrs::{Axis, Button, EventType, GilrsBuilder};
+use gilrs::{Axis, Button, Event, EventType, GilrsBuilder};
 
 use super::{Pad, PadChange};
 
@@ -29,6 +28,8 @@ const BUTTONS: [Button; Pad::ALL.len()] = {
     ]
 };
 const AXES: [Axis; 4] = [Axis::LeftStickX, Axis::LeftStickY, Axis::RightStickX, Axis::RightStickY];
+const ACROSS: [Pad; 2] = [Pad::Left, Pad::Right];
+const UPRIGHT: [Pad; 2] = [Pad::Up, Pad::Down];
 
 /// Calls `post` with each change and its device, until the process ends.
 pub fn watch(post: impl Fn(usize, PadChange) + Send + 'static) {
@@ -45,32 +46,54 @@ pub fn watch(post: impl Fn(usize, PadChange) + Send + 'static) {
         pads.gamepads()
             .for_each(|(id, pad)| post(id.into(), PadChange::Connected(pad.name().into())));
         loop {
-            let Some(event) =
-                pads.next_event_blocking(None).filter_ev(&axis_dpad_to_button, &mut pads)
-            else {
-                continue;
-            };
-            let change = match event.event {
-                EventType::Connected => {
-                    Some(PadChange::Connected(pads.gamepad(event.id).name().into()))
-                }
-                EventType::Disconnected => Some(PadChange::Gone),
-                EventType::ButtonChanged(button, value, _) => BUTTONS
-                    .iter()
-                    .position(|it| *it == button)
-                    .map(|index| PadChange::Button(Pad::ALL[index], value)),
-                EventType::AxisChanged(axis, value, _) => {
-                    let index = AXES.iter().position(|it| *it == axis);
-                    index.map(|index| {
-                        PadChange::Axis(index, if index % 2 == 1 { -value } else { value })
-                    })
-                }
-                _ => None,
-            };
-            change.into_iter().for_each(|change| post(event.id.into(), change));
+            let Some(Event { id, event, .. }) = pads.next_event_blocking(None) else { continue };
+            let pad = pads.gamepad(id);
+            // Only an axis has a dead zone.
+            let is_axis = |button| pad.button_code(button).map(|it| pad.deadzone(it).is_some());
+            translate(event, pad.name(), is_axis, |change| post(id.into(), change));
         }
     };
     if let Err(error) = std::thread::Builder::new().name("gamepads".into()).spawn(listen) {
         complain(&error);
+    }
+}
+
+/// Posts what an event of the gamepad `name` means. `is_axis` tells whether a button is mapped from
+/// an axis, or gives none if it is not mapped.
+pub(super) fn translate(
+    event: EventType,
+    name: &str,
+    is_axis: impl Fn(Button) -> Option<bool>,
+    mut post: impl FnMut(PadChange),
+) {
+    // An axis from -1 to 1 that stands for two directions of the D-pad.
+    let mut set_pair = |[low, high]: [Pad; 2], value: f32| {
+        post(PadChange::Button(low, f32::from(value < -0.5)));
+        post(PadChange::Button(high, f32::from(value > 0.5)));
+    };
+    match event {
+        EventType::Connected => post(PadChange::Connected(name.into())),
+        EventType::Disconnected => post(PadChange::Gone),
+        // Most D-pads are a hat, which gilrs gives as two axes.
+        EventType::AxisChanged(Axis::DPadX, value, _) => set_pair(ACROSS, value),
+        EventType::AxisChanged(Axis::DPadY, value, _) => set_pair(UPRIGHT, -value),
+        EventType::AxisChanged(axis, value, _) => {
+            if let Some(index) = AXES.iter().position(|it| *it == axis) {
+                post(PadChange::Axis(index, if index % 2 == 1 { -value } else { value }));
+            }
+        }
+        EventType::ButtonChanged(button, value, _) => {
+            let Some(index) = BUTTONS.iter().position(|it| *it == button) else { return };
+            // Where two directions are the halves of an axis, gilrs maps the whole axis to one of
+            // them, which then rests at 0.5.
+            let pair = [ACROSS, UPRIGHT].into_iter().find(|it| it.contains(&Pad::ALL[index]));
+            let lacks_one =
+                |pair: &[Pad; 2]| pair.iter().any(|it| is_axis(BUTTONS[*it as usize]).is_none());
+            match pair.filter(|pair| is_axis(button) == Some(true) && lacks_one(pair)) {
+                Some(pair) => set_pair(pair, 2.0 * value - 1.0),
+                None => post(PadChange::Button(Pad::ALL[index], value)),
+            }
+        }
+        _ => {}
     }
 }

@@ -2,6 +2,8 @@
 
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) mod devices;
+#[cfg(all(test, not(target_arch = "wasm32")))]
+mod tests;
 
 use glam::Vec2;
 
@@ -86,7 +88,8 @@ pub enum PadChange {
     Axis(usize, f32),
 }
 
-/// One gamepad that is plugged in.
+/// One gamepad that is plugged in. While the window lacks the focus, its buttons are up and its
+/// sticks centred.
 #[derive(Clone, Debug, Default)]
 pub struct Gamepad {
     /// The system's number for it.
@@ -95,6 +98,8 @@ pub struct Gamepad {
     name: String,
     values: [f32; Pad::ALL.len()],
     axes: [f32; 4],
+    /// The window lacks the focus, so the sticks count as centred.
+    is_ignored: bool,
     // A bit for each `Pad`.
     pressed: u32,
     released: u32,
@@ -140,7 +145,23 @@ impl Gamepad {
 
     /// The same with no dead zone.
     pub fn raw_stick(&self, stick: Stick) -> Vec2 {
-        Vec2::from_slice(&self.axes[2 * stick as usize..])
+        if self.is_ignored {
+            Vec2::ZERO
+        } else {
+            Vec2::from_slice(&self.axes[2 * stick as usize..])
+        }
+    }
+
+    fn set(&mut self, button: Pad, value: f32) {
+        let was_held = self.held(button);
+        self.values[button as usize] = value;
+        let has_changed = u32::from(self.held(button) != was_held) << button as u32;
+        *if was_held { &mut self.released } else { &mut self.pressed } |= has_changed;
+    }
+
+    /// Ends a frame that the program did not see. Releases wait for one that it does.
+    pub(super) fn skip_frame(&mut self) {
+        self.pressed = 0;
     }
 
     pub(super) fn end_frame(&mut self) {
@@ -183,22 +204,32 @@ impl Input {
         self.direction([Pad::Up, Pad::Left, Pad::Down, Pad::Right])
     }
 
+    /// Without the focus, all buttons are up and all sticks centred. A button then stays up until it
+    /// is next pressed, as a key does.
+    pub(super) fn set_gamepad_focus(&mut self, has_focus: bool) {
+        self.ignores_gamepads = !has_focus;
+        for pad in &mut self.gamepads {
+            pad.is_ignored = !has_focus;
+            if !has_focus {
+                Pad::ALL.into_iter().for_each(|button| pad.set(button, 0.0));
+            }
+        }
+    }
+
     pub(super) fn change_gamepad(&mut self, device: usize, change: PadChange) {
-        let (pads, finite) =
-            (&mut self.gamepads, |value: f32| if value.is_finite() { value } else { 0.0 });
+        let (pads, is_ignored) = (&mut self.gamepads, self.ignores_gamepads);
+        let finite = |value: f32| if value.is_finite() { value } else { 0.0 };
         match (pads.iter().position(|pad| pad.device == device), change) {
             (None, PadChange::Connected(name)) => {
                 let player =
                     (0..pads.len()).find(|it| pads[*it].player != *it).unwrap_or(pads.len());
-                pads.insert(player, Gamepad { device, player, name, ..Gamepad::default() });
+                let pad = Gamepad { device, player, name, is_ignored, ..Gamepad::default() };
+                pads.insert(player, pad);
             }
             (Some(index), PadChange::Gone) => drop(pads.remove(index)),
             (Some(index), PadChange::Axis(axis, value)) => pads[index].axes[axis] = finite(value),
-            (Some(index), PadChange::Button(button, value)) => {
-                let (pad, is_held) = (&mut pads[index], value >= 0.5);
-                let has_changed = u32::from(pad.held(button) != is_held) << button as u32;
-                *if is_held { &mut pad.pressed } else { &mut pad.released } |= has_changed;
-                pad.values[button as usize] = finite(value);
+            (Some(index), PadChange::Button(button, value)) if !is_ignored => {
+                pads[index].set(button, finite(value).clamp(0.0, 1.0));
             }
             _ => {}
         }

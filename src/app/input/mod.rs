@@ -50,6 +50,9 @@ pub struct Input {
     /// In the order of their players.
     #[cfg(feature = "gamepad")]
     pub(super) gamepads: Vec<super::Gamepad>,
+    /// Gamepads report to every window, whichever has the focus.
+    #[cfg(feature = "gamepad")]
+    pub(super) ignores_gamepads: bool,
 }
 
 impl Input {
@@ -72,6 +75,8 @@ impl Input {
             dropped: Vec::new(),
             #[cfg(feature = "gamepad")]
             gamepads: Vec::new(),
+            #[cfg(feature = "gamepad")]
+            ignores_gamepads: false,
         }
     }
 
@@ -242,9 +247,7 @@ impl Input {
     }
 
     pub(super) fn release_all(&mut self) {
-        // A gamepad's buttons are still heard of.
-        let lost = self.held & ((1 << (Key::ALL.len() + Button::ALL.len())) - 1);
-        (self.released, self.held) = (self.released | lost, self.held & !lost);
+        self.released |= std::mem::take(&mut self.held);
     }
 
     pub(super) fn move_mouse(&mut self, to: Vec2) {
@@ -322,13 +325,15 @@ impl Input {
         self.taken &= self.held;
         self.typed.clear();
         #[cfg(feature = "gamepad")]
-        self.gamepads.iter_mut().for_each(super::Gamepad::end_frame);
+        self.gamepads.iter_mut().for_each(super::Gamepad::skip_frame);
     }
 
     /// Forgets the changes that a frame has now seen.
     pub(super) fn end_frame(&mut self) {
         self.skip_frame();
         self.released = 0;
+        #[cfg(feature = "gamepad")]
+        self.gamepads.iter_mut().for_each(super::Gamepad::end_frame);
         self.touches.end_frame();
         self.dropped.clear();
     }
