@@ -7,14 +7,14 @@ use std::process::{Command, Stdio};
 use serde_json::Value;
 
 use crate::Result;
+use crate::pack::Project;
 
 const WEB: &str = "wasm32-unknown-unknown";
 
 pub struct Game {
     pub name: String,
     pub program: PathBuf,
-    /// The folder of its `Cargo.toml`.
-    pub root: PathBuf,
+    pub project: Project,
     pub target_folder: PathBuf,
     artifacts: Vec<Value>,
 }
@@ -42,13 +42,30 @@ fn cargo(arrange: impl FnOnce(&mut Command) -> &mut Command) -> Result<Option<Ve
         .then(|| lines.filter_map(|it| serde_json::from_slice(it).ok()).collect()))
 }
 
-pub fn build(is_web: bool, options: &[OsString]) -> Result<Game> {
+/// The profile and the target to ask Cargo for, where `options` do not name them.
+pub fn missing_options(is_web: bool, options: &[OsString]) -> Result<Vec<String>> {
+    let mut words = pico_args::Arguments::from_vec(options.to_vec());
+    let profiles: Vec<String> = words.values_from_str("--profile")?;
+    let targets: Vec<String> = words.values_from_str("--target")?;
+    if let Some(other) = targets.iter().find(|it| is_web && *it != WEB) {
+        return Err(format!("the web needs the target {WEB}, not {other}").into());
+    }
+    // Short options can be joined, as in `-qr`. Of Cargo's, only `-q` and `-v` take no value.
+    let is_release = |word: &str| {
+        let short = word.strip_prefix('-').map(|it| it.trim_start_matches(['q', 'v']));
+        word == "--release" || short.is_some_and(|it| it.starts_with('r'))
+    };
     let has_profile =
-        options.iter().any(|it| it == "--release" || it.to_string_lossy().starts_with("--profile"));
+        !profiles.is_empty() || options.iter().flat_map(|it| it.to_str()).any(is_release);
+    let profile = (!has_profile).then(|| "--release".to_owned());
+    let target = (is_web && targets.is_empty()).then(|| format!("--target={WEB}"));
+    Ok(profile.into_iter().chain(target).collect())
+}
+
+pub fn build(is_web: bool, options: &[OsString]) -> Result<Game> {
+    let missing = missing_options(is_web, options)?;
     let messages = cargo(|it| {
-        it.args(["build", "--message-format=json-render-diagnostics"]).args(options);
-        it.args((!has_profile).then_some("--release"))
-            .args(is_web.then(|| format!("--target={WEB}")))
+        it.args(["build", "--message-format=json-render-diagnostics"]).args(missing).args(options)
     })?;
     let hint = if is_web {
         format!(". The web needs `rustup target add {WEB}` once")
@@ -74,7 +91,7 @@ pub fn build(is_web: bool, options: &[OsString]) -> Result<Game> {
     Ok(Game {
         name: text(&program["target"]["name"]),
         program: text(&program["executable"]).into(),
-        root,
+        project: Project::new(&root, Path::new(&text(&about["workspace_root"])))?,
         target_folder: text(&about["target_directory"]).into(),
         artifacts,
     })

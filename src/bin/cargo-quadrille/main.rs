@@ -3,6 +3,8 @@
 mod build;
 mod pack;
 mod serve;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -42,7 +44,10 @@ fn run() -> Result<()> {
         Some("desktop") => false,
         _ => return Err(format!("say `web` or `desktop`\n\n{USAGE}").into()),
     };
-    let (serves, port) = (is_web && words.contains("--serve"), words.opt_value_from_str("--port")?);
+    let (serves, port) = (words.contains("--serve"), words.opt_value_from_str("--port")?);
+    if serves && !is_web || port.is_some() && !serves {
+        return Err("--serve goes with `web`, and --port with --serve".into());
+    }
     let assets: Vec<PathBuf> = words.values_from_str("--assets")?;
     let options: Vec<OsString> = words.finish();
 
@@ -52,8 +57,8 @@ fn run() -> Result<()> {
     let folder = game.target_folder.join("ship").join(name);
     // itch.io wants a page at the top of its zip.
     let top = if is_web { String::new() } else { format!("{}/", game.name) };
-    let archive =
-        pack::write(&folder, &top, files.into_iter().chain(pack::assets(&game, &assets)?))?;
+    let assets = pack::assets(&game.project, &assets)?;
+    let archive = pack::write(&folder, &top, files.into_iter().chain(assets))?;
     println!("Packed {} and {}", folder.display(), archive.display());
     if serves { serve::serve(&folder, port.unwrap_or(8000)) } else { Ok(()) }
 }

@@ -1,5 +1,6 @@
 //! Gathers a game's files into a folder and a zip.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 
@@ -8,16 +9,53 @@ use zip::write::{SimpleFileOptions, ZipWriter};
 use crate::Result;
 use crate::build::Game;
 
-/// Deeper folders are taken for a circle of links.
-const MAX_DEPTH: usize = 32;
-
 /// A file's name in the pack, with `/` between folders, and where it comes from.
 type Entry = (String, PathBuf);
 
+/// Where a game's own files may come from.
+pub struct Project {
+    /// The folder of its `Cargo.toml`.
+    root: PathBuf,
+    workspace: PathBuf,
+}
+
+impl Project {
+    pub fn new(root: &Path, workspace: &Path) -> Result<Self> {
+        let real = |path| fs::canonicalize(path).map_err(about(path));
+        Ok(Self { root: real(root)?, workspace: real(workspace)? })
+    }
+
+    /// Whether there is a file, a folder or a link of that name, even one that leads nowhere.
+    fn has(&self, name: &str) -> bool {
+        self.root.join(name).symlink_metadata().is_ok()
+    }
+
+    /// The real path of `name`. A pack is made to be published, so a link must not bring in what is
+    /// outside the workspace, or hidden.
+    fn resolve(&self, name: &str) -> Result<PathBuf> {
+        let path = self.root.join(name);
+        let real = fs::canonicalize(&path).map_err(about(&path))?;
+        let inside = real.strip_prefix(&self.root).or(real.strip_prefix(&self.workspace));
+        let is_hidden = |part: &OsStr| {
+            part.as_encoded_bytes().starts_with(b".") && name.split('/').all(|own| part != own)
+        };
+        let fault = match inside {
+            Err(_) => "outside the project",
+            Ok(inside) if inside.iter().any(is_hidden) => "hidden",
+            Ok(_) => return Ok(real),
+        };
+        let real = real.display();
+        Err(format!("{name} leads by a link to {real}, which is {fault}. To pack it, copy it")
+            .into())
+    }
+}
+
 pub fn web_files(game: &Game) -> Result<Vec<Entry>> {
-    let (ours, page) = (game.library("quadrille")?.join("web"), game.root.join("web/index.html"));
+    const OWN_PAGE: &str = "web/index.html";
+    let ours = game.library("quadrille")?.join("web");
+    let page = game.project.has(OWN_PAGE).then(|| game.project.resolve(OWN_PAGE)).transpose()?;
     Ok(vec![
-        ("index.html".into(), if page.exists() { page } else { ours.join("index.html") }),
+        ("index.html".into(), page.unwrap_or(ours.join("index.html"))),
         ("quadrille.js".into(), ours.join("quadrille.js")),
         ("gl.js".into(), game.library("miniquad")?.join("js/gl.js")),
         ("app.wasm".into(), game.program.clone()),
@@ -30,8 +68,8 @@ pub fn desktop_files(game: &Game) -> Result<Vec<Entry>> {
 }
 
 /// The files in the folders that were `named`, or else in `assets` if there is one.
-pub fn assets(game: &Game, named: &[PathBuf]) -> Result<Vec<Entry>> {
-    let usual = Vec::from_iter(game.root.join("assets").exists().then(|| PathBuf::from("assets")));
+pub fn assets(project: &Project, named: &[PathBuf]) -> Result<Vec<Entry>> {
+    let usual = Vec::from_iter(project.has("assets").then(|| PathBuf::from("assets")));
     let mut entries = Vec::new();
     for folder in if named.is_empty() { &usual } else { named } {
         let parts = folder.components().filter(|it| *it != Component::CurDir);
@@ -41,29 +79,30 @@ pub fn assets(game: &Game, named: &[PathBuf]) -> Result<Vec<Entry>> {
         let outside =
             || format!("--assets {} must name a folder within the project", folder.display());
         let name = parts.filter(|it| !it.is_empty()).ok_or_else(outside)?.join("/");
-        gather(name, game.root.join(folder), &mut entries)?;
+        gather(project, name, &[], &mut entries)?;
     }
     entries.sort();
     entries.dedup();
     Ok(entries)
 }
 
-/// Hidden files, such as `.git` and `.DS_Store`, stay behind.
-fn gather(name: String, path: PathBuf, into: &mut Vec<Entry>) -> Result<()> {
-    if name.matches('/').count() > MAX_DEPTH {
-        return Err(format!("{name} is more than {MAX_DEPTH} folders deep").into());
-    } else if fs::metadata(&path).map_err(about(&path))?.is_file() {
+/// Hidden files, such as `.git` and `.DS_Store`, stay behind. `around` has the real paths of the
+/// folders that `name` is in.
+fn gather(project: &Project, name: String, around: &[&Path], into: &mut Vec<Entry>) -> Result<()> {
+    let path = project.resolve(&name)?;
+    if around.iter().any(|folder| folder.starts_with(&path)) {
+        return Err(format!("{name} is a link to a folder that it is in").into());
+    } else if path.is_file() {
         into.push((name, path));
         return Ok(());
     }
+    let around = [around, &[&path]].concat();
     for entry in fs::read_dir(&path).map_err(about(&path))? {
-        let entry = entry?;
-        let own = entry
-            .file_name()
-            .into_string()
-            .map_err(|it| format!("the name {it:?} is not Unicode"))?;
+        let own = entry?.file_name();
+        let own =
+            own.to_str().ok_or_else(|| format!("the name {own:?} in {name} is not Unicode"))?;
         if !own.starts_with('.') {
-            gather(format!("{name}/{own}"), entry.path(), into)?;
+            gather(project, format!("{name}/{own}"), &around, into)?;
         }
     }
     Ok(())
