@@ -12,7 +12,8 @@ const quadrille = (() => {
   let body;
   host.quadrille_copy_body = (pointer) => memory(pointer, body.length).set(body);
 
-  const [TEXT, PREEDIT, LABEL, BUTTON_DOWN, BUTTON_UP, KEY_DOWN, KEY_UP, NEW_CONTEXT] = Array(8).keys();
+  const [TEXT, PREEDIT, LABEL, BUTTON_DOWN, BUTTON_UP, KEY_DOWN, KEY_UP, NEW_CONTEXT, LEFT_FULLSCREEN] =
+    Array(9).keys();
 
   function post(kind, number = 0, string = "") {
     body = new TextEncoder().encode(string);
@@ -36,43 +37,75 @@ const quadrille = (() => {
     hasFailed = true;
   }
 
+  // The page gets the screen and the pointer back.
+  function stop() {
+    isStopped = true;
+    wantsFullscreen = wantsGrab = false;
+    followWishes();
+  }
+
+  const warned = new Set();
+
+  function warnOnce(message) {
+    if (!warned.has(message)) console.warn(`quadrille: ${message}`);
+    warned.add(message);
+  }
+
+  // Wraps a use of what a browser may lack or forbid. If it throws or its promise is rejected, the
+  // program goes on. `loss` is what to tell the programmer then, if anything.
+  const optional = (call, loss) => (...values) => {
+    const report = (error) => void (loss && warnOnce(`${loss}: ${error}`));
+    try {
+      const result = call(...values);
+      return result instanceof Promise ? result.catch(report) : result;
+    } catch (error) {
+      report(error);
+    }
+  };
+
+  // A browser allows some things only in answer to one of these.
+  function onGesture(listener) {
+    for (const name of ["keydown", "mousedown", "pointerup", "touchend"]) document.addEventListener(name, listener, true);
+  }
+
   // After a panic the program's state is broken, so nothing may call into it again.
   const guard = (call) => (...values) => {
     try {
       if (!isStopped) return call(...values);
       blocking_event_loop = true;
     } catch (error) {
-      isStopped = true;
+      stop();
       fail(error);
     }
   };
 
   Object.assign(host, {
     quadrille_now: () => performance.now() / 1000,
-    quadrille_stop: () => (isStopped = true),
+    quadrille_stop: stop,
     quadrille_log: (level, ...span) => [console.log, console.warn, fail][level](text(...span)),
     quadrille_note_error: (...span) => (lastError = text(...span)),
     quadrille_set_title: (...span) => (document.title = text(...span)),
-    quadrille_set_icon(pointer, side) {
+    quadrille_set_icon: optional((pointer, side) => {
       const icon = Object.assign(document.createElement("canvas"), { width: side, height: side });
       const pixels = new Uint8ClampedArray(memory(pointer, side * side * 4));
       icon.getContext("2d").putImageData(new ImageData(pixels, side), 0, 0);
       document.querySelector("link[rel=icon]")?.setAttribute("href", icon.toDataURL());
-    },
+    }, "the icon cannot be set"),
   });
 
   // WebGL
 
   let hasFloatTargets, compilesInBackground;
 
+  const extension = optional((name) => gl.getExtension(name));
+
   function setUpContext() {
-    const float = gl.getExtension("EXT_color_buffer_float") ?? gl.getExtension("EXT_color_buffer_half_float");
-    hasFloatTargets = !!float;
-    compilesInBackground = !!gl.getExtension("KHR_parallel_shader_compile");
+    hasFloatTargets = !!(extension("EXT_color_buffer_float") ?? extension("EXT_color_buffer_half_float"));
+    compilesInBackground = !!extension("KHR_parallel_shader_compile");
     // Direct3D and Metal take flat values from the first vertex. Ours are the same at each, and WebGL's
     // rule of the last makes the browser rewrite every draw.
-    const provoking = gl.getExtension("WEBGL_provoking_vertex");
-    provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL);
+    const provoking = extension("WEBGL_provoking_vertex");
+    optional(() => provoking?.provokingVertexWEBGL(provoking.FIRST_VERTEX_CONVENTION_WEBGL))();
   }
 
   Object.assign(host, {
@@ -149,21 +182,101 @@ const quadrille = (() => {
     onResize?.(width, height);
   };
 
-  // A new size blanks the canvas, so it is applied only as a frame begins.
-  function watchSize() {
-    const watchRatio = () => {
-      const query = matchMedia(`(resolution: ${devicePixelRatio}dppx)`);
-      query.addEventListener("change", watchRatio, { once: true });
-      turn();
-    };
-    watchRatio();
+  const watchRatio = optional(() => {
+    turn();
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchRatio, { once: true });
+  });
+
+  const watchBox = optional(() => {
     const observer = new ResizeObserver(([entry]) => {
       const box = entry.devicePixelContentBoxSize?.[0];
       covered = box ? [box.inlineSize, box.blockSize] : [];
       turn();
     });
-    const isExact = "devicePixelContentBoxSize" in ResizeObserverEntry.prototype;
+    const isExact = "devicePixelContentBoxSize" in (window.ResizeObserverEntry?.prototype ?? {});
     observer.observe(canvas, { box: isExact ? "device-pixel-content-box" : "content-box" });
+  });
+
+  // A new size blanks the canvas, so it is applied only as a frame begins.
+  function watchSize() {
+    onresize = turn;
+    watchRatio();
+    watchBox();
+  }
+
+  // Fullscreen and the grab
+
+  // What the program has asked for. Until the browser grants it, it is asked again at each gesture.
+  let [wantsFullscreen, wantsGrab] = [false, false];
+  // The canvas's own style, while it has that of fullscreen.
+  let ownStyle;
+
+  // All outside the fullscreen element is inert, so that must hold the text field too.
+  const stage = () => canvas.parentElement;
+  const isFullscreen = () => (document.fullscreenElement ?? document.webkitFullscreenElement) === stage();
+  const exitFullscreen = optional(() => (document.exitFullscreen ?? document.webkitExitFullscreen).call(document));
+  const lockPointer = optional(() => canvas.requestPointerLock());
+  const unlockPointer = optional(() => document.exitPointerLock());
+
+  function endFullscreen() {
+    wantsFullscreen = false;
+    post(LEFT_FULLSCREEN);
+  }
+
+  async function enterFullscreen() {
+    const request = stage().requestFullscreen ?? stage().webkitRequestFullscreen;
+    const isPossible = request && (document.fullscreenEnabled ?? document.webkitFullscreenEnabled);
+    // Where the browser does not tell, a refusal is taken for the lack of a gesture.
+    const isInGesture = navigator.userActivation?.isActive;
+    try {
+      if (!isPossible) throw new Error("the browser lacks it, or this page may not use it");
+      if (isInGesture !== false) await request.call(stage());
+    } catch (error) {
+      if (isPossible && !isInGesture) return;
+      warnOnce(`there is no fullscreen: ${error}`);
+      endFullscreen();
+    }
+  }
+
+  // A request for fullscreen is with the browser, and a second would be refused.
+  let isEntering = false;
+
+  function followWishes() {
+    const isLocked = document.pointerLockElement === canvas;
+    // This comes first, because fullscreen uses the gesture up.
+    if (wantsGrab !== isLocked) (wantsGrab ? lockPointer : unlockPointer)();
+    if (!wantsFullscreen && isFullscreen()) exitFullscreen();
+    if (!wantsFullscreen || isFullscreen() || isEntering) return;
+    isEntering = true;
+    enterFullscreen().finally(() => (isEntering = false));
+  }
+
+  function onFullscreenChange() {
+    if (isFullscreen() && ownStyle === undefined) {
+      ownStyle = canvas.style.cssText;
+      const filling = ["position:fixed", "left:0", "top:0", "width:100%", "height:100%", "max-width:none",
+        "max-height:none", "margin:0", "border:0", "padding:0", "transform:none", "z-index:2147483647"];
+      canvas.style.cssText += filling.map((rule) => `;${rule}!important`).join("");
+      if (!wantsFullscreen) exitFullscreen();
+    } else if (!isFullscreen() && ownStyle !== undefined) {
+      const { cursor } = canvas.style;
+      canvas.style.cssText = ownStyle;
+      canvas.style.cursor = cursor;
+      ownStyle = undefined;
+      if (wantsFullscreen) endFullscreen();
+    }
+    turn();
+  }
+
+  Object.assign(host, {
+    quadrille_set_fullscreen: (isOn) => ((wantsFullscreen = !!isOn), followWishes()),
+    sapp_set_cursor_grab: (isOn) => ((wantsGrab = !!isOn), followWishes()),
+  });
+
+  function watchWishes() {
+    for (const name of ["fullscreenchange", "webkitfullscreenchange"]) document.addEventListener(name, onFullscreenChange);
+    // Escape is how the user leaves either, and the rest of the page is not ours.
+    onGesture(({ key, target }) => key !== "Escape" && [canvas, field].includes(target) && followWishes());
   }
 
   // Keys
@@ -181,10 +294,13 @@ const quadrille = (() => {
   // miniquad mistakes some of these.
   const hasCharacter = (number) => number > 32 && number < 127;
 
+  // The keys of a screen's keyboard have no place, but Enter and Backspace have a name.
+  const placeOf = ({ code, key }) => keyNumber(code || key);
+
   function onKeyDown(event) {
-    if (event.isComposing || event.keyCode === 229) return;
-    const [number, isCharacter] = [keyNumber(event.code), [...event.key].length === 1];
-    const isAltGraph = event.getModifierState("AltGraph");
+    if (event.isComposing || event.keyCode === 229 || event.key === undefined) return;
+    const [number, isCharacter] = [placeOf(event), [...event.key].length === 1];
+    const isAltGraph = optional(() => event.getModifierState("AltGraph"))();
     const isPlain = !isAltGraph && !event.altKey && (!event.shiftKey || /\p{L}/u.test(event.key));
     if (isCharacter && isPlain && hasCharacter(number)) post(LABEL, number, event.key);
     if ((event.ctrlKey || event.metaKey) && event.keyCode === 86) awaitPaste();
@@ -201,7 +317,7 @@ const quadrille = (() => {
   function onKeyUp(event) {
     // A Mac tells of no release while Command is down.
     const isLost = (number) => IS_MAC && event.key === "Meta" && number < 340;
-    for (const number of [keyNumber(event.code), ...[...heldKeys].filter(isLost)]) {
+    for (const number of [placeOf(event), ...[...heldKeys].filter(isLost)]) {
       heldKeys.delete(number);
       if (hasCharacter(number)) post(KEY_UP, number);
       else wasm_exports.key_up(number, modifiers(event));
@@ -210,7 +326,9 @@ const quadrille = (() => {
 
   // Input methods and dead keys work only in a text field, so an unseen one lies at the caret.
   const field = Object.assign(document.createElement("textarea"), { hidden: true, spellcheck: false });
-  field.style.cssText = "position:fixed;width:1px;padding:0;border:0;opacity:0;resize:none;pointer-events:none";
+  // iOS zooms in on a field whose font is smaller.
+  field.style.cssText =
+    "position:fixed;width:1px;padding:0;border:0;opacity:0;resize:none;pointer-events:none;font-size:16px";
   field.setAttribute("autocapitalize", "off");
 
   host.quadrille_set_text_input = (x, y, height) => {
@@ -220,6 +338,18 @@ const quadrille = (() => {
     field.hidden = height < 0;
     if (hadFocus) (field.hidden ? canvas : field).focus({ preventScroll: true });
   };
+
+  // The field got its focus in a touch, and so has the screen's keyboard.
+  let hasKeyboard = false;
+
+  // iOS opens its keyboard only for a field that gains the focus within a gesture. So the program
+  // gets a frame there, in which it can ask for text in answer to the tap.
+  function onTouchEnd() {
+    wasm_exports.frame();
+    if (!hasKeyboard) field.blur();
+    (field.hidden ? canvas : field).focus({ preventScroll: true });
+    hasKeyboard = !field.hidden;
+  }
 
   function takeText() {
     post(PREEDIT);
@@ -232,6 +362,8 @@ const quadrille = (() => {
     for (const element of [canvas, field]) {
       Object.assign(element, { onkeydown: onKeyDown, onkeyup: onKeyUp, onkeypress: null });
     }
+    canvas.addEventListener("touchend", onTouchEnd);
+    field.addEventListener("blur", () => (hasKeyboard = false));
     field.addEventListener("compositionend", takeText);
     field.addEventListener("input", ({ isComposing }) => {
       const cursor = new TextEncoder().encode(field.value.slice(0, field.selectionEnd)).length;
@@ -239,7 +371,7 @@ const quadrille = (() => {
       else takeText();
     });
     const learn = (layout) => layout.forEach((label, code) => code.startsWith("Intl") || post(LABEL, keyNumber(code), label));
-    const askLayout = () => navigator.keyboard?.getLayoutMap().then(learn, () => {});
+    const askLayout = optional(() => navigator.keyboard.getLayoutMap().then(learn));
     addEventListener("focus", askLayout);
     askLayout();
   }
@@ -261,10 +393,10 @@ const quadrille = (() => {
     turn();
   }
 
-  host.quadrille_copy = (...span) => {
+  host.quadrille_copy = optional((...span) => {
     copied = text(...span);
-    navigator.clipboard?.writeText(copied).catch(() => {});
-  };
+    return navigator.clipboard.writeText(copied);
+  });
 
   // The program answers the key in a frame, which must come before the browser's own copy is over.
   function onCopy(event) {
@@ -280,9 +412,7 @@ const quadrille = (() => {
 
   function watchMouse() {
     // With the capture, a button's release comes even if it happens outside.
-    canvas.addEventListener("pointerdown", ({ pointerId }) => {
-      if (!document.pointerLockElement) canvas.setPointerCapture(pointerId);
-    });
+    canvas.addEventListener("pointerdown", optional(({ pointerId }) => canvas.setPointerCapture(pointerId)));
     for (const [name, kind] of [["mousedown", BUTTON_DOWN], ["mouseup", BUTTON_UP]]) {
       canvas.addEventListener(name, (event) => {
         if (event.button > 2) post(kind, event.button);
@@ -297,14 +427,21 @@ const quadrille = (() => {
   // Gamepads
 
   const [PLUGGED, UNPLUGGED, PAD_BUTTON, PAD_AXIS] = Array(4).keys();
-  // By index: the values of its buttons and of its axes that the program knows.
+  // By index: its name, and the values of its buttons and of its axes that the program knows.
   const knownPads = new Map();
+  const listPads = optional(() => [...navigator.getGamepads()], "gamepads will not work");
+
+  // The buttons and axes of any other come in an order that only its maker knows.
+  function isStandard({ id, mapping }) {
+    if (mapping !== "standard") warnOnce(`the gamepad "${id}" is left out, as the browser does not know its layout`);
+    return mapping === "standard";
+  }
 
   // A browser only tells that one has come, and must be asked for the rest.
   function pollGamepads() {
-    const pads = [...(navigator.getGamepads?.() ?? [])].filter((pad) => pad?.connected);
-    for (const index of knownPads.keys()) {
-      if (pads.some((pad) => pad.index === index)) continue;
+    const pads = (listPads() ?? []).filter((pad) => pad?.connected && isStandard(pad));
+    for (const [index, known] of knownPads) {
+      if (pads.some((pad) => pad.index === index && pad.id === known.id)) continue;
       knownPads.delete(index);
       wasm_exports.quadrille_gamepad(index, UNPLUGGED, 0, 0, 0);
     }
@@ -315,9 +452,9 @@ const quadrille = (() => {
       }
       const [known, now] = [knownPads.get(index), [buttons.map((it) => it.value), [...axes]]];
       [PAD_BUTTON, PAD_AXIS].forEach((kind, list) => now[list].forEach((value, at) => {
-        if (value !== (known?.[list][at] ?? 0)) wasm_exports.quadrille_gamepad(index, kind, at, value, 0);
+        if (value !== (known?.values[list][at] ?? 0)) wasm_exports.quadrille_gamepad(index, kind, at, value, 0);
       }));
-      knownPads.set(index, now);
+      knownPads.set(index, { id, values: now });
     }
   }
 
@@ -329,40 +466,114 @@ const quadrille = (() => {
       if (knownPads.size) poller = setTimeout(poll, 8);
     };
     addEventListener("gamepadconnected", poll);
-    // A page in a frame may be forbidden to ask.
-    try { poll(); } catch {}
+    poll();
   }
 
-  // Sound
+  // Sound. src/sound/output/browser.rs says how the queue works. Times are in samples.
 
-  const SAMPLES = 512;
-  const SECONDS_AHEAD = 0.06;
+  // A frame of up to this long leaves no gap.
+  const SECONDS_QUEUED = 3;
+  // How long the sound waits for the browser to resume it, so as not to lose a click's own effect.
+  const RESUME_MILLISECONDS = 300;
 
-  // The mixer is in the program's memory, which a worklet's thread cannot reach. So pieces are queued.
+  let audio;
+  // The pieces that have not ended, and when the last does.
+  let [pieces, queueEnd] = [[], 0];
+  // The time that the program's mixer has reached.
+  let mixerTime = 0;
+
+  const closeSound = optional(() => {
+    const closing = audio?.context;
+    audio = undefined;
+    return closing?.close();
+  });
+
+  // Any failure of the browser's sound leaves the voices to run their course unheard.
+  const audible = (call) => (...values) => {
+    try {
+      call(...values);
+    } catch (error) {
+      warnOnce(`there will be no sound: ${error}`);
+      closeSound();
+    }
+  };
+
+  const openSound = audible(() => {
+    const context = new (window.AudioContext ?? window.webkitAudioContext)();
+    audio = { context, output: context.createGain() };
+    audio.output.connect(context.destination);
+  });
+
+  host.quadrille_queue_sound = audible((pointer, count) => {
+    const { context, output } = audio;
+    const mixed = new Float32Array(wasm_memory.buffer, pointer >>> 0, 2 * count);
+    const [node, buffer] = [context.createBufferSource(), context.createBuffer(2, count, context.sampleRate)];
+    for (const side of [0, 1]) {
+      const samples = buffer.getChannelData(side);
+      for (let at = 0; at < count; at++) samples[at] = mixed[2 * at + side];
+    }
+    node.buffer = buffer;
+    node.connect(output);
+    node.start(queueEnd / context.sampleRate);
+    pieces.push({ node, end: (queueEnd += count) });
+  });
+
+  const cutQueue = audible((time) => {
+    for (const { node } of pieces.splice(0)) node.stop(time / audio.context.sampleRate);
+    queueEnd = time;
+  });
+
+  // `seconds` gives the time of the browser's sound.
+  function topUpSound(seconds) {
+    const { sampleRate: rate, baseLatency } = audio.context;
+    // What is due sooner than this may have gone to the device before a change can reach it.
+    const lead = 0.03 + 2 * (baseLatency ?? 0.01);
+    // After a long frame the first round itself takes a while.
+    for (let round = 0; round < 2; round++) {
+      const now = Math.max(mixerTime, Math.ceil((seconds() + lead) * rate));
+      wasm_exports.quadrille_pass_sound(Math.max(0, Math.min(now, queueEnd) - mixerTime), rate);
+      mixerTime = now;
+    }
+    pieces = pieces.filter(({ end }) => end > mixerTime);
+    if (wasm_exports.quadrille_change_sound(!pieces.length)) cutQueue(mixerTime);
+    if (audio && queueEnd < mixerTime + SECONDS_QUEUED * rate) wasm_exports.quadrille_mix_ahead(rate);
+  }
+
+  function passUnheard(seconds) {
+    const RATE = 8000;
+    if (audio) cutQueue(0);
+    wasm_exports.quadrille_change_sound(false);
+    wasm_exports.quadrille_pass_sound(Math.round(Math.min(seconds, 60) * RATE), RATE);
+  }
+
   host.quadrille_start_sound = () => {
-    if (!window.AudioContext) return 0;
-    const context = new AudioContext();
-    const [node, rate] = [context.createGain(), context.sampleRate];
-    let next = 0;
-    setInterval(() => {
-      // After a stall it goes on from the present.
-      if (next < context.currentTime * rate) next = Math.ceil(context.currentTime * rate) + SAMPLES;
-      for (; context.state === "running" && next < (context.currentTime + SECONDS_AHEAD) * rate; next += SAMPLES) {
-        const pointer = wasm_exports.quadrille_mix(SAMPLES);
-        if (!pointer) return;
-        const mixed = new Float32Array(wasm_memory.buffer, pointer >>> 0, 2 * SAMPLES);
-        const buffer = context.createBuffer(2, SAMPLES, rate);
-        for (const side of [0, 1]) buffer.copyToChannel(mixed.filter((_, at) => at % 2 === side), side);
-        const piece = new AudioBufferSourceNode(context, { buffer });
-        piece.connect(node);
-        piece.start(next / rate);
+    openSound();
+    // When the last tick was, by the page's clock and by the sound's.
+    let [lastTick, lastSeconds, waitsUntil] = [performance.now(), 0, performance.now() + RESUME_MILLISECONDS];
+    const ticker = setInterval(() => {
+      const [tick, before] = [performance.now(), lastSeconds];
+      const elapsed = (tick - lastTick) / 1000;
+      [lastTick, lastSeconds] = [tick, audio?.context.currentTime];
+      if (isStopped) {
+        clearInterval(ticker);
+        closeSound();
+      } else if (audio?.context.state === "running") {
+        // Firefox updates its time only between tasks, so it can be that of before a long frame.
+        const least = tick < waitsUntil ? 0 : before + elapsed - 0.02;
+        topUpSound(() => Math.max(audio.context.currentTime, least));
+      } else if (!document.hidden && tick >= waitsUntil) {
+        passUnheard(elapsed);
       }
     }, 10);
-    node.connect(context.destination);
     // A browser allows sound only after the user has acted, and a hidden page gets no frames.
-    const follow = () => (document.hidden ? context.suspend() : context.resume());
-    for (const name of ["keydown", "pointerup", "visibilitychange"]) document.addEventListener(name, follow, true);
-    return context.sampleRate;
+    const follow = optional(() => {
+      if (document.hidden) return audio.context.suspend();
+      if (audio.context.state !== "running") waitsUntil = performance.now() + RESUME_MILLISECONDS;
+      return audio.context.resume();
+    });
+    onGesture(follow);
+    document.addEventListener("visibilitychange", follow);
+    if (document.hidden) follow();
   };
 
   // Files
@@ -371,14 +582,14 @@ const quadrille = (() => {
   async function onDrop(event) {
     event.preventDefault();
     const read = async (file) => [new TextEncoder().encode(file.name), new Uint8Array(await file.arrayBuffer())];
-    const files = await Promise.allSettled([...event.dataTransfer.files].map(read));
+    const files = await Promise.all([...event.dataTransfer.files].map(optional(read, "a dropped file is left out")));
     const handOver = (bytes) => {
       const pointer = wasm_exports.allocate_vec_u8(bytes.length);
       memory(pointer, bytes.length).set(bytes);
       return [pointer, bytes.length];
     };
     wasm_exports.on_files_dropped_start();
-    for (const { value } of files) if (value) wasm_exports.on_file_dropped(...value.flatMap(handOver));
+    for (const file of files) if (file) wasm_exports.on_file_dropped(...file.flatMap(handOver));
     wasm_exports.on_files_dropped_finish();
   }
 
@@ -436,16 +647,17 @@ const quadrille = (() => {
 
     exports.quadrille_prepare();
     if (wasm_exports.main()) {
-      isStopped = true;
+      stop();
       fail(`Error: ${lastError ?? "main failed"}`);
     } else if (gl) {
       watchSize();
       watchKeys();
       watchMouse();
+      watchWishes();
       if (exports.quadrille_gamepad) watchGamepads();
       ondrop = onDrop;
       addEventListener("paste", endPaste);
-      for (const name of ["copy", "cut"]) addEventListener(name, onCopy);
+      for (const name of ["copy", "cut"]) addEventListener(name, optional(onCopy));
     }
   }
 

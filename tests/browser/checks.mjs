@@ -117,7 +117,7 @@ test("the platformer starts as on the desktop, and obeys keys", (t) =>
 
 // In the page: a gamepad that a test can move, and the loudest sample on its way to the speakers.
 function addPadAndEar() {
-  window.pad = { index: 2, id: "Test pad", connected: true, axes: [0, 0, 0, 0], buttons: Array(17).fill({ value: 0 }) };
+  window.pad = { index: 2, id: "Test pad", mapping: "standard", connected: true, axes: [0, 0, 0, 0], buttons: Array(17).fill({ value: 0 }) };
   navigator.getGamepads = () => [null, null, pad];
   const connect = AudioNode.prototype.connect;
   AudioNode.prototype.connect = function (to) {

@@ -111,3 +111,15 @@ test("a French keyboard types in Firefox, on whole pixels at a fractional scale"
   }
   assert.doesNotMatch(firefox.text, /console\.(error|warn)/);
 });
+
+test("dead keys work in Firefox's fullscreen, and the program learns that Escape has ended it", async (t) => {
+  const { firefox, run } = await inFirefox(t, "browser_game");
+  const says = (pattern) => until(`${pattern}`, () => pattern.test(firefox.text));
+  await says(/fullscreen true/);
+  run("xdotool mousemove 10 100 click 1");
+  await says(/text true/);
+  // Keys may be lost while the window changes.
+  await until("a dead key", () => (run("xdotool key 34 26 sleep 0.5"), firefox.text.includes("Char('\\xEA')")));
+  await until("the end of fullscreen", () => (run("xdotool key Escape sleep 0.5"), /fullscreen false/.test(firefox.text)));
+  assert.doesNotMatch(firefox.text, /console\.(error|warn)/);
+});

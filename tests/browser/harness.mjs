@@ -89,9 +89,9 @@ export const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
  * Opens `program` and calls `use` with its tab. Fails if the console holds a warning or an error
  * that `use` has not claimed with `complaint`.
  */
-export async function inTab(program, { size, scale = 1, isStepped = false, prepare }, use) {
+export async function inTab(program, { size, scale = 1, isStepped = false, hasTouch = false, prepare }, use) {
   const [width, height] = size;
-  const context = await browser.newContext({ viewport: { width, height }, deviceScaleFactor: scale });
+  const context = await browser.newContext({ viewport: { width, height }, deviceScaleFactor: scale, hasTouch });
   const page = await context.newPage();
   page.setDefaultTimeout(PATIENCE);
   const [lines, complaints] = [[], []];

@@ -22,6 +22,7 @@ unsafe extern "C" {
     fn quadrille_set_title(text: *const u8, len: usize);
     fn quadrille_set_icon(rgba: *const u8, side: usize);
     fn quadrille_copy(text: *const u8, len: usize);
+    safe fn quadrille_set_fullscreen(is_on: bool);
     /// In CSS pixels. A negative height turns it off.
     safe fn quadrille_set_text_input(x: f32, y: f32, height: f32);
 }
@@ -80,6 +81,10 @@ impl System for Page {
         unsafe { quadrille_set_title(title.as_ptr(), title.len()) }
     }
 
+    fn set_fullscreen(&mut self, is_on: bool) {
+        quadrille_set_fullscreen(is_on);
+    }
+
     fn set_text_input(&mut self, caret: Option<Rect>) {
         let Rect { x, y, h, .. } = caret.unwrap_or(Rect::new(0.0, 0.0, 0.0, -1.0));
         quadrille_set_text_input(x, y, h);
@@ -107,7 +112,8 @@ extern "C" fn quadrille_event(kind: u32, number: u32, len: usize) {
         3 | 4 => button.map(|button| Event::Button(*button, kind == 3)),
         5 => key.map(|key| Event::KeyDown(key, Modifiers((number >> 8) as u8))),
         6 => key.map(Event::KeyUp),
-        _ => Some(Event::NewContext),
+        7 => Some(Event::NewContext),
+        _ => Some(Event::LeftFullscreen),
     };
     event.into_iter().for_each(inbox::post);
     schedule_turn();

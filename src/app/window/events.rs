@@ -143,6 +143,10 @@ impl Window {
                 #[cfg(feature = "gamepad")]
                 Event::Pad(device, change) => input.change_gamepad(device, change),
                 Event::Focus(has_focus) => self.set_focus(has_focus),
+                Event::LeftFullscreen => {
+                    self.runner.app.controls().fullscreen = false;
+                    self.requests.controls.fullscreen = false;
+                }
                 Event::Exposed => {}
                 Event::NewContext => match Renderer::in_window(Backend::OpenGl) {
                     Ok(renderer) => self.runner.replace_renderer(renderer),

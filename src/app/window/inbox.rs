@@ -22,6 +22,8 @@ pub enum Event {
     /// Whether it is down.
     Button(Button, bool),
     Focus(bool),
+    /// The user has left fullscreen, or the system has refused it.
+    LeftFullscreen,
     Dropped(DroppedFile),
     /// With the system's number for the gamepad.
     #[cfg(feature = "gamepad")]

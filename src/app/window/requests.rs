@@ -18,8 +18,8 @@ pub struct Requests {
 impl Requests {
     /// For a window that miniquad has just opened.
     pub fn new(config: &Config, app: &App) -> Self {
-        // It knows nothing of a least size, and on Windows is not told of fullscreen.
-        let fullscreen = config.fullscreen && cfg!(not(windows));
+        // It knows nothing of a least size, and on Windows and the web does not start in fullscreen.
+        let fullscreen = config.fullscreen && cfg!(not(any(windows, target_arch = "wasm32")));
         let controls = Controls { min_size: [0; 2], fullscreen, ..app.controls().clone() };
         Self { controls, fixed_size: (!config.resizable).then_some(config.size) }
     }
@@ -73,7 +73,7 @@ fn send_to_miniquad(old: &Controls, new: &Controls, has_focus: bool) {
         window::set_cursor_grab(new.grab && has_focus);
     }
     // In a browser, requests wait for the loop's next turn, and an idle page takes none.
-    let wishes = |controls: &Controls| (controls.cursor, controls.fullscreen, controls.grab);
+    let wishes = |controls: &Controls| (controls.cursor, controls.grab);
     if cfg!(target_arch = "wasm32") && wishes(new) != wishes(old) {
         window::schedule_update();
     }
