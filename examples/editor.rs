@@ -156,10 +156,8 @@ impl Editor {
 
             let (text, layout) = (canvas.clip(view), self.layout(line));
             let at = vec2(view.x - self.scroll.x as f32, y);
-            for rect in layout.selection_rects(self.document.selection_in(line)) {
-                text.draw_rect(rect.translate(at), Color::hex(0x2c4468));
-            }
-            text.draw_layout(&layout, at);
+            let selected = self.document.selection_in(line);
+            text.draw_layout(&layout.highlight(selected, Color::hex(0x2c4468)), at);
             if line == self.document.caret.line && app.has_focus() {
                 let caret = layout.caret_rect(self.document.caret.byte).translate(at);
                 app.request_text_input(caret);

@@ -23,10 +23,8 @@ fn main() -> quadrille::Result<()> {
         Config::new().title("Terminal").size(900, 540).on_demand(true),
         move |canvas, app| {
             shell.resize(canvas.size() / style.cell_size())?;
-            for typed in app.input().typed() {
-                let bytes = keys::bytes(typed, shell.parser().screen(), app);
-                shell.send(bytes.as_bytes())?;
-            }
+            let typed = keys::bytes(shell.parser().screen(), app);
+            shell.send(typed.as_bytes())?;
             if !shell.is_running(app) {
                 app.quit();
             }

@@ -1,4 +1,4 @@
-//! A backend for ratatui, on the public API of cells.
+//! A backend for ratatui.
 
 use std::convert::Infallible;
 use std::ops::Range;
@@ -11,10 +11,10 @@ use ratatui_core::style::{self, Modifier};
 use crate::prelude::*;
 
 /// The most cells that [`RatatuiBackend::fit`] makes along a side.
-const LONGEST_SIDE: f32 = 2048.0;
+const LONGEST_SIDE: usize = 2048;
 
 /// A screen of cells that ratatui draws to, and that you then draw on a canvas. Needs the feature
-/// `ratatui`.
+/// `ratatui`, or `ratatui-scrolling-regions` if any crate turns on `scrolling-regions` of ratatui.
 ///
 /// ```
 /// use quadrille::RatatuiBackend;
@@ -35,7 +35,12 @@ pub struct RatatuiBackend {
     foreground: Color,
     background: Color,
     size: Size,
+    /// All that ratatui has drawn, also beyond `size`: it does not draw a fixed viewport again when the
+    /// screen grows. Rows and cells past the ends are blank.
+    rows: Vec<Vec<Cell>>,
+    /// The part of `rows` that is on the screen.
     cells: Vec<Cell>,
+    /// It may lie off the screen.
     cursor: Position,
     shows_cursor: bool,
 }
@@ -48,6 +53,7 @@ impl RatatuiBackend {
             foreground: Color::ansi(7),
             background: Color::BLACK,
             size: Size::new(80, 24),
+            rows: Vec::new(),
             cells: vec![Cell::default(); 80 * 24],
             cursor: Position::ORIGIN,
             shows_cursor: false,
@@ -66,13 +72,14 @@ impl RatatuiBackend {
     }
 
     /// Gives it as many cells as fit into `size`, from 1 to 2,048 a side. Call it before each of
-    /// ratatui's draws, which then sees any new size.
+    /// ratatui's draws, which then sees any new size. The cells keep their contents.
     pub fn fit(&mut self, size: Vec2) {
-        let counts = (size / self.style.cell_size()).max(Vec2::ONE).min(Vec2::splat(LONGEST_SIDE));
+        let counts =
+            (size / self.style.cell_size()).max(Vec2::ONE).min(Vec2::splat(LONGEST_SIDE as f32));
         let size = Size::new(counts.x as u16, counts.y as u16);
         if std::mem::replace(&mut self.size, size) != size {
-            self.cells.clear();
             self.cells.resize(usize::from(size.width) * usize::from(size.height), Cell::default());
+            self.show(0..LONGEST_SIDE);
         }
     }
 
@@ -80,7 +87,7 @@ impl RatatuiBackend {
     pub fn position_at(&self, point: Vec2) -> Option<Position> {
         let place = point / self.style.cell_size();
         let position = Position::new(place.x as u16, place.y as u16);
-        (place.cmpge(Vec2::ZERO).all() && self.index(position).is_some()).then_some(position)
+        (place.cmpge(Vec2::ZERO).all() && self.holds(position)).then_some(position)
     }
 
     /// Its cells, row by row.
@@ -95,16 +102,15 @@ impl RatatuiBackend {
         let area = Rect::from_top_left(top_left, cell * vec2(width.into(), height.into()));
         canvas.draw_rect(area, self.background);
         canvas.draw_cells(&self.cells, width.into(), top_left, &self.style.anchor(Vec2::ZERO));
-        if self.shows_cursor && self.index(self.cursor).is_some() {
+        if self.shows_cursor && self.holds(self.cursor) {
             let corner = top_left + cell * vec2(self.cursor.x.into(), self.cursor.y.into());
             canvas
                 .draw_rect(Rect::from_top_left(corner.round(), cell.with_x(2.0)), self.foreground);
         }
     }
 
-    fn index(&self, Position { x, y }: Position) -> Option<usize> {
-        let Size { width, height } = self.size;
-        (x < width && y < height).then(|| usize::from(y) * usize::from(width) + usize::from(x))
+    fn holds(&self, Position { x, y }: Position) -> bool {
+        x < self.size.width && y < self.size.height
     }
 
     fn convert(&self, cell: &buffer::Cell) -> Cell {
@@ -156,21 +162,55 @@ fn color(color: style::Color) -> Option<Color> {
 }
 
 impl RatatuiBackend {
-    /// Moves the cells of `rows` up by `count` rows, or down if it is negative, and blanks the rest.
-    fn scroll(&mut self, rows: Range<u16>, count: i32) {
-        let (width, height) = (usize::from(self.size.width), self.size.height);
-        let [start, end] = [rows.start, rows.end].map(|row| usize::from(row.min(height)) * width);
-        let cells = &mut self.cells[start.min(end)..end];
-        let blank = (count.unsigned_abs() as usize * width).min(cells.len());
-        let kept = cells.len() - blank;
-        if count > 0 {
-            cells.rotate_left(blank);
-            cells[kept..].fill(Cell::default());
-        } else {
-            cells.rotate_right(blank);
-            cells[..blank].fill(Cell::default());
+    /// Copies these `rows` to the screen.
+    fn show(&mut self, rows: Range<usize>) {
+        let shown = self.cells.chunks_mut(self.size.width.into()).enumerate();
+        for (y, shown) in shown.take(rows.end).skip(rows.start) {
+            let row = self.rows.get(y).map_or(&[][..], |row| &row[..row.len().min(shown.len())]);
+            shown[..row.len()].copy_from_slice(row);
+            shown[row.len()..].fill(Cell::default());
         }
     }
+
+    /// Moves `rows` up by `count`, or down if it is negative, and blanks those that are left.
+    fn scroll(&mut self, rows: Range<u16>, count: i32) {
+        let [start, end] = [rows.start, rows.end].map(|y| usize::from(y).min(LONGEST_SIDE));
+        self.rows.resize_with(self.rows.len().max(end), Vec::new);
+        let moved = &mut self.rows[start.min(end)..end];
+        let blank = (count.unsigned_abs() as usize).min(moved.len());
+        if count > 0 {
+            moved[..blank].iter_mut().for_each(Vec::clear);
+            moved.rotate_left(blank);
+        } else {
+            moved.rotate_right(blank);
+            moved[..blank].iter_mut().for_each(Vec::clear);
+        }
+        self.show(start..end);
+    }
+}
+
+/// Puts `cell` on the `columns` of a row as a terminal does: what is left of a wide character that it
+/// overwrites is blank. Gives the background of one that has lost only its left half, to a wide `cell`.
+fn put(row: &mut Vec<Cell>, columns: Range<usize>, cell: Cell) -> Option<Color> {
+    row.resize(row.len().max(columns.end + 2), Cell::default());
+    if let Some(before) = row[..columns.start].last_mut().filter(|it| it.is_wide()) {
+        *before = Cell::default();
+    }
+    let halved = Some(row[columns.end - 1]).filter(|it| columns.len() > 1 && it.is_wide());
+    // A `Cell` covers two columns at most. Any more that a grapheme takes have only its background.
+    let further =
+        |of: &Cell| Cell::new('\0').background(of.own_background().unwrap_or(Color::TRANSPARENT));
+    for (index, old) in row[columns.end..].iter_mut().enumerate() {
+        match *old == further(old) {
+            true => *old = Cell::default(),
+            false if index == 0 => {}
+            false => break,
+        }
+    }
+    for (index, new) in row[columns].iter_mut().enumerate() {
+        *new = [cell, Cell::default(), further(&cell)][index.min(2)];
+    }
+    halved?.own_background()
 }
 
 impl Backend for RatatuiBackend {
@@ -180,19 +220,43 @@ impl Backend for RatatuiBackend {
     where
         I: Iterator<Item = (u16, u16, &'a buffer::Cell)>,
     {
+        // The row and the columns that the last cell took.
+        let mut last = (0, 0..0);
+        let mut changed = None::<Range<usize>>;
+        // The blank right halves of characters, each with the background that it had.
+        let mut uncovered = Vec::new();
         for (x, y, cell) in content {
-            if let Some(index) = self.index(Position { x, y }) {
-                self.cells[index] = self.convert(cell);
+            self.cursor = Position { x, y };
+            let (x, y, width) = (usize::from(x), usize::from(y), usize::from(cell.cell_width()));
+            if x.max(y) >= LONGEST_SIDE || y == last.0 && last.1.contains(&x) {
+                continue;
+            }
+            last = (y, x..LONGEST_SIDE.min(x + width.max(1)));
+            changed = Some(changed.map_or(y..y + 1, |it| it.start.min(y)..it.end.max(y + 1)));
+            self.rows.resize_with(self.rows.len().max(y + 1), Vec::new);
+            uncovered.pop_if(|(place, _)| *place == (x, y));
+            let cell = self.convert(cell);
+            let background = put(&mut self.rows[y], last.1.clone(), cell);
+            uncovered.extend(background.map(|color| ((last.1.end, y), color)));
+        }
+        // ratatui never says what lies under a wide character. That has no style if the text was put there
+        // with one, and the character's if all of an area was styled, as its two sides then show.
+        for ((x, y), color) in uncovered {
+            let row = &mut self.rows[y];
+            if [x - 2, x + 1].iter().all(|x| row[*x].own_background() == Some(color)) {
+                row[x] = Cell::default().background(color);
             }
         }
+        self.show(changed.unwrap_or_default());
         Ok(())
     }
 
+    /// If the screen has shrunk past the cursor, this also scrolls that back onto it.
     fn append_lines(&mut self, count: u16) -> Result<(), Infallible> {
-        let last = self.size.height - 1;
-        let rows = self.cursor.y.saturating_add(count).saturating_sub(last).min(self.size.height);
-        self.scroll(0..self.size.height, rows.into());
-        self.cursor.y = self.cursor.y.saturating_add(count).min(last);
+        let (wanted, last) = (self.cursor.y.saturating_add(count), self.size.height - 1);
+        let height = self.size.height.max(self.rows.len() as u16);
+        self.scroll(0..height, wanted.saturating_sub(last).into());
+        self.cursor.y = wanted.min(last);
         Ok(())
     }
 
@@ -219,7 +283,8 @@ impl Backend for RatatuiBackend {
     }
 
     fn get_cursor_position(&mut self) -> Result<Position, Infallible> {
-        Ok(self.cursor)
+        let (Position { x, y }, Size { width, height }) = (self.cursor, self.size);
+        Ok(Position::new(x.min(width - 1), y.min(height - 1)))
     }
 
     fn set_cursor_position<P: Into<Position>>(&mut self, position: P) -> Result<(), Infallible> {
@@ -232,17 +297,22 @@ impl Backend for RatatuiBackend {
     }
 
     fn clear_region(&mut self, region: ClearType) -> Result<(), Infallible> {
-        let (columns, end) = (usize::from(self.size.width), self.cells.len());
-        let cursor = self.index(self.cursor).unwrap_or(end - 1);
-        let row = cursor - cursor % columns;
-        let cleared = match region {
-            ClearType::All => 0..end,
-            ClearType::AfterCursor => cursor..end,
-            ClearType::BeforeCursor => 0..cursor + 1,
-            ClearType::CurrentLine => row..row + columns,
-            ClearType::UntilNewLine => cursor..row + columns,
+        let (x, y, end) = (usize::from(self.cursor.x), usize::from(self.cursor.y), usize::MAX);
+        // Whole rows, and the columns of the cursor's.
+        let (rows, columns) = match region {
+            ClearType::All => (0..end, 0..end),
+            ClearType::AfterCursor => (y + 1..end, x..end),
+            ClearType::BeforeCursor => (0..y, 0..x + 1),
+            ClearType::CurrentLine => (y..y, 0..end),
+            ClearType::UntilNewLine => (y..y, x..end),
         };
-        self.cells[cleared].fill(Cell::default());
+        self.rows.iter_mut().take(rows.end).skip(rows.start).for_each(Vec::clear);
+        if let Some(row) = self.rows.get_mut(y) {
+            let is_halved = x > 0 && row.get(x - 1).is_some_and(Cell::is_wide);
+            let start = columns.start.saturating_sub(is_halved.into());
+            row.iter_mut().take(columns.end).skip(start).for_each(|cell| *cell = Cell::default());
+        }
+        self.show(rows.start.min(y)..rows.end.max(y + 1));
         Ok(())
     }
 

@@ -96,3 +96,30 @@ fn sprites_take_under_four_times_their_bytes_and_give_them_back() {
 fn the_memory_of_sorting_and_merging_is_given_back() {
     spike(layered);
 }
+
+#[test]
+#[cfg(feature = "system-fonts")]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn installed_fonts_for_scattered_characters_take_little_but_their_files_and_are_given_back() {
+    let characters = (0..3000).filter_map(|index| char::from_u32(0x100 + index * 43));
+    let cells: Vec<_> = characters.clone().map(Cell::new).collect();
+    let text: String = characters.collect();
+    let style = TextStyle::new(6.0).font(&Font::default().system_fallback()).wrap(400.0);
+    let mut screen = Headless::new(Config::new().size(400, 400)).unwrap();
+    let mut run = |frames: usize, text: &str, cells: &[Cell]| {
+        for _ in 0..frames {
+            let draw = |canvas: &mut Canvas, _: &App| {
+                canvas.draw_text(text, Vec2::ZERO, &style);
+                canvas.draw_layout(&TextLayout::new(text, &style), Vec2::ZERO);
+                canvas.draw_cells(cells, 60, Vec2::ZERO, &style);
+            };
+            screen.step(draw).unwrap();
+        }
+        (HELD.get() >> 20, screen.stats().font_bytes as isize >> 20)
+    };
+    let (before, _) = run(3, "a", &['a'.into()]);
+    let (in_use, files) = run(3, &text, &cells);
+    assert!(files > 20 && in_use - before < files + 32, "{before}, {in_use} and {files} MiB");
+    let (after, files) = run(600, "a", &['a'.into()]);
+    assert!(files == 0 && after - before < 12, "{before}, {after} and {files} MiB");
+}

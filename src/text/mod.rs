@@ -40,8 +40,9 @@ pub use style::TextStyle;
 
 /// Ends a frame for this thread's layouts and for the process's fonts, and gives the memory of each.
 pub(crate) fn end_frame() -> [usize; 2] {
-    let fonts = raster::pages::bytes();
     #[cfg(feature = "system-fonts")]
-    let fonts = fonts + font::on_demand::end_frame();
+    let fonts = font::on_demand::end_frame();
+    #[cfg(not(feature = "system-fonts"))]
+    let fonts = 0;
     [layout::end_frame(), fonts]
 }

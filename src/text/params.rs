@@ -99,9 +99,15 @@ pub(crate) struct LayoutParams {
 }
 
 impl LayoutParams {
-    /// Spaced letters are not joined, since a ligature would stand out among them.
+    /// In a script of separate letters. Spaced ones are not joined, since a ligature would stand out.
     pub fn has_ligatures(&self) -> bool {
         self.ligatures && self.letter_spacing == 0.0
+    }
+
+    /// The room before the first line of a paragraph, or before a later one.
+    #[inline]
+    pub fn indent(&self, is_later: bool) -> f32 {
+        self.indents[usize::from(is_later)].min(self.wrap)
     }
 
     pub fn line_limit(&self) -> usize {

@@ -99,7 +99,8 @@ impl TextStyle {
     }
 
     /// Breaks lines so that they fit `width` logical pixels: between words where it can, and
-    /// between characters where it must. Infinity, the default, and NaN turn wrapping off.
+    /// between characters where it must. A line has at least one character, however wide that is.
+    /// Infinity, the default, and NaN turn wrapping off.
     #[must_use]
     pub fn wrap(&self, width: f32) -> Self {
         let wrap = if width.is_nan() { f32::INFINITY } else { width.max(0.0) };
@@ -121,8 +122,9 @@ impl TextStyle {
         self.with_setting(LayoutParams { line_height, ..self.setting })
     }
 
-    /// Adds logical pixels between characters, or takes them away; NaN counts as 0. Any spacing
-    /// turns ligatures off. Scripts whose letters join, such as Arabic, are not spaced.
+    /// Adds logical pixels between characters, or takes them away; NaN counts as 0. Spaced Latin,
+    /// Greek and the like have no optional ligatures. Other scripts keep theirs, and those whose letters
+    /// join, such as Arabic, are not spaced.
     #[must_use]
     pub fn letter_spacing(&self, spacing: f32) -> Self {
         self.with_setting(LayoutParams { letter_spacing: length(spacing), ..self.setting })
@@ -142,7 +144,7 @@ impl TextStyle {
     }
 
     /// Whether the last line ends in "…" when text is left out. Without
-    /// [`max_lines`](Self::max_lines), this keeps one line.
+    /// [`max_lines`](Self::max_lines), this keeps one line. A line with no room even for "…" is empty.
     #[must_use]
     pub fn ellipsis(&self, ellipsis: bool) -> Self {
         self.with_setting(LayoutParams { ellipsis, ..self.setting })
@@ -162,8 +164,9 @@ impl TextStyle {
         self.with_setting(LayoutParams { cell_ligatures, ..self.setting })
     }
 
-    /// Whether to use the font's optional ligatures and contextual forms, as is the default. Those
-    /// that a script cannot do without are always used. Needs the `shaping` feature.
+    /// Whether to use the font's ligatures and contextual forms in Latin, Greek and other scripts of separate
+    /// letters, as is the default. Emoji and scripts that need them, such as Arabic, always have theirs, unless
+    /// [`Font::feature`] turns them off. Needs the `shaping` feature.
     #[must_use]
     pub fn ligatures(&self, ligatures: bool) -> Self {
         self.with_setting(LayoutParams { ligatures, ..self.setting })
@@ -230,8 +233,8 @@ impl TextStyle {
         self.with_look(Look { rendering, ..self.look })
     }
 
-    /// Surrounds the glyphs with a band of `width` logical pixels, up to about half the text's
-    /// size. The text is then rendered as [`TextRendering::Msdf`], unless it is `Pixel`.
+    /// Surrounds the glyphs with a band of `width` logical pixels. The text is then rendered as
+    /// [`TextRendering::Msdf`], unless it is `Pixel`.
     #[must_use]
     pub fn outline(&self, width: f32, color: Color) -> Self {
         let outline = (width != 0.0).then_some(TextOutline { width, color });
@@ -240,7 +243,7 @@ impl TextStyle {
 
     /// Draws a copy of the glyphs and their outline below them, moved by `offset`, with an edge
     /// that fades over `blur` logical pixels. With any blur, the text is rendered as
-    /// [`TextRendering::Msdf`]; `Pixel` text is never blurred.
+    /// [`TextRendering::Msdf`], unless it is `Pixel`.
     #[must_use]
     pub fn shadow(&self, offset: Vec2, blur: f32, color: Color) -> Self {
         self.with_look(Look { shadow: Some(Shadow { offset, blur, color }), ..self.look })

@@ -19,6 +19,8 @@ use ratatui_widgets::tabs::Tabs;
 
 use crate::screen::*;
 
+mod sequences;
+
 fn widgets(frame: &mut Frame, step: usize) {
     let areas: [_; 8] = Layout::vertical([Constraint::Fill(1); 8]).areas(frame.area());
     let words = ["東京 e\u{301}", "x東京", "plain 🇳🇴"];
@@ -57,7 +59,7 @@ fn cells_of(buffer: &Buffer) -> Vec<Cell> {
         let has = |modifier| it.modifier.contains(modifier);
         let colors = [color(it.fg, Color::WHITE), color(it.bg, Color::BLACK)];
         let reversed = usize::from(has(Modifier::REVERSED));
-        let cell = Cell::grapheme(it.symbol()).wide(it.cell_width() == 2).color(colors[reversed]);
+        let cell = Cell::grapheme(it.symbol()).wide(it.cell_width() > 1).color(colors[reversed]);
         let cell = cell
             .background(colors[1 - reversed])
             .bold(has(Modifier::BOLD))

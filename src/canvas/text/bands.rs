@@ -46,6 +46,15 @@ impl Writer<'_> {
         }
     }
 
+    #[inline(never)]
+    pub fn solid_band(&mut self, band: &Band, baselines: [f32; 2]) {
+        if let Some(quad) = self.band(band, baselines)
+            && self.open(Ink::Plain, RecordFeatures::SOLID, None, 1)
+        {
+            self.stream.arenas.narrows.push(quad.into());
+        }
+    }
+
     /// Draws the part of a band that lies between the two `visible` places.
     #[inline(never)]
     fn patterned_band(
@@ -65,13 +74,7 @@ impl Writer<'_> {
         // Whole device pixels, so that every period looks the same.
         let scale = self.scope.transform.largest_scale();
         let unit = ((band.bottom - band.top) * scale).round().max(1.0) / scale;
-        let mut solid = |piece: Band| {
-            if let Some(quad) = self.band(&piece, baselines)
-                && self.open(Ink::Plain, RecordFeatures::SOLID, None, 1)
-            {
-                self.stream.arenas.narrows.push(quad.into());
-            }
-        };
+        let mut solid = |piece: Band| self.solid_band(&piece, baselines);
         let (ink, period) = match style {
             Underline::Single | Underline::Double => {
                 solid(*band);

@@ -1,11 +1,15 @@
 //! Text whose outline or shadow would show through it, or through itself. It is drawn opaque into a
 //! group, which then fades as a whole.
 
+use glam::Vec4;
+
 use super::effects::{self, Fading, TextEffect};
 use super::writer::{Glyphs, Writer};
 use crate::canvas::surfaces;
 use crate::math::Color;
-use crate::stream::{Options, Order, PassId, Shading, State};
+use crate::stream::{
+    Kind, Meta, Options, Order, PassId, Quad, RecordFeatures, Shading, State, StateId,
+};
 use crate::text::{Layout, Look};
 
 /// The alphas of a text's glyphs, apart from 0.
@@ -40,7 +44,7 @@ pub(super) fn alphas<'a>(look: &'a Look, layout: &'a Layout) -> impl Iterator<It
 }
 
 impl Writer<'_> {
-    /// Keeps the parts of the call in their order.
+    /// Keeps the layers of the call in their order, which `unordered` would sort by their textures.
     pub fn keep_in_order(&mut self) {
         if self.scope.state.order == Order::Any {
             self.enter(State { order: Order::default(), ..self.scope.state });
@@ -49,21 +53,11 @@ impl Writer<'_> {
 
     #[inline(never)]
     pub fn faded(&mut self, glyphs: &mut Glyphs, Alphas { least, greatest }: Alphas) {
-        // A material can move a glyph or change its shape, and a mask could not follow.
-        let is_masked = self.scope.state.material.is_none();
-        let mut next = Some(greatest).filter(|_| greatest > 0);
-        while let Some(greatest) = next {
-            let least = if is_masked { least } else { greatest };
-            self.fade(glyphs, Alphas { least, greatest });
-            next =
-                alphas(self.look, glyphs.layout).filter(|alpha| (1..least).contains(alpha)).max();
+        if greatest == 0 {
+            return;
         }
-    }
-
-    /// Draws the glyphs that have these `alphas`.
-    fn fade(&mut self, glyphs: &mut Glyphs, Alphas { least, greatest }: Alphas) {
         let (outer, opacity) = ((self.state, self.flags), f32::from(greatest) / 255.0);
-        let is_all = alphas(self.look, glyphs.layout).all(|it| (least..=greatest).contains(&it));
+        let is_all = alphas(self.look, glyphs.layout).all(|alpha| alpha > 0);
         let margins = if is_all { [0; 2] } else { [least, 255 - greatest] };
         let fading = Fading { is_opaque: true, margins, shares_of: 0 };
         if least < greatest {
@@ -72,10 +66,15 @@ impl Writer<'_> {
             let (inner, area) = (self.state, self.stream.passes[group].area);
             let Some(mask) = self.stream.add_group(group, area, 0.0, self.site) else { return };
             surfaces::mask(self.stream, group, mask, Options::SHARES, self.site);
-            self.enter(State::root(mask, area));
             let shares = Fading { margins: [least, 255 - greatest], shares_of: greatest, ..fading };
-            let passes = effects::below(self.look).chain([TextEffect::default()]);
-            passes.for_each(|effect| self.glyphs(glyphs, effect, shares));
+            for effect in effects::below(self.look).chain([TextEffect::default()]) {
+                if self.scope.state.material.is_some() {
+                    self.shares_in_material(glyphs, effect, shares, (inner, mask));
+                } else {
+                    self.enter(State::root(mask, area));
+                    self.glyphs(glyphs, effect, shares);
+                }
+            }
             self.state = inner;
         } else if opacity < 1.0 && self.enter_group(opacity).is_none() {
             return;
@@ -94,6 +93,32 @@ impl Writer<'_> {
         }
         self.glyphs(glyphs, TextEffect::default(), fading);
         (self.state, self.flags) = outer;
+    }
+
+    /// Adds one pass to the `mask` of text that is drawn in the state `inner`. A material may move a glyph or
+    /// change its shape, but must not change its share. So the glyphs of each alpha are drawn with it in a
+    /// group, whose silhouette gets the share, from the faintest up.
+    fn shares_in_material(
+        &mut self,
+        glyphs: &mut Glyphs,
+        effect: TextEffect,
+        shares: Fading,
+        (inner, mask): (StateId, PassId),
+    ) -> Option<()> {
+        let (inner, area) = (*self.stream.state(inner), self.stream.passes[mask].area);
+        let mut alpha = shares.margins[0];
+        loop {
+            let mut quad = Quad::solid(Vec4::ZERO, [0; 4], Meta::new(Kind::Silhouette));
+            shares.takes(alpha, &mut quad.color);
+            let group = self.stream.add_group(mask, area, 0.0, self.site)?;
+            self.enter(State::root(mask, area));
+            let run = self.stream.push_pass(self.state, group, quad, self.site)?;
+            self.stream.runs[run].features |= RecordFeatures::SPRITE | RecordFeatures::SOLID;
+            self.enter(State { pass: group, ..inner });
+            let own = Fading { margins: [alpha, 255 - alpha], shares_of: 0, ..shares };
+            self.glyphs(glyphs, effect, own);
+            alpha = alphas(self.look, glyphs.layout).filter(|it| *it > alpha).min()?;
+        }
     }
 
     /// Goes on in a new group. The material and the lights still go to each glyph in it.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::sizing::{LARGEST_FINE, Request};
+use super::sizing::{LARGEST_FINE, Request, field_range};
 use crate::math::{edges, nearest};
 use crate::report::ProblemKind;
 use crate::stream::{Field, Kind, Meta, Quad};
@@ -13,8 +13,6 @@ use crate::text::{
     Scaling, Sizing, Spread, Strike, Strip, TexelKind, Tone,
 };
 
-/// A field has the least of these ranges, in quarters of an em, that holds outline and blur.
-const FIELD_RANGES: [f32; 3] = [1.0, 2.0, 4.0];
 /// A strip begins at a multiple of this, so that its quads stay precise however long its line is.
 const STRIP_STEP: f32 = 4096.0;
 
@@ -101,10 +99,7 @@ impl Request {
         };
         let (density, is_bitmap) = (size / run.size, face.bitmap_size().is_some());
         let texels = if let Sizing::Field(_) = sizing {
-            // A texel on each side is kept for anti-aliasing.
-            let ranges = FIELD_RANGES.map(|quarters| quarters * size / 4.0);
-            let range = ranges.into_iter().find(|range| *range >= 2.0 * (spread * density + 1.0));
-            let range = range.unwrap_or(size);
+            let range = field_range(size, spread * density);
             let outline = (outline * density).min(range * 0.5 - 1.0);
             sampling = Sampling::Field(Field::new(range, outline, blur * density));
             TexelKind::Field(range as u8)

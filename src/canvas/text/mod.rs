@@ -60,16 +60,16 @@ impl Canvas {
         if self.defers(site, || deferred_layout(layout.clone(), top_left, site)) {
             return;
         }
-        let style = &layout.style;
+        let (style, highlights) = (&layout.style, &layout.highlights[..]);
         self.write(style, site, |writer, Caches { glyphs, layouts, quads, .. }| {
             if let Some((whole, id)) = layout.in_one_part() {
                 let kept = id.and_then(|id| layouts.get(TextInput::Finished(id), style).1);
-                writer.layout((glyphs, quads), (whole, kept), top_left);
+                writer.layout((glyphs, quads), (whole, kept), highlights, top_left);
             } else if let Some(visible) =
                 writer.place(top_left, layout.size(), layout.largest_size())
             {
                 layout.gather(visible.y..visible.w, &mut layouts.scratch);
-                writer.layout((glyphs, quads), (&layouts.scratch, None), top_left);
+                writer.layout((glyphs, quads), (&layouts.scratch, None), highlights, top_left);
             }
         });
     }
@@ -78,8 +78,8 @@ impl Canvas {
     /// [`TextStyle::cell_size`].
     ///
     /// A double-width character also takes the cell to its right, whatever that holds.
-    /// Backgrounds, box-drawing lines, block elements, braille and Powerline's arrows join without a seam at any scale. Of the
-    /// style, wrapping, alignment and decorations play no part.
+    /// Backgrounds, box-drawing lines, block elements, sextants, octants, braille and Powerline's arrows
+    /// join without a seam at any scale. Of the style, wrapping, alignment and decorations play no part.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -131,7 +131,7 @@ impl Canvas {
             if !grids.set(&grid, visible, pixel, &mut layouts.typesetter, &mut layouts.scratch) {
                 writer.problem = Some(ProblemKind::NotFinite);
             }
-            writer.layout((glyphs, quads), (&layouts.scratch, None), top_left);
+            writer.layout((glyphs, quads), (&layouts.scratch, None), &[], top_left);
         });
     }
 
@@ -155,7 +155,7 @@ impl Canvas {
             return self.cull();
         }
         self.write(style, site, |writer, Caches { glyphs, layouts, quads, .. }| {
-            writer.layout((glyphs, quads), layouts.get(source, style), top_left);
+            writer.layout((glyphs, quads), layouts.get(source, style), &[], top_left);
         });
     }
 

@@ -73,7 +73,14 @@ impl Request {
         }
         let needs_pixels = edges != Edges::Grey || face.is_hinted_at(on_screen);
         match sizing {
-            Sizing::Field(_) => (sizing, Edges::Grey),
+            Sizing::Field(mut size) => {
+                // An effect that is too wide for the greatest range takes a coarser field.
+                let spread = if self.key.is_effect { self.key.effect[2] / run.size } else { 0.0 };
+                while 2.0 * (spread * size + 1.0) > greatest_range(size) && size > 1.0 / 64.0 {
+                    size *= 0.5;
+                }
+                (Sizing::Field(size), Edges::Grey)
+            }
             Sizing::Exact(_) if !is_huge => (sizing, edges),
             _ if needs_pixels && self.key.is_upright && !is_huge => {
                 (Sizing::Exact(in_quarters(on_screen)), edges)
@@ -86,6 +93,19 @@ impl Request {
             _ => (sizing, Edges::Grey),
         }
     }
+}
+
+/// The least range of a field with `size` texels to the em that reaches `spread` texels from an edge, or else its
+/// greatest. A texel on each side is kept for anti-aliasing.
+#[inline]
+pub(super) fn field_range(size: f32, spread: f32) -> f32 {
+    let ranges = [0.25, 0.5].map(|share| share * greatest_range(size));
+    ranges.into_iter().find(|range| *range >= 2.0 * (spread + 1.0)).unwrap_or(greatest_range(size))
+}
+
+#[inline]
+fn greatest_range(size: f32) -> f32 {
+    size.max(FIELD_SIZES[0])
 }
 
 #[inline]

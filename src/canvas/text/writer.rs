@@ -1,4 +1,5 @@
-//! Turns one layout into records: backgrounds, then glyphs (shadow, outline, fill), then underlines.
+//! Turns one layout into records: backgrounds and highlights, then glyphs (shadow, outline, fill), then
+//! underlines.
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
@@ -12,7 +13,7 @@ use crate::math::{Blend, edges, nearest};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{Command, Ink, RecordFeatures, RunKey, State, StateId, Stream};
 use crate::text::{
-    Edges, Font, Glyph, GlyphCache, KeptQuads, Layout, Look, PHASES, Quads, QuadsKey,
+    Band, Edges, Font, Glyph, GlyphCache, KeptQuads, Layout, Look, PHASES, Quads, QuadsKey,
     TextRendering, TextStyle, Tone,
 };
 
@@ -156,15 +157,19 @@ impl<'a> Writer<'a> {
         &mut self,
         (cache, scratch): (&mut GlyphCache, &mut Quads),
         (layout, kept): (&Layout, Option<&mut KeptQuads>),
+        highlights: &[Band],
         at: Vec2,
     ) {
         let visible = self.place(at, layout.size, layout.largest_size);
         let Some(visible) = visible.filter(|_| !layout.lines.is_empty()) else { return };
-        let (look, has_bands) = (self.look, !layout.bands.is_empty());
+        let (look, has_bands) = (self.look, layout.bands.len() + highlights.len() > 0);
         let alphas = Alphas::of(look, faded::alphas(look, layout));
+        if has_bands || look.outline.is_some() || look.shadow.is_some() {
+            self.keep_in_order();
+        }
         if has_bands {
-            alphas.inspect(|_| self.keep_in_order());
             self.bands(cache, layout, true, visible);
+            highlights.iter().for_each(|band| self.solid_band(band, [0.0; 2]));
         }
         let glyphs = &mut Glyphs { layout, visible, cache, kept, scratch };
         if let Some(alphas) = alphas {

@@ -1,9 +1,9 @@
 //! The glyphs of a bitmap font.
 
 use foldhash::HashMap;
-use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
+use glam::{UVec2, Vec2, Vec4, Vec4Swizzles, vec2};
 
-use crate::Image;
+use crate::{Color, Image};
 
 /// Every length is in texels, which are the face's units.
 pub(crate) struct Bitmaps {
@@ -15,6 +15,7 @@ pub(crate) struct Bitmaps {
     pub(super) kerning: HashMap<[u16; 2], f32>,
 }
 
+#[derive(Clone)]
 pub(crate) struct BitmapGlyph {
     pub(super) page: Image,
     pub(super) corner: UVec2,
@@ -48,6 +49,38 @@ impl BitmapGlyph {
     pub fn bounds(&self) -> Option<Vec4> {
         let end = self.offset + self.size.as_vec2();
         (self.size.min_element() > 0).then(|| (self.offset, end).into())
+    }
+
+    /// A copy that is smeared to the right by `boldness` texels, and leans by `slant` texels for each that it
+    /// rises. Rows move by whole texels, so that a pixel font stays crisp.
+    pub(super) fn restyled(&self, boldness: u32, slant: f32) -> Option<Self> {
+        let lean = |y: u32| -slant * (self.offset.y + y as f32 + 0.5);
+        let (least, most) = (lean(self.size.y.checked_sub(1)?).floor(), lean(0).ceil());
+        let size = self.size.with_x(self.size.x + boldness + (most - least) as u32);
+        let texel = |x: u32, y: u32| {
+            let sources = (0..=boldness).map(|back| x as f32 - back as f32 + least - lean(y));
+            let values = sources.map(|x| match self.field {
+                Some(field) => {
+                    Vec4::splat(self.depth(field, vec2(x, y as f32) + 0.5) / field.range + 0.5)
+                }
+                None if (0.0..self.size.x as f32).contains(&x.ceil()) => {
+                    self.texel(x.ceil() as u32, y)
+                }
+                None => Vec4::ZERO,
+            });
+            let color = values.fold(Vec4::ZERO, Vec4::max);
+            let straight = color.xyz() / color.w.max(f32::MIN_POSITIVE);
+            Color::rgb(straight.x, straight.y, straight.z).with_alpha(color.w)
+        };
+        Some(Self {
+            page: self.bounds().and_then(|_| Image::from_fn(size.x, size.y, texel).ok())?,
+            corner: UVec2::ZERO,
+            size,
+            offset: self.offset + Vec2::X * least,
+            channel: None,
+            field: self.field.map(|field| DistanceField { has_channels: false, ..field }),
+            ..*self
+        })
     }
 
     /// How many texels inside the edge of a glyph with this `field` a `point` lies.

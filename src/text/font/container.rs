@@ -7,6 +7,9 @@ use crate::assets::unique_id;
 use crate::{Error, ErrorKind, Result};
 
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
+/// Each can unpack to a quarter of a mebibyte from a few bytes, and the decoder sums them only at its end.
+#[cfg(feature = "woff")]
+const MAX_WOFF2_TABLES: usize = 1024;
 
 pub(crate) type Bytes = Arc<dyn AsRef<[u8]> + Send + Sync>;
 
@@ -83,22 +86,22 @@ pub(super) fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>> {
     #[cfg(feature = "woff")]
     {
         let unpack = if name == "WOFF" { wuff::decompress_woff1 } else { wuff::decompress_woff2 };
-        // The first kind has no limit of its own. Its list of tables gives their unpacked lengths.
-        let count = bytes
-            .get(12..14)
-            .filter(|_| name == "WOFF")
-            .map_or(0, |it| usize::from(it[0]) << 8 | usize::from(it[1]));
-        let lengths = bytes
-            .get(44 + 12..)
-            .unwrap_or_default()
-            .chunks(20)
-            .take(count)
-            .filter_map(|it| it.first_chunk());
-        if lengths.map(|len| u64::from(u32::from_be_bytes(*len))).sum::<u64>() > MAX_FILE_BYTES {
-            return Err(crate::assets::file::too_large(MAX_FILE_BYTES));
-        }
         let damaged =
             || Error::new(ErrorKind::Corrupt, format!("the {name} font is damaged or truncated"));
+        let word = |at: usize| Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?));
+        let count = word(12).ok_or_else(damaged)? as usize >> 16;
+        if name == "WOFF" {
+            // It has no limit of its own. Its list of tables gives their packed and unpacked lengths.
+            let lengths =
+                (0..count).filter_map(|table| word(52 + 20 * table).max(word(56 + 20 * table)));
+            if lengths.map(u64::from).sum::<u64>() > MAX_FILE_BYTES {
+                return Err(crate::assets::file::too_large(MAX_FILE_BYTES));
+            }
+        } else if count > MAX_WOFF2_TABLES || word(20).is_none_or(|len| len as usize > bytes.len())
+        {
+            // With 32 bits, a packed length near the greatest wraps round in the decoder's own check.
+            return Err(damaged());
+        }
         crate::panics::catch(|| unpack(&bytes)).ok().and_then(|it| it.ok()).ok_or_else(damaged)
     }
 }

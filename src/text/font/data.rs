@@ -1,6 +1,6 @@
 //! What one face of a font file holds, as layout and the rasterisers read it.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use glam::Vec4;
 use skrifa::GlyphId;
@@ -8,7 +8,7 @@ use skrifa::raw::TableProvider;
 use skrifa::raw::tables::kern::SubtableKind;
 
 use super::bitmaps::{BitmapGlyph, Bitmaps};
-use super::container::{Bytes, FontFile};
+use super::container::FontFile;
 use super::instance::Instance;
 use super::metrics::FaceMetrics;
 use super::outline::Outline;
@@ -29,7 +29,7 @@ pub(crate) struct FaceData {
     pub(super) metrics: FaceMetrics,
     pub(super) family: String,
     /// The glyphs of a bitmap font, which stand in for those of the tables.
-    pub(super) bitmaps: Option<Bitmaps>,
+    pub(super) bitmaps: Option<Arc<Bitmaps>>,
     pub(super) reader: &'static Reader,
 }
 
@@ -48,7 +48,8 @@ impl FaceData {
     }
 
     /// The whole file.
-    pub fn bytes(&self) -> &Bytes {
+    #[cfg(any(feature = "shaping", feature = "system-fonts"))]
+    pub fn bytes(&self) -> &super::container::Bytes {
         &self.file.bytes
     }
 
@@ -82,6 +83,20 @@ impl FaceData {
     #[inline]
     pub fn bitmap_size(&self) -> Option<f32> {
         self.bitmaps.as_ref().map(|bitmaps| bitmaps.size)
+    }
+
+    /// As it is drawn: bold or slanted, if the instance is.
+    pub fn drawn_bitmap(&self, glyph: u16) -> Option<BitmapGlyph> {
+        self.instance.restyled_bitmap(self.bitmap(glyph)?, self.bitmap_size()?)
+    }
+
+    /// The box around a glyph that is made of texels or layers, as [`Self::ink`] gives it.
+    pub(super) fn picture_ink(&self, glyph: u16) -> Option<Vec4> {
+        self.bitmap_ink(glyph).or_else(|| self.color_ink(glyph))
+    }
+
+    pub(super) fn bitmap_ink(&self, glyph: u16) -> Option<Vec4> {
+        Some(self.drawn_bitmap(glyph)?.bounds()? / self.metrics().units_per_em)
     }
 
     pub fn bitmap(&self, glyph: u16) -> Option<&BitmapGlyph> {
@@ -138,16 +153,13 @@ impl FaceData {
 
     /// The box around a glyph's ink, in ems with y pointing down from the baseline.
     pub fn ink(&self, glyph: u16) -> Option<Vec4> {
-        if let Some(bitmap) = self.bitmap(glyph) {
-            return Some(bitmap.bounds()? / self.metrics().units_per_em);
-        }
-        (self.reader.color_ink)(self, glyph).or_else(|| self.outline(glyph)?.bounds())
+        (self.reader.picture_ink)(self, glyph).or_else(|| self.outline(glyph)?.bounds())
     }
 
     /// In ems with y pointing down from the baseline. Glyph 0 is a hollow box if the face leaves it blank.
     pub fn outline(&self, glyph: u16) -> Option<Outline> {
         let own = self.own_outline(glyph);
-        if glyph != 0 {
+        if glyph != 0 || self.bitmap(0).is_some() {
             return Some(self.instance.restyled(own?));
         }
         own.filter(|it| it.bounds().is_some()).or_else(|| {

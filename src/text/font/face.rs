@@ -12,6 +12,7 @@ use super::container::FontFile;
 use super::data::FaceData;
 use super::instance::Instance;
 use super::metrics::FaceMetrics;
+use super::outline::Polygons;
 use super::{reader, tables};
 use crate::cache::{Entry, Keyed};
 use crate::text::layout::Shaper;
@@ -56,7 +57,7 @@ impl Face {
             }
             data.metrics.units_per_em = size;
         }
-        Ok(Self::of(FaceData { bitmaps, ..data }))
+        Ok(Self::of(FaceData { bitmaps: bitmaps.map(Arc::new), ..data }))
     }
 
     /// The same for the file of the built-in font.
@@ -75,8 +76,8 @@ impl Face {
         let file = FontFile::new(super::container::assemble(&mut []), path);
         let parsed = tables::parse(&file.bytes, 0, &Instance::default(), |_| None)
             .expect("a font of no tables");
-        let data = FaceData::new(file, 0, Instance::default(), parsed, &reader::BUILT_IN);
-        Self::of(FaceData { metrics, family: family.into(), bitmaps: Some(bitmaps), ..data })
+        let data = FaceData::new(file, 0, Instance::default(), parsed, &reader::BMFONT);
+        Self::of(FaceData { metrics, family: family.into(), bitmaps: Some(bitmaps.into()), ..data })
     }
 
     fn of(data: FaceData) -> Self {
@@ -90,7 +91,15 @@ impl Face {
         (self.reader.open)(self.file.clone(), index, instance)
     }
 
-    /// Another instance of this face, with each axis as near as it goes. A bitmap font has only one.
+    /// Another instance of a bitmap font, which shares its glyphs.
+    fn with_same_bitmaps(&self, instance: Instance) -> Result<Self> {
+        let parsed = tables::parse(&self.file.bytes, self.index, &instance, |_| None)?;
+        let data = FaceData::new(self.file.clone(), self.index, instance, parsed, self.reader);
+        let (family, bitmaps) = (self.family.clone(), self.bitmaps.clone());
+        Ok(Self::of(FaceData { metrics: self.metrics, family, bitmaps, ..data }))
+    }
+
+    /// Another instance of this face, with each axis as near as it goes.
     pub(super) fn set_up(&self, mut instance: Instance) -> Self {
         let axes = self.tables().font.axes();
         instance.axes.retain_mut(|(tag, bits)| {
@@ -99,10 +108,20 @@ impl Face {
             *bits = value.to_bits();
             value != axis.default_value()
         });
-        if instance == self.instance || self.bitmap_size().is_some() {
+        if self.bitmaps.is_some() {
+            let Instance { is_emboldened, is_slanted, .. } = instance;
+            instance = Instance { is_emboldened, is_slanted, ..Instance::default() };
+        }
+        if instance == self.instance {
             return self.clone();
         }
-        let new = || self.sibling(self.index, instance.clone()).unwrap_or_else(|_| self.clone());
+        let new = || {
+            let new = match self.bitmaps {
+                Some(_) => self.with_same_bitmaps(instance.clone()),
+                None => self.sibling(self.index, instance.clone()),
+            };
+            new.unwrap_or_else(|_| self.clone())
+        };
         let mut kept = sync::lock(&self.0.other_instances);
         kept.get_or_insert_with(instance.clone(), new).clone()
     }
@@ -117,14 +136,14 @@ impl Face {
         &self.family
     }
 
-    /// None if the glyph has no colours of its own.
-    pub fn draw_colored(&self, request: Request) -> Option<Bitmap> {
-        (self.reader.draw_colored)(self, request)
+    /// None if the glyph is an outline, and not texels or layers.
+    pub fn draw_picture(&self, request: Request) -> Option<Bitmap> {
+        (self.reader.draw_picture)(self, request)
     }
 
-    /// None if the glyph is not one for fontdue.
-    pub fn draw_by_fontdue(&self, request: Request) -> Option<Coverage> {
-        (self.reader.draw_by_fontdue)(self, request)
+    /// None if the outline or the face is not one for fontdue.
+    pub fn fill_by_fontdue(&self, polygons: &Polygons) -> Option<Coverage> {
+        (self.reader.fill_by_fontdue)(polygons)
     }
 
     /// Whether any of `glyphs` has colours of its own, and the text's among them.

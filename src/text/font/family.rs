@@ -136,14 +136,13 @@ pub(super) fn choose(faces: &[Arc<FamilyFace>], wanted: &FaceRequest) -> Option<
         instance::set(&mut instance.axes, WEIGHT_AXIS, wanted.weight.round().to_bits());
         heaviest = axis.max_value();
     }
-    let has_outlines = face.bitmap_size().is_none();
     instance.is_emboldened =
-        has_outlines && wanted.may_embolden && wanted.weight >= LEAST_BOLD && heaviest < LEAST_BOLD;
+        wanted.may_embolden && wanted.weight >= LEAST_BOLD && heaviest < LEAST_BOLD;
     if wanted.is_italic && !entry.is_italic {
         let leaning = [(Tag::new(b"ital"), 1.0), (Tag::new(b"slnt"), -14.0f32)];
         match leaning.into_iter().find(|(tag, _)| axes.get_by_tag(*tag).is_some()) {
             Some((tag, value)) => instance::set(&mut instance.axes, tag, value.to_bits()),
-            None => instance.is_slanted = has_outlines,
+            None => instance.is_slanted = true,
         }
     }
     Some(face.set_up(instance))

@@ -117,7 +117,7 @@ impl Installed for LazyLock<Families> {
         let claims = |family: &InstalledFamily| {
             let read = || DATABASE.with_face_data(family.regular, Coverage::of).flatten();
             let coverage = family.coverage.get_or_init(|| read().unwrap_or_default());
-            // A font of emoji has digits and a space too, which are of no use as text.
+            // A font of emoji has a space too, which is of no use in text.
             let suits = color.map_or(!coverage.has_color || !characters[0].is_ascii(), |color| {
                 color == coverage.has_color
             });

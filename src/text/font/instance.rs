@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{Affine2, Vec2, vec2};
 use skrifa::Tag;
 
+use super::bitmaps::BitmapGlyph;
 use super::data::FaceData;
 use super::outline::Outline;
 
@@ -56,9 +57,14 @@ impl Instance {
         self.axes.iter().map(|(tag, bits)| (*tag, f32::from_bits(*bits)))
     }
 
-    /// Whether its outlines are the file's own.
-    pub fn is_as_designed(&self) -> bool {
-        !self.is_emboldened && !self.is_slanted
+    /// A glyph of a bitmap font with `size` texels to the em, made bold or slanted if it must be.
+    pub(super) fn restyled_bitmap(&self, glyph: &BitmapGlyph, size: f32) -> Option<BitmapGlyph> {
+        let boldness =
+            if self.is_emboldened { (2.0 * BOLDNESS * size).round().max(1.0) } else { 0.0 };
+        match self.is_emboldened || self.is_slanted {
+            true => glyph.restyled(boldness as u32, if self.is_slanted { SLANT } else { 0.0 }),
+            false => Some(glyph.clone()),
+        }
     }
 
     /// An outline in ems, made bold or slanted if it must be.

@@ -34,8 +34,7 @@ use skrifa::Tag;
 
 use crate::Result;
 use crate::assets::file::{self, Disk, Files};
-pub(super) use bitmaps::BitmapGlyph;
-pub(crate) use chain::Chain;
+pub(crate) use chain::{Chain, is_pictograph};
 pub(super) use color::Transforms;
 pub(super) use container::assemble;
 use container::{FontFile, MAX_FILE_BYTES};
@@ -109,7 +108,7 @@ impl Font {
     /// fallbacks. A file that is not a collection has only face 0.
     pub fn face(&self, index: u32) -> Result<Self> {
         if index == 0 && self.bitmap_size().is_some() {
-            return Ok(Self::of(self.faces()[0].clone()));
+            return Ok(Self::of(self.faces()[0].set_up(Instance::default())));
         }
         Ok(Self::of(self.faces()[0].sibling(index, Instance::default())?))
     }

@@ -7,7 +7,7 @@ use skrifa::prelude::Size;
 
 use super::container::FontFile;
 use super::instance::Instance;
-use super::outline::Outline;
+use super::outline::{Outline, Polygons};
 use super::tables::Tables;
 use super::{Face, FaceData, built_in};
 use crate::Result;
@@ -17,10 +17,11 @@ pub(super) struct Reader {
     pub open: fn(FontFile, u32, Instance) -> Result<Face>,
     /// In font units. None if the glyph is missing or damaged.
     pub trace: fn(&Tables, u16, &mut Outline) -> Option<()>,
-    pub color_ink: fn(&FaceData, u16) -> Option<Vec4>,
+    /// This and `draw_picture` give None for a glyph that is an outline, and not texels or layers.
+    pub picture_ink: fn(&FaceData, u16) -> Option<Vec4>,
     pub paints_text_color: fn(&FaceData, u16) -> bool,
-    pub draw_colored: fn(&FaceData, Request) -> Option<Bitmap>,
-    pub draw_by_fontdue: fn(&Face, Request) -> Option<Coverage>,
+    pub draw_picture: fn(&FaceData, Request) -> Option<Bitmap>,
+    pub fill_by_fontdue: fn(&Polygons) -> Option<Coverage>,
 }
 
 pub(super) static ANY: Reader = Reader {
@@ -29,18 +30,23 @@ pub(super) static ANY: Reader = Reader {
         let settings = DrawSettings::unhinted(Size::unscaled(), tables.location);
         tables.outlines.as_ref()?.get(glyph.into())?.draw(settings, pen).ok().map(drop)
     },
-    color_ink: FaceData::color_ink,
+    picture_ink: FaceData::picture_ink,
     paints_text_color: FaceData::paints_text_color,
-    draw_colored: raster::colored,
-    draw_by_fontdue: raster::pages::draw,
+    draw_picture: raster::picture,
+    fill_by_fontdue: raster::small::fill,
 };
 
 pub(super) static BUILT_IN: Reader = Reader {
     open: Face::built_in,
     trace: built_in::trace,
-    color_ink: |_, _| None,
+    picture_ink: |_, _| None,
     paints_text_color: |_, _| false,
-    draw_colored: |_, _| None,
+    draw_picture: |_, _| None,
     // It would add a tenth to the download of a small program, whose pixels must be the desktop's.
-    draw_by_fontdue: |_, _| None,
+    fill_by_fontdue: |_| None,
 };
+
+/// For a BMFont file, which has no tables.
+#[cfg(feature = "sheets")]
+pub(super) static BMFONT: Reader =
+    Reader { picture_ink: FaceData::bitmap_ink, draw_picture: raster::texels::draw, ..BUILT_IN };

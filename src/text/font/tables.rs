@@ -134,16 +134,6 @@ impl<'a> Tables<'a> {
             .try_into()
             .ok()
     }
-
-    /// Whether a glyph's outline lies elsewhere than its points say, because its side bearing differs
-    /// from the left of its box.
-    pub fn is_shifted(&self, glyph: u16) -> bool {
-        let outline =
-            || self.font.loca(None).ok()?.get_glyf(glyph.into(), &self.font.glyf().ok()?).ok()?;
-        outline().is_some_and(|it| {
-            self.advances.left_side_bearing(glyph.into()) != Some(it.x_min().into())
-        })
-    }
 }
 
 fn damaged(detail: impl std::fmt::Display) -> Error {

@@ -43,3 +43,47 @@ fn a_weight_has_one_id_however_it_is_reached() {
     assert_eq!(font.weight(f32::INFINITY).faces()[0].instance().axes().next().unwrap().1, 900.0);
     assert_ne!(font.id(), bold.id());
 }
+
+#[test]
+#[ignore = "needs unicode-data and Debian's fonts; run scripts/test"]
+fn each_emoji_character_has_the_presentation_that_unicode_gives_it() {
+    let data = std::fs::read_to_string("/usr/share/unicode/emoji/emoji-data.txt").unwrap();
+    let having = |wanted: &str| -> Vec<char> {
+        let fields = data.lines().filter_map(|line| line.split('#').next()?.split_once(';'));
+        let ranges = fields.filter(|(_, name)| name.trim() == wanted).flat_map(|(codes, _)| {
+            let mut ends = codes.trim().split("..").map(|it| u32::from_str_radix(it, 16).unwrap());
+            let first = ends.next().unwrap();
+            first..=ends.next().unwrap_or(first)
+        });
+        ranges.filter_map(char::from_u32).collect()
+    };
+    let open = |path: &str| Font::open(format!("/usr/share/fonts/{path}")).unwrap();
+    let [emoji, texts @ ..] = [
+        "truetype/noto/NotoColorEmoji.ttf",
+        "truetype/dejavu/DejaVuSans.ttf",
+        "truetype/noto/NotoSansSymbols-Regular.ttf",
+        "truetype/noto/NotoSansSymbols2-Regular.ttf",
+        "opentype/noto/NotoSansCJK-Regular.ttc",
+    ]
+    .map(open);
+    let text = texts.into_iter().reduce(|all, next| all.fallback(next)).unwrap();
+    let empty = Font::from_bytes(&file(&[&[]], &[])).unwrap();
+    let fonts = [
+        empty.fallback(emoji.clone()).fallback(text.clone()),
+        text.fallback(emoji.clone()),
+        #[cfg(feature = "system-fonts")]
+        empty.system_fallback(),
+    ];
+    let (by_default, all) = (having("Emoji_Presentation"), having("Emoji"));
+    let in_both = all.iter().filter(|it| emoji.has_glyph(**it) && text.has_glyph(**it));
+    assert!(in_both.clone().count() > 350);
+    for (font, &base) in in_both.flat_map(|base| fonts.iter().map(move |font| (font, base))) {
+        let found = [None, Some('\u{fe0e}'), Some('\u{fe0f}')].map(|selector| {
+            let face = font.chain().choose([base].into_iter().chain(selector), |it| *it == base);
+            font.chain().face(face.unwrap()).has_color()
+        });
+        assert_eq!(found, [by_default.contains(&base), false, true], "{base} in {font:?}");
+    }
+    assert!(all.iter().all(|it| it.is_ascii() || is_pictograph(*it)));
+    assert!(!"a é\u{301}─→。中\u{200d}\u{fe0f}क".contains(is_pictograph));
+}

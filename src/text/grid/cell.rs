@@ -187,7 +187,7 @@ impl Cell {
     }
 
     #[inline]
-    pub(super) fn is_wide(&self) -> bool {
+    pub(crate) fn is_wide(&self) -> bool {
         // An emoji's selector, a keycap, a skin tone, or the second letter of a flag.
         let widens =
             |c| matches!(c, '\u{fe0f}' | '\u{20e3}' | '\u{1f3fb}'..='\u{1f3ff}' | '🇦'..='🇿');
@@ -205,7 +205,7 @@ impl Cell {
     }
 
     #[inline]
-    pub(super) fn own_background(&self) -> Option<Color> {
+    pub(crate) fn own_background(&self) -> Option<Color> {
         let is_nan = self.has(NAN_BACKGROUND);
         (self.background[3] != 0 || is_nan).then(|| unpacked(self.background, is_nan))
     }

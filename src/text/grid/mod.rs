@@ -1,5 +1,6 @@
 //! Lays out a terminal's screen: each grapheme in a cell of its own.
 
+mod blocks;
 mod cell;
 mod forms;
 mod row;

@@ -3,13 +3,14 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
+use super::blocks;
 use crate::math::edges;
 
 const LIGHT: u16 = 1;
 const HEAVY: u16 = 2;
 const DOUBLE: u16 = 3;
 
-/// For U+2500 on, a digit for each arm: left, up, right, down. Dashes and diagonals have none.
+/// For U+2500 on, a digit for each arm: left, up, right, down. Dashed lines and diagonals have none.
 const ARMS: [u16; 128] = [
     0x1010, 0x2020, 0x0101, 0x0202, 0x0000, 0x0000, 0x0000, 0x0000, 0x0000, 0x0000, 0x0000, 0x0000,
     0x0011, 0x0021, 0x0012, 0x0022, 0x1001, 0x2001, 0x1002, 0x2002, 0x0110, 0x0120, 0x0210, 0x0220,
@@ -24,43 +25,32 @@ const ARMS: [u16; 128] = [
     0x2000, 0x0200, 0x0020, 0x0002, 0x1020, 0x0102, 0x2010, 0x0201,
 ];
 
-/// For U+2596 on, a bit for each quarter: top left, top right, bottom left, bottom right.
-const QUARTERS: [u8; 10] = [4, 8, 1, 13, 9, 7, 11, 2, 6, 14];
-
 /// Calls `fill` with each rectangle of `character` in `cell`, and its opacity. False if it is
 /// left to the font. `pixel` is the length of a device pixel.
 #[inline]
 pub(super) fn build(character: char, cell: Vec4, pixel: f32, fill: impl FnMut(Vec4, f32)) -> bool {
     let index = (character as usize).wrapping_sub(0x2500);
     match index {
+        0x04..0x0c => dashes(index, 2 + index / 4, cell, pixel, fill),
+        0x4c..0x50 => dashes(index, 2, cell, pixel, fill),
         0x00..0x80 if ARMS[index] == 0 => return false,
         0x6d..=0x70 => arc(ARMS[index], cell, pixel, fill),
         0x00..0x80 => lines(ARMS[index], cell, pixel, fill),
-        0x80..0xa0 => block(index - 0x80, cell, fill),
-        _ => return false,
+        _ => return blocks::build(character, cell, fill),
     }
     true
 }
 
-fn block(index: usize, cell: Vec4, mut fill: impl FnMut(Vec4, f32)) {
-    let mut part = |eighths: [usize; 4], opacity: f32| {
-        let share = Vec4::from(eighths.map(|eighths| eighths as f32 / 8.0));
-        fill(cell.xyxy() * (1.0 - share) + cell.zwzw() * share, opacity);
-    };
-    match index {
-        0 => part([0, 0, 8, 4], 1.0),
-        1..=8 => part([0, 8 - index, 8, 8], 1.0),
-        9..=15 => part([0, 0, 16 - index, 8], 1.0),
-        16 => part([4, 0, 8, 8], 1.0),
-        17..=19 => part([0, 0, 8, 8], (index - 16) as f32 / 4.0),
-        20 => part([0, 0, 8, 1], 1.0),
-        21 => part([7, 0, 8, 8], 1.0),
-        _ => {
-            for quarter in (0..4).filter(|quarter| QUARTERS[index - 22] >> quarter & 1 == 1) {
-                let (x, y) = (quarter % 2 * 4, quarter / 2 * 4);
-                part([x, y, x + 4, y + 4], 1.0);
-            }
-        }
+/// The lowest bit of `index` makes the line heavy, and the next makes it vertical.
+fn dashes(index: usize, count: usize, cell: Vec4, pixel: f32, mut fill: impl FnMut(Vec4, f32)) {
+    let (axis, half) = (index >> 1 & 1, (1 + (index & 1)) as f32 * light_width(cell, pixel) * 0.5);
+    let (period, across) =
+        (edges::size(cell)[axis] / count as f32, crossing(cell, pixel)[1 - axis]);
+    let gap = (period / 3.0).max(pixel).min(period / 2.0);
+    for dash in 0..count {
+        let start = cell[axis] + dash as f32 * period + gap / 2.0;
+        let rect = Vec4::new(start, across - half, start + period - gap, across + half);
+        fill(if axis == 0 { rect } else { rect.yxwz() }, 1.0);
     }
 }
 

@@ -32,8 +32,8 @@ impl Typesetter {
             let rest = &self.paragraph.graphemes[start..];
             let first = rest.first().copied();
             let offset = first.map_or(within.bytes.start, |first| first.start as usize);
-            let indent = setting.indents[usize::from(offset > within.bytes.start)];
-            let wrap = f64::from((setting.wrap - indent).max(0.0));
+            let indent = setting.indent(offset > within.bytes.start);
+            let wrap = f64::from(setting.wrap - indent);
             let mut len = match ruler.line_len(&rest[..settled - start], wrap) {
                 Some(len) => len,
                 None if settled == total => rest.len(),
@@ -42,7 +42,8 @@ impl Typesetter {
             let is_last = page.out.lines.len() + 1 == setting.line_limit();
             let after = &source.text.as_bytes()[within.bytes.end..];
             let has_more = len < rest.len() || after.len() > line_ending(after).unwrap_or(0);
-            let is_cut = is_last && setting.ellipsis && has_more;
+            let is_cut =
+                is_last && setting.ellipsis && (has_more || ruler.overflow(rest, wrap).is_some());
             let is_tied = |index| rest.get(index).is_some_and(|g: &Grapheme| g.bond != Bond::Free);
             let has_hyphen = len < rest.len() && is_soft_hyphen(&rest[len - 1], &source);
             let is_alone = is_cut || has_hyphen || is_tied(0) || is_tied(len);
@@ -66,6 +67,10 @@ impl Typesetter {
                         _ => break,
                     }
                 }
+            }
+
+            if (is_cut || has_hyphen) && ruler.overflow(&self.line.graphemes, wrap).is_some() {
+                self.line.hide_marks();
             }
 
             let graphemes = &mut self.paragraph.graphemes[start..start + len];

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::text::font::is_pictograph;
+
 /// The offsets in `paragraph` at which UAX 14 lets a line start, in order.
 pub(super) fn lines(paragraph: &str) -> impl Iterator<Item = usize> {
     unicode_linebreak::linebreaks(paragraph).map(|it| it.0)
@@ -19,7 +21,7 @@ pub(super) fn within_words(text: &str) -> impl Iterator<Item = usize> {
 }
 
 /// The words of `text`. They are those of UAX 29, but a full stop or a colon also parts two, as in
-/// code and addresses, unless it stands between digits.
+/// code and addresses, unless it stands between digits. Each emoji is a word.
 pub(super) fn words(text: &str) -> Vec<Range<usize>> {
     let by_rules = || text.split_word_bound_indices().map(|it| it.0).chain([text.len()]).collect();
     #[cfg(feature = "word-breaks")]
@@ -32,10 +34,12 @@ pub(super) fn words(text: &str) -> Vec<Range<usize>> {
     let parts = |at: &usize| {
         matches!(bytes[*at], b'.' | b':') && !(is_digit(at.wrapping_sub(1)) && is_digit(at + 1))
     };
+    // The last is the frame of a keycap.
+    let makes_word = |c: char| c.is_alphanumeric() || is_pictograph(c) || c == '\u{20e3}';
     for pair in edges.windows(2) {
         let mut start = pair[0];
         for end in (pair[0]..pair[1]).filter(parts).chain([pair[1]]) {
-            words.extend(text[start..end].contains(char::is_alphanumeric).then_some(start..end));
+            words.extend(text[start..end].contains(makes_word).then_some(start..end));
             start = end + 1;
         }
     }

@@ -1,11 +1,10 @@
-//! Carets and selections.
-
-use std::ops::Range;
+//! Carets, and how they move.
 
 use glam::{Vec2, vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::caret_boxes::CaretBox;
+use super::shaper::is_invisible;
 use super::{Line, TextLayout, breaks};
 use crate::math::Rect;
 
@@ -32,7 +31,7 @@ pub struct Caret {
 }
 
 impl Caret {
-    /// The number of bytes before it. A caret from a layout is never inside a grapheme.
+    /// The number of bytes before it. Only [`Motion::PreviousCharacter`] leads inside a grapheme.
     pub fn offset(self) -> usize {
         self.offset
     }
@@ -71,25 +70,26 @@ pub enum Motion {
     LineStart,
     /// To where the line ends in reading order.
     LineEnd,
-    /// Back over one grapheme, in reading order: what Backspace removes.
+    /// Back over what Backspace removes, in reading order: one grapheme, or only its last mark or letter in
+    /// scripts where each is typed by itself, such as Thai, Devanagari, Arabic and Hebrew.
     PreviousCharacter,
     /// On over one grapheme, in reading order: what Delete removes.
     NextCharacter,
-    /// Back to the nearest start of a word, in reading order.
+    /// Back to the nearest start of a word or an emoji, in reading order.
     PreviousWord,
-    /// On to the nearest end of a word, in reading order.
+    /// On to the nearest end of a word or an emoji, in reading order.
     NextWord,
 }
 
 /// Where a caret shows.
-struct Place {
+pub(super) struct Place {
     index: usize,
-    line: Line,
+    pub line: Line,
     /// The number of boxes to its left.
     slot: usize,
     x: f32,
     /// The caret, moved to the start of any grapheme that it was inside.
-    caret: Caret,
+    pub caret: Caret,
 }
 
 impl TextLayout {
@@ -99,13 +99,16 @@ impl TextLayout {
         self.nearest(self.count_lines(|line| line.top <= point.y).max(1) - 1, point.x)
     }
 
-    /// Where a caret or an offset shows: a rectangle as high as its line, with no width.
+    /// Where a caret or an offset shows: a rectangle as high as its line, with no width. It is never
+    /// outside the box, however many spaces end the line.
     ///
     /// An offset inside a grapheme counts as its start, and one past the last line as that line's
     /// end. The caret inside a ligature divides it evenly.
     pub fn caret_rect(&self, caret: impl Into<Caret>) -> Rect {
         match self.place(caret.into()) {
-            Some(Place { line, x, .. }) => self.across(&line, x..x),
+            Some(Place { line, x, .. }) => {
+                Rect::from_corners(vec2(x, line.top), vec2(x, line.bottom)).translate(self.origin())
+            }
             None => Rect::new(0.0, 0.0, 0.0, 0.0),
         }
     }
@@ -123,90 +126,20 @@ impl TextLayout {
             Motion::Down if place.index + 1 < self.line_count() => in_column(place.index + 1),
             Motion::Up | Motion::LineStart => Caret::from(bytes.start as usize),
             Motion::Down | Motion::LineEnd => Caret::trailing(bytes.end),
-            Motion::PreviousCharacter | Motion::NextCharacter => {
-                self.grapheme_edge(place.caret.offset, motion == Motion::NextCharacter)
+            Motion::PreviousCharacter => {
+                let before = self.text().get(..caret.offset.min(bytes.end as usize));
+                let whole = || self.grapheme_edge(place.caret.offset, false);
+                before.and_then(last_keystroke).map_or_else(whole, Caret::from)
             }
+            Motion::NextCharacter => self.grapheme_edge(place.caret.offset, true),
             Motion::PreviousWord | Motion::NextWord => {
                 self.word_edge(place.caret.offset, motion == Motion::NextWord)
             }
         }
     }
 
-    /// The rectangles that cover every grapheme with a byte in `bytes`, from the top down and from
-    /// left to right. A line can have several, where its direction changes. A line ending in the
-    /// range shows as a quarter of an em.
-    pub fn selection_rects(&self, bytes: Range<usize>) -> Vec<Rect> {
-        let (Range { start, end }, mut rects) = (bytes, Vec::new());
-        let first = self.count_lines(|line| line.bytes.start as usize <= start).max(1) - 1;
-        let mut rows = (first..).map_while(|index| self.row(index)).peekable();
-        while let Some(row) =
-            rows.next_if(|row| start < end && (row.line.bytes.start as usize) < end)
-        {
-            let (line, boxes, em) = (&row.line, row.boxes(), self.style.setting.size);
-            let has_ending = rows.peek().is_some_and(|next| {
-                next.line.bytes.start > line.bytes.end && end > line.bytes.end as usize
-            });
-            let left = boxes.iter().next().map_or(0.0, |caret_box| caret_box.left);
-            let right = boxes.iter().next_back().map_or(0.0, |caret_box| caret_box.right);
-            let before = (has_ending && line.is_rtl).then_some(left - em / 4.0..left);
-            let after = (has_ending && !line.is_rtl).then_some(right..right + em / 4.0);
-
-            let mut open = before.unwrap_or(f32::NAN..f32::NAN);
-            let mut add = |part: Range<f32>| {
-                if part.start == open.end {
-                    open.end = part.end;
-                } else if let done = std::mem::replace(&mut open, part)
-                    && !done.is_empty()
-                {
-                    rects.push(self.across(line, line.left + done.start..line.left + done.end));
-                }
-            };
-            if start <= line.bytes.start as usize && end >= line.bytes.end as usize {
-                add(left..right);
-            } else {
-                let chosen =
-                    boxes.iter().filter(|it| it.end as usize > start && (it.start as usize) < end);
-                chosen.for_each(|caret_box| add(caret_box.left..caret_box.right));
-            }
-            after.into_iter().chain([f32::NAN..f32::NAN]).for_each(add);
-        }
-        rects
-    }
-
-    /// The index of the span whose text lies under `point`, as for a link. None beside the text, and
-    /// in a layout that was not made [from spans](Self::from_spans).
-    pub fn span_at(&self, point: Vec2) -> Option<usize> {
-        let point = point - self.origin();
-        let row = self.row(self.count_lines(|line| line.top <= point.y).checked_sub(1)?)?;
-        let x = point.x - row.line.left;
-        let under = row.boxes().nearest(x).filter(|it| (it.left..it.right).contains(&x))?;
-        let spans = &self.content().spans;
-        let index = spans.partition_point(|(end, _)| *end <= under.start as usize);
-        (point.y < row.line.bottom && index < spans.len()).then_some(index)
-    }
-
-    /// The rectangles that the span with this index covers, as a selection of it would. An
-    /// [inline box](crate::Span::inline_box) has one, of its own size, unless it is left out.
-    pub fn span_rects(&self, index: usize) -> Vec<Rect> {
-        let Some(bytes) = self.content().bytes_of(index) else { return Vec::new() };
-        let (style, mut rects) =
-            (&self.content().spans[index].1, self.selection_rects(bytes.clone()));
-        if let Some((size, place)) = style.inline_box.zip(self.place(bytes.start.into())) {
-            let top = self.origin().y + place.line.baseline - style.rise - size.y;
-            let is_shown = |_: &Rect| place.caret.offset == bytes.start;
-            rects.retain(is_shown);
-            rects.iter_mut().for_each(|rect| *rect = Rect::from_top_left(vec2(rect.x, top), size));
-        }
-        rects
-    }
-
-    fn across(&self, line: &Line, x: Range<f32>) -> Rect {
-        let corners = Rect::from_corners(vec2(x.start, line.top), vec2(x.end, line.bottom));
-        corners.translate(self.origin())
-    }
-
     /// None if there are no lines.
-    fn place(&self, caret: Caret) -> Option<Place> {
+    pub(super) fn place(&self, caret: Caret) -> Option<Place> {
         let mut index =
             self.count_lines(|line| line.bytes.start as usize <= caret.offset).checked_sub(1)?;
         let ends_here =
@@ -231,7 +164,7 @@ impl TextLayout {
         Some(Place {
             index,
             slot: at + usize::from(is_on_right),
-            x: line.left + if is_on_right { caret_box.right } else { caret_box.left },
+            x: if is_on_right { caret_box.right } else { caret_box.left },
             caret: Caret::beside(caret_box, is_on_right),
             line,
         })
@@ -239,12 +172,11 @@ impl TextLayout {
 
     fn nearest(&self, index: usize, x: f32) -> Caret {
         let Some(row) = self.row(index) else { return Caret::default() };
-        let (line, x) = (&row.line, x - row.line.left);
         match row.boxes().nearest(x) {
             Some(caret_box) => {
                 Caret::beside(caret_box, x >= (caret_box.left + caret_box.right) * 0.5)
             }
-            None => Caret::from(line.bytes.start as usize),
+            None => Caret::from(row.line.bytes.start as usize),
         }
     }
 
@@ -291,4 +223,17 @@ impl TextLayout {
         };
         self.place(caret).map_or(caret, |place| place.caret)
     }
+}
+
+/// Where the last character of `text` starts, if it is of a script whose marks are erased one by one. A joiner
+/// or a selector after it goes with it.
+fn last_keystroke(text: &str) -> Option<usize> {
+    let (start, grapheme) = text.grapheme_indices(true).next_back()?;
+    let (at, last) = grapheme.char_indices().rfind(|(_, c)| !is_invisible(*c))?;
+    // From Hebrew to the scripts of South East Asia, without Hangul and the accents that all scripts share.
+    let is_typed_apart = matches!(
+        last as u32,
+        0x590..0x1100 | 0x1200..0x1ab0 | 0x1b00..0x1d00 | 0xa800..0xa960 | 0xa980..0xac00 | 0xfb1e
+    ) || matches!(last as u32, 0x10a00..0x1d000 | 0x1e100..0x1f000);
+    is_typed_apart.then_some(start + at)
 }

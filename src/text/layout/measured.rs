@@ -11,7 +11,7 @@ use super::blocks::BlockCache;
 use super::restyled::Restyled;
 use super::rows::PlacedBlock;
 use super::typesetter::MAX_BYTES;
-use super::{Layout, Line};
+use super::{Band, Layout, Line};
 use crate::math::{Rect, edges};
 use crate::text::span::SpanStyle;
 use crate::text::{Span, TextStyle};
@@ -44,6 +44,8 @@ pub struct TextLayout {
     whole: Option<Arc<Content>>,
     size: Vec2,
     pub(super) restyled: Option<Arc<Restyled>>,
+    /// They are drawn between its backgrounds and its glyphs.
+    pub(crate) highlights: Vec<Band>,
 }
 
 /// The measures of one line of a [`TextLayout`], in that layout's coordinates.
@@ -102,7 +104,8 @@ impl TextLayout {
         }
         let only = PlacedBlock::after(None, 0, cache.get(text, spans, style));
         let (size, blocks) = (only.extent.size, SmallVec::from_buf([only]));
-        Self { style: style.clone(), blocks, whole: None, size, restyled: None }
+        let (restyled, highlights) = Default::default();
+        Self { style: style.clone(), blocks, whole: None, size, restyled, highlights }
     }
 
     #[inline(never)]
@@ -117,7 +120,8 @@ impl TextLayout {
         let misaligned =
             blocks.iter_mut().filter(|it| it.extent.is_aligned && it.extent.size.x < size.x);
         misaligned.for_each(|placed| drop(placed.block.take()));
-        Self { style: style.clone(), blocks, whole: Some(whole.into()), size, restyled: None }
+        let (restyled, highlights) = Default::default();
+        Self { style: style.clone(), blocks, whole: Some(whole.into()), size, restyled, highlights }
     }
 
     pub(super) fn content(&self) -> &Content {

@@ -17,6 +17,7 @@ mod parts;
 mod placed;
 mod restyled;
 mod rows;
+mod selection;
 mod shaped;
 mod shaper;
 mod simple;

@@ -52,12 +52,12 @@ impl TextLayout {
         let Some((end, _)) = self.text().grapheme_indices(true).nth(count) else {
             return self.clone();
         };
-        let (shown, origin) = (self.selection_rects(0..end), self.origin());
+        let mut shown = Vec::new();
+        self.cover(0..end, |line, across| shown.push((line.bytes.start, across.start, across.end)));
         let keep_bands = |line: &Line, bands: &[Band], out: &mut Vec<Band>| {
-            let first = shown.partition_point(|rect| rect.center().y - origin.y < line.top);
-            let own =
-                shown[first..].iter().take_while(|it| it.center().y - origin.y <= line.bottom);
-            for (left, right) in own.map(|rect| (rect.x - origin.x, rect.x + rect.w - origin.x)) {
+            let first = shown.partition_point(|it| it.0 < line.bytes.start);
+            for &(_, left, right) in shown[first..].iter().take_while(|it| it.0 == line.bytes.start)
+            {
                 let cut =
                     |it: &Band| Band { left: it.left.max(left), right: it.right.min(right), ..*it };
                 out.extend(bands.iter().map(cut).filter(|band| band.left < band.right));

@@ -65,20 +65,26 @@ pub(super) struct Row<'a> {
     block: &'a Block,
     /// Within the block.
     index: usize,
+    /// That of the text's box.
+    width: f32,
 }
 
 impl<'a> Row<'a> {
     /// From left to right.
     #[inline]
     pub fn boxes(&self) -> RowBoxes<'a> {
-        RowBoxes { all: self.block.boxes().of_line(self.index), first_byte: self.placed.first_byte }
+        let (all, first_byte) = (self.block.boxes().of_line(self.index), self.placed.first_byte);
+        RowBoxes { all, first_byte, left: self.line.left, width: self.width }
     }
 }
 
+/// The boxes of a line, counted from the left of the text's box. Blanks that hang past that stop at its side.
 #[derive(Clone, Copy)]
 pub(super) struct RowBoxes<'a> {
     all: &'a [CaretBox],
     first_byte: u32,
+    left: f32,
+    width: f32,
 }
 
 impl RowBoxes<'_> {
@@ -93,12 +99,15 @@ impl RowBoxes<'_> {
 
     /// The one that reaches over `x`, or else the nearest.
     pub fn nearest(&self, x: f32) -> Option<CaretBox> {
-        self.get(self.all.partition_point(|it| it.right <= x)).or(self.iter().next_back())
+        let index = self.all.partition_point(|it| self.moved(it).right <= x);
+        self.get(index).or(self.iter().next_back())
     }
 
     #[inline]
     fn moved(&self, own: &CaretBox) -> CaretBox {
-        CaretBox { start: self.first_byte + own.start, end: self.first_byte + own.end, ..*own }
+        let [start, end] = [own.start, own.end].map(|byte| self.first_byte + byte);
+        let [left, right] = [own.left, own.right].map(|x| (self.left + x).min(self.width).max(0.0));
+        CaretBox { start, end, left, right, ..*own }
     }
 }
 
@@ -121,7 +130,8 @@ impl TextLayout {
         let placed = &self.blocks[after - 1];
         let index = index - placed.first_line as usize;
         let block = self.block(placed);
-        Some(Row { line: placed.moved(block.layout.lines.get(index)?), placed, block, index })
+        let line = placed.moved(block.layout.lines.get(index)?);
+        Some(Row { line, placed, block, index, width: self.size().x })
     }
 
     /// The number of lines at the top for which `holds` is true.

@@ -6,7 +6,7 @@ use super::Glyph;
 use super::grapheme::{Bond, Grapheme, GraphemeKind, MAX_CHARS, choose_face};
 use super::shaper::{ShapedGlyph, ShapingRun, Workspace, simple_len};
 use super::source::{Source, scale};
-use crate::text::font::MISSING_ADVANCE;
+use crate::text::font::{MISSING_ADVANCE, is_pictograph};
 
 #[derive(Default)]
 pub(super) struct Shaped {
@@ -67,6 +67,15 @@ impl Shaped {
         self.set_alone(self.graphemes.len() - 1, source);
     }
 
+    /// Leaves out the hyphen or the ellipsis of a line that has no room for it.
+    pub fn hide_marks(&mut self) {
+        for mark in &mut self.graphemes {
+            if matches!(mark.kind, GraphemeKind::Hyphen | GraphemeKind::Ellipsis) {
+                (mark.kind, mark.advance, mark.glyph_count) = (GraphemeKind::Hidden, 0.0, 0);
+            }
+        }
+    }
+
     /// Gives glyphs to a grapheme that the shaper does not see.
     fn set_alone(&mut self, index: usize, source: &Source) {
         let grapheme = &mut self.graphemes[index];
@@ -99,9 +108,12 @@ impl Shaped {
         let (first, text) = (graphemes[0], source.text);
         let bytes = first.start as usize..graphemes[graphemes.len() - 1].end as usize;
         let face = &*source.chain(first.span).face(first.face);
-        let (shaper, ligatures) = (face.shaper(), source.setting().has_ligatures());
+        let (shaper, setting, own) = (face.shaper(), source.setting(), &text[bytes.clone()]);
+        // Some fonts of emoji make their flags and sequences as ligatures.
+        let ligatures = setting.has_ligatures()
+            || !first.script.has_separate_letters()
+            || face.has_color() && own.contains(is_pictograph);
 
-        let own = &text[bytes.clone()];
         let is_from_table = (!first.is_rtl() && simple_len(own).0 == own.len())
             && shaper
                 .table(face, first.script, ligatures)

@@ -122,9 +122,9 @@ impl Widths {
     /// None if only a full layout can tell, as where a line must break inside a word.
     pub fn measure(&self, setting: &LayoutParams) -> Option<Extent> {
         let (mut extent, mut bottom) = (Extent::default(), 0.0);
-        let (mut rest, mut indent) = (&self.words[..], setting.indents[0]);
+        let (mut rest, mut indent) = (&self.words[..], setting.indent(false));
         while let Some(first) = rest.first() {
-            let room = f64::from((setting.wrap - indent).max(0.0));
+            let room = f64::from(setting.wrap - indent);
             let (mut pen, mut inked, mut heights, mut end) = (0.0, None, [f64::MIN; 2], None);
             (!self.kinds[usize::from(first.kind)].is_tied).then_some(())?;
             while let Some(word) =
@@ -140,8 +140,7 @@ impl Widths {
             extent.size.x = extent.size.x.max(indent + width.max(inked?) as f32);
             extent.is_aligned |= end.is_some_and(|is_rtl| share(setting.align, is_rtl) != 0.0);
             bottom += (heights[0] + heights[1]).max(0.0);
-            (extent.lines, indent) =
-                (extent.lines + 1, setting.indents[usize::from(end.is_none())]);
+            (extent.lines, indent) = (extent.lines + 1, setting.indent(end.is_none()));
         }
         if extent.is_aligned && setting.align != Align::Start {
             extent.size.x = extent.size.x.max(setting.wrap);

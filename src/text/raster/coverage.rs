@@ -30,7 +30,7 @@ impl Coverage {
             }));
         }
         if fineness > 1 {
-            samples = averaged(&samples, size.x, UVec2::ZERO, fineness, size / fineness);
+            samples = averaged(&samples, fineness, size / fineness);
         }
         Self { area, samples }
     }
@@ -62,20 +62,14 @@ fn add_edge(steps: &mut [f32], size: UVec2, from: DVec2, to: DVec2) {
     }
 }
 
-/// The means of `size` squares of side `fineness`, where `fine` starts `inset` into the first.
-pub(super) fn averaged(
-    fine: &[u8],
-    width: u32,
-    inset: UVec2,
-    fineness: u32,
-    size: UVec2,
-) -> Vec<u8> {
+/// The means of `size` squares of side `fineness`.
+fn averaged(fine: &[u8], fineness: u32, size: UVec2) -> Vec<u8> {
     debug_assert!(fineness.is_power_of_two());
     let halvings = fineness.ilog2();
     let mut sums = vec![0_u16; size.element_product() as usize];
-    for (y, row) in (inset.y..).zip(fine.chunks_exact(width as usize)) {
+    for (y, row) in (0..).zip(fine.chunks_exact((size.x * fineness) as usize)) {
         let sums = &mut sums[((y >> halvings) * size.x) as usize..];
-        for (x, sample) in (inset.x..).zip(row) {
+        for (x, sample) in (0_u32..).zip(row) {
             sums[(x >> halvings) as usize] += u16::from(*sample);
         }
     }

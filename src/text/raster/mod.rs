@@ -7,12 +7,12 @@ mod edges;
 mod gradient;
 mod hard;
 mod layers;
-pub(super) mod pages;
 mod request;
 pub(super) mod silhouette;
+pub(super) mod small;
 mod strike;
 mod symbol;
-mod texels;
+pub(super) mod texels;
 mod tone;
 
 use glam::{Affine2, Vec2, vec2};
@@ -41,31 +41,20 @@ pub(crate) fn rasterize(face: &Face, mut request: Request) -> Bitmap {
     if request.edges == Edges::Hard {
         request.shift = 0.0;
     }
-    if let Some(glyph) = face.bitmap(request.glyph) {
-        let bitmap = texels::draw(glyph, request.size / face.metrics().units_per_em, request.edges);
-        return bitmap.map(Bitmap::trimmed).unwrap_or_default();
-    }
-    let colored = face.has_color().then(|| catch(|| face.draw_colored(request)).ok()?).flatten();
-    // fontdue may panic on a damaged outline.
-    let bitmap = colored.or_else(|| catch(|| plain(face, request)).ok()?);
+    let bitmap =
+        catch(|| face.draw_picture(request).or_else(|| plain(face, request))).ok().flatten();
     bitmap.map(Bitmap::trimmed).unwrap_or_default()
 }
 
-/// None if the glyph has no colours of its own.
-pub(crate) fn colored(face: &FaceData, request: Request) -> Option<Bitmap> {
-    layers::draw(face, request).or_else(|| strike::draw(face, request))
+/// None if the glyph is an outline, and not texels or layers.
+pub(crate) fn picture(face: &FaceData, request: Request) -> Option<Bitmap> {
+    let colored = || layers::draw(face, request).or_else(|| strike::draw(face, request));
+    texels::draw(face, request).or_else(|| face.has_color().then(colored)?)
 }
 
 fn plain(face: &Face, request: Request) -> Option<Bitmap> {
     let Request { glyph, size, shift, edges, tone, .. } = request;
     let hinter = face.instance().hinter;
-    if edges == Edges::Grey
-        && hinter.is_none()
-        && let Some(coverage) = face.draw_by_fontdue(request)
-    {
-        return Some(edges::grey(&coverage, tone));
-    }
-
     // The nudge settles which pixel gets an edge that runs exactly through pixel centres.
     let pen = if edges == Edges::Hard { vec2(1.0, 1.0) / 64.0 } else { vec2(shift, 0.0) };
     let outline =
@@ -76,7 +65,10 @@ fn plain(face: &Face, request: Request) -> Option<Bitmap> {
     let fineness = if face.tables().is_variable && is_small { 4 } else { 1 };
     let cover = |area, columns| Coverage::of(&polygons, area, columns, fineness);
     Some(match edges {
-        Edges::Grey => edges::grey(&cover(area, 1), tone),
+        Edges::Grey => {
+            let by_fontdue = (fineness == 1).then(|| face.fill_by_fontdue(&polygons)).flatten();
+            edges::grey(&by_fontdue.unwrap_or_else(|| cover(area, 1)), tone)
+        }
         Edges::Hard => hard::draw(&polygons, area),
         Edges::Rgb | Edges::Bgr => edges::striped(&cover(area.widened(), 3), edges, tone),
     })

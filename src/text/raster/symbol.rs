@@ -9,6 +9,15 @@ use super::bitmap::PixelBox;
 
 const POWERLINE: u16 = 256;
 const DIAGONALS: u16 = POWERLINE + 16;
+const WEDGES: u16 = DIAGONALS + 4;
+const TRIANGLES: u16 = WEDGES + 2 * WEDGE_SIDES.len() as u16;
+
+/// For U+1FB3C on, the two ends of the line that each is filled below: a digit for x in halves of the box,
+/// and one for y in thirds. The next as many characters are filled above the same lines.
+const WEDGE_SIDES: [u16; 22] = [
+    0x0213, 0x0223, 0x0113, 0x0123, 0x0013, 0x0110, 0x0120, 0x0210, 0x0220, 0x0310, 0x0221, 0x1322,
+    0x0322, 0x1321, 0x0321, 0x1320, 0x1021, 0x0021, 0x1022, 0x0022, 0x1023, 0x0122,
+];
 
 /// Below 256, the dots of a braille pattern.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,6 +33,8 @@ impl Symbol {
             code @ 0x2801..=0x28ff => code as u16 - 0x2800,
             code @ 0xe0b0..=0xe0bf => code as u16 - 0xe0b0 + POWERLINE,
             code @ 0x2571..=0x2573 => code as u16 - 0x2571 + DIAGONALS,
+            code @ 0x1fb3c..=0x1fb6f => (code - 0x1fb3c) as u16 + WEDGES,
+            code @ 0x1fb9a..=0x1fb9b => (code - 0x1fb9a) as u16 + TRIANGLES + 8,
             _ => return None,
         }))
     }
@@ -68,6 +79,27 @@ impl Symbol {
             DIAGONALS => stroke(rising),
             code if code == DIAGONALS + 1 => stroke(falling),
             code if code == DIAGONALS + 2 => stroke(rising).max(stroke(falling)),
+            code @ WEDGES..TRIANGLES => {
+                let (index, count) = (usize::from(code - WEDGES), WEDGE_SIDES.len());
+                let digit = |shift: u16| f32::from(WEDGE_SIDES[index % count] >> shift & 15);
+                let end = |shift| vec2(digit(shift + 4) / 2.0, digit(shift) / 3.0) * size;
+                let depth = below(point - end(8), end(0) - end(8));
+                if index < count { depth } else { -depth }
+            }
+            // All but a quarter between the diagonals, that quarter alone, or two opposite ones.
+            code @ TRIANGLES.. => {
+                let quarter = |side: u16| match side % 4 {
+                    0 => falling.min(-rising),
+                    1 => (-falling).min(-rising),
+                    2 => (-falling).min(rising),
+                    _ => falling.min(rising),
+                };
+                match code - TRIANGLES {
+                    side @ ..4 => -quarter(side),
+                    side @ ..8 => quarter(side),
+                    side => quarter(side + 1).max(quarter(side + 3)),
+                }
+            }
             _ => {
                 let (thickness, (sine, cosine)) = (size.y / 4.0, (x / size.x * TAU).sin_cos());
                 let slope = 1.25 * thickness * TAU / size.x * cosine;

@@ -3,12 +3,13 @@
 use glam::{Vec4, uvec2};
 
 use super::bitmap::PixelBox;
-use super::{Bitmap, Edges};
-use crate::text::font::BitmapGlyph;
+use super::{Bitmap, Edges, Request};
+use crate::text::font::FaceData;
 
-/// Each pixel is the mean of the texels that it covers, so a whole `scale` mixes none. With hard
+/// Each pixel is the mean of the texels that it covers, so a whole scale mixes none. With hard
 /// edges it is the texel under its centre.
-pub(super) fn draw(glyph: &BitmapGlyph, scale: f32, edges: Edges) -> Option<Bitmap> {
+pub(crate) fn draw(face: &FaceData, Request { glyph, size, edges, .. }: Request) -> Option<Bitmap> {
+    let (glyph, scale) = (&face.drawn_bitmap(glyph)?, size / face.metrics().units_per_em);
     let area = PixelBox::around(glyph.bounds()? * scale);
     let taps = |axis: usize, pixel: u32| {
         let left = (area.corner[axis] + pixel as i32) as f32;

@@ -73,6 +73,67 @@ fn moving_by_word_passes_over_punctuation() {
 }
 
 #[test]
+fn moving_by_word_stops_at_each_emoji() {
+    let style = TextStyle::new(16.0);
+    for emoji in ["😀", "👩‍🚀", "👍🏽", "🇳🇴", "❤\u{fe0f}", "✔", "#\u{fe0f}\u{20e3}"]
+    {
+        let (layout, len) =
+            (TextLayout::new(&format!("hi {emoji} {emoji} there"), &style), emoji.len());
+        let end = 10 + 2 * len;
+        assert_eq!(
+            walk(&layout, 0, Motion::NextWord),
+            [0, 2, 3 + len, 4 + 2 * len, end],
+            "{emoji}"
+        );
+        assert_eq!(
+            walk(&layout, end, Motion::PreviousWord),
+            [end, end - 5, 4 + len, 3, 0],
+            "{emoji}"
+        );
+    }
+    assert_eq!(walk(&TextLayout::new("a😀😀 ── b", &style), 0, Motion::NextWord), [0, 1, 5, 9, 18]);
+}
+
+#[test]
+fn backspace_takes_one_mark_where_each_is_typed_and_otherwise_a_grapheme() {
+    let erased = |text: &str| {
+        let layout = TextLayout::new(&format!("a{text} b"), &TextStyle::new(16.0));
+        let caret = layout.move_caret(1 + text.len(), Motion::PreviousCharacter);
+        layout.text()[caret.offset()..=text.len()].to_owned()
+    };
+    for text in ["ผู้", "น้ำ", "कि", "क्ष", "কো", "க்", "بَ", "שָׁ", "ស្រី", "ကြွ", "སྒྲུ", "ກີ່"]
+    {
+        assert_eq!(erased(text), text.chars().last().unwrap().to_string(), "{text}");
+    }
+    assert_eq!(erased("क्\u{200d}"), "्\u{200d}");
+    for text in ["e\u{301}", "и\u{306}", "か\u{3099}", "\u{1112}\u{1161}\u{11ab}", "👩‍🚀", "👍🏽", "🇳🇴"]
+        .into_iter()
+        .chain(["❤\u{fe0f}", "1\u{fe0f}\u{20e3}", "葛\u{e0100}", "\r\n"])
+    {
+        assert_eq!(erased(text), text);
+    }
+    let layout = TextLayout::new("aผู้", &TextStyle::new(16.0));
+    let back = |caret: &Caret| Some(layout.move_caret(*caret, Motion::PreviousCharacter));
+    let offsets = std::iter::successors(Some(10.into()), back).map(Caret::offset);
+    assert!(offsets.take(6).eq([10, 7, 4, 1, 0, 0]));
+    assert_eq!(walk(&layout, 1, Motion::NextCharacter), [1, 10]);
+}
+
+#[test]
+fn the_rectangles_of_neighbouring_lines_share_their_edges_exactly() {
+    // The text is long enough to be laid out in several blocks.
+    let text = "nn\n".repeat(6000);
+    for (size, anchor) in [(16.0, 0.0), (13.3, 0.5), (0.7, 0.3)] {
+        let layout = TextLayout::new(&text, &TextStyle::new(size).anchor(Vec2::splat(anchor)));
+        let rects = layout.selection_rects(0..text.len());
+        assert_eq!(rects.len(), 6000);
+        assert!(rects.windows(2).all(|pair| pair[0].bottom() == pair[1].y));
+        let mut lines = rects.iter().zip(layout.lines());
+        assert!(lines.all(|(rect, line)| (rect.y - line.top).abs() <= 0.5_f32.min(size / 16.0)));
+    }
+}
+
+#[test]
 fn a_selection_has_a_rectangle_on_each_line() {
     let style = TextStyle::new(16.0).line_height(2.0);
     let (layout, n) = (TextLayout::new("nn\n\nnn", &style), width("n", &style));
@@ -89,7 +150,7 @@ fn coordinates_allow_for_the_anchor() {
     let shift = -plain.size() / 2.0;
     assert_eq!(centred.caret_at(Vec2::ZERO).offset(), 2);
     assert_eq!(centred.caret_rect(1), plain.caret_rect(1).translate(shift));
-    assert_eq!(centred.selection_rects(0..2), [plain.selection_rects(0..2)[0].translate(shift)]);
+    assert_eq!(centred.selection_rects(0..2), [Rect::new(shift.x, -11.0, -shift.x, 22.0)]);
     assert_eq!(centred.ink_bounds(), plain.ink_bounds().map(|ink| ink.translate(shift)));
     assert_eq!(centred.line(0).map(|line| vec2(line.left, line.top)), Some(shift));
 }

@@ -153,7 +153,8 @@ fn an_ellipsis_stands_for_what_is_left_out() {
     assert_close(width("one \ntwo", &one), width("one…", &style));
     assert_close(width("one\n", &one), width("one", &style));
     assert_close(width("one", &one.wrap(width("one", &style))), width("one", &style));
-    assert_close(width("one", &one.wrap(1.0)), width("…", &style));
+    assert_close(width("one", &one.wrap(width("…", &style))), width("…", &style));
+    assert_eq!([3.0, 0.0].map(|wrap| width("one", &one.wrap(wrap))), [0.0; 2]);
 }
 
 #[test]

@@ -4,7 +4,10 @@ mod blocks;
 mod carets;
 mod extremes;
 mod lines;
+mod overflow;
 mod rich;
+#[cfg(feature = "shaping")]
+mod scripts;
 
 use quadrille::prelude::*;
 

@@ -76,7 +76,8 @@ fn an_ellipsis_leaves_the_ends_that_it_is_asked_to() {
         width("short", &style.wrap(wrap).ellipsis_at(Ellipsis::Start)),
         width("short", &style),
     );
-    assert_close(width(&text, &style.wrap(1.0).ellipsis_at(Ellipsis::Middle)), width("…", &style));
+    let (mark, middle) = (width("…", &style), style.ellipsis_at(Ellipsis::Middle));
+    assert_eq!([mark, 1.0].map(|wrap| width(&text, &middle.wrap(wrap))), [mark, 0.0]);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::*;
 
 #[test]
-fn t1_a_label_survives_an_atlas_that_fills_up() {
+fn a_label_survives_an_atlas_that_fills_up() {
     let mut screen = Headless::new(base_config().size(300, 300).glyph_budget(2 << 20)).unwrap();
     let label = |c: &mut Canvas, y| c.draw_text("label", vec2(0.0, y), &TextStyle::new(15.0));
     let labels = |canvas: &mut Canvas| [0.0, 30.0].into_iter().for_each(|y| label(canvas, y));
@@ -26,7 +26,7 @@ fn t1_a_label_survives_an_atlas_that_fills_up() {
 }
 
 #[test]
-fn t2_cycling_through_sizes_draws_every_glyph_within_the_budget() {
+fn cycling_through_sizes_draws_every_glyph_within_the_budget() {
     const BUDGET: usize = 12 << 20;
     let mut screen = Headless::new(base_config().size(400, 300).glyph_budget(BUDGET)).unwrap();
     let ascii = |size: u32| {
@@ -130,7 +130,7 @@ fn a_label_is_only_taken_to_be_out_of_view_if_it_is() {
 #[test]
 #[cfg(feature = "system-fonts")]
 #[ignore = "needs fonts-noto-cjk; run scripts/test"]
-fn t15_installed_fallbacks_are_counted_and_let_go_of() {
+fn installed_fallbacks_are_counted_and_let_go_of() {
     crate::child::alone(|| {
         let (mut screen, font) = (screen(200, 40), Font::default().system_fallback());
         let mut frame = |text: &str| {

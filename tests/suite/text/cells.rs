@@ -162,3 +162,103 @@ fn cells_join_into_ligatures_only_when_asked() {
         );
     }
 }
+
+/// Draws `character` in a cell of 24 by 48 pixels.
+fn large_cell(screen: &mut Headless, character: char) -> Image {
+    let style = TextStyle::new(24.0).line_height(2.0);
+    let style = style.letter_spacing(24.0 - style.cell_size().x);
+    screen.render(|it| it.draw_cells(&[Cell::new(character)], 1, Vec2::ZERO, &style)).unwrap()
+}
+
+#[test]
+#[cfg(feature = "ratatui")]
+fn quadrants_sextants_and_octants_fill_the_parts_that_ratatui_takes_them_for() {
+    use ratatui_core::symbols::pixel::{OCTANTS, QUADRANTS, SEXTANTS};
+    let mut screen = screen(24, 48);
+    for (rows, characters) in [(2, &QUADRANTS[..]), (3, &SEXTANTS), (4, &OCTANTS)] {
+        for (bits, character) in characters.iter().enumerate() {
+            assert_pixels(&large_cell(&mut screen, *character), 0, |x, y| {
+                [BLACK, WHITE][bits >> (y * rows / 48 * 2 + x / 12) & 1]
+            });
+        }
+    }
+}
+
+#[test]
+fn mosaics_of_all_patterns_cover_each_pixel_once_at_any_scale() {
+    let half = Color::WHITE.with_alpha(0.5);
+    // Each is drawn over its complement.
+    let rows = [["🬀🬗𜴀𜶫", "🮂🮇🮕▚"], ["🬻🬤𜷣𜺣", "▆▊🮖▞"]];
+    for scale in SCALES {
+        let [(first, size), (second, _)] =
+            rows.map(|it| grid(&it, scale, |it| Cell::new(it).color(half)));
+        let area = Rect::from_top_left(Vec2::ZERO, (size * vec2(4.0, 2.0)).round());
+        assert_pixels(&first, 1, |x, y| {
+            let is_left_to_it = second.pixel(x, y) == BLACK && area.contains(centre(x, y));
+            if is_left_to_it { [128, 128, 128, 255] } else { BLACK }
+        });
+    }
+}
+
+#[test]
+#[ignore = "needs unicode-data; run scripts/test"]
+fn the_blocks_of_legacy_computing_lie_where_their_names_say() {
+    let data = std::fs::read_to_string("/usr/share/unicode/UnicodeData.txt").unwrap();
+    let (mut screen, mut checked) = (screen(24, 48), 0);
+    for line in data.lines().filter(|line| line.starts_with("1FB")) {
+        let (Some(code), name) = (line.split(';').next(), line.split(';').nth(1).unwrap()) else {
+            continue;
+        };
+        let character = char::from_u32(u32::from_str_radix(code, 16).unwrap()).unwrap_or_default();
+        if !('\u{1fb3c}'..='\u{1fb8b}').contains(&character) {
+            continue;
+        }
+        let image = large_cell(&mut screen, character);
+        let has = |word: &str| name.split(" BLOCK").next().unwrap().contains(word);
+        let sides = [("LEFT", 0, 24), ("RIGHT", 23, 24), ("UPPER", 12, 0), ("LOWER", 12, 47)];
+        if name.contains("DIAGONAL") {
+            // The corner that it names is filled, and the opposite one is not.
+            let (x, y) = (if has("LEFT") { 0 } else { 23 }, if has("UPPER") { 0 } else { 47 });
+            assert!(image.pixel(x, y)[0] > 200 && image.pixel(23 - x, 47 - y)[0] < 55, "{name}");
+        } else if let Some((_, bars)) = name.split_once("BLOCK-") {
+            let is_lit = |at: u32| bars.contains(char::from_digit(1 + at, 10).unwrap());
+            assert_pixels(&image, 0, |x, y| {
+                [BLACK, WHITE][usize::from(is_lit(if has("VERTICAL") { x / 3 } else { y / 6 }))]
+            });
+        } else {
+            assert!(
+                sides.iter().all(|(side, x, y)| !has(side) || image.pixel(*x, *y) == WHITE),
+                "{name}"
+            );
+            let counts = [("ONE", 1.0), ("THREE", 3.0), ("FIVE", 5.0), ("SEVEN", 7.0)];
+            let count = counts.iter().find(|it| has(it.0)).unwrap().1;
+            let share = if has("QUARTER") {
+                count / 4.0
+            } else if has("AND") {
+                0.24
+            } else {
+                count / 8.0
+            };
+            assert!((ink(&image) / (24.0 * 48.0) - share).abs() < 0.015, "{name}");
+        }
+        checked += 1;
+    }
+    assert_eq!(checked, 80);
+}
+
+#[test]
+fn a_dashed_line_has_its_dashes_where_the_solid_one_runs() {
+    let mut screen = screen(24, 48);
+    for (solid, dashed) in [('─', "╌┄┈"), ('━', "╍┅┉"), ('│', "╎┆┊"), ('┃', "╏┇┋")]
+    {
+        let solid = large_cell(&mut screen, solid);
+        for (count, dashed) in (2..).zip(dashed.chars()) {
+            let image = large_cell(&mut screen, dashed);
+            assert_pixels(&image, 0, |x, y| (solid.pixel(x, y) == BLACK).then_some(BLACK));
+            let is_lit = |x: u32, y: u32| x < 24 && y < 48 && image.pixel(x, y) == WHITE;
+            let ends = pixels(&image)
+                .filter(|&(x, y, _)| is_lit(x, y) && !is_lit(x + 1, y) && !is_lit(x, y + 1));
+            assert_eq!(ends.count(), count, "{dashed}");
+        }
+    }
+}

@@ -117,7 +117,7 @@ fn an_emoji_has_an_outline_too() {
 }
 
 #[test]
-fn t2_letters_whose_alphas_differ_a_little_look_as_with_one_alpha() {
+fn letters_whose_alphas_differ_a_little_look_as_with_one_alpha() {
     let mut screen = screen(48, 32);
     for style in styles() {
         let style =
@@ -171,10 +171,61 @@ fn six_hundred_fading_outlined_labels_take_a_few_draw_calls() {
 }
 
 #[test]
-fn t1_a_shadow_lies_below_lcd_text() {
+fn a_shadow_lies_below_lcd_text() {
     let style = TextStyle::new(40.0).color(Color::BLACK).rendering(TextRendering::LcdRgb);
     let mut screen = screen(48, 64);
     let plain = on_white(&mut screen, |canvas| canvas.draw_text("H", AT, &style));
     let shadowed = style.shadow(Vec2::ONE, 0.0, Color::WHITE);
     assert_same(&on_white(&mut screen, |canvas| canvas.draw_text("H", AT, &shadowed)), &plain, 1);
+}
+
+#[test]
+fn letters_of_different_alphas_fade_alike_in_a_material_that_moves_and_recolours_them() {
+    let material = Material::new(
+        "vec2 vertex(Vertex v) { return v.position + vec2(5.0, 3.0); }
+        vec4 fragment(Fragment f) { return f.color.gbra; }",
+    );
+    let (material, mut screen) = (material.unwrap().margin(8.0), screen(48, 32));
+    for style in styles() {
+        let draw = |canvas: &mut Canvas, at, [fill, outline]: [Color; 2]| {
+            let letters = [0.3, 0.3, 0.8, 1.0].map(|it| Span::new("i").color(fill.with_alpha(it)));
+            canvas.draw_spans(&letters, at, &style.letter_spacing(-1.0).outline(2.5, outline));
+        };
+        let colors = [Color::GREEN, Color::RED, Color::BLUE];
+        let found =
+            on_white(&mut screen, |it| draw(it.material(&material), AT, [colors[0], colors[1]]));
+        let wanted =
+            on_white(&mut screen, |it| draw(it, AT + vec2(5.0, 3.0), [colors[1], colors[2]]));
+        assert_same(&found, &wanted, 2);
+    }
+}
+
+#[test]
+fn an_outline_is_as_wide_as_it_is_asked_to_be() {
+    let mut screen = screen(240, 240);
+    for style in styles() {
+        let mut bounds = |style: &TextStyle| {
+            let image = screen.render(|it| it.draw_text("i", Vec2::splat(110.0), style));
+            ink_bounds(&image.unwrap()).unwrap()
+        };
+        let plain = bounds(&style);
+        for width in [7.0, 20.0, 100.0] {
+            let found = bounds(&style.outline(width, Color::RED)).size() - plain.size();
+            assert!(
+                found.abs_diff_eq(Vec2::splat(2.0 * width), 4.0),
+                "{found} of {width} in {style:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_shadow_of_pixel_text_is_blurred() {
+    let style = TextStyle::new(16.0).rendering(TextRendering::Pixel).color(Color::BLACK);
+    let shadow = |blur| {
+        render(48, 48, |it| {
+            it.draw_text("H", AT, &style.shadow(Vec2::splat(16.0), blur, Color::WHITE))
+        })
+    };
+    assert!(super::soft_pixels(&shadow(0.0)) == 0 && super::soft_pixels(&shadow(4.0)) > 30);
 }

@@ -135,3 +135,41 @@ fn hinting_puts_level_edges_on_whole_pixels_and_moves_no_glyph() {
     }
     assert!(blurred >= 2);
 }
+
+#[test]
+#[cfg(feature = "sheets")]
+fn a_bitmap_font_is_made_bold_and_italic_by_whole_texels() {
+    let file = b"common lineHeight=12 base=10\npage id=0 file=a.png
+        char id=108 x=0 y=0 width=1 height=10 xoffset=1 yoffset=0 xadvance=4";
+    let font = Font::from_bmfont(file, &[Image::filled(1, 10, Color::WHITE).unwrap()]).unwrap();
+    let style = TextStyle::new(24.0).font(&font);
+    assert_pixels(
+        &picture("l", &style.bold(true)),
+        0,
+        only_in(Rect::new(12.0, 2.0, 4.0, 20.0), WHITE),
+    );
+    let italic = picture("l", &style.italic(true));
+    assert_pixels(&italic, 0, |x, y| {
+        let lean = (0.2126 * (10.5 - (y / 2) as f32)).floor();
+        only_in(Rect::new(12.0 + 2.0 * lean, 2.0, 2.0, 20.0), WHITE)(x, y)
+    });
+    let layout = TextLayout::new("ll", &style.bold(true).italic(true));
+    assert_eq!(layout.size(), TextLayout::new("ll", &style).size());
+    assert_same(&picture("l", &style.bold(true).bold(false)), &picture("l", &style), 0);
+}
+
+#[test]
+#[cfg(feature = "system-fonts")]
+#[ignore = "needs Debian's fonts; run scripts/test"]
+fn signs_that_are_text_by_default_take_the_colour_of_the_text() {
+    let style = TextStyle::new(32.0).font(&Font::default().system_fallback()).color(Color::GREEN);
+    let is_green = |text: &str| {
+        let image = picture(text, &style);
+        assert!(ink_bounds(&image).is_some());
+        pixels(&image).all(|(.., [r, _, b, _])| r == 0 && b == 0)
+    };
+    for sign in ["✔", "▶", "⚠", "⚙", "↔", "㊗"] {
+        let found = ["", "\u{fe0e}", "\u{fe0f}"].map(|it| is_green(&format!("{sign}{it}")));
+        assert_eq!(found, [true, true, false], "{sign}");
+    }
+}

@@ -8,6 +8,8 @@ mod lcd;
 mod msdf;
 mod placement;
 mod rich;
+mod selection;
+mod stacking;
 
 use quadrille::ProblemKind;
 use quadrille::prelude::*;
@@ -39,7 +41,7 @@ fn ink_fills_the_measured_box_and_stays_in_it() {
 }
 
 #[test]
-fn t9_every_kind_of_newline_moves_down_one_line() {
+fn every_kind_of_newline_moves_down_one_line() {
     let style = TextStyle::new(16.0).line_height(1.25).color(Color::YELLOW);
     let apart = render(48, 48, |canvas| {
         canvas.draw_text("one", Vec2::ZERO, &style);
@@ -108,7 +110,7 @@ fn a_missing_glyph_is_a_visible_box() {
 
 #[test]
 #[ignore = "needs Noto Color Emoji; run scripts/test"]
-fn t15_a_colour_emoji_keeps_its_colours_in_blue_text() {
+fn a_colour_emoji_keeps_its_colours_in_blue_text() {
     let font = Font::default().fallback(debian_font("truetype/noto/NotoColorEmoji.ttf"));
     let style = TextStyle::new(32.0).font(&font).color(Color::BLUE);
     for rendering in [TextRendering::Smooth, TextRendering::LcdRgb, TextRendering::Msdf] {

@@ -7,7 +7,7 @@ fn scaled(scale: f32, draw: impl FnOnce(&mut Canvas)) -> Image {
 }
 
 #[test]
-fn t3_the_measured_width_is_the_drawn_one() {
+fn the_measured_width_is_the_drawn_one() {
     for (size, scale) in [13.0, 17.5].into_iter().flat_map(|s| [1.0, 1.25, 2.0].map(|k| (s, k))) {
         let (style, at) = (TextStyle::new(size), vec2(5.0, 5.0));
         let text = "AVATAR To WAVY Ty. LT AWAY AVATAR H";
@@ -20,7 +20,7 @@ fn t3_the_measured_width_is_the_drawn_one() {
 }
 
 #[test]
-fn t11_all_letters_stand_on_one_baseline() {
+fn all_letters_stand_on_one_baseline() {
     let bottom = |text: &str, y: f32| {
         let image = render(64, 40, |c| c.draw_text(text, vec2(2.0, y), &TextStyle::new(19.0)));
         let first_letter = pixels(&image).filter(|(x, _, pixel)| *x < 7 && pixel[0] > 127);
@@ -32,7 +32,7 @@ fn t11_all_letters_stand_on_one_baseline() {
 }
 
 #[test]
-fn t12_narrow_letters_have_even_gaps_and_no_drift() {
+fn narrow_letters_have_even_gaps_and_no_drift() {
     let style = TextStyle::new(17.0);
     let step = TextLayout::new("l", &style).size().x * 1.25;
     let image = scaled(1.25, |canvas| canvas.draw_text(&"l".repeat(80), Vec2::ZERO, &style));
@@ -50,7 +50,7 @@ fn t12_narrow_letters_have_even_gaps_and_no_drift() {
 }
 
 #[test]
-fn t13_zoomed_text_is_as_sharp_as_large_text() {
+fn zoomed_text_is_as_sharp_as_large_text() {
     let zoom = Affine2::from_scale(Vec2::splat(4.0));
     let zoomed = render(128, 64, |c| {
         c.transform(zoom).draw_text("Sharp", Vec2::ZERO, &TextStyle::new(10.0))

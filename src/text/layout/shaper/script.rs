@@ -28,9 +28,20 @@ impl Script {
         }
     }
 
+    /// Whether its letters join, so that no room may come between them.
     pub fn is_cursive(self) -> bool {
-        use Unicode::{Adlam, Arabic, Hanifi_Rohingya, Mandaic, Mongolian, Nko, Syriac};
-        matches!(self.0, Adlam | Arabic | Hanifi_Rohingya | Mandaic | Mongolian | Nko | Syriac)
+        use Unicode::*;
+        matches!(self.0, Adlam | Arabic | Chorasmian | Hanifi_Rohingya | Mandaic | Manichaean)
+            || matches!(self.0, Mongolian | Nko | Old_Uyghur | Phags_Pa | Psalter_Pahlavi)
+            || matches!(self.0, Sogdian | Syriac)
+    }
+
+    /// Whether it is spelled right with no ligatures or contextual forms. Fonts of other scripts keep
+    /// forms that they cannot do without under those features too, as Amiri and DejaVu do lam-alef.
+    pub fn has_separate_letters(self) -> bool {
+        use Unicode::*;
+        matches!(self.0, Latin | Greek | Cyrillic | Armenian | Georgian | Coptic | Hebrew)
+            || matches!(self.0, Han | Hiragana | Katakana | Bopomofo)
     }
 
     pub fn tag(self) -> u32 {

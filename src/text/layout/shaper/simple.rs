@@ -18,6 +18,10 @@ impl Script {
     pub fn is_cursive(self) -> bool {
         false
     }
+
+    pub fn has_separate_letters(self) -> bool {
+        true
+    }
 }
 
 pub fn script_runs(text: &str) -> impl Iterator<Item = (Script, &str)> {

@@ -1,13 +1,11 @@
 use super::*;
+use crate::panics::CAUGHT;
 use crate::{Color, Image, TextLayout, TextStyle};
 
-/// Overwrites a few bytes of one table at a time, and uses whatever still loads.
+/// Overwrites a few bytes of one table at a time, and uses whatever still loads. No panic may be caught
+/// either, since in a browser it could not be.
 fn survives_damage(file: &[u8], text: &str, rounds: usize) {
-    let mut state = 0x9E37_79B9_7F4A_7C15_u64;
-    let mut below = |end: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % end.max(1)
-    };
+    let mut below = random();
     let records = skrifa::FontRef::new(file).unwrap().table_directory().table_records();
     let mut tables: Vec<_> =
         records.iter().map(|it| (it.offset() as usize, it.length() as usize)).collect();
@@ -23,7 +21,7 @@ fn survives_damage(file: &[u8], text: &str, rounds: usize) {
             file[start + below(reach)] = [0, 0x7F, 0x80, 0xFF, below(256) as u8][below(5)];
         }
         let Ok(font) = Font::from_bytes(&file) else { continue };
-        let font = font.weight(650.0);
+        let font = font.weight(650.0).hinted(below(4) == 0);
         assert!(TextLayout::new(text, &TextStyle::new(16.0).font(&font)).size().is_finite());
 
         let face = first_face(&font);
@@ -37,6 +35,7 @@ fn survives_damage(file: &[u8], text: &str, rounds: usize) {
             assert_eq!(bitmap.rgba.len() as u32, bitmap.size[0] * bitmap.size[1] * 4);
             drawn += usize::from(!bitmap.rgba.is_empty());
         }
+        assert_eq!(CAUGHT.get(), 0, "round {round}");
     }
     assert!(drawn > rounds / 2, "only {drawn} glyphs were drawn");
 }
@@ -64,6 +63,31 @@ fn damaged_cff_variable_and_emoji_fonts_do_not_panic() {
     survives_damage(&read("/usr/share/fonts/opentype/inter/Inter-Regular.otf"), "AVfié", 400);
     survives_damage(&read(VARIABLE), "AVfié", 400);
     survives_damage(&read(EMOJI), "😀👍🏽", 100);
+}
+
+#[test]
+#[ignore = "needs fonts-noto-core, fonts-hosny-amiri and fonts-wine; run scripts/test"]
+fn damaged_rules_of_complex_scripts_and_damaged_bitmaps_do_not_panic() {
+    for (path, text) in [
+        ("fonts/truetype/noto/NotoSansArabic-Regular.ttf", "السَّلَامُ لله"),
+        ("fonts/truetype/noto/NotoSansDevanagari-Regular.ttf", "क्षि कर्म श्री"),
+        ("fonts/truetype/noto/NotoSansKhmer-Regular.ttf", "ខ្មែរ ស្រី"),
+        ("fonts/opentype/fonts-hosny-amiri/AmiriQuranColored.ttf", "بِسْمِ"),
+        ("wine/fonts/fixedsys.ttf", "AVé"),
+    ] {
+        survives_damage(&std::fs::read(format!("/usr/share/{path}")).unwrap(), text, 100);
+    }
+}
+
+#[test]
+#[cfg(feature = "woff")]
+fn a_web_font_whose_tables_would_fill_the_memory_is_refused() {
+    // Each of 1,000 tables says that it has one byte, but is stored as all of the file's mebibyte.
+    let header = [u32::from_be_bytes(*b"wOFF"), 0x1_0000, 1 << 20, 1000 << 16, 0, 0, 0, 0, 0, 0, 0];
+    let tables = (0..1000).flat_map(|tag| [tag, 0, 1 << 20, 1, 0]);
+    let mut file: Vec<_> = header.into_iter().chain(tables).flat_map(u32::to_be_bytes).collect();
+    file.resize(1 << 20, 0);
+    assert_eq!(Font::from_bytes(&file).unwrap_err().kind(), crate::ErrorKind::TooLarge);
 }
 
 /// `file` with these tables in place of its own. An empty one is left out.

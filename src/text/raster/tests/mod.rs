@@ -14,6 +14,15 @@ fn grey(glyph: u16, size: f32) -> Request {
     Request { glyph, size, shift: 0.0, edges: Edges::Grey, tone: Tone::NONE, text_color: [255; 3] }
 }
 
+/// Gives seeded numbers below a limit.
+fn random() -> impl FnMut(usize) -> usize {
+    let mut state = 0x9E37_79B9_7F4A_7C15_u64;
+    move |end| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (state >> 33) as usize % end.max(1)
+    }
+}
+
 fn first_face(font: &Font) -> Face {
     font.faces()[0].clone()
 }

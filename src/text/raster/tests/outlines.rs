@@ -3,7 +3,6 @@ use super::*;
 #[test]
 fn a_shifted_bar_has_its_exact_area_in_each_pixel() {
     let face = face(&file(&[&[[-40, -32, 90, 300]]], &[]));
-    assert!(pages::draw(&face, Request { shift: 0.25, ..grey(1, 16.0) }).is_some());
     for size in [11.3, 16.0, 32.0, 77.0] {
         for shift in [0.0, 0.25, 0.3, 0.5, 0.75, 0.99] {
             let bitmap = rasterize(&face, Request { shift, ..grey(1, size) });
@@ -25,18 +24,45 @@ fn both_rasterisers_agree_on_every_glyph() {
     let mut compared = 0;
     for glyph in 1..face.tables().glyph_count {
         let request = Request { shift: 0.25, ..grey(glyph, 21.5) };
-        let paged = pages::draw(&face, request).map(|it| edges::grey(&it, request.tone));
-        assert_eq!(paged.is_some(), face.ink(glyph).is_some());
+        let outline = face.outline(glyph).unwrap().transformed(placement(21.5, vec2(0.25, 0.0)));
+        let filled = small::fill(&outline.flattened()).map(|it| edges::grey(&it, request.tone));
+        let Some(filled) = filled else { continue };
         // On its own, the built-in font does not go to fontdue.
-        let (paged, lazy) = (paged.unwrap_or_default(), rasterize(&face, request));
-        let ((area, centre), (lazy_area, lazy_centre)) = (ink(&paged, 3), ink(&lazy, 3));
-        if lazy_area > 0.0 {
-            assert!((area - lazy_area).abs() < 0.15 + area * 0.02, "{glyph}: {area} {lazy_area}");
-            assert!(centre.distance(lazy_centre) < 0.1, "{glyph}: {centre} {lazy_centre}");
+        let exact = rasterize(&face, request);
+        let ((area, centre), (exact_area, exact_centre)) = (ink(&filled, 3), ink(&exact, 3));
+        if exact_area > 0.0 {
+            assert!(
+                (area - exact_area).abs() < 0.05 + area * 0.005,
+                "{glyph}: {area} {exact_area}"
+            );
+            assert!(centre.distance(exact_centre) < 0.1, "{glyph}: {centre} {exact_centre}");
             compared += 1;
         }
     }
     assert!(compared > 2000);
+}
+
+#[test]
+fn fontdue_fills_any_polygon_as_the_exact_rasteriser_does() {
+    let mut below = random();
+    for case in 0..3000 {
+        // Corners and sides often lie on the edges of pixels, where a step too far would be out of bounds.
+        let (side, steps) = ([2, 9, 125][case % 3], [1, 2, 256][below(3)]);
+        let mut length = || below(side * steps + 1) as f32 / steps as f32 - 3.0;
+        let polygon = (0..3 + case % 7).map(|_| (vec2(length(), length()), true)).collect();
+        let polygons = vec![polygon];
+        let Some(area) = outline::bounds(&polygons).map(PixelBox::around) else { continue };
+        let found = small::fill(&polygons).map(|it| edges::grey(&it, Tone::NONE));
+        let found = found.unwrap_or_default();
+        let wanted = edges::grey(&Coverage::of(&polygons, area, 1, 1), Tone::NONE);
+        let mut differences = foldhash::HashMap::<_, i32>::default();
+        for (bitmap, sign) in [(&found, 1), (&wanted, -1)] {
+            for (at, texel) in texels(bitmap).filter(|(_, texel)| texel[3] > 0) {
+                *differences.entry(at).or_default() += sign * i32::from(texel[3]);
+            }
+        }
+        assert!(differences.values().all(|it| it.abs() <= 2), "case {case}: {polygons:?}");
+    }
 }
 
 #[test]
@@ -141,11 +167,9 @@ fn bitmaps_are_bounded_and_impossible_ones_are_empty() {
 
 #[test]
 #[ignore = "needs fonts-inter-variable and fonts-noto-cjk; run scripts/test"]
-fn variable_and_very_large_faces_are_drawn_without_fontdue() {
+fn variable_and_very_large_faces_have_the_right_ink() {
     let area = |face: Face, character| {
-        let request = grey(face.glyph(character).unwrap(), 20.0);
-        assert!(pages::draw(&face, request).is_none());
-        ink(&rasterize(&face, request), 3).0
+        ink(&rasterize(&face, grey(face.glyph(character).unwrap(), 20.0)), 3).0
     };
     let font = Font::open(VARIABLE).unwrap();
     let [thin, regular, black] =
