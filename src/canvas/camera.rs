@@ -83,15 +83,14 @@ impl Canvas {
         self.scope.state.order == crate::stream::Order::LowestPoint
     }
 
-    /// How far a layer moves that scrolls `factor` times as fast as the world, and lies in its own
-    /// place when `origin` is in the middle of the view.
-    pub(crate) fn parallax_shift(&mut self, origin: Vec2, factor: Vec2) -> Vec2 {
-        if self.is_recording() {
-            return Vec2::ZERO;
-        }
-        let outer = self.scope.transform.affine;
-        outer.matrix2.inverse()
-            * (self.parallax(origin, factor).scope.transform.affine.translation - outer.translation)
+    /// In a picture, which has no view yet, keeps a draw to be made with the tint of each replay, and says so.
+    #[track_caller]
+    pub(crate) fn defers_to_view<F: Fn(&mut Canvas, crate::math::Color) + Send + Sync + 'static>(
+        &mut self,
+        bytes: usize,
+        keep: impl FnOnce() -> F,
+    ) -> bool {
+        self.defers(Location::caller(), || super::picture::Deferred::live(bytes, keep()))
     }
 
     /// Draws a layer that scrolls `factor` times as fast as the world, and lies in its own place when

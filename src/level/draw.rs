@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2};
 
 use super::layer::Backdrop;
 use super::{Level, LevelLayer, ObjectShape};
-use crate::{Blend, Canvas, Rect, Sprite, Wrap};
+use crate::{Blend, Canvas, Color, Rect, Sprite, Wrap};
 
 impl Canvas {
     /// Draws the background and the layers of `level`, with its tiles animated to `seconds`. Only
@@ -26,70 +26,80 @@ impl Canvas {
         if !layer.is_visible {
             return;
         }
-        let (time, art) = (seconds.into(), &*layer.art);
-        let shift = self.parallax_shift(layer.parallax_origin, layer.parallax) + layer.shift;
-        let canvas = self.transform(Affine2::from_scale_angle_translation(
-            Vec2::splat(layer.scale),
-            0.0,
-            shift,
-        ));
-        let canvas = if layer.blend == Blend::Normal { canvas } else { canvas.blend(layer.blend) };
-        let Some(view) = canvas.visible() else { return };
-
-        if let Some(Backdrop { texture, source, rect, repeats }) = layer.backdrop {
-            // Whole periods, so that the texels lie the same wherever the view is.
-            let first = ((view.top_left() - rect.top_left()) / rect.size()).floor();
-            let first = Vec2::select(repeats.into(), first, Vec2::ZERO);
-            let count =
-                Vec2::select(repeats.into(), (view.size() / rect.size()).ceil() + 1.0, Vec2::ONE);
-            let area =
-                Rect::from_top_left(rect.top_left() + first * rect.size(), rect.size() * count);
-            let source = Rect::from_top_left(source.top_left(), source.size() * count);
-            let mut texture = art.textures[texture].clone();
-            if repeats != [false; 2] {
-                texture = texture.wrap(Wrap::Repeat);
+        let time = seconds.into();
+        let follows_view = layer.parallax != Vec2::ONE
+            || layer.backdrop.is_some_and(|it| it.repeats != [false; 2]);
+        let keep = || {
+            let layer = layer.clone();
+            move |canvas: &mut Canvas, tint| {
+                draw_layer(canvas, &layer, layer.tint.times(tint), time)
             }
-            canvas.draw_sprite(&texture, Sprite::in_rect(area).source(source).tint(layer.tint));
-        }
-        match layer.pieces.grid.filter(|grid| *grid != layer.grid) {
-            None => draw_tiles(canvas, layer, view, time),
-            Some(grid) => {
-                let scale = layer.grid.size / grid.size;
-                let shift = layer.grid.origin - grid.origin * scale;
-                let canvas =
-                    canvas.transform(Affine2::from_scale_angle_translation(scale, 0.0, shift));
-                if let Some(view) = canvas.visible() {
-                    draw_tiles(canvas, layer, view, time);
-                }
-            }
-        }
-        for object in layer.objects.iter().filter(|it| it.is_visible) {
-            let (Some(tile), ObjectShape::Tile) = (&object.tile, &object.shape) else { continue };
-            // The object's box has the tileset's offset in it already.
-            let (area, fit) = (object.moved_rect(), &tile.fit);
-            let (mut center, size) = fit
-                .place(area.translate(-fit.offset * area.size() / fit.natural), tile.piece.flips);
-            if object.rotation != 0.0 {
-                let arm = Vec2::from_angle(object.rotation).rotate(center - object.position);
-                center = object.position + arm;
-            }
-            let angle = object.rotation + tile.piece.flips.angle();
-            let sprite = Sprite::at(center).size(size).rotation(angle);
-            let tint = layer.tint.with_alpha(layer.tint.a * tile.opacity);
-            let (texture, sprite) = tile.art.textured(tile.piece, sprite, tint, time);
-            canvas.draw_sprite(texture, sprite);
+        };
+        if !(follows_view && self.defers_to_view(size_of_val(&layer.objects[..]), keep)) {
+            draw_layer(self, layer, layer.tint, time);
         }
     }
 }
 
 #[track_caller]
-fn draw_tiles(canvas: &mut Canvas, layer: &LevelLayer, view: Rect, time: f64) {
+fn draw_layer(canvas: &mut Canvas, layer: &LevelLayer, tint: Color, time: f64) {
+    let art = &*layer.art;
+    let own = Affine2::from_scale_angle_translation(Vec2::splat(layer.scale), 0.0, layer.shift);
+    let canvas = canvas.parallax(layer.parallax_origin, layer.parallax).transform(own);
+    let canvas = if layer.blend == Blend::Normal { canvas } else { canvas.blend(layer.blend) };
+    let Some(view) = canvas.visible() else { return };
+
+    if let Some(Backdrop { texture, source, rect, repeats }) = layer.backdrop {
+        // Whole periods, so that the texels lie the same wherever the view is.
+        let first = ((view.top_left() - rect.top_left()) / rect.size()).floor();
+        let first = Vec2::select(repeats.into(), first, Vec2::ZERO);
+        let count =
+            Vec2::select(repeats.into(), (view.size() / rect.size()).ceil() + 1.0, Vec2::ONE);
+        let area = Rect::from_top_left(rect.top_left() + first * rect.size(), rect.size() * count);
+        let source = Rect::from_top_left(source.top_left(), source.size() * count);
+        let mut texture = art.textures[texture].clone();
+        if repeats != [false; 2] {
+            texture = texture.wrap(Wrap::Repeat);
+        }
+        canvas.draw_sprite(&texture, Sprite::in_rect(area).source(source).tint(tint));
+    }
+    match layer.pieces.grid.filter(|grid| *grid != layer.grid) {
+        None => draw_tiles(canvas, layer, view, tint, time),
+        Some(grid) => {
+            let scale = layer.grid.size / grid.size;
+            let shift = layer.grid.origin - grid.origin * scale;
+            let canvas = canvas.transform(Affine2::from_scale_angle_translation(scale, 0.0, shift));
+            if let Some(view) = canvas.visible() {
+                draw_tiles(canvas, layer, view, tint, time);
+            }
+        }
+    }
+    for object in layer.objects.iter().filter(|it| it.is_visible) {
+        let (Some(tile), ObjectShape::Tile) = (&object.tile, &object.shape) else { continue };
+        // The object's box has the tileset's offset in it already.
+        let (area, fit) = (object.moved_rect(), &tile.fit);
+        let (mut center, size) =
+            fit.place(area.translate(-fit.offset * area.size() / fit.natural), tile.piece.flips);
+        if object.rotation != 0.0 {
+            let arm = Vec2::from_angle(object.rotation).rotate(center - object.position);
+            center = object.position + arm;
+        }
+        let angle = object.rotation + tile.piece.flips.angle();
+        let sprite = Sprite::at(center).size(size).rotation(angle);
+        let tint = tint.with_alpha(tint.a * tile.opacity);
+        let (texture, sprite) = tile.art.textured(tile.piece, sprite, tint, time);
+        canvas.draw_sprite(texture, sprite);
+    }
+}
+
+#[track_caller]
+fn draw_tiles(canvas: &mut Canvas, layer: &LevelLayer, view: Rect, tint: Color, time: f64) {
     let art = &*layer.art;
     if let Some(regions) = layer.pieces.regions.as_ref().filter(|_| !canvas.sorts_each_draw()) {
-        return regions.draw(canvas, art, layer.tint, time);
+        return regions.draw(canvas, art, tint, time);
     }
     for piece in layer.pieces.near(view) {
-        let (texture, sprite) = art.textured(piece, piece.sprite(art), layer.tint, time);
+        let (texture, sprite) = art.textured(piece, piece.sprite(art), tint, time);
         canvas.draw_sprite(texture, sprite);
     }
 }

@@ -78,6 +78,67 @@ fn a_layer_lies_in_its_place_when_the_view_is_opposite_the_parallax_origin() {
     }
 }
 
+/// One image of 32 by 16, with these attributes.
+fn backdrop(attributes: &str) -> Level {
+    let layer = format!(r#"<imagelayer {attributes}><image source="tiles.png"/></imagelayer>"#);
+    open(&[("a.tmx", &map(SQUARE, &layer))]).unwrap()
+}
+
+#[test]
+fn a_layer_with_parallax_never_steps_back_under_a_gliding_camera() {
+    for (factor, scale, zoom, snaps) in [
+        (0.3, 1.0, 1.0, false),
+        (0.0, 1.0, 1.0, false),
+        (0.3, 1.0, 1.0, true),
+        (0.0, 1.5, 1.3, true),
+        (0.7, 1.25, 1.0, false),
+        (1.5, 2.0, 0.8, false),
+    ] {
+        let level = backdrop(&format!(r#"parallaxx="{factor}""#));
+        let mut screen = Headless::new(base_config().size(128, 64).scale(scale)).unwrap();
+        let places: Vec<f32> = (0..30)
+            .map(|frame| {
+                let camera = Camera::new(vec2(frame as f32 * 0.4, 0.0)).zoom(zoom).snap(snaps);
+                let image = screen.render(|it| it.camera(&camera).draw_level(&level, 0.0)).unwrap();
+                let blue = || pixels(&image).map(|(x, _, it)| (x as f32, f32::from(it[2])));
+                blue().map(|(x, it)| x * it).sum::<f32>() / blue().map(|it| it.1).sum::<f32>()
+            })
+            .collect();
+        let moved = 29.0 * 0.4 * factor * scale * zoom;
+        assert!(places.windows(2).all(|pair| pair[1] <= pair[0] + 0.001), "{factor}: {places:?}");
+        assert!((places[0] - places[29] - moved).abs() < 1.0, "{factor}: {places:?}");
+    }
+}
+
+#[test]
+fn parallax_is_the_same_under_a_clip_in_an_effect_and_in_a_picture() {
+    let level = backdrop(r#"parallaxx="0.5" parallaxy="0.25" repeatx="1""#);
+    let camera = Camera::new(vec2(30.0, 8.0));
+    let draw = |canvas: &mut Canvas| canvas.draw_level(&level, 0.0);
+    let wanted = render(64, 64, |it| draw(it.camera(&camera)));
+    assert_eq!(ink_bounds(&wanted), Some(Rect::new(0.0, 30.0, 64.0, 16.0)));
+
+    let picture = Picture::record(draw);
+    let ways: [&dyn Fn(&mut Canvas); 4] = [
+        &|it| it.camera(&camera).draw_picture(&picture, Affine2::IDENTITY),
+        &|it| draw(it.camera(&camera).group(1.0)),
+        &|it| Glow::new().unwrap().draw(it.camera(&camera), 1e6, 1.0, draw).unwrap(),
+        &|it| {
+            for half in [Rect::new(0.0, 0.0, 20.0, 64.0), Rect::new(20.0, 0.0, 44.0, 64.0)] {
+                draw(it.clip(half).camera(&camera));
+            }
+        },
+    ];
+    for way in ways {
+        assert_pixels(&render(64, 64, way), 1, |x, y| wanted.pixel(x, y));
+    }
+
+    // The window hides the left half of the viewport.
+    let outside = camera.viewport(Rect::new(-32.0, 0.0, 64.0, 64.0));
+    let image = render(32, 64, |it| draw(it.camera(&outside)));
+    assert_pixels(&image, 0, |x, y| wanted.pixel(x + 32, y));
+}
+
 #[test]
 fn hexagons_of_an_odd_size_and_oblique_cells_lie_as_in_the_editor() {
     let hexagons = r#"orientation="hexagonal" hexsidelength="33""#;

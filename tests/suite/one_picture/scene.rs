@@ -214,9 +214,9 @@ impl<'a> Scene<'a> {
         let (glows, amount) = (self.random.one_in(2), self.random.range(0.0, 1.0));
         // In a picture, the layers of a glow keep to itself.
         let canvas = if self.is_recordable && self.is_layered { canvas.group(1.0) } else { canvas };
+        let (glows, unit) = (glows && self.assets.unit.is_none(), self.assets.unit.unwrap_or(1.0));
         let scene = |inside: &mut Canvas| self.items(inside, 3, depth + 1);
-        let unit = self.assets.unit.unwrap_or(1.0);
-        match glows && self.assets.unit.is_none() {
+        match glows {
             true => Glow::new().unwrap().draw(canvas, 0.3, 0.2 * amount, scene).unwrap(),
             false => Blur::new().unwrap().draw(canvas, 9.0 * amount * unit, scene).unwrap(),
         }
@@ -322,7 +322,7 @@ impl<'a> Scene<'a> {
                 super::particles::draw(canvas, &mut self.random, at, self.reach, texture);
             }
             #[cfg(feature = "levels")]
-            9 if may_be_large && !self.is_recordable && self.random.one_in(8) => {
+            9 if may_be_large && self.random.one_in(8) => {
                 let window = Rect::from_center(at, Vec2::splat(2.0 * self.reach));
                 let camera = Camera::new(self.random.point(vec2(900.0, 180.0))).viewport(window);
                 canvas.camera(&camera).draw_level(&self.assets.level, 0.0);
@@ -383,6 +383,7 @@ impl<'a> Scene<'a> {
             }
             2 => {
                 let layout = TextLayout::new(text, &style.bold(true)).first_graphemes(5);
+                let layout = layout.highlight(1..5, color.with_alpha(0.5));
                 let layout = layout.map_glyphs(|glyph| {
                     glyph.position.y += glyph.grapheme as f32;
                     glyph.color.a *= 1.0 - glyph.grapheme as f32 / 4.0;
