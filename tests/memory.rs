@@ -102,13 +102,13 @@ fn the_memory_of_sorting_and_merging_is_given_back() {
 #[ignore = "needs Debian's fonts; run scripts/test"]
 fn installed_fonts_for_scattered_characters_take_little_but_their_files_and_are_given_back() {
     let characters = (0..3000).filter_map(|index| char::from_u32(0x100 + index * 43));
-    let cells: Vec<_> = characters.clone().map(Cell::new).collect();
+    let cells: Vec<_> = characters.clone().map(quadrille::Cell::new).collect();
     let text: String = characters.collect();
     let style = TextStyle::new(6.0).font(&Font::default().system_fallback()).wrap(400.0);
     let mut screen = Headless::new(Config::new().size(400, 400)).unwrap();
-    let mut run = |frames: usize, text: &str, cells: &[Cell]| {
+    let mut run = |frames: usize, text: &str, cells: &[quadrille::Cell]| {
         for _ in 0..frames {
-            let draw = |canvas: &mut Canvas, _: &App| {
+            let draw = |canvas: &mut Canvas, _: &mut App| {
                 canvas.draw_text(text, Vec2::ZERO, &style);
                 canvas.draw_layout(&TextLayout::new(text, &style), Vec2::ZERO);
                 canvas.draw_cells(cells, 60, Vec2::ZERO, &style);

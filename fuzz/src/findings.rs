@@ -15,8 +15,6 @@ thread_local! {
 }
 
 pub fn watch() {
-    // Reading a font sets the library's hook, which would hide the panics that it catches.
-    drop(quadrille::Font::default());
     panic::set_hook(Box::new(|info| {
         let (file, line) = info.location().map_or(("", 0), |place| (place.file(), place.line()));
         let panic = Panic { file: file.into(), line, message: info.to_string() };

@@ -154,7 +154,9 @@ fn a_call_in_every_frame_is_as_one_call() {
             for frame in 0..30 {
                 screen
                     .step(|_, _| {
-                        (frame < times + 1 && frame > 0).then(|| call(&voice)).unwrap_or(())
+                        if (1..=times).contains(&frame) {
+                            call(&voice);
+                        }
                     })
                     .unwrap();
             }

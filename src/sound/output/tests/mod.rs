@@ -85,9 +85,10 @@ fn run(play: fn(&Source) -> Result<(), String>, steps: &[Step]) -> (Vec<Vec<f32>
     (device.heard, warning)
 }
 
+type Start = fn(&Source) -> Result<(), String>;
+
 /// With the rate of the device.
-const OUTPUTS: [(fn(&Source) -> Result<(), String>, f32); 2] =
-    [(alsa::play, 48_000.0), (super::cpal::play, cpal::RATE as f32)];
+const OUTPUTS: [(Start, f32); 2] = [(alsa::play, 48_000.0), (super::cpal::play, cpal::RATE as f32)];
 
 /// Asserts that no sample is lost or repeated, and gives the second of the sound at which they start.
 #[track_caller]
