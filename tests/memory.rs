@@ -3,6 +3,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::sync::Mutex;
 
 use quadrille::prelude::*;
 
@@ -31,6 +32,9 @@ unsafe impl GlobalAlloc for Counting {
 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
+
+/// Installed fonts belong to the process, and the frame of any thread may free them.
+static ALONE: Mutex<()> = Mutex::new(());
 
 type Scene = fn(&mut Canvas, &SpriteSheet, usize);
 
@@ -63,6 +67,7 @@ fn layered(canvas: &mut Canvas, _: &SpriteSheet, count: usize) {
 /// Draws a spike among usual frames, and checks that it leaves nothing behind. Gives the bytes
 /// that it took of the heap and the GPU's buffers, for each byte of its instances.
 fn spike(scene: Scene) -> f32 {
+    let _alone = ALONE.lock();
     let sheet = SpriteSheet::from(Texture::new(Image::filled(1, 1, Color::RED).unwrap()));
     let mut screen = Headless::new(Config::new().size(8, 8)).unwrap();
     let mut run = |frames: usize, count: usize| {
@@ -101,6 +106,7 @@ fn the_memory_of_sorting_and_merging_is_given_back() {
 #[cfg(feature = "system-fonts")]
 #[ignore = "needs Debian's fonts; run scripts/test"]
 fn installed_fonts_for_scattered_characters_take_little_but_their_files_and_are_given_back() {
+    let _alone = ALONE.lock();
     let characters = (0..3000).filter_map(|index| char::from_u32(0x100 + index * 43));
     let cells: Vec<_> = characters.clone().map(quadrille::Cell::new).collect();
     let text: String = characters.collect();

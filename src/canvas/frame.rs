@@ -72,7 +72,7 @@ impl Canvas {
         let (texture, sprite) = (sheet.texture(), sprite.of_whole(placing));
         if !frame.is_packed() {
             return self.draw_unusual_sprite(texture, sprite.source(frame.source), site);
-        } else if self.needs_unpacking(sheet, frame.is_cut) {
+        } else if frame.is_blank() || self.needs_unpacking(sheet, frame.is_cut) {
             return self.draw_unpacked(sheet, index, sprite, site);
         }
         // It is sorted by its whole picture.

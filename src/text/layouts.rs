@@ -83,6 +83,8 @@ impl LayoutCache {
         if self.scratch.heap_bytes() + self.spelling.capacity() > SCRATCH_BYTES {
             (self.scratch, self.spelling) = Default::default();
         }
+        // Its runs would keep their fonts in memory.
+        self.scratch.clear();
         self.frame = self.frame.wrapping_add(1);
         self.kept.end_frame() + self.typesetter.end_frame()
     }

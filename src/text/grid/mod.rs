@@ -83,6 +83,7 @@ impl GridSetter {
             .flat_map(|it| &mut it.1)
             .flatten()
             .for_each(|it| it.end_frame());
+        self.scratch.clear();
         self.fonts.end_frame()
     }
 

@@ -138,6 +138,7 @@ impl BlockCache {
 /// Ends a frame for this thread's layouts, and gives the memory that they take.
 pub(crate) fn end_frame() -> usize {
     BlockCache::with(|it| {
+        it.scratch.clear();
         it.blocks.end_frame() + it.measured.end_frame() + it.typesetter.end_frame()
     })
 }

@@ -16,7 +16,8 @@ fn the_caret_stops_at_the_side_of_the_box_however_many_spaces_follow() {
     assert_eq!(layout.move_caret(50, Motion::Left).offset(), 49);
 
     let layout = TextLayout::new(&text, &style.direction(TextDirection::RightToLeft));
-    assert_eq!(layout.caret_rect(65).x, 0.0);
+    // Without shaping, the direction only aligns the text.
+    assert_eq!(layout.caret_rect(65).x, if cfg!(feature = "shaping") { 0.0 } else { 100.0 });
     #[cfg(feature = "shaping")]
     assert_eq!(layout.caret_at(vec2(-50.0, 5.0)).offset(), 65);
 }

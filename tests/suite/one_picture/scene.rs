@@ -215,7 +215,13 @@ impl<'a> Scene<'a> {
         // In a picture, the layers of a glow keep to itself.
         let canvas = if self.is_recordable && self.is_layered { canvas.group(1.0) } else { canvas };
         let (glows, unit) = (glows && self.assets.unit.is_none(), self.assets.unit.unwrap_or(1.0));
-        let scene = |inside: &mut Canvas| self.items(inside, 3, depth + 1);
+        // What ends at two opposite edges of the view is mirrored there, and so cannot be moved.
+        let small = Affine2::from_scale_angle_translation(Vec2::splat(0.4), 0.0, self.point());
+        let place = match self.is_recordable {
+            true => small * Affine2::from_translation(-SIZE / 2.0),
+            false => Affine2::IDENTITY,
+        };
+        let scene = |inside: &mut Canvas| self.items(inside.transform(place), 3, depth + 1);
         match glows {
             true => Glow::new().unwrap().draw(canvas, 0.3, 0.2 * amount, scene).unwrap(),
             false => Blur::new().unwrap().draw(canvas, 9.0 * amount * unit, scene).unwrap(),
@@ -342,7 +348,9 @@ impl<'a> Scene<'a> {
             }
             5..=9 => canvas.draw_sprite(texture, self.sprite(at, texture)),
             10 | 11 => {
-                let count = 1 + self.random.below(4);
+                // Points and lines are one logical pixel thick under any transform.
+                let least = if self.assets.unit.is_some() { 3 } else { 1 };
+                let count = least.max(1 + self.random.below(4));
                 let vertices: Vec<_> = (0..count).map(|_| self.vertex(at)).collect();
                 canvas.draw_primitive(&vertices, (kind == 11).then_some(texture));
             }
