@@ -35,7 +35,8 @@ Varyings place_shape(Varyings v, Record r, vec2 corner, float turns) {
 #endif
     v.limits = is_line ? vec4(0.0) : lengths.xxyy;
 
-    if (is_line || turns != 0.0) {
+    // A vertex function can move a shape off the pixels that it lay on.
+    if (is_line || turns != 0.0 || DISPLACES == 1) {
         vec2 axis = is_line ? normalize(size) : direction(turns);
         size = is_line ? vec2(length(size), lengths.x) : size;
         // As `coarsened` does for a box, across the line.

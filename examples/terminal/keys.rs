@@ -111,8 +111,9 @@ fn keys_with_modifiers_are_sent_as_xterm_sends_them() -> quadrille::Result<()> {
         let mut sent = String::new();
         window.step(|_, app| sent = bytes(parser.screen(), app)).map(|()| sent)
     };
+    type Sends = [(Key, &'static str)];
     #[rustfmt::skip]
-    let cases: [(&[Key], &[(Key, &str)]); 7] = [
+    let cases: [(&[Key], &Sends); 7] = [
         (&[], &[(Up, "\x1b[A"), (F1, "\x1bOP"), (F12, "\x1b[24~"), (Menu, "\x1b[29~"), (A, "")]),
         (&[shift], &[(Tab, "\x1b[Z"), (Enter, "\r"), (Backspace, "\x7f"), (F5, "\x1b[15;2~")]),
         (&[control], &[

@@ -129,6 +129,12 @@ impl Scheduler {
                     ink = edges::union(ink, seen);
                 }
             }
+            let moves = |run: &Run| {
+                stream.state(run.state).is_displaced()
+                    || stream.lowest_point_of_group(run).is_some()
+            };
+            let points = runs.iter().map(|run| stream.lowest_point_of_run(run));
+            let lowest_point = runs.iter().any(moves).then(|| points.fold(f32::MIN, f32::max));
             let grown =
                 PixelRect::around(edges::grow(PixelRect::around(ink).edges(), group.margin));
             let is_filled = pass.background.is_some_and(|color| color.a > 0.0);
@@ -162,7 +168,7 @@ impl Scheduler {
             }
             stream.passes[id].area = surface;
             if let Destination::Group(group) = &mut stream.passes[id].destination {
-                group.small_part = is_small.then_some(area);
+                (group.small_part, group.lowest_point) = (is_small.then_some(area), lowest_point);
             }
         }
     }
@@ -239,10 +245,11 @@ pub(crate) fn extent(stream: &mut Stream) -> Option<Vec4> {
     let (stream, runs) =
         (&*stream, &scheduler.by_pass[scheduler.shares[PassId::VIEW.index()].runs.clone()]);
     let boxes = runs.iter().flat_map(|run| {
-        run.records()
-            .map(move |record| stream.bounds(run, record).with_w(stream.lowest_point(run, record)))
+        let lowest = stream.lowest_point_of_run(run);
+        let boxes = run.records().map(move |record| stream.bounds(run, record));
+        boxes.filter(|bounds| *bounds != Vec4::ZERO).map(move |bounds| bounds.with_w(lowest))
     });
-    boxes.filter(|bounds| *bounds != Vec4::ZERO).reduce(edges::union)
+    boxes.reduce(edges::union)
 }
 
 /// The box in which `run` can change pixels, which may be inside out; and the same without its clip.

@@ -93,7 +93,7 @@ impl Stream {
             if let Some(previous) = previous {
                 self.copy_pass(previous, pass, own.site);
             }
-            self.passes[pass].adopt_changes(own);
+            self.passes.adopt_changes(pass, own);
             names.push(pass);
         }
         for (id, pass) in fork.passes.ids().zip(&*names) {

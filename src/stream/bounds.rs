@@ -73,12 +73,14 @@ impl Stream {
         Some(PixelRect::around(bounds).intersect(state.clip.rect)).filter(|ink| !ink.is_empty())
     }
 
-    /// How far down the screen one record of `run` reaches.
-    pub fn lowest_point(&self, run: &Run, record: usize) -> f32 {
-        match run.command.is_wide() {
+    /// How far down the screen `run` reaches, before any vertex function moves it.
+    pub fn lowest_point_of_run(&self, run: &Run) -> f32 {
+        let of = |record| match run.command.is_wide() {
             true => self.bounds(run, record).w,
             false => self.arenas.narrows_in(run.segment)[record].lowest_point(),
-        }
+        };
+        let of_group = self.lowest_point_of_group(run).filter(|_| run.count > 0);
+        of_group.unwrap_or_else(|| run.records().map(of).fold(f32::MIN, f32::max))
     }
 }
 

@@ -68,6 +68,8 @@ pub(crate) struct Coverage {
     pub strokes: Vec<StrokeEdges>,
     pub borders: Vec<StrokeEdges>,
     pub cells: Shelves,
+    /// Working memory for the runs of a fork that have covers.
+    adopted: Vec<Run>,
 }
 
 impl Coverage {
@@ -124,9 +126,14 @@ impl Coverage {
         {
             own.extend(added.iter().map(|it| StrokeEdges { edges: moved(it.edges), ..*it }));
         }
-        let has_covers = |run: &&Run| run.features.reads_coverage();
+        // A blur or a glow repeats runs, and their records must move only once.
+        let place = |run: &Run| (run.segment.0, run.command.is_wide(), run.first, run.count);
+        self.adopted.clear();
+        self.adopted.extend(runs.iter().filter(|run| run.features.reads_coverage()));
+        crate::math::compact_sort(&mut self.adopted, |a, b| place(a).cmp(&place(b)));
+        self.adopted.dedup_by_key(|run| place(run));
         for (run, record) in
-            runs.iter().filter(has_covers).flat_map(|run| run.records().map(move |it| (run, it)))
+            self.adopted.iter().flat_map(|run| run.records().map(move |it| (run, it)))
         {
             let (narrows, wides) = arenas.segment_mut(run.segment);
             let texel = match run.command.is_wide() {

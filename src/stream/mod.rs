@@ -178,7 +178,7 @@ impl Stream {
     /// their own colour, which takes a second draw call.
     #[inline]
     pub fn fills_behind(&self, state: &State) -> bool {
-        state.blend == Blend::Multiply && !self.passes[state.pass].is_opaque
+        state.blend == Blend::Multiply && !self.passes.is_opaque(state.pass)
     }
 
     /// Discards every draw so far to `pass`.
@@ -189,7 +189,7 @@ impl Stream {
         }
         self.end_run();
         self.open.held_place = None;
-        self.passes[pass].clear(background, self.runs.len());
+        self.passes.clear(pass, background, self.runs.len());
     }
 
     /// The size of the view in device pixels.

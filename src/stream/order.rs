@@ -139,8 +139,7 @@ impl Sorter {
 }
 
 fn rank_by_y(stream: &Stream, call: &[Run]) -> u64 {
-    let points = call.iter().flat_map(|run| run.records().map(|i| stream.lowest_point(run, i)));
-    sortable(points.fold(f32::MIN, f32::max))
+    sortable(call.iter().map(|run| stream.lowest_point_of_run(run)).fold(f32::MIN, f32::max))
 }
 
 /// The dearest change weighs most: the pipeline, then the texture, then the scissor.

@@ -24,9 +24,14 @@ impl Stream {
         self.textures.pass(run.texture?).filter(|pass| self.passes[*pass].group().is_some())
     }
 
+    /// The [`lowest_point`](super::Group::lowest_point) of that group, if it has one.
+    pub fn lowest_point_of_group(&self, run: &Run) -> Option<f32> {
+        self.passes[self.group_shown_by(run)?].group()?.lowest_point
+    }
+
     /// Draws to `to` what has been drawn to `from` since `mark`, in the states that `change` gives.
-    /// A run for which it gives none is left out. What went to `to` itself in that time keeps its place
-    /// among them.
+    /// A run for which it gives none is left out. What went straight to `to` in that time, or to where
+    /// that will be repeated, keeps its place among them.
     pub fn repeat(
         &mut self,
         (from, mark): (PassId, Mark),
@@ -37,14 +42,15 @@ impl Stream {
         for index in mark.runs.max(self.passes[from].first_run)..end {
             let run = self.runs[index];
             let state = *self.state(run.state);
-            if state.pass != from && state.pass != to {
+            let is_there = self.passes.repeated_in(to).any(|pass| pass == state.pass);
+            if state.pass != from && !is_there {
                 continue;
             } else if self.is_full() {
                 self.tally.skip(ProblemKind::FrameFull, run.site);
                 break;
             }
-            if state.pass == to {
-                self.runs[index].count = 0;
+            if is_there {
+                self.runs[index] = Run { state: StateId::default(), count: 0, ..run };
                 last = Some((run.state, Some(run.state)));
             }
             let known = last.filter(|(id, _)| *id == run.state).map(|(_, new)| new);

@@ -249,3 +249,34 @@ fn a_picture_blurs_and_glows_as_its_calls_do() {
     assert!(wanted.pixel(44, 34)[0] > 5 && wanted.pixel(9, 20)[0] > 5);
     assert_same(&render(64, 64, |canvas| canvas.draw_picture(&picture, zoom)), &wanted, 1);
 }
+
+#[test]
+#[cfg(feature = "paths")]
+fn a_path_in_an_effect_in_a_fork_keeps_its_shape() {
+    fn star(canvas: &mut Canvas, center: Vec2) {
+        let corners = [0.0, 2.5, 5.0, 7.5, 10.0].map(|it| center + Vec2::from_angle(it) * 14.0);
+        canvas.draw_polygon(&corners, Color::WHITE);
+    }
+    let wanted =
+        render(64, 32, |it| [16.0, 48.0].into_iter().for_each(|x| star(it, vec2(x, 16.0))));
+    for way in 0..3 {
+        let found = render(64, 32, |canvas| {
+            star(canvas, vec2(16.0, 16.0));
+            let mut fork = canvas.fork();
+            unchanged(way, &mut fork, |it| star(it, vec2(48.0, 16.0)));
+            canvas.append(fork);
+        });
+        assert_same(&found, &wanted, 2);
+    }
+}
+
+#[test]
+fn an_overlay_in_glows_comes_after_what_they_cleared() {
+    let scene = |canvas: &mut Canvas| {
+        canvas.clip(Rect::new(0.0, 0.0, 40.0, 64.0)).clear(Color::TRANSPARENT);
+        let style = TextStyle::new(14.0).rendering(TextRendering::LcdRgb);
+        canvas.overlay().draw_text("Illicit", vec2(2.0, 2.0), &style);
+    };
+    let found = render(64, 32, |it| unchanged(2, it, |it| unchanged(2, it, scene)));
+    assert_same(&found, &render(64, 32, scene), 2);
+}

@@ -77,7 +77,7 @@ impl Blur {
         let (outer, deviation) = (canvas.scope.state, radius * canvas.scale());
         let halvings = (deviation / WIDEST).log2().ceil().clamp(0.0, MOST_HALVINGS) as usize;
         let texel = (1 << halvings) as f32;
-        let is_on_opaque = canvas.stream().passes[outer.pass].is_opaque;
+        let is_on_opaque = canvas.stream().passes.is_opaque(outer.pass);
         // For each part: two groups to make it, one to continue it, the halvings and two passes.
         let steps = (halvings + 5) * if is_on_opaque { 3 } else { 1 };
         let room = (3.0 * deviation + texel, texel);

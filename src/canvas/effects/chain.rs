@@ -27,13 +27,13 @@ pub(super) struct Chain<'a> {
 
 impl<'a> Chain<'a> {
     /// Records `scene` as far as `reach` device pixels beyond the clip, rounded out to a multiple of
-    /// `grid`, with `steps` groups to spare. With `is_opaque` it draws as it would on an opaque
-    /// surface. None if nothing can be drawn.
+    /// `grid`, with `steps` groups to spare. With `is_in_place` the caller will repeat it on the
+    /// canvas. None if nothing can be drawn.
     pub fn record(
         canvas: &'a mut Canvas,
         (reach, grid): (f32, f32),
         steps: usize,
-        is_opaque: bool,
+        is_in_place: bool,
         scene: impl FnOnce(&mut Canvas),
         site: CallSite,
     ) -> Option<Self> {
@@ -54,7 +54,8 @@ impl<'a> Chain<'a> {
             group = stream.passes.add_group(pass, PixelRect::default(), 0.0, site);
         }
         stream.passes[group].set_apart(area);
-        stream.passes[group].is_opaque = is_opaque;
+        let filled = if clip.slabs.count == 0 { clip.rect } else { PixelRect::default() };
+        stream.passes[group].in_place = is_in_place.then_some(filled);
         let mark = stream.mark();
         let state =
             State { pass: group, clip: Clip { rect: area, ..Clip::default() }, ..outer.state };
@@ -62,6 +63,7 @@ impl<'a> Chain<'a> {
         // `scene` may have swapped its canvas for another, and the stream with it.
         let stream = Some(canvas.stream()).filter(|it| it.id() == outer.stream)?;
         stream.passes.finish_group(group);
+        stream.passes[group].in_place = None;
         stream.close_run();
         Some(Self { canvas, scene: group, mark, last: group, site })
     }

@@ -74,9 +74,8 @@ impl Glow {
         let (outer, scale) = (canvas.scope.state, canvas.scale());
         // They take the first copy from 2 device pixels to 2 logical ones.
         let resizes = scale.log2().abs().ceil() as usize;
-        let is_opaque = canvas.stream().passes[outer.pass].is_opaque;
         let (room, steps) = ((REACH * scale, 2.0), resizes + 2 * LEVELS);
-        let Some(mut chain) = Chain::record(canvas, room, steps, is_opaque, scene, site) else {
+        let Some(mut chain) = Chain::record(canvas, room, steps, true, scene, site) else {
             return;
         };
         let (scene, ink) = (chain.scene, chain.ink());
@@ -136,7 +135,7 @@ fn draw_in_place(chain: &mut Chain) -> Layer {
         chain.canvas.clear_from(color, site);
     }
     if chain.pass(scene).is_pierced() {
-        chain.pass(pass).pierce();
+        chain.canvas.stream().passes.pierce(pass);
     }
     chain.canvas.stream().repeat((scene, mark), pass, |stream, state| {
         layer = std::cmp::max_by_key(layer, state.layer, |it| it.height());

@@ -128,7 +128,7 @@ impl BakeCache {
             blend: state.blend,
             is_lit: state.shading.is_lit,
             is_faded,
-            is_on_opaque: canvas.stream().passes[state.pass].is_opaque,
+            is_on_opaque: canvas.stream().passes.is_opaque(state.pass),
         };
         let (now, clip) = ((conditions, transform.affine.translation), state.clip.rect.edges());
         self.bakes.retain(|bake| bake.is_current());

@@ -124,7 +124,11 @@ impl Writer<'_> {
     /// Goes on in a new group. The material and the lights still go to each glyph in it.
     fn enter_group(&mut self, opacity: f32) -> Option<PassId> {
         let outer = *self.stream.state(self.state);
-        let area = self.scope.group_area(self.stream);
+        // A vertex function moves the glyphs and not the group, which so needs no more than the clip.
+        let area = match self.scope.state.is_displaced() {
+            true => self.scope.state.clip.rect,
+            false => self.scope.group_area(self.stream),
+        };
         let group = self.stream.add_group(outer.pass, area, 0.0, self.site)?;
         let plain = State { material: None, shading: Shading::default(), ..outer }.showing_group();
         if outer.is_shaded() || plain.options != outer.options {

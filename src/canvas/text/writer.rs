@@ -291,7 +291,7 @@ impl<'a> Writer<'a> {
             let blends =
                 !matches!(state.blend, Blend::Multiply | Blend::Replace) && !state.is_shaded();
             blends
-                && self.stream.passes[state.pass].is_opaque
+                && self.stream.passes.is_opaque(state.pass)
                 && self.scope.transform.zoom.is_some()
         };
         match self.look.rendering {

@@ -21,9 +21,12 @@ impl Passes {
 
         let root = self.add_enclosing_targets(parent, parent[within].root);
         self[root].changes.is_opened = true;
-        let Pass { area, site, is_opaque, .. } = parent[within];
+        let Pass { area, site, .. } = parent[within];
         let pass = parent[within].group().map_or(root, |_| self.add_group(root, area, 0.0, site));
-        self[pass].is_opaque = is_opaque;
+        self[pass].is_opaque = parent.is_opaque(within);
+        if parent.repeated_in(within).last() == Some(parent[within].root) {
+            self[pass].in_place = parent[within].in_place;
+        }
         pass
     }
 
@@ -102,25 +105,26 @@ impl Passes {
             }
         }
     }
+
+    /// Repeats what a fork did to `own`, its pass for `id`.
+    pub fn adopt_changes(&mut self, id: PassId, own: &Pass) {
+        if let Some(background) = own.cleared_to() {
+            self.clear(id, background, self[id].first_run);
+        }
+        if own.changes.is_pierced {
+            self.pierce(id);
+        }
+        let pass = &mut self[id];
+        pass.changes.is_opened |= own.changes.is_opened;
+        if own.group().is_some_and(|group| group.is_apart) {
+            pass.set_apart(own.area);
+            (pass.format, pass.background) = (own.format, own.background);
+            pass.is_opaque = own.is_opaque;
+        }
+    }
 }
 
 impl Pass {
-    /// Repeats what a fork did to `own`, its pass for this one.
-    pub fn adopt_changes(&mut self, own: &Self) {
-        self.changes.is_opened |= own.changes.is_opened;
-        if let Some(background) = own.cleared_to() {
-            self.clear(background, self.first_run);
-        }
-        if own.changes.is_pierced {
-            self.pierce();
-        }
-        if own.group().is_some_and(|group| group.is_apart) {
-            self.set_apart(own.area);
-            (self.format, self.background) = (own.format, own.background);
-            self.is_opaque = own.is_opaque;
-        }
-    }
-
     /// Takes the references to runs from `own`, of a fork whose runs now begin at `first_run`.
     pub fn adopt_runs(&mut self, own: &Self, first_run: usize) {
         if own.changes.is_cleared {

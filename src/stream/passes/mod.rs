@@ -49,6 +49,9 @@ pub(crate) struct Group {
     pub clip: PixelRect,
     /// If it has shrunk so far that it may share a surface, the part of its area that is shown.
     pub small_part: Option<PixelRect>,
+    /// If a vertex function moves its draws, it fills its clip. This is then the lowest point that
+    /// they have before they move, by which it is sorted.
+    pub lowest_point: Option<f32>,
 }
 
 /// What the calls did to a pass, which a fork must repeat on the pass that its own stands for.
@@ -92,8 +95,11 @@ pub(crate) struct Pass {
     pub format: TargetFormat,
     /// What it holds before the first run; none if it goes on from the last frame.
     pub background: Option<Color>,
-    /// Every pixel is known to be opaque.
+    /// Every pixel is known to be opaque. While recording, ask [`Passes::is_opaque`].
     pub is_opaque: bool,
+    /// Set while a group is recorded whose draws will be repeated in the enclosing pass. It is the part
+    /// of that which a `clear` would fill without a gap.
+    pub in_place: Option<PixelRect>,
     /// A `clear` discarded its runs before this one.
     pub first_run: usize,
     /// One that serves all who read it, if anyone does.
@@ -109,15 +115,10 @@ impl Pass {
         if let Destination::Group(group) = &self.destination { Some(group) } else { None }
     }
 
-    pub fn clear(&mut self, background: Color, first_run: usize) {
+    fn clear(&mut self, background: Color, first_run: usize) {
         (self.background, self.is_opaque) = (Some(background), background.a >= 1.0);
         self.first_run = first_run;
         (self.changes.is_cleared, self.changes.is_pierced) = (true, false);
-    }
-
-    /// Notes that a part of it is no longer opaque.
-    pub fn pierce(&mut self) {
-        (self.is_opaque, self.changes.is_pierced) = (false, true);
     }
 
     pub fn is_pierced(&self) -> bool {
@@ -212,6 +213,7 @@ impl Passes {
             format,
             background: Some(Color::TRANSPARENT),
             is_opaque: false,
+            in_place: None,
             first_run: 0,
             sampler: None,
             site,
@@ -219,6 +221,37 @@ impl Passes {
             changes: Changes::default(),
         });
         id
+    }
+
+    /// `id`, and then each pass that its draws will be repeated in.
+    pub fn repeated_in(&self, id: PassId) -> impl Iterator<Item = PassId> {
+        std::iter::successors(Some(id), |id| self[*id].in_place.map(|_| self[*id].enclosing))
+    }
+
+    /// Whether what is drawn to `id` now lands on opaque pixels alone.
+    pub fn is_opaque(&self, id: PassId) -> bool {
+        self.repeated_in(id).last().is_some_and(|id| self[id].is_opaque)
+    }
+
+    /// Discards the runs of `id` before `first_run`.
+    pub fn clear(&mut self, mut id: PassId, background: Color, first_run: usize) {
+        self[id].clear(background, first_run);
+        while let Pass { in_place: Some(part), enclosing, .. } = self[id] {
+            if background.a < 1.0 {
+                return self.pierce(enclosing);
+            } else if part != self[enclosing].area {
+                return;
+            }
+            (self[enclosing].is_opaque, id) = (true, enclosing);
+        }
+    }
+
+    /// Notes that a part of `id` is no longer opaque.
+    pub fn pierce(&mut self, id: PassId) {
+        (self[id].is_opaque, self[id].changes.is_pierced) = (false, true);
+        if self[id].in_place.is_some() {
+            self.pierce(self[id].enclosing);
+        }
     }
 
     pub fn len(&self) -> usize {

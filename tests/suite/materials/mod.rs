@@ -269,3 +269,26 @@ fn on_a_float_target_values_above_one_survive_and_y_points_down() {
         .unwrap();
     assert_pixels(&image, 1, |x, y| [128, byte(centre(x, y).y / 64.0), 0, 255]);
 }
+
+#[test]
+fn a_shape_that_is_moved_by_a_part_of_a_pixel_keeps_its_soft_edges() {
+    let nudge =
+        material("vec2 vertex(Vertex v) { return v.position + vec2(0.25, 0.0); }", "f.color");
+    let image = under(&nudge, |it| it.draw_rect(Rect::new(4.5, 0.0, 7.5, 32.0), Color::WHITE));
+    assert_eq!([3, 4, 5, 11, 12, 13].map(|x| image.pixel(x, 9)[0]), [0, 64, 255, 255, 64, 0]);
+}
+
+#[test]
+fn faded_text_that_is_moved_is_sorted_by_its_own_place_and_takes_no_huge_surface() {
+    let still = material("vec2 vertex(Vertex v) { return v.position; }", "f.color");
+    let style = TextStyle::new(12.0).color(Color::WHITE.with_alpha(0.5)).outline(1.0, Color::BLUE);
+    let mut screen = screen(32, 32);
+    let image = screen.render(|canvas| {
+        let canvas = canvas.y_sorted();
+        canvas.draw_rect(Rect::new(0.0, 0.0, 32.0, 24.0), Color::RED);
+        // With room to be moved from afar, their surfaces would fill the frame.
+        (0..100).for_each(|_| canvas.material(&still).draw_text("Hi", vec2(4.0, 2.0), &style));
+    });
+    assert_eq!(screen.stats().problems, []);
+    assert_pixels(&image.unwrap(), 0, only_in(Rect::new(0.0, 0.0, 32.0, 24.0), RED));
+}

@@ -216,7 +216,7 @@ impl<'a> Scene<'a> {
         let canvas = if self.is_recordable && self.is_layered { canvas.group(1.0) } else { canvas };
         let (glows, unit) = (glows && self.assets.unit.is_none(), self.assets.unit.unwrap_or(1.0));
         // What ends at two opposite edges of the view is mirrored there, and so cannot be moved.
-        let small = Affine2::from_scale_angle_translation(Vec2::splat(0.4), 0.0, self.point());
+        let small = Affine2::from_scale_angle_translation(Vec2::splat(0.375), 0.0, self.point());
         let place = match self.is_recordable {
             true => small * Affine2::from_translation(-SIZE / 2.0),
             false => Affine2::IDENTITY,

@@ -30,7 +30,9 @@ pub fn check_glow(screen: &mut Headless, seed: u64, assets: &mut Assets) {
     assets.may_follow_clip = false;
     let draw = |canvas: &mut Canvas| Scene::draw(seed, assets, canvas);
     let (direct, mut glow) = (screen.render(draw).unwrap(), Glow::new().unwrap());
-    for (threshold, strength) in [(0.0, 0.0), (1e6, 1.0)] {
+    // With a halo that nothing is bright enough for, Mesa compiles each program again for floats.
+    let glows = [(0.0, 0.0), (1e6, 1.0)].into_iter().take(1 + usize::from(seed % 3 == 1));
+    for (threshold, strength) in glows {
         let found = screen.render(|canvas| glow.draw(canvas, threshold, strength, draw)).unwrap();
         assert_all_but(TIES, [&found, &direct], 2, seed, "glow");
     }
