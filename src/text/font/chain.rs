@@ -107,11 +107,15 @@ impl Chain {
     /// without, as [`wants_color`] says.
     pub fn choose(
         &self,
-        grapheme: impl Iterator<Item = char> + Clone,
+        mut grapheme: impl Iterator<Item = char> + Clone,
         is_visible: impl Fn(&char) -> bool,
     ) -> Option<u16> {
         let drawn: SmallVec<[char; 32]> = grapheme.clone().filter(is_visible).collect();
-        let preferred = wants_color(grapheme, self.first());
+        let rule = match cfg!(feature = "system-fonts") && self.installed.is_some() {
+            true => Some(wants_color as WantsColor),
+            false => self.faces.iter().find_map(|face| face.reader.wants_color),
+        };
+        let preferred = rule.and_then(|wants_color| wants_color(&mut grapheme, self.first()));
         let preferred = preferred.and_then(|color| self.find(&drawn, Some(color)));
         let base = || self.find(drawn.get(..1).filter(|_| drawn.len() > 1)?, None);
         preferred.or_else(|| self.find(&drawn, None)).or_else(base)
@@ -133,12 +137,14 @@ impl Chain {
     }
 }
 
+pub(super) type WantsColor = fn(&mut dyn Iterator<Item = char>, &Face) -> Option<bool>;
+
 /// Whether a grapheme is shown as an emoji or as text, by UTS 51. None if any face will do, as for a letter.
 /// The `first` face of a chain is the user's choice, so it keeps its own signs even if they have colours.
-fn wants_color(mut chars: impl Iterator<Item = char>, first: &Face) -> Option<bool> {
+pub(super) fn wants_color(mut chars: &mut dyn Iterator<Item = char>, first: &Face) -> Option<bool> {
     let base = chars.next()?;
     let is_pictograph = is_pictograph(base);
-    let asked = chars.find_map(|c| match c {
+    let asked = (&mut chars).find_map(|c| match c {
         '\u{fe0e}' => Some(false),
         '\u{fe0f}' | '\u{20e3}' | '\u{1f3fb}'..='\u{1f3ff}' => Some(true),
         '\u{200d}' if is_pictograph => Some(true),

@@ -44,8 +44,7 @@ impl Face {
     pub(super) const WORKED_OUT_BYTES: usize = 256 << 10;
 
     pub(super) fn new(file: FontFile, index: u32, instance: Instance) -> Result<Self> {
-        let parsed =
-            tables::parse(&file.bytes, index, &instance, |font| Some(font.outline_glyphs()));
+        let parsed = tables::parse(&file.bytes, index, &instance);
         let parsed = parsed.map_err(|error| file.blame(error))?;
         let bitmaps = super::strikes::read(parsed.borrow_dependent());
         parsed.borrow_dependent().check(bitmaps.is_some()).map_err(|error| file.blame(error))?;
@@ -62,7 +61,7 @@ impl Face {
 
     /// The same for the file of the built-in font.
     pub(super) fn built_in(file: FontFile, index: u32, instance: Instance) -> Result<Self> {
-        let parsed = tables::parse(&file.bytes, index, &instance, |_| None)?;
+        let parsed = tables::parse_fixed(&file.bytes, index)?;
         Ok(Self::of(FaceData::new(file, index, instance, parsed, &reader::BUILT_IN)))
     }
 
@@ -74,8 +73,7 @@ impl Face {
         path: Option<&std::path::Path>,
     ) -> Self {
         let file = FontFile::new(super::container::assemble(&mut []), path);
-        let parsed = tables::parse(&file.bytes, 0, &Instance::default(), |_| None)
-            .expect("a font of no tables");
+        let parsed = tables::parse_fixed(&file.bytes, 0).expect("a font of no tables");
         let data = FaceData::new(file, 0, Instance::default(), parsed, &reader::BMFONT);
         Self::of(FaceData { metrics, family: family.into(), bitmaps: Some(bitmaps.into()), ..data })
     }
@@ -93,7 +91,7 @@ impl Face {
 
     /// Another instance of a bitmap font, which shares its glyphs.
     fn with_same_bitmaps(&self, instance: Instance) -> Result<Self> {
-        let parsed = tables::parse(&self.file.bytes, self.index, &instance, |_| None)?;
+        let parsed = tables::parse_fixed(&self.file.bytes, self.index)?;
         let data = FaceData::new(self.file.clone(), self.index, instance, parsed, self.reader);
         let (family, bitmaps) = (self.family.clone(), self.bitmaps.clone());
         Ok(Self::of(FaceData { metrics: self.metrics, family, bitmaps, ..data }))

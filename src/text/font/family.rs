@@ -126,9 +126,10 @@ impl Family {
 
 /// The best of `faces` that can be read, set up as `wanted` says.
 pub(super) fn choose(faces: &[Arc<FamilyFace>], wanted: &FaceRequest) -> Option<Face> {
-    let mut ranked: Vec<_> = faces.iter().collect();
-    ranked.sort_by_key(|face| face.unfitness(wanted));
-    let (entry, face) = ranked.into_iter().find_map(|it| Some((it, (it.load)()?)))?;
+    let mut ranked: Vec<_> = faces.iter().map(|face| face.unfitness(wanted)).zip(0..).collect();
+    crate::math::compact_sort(&mut ranked, Ord::cmp);
+    let mut entries = ranked.into_iter().map(|(_, index)| &faces[index]);
+    let (entry, face) = entries.find_map(|it| Some((it, (it.load)()?)))?;
 
     let (axes, mut instance) = (face.tables().font.axes(), wanted.instance.clone());
     let mut heaviest = *entry.weights.end();

@@ -5,6 +5,7 @@ use glam::Vec4;
 use skrifa::outline::DrawSettings;
 use skrifa::prelude::Size;
 
+use super::chain::{self, WantsColor};
 use super::container::FontFile;
 use super::instance::Instance;
 use super::outline::{Outline, Polygons};
@@ -22,6 +23,8 @@ pub(super) struct Reader {
     pub paints_text_color: fn(&FaceData, u16) -> bool,
     pub draw_picture: fn(&FaceData, Request) -> Option<Bitmap>,
     pub fill_by_fontdue: fn(&Polygons) -> Option<Coverage>,
+    /// None if its faces never have colours.
+    pub wants_color: Option<WantsColor>,
 }
 
 pub(super) static ANY: Reader = Reader {
@@ -34,6 +37,7 @@ pub(super) static ANY: Reader = Reader {
     paints_text_color: FaceData::paints_text_color,
     draw_picture: raster::picture,
     fill_by_fontdue: raster::small::fill,
+    wants_color: Some(chain::wants_color),
 };
 
 pub(super) static BUILT_IN: Reader = Reader {
@@ -44,6 +48,7 @@ pub(super) static BUILT_IN: Reader = Reader {
     draw_picture: |_, _| None,
     // It would add a tenth to the download of a small program, whose pixels must be the desktop's.
     fill_by_fontdue: |_| None,
+    wants_color: None,
 };
 
 /// For a BMFont file, which has no tables.

@@ -36,17 +36,27 @@ pub(crate) struct Tables<'a> {
     charmap: Charmap<'a>,
 }
 
-pub(super) fn parse(
+pub(super) fn parse(bytes: &Bytes, index: u32, instance: &Instance) -> Result<OwnedTables> {
+    let locate = |font: &FontRef| font.axes().location(instance.axes());
+    parse_with(bytes, index, &locate, |font| Some(font.outline_glyphs()))
+}
+
+/// For a face that has no axes, and no outlines for skrifa. It links the code of neither.
+pub(super) fn parse_fixed(bytes: &Bytes, index: u32) -> Result<OwnedTables> {
+    parse_with(bytes, index, &|_| Location::default(), |_| None)
+}
+
+fn parse_with(
     bytes: &Bytes,
     index: u32,
-    instance: &Instance,
+    locate: &dyn Fn(&FontRef) -> Location,
     outlines: for<'a> fn(&FontRef<'a>) -> Option<OutlineGlyphCollection<'a>>,
 ) -> Result<OwnedTables> {
     fn font(bytes: &Bytes, index: u32) -> Result<FontRef<'_>> {
         FontRef::from_index((**bytes).as_ref(), index).map_err(damaged)
     }
     container::check((**bytes).as_ref(), index)?;
-    let location = font(bytes, index)?.axes().location(instance.axes());
+    let location = locate(&font(bytes, index)?);
     OwnedTables::try_new((bytes.clone(), location), |(bytes, location)| {
         let font = font(bytes, index)?;
         Ok(Tables {

@@ -107,8 +107,9 @@ fn in_all_modes(screen: &mut Headless, seed: u64, assets: &Assets) -> [Shot; 3] 
 #[test]
 fn all_modes_and_pictures_give_one_picture() {
     let mut screen = Headless::new(config()).unwrap();
-    let mut sharp =
-        Headless::new(Config::new().size(SIZE.x as u32 / 2, SIZE.y as u32 / 2).scale(2.0)).unwrap();
+    // These two draw nothing else, so each glyph has one place in both atlases and is rounded alike.
+    let sharp = Config::new().size(SIZE.x as u32 / 2, SIZE.y as u32 / 2).scale(2.0);
+    let mut scaled = [config(), sharp].map(|config| Headless::new(config).unwrap());
     let mut assets = [false, true].map(Assets::new);
     for seed in seeds() {
         let assets = &mut assets[usize::from(seed % 8 == 7)];
@@ -121,7 +122,7 @@ fn all_modes_and_pictures_give_one_picture() {
         surfaces::check_moved(seed, [&direct, &moved], shift);
         scopes::check_clip(&mut screen, seed, assets, &direct);
         scopes::check_glow(&mut screen, seed, assets);
-        scopes::check_scale([&mut screen, &mut sharp], seed, assets);
+        scopes::check_scale(scaled.each_mut(), seed, assets);
     }
 }
 
