@@ -11,6 +11,11 @@ mod terminal {
 }
 
 #[cfg(unix)]
+/// F12 goes to the shell, and not to the frame debugger.
+fn config() -> Config {
+    Config::new().title("Terminal").size(900, 540).on_demand(true).debugger_key(None)
+}
+
 fn main() -> quadrille::Result<()> {
     use quadrille::prelude::*;
     use terminal::{keys, screen, shell::Shell};
@@ -19,33 +24,30 @@ fn main() -> quadrille::Result<()> {
     let style = TextStyle::new(15.0).font(&font).cell_ligatures(true);
     let (mut shell, mut cells) = (Shell::start(std::env::args().skip(1))?, Vec::new());
 
-    quadrille::run(
-        Config::new().title("Terminal").size(900, 540).on_demand(true),
-        move |canvas, app| {
-            shell.resize(canvas.size() / style.cell_size())?;
-            let typed = keys::bytes(shell.parser().screen(), app);
-            shell.send(typed.as_bytes())?;
-            if !shell.is_running(app) {
-                app.quit();
-            }
-            let mut parser = shell.parser();
-            let back = parser.screen().scrollback() as f32 + 3.0 * app.input().wheel().y;
-            parser.screen_mut().set_scrollback(back.round() as usize);
-            screen::draw(canvas, parser.screen(), &style, &mut cells);
+    quadrille::run(config(), move |canvas, app| {
+        shell.resize(canvas.size() / style.cell_size())?;
+        let typed = keys::bytes(shell.parser().screen(), app);
+        shell.send(typed.as_bytes())?;
+        if !shell.is_running(app) {
+            app.quit();
+        }
+        let mut parser = shell.parser();
+        let back = parser.screen().scrollback() as f32 + 3.0 * app.input().wheel().y;
+        parser.screen_mut().set_scrollback(back.round() as usize);
+        screen::draw(canvas, parser.screen(), &style, &mut cells);
 
-            let ((row, column), cell) = (parser.screen().cursor_position(), style.cell_size());
-            let caret = Rect::from_top_left(vec2(column.into(), row.into()) * cell, cell);
-            app.request_text_input(caret);
-            if let Some(preedit) = app.input().preedit() {
-                canvas.draw_text(
-                    &preedit.text,
-                    caret.top_left(),
-                    &style.underline(true).background(Color::BLACK),
-                );
-            }
-            Ok(())
-        },
-    )
+        let ((row, column), cell) = (parser.screen().cursor_position(), style.cell_size());
+        let caret = Rect::from_top_left(vec2(column.into(), row.into()) * cell, cell);
+        app.request_text_input(caret);
+        if let Some(preedit) = app.input().preedit() {
+            canvas.draw_text(
+                &preedit.text,
+                caret.top_left(),
+                &style.underline(true).background(Color::BLACK),
+            );
+        }
+        Ok(())
+    })
 }
 
 #[cfg(not(unix))]

@@ -103,7 +103,7 @@ fn with_control(character: u8) -> u8 {
 fn keys_with_modifiers_are_sent_as_xterm_sends_them() -> quadrille::Result<()> {
     use Key::*;
     let (control, shift, alt) = (LeftControl, LeftShift, LeftAlt);
-    let (mut window, mut parser) = (Headless::new(Config::new())?, vt100::Parser::default());
+    let (mut window, mut parser) = (Headless::new(super::config())?, vt100::Parser::default());
     let mut sent = |held: &[Key], key, text, parser: &vt100::Parser| {
         held.iter().for_each(|it| _ = window.input().press(*it));
         window.input().tap(key).type_text(text);
