@@ -11,11 +11,6 @@ mod terminal {
 }
 
 #[cfg(unix)]
-/// F12 goes to the shell, and not to the frame debugger.
-fn config() -> Config {
-    Config::new().title("Terminal").size(900, 540).on_demand(true).debugger_key(None)
-}
-
 fn main() -> quadrille::Result<()> {
     use quadrille::prelude::*;
     use terminal::{keys, screen, shell::Shell};
@@ -24,7 +19,8 @@ fn main() -> quadrille::Result<()> {
     let style = TextStyle::new(15.0).font(&font).cell_ligatures(true);
     let (mut shell, mut cells) = (Shell::start(std::env::args().skip(1))?, Vec::new());
 
-    quadrille::run(config(), move |canvas, app| {
+    let config = Config::new().title("Terminal").size(900, 540).on_demand(true);
+    quadrille::run(config.debugger_key(keys::DEBUGGER_KEY), move |canvas, app| {
         shell.resize(canvas.size() / style.cell_size())?;
         let typed = keys::bytes(shell.parser().screen(), app);
         shell.send(typed.as_bytes())?;

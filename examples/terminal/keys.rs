@@ -2,6 +2,9 @@
 
 use quadrille::prelude::*;
 
+/// The shell gets F12, which would open the frame debugger.
+pub const DEBUGGER_KEY: Option<Key> = None;
+
 /// The keys that make a character, and what a US keyboard has on each, without and with Shift.
 const CHARACTER_KEYS: ([Key; 63], [&[u8; 63]; 2]) = {
     use Key::*;
@@ -103,7 +106,8 @@ fn with_control(character: u8) -> u8 {
 fn keys_with_modifiers_are_sent_as_xterm_sends_them() -> quadrille::Result<()> {
     use Key::*;
     let (control, shift, alt) = (LeftControl, LeftShift, LeftAlt);
-    let (mut window, mut parser) = (Headless::new(super::config())?, vt100::Parser::default());
+    let (mut window, mut parser) =
+        (Headless::new(Config::new().debugger_key(DEBUGGER_KEY))?, vt100::Parser::default());
     let mut sent = |held: &[Key], key, text, parser: &vt100::Parser| {
         held.iter().for_each(|it| _ = window.input().press(*it));
         window.input().tap(key).type_text(text);
