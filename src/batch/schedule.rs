@@ -137,7 +137,8 @@ impl Scheduler {
             let lowest_point = runs.iter().any(moves).then(|| points.fold(f32::MIN, f32::max));
             let grown =
                 PixelRect::around(edges::grow(PixelRect::around(ink).edges(), group.margin));
-            let is_filled = pass.background.is_some_and(|color| color.a > 0.0);
+            let is_filled =
+                !group.has_idle_background && pass.background.is_some_and(|color| color.a > 0.0);
             let mut area = if is_filled { pass.area } else { pass.area.intersect(grown) };
             let mask = group.mask.map(|run| self.recorded[run]);
             if let Some(mask) = &mask {

@@ -280,3 +280,34 @@ fn an_overlay_in_glows_comes_after_what_they_cleared() {
     let found = render(64, 32, |it| unchanged(2, it, |it| unchanged(2, it, scene)));
     assert_same(&found, &render(64, 32, scene), 2);
 }
+
+#[test]
+fn a_background_that_ends_with_the_view_is_even_to_its_edges_at_any_size() {
+    for (width, height) in [(256, 128), (301, 143)] {
+        let mut screen = screen(width, height);
+        let scene = |it: &mut Canvas| {
+            it.draw_rect(Rect::from_top_left(Vec2::ZERO, it.size()), Color::hex(0x4080c0));
+        };
+        for radius in [3.0, 9.0, 30.0] {
+            let image = screen.render(|it| Blur::new().unwrap().draw(it, radius, scene)).unwrap();
+            assert_pixels(&image, 2, |_, _| [0x40, 0x80, 0xc0, 255]);
+        }
+        let image = screen.render(|it| Glow::new().unwrap().draw(it, 0.5, 0.2, scene)).unwrap();
+        assert_pixels(&image, 4, |_, _| image.pixel(width / 2, height / 2));
+    }
+}
+
+#[test]
+fn a_dim_background_that_a_glow_clears_to_changes_no_halo() {
+    let mut screen = screen(200, 64);
+    let [cleared, drawn] = [true, false].map(|is_cleared| {
+        glowing(&mut screen, 0.5, |it| {
+            match is_cleared {
+                true => it.clear(Color::hex(0x203040)),
+                false => it.draw_rect(ALL.grow(400.0), Color::hex(0x203040)),
+            }
+            it.draw_circle(vec2(40.3, 30.0), 6.0, Color::WHITE);
+        })
+    });
+    assert_same(&cleared, &drawn, 1);
+}

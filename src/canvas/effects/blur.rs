@@ -119,8 +119,17 @@ impl Blur {
         if deviation < 0.1 {
             return part;
         }
-        part = chain.continued(part, ink, &self.filters.mirror);
-        for left in (0..halvings).rev() {
+        // All halvings but the last are plain averages, which leave the edges of the view sharp
+        // enough to mirror, as long as it has some texels.
+        let [width, height] = chain.pass(part).pixels;
+        let early =
+            halvings.saturating_sub(1).min((width.min(height) / 16).max(1).ilog2() as usize);
+        let is_continued = chain.ends_with_view(part, ink);
+        part = (0..early).fold(part, |part, _| chain.step(part, 0.5, None, 3.0));
+        if is_continued {
+            part = chain.continued(part, early, 0, &self.filters.mirror);
+        }
+        for left in (0..halvings - early).rev() {
             part = chain.step(part, 0.5, (left == 0).then(|| self.filters.halving()).as_ref(), 3.0);
         }
         let taps = (1.5 * deviation).ceil().min(Filters::MOST_TAPS as f32);

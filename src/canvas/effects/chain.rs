@@ -1,6 +1,6 @@
 //! The groups of one blur or glow.
 
-use glam::{UVec2, Vec4, Vec4Swizzles};
+use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 
 use crate::assets::{Material, TargetFormat};
 use crate::canvas::Canvas;
@@ -145,16 +145,29 @@ impl<'a> Chain<'a> {
         own.filter_map(|run| stream.run_bounds(run)).fold(edges::NONE, edges::union)
     }
 
-    /// `from`, which lies within `ink`, with its background continued beyond the view by `mirror`.
-    /// Takes at most one step.
-    pub fn continued(&mut self, from: PassId, ink: Vec4, mirror: &Material) -> PassId {
-        let Pass { area, pixels, background, format, .. } = *self.pass(from);
-        let view = PixelRect::of_size(pixels);
-        let inner = edges::grow(view.edges(), -1.0);
+    /// Whether `part` of the scene, which lies within `ink`, may have a background that ends with the view.
+    pub fn ends_with_view(&mut self, part: PassId, ink: Vec4) -> bool {
+        let Pass { pixels, background, .. } = *self.pass(part);
+        let inner = edges::grow(PixelRect::of_size(pixels).edges(), -1.0);
         let spans = ink.xy().cmplt(inner.xy()) & ink.zw().cmpgt(inner.zw());
-        if !spans.any() || background.is_some_and(|color| color.a >= 1.0) {
-            return from;
-        }
+        spans.any() && background.is_none_or(|color| color.a < 1.0)
+    }
+
+    /// `from`, whose sides have been halved so many times, with its background continued beyond the
+    /// view by `mirror`. A filter has faded the view's outer `rim` texels. Takes one step.
+    pub fn continued(
+        &mut self,
+        from: PassId,
+        halvings: usize,
+        rim: u32,
+        mirror: &Material,
+    ) -> PassId {
+        let Pass { area, pixels, format, .. } = *self.pass(from);
+        let size =
+            UVec2::from(pixels.map(|side| (side >> halvings).saturating_sub(2 * rim).max(1)));
+        let (corner, size) = (Vec2::splat(rim as f32), size.as_vec2());
+        let view = PixelRect::around(edges::between(corner, corner + size));
+        let mirror = mirror.uniform("view", edges::between(corner, size));
         let (to, margin) = (self.take(area, format), area.width().max(area.height()) as f32);
         self.add(from, 1.0, None, margin, State::root(to, view.intersect(area)));
         let beside = PixelRect { y0: view.y0, y1: view.y1, ..area };
@@ -169,7 +182,7 @@ impl<'a> Chain<'a> {
             self.add(
                 from,
                 1.0,
-                Some(mirror),
+                Some(&mirror),
                 0.0,
                 State { is_cut: true, ..State::root(to, strip) },
             );

@@ -83,10 +83,15 @@ impl Glow {
         let own = chain.pass(scene);
         // What multiplies has no colour of its own to glow with.
         (own.format, own.is_opaque) = (TargetFormat::Rgba16Float, true);
+        if own.background.is_some_and(|it| it.r.max(it.g).max(it.b) <= threshold) {
+            own.shrink_despite_background();
+        }
 
-        let source = chain.continued(scene, ink, &self.filters.mirror);
         let bright = self.bright.uniform("threshold", threshold.max(0.0));
-        let mut first = chain.step(source, 0.5, Some(&bright), MARGIN);
+        let mut first = chain.step(scene, 0.5, Some(&bright), MARGIN);
+        if chain.ends_with_view(scene, ink) {
+            first = chain.continued(first, 1, 1, &self.filters.mirror);
+        }
         for _ in 0..resizes {
             let zoom = scale.powf(-1.0 / resizes as f32);
             first = chain.step(first, zoom, Some(&self.filters.tent(0.375 / zoom)), MARGIN);

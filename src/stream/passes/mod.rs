@@ -41,6 +41,8 @@ pub(crate) struct Group {
     pub composites: SmallVec<[Composite; 2]>,
     /// It never shares a surface, however small it is.
     pub is_apart: bool,
+    /// Its background matters only around what it holds.
+    pub has_idle_background: bool,
     /// The run that masks it, after all others.
     pub mask: Option<usize>,
     /// Device pixels to keep around what it holds.
@@ -129,6 +131,13 @@ impl Pass {
     pub fn set_apart(&mut self, area: PixelRect) {
         if let Destination::Group(group) = &mut self.destination {
             (self.area, group.clip, group.is_apart) = (area, area, true);
+        }
+    }
+
+    /// Lets a group shrink to what it holds, though a `clear` has filled it.
+    pub fn shrink_despite_background(&mut self) {
+        if let Destination::Group(group) = &mut self.destination {
+            group.has_idle_background = true;
         }
     }
 
