@@ -6,9 +6,8 @@
 //! ```
 //!
 //! The first table has each kind of draw in each circumstance. The second has what a single draw adds
-//! to a frame of sprites, beyond what it costs alone. The third has the effects on a whole view.
-//! The frames that are compared take turns, so a
-//! slow spell hits them all, and each time is the least that was seen.
+//! to a frame of sprites, beyond what it costs alone. The third has blurs and a glow.
+//! The frames that are compared take turns, so a slow spell hits them all, and each time is the least that was seen.
 
 #[allow(dead_code)]
 #[path = "../scenes/clock.rs"]
