@@ -36,8 +36,20 @@ unsafe extern "C" {
     #[link_name = "quadrille_is_context_lost"]
     pub safe fn is_context_lost() -> bool;
 
+    /// Before the context is made.
+    #[link_name = "quadrille_configure"]
+    pub safe fn configure(is_transparent: bool, has_gamepads: bool);
+
+    /// Until the browser grants one, it is asked again at each gesture.
+    #[link_name = "quadrille_set_wishes"]
+    pub safe fn set_wishes(fullscreen: bool, grab: bool);
+
+    /// In CSS pixels. A negative height turns it off.
+    #[link_name = "quadrille_set_text_input"]
+    pub safe fn set_text_input(x: f32, y: f32, height: f32, ends_preedit: bool);
+
+    fn quadrille_tell(what: u32, bytes: *const u8, len: usize);
     fn quadrille_log(level: u32, text: *const u8, len: usize);
-    fn quadrille_note_error(text: *const u8, len: usize);
     fn quadrille_fetch(path: *const u8, len: usize) -> u32;
     fn quadrille_copy_body(to: *mut u8);
 }
@@ -47,10 +59,21 @@ pub fn log(level: Level, text: &str) {
     unsafe { quadrille_log(level as u32, text.as_ptr(), text.len()) }
 }
 
-/// Keeps `text` for the console, should `main` go on to fail.
-pub fn note_error(text: &str) {
+/// What the script can be [told](tell).
+pub enum Subject {
+    /// A text to keep for the console, should `main` go on to fail.
+    LastError,
+    Title,
+    /// Its name in CSS.
+    Cursor,
+    Clipboard,
+    /// The pixels of a square.
+    Icon,
+}
+
+pub fn tell(what: Subject, bytes: &[u8]) {
     // SAFETY: as in `log`.
-    unsafe { quadrille_note_error(text.as_ptr(), text.len()) }
+    unsafe { quadrille_tell(what as u32, bytes.as_ptr(), bytes.len()) }
 }
 
 /// The `len` bytes that the script holds during a call of its own.

@@ -108,7 +108,7 @@ impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // In a browser, Rust formats the error that `main` returns and then drops the text.
         #[cfg(target_arch = "wasm32")]
-        crate::browser::note_error(&self.to_string());
+        crate::browser::tell(crate::browser::Subject::LastError, self.to_string().as_bytes());
         fmt::Display::fmt(self, f)
     }
 }

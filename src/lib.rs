@@ -33,8 +33,6 @@
 //!   impossible call is skipped, and reported in [`Stats::problems`].
 
 mod app;
-#[cfg(target_os = "macos")]
-mod apple;
 mod assets;
 mod batch;
 #[cfg(target_arch = "wasm32")]
@@ -49,8 +47,6 @@ mod gpu;
 mod inspect;
 #[cfg(feature = "levels")]
 mod level;
-#[cfg(target_os = "linux")]
-mod library;
 mod light;
 mod log;
 mod math;
@@ -97,7 +93,7 @@ pub mod prelude {
     pub use glam::{Affine2, Vec2, Vec4, vec2, vec4};
 
     pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
-    pub use crate::app::{Cursor, FixedStep, Load, Touch, TouchPhase};
+    pub use crate::app::{Cursor, FixedStep, Load, Monitor, Theme, Touch, TouchPhase};
     #[cfg(feature = "gamepad")]
     pub use crate::app::{Gamepad, Pad, Stick};
     pub use crate::assets::{Animation, BoneWeights, Mesh, Readback, SheetFrame, Vertex};

@@ -1,6 +1,6 @@
 // Runs a Quadrille program on the canvas #glcanvas. Include it after miniquad's gl.js, whose
 // globals it uses and in part replaces, and call `quadrille.start(url)`.
-// src/browser.rs and src/app/window/browser.rs are the other side of the `quadrille_*` functions.
+// src/browser.rs and src/app/page.rs are the other side of the `quadrille_*` functions.
 "use strict";
 
 const quadrille = (() => {
@@ -12,12 +12,12 @@ const quadrille = (() => {
   let body;
   host.quadrille_copy_body = (pointer) => memory(pointer, body.length).set(body);
 
-  const [TEXT, PREEDIT, LABEL, BUTTON_DOWN, BUTTON_UP, KEY_DOWN, KEY_UP, NEW_CONTEXT, LEFT_FULLSCREEN] =
-    Array(9).keys();
+  const [TEXT, PREEDIT, LABEL, KEY_DOWN, KEY_UP, BUTTON_DOWN, BUTTON_UP, LEAVE, WHEEL, THEME, SCREEN,
+    LEFT_FULLSCREEN, NEW_CONTEXT, PLUGGED, UNPLUGGED, PAD_BUTTON, PAD_AXIS] = Array(17).keys();
 
-  function post(kind, number = 0, string = "") {
+  function post(kind, { number = 0, pair = [0, 0], string = "" } = {}) {
     body = new TextEncoder().encode(string);
-    wasm_exports.quadrille_event(kind, number, body.length);
+    wasm_exports.quadrille_event(kind, number, ...pair, body.length);
   }
 
   // Life and errors
@@ -79,18 +79,27 @@ const quadrille = (() => {
     }
   };
 
+  const setIcon = optional((pointer, length) => {
+    const side = Math.sqrt(length / 4);
+    const icon = Object.assign(document.createElement("canvas"), { width: side, height: side });
+    icon.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(memory(pointer, length)), side), 0, 0);
+    document.querySelector("link[rel=icon]")?.setAttribute("href", icon.toDataURL());
+  }, "the icon cannot be set");
+
+  let [isTransparent, hasGamepads] = [false, false];
+
   Object.assign(host, {
     quadrille_now: () => performance.now() / 1000,
     quadrille_stop: stop,
+    quadrille_configure: (...flags) => ([isTransparent, hasGamepads] = flags.map(Boolean)),
     quadrille_log: (level, ...span) => [console.log, console.warn, fail][level](text(...span)),
-    quadrille_note_error: (...span) => (lastError = text(...span)),
-    quadrille_set_title: (...span) => (document.title = text(...span)),
-    quadrille_set_icon: optional((pointer, side) => {
-      const icon = Object.assign(document.createElement("canvas"), { width: side, height: side });
-      const pixels = new Uint8ClampedArray(memory(pointer, side * side * 4));
-      icon.getContext("2d").putImageData(new ImageData(pixels, side), 0, 0);
-      document.querySelector("link[rel=icon]")?.setAttribute("href", icon.toDataURL());
-    }, "the icon cannot be set"),
+    quadrille_tell: (subject, ...span) => [
+      () => (lastError = text(...span)),
+      () => (document.title = text(...span)),
+      () => (canvas.style.cursor = text(...span)),
+      () => copy(text(...span)),
+      () => setIcon(...span),
+    ][subject](),
   });
 
   // WebGL
@@ -111,7 +120,7 @@ const quadrille = (() => {
   Object.assign(host, {
     init_webgl() {
       // Edges are smoothed by the shaders, and multisampling would change them.
-      gl = canvas.getContext("webgl2", { alpha: false, antialias: false });
+      gl = canvas.getContext("webgl2", { alpha: isTransparent, antialias: false });
       if (!gl) throw new Error("this page needs WebGL 2, which the browser lacks or has turned off");
       setUpContext();
     },
@@ -182,8 +191,17 @@ const quadrille = (() => {
     onResize?.(width, height);
   };
 
+  function postScreen() {
+    post(SCREEN, { pair: [screen.width, screen.height].map((side) => Math.round(side * dpi_scale())) });
+  }
+
+  const watchTheme = optional(() => {
+    const dark = matchMedia("(prefers-color-scheme: dark)");
+    (dark.onchange = () => post(THEME, { number: dark.matches }))();
+  });
+
   const watchRatio = optional(() => {
-    turn();
+    postScreen();
     matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchRatio, { once: true });
   });
 
@@ -199,7 +217,7 @@ const quadrille = (() => {
 
   // A new size blanks the canvas, so it is applied only as a frame begins.
   function watchSize() {
-    onresize = turn;
+    onresize = postScreen;
     watchRatio();
     watchBox();
   }
@@ -268,10 +286,10 @@ const quadrille = (() => {
     turn();
   }
 
-  Object.assign(host, {
-    quadrille_set_fullscreen: (isOn) => ((wantsFullscreen = !!isOn), followWishes()),
-    sapp_set_cursor_grab: (isOn) => ((wantsGrab = !!isOn), followWishes()),
-  });
+  host.quadrille_set_wishes = (...wishes) => {
+    [wantsFullscreen, wantsGrab] = wishes.map(Boolean);
+    followWishes();
+  };
 
   function watchWishes() {
     for (const name of ["fullscreenchange", "webkitfullscreenchange"]) document.addEventListener(name, onFullscreenChange);
@@ -283,44 +301,37 @@ const quadrille = (() => {
 
   // A program is built once for all systems, so on a Mac its shortcut key, Control, is also Command.
   const IS_MAC = /Mac|iPhone|iPad/.test(navigator.platform);
-  const META = IS_MAC ? { MetaLeft: 341, MetaRight: 345 } : { MetaLeft: 343, MetaRight: 347 };
-  const MISSED_KEYS = { Quote: 39, Backquote: 96, ...META };
-  // The number of a key that types a character is that character on a US layout.
-  const keyNumber = (code) => MISSED_KEYS[code] ?? into_sapp_keycode(code);
+  const placeNamed = (code) => code.replace(/^Meta/, IS_MAC ? "Control" : "Super");
   const modifiers = ({ shiftKey, ctrlKey, altKey, metaKey }) =>
     shiftKey | (ctrlKey << 1) | (altKey << 2) | (metaKey << (IS_MAC ? 1 : 3));
   const BROWSERS_KEYS = /^(Space|Arrow.*|F[1-9]|F10|Backspace|Tab|Quote|Slash)$/;
   const heldKeys = new Set();
-  // miniquad mistakes some of these.
-  const hasCharacter = (number) => number > 32 && number < 127;
 
   // The keys of a screen's keyboard have no place, but Enter and Backspace have a name.
-  const placeOf = ({ code, key }) => keyNumber(code || key);
+  const placeOf = ({ code, key }) => placeNamed(code || key || "");
 
   function onKeyDown(event) {
     if (event.isComposing || event.keyCode === 229 || event.key === undefined) return;
-    const [number, isCharacter] = [placeOf(event), [...event.key].length === 1];
+    const [string, isCharacter] = [`${placeOf(event)} ${event.key}`, [...event.key].length === 1];
     const isAltGraph = optional(() => event.getModifierState("AltGraph"))();
     const isPlain = !isAltGraph && !event.altKey && (!event.shiftKey || /\p{L}/u.test(event.key));
-    if (isCharacter && isPlain && hasCharacter(number)) post(LABEL, number, event.key);
+    if (isCharacter && isPlain) post(LABEL, { string });
     if ((event.ctrlKey || event.metaKey) && event.keyCode === 86) awaitPaste();
-    heldKeys.add(number);
-    if (hasCharacter(number)) post(KEY_DOWN, number | (modifiers(event) << 8));
-    else wasm_exports.key_down(number, modifiers(event), event.repeat);
+    heldKeys.add(placeOf(event));
+    post(KEY_DOWN, { number: modifiers(event), string });
 
     const isText = isCharacter && (isAltGraph || !(event.ctrlKey || event.metaKey));
-    if (isText) post(TEXT, 0, event.key);
+    if (isText) post(TEXT, { string: event.key });
     const isEditing = event.target === field && event.key === "Enter";
     if (isText || isEditing || (BROWSERS_KEYS.test(event.code) && event.key !== "Dead")) event.preventDefault();
   }
 
   function onKeyUp(event) {
     // A Mac tells of no release while Command is down.
-    const isLost = (number) => IS_MAC && event.key === "Meta" && number < 340;
-    for (const number of [placeOf(event), ...[...heldKeys].filter(isLost)]) {
-      heldKeys.delete(number);
-      if (hasCharacter(number)) post(KEY_UP, number);
-      else wasm_exports.key_up(number, modifiers(event));
+    const isLost = (place) => IS_MAC && event.key === "Meta" && !/^(Shift|Control|Alt)/.test(place);
+    for (const string of [placeOf(event), ...[...heldKeys].filter(isLost)]) {
+      heldKeys.delete(string);
+      post(KEY_UP, { string });
     }
   }
 
@@ -331,11 +342,16 @@ const quadrille = (() => {
     "position:fixed;width:1px;padding:0;border:0;opacity:0;resize:none;pointer-events:none;font-size:16px";
   field.setAttribute("autocapitalize", "off");
 
-  host.quadrille_set_text_input = (x, y, height) => {
+  host.quadrille_set_text_input = (x, y, height, endsPreedit) => {
     const { left, top } = canvas.getBoundingClientRect();
     const hadFocus = [canvas, field].includes(document.activeElement);
     Object.assign(field.style, { left: `${left + x}px`, top: `${top + y}px`, height: `${height}px` });
     field.hidden = height < 0;
+    if (endsPreedit) {
+      // Losing the focus ends a composition, and there is then nothing to take.
+      field.value = "";
+      field.blur();
+    }
     if (hadFocus) (field.hidden ? canvas : field).focus({ preventScroll: true });
   };
 
@@ -353,7 +369,7 @@ const quadrille = (() => {
 
   function takeText() {
     post(PREEDIT);
-    post(TEXT, 0, field.value);
+    post(TEXT, { string: field.value });
     field.value = "";
   }
 
@@ -366,11 +382,11 @@ const quadrille = (() => {
     field.addEventListener("blur", () => (hasKeyboard = false));
     field.addEventListener("compositionend", takeText);
     field.addEventListener("input", ({ isComposing }) => {
-      const cursor = new TextEncoder().encode(field.value.slice(0, field.selectionEnd)).length;
-      if (isComposing) post(PREEDIT, cursor, field.value);
+      const bytesTo = (end) => new TextEncoder().encode(field.value.slice(0, end)).length;
+      if (isComposing) post(PREEDIT, { pair: [field.selectionStart, field.selectionEnd].map(bytesTo), string: field.value });
       else takeText();
     });
-    const learn = (layout) => layout.forEach((label, code) => code.startsWith("Intl") || post(LABEL, keyNumber(code), label));
+    const learn = (layout) => layout.forEach((label, code) => post(LABEL, { string: `${code} ${label}` }));
     const askLayout = optional(() => navigator.keyboard.getLayoutMap().then(learn));
     addEventListener("focus", askLayout);
     askLayout();
@@ -393,8 +409,8 @@ const quadrille = (() => {
     turn();
   }
 
-  host.quadrille_copy = optional((...span) => {
-    copied = text(...span);
+  const copy = optional((string) => {
+    copied = string;
     return navigator.clipboard.writeText(copied);
   });
 
@@ -415,18 +431,20 @@ const quadrille = (() => {
     canvas.addEventListener("pointerdown", optional(({ pointerId }) => canvas.setPointerCapture(pointerId)));
     for (const [name, kind] of [["mousedown", BUTTON_DOWN], ["mouseup", BUTTON_UP]]) {
       canvas.addEventListener(name, (event) => {
-        if (event.button > 2) post(kind, event.button);
+        if (event.button > 2) post(kind, { number: event.button });
         // The side buttons would leave the page, and a click would take the focus from the field.
         if (event.button > 2 || !field.hidden) event.preventDefault();
         if (!field.hidden) field.focus({ preventScroll: true });
       });
     }
+    canvas.addEventListener("mouseleave", () => post(LEAVE));
+    // Firefox gives pixels too, unless it is first asked for the unit.
+    canvas.addEventListener("wheel", ({ deltaX, deltaY }) => post(WHEEL, { pair: [deltaX, -deltaY] }), { passive: true });
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   }
 
   // Gamepads
 
-  const [PLUGGED, UNPLUGGED, PAD_BUTTON, PAD_AXIS] = Array(4).keys();
   // By index: its name, and the values of its buttons and of its axes that the program knows.
   const knownPads = new Map();
   const listPads = optional(() => [...navigator.getGamepads()], "gamepads will not work");
@@ -443,16 +461,13 @@ const quadrille = (() => {
     for (const [index, known] of knownPads) {
       if (pads.some((pad) => pad.index === index && pad.id === known.id)) continue;
       knownPads.delete(index);
-      wasm_exports.quadrille_gamepad(index, UNPLUGGED, 0, 0, 0);
+      post(UNPLUGGED, { number: index });
     }
     for (const { index, id, buttons, axes } of pads) {
-      if (!knownPads.has(index)) {
-        body = new TextEncoder().encode(id);
-        wasm_exports.quadrille_gamepad(index, PLUGGED, 0, 0, body.length);
-      }
+      if (!knownPads.has(index)) post(PLUGGED, { number: index, string: id });
       const [known, now] = [knownPads.get(index), [buttons.map((it) => it.value), [...axes]]];
       [PAD_BUTTON, PAD_AXIS].forEach((kind, list) => now[list].forEach((value, at) => {
-        if (value !== (known?.values[list][at] ?? 0)) wasm_exports.quadrille_gamepad(index, kind, at, value, 0);
+        if (value !== (known?.values[list][at] ?? 0)) post(kind, { number: index, pair: [at, value] });
       }));
       knownPads.set(index, { id, values: now });
     }
@@ -654,7 +669,8 @@ const quadrille = (() => {
       watchKeys();
       watchMouse();
       watchWishes();
-      if (exports.quadrille_gamepad) watchGamepads();
+      watchTheme();
+      if (hasGamepads) watchGamepads();
       ondrop = onDrop;
       addEventListener("paste", endPaste);
       for (const name of ["copy", "cut"]) addEventListener(name, optional(onCopy));

@@ -1,8 +1,8 @@
 //! The requests for a frame that an on-demand window sleeps on.
 
+use std::fmt;
 use std::panic::Location;
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use smallvec::SmallVec;
 
@@ -30,19 +30,20 @@ impl Waker {
     /// window, or after it has closed, nothing happens.
     pub fn wake(&self) {
         self.0.change(|state| state.is_woken = true);
-        #[cfg(target_arch = "wasm32")]
-        crate::browser::turn_in(0.0);
     }
 }
 
-/// The longest single wait in seconds, which keeps a far timer within what a `Duration` holds.
-const LONGEST_WAIT: f64 = 3600.0;
-
-#[derive(Debug)]
 pub(super) struct Alarm {
     epoch: Stopwatch,
     state: Mutex<AlarmState>,
-    changed: Condvar,
+    /// Has a window that sleeps look at [`seconds_left`](Self::seconds_left) again.
+    pub bell: OnceLock<Box<dyn Fn() + Send + Sync>>,
+}
+
+impl fmt::Debug for Alarm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.state.fmt(f)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -61,12 +62,8 @@ impl AlarmState {
 
 impl Alarm {
     pub fn new() -> Arc<Self> {
-        let (state, changed) = Default::default();
-        Arc::new(Self { epoch: Stopwatch::start(), state, changed })
-    }
-
-    pub fn is_due(&self) -> bool {
-        self.seconds_left() <= 0.0
+        let (state, bell) = Default::default();
+        Arc::new(Self { epoch: Stopwatch::start(), state, bell })
     }
 
     /// The time until a frame is due, which may be infinite or negative.
@@ -83,20 +80,6 @@ impl Alarm {
         was_due
     }
 
-    /// Sleeps until a frame is due, but no longer than `seconds`.
-    pub fn wait(&self, seconds: f64) {
-        let (mut state, end) = (self.lock(), self.now() + seconds);
-        loop {
-            let left = state.next_frame().min(end) - self.now();
-            if left <= 0.0 {
-                return;
-            }
-            let left = Duration::from_secs_f64(left.min(LONGEST_WAIT));
-            state =
-                self.changed.wait_timeout(state, left).unwrap_or_else(PoisonError::into_inner).0;
-        }
-    }
-
     /// Asks for a frame `seconds` from now, unless `caller` has asked for an earlier one.
     pub fn set_timer(&self, caller: &'static Location<'static>, seconds: f64) {
         let time = self.now() + seconds;
@@ -107,8 +90,12 @@ impl Alarm {
     }
 
     fn change(&self, change: impl FnOnce(&mut AlarmState)) {
-        change(&mut self.lock());
-        self.changed.notify_all();
+        let mut state = self.lock();
+        let before = state.next_frame();
+        change(&mut state);
+        let is_sooner = state.next_frame() < before;
+        drop(state);
+        self.bell.get().filter(|_| is_sooner).inspect(|ring| ring());
     }
 
     fn now(&self) -> f64 {
@@ -147,10 +134,12 @@ mod tests {
     fn no_wake_up_is_lost_between_threads() {
         let app = App::new(Batching::Merged);
         let (waker, (sender, turns)) = (app.waker(), std::sync::mpsc::channel());
+        let (bell, rings) = std::sync::mpsc::channel();
+        app.waker.0.bell.get_or_init(|| Box::new(move || bell.send(()).unwrap()));
         std::thread::spawn(move || turns.iter().for_each(|()| waker.wake()));
         for _ in 0..500 {
             sender.send(()).unwrap();
-            app.waker.0.wait(60.0);
+            rings.recv_timeout(std::time::Duration::from_secs(60)).unwrap();
             assert!(app.waker.0.take_due());
         }
     }

@@ -1,5 +1,7 @@
 use std::ops::RangeInclusive;
 
+use glam::Vec2;
+
 use super::Key;
 use crate::batch::{Batching, Settings};
 use crate::{Backend, Error, ErrorKind, Image, Result};
@@ -31,7 +33,13 @@ pub struct Config {
     pub(super) vsync: bool,
     pub(super) max_fps: Option<u32>,
     pub(super) fullscreen: bool,
+    #[cfg_attr(target_arch = "wasm32", allow(dead_code))]
     pub(super) resizable: bool,
+    pub(super) position: Option<Vec2>,
+    pub(super) maximized: bool,
+    pub(super) borderless: bool,
+    pub(super) always_on_top: bool,
+    pub(super) transparent: bool,
     pub(super) debugger_key: Option<Key>,
     pub(super) settings: Settings,
     pub(super) glyph_budget: usize,
@@ -53,6 +61,11 @@ impl Config {
             max_fps: None,
             fullscreen: false,
             resizable: true,
+            position: None,
+            maximized: false,
+            borderless: false,
+            always_on_top: false,
+            transparent: false,
             debugger_key: Some(Key::F12),
             settings: Settings::default(),
             glyph_budget: crate::text::DEFAULT_BUDGET,
@@ -132,6 +145,32 @@ impl Config {
         Self { resizable, ..self }
     }
 
+    /// The first [position](crate::App::position) of the window. By default the system chooses.
+    pub fn position(self, position: Vec2) -> Self {
+        Self { position: Some(position.round()), ..self }
+    }
+
+    /// Whether the window is maximised at first. Off by default.
+    pub fn maximized(self, maximized: bool) -> Self {
+        Self { maximized, ..self }
+    }
+
+    /// Whether the window lacks a title bar and a border. Off by default.
+    pub fn borderless(self, borderless: bool) -> Self {
+        Self { borderless, ..self }
+    }
+
+    /// Whether the window stays in front of others. Off by default.
+    pub fn always_on_top(self, always_on_top: bool) -> Self {
+        Self { always_on_top, ..self }
+    }
+
+    /// Whether what lies behind the window, or the page behind the canvas, shows through. Each frame then
+    /// starts clear instead of black. On X11 it needs a compositor. Off by default.
+    pub fn transparent(self, transparent: bool) -> Self {
+        Self { transparent, ..self }
+    }
+
     /// The instances in one GPU buffer, and so the most in one draw call: from 128 to 1,048,576,
     /// and 16,384 by default.
     pub fn chunk_size(mut self, instances: usize) -> Self {
@@ -177,6 +216,7 @@ impl Config {
         let invalid = |message: String| Err(Error::new(ErrorKind::InvalidInput, message));
         let scale = self.scale.unwrap_or(1.0);
         check_title(&self.title)?;
+        self.position.map_or(Ok(()), check_position)?;
         if self.max_fps == Some(0) {
             return invalid(
                 "max_fps is 0, but must be at least 1, or `None` for no cap".to_owned(),
@@ -204,6 +244,17 @@ pub(super) fn check_title(title: &str) -> Result<()> {
             format!("the title {title:?} holds a NUL character"),
         )),
         false => Ok(()),
+    }
+}
+
+pub(super) fn check_position(position: Vec2) -> Result<()> {
+    // X11 has 16 bits for each.
+    match position.abs().cmple(Vec2::splat(i16::MAX.into())).all() {
+        true => Ok(()),
+        false => Err(Error::new(
+            ErrorKind::InvalidInput,
+            "a window's position must be within 32,767 device pixels of the desktop's origin",
+        )),
     }
 }
 

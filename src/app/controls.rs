@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::Rect;
+use glam::Vec2;
+
+use crate::{Config, Rect};
 
 /// How the mouse pointer looks over the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,29 +39,94 @@ pub enum Cursor {
     ResizeFalling,
 }
 
+impl Cursor {
+    /// What CSS calls it, and winit too.
+    pub(super) fn css_name(self) -> &'static str {
+        match self {
+            Self::Arrow => "default",
+            Self::Hidden => "none",
+            Self::Hand => "pointer",
+            Self::Text => "text",
+            Self::Crosshair => "crosshair",
+            Self::Move => "move",
+            Self::Wait => "wait",
+            Self::Help => "help",
+            Self::NotAllowed => "not-allowed",
+            Self::ResizeHorizontal => "ew-resize",
+            Self::ResizeVertical => "ns-resize",
+            Self::ResizeRising => "nesw-resize",
+            Self::ResizeFalling => "nwse-resize",
+        }
+    }
+}
+
 /// What not every platform lets a program set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ability {
-    Title,
     Size,
     MinSize,
+    Position,
+    Maximize,
+    Borderless,
+    AlwaysOnTop,
     Vsync,
     PrimarySelection,
+}
+
+impl Ability {
+    /// Says that this platform lacks it.
+    pub fn refusal(self) -> String {
+        let what = match self {
+            Self::Size => "change the window's size",
+            Self::MinSize => "set a least size",
+            Self::Position => "place the window",
+            Self::Maximize => "maximise the window",
+            Self::Borderless => "change the window's border",
+            Self::AlwaysOnTop => "keep the window on top",
+            Self::Vsync => "change vsync while it runs",
+            Self::PrimarySelection => "set a primary selection",
+        };
+        format!("on this platform a program cannot {what}")
+    }
 }
 
 /// The state that the program wants its window in.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Controls {
     pub title: Arc<str>,
-    /// A size that has yet to be asked of the system.
+    /// These two have yet to be asked of the system.
     pub size: Option<[u32; 2]>,
+    pub position: Option<Vec2>,
     pub min_size: [u32; 2],
     pub vsync: bool,
     /// Set if this frame wants text.
     pub caret: Option<Rect>,
+    /// This frame has ended what the user was composing.
+    pub ends_preedit: bool,
     pub cursor: Cursor,
     pub grab: bool,
     pub fullscreen: bool,
+    pub maximized: bool,
+    pub borderless: bool,
+    pub always_on_top: bool,
     /// This frame has vetoed a request to close.
     pub keep_open: bool,
+}
+
+impl Controls {
+    pub fn new(config: &Config) -> Self {
+        let Config { min_size, vsync, fullscreen, maximized, borderless, always_on_top, .. } =
+            *config;
+        let title = config.title.as_str().into();
+        Self {
+            title,
+            min_size,
+            vsync,
+            fullscreen,
+            maximized,
+            borderless,
+            always_on_top,
+            ..Self::default()
+        }
+    }
 }

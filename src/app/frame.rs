@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
 use super::controls::Controls;
 use super::debugger::Bindings;
@@ -11,7 +11,7 @@ use crate::assets::material;
 use crate::batch::{Batching, Inspection, Settings};
 use crate::gpu::{Output, Renderer};
 use crate::inspect::{Debugger, Subject};
-use crate::{Canvas, Result, Stats};
+use crate::{Canvas, Color, Result, Stats};
 
 /// What a frame's closure may return: `()`, or a [`Result<()>`](Result) so that it can use `?`.
 #[diagnostic::on_unimplemented(
@@ -52,6 +52,13 @@ pub(super) struct View {
     pub scale: f32,
 }
 
+impl View {
+    /// In logical pixels.
+    pub fn size(self) -> Vec2 {
+        UVec2::from(self.pixels).as_vec2() / self.scale
+    }
+}
+
 /// Everything that lasts from one frame to the next. A frame is [`record`](Self::record) and then
 /// [`render`](Self::render).
 pub(super) struct FrameRunner {
@@ -65,6 +72,7 @@ pub(super) struct FrameRunner {
     /// The settings and the view of the frame on `canvas`.
     settings: Settings,
     pixel_art: bool,
+    is_transparent: bool,
     pub view: View,
     /// That frame has been planned and drawn, and the debugger is keeping it.
     is_kept: bool,
@@ -75,14 +83,7 @@ pub(super) struct FrameRunner {
 impl FrameRunner {
     pub fn new(config: &Config, renderer: Renderer) -> Self {
         let app = App::new(config.settings.batching);
-        let Config { min_size, vsync, fullscreen, .. } = *config;
-        *app.controls() = Controls {
-            title: config.title.as_str().into(),
-            min_size,
-            vsync,
-            fullscreen,
-            ..Controls::default()
-        };
+        *app.controls() = Controls::new(config);
         Self {
             app,
             renderer,
@@ -92,6 +93,7 @@ impl FrameRunner {
             overlay: None,
             settings: config.settings,
             pixel_art: config.pixel_art,
+            is_transparent: config.transparent,
             view: View { pixels: config.size, scale: 1.0 },
             is_kept: false,
             warms_up: config.warm_up,
@@ -106,8 +108,7 @@ impl FrameRunner {
         mut elapsed: f64,
         draw: impl FnOnce(&mut Canvas, &mut App) -> R,
     ) -> Result<()> {
-        let size = UVec2::from(view.pixels).as_vec2() / view.scale;
-        let advances = self.bindings.apply(&mut self.debugger, &mut self.app, size, elapsed);
+        let advances = self.bindings.apply(&mut self.debugger, &mut self.app, view.size(), elapsed);
         let batching = self.app.batching();
         if self.is_kept && self.debugger.is_frozen() && !advances {
             if view == self.view && batching == self.settings.batching && !self.app.close_requested
@@ -123,9 +124,13 @@ impl FrameRunner {
         self.app.clock.tick(elapsed);
         self.app.scale = view.scale;
         self.app.controls().caret = None;
+        self.app.controls().ends_preedit = false;
         self.app.loader.publish();
         self.canvas.begin(view.pixels, view.scale, batching == Batching::Off);
         self.canvas.stream().materials.set_time(self.app.time());
+        if self.is_transparent {
+            self.canvas.clear(Color::TRANSPARENT);
+        }
         let draw = |canvas: &mut Canvas| {
             draw(if self.pixel_art { canvas.pixel_art(true) } else { canvas }, &mut self.app)
         };
@@ -197,6 +202,7 @@ impl FrameRunner {
     }
 
     /// Goes on with `renderer`, on a context that holds nothing yet.
+    #[cfg(target_arch = "wasm32")]
     pub fn replace_renderer(&mut self, renderer: Renderer) {
         self.renderer = renderer;
         if std::mem::take(&mut self.is_kept) {

@@ -1,29 +1,30 @@
 //! The names of keys and mouse buttons.
 
-use miniquad::{KeyCode, MouseButton};
-
-/// Declares [`Key`] from a list of names. Where miniquad's name differs, it follows an `=`.
+/// Declares [`Key`] from a list of names. Where the W3C's differs, it follows an `=`.
 macro_rules! keys {
-    (@code $name:ident) => { KeyCode::$name };
-    (@code $name:ident $code:ident) => { KeyCode::$code };
     ($($name:ident $(= $code:ident)?,)*) => {
         /// A key on the keyboard. [`Input::held`](super::Input::held) and its kin take a place, named as on a
-/// US layout. [`Typed::Key`](super::Typed::Key) has what the user's own layout means by it.
+        /// US layout. [`Typed::Key`](super::Typed::Key) has what the user's own layout means by it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
-        pub enum Key {$(
-            #[doc = concat!("The ", stringify!($name), " key.")]
-            $name,
-        )*}
+        pub enum Key {
+            $(#[doc = concat!("The ", stringify!($name), " key.")] $name,)*
+            /// The key that types a plus with no modifier, as on a German layout. It is a meaning and no
+            /// place, so it is never held.
+            Plus,
+        }
 
         impl Key {
-            pub(super) const ALL: [Self; [$(Self::$name),*].len()] = [$(Self::$name),*];
+            pub(super) const ALL: [Self; Self::Plus as usize + 1] = [$(Self::$name,)* Self::Plus];
 
-            pub(super) fn from_code(code: KeyCode) -> Option<Self> {
-                match code {
-                    $(keys!(@code $name $($code)?) => Some(Self::$name),)*
-                    _ => None,
-                }
+            /// The key with this `code` or `key` of the W3C's UI Events, by which both browsers and winit
+            /// name them.
+            pub(super) fn named(name: &str) -> Option<Self> {
+                // Each has its own name, or that and then the W3C's.
+                const NAMES: &str = concat!($(stringify!($name), $(" ", stringify!($code),)? ",",)*);
+                let name = name.strip_prefix("Key").unwrap_or(name);
+                let is_it = |names: &str| names.split(' ').next_back() == Some(name);
+                Some(Self::ALL[NAMES.split_terminator(',').position(is_it)?])
             }
         }
     };
@@ -31,19 +32,18 @@ macro_rules! keys {
 
 keys! {
     A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
-    Digit0 = Key0, Digit1 = Key1, Digit2 = Key2, Digit3 = Key3, Digit4 = Key4, Digit5 = Key5,
-    Digit6 = Key6, Digit7 = Key7, Digit8 = Key8, Digit9 = Key9,
+    Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9,
     F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12,
-    Left, Right, Up, Down, Home, End, PageUp, PageDown,
+    Left = ArrowLeft, Right = ArrowRight, Up = ArrowUp, Down = ArrowDown, Home, End, PageUp, PageDown,
     Space, Enter, Escape, Tab, Backspace, Insert, Delete,
-    Apostrophe, Comma, Minus, Period, Slash, Semicolon, Equal, LeftBracket, RightBracket, Backslash,
-    Backquote = GraveAccent,
-    LeftShift, RightShift, LeftControl, RightControl, LeftAlt, RightAlt, LeftSuper, RightSuper,
-    CapsLock, NumLock, ScrollLock, PrintScreen, Pause, Menu,
-    Numpad0 = Kp0, Numpad1 = Kp1, Numpad2 = Kp2, Numpad3 = Kp3, Numpad4 = Kp4, Numpad5 = Kp5,
-    Numpad6 = Kp6, Numpad7 = Kp7, Numpad8 = Kp8, Numpad9 = Kp9, NumpadDecimal = KpDecimal,
-    NumpadDivide = KpDivide, NumpadMultiply = KpMultiply, NumpadSubtract = KpSubtract,
-    NumpadAdd = KpAdd, NumpadEnter = KpEnter, NumpadEqual = KpEqual,
+    Apostrophe = Quote, Comma, Minus, Period, Slash, Semicolon, Equal, LeftBracket = BracketLeft,
+    RightBracket = BracketRight, Backslash, Backquote,
+    LeftShift = ShiftLeft, RightShift = ShiftRight, LeftControl = ControlLeft,
+    RightControl = ControlRight, LeftAlt = AltLeft, RightAlt = AltRight, LeftSuper = SuperLeft,
+    RightSuper = SuperRight,
+    CapsLock, NumLock, ScrollLock, PrintScreen, Pause, Menu = ContextMenu,
+    Numpad0, Numpad1, Numpad2, Numpad3, Numpad4, Numpad5, Numpad6, Numpad7, Numpad8, Numpad9,
+    NumpadDecimal, NumpadDivide, NumpadMultiply, NumpadSubtract, NumpadAdd, NumpadEnter, NumpadEqual,
 }
 
 impl Key {
@@ -56,27 +56,14 @@ impl Key {
             .or_else(|| after(Self::Apostrophe, "',-./;=[]\\`"))
     }
 
-    pub(super) fn of_us_character(character: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|key| key.us_character() == Some(character.to_ascii_lowercase()))
+    pub(super) fn of_character(character: char) -> Option<Self> {
+        let is_it = |key: &Self| key.us_character() == Some(character.to_ascii_lowercase());
+        Self::ALL.into_iter().find(is_it).or((character == '+').then_some(Self::Plus))
     }
 
-    /// Each of those keys with its scan code, which is the same on Linux and Windows.
-    #[cfg(any(target_os = "linux", windows))]
-    pub(super) fn character_places() -> impl Iterator<Item = (u32, Self)> {
-        static PLACES: std::sync::LazyLock<Vec<(u32, Key)>> = std::sync::LazyLock::new(|| {
-            let rows = [
-                (2, "1234567890-="),
-                (16, "qwertyuiop[]"),
-                (30, "asdfghjkl;'`"),
-                (43, "\\zxcvbnm,./"),
-            ];
-            rows.into_iter()
-                .flat_map(|(first, row)| {
-                    (first..).zip(row.chars().filter_map(Key::of_us_character))
-                })
-                .collect()
-        });
-        PLACES.iter().copied()
+    /// Whether Num Lock changes what it means.
+    pub(super) fn follows_num_lock(self) -> bool {
+        (Self::Numpad0 as usize..=Self::NumpadDecimal as usize).contains(&(self as usize))
     }
 }
 
@@ -99,15 +86,6 @@ pub enum Button {
 impl Button {
     pub(super) const ALL: [Self; 5] =
         [Self::Left, Self::Right, Self::Middle, Self::Back, Self::Forward];
-
-    pub(super) fn from_code(code: MouseButton) -> Option<Self> {
-        match code {
-            MouseButton::Left => Some(Self::Left),
-            MouseButton::Right => Some(Self::Right),
-            MouseButton::Middle => super::window::system::with(|it| it.middle_button())?,
-            MouseButton::Unknown => None,
-        }
-    }
 }
 
 /// Anything that can be held down. A [`Key`] or a [`Button`] converts to it, so a program names it

@@ -1,4 +1,4 @@
-//! The window loop, input, the clock and the headless context.
+//! The loop, input and loading, on the desktop, in a browser and with no display.
 
 mod alarm;
 #[cfg(feature = "sound")]
@@ -6,8 +6,11 @@ mod audio;
 mod clipboard;
 mod clock;
 mod config;
+#[cfg(not(target_arch = "wasm32"))]
+mod context;
 mod controls;
 mod debugger;
+mod desktop;
 mod dropped;
 mod embedded;
 mod fixed_step;
@@ -15,21 +18,32 @@ mod frame;
 #[cfg(feature = "gamepad")]
 mod gamepad;
 mod headless;
+mod icon;
 mod input;
 mod keys;
 mod load;
+#[cfg(target_arch = "wasm32")]
+mod page;
+mod program;
 mod requests;
 mod run;
 mod state;
 mod touch;
 mod typing;
 mod variables;
+#[cfg(not(target_arch = "wasm32"))]
 mod window;
 mod window_calls;
+
+#[cfg(target_arch = "wasm32")]
+use page as host;
+#[cfg(not(target_arch = "wasm32"))]
+use window as host;
 
 pub use alarm::Waker;
 pub use config::Config;
 pub use controls::Cursor;
+pub use desktop::{Monitor, Theme};
 pub use dropped::DroppedFile;
 pub use embedded::Embedded;
 pub use fixed_step::FixedStep;

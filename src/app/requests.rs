@@ -159,14 +159,15 @@ impl App {
     /// Ends a frame that the program has seen.
     pub(super) fn end_frame(&mut self) {
         self.input.end_frame();
+        if self.input.take_from_backlog() {
+            self.request_frame();
+        }
         #[cfg(feature = "sound")]
         sync::lock(&self.mixer).end_frame();
-        let had_caret = std::mem::replace(
-            &mut self.had_caret,
-            self.controls.get_mut().is_ok_and(|it| it.caret.is_some()),
-        );
-        if had_caret && !self.had_caret {
-            self.input.preedit = None;
+        let Controls { caret, ends_preedit, .. } = *self.controls();
+        let had_caret = std::mem::replace(&mut self.had_caret, caret.is_some());
+        if (ends_preedit || had_caret && !self.had_caret) && self.input.preedit.take().is_some() {
+            self.request_frame();
         }
         let is_vetoed = std::mem::take(&mut self.controls().keep_open);
         if std::mem::take(&mut self.close_requested) && !is_vetoed {

@@ -2,14 +2,14 @@ use std::io::{self, Write};
 
 use super::frame::Frame;
 use super::variables::{self, Capture};
-use super::{App, Config, FrameResult, Headless, window};
-use crate::{Canvas, Result};
+use super::{App, Config, FrameResult, Headless, host};
+use crate::{Backend, Canvas, Error, ErrorKind, Result};
 
 /// Opens a window and calls `frame` to draw each frame, until the user closes the window, the
 /// program calls [`App::quit`], or `frame` returns an error, which `run` then returns.
 ///
 /// A process can open one window, once. Call this from the main thread, as macOS demands. While
-/// the window has no area, as when it is minimised on some systems, `frame` is called only to
+/// the window is minimised, `frame` is called only to
 /// answer a [request to close](App::close_requested).
 ///
 /// In a browser it returns at once and the frames go on. An error from one goes to the console.
@@ -31,13 +31,13 @@ use crate::{Canvas, Result};
 /// | `QUADRILLE_CAPTURE=out.png` | Opens no window. Steps time by 1/60 s, saves the last frame and prints its [`Stats`](crate::Stats). |
 /// | `QUADRILLE_FRAMES=n` | The number of frames in a capture, 1 by default. [`App::quit`] ends it sooner. |
 /// | `QUADRILLE_BATCHING=off` | Replaces the [`Batching`](crate::Batching) of `config`, by its name in lower case. |
-/// | `QUADRILLE_BACKEND=metal` | Replaces its [`Backend`](crate::Backend): `opengl`, `metal` or `simulated-metal`. |
+/// | `QUADRILLE_BACKEND=metal` | Replaces its [`Backend`]: `opengl`, `metal` or `simulated-metal`. |
 ///
 /// # Errors
 ///
-/// [`NoDisplay`](crate::ErrorKind::NoDisplay) or [`Graphics`](crate::ErrorKind::Graphics) if no
+/// [`NoDisplay`](ErrorKind::NoDisplay) or [`Graphics`](ErrorKind::Graphics) if no
 /// window can be opened, with what to install or set.
-/// [`InvalidInput`](crate::ErrorKind::InvalidInput) or [`TooLarge`](crate::ErrorKind::TooLarge) for
+/// [`InvalidInput`](ErrorKind::InvalidInput) or [`TooLarge`](ErrorKind::TooLarge) for
 /// a bad value in `config` or in a variable, and for a second window.
 pub fn run<R: FrameResult>(
     mut config: Config,
@@ -52,10 +52,15 @@ pub fn run<R: FrameResult>(
     config.validate()?;
     // One boxed call a frame keeps the loops out of every program's own build.
     let frame: Frame = Box::new(move |canvas, app| frame(canvas, app).into_result());
-    match variables::capture()? {
-        Some(capture) => run_capture(config, &capture, frame),
-        None => window::run(config, frame),
-    }
+    let message = match (variables::capture()?, config.backend) {
+        (Some(capture), _) => return run_capture(config, &capture, frame),
+        (_, Backend::Metal) if cfg!(not(target_os = "macos")) => "Metal needs macOS",
+        (_, Backend::SimulatedMetal) => {
+            "simulated Metal has no window: use `Headless` or a capture"
+        }
+        _ => return host::run(config, frame),
+    };
+    Err(Error::new(ErrorKind::Unsupported, message))
 }
 
 fn run_capture(config: Config, capture: &Capture, mut frame: Frame) -> Result<()> {

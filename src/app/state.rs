@@ -4,9 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::Input;
 use super::alarm::{Alarm, Waker};
-use super::clipboard::{Clipboard, Selection};
+use super::clipboard::Store;
 use super::clock::Clock;
 use super::controls::{Ability, Controls};
+use super::desktop::Desktop;
 use super::load::Loader;
 use crate::assets::material::{self, Shader};
 use crate::log::{self, Level};
@@ -30,7 +31,10 @@ pub struct App {
     pub(super) clock: Clock,
     pub(super) stats: Stats,
     pub(super) controls: Mutex<Controls>,
+    pub(super) desktop: Desktop,
     pub(super) has_focus: bool,
+    /// A script has minimised the window.
+    pub(super) is_minimized: bool,
     /// The last frame wanted text.
     pub(super) had_caret: bool,
     pub(super) close_requested: bool,
@@ -41,10 +45,10 @@ pub struct App {
     quitting: AtomicBool,
     debugger: AtomicBool,
     batching: Mutex<Batching>,
-    /// One for each [`Selection`].
-    pub(super) selections: Mutex<[Clipboard; 2]>,
+    /// One for each [`Selection`](super::clipboard::Selection).
+    pub(super) selections: Mutex<[Box<dyn Store>; 2]>,
     pub(super) screenshots: Mutex<Vec<Readback>>,
-    pub(super) lacks: &'static [Ability],
+    pub(super) lacks: Vec<Ability>,
     /// The device pixels to a logical pixel.
     pub(super) scale: f32,
     /// Set if this frame has asked for a warm-up.
@@ -60,7 +64,9 @@ impl App {
             clock: Clock::default(),
             stats: Stats::default(),
             controls: Mutex::default(),
+            desktop: Desktop::default(),
             has_focus: true,
+            is_minimized: false,
             had_caret: false,
             close_requested: false,
             loader: Loader::new(waker.clone()),
@@ -70,9 +76,9 @@ impl App {
             quitting: AtomicBool::new(false),
             debugger: AtomicBool::new(false),
             batching: Mutex::new(batching),
-            selections: Mutex::new([Selection::Clipboard, Selection::Primary].map(Clipboard::new)),
+            selections: Mutex::new([Box::new(String::new()), Box::new(String::new())]),
             screenshots: Mutex::default(),
-            lacks: &[],
+            lacks: Vec::new(),
             scale: 1.0,
             warm_up: Mutex::default(),
             warm_up_progress: 1.0,

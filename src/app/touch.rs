@@ -31,15 +31,6 @@ pub enum TouchPhase {
 }
 
 impl TouchPhase {
-    pub(super) fn from_code(code: miniquad::TouchPhase) -> Self {
-        match code {
-            miniquad::TouchPhase::Started => Self::Started,
-            miniquad::TouchPhase::Moved => Self::Moved,
-            miniquad::TouchPhase::Ended => Self::Ended,
-            miniquad::TouchPhase::Cancelled => Self::Cancelled,
-        }
-    }
-
     pub(super) fn is_last(self) -> bool {
         matches!(self, Self::Ended | Self::Cancelled)
     }

@@ -1,8 +1,6 @@
 //! What the user types: characters and keystrokes, in order.
 
-use std::ops::BitOr;
-
-use miniquad::KeyMods;
+use std::ops::{BitOr, Range};
 
 use super::Key;
 
@@ -18,7 +16,8 @@ pub enum Typed {
     Char(char),
     /// A key went down or repeated, with the modifiers that were held at that moment. It is named by
     /// what the user's layout has there, so `Key::Z` is the key that says Z. Digits, and all keys of a
-    /// layout that is not Latin, are named by their place.
+    /// layout that is not Latin, are named by their place. Without Num Lock, the keypad has
+    /// `Key::Left` and its kin.
     Key(Key, Modifiers),
 }
 
@@ -31,12 +30,17 @@ pub struct Preedit {
     pub text: String,
     /// The byte of `text` at which the caret belongs.
     pub cursor: usize,
+    /// The bytes of `text` to highlight, such as the word that is being converted. They end at `cursor`,
+    /// and there may be none.
+    pub selection: Range<usize>,
 }
 
 impl Preedit {
-    pub(super) fn new(text: &str, cursor: usize) -> Option<Self> {
-        let cursor = if text.is_char_boundary(cursor) { cursor } else { text.len() };
-        (!text.is_empty()).then(|| Self { text: text.to_owned(), cursor })
+    /// A selection that is not within `text` becomes a caret at its end.
+    pub(super) fn new(text: &str, selection: Option<Range<usize>>) -> Option<Self> {
+        let selection = selection.filter(|it| text.get(it.clone()).is_some());
+        let selection = selection.unwrap_or(text.len()..text.len());
+        (!text.is_empty()).then(|| Self { text: text.to_owned(), cursor: selection.end, selection })
     }
 }
 
@@ -62,12 +66,6 @@ impl Modifiers {
     /// Whether all of `other` are in this set.
     pub const fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
-    }
-
-    pub(super) fn from_code(KeyMods { shift, ctrl, alt, logo }: KeyMods) -> Self {
-        [(shift, Self::SHIFT), (ctrl, Self::CONTROL), (alt, Self::ALT), (logo, Self::SUPER)]
-            .into_iter()
-            .fold(Self::NONE, |set, (is_held, key)| if is_held { set | key } else { set })
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{Error, ErrorKind, Readback, Rect, Result, sync};
 impl App {
     /// Changes the text in the title bar. It cannot hold a NUL.
     pub fn set_title(&self, title: &str) -> Result<()> {
-        check_title(title).and(self.require(Ability::Title))?;
+        check_title(title)?;
         let known = &mut self.controls().title;
         if **known != *title {
             *known = title.into();
@@ -40,6 +40,36 @@ impl App {
             .and(self.require(Ability::MinSize))?;
         self.controls().min_size = [width, height];
         Ok(())
+    }
+
+    /// Maximises the window, or gives it its size back.
+    pub fn set_maximized(&self, maximized: bool) -> Result<()> {
+        self.require(Ability::Maximize).map(|()| self.controls().maximized = maximized)
+    }
+
+    /// Whether the window is maximised, by the program or by the user.
+    pub fn maximized(&self) -> bool {
+        self.controls().maximized
+    }
+
+    /// Takes the window's title bar and border away, or gives them back.
+    pub fn set_borderless(&self, borderless: bool) -> Result<()> {
+        self.require(Ability::Borderless).map(|()| self.controls().borderless = borderless)
+    }
+
+    /// Whether the program last asked for [no border](Self::set_borderless).
+    pub fn borderless(&self) -> bool {
+        self.controls().borderless
+    }
+
+    /// Whether the window is to stay in front of others.
+    pub fn set_always_on_top(&self, on_top: bool) -> Result<()> {
+        self.require(Ability::AlwaysOnTop).map(|()| self.controls().always_on_top = on_top)
+    }
+
+    /// Whether the program last asked to be [on top](Self::set_always_on_top).
+    pub fn always_on_top(&self) -> bool {
+        self.controls().always_on_top
     }
 
     /// Whether each frame is to wait for the display to refresh.
@@ -83,6 +113,12 @@ impl App {
         self.controls().caret
     }
 
+    /// Discards what the user is composing, as when a click moves the caret or the focus goes to another
+    /// field. To keep the text instead, insert [`Input::preedit`](super::Input::preedit) first.
+    pub fn end_preedit(&self) {
+        self.controls().ends_preedit = true;
+    }
+
     /// Puts `text` on the clipboard. With no window, the clipboard is the program's own, in memory.
     ///
     /// ```
@@ -94,21 +130,23 @@ impl App {
     /// # Ok::<(), quadrille::Error>(())
     /// ```
     pub fn set_clipboard(&self, text: &str) {
-        sync::lock(&self.selections)[Selection::Clipboard as usize].set(text);
+        sync::lock(&self.selections)[Selection::Clipboard as usize].write(text);
     }
 
     /// The text on the clipboard, if there is any.
     ///
     /// Call it when the user pastes, not in every frame: it waits for the program that holds the
-    /// text. On a thread other than the window's, it gives the text last set or read.
+    /// text.
     pub fn clipboard(&self) -> Option<String> {
-        sync::lock(&self.selections)[Selection::Clipboard as usize].get()
+        sync::lock(&self.selections)[Selection::Clipboard as usize]
+            .read()
+            .filter(|it| !it.is_empty())
     }
 
     /// Offers `text` as what the user has selected, which on Linux a middle click pastes.
     pub fn set_primary_selection(&self, text: &str) -> Result<()> {
         self.require(Ability::PrimarySelection)?;
-        sync::lock(&self.selections)[Selection::Primary as usize].set(text);
+        sync::lock(&self.selections)[Selection::Primary as usize].write(text);
         Ok(())
     }
 
@@ -116,18 +154,13 @@ impl App {
     /// where there is no such thing.
     pub fn primary_selection(&self) -> Option<String> {
         self.require(Ability::PrimarySelection).ok()?;
-        sync::lock(&self.selections)[Selection::Primary as usize].get()
+        sync::lock(&self.selections)[Selection::Primary as usize].read().filter(|it| !it.is_empty())
     }
 
-    fn require(&self, ability: Ability) -> Result<()> {
-        let what = match ability {
-            _ if !self.lacks.contains(&ability) => return Ok(()),
-            Ability::Title => "change the window's title",
-            Ability::Size => "change the window's size",
-            Ability::MinSize => "set a least size",
-            Ability::Vsync => "change vsync while it runs",
-            Ability::PrimarySelection => "set a primary selection",
-        };
-        Err(Error::new(ErrorKind::Unsupported, format!("on this platform a program cannot {what}")))
+    pub(super) fn require(&self, ability: Ability) -> Result<()> {
+        match self.lacks.contains(&ability) {
+            true => Err(Error::new(ErrorKind::Unsupported, ability.refusal())),
+            false => Ok(()),
+        }
     }
 }

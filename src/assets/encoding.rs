@@ -6,7 +6,7 @@ use crate::{Error, ErrorKind, Result};
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let (text, is_malformed) = decode_lossy(bytes);
     // No text holds a NUL, but every other byte of most UTF-16 and UTF-32 is one.
     let Some(at) = text.find(|c| c == '\0' || is_malformed && c == char::REPLACEMENT_CHARACTER)
     else {
@@ -17,6 +17,24 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
         line_after(text[..at].as_bytes())
     );
     Err(Error::new(ErrorKind::Corrupt, cause))
+}
+
+/// The same with a replacement character for each fault, and whether there was one.
+pub(crate) fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (unit, rest): (fn([u8; 2]) -> u16, _) = match bytes {
+        [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),
+        [0xfe, 0xff, rest @ ..] => (u16::from_be_bytes, rest),
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => {
+            let text = String::from_utf8_lossy(rest);
+            let is_malformed = matches!(text, Cow::Owned(_));
+            return (text, is_malformed);
+        }
+    };
+    // Half a unit at the end counts as half a surrogate pair.
+    let units = rest.chunks(2).map(|pair| pair.try_into().map_or(0xd800, unit));
+    let characters = char::decode_utf16(units);
+    let is_malformed = characters.clone().any(|it| it.is_err());
+    (characters.map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER)).collect(), is_malformed)
 }
 
 /// The number, from 1, of the line that the byte after `before` is in.

@@ -10,7 +10,7 @@ pub enum Backend {
     /// OpenGL 3.3 or later, OpenGL ES 3 or WebGL 2, whichever the system has.
     #[default]
     OpenGl,
-    /// Metal, for a window on macOS. It has not been run on Apple hardware.
+    /// Metal, on macOS. It has not been run on Apple hardware.
     Metal,
     /// The code for Metal on top of OpenGL, for a [`Headless`](crate::Headless) renderer or a
     /// capture. It shows on Linux whether a program keeps to the rules of [`Metal`](Self::Metal).

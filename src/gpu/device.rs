@@ -21,8 +21,6 @@ pub(super) struct Capabilities {
     pub has_float_targets: bool,
     /// The rows of the window run upwards. Those of a texture always run downwards.
     pub is_window_bottom_up: bool,
-    /// The window goes on showing a frame after a swap with no new one behind it.
-    pub keeps_window_image: bool,
     /// The vertex stage can read textures. Otherwise a sheet's table of frames is a buffer.
     pub has_vertex_textures: bool,
     pub compiler: Compiler,
@@ -115,6 +113,7 @@ pub(super) trait Api {
     fn free_pipeline(&mut self, pipeline: PipelineId);
     fn free_program(&mut self, shader: ShaderId);
 
+    fn set_window_size(&mut self, _pixels: [u32; 2]) {}
     /// Begins to draw to a target or the window, over a premultiplied `background` or else over what it
     /// holds. False if the window has nothing to draw to just now.
     fn begin_pass(&mut self, target: Option<TextureId>, background: Option<[f32; 4]>) -> bool;

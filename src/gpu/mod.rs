@@ -25,15 +25,17 @@ mod uniforms;
 
 use std::sync::Arc;
 
-use miniquad::RenderingBackend;
+use miniquad::{GlContext, RenderingBackend};
 
 pub use backend::Backend;
 use device::Api;
 use framebuffer::Framebuffer;
-#[cfg(target_os = "linux")]
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) use gl::calls::is_llvmpipe;
 use gl::{Gl, GlState};
 pub(crate) use guest::Guest;
+#[cfg(target_os = "macos")]
+pub(crate) use metal::apple::MetalLayer;
 #[cfg(feature = "metal-simulator")]
 pub(crate) use metal::simulator::Simulator;
 use stage::{Stage, Surface};
@@ -68,25 +70,24 @@ pub(crate) struct Renderer {
 }
 
 impl Renderer {
-    /// One for the current OpenGL context, on the backend that `make` gives.
-    pub fn on_gl(make: impl FnOnce() -> Box<dyn RenderingBackend>) -> Result<Self> {
+    /// One for the current OpenGL context.
+    pub fn on_gl() -> Result<Self> {
         let state = GlState::new()?;
-        Ok(Self::new(Box::new(Gl { raw: make(), state })))
+        let raw: Box<dyn RenderingBackend> = Box::new(GlContext::new());
+        Ok(Self::new(Box::new(Gl { raw, state })))
     }
 
-    /// One for the window that miniquad has opened, with that `backend`.
-    pub fn in_window(backend: Backend) -> Result<Self> {
-        match backend {
-            #[cfg(target_os = "macos")]
-            Backend::Metal => {
-                Ok(Self::new(Box::new(metal::Metal::new(metal::apple::Apple::of_window()))))
-            }
-            _ => {
-                let mut renderer = Self::on_gl(|| Box::new(miniquad::GlContext::new()))?;
-                renderer.scene.programs.may_substitute = true;
-                Ok(renderer)
-            }
-        }
+    /// The same for a window, whose frames must not pause for the compiler.
+    pub fn in_window() -> Result<Self> {
+        let mut renderer = Self::on_gl()?;
+        renderer.scene.programs.may_substitute = true;
+        Ok(renderer)
+    }
+
+    /// One on the system's GPU. Without a `window` it draws only [`Output::Offscreen`].
+    #[cfg(target_os = "macos")]
+    pub fn on_metal(window: Option<MetalLayer>) -> Result<Self> {
+        Ok(Self::new(Box::new(metal::Metal::new(metal::apple::Apple::new(window)?))))
     }
 
     #[cfg(feature = "metal-simulator")]
@@ -181,13 +182,9 @@ impl Renderer {
         self.offscreen.map_or(Ok(()), |it| self.scene.present(&mut *self.api, it.texture))
     }
 
-    /// Does for a swap with no frame behind it what [`present`](Self::present) does.
-    pub fn present_again(&mut self) -> Result<()> {
-        if self.api.capabilities().keeps_window_image { Ok(()) } else { self.present() }
-    }
-
     fn surface(&mut self, output: Output, pixels: [u32; 2], keeps_pixels: bool) -> Surface {
         let gpu = &mut *self.api;
+        gpu.set_window_size(pixels);
         if let Some(outgrown) = self.offscreen.take_if(|it| it.texture.size != pixels) {
             gpu.free_texture(outgrown.texture.id);
         }

@@ -33,6 +33,10 @@ test("games get places and shortcuts get meanings", () =>
     await says("shortcut Z");
     await tap("Digit1", "&", CONTROL);
     await says("shortcut Digit1");
+    await tap("BracketRight", "+", CONTROL);
+    await says("shortcut Plus");
+    await tap("Numpad4", "ArrowLeft");
+    await says("Left on the keypad: true");
   }));
 
 test("an input method composes at the caret, while text is wanted", () =>
@@ -48,6 +52,12 @@ test("an input method composes at the caret, while text is wanted", () =>
     await session.send("Input.insertText", { text: "日本😀" });
     await keyboard.type(" b\n");
     await says("[a日本😀 b]");
+    await session.send("Input.imeSetComposition", { text: "にほん", selectionStart: 1, selectionEnd: 3 });
+    await says("selecting ほん");
+    await page.mouse.click(200, 100, { button: "right" });
+    await says("Right down at [200, 100]");
+    await keyboard.type("c\n");
+    await says("[c]");
     await keyboard.press("F1");
     await says("wants text: false");
     assert.equal(await page.evaluate(() => document.activeElement.id), "glcanvas");
@@ -81,6 +91,30 @@ test("side buttons arrive, and so does a release outside the canvas", () =>
       await session.send("Input.dispatchMouseEvent", { type, x: 50, y: 50, button: "back", clickCount: 1 });
     }
     await says("Back up");
+  }));
+
+test("the program knows where the pointer is, how far it scrolled, the screen and the theme", () =>
+  typist(async ({ page, says, keyboard }) => {
+    const answers = (key, text) => keyboard.press(key).then(() => says(text));
+    await page.evaluate(() => (canvas.style.width = "100px"));
+    await page.mouse.move(50, 40);
+    await answers("F5", "over Some([50.0, 40.0])");
+    await page.evaluate(() => canvas.dispatchEvent(new WheelEvent("wheel", { deltaX: 2.5, deltaY: 30 })));
+    await answers("F6", "scrolled [2.5, -30]");
+    await page.mouse.move(250, 40);
+    await answers("F5", "over None");
+    for (const theme of ["Dark", "Light"]) {
+      await page.emulateMedia({ colorScheme: theme.toLowerCase() });
+      await page.evaluate(() => new Promise(requestAnimationFrame));
+      await answers("F7", `on Some(([320.0, 200.0], 1.0)) in Some(${theme})`);
+    }
+  }));
+
+test("the page shows through a transparent canvas", () =>
+  typist(async ({ page, shoot }) => {
+    await page.evaluate(() => (document.body.style.background = "#00ff00"));
+    await until("the page", async () => pixel(await shoot("transparent"), 195, 95) === 0x00ff00);
+    assert.equal(pixel(await shoot("transparent"), 50, 50), BLUE);
   }));
 
 test("a dropped file keeps its name", () =>

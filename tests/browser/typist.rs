@@ -5,5 +5,6 @@ mod typist;
 
 fn main() -> quadrille::Result<()> {
     let config = quadrille::Config::new().fullscreen(std::env::args().len() > 1);
+    let config = config.transparent(cfg!(target_arch = "wasm32"));
     typist::run(config, |app, text| app.log(format_args!("> {text}")))
 }

@@ -298,3 +298,110 @@ fn a_headless_window_takes_a_new_size_and_title_and_refuses_bad_ones() {
     assert_eq!(kinds, [ErrorKind::InvalidInput, ErrorKind::InvalidInput, ErrorKind::TooLarge]);
     assert_eq!(app.title(), "New");
 }
+
+/// For each of so many frames, the pointer's x, its travel and the state of the left button.
+fn pointer(screen: &mut Headless, frames: usize) -> Vec<(f32, f32, [bool; 3])> {
+    let read = |input: Input| (input.mouse().x, input.mouse_delta().x, state(&input, Button::Left));
+    (0..frames).map(|_| read(frame(screen))).collect()
+}
+
+#[test]
+fn a_drag_within_one_frame_is_pressed_moved_and_released_where_it_was() {
+    let mut screen = screen();
+    screen
+        .input()
+        .move_mouse(at(5.0))
+        .press(Button::Left)
+        .move_mouse(at(20.0))
+        .move_mouse(at(50.0));
+    screen.input().release(Button::Left).move_mouse(at(60.0));
+    let expected = [
+        (5.0, 5.0, [true, true, false]),
+        (50.0, 45.0, [true, false, false]),
+        (50.0, 0.0, [false, false, true]),
+        (60.0, 10.0, [false; 3]),
+        (60.0, 0.0, [false; 3]),
+    ];
+    assert_eq!(pointer(&mut screen, 5), expected);
+
+    screen.input().touch(0, Started, at(1.0)).touch(0, Ended, at(7.0));
+    let ends = pointer(&mut screen, 3).into_iter().map(|(x, _, [_, down, up])| (x, down, up));
+    assert!(ends.eq([(1.0, true, false), (7.0, false, false), (7.0, false, true)]));
+}
+
+#[test]
+fn the_pointer_never_falls_behind_quick_clicks_and_no_button_sticks() {
+    let mut screen = screen();
+    for x in (1..20).map(|it| it as f32 * 10.0) {
+        screen
+            .input()
+            .move_mouse(at(x))
+            .press(Button::Left)
+            .move_mouse(at(x + 1.0))
+            .release(Button::Left);
+        let input = frame(&mut screen);
+        assert!(input.pressed(Button::Left) && input.mouse() == at(x));
+    }
+    screen.input().press(Button::Right).move_mouse(at(1.0)).release(Button::Right).set_focus(false);
+    assert_eq!(pointer(&mut screen, 2)[1], (1.0, 0.0, [false; 3]));
+}
+
+#[test]
+fn a_fixed_step_sees_a_click_where_it_was() {
+    let (mut screen, mut fixed) = (screen(), FixedStep::new(10));
+    screen.input().move_mouse(at(5.0)).press(Button::Left).move_mouse(at(50.0));
+    let seen = steps(&mut screen, &mut fixed, 12);
+    let seen = seen.iter().map(|it| (it.mouse().x, it.pressed(Button::Left)));
+    assert!(seen.eq([(5.0, true), (50.0, false)]));
+}
+
+#[test]
+fn nothing_is_hovered_once_the_pointer_has_left_or_the_finger_is_up() {
+    let mut screen = screen();
+    assert_eq!(frame(&mut screen).hover(), None);
+    screen.input().move_mouse(at(5.0)).tap(Button::Left).leave();
+    assert_eq!(frame(&mut screen).hover(), Some(at(5.0)));
+    let input = frame(&mut screen);
+    assert_eq!((input.hover(), input.mouse()), (None, at(5.0)));
+    screen.input().touch(0, Started, at(2.0)).touch(0, Ended, at(2.0));
+    assert_eq!([(); 2].map(|()| frame(&mut screen).hover()), [Some(at(2.0)), None]);
+}
+
+#[test]
+fn a_wheel_and_a_touchpad_give_both_notches_and_pixels() {
+    let mut screen = screen();
+    screen.input().scroll(vec2(0.0, 2.0)).scroll_pixels(vec2(10.0, 0.0)).scroll_pixels(Vec2::NAN);
+    let input = frame(&mut screen);
+    assert_eq!((input.wheel(), input.wheel_pixels()), (vec2(0.25, 2.0), vec2(10.0, 80.0)));
+    assert_eq!(frame(&mut screen).wheel_pixels(), Vec2::ZERO);
+}
+
+#[test]
+fn the_shortcut_of_plus_works_on_any_layout() {
+    let mut screen = screen();
+    let shortcut = if cfg!(target_os = "macos") { Key::LeftSuper } else { Key::LeftControl };
+    screen.input().press(shortcut);
+    let zooms = |screen: &mut Headless, key| {
+        screen.input().tap(key);
+        frame(screen).shortcut(Key::Plus)
+    };
+    let keys = [Key::Equal, Key::NumpadAdd, Key::RightBracket];
+    assert_eq!(keys.map(|key| zooms(&mut screen, key)), [true, true, false]);
+    screen.input().set_layout([(Key::RightBracket, '+')]).tap(Key::RightBracket);
+    assert!(frame(&mut screen).typed().eq([Typed::Key(Key::Plus, Modifiers::SHORTCUT)]));
+}
+
+#[test]
+fn composed_text_has_a_selection_and_the_program_can_end_it() {
+    let mut screen = screen();
+    let ask = |_: &mut Canvas, app: &mut App| app.request_text_input(Rect::default());
+    screen.step(ask).unwrap();
+    for (selection, expected) in [(0..6, 0..6), (0..1, 9..9), (3..99, 9..9)] {
+        screen.input().compose_selecting("にほん", selection);
+        screen.step(ask).unwrap();
+        let preedit = screen.app().input().preedit().unwrap();
+        assert_eq!((preedit.cursor, &preedit.selection), (expected.end, &expected));
+    }
+    screen.step(|canvas, app| (ask(canvas, app), app.end_preedit()).1).unwrap();
+    assert_eq!(screen.app().input().preedit(), None);
+}

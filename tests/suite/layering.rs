@@ -54,10 +54,11 @@ fn a_folder_uses_only_those_before_it() {
 }
 
 #[test]
-fn only_the_gpu_and_the_app_name_miniquad_and_only_the_gl_side_calls_opengl() {
+fn only_the_gpu_and_the_app_name_miniquad_only_the_app_winit_and_only_the_gl_side_opengl() {
     for (path, code) in FOLDERS.into_iter().flat_map(sources) {
         let is_in = |folder: &str| path.starts_with(folder);
         assert!(is_in("gpu") || is_in("app") || !code.contains("miniquad"), "{path}");
+        assert!(is_in("app") || !code.contains("winit") && !code.contains("glutin"), "{path}");
         let calls = code.replace("miniquad::gl::load_gl_funcs", "");
         assert!(is_in("gpu/gl") || !calls.contains("miniquad::gl"), "{path}");
     }

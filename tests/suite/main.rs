@@ -13,6 +13,7 @@ mod child;
 mod costs;
 mod damage;
 mod debugger;
+mod desktop;
 mod effects;
 mod embedded;
 mod figures;
@@ -66,4 +67,5 @@ mod text;
 mod threads;
 mod tile_map;
 mod virtual_screen;
+#[cfg(target_os = "linux")]
 mod window;

@@ -3,8 +3,10 @@
 mod controls;
 mod desktop;
 mod on_demand;
+mod pointer;
 #[cfg(feature = "sound")]
 mod sound;
+mod state;
 mod typing;
 mod typist;
 mod wayland;

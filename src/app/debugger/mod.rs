@@ -73,10 +73,10 @@ impl Bindings {
             }
         }
 
-        let (pointer, mut clicked, mut wheel) = (input.mouse, false, 0.0);
+        let (pointer, mut clicked, mut wheel) = (input.mouse(), false, 0.0);
         if debugger.covers(pointer, size, &app.stats) {
             [clicked, ..] = [Button::Left, Button::Right, Button::Middle].map(|b| input.take(b));
-            wheel = std::mem::take(&mut input.wheel).y;
+            (wheel, input.wheel_pixels) = (std::mem::take(&mut input.wheel).y, Vec2::ZERO);
         }
         let dragging = input.is_taken(Button::Left);
         let controls = PanelControls { actions: &actions, pointer, clicked, dragging, wheel };

@@ -1,30 +1,29 @@
 //! Drawing with no window and no display.
 
-#[cfg_attr(target_os = "linux", path = "egl.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "no_egl.rs")]
-pub(super) mod context;
 mod script;
 
 use std::fmt;
+use std::sync::MutexGuard;
 
-use miniquad::GlContext;
+use glam::{Vec2, vec2};
 
-use self::context::Context;
 pub use self::script::InputScript;
 use super::clock::FIXED_STEP;
 use super::config::check_size;
+#[cfg(not(target_arch = "wasm32"))]
+use super::context::headless::Context;
 use super::frame::{FrameRunner, View};
-use super::{App, Config, FrameResult};
+use super::{App, Config, FrameResult, Monitor};
 #[cfg(feature = "metal-simulator")]
 use crate::gpu::Simulator;
 use crate::gpu::{Output, Renderer};
-use crate::{Backend, Canvas, Error, ErrorKind, Image, Material, Result, Stats};
+use crate::{Backend, Canvas, Error, ErrorKind, Image, Material, Rect, Result, Stats};
 
 /// Draws frames into an image, through the same pipeline as a window, with no display.
 ///
-/// It needs Linux and EGL, and uses a GPU if there is one, else Mesa's software renderer. Each has
-/// a GL context of its own and stays on the thread that made it. Any number can exist at once, on
-/// any thread but one that is running a window. On the software renderer they draw one at a time.
+/// It works on Linux, Windows and macOS, with the system's graphics driver. On Linux it uses a GPU if there is
+/// one, else Mesa's software renderer, on which they draw one at a time. Each has a context of its own and stays
+/// on the thread that made it. Any number can exist at once, on any thread but one that is running a window.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -42,7 +41,8 @@ pub struct Headless {
     view: View,
     #[cfg(feature = "metal-simulator")]
     simulator: Option<Simulator>,
-    context: Context,
+    /// Metal needs none.
+    context: Option<Context>,
 }
 
 impl Headless {
@@ -59,25 +59,31 @@ impl Headless {
         let scale = config.scale.unwrap_or(1.0);
         let pixels = config.pixels(scale)?;
 
-        let context = Context::new()?;
-        let turn = context.make_current()?;
+        let context = (config.backend != Backend::Metal).then(Context::new).transpose()?;
+        let turn = enter(&context)?;
         #[cfg(feature = "metal-simulator")]
         let mut simulator = None;
         let renderer = match config.backend {
-            Backend::OpenGl => Renderer::on_gl(|| Box::new(GlContext::new()))?,
+            Backend::OpenGl => Renderer::on_gl()?,
+            #[cfg(target_os = "macos")]
+            Backend::Metal => Renderer::on_metal(None)?,
             #[cfg(feature = "metal-simulator")]
             Backend::SimulatedMetal => {
                 Renderer::on_simulator(simulator.insert(Simulator::new(pixels)?))?
             }
             _ => {
-                let message = "Metal needs a window: without one, use `Backend::SimulatedMetal`, with \
+                let message = "Metal needs macOS: elsewhere, use `Backend::SimulatedMetal`, with \
     the feature `metal-simulator` turned on";
                 return Err(Error::new(ErrorKind::Unsupported, message));
             }
         };
         drop(turn);
         let view = View { pixels: fitting(pixels, &renderer)?, scale };
-        let runner = FrameRunner::new(&config, renderer);
+        let mut runner = FrameRunner::new(&config, renderer);
+        let screen = Rect::from_top_left(Vec2::ZERO, vec2(1920.0, 1080.0) * scale);
+        InputScript(&mut runner.app)
+            .set_monitors([Monitor::new("Headless", screen, scale, Some(60.0))])
+            .move_window(config.position.unwrap_or_default());
         #[cfg(feature = "sound")]
         {
             *crate::sync::lock(&runner.app.mixer) = crate::sound::Mixer::offline();
@@ -106,7 +112,13 @@ impl Headless {
         &mut self,
         frame: impl FnOnce(&mut Canvas, &mut App) -> R,
     ) -> Result<()> {
-        self.runner.app.loader.wait();
+        let app = &mut self.runner.app;
+        if app.is_minimized && !app.close_requested {
+            return Ok(());
+        }
+        app.loader.wait();
+        let position = app.controls().position.take();
+        position.inspect(|it| app.desktop.move_window(*it));
         if let Some(size) = self.runner.app.controls().size.take() {
             self.view.pixels = fitting(check_size(size, self.view.scale)?, &self.runner.renderer)?;
         }
@@ -115,7 +127,7 @@ impl Headless {
         #[cfg(feature = "sound")]
         crate::sync::lock(&self.runner.app.mixer).advance(FIXED_STEP);
         // Only now, as `frame` may have used another `Headless`.
-        let _turn = self.context.make_current()?;
+        let _turn = enter(&self.context)?;
         #[cfg(feature = "metal-simulator")]
         if let Some(simulator) = &self.simulator {
             simulator.set_window_size(self.view.pixels);
@@ -142,7 +154,7 @@ impl Headless {
     /// The first [`Material::error`] among `materials`. The others are compiled all the same.
     pub fn warm_up<'a>(&mut self, materials: impl IntoIterator<Item = &'a Material>) -> Result<()> {
         let materials: Vec<_> = materials.into_iter().cloned().collect();
-        let _turn = self.context.make_current()?;
+        let _turn = enter(&self.context)?;
         self.runner.app.warm_up(&materials);
         self.runner.compile(true)?;
         materials.iter().find_map(Material::error).map_or(Ok(()), Err)
@@ -150,7 +162,7 @@ impl Headless {
 
     /// The picture of the last frame, in device pixels. It is an error if there has been none.
     pub fn image(&mut self) -> Result<Image> {
-        let _turn = self.context.make_current()?;
+        let _turn = enter(&self.context)?;
         #[cfg(feature = "metal-simulator")]
         if let Some(simulator) = &self.simulator {
             return simulator.image();
@@ -166,6 +178,25 @@ impl Headless {
     /// The program's state between frames, as for a test of whether it has quit.
     pub fn app(&self) -> &App {
         &self.runner.app
+    }
+}
+
+/// Makes the context current for as long as the result is kept.
+fn enter(context: &Option<Context>) -> Result<Option<MutexGuard<'static, ()>>> {
+    context.as_ref().map_or(Ok(None), Context::make_current)
+}
+
+#[cfg(target_arch = "wasm32")]
+enum Context {}
+
+#[cfg(target_arch = "wasm32")]
+impl Context {
+    fn new() -> Result<Self> {
+        Err(Error::new(ErrorKind::Graphics, "a browser has no `Headless`"))
+    }
+
+    fn make_current(&self) -> Result<Option<MutexGuard<'static, ()>>> {
+        match *self {}
     }
 }
 

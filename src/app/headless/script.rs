@@ -1,10 +1,12 @@
 //! Input that a test makes up.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use glam::Vec2;
 
-use crate::app::{App, Control, DroppedFile, Key, Preedit, Touch, TouchPhase};
+use crate::app::input::PIXELS_PER_NOTCH;
+use crate::app::{App, Control, DroppedFile, Key, Monitor, Preedit, Theme, Touch, TouchPhase};
 
 /// Plays the user's part in a [`Headless`](super::Headless) run. The next frame sees what is done
 /// here just as it would from a window. Positions are in logical pixels; one that is not finite is
@@ -27,8 +29,8 @@ impl InputScript<'_> {
     pub fn press(&mut self, control: impl Into<Control>) -> &mut Self {
         let input = &mut self.0.input;
         match control.into() {
-            Control::Key(key) => input.strike(key, input.modifiers()),
-            Control::Button(button) => input.press(button),
+            Control::Key(key) => input.strike(key, None, input.modifiers()),
+            Control::Button(button) => input.set_button(button, true),
             #[cfg(feature = "gamepad")]
             Control::Pad(button) => _ = self.set_pad(0, button, 1.0),
         }
@@ -40,7 +42,8 @@ impl InputScript<'_> {
         match control.into() {
             #[cfg(feature = "gamepad")]
             Control::Pad(button) => _ = self.set_pad(0, button, 0.0),
-            control => self.0.input.release(control),
+            Control::Key(key) => self.0.input.release(key),
+            Control::Button(button) => self.0.input.set_button(button, false),
         }
         self
     }
@@ -59,7 +62,7 @@ impl InputScript<'_> {
             match c {
                 '\n' => _ = self.tap(Key::Enter),
                 '\t' => _ = self.tap(Key::Tab),
-                _ => self.0.input.type_char(c, self.0.input.modifiers()),
+                _ => self.0.input.type_text(c.encode_utf8(&mut [0; 4]), self.0.input.modifiers()),
             }
         }
         self
@@ -69,7 +72,12 @@ impl InputScript<'_> {
     /// ends that, and [`type_text`](Self::type_text) then gives the result. As in a window, it shows only if
     /// the last frame [asked for text](App::request_text_input).
     pub fn compose(&mut self, text: &str) -> &mut Self {
-        self.0.input.preedit = self.0.text_input().and(Preedit::new(text, text.len()));
+        self.compose_selecting(text, text.len()..text.len())
+    }
+
+    /// The same, with these bytes of `text` as its [`selection`](Preedit::selection).
+    pub fn compose_selecting(&mut self, text: &str, selection: Range<usize>) -> &mut Self {
+        self.0.input.preedit = self.0.text_input().and(Preedit::new(text, Some(selection)));
         self
     }
 
@@ -93,9 +101,21 @@ impl InputScript<'_> {
         self
     }
 
+    /// Takes the pointer off the canvas, until it next moves.
+    pub fn leave(&mut self) -> &mut Self {
+        self.0.input.leave();
+        self
+    }
+
+    /// Scrolls with a touchpad, in the units of [`Input::wheel_pixels`](crate::Input::wheel_pixels).
+    pub fn scroll_pixels(&mut self, pixels: Vec2) -> &mut Self {
+        self.0.input.scroll(pixels / PIXELS_PER_NOTCH, pixels);
+        self
+    }
+
     /// Turns the wheel, in the units of [`Input::wheel`](crate::Input::wheel).
     pub fn scroll(&mut self, notches: Vec2) -> &mut Self {
-        self.0.input.scroll(notches);
+        self.0.input.scroll(notches, notches * PIXELS_PER_NOTCH);
         self
     }
 
@@ -122,6 +142,40 @@ impl InputScript<'_> {
     /// Gives the window the focus, or takes it away, which releases everything held.
     pub fn set_focus(&mut self, has_focus: bool) -> &mut Self {
         self.0.set_focus(has_focus);
+        self
+    }
+
+    /// Minimises the window, which also takes its focus, or brings it back. In between, a step draws
+    /// no frame, except to answer a request to close.
+    pub fn set_minimized(&mut self, minimized: bool) -> &mut Self {
+        self.0.is_minimized = minimized;
+        self.set_focus(!minimized)
+    }
+
+    /// Clicks the button that maximises the window or gives it its size back. The frames keep their size.
+    pub fn set_maximized(&mut self, maximized: bool) -> &mut Self {
+        self.0.controls().maximized = maximized;
+        self
+    }
+
+    /// Drags the window, which starts at the origin, to this [`position`](App::position).
+    pub fn move_window(&mut self, position: Vec2) -> &mut Self {
+        if position.is_finite() {
+            self.0.desktop.move_window(position);
+        }
+        self
+    }
+
+    /// Replaces the monitors. At first there is one, of 1920 by 1080 logical pixels at 60 Hz. The scale of
+    /// the frames stays as it is.
+    pub fn set_monitors(&mut self, monitors: impl IntoIterator<Item = Monitor>) -> &mut Self {
+        self.0.desktop.monitors = monitors.into_iter().collect();
+        self.move_window(self.0.position().unwrap_or_default())
+    }
+
+    /// Changes the system's theme, which starts as none.
+    pub fn set_theme(&mut self, theme: impl Into<Option<Theme>>) -> &mut Self {
+        self.0.desktop.theme = theme.into();
         self
     }
 }

@@ -12,7 +12,7 @@ impl Layout {
     }
 
     pub fn set(&mut self, place: Key, character: char) {
-        if place.us_character().is_some() {
+        if place.us_character().is_some() && !character.is_control() {
             self.0[place as usize] = character.to_lowercase().next();
         }
     }
@@ -21,7 +21,7 @@ impl Layout {
     pub fn meaning(&self, place: Key) -> Key {
         let is_latin = self.0[Key::S as usize].is_some_and(|it| it.is_ascii());
         let is_digit = place.us_character().is_some_and(|it| it.is_ascii_digit());
-        let named = self.0[place as usize].and_then(Key::of_us_character);
+        let named = self.0[place as usize].and_then(Key::of_character);
         named.filter(|_| is_latin && !is_digit).unwrap_or(place)
     }
 

@@ -2,12 +2,14 @@
 
 mod clicks;
 mod layout;
+mod pointer;
 
 use glam::{Vec2, vec2};
 
 use self::clicks::Clicks;
 use self::layout::Layout;
-
+pub(super) use self::pointer::PIXELS_PER_NOTCH;
+use self::pointer::{Motion, Step};
 use super::touch::Touches;
 use super::{
     Button, Control, DroppedFile, Key, Modifiers, Preedit, Touch, TouchPhase, Typed, typing,
@@ -18,6 +20,9 @@ use super::{
 /// A tap that begins and ends between two frames is both [`pressed`](Self::pressed) and
 /// [`released`](Self::released) in the second. When the window loses the focus, everything held is
 /// released.
+///
+/// In a frame in which a button goes down or up, the [`mouse`](Self::mouse) is where that happened. What it
+/// did next comes in the following frames, so even the quickest drag has both its ends.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -40,9 +45,13 @@ pub struct Input {
     clicks: Clicks,
     /// The time of the events that are coming in, in seconds.
     pub(super) now: f64,
-    pub(super) mouse: Vec2,
+    mouse: Vec2,
+    is_hovered: bool,
     pub(super) mouse_delta: Vec2,
+    /// What the pointer has done that waits for later frames.
+    backlog: Vec<Step>,
     pub(super) wheel: Vec2,
+    pub(super) wheel_pixels: Vec2,
     touches: Touches,
     /// The finger that acts as the mouse.
     mouse_finger: Option<u64>,
@@ -68,8 +77,11 @@ impl Input {
             clicks: Clicks::default(),
             now: 0.0,
             mouse: Vec2::ZERO,
+            is_hovered: false,
             mouse_delta: Vec2::ZERO,
+            backlog: Vec::new(),
             wheel: Vec2::ZERO,
+            wheel_pixels: Vec2::ZERO,
             touches: Touches::default(),
             mouse_finger: None,
             dropped: Vec::new(),
@@ -97,8 +109,13 @@ impl Input {
     }
 
     /// Whether the user typed `key` with just [`Modifiers::SHORTCUT`], as in Ctrl+S, on any layout.
+    /// [`Key::Plus`] also takes the keypad's plus, and the key of = and + with or without Shift.
     pub fn shortcut(&self, key: Key) -> bool {
-        self.typed().any(|typed| typed == Typed::Key(key, Modifiers::SHORTCUT))
+        let has =
+            |key, more| self.typed().any(|it| it == Typed::Key(key, Modifiers::SHORTCUT | more));
+        let others = [Key::NumpadAdd, Key::Equal].map(|key| has(key, Modifiers::NONE));
+        has(key, Modifiers::NONE)
+            || key == Key::Plus && (others.contains(&true) || has(Key::Equal, Modifiers::SHIFT))
     }
 
     /// What is written on the key at `place`, to tell the user: for [`Key::W`], "Z" on a French layout and
@@ -165,6 +182,12 @@ impl Input {
         self.mouse
     }
 
+    /// Where the pointer is, or none if it is not over the canvas, as after a finger is lifted. Highlight
+    /// by this.
+    pub fn hover(&self) -> Option<Vec2> {
+        self.is_hovered.then_some(self.mouse)
+    }
+
     /// How far the mouse moved since the last frame, in logical pixels. During a
     /// [grab](crate::App::set_cursor_grab) it is in the mouse's own units, of about a pixel, and
     /// does not stop at the window's edge.
@@ -191,6 +214,12 @@ impl Input {
         self.wheel
     }
 
+    /// The same as a distance to scroll by, in logical pixels: a touchpad's own, and 40 for a notch of a
+    /// wheel unless a browser says otherwise.
+    pub fn wheel_pixels(&self) -> Vec2 {
+        self.wheel_pixels
+    }
+
     /// The direction in which the arrow keys point: of length 1, diagonals too, or zero. Up is
     /// negative `y`, as on the canvas. A tap shorter than a frame counts for one frame.
     pub fn arrows(&self) -> Vec2 {
@@ -210,11 +239,6 @@ impl Input {
 
     pub(super) fn press(&mut self, control: impl Into<Control>) {
         let control = control.into();
-        if let Control::Button(button) = control
-            && self.held & control.bit() == 0
-        {
-            self.clicks.add(button, self.mouse, self.now);
-        }
         self.pressed |= control.bit() & !self.held;
         self.hold(control);
     }
@@ -228,16 +252,16 @@ impl Input {
         self.layout.set(place, character);
     }
 
-    /// A key goes down, or repeats.
-    pub(super) fn strike(&mut self, key: Key, held: Modifiers) {
+    /// A key goes down, or repeats. The system may have a `name` for what it means.
+    pub(super) fn strike(&mut self, key: Key, name: Option<Key>, held: Modifiers) {
+        let meaning = name.filter(|_| key.follows_num_lock()).unwrap_or(self.layout.meaning(key));
         self.press(key);
-        self.typed.push((Typed::Key(self.layout.meaning(key), held), Control::Key(key).bit()));
+        self.typed.push((Typed::Key(meaning, held), Control::Key(key).bit()));
     }
 
-    pub(super) fn type_char(&mut self, c: char, held: Modifiers) {
-        if typing::is_text(c, held) {
-            self.typed.push((Typed::Char(c), 0));
-        }
+    pub(super) fn type_text(&mut self, text: &str, held: Modifiers) {
+        let characters = text.chars().filter(|it| typing::is_text(*it, held));
+        self.typed.extend(characters.map(|it| (Typed::Char(it), 0)));
     }
 
     pub(super) fn release(&mut self, control: impl Into<Control>) {
@@ -247,18 +271,13 @@ impl Input {
     }
 
     pub(super) fn release_all(&mut self) {
+        self.catch_up(self.backlog.len());
         self.released |= std::mem::take(&mut self.held);
     }
 
-    pub(super) fn move_mouse(&mut self, to: Vec2) {
-        if to.is_finite() {
-            self.mouse_delta += to - std::mem::replace(&mut self.mouse, to);
-        }
-    }
-
-    pub(super) fn scroll(&mut self, notches: Vec2) {
-        if notches.is_finite() {
-            self.wheel += notches;
+    pub(super) fn scroll(&mut self, notches: Vec2, pixels: Vec2) {
+        if pixels.is_finite() {
+            (self.wheel, self.wheel_pixels) = (self.wheel + notches, self.wheel_pixels + pixels);
         }
     }
 
@@ -267,13 +286,15 @@ impl Input {
             return;
         }
         if touch.phase == TouchPhase::Started && self.touches.first_down().is_none() {
-            (self.mouse_finger, self.mouse) = (Some(touch.id), touch.position);
-            self.press(Button::Left);
+            self.mouse_finger = Some(touch.id);
+            self.add_motion(Motion { to: touch.position, travel: Vec2::ZERO, is_hovered: true });
+            self.set_button(Button::Left, true);
         } else if self.mouse_finger == Some(touch.id) {
             self.move_mouse(touch.position);
             if touch.phase.is_last() {
                 self.mouse_finger = None;
-                self.release(Button::Left);
+                self.set_button(Button::Left, false);
+                self.leave();
             }
         }
         self.touches.apply(touch);
@@ -287,15 +308,19 @@ impl Input {
 
     /// Adds what the program can see of a later frame, as if no frame had ended in between.
     pub(super) fn absorb(&mut self, later: &Self) {
+        let had_click = self.has_click();
         self.held = later.held & !later.taken;
         self.pressed |= later.pressed & !later.taken;
         self.released |= later.released & !later.taken;
         self.typed.extend(later.seen());
         self.preedit.clone_from(&later.preedit);
         (self.layout, self.clicks) = (later.layout.clone(), later.clicks);
-        self.mouse = later.mouse;
+        // The place of a click that no step has seen yet stays.
+        if !had_click || later.has_click() {
+            (self.mouse, self.is_hovered) = (later.mouse, later.is_hovered);
+        }
         self.mouse_delta += later.mouse_delta;
-        self.wheel += later.wheel;
+        self.scroll(later.wheel, later.wheel_pixels);
         self.touches.absorb(&later.touches);
         self.dropped.extend_from_slice(&later.dropped);
         #[cfg(feature = "gamepad")]
@@ -320,8 +345,14 @@ impl Input {
     /// Ends a frame that the program did not see. Releases, touches and files wait for one that it
     /// does.
     pub(super) fn skip_frame(&mut self) {
+        self.forget_frame();
+        self.catch_up(self.backlog.len());
+    }
+
+    fn forget_frame(&mut self) {
         self.released &= !self.taken;
-        (self.pressed, self.wheel, self.mouse_delta) = (0, Vec2::ZERO, Vec2::ZERO);
+        (self.pressed, self.mouse_delta) = (0, Vec2::ZERO);
+        (self.wheel, self.wheel_pixels) = (Vec2::ZERO, Vec2::ZERO);
         self.taken &= self.held;
         self.typed.clear();
         #[cfg(feature = "gamepad")]
@@ -330,7 +361,7 @@ impl Input {
 
     /// Forgets the changes that a frame has now seen.
     pub(super) fn end_frame(&mut self) {
-        self.skip_frame();
+        self.forget_frame();
         self.released = 0;
         #[cfg(feature = "gamepad")]
         self.gamepads.iter_mut().for_each(super::Gamepad::end_frame);

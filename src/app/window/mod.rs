@@ -1,150 +1,206 @@
-//! The window: finding a display, starting miniquad on it, and turning its events into frames.
+//! A window on the desktop, from winit: its loop, and when that draws.
 
-#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(target_arch = "wasm32", path = "browser.rs")]
-#[cfg_attr(target_os = "macos", path = "macos.rs")]
-#[cfg_attr(windows, path = "windows/mod.rs")]
-mod display;
 mod events;
-mod icon;
-mod inbox;
+mod keyboard;
 mod pacer;
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod platform;
 mod requests;
-mod sleep;
-pub(super) mod system;
-#[cfg(not(target_arch = "wasm32"))]
-mod timer;
+mod system;
 
-use std::panic::{self, AssertUnwindSafe};
-use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use miniquad::conf::{AppleGfxApi, Conf, WebGLVersion};
-#[cfg(not(target_arch = "wasm32"))]
-use miniquad::window::dpi_scale as display_scale;
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoopProxy};
+use winit::window::{Window, WindowId};
 
-use self::display::Display;
-#[cfg(target_arch = "wasm32")]
-use self::display::Timer;
-use self::events::{Failure, Window};
-#[cfg(not(target_arch = "wasm32"))]
-use self::timer::Timer;
-use super::Config;
-use super::config::SCALES;
-use super::frame::Frame;
-// miniquad reads a browser's scale only once.
-#[cfg(target_arch = "wasm32")]
-use crate::browser::pixel_ratio as display_scale;
-use crate::{Backend, Error, ErrorKind, Result};
+use self::keyboard::Keyboard;
+use self::pacer::Pacer;
+use self::requests::Requests;
+use self::system::System;
+use super::program::Program;
+use crate::app::clock::FIXED_STEP;
+use crate::app::controls::Ability;
+use crate::app::frame::{Frame, View};
+use crate::{Config, Result};
 
-/// Where a window's scale comes from.
-#[derive(Clone, Copy, Debug)]
-enum Scaling {
-    /// The system sizes windows in device pixels, and this is the scale.
-    #[cfg_attr(any(target_arch = "wasm32", target_os = "macos"), allow(dead_code))]
-    Fixed(f32),
-    /// The scale is the display's, which changes from one monitor to another, times this.
-    Display(f32),
+/// The seconds between two looks at whether a window is minimised, as X11 sends no event for that.
+const RECHECK: f64 = 0.2;
+/// The longest single sleep in seconds, which keeps a far timer within what an `Instant` holds.
+const LONGEST_SLEEP: f64 = 3600.0;
+
+/// What other threads send to the loop.
+enum Message {
+    /// A frame is due sooner than the loop knows.
+    Wake,
+    #[cfg(feature = "gamepad")]
+    Pad(usize, crate::app::gamepad::PadChange),
 }
 
-impl Scaling {
-    /// The device pixels to a logical pixel in the open window.
-    fn current(self) -> f32 {
-        match self {
-            Self::Fixed(scale) => scale,
-            Self::Display(zoom) => zoom * plausible(display_scale()),
+pub fn run(config: Config, frame: Frame) -> Result<()> {
+    let (event_loop, system) = platform::connect()?;
+    let proxy = event_loop.create_proxy();
+    let start: Start = Box::new(move |it| Open::new(it, &config, frame, system, proxy));
+    let mut handler = Handler { start: Some(start), open: None, outcome: Ok(()) };
+    let ended = event_loop.run_app(&mut handler);
+    handler.outcome.and(ended.map_err(system::no_display))
+}
+
+/// A window can be made only once the loop runs.
+type Start = Box<dyn FnOnce(&ActiveEventLoop) -> Result<Open>>;
+
+struct Handler {
+    start: Option<Start>,
+    open: Option<Open>,
+    outcome: Result<()>,
+}
+
+impl ApplicationHandler<Message> for Handler {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(start) = self.start.take() else { return };
+        self.outcome = start(event_loop).map(|open| self.open = Some(open));
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        let outcome = open.on_window_event(event);
+        if outcome.is_err() || open.program.runner.app.is_quitting() {
+            // X11 may not hear of a window's end until the process ends.
+            open.window.set_visible(false);
+            (self.open, self.outcome) = (None, outcome);
+            event_loop.exit();
         }
     }
 
-    /// The system's units of window size to a logical pixel, once the window is open.
-    fn system_units(self) -> f32 {
-        if cfg!(windows) { self.current() } else { self.initial() }
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        self.open.iter_mut().for_each(|open| open.on_device_event(&event));
     }
 
-    /// The same before it is.
-    fn initial(self) -> f32 {
-        let (Self::Fixed(scale) | Self::Display(scale)) = self;
-        scale
-    }
-}
-
-/// Has miniquad's loop go round once more, if it only does when told to.
-fn schedule_turn() {
-    if miniquad::window::blocking_event_loop() {
-        miniquad::window::schedule_update();
-    }
-}
-
-/// A display's scale, or 1 if the user's settings give nonsense.
-fn plausible(scale: f32) -> f32 {
-    if SCALES.contains(&scale) { scale } else { 1.0 }
-}
-
-/// Runs a window until it closes. In a browser it returns at once, and the frames go on.
-pub(super) fn run(config: Config, frame: Frame) -> Result<()> {
-    check_backend(config.backend)?;
-    let display = Display::find()?;
-    let scaling = display.scaling(config.scale);
-    let mut conf = miniquad_conf(&config, config.pixels(scaling.initial())?);
-    conf.platform.blocking_event_loop = display::blocks(&config);
-
-    // miniquad keeps its window in a static that it can set only once.
-    static WAS_STARTED: AtomicBool = AtomicBool::new(false);
-    if WAS_STARTED.swap(true, Ordering::Relaxed) {
-        let message = "a process can open only one window, and `run` has been called before";
-        return Err(Error::new(ErrorKind::InvalidInput, message));
+    fn user_event(&mut self, _: &ActiveEventLoop, message: Message) {
+        let Some(open) = &mut self.open else { return };
+        match message {
+            Message::Wake => {}
+            #[cfg(feature = "gamepad")]
+            Message::Pad(device, change) => open.program.app().input.change_gamepad(device, change),
+        }
+        open.schedule();
     }
 
-    let failure = Rc::new(Failure::default());
-    let window_failure = Rc::clone(&failure);
-    static IS_OPEN: AtomicBool = AtomicBool::new(false);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-        display.start(conf, move |system| {
-            IS_OPEN.store(true, Ordering::Relaxed);
-            system::set(Some(system));
-            Window::open(&config, scaling, frame, window_failure)
-        });
-    }));
-    if cfg!(not(target_arch = "wasm32")) {
-        system::set(None);
-    }
-    match outcome {
-        Ok(()) => failure.take().map_or(Ok(()), Err),
-        Err(own_panic) if IS_OPEN.load(Ordering::Relaxed) => panic::resume_unwind(own_panic),
-        // miniquad panics when it cannot open a window.
-        Err(_) => Err(no_gl("the driver or the display refused")),
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(open) = &mut self.open else { return event_loop.exit() };
+        open.system.poll(&mut open.program);
+        let sleep = Duration::from_secs_f64(open.schedule().min(LONGEST_SLEEP));
+        event_loop.set_control_flow(ControlFlow::WaitUntil(Instant::now() + sleep));
     }
 }
 
-fn no_gl(cause: &str) -> Error {
-    let message = format!("cannot open an OpenGL window ({cause}). {}", display::GL_ADVICE);
-    Error::new(ErrorKind::Graphics, message)
+/// The fields are dropped in this order.
+struct Open {
+    program: Program,
+    requests: Requests,
+    system: Box<dyn System>,
+    window: Arc<Window>,
+    keyboard: Keyboard,
+    pacer: Option<Pacer>,
+    /// What the surface was last fitted to.
+    view: View,
+    /// Whether the window was minimised when that was last asked, and when that was.
+    minimized: Option<(bool, Instant)>,
+    is_covered: bool,
+    has_been_focused: bool,
+    was_maximized: bool,
 }
 
-fn check_backend(backend: Backend) -> Result<()> {
-    let message = match backend {
-        Backend::Metal if cfg!(not(target_vendor = "apple")) => "Metal needs macOS",
-        Backend::SimulatedMetal => "simulated Metal has no window: use `Headless` or a capture",
-        _ => return Ok(()),
-    };
-    Err(Error::new(ErrorKind::Unsupported, message))
-}
-
-fn miniquad_conf(config: &Config, [width, height]: [u32; 2]) -> Conf {
-    let mut conf = Conf {
-        window_title: config.title.clone(),
-        window_width: width as i32,
-        window_height: height as i32,
-        window_resizable: config.resizable,
-        fullscreen: config.fullscreen,
-        high_dpi: true,
-        icon: config.icon.as_ref().map(icon::icon),
-        ..Conf::default()
-    };
-    conf.platform.swap_interval = Some(config.vsync.into());
-    if config.backend == Backend::Metal {
-        conf.platform.apple_gfx_api = AppleGfxApi::Metal;
+impl Open {
+    fn new(
+        event_loop: &ActiveEventLoop,
+        config: &Config,
+        frame: Frame,
+        system: Box<dyn System>,
+        proxy: EventLoopProxy<Message>,
+    ) -> Result<Self> {
+        let (requests, renderer) = Requests::open(event_loop, config, &*system)?;
+        let (window, mut lacks) = (Arc::clone(&requests.window), system.lacks().to_vec());
+        lacks.extend((!requests.set_vsync(config.vsync, &*system)).then_some(Ability::Vsync));
+        let mut program = Program::new(config, renderer, frame, lacks);
+        #[cfg(feature = "gamepad")]
+        {
+            let proxy = proxy.clone();
+            let post = move |device, change| _ = proxy.send_event(Message::Pad(device, change));
+            crate::app::gamepad::devices::watch(post);
+        }
+        if config.settings.on_demand {
+            let bell = move || _ = proxy.send_event(Message::Wake);
+            program.app().waker.0.bell.get_or_init(|| Box::new(bell));
+        }
+        let mut open = Self {
+            view: requests.view(),
+            program,
+            requests,
+            system,
+            window,
+            keyboard: Keyboard::default(),
+            pacer: config.max_fps.map(Pacer::new),
+            minimized: None,
+            is_covered: false,
+            has_been_focused: false,
+            was_maximized: false,
+        };
+        open.system.attach(&open.window, open.program.app());
+        open.requests.surface.resize(open.view);
+        open.requests.send(&open.program.runner.app, &*open.system);
+        open.look_around();
+        Ok(open)
     }
-    conf.platform.webgl_version = WebGLVersion::WebGL2;
-    conf
+
+    /// Asks the system for a turn to draw in if one is due, and gives the seconds that the loop may sleep.
+    fn schedule(&mut self) -> f64 {
+        match self.program.seconds_left() {
+            left if left > 0.0 => left,
+            _ if self.is_minimized() => RECHECK,
+            _ => {
+                self.window.request_redraw();
+                f64::INFINITY
+            }
+        }
+    }
+
+    fn is_minimized(&mut self) -> bool {
+        self.minimized.take_if(|(_, when)| when.elapsed().as_secs_f64() >= RECHECK);
+        let ask = || (self.window.is_minimized() == Some(true), Instant::now());
+        self.minimized.get_or_insert_with(ask).0 || self.requests.view().pixels.contains(&0)
+    }
+
+    fn draw(&mut self) -> Result<()> {
+        if !self.is_minimized() {
+            let view = self.requests.view();
+            if std::mem::replace(&mut self.view, view) != view {
+                self.requests.surface.resize(view);
+            }
+        // A minimised window can be closed too, and the program must have its say.
+        } else if !self.program.runner.app.close_requested {
+            return Ok(());
+        }
+        self.keyboard.begin_frame(&mut self.program.runner.app.input);
+        self.pacer.iter_mut().for_each(Pacer::wait);
+        self.program.draw(self.view, |app| self.requests.send(app, &*self.system))?;
+        if self.requests.sent.ends_preedit {
+            self.keyboard.end_sequence();
+        }
+        if self.requests.sent.vsync {
+            self.window.pre_present_notify();
+        }
+        self.requests.surface.swap()?;
+        // macOS does not hold back a window that cannot be seen.
+        if cfg!(target_os = "macos") && self.is_covered {
+            std::thread::sleep(Duration::from_secs_f64(FIXED_STEP));
+        }
+        // While the user resizes a window, the system runs a loop of its own, which never waits.
+        self.schedule();
+        Ok(())
+    }
 }

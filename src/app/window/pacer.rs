@@ -13,13 +13,12 @@ pub struct Pacer {
 }
 
 impl Pacer {
-    /// `None` in a browser, where a page cannot sleep.
-    pub fn new(fps: u32) -> Option<Self> {
-        cfg!(not(target_arch = "wasm32")).then(|| Self {
+    pub fn new(fps: u32) -> Self {
+        Self {
             period: Duration::from_secs(1) / fps,
             clock: Stopwatch::start(),
             due: Duration::ZERO,
-        })
+        }
     }
 
     /// Sleeps until a frame may start.
@@ -42,7 +41,7 @@ mod tests {
 
     #[test]
     fn frames_keep_the_beat_and_do_not_rush_after_a_stall() {
-        let mut pacer = Pacer::new(50).unwrap();
+        let mut pacer = Pacer::new(50);
         let ready = [0, 5, 27, 500, 501];
         let waits = ready.map(|now| pacer.book(Duration::from_millis(now)).as_millis());
         assert_eq!(waits, [0, 15, 13, 0, 19]);

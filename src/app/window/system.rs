@@ -1,74 +1,86 @@
-//! What each platform does beside miniquad.
+//! What differs between the desktops beyond winit.
 
-use std::cell::RefCell;
+use std::sync::Arc;
 
-use miniquad::window;
+use copypasta::ClipboardProvider;
+use winit::event::{DeviceEvent, WindowEvent};
+use winit::event_loop::{EventLoop, EventLoopBuilder};
+use winit::window::{Window, WindowAttributes};
 
-use crate::Rect;
-use crate::app::Key;
-use crate::app::clipboard::Selection;
+use super::Message;
+use crate::app::App;
+use crate::app::clipboard::Store;
 use crate::app::controls::Ability;
+use crate::app::program::Program;
+use crate::{Config, Error, ErrorKind, Result};
 
-/// Sizes are in the system's own units: points on Wayland, macOS and the web, and else device pixels.
-/// A method is not called if the system [lacks](Self::lacks) its ability.
-pub trait System {
-    fn lacks(&self) -> &'static [Ability];
-
-    /// Whether it posts keys, characters and the focus itself, so that miniquad's are to be ignored.
-    fn has_own_keyboard(&self) -> bool {
-        false
+pub(super) trait System {
+    fn lacks(&self) -> &'static [Ability] {
+        &[Ability::PrimarySelection]
     }
-    /// miniquad has seen a key go down or repeat.
-    fn note_key(&mut self, _key: Option<Key>, _is_repeat: bool) {}
-    /// Whether the window has the focus, though miniquad says that it has lost it.
-    fn keeps_focus(&self) -> bool {
-        false
-    }
-    /// Which button miniquad calls the middle one just now.
-    fn middle_button(&self) -> Option<crate::Button> {
-        Some(crate::Button::Middle)
-    }
-    /// Begins a turn of the loop, and posts what has come. After a click, that must be all that came
-    /// before it.
-    fn poll(&mut self, _is_after_click: bool) {}
-
-    /// What any thread can call to make miniquad's blocking loop go round.
-    fn ringer(&self) -> Option<fn()> {
+    /// The scale of every window and monitor, if that is not what winit says.
+    fn scale(&self) -> Option<f32> {
         None
     }
-    /// Has that loop look at its requests once this event is handled.
-    fn interrupt(&mut self) {}
-
-    fn set_title(&mut self, _title: &str) {}
-    fn set_size(&mut self, [width, height]: [u32; 2]) {
-        window::set_window_size(width, height);
+    /// Whether a program's own scale multiplies the display's, rather than replacing it.
+    fn always_scales(&self) -> bool {
+        false
     }
-    /// A window that the user cannot resize has both the same.
-    fn set_size_limits(&mut self, _least: [u32; 2], _most: Option<[u32; 2]>) {}
-    fn set_fullscreen(&mut self, is_on: bool) {
-        window::set_fullscreen(is_on);
+    /// Whether winit waits for the display, so that the driver need not.
+    fn paces_frames(&self) -> bool {
+        false
     }
-    fn set_vsync(&mut self, _is_on: bool) {}
-    /// Turns the input method on, beside this caret, or off.
-    fn set_text_input(&mut self, _caret: Option<Rect>) {}
-
-    fn read(&mut self, _selection: Selection) -> Option<String> {
-        window::clipboard_get()
+    fn prepare(&self, attributes: WindowAttributes, config: &Config) -> WindowAttributes;
+    /// Gives the program the system's selections, once the window is open.
+    fn attach(&mut self, window: &Arc<Window>, app: &mut App);
+    /// What the user's layout has at this scan code, which winit tells only of a key that is pressed.
+    fn characters(&self) -> Box<dyn Fn(u32, bool) -> Option<char> + '_> {
+        Box::new(|_, _| None)
     }
-    fn write(&mut self, _selection: Selection, text: &str) {
-        window::clipboard_set(text);
+    fn set_input_method(&self, window: &Window, is_on: bool) {
+        window.set_ime_allowed(is_on);
+    }
+    /// Takes in what has come past winit.
+    fn poll(&mut self, _program: &mut Program) {}
+    /// False if the event is to be ignored.
+    fn admits(&mut self, _window: &Window, _event: &WindowEvent) -> bool {
+        true
+    }
+    fn admits_raw(&mut self, _event: &DeviceEvent) -> bool {
+        true
     }
 }
 
-thread_local! {
-    static OPEN: RefCell<Option<Box<dyn System>>> = RefCell::default();
+pub(super) type Connection = (EventLoop<Message>, Box<dyn System>);
+
+pub(super) fn new_loop(
+    set_up: impl FnOnce(&mut EventLoopBuilder<Message>),
+) -> Result<EventLoop<Message>> {
+    crate::app::program::start_once()?;
+    let mut builder = EventLoop::with_user_event();
+    set_up(&mut builder);
+    builder.build().map_err(no_display)
 }
 
-pub fn set(system: Option<Box<dyn System>>) {
-    OPEN.set(system);
+pub fn no_display(cause: impl std::fmt::Display) -> Error {
+    let advice = "To save a frame without a window, set QUADRILLE_CAPTURE=out.png";
+    let message = format!("there is no display to open a window on. {cause}. {advice}");
+    Error::new(ErrorKind::NoDisplay, message)
 }
 
-/// None on any thread but that of an open window.
-pub fn with<T>(work: impl FnOnce(&mut dyn System) -> T) -> Option<T> {
-    OPEN.with(|open| Some(work(&mut **open.try_borrow_mut().ok()?.as_mut()?)))
+/// A selection of the system's, which must not outlive the window.
+pub fn store(selection: impl ClipboardProvider + 'static, window: &Arc<Window>) -> Box<dyn Store> {
+    Box::new((selection, Arc::clone(window)))
+}
+
+impl<T: ClipboardProvider> Store for (T, Arc<Window>) {
+    fn read(&mut self) -> Option<String> {
+        self.0.get_contents().ok()
+    }
+
+    fn write(&mut self, text: &str) {
+        if let Err(cause) = self.0.set_contents(text.to_owned()) {
+            crate::log::warn(format_args!("the system did not take the copied text: {cause}"));
+        }
+    }
 }

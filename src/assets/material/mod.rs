@@ -206,7 +206,7 @@ impl Material {
 fn read(files: &dyn Files, path: &Path) -> Result<Shader> {
     let bytes = files.read(path, MAX_SOURCE_BYTES as u64)?;
     // Only a comment can hold more than ASCII, so bytes that are no UTF-8 do no harm.
-    let (source, ..) = encoding_rs::UTF_8.decode(&bytes);
+    let (source, _) = super::encoding::decode_lossy(&bytes);
     Shader::new(&source, Some(path))
 }
 

@@ -99,7 +99,7 @@ pub(super) fn has_float_targets() -> bool {
 }
 
 /// Whether the current context is of Mesa's software renderer.
-#[cfg(target_os = "linux")]
+#[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn is_llvmpipe() -> bool {
     string(GL_RENDERER).starts_with("llvmpipe")
 }

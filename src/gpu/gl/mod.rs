@@ -75,6 +75,8 @@ pub(super) struct GlState {
     timer: Option<Timer>,
     /// What is drawn to in place of the window.
     pub window: Option<RenderPass>,
+    /// None if the window is miniquad's own, and so it knows.
+    window_size: Option<[u32; 2]>,
 }
 
 impl GlState {
@@ -85,7 +87,6 @@ impl GlState {
             max_texture_side: calls::max_texture_side(),
             has_float_targets: calls::has_float_targets(),
             is_window_bottom_up: true,
-            keeps_window_image: false,
             has_vertex_textures: true,
             compiler: extensions::start_compiler(),
         };
@@ -101,6 +102,7 @@ impl GlState {
             spares,
             timer,
             window,
+            window_size: None,
         }))
     }
 }
@@ -243,15 +245,22 @@ impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = G
         self.state.objects.programs.remove(shader).free();
     }
 
+    fn set_window_size(&mut self, pixels: [u32; 2]) {
+        self.state.window_size = Some(pixels);
+    }
+
     fn begin_pass(&mut self, target: Option<TextureId>, background: Option<[f32; 4]>) -> bool {
-        let clear = |color: [f32; 4]| PassAction::Clear {
-            color: Some(color.into()),
-            depth: None,
-            stencil: None,
-        };
         let pass = target.map_or(self.state.window, |it| self.state.objects.textures[it].pass);
         self.state.draws.begin_pass(&mut *self.raw);
-        self.raw.begin_pass(pass, background.map_or(PassAction::Nothing, clear));
+        match self.state.window_size.filter(|_| pass.is_none()) {
+            // miniquad would ask a window of its own for the size. Between passes it keeps the window bound.
+            Some([width, height]) => {
+                self.raw.apply_viewport(0, 0, width as i32, height as i32);
+                self.set_scissor(PixelRect::of_size([width, height]));
+            }
+            None => self.raw.begin_pass(pass, PassAction::Nothing),
+        }
+        background.inspect(|color| self.raw.clear(Some((*color).into()), None, None));
         true
     }
 

@@ -1,16 +1,18 @@
-//! The [`Driver`] on Apple's framework. Every message here goes to an object that is alive, with the types
-//! and the numbers of Metal's headers. What autoreleases is [`pooled`], as miniquad's loop has no pool.
+//! The [`Driver`] on Apple's framework, through bindings made from its headers. What they mark as unsafe
+//! leaves an index or a length unchecked, and the simulator checks those.
 #![allow(unsafe_code)]
 
-use std::ffi::c_void;
-use std::ptr::null_mut;
+use std::ptr::NonNull;
 
 use foldhash::HashMap;
-use objc::runtime::{NO, YES};
-use objc::{class, msg_send, sel, sel_impl};
+use objc2::rc::{Retained, autoreleasepool};
+use objc2::runtime::ProtocolObject;
+use objc2_app_kit::NSView;
+use objc2_foundation::{CGSize, NSString, ns_string};
+use objc2_metal::*;
+use objc2_quartz_core::{CAMetalDrawable, CAMetalLayer};
 
 use super::driver::{Command, Driver, PixelFormat, TextureUse};
-use crate::apple::{self, Id, Owned, pooled};
 use crate::assets::material::Code;
 use crate::assets::{Filter, Sampler, Wrap};
 use crate::batch::Variant;
@@ -18,245 +20,257 @@ use crate::gpu::blending::{Blending, Factor, Operation};
 use crate::math::PixelRect;
 use crate::shader::{self, Format, MESH_ATTRIBUTES};
 use crate::stream::Features;
+use crate::{Error, ErrorKind, Result};
 
-/// Sends a message that has no result.
-macro_rules! tell {
-    ($to:expr, $($message:tt)*) => {{ let () = msg_send![$to, $($message)*]; }};
+// The default device is found only in a program that links this.
+#[link(name = "CoreGraphics", kind = "framework")]
+unsafe extern "C" {}
+
+type Object<P> = Retained<ProtocolObject<P>>;
+
+/// Frees what `work` autoreleases, as a thread with no window has no pool.
+fn pooled<T>(work: impl FnOnce() -> T) -> T {
+    autoreleasepool(|_| work())
 }
 
-/// Sends one whose result is an object.
-macro_rules! ask {
-    ($to:expr, $($message:tt)*) => {{ let object: Id = msg_send![$to, $($message)*]; object }};
-}
+/// What a view shows.
+#[derive(Clone)]
+pub(crate) struct MetalLayer(Retained<CAMetalLayer>, Retained<NSView>);
 
-/// One of Metal's structs whose fields all have one type.
-#[repr(C)]
-struct Fields<T, const N: usize>([T; N]);
+impl MetalLayer {
+    pub fn over(view: &NSView, is_transparent: bool) -> Self {
+        // SAFETY: a view takes any layer. Its format is BGRA by default.
+        let layer = unsafe {
+            let layer = CAMetalLayer::new();
+            view.setLayer(Some(&layer));
+            layer
+        };
+        view.setWantsLayer(true);
+        layer.setOpaque(!is_transparent);
+        Self(layer, objc2::ClassType::retain(view))
+    }
+
+    pub fn set_size(&self, [width, height]: [u32; 2]) {
+        self.0.setContentsScale(f64::from(width) / self.1.frame().size.width.max(1.0));
+        // SAFETY: it takes any size.
+        unsafe { self.0.setDrawableSize(CGSize::new(width.into(), height.into())) };
+    }
+
+    pub fn set_display_sync(&self, is_on: bool) {
+        // SAFETY: it takes either.
+        unsafe { self.0.setDisplaySyncEnabled(is_on) };
+    }
+}
 
 pub(in crate::gpu) struct Apple {
-    view: Id,
-    device: Id,
-    queue: Owned,
-    samplers: HashMap<Sampler, Owned>,
+    window: Option<MetalLayer>,
+    device: Object<dyn MTLDevice>,
+    queue: Object<dyn MTLCommandQueue>,
+    samplers: HashMap<Sampler, Object<dyn MTLSamplerState>>,
     /// The commands being encoded, and the last that were committed.
-    commands: Option<Owned>,
-    running: Option<Owned>,
-    encoder: Option<Owned>,
-    drawable: Option<Owned>,
+    commands: Option<Object<dyn MTLCommandBuffer>>,
+    running: Option<Object<dyn MTLCommandBuffer>>,
+    encoder: Option<Object<dyn MTLRenderCommandEncoder>>,
+    drawable: Option<Object<dyn CAMetalDrawable>>,
+}
+
+/// Metal gives no object only when it is out of memory.
+fn made<T>(object: Option<T>) -> T {
+    object.expect("the GPU is out of memory")
 }
 
 impl Apple {
-    pub fn of_window() -> Self {
-        let view = miniquad::window::apple_view();
-        // SAFETY: see the module. The view keeps its device.
-        let (device, queue) = unsafe {
-            let device = ask![view, device];
-            (device, Owned::new(ask![device, newCommandQueue]))
-        };
+    pub fn new(window: Option<MetalLayer>) -> Result<Self> {
+        // SAFETY: it gives null, or a reference that is ours.
+        let device = unsafe { Retained::from_raw(MTLCreateSystemDefaultDevice()) };
+        let device =
+            device.ok_or(Error::new(ErrorKind::Graphics, "this Mac has no GPU with Metal"))?;
+        // SAFETY: it takes any device.
+        window.iter().for_each(|layer| unsafe { layer.0.setDevice(Some(&device)) });
+        let queue = made(device.newCommandQueue());
         let (samplers, commands, running, encoder, drawable) = Default::default();
-        Self { view, device, queue, samplers, commands, running, encoder, drawable }
+        Ok(Self { window, device, queue, samplers, commands, running, encoder, drawable })
     }
 
-    fn commands(&mut self) -> Id {
-        // SAFETY: see the module.
-        let new = || pooled(|| unsafe { Owned::retained(ask![self.queue.id(), commandBuffer]) });
-        self.commands.get_or_insert_with(new).id()
+    fn commands(&mut self) -> &ProtocolObject<dyn MTLCommandBuffer> {
+        self.commands.get_or_insert_with(|| made(pooled(|| self.queue.commandBuffer())))
     }
 
-    fn encoder(&self) -> Id {
-        self.encoder.as_ref().expect("a pass has begun").id()
+    fn encoder(&self) -> Object<dyn MTLRenderCommandEncoder> {
+        self.encoder.clone().expect("a pass has begun")
     }
 
-    fn blit(&mut self, encode: impl FnOnce(Id)) {
-        let commands = self.commands();
-        // SAFETY: see the module.
-        pooled(|| unsafe {
-            let encoder = ask![commands, blitCommandEncoder];
-            encode(encoder);
-            tell![encoder, endEncoding];
+    fn blit(&mut self, encode: impl FnOnce(&ProtocolObject<dyn MTLBlitCommandEncoder>)) {
+        pooled(|| {
+            let encoder = made(self.commands().blitCommandEncoder());
+            encode(&encoder);
+            encoder.endEncoding();
         });
     }
 
     fn submit(&mut self) {
         if let Some(commands) = self.commands.take() {
-            // SAFETY: see the module.
-            pooled(|| unsafe { tell![commands.id(), commit] });
+            pooled(|| commands.commit());
             self.running = Some(commands);
         }
     }
 
-    fn sampler(&mut self, sampler @ Sampler { filter, wrap, mipmaps, .. }: Sampler) -> Id {
-        let is_linear = filter == Filter::Linear;
-        let address: usize = match wrap {
-            Wrap::Clamp => 0,
-            Wrap::Repeat => 2,
-            Wrap::Mirror => 3,
-        };
-        // SAFETY: see the module.
-        let new = || unsafe {
-            let it = Owned::new(ask![class!(MTLSamplerDescriptor), new]);
-            tell![it.id(), setMagFilter: usize::from(is_linear)];
-            tell![it.id(), setMinFilter: usize::from(is_linear || mipmaps)];
-            tell![it.id(), setMipFilter: 2 * usize::from(mipmaps)];
-            tell![it.id(), setSAddressMode: address];
-            tell![it.id(), setTAddressMode: address];
-            Owned::new(ask![self.device, newSamplerStateWithDescriptor: it.id()])
-        };
-        self.samplers.entry(sampler).or_insert_with(new).id()
+    fn sampler(&mut self, sampler: Sampler) -> &ProtocolObject<dyn MTLSamplerState> {
+        self.samplers.entry(sampler).or_insert_with(|| {
+            let (it, is_linear) = (MTLSamplerDescriptor::new(), sampler.filter == Filter::Linear);
+            let filter = |is_linear| match is_linear {
+                true => MTLSamplerMinMagFilter::Linear,
+                false => MTLSamplerMinMagFilter::Nearest,
+            };
+            let address = match sampler.wrap {
+                Wrap::Clamp => MTLSamplerAddressMode::ClampToEdge,
+                Wrap::Repeat => MTLSamplerAddressMode::Repeat,
+                Wrap::Mirror => MTLSamplerAddressMode::MirrorRepeat,
+            };
+            it.setMagFilter(filter(is_linear));
+            it.setMinFilter(filter(is_linear || sampler.mipmaps));
+            if sampler.mipmaps {
+                it.setMipFilter(MTLSamplerMipFilter::Linear);
+            }
+            it.setSAddressMode(address);
+            it.setTAddressMode(address);
+            made(self.device.newSamplerStateWithDescriptor(&it))
+        })
     }
 }
 
-fn format_number(format: PixelFormat) -> usize {
+fn pixel_format(format: PixelFormat) -> MTLPixelFormat {
     match format {
-        PixelFormat::Rgba8 => 70,
-        PixelFormat::Bgra8 => 80,
-        PixelFormat::Rgba16Float => 115,
+        PixelFormat::Rgba8 => MTLPixelFormat::RGBA8Unorm,
+        PixelFormat::Bgra8 => MTLPixelFormat::BGRA8Unorm,
+        PixelFormat::Rgba16Float => MTLPixelFormat::RGBA16Float,
     }
 }
 
-fn factor_number(factor: Factor) -> usize {
+fn blend_factor(factor: Factor) -> MTLBlendFactor {
     match factor {
-        Factor::Zero => 0,
-        Factor::One => 1,
-        Factor::OneMinusSourceColor => 3,
-        Factor::SourceAlpha => 4,
-        Factor::OneMinusSourceAlpha => 5,
-        Factor::DestinationColor => 6,
-        Factor::OneMinusDestinationAlpha => 9,
-    }
-}
-
-/// A new object, or else the text of the error that came in its place.
-unsafe fn checked(made: Id, error: Id) -> Result<Owned, String> {
-    // SAFETY: see the module.
-    unsafe {
-        match made.is_null() {
-            true => Err(apple::text(ask![error, localizedDescription]).unwrap_or_default()),
-            false => Ok(Owned::new(made)),
-        }
+        Factor::Zero => MTLBlendFactor::Zero,
+        Factor::One => MTLBlendFactor::One,
+        Factor::OneMinusSourceColor => MTLBlendFactor::OneMinusSourceColor,
+        Factor::SourceAlpha => MTLBlendFactor::SourceAlpha,
+        Factor::OneMinusSourceAlpha => MTLBlendFactor::OneMinusSourceAlpha,
+        Factor::DestinationColor => MTLBlendFactor::DestinationColor,
+        Factor::OneMinusDestinationAlpha => MTLBlendFactor::OneMinusDestinationAlpha,
     }
 }
 
 /// A mesh has its vertices in buffer 1 and its instances in buffer 2.
-unsafe fn describe_mesh(vertices: Id) {
-    let mut index = 0usize;
-    for (buffer, fields) in (1usize..).zip(MESH_ATTRIBUTES) {
-        let mut offset = 0usize;
-        // SAFETY: see the module.
+fn mesh_descriptor() -> Retained<MTLVertexDescriptor> {
+    let (it, mut index) = (MTLVertexDescriptor::vertexDescriptor(), 0);
+    let steps = [MTLVertexStepFunction::PerVertex, MTLVertexStepFunction::PerInstance];
+    for ((buffer, fields), step) in (1..).zip(MESH_ATTRIBUTES).zip(steps) {
+        let mut offset = 0;
+        // SAFETY: there are fewer than 31 attributes and buffers.
         unsafe {
             for (_, format) in fields {
-                let attribute = ask![ask![vertices, attributes], objectAtIndexedSubscript: index];
-                let number = if *format == Format::Byte4 { 3 } else { 27 + format.components() };
-                tell![attribute, setFormat: number];
-                tell![attribute, setOffset: offset];
-                tell![attribute, setBufferIndex: buffer];
+                let attribute = it.attributes().objectAtIndexedSubscript(index);
+                attribute.setFormat(match format {
+                    Format::Byte4 => MTLVertexFormat::UChar4,
+                    Format::Short2 => MTLVertexFormat::UShort2,
+                    Format::Short4 => MTLVertexFormat::UShort4,
+                    Format::Float2 => MTLVertexFormat::Float2,
+                    Format::Float3 => MTLVertexFormat::Float3,
+                    Format::Float4 => MTLVertexFormat::Float4,
+                });
+                attribute.setOffset(offset);
+                attribute.setBufferIndex(buffer);
                 (index, offset) = (index + 1, offset + format.bytes());
             }
-            let layout = ask![ask![vertices, layouts], objectAtIndexedSubscript: buffer];
-            tell![layout, setStride: offset];
-            // 1 steps for each vertex, and 2 for each instance.
-            tell![layout, setStepFunction: buffer];
+            let layout = it.layouts().objectAtIndexedSubscript(buffer);
+            layout.setStride(offset);
+            layout.setStepFunction(step);
         }
     }
+    it
+}
+
+fn region(rect: PixelRect) -> MTLRegion {
+    let size = MTLSize { width: rect.width() as usize, height: rect.height() as usize, depth: 1 };
+    MTLRegion { origin: MTLOrigin { x: rect.x0 as usize, y: rect.y0 as usize, z: 0 }, size }
 }
 
 impl Driver for Apple {
-    /// With its length.
-    type Buffer = (Owned, usize);
-    type Texture = Owned;
-    type Library = (Owned, Variant);
-    type Pipeline = Owned;
+    type Buffer = Object<dyn MTLBuffer>;
+    type Texture = Object<dyn MTLTexture>;
+    type Library = (Object<dyn MTLLibrary>, Variant);
+    type Pipeline = Object<dyn MTLRenderPipelineState>;
 
     fn new_buffer(&mut self, bytes: usize) -> Self::Buffer {
-        const SHARED: usize = 0;
-        // SAFETY: see the module.
-        (
-            unsafe { Owned::new(ask![self.device, newBufferWithLength: bytes options: SHARED]) },
-            bytes,
-        )
+        let shared = MTLResourceOptions::MTLResourceStorageModeShared;
+        made(self.device.newBufferWithLength_options(bytes, shared))
     }
 
-    fn write_buffer(&mut self, (buffer, length): &Self::Buffer, offset: usize, bytes: &[u8]) {
-        assert!(offset + bytes.len() <= *length);
-        // SAFETY: see the module. A buffer that could not be made is nil, and has no contents.
-        pooled(|| unsafe {
-            let contents: *mut c_void = msg_send![buffer.id(), contents];
-            if !contents.is_null() {
-                let to = contents.cast::<u8>().add(offset);
-                to.copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
-            }
-        });
-    }
-
-    fn new_texture(&mut self, size: [u32; 2], format: PixelFormat, usage: TextureUse) -> Owned {
-        const READ_AND_DRAWN_TO: usize = 1 | 4;
-        const PRIVATE: usize = 2;
-        let ([width, height], has_mipmaps) =
-            (size.map(|side| side as usize), if usage == TextureUse::Mipmapped { YES } else { NO });
-        // SAFETY: see the module.
-        pooled(|| unsafe {
-            let it = ask![class!(MTLTextureDescriptor),
-                texture2DDescriptorWithPixelFormat: format_number(format) width: width height: height mipmapped: has_mipmaps];
-            if usage == TextureUse::Target {
-                tell![it, setUsage: READ_AND_DRAWN_TO];
-                tell![it, setStorageMode: PRIVATE];
-            }
-            Owned::new(ask![self.device, newTextureWithDescriptor: it])
-        })
-    }
-
-    fn write_texture(&mut self, texture: &Owned, region: PixelRect, bytes: &[u8]) {
-        let (width, height) = (region.width() as usize, region.height() as usize);
-        assert_eq!(bytes.len(), 4 * width * height);
-        let region = Fields([region.x0 as usize, region.y0 as usize, 0, width, height, 1]);
-        // SAFETY: see the module.
+    fn write_buffer(&mut self, buffer: &Self::Buffer, offset: usize, bytes: &[u8]) {
+        assert!(offset + bytes.len() <= buffer.length());
+        let contents = pooled(|| buffer.contents()).cast::<u8>();
+        // SAFETY: it has room for them.
         unsafe {
-            tell![texture.id(), replaceRegion: region mipmapLevel: 0usize withBytes: bytes.as_ptr() bytesPerRow: 4 * width]
+            contents.as_ptr().add(offset).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
         };
     }
 
-    fn make_mipmaps(&mut self, texture: &Owned) {
-        // SAFETY: see the module.
-        self.blit(|encoder| unsafe { tell![encoder, generateMipmapsForTexture: texture.id()] });
+    fn new_texture(
+        &mut self,
+        size: [u32; 2],
+        format: PixelFormat,
+        usage: TextureUse,
+    ) -> Self::Texture {
+        let ([width, height], has_mipmaps) =
+            (size.map(|it| it as usize), usage == TextureUse::Mipmapped);
+        let describe =
+            MTLTextureDescriptor::texture2DDescriptorWithPixelFormat_width_height_mipmapped;
+        // SAFETY: the renderer keeps to the longest side.
+        let it = pooled(|| unsafe { describe(pixel_format(format), width, height, has_mipmaps) });
+        if usage == TextureUse::Target {
+            it.setUsage(MTLTextureUsage::ShaderRead | MTLTextureUsage::RenderTarget);
+            it.setStorageMode(MTLStorageMode::Private);
+        }
+        made(self.device.newTextureWithDescriptor(&it))
     }
 
-    fn read_texture(&mut self, texture: &Owned, size: [u32; 2], bytes: &mut [u8]) {
-        let ([width, height], (buffer, length)) =
-            (size.map(|side| side as usize), self.new_buffer(bytes.len()));
-        assert_eq!(length, 4 * width * height);
-        // SAFETY: see the module.
+    fn write_texture(&mut self, texture: &Self::Texture, rect: PixelRect, bytes: &[u8]) {
+        assert_eq!(bytes.len(), 4 * rect.area());
+        let (texels, row) = (NonNull::from(bytes).cast(), 4 * rect.width() as usize);
+        // SAFETY: there are four bytes for each texel, and they are copied during the call.
+        unsafe {
+            texture.replaceRegion_mipmapLevel_withBytes_bytesPerRow(region(rect), 0, texels, row)
+        };
+    }
+
+    fn make_mipmaps(&mut self, texture: &Self::Texture) {
+        self.blit(|encoder| encoder.generateMipmapsForTexture(texture));
+    }
+
+    fn read_texture(&mut self, texture: &Self::Texture, size: [u32; 2], bytes: &mut [u8]) {
+        let (MTLRegion { origin, size }, length) = (region(PixelRect::of_size(size)), bytes.len());
+        assert_eq!(length, 4 * size.width * size.height);
+        let buffer = self.new_buffer(length);
+        // SAFETY: the buffer has four bytes for each texel.
         self.blit(|encoder| unsafe {
-            tell![encoder, copyFromTexture: texture.id() sourceSlice: 0usize sourceLevel: 0usize
-                sourceOrigin: Fields([0usize; 3]) sourceSize: Fields([width, height, 1])
-                toBuffer: buffer.id() destinationOffset: 0usize
-                destinationBytesPerRow: 4 * width destinationBytesPerImage: length];
+            encoder.copyFromTexture_sourceSlice_sourceLevel_sourceOrigin_sourceSize_toBuffer_destinationOffset_destinationBytesPerRow_destinationBytesPerImage(
+                texture, 0, 0, origin, size, &buffer, 0, 4 * size.width, length,
+            );
         });
         self.submit();
         self.wait();
-        // SAFETY: as in `write_buffer`.
-        pooled(|| unsafe {
-            let contents: *mut c_void = msg_send![buffer.id(), contents];
-            if !contents.is_null() {
-                std::ptr::copy_nonoverlapping(contents.cast(), bytes.as_mut_ptr(), length);
-            }
-        });
+        let contents = pooled(|| buffer.contents()).cast::<u8>();
+        // SAFETY: both have that length, and the GPU has finished.
+        unsafe { contents.as_ptr().copy_to_nonoverlapping(bytes.as_mut_ptr(), length) };
     }
 
     fn compile(&mut self, variant: Variant, code: Option<&Code>) -> Result<Self::Library, String> {
-        let (source, options, mut error): (_, Id, Id) =
-            (apple::string(&variant.msl(code)), null_mut(), null_mut());
-        // SAFETY: see the module.
-        let library = pooled(|| unsafe {
-            checked(
-                ask![self.device, newLibraryWithSource: source.id() options: options error: &raw mut error],
-                error,
-            )
+        let source = NSString::from_str(&variant.msl(code));
+        let library = pooled(|| {
+            let library = self.device.newLibraryWithSource_options_error(&source, None);
+            library.map_err(|error| error.localizedDescription().to_string())
         });
-        Ok((
-            library
-                .map_err(|log| code.map(|code| shader::explain_msl(code, &log)).unwrap_or(log))?,
-            variant,
-        ))
+        let explain = |log: String| code.map(|code| shader::explain_msl(code, &log)).unwrap_or(log);
+        Ok((library.map_err(explain)?, variant))
     }
 
     fn new_pipeline(
@@ -264,123 +278,105 @@ impl Driver for Apple {
         (library, variant): &Self::Library,
         format: PixelFormat,
         blending: Blending,
-    ) -> Result<Owned, String> {
-        // SAFETY: see the module.
-        pooled(|| unsafe {
-            let function = |name| {
-                Owned::new(ask![library.id(), newFunctionWithName: apple::string(name).id()])
-            };
-            let it = Owned::new(ask![class!(MTLRenderPipelineDescriptor), new]);
-            tell![it.id(), setVertexFunction: function("vertexShader").id()];
-            tell![it.id(), setFragmentFunction: function("fragmentShader").id()];
-            if variant.has(Features::MESH) {
-                let vertices = ask![class!(MTLVertexDescriptor), vertexDescriptor];
-                describe_mesh(vertices);
-                tell![it.id(), setVertexDescriptor: vertices];
-            }
-            let color = ask![ask![it.id(), colorAttachments], objectAtIndexedSubscript: 0usize];
-            tell![color, setPixelFormat: format_number(format)];
+    ) -> Result<Self::Pipeline, String> {
+        pooled(|| {
+            let it = MTLRenderPipelineDescriptor::new();
+            it.setVertexFunction(
+                library.newFunctionWithName(ns_string!("vertexShader")).as_deref(),
+            );
+            it.setFragmentFunction(
+                library.newFunctionWithName(ns_string!("fragmentShader")).as_deref(),
+            );
+            it.setVertexDescriptor(variant.has(Features::MESH).then(mesh_descriptor).as_deref());
+            // SAFETY: there is always a first.
+            let color = unsafe { it.colorAttachments().objectAtIndexedSubscript(0) };
+            color.setPixelFormat(pixel_format(format));
             if let Some(equation) = blending.equation() {
                 let [source, destination] =
-                    [equation.source, equation.destination].map(factor_number);
+                    [equation.source, equation.destination].map(blend_factor);
                 let operation = match equation.operation {
-                    Operation::Add => 0_usize,
-                    Operation::Subtract => 2,
-                    Operation::Max => 4,
+                    Operation::Add => MTLBlendOperation::Add,
+                    Operation::Subtract => MTLBlendOperation::ReverseSubtract,
+                    Operation::Max => MTLBlendOperation::Max,
                 };
-                tell![color, setBlendingEnabled: YES];
-                tell![color, setRgbBlendOperation: operation];
-                tell![color, setAlphaBlendOperation: operation];
-                tell![color, setSourceRGBBlendFactor: source];
-                tell![color, setSourceAlphaBlendFactor: source];
-                tell![color, setDestinationRGBBlendFactor: destination];
-                tell![color, setDestinationAlphaBlendFactor: destination];
+                color.setBlendingEnabled(true);
+                color.setRgbBlendOperation(operation);
+                color.setAlphaBlendOperation(operation);
+                color.setSourceRGBBlendFactor(source);
+                color.setSourceAlphaBlendFactor(source);
+                color.setDestinationRGBBlendFactor(destination);
+                color.setDestinationAlphaBlendFactor(destination);
             }
-            let mut error: Id = null_mut();
-            checked(
-                ask![self.device, newRenderPipelineStateWithDescriptor: it.id() error: &raw mut error],
-                error,
-            )
+            let pipeline = self.device.newRenderPipelineStateWithDescriptor_error(&it);
+            pipeline.map_err(|error| error.localizedDescription().to_string())
         })
     }
 
-    fn window(&mut self) -> Option<(Owned, [u32; 2])> {
-        // SAFETY: see the module. The view gives the same drawable until miniquad ends its frame.
-        pooled(|| unsafe {
-            let drawable = Some(ask![self.view, currentDrawable]).filter(|it| !it.is_null())?;
-            self.drawable = Some(Owned::retained(drawable));
-            let texture = ask![drawable, texture];
-            let size: [usize; 2] = [msg_send![texture, width], msg_send![texture, height]];
-            Some((Owned::retained(texture), size.map(|side| side as u32)))
-        })
+    fn window(&mut self) -> Option<(Self::Texture, [u32; 2])> {
+        let layer = &self.window.as_ref()?.0;
+        // SAFETY: the layer has a device.
+        let texture = pooled(|| unsafe {
+            self.drawable = self.drawable.take().or_else(|| layer.nextDrawable());
+            Some(self.drawable.as_ref()?.texture())
+        })?;
+        let size = [texture.width(), texture.height()].map(|side| side as u32);
+        Some((texture, size))
     }
 
-    fn begin_pass(&mut self, target: &Owned, background: Option<[f32; 4]>) {
-        const LOAD: usize = 1;
-        const CLEAR: usize = 2;
-        const STORE: usize = 1;
-        let commands = self.commands();
-        // SAFETY: see the module.
-        self.encoder = Some(pooled(|| unsafe {
-            let pass = ask![class!(MTLRenderPassDescriptor), renderPassDescriptor];
-            let color = ask![ask![pass, colorAttachments], objectAtIndexedSubscript: 0usize];
-            tell![color, setTexture: target.id()];
-            tell![color, setLoadAction: background.map_or(LOAD, |_| CLEAR)];
-            tell![color, setClearColor: Fields(background.unwrap_or_default().map(f64::from))];
-            tell![color, setStoreAction: STORE];
-            Owned::retained(ask![commands, renderCommandEncoderWithDescriptor: pass])
-        }));
+    fn begin_pass(&mut self, target: &Self::Texture, background: Option<[f32; 4]>) {
+        let [red, green, blue, alpha] = background.unwrap_or_default().map(f64::from);
+        self.encoder = Some(made(pooled(|| {
+            let pass = MTLRenderPassDescriptor::renderPassDescriptor();
+            // SAFETY: there is always a first.
+            let color = unsafe { pass.colorAttachments().objectAtIndexedSubscript(0) };
+            color.setTexture(Some(target));
+            color.setLoadAction(background.map_or(MTLLoadAction::Load, |_| MTLLoadAction::Clear));
+            color.setClearColor(MTLClearColor { red, green, blue, alpha });
+            color.setStoreAction(MTLStoreAction::Store);
+            self.commands().renderCommandEncoderWithDescriptor(&pass)
+        })));
     }
 
     fn set_scissor(&mut self, rect: PixelRect) {
-        let rect = Fields([
-            rect.x0 as usize,
-            rect.y0 as usize,
-            rect.width() as usize,
-            rect.height() as usize,
-        ]);
-        // SAFETY: see the module.
-        unsafe { tell![self.encoder(), setScissorRect: rect] };
+        let MTLRegion { origin: MTLOrigin { x, y, .. }, size: MTLSize { width, height, .. } } =
+            region(rect);
+        self.encoder().setScissorRect(MTLScissorRect { x, y, width, height });
     }
 
     fn draw(&mut self, command: Command<Self>) {
-        const TRIANGLES: usize = 3;
-        const U16: usize = 0;
-        let (encoder, uniforms, length) =
-            (self.encoder(), command.uniforms.as_ptr(), command.uniforms.len());
+        let Command { uniforms, indices, index_count, instance_count, .. } = command;
+        let (encoder, bytes) = (self.encoder(), NonNull::from(uniforms).cast());
         // SAFETY: see the module. The uniforms are copied during the call.
         pooled(|| unsafe {
-            tell![encoder, setRenderPipelineState: command.pipeline.id()];
-            tell![encoder, setVertexBytes: uniforms length: length atIndex: 0usize];
-            tell![encoder, setFragmentBytes: uniforms length: length atIndex: 0usize];
-            for (index, buffer) in (1usize..).zip(command.buffers) {
-                tell![encoder, setVertexBuffer: buffer.0.id() offset: 0usize atIndex: index];
+            encoder.setRenderPipelineState(command.pipeline);
+            encoder.setVertexBytes_length_atIndex(bytes, uniforms.len(), 0);
+            encoder.setFragmentBytes_length_atIndex(bytes, uniforms.len(), 0);
+            for (index, buffer) in (1..).zip(command.buffers) {
+                encoder.setVertexBuffer_offset_atIndex(Some(buffer), 0, index);
             }
             for (index, (texture, sampler)) in command.textures.iter().enumerate() {
-                tell![encoder, setFragmentTexture: texture.id() atIndex: index];
-                tell![encoder, setFragmentSamplerState: self.sampler(*sampler) atIndex: index];
+                encoder.setFragmentTexture_atIndex(Some(texture), index);
+                encoder.setFragmentSamplerState_atIndex(Some(self.sampler(*sampler)), index);
             }
-            tell![encoder, drawIndexedPrimitives: TRIANGLES indexCount: command.index_count indexType: U16
-                indexBuffer: command.indices.0.id() indexBufferOffset: 0usize instanceCount: command.instance_count];
+            encoder.drawIndexedPrimitives_indexCount_indexType_indexBuffer_indexBufferOffset_instanceCount(
+                MTLPrimitiveType::Triangle, index_count, MTLIndexType::UInt16, indices, 0, instance_count,
+            );
         });
     }
 
     fn end_pass(&mut self) {
-        // SAFETY: see the module.
-        pooled(|| unsafe { tell![self.encoder(), endEncoding] });
-        self.encoder = None;
+        self.encoder.take().inspect(|encoder| pooled(|| encoder.endEncoding()));
     }
 
     fn commit(&mut self) {
         if let Some(drawable) = self.drawable.take() {
-            // SAFETY: see the module.
-            pooled(|| unsafe { tell![self.commands(), presentDrawable: drawable.id()] });
+            pooled(|| self.commands().presentDrawable(ProtocolObject::from_ref(&*drawable)));
         }
         self.submit();
     }
 
     fn wait(&mut self) {
-        // SAFETY: see the module. A queue runs its command buffers in order.
-        self.running.take().inspect(|it| unsafe { tell![it.id(), waitUntilCompleted] });
+        // SAFETY: they have been committed. A queue runs its command buffers in order.
+        self.running.take().inspect(|commands| unsafe { commands.waitUntilCompleted() });
     }
 }

@@ -1,7 +1,7 @@
 //! The Metal side of the seam.
 //!
-//! It draws to miniquad's view, but not through its backend. That frees nothing, reads nothing back,
-//! gives pipelines attachments that no pass has, and announces the wrong range of its uniforms.
+//! It does not draw through miniquad's backend, which needs miniquad's window, frees nothing, reads nothing
+//! back, gives pipelines attachments that no pass has, and announces the wrong range of its uniforms.
 //!
 //! The vertex function reads its record by hand, from a place that follows the uniforms. It has no
 //! textures, so a sheet's table is a buffer.
@@ -11,6 +11,8 @@ pub(super) mod apple;
 mod driver;
 #[cfg(feature = "metal-simulator")]
 pub(super) mod simulator;
+
+use std::time::Duration;
 
 use glam::Vec4;
 use smallvec::SmallVec;
@@ -87,7 +89,6 @@ impl<D: Driver> Api for Metal<D> {
             max_texture_side: 16_384,
             has_float_targets: true,
             is_window_bottom_up: false,
-            keeps_window_image: true,
             has_vertex_textures: false,
             compiler: Compiler::Plain,
         }
@@ -241,5 +242,9 @@ impl<D: Driver> Api for Metal<D> {
 
     fn commit(&mut self) {
         self.driver.commit();
+    }
+
+    fn gpu_time(&mut self, wait: bool) -> Option<Duration> {
+        wait.then(|| self.driver.wait()).and(None)
     }
 }

@@ -34,7 +34,6 @@ impl Api for Driver {
             max_texture_side: 4096,
             has_float_targets: true,
             is_window_bottom_up: true,
-            keeps_window_image: true,
             has_vertex_textures: true,
             compiler: self.compiler,
         }

@@ -5,7 +5,7 @@
 use std::ffi::{CStr, c_char, c_int, c_long, c_uint, c_ulong, c_void};
 
 use super::Source;
-use crate::library::library;
+use super::library::library;
 use crate::sound::RATE;
 
 library! {

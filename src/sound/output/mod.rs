@@ -4,6 +4,8 @@
 mod alsa;
 #[cfg(any(test, not(target_os = "linux")))]
 mod cpal;
+#[cfg(target_os = "linux")]
+mod library;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 

@@ -15,7 +15,7 @@ pub fn program() -> Program {
 }
 
 /// Starts the typist with the focus, and gives the id of its window.
-fn open(program: &Program, desktop: &Desktop, variables: &[(&str, &str)]) -> (Running, String) {
+pub fn open(program: &Program, desktop: &Desktop, variables: &[(&str, &str)]) -> (Running, String) {
     let running =
         Running::start(&mut program.command(&[&[desktop.variable()], variables].concat()));
     running.expect(&["size [200, 100]"]);
@@ -55,6 +55,29 @@ fn games_get_places_and_shortcuts_get_meanings_on_any_layout() {
     );
 }
 
+// 35 is where a US layout has the right bracket, 83 the keypad's 4 and 77 Num Lock.
+#[test]
+#[ignore = "needs Xvfb, xdotool and setxkbmap"]
+fn plus_and_the_keypad_have_their_meanings_and_labels_need_no_press() {
+    let program = program();
+    let desktop = Desktop::start(&program, &[]);
+    desktop.set_layout("fr");
+    let (running, _) = open(&program, &desktop, &[]);
+    desktop.play(&running, &[("key F9", &["A Y ="])]);
+    desktop.set_layout("de -option ctrl:nocaps");
+    desktop.play(
+        &running,
+        &[
+            ("key F9", &["Q Z ´"]),
+            ("key 37+35", &["shortcut Plus"]),
+            ("key 66+29", &["shortcut Z"]),
+            ("key 83", &["Left on the keypad: true"]),
+            ("key 77 83", &["Numpad4 on the keypad: true"]),
+            ("key Return", &["[4]"]),
+        ],
+    );
+}
+
 #[test]
 #[ignore = "needs Xvfb, xdotool and setxkbmap"]
 fn dead_keys_and_compose_combine() {
@@ -73,6 +96,11 @@ fn dead_keys_and_compose_combine() {
             ("key 34", &["composing ^"]),
             ("key 53 34", &["composing ^"]),
             ("key BackSpace Return", &["[^x]"]),
+            // It is the same in a text field, where the program can end it.
+            ("key F1", &["wants text: true"]),
+            ("key 34", &["composing ^"]),
+            ("mousemove 9 9 click 3", &["Right down at [9, 9]", "Right up at [9, 9]"]),
+            ("key 26 Return", &["[e]"]),
         ],
     );
 }
@@ -117,10 +145,18 @@ fn an_input_method_composes_only_while_text_is_wanted() {
             ("key g", &["composing ㅎ"]),
             ("key k", &["composing 하"]),
             ("key s", &["composing 한"]),
+            // winit drops what fcitx5 composes from a commit until it next has nothing to show.
+            ("key r BackSpace", &[]),
             ("key r", &["composing ㄱ"]),
             ("key m", &["composing 그"]),
             ("key BackSpace", &["composing ㄱ"]),
             ("key Return", &["[한ㄱ]"]),
+            ("key g", &["composing ㅎ"]),
+            ("mousemove 9 9 mousedown 3", &["Right down at [9, 9]"]),
+            ("mouseup 3", &["Right up at [9, 9]"]),
+            settle,
+            ("key k", &["composing ㅏ"]),
+            ("key Return", &["[ㅏ]"]),
             ("key F1", &["wants text: false"]),
             settle,
             ("key g Return", &["[g]"]),

@@ -8,6 +8,7 @@ pub const COPIED: &str = "é copied";
 pub fn run(config: Config, say: fn(&App, String)) -> Result<()> {
     let (mut line, mut preedit, mut size) = (String::new(), None, Vec2::ZERO);
     let (mut wants_text, mut shot, mut timer) = (false, None::<Readback>, None);
+    let mut scrolled = Vec2::ZERO;
     let icon = Image::filled(4, 4, Color::GREEN)?;
     quadrille::run(
         config.title("Typist").size(200, 100).icon(icon).on_demand(true),
@@ -37,9 +38,10 @@ pub fn run(config: Config, say: fn(&App, String)) -> Result<()> {
                         let text = app.clipboard().unwrap_or_default();
                         say(format!("pasted {} bytes: {text:.9}", text.len()));
                     }
-                    Typed::Key(key @ (Key::A | Key::Z | Key::Digit1), Modifiers::SHORTCUT) => {
-                        say(format!("shortcut {key:?}"))
-                    }
+                    Typed::Key(
+                        key @ (Key::A | Key::Z | Key::Digit1 | Key::Plus),
+                        Modifiers::SHORTCUT,
+                    ) => say(format!("shortcut {key:?}")),
                     Typed::Key(Key::F1, _) => {
                         wants_text = !wants_text;
                         say(format!("wants text: {wants_text}"));
@@ -51,6 +53,22 @@ pub fn run(config: Config, say: fn(&App, String)) -> Result<()> {
                         outcome("resize", app.set_size(300, 200));
                     }
                     Typed::Key(Key::F4, _) => outcome("vsync", app.set_vsync(false)),
+                    Typed::Key(Key::F5, _) => {
+                        say(format!("over {:?}", input.hover().map(|it| it.to_array())))
+                    }
+                    Typed::Key(Key::F6, _) => {
+                        say(format!("scrolled {}", std::mem::take(&mut scrolled)))
+                    }
+                    Typed::Key(Key::F7, _) => {
+                        let screen = app.monitor().map(|it| (it.area.size().to_array(), it.scale));
+                        say(format!("on {screen:?} in {:?}", app.theme()))
+                    }
+                    Typed::Key(Key::F9, _) => {
+                        say([Key::Q, Key::Y, Key::Equal].map(|it| input.label(it)).join(" "))
+                    }
+                    Typed::Key(key @ (Key::Left | Key::Numpad4), _) => {
+                        say(format!("{key:?} on the keypad: {}", input.pressed(Key::Numpad4)))
+                    }
                     Typed::Key(Key::F8, _) => {
                         (shot, timer) = (Some(app.screenshot()), Some(app.time() + 0.2))
                     }
@@ -63,6 +81,16 @@ pub fn run(config: Config, say: fn(&App, String)) -> Result<()> {
             }
             if std::mem::replace(&mut preedit, input.preedit().cloned()) != preedit {
                 preedit.iter().for_each(|it| say(format!("composing {}", it.text)));
+                let selected = preedit.iter().map(|it| &it.text[it.selection.clone()]);
+                selected.filter(|it| !it.is_empty()).for_each(|it| say(format!("selecting {it}")));
+            }
+            scrolled += input.wheel_pixels();
+            if input.pressed(Button::Right) {
+                app.end_preedit();
+                say(format!("Right down at {}", input.mouse()));
+            }
+            if input.released(Button::Right) {
+                say(format!("Right up at {}", input.mouse()));
             }
             for button in [Button::Left, Button::Back, Button::Forward] {
                 if input.pressed(button) {
@@ -100,6 +128,7 @@ pub fn run(config: Config, say: fn(&App, String)) -> Result<()> {
             }
             canvas.clear(Color::BLUE);
             canvas.draw_rect(Rect::new(0.0, 0.0, 10.0, 10.0), Color::RED);
+            canvas.clip(Rect::new(190.0, 90.0, 10.0, 10.0)).clear(Color::TRANSPARENT);
             Ok(())
         },
     )

@@ -6,7 +6,8 @@ use std::process::{self, Command};
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use super::desktop::{Running, eventually, output};
+use super::desktop::{Desktop, Running, eventually, output};
+use super::pointer::{DROPPED, drag_source};
 use super::typing::{fcitx, program};
 use crate::child::Program;
 
@@ -18,6 +19,10 @@ struct Sway {
 
 impl Sway {
     fn start(name: &str) -> Self {
+        Self::start_with(name, &[("WLR_BACKENDS", "headless")])
+    }
+
+    fn start_with(name: &str, variables: &[(&str, &str)]) -> Self {
         let folder = env::temp_dir().join(format!("quadrille-{}-{name}", process::id()));
         fs::create_dir(&folder).unwrap();
         let settings = "xwayland disable\ndefault_border none\ndefault_floating_border none\n\
@@ -34,11 +39,8 @@ impl Sway {
         sway.args(["sway", "--unsupported-gpu", "-c"])
             .arg(folder.join("settings"))
             .current_dir(&folder);
-        sway.envs([
-            ("WLR_BACKENDS", "headless"),
-            ("WLR_RENDERER", "pixman"),
-            ("WLR_LIBINPUT_NO_DEVICES", "1"),
-        ]);
+        sway.envs([("WLR_RENDERER", "pixman"), ("WLR_LIBINPUT_NO_DEVICES", "1")]);
+        sway.envs(variables.iter().copied());
         let server = Running::start(
             sway.env("XDG_RUNTIME_DIR", &folder).env("SWAYSOCK", folder.join("control")),
         );
@@ -162,10 +164,32 @@ fn an_input_method_composes_while_text_is_wanted() {
         press("g");
         running.next_within(Duration::from_secs(2)).is_some_and(|line| line == "composing ㅎ")
     });
-    for (keys, report) in [("k", "composing 하"), ("s", "composing 한")] {
+    for (keys, report) in
+        [("k", "composing 하"), ("s", "composing 한"), ("r", "composing ㄱ"), ("m", "composing 그")]
+    {
         press(keys);
         running.expect(&[report]);
     }
     press("-k Return");
-    assert!(running.next_within(Duration::from_secs(60)).unwrap().ends_with("한]"));
+    assert!(running.next_within(Duration::from_secs(60)).unwrap().ends_with("한그]"));
+}
+
+// This sway is a window of Xvfb, which gives it a pointer.
+#[test]
+#[ignore = "needs sway, wtype, Xvfb, xdotool and GTK for Python"]
+fn labels_need_no_press_and_files_can_be_dropped() {
+    let program = program();
+    let desktop = Desktop::start(&program, &["-ac"]);
+    let variables = [("WLR_BACKENDS", "x11"), ("XKB_DEFAULT_LAYOUT", "de"), desktop.variable()];
+    let sway = Sway::start_with("drop", &variables);
+    let _source = Running::start(Sway::join(&sway.folder, &mut drag_source(&program)));
+    eventually(|| sway.run("swaymsg -t get_tree").contains("Source"));
+    let running = sway.open(&program);
+    sway.run("swaymsg [title=Typist] move position 0 0");
+    desktop.play(
+        &running,
+        &[("mousemove 50 50 key F9", &["Q Z ´"]), ("key F5", &["over Some([50.0, 50.0])"])],
+    );
+    super::pointer::drag(&desktop, [400, 300], [50, 50]);
+    running.expect(&[DROPPED]);
 }

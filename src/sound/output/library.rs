@@ -28,7 +28,7 @@ macro_rules! library {
                 static LOADED: std::sync::OnceLock<Option<$name>> = std::sync::OnceLock::new();
                 let load = || Some(Self {$(
                     $function: {
-                        let address = $crate::library::symbol($file, stringify!($function))?;
+                        let address = $crate::sound::output::library::symbol($file, stringify!($function))?;
                         // SAFETY: the declaration is that of the library's header.
                         unsafe { std::mem::transmute(address) }
                     },

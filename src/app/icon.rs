@@ -1,19 +1,14 @@
-//! A picture as the sizes of icon that systems ask for.
+//! A picture as a square icon.
 
 use glam::{Vec2, Vec4, vec2};
-use miniquad::conf::Icon;
 
 use crate::Image;
 
-pub fn icon(image: &Image) -> Icon {
-    Icon { small: scaled(image, 16), medium: scaled(image, 32), big: scaled(image, 64) }
-}
-
 /// All of `image` in the middle of a square. Each pixel is the mean of those that it covers.
-fn scaled<const BYTES: usize>(image: &Image, side: u32) -> [u8; BYTES] {
+pub fn scaled(image: &Image, side: u32) -> Vec<u8> {
     let step = image.size().max_element() / side as f32;
     let corner = (image.size() - image.size().max_element()) / 2.0;
-    let mut bytes = [0; BYTES];
+    let mut bytes = vec![0; 4 * (side * side) as usize];
     for (index, pixel) in (0..).zip(bytes.chunks_exact_mut(4)) {
         let low = corner + vec2((index % side) as f32, (index / side) as f32) * step;
         let (first, end) = (low.as_uvec2(), (low + step).min(image.size()).ceil().as_uvec2());
@@ -38,7 +33,7 @@ mod tests {
     fn an_icon_keeps_its_shape_and_takes_no_colour_from_clear_pixels() {
         let texel = |x: usize| if x.is_multiple_of(2) { [255, 0, 0, 255] } else { [0, 255, 0, 0] };
         let image = Image::from_rgba(32, 16, (0..512).flat_map(texel).collect()).unwrap();
-        let Icon { small, big, .. } = icon(&image);
+        let [small, big] = [16, 64].map(|side| scaled(&image, side));
         let rows = [3, 4, 11, 12].map(|y| &small[y * 64..][..4]);
         assert_eq!(rows, [[0; 4], [255, 0, 0, 128], [255, 0, 0, 128], [0; 4]]);
         assert_eq!(big[16 * 256..][..12], [255, 0, 0, 255, 255, 0, 0, 255, 0, 0, 0, 0]);

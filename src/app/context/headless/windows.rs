@@ -1,0 +1,57 @@
+//! Windows gives a context only to a window, so each has one that is never shown.
+
+use std::num::NonZero;
+use std::ptr::null;
+
+use glutin::config::Config;
+use glutin::display::Display;
+use glutin::error::{ErrorKind, Result};
+use glutin::prelude::*;
+use glutin::surface::{Surface, WindowSurface};
+use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
+use windows_sys::Win32::UI::WindowsAndMessaging::{CreateWindowExW, DestroyWindow, HWND_MESSAGE};
+use winit::raw_window_handle::{Win32WindowHandle, WindowsDisplayHandle};
+
+use super::Bound;
+use crate::app::context;
+
+pub type Anchor = (Surface<WindowSurface>, HiddenWindow);
+
+pub struct HiddenWindow(Win32WindowHandle);
+
+impl HiddenWindow {
+    /// It is for messages only, so no other program's broadcast waits for this thread.
+    fn new() -> Result<Self> {
+        let (class, parent) = (windows_sys::w!("STATIC"), HWND_MESSAGE);
+        // SAFETY: the class is the system's, and the rest may be null.
+        let window =
+            unsafe { CreateWindowExW(0, class, null(), 0, 0, 0, 8, 8, parent, 0, 0, null()) };
+        let mut handle =
+            Win32WindowHandle::new(NonZero::new(window).ok_or(ErrorKind::BadNativeWindow)?);
+        // SAFETY: null stands for this program.
+        handle.hinstance = NonZero::new(unsafe { GetModuleHandleW(null()) });
+        Ok(Self(handle))
+    }
+}
+
+impl Drop for HiddenWindow {
+    fn drop(&mut self) {
+        // SAFETY: it is ours, and made on this thread.
+        unsafe { DestroyWindow(self.0.hwnd.get()) };
+    }
+}
+
+pub fn with_displays<T>(attempt: impl Fn(Display) -> Result<T>) -> Result<T> {
+    let window = HiddenWindow::new()?;
+    attempt(context::open_display(WindowsDisplayHandle::new().into(), Some(window.0.into()))?)
+}
+
+pub(super) fn new_context(format: &Config) -> Result<Bound> {
+    let window = HiddenWindow::new()?;
+    let context = context::new_context(format, Some(window.0.into()), context::VERSIONS)?;
+    Ok(Bound(context, (context::new_surface(format, window.0.into(), [8; 2])?, window)))
+}
+
+pub(super) fn make_current(Bound(context, (surface, _)): &Bound) -> Result<()> {
+    context.make_current(surface)
+}

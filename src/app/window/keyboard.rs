@@ -1,0 +1,139 @@
+//! Turns winit's keys into places, meanings, labels and text.
+
+use winit::event::KeyEvent;
+use winit::keyboard::{Key as Meaning, KeyLocation, ModifiersState, NamedKey, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
+use winit::platform::scancode::PhysicalKeyExtScancode;
+
+use super::system::System;
+use crate::app::{Input, Key, Modifiers, Preedit};
+
+#[derive(Default)]
+pub struct Keyboard {
+    held: Modifiers,
+    /// The place that each key was pressed as, as the layout may change before it is let go.
+    down: Vec<(PhysicalKey, Key)>,
+    /// A dead key or Compose has begun a sequence. Its keys so far are the pre-edit text.
+    is_composing: bool,
+}
+
+impl Keyboard {
+    pub fn set_modifiers(&mut self, state: ModifiersState) {
+        let bits = [state.shift_key(), state.control_key(), state.alt_key(), state.super_key()];
+        self.held = Modifiers(bits.into_iter().rev().fold(0, |all, bit| all << 1 | u8::from(bit)));
+    }
+
+    pub fn release(&mut self, physical: PhysicalKey, input: &mut Input) {
+        let known = self.down.extract_if(.., |it| it.0 == physical).next().map(|it| it.1);
+        known.or(place_of(physical)).into_iter().for_each(|key| input.release(key));
+    }
+
+    /// One that `is_synthetic` was down before the window had the focus.
+    pub(super) fn on_key(
+        &mut self,
+        event: &KeyEvent,
+        is_synthetic: bool,
+        input: &mut Input,
+        system: &dyn System,
+    ) {
+        if !event.repeat {
+            relabel(input, system);
+        }
+        if !event.state.is_pressed() {
+            return self.release(event.physical_key, input);
+        }
+        let key = self.note_down(event, input);
+        if is_synthetic {
+            // X11 lists it even if its press is still on the way, so it counts only as the frame begins.
+        } else if self.compose(event, input, system) {
+            key.into_iter().for_each(|key| input.press(key));
+        } else {
+            let name = named(&event.logical_key, KeyLocation::Standard);
+            key.into_iter().for_each(|key| input.strike(key, name, self.held));
+            input.type_text(event.text.as_deref().unwrap_or_default(), self.held);
+        }
+    }
+
+    /// A key that types nothing is named by its symbol, so that Caps Lock is Control for those who have made it so.
+    fn note_down(&mut self, event: &KeyEvent, input: &mut Input) -> Option<Key> {
+        if let Some((_, key)) = self.down.iter().find(|it| it.0 == event.physical_key) {
+            return Some(*key);
+        }
+        let (plain, place) = (event.key_without_modifiers(), place_of(event.physical_key));
+        let key = match plain {
+            _ if event.location == KeyLocation::Numpad => place,
+            Meaning::Named(_) => named(&plain, event.location).or(place),
+            _ => {
+                let label = plain.to_text().and_then(|it| it.chars().next());
+                place.zip(label).inspect(|(place, label)| input.set_label(*place, *label));
+                place.filter(|it| it.us_character().is_some()).or(label.and_then(Key::of_character))
+            }
+        }
+        .filter(|it| *it != Key::Plus)?;
+        self.down.push((event.physical_key, key));
+        Some(key)
+    }
+
+    /// Whether the key is part of a sequence, and so no keystroke. winit tells only how one ends.
+    fn compose(&mut self, event: &KeyEvent, input: &mut Input, system: &dyn System) -> bool {
+        use NamedKey::*;
+        let so_far = input.preedit.as_ref().map_or("", |it| &it.text).to_owned();
+        let shown = || {
+            let is_shifted = self.held.contains(Modifiers::SHIFT);
+            String::from_iter(
+                event.physical_key.to_scancode().and_then(|it| system.characters()(it, is_shifted)),
+            )
+        };
+        let text = event.text.as_deref().filter(|it| !it.contains(char::is_control));
+        let (pending, typed) = match (&event.logical_key, text) {
+            (Meaning::Dead(accent), _) if !self.is_composing => {
+                (Some(String::from_iter(*accent)), String::new())
+            }
+            (Meaning::Named(Compose), _) => (Some(so_far), String::new()),
+            (Meaning::Named(Shift | Control | Alt | AltGraph | Super | CapsLock), _) => {
+                return false;
+            }
+            _ if !self.is_composing => return false,
+            (_, Some(text)) => (None, text.to_owned()),
+            (Meaning::Dead(_), _) => (Some(so_far + &shown()), String::new()),
+            // One such as Backspace only cancels. Keys that do not combine are typed as they are.
+            (Meaning::Named(_), _) => (None, String::new()),
+            _ => (None, so_far + &shown()),
+        };
+        self.is_composing = pending.is_some();
+        input.preedit = pending.and_then(|it| Preedit::new(&it, None));
+        input.type_text(&typed, self.held);
+        true
+    }
+
+    pub fn begin_frame(&self, input: &mut Input) {
+        self.down.iter().for_each(|(_, key)| input.hold(*key));
+    }
+
+    pub fn end_sequence(&mut self) {
+        self.is_composing = false;
+    }
+}
+
+pub fn place_of(physical: PhysicalKey) -> Option<Key> {
+    let PhysicalKey::Code(code) = physical else { return None };
+    Key::named(&format!("{code:?}"))
+}
+
+fn named(meaning: &Meaning, location: KeyLocation) -> Option<Key> {
+    let Meaning::Named(name) = meaning else { return None };
+    match location {
+        KeyLocation::Left | KeyLocation::Right => Key::named(&format!("{name:?}{location:?}")),
+        _ => Key::named(&format!("{name:?}")),
+    }
+}
+
+/// The scan codes of the keys that type, which are the same on Linux and Windows.
+pub const TYPING_CODES: std::ops::Range<u32> = 2..54;
+
+pub(super) fn relabel(input: &mut Input, system: &dyn System) {
+    let character = system.characters();
+    for (code, label) in TYPING_CODES.filter_map(|code| Some((code, character(code, false)?))) {
+        place_of(PhysicalKey::from_scancode(code)).inspect(|place| input.set_label(*place, label));
+    }
+}
