@@ -109,6 +109,7 @@ fn threads_draw_at_once_and_share_a_texture() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn dropping_one_frees_its_memory() {
     fn resident_megabytes() -> usize {
         let status = std::fs::read_to_string("/proc/self/status").unwrap();
@@ -163,6 +164,7 @@ fn print_a_pixel() -> Result<()> {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_missing_library_or_driver_says_what_to_install() {
     let program = Program::new(print_a_pixel);
     let outcome = program.run(&[("__EGL_VENDOR_LIBRARY_FILENAMES", "no-driver.json")]);

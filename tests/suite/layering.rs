@@ -35,7 +35,10 @@ fn sources(folder: &str) -> Vec<(String, String)> {
         let text = fs::read_to_string(&path).unwrap();
         let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().lines();
         let code = code.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>();
-        (path.strip_prefix(&root).unwrap().display().to_string(), code.join("\n"))
+        (
+            path.strip_prefix(&root).unwrap().display().to_string().replace('\\', "/"),
+            code.join("\n"),
+        )
     };
     let all = files(&root.join(folder)).into_iter().map(source);
     all.filter(|(path, _)| !path.contains("tests")).collect()

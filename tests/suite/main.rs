@@ -1,4 +1,5 @@
 //! Every integration test, in one binary so that it links once.
+#![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
 mod animations;
 mod bad_input;
@@ -24,6 +25,8 @@ mod gamepads;
 mod gradients;
 mod groups;
 mod headless;
+// This and `limits` run under `ulimit`, on a driver of Mesa's.
+#[cfg(target_os = "linux")]
 mod hostile;
 mod images;
 mod input;
@@ -33,6 +36,7 @@ mod layout;
 #[cfg(feature = "levels")]
 mod levels;
 mod lights;
+#[cfg(target_os = "linux")]
 mod limits;
 mod loads;
 mod materials;

@@ -62,6 +62,7 @@ fn a_material_that_it_refuses_is_drawn_plain() {
 }
 
 #[test]
+#[cfg(not(target_os = "macos"))]
 fn the_variable_chooses_a_backend_that_must_be_there() {
     let program = Program::new(|| {
         quadrille::run(Config::new(), |canvas, _| canvas.draw_rect(ALL, Color::RED))
@@ -70,7 +71,9 @@ fn the_variable_chooses_a_backend_that_must_be_there() {
     program.run(&[with("metal")]).assert_error(ErrorKind::Unsupported, &["Metal needs macOS"]);
     program.run(&[with("vulkan")]).assert_error(ErrorKind::InvalidInput, &["vulkan", "opengl"]);
     let capture = ("QUADRILLE_CAPTURE", "out.png");
-    program.run(&[with("metal"), capture]).assert_error(ErrorKind::Unsupported, &["window"]);
+    program
+        .run(&[with("metal"), capture])
+        .assert_error(ErrorKind::Unsupported, &["Metal needs macOS", "SimulatedMetal"]);
     program.run(&[with("simulated-metal"), capture]).assert_prints("draw");
     assert_eq!(Image::open(program.folder.join("out.png")).unwrap().pixel(1, 1), RED);
 }

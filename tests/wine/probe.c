@@ -1,34 +1,64 @@
 // Does to the typist's window what xdotool cannot, or asks Windows about it.
+#define COBJMACROS
 #include <shlobj.h>
 #include <stdio.h>
 #include <windows.h>
 
+// A source that lets go as soon as the window under the pointer has answered.
+static BOOL is_welcome;
+static HRESULT WINAPI cast(IDropSource *it, REFIID kind, void **result) { return E_NOINTERFACE; }
+static ULONG WINAPI count_uses(IDropSource *it) { return 1; }
+static HRESULT WINAPI go_on(IDropSource *it, BOOL escape, DWORD keys) {
+    return is_welcome ? DRAGDROP_S_DROP : S_OK;
+}
+static HRESULT WINAPI note_answer(IDropSource *it, DWORD effect) {
+    is_welcome = effect != DROPEFFECT_NONE;
+    return DRAGDROP_S_USEDEFAULTCURSORS;
+}
+
+// A folder, and then a file.
+static int drop(void) {
+    static const wchar_t names[] = L"prefix\0größe.txt\0";
+    DROPFILES *files = GlobalAlloc(GPTR, sizeof *files + sizeof names);
+    *files = (DROPFILES){.pFiles = sizeof *files, .fWide = TRUE};
+    memcpy(files + 1, names, sizeof names);
+    // The clipboard makes the object that carries them.
+    IDataObject *data;
+    OleInitialize(NULL);
+    OpenClipboard(NULL);
+    EmptyClipboard();
+    SetClipboardData(CF_HDROP, files);
+    CloseClipboard();
+    if (OleGetClipboard(&data)) return 1;
+    IDropSourceVtbl methods = {cast, count_uses, count_uses, go_on, note_answer};
+    DWORD effect;
+    return DoDragDrop(data, &(IDropSource){&methods}, DROPEFFECT_COPY, &effect) != DRAGDROP_S_DROP;
+}
+
 int main(int count, char **words) {
-    HWND window = FindWindowW(L"MINIQUADAPP", NULL);
+    HWND window = FindWindowW(L"Window Class", NULL);
     if (count != 2 || !window) return 1;
+    SetProcessDPIAware();
     if (!strcmp(words[1], "emoji")) {
         PostMessageW(window, WM_CHAR, 0xd83d, 0);
         PostMessageW(window, WM_CHAR, 0xde00, 0);
+    } else if (!strcmp(words[1], "packets")) {
+        // As a keyboard on the screen types one.
+        for (int step = 0; step < 4; step++) {
+            KEYBDINPUT key = {0, L"😀"[step / 2], KEYEVENTF_UNICODE | step % 2 * KEYEVENTF_KEYUP};
+            SendInput(1, &(INPUT){INPUT_KEYBOARD, .ki = key}, sizeof(INPUT));
+        }
     } else if (!strcmp(words[1], "least-size")) {
-        RECT inside;
-        SetProcessDPIAware();
-        SetWindowPos(window, NULL, 0, 0, 1, 1, SWP_NOMOVE | SWP_NOZORDER);
+        // As Windows asks when the user drags the border.
+        RECT inside, outside;
+        MINMAXINFO limits = {0};
+        SendMessageW(window, WM_GETMINMAXINFO, 0, (LPARAM)&limits);
         GetClientRect(window, &inside);
-        printf("%ld %ld\n", inside.right, inside.bottom);
+        GetWindowRect(window, &outside);
+        printf("%ld %ld\n", limits.ptMinTrackSize.x - (outside.right - outside.left - inside.right),
+               limits.ptMinTrackSize.y - (outside.bottom - outside.top - inside.bottom));
     } else {
-        // A folder, and then a file.
-        static const wchar_t names[] = L"prefix\0größe.txt\0";
-        DROPFILES *drop = GlobalAlloc(GPTR, sizeof *drop + sizeof names);
-        drop->pFiles = sizeof *drop;
-        drop->fWide = TRUE;
-        memcpy(drop + 1, names, sizeof names);
-        // Windows would copy it into the other process, but Wine does not.
-        DWORD id;
-        GetWindowThreadProcessId(window, &id);
-        HANDLE process = OpenProcess(PROCESS_ALL_ACCESS, FALSE, id);
-        void *copy = VirtualAllocEx(process, NULL, 4096, MEM_COMMIT, PAGE_READWRITE);
-        WriteProcessMemory(process, copy, drop, sizeof *drop + sizeof names, NULL);
-        PostMessageW(window, WM_DROPFILES, (WPARAM)copy, 0);
+        return drop();
     }
     return 0;
 }

@@ -71,6 +71,7 @@ impl Headless {
             Backend::SimulatedMetal => {
                 Renderer::on_simulator(simulator.insert(Simulator::new(pixels)?))?
             }
+            #[allow(unreachable_patterns)]
             _ => {
                 let message = "Metal needs macOS: elsewhere, use `Backend::SimulatedMetal`, with \
     the feature `metal-simulator` turned on";

@@ -129,6 +129,11 @@ impl Open {
 
     /// Asks for all that may have changed with the window's size, place or focus.
     pub(super) fn look_around(&mut self) {
+        self.minimized = None;
+        // Windows moves it far away, which is no place for a program to remember.
+        if self.is_minimized() {
+            return self.program.runner.app.request_frame();
+        }
         let (window, scale) = (&self.window, self.system.scale());
         let point = |it: PhysicalPosition<i32>| vec2(it.x as f32, it.y as f32);
         let describe = |it: &MonitorHandle| Monitor {
@@ -157,6 +162,5 @@ impl Open {
         if std::mem::replace(&mut self.was_maximized, is_maximized) != is_maximized {
             (app.controls().maximized, self.requests.sent.maximized) = (is_maximized, is_maximized);
         }
-        self.minimized = None;
     }
 }

@@ -132,6 +132,8 @@ impl Requests {
         if new.always_on_top != old.always_on_top {
             window.set_window_level(level(new.always_on_top));
         }
+        let size =
+            size.map(|[width, height]| [width.max(new.min_size[0]), height.max(new.min_size[1])]);
         // Where the size changes at once, no event tells of it.
         if let Some(pixels) = size.and_then(|it| window.request_inner_size(self.scaling.size(it))) {
             self.pixels = pixels.into();

@@ -1,20 +1,39 @@
-//! Windows beside winit: the clipboard, and the labels of keys.
+//! Windows beside winit: the clipboard, the labels of keys, and characters that come in two halves.
+#![allow(unsafe_code)]
 
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
 
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{MAPVK_VSC_TO_VK, MapVirtualKeyW, ToUnicode};
+use windows_sys::Win32::UI::WindowsAndMessaging::{MSG, WM_CHAR};
 use winit::platform::windows::{EventLoopBuilderExtWindows, WindowAttributesExtWindows};
 use winit::window::{Window, WindowAttributes};
 
 use super::system::{self, Connection, System};
-use crate::app::App;
+use crate::app::program::Program;
+use crate::app::{App, Modifiers};
 use crate::{Config, Result, sync};
 
 pub(super) fn connect() -> Result<Connection> {
-    Ok((system::new_loop(|it| _ = it.with_any_thread(true))?, Box::new(Windows)))
+    // winit joins a surrogate pair only within one press of a key, and an emoji comes as two or as none.
+    let ((sender, pairs), mut high) = (mpsc::channel(), 0);
+    let take_half = move |message: *const std::ffi::c_void| {
+        // SAFETY: winit gives a message.
+        let MSG { message, wParam: unit, .. } = unsafe { *message.cast() };
+        match (message, unit) {
+            (WM_CHAR, 0xd800..0xdc00) => high = unit as u16,
+            (WM_CHAR, 0xdc00..0xe000) => _ = sender.send([high, unit as u16]),
+            _ => return false,
+        }
+        true
+    };
+    let event_loop = system::new_loop(|it| _ = it.with_any_thread(true).with_msg_hook(take_half))?;
+    Ok((event_loop, Box::new(Windows { pairs })))
 }
 
-struct Windows;
+struct Windows {
+    pairs: Receiver<[u16; 2]>,
+}
 
 impl System for Windows {
     fn prepare(&self, attributes: WindowAttributes, _: &Config) -> WindowAttributes {
@@ -28,7 +47,12 @@ impl System for Windows {
         }
     }
 
-    #[allow(unsafe_code)]
+    fn poll(&mut self, program: &mut Program) {
+        for text in self.pairs.try_iter().filter_map(|it| String::from_utf16(&it).ok()) {
+            program.app().input.type_text(&text, Modifiers::NONE);
+        }
+    }
+
     fn characters(&self) -> Box<dyn Fn(u32, bool) -> Option<char> + '_> {
         const KEEP_DEAD_KEYS: u32 = 4;
         Box::new(|code, _| {
