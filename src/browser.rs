@@ -18,7 +18,7 @@ unsafe extern "C" {
     pub safe fn pixel_ratio() -> f32;
 
     /// Has miniquad's loop go round after `seconds`, or with infinity never. Each call replaces the
-    /// last one's timer.
+    /// last.
     #[link_name = "quadrille_turn_in"]
     pub safe fn turn_in(seconds: f64);
 

@@ -165,8 +165,9 @@ const quadrille = (() => {
 
   host.quadrille_turn_in = (seconds) => {
     clearTimeout(timer);
-    if (seconds <= 0) turn();
-    else timer = setTimeout(turn, Math.min(Math.ceil(seconds * 1000), LONGEST_TIMEOUT));
+    if (seconds <= 0) return turn();
+    cancelAnimationFrame(animation_frame_timeout);
+    timer = setTimeout(turn, Math.min(Math.ceil(seconds * 1000), LONGEST_TIMEOUT));
   };
 
   // Size

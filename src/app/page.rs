@@ -20,7 +20,31 @@ use crate::gpu::Renderer;
 use crate::{Config, Rect, Result, browser};
 
 /// What the script posts: its kind, a whole number, two more numbers and a text.
-type Event = (u32, u32, Vec2, String);
+type Event = (Kind, u32, Vec2, String);
+
+/// In the order of the script's list, which alone makes them.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(u32)]
+#[allow(dead_code)]
+enum Kind {
+    Text,
+    Preedit,
+    Label,
+    KeyDown,
+    KeyUp,
+    ButtonDown,
+    ButtonUp,
+    Leave,
+    Wheel,
+    Theme,
+    Screen,
+    LeftFullscreen,
+    NewContext,
+    Plugged,
+    Unplugged,
+    PadButton,
+    PadAxis,
+}
 
 thread_local! {
     /// An event can come in the middle of a frame.
@@ -30,7 +54,7 @@ thread_local! {
 /// The script has left the text as the [`browser::take_body`] of `len` bytes.
 #[allow(unsafe_code)]
 #[unsafe(no_mangle)]
-extern "C" fn quadrille_event(kind: u32, number: u32, x: f32, y: f32, len: usize) {
+extern "C" fn quadrille_event(kind: Kind, number: u32, x: f32, y: f32, len: usize) {
     let text = String::from_utf8_lossy(&browser::take_body(len)).into_owned();
     EVENTS.with_borrow_mut(|events| events.push((kind, number, vec2(x, y), text)));
     if window::blocking_event_loop() {
@@ -118,41 +142,59 @@ impl Page {
 
     fn receive(&mut self, (kind, number, pair, text): Event) {
         let (code, name) = text.split_once(' ').unwrap_or((&text, ""));
-        let (key, app) = (Key::named(code), self.program.app());
+        let key = Key::named(code);
+        // A label brings a frame only if it is new.
+        if kind == Kind::Label {
+            let Some((key, label)) = key.zip(name.chars().next()) else { return };
+            let input = &mut self.program.runner.app.input;
+            let before = input.label(key);
+            input.set_label(key, label);
+            if input.label(key) == before {
+                return;
+            }
+        }
+        let app = self.program.app();
         let input = &mut app.input;
         match (kind, key) {
-            (0, _) => input.type_text(&text, Modifiers::NONE),
-            (1, _) => input.preedit = Preedit::new(&text, Some(pair.x as usize..pair.y as usize)),
-            (2, Some(key)) => name.chars().take(1).for_each(|label| input.set_label(key, label)),
-            (3, Some(key)) => input.strike(key, Key::named(name), Modifiers(number as u8)),
-            (4, Some(key)) => input.release(key),
-            (5 | 6, _) => Button::ALL
+            (Kind::Text, _) => input.type_text(&text, Modifiers::NONE),
+            (Kind::Preedit, _) => {
+                input.preedit = Preedit::new(&text, Some(pair.x as usize..pair.y as usize))
+            }
+            (Kind::KeyDown, Some(key)) => {
+                input.strike(key, Key::named(name), Modifiers(number as u8))
+            }
+            (Kind::KeyUp, Some(key)) => input.release(key),
+            (Kind::ButtonDown | Kind::ButtonUp, _) => Button::ALL
                 .get(number as usize)
                 .iter()
-                .for_each(|it| input.set_button(**it, kind == 5)),
-            (7, _) => input.leave(),
-            (8, _) => input.scroll(pair / 100.0, pair / self.zoom),
-            (9, _) => {
+                .for_each(|it| input.set_button(**it, kind == Kind::ButtonDown)),
+            (Kind::Leave, _) => input.leave(),
+            (Kind::Wheel, _) => input.scroll(pair / 100.0, pair / self.zoom),
+            (Kind::Theme, _) => {
                 app.desktop.theme = Some(if number == 0 { Theme::Light } else { Theme::Dark })
             }
-            (10, _) => {
+            (Kind::Screen, _) => {
                 let area = Rect::from_top_left(Vec2::ZERO, pair);
                 app.desktop.monitors = vec![Monitor::new("", area, browser::pixel_ratio(), None)];
                 app.desktop.monitor = Some(0);
             }
-            (11, _) => (app.controls().fullscreen, self.sent.fullscreen) = (false, false),
-            (12, _) => match Renderer::in_window() {
+            (Kind::LeftFullscreen, _) => {
+                (app.controls().fullscreen, self.sent.fullscreen) = (false, false)
+            }
+            (Kind::NewContext, _) => match Renderer::in_window() {
                 Ok(renderer) => self.program.runner.replace_renderer(renderer),
                 Err(error) => fail(&error),
             },
             #[cfg(feature = "gamepad")]
-            (13.., _) => {
+            (Kind::Plugged | Kind::Unplugged | Kind::PadButton | Kind::PadAxis, _) => {
                 use crate::app::gamepad::{Pad, PadChange};
                 let (index, value) = (pair.x as usize, pair.y);
                 let change = match kind {
-                    13 => Some(PadChange::Connected(text)),
-                    14 => Some(PadChange::Gone),
-                    15 => Pad::ALL.get(index).map(|button| PadChange::Button(*button, value)),
+                    Kind::Plugged => Some(PadChange::Connected(text)),
+                    Kind::Unplugged => Some(PadChange::Gone),
+                    Kind::PadButton => {
+                        Pad::ALL.get(index).map(|button| PadChange::Button(*button, value))
+                    }
                     _ => (index < 4).then_some(PadChange::Axis(index, value)),
                 };
                 change.into_iter().for_each(|change| input.change_gamepad(number as usize, change));
@@ -196,6 +238,7 @@ impl EventHandler for Page {
         match self.program.draw(view, |app| send(&mut self.sent, app, self.zoom)) {
             Err(error) if !browser::is_context_lost() => fail(&error),
             _ if self.program.runner.app.is_quitting() => browser::stop(),
+            _ if EVENTS.with_borrow(|it| !it.is_empty()) => {}
             _ if self.program.is_on_demand => browser::turn_in(self.program.seconds_left()),
             _ => {}
         }

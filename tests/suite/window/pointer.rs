@@ -68,8 +68,7 @@ fn a_quick_drag_has_both_its_ends_and_the_program_knows_when_the_pointer_has_lef
         &[
             ("key F2", &["primary None"]),
             ("key F5", &["over Some([70.0, 9.0])"]),
-            ("click 5 click 5 click 7 key F2", &["primary None"]),
-            ("sleep 0.2 key F6", &["scrolled [40, -80]"]),
+            ("click 5 click 5 click 7 key F6", &["scrolled [40, -80]"]),
             ("mousemove 300 300 key F5", &["over None"]),
             ("key F7", &["on Some(([640.0, 480.0], 1.0)) in None"]),
         ],

@@ -23,6 +23,7 @@ pub fn run(config: Config, say: fn(&App, String)) -> Result<()> {
             if input.pressed(Key::W) {
                 say(format!("walks {} by {}", input.wasd(), input.label(Key::W)));
             }
+            scrolled += input.wheel_pixels();
             for typed in input.typed() {
                 match typed {
                     Typed::Char(character) => line.push(character),
@@ -84,7 +85,6 @@ pub fn run(config: Config, say: fn(&App, String)) -> Result<()> {
                 let selected = preedit.iter().map(|it| &it.text[it.selection.clone()]);
                 selected.filter(|it| !it.is_empty()).for_each(|it| say(format!("selecting {it}")));
             }
-            scrolled += input.wheel_pixels();
             if input.pressed(Button::Right) {
                 app.end_preedit();
                 say(format!("Right down at {}", input.mouse()));
