@@ -102,6 +102,10 @@ impl Editor {
                 _ => {}
             }
         }
+        if let Some(preedit) = input.preedit().filter(|_| input.pressed(Button::Left)) {
+            self.document.insert(&preedit.text);
+            app.end_preedit();
+        }
         let point = mouse.as_dvec2() + self.scroll;
         if input.pressed(Button::Middle)
             && let Some(text) = app.primary_selection()
@@ -163,7 +167,10 @@ impl Editor {
                 app.request_text_input(caret);
                 if let Some(preedit) = app.input().preedit() {
                     let style = self.style.underline(true).background(Color::hex(0x2c4468));
-                    text.draw_text(&preedit.text, caret.top_left(), &style);
+                    let layout = TextLayout::new(&preedit.text, &style);
+                    let selected =
+                        layout.highlight(preedit.selection.clone(), Color::hex(0x4a6fa8));
+                    text.draw_layout(&selected, caret.top_left());
                 }
                 text.draw_rect(Rect { w: 2.0, ..caret }, Color::GOLD);
             }

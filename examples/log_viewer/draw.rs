@@ -13,7 +13,7 @@ const CARET_SHOWN: f32 = 0.6;
 pub fn viewer(canvas: &mut Canvas, viewer: &Viewer, app: &App) {
     canvas.clear(theme::PAGE);
     rows(canvas, viewer);
-    scrollbar(canvas, viewer, app.input().mouse());
+    scrollbar(canvas, viewer, app.input().hover());
     let label = TextStyle::new(13.0).color(theme::MUTED).anchor(vec2(0.0, 0.5));
     header(canvas, viewer, &label);
     search_box(canvas, viewer, &label, app);
@@ -49,11 +49,12 @@ fn rows(canvas: &mut Canvas, viewer: &Viewer) {
     }
 }
 
-fn scrollbar(canvas: &mut Canvas, viewer: &Viewer, mouse: Vec2) {
+fn scrollbar(canvas: &mut Canvas, viewer: &Viewer, hover: Option<Vec2>) {
     let track = viewer.areas.track;
     let thumb = viewer.areas.thumb(viewer.page.shown(), viewer.source.end());
     if viewer.source.end() > 0 && thumb.h < track.h {
-        let is_lit = track.contains(mouse) || matches!(viewer.drag, Some(Drag::Thumb(_)));
+        let is_lit = hover.is_some_and(|it| track.contains(it))
+            || matches!(viewer.drag, Some(Drag::Thumb(_)));
         let color = if is_lit { theme::MUTED } else { theme::FAINT };
         canvas
             .draw_rect(Rect { x: thumb.x + 5.0, w: 6.0, ..thumb }, Paint::fill(color).radius(3.0));

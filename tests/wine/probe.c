@@ -57,6 +57,14 @@ int main(int count, char **words) {
         GetWindowRect(window, &outside);
         printf("%ld %ld\n", limits.ptMinTrackSize.x - (outside.right - outside.left - inside.right),
                limits.ptMinTrackSize.y - (outside.bottom - outside.top - inside.bottom));
+    } else if (!strcmp(words[1], "animate-and-resize")) {
+        // The scan code of Home, and a drag of the right edge that never ends.
+        PostMessageW(window, WM_KEYDOWN, VK_HOME, 0x1470001);
+        PostMessageW(window, WM_SYSCOMMAND, SC_SIZE | WMSZ_RIGHT, 0);
+    } else if (!strcmp(words[1], "resizing")) {
+        GUITHREADINFO thread = {sizeof thread};
+        GetGUIThreadInfo(GetWindowThreadProcessId(window, NULL), &thread);
+        puts(thread.flags & GUI_INMOVESIZE ? "on" : "off");
     } else {
         return drop();
     }

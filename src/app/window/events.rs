@@ -1,9 +1,11 @@
 //! Turns winit's events into the program's input.
 
+use std::time::Instant;
+
 use glam::{Vec2, vec2};
 use winit::dpi::PhysicalPosition;
 use winit::event::{DeviceEvent, Ime, MouseButton, MouseScrollDelta, WindowEvent};
-use winit::monitor::MonitorHandle;
+use winit::{monitor::MonitorHandle, window::Theme::Dark};
 
 use super::Open;
 use super::requests::Scaling;
@@ -29,21 +31,22 @@ impl Open {
                 self.requests.pixels = size.into();
                 self.look_around();
             }
-            WindowEvent::ScaleFactorChanged { mut inner_size_writer, .. } => match self
-                .requests
-                .scaling
-            {
-                Scaling::Fixed(_) => _ = inner_size_writer.request_inner_size(view.pixels.into()),
-                Scaling::Display(_) => _ = self.program.app(),
-            },
+            WindowEvent::ScaleFactorChanged { inner_size_writer: mut size, .. } => {
+                if let Scaling::Fixed(_) = self.requests.scaling {
+                    size.request_inner_size(view.pixels.into()).ok();
+                }
+                self.look_around();
+            }
             WindowEvent::Moved(_) | WindowEvent::ThemeChanged(_) => self.look_around(),
             WindowEvent::Occluded(is_covered) => {
-                (self.is_covered, self.minimized) = (is_covered, None)
+                self.is_covered = is_covered;
+                self.look_around();
             }
             // winit says so of every new window.
             WindowEvent::Focused(false) if !self.has_been_focused => {}
             WindowEvent::Focused(has_focus) => {
-                (self.has_been_focused, self.keyboard) = (true, Default::default());
+                self.has_been_focused = true;
+                self.keyboard.set_focus(has_focus);
                 self.window.reset_dead_keys();
                 self.program.app().set_focus(has_focus);
                 self.requests.grab(has_focus);
@@ -60,8 +63,10 @@ impl Open {
             WindowEvent::Ime(Ime::Enabled) => self.requests.place_input_method(),
             WindowEvent::Ime(Ime::Preedit(text, range)) => {
                 let preedit = Preedit::new(&text, range.map(|(start, end)| start..end));
-                self.program.app().input.preedit =
-                    preedit.filter(|_| self.requests.sent.caret.is_some());
+                let input = &mut self.program.app().input;
+                // An input method keeps the releases of keys while it composes.
+                preedit.iter().for_each(|_| self.keyboard.release_all(input));
+                input.preedit = preedit.filter(|_| self.requests.sent.caret.is_some());
             }
             WindowEvent::Ime(Ime::Commit(text)) => {
                 self.program.app().input.type_text(&text, Modifiers::NONE)
@@ -106,30 +111,19 @@ impl Open {
     }
 
     pub(super) fn on_device_event(&mut self, event: &DeviceEvent) {
-        match *event {
-            _ if !self.system.admits_raw(event) => {}
-            DeviceEvent::MouseMotion { delta: (x, y) } => {
-                let motion = vec2(x as f32, y as f32);
-                if self.requests.sent.grab
-                    && self.program.runner.app.has_focus()
-                    && motion.is_finite()
-                {
-                    self.program.app().input.mouse_delta += motion;
-                }
-            }
-            // An input method keeps the release of a key that went down before it began to compose.
-            DeviceEvent::Key(ref key)
-                if !key.state.is_pressed() && self.program.runner.app.input.preedit.is_some() =>
-            {
-                self.keyboard.release(key.physical_key, &mut self.program.app().input);
-            }
-            _ => {}
+        let is_steering = self.requests.sent.grab && self.program.runner.app.has_focus();
+        if self.system.admits_raw(event)
+            && let DeviceEvent::MouseMotion { delta: (x, y) } = *event
+            && is_steering
+            && (x + y).is_finite()
+        {
+            self.program.app().input.mouse_delta += vec2(x as f32, y as f32);
         }
     }
 
     /// Asks for all that may have changed with the window's size, place or focus.
     pub(super) fn look_around(&mut self) {
-        self.minimized = None;
+        (self.minimized, self.last_change) = (None, Instant::now());
         // Windows moves it far away, which is no place for a program to remember.
         if self.is_minimized() {
             return self.program.runner.app.request_frame();
@@ -140,10 +134,7 @@ impl Open {
             name: it.name().unwrap_or_default(),
             area: Rect::from_top_left(point(it.position()), Vec2::from_array(it.size().into())),
             scale: scale.unwrap_or(it.scale_factor() as f32),
-            refresh_rate: it
-                .refresh_rate_millihertz()
-                .filter(|it| *it > 0)
-                .map(|it| it as f32 / 1000.0),
+            refresh_rate: it.refresh_rate_millihertz().map(|it| it as f32 / 1000.0),
         };
         let (all, own) = (Vec::from_iter(window.available_monitors()), window.current_monitor());
         let theme = window.theme().filter(|_| cfg!(not(target_os = "linux")));
@@ -152,9 +143,7 @@ impl Open {
             position: window.outer_position().ok().map(point),
             monitors: all.iter().map(describe).collect(),
             monitor: all.iter().position(|it| Some(it) == own.as_ref()),
-            theme: theme.map(|it| {
-                if it == winit::window::Theme::Dark { Theme::Dark } else { Theme::Light }
-            }),
+            theme: theme.map(|it| if it == Dark { Theme::Dark } else { Theme::Light }),
         };
         super::keyboard::relabel(&mut app.input, &*self.system);
         // What the program has asked for and not yet got stands.

@@ -23,9 +23,14 @@ impl Keyboard {
         self.held = Modifiers(bits.into_iter().rev().fold(0, |all, bit| all << 1 | u8::from(bit)));
     }
 
-    pub fn release(&mut self, physical: PhysicalKey, input: &mut Input) {
-        let known = self.down.extract_if(.., |it| it.0 == physical).next().map(|it| it.1);
-        known.or(place_of(physical)).into_iter().for_each(|key| input.release(key));
+    /// Keys that are down may be told of before the focus is.
+    pub fn set_focus(&mut self, has_focus: bool) {
+        self.down.retain(|_| has_focus);
+        self.end_sequence();
+    }
+
+    pub fn release_all(&mut self, input: &mut Input) {
+        self.down.drain(..).for_each(|(_, key)| input.release(key));
     }
 
     /// One that `is_synthetic` was down before the window had the focus.
@@ -40,7 +45,9 @@ impl Keyboard {
             relabel(input, system);
         }
         if !event.state.is_pressed() {
-            return self.release(event.physical_key, input);
+            let known = self.down.extract_if(.., |it| it.0 == event.physical_key).next();
+            let key = known.map(|it| it.1).or(place_of(event.physical_key));
+            return key.into_iter().for_each(|key| input.release(key));
         }
         let key = self.note_down(event, input);
         if is_synthetic {
@@ -89,6 +96,8 @@ impl Keyboard {
             (Meaning::Dead(accent), _) if !self.is_composing => {
                 (Some(String::from_iter(*accent)), String::new())
             }
+            // An input method of Windows has taken it.
+            (Meaning::Named(Process), _) => return true,
             (Meaning::Named(Compose), _) => (Some(so_far), String::new()),
             (Meaning::Named(Shift | Control | Alt | AltGraph | Super | CapsLock), _) => {
                 return false;

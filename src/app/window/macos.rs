@@ -1,5 +1,4 @@
-//! macOS beside winit: the clipboard, the Dock's icon, and a window for Metal.
-#![allow(unsafe_code)]
+//! macOS beside winit: the Dock's icon, and a window for Metal.
 
 use std::sync::Arc;
 
@@ -12,11 +11,10 @@ use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Window, WindowAttributes};
 
 use super::system::{self, Connection, System};
-use crate::app::App;
 use crate::app::context::window::Surface;
 use crate::app::frame::View;
 use crate::gpu::{MetalLayer, Renderer};
-use crate::{Config, Error, ErrorKind, Result, sync};
+use crate::{Config, Error, ErrorKind, Result};
 
 pub(super) fn connect() -> Result<Connection> {
     let Some(thread) = MainThreadMarker::new() else {
@@ -44,12 +42,6 @@ impl System for MacOs {
             unsafe { application.setApplicationIconImage(image.as_deref()) };
         }
         attributes
-    }
-
-    fn attach(&mut self, window: &Arc<Window>, app: &mut App) {
-        if let Ok(clipboard) = copypasta::ClipboardContext::new() {
-            sync::lock(&app.selections)[0] = system::store(clipboard, window);
-        }
     }
 }
 

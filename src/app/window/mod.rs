@@ -6,6 +6,7 @@ mod pacer;
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
+#[allow(unsafe_code)]
 mod platform;
 mod requests;
 mod system;
@@ -28,7 +29,7 @@ use crate::app::controls::Ability;
 use crate::app::frame::{Frame, View};
 use crate::{Config, Result};
 
-/// The seconds between two looks at whether a window is minimised, as X11 sends no event for that.
+/// The seconds between two looks at whether a window is minimised, which X11 may say only after the event.
 const RECHECK: f64 = 0.2;
 /// The longest single sleep in seconds, which keeps a far timer within what an `Instant` holds.
 const LONGEST_SLEEP: f64 = 3600.0;
@@ -110,6 +111,8 @@ struct Open {
     view: View,
     /// Whether the window was minimised when that was last asked, and when that was.
     minimized: Option<(bool, Instant)>,
+    /// When its size, place, focus or cover last changed.
+    last_change: Instant,
     is_covered: bool,
     has_been_focused: bool,
     was_maximized: bool,
@@ -146,6 +149,7 @@ impl Open {
             keyboard: Keyboard::default(),
             pacer: config.max_fps.map(Pacer::new),
             minimized: None,
+            last_change: Instant::now(),
             is_covered: false,
             has_been_focused: false,
             was_maximized: false,
@@ -161,7 +165,8 @@ impl Open {
     fn schedule(&mut self) -> f64 {
         match self.program.seconds_left() {
             left if left > 0.0 => left,
-            _ if self.is_minimized() => RECHECK,
+            _ if self.is_minimized() && self.last_change.elapsed().as_secs() < 2 => RECHECK,
+            _ if self.is_minimized() => f64::INFINITY,
             _ => {
                 self.window.request_redraw();
                 f64::INFINITY
@@ -199,8 +204,10 @@ impl Open {
         if cfg!(target_os = "macos") && self.is_covered {
             std::thread::sleep(Duration::from_secs_f64(FIXED_STEP));
         }
-        // While the user resizes a window, the system runs a loop of its own, which never waits.
-        self.schedule();
+        // While the user resizes a window, Windows and macOS run a loop of their own, which never waits.
+        if cfg!(not(target_os = "linux")) {
+            self.schedule();
+        }
         Ok(())
     }
 }

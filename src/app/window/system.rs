@@ -32,7 +32,11 @@ pub(super) trait System {
     }
     fn prepare(&self, attributes: WindowAttributes, config: &Config) -> WindowAttributes;
     /// Gives the program the system's selections, once the window is open.
-    fn attach(&mut self, window: &Arc<Window>, app: &mut App);
+    fn attach(&mut self, window: &Arc<Window>, app: &mut App) {
+        if let Ok(clipboard) = copypasta::ClipboardContext::new() {
+            crate::sync::lock(&app.selections)[0] = store(clipboard, window);
+        }
+    }
     /// What the user's layout has at this scan code, which winit tells only of a key that is pressed.
     fn characters(&self) -> Box<dyn Fn(u32, bool) -> Option<char> + '_> {
         Box::new(|_, _| None)

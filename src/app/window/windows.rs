@@ -1,18 +1,16 @@
-//! Windows beside winit: the clipboard, the labels of keys, and characters that come in two halves.
-#![allow(unsafe_code)]
+//! Windows beside winit: the labels of keys, and characters that come in two halves.
 
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{MAPVK_VSC_TO_VK, MapVirtualKeyW, ToUnicode};
 use windows_sys::Win32::UI::WindowsAndMessaging::{MSG, WM_CHAR};
 use winit::platform::windows::{EventLoopBuilderExtWindows, WindowAttributesExtWindows};
-use winit::window::{Window, WindowAttributes};
+use winit::window::WindowAttributes;
 
 use super::system::{self, Connection, System};
+use crate::app::Modifiers;
 use crate::app::program::Program;
-use crate::app::{App, Modifiers};
-use crate::{Config, Result, sync};
+use crate::{Config, Result};
 
 pub(super) fn connect() -> Result<Connection> {
     // winit joins a surrogate pair only within one press of a key, and an emoji comes as two or as none.
@@ -41,12 +39,6 @@ impl System for Windows {
         attributes.with_taskbar_icon(icon)
     }
 
-    fn attach(&mut self, window: &Arc<Window>, app: &mut App) {
-        if let Ok(clipboard) = copypasta::ClipboardContext::new() {
-            sync::lock(&app.selections)[0] = system::store(clipboard, window);
-        }
-    }
-
     fn poll(&mut self, program: &mut Program) {
         for text in self.pairs.try_iter().filter_map(|it| String::from_utf16(&it).ok()) {
             program.app().input.type_text(&text, Modifiers::NONE);
@@ -54,13 +46,15 @@ impl System for Windows {
     }
 
     fn characters(&self) -> Box<dyn Fn(u32, bool) -> Option<char> + '_> {
-        const KEEP_DEAD_KEYS: u32 = 4;
+        /// A dead key that waits is left alone.
+        const KEEP: u32 = 4;
         Box::new(|code, _| {
             let (states, mut text) = ([0; 256], [0; 8]);
-            // SAFETY: it takes any number.
-            let key = unsafe { MapVirtualKeyW(code, MAPVK_VSC_TO_VK) };
+            let (states, buffer) = (states.as_ptr(), text.as_mut_ptr());
             // SAFETY: there is a state for each key, and the buffer has the length given.
-            unsafe { ToUnicode(key, code, states.as_ptr(), text.as_mut_ptr(), 8, KEEP_DEAD_KEYS) };
+            unsafe {
+                ToUnicode(MapVirtualKeyW(code, MAPVK_VSC_TO_VK), code, states, buffer, 8, KEEP)
+            };
             char::from_u32(text[0].into())
         })
     }

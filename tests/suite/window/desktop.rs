@@ -58,6 +58,15 @@ impl Running {
         lines.find_map(|line| Some(line.strip_prefix("> ")?.to_owned()))
     }
 
+    /// Waits until none of its threads has woken for half a second.
+    pub fn falls_asleep(&self) {
+        eventually(|| {
+            let before = self.wake_ups();
+            thread::sleep(Duration::from_millis(500));
+            self.wake_ups() == before
+        });
+    }
+
     /// The kernel's counts of how often its threads have gone to sleep.
     pub fn wake_ups(&self) -> Vec<String> {
         let threads = fs::read_dir(format!("/proc/{}/task", self.process.id())).unwrap();

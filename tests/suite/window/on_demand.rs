@@ -76,6 +76,7 @@ fn check(program: &Program, server_options: &[&str]) {
         }
     };
     tap("s");
+    running.falls_asleep();
     desktop.xdotool("mousemove 500 400 mousemove 510 410");
     tap("a");
     for _ in 0..20 {
@@ -105,6 +106,6 @@ fn a_sleeping_window_draws_only_for_input_timers_and_wake_ups() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
-fn a_loop_that_cannot_be_woken_does_the_same_in_slices() {
+fn it_does_the_same_on_a_server_without_glx() {
     check(&Program::new(sleeper), &["-bs", "-r", "-extension", "GLX"]);
 }

@@ -94,6 +94,7 @@ fn frames_stop_while_it_is_minimised_except_to_close() {
         eventually(|| running.next_within(Duration::from_secs(1)).is_none());
     };
     minimize();
+    running.falls_asleep();
     desktop.xdotool(&format!("windowactivate --sync {window}"));
     minimize();
     desktop.ask_to_close(&window);

@@ -8,7 +8,7 @@ pub const COPIED: &str = "é copied";
 pub fn run(config: Config, say: fn(&App, String)) -> Result<()> {
     let (mut line, mut preedit, mut size) = (String::new(), None, Vec2::ZERO);
     let (mut wants_text, mut shot, mut timer) = (false, None::<Readback>, None);
-    let mut scrolled = Vec2::ZERO;
+    let (mut scrolled, mut animates_until) = (Vec2::ZERO, None);
     let icon = Image::filled(4, 4, Color::GREEN)?;
     quadrille::run(
         config.title("Typist").size(200, 100).icon(icon).on_demand(true),
@@ -70,6 +70,7 @@ pub fn run(config: Config, say: fn(&App, String)) -> Result<()> {
                     Typed::Key(key @ (Key::Left | Key::Numpad4), _) => {
                         say(format!("{key:?} on the keypad: {}", input.pressed(Key::Numpad4)))
                     }
+                    Typed::Key(Key::Home, _) => animates_until = Some(app.time() + 4.0),
                     Typed::Key(Key::F8, _) => {
                         (shot, timer) = (Some(app.screenshot()), Some(app.time() + 0.2))
                     }
@@ -85,8 +86,14 @@ pub fn run(config: Config, say: fn(&App, String)) -> Result<()> {
                 let selected = preedit.iter().map(|it| &it.text[it.selection.clone()]);
                 selected.filter(|it| !it.is_empty()).for_each(|it| say(format!("selecting {it}")));
             }
-            if input.pressed(Button::Right) {
+            if animates_until.take_if(|end| app.time() > *end).is_some() {
+                say("animated".into());
+            }
+            animates_until.inspect(|_| app.request_frame());
+            if input.pressed(Button::Right) || input.preedit().is_some_and(|it| it.text == "ㅋ") {
                 app.end_preedit();
+            }
+            if input.pressed(Button::Right) {
                 say(format!("Right down at {}", input.mouse()));
             }
             if input.released(Button::Right) {

@@ -4,7 +4,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::PathBuf;
 use std::process::{self, Command};
 use std::time::Duration;
-use std::{env, fs, thread};
+use std::{env, fs};
 
 use super::desktop::{Desktop, Running, eventually, output};
 use super::pointer::{DROPPED, drag_source};
@@ -133,11 +133,7 @@ fn an_idle_window_sleeps() {
     let program = program();
     let sway = Sway::start("idle");
     let running = sway.open(&program);
-    eventually(|| {
-        let before = running.wake_ups();
-        thread::sleep(Duration::from_millis(500));
-        running.wake_ups() == before
-    });
+    running.falls_asleep();
     sway.play(&running, &[("wtype a -k Return", &["[a]"])]);
 }
 
@@ -172,6 +168,13 @@ fn an_input_method_composes_while_text_is_wanted() {
     }
     press("-k Return");
     assert!(running.next_within(Duration::from_secs(60)).unwrap().ends_with("한그]"));
+    // The typist ends this one, so that the vowel stands alone.
+    for (keys, report) in
+        [("z", "composing ㅋ"), ("-s 500 k", "composing ㅏ"), ("-k Return", "[ㅏ]")]
+    {
+        press(keys);
+        running.expect(&[report]);
+    }
 }
 
 // This sway is a window of Xvfb, which gives it a pointer.

@@ -9,7 +9,9 @@ use glutin::error::{ErrorKind, Result};
 use glutin::prelude::*;
 use glutin::surface::{Surface, WindowSurface};
 use windows_sys::Win32::System::LibraryLoader::GetModuleHandleW;
-use windows_sys::Win32::UI::WindowsAndMessaging::{CreateWindowExW, DestroyWindow, HWND_MESSAGE};
+use windows_sys::Win32::UI::WindowsAndMessaging::{
+    CreateWindowExW, DestroyWindow, WS_DISABLED, WS_POPUP,
+};
 use winit::raw_window_handle::{Win32WindowHandle, WindowsDisplayHandle};
 
 use super::Bound;
@@ -20,12 +22,11 @@ pub type Anchor = (Surface<WindowSurface>, HiddenWindow);
 pub struct HiddenWindow(Win32WindowHandle);
 
 impl HiddenWindow {
-    /// It is for messages only, so no other program's broadcast waits for this thread.
     fn new() -> Result<Self> {
-        let (class, parent) = (windows_sys::w!("STATIC"), HWND_MESSAGE);
+        let (class, style) = (windows_sys::w!("STATIC"), WS_POPUP | WS_DISABLED);
         // SAFETY: the class is the system's, and the rest may be null.
         let window =
-            unsafe { CreateWindowExW(0, class, null(), 0, 0, 0, 8, 8, parent, 0, 0, null()) };
+            unsafe { CreateWindowExW(0, class, null(), style, 0, 0, 8, 8, 0, 0, 0, null()) };
         let mut handle =
             Win32WindowHandle::new(NonZero::new(window).ok_or(ErrorKind::BadNativeWindow)?);
         // SAFETY: null stands for this program.

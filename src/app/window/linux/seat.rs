@@ -1,5 +1,4 @@
 //! The events of a Wayland seat that winit keeps to itself or does not ask for.
-#![allow(unsafe_code)]
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -12,13 +11,13 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use wayland_client::globals::GlobalListContents;
-use wayland_client::protocol::wl_data_device::{self, WlDataDevice};
+use wayland_client::protocol::wl_data_device::{self, Event as Drag, WlDataDevice};
 use wayland_client::protocol::wl_data_device_manager::{DndAction, WlDataDeviceManager};
-use wayland_client::protocol::wl_data_offer::{self, WlDataOffer};
-use wayland_client::protocol::wl_keyboard::{self, WlKeyboard};
+use wayland_client::protocol::wl_data_offer::{Event as Offered, WlDataOffer};
+use wayland_client::protocol::wl_keyboard::{Event as Keys, WlKeyboard};
 use wayland_client::protocol::wl_registry::{self, WlRegistry};
-use wayland_client::protocol::wl_seat::{self, Capability, WlSeat};
-use wayland_client::{Connection, Dispatch, Proxy, QueueHandle, WEnum};
+use wayland_client::protocol::wl_seat::{Capability, Event as Plugged, WlSeat};
+use wayland_client::{Connection as Link, Dispatch, Proxy, QueueHandle, WEnum};
 use xkbcommon_dl::{self as xkb, xkbcommon_handle};
 
 const FILE_LIST: &str = "text/uri-list";
@@ -83,22 +82,15 @@ impl Dispatch<WlRegistry, GlobalListContents> for Seat {
         _: &WlRegistry,
         _: wl_registry::Event,
         _: &GlobalListContents,
-        _: &Connection,
+        _: &Link,
         _: &Queue,
     ) {
     }
 }
 
 impl Dispatch<WlSeat, ()> for Seat {
-    fn event(
-        it: &mut Self,
-        seat: &WlSeat,
-        event: wl_seat::Event,
-        (): &(),
-        _: &Connection,
-        queue: &Queue,
-    ) {
-        if let wl_seat::Event::Capabilities { capabilities: WEnum::Value(devices) } = event {
+    fn event(it: &mut Self, seat: &WlSeat, event: Plugged, _: &(), _: &Link, queue: &Queue) {
+        if let Plugged::Capabilities { capabilities: WEnum::Value(devices) } = event {
             it.keyboard.take().inspect(WlKeyboard::release);
             it.keyboard =
                 devices.contains(Capability::Keyboard).then(|| seat.get_keyboard(queue, ()));
@@ -107,38 +99,23 @@ impl Dispatch<WlSeat, ()> for Seat {
 }
 
 impl Dispatch<WlKeyboard, ()> for Seat {
-    fn event(
-        it: &mut Self,
-        _: &WlKeyboard,
-        event: wl_keyboard::Event,
-        (): &(),
-        _: &Connection,
-        _: &Queue,
-    ) {
-        use wl_keyboard::Event;
+    fn event(it: &mut Self, _: &WlKeyboard, event: Keys, _: &(), _: &Link, _: &Queue) {
         match event {
-            Event::Keymap { fd, size, .. } => it.keymap = Keymap::read(&fd.into(), size as usize),
-            Event::Modifiers { group, .. } => it.layout = group,
-            Event::Enter { keys, .. } => {
+            Keys::Keymap { fd, size, .. } => it.keymap = Keymap::read(&fd.into(), size as usize),
+            Keys::Modifiers { group, .. } => it.layout = group,
+            Keys::Enter { keys, .. } => {
                 it.held = keys.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect()
             }
-            Event::Leave { .. } => it.held.clear(),
+            Keys::Leave { .. } => it.held.clear(),
             _ => {}
         }
     }
 }
 
 impl Dispatch<WlDataOffer, HasFiles> for Seat {
-    fn event(
-        _: &mut Self,
-        _: &WlDataOffer,
-        event: wl_data_offer::Event,
-        has_files: &HasFiles,
-        _: &Connection,
-        _: &Queue,
-    ) {
-        if matches!(event, wl_data_offer::Event::Offer { mime_type } if mime_type == FILE_LIST) {
-            has_files.get_or_init(|| ());
+    fn event(_: &mut Self, _: &WlDataOffer, event: Offered, files: &HasFiles, _: &Link, _: &Queue) {
+        if matches!(event, Offered::Offer { mime_type } if mime_type == FILE_LIST) {
+            files.get_or_init(|| ());
         }
     }
 }
@@ -148,29 +125,21 @@ impl Dispatch<WlDataDevice, ()> for Seat {
         wl_data_device::EVT_DATA_OFFER_OPCODE => (WlDataOffer, HasFiles::new())
     ]);
 
-    fn event(
-        it: &mut Self,
-        _: &WlDataDevice,
-        event: wl_data_device::Event,
-        (): &(),
-        link: &Connection,
-        _: &Queue,
-    ) {
-        use wl_data_device::Event;
+    fn event(it: &mut Self, _: &WlDataDevice, event: Drag, _: &(), link: &Link, _: &Queue) {
         let spent = match event {
-            Event::Enter { serial, id: Some(offer), .. }
+            Drag::Enter { serial, id: Some(offer), .. }
                 if offer.data().and_then(HasFiles::get).is_some() =>
             {
                 offer.accept(serial, Some(FILE_LIST.into()));
                 offer.set_actions(DndAction::Copy, DndAction::Copy);
                 it.dragged.replace(offer)
             }
-            Event::Drop => it.dragged.take().inspect(|offer| {
+            Drag::Drop => it.dragged.take().inspect(|offer| {
                 it.dropped.extend(paths(offer, link).unwrap_or_default());
                 offer.finish();
             }),
-            Event::Leave => it.dragged.take(),
-            Event::Enter { id, .. } | Event::Selection { id } => id,
+            Drag::Leave => it.dragged.take(),
+            Drag::Enter { id, .. } | Drag::Selection { id } => id,
             _ => None,
         };
         spent.inspect(WlDataOffer::destroy);
@@ -178,7 +147,7 @@ impl Dispatch<WlDataDevice, ()> for Seat {
 }
 
 /// It waits for the program that the files come from, unless that falls silent.
-fn paths(offer: &WlDataOffer, link: &Connection) -> Option<Vec<PathBuf>> {
+fn paths(offer: &WlDataOffer, link: &Link) -> Option<Vec<PathBuf>> {
     const LONGEST_LIST: u64 = 1 << 24;
     let ((ours, theirs), mut list) = (UnixStream::pair().ok()?, String::new());
     offer.receive(FILE_LIST.into(), theirs.as_fd());

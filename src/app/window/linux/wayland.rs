@@ -1,5 +1,4 @@
 //! Wayland beside winit, on its connection: the selections, the keyboard's layout and dropped files.
-#![allow(unsafe_code)]
 
 use std::ffi::c_void;
 use std::os::unix::net::UnixStream;

@@ -1,5 +1,4 @@
 //! X11 beside winit, on its connection: the selections, the scale and the labels of keys.
-#![allow(unsafe_code)]
 
 use std::ffi::CStr;
 use std::sync::Arc;
