@@ -54,6 +54,8 @@ impl Open {
             }
             WindowEvent::ModifiersChanged(held) => self.keyboard.set_modifiers(held.state()),
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
+                // A dead key that was down as the focus came begins no sequence.
+                is_synthetic.then(|| self.window.reset_dead_keys());
                 let app = self.program.app();
                 self.keyboard.on_key(&event, is_synthetic, &mut app.input, &*self.system);
                 if cfg!(target_os = "macos") && app.input.shortcut(crate::Key::Q) {

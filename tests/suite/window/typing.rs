@@ -94,7 +94,8 @@ fn dead_keys_and_compose_combine() {
             ("key 26 Return", &["[œ]"]),
             // One that does not combine loses neither key, and Backspace erases only the accent.
             ("key 34", &["composing ^"]),
-            ("key 53 34", &["composing ^"]),
+            ("key 53 F2", &["primary None"]),
+            ("key 34", &["composing ^"]),
             ("key BackSpace Return", &["[^x]"]),
             // It is the same in a text field, where the program can end it.
             ("key F1", &["wants text: true"]),

@@ -99,8 +99,8 @@ fn keys_selections_and_the_windows_state_work() {
         &running,
         &[("wtype ц -k Return", &["[ц]"]), ("wtype -k dead_circumflex", &["composing ^"])],
     );
-    // Each `wtype` is a new keyboard, which starts a sequence anew.
-    sway.run("wtype -k dead_circumflex e -k Return");
+    // Each `wtype` is a new keyboard, which starts a sequence anew once the program has heard of it.
+    sway.run("wtype -k Shift_L -s 1000 -k dead_circumflex e -k Return");
     running.skip_to("[ê]");
     sway.play(
         &running,
