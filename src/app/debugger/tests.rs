@@ -50,7 +50,7 @@ impl Program {
 
     fn point_at_row(&mut self, row: usize) {
         let at = self.screen.runner.debugger.row_center(row, SIZE, self.screen.stats());
-        self.input().mouse = at;
+        self.input().move_mouse(at);
     }
 
     fn squares(&mut self) -> Vec<[u8; 4]> {

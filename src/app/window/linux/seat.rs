@@ -41,10 +41,10 @@ impl Seat {
     pub fn character(&self, code: u32, is_shifted: bool) -> Option<char> {
         let (get, mut symbols) = (&xkbcommon_handle().xkb_keymap_key_get_syms_by_level, null());
         let (keymap, code) = (self.keymap.as_ref()?.0.as_ptr(), code + super::CODE_OFFSET);
-        // SAFETY: the keymap is alive, and takes any numbers.
-        unsafe { get(keymap, code, self.layout, is_shifted.into(), &mut symbols) };
-        // SAFETY: it is null, or points into the keymap.
-        super::character(*unsafe { symbols.as_ref() }?)
+        let (layout, level) = (self.layout, is_shifted.into());
+        // SAFETY: the keymap is alive and takes any numbers. It gives a count, and points to that many.
+        unsafe { (get(keymap, code, layout, level, &mut symbols) > 0).then(|| *symbols) }
+            .and_then(super::character)
     }
 }
 
