@@ -491,6 +491,8 @@ const quadrille = (() => {
   const SECONDS_QUEUED = 3;
   // How long the sound waits for the browser to resume it, so as not to lose a click's own effect.
   const RESUME_MILLISECONDS = 300;
+  // Until then a new context's time may jump, and a piece that it passes starts late and runs into the next.
+  const SETTLED_SECONDS = 0.15;
 
   let audio;
   // The pieces that have not ended, and when the last does.
@@ -576,7 +578,7 @@ const quadrille = (() => {
       } else if (audio?.context.state === "running") {
         // Firefox updates its time only between tasks, so it can be that of before a long frame.
         const least = tick < waitsUntil ? 0 : before + elapsed - 0.02;
-        topUpSound(() => Math.max(audio.context.currentTime, least));
+        topUpSound(() => Math.max(audio.context.currentTime, least, SETTLED_SECONDS));
       } else if (!document.hidden && tick >= waitsUntil) {
         passUnheard(elapsed);
       }

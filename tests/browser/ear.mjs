@@ -22,7 +22,9 @@ export function addEar() {
   const { connect } = AudioNode.prototype;
   AudioNode.prototype.connect = function (to) {
     const { context } = this;
-    if (to !== context.destination) return connect.call(this, to);
+    // A source that leads nowhere until the recorder has loaded would start late.
+    connect.call(this, to);
+    if (to !== context.destination) return to;
     rate = context.sampleRate;
     context.audioWorklet.addModule(URL.createObjectURL(new Blob([RECORDER], { type: "text/javascript" }))).then(() => {
       const recorder = new AudioWorkletNode(context, "ear");
