@@ -39,7 +39,7 @@ pub enum Theme {
 }
 
 /// What the system last told.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub(super) struct Desktop {
     pub position: Option<Vec2>,
     pub monitors: Vec<Monitor>,

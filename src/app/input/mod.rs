@@ -113,9 +113,11 @@ impl Input {
     pub fn shortcut(&self, key: Key) -> bool {
         let has =
             |key, more| self.typed().any(|it| it == Typed::Key(key, Modifiers::SHORTCUT | more));
-        let others = [Key::NumpadAdd, Key::Equal].map(|key| has(key, Modifiers::NONE));
-        has(key, Modifiers::NONE)
-            || key == Key::Plus && (others.contains(&true) || has(Key::Equal, Modifiers::SHIFT))
+        let has_other_plus = || {
+            has(Key::NumpadAdd, Modifiers::NONE)
+                || [Modifiers::NONE, Modifiers::SHIFT].into_iter().any(|it| has(Key::Equal, it))
+        };
+        has(key, Modifiers::NONE) || key == Key::Plus && has_other_plus()
     }
 
     /// What is written on the key at `place`, to tell the user: for [`Key::W`], "Z" on a French layout and

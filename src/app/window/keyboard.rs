@@ -138,7 +138,7 @@ fn named(meaning: &Meaning, location: KeyLocation) -> Option<Key> {
 }
 
 /// The scan codes of the keys that type, which are the same on Linux and Windows.
-pub const TYPING_CODES: std::ops::Range<u32> = 2..54;
+const TYPING_CODES: std::ops::Range<u32> = 2..54;
 
 pub(super) fn relabel(input: &mut Input, system: &dyn System) {
     let character = system.characters();

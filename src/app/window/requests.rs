@@ -53,11 +53,12 @@ impl Requests {
         config: &Config,
         system: &dyn System,
     ) -> Result<(Self, Renderer)> {
-        let scaling = match config.scale.or(system.scale()) {
+        let scale = config.scale.or_else(|| system.scale());
+        let scaling = match scale {
             Some(scale) if !system.always_scales() => Scaling::Fixed(scale),
             zoom => Scaling::Display(zoom.unwrap_or(1.0)),
         };
-        config.pixels(config.scale.or(system.scale()).unwrap_or(1.0))?;
+        config.pixels(scale.unwrap_or(1.0))?;
         let sent = Controls { min_size: [0; 2], ..Controls::new(config) };
         let icon = config.icon.as_ref().and_then(|image| {
             let side = image.width().max(image.height()).clamp(16, 256).next_power_of_two();

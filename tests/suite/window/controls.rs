@@ -45,9 +45,7 @@ fn tool() -> Result<()> {
 fn open(program: &Program, desktop: &Desktop) -> (Running, String) {
     let running = Running::start(&mut program.command(&[desktop.variable()]));
     running.expect(&["size [200, 100]"]);
-    let window = desktop.xdotool("search --sync --onlyvisible --name ^Tool$");
-    desktop.xdotool(&format!("windowfocus --sync {window}"));
-    (running, window)
+    (running, desktop.focus("Tool"))
 }
 
 #[test]

@@ -139,6 +139,13 @@ impl Desktop {
         self.tool(Command::new("wmctrl").args(["-i", "-c", window]));
     }
 
+    /// Waits for the window with this `title`, gives it the focus, and returns its id.
+    pub fn focus(&self, title: &str) -> String {
+        let window = self.xdotool(&format!("search --sync --onlyvisible --name ^{title}$"));
+        self.xdotool(&format!("windowfocus --sync {window}"));
+        window
+    }
+
     /// Starts Openbox.
     pub fn window_manager(&self, program: &Program) -> Running {
         let mut openbox = Command::new("openbox");

@@ -43,9 +43,7 @@ fn panel(config: Config) -> Result<()> {
 
 fn open(program: &Program, desktop: &Desktop) -> (Running, String) {
     let running = Running::start(&mut program.command(&[desktop.variable()]));
-    let window = desktop.xdotool("search --sync --onlyvisible --name ^Panel$");
-    desktop.xdotool(&format!("windowfocus --sync {window}"));
-    (running, window)
+    (running, desktop.focus("Panel"))
 }
 
 #[test]

@@ -19,9 +19,7 @@ pub fn open(program: &Program, desktop: &Desktop, variables: &[(&str, &str)]) ->
     let running =
         Running::start(&mut program.command(&[&[desktop.variable()], variables].concat()));
     running.expect(&["size [200, 100]"]);
-    let window = desktop.xdotool("search --sync --onlyvisible --name ^Typist$");
-    desktop.xdotool(&format!("windowfocus --sync {window}"));
-    (running, window)
+    (running, desktop.focus("Typist"))
 }
 
 // Keys are given by their codes: 25 is where a US layout has W, 24 Q, 38 A, 54 C and 10 the digit 1.
