@@ -8,6 +8,13 @@ const quadrille = (() => {
   const memory = (pointer, length) => new Uint8Array(wasm_memory.buffer, pointer >>> 0, length);
   const text = (pointer, length) => new TextDecoder().decode(memory(pointer, length));
 
+  // Copies them to memory that miniquad then owns.
+  function handOver(bytes) {
+    const pointer = wasm_exports.allocate_vec_u8(bytes.length);
+    memory(pointer, bytes.length).set(bytes);
+    return [pointer, bytes.length];
+  }
+
   // The bytes that the program may ask for during a call to it.
   let body;
   host.quadrille_copy_body = (pointer) => memory(pointer, body.length).set(body);
@@ -412,6 +419,8 @@ const quadrille = (() => {
 
   const copy = optional((string) => {
     copied = string;
+    // The program reads back what was last pasted.
+    wasm_exports.on_clipboard_paste(...handOver(new TextEncoder().encode(string)));
     return navigator.clipboard.writeText(copied);
   });
 
@@ -601,11 +610,6 @@ const quadrille = (() => {
     event.preventDefault();
     const read = async (file) => [new TextEncoder().encode(file.name), new Uint8Array(await file.arrayBuffer())];
     const files = await Promise.all([...event.dataTransfer.files].map(optional(read, "a dropped file is left out")));
-    const handOver = (bytes) => {
-      const pointer = wasm_exports.allocate_vec_u8(bytes.length);
-      memory(pointer, bytes.length).set(bytes);
-      return [pointer, bytes.length];
-    };
     wasm_exports.on_files_dropped_start();
     for (const file of files) if (file) wasm_exports.on_file_dropped(...file.flatMap(handOver));
     wasm_exports.on_files_dropped_finish();

@@ -110,6 +110,7 @@ impl FrameRunner {
     ) -> Result<()> {
         let advances = self.bindings.apply(&mut self.debugger, &mut self.app, view.size(), elapsed);
         let batching = self.app.batching();
+        self.app.controls().ends_preedit = false;
         if self.is_kept && self.debugger.is_frozen() && !advances {
             if view == self.view && batching == self.settings.batching && !self.app.close_requested
             {
@@ -124,7 +125,6 @@ impl FrameRunner {
         self.app.clock.tick(elapsed);
         self.app.scale = view.scale;
         self.app.controls().caret = None;
-        self.app.controls().ends_preedit = false;
         self.app.loader.publish();
         self.canvas.begin(view.pixels, view.scale, batching == Batching::Off);
         self.canvas.stream().materials.set_time(self.app.time());

@@ -90,7 +90,7 @@ pub fn run(config: Config, frame: Frame) -> Result<()> {
     Ok(())
 }
 
-/// A page can read only what the user has pasted.
+/// A page can read only what the user has pasted, or what it has copied itself.
 struct Clipboard;
 
 impl Store for Clipboard {

@@ -73,6 +73,12 @@ test("the first copy arrives", () =>
     await says("pasted 9 bytes: é copied");
   }, { prepare: withoutClipboardApi }));
 
+test("the program reads back what it has just copied", () =>
+  typist(async ({ says, keyboard }) => {
+    await keyboard.press("End");
+    await says(`read back Some("own")`);
+  }));
+
 test("on a Mac, Command is the key of shortcuts", () =>
   typist(async ({ says, keyboard }) => {
     await keyboard.press("Meta+z");

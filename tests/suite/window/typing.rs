@@ -204,6 +204,7 @@ fn selections_go_both_ways_at_any_length_and_leave_held_keys_held() {
             ("keydown ctrl key v", &["pasted 6000000 bytes: üüüüüüüüü"]),
             ("mousemove 50 50 click 1", &["Left click 1 with true", "Left up"]),
             ("keyup ctrl key F2", &["primary Some(\"other\")"]),
+            ("key End", &["read back Some(\"own\")"]),
             ("mousedown 8", &["Back click 1 with false"]),
             ("mouseup 8", &["Back up"]),
             ("click 9", &["Forward click 1 with false", "Forward up"]),

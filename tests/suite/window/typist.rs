@@ -35,6 +35,10 @@ pub fn run(config: Config, say: fn(&App, String)) -> Result<()> {
                         app.set_clipboard(COPIED);
                         outcome("copied", app.set_primary_selection("selected"));
                     }
+                    Typed::Key(Key::End, _) => {
+                        app.set_clipboard("own");
+                        say(format!("read back {:?}", app.clipboard()));
+                    }
                     Typed::Key(Key::V, Modifiers::SHORTCUT) => {
                         let text = app.clipboard().unwrap_or_default();
                         say(format!("pasted {} bytes: {text:.9}", text.len()));
