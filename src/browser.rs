@@ -48,6 +48,10 @@ unsafe extern "C" {
     #[link_name = "quadrille_set_text_input"]
     pub safe fn set_text_input(x: f32, y: f32, height: f32, ends_preedit: bool);
 
+    #[cfg(feature = "gamepad")]
+    #[link_name = "quadrille_rumble"]
+    pub safe fn rumble(device: usize, heavy: f32, light: f32, seconds: f32);
+
     fn quadrille_tell(what: u32, bytes: *const u8, len: usize);
     fn quadrille_log(level: u32, text: *const u8, len: usize);
     fn quadrille_fetch(path: *const u8, len: usize) -> u32;
@@ -76,7 +80,7 @@ pub fn tell(what: Subject, bytes: &[u8]) {
     unsafe { quadrille_tell(what as u32, bytes.as_ptr(), bytes.len()) }
 }
 
-/// The `len` bytes that the script holds during a call of its own.
+/// The `len` bytes that the script holds during a call of its own, or has just answered with.
 pub fn take_body(len: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
     Response { status: 0, len }.copy_body(&mut bytes);

@@ -92,7 +92,7 @@ pub use text::{Caret, LayoutGlyph, LineMetrics, Motion, TextDirection};
 pub mod prelude {
     pub use glam::{Affine2, Vec2, Vec4, vec2, vec4};
 
-    pub use crate::app::{App, Button, Config, Headless, Input, Key, Modifiers, Typed};
+    pub use crate::app::{Actions, App, Button, Config, Headless, Input, Key, Modifiers, Typed};
     pub use crate::app::{Cursor, FixedStep, Load, Monitor, Theme, Touch, TouchPhase};
     #[cfg(feature = "gamepad")]
     pub use crate::app::{Gamepad, Pad, Stick};

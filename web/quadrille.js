@@ -483,6 +483,9 @@ const quadrille = (() => {
     }
   }
 
+  host.quadrille_rumble = optional((index, strongMagnitude, weakMagnitude, seconds) =>
+    listPads()[index].vibrationActuator.playEffect("dual-rumble", { strongMagnitude, weakMagnitude, duration: seconds * 1000 }));
+
   function watchGamepads() {
     let poller;
     const poll = () => {
@@ -614,6 +617,18 @@ const quadrille = (() => {
     for (const file of files) if (file) wasm_exports.on_file_dropped(...file.flatMap(handOver));
     wasm_exports.on_files_dropped_finish();
   }
+
+  // src/app/saves/storage.rs says what the answer is.
+  host.quadrille_storage = (action, key, keyLength, ...value) => {
+    let answer;
+    try {
+      const item = localStorage[["getItem", "setItem", "removeItem"][action]](text(key, keyLength), text(...value));
+      answer = typeof item === "string" ? `=${item}` : "";
+    } catch (error) {
+      answer = `!${error}`;
+    }
+    return (body = new TextEncoder().encode(answer)).length;
+  };
 
   let requests = 0;
 

@@ -45,6 +45,10 @@ pub struct Config {
     pub(super) glyph_budget: usize,
     pub(super) pixel_art: bool,
     pub(super) warm_up: bool,
+    #[cfg(feature = "saves")]
+    pub(super) save_folder: Option<String>,
+    #[cfg(feature = "live-reload")]
+    pub(super) live_reload: bool,
 }
 
 impl Config {
@@ -71,6 +75,10 @@ impl Config {
             glyph_budget: crate::text::DEFAULT_BUDGET,
             pixel_art: false,
             warm_up: false,
+            #[cfg(feature = "saves")]
+            save_folder: None,
+            #[cfg(feature = "live-reload")]
+            live_reload: false,
         }
     }
 
@@ -216,6 +224,8 @@ impl Config {
         let invalid = |message: String| Err(Error::new(ErrorKind::InvalidInput, message));
         let scale = self.scale.unwrap_or(1.0);
         check_title(&self.title)?;
+        #[cfg(feature = "saves")]
+        self.save_folder.as_deref().map(super::saves::checked_name).transpose()?;
         self.position.map_or(Ok(()), check_position)?;
         if self.max_fps == Some(0) {
             return invalid(

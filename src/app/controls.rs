@@ -111,6 +111,9 @@ pub(super) struct Controls {
     pub always_on_top: bool,
     /// This frame has vetoed a request to close.
     pub keep_open: bool,
+    /// By device. These have yet to be sent.
+    #[cfg(feature = "gamepad")]
+    pub rumbles: Vec<(usize, super::gamepad::Rumble)>,
 }
 
 impl Controls {

@@ -84,6 +84,8 @@ impl FrameRunner {
     pub fn new(config: &Config, renderer: Renderer) -> Self {
         let app = App::new(config.settings.batching);
         *app.controls() = Controls::new(config);
+        #[cfg(feature = "saves")]
+        crate::sync::lock(&app.saves).folder.clone_from(&config.save_folder);
         Self {
             app,
             renderer,
@@ -123,6 +125,7 @@ impl FrameRunner {
         (self.view, self.settings.batching, self.is_kept) = (view, batching, false);
 
         self.app.clock.tick(elapsed);
+        self.app.input.begin_frame(self.app.clock.dt as f32);
         self.app.scale = view.scale;
         self.app.controls().caret = None;
         self.app.loader.publish();
@@ -132,7 +135,11 @@ impl FrameRunner {
             self.canvas.clear(Color::TRANSPARENT);
         }
         let draw = |canvas: &mut Canvas| {
-            draw(if self.pixel_art { canvas.pixel_art(true) } else { canvas }, &mut self.app)
+            let outcome =
+                draw(if self.pixel_art { canvas.pixel_art(true) } else { canvas }, &mut self.app);
+            #[cfg(all(feature = "live-reload", not(target_arch = "wasm32")))]
+            self.app.loader.reloads.end_frame(canvas);
+            outcome
         };
         let outcome = self.canvas.lend(Location::caller(), draw).into_result();
         self.app.end_frame();

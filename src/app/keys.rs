@@ -1,5 +1,10 @@
 //! The names of keys and mouse buttons.
 
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, ErrorKind, Result};
+
 /// Declares [`Key`] from a list of names. Where the W3C's differs, it follows an `=`.
 macro_rules! keys {
     ($($name:ident $(= $code:ident)?,)*) => {
@@ -90,6 +95,9 @@ impl Button {
 
 /// Anything that can be held down. A [`Key`] or a [`Button`] converts to it, so a program names it
 /// only to store a binding that may be either.
+///
+/// It prints as text that parses in every later release: a key as its name, such as `LeftShift`, and
+/// the others as in `Mouse.Left` and `Pad.South`. [`Input::label`](super::Input::label) is for the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Control {
@@ -103,20 +111,50 @@ pub enum Control {
 }
 
 impl Control {
-    /// The one bit that stands for this control in a set of them.
-    pub(super) fn bit(self) -> u128 {
-        const PADS_START: usize = Key::ALL.len() + Button::ALL.len();
-        const { assert!(PADS_START <= u128::BITS as usize) };
+    /// Whether it is a button, a trigger or a direction of a stick.
+    pub fn is_of_gamepad(self) -> bool {
+        !matches!(self, Self::Key(_) | Self::Button(_))
+    }
+
+    pub(super) fn all() -> impl Iterator<Item = Self> {
+        let all = Key::ALL.into_iter().map(Self::Key).chain(Button::ALL.map(Self::Button));
         #[cfg(feature = "gamepad")]
-        const {
-            assert!(PADS_START + super::Pad::ALL.len() <= u128::BITS as usize)
-        };
+        let all = all.chain(super::Pad::with_directions().map(Self::Pad));
+        all
+    }
+
+    /// The one bit that stands for it among the controls of a gamepad, or else of the keyboard and the mouse.
+    pub(super) fn bit(self) -> u128 {
+        const { assert!(Key::ALL.len() + Button::ALL.len() <= u128::BITS as usize) };
         match self {
             Self::Key(key) => 1 << key as usize,
             Self::Button(button) => 1 << (Key::ALL.len() + button as usize),
             #[cfg(feature = "gamepad")]
-            Self::Pad(button) => 1 << (PADS_START + button as usize),
+            Self::Pad(button) => 1 << button as usize,
         }
+    }
+}
+
+impl fmt::Display for Control {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Key(key) => write!(f, "{key:?}"),
+            Self::Button(button) => write!(f, "Mouse.{button:?}"),
+            #[cfg(feature = "gamepad")]
+            Self::Pad(button) => write!(f, "Pad.{button:?}"),
+        }
+    }
+}
+
+impl FromStr for Control {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim();
+        Self::all().find(|it| it.to_string().eq_ignore_ascii_case(text)).ok_or_else(|| {
+            let cause = format!("{text:?} is no control, such as Space, Mouse.Left or Pad.South");
+            Error::new(ErrorKind::InvalidInput, cause)
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The loop, input and loading, on the desktop, in a browser and with no display.
 
+mod actions;
 mod alarm;
 #[cfg(feature = "sound")]
 mod audio;
@@ -25,8 +26,12 @@ mod load;
 #[cfg(target_arch = "wasm32")]
 mod page;
 mod program;
+#[cfg(feature = "live-reload")]
+mod reloading;
 mod requests;
 mod run;
+#[cfg(feature = "saves")]
+mod saves;
 mod state;
 mod touch;
 mod typing;
@@ -40,6 +45,7 @@ use page as host;
 #[cfg(not(target_arch = "wasm32"))]
 use window as host;
 
+pub use actions::Actions;
 pub use alarm::Waker;
 pub use config::Config;
 pub use controls::Cursor;

@@ -79,6 +79,8 @@ pub fn run(config: Config, frame: Frame) -> Result<()> {
         let Ok(renderer) = Renderer::in_window().inspect_err(fail) else { return Box::new(Ended) };
         let mut program = Program::new(&config, renderer, frame, lacks.into());
         crate::sync::lock(&program.app().selections)[0] = Box::new(Clipboard);
+        #[cfg(feature = "gamepad")]
+        program.app().motors.replace(super::gamepad::Motors);
         if config.settings.on_demand {
             program.app().waker.0.bell.get_or_init(|| Box::new(|| browser::turn_in(0.0)));
         }
@@ -146,10 +148,7 @@ impl Page {
         // A label brings a frame only if it is new.
         if kind == Kind::Label {
             let Some((key, label)) = key.zip(name.chars().next()) else { return };
-            let input = &mut self.program.runner.app.input;
-            let before = input.label(key);
-            input.set_label(key, label);
-            if input.label(key) == before {
+            if !self.program.runner.app.input.layout.set(key, label) {
                 return;
             }
         }

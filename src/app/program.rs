@@ -49,6 +49,8 @@ impl Program {
         let (mut runner, is_on_demand) =
             (FrameRunner::new(config, renderer), config.settings.on_demand);
         (runner.app.clock.sleeps, runner.app.lacks) = (is_on_demand, lacks);
+        #[cfg(feature = "live-reload")]
+        runner.start_reloading(config, true);
         runner.app.request_frame();
         Self { runner, frame, is_on_demand, opened: Stopwatch::start(), since_last_frame: None }
     }
@@ -74,6 +76,8 @@ impl Program {
         }
         let last = self.since_last_frame.replace(Stopwatch::start());
         let elapsed = last.map_or(FIXED_STEP, |stopwatch| stopwatch.elapsed().as_secs_f64());
+        #[cfg(feature = "live-reload")]
+        self.runner.reload();
         self.runner.record(view, elapsed, &mut self.frame)?;
         send(&self.runner.app);
         if self.runner.app.debugger() {

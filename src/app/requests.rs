@@ -153,6 +153,11 @@ impl App {
             self.input.cancel_touches();
             self.input.release_all();
             self.input.preedit = None;
+            #[cfg(feature = "gamepad")]
+            {
+                self.rumble(None, [0.0; 2], 0.0);
+                self.send_rumbles();
+            }
         }
     }
 
@@ -162,6 +167,8 @@ impl App {
         if self.input.take_from_backlog() {
             self.request_frame();
         }
+        #[cfg(feature = "gamepad")]
+        self.send_rumbles();
         #[cfg(feature = "sound")]
         sync::lock(&self.mixer).end_frame();
         let Controls { caret, ends_preedit, .. } = *self.controls();

@@ -42,6 +42,11 @@ pub struct App {
     pub(super) loader: Loader,
     #[cfg(feature = "sound")]
     pub(super) mixer: Mutex<crate::sound::Mixer>,
+    #[cfg(feature = "saves")]
+    pub(super) saves: Mutex<super::saves::Saves>,
+    /// A headless run has none.
+    #[cfg(feature = "gamepad")]
+    pub(super) motors: Option<super::gamepad::Motors>,
     quitting: AtomicBool,
     debugger: AtomicBool,
     batching: Mutex<Batching>,
@@ -72,6 +77,10 @@ impl App {
             loader: Loader::new(waker.clone()),
             #[cfg(feature = "sound")]
             mixer: Mutex::default(),
+            #[cfg(feature = "saves")]
+            saves: Mutex::default(),
+            #[cfg(feature = "gamepad")]
+            motors: None,
             waker,
             quitting: AtomicBool::new(false),
             debugger: AtomicBool::new(false),

@@ -64,7 +64,7 @@ impl Files for Disk {
 }
 
 /// Where `path` is: in the working directory, or else in one of the program's [`homes`].
-fn found(path: &Path) -> Cow<'_, Path> {
+pub(crate) fn found(path: &Path) -> Cow<'_, Path> {
     let elsewhere = || homes().iter().map(|home| home.join(path)).find(|it| it.exists());
     (path.is_relative() && !path.exists()).then(elsewhere).flatten().map_or(path.into(), Cow::Owned)
 }

@@ -119,6 +119,12 @@ impl Renderer {
         self.scene.programs.warm_up(shaders);
     }
 
+    /// Has the driver judge `shader` now.
+    #[cfg(all(feature = "live-reload", not(target_arch = "wasm32")))]
+    pub fn check(&mut self, shader: &Arc<Shader>) -> Result<()> {
+        self.scene.programs.check(&mut *self.api, shader)
+    }
+
     /// Compiles a frame's share of what is to be compiled, or `all`, and gives the share of the warm-up
     /// that is done. Only a built-in program can fail it.
     pub fn compile(&mut self, all: bool) -> Result<f32> {

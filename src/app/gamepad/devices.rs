@@ -1,8 +1,13 @@
 //! The desktop's gamepads, which a thread listens to through gilrs.
 
-use gilrs::{Axis, Button, Event, EventType, GilrsBuilder};
+use std::sync::{Arc, Mutex};
 
-use super::{Pad, PadChange};
+use foldhash::HashMap;
+use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Ticks};
+use gilrs::{Axis, Button, Event, EventType, GamepadId, Gilrs, GilrsBuilder};
+
+use super::{Pad, PadChange, Rumble};
+use crate::sync::lock;
 
 /// In the order of [`Pad::ALL`].
 const BUTTONS: [Button; Pad::ALL.len()] = {
@@ -31,22 +36,62 @@ const AXES: [Axis; 4] = [Axis::LeftStickX, Axis::LeftStickY, Axis::RightStickX, 
 const ACROSS: [Pad; 2] = [Pad::Left, Pad::Right];
 const UPRIGHT: [Pad; 2] = [Pad::Up, Pad::Down];
 
+/// By device, an effect at full strength for each of its motors. Only the thread that listens can make
+/// one, but any can play it.
+#[derive(Clone, Default)]
+pub struct Motors(Arc<Mutex<HashMap<usize, [Option<Effect>; 2]>>>);
+
+impl Motors {
+    fn add(&self, pads: &mut Gilrs, id: GamepadId) {
+        let magnitude = u16::MAX;
+        let kinds = [BaseEffectType::Strong { magnitude }, BaseEffectType::Weak { magnitude }];
+        let effects = kinds.map(|kind| {
+            let effect = BaseEffect { kind, ..BaseEffect::default() };
+            EffectBuilder::new().add_effect(effect).gamepads(&[id]).finish(pads).ok()
+        });
+        lock(&self.0).insert(id.into(), effects);
+    }
+
+    pub(super) fn run(&self, device: usize, Rumble { motors, seconds }: Rumble) {
+        let length = Repeat::For(Ticks::from_ms((seconds * 1000.0) as u32));
+        for (effect, strength) in lock(&self.0).get(&device).into_iter().flatten().zip(motors) {
+            let Some(effect) = effect else { continue };
+            // These fail only if the thread of gilrs has ended.
+            _ = effect.set_gain(if seconds > 0.0 { strength } else { 0.0 });
+            _ = effect.set_repeat(length).and(effect.play());
+        }
+    }
+}
+
+impl std::fmt::Debug for Motors {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Motors").finish_non_exhaustive()
+    }
+}
+
 /// Calls `post` with each change and its device, until the process ends.
-pub fn watch(post: impl Fn(usize, PadChange) + Send + 'static) {
+pub fn watch(post: impl Fn(usize, PadChange) + Send + 'static) -> Motors {
+    let motors = Motors::default();
+    let own = motors.clone();
     let complain = |cause: &dyn std::fmt::Display| {
         crate::log::warn(format_args!("gamepads will not work: {cause}"))
     };
     let listen = move || {
         // Its default filters have a dead zone of their own.
-        let builder = GilrsBuilder::new().with_default_filters(false).with_force_feedback(false);
-        let mut pads = match builder.build() {
+        let mut pads = match GilrsBuilder::new().with_default_filters(false).build() {
             Ok(pads) => pads,
             Err(error) => return complain(&error),
         };
-        pads.gamepads()
-            .for_each(|(id, pad)| post(id.into(), PadChange::Connected(pad.name().into())));
+        let mut present = Vec::from_iter(pads.gamepads().map(|(id, _)| id)).into_iter();
         loop {
-            let Some(Event { id, event, .. }) = pads.next_event_blocking(None) else { continue };
+            let known = present.next().map(|id| Event::new(id, EventType::Connected));
+            let Some(Event { id, event, .. }) = known.or_else(|| pads.next_event_blocking(None))
+            else {
+                continue;
+            };
+            if event == EventType::Connected {
+                own.add(&mut pads, id);
+            }
             let pad = pads.gamepad(id);
             // Only an axis has a dead zone.
             let is_axis = |button| pad.button_code(button).map(|it| pad.deadzone(it).is_some());
@@ -56,6 +101,7 @@ pub fn watch(post: impl Fn(usize, PadChange) + Send + 'static) {
     if let Err(error) = std::thread::Builder::new().name("gamepads".into()).spawn(listen) {
         complain(&error);
     }
+    motors
 }
 
 /// Posts what an event of the gamepad `name` means. `is_axis` tells whether a button is mapped from

@@ -2,82 +2,24 @@
 
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) mod devices;
+mod pad;
+mod rumble;
 #[cfg(all(test, not(target_arch = "wasm32")))]
 mod tests;
 
 use glam::Vec2;
 
-use super::{Control, Input, InputScript};
+#[cfg(not(target_arch = "wasm32"))]
+pub(super) use self::devices::Motors;
+pub use self::pad::{Pad, Stick};
+#[cfg(target_arch = "wasm32")]
+pub(super) use self::rumble::Motors;
+pub(super) use self::rumble::Rumble;
+use super::input::Switches;
+use super::{Input, InputScript};
 
 /// A stick counts as centred within this share of its travel.
 const DEAD_ZONE: f32 = 0.2;
-
-/// A button of a gamepad, by its place. [`Input::held`] and its like answer for any gamepad.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-#[non_exhaustive]
-pub enum Pad {
-    /// A on an Xbox pad, and the cross on a PlayStation's.
-    South,
-    East,
-    West,
-    North,
-    LeftShoulder,
-    RightShoulder,
-    /// Down while it is pulled halfway or more.
-    LeftTrigger,
-    RightTrigger,
-    Select,
-    Start,
-    /// The stick, pressed in.
-    LeftStick,
-    RightStick,
-    Up,
-    Down,
-    Left,
-    Right,
-    Home,
-}
-
-impl Pad {
-    /// All of them, in the order of a browser's standard layout.
-    pub const ALL: [Self; 17] = {
-        use Pad::*;
-        [
-            South,
-            East,
-            West,
-            North,
-            LeftShoulder,
-            RightShoulder,
-            LeftTrigger,
-            RightTrigger,
-            Select,
-            Start,
-            LeftStick,
-            RightStick,
-            Up,
-            Down,
-            Left,
-            Right,
-            Home,
-        ]
-    };
-}
-
-impl From<Pad> for Control {
-    fn from(button: Pad) -> Self {
-        Self::Pad(button)
-    }
-}
-
-/// One of a gamepad's two sticks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Stick {
-    Left,
-    Right,
-}
 
 /// What a gamepad tells.
 pub enum PadChange {
@@ -100,9 +42,9 @@ pub struct Gamepad {
     axes: [f32; 4],
     /// The window lacks the focus, so the sticks count as centred.
     is_ignored: bool,
-    // A bit for each `Pad`.
-    pressed: u32,
-    released: u32,
+    pub(super) switches: Switches,
+    /// What is left of the last.
+    rumble: Rumble,
 }
 
 impl Gamepad {
@@ -118,22 +60,25 @@ impl Gamepad {
 
     /// Whether `button` is down.
     pub fn held(&self, button: Pad) -> bool {
-        self.value(button) >= 0.5
+        self.switches.held & button.bit() != 0
     }
 
     /// Whether `button` went down since the last frame.
     pub fn pressed(&self, button: Pad) -> bool {
-        self.pressed >> button as u32 & 1 != 0
+        self.switches.pressed & button.bit() != 0
     }
 
     /// Whether `button` went up since the last frame.
     pub fn released(&self, button: Pad) -> bool {
-        self.released >> button as u32 & 1 != 0
+        self.switches.released & button.bit() != 0
     }
 
-    /// How far `button` is down, from 0 to 1. A trigger has all values between.
+    /// How far `button` is down, from 0 to 1. A trigger and a stick have all values between.
     pub fn value(&self, button: Pad) -> f32 {
-        self.values[button as usize]
+        match button.direction() {
+            Some((stick, way)) => self.stick(stick).dot(way).max(0.0),
+            None => self.values[button as usize],
+        }
     }
 
     /// Where a stick points, with y down. It is zero within a fifth of the way out, and from there
@@ -152,31 +97,28 @@ impl Gamepad {
         }
     }
 
-    fn set(&mut self, button: Pad, value: f32) {
-        let was_held = self.held(button);
-        self.values[button as usize] = value;
-        let has_changed = u32::from(self.held(button) != was_held) << button as u32;
-        *if was_held { &mut self.released } else { &mut self.pressed } |= has_changed;
-    }
-
-    /// Ends a frame that the program did not see. Releases wait for one that it does.
-    pub(super) fn skip_frame(&mut self) {
-        self.pressed = 0;
-    }
-
-    pub(super) fn end_frame(&mut self) {
-        (self.pressed, self.released) = (0, 0);
+    /// Presses and releases what the values say.
+    fn follow_values(&mut self) {
+        for button in Pad::with_directions() {
+            // A stick that rests near the limit must not press again and again.
+            let is_down = match button.direction() {
+                Some((stick, way)) => {
+                    self.raw_stick(stick).dot(way)
+                        >= if self.held(button) { 1.0 / 3.0 } else { 0.5 }
+                }
+                None => self.value(button) >= 0.5,
+            };
+            self.switches.set(button.bit(), is_down);
+        }
     }
 
     /// The gamepads of `later`, with the presses and releases of `earlier` too.
     pub(super) fn merged(earlier: &[Self], later: &[Self]) -> Vec<Self> {
-        let merge = |pad: &Self| match earlier.iter().find(|it| it.device == pad.device) {
-            Some(old) => Self {
-                pressed: pad.pressed | old.pressed,
-                released: pad.released | old.released,
-                ..pad.clone()
-            },
-            None => pad.clone(),
+        let merge = |pad: &Self| {
+            let old = earlier.iter().find(|it| it.device == pad.device);
+            let mut switches = old.map_or(pad.switches, |it| it.switches);
+            switches.absorb(pad.switches);
+            Self { switches, ..pad.clone() }
         };
         later.iter().map(merge).collect()
     }
@@ -211,8 +153,17 @@ impl Input {
         for pad in &mut self.gamepads {
             pad.is_ignored = !has_focus;
             if !has_focus {
-                Pad::ALL.into_iter().for_each(|button| pad.set(button, 0.0));
+                pad.values.fill(0.0);
             }
+        }
+        self.follow_gamepads();
+    }
+
+    pub(super) fn begin_gamepads_frame(&mut self, seconds: f32) {
+        self.pads.begin_frame(seconds);
+        for pad in &mut self.gamepads {
+            pad.switches.begin_frame(seconds);
+            pad.rumble.seconds -= seconds;
         }
     }
 
@@ -229,16 +180,18 @@ impl Input {
             (Some(index), PadChange::Gone) => drop(pads.remove(index)),
             (Some(index), PadChange::Axis(axis, value)) => pads[index].axes[axis] = finite(value),
             (Some(index), PadChange::Button(button, value)) if !is_ignored => {
-                pads[index].set(button, finite(value).clamp(0.0, 1.0));
+                pads[index].values[button as usize] = finite(value).clamp(0.0, 1.0);
             }
             _ => {}
         }
-        for button in Pad::ALL {
-            match self.gamepads.iter().any(|pad| pad.held(button)) {
-                true => self.press(button),
-                false => self.release(button),
-            }
-        }
+        self.follow_gamepads();
+    }
+
+    fn follow_gamepads(&mut self) {
+        self.gamepads.iter_mut().for_each(Gamepad::follow_values);
+        let held = self.gamepads.iter().fold(0, |all, pad| all | pad.switches.held);
+        self.pads.set(held, true);
+        self.pads.set(!held, false);
     }
 }
 
@@ -259,12 +212,13 @@ impl InputScript<'_> {
         self
     }
 
-    /// Moves a button or a trigger to `value`, from 0 for up to 1 for down.
+    /// Moves a button, a trigger or one axis of a stick to `value`, from 0 for up to 1 for down.
     pub fn set_pad(&mut self, device: usize, button: Pad, value: f32) -> &mut Self {
-        self.plug_gamepad(device, "Gamepad")
-            .0
-            .input
-            .change_gamepad(device, PadChange::Button(button, value));
+        let change = match Pad::DIRECTIONS.iter().position(|it| *it == button) {
+            Some(index) => PadChange::Axis(index / 2, if index % 2 == 0 { -value } else { value }),
+            None => PadChange::Button(button, value),
+        };
+        self.plug_gamepad(device, "Gamepad").0.input.change_gamepad(device, change);
         self
     }
 

@@ -89,6 +89,10 @@ impl Headless {
         {
             *crate::sync::lock(&runner.app.mixer) = crate::sound::Mixer::offline();
         }
+        #[cfg(feature = "live-reload")]
+        runner.start_reloading(&config, false);
+        #[cfg(feature = "saves")]
+        crate::sync::lock(&runner.app.saves).memory.get_or_insert_default();
         Ok(Self {
             view,
             runner,
@@ -123,6 +127,8 @@ impl Headless {
         if let Some(size) = self.runner.app.controls().size.take() {
             self.view.pixels = fitting(check_size(size, self.view.scale)?, &self.runner.renderer)?;
         }
+        #[cfg(feature = "live-reload")]
+        enter(&self.context).map(|_turn| self.runner.reload())?;
         // A failed frame is rendered too: later frames count on its uploads.
         let outcome = self.runner.record(self.view, FIXED_STEP, frame);
         #[cfg(feature = "sound")]

@@ -4,17 +4,20 @@ use crate::app::Key;
 
 /// The character that each key gives with no modifier, where that is known.
 #[derive(Clone, Debug)]
-pub(super) struct Layout([Option<char>; Key::ALL.len()]);
+pub(in crate::app) struct Layout([Option<char>; Key::ALL.len()]);
 
 impl Layout {
     pub fn us() -> Self {
         Self(Key::ALL.map(Key::us_character))
     }
 
-    pub fn set(&mut self, place: Key, character: char) {
+    /// True if that is news.
+    pub fn set(&mut self, place: Key, character: char) -> bool {
+        let before = self.0[place as usize];
         if place.us_character().is_some() && !character.is_control() {
             self.0[place as usize] = character.to_lowercase().next();
         }
+        self.0[place as usize] != before
     }
 
     /// The key that a shortcut names when it means the one at `place`.
@@ -30,15 +33,17 @@ impl Layout {
             // The capital of ß is two letters.
             Some(it) if it.to_uppercase().len() == 1 => it.to_uppercase().collect(),
             Some(it) => it.into(),
-            None => {
-                let (name, mut last) = (format!("{place:?}"), ' ');
-                let spaced = name.chars().flat_map(|next| {
-                    let is_word =
-                        std::mem::replace(&mut last, next).is_lowercase() && !next.is_lowercase();
-                    is_word.then_some(' ').into_iter().chain([next])
-                });
-                spaced.collect()
-            }
+            None => spaced(place),
         }
     }
+}
+
+/// The name of a variant with spaces between its words.
+pub(in crate::app) fn spaced(variant: impl std::fmt::Debug) -> String {
+    let (name, mut last) = (format!("{variant:?}"), ' ');
+    let spaced = name.chars().flat_map(|next| {
+        let is_word = std::mem::replace(&mut last, next).is_lowercase() && !next.is_lowercase();
+        is_word.then_some(' ').into_iter().chain([next])
+    });
+    spaced.collect()
 }

@@ -3,13 +3,16 @@
 mod clicks;
 mod layout;
 mod pointer;
+mod switches;
 
 use glam::{Vec2, vec2};
 
 use self::clicks::Clicks;
 use self::layout::Layout;
+pub(super) use self::layout::spaced;
 pub(super) use self::pointer::PIXELS_PER_NOTCH;
 use self::pointer::{Motion, Step};
+pub(super) use self::switches::Switches;
 use super::touch::Touches;
 use super::{
     Button, Control, DroppedFile, Key, Modifiers, Preedit, Touch, TouchPhase, Typed, typing,
@@ -32,16 +35,17 @@ use super::{
 /// ```
 #[derive(Clone, Debug)]
 pub struct Input {
-    // Sets of `Control::bit`.
-    held: u128,
-    pressed: u128,
-    released: u128,
+    /// The keyboard's, and the mouse's buttons.
+    keys: Switches,
+    /// Those of all gamepads as one.
+    #[cfg(feature = "gamepad")]
+    pub(super) pads: Switches,
     /// Hidden from the program until they are let go.
     taken: u128,
     /// A key has the bit of its place beside it.
     typed: Vec<(Typed, u128)>,
     pub(super) preedit: Option<Preedit>,
-    layout: Layout,
+    pub(super) layout: Layout,
     clicks: Clicks,
     /// The time of the events that are coming in, in seconds.
     pub(super) now: f64,
@@ -67,9 +71,9 @@ pub struct Input {
 impl Input {
     pub(super) fn new() -> Self {
         Self {
-            held: 0,
-            pressed: 0,
-            released: 0,
+            keys: Switches::default(),
+            #[cfg(feature = "gamepad")]
+            pads: Switches::default(),
             taken: 0,
             typed: Vec::new(),
             preedit: None,
@@ -94,18 +98,39 @@ impl Input {
 
     /// Whether a [`Key`] or [`Button`] is down. A key is a place on the keyboard, whatever the layout.
     pub fn held(&self, control: impl Into<Control>) -> bool {
-        self.held & !self.taken & control.into().bit() != 0
+        self.has(control.into(), |it| it.held)
     }
 
     /// Whether a key or button went down since the last frame. Key repeat does not count.
     pub fn pressed(&self, control: impl Into<Control>) -> bool {
-        self.pressed & !self.taken & control.into().bit() != 0
+        self.has(control.into(), |it| it.pressed)
     }
 
-    /// Whether a key went down or repeated since the last frame, at the rate of the user's keyboard
-    /// settings. It suits stepping through a menu.
-    pub fn repeated(&self, key: Key) -> bool {
-        self.typed.iter().any(|(_, place)| place & !self.taken == Control::Key(key).bit())
+    /// The control that went down since the last frame, if any did: for a menu in which the player
+    /// chooses one.
+    pub fn pressed_control(&self) -> Option<Control> {
+        Control::all().find(|it| self.pressed(*it))
+    }
+
+    /// Whether a control went down or repeated since the last frame. It suits stepping through a menu.
+    ///
+    /// A key repeats as the user's keyboard settings say. Anything else does after 0.4 s, ten times a
+    /// second, for as long as frames come.
+    pub fn repeated(&self, control: impl Into<Control>) -> bool {
+        match control.into() {
+            key @ Control::Key(_) => self.seen().any(|(_, place)| place == key.bit()),
+            other => self.has(other, |it| it.pressed | it.repeated),
+        }
+    }
+
+    /// Whether `control` is in that `set` of its device.
+    #[inline]
+    pub(super) fn has(&self, control: Control, set: impl Fn(Switches) -> u128) -> bool {
+        #[cfg(feature = "gamepad")]
+        if control.is_of_gamepad() {
+            return set(self.pads) & control.bit() != 0;
+        }
+        set(self.keys) & !self.taken & control.bit() != 0
     }
 
     /// Whether the user typed `key` with just [`Modifiers::SHORTCUT`], as in Ctrl+S, on any layout.
@@ -120,10 +145,16 @@ impl Input {
         has(key, Modifiers::NONE) || key == Key::Plus && has_other_plus()
     }
 
-    /// What is written on the key at `place`, to tell the user: for [`Key::W`], "Z" on a French layout and
-    /// "Ц" on a Russian one. A key that types nothing has an English name, such as "Page Up".
-    pub fn label(&self, place: Key) -> String {
-        self.layout.label(place)
+    /// What to call a control, to tell the user. For [`Key::W`] it is what is written on that key: "Z" on a
+    /// French layout and "Ц" on a Russian one. Others have English names, such as "Page Up" and "Left Mouse".
+    /// A gamepad's button is named as on the first gamepad, such as "Pad A" or "Pad Cross".
+    pub fn label(&self, control: impl Into<Control>) -> String {
+        match control.into() {
+            Control::Key(place) => self.layout.label(place),
+            Control::Button(button) => spaced(button) + " Mouse",
+            #[cfg(feature = "gamepad")]
+            Control::Pad(button) => button.label(self.gamepads.first().map_or("", |it| it.name())),
+        }
     }
 
     /// What the user is composing with a dead key, or with an [input method](crate::App::request_text_input).
@@ -176,7 +207,7 @@ impl Input {
 
     /// Whether a key or button went up since the last frame.
     pub fn released(&self, control: impl Into<Control>) -> bool {
-        self.released & !self.taken & control.into().bit() != 0
+        self.has(control.into(), |it| it.released)
     }
 
     /// Where the pointer was last seen, in logical pixels from the canvas's top left corner.
@@ -203,6 +234,14 @@ impl Input {
     /// A finger that lands while no other is down also acts as the mouse and its left button.
     pub fn touches(&self) -> impl Iterator<Item = Touch> {
         self.touches.iter()
+    }
+
+    /// Where each finger came down since the last frame, also while others are down, or else where the
+    /// left button did. A button on the screen that asks this works while a thumb steers.
+    pub fn taps(&self) -> impl Iterator<Item = Vec2> {
+        let fingers = || self.touches().filter(|it| it.phase == TouchPhase::Started);
+        let is_click = self.pressed(Button::Left) && fingers().next().is_none();
+        fingers().map(|it| it.position).chain(is_click.then_some(self.mouse))
     }
 
     /// The files dropped on the window since the last frame.
@@ -239,15 +278,15 @@ impl Input {
         vec2(right - left, down - up).normalize_or_zero()
     }
 
+    /// Of a key or a button of the mouse.
     pub(super) fn press(&mut self, control: impl Into<Control>) {
-        let control = control.into();
-        self.pressed |= control.bit() & !self.held;
-        self.hold(control);
+        self.keys.set(control.into().bit(), true);
     }
 
     /// It is down, but that is no press.
-    pub(super) fn hold(&mut self, control: impl Into<Control>) {
-        self.held |= control.into().bit();
+    #[cfg(not(target_arch = "wasm32"))]
+    pub(super) fn hold(&mut self, key: Key) {
+        self.keys.held |= Control::Key(key).bit();
     }
 
     pub(super) fn set_label(&mut self, place: Key, character: char) {
@@ -267,14 +306,12 @@ impl Input {
     }
 
     pub(super) fn release(&mut self, control: impl Into<Control>) {
-        let bit = control.into().bit();
-        self.released |= bit & self.held;
-        self.held &= !bit;
+        self.keys.set(control.into().bit(), false);
     }
 
     pub(super) fn release_all(&mut self) {
         self.catch_up(self.backlog.len());
-        self.released |= std::mem::take(&mut self.held);
+        self.keys.set(u128::MAX, false);
     }
 
     pub(super) fn scroll(&mut self, notches: Vec2, pixels: Vec2) {
@@ -311,9 +348,7 @@ impl Input {
     /// Adds what the program can see of a later frame, as if no frame had ended in between.
     pub(super) fn absorb(&mut self, later: &Self) {
         let had_click = self.has_click();
-        self.held = later.held & !later.taken;
-        self.pressed |= later.pressed & !later.taken;
-        self.released |= later.released & !later.taken;
+        self.keys.absorb(later.keys.without(later.taken));
         self.typed.extend(later.seen());
         self.preedit.clone_from(&later.preedit);
         (self.layout, self.clicks) = (later.layout.clone(), later.clicks);
@@ -327,46 +362,52 @@ impl Input {
         self.dropped.extend_from_slice(&later.dropped);
         #[cfg(feature = "gamepad")]
         {
+            self.pads.absorb(later.pads);
             self.gamepads = super::Gamepad::merged(&self.gamepads, &later.gamepads);
         }
     }
 
     /// Whether the control was pressed. If so, the program sees nothing of that press.
     pub(super) fn take(&mut self, control: impl Into<Control>) -> bool {
-        let bit = self.pressed & control.into().bit();
-        self.pressed &= !bit;
+        let bit = self.keys.pressed & control.into().bit();
+        self.keys.pressed &= !bit;
         self.taken |= bit;
         bit != 0
     }
 
     /// Whether a press that was taken still lasts.
     pub(super) fn is_taken(&self, control: impl Into<Control>) -> bool {
-        self.taken & self.held & control.into().bit() != 0
+        self.taken & self.keys.held & control.into().bit() != 0
+    }
+
+    /// Begins a frame, `seconds` after the last.
+    pub(super) fn begin_frame(&mut self, seconds: f32) {
+        self.keys.begin_frame(seconds);
+        #[cfg(feature = "gamepad")]
+        self.begin_gamepads_frame(seconds);
     }
 
     /// Ends a frame that the program did not see. Releases, touches and files wait for one that it
     /// does.
     pub(super) fn skip_frame(&mut self) {
-        self.forget_frame();
+        self.forget_frame(false);
         self.catch_up(self.backlog.len());
     }
 
-    fn forget_frame(&mut self) {
-        self.released &= !self.taken;
-        (self.pressed, self.mouse_delta) = (0, Vec2::ZERO);
-        (self.wheel, self.wheel_pixels) = (Vec2::ZERO, Vec2::ZERO);
-        self.taken &= self.held;
+    fn forget_frame(&mut self, was_seen: bool) {
+        self.keys.released &= !self.taken;
+        self.keys.end_frame(was_seen);
+        (self.mouse_delta, self.wheel, self.wheel_pixels) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+        self.taken &= self.keys.held;
         self.typed.clear();
         #[cfg(feature = "gamepad")]
-        self.gamepads.iter_mut().for_each(super::Gamepad::skip_frame);
+        (self.gamepads.iter_mut().map(|pad| &mut pad.switches).chain([&mut self.pads]))
+            .for_each(|it| it.end_frame(was_seen));
     }
 
     /// Forgets the changes that a frame has now seen.
     pub(super) fn end_frame(&mut self) {
-        self.forget_frame();
-        self.released = 0;
-        #[cfg(feature = "gamepad")]
-        self.gamepads.iter_mut().for_each(super::Gamepad::end_frame);
+        self.forget_frame(true);
         self.touches.end_frame();
         self.dropped.clear();
     }

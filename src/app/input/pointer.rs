@@ -33,7 +33,7 @@ impl Input {
     /// drag, and so it jumps to where it comes back. During a grab the system reports its travel apart.
     pub(in crate::app) fn track_mouse(&mut self, to: Vec2, size: Vec2, is_grabbed: bool) {
         let is_hovered = to.cmpge(Vec2::ZERO).all() && to.cmplt(size).all();
-        let (from, is_dragged) = (self.latest(), self.held & Self::buttons() != 0);
+        let (from, is_dragged) = (self.latest(), self.keys.held & Self::buttons() != 0);
         let travels = (from.is_hovered || is_dragged) && !is_grabbed;
         let travel = if travels { to - from.to } else { Vec2::ZERO };
         match is_hovered || is_dragged {
@@ -85,7 +85,9 @@ impl Input {
                     (self.mouse, self.is_hovered) = (to, is_hovered);
                     self.mouse_delta += travel;
                 }
-                Step::Button(button, true) if self.held & Control::Button(button).bit() == 0 => {
+                Step::Button(button, true)
+                    if self.keys.held & Control::Button(button).bit() == 0 =>
+                {
                     self.clicks.add(button, self.mouse, self.now);
                     self.press(button);
                 }
@@ -97,7 +99,7 @@ impl Input {
 
     /// Whether a button has gone down or up in this frame.
     pub(super) fn has_click(&self) -> bool {
-        (self.pressed | self.released) & Self::buttons() != 0
+        (self.keys.pressed | self.keys.released) & Self::buttons() != 0
     }
 
     fn buttons() -> u128 {

@@ -5,6 +5,8 @@ mod inbox;
 #[cfg_attr(target_arch = "wasm32", path = "fetch.rs")]
 #[cfg_attr(not(target_arch = "wasm32"), path = "threads.rs")]
 mod reader;
+#[cfg(all(feature = "live-reload", not(target_arch = "wasm32")))]
+mod reload;
 
 use std::any::Any;
 use std::fmt;
@@ -16,6 +18,8 @@ use smallvec::SmallVec;
 
 pub use self::asset::Asset;
 use self::inbox::Inbox;
+#[cfg(all(feature = "live-reload", not(target_arch = "wasm32")))]
+use self::reload::Versioned;
 use super::Waker;
 use crate::assets::file::Files;
 use crate::sync::lock;
@@ -32,7 +36,11 @@ impl<T> Load<T> {
     ///
     /// If the load failed, each call gives its error, which names the file and the cause.
     pub fn get(&self) -> Result<Option<&T>> {
-        self.0.outcome.get().map(|outcome| outcome.as_ref().map_err(Error::copy)).transpose()
+        let latest = std::iter::successors(Some(&self.0), |slot| slot.next.get()).last();
+        latest
+            .and_then(|slot| slot.outcome.get())
+            .map(|outcome| outcome.as_ref().map_err(Error::copy))
+            .transpose()
     }
 
     /// Whether the load has ended, well or badly.
@@ -66,10 +74,30 @@ struct Slot<T> {
     /// What was read, until the next frame begins.
     unpublished: Mutex<Option<Result<T>>>,
     outcome: OnceLock<Result<T>>,
+    /// What a live reload has put in its place. A handle may have lent this one out, so it stays.
+    next: OnceLock<Arc<Self>>,
 }
 
+impl<T: Asset> Slot<T> {
+    fn new(path: &Path) -> Arc<Self> {
+        let (unpublished, outcome, next) = Default::default();
+        Arc::new(Self { path: path.to_owned(), unpublished, outcome, next })
+    }
+
+    /// `job`, if it is of this type.
+    fn of(job: &Arc<dyn Job>) -> Option<Arc<Self>> {
+        Arc::<dyn Any + Send + Sync>::downcast(job.clone()).ok()
+    }
+}
+
+/// Without live reload, a load has one version.
+#[cfg(not(all(feature = "live-reload", not(target_arch = "wasm32"))))]
+trait Versioned {}
+#[cfg(not(all(feature = "live-reload", not(target_arch = "wasm32"))))]
+impl<T> Versioned for Slot<T> {}
+
 /// A [`Slot`] of any type.
-trait Job: Any + Send + Sync {
+trait Job: Any + Send + Sync + Versioned {
     /// Makes the asset, in place of any earlier attempt.
     fn read(&self, files: &dyn Files);
     /// Shows the last attempt to the program.
@@ -98,12 +126,20 @@ pub(super) struct Loader {
     known: Mutex<HashMap<PathBuf, Jobs>>,
     inbox: Arc<Inbox>,
     reader: reader::Reader,
+    #[cfg(all(feature = "live-reload", not(target_arch = "wasm32")))]
+    pub reloads: reload::Reloads,
 }
 
 impl Loader {
     pub fn new(waker: Waker) -> Self {
         let inbox = Arc::new(Inbox::new(waker));
-        Self { known: Mutex::default(), reader: reader::Reader::new(Arc::clone(&inbox)), inbox }
+        Self {
+            known: Mutex::default(),
+            reader: reader::Reader::new(Arc::clone(&inbox)),
+            inbox,
+            #[cfg(all(feature = "live-reload", not(target_arch = "wasm32")))]
+            reloads: Default::default(),
+        }
     }
 
     /// Blocks until every load has been read.
@@ -126,12 +162,10 @@ impl Loader {
 
     pub fn load<T: Asset>(&self, path: &Path) -> Load<T> {
         let mut known = lock(&self.known);
-        let of_type = |job: &Arc<dyn Job>| Arc::<dyn Any + Send + Sync>::downcast(job.clone()).ok();
-        if let Some(slot) = known.get(path).and_then(|jobs| jobs.iter().find_map(of_type)) {
+        if let Some(slot) = known.get(path).and_then(|jobs| jobs.iter().find_map(Slot::of)) {
             return Load(slot);
         }
-        let (unpublished, outcome) = Default::default();
-        let slot = Arc::new(Slot { path: path.to_owned(), unpublished, outcome });
+        let slot = Slot::new(path);
         known.entry(path.to_owned()).or_default().push(slot.clone());
         self.inbox.expect();
         self.reader.start(slot.clone());

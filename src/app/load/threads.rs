@@ -15,6 +15,8 @@ pub(super) struct Reader(Arc<Shared>);
 struct Shared {
     queue: Mutex<Queue>,
     inbox: Arc<Inbox>,
+    #[cfg(feature = "live-reload")]
+    reloader: std::sync::OnceLock<Arc<super::reload::Reloader>>,
 }
 
 #[derive(Default)]
@@ -25,7 +27,18 @@ struct Queue {
 
 impl Reader {
     pub fn new(inbox: Arc<Inbox>) -> Self {
-        Self(Arc::new(Shared { queue: Mutex::default(), inbox }))
+        Self(Arc::new(Shared {
+            queue: Mutex::default(),
+            inbox,
+            #[cfg(feature = "live-reload")]
+            reloader: Default::default(),
+        }))
+    }
+
+    /// Once this is set, it does the reading.
+    #[cfg(feature = "live-reload")]
+    pub fn reloader(&self) -> &std::sync::OnceLock<Arc<super::reload::Reloader>> {
+        &self.0.reloader
     }
 
     pub fn start(&self, job: Arc<dyn Job>) {
@@ -49,10 +62,18 @@ impl Shared {
         while let Some(job) = self.next_job() {
             // Otherwise it was unloaded, and has no handle left.
             if Arc::strong_count(&job) > 1 {
-                job.read(&Disk);
+                self.read(&job);
             }
             self.inbox.deliver(job);
         }
+    }
+
+    fn read(&self, job: &Arc<dyn Job>) {
+        #[cfg(feature = "live-reload")]
+        if let Some(reloader) = self.reloader.get() {
+            return reloader.read(job);
+        }
+        job.read(&Disk);
     }
 
     /// `None` ends the thread.

@@ -134,7 +134,7 @@ impl Open {
         {
             let proxy = proxy.clone();
             let post = move |device, change| _ = proxy.send_event(Message::Pad(device, change));
-            crate::app::gamepad::devices::watch(post);
+            program.app().motors = Some(crate::app::gamepad::devices::watch(post));
         }
         if config.settings.on_demand {
             let bell = move || _ = proxy.send_event(Message::Wake);

@@ -62,6 +62,15 @@ impl Programs {
         done.get_or_insert(0);
     }
 
+    /// Compiles the leanest program of `shader`, and gives the driver's refusal of it.
+    #[cfg(all(feature = "live-reload", not(target_arch = "wasm32")))]
+    pub fn check(&mut self, gpu: &mut Device, shader: &Arc<Shader>) -> Result<()> {
+        let own = self.admit(shader);
+        own.family.build(gpu, Variant::leanest_for(&shader.code), true);
+        own.refusal(&shader.code).map(|log| shader.refusal.set(log.clone()));
+        shader.error().map_or(Ok(()), Err)
+    }
+
     /// The share of the warm-up that is done; 1 if there is none.
     pub fn progress(&self) -> f32 {
         let Queue { left, done, .. } = &self.queue;

@@ -1,0 +1,212 @@
+//! A game's own names for what its controls do.
+
+use std::fmt::{self, Debug, Display};
+use std::sync::{Arc, Once};
+
+use glam::{Vec2, vec2};
+
+use super::input::Switches;
+use super::{Control, Input};
+use crate::{Error, ErrorKind, Result};
+
+/// The actions of a game, and the controls that are bound to each. An action is a string, or a value
+/// of your own enum.
+///
+/// It prints as text that [`read`](Self::read) takes back in this and every later release.
+///
+/// ```
+/// # use quadrille::prelude::*;
+/// let mut actions = Actions::new().bind("jump", Key::Space).bind("fire", Button::Left);
+/// let mut headless = Headless::new(Config::new())?;
+/// headless.input().tap(Key::Space);
+/// headless.step(|_, app| assert!(actions.pressed(app.input(), "jump")))?;
+///
+/// actions.rebind("jump", Key::Z);
+/// assert_eq!(actions.to_string(), "jump = Z\nfire = Mouse.Left\n");
+/// # Ok::<(), quadrille::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Actions<A = &'static str> {
+    bound: Vec<(A, Vec<Control>)>,
+    /// The one gamepad that counts, if not all do.
+    #[cfg(feature = "gamepad")]
+    player: Option<usize>,
+    /// Tells of an action that was never bound.
+    warning: Arc<Once>,
+}
+
+impl<A: Copy + Debug + PartialEq> Actions<A> {
+    /// With no action.
+    pub fn new() -> Self {
+        Self {
+            bound: Vec::new(),
+            #[cfg(feature = "gamepad")]
+            player: None,
+            warning: Arc::new(Once::new()),
+        }
+    }
+
+    /// Adds `control` to those of `action`.
+    pub fn bind(mut self, action: A, control: impl Into<Control>) -> Self {
+        let (controls, control) = (self.controls_mut(action), control.into());
+        controls.extend((!controls.contains(&control)).then_some(control));
+        self
+    }
+
+    /// Listens only to the gamepad of this [player](super::Gamepad::player), not to all.
+    #[cfg(feature = "gamepad")]
+    pub fn player(self, player: usize) -> Self {
+        Self { player: Some(player), ..self }
+    }
+
+    /// The actions, in the order in which they were first bound.
+    pub fn all(&self) -> impl Iterator<Item = A> {
+        self.bound.iter().map(|(action, _)| *action)
+    }
+
+    /// The controls of `action`. One that was never bound has none, and a warning is printed once.
+    pub fn controls(&self, action: A) -> &[Control] {
+        let found = self.bound.iter().find(|it| it.0 == action);
+        if found.is_none() {
+            let known: Vec<_> = self.all().collect();
+            self.warning.call_once(|| {
+                crate::log::warn(format_args!("{action:?} is none of the actions {known:?}"));
+            });
+        }
+        found.map_or(&[], |(_, controls)| controls)
+    }
+
+    /// The same, to change in any way.
+    pub fn controls_mut(&mut self, action: A) -> &mut Vec<Control> {
+        let index = self.all().position(|it| it == action).unwrap_or(self.bound.len());
+        if index == self.bound.len() {
+            self.bound.push((action, Vec::new()));
+        }
+        &mut self.bound[index].1
+    }
+
+    /// What an options menu does with a [pressed control](Input::pressed_control): makes it the
+    /// only one of `action` on the gamepad, or else on the keyboard and the mouse.
+    ///
+    /// Another action that had it loses it, and if that was its last on that device, gets the one
+    /// that was replaced. So keep the actions of menus in an `Actions` of their own.
+    pub fn rebind(&mut self, action: A, control: impl Into<Control>) {
+        let control = control.into();
+        let is_alike = |it: &Control| it.is_of_gamepad() == control.is_of_gamepad();
+        let own = self.controls_mut(action);
+        let replaced = own.iter().copied().find(|it| is_alike(it) && *it != control);
+        let place = own.iter().position(is_alike).unwrap_or(own.len());
+        own.retain(|it| !is_alike(it));
+        own.insert(place, control);
+        for (_, other) in self.bound.iter_mut().filter(|it| it.0 != action) {
+            let Some(place) = other.iter().position(|it| *it == control) else { continue };
+            let is_last = other.iter().filter(|it| is_alike(it)).count() == 1;
+            other.splice(place..=place, replaced.filter(|_| is_last));
+        }
+    }
+
+    /// Takes bindings back from their text: a line for each action, such as
+    /// `jump = Space, Mouse.Left, Pad.South`. An action that the text lacks keeps its controls, and
+    /// one that the game no longer has is passed over with a warning.
+    ///
+    /// An error names the line, and then nothing has changed.
+    pub fn read(&mut self, text: &str) -> Result<()> {
+        let mut bound = self.bound.clone();
+        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+            let fault = |cause: &dyn Display| {
+                Error::new(
+                    ErrorKind::InvalidInput,
+                    format!("line {number} of the bindings: {cause}"),
+                )
+            };
+            let (own, controls) = line.rsplit_once('=').ok_or_else(|| fault(&"it has no `=`"))?;
+            let controls = controls.split(',').filter(|it| !it.trim().is_empty()).map(str::parse);
+            let controls = controls.collect::<Result<_>>().map_err(|error| fault(&error))?;
+            match bound.iter_mut().find(|it| name(it.0) == own.trim()) {
+                Some(action) => action.1 = controls,
+                None => crate::log::warn(format_args!("{}", fault(&"there is no such action"))),
+            }
+        }
+        self.bound = bound;
+        Ok(())
+    }
+
+    /// Whether any control of `action` is down.
+    pub fn held(&self, input: &Input, action: A) -> bool {
+        self.any(input, action, |it| it.held)
+    }
+
+    /// Whether any went down since the last frame.
+    pub fn pressed(&self, input: &Input, action: A) -> bool {
+        self.any(input, action, |it| it.pressed)
+    }
+
+    /// Whether the last of them went up since the last frame.
+    pub fn released(&self, input: &Input, action: A) -> bool {
+        self.any(input, action, |it| it.released) && !self.held(input, action)
+    }
+
+    /// Whether any was pressed, or repeats: after 0.4 s ten times a second, keys too. It suits menus.
+    pub fn repeated(&self, input: &Input, action: A) -> bool {
+        self.any(input, action, |it| it.pressed | it.repeated)
+    }
+
+    /// How far the furthest is down, from 0 to 1. Sticks and triggers have all values between, and a
+    /// tap shorter than a frame counts for one frame.
+    pub fn value(&self, input: &Input, action: A) -> f32 {
+        let value = |control: &Control| match *control {
+            #[cfg(feature = "gamepad")]
+            Control::Pad(button) => {
+                let pads = input.gamepads().iter();
+                let own = pads.filter(|pad| self.player.is_none_or(|it| it == pad.player()));
+                let tapped = |pad: &super::Gamepad| pad.pressed(button) && !pad.held(button);
+                own.map(|pad| pad.value(button).max(tapped(pad).into())).fold(0.0, f32::max)
+            }
+            control => (input.held(control) || input.pressed(control)).into(),
+        };
+        self.controls(action).iter().map(value).fold(0.0, f32::max)
+    }
+
+    /// The [value](Self::value) of `positive` less that of `negative`, from -1 to 1.
+    pub fn axis(&self, input: &Input, negative: A, positive: A) -> f32 {
+        self.value(input, positive) - self.value(input, negative)
+    }
+
+    /// Where four actions point, with y down and a length of at most 1.
+    pub fn direction(&self, input: &Input, [left, right, up, down]: [A; 4]) -> Vec2 {
+        vec2(self.axis(input, left, right), self.axis(input, up, down)).clamp_length_max(1.0)
+    }
+
+    fn any(&self, input: &Input, action: A, set: fn(Switches) -> u128) -> bool {
+        self.controls(action).iter().any(|control| {
+            #[cfg(feature = "gamepad")]
+            if let Some(player) = self.player.filter(|_| control.is_of_gamepad()) {
+                return input
+                    .gamepad(player)
+                    .is_some_and(|it| set(it.switches) & control.bit() != 0);
+            }
+            input.has(*control, set)
+        })
+    }
+}
+
+/// How the text of the bindings spells it.
+fn name(action: impl Debug) -> String {
+    format!("{action:?}").trim_matches('"').trim().to_owned()
+}
+
+impl<A: Copy + Debug + PartialEq> Default for Actions<A> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<A: Debug> Display for Actions<A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.bound.iter().try_for_each(|(action, controls)| {
+            let controls: Vec<_> = controls.iter().map(Control::to_string).collect();
+            writeln!(f, "{} = {}", name(action), controls.join(", "))
+        })
+    }
+}

@@ -1,0 +1,55 @@
+//! The calls of live reload.
+
+use super::frame::FrameRunner;
+use super::{App, Config};
+use crate::Error;
+
+impl Config {
+    /// Whether what [`App::load`] gave is read again when its file, or one that it names, is saved.
+    /// Off by default. A browser has no live reload, and prints a warning.
+    ///
+    /// `load` and every [`Load`](crate::Load) then give the new asset. A clone of the old one stays as
+    /// it is: see [`App::has_reloaded`]. If the file is broken the old one is kept, and the error is
+    /// written over the frames until the file is mended.
+    pub fn live_reload(self, live_reload: bool) -> Self {
+        Self { live_reload, ..self }
+    }
+}
+
+impl App {
+    /// Whether a [live reload](Config::live_reload) has replaced anything since the last frame. If you
+    /// keep clones of your assets, or things made from them, take them again then.
+    pub fn has_reloaded(&self) -> bool {
+        #[cfg(target_arch = "wasm32")]
+        return false;
+        #[cfg(not(target_arch = "wasm32"))]
+        self.loader.reloads.is_news
+    }
+
+    /// Why each file that has been saved has not [replaced](Config::live_reload) its asset.
+    pub fn reload_errors(&self) -> impl Iterator<Item = &Error> {
+        #[cfg(target_arch = "wasm32")]
+        return std::iter::empty();
+        #[cfg(not(target_arch = "wasm32"))]
+        self.loader.reloads.errors()
+    }
+}
+
+impl FrameRunner {
+    /// Only a window can sleep, and so needs a thread to watch its files.
+    #[cfg_attr(target_arch = "wasm32", allow(unused_variables))]
+    pub fn start_reloading(&mut self, config: &Config, has_window: bool) {
+        if config.live_reload {
+            #[cfg(target_arch = "wasm32")]
+            crate::log::warn(format_args!("a browser has no live reload"));
+            #[cfg(not(target_arch = "wasm32"))]
+            self.app.loader.start_reloading(has_window.then(|| self.app.waker.clone()));
+        }
+    }
+
+    /// Call it before a frame is recorded. The context must be current.
+    pub fn reload(&mut self) {
+        #[cfg(not(target_arch = "wasm32"))]
+        self.app.loader.reload(|material| self.renderer.check(&material.shader));
+    }
+}
