@@ -76,7 +76,7 @@ pub use canvas::ColorStop;
 pub use canvas::StrokePaint;
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "levels")]
-pub use level::{LevelGrid, LevelTile, ObjectShape, Properties, Property};
+pub use level::{LevelGrid, LevelSide, LevelTile, Neighbour, ObjectShape, Properties, Property};
 pub use prelude::*;
 #[cfg(feature = "ratatui")]
 pub use ratatui::RatatuiBackend;
@@ -107,7 +107,7 @@ pub mod prelude {
     };
     pub use crate::gpu::Backend;
     #[cfg(feature = "levels")]
-    pub use crate::level::{Level, LevelLayer, LevelObject};
+    pub use crate::level::{Level, LevelCell, LevelLayer, LevelObject};
     pub use crate::light::{Light, Occluder, Shadows};
     pub use crate::math::{Blend, Camera, Color, Rect};
     pub use crate::particles::{Emitter, ParticleStyle};
@@ -115,7 +115,7 @@ pub mod prelude {
     pub use crate::path::{BezierPath, FillRule, LineCap, LineJoin, Stroke};
     pub use crate::report::Stats;
     #[cfg(feature = "sound")]
-    pub use crate::sound::{Sound, Voice};
+    pub use crate::sound::{Bus, Sound, Voice};
     pub use crate::stream::BulkSprite;
     pub use crate::text::{Align, Cell, Font, Span, TextLayout, TextRendering, TextStyle};
     pub use crate::text::{Ellipsis, Underline};

@@ -1,5 +1,5 @@
 // Runs a Quadrille program on the canvas #glcanvas. Include it after miniquad's gl.js, whose
-// globals it uses and in part replaces, and call `quadrille.start(url)`.
+// globals it uses and in part replaces, and call `quadrille.start(url)`, with the length of that file if it is known.
 // src/browser.rs and src/app/page.rs are the other side of the `quadrille_*` functions.
 "use strict";
 
@@ -42,6 +42,7 @@ const quadrille = (() => {
       notice.hidden = false;
     }
     hasFailed = true;
+    showProgress();
   }
 
   // The page gets the screen and the pointer back.
@@ -635,19 +636,49 @@ const quadrille = (() => {
   // A path is never read as a URL: `?`, `#` and `:` are parts of names, and it names no host.
   const urlOf = (path) => path.split(/[/\\]+/).map(encodeURIComponent).join("/");
 
-  async function download(path) {
+  // The element #progress, if the page has one, shows the program's download, and then those that it starts with.
+  let bar = document.getElementById("progress");
+  // Those are over once there has been none for this long.
+  const IDLE_MILLISECONDS = 1000;
+  let [downloads, idleTimer] = [[], undefined];
+
+  function showProgress() {
+    if (!bar) return;
+    const sum = (key) => downloads.reduce((all, it) => all + it[key], 0);
+    const open = downloads.filter((it) => !it.isDone);
+    bar.hidden = hasFailed || !open.length;
+    // With no length to go by, it shows only that something is happening.
+    if (sum("length") && (sum("received") < sum("length") || !wasm_exports)) bar.value = Math.min(1, sum("received") / sum("length"));
+    else bar.removeAttribute("value");
+    clearTimeout(idleTimer);
+    if (!open.length && wasm_exports) idleTimer = setTimeout(() => (bar = undefined), IDLE_MILLISECONDS);
+  }
+
+  const countBytes = optional(async (response, own) => {
+    const reader = response.clone().body.getReader();
+    for (let part; !(part = await reader.read()).done; showProgress()) own.received += part.value.length;
+  });
+
+  // Gives the status and the body.
+  async function download(url, length = 0) {
+    const own = { received: 0, length: 0 };
+    if (bar) downloads.push(own);
+    showProgress();
     try {
-      const response = await fetch(urlOf(path));
+      const response = await fetch(url);
+      own.length = length || (response.headers.has("content-encoding") ? 0 : +response.headers.get("content-length"));
+      if (bar && own.length) countBytes(response, own);
       return [response.status, new Uint8Array(await response.arrayBuffer())];
-    } catch {
-      return [0, new Uint8Array()];
+    } finally {
+      own.isDone = true;
+      showProgress();
     }
   }
 
   Object.assign(host, {
     quadrille_fetch(...span) {
       const request = ++requests;
-      download(text(...span)).then(([status, bytes]) => {
+      download(urlOf(text(...span))).catch(() => [0, new Uint8Array()]).then(([status, bytes]) => {
         body = bytes;
         wasm_exports.quadrille_fetched(request, status, bytes.length);
         body = undefined;
@@ -658,10 +689,12 @@ const quadrille = (() => {
 
   // Start
 
-  async function run(url) {
-    const response = await fetch(url);
-    if (!response.ok) throw new Error(`${url}: the server answered HTTP ${response.status}`);
-    const module = await WebAssembly.compile(await response.arrayBuffer());
+  async function run(url, length) {
+    // The bar stays while the program is compiled.
+    downloads.push({ received: 0, length: 0 });
+    const [status, bytes] = await download(url, length);
+    if (status < 200 || status > 299) throw new Error(`${url}: the server answered HTTP ${status}`);
+    const module = await WebAssembly.compile(bytes);
     register_plugins(plugins);
     add_missing_functions_stabs(module);
     const { exports } = await WebAssembly.instantiate(module, importObject);
@@ -682,6 +715,9 @@ const quadrille = (() => {
     });
     init_plugins(plugins);
 
+    downloads = [];
+    bar?.classList.add("started");
+    showProgress();
     exports.quadrille_prepare();
     if (wasm_exports.main()) {
       stop();
@@ -699,5 +735,5 @@ const quadrille = (() => {
     }
   }
 
-  return { start: (url) => run(url).catch(fail) };
+  return { start: (url, length) => run(url, length).catch(fail) };
 })();

@@ -1,7 +1,7 @@
 //! The calls that play sound.
 
 use super::{App, Headless};
-use crate::sound::{Sound, Voice};
+use crate::sound::{Bus, Sound, Voice};
 use crate::sync;
 
 impl App {
@@ -17,6 +17,17 @@ impl App {
     /// Sets the volume of the whole mix, from 0 to 16. It starts at 1.
     pub fn set_volume(&self, volume: f32) {
         sync::lock(&self.mixer).set_volume(volume);
+    }
+
+    /// Moves the volume of all that plays or will play on `bus` evenly to `volume`, from 0 to 16, over
+    /// `seconds`. It starts at 1. As with a [`Voice`], the call can be made in every frame.
+    pub fn set_bus_volume(&self, bus: Bus, volume: f32, seconds: f32) {
+        sync::lock(&self.mixer).set_bus_volume(bus, volume, seconds);
+    }
+
+    /// The volume last [set](Self::set_bus_volume).
+    pub fn bus_volume(&self, bus: Bus) -> f32 {
+        sync::lock(&self.mixer).bus_volume(bus)
     }
 }
 

@@ -12,6 +12,12 @@ pub trait Files {
     /// The contents of a file of at most `max_bytes`.
     fn read(&self, path: &Path, max_bytes: u64) -> Result<Vec<u8>>;
 
+    /// The same, for the only file of an asset. Nothing else keeps a copy of it.
+    #[cfg(feature = "sound")]
+    fn read_once(&self, path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+        self.read(path, max_bytes)
+    }
+
     /// The picture in a file.
     fn image(&self, path: &Path) -> Result<Image>;
 

@@ -33,6 +33,18 @@ impl TileGrid {
         self.count.element_product()
     }
 
+    /// The texels between two tiles.
+    #[cfg(feature = "levels")]
+    pub fn spacing(self) -> f32 {
+        (self.step.x - self.tile.x) as f32
+    }
+
+    /// With the numbers that it has if a tile that is cut off ends each row.
+    #[cfg(feature = "levels")]
+    pub fn with_columns(self, columns: u32) -> Self {
+        Self { count: self.count.with_x(columns.clamp(self.count.x, self.count.x + 1)), ..self }
+    }
+
     /// In texels.
     pub fn source(self, index: u32) -> Rect {
         let place = uvec2(index % self.count.x, index / self.count.x).as_vec2();

@@ -2,8 +2,9 @@
 
 use glam::{Affine2, Vec2};
 
+use super::feet::Finder;
 use super::layer::Backdrop;
-use super::{Level, LevelLayer, ObjectShape};
+use super::{Level, LevelLayer, LevelObject, ObjectShape};
 use crate::{Blend, Canvas, Color, Rect, Sprite, Wrap};
 
 impl Canvas {
@@ -37,6 +38,15 @@ impl Canvas {
         };
         if !(follows_view && self.defers_to_view(size_of_val(&layer.objects[..]), keep)) {
             draw_layer(self, layer, layer.tint, time);
+        }
+    }
+
+    /// Draws a tile object, or the sprite of an entity of LDtk as the editor fits it to its box, if it is
+    /// visible. Its layer's tint and parallax do not apply.
+    #[track_caller]
+    pub fn draw_level_object(&mut self, object: &LevelObject, seconds: impl Into<f64>) {
+        if object.is_visible {
+            object.draw(self, Color::WHITE, seconds.into());
         }
     }
 }
@@ -74,32 +84,26 @@ fn draw_layer(canvas: &mut Canvas, layer: &LevelLayer, tint: Color, time: f64) {
             }
         }
     }
-    for object in layer.objects.iter().filter(|it| it.is_visible) {
-        let (Some(tile), ObjectShape::Tile) = (&object.tile, &object.shape) else { continue };
-        // The object's box has the tileset's offset in it already.
-        let (area, fit) = (object.moved_rect(), &tile.fit);
-        let (mut center, size) =
-            fit.place(area.translate(-fit.offset * area.size() / fit.natural), tile.piece.flips);
-        if object.rotation != 0.0 {
-            let arm = Vec2::from_angle(object.rotation).rotate(center - object.position);
-            center = object.position + arm;
-        }
-        let angle = object.rotation + tile.piece.flips.angle();
-        let sprite = Sprite::at(center).size(size).rotation(angle);
-        let tint = tint.with_alpha(tint.a * tile.opacity);
-        let (texture, sprite) = tile.art.textured(tile.piece, sprite, tint, time);
-        canvas.draw_sprite(texture, sprite);
+    for object in
+        layer.objects.iter().filter(|it| it.is_visible && matches!(it.shape, ObjectShape::Tile))
+    {
+        object.draw(canvas, tint, time);
     }
 }
 
 #[track_caller]
 fn draw_tiles(canvas: &mut Canvas, layer: &LevelLayer, view: Rect, tint: Color, time: f64) {
-    let art = &*layer.art;
-    if let Some(regions) = layer.pieces.regions.as_ref().filter(|_| !canvas.sorts_each_draw()) {
-        return regions.draw(canvas, art, tint, time);
+    let (art, pieces) = (&*layer.art, &*layer.pieces);
+    let mut feet = canvas.sorts_each_draw().then(|| Finder::new(pieces, art));
+    if feet.is_none() && pieces.draw_regions(canvas, art, tint, time) {
+        return;
     }
-    for piece in layer.pieces.near(view) {
-        let (texture, sprite) = art.textured(piece, piece.sprite(art), tint, time);
-        canvas.draw_sprite(texture, sprite);
+    for piece in pieces.near(view) {
+        let (texture, sprite) =
+            art.textured(piece.look, piece.flips, piece.sprite(art), tint, time);
+        match feet.as_mut().and_then(|it| it.foot(piece)) {
+            Some(foot) => canvas.y_sorted_at(foot).draw_sprite(texture, sprite),
+            None => canvas.draw_sprite(texture, sprite),
+        }
     }
 }

@@ -9,7 +9,7 @@ use crate::Rect;
 /// The bits of a cell that hold its value. Those above are its [`Flips`], as Tiled writes them.
 pub(super) const VALUE_MASK: u32 = (1 << 28) - 1;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Flips {
     /// In x and in y, after any transposing.
     pub mirrored: [bool; 2],
@@ -32,6 +32,11 @@ impl Flips {
 
     pub fn angle(self) -> f32 {
         f32::from(self.sixths) * FRAC_PI_3
+    }
+
+    /// From the middle of a cell of LDtk to that of a tile of another size, whose `pivot` is on the cell's.
+    pub fn off_center(self, cell: Vec2, tile: Vec2, pivot: Vec2) -> Vec2 {
+        (cell - tile) * (pivot - 0.5) * self.signs()
     }
 
     /// -1 along each axis that is mirrored, and otherwise 1.
@@ -73,9 +78,9 @@ impl TileFit {
         (area.center() + self.offset * scale + shift, size)
     }
 
-    /// From the texels of its picture to the level, where it lies in `cell`.
-    pub fn transform(&self, cell: Rect, flips: Flips) -> Affine2 {
-        let (center, size) = self.place(self.box_in(cell), flips);
+    /// From the texels of its picture to the level, where it lies in the box `area`.
+    pub fn transform(&self, area: Rect, flips: Flips) -> Affine2 {
+        let (center, size) = self.place(area, flips);
         let swap =
             if flips.is_transposed { Mat2::from_cols(Vec2::Y, Vec2::X) } else { Mat2::IDENTITY };
         let turn = Mat2::from_angle(flips.angle()) * Mat2::from_diagonal(flips.signs()) * swap;

@@ -1,5 +1,6 @@
 //! Where the cells of a layer lie.
 
+use foldhash::HashMap;
 use glam::{Affine2, IVec2, Mat2, Vec2, Vec2Swizzles, ivec2, vec2};
 
 use crate::Rect;
@@ -113,8 +114,29 @@ impl LevelGrid {
         matches!(self.kind, GridKind::Staggered { is_hexagonal: true, .. })
     }
 
+    /// Those of `blocks`, each of 8 by 8 cells, in which the box of a cell may overlap `area`. They
+    /// come row by row.
+    pub(super) fn blocks_in<'a, T>(
+        &self,
+        area: Rect,
+        blocks: &'a HashMap<IVec2, T>,
+    ) -> Vec<(IVec2, &'a T)> {
+        let corners = crate::math::edges::corners(area.grow(self.reach()).edges());
+        let corners = corners.map(|corner| IVec2::from(self.cell_at(corner)) >> 3);
+        let [first, last] =
+            [IVec2::min, IVec2::max].map(|pick| corners.into_iter().fold(corners[0], pick));
+        if (last.as_dvec2() - first.as_dvec2() + 1.0).element_product() < blocks.len() as f64 {
+            let places =
+                (first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| ivec2(x, y)));
+            return places.filter_map(|at| Some((at, blocks.get(&at)?))).collect();
+        }
+        let mut all: Vec<_> = blocks.iter().map(|(at, block)| (*at, block)).collect();
+        all.sort_unstable_by_key(|(at, _)| (at.y, at.x));
+        all
+    }
+
     /// No part of a cell's box is farther from a point in that cell, along either axis.
-    pub(super) fn reach(&self) -> f32 {
+    fn reach(&self) -> f32 {
         let skew = if let GridKind::Oblique { skew } = self.kind { skew } else { Vec2::ZERO };
         (self.size + skew.abs()).max_element()
     }

@@ -4,10 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use glam::{IVec2, Vec2, ivec2};
+use glam::{Affine2, Vec2, ivec2};
 
-use super::art::{Art, Pieces};
+use super::art::Art;
+use super::cell::Cells;
 use super::fit::{Flips, TileFit, VALUE_MASK};
+use super::palette::Palette;
+use super::pieces::Pieces;
 use super::{LevelGrid, LevelObject, Properties};
 use crate::{Blend, Color, Rect};
 
@@ -17,6 +20,8 @@ use crate::{Blend, Color, Rect};
 pub struct LevelLayer {
     /// As in the editor.
     pub name: String,
+    /// Tiled's class, or else that of its group. From LDtk it is `IntGrid`, `Entities`, `Tiles` or `AutoLayer`.
+    pub class: String,
     /// Whether it is drawn.
     pub is_visible: bool,
     /// Multiplies its colours. Its alpha includes the layer's opacity.
@@ -39,10 +44,11 @@ pub struct LevelLayer {
     pub(super) scale: f32,
     pub(super) art: Arc<Art>,
     pub(super) pieces: Arc<Pieces>,
+    pub(super) palette: Arc<Palette>,
     pub(super) backdrop: Option<Backdrop>,
     pub(super) cells: Arc<Cells>,
     /// By the value of a cell.
-    pub(super) tiles: Arc<HashMap<u32, LevelTile>>,
+    pub(super) tiles: Arc<HashMap<u32, Arc<LevelTile>>>,
     /// No collision shape reaches farther beyond its cell.
     pub(super) shape_reach: f32,
 }
@@ -73,7 +79,10 @@ pub struct LevelTile {
 
 impl LevelTile {
     fn shapes_on(&self, cell: Rect, flips: Flips) -> impl Iterator<Item = LevelObject> {
-        let transform = self.fit.transform(cell, flips);
+        self.shapes_under(self.fit.transform(self.fit.box_in(cell), flips))
+    }
+
+    pub(super) fn shapes_under(&self, transform: Affine2) -> impl Iterator<Item = LevelObject> {
         self.shapes.iter().map(move |shape| shape.clone().transformed(transform))
     }
 
@@ -87,30 +96,11 @@ impl LevelTile {
     }
 }
 
-/// Values with their flips, in blocks of 8 by 8, of which only those exist that hold any.
-#[derive(Default)]
-pub(super) struct Cells(HashMap<IVec2, Box<[u32; 64]>>);
-
-impl Cells {
-    fn locate(cell: IVec2) -> (IVec2, usize) {
-        (cell >> 3, ((cell.y & 7) * 8 + (cell.x & 7)) as usize)
-    }
-
-    fn get(&self, cell: IVec2) -> u32 {
-        let (block, index) = Self::locate(cell);
-        self.0.get(&block).map_or(0, |block| block[index])
-    }
-
-    pub fn set(&mut self, cell: IVec2, value: u32) {
-        let (block, index) = Self::locate(cell);
-        self.0.entry(block).or_insert_with(|| Box::new([0; 64]))[index] = value;
-    }
-}
-
 impl LevelLayer {
     pub(super) fn new(grid: LevelGrid) -> Self {
         Self {
             name: String::new(),
+            class: String::new(),
             is_visible: true,
             tint: Color::WHITE,
             blend: Blend::Normal,
@@ -123,6 +113,7 @@ impl LevelLayer {
             scale: 1.0,
             art: Arc::default(),
             pieces: Arc::default(),
+            palette: Arc::default(),
             backdrop: None,
             cells: Arc::default(),
             tiles: Arc::default(),
@@ -150,7 +141,7 @@ impl LevelLayer {
 
     /// What the editor says about the cells with this `value`, if anything.
     pub fn tile(&self, value: u32) -> Option<&LevelTile> {
-        self.tiles.get(&value)
+        self.tiles.get(&value).map(|it| &**it)
     }
 
     /// The box and the value of each cell that holds something, and whose box overlaps `area`.
@@ -183,19 +174,7 @@ impl LevelLayer {
 
     /// As [`cells_in`](Self::cells_in), with the flips left in the values.
     fn filled_cells(&self, area: Rect) -> impl Iterator<Item = (Rect, u32)> {
-        let corners = crate::math::edges::corners(area.grow(self.grid.reach()).edges());
-        let blocks = corners.map(|corner| IVec2::from(self.grid.cell_at(corner)) >> 3);
-        let [first, last] =
-            [IVec2::min, IVec2::max].map(|pick| blocks.into_iter().fold(blocks[0], pick));
-        let count = (last.as_dvec2() - first.as_dvec2() + 1.0).element_product();
-        let mut blocks: Vec<_> = match count < self.cells.0.len() as f64 {
-            true => (first.y..=last.y)
-                .flat_map(|y| (first.x..=last.x).map(move |x| ivec2(x, y)))
-                .collect(),
-            false => self.cells.0.keys().copied().collect(),
-        };
-        blocks.sort_unstable_by_key(|block| (block.y, block.x));
-        let blocks = blocks.into_iter().filter_map(|at| Some((at, self.cells.0.get(&at)?)));
+        let blocks = self.grid.blocks_in(area, &self.cells.0).into_iter();
         let cells = blocks.flat_map(move |(at, block)| {
             let filled = (0..).zip(**block).filter(|(_, value)| *value != 0);
             filled.map(move |(i, value)| {

@@ -1,12 +1,17 @@
 //! Levels from Tiled and LDtk: layers that can be drawn, and the plain data in them.
 
 mod art;
+mod cell;
 mod draw;
+mod feet;
 mod fit;
 mod grid;
 mod layer;
 mod ldtk;
 mod object;
+mod object_tile;
+mod palette;
+mod pieces;
 mod regions;
 mod tiled;
 
@@ -17,8 +22,10 @@ use foldhash::HashMap;
 use glam::Vec2;
 
 use self::art::Art;
+pub use self::cell::LevelCell;
 pub use self::grid::LevelGrid;
 pub use self::layer::{LevelLayer, LevelTile};
+pub use self::ldtk::{LevelSide, Neighbour};
 pub use self::object::{LevelObject, ObjectShape, Properties, Property};
 use crate::assets::encoding;
 use crate::assets::exported::json::{self, Node, Value};
@@ -46,10 +53,20 @@ const MAX_CELLS: usize = 1 << 25;
 pub struct Level {
     /// LDtk's identifier, or the name of Tiled's file without its ending.
     pub name: String,
+    /// LDtk's `iid`, which stays when it is renamed. Empty from Tiled.
+    pub id: String,
+    /// Tiled's class of the map. Empty from LDtk.
+    pub class: String,
     /// The box of its cells. It begins at the origin, unless the map is infinite.
     pub bounds: Rect,
     /// Where it lies in LDtk's world. Its own coordinates take no account of that.
     pub world_position: Vec2,
+    /// The floor of LDtk's world that it is on. Higher ones lie above.
+    pub world_depth: i32,
+    /// The name of that world, in a project that has several.
+    pub world: String,
+    /// The levels of that world that it touches. In a linear world, those before and after it.
+    pub neighbours: Vec<Neighbour>,
     /// What fills its bounds behind the layers.
     pub background: Option<Color>,
     /// Those of the map or the level.
@@ -60,6 +77,26 @@ pub struct Level {
 }
 
 impl Level {
+    fn new(name: String, bounds: Rect) -> Self {
+        let (id, class, world, neighbours, background, properties, layers, warnings) =
+            Default::default();
+        let (world_position, world_depth) = (Vec2::ZERO, 0);
+        Self {
+            name,
+            id,
+            class,
+            bounds,
+            world_position,
+            world_depth,
+            world,
+            neighbours,
+            background,
+            properties,
+            layers,
+            warnings,
+        }
+    }
+
     /// Reads a map, or the first level of an LDtk project, with the tilesets, templates and images
     /// that it names. An error names the file, the place in it and the cause. What is only missing
     /// or stale is left out, and is one of the level's [`warnings`](Self::warnings).
@@ -101,7 +138,16 @@ impl Level {
 
     /// The first layer called `name`. The error lists those that there are.
     pub fn layer(&self, name: &str) -> Result<&LevelLayer> {
-        self.layers.iter().find(|layer| layer.name == name).ok_or_else(|| {
+        self.place_of(name).map(|at| &self.layers[at])
+    }
+
+    /// The same, to change it.
+    pub fn layer_mut(&mut self, name: &str) -> Result<&mut LevelLayer> {
+        self.place_of(name).map(|at| &mut self.layers[at])
+    }
+
+    fn place_of(&self, name: &str) -> Result<usize> {
+        self.layers.iter().position(|layer| layer.name == name).ok_or_else(|| {
             let known: Vec<_> = self.layers.iter().map(|layer| &layer.name).collect();
             let cause = format!("the level has no layer called {name:?}; it has {known:?}");
             Error::new(ErrorKind::InvalidInput, cause)

@@ -2,13 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
-use std::fmt;
-use std::sync::Arc;
 
 use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, vec2};
 
-use super::art::{Art, Piece};
-use super::fit::TileFit;
+use super::object_tile::ObjectTile;
 use crate::math::edges;
 use crate::{Color, Rect};
 
@@ -40,23 +37,6 @@ pub struct LevelObject {
     pub(super) tile: Option<ObjectTile>,
 }
 
-/// What draws an object that is a tile.
-#[derive(Clone)]
-pub(super) struct ObjectTile {
-    pub art: Arc<Art>,
-    pub piece: Piece,
-    pub fit: TileFit,
-    pub opacity: f32,
-    /// The object's position and the corner of its box, as its file has them.
-    pub placed: [Vec2; 2],
-}
-
-impl fmt::Debug for ObjectTile {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ObjectTile").finish_non_exhaustive()
-    }
-}
-
 impl LevelObject {
     /// Moves its position, its box and its corners by `offset`.
     pub fn translate(&mut self, offset: Vec2) {
@@ -79,7 +59,7 @@ impl LevelObject {
     }
 
     /// Applies its rotation.
-    fn turn(&self) -> Affine2 {
+    pub(super) fn turn(&self) -> Affine2 {
         let turn = Affine2::from_angle(self.rotation);
         Affine2::from_translation(self.position - turn.transform_point2(self.position)) * turn
     }
@@ -157,7 +137,8 @@ pub enum ObjectShape {
     Polyline(Vec<Vec2>),
     /// These words.
     Text(String),
-    /// A tile, which fills its box or is fitted into it, as its tileset says.
+    /// A tile, which fills its box or is fitted into it, as its tileset says. Give an entity of LDtk this
+    /// shape, and its layer draws its sprite.
     Tile,
 }
 

@@ -2,10 +2,29 @@
 
 use super::Frame;
 
+/// Where a [`Cursor`] reads.
+pub(super) trait Samples {
+    /// Those from `first` on, if they are at hand.
+    fn four(&self, first: usize) -> Option<[Frame; 4]>;
+    fn one(&mut self, index: usize) -> Frame;
+}
+
+impl Samples for &[Frame] {
+    #[inline]
+    fn four(&self, first: usize) -> Option<[Frame; 4]> {
+        self.get(first..)?.first_chunk().copied()
+    }
+
+    fn one(&mut self, index: usize) -> Frame {
+        self[index]
+    }
+}
+
 /// A place among a sound's samples, which may lie between two.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cursor {
     position: f64,
+    /// Where the sound or its loop ends.
     len: usize,
     /// The sample that follows the last.
     loop_start: Option<usize>,
@@ -27,12 +46,11 @@ impl Cursor {
 
     /// The value here, on a Catmull-Rom spline through the samples. Then moves on by `step` samples.
     #[inline]
-    pub fn read(&mut self, samples: &[Frame], step: f64) -> Frame {
+    pub fn read(&mut self, samples: &mut impl Samples, step: f64) -> Frame {
         let index = self.position as u32 as usize;
         let t = (self.position - f64::from(index as u32)) as f32;
-        let inside = samples.get(index.wrapping_sub(1)..).and_then(<[_]>::first_chunk);
-        let [a, b, c, d] = match inside {
-            Some(four) if self.loop_start != Some(index) => *four,
+        let [a, b, c, d] = match samples.four(index.wrapping_sub(1)) {
+            Some(four) if self.loop_start != Some(index) && index + 2 < self.len => four,
             _ => self.neighbours_at_edge(samples, index),
         };
         self.position += step;
@@ -48,7 +66,7 @@ impl Cursor {
 
     /// The samples from `index - 1` to `index + 2` in the order in which they are played.
     #[cold]
-    fn neighbours_at_edge(&self, samples: &[Frame], index: usize) -> [Frame; 4] {
+    fn neighbours_at_edge(&self, samples: &mut impl Samples, index: usize) -> [Frame; 4] {
         let is_at_seam = self.has_looped && self.loop_start == Some(index);
         let before = if is_at_seam { Some(self.len - 1) } else { index.checked_sub(1) };
         let wrapped = |index: usize| match self.loop_start {
@@ -56,7 +74,7 @@ impl Cursor {
             start => start.map(|start| start + (index - start) % (self.len - start)),
         };
         [before, Some(index), Some(index + 1), Some(index + 2)]
-            .map(|index| index.and_then(wrapped).map_or([0.0; 2], |index| samples[index]))
+            .map(|index| index.and_then(wrapped).map_or([0.0; 2], |index| samples.one(index)))
     }
 
     #[cold]

@@ -5,13 +5,31 @@ use std::sync::{Arc, Mutex};
 use super::limiter::Limiter;
 use super::playback::{Playback, valid_volume};
 use super::ramp::Ramp;
-use super::{Frame, Sound, Voice};
+use super::stream::Stream;
+use super::{Bus, Frame, Sound, Storage, Voice};
 use crate::sync::lock;
 
 pub(super) const MAX_VOICES: usize = 256;
 
+/// The samples of one voice. A fork of the mix shares them.
+#[derive(Clone)]
+pub(super) enum Feed {
+    Whole(Arc<Vec<Frame>>),
+    Stream(Arc<Mutex<Stream>>),
+}
+
+impl Feed {
+    pub fn new(sound: &Sound) -> Self {
+        match sound.storage.clone() {
+            Storage::Whole(samples) => Self::Whole(samples),
+            Storage::Streamed(track) => Self::Stream(Arc::new(Stream::new(track).into())),
+        }
+    }
+}
+
 pub(super) struct Slot {
-    samples: Arc<Vec<Frame>>,
+    feed: Feed,
+    bus: Bus,
     /// Shared with the voice's handles.
     playback: Arc<Mutex<Playback>>,
     /// It is fading out to make room for another.
@@ -31,20 +49,31 @@ pub(super) struct Mix {
     /// The oldest is first.
     slots: Vec<Slot>,
     volume: Ramp,
+    /// Those whose volume has been set. Each of their voices has a copy, which moves in step.
+    buses: Vec<(Bus, Ramp)>,
     limiter: Limiter,
 }
 
 impl Default for Mix {
     fn default() -> Self {
-        Self { slots: Vec::new(), volume: Ramp::new(1.0), limiter: Limiter::new() }
+        Self {
+            slots: Vec::new(),
+            volume: Ramp::new(1.0),
+            buses: Vec::new(),
+            limiter: Limiter::new(),
+        }
     }
 }
 
 impl Mix {
-    pub fn add(&mut self, sound: &Sound) -> Voice {
-        let playback = Arc::new(Mutex::new(Playback::new(sound)));
-        let samples = sound.samples.clone();
-        self.slots.push(Slot { samples, playback: playback.clone(), gives_way: false });
+    pub fn add(&mut self, sound: &Sound, feed: Feed) -> Voice {
+        let playback = Arc::new(Mutex::new(Playback::new(sound, self.bus(sound.bus))));
+        self.slots.push(Slot {
+            feed,
+            bus: sound.bus,
+            playback: playback.clone(),
+            gives_way: false,
+        });
         Voice(Some(playback))
     }
 
@@ -73,9 +102,24 @@ impl Mix {
         self.volume.ask(valid_volume(volume), 0.0, is_heard);
     }
 
+    /// Its volume.
+    pub fn bus(&self, bus: Bus) -> Ramp {
+        self.buses.iter().find(|it| it.0 == bus).map_or(Ramp::new(1.0), |it| it.1)
+    }
+
+    pub fn set_bus_volume(&mut self, bus: Bus, volume: f32, seconds: f32) {
+        let voices = || self.slots.iter().filter(|it| it.bus == bus).map(|it| lock(&it.playback));
+        let (mut ramp, is_heard) = (self.bus(bus), voices().any(|it| it.has_begun()));
+        ramp.ask(valid_volume(volume), seconds, is_heard);
+        voices().for_each(|mut voice| voice.bus.ask(valid_volume(volume), seconds, is_heard));
+        self.buses.retain(|it| it.0 != bus);
+        self.buses.push((bus, ramp));
+    }
+
     /// Begins all that the program has asked for since the last time, and gives whether there was
     /// anything. Until then, [`render`](Self::render) goes on as if there had been no call.
     pub fn begin_changes(&mut self) -> bool {
+        self.buses.iter_mut().for_each(|(_, ramp)| _ = ramp.begin());
         let voices = self.slots.iter().map(|slot| lock(&slot.playback).begin_changes());
         voices.fold(self.volume.begin(), |any, has_changed| any | has_changed)
     }
@@ -84,8 +128,15 @@ impl Mix {
     pub fn render(&mut self, out: &mut [Frame], rate: u32) {
         out.fill([0.0; 2]);
         for slot in &self.slots {
-            lock(&slot.playback).mix(&slot.samples, out, rate.into());
+            let mut playback = lock(&slot.playback);
+            match &slot.feed {
+                Feed::Whole(samples) => playback.mix(&mut &samples[..], out, rate.into()),
+                Feed::Stream(stream) => playback.mix(&mut *lock(stream), out, rate.into()),
+            }
         }
+        self.buses
+            .iter_mut()
+            .for_each(|(_, ramp)| ramp.advance(out.len() as f64 / f64::from(rate)));
         for frame in out.iter_mut() {
             *frame = frame.map(|sample| sample * self.volume.value() as f32);
             self.volume.advance(1.0 / f64::from(rate));
@@ -103,11 +154,17 @@ impl Mix {
     #[cfg(target_arch = "wasm32")]
     pub fn fork(&self) -> Self {
         let copy = |slot: &Slot| Slot {
-            samples: slot.samples.clone(),
+            feed: slot.feed.clone(),
+            bus: slot.bus,
             playback: Arc::new(Mutex::new(lock(&slot.playback).clone())),
             gives_way: slot.gives_way,
         };
         let slots = self.slots.iter().map(copy).collect();
-        Self { slots, volume: self.volume, limiter: self.limiter.clone() }
+        Self {
+            slots,
+            volume: self.volume,
+            buses: self.buses.clone(),
+            limiter: self.limiter.clone(),
+        }
     }
 }

@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use super::mix::{MAX_VOICES, Mix};
-use super::{Frame, RATE, Sound, Voice, output};
+use super::mix::{Feed, MAX_VOICES, Mix};
+use super::{Bus, Frame, RATE, Sound, Voice, output};
 use crate::sync::lock;
 
 /// How much of an offline mix is kept: a minute.
@@ -29,13 +29,14 @@ impl Mixer {
     }
 
     pub fn play(&mut self, sound: &Sound) -> Voice {
+        let feed = Feed::new(sound);
         let mut mix = lock(&self.mix);
         let _finished = mix.is_full().then(|| mix.take_finished());
         let is_full = mix.is_full();
         if is_full {
             mix.make_room();
         }
-        let voice = mix.add(sound);
+        let voice = mix.add(sound, feed);
         drop(mix);
 
         if is_full && !std::mem::replace(&mut self.has_been_full, true) {
@@ -43,10 +44,26 @@ impl Mixer {
                 "{MAX_VOICES} voices are playing, so the least important gives way to each new one"
             ));
         }
+        self.start();
+        voice
+    }
+
+    fn start(&mut self) {
         if !std::mem::replace(&mut self.has_played, true) && self.heard.is_none() {
             output::start(Arc::downgrade(&self.mix));
         }
-        voice
+    }
+
+    pub fn set_bus_volume(&mut self, bus: Bus, volume: f32, seconds: f32) {
+        lock(&self.mix).set_bus_volume(bus, volume, seconds);
+        // A fade runs its course with no voice too.
+        if seconds > 0.0 {
+            self.start();
+        }
+    }
+
+    pub fn bus_volume(&self, bus: Bus) -> f32 {
+        lock(&self.mix).bus(bus).target() as f32
     }
 
     pub fn set_volume(&mut self, volume: f32) {

@@ -10,13 +10,17 @@ mod mixer;
 mod output;
 mod playback;
 mod ramp;
+mod stream;
 mod voice;
 
+use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
 pub(crate) use self::mixer::Mixer;
+use self::stream::Track;
 pub use self::voice::Voice;
 use crate::assets::file::{self, Disk, Files};
 use crate::{Error, ErrorKind, Result};
@@ -27,10 +31,36 @@ const RATE: u32 = 48_000;
 /// Samples are cut off here, far past full scale, so that no sum of them overflows.
 const LOUDEST_SAMPLE: f32 = 65_536.0;
 
+/// A file of more samples than this is streamed. Up to here they take 2 MB, and are decoded in about a frame.
+const MOST_DECODED_WHOLE: usize = 1 << 18;
+
 /// The left and the right sample of one moment.
 type Frame = [f32; 2];
 
-/// An effect or a piece of music, and how to play it. It is decoded whole, and is cheap to clone.
+/// A group of voices with [a volume of its own](crate::App::set_bus_volume).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bus(&'static str);
+
+impl Bus {
+    /// That of every sound that is given no other.
+    pub const EFFECTS: Self = Self::named("effects");
+    /// For music.
+    pub const MUSIC: Self = Self::named("music");
+
+    /// Any other, as for speech. Those of one name are the same.
+    pub const fn named(name: &'static str) -> Self {
+        Self(name)
+    }
+}
+
+#[derive(Clone)]
+enum Storage {
+    Whole(Arc<Vec<Frame>>),
+    Streamed(Arc<Track>),
+}
+
+/// An effect or a piece of music, and how to play it. It is cheap to clone. A file of over about five
+/// seconds is kept as it is, and decoded while it plays.
 ///
 /// Each of [`volume`](Self::volume), [`pitch`](Self::pitch) and their like gives a copy with that
 /// one setting replaced: `sound.volume(0.1).volume(0.8)` plays at 0.8.
@@ -47,15 +77,19 @@ type Frame = [f32; 2];
 /// ```
 #[derive(Clone)]
 pub struct Sound {
-    samples: Arc<Vec<Frame>>,
+    storage: Storage,
+    len: usize,
+    /// The samples that its file says to repeat.
+    own_loop: Range<usize>,
     warnings: Arc<[Error]>,
     rate: u32,
     volume: f32,
     pitch: f32,
     pan: f32,
     fade_in: f32,
-    /// The seconds to which it goes back from its end.
-    loops_from: Option<f64>,
+    /// The samples that are repeated.
+    repeats: Option<Range<usize>>,
+    bus: Bus,
 }
 
 impl Sound {
@@ -72,27 +106,35 @@ impl Sound {
     }
 
     pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        let bytes = files.read(path, MAX_FILE_BYTES)?;
-        Self::decode(&bytes, Some(path)).map_err(|error| error.in_file(path))
+        let bytes = files.read_once(path, MAX_FILE_BYTES)?;
+        Self::decode(bytes.into(), Some(path)).map_err(|error| error.in_file(path))
     }
 
     /// The same from the contents of such a file.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         file::check_len(bytes.len(), MAX_FILE_BYTES)?;
-        Self::decode(bytes, None)
+        Self::decode(bytes.into(), None)
     }
 
-    fn decode(bytes: &[u8], path: Option<&Path>) -> Result<Self> {
+    fn decode(bytes: Cow<[u8]>, path: Option<&Path>) -> Result<Self> {
         let crashed = |_| Error::new(ErrorKind::Corrupt, "the sound is damaged");
-        let decoded = crate::panics::catch(|| decode::decode(bytes)).map_err(crashed)??;
-        let sound = Self::new(decoded.rate, decoded.samples)?;
+        let mut contents = crate::panics::catch(|| decode::contents(&bytes)).map_err(crashed)??;
+        let (rate, len, own_loop) = (contents.rate(), contents.len, contents.loop_range());
+        let warnings = std::mem::take(&mut contents.warnings);
+        let sound = if len > MOST_DECODED_WHOLE && contents.parts.iter().all(|it| it.rate == rate) {
+            let parts = contents.parts;
+            let track = Track { file: bytes.into_owned(), parts, warning: Once::new() };
+            Self::of(Storage::Streamed(track.into()), rate, len)
+        } else {
+            Self::new(rate, crate::panics::catch(|| contents.decode_whole()).map_err(crashed)??)?
+        };
         let report = |text| {
             let warning =
                 path.into_iter().fold(Error::new(ErrorKind::Corrupt, text), Error::in_file);
             crate::log::warn(format_args!("warning: {warning}"));
             warning
         };
-        Ok(Self { warnings: decoded.warnings.into_iter().map(report).collect(), ..sound })
+        Ok(Self { warnings: warnings.into_iter().map(report).collect(), own_loop, ..sound })
     }
 
     /// A sound of `rate` samples a second, each left and right from -1 to 1. Fails if there are
@@ -108,21 +150,26 @@ impl Sound {
         if samples.is_empty() {
             return Err(Error::new(ErrorKind::InvalidInput, "the sound has no samples"));
         }
-        for it in samples.as_flattened_mut() {
-            *it = if it.is_finite() { it.clamp(-LOUDEST_SAMPLE, LOUDEST_SAMPLE) } else { 0.0 };
-        }
+        make_tame(&mut samples);
         samples.shrink_to_fit();
-        let samples = Arc::new(samples);
-        Ok(Self {
-            samples,
+        let len = samples.len();
+        Ok(Self::of(Storage::Whole(samples.into()), rate, len))
+    }
+
+    fn of(storage: Storage, rate: u32, len: usize) -> Self {
+        Self {
+            storage,
+            len,
+            own_loop: 0..len,
             warnings: Arc::default(),
             rate,
             volume: 1.0,
             pitch: 1.0,
             pan: 0.0,
             fade_in: 0.0,
-            loops_from: None,
-        })
+            repeats: None,
+            bus: Bus::EFFECTS,
+        }
     }
 
     /// What was wrong in its file, and was passed over. Each was printed when the file was read.
@@ -132,7 +179,7 @@ impl Sound {
 
     /// Its length in seconds, at a pitch of 1.
     pub fn duration(&self) -> f32 {
-        self.samples.len() as f32 / self.rate as f32
+        self.len as f32 / self.rate as f32
     }
 
     /// At this volume, from 0 to 16, where 1 is as it was recorded and 0.5 is half that amplitude.
@@ -160,23 +207,37 @@ impl Sound {
         Self { fade_in: seconds, ..self.clone() }
     }
 
-    /// Repeated with no gap, until it is [stopped](Voice::stop).
+    /// On this bus, in place of [`Bus::EFFECTS`].
     #[must_use]
-    pub fn looping(&self) -> Self {
-        self.looping_from(0.0)
+    pub fn bus(&self, bus: Bus) -> Self {
+        Self { bus, ..self.clone() }
     }
 
-    /// The same with its first `seconds` played only once. The loop starts at the nearest sample.
-    /// Past the first minute, it takes an `f64` to name each.
+    /// Repeated with no gap, until it is [stopped](Voice::stop). If its file has loop points, it plays
+    /// from its start and then repeats what is between them.
+    #[must_use]
+    pub fn looping(&self) -> Self {
+        Self { repeats: Some(self.own_loop.clone()), ..self.clone() }
+    }
+
+    /// Repeated from `seconds` to its end, whatever its file says. The loop starts at the nearest
+    /// sample. Past the first minute, it takes an `f64` to name each.
     #[must_use]
     pub fn looping_from(&self, seconds: impl Into<f64>) -> Self {
-        Self { loops_from: Some(seconds.into()), ..self.clone() }
+        let start = (seconds.into() * f64::from(self.rate)).round() as usize;
+        Self { repeats: Some(start.min(self.len - 1)..self.len), ..self.clone() }
     }
 }
 
 impl fmt::Debug for Sound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sound").field("duration", &self.duration()).finish_non_exhaustive()
+    }
+}
+
+fn make_tame(samples: &mut [Frame]) {
+    for it in samples.as_flattened_mut() {
+        *it = if it.is_finite() { it.clamp(-LOUDEST_SAMPLE, LOUDEST_SAMPLE) } else { 0.0 };
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{FRAC_PI_2, PI, SQRT_2};
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, Samples};
 use super::ramp::Ramp;
 use super::{Frame, Sound};
 
@@ -18,6 +18,8 @@ pub(super) struct Playback {
     seconds: f64,
     is_loop: bool,
     volume: Ramp,
+    /// A copy of the volume of its bus.
+    pub bus: Ramp,
     pitch: Ramp,
     /// From 0 for the left to 1 for the right.
     side: Ramp,
@@ -30,9 +32,10 @@ pub(super) struct Playback {
 }
 
 impl Playback {
-    pub fn new(sound: &Sound) -> Self {
-        let (len, rate) = (sound.samples.len(), f64::from(sound.rate));
-        let loop_start = sound.loops_from.map(|it| ((it * rate).round() as usize).min(len - 1));
+    pub fn new(sound: &Sound, bus: Ramp) -> Self {
+        let loop_start = sound.repeats.as_ref().map(|it| it.start);
+        let (len, rate) =
+            (sound.repeats.as_ref().map_or(sound.len, |it| it.end), f64::from(sound.rate));
         let mut fade_in = Ramp::new(0.0);
         fade_in.ask(1.0, sound.fade_in, false);
         Self {
@@ -41,6 +44,7 @@ impl Playback {
             seconds: len as f64 / rate,
             is_loop: loop_start.is_some(),
             volume: Ramp::new(valid_volume(sound.volume)),
+            bus,
             pitch: Ramp::new(valid_pitch(sound.pitch)),
             side: Ramp::new(side_of(sound.pan)),
             fade_in,
@@ -109,9 +113,9 @@ impl Playback {
         self.volume.target().max(0.05) * (own / self.pitch.target()).min(until_stop)
     }
 
-    fn ramps(&mut self) -> [&mut Ramp; 6] {
-        let Self { volume, pitch, side, fade_in, pause, stop, .. } = self;
-        [volume, pitch, side, fade_in, pause, stop]
+    fn ramps(&mut self) -> [&mut Ramp; 7] {
+        let Self { volume, bus, pitch, side, fade_in, pause, stop, .. } = self;
+        [volume, bus, pitch, side, fade_in, pause, stop]
     }
 
     /// Begins what was asked for since the last time, and gives whether there was anything.
@@ -121,7 +125,7 @@ impl Playback {
     }
 
     /// Adds its next samples to `out`, which has `rate` of them a second.
-    pub fn mix(&mut self, samples: &[Frame], mut out: &mut [Frame], rate: f64) {
+    pub fn mix(&mut self, samples: &mut impl Samples, mut out: &mut [Frame], rate: f64) {
         let mut gains = self.gains();
         while self.has_begun && !out.is_empty() && !self.has_ended() {
             let is_changing = self.ramps().iter().any(|ramp| ramp.is_moving());
@@ -149,7 +153,7 @@ impl Playback {
 
     fn gains(&self) -> Frame {
         let fades = [self.fade_in, self.pause, self.stop].map(|it| equal_power(it.value()));
-        let gain = SQRT_2 * self.volume.value() * fades.iter().product::<f64>();
+        let gain = SQRT_2 * self.volume.value() * self.bus.value() * fades.iter().product::<f64>();
         [1.0 - self.side.value(), self.side.value()].map(|it| (gain * equal_power(it)) as f32)
     }
 }

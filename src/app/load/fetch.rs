@@ -31,7 +31,7 @@ fn attempt(job: Arc<dyn Job>, mut fetched: Fetched, inbox: Arc<Inbox>) {
     let Some((path, max_bytes)) = fetched.wanted.take() else { return inbox.deliver(job) };
     browser::fetch(&path.clone().to_string_lossy(), move |response| {
         let body = body(response, max_bytes).map_err(|error| error.in_file(&path));
-        fetched.files.insert(path, body);
+        fetched.files.get_mut().insert(path, body);
         attempt(job, fetched, inbox);
     });
 }
@@ -54,7 +54,7 @@ fn body(response: &Response, max_bytes: u64) -> Result<Vec<u8>> {
 /// The files of one job.
 #[derive(Default)]
 struct Fetched {
-    files: HashMap<PathBuf, Result<Vec<u8>>>,
+    files: RefCell<HashMap<PathBuf, Result<Vec<u8>>>>,
     /// Decoded by earlier attempts.
     images: RefCell<HashMap<PathBuf, Image>>,
     /// The first file that this attempt lacked, and its greatest length.
@@ -63,13 +63,19 @@ struct Fetched {
 
 impl Files for Fetched {
     fn read(&self, path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
-        match self.files.get(path) {
+        match self.files.borrow().get(path) {
             Some(body) => body.as_ref().cloned().map_err(Error::copy),
             None => {
                 self.wanted.get_or_init(|| (path.to_owned(), max_bytes));
                 Err(Error::new(ErrorKind::Io, "the file has not come yet"))
             }
         }
+    }
+
+    #[cfg(feature = "sound")]
+    fn read_once(&self, path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
+        let body = self.files.borrow_mut().remove(path);
+        body.unwrap_or_else(|| self.read(path, max_bytes))
     }
 
     fn image(&self, path: &Path) -> Result<Image> {
@@ -84,6 +90,6 @@ impl Files for Fetched {
     #[cfg(feature = "sheets")]
     fn lacks(&self, path: &Path) -> bool {
         let is_not_found = |error: &Error| error.kind() == ErrorKind::NotFound;
-        self.files.get(path).is_some_and(|body| body.as_ref().is_err_and(is_not_found))
+        self.files.borrow().get(path).is_some_and(|body| body.as_ref().is_err_and(is_not_found))
     }
 }

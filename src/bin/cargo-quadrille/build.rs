@@ -1,5 +1,6 @@
 //! Has Cargo build the game, and finds what went into it.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -10,6 +11,16 @@ use crate::Result;
 use crate::pack::Project;
 
 const WEB: &str = "wasm32-unknown-unknown";
+
+/// The profile for the web, unless another is asked for: `release`, with these changes.
+const SMALL: [&str; 6] = [
+    "inherits='release'",
+    "opt-level='s'",
+    "lto=true",
+    "codegen-units=1",
+    "panic='abort'",
+    "strip=true",
+];
 
 pub struct Game {
     pub name: String,
@@ -24,6 +35,18 @@ impl Game {
     pub fn library(&self, name: &str) -> Result<PathBuf> {
         let artifact = self.artifacts.iter().find(|it| it["target"]["name"] == name);
         Ok(folder_of(artifact.ok_or(format!("{} does not depend on {name}", self.name))?))
+    }
+
+    /// Those of all the packages that were built, but for macros.
+    pub fn manifests(&self) -> BTreeSet<&Path> {
+        let is_linked = |it: &&Value| {
+            !["proc-macro", "custom-build"].iter().any(|kind| it["target"]["kind"][0] == *kind)
+        };
+        self.artifacts
+            .iter()
+            .filter(is_linked)
+            .filter_map(|it| it["manifest_path"].as_str().map(Path::new))
+            .collect()
     }
 }
 
@@ -42,6 +65,17 @@ fn cargo(arrange: impl FnOnce(&mut Command) -> &mut Command) -> Result<Option<Ve
         .then(|| lines.filter_map(|it| serde_json::from_slice(it).ok()).collect()))
 }
 
+/// What Cargo says of the package with this `manifest`, and of its workspace.
+pub fn describe(manifest: &Path) -> Result<(Value, Value)> {
+    let ask = ["metadata", "--no-deps", "--format-version=1", "--quiet", "--manifest-path"];
+    let workspace =
+        cargo(|it| it.args(ask).arg(manifest))?.and_then(|mut it| it.pop()).unwrap_or_default();
+    let is_it =
+        |it: &&Value| it["manifest_path"].as_str().is_some_and(|it| Path::new(it) == manifest);
+    let package = workspace["packages"].as_array().into_iter().flatten().find(is_it).cloned();
+    Ok((package.ok_or(format!("Cargo cannot describe {}", manifest.display()))?, workspace))
+}
+
 /// The profile and the target to ask Cargo for, where `options` do not name them.
 pub fn missing_options(is_web: bool, options: &[OsString]) -> Result<Vec<String>> {
     let mut words = pico_args::Arguments::from_vec(options.to_vec());
@@ -57,7 +91,12 @@ pub fn missing_options(is_web: bool, options: &[OsString]) -> Result<Vec<String>
     };
     let has_profile =
         !profiles.is_empty() || options.iter().flat_map(|it| it.to_str()).any(is_release);
-    let profile = (!has_profile).then(|| "--release".to_owned());
+    let small = SMALL.map(|it| format!("--config=profile.quadrille-web.{it}"));
+    let profile = match (has_profile, is_web) {
+        (true, _) => Vec::new(),
+        (false, true) => [&["--profile=quadrille-web".to_owned()], &small[..]].concat(),
+        (false, false) => vec!["--release".to_owned()],
+    };
     let target = (is_web && targets.is_empty()).then(|| format!("--target={WEB}"));
     Ok(profile.into_iter().chain(target).collect())
 }
@@ -85,9 +124,7 @@ pub fn build(is_web: bool, options: &[OsString]) -> Result<Game> {
     };
     let (text, root) =
         (|value: &Value| value.as_str().unwrap_or_default().to_owned(), folder_of(program));
-    let about =
-        cargo(|it| it.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(&root))?;
-    let about = about.and_then(|mut it| it.pop()).ok_or("Cargo cannot describe the project")?;
+    let (_, about) = describe(&root.join("Cargo.toml"))?;
     Ok(Game {
         name: text(&program["target"]["name"]),
         program: text(&program["executable"]).into(),

@@ -1,6 +1,7 @@
 //! `cargo quadrille`: packs the game of the current project for the web or the desktop.
 
 mod build;
+mod notices;
 mod pack;
 mod serve;
 #[cfg(test)]
@@ -19,6 +20,7 @@ usage: cargo quadrille web [--serve] [--port PORT] [--assets FOLDER] [CARGO'S OP
        cargo quadrille desktop [--assets FOLDER] [CARGO'S OPTIONS]
 
   web        a page, ready for itch.io. A web/index.html of your own replaces the usual one.
+             It is built for size, unless --release or --profile is given.
   desktop    the program for this system, or for Cargo's --target
   --serve    then serves the page on 127.0.0.1, at port 8000 unless given
   --assets   a folder that the game reads, from the project's root; `assets` unless given
@@ -58,7 +60,28 @@ fn run() -> Result<()> {
     // itch.io wants a page at the top of its zip.
     let top = if is_web { String::new() } else { format!("{}/", game.name) };
     let assets = pack::assets(&game.project, &assets)?;
-    let archive = pack::write(&folder, &top, files.into_iter().chain(assets))?;
+    let (text, unknown) = notices::text(&notices::libraries(&game)?)?;
+    for library in unknown {
+        eprintln!(
+            "warning: {library} has no licence notice that could be packed: add one to your assets"
+        );
+    }
+    let notices = [(notices::FILE.into(), pack::Contents::Text(text))];
+    let archive = pack::write(&folder, &top, files.into_iter().chain(notices).chain(assets))?;
     println!("Packed {} and {}", folder.display(), archive.display());
+    print!("{}", summary(pack::sizes(&archive)?));
     if serves { serve::serve(&folder, port.unwrap_or(8000)) } else { Ok(()) }
+}
+
+/// The largest files, and the sum of all.
+fn summary(mut sizes: Vec<pack::Size>) -> String {
+    let (plain, zipped) =
+        sizes.iter().fold((0, 0), |sum, it| (sum.0 + it.plain, sum.1 + it.zipped));
+    let all = pack::Size { name: format!("all {} files", sizes.len()), plain, zipped };
+    sizes.sort_by_key(|it| std::cmp::Reverse(it.zipped));
+    let line = |it: &pack::Size| {
+        let [plain, zipped] = [it.plain, it.zipped].map(|bytes| bytes as f64 / 1e6);
+        format!("{plain:8.2} MB, {zipped:6.2} MB compressed: {}\n", it.name)
+    };
+    sizes.iter().take(3).chain([&all]).map(line).collect()
 }

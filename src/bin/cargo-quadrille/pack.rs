@@ -10,7 +10,20 @@ use crate::Result;
 use crate::build::Game;
 
 /// A file's name in the pack, with `/` between folders, and where it comes from.
-type Entry = (String, PathBuf);
+type Entry = (String, Contents);
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Contents {
+    File(PathBuf),
+    Text(String),
+}
+
+/// The bytes of one file of a pack.
+pub struct Size {
+    pub name: String,
+    pub plain: u64,
+    pub zipped: u64,
+}
 
 /// Where a game's own files may come from.
 pub struct Project {
@@ -23,6 +36,10 @@ impl Project {
     pub fn new(root: &Path, workspace: &Path) -> Result<Self> {
         let real = |path| fs::canonicalize(path).map_err(about(path));
         Ok(Self { root: real(root)?, workspace: real(workspace)? })
+    }
+
+    pub fn is_in_workspace(&self, root: &Path) -> bool {
+        fs::canonicalize(root).is_ok_and(|it| it == self.workspace)
     }
 
     /// Whether there is a file, a folder or a link of that name, even one that leads nowhere.
@@ -54,17 +71,22 @@ pub fn web_files(game: &Game) -> Result<Vec<Entry>> {
     const OWN_PAGE: &str = "web/index.html";
     let ours = game.library("quadrille")?.join("web");
     let page = game.project.has(OWN_PAGE).then(|| game.project.resolve(OWN_PAGE)).transpose()?;
+    let page = page.unwrap_or(ours.join("index.html"));
+    // A server that compresses the program does not tell its length, which the bar of progress needs.
+    let start = r#"quadrille.start("app.wasm""#;
+    let sized = format!("{start}, {})", fs::metadata(&game.program)?.len());
+    let text = fs::read_to_string(&page).map(|it| it.replace(&format!("{start})"), &sized));
     Ok(vec![
-        ("index.html".into(), page.unwrap_or(ours.join("index.html"))),
-        ("quadrille.js".into(), ours.join("quadrille.js")),
-        ("gl.js".into(), game.library("miniquad")?.join("js/gl.js")),
-        ("app.wasm".into(), game.program.clone()),
+        ("index.html".into(), text.map_or(Contents::File(page), Contents::Text)),
+        ("quadrille.js".into(), Contents::File(ours.join("quadrille.js"))),
+        ("gl.js".into(), Contents::File(game.library("miniquad")?.join("js/gl.js"))),
+        ("app.wasm".into(), Contents::File(game.program.clone())),
     ])
 }
 
 pub fn desktop_files(game: &Game) -> Result<Vec<Entry>> {
     let name = game.program.file_name().ok_or("the program has no name")?;
-    Ok(vec![(name.to_string_lossy().into(), game.program.clone())])
+    Ok(vec![(name.to_string_lossy().into(), Contents::File(game.program.clone()))])
 }
 
 /// The files in the folders that were `named`, or else in `assets` if there is one.
@@ -93,7 +115,7 @@ fn gather(project: &Project, name: String, around: &[&Path], into: &mut Vec<Entr
     if around.iter().any(|folder| folder.starts_with(&path)) {
         return Err(format!("{name} is a link to a folder that it is in").into());
     } else if path.is_file() {
-        into.push((name, path));
+        into.push((name, Contents::File(path)));
         return Ok(());
     }
     let around = [around, &[&path]].concat();
@@ -119,7 +141,10 @@ pub fn write(folder: &Path, top: &str, entries: impl Iterator<Item = Entry>) -> 
     for (index, (name, source)) in entries.enumerate() {
         let copy = folder.join(&name);
         fs::create_dir_all(copy.with_file_name(""))?;
-        fs::copy(&source, &copy).map_err(about(&source))?;
+        match source {
+            Contents::File(source) => fs::copy(&source, &copy).map(drop).map_err(about(&source))?,
+            Contents::Text(text) => fs::write(&copy, text).map_err(about(&copy))?,
+        }
         // The first is the program, where there is one to run.
         zip.start_file(
             format!("{top}{name}"),
@@ -129,6 +154,17 @@ pub fn write(folder: &Path, top: &str, entries: impl Iterator<Item = Entry>) -> 
     }
     zip.finish()?;
     Ok(archive)
+}
+
+/// Those of the files in a zip.
+pub fn sizes(archive: &Path) -> Result<Vec<Size>> {
+    let mut zip = zip::ZipArchive::new(File::open(archive)?)?;
+    let count = zip.len();
+    let size = |index| {
+        let file = zip.by_index_raw(index)?;
+        Ok(Size { name: file.name()?.into(), plain: file.size(), zipped: file.compressed_size() })
+    };
+    (0..count).map(size).collect()
 }
 
 fn about(path: &Path) -> impl Fn(std::io::Error) -> String {

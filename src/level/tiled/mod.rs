@@ -15,11 +15,14 @@ use glam::{IVec2, Vec2, ivec2};
 use self::data::unsupported;
 use self::objects::Draft;
 use self::tilesets::Tilesets;
-use super::art::{Art, Piece, Pieces};
+use super::art::Art;
+use super::cell::Cells;
 use super::fit::{Flips, VALUE_MASK};
 use super::grid::GridKind;
-use super::layer::{Backdrop, Cells};
-use super::{Level, LevelGrid, LevelLayer, MAX_CELLS, Properties, spend};
+use super::layer::Backdrop;
+use super::palette::Palette;
+use super::pieces::Pieces;
+use super::{Level, LevelGrid, LevelLayer, MAX_CELLS, spend};
 use crate::assets::exported::json::Node;
 use crate::assets::exported::{Warnings, corrupt, locate};
 use crate::assets::file::Files;
@@ -31,8 +34,6 @@ struct Reader<'a> {
     /// By name. None for one that is missing.
     templates: HashMap<String, Option<Draft>>,
     layers: Vec<LevelLayer>,
-    /// The signs along which rows and columns are drawn.
-    order: Vec2,
     /// The map's grid, and the box of all its chunks.
     grid: LevelGrid,
     chunks: Option<Rect>,
@@ -55,10 +56,6 @@ pub(super) fn read(
         sets: Tilesets::read(files, warnings, path, map, grid.size)?,
         templates: HashMap::default(),
         layers: Vec::new(),
-        order: Vec2::from(
-            [order.starts_with("left"), order.ends_with("up")]
-                .map(|it| if it { -1.0 } else { 1.0 }),
-        ),
         grid,
         chunks: None,
         cells_left: MAX_CELLS,
@@ -67,20 +64,22 @@ pub(super) fn read(
     let parallax_origin = -map.pair_or(["parallaxoriginx", "parallaxoriginy"], 0.0)?;
     let tiles = Arc::new(reader.sets.data());
     let shape_reach = tiles.values().map(|tile| tile.shape_reach(grid.size)).fold(0.0, f32::max);
-    let top = LevelLayer { parallax_origin, tiles, shape_reach, ..LevelLayer::new(grid) };
+    let order =
+        [order.starts_with("left"), order.ends_with("up")].map(|it| if it { -1.0 } else { 1.0 });
+    let palette =
+        Arc::new(Palette { sheets: reader.sets.sheets(), order: order.into(), pivot: None });
+    let top = LevelLayer { parallax_origin, tiles, shape_reach, palette, ..LevelLayer::new(grid) };
     map.each("layers", |node| reader.add_layer(node, &top))?;
 
-    let mut properties = Properties::default();
-    data::properties(map, &mut properties)?;
-    let level = Level {
-        name: path.file_stem().unwrap_or_default().to_string_lossy().into(),
-        bounds: reader.chunks.unwrap_or_else(|| bounds(&grid, IVec2::ZERO, count.as_ivec2())),
-        world_position: Vec2::ZERO,
+    let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
+    let bounds = reader.chunks.unwrap_or_else(|| bounds(&grid, IVec2::ZERO, count.as_ivec2()));
+    let mut level = Level {
+        class: map.text_or_empty("class")?,
         background: warnings.ok(map.color("backgroundcolor")).flatten(),
-        properties,
         layers: reader.layers,
-        warnings: Arc::default(),
+        ..Level::new(name, bounds)
     };
+    data::properties(map, &mut level.properties)?;
     Ok((level, reader.sets.art))
 }
 
@@ -129,6 +128,9 @@ impl Reader<'_> {
         let tint = warnings.ok(node.color("tintcolor")).flatten().unwrap_or(Color::WHITE);
         let opacity = warnings.ok(node.number_or("opacity", 1.0)).unwrap_or(1.0);
         layer.name = node.text_or_empty("name")?;
+        if let Some(class) = node.find_filled("class") {
+            layer.class = class.text()?.into();
+        }
         layer.is_visible &= warnings.ok(node.flag_or("visible", true)).unwrap_or(true);
         layer.tint = layer.tint.times(tint.with_alpha(tint.a * opacity.clamp(0.0, 1.0)));
         layer.parallax *=
@@ -167,7 +169,7 @@ impl Reader<'_> {
     }
 
     fn read_tiles(&mut self, node: &Node, layer: &mut LevelLayer) -> Result<()> {
-        let (mut cells, mut pieces, mut gone) = (Cells::default(), Vec::new(), None);
+        let (mut cells, mut pieces, mut gone) = (Cells::default(), Pieces::default(), None);
         let origin = node.pair_or(["x", "y"], 0.0)?;
         let mut add = |block: &Node, is_chunk: bool| {
             let [columns, rows] = [block.get("width")?.whole()?, block.get("height")?.whole()?];
@@ -190,15 +192,10 @@ impl Reader<'_> {
                     continue;
                 };
                 cells.set(cell, gid);
-                let Some(look) = tile.look else { continue };
-                let (rect, flips) = (
-                    layer.grid.cell_rect(cell.x, cell.y),
-                    Flips::of(gid, self.grid.is_hexagonal()),
-                );
-                let (center, _) = tile.fit.place(tile.fit.box_in(rect), flips);
-                let is_oblique = matches!(self.grid.kind, GridKind::Oblique { .. });
-                let rank = if is_oblique { cell.as_vec2() } else { rect.top_left() };
-                pieces.push((rank * self.order, Piece { center, look, flips }));
+                let flips = Flips::of(gid, self.grid.is_hexagonal());
+                if let Some(piece) = layer.palette.place(tile, &layer.grid, cell, flips) {
+                    pieces.add(piece, &self.sets.art, layer.grid);
+                }
             }
             Ok(())
         };
@@ -213,11 +210,7 @@ impl Reader<'_> {
             );
             self.sets.warnings.add(corrupt(format_args!("{node} ({:?})", layer.name), cause));
         }
-        pieces.sort_by(|(a, _), (b, _)| {
-            (a.y + 0.0).total_cmp(&(b.y + 0.0)).then(a.x.total_cmp(&b.x))
-        });
-        let pieces = pieces.into_iter().map(|(_, piece)| piece).collect();
-        layer.pieces = Arc::new(Pieces::new(pieces, &self.sets.art, layer.grid));
+        layer.pieces = Arc::new(pieces);
         layer.cells = Arc::new(cells);
         Ok(())
     }

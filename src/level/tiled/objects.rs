@@ -9,11 +9,10 @@ use super::data;
 use super::tilesets::{TileId, Tilesets};
 use crate::assets::exported::corrupt;
 use crate::assets::exported::json::Node;
-use crate::level::art::Piece;
 use crate::level::fit::{Flips, VALUE_MASK};
 use crate::level::grid::GridKind;
-use crate::level::object::ObjectTile;
-use crate::level::{LevelGrid, LevelObject, ObjectShape, within};
+use crate::level::object_tile::{Filling, ObjectTile};
+use crate::level::{LevelCell, LevelGrid, LevelObject, ObjectShape, within};
 use crate::math::edges;
 use crate::{Rect, Result};
 
@@ -141,15 +140,18 @@ pub(super) fn read(
     let size = Vec2::select(object.rect.size().cmpeq(Vec2::ZERO), fit.natural, object.rect.size());
     let corner = object.position + size * (fit.offset / fit.natural.max(Vec2::ONE) - alignment);
     (object.shape, object.rect) = (ObjectShape::Tile, Rect::from_top_left(corner, size));
-    object.tile = tile.look.map(|look| ObjectTile {
+    let about = set.zip(id).and_then(|(set, (_, id))| set.data.get(&id));
+    let cell = id.and_then(|id| sets.gid(id)).map(|value| LevelCell(gid).with_value(value));
+    let flips = Flips::of(gid, grid.is_hexagonal());
+    object.tile = Some(ObjectTile {
         // The map's own takes its place once that is complete.
         art: Arc::default(),
-        piece: Piece { center: Vec2::ZERO, look, flips: Flips::of(gid, grid.is_hexagonal()) },
-        fit,
+        look: tile.look,
+        filling: Filling::Tile { cell, flips, fit, about: about.cloned() },
         opacity,
         placed: [object.position, corner],
     });
-    if let Some(about) = set.zip(id).and_then(|(set, (_, id))| set.data.get(&id)) {
+    if let Some(about) = about {
         let own = std::mem::replace(&mut object.properties, about.properties.clone());
         object.properties.0.extend(own.0);
         if object.class.is_empty() {

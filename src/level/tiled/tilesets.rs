@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use foldhash::HashMap;
 use glam::{Vec2, vec2};
@@ -12,43 +13,22 @@ use crate::assets::TileGrid;
 use crate::assets::exported::json::Node;
 use crate::assets::exported::{Warnings, corrupt, locate};
 use crate::assets::file::Files;
-use crate::level::art::{Art, Look};
-use crate::level::fit::{Flips, TileFit};
+use crate::level::art::Art;
+use crate::level::fit::TileFit;
 use crate::level::grid::GridKind;
+use crate::level::palette::{Sheet, Source, Tile};
 use crate::level::{LevelGrid, LevelTile, Property, normalized, within};
 use crate::{Animation, Image, Rect, Result};
 
 /// A tileset's place in [`Tilesets::sets`], and a tile's ID in that.
 pub(super) type TileId = (usize, u32);
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct Tile {
-    /// None if its image is missing.
-    pub look: Option<u32>,
-    pub fit: TileFit,
-}
-
 #[derive(Default)]
 pub(super) struct Tileset {
     /// The point of a tile object that its position places, if the tileset says.
     pub alignment: Option<Vec2>,
-    pub data: HashMap<u32, LevelTile>,
-    /// That of a tile of the tileset's own size.
-    fit: TileFit,
-    source: Source,
-    /// Those that have images of their own, and those that were cut from the sheet so far.
-    tiles: HashMap<u32, Tile>,
-}
-
-#[derive(Default)]
-enum Source {
-    /// Its file or its image is missing, so any ID may be one of its tiles.
-    #[default]
-    Missing,
-    /// The texture that it cuts up.
-    Sheet(usize, TileGrid),
-    /// Each tile has its own image.
-    Collection,
+    pub data: HashMap<u32, Arc<LevelTile>>,
+    sheet: Sheet,
 }
 
 pub(super) struct Tilesets<'a> {
@@ -59,7 +39,7 @@ pub(super) struct Tilesets<'a> {
     /// Those that the map lists, by their first global ID.
     listed: BTreeMap<u32, usize>,
     by_file: HashMap<PathBuf, usize>,
-    cell: Rect,
+    cell: Vec2,
 }
 
 impl<'a> Tilesets<'a> {
@@ -71,7 +51,6 @@ impl<'a> Tilesets<'a> {
         cell: Vec2,
     ) -> Result<Self> {
         let (art, sets, listed, by_file) = Default::default();
-        let cell = Rect::from_top_left(Vec2::ZERO, cell);
         let mut all = Self { files, warnings, art, sets, listed, by_file, cell };
         map.each("tilesets", |node| {
             let set = all.open(node, path)?;
@@ -142,7 +121,11 @@ impl<'a> Tilesets<'a> {
             keeps_shape: node.text_or_empty("fillmode")? == "preserve-aspect-fit",
         };
         let alignment = alignment(&node.text_or_empty("objectalignment")?);
-        self.sets[set] = Tileset { alignment, fit, source, ..Tileset::default() };
+        self.sets[set] = Tileset {
+            alignment,
+            sheet: Sheet { source, fit, cell: self.cell, ..Sheet::default() },
+            ..Tileset::default()
+        };
 
         let isometric = match node.find("grid") {
             Some(grid) if grid.text_or_empty("orientation")? == "isometric" => {
@@ -154,7 +137,7 @@ impl<'a> Tilesets<'a> {
         // Before Tiled 1.2, JSON had the properties apart from the tiles.
         node.each("tileproperties", |members| {
             let about = self.sets[set].data.entry(id_of(members)?).or_default();
-            data::add_properties(members, &mut about.properties)
+            data::add_properties(members, &mut Arc::make_mut(about).properties)
         })?;
         node.each("tiles", |tile| self.animate((set, id_of(tile)?), tile, path))
     }
@@ -175,9 +158,10 @@ impl<'a> Tilesets<'a> {
             };
             let part = node.pair_or(["width", "height"], 0.0)?;
             let size = if part.min_element() > 0.0 { part } else { whole };
-            self.cut(id, texture, Rect::from_top_left(node.pair_or(["x", "y"], 0.0)?, size));
+            let source = Rect::from_top_left(node.pair_or(["x", "y"], 0.0)?, size);
+            self.sets[id.0].sheet.cut(id.1, texture, source, &mut self.art);
         }
-        let Some(Tile { fit, .. }) = self.tile(id) else { return Ok(()) };
+        let Some(Tile { fit, look }) = self.tile(id) else { return Ok(()) };
         let mut about = LevelTile { class: objects::class(node)?, fit, ..LevelTile::default() };
         if let Some(group) = node.find("objectgroup") {
             let grid = match isometric {
@@ -191,7 +175,10 @@ impl<'a> Tilesets<'a> {
             data::properties(&group, &mut about.properties)?;
         }
         data::properties(node, &mut about.properties)?;
-        self.sets[id.0].data.insert(id.1, about);
+        if let Some(look) = look {
+            self.art.looks[look as usize].sort_offset = about.properties.number("sort_offset");
+        }
+        self.sets[id.0].data.insert(id.1, about.into());
         Ok(())
     }
 
@@ -224,15 +211,6 @@ impl<'a> Tilesets<'a> {
         Ok(())
     }
 
-    /// Makes the tile `id` of the part `source` of a texture.
-    fn cut(&mut self, (set, id): TileId, texture: Option<usize>, source: Rect) -> Tile {
-        let fit = TileFit { natural: source.size().max(Vec2::ONE), ..self.sets[set].fit };
-        let (_, size) = fit.place(fit.box_in(self.cell), Flips::default());
-        let look = texture.map(|texture| self.art.add(Look { size, ..Look::new(texture, source) }));
-        self.sets[set].tiles.insert(id, Tile { look, fit });
-        Tile { look, fit }
-    }
-
     /// The tile that the map means by the global ID `gid`, which has no flips.
     pub fn resolve(&self, gid: u32) -> Option<TileId> {
         self.listed.range(..=gid).next_back().map(|(first, set)| (*set, gid - first))
@@ -240,24 +218,21 @@ impl<'a> Tilesets<'a> {
 
     /// None if its tileset has no such tile.
     pub fn tile(&mut self, id: TileId) -> Option<Tile> {
-        let set = &self.sets[id.0];
-        set.tiles.get(&id.1).copied().or_else(|| match self.sets[id.0].source {
-            Source::Missing => {
-                let fit = self.sets[id.0].fit;
-                Some(Tile {
-                    look: None,
-                    fit: TileFit { natural: fit.natural.max(Vec2::ONE), ..fit },
-                })
-            }
-            Source::Sheet(texture, grid) if id.1 < grid.len() => {
-                Some(self.cut(id, Some(texture), grid.source(id.1)))
-            }
-            _ => None,
-        })
+        self.sets[id.0].sheet.tile(id.1, &mut self.art)
+    }
+
+    /// The global ID that the map has for a tile, if it lists its tileset.
+    pub fn gid(&self, (set, id): TileId) -> Option<u32> {
+        self.listed.iter().find(|it| *it.1 == set).and_then(|(first, _)| first.checked_add(id))
+    }
+
+    /// By their first global ID.
+    pub fn sheets(&self) -> BTreeMap<u32, Sheet> {
+        self.listed.iter().map(|(first, set)| (*first, self.sets[*set].sheet.clone())).collect()
     }
 
     /// What the tilesets say about their tiles, by global ID.
-    pub fn data(&self) -> HashMap<u32, LevelTile> {
+    pub fn data(&self) -> HashMap<u32, Arc<LevelTile>> {
         let mut all = HashMap::default();
         for (first, set) in &self.listed {
             // A tileset that has grown may reach into the IDs of the next.

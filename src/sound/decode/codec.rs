@@ -8,7 +8,7 @@ use symphonia::core::errors::Error as Fault;
 use symphonia::core::packet::PacketRef;
 use symphonia::core::units::{Duration, Timestamp};
 
-use super::{cut_short, damaged, reserve, unsupported};
+use super::{cut_short, damaged, unsupported};
 use crate::sound::Frame;
 use crate::{Error, Result};
 
@@ -21,6 +21,7 @@ pub struct Codec {
     /// The share of each channel in the left and the right.
     weights: Vec<Frame>,
     pub rate: u32,
+    /// Those of the last packet.
     pub samples: Vec<Frame>,
 }
 
@@ -39,13 +40,18 @@ impl Codec {
         })
     }
 
+    /// Forgets the packets so far.
+    pub fn reset(&mut self) {
+        self.decoder.reset();
+    }
+
     pub fn decode(&mut self, packet: &[u8]) -> Result<()> {
+        self.samples.clear();
         let packet = PacketRef::new(0, Timestamp::ZERO, self.packet_samples, packet);
         let decoded = self.decoder.decode_ref(&packet).map_err(damaged)?;
         if self.weights.is_empty() {
             (self.rate, self.weights) = (decoded.spec().rate(), weights(decoded.spec().channels()));
         }
-        reserve(&mut self.samples, decoded.frames() as u64)?;
         decoded.copy_to_vec_interleaved(&mut self.interleaved);
         let mix_down = |channels: &[f32]| {
             let add = |[left, right]: Frame, (sample, weight): (&f32, &Frame)| {

@@ -9,7 +9,8 @@ use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
 use symphonia::default::formats::FlacReader;
 
 use super::codec::{Codec, explain};
-use super::{Decoded, cut_short, damaged, field, tags};
+use super::part::Part;
+use super::{Contents, cut_short, damaged, field, tags};
 use crate::Result;
 use crate::sound::check_len;
 
@@ -17,11 +18,11 @@ use crate::sound::check_len;
 const HEADER_LEN: usize = 42;
 const LAST_BLOCK: u8 = 128;
 
-pub fn read(bytes: &[u8], decoded: &mut Decoded) -> Result<()> {
+pub fn read(bytes: &[u8], contents: &mut Contents) -> Result<()> {
     // Symphonia gets no other metadata, so that a bad comment or picture cannot refuse the sound.
     let mut header: [u8; HEADER_LEN] = field(bytes, 0).ok_or_else(cut_short)?;
     header[4] |= LAST_BLOCK;
-    let frames = after_metadata(tags::skip_trailing(bytes)).ok_or_else(cut_short)?;
+    let frames = after_metadata(tags::skip_trailing(bytes), contents).ok_or_else(cut_short)?;
     let source = Box::new(ReadOnlySource::new(header.as_slice().chain(frames)));
     let stream = MediaSourceStream::new(source, Default::default());
     let mut reader = FlacReader::try_new(stream, Default::default()).map_err(explain)?;
@@ -31,7 +32,9 @@ pub fn read(bytes: &[u8], decoded: &mut Decoded) -> Result<()> {
         return Err(damaged("it has no stream information"));
     };
     check_len(claimed.unwrap_or(0))?;
-    let (mut codec, mut unread, mut next) = (Codec::new(parameters)?, frames.len(), None);
+    Codec::new(parameters)?;
+    let (mut part, mut rest, mut next) = (Part::new(parameters), frames, None);
+    let mut unread = frames.len();
     // The reader passes over a frame whose checksum is wrong.
     let missing = || damaged("a FLAC frame is missing, or has a wrong checksum");
     loop {
@@ -44,22 +47,31 @@ pub fn read(bytes: &[u8], decoded: &mut Decoded) -> Result<()> {
             return Err(missing());
         }
         (next, unread) = (packet.pts.checked_add(packet.dur), unread - packet.data.len());
-        codec.decode(&packet.data)?;
+        let at = rest
+            .windows(packet.data.len())
+            .position(|it| *it == *packet.data)
+            .ok_or_else(missing)?;
+        let frame;
+        (frame, rest) = rest[at..].split_at(packet.data.len());
+        part.push([contents.place(frame)].into(), packet.dur.get() as usize)?;
     }
-    let is_as_claimed = claimed == Some(codec.samples.len() as u64);
+    let is_as_claimed = claimed == Some(part.kept.end as u64);
     if unread > 0 && !is_as_claimed {
         return Err(damaged("it is cut short, or a FLAC frame has a wrong checksum"));
     } else if claimed.is_some() && !is_as_claimed {
-        decoded.warn("the FLAC header gives another length, so the end may be missing");
+        contents.warn("the FLAC header gives another length, so the end may be missing");
     }
-    decoded.append(codec.rate, codec.samples)
+    contents.append(part)
 }
 
-fn after_metadata(bytes: &[u8]) -> Option<&[u8]> {
+fn after_metadata<'a>(bytes: &'a [u8], contents: &mut Contents) -> Option<&'a [u8]> {
     let mut rest = bytes.get(4..)?;
     // A frame starts with a byte that is no kind of block.
     while let [kind @ 0..=0xfe, a, b, c] = field(rest, 0)? {
-        rest = rest.get(4 + u32::from_be_bytes([0, a, b, c]) as usize..)?;
+        let block = rest.split_off(..4 + u32::from_be_bytes([0, a, b, c]) as usize)?;
+        if kind & !LAST_BLOCK == tags::FLAC_COMMENTS {
+            contents.loop_tags.add_comments(&block[4..]);
+        }
         if kind & LAST_BLOCK != 0 {
             break;
         }

@@ -4,13 +4,19 @@
 mod codec;
 #[cfg(feature = "flac")]
 mod flac;
+mod loops;
 mod mp3;
 mod ogg;
+mod part;
 mod tags;
 mod wav;
 
+use std::collections::TryReserveError;
 use std::fmt::Display;
+use std::ops::Range;
 
+use self::loops::LoopTags;
+pub(super) use self::part::{Part, PartReader};
 use super::cursor::Cursor;
 use super::{Frame, check_len, check_rate};
 use crate::{Error, ErrorKind, Result};
@@ -18,54 +24,96 @@ use crate::{Error, ErrorKind, Result};
 /// How far into a file its sound may begin, after any tags.
 const MAX_JUNK: usize = 1 << 20;
 
-#[derive(Default)]
-pub(super) struct Decoded {
-    pub rate: u32,
-    pub samples: Vec<Frame>,
+/// What a file holds, and where. Finding that out decodes next to nothing.
+pub(super) struct Contents<'a> {
+    file: &'a [u8],
+    /// They play one after another, each brought to the rate of the first.
+    pub parts: Vec<Part>,
+    /// How many samples that makes.
+    pub len: usize,
+    loop_tags: LoopTags,
     /// The mistakes in the file that were passed over.
     pub warnings: Vec<&'static str>,
 }
 
-impl Decoded {
+impl Contents<'_> {
     fn warn(&mut self, warning: &'static str) {
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
         }
     }
 
-    /// Adds a part of the sound. A file may have several, and each is brought to the rate of the first.
-    fn append(&mut self, rate: u32, part: Vec<Frame>) -> Result<()> {
-        check_rate(rate)?;
-        if self.samples.is_empty() {
-            (self.rate, self.samples) = (rate, part);
+    /// Where `bytes`, which are some of the file's, lie in it.
+    fn place(&self, bytes: &[u8]) -> Range<u32> {
+        let start = bytes.as_ptr().addr() - self.file.as_ptr().addr();
+        start as u32..(start + bytes.len()) as u32
+    }
+
+    pub fn rate(&self) -> u32 {
+        self.parts[0].rate
+    }
+
+    /// How far the samples of `part` move on for each of the sound's, and how many of those it makes.
+    fn resampling(&self, part: &Part) -> (f64, usize) {
+        let step = f64::from(part.rate) / f64::from(self.parts.first().unwrap_or(part).rate);
+        (step, (part.kept.len() as f64 / step).round() as usize)
+    }
+
+    fn append(&mut self, part: Part) -> Result<()> {
+        if part.kept.is_empty() {
             return Ok(());
         }
-        let step = f64::from(rate) / f64::from(self.rate);
-        let count = (part.len() as f64 / step).round() as u64;
-        reserve(&mut self.samples, count)?;
-        let mut cursor = Cursor::new(part.len(), None);
-        self.samples.extend((0..count).map(|_| cursor.read(&part, step)));
-        Ok(())
+        check_rate(part.rate)?;
+        self.len = self.len.saturating_add(self.resampling(&part).1);
+        self.parts.push(part);
+        check_len(self.len as u64)
+    }
+
+    /// The samples that the file says to repeat: all, unless it has loop points.
+    pub fn loop_range(&mut self) -> Range<usize> {
+        self.loop_tags.range(self.rate(), self.len).unwrap_or_else(|| {
+            self.warn("the loop points are not within the sound, so all of it loops");
+            0..self.len
+        })
+    }
+
+    pub fn decode_whole(&self) -> Result<Vec<Frame>> {
+        let mut all = Vec::new();
+        all.try_reserve_exact(self.len).map_err(no_memory)?;
+        for part in &self.parts {
+            let (mut reader, (step, count)) = (PartReader::new(part)?, self.resampling(part));
+            if step == 1.0 {
+                reader.read(part, self.file, 0..count, &mut all)?;
+            } else {
+                let (mut own, mut cursor) = (Vec::new(), Cursor::new(part.kept.len(), None));
+                own.try_reserve_exact(part.kept.len()).map_err(no_memory)?;
+                reader.read(part, self.file, 0..part.kept.len(), &mut own)?;
+                all.extend((0..count).map(|_| cursor.read(&mut &own[..], step)));
+            }
+        }
+        Ok(all)
     }
 }
 
-type Reader = fn(&[u8], &mut Decoded) -> Result<()>;
+type Reader = fn(&[u8], &mut Contents) -> Result<()>;
 
-pub(super) fn decode(bytes: &[u8]) -> Result<Decoded> {
-    let (bytes, mut decoded) = (tags::skip_leading(bytes), Decoded::default());
+pub(super) fn contents(file: &[u8]) -> Result<Contents<'_>> {
+    let (bytes, (parts, len, loop_tags, warnings)) = (tags::skip_leading(file), Default::default());
+    let mut contents = Contents { file, parts, len, loop_tags, warnings };
     let mut starts = 0..bytes.len().min(MAX_JUNK);
     let Some((start, read)) = starts.find_map(|at| Some((at, reader_for(&bytes[at..])?))) else {
         let cause = "this is not a WAV, Ogg Vorbis, MP3 or FLAC file";
         return Err(Error::new(ErrorKind::Unsupported, cause));
     };
     if !tags::is_padding(&bytes[..start]) {
-        decoded.warn("the file begins with bytes that are not sound, which are left out");
+        contents.warn("the file begins with bytes that are not sound, which are left out");
     }
-    read(&bytes[start..], &mut decoded)?;
-    if decoded.samples.is_empty() {
+    read(&bytes[start..], &mut contents)?;
+    contents.loop_tags.add_id3(file);
+    if contents.len == 0 {
         return Err(Error::new(ErrorKind::Corrupt, "the sound has no samples"));
     }
-    Ok(decoded)
+    Ok(contents)
 }
 
 fn reader_for(bytes: &[u8]) -> Option<Reader> {
@@ -82,11 +130,8 @@ fn reader_for(bytes: &[u8]) -> Option<Reader> {
     }
 }
 
-/// Makes room for `more` samples, or gives an error where `Vec` would abort.
-fn reserve(samples: &mut Vec<Frame>, more: u64) -> Result<()> {
-    check_len(more.saturating_add(samples.len() as u64))?;
-    let cause = "there is not enough memory for the sound";
-    samples.try_reserve(more as usize).map_err(|_| Error::new(ErrorKind::TooLarge, cause))
+fn no_memory(_: TryReserveError) -> Error {
+    Error::new(ErrorKind::TooLarge, "there is not enough memory for the sound")
 }
 
 /// The `N` bytes at `at`, if the file goes that far.

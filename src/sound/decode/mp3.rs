@@ -5,13 +5,16 @@ use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
 use symphonia::core::io::Monitor;
 
-use super::codec::Codec;
-use super::{Decoded, cut_short, damaged, field, needs_feature, tags};
+use super::part::Part;
+use super::{Contents, cut_short, damaged, field, needs_feature, tags};
 use crate::Result;
 use crate::sound::check_len;
 
 /// The samples by which every decoder delays the sound.
 const DECODER_DELAY: usize = 529;
+
+/// The most frames that one can take its data from: 255 bytes, at the lowest rate of bits.
+const LEAD_IN: usize = 32;
 
 /// What all frames of one stream have in common.
 #[derive(Clone, Copy, PartialEq)]
@@ -107,17 +110,17 @@ impl Summary {
 }
 
 /// Files that were joined end to end play one after another.
-pub fn read(mut bytes: &[u8], decoded: &mut Decoded) -> Result<()> {
+pub fn read(mut bytes: &[u8], contents: &mut Contents) -> Result<()> {
     if cfg!(not(feature = "mp3")) {
         return Err(needs_feature("mp3"));
     }
     let start = (0..bytes.len()).find(|at| begins(&bytes[*at..]));
     bytes = &bytes[start.ok_or_else(|| damaged("it has no MP3 frames"))?..];
     loop {
-        let rest = tags::skip_leading(read_stream(bytes, decoded)?);
+        let rest = tags::skip_leading(read_stream(bytes, contents)?);
         let Some(next) = (0..rest.len()).find(|at| begins(&rest[*at..])) else {
             if !tags::is_padding(rest) {
-                decoded
+                contents
                     .warn("the file ends with bytes that are no whole frame, which are left out");
             }
             return Ok(());
@@ -130,7 +133,7 @@ pub fn read(mut bytes: &[u8], decoded: &mut Decoded) -> Result<()> {
 }
 
 /// Decodes the stream that starts `bytes`, and gives what follows it.
-fn read_stream<'a>(mut bytes: &'a [u8], decoded: &mut Decoded) -> Result<&'a [u8]> {
+fn read_stream<'a>(mut bytes: &'a [u8], contents: &mut Contents) -> Result<&'a [u8]> {
     let (format, first_len) = header(bytes).ok_or_else(cut_short)?;
     let summary = Summary::of(bytes).inspect(|_| bytes = &bytes[first_len..]).unwrap_or_default();
     let sound = || frames(bytes).take_while(|frame| Summary::of(frame).is_none());
@@ -142,21 +145,21 @@ fn read_stream<'a>(mut bytes: &'a [u8], decoded: &mut Decoded) -> Result<&'a [u8
     if summary.frames.is_some_and(|claimed| count < claimed) && !tags::is_padding(rest) {
         return Err(damaged("it is cut short, or an MP3 frame is missing"));
     } else if summary.frames.is_some_and(|claimed| count != claimed) {
-        decoded.warn("the MP3 header gives another length, so a part may be missing");
+        contents.warn("the MP3 header gives another length, so a part may be missing");
         end = 0;
     } else if let Some(claimed) = summary.checksum {
         let mut checksum = Crc16AnsiLe::new(0);
         checksum.process_buf_bytes(all);
         // Tools that change the loudness leave the checksum as it was.
         if checksum.crc() != claimed {
-            decoded.warn("the MP3 frames were changed or damaged after they were encoded");
+            contents.warn("the MP3 frames were changed or damaged after they were encoded");
         }
     }
 
-    let mut codec = Codec::new(AudioCodecParameters::new().for_codec(CODEC_ID_MP3))?;
-    sound().try_for_each(|frame| codec.decode(frame))?;
-    let mut samples = codec.samples;
-    samples.truncate(samples.len().saturating_sub(end));
-    samples.drain(..start.min(samples.len()));
-    decoded.append(format.rate as u32, samples).map(|()| rest)
+    let mut part = Part::new(AudioCodecParameters::new().for_codec(CODEC_ID_MP3));
+    (part.rate, part.lead_in) = (format.rate as u32, LEAD_IN);
+    sound()
+        .try_for_each(|frame| part.push([contents.place(frame)].into(), format.frame_samples()))?;
+    part.trim(start..part.kept.end.saturating_sub(end));
+    contents.append(part).map(|()| rest)
 }

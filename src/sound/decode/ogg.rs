@@ -1,18 +1,20 @@
 //! Ogg (RFC 3533), with Vorbis or FLAC inside. Chained streams play one after another.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use symphonia::core::checksum::Crc32;
 use symphonia::core::codecs::audio::AudioCodecParameters;
 use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_VORBIS};
 use symphonia::core::io::Monitor;
 
 use super::codec::Codec;
-use super::{Decoded, cut_short, damaged, field, find, needs_feature, tags, unsupported};
+use super::part::{self, Part, Pieces};
+use super::{Contents, cut_short, damaged, field, find, needs_feature, tags, unsupported};
 use crate::Result;
 use crate::sound::check_len;
 
 const HEADER_LEN: usize = 27;
 const VORBIS: &[u8] = b"\x01vorbis";
+const VORBIS_COMMENTS: &[u8] = b"\x03vorbis";
 const VORBIS_SETUP: &[u8] = b"\x05vorbis";
 const FLAC: &[u8] = b"\x7fFLAC";
 
@@ -57,18 +59,18 @@ impl<'a> Page<'a> {
     }
 }
 
-pub fn read(bytes: &[u8], decoded: &mut Decoded) -> Result<()> {
-    let links = links(bytes, decoded)?;
+pub fn read(bytes: &[u8], contents: &mut Contents) -> Result<()> {
+    let links = links(bytes, contents)?;
     let span = |pages: &Vec<Page>| {
         let mut granules = pages.iter().filter_map(|page| page.granule);
         granules.next().zip(granules.next_back()).map_or(0, |(a, b)| b.saturating_sub(a))
     };
     check_len(links.iter().map(span).fold(0, u64::saturating_add))?;
-    links.iter().try_for_each(|pages| read_link(pages, decoded))
+    links.iter().try_for_each(|pages| read_link(pages, contents))
 }
 
 /// The pages of the sound in each link of the chain. Other streams beside it, such as a video, are left out.
-fn links<'a>(mut bytes: &'a [u8], decoded: &mut Decoded) -> Result<Vec<Vec<Page<'a>>>> {
+fn links<'a>(mut bytes: &'a [u8], contents: &mut Contents) -> Result<Vec<Vec<Page<'a>>>> {
     let mut links: Vec<Vec<Page>> = Vec::new();
     // The streams of this link, and whether only their first pages have come so far.
     let (mut serials, mut is_opening) = (HashSet::default(), false);
@@ -82,7 +84,7 @@ fn links<'a>(mut bytes: &'a [u8], decoded: &mut Decoded) -> Result<Vec<Vec<Page<
             {
                 return Err(cut_short());
             }
-            decoded.warn("the file has bytes outside its Ogg pages, which are left out");
+            contents.warn("the file has bytes outside its Ogg pages, which are left out");
         }
         let Some(start) = start else { break };
         let page;
@@ -106,8 +108,8 @@ fn links<'a>(mut bytes: &'a [u8], decoded: &mut Decoded) -> Result<Vec<Vec<Page<
     if links.iter().any(Vec::is_empty) { Err(unsupported(other_codec)) } else { Ok(links) }
 }
 
-fn read_link(pages: &[Page], decoded: &mut Decoded) -> Result<()> {
-    let (mut stream, mut packet) = (Stream::default(), Vec::new());
+fn read_link(pages: &[Page], contents: &mut Contents) -> Result<()> {
+    let (mut stream, mut packet) = (Stream::default(), Pieces::new());
     // The granule of the first sample, if a page before the last tells.
     let mut start = None;
     let mut before_last_page = 0;
@@ -119,42 +121,44 @@ fn read_link(pages: &[Page], decoded: &mut Decoded) -> Result<()> {
         }
         let mut body = page.body;
         for len in page.lacing {
-            packet.extend_from_slice(body.split_off(..usize::from(*len)).unwrap_or_default());
+            let piece = contents.place(body.split_off(..usize::from(*len)).unwrap_or_default());
+            match packet.last_mut().filter(|last| last.end == piece.start) {
+                Some(last) => last.end = piece.end,
+                None => packet.push(piece),
+            }
             if *len < 255 {
-                stream.take(&packet)?;
-                packet.clear();
+                stream.take(std::mem::take(&mut packet), contents)?;
             }
         }
         if index < last && stream.len() > 0 {
             start = start.or(page.granule.map(|it| it as i64 - stream.len() as i64));
         }
     }
-    let Some(Codec { rate, mut samples, .. }) = stream.codec.filter(|_| packet.is_empty()) else {
+    let Some((_, mut part)) = stream.sound.filter(|_| packet.is_empty()) else {
         return Err(cut_short());
     };
 
     let granule = pages.iter().rev().find_map(|page| page.granule);
-    let last_page = before_last_page as u64..=samples.len() as u64;
+    let last_page = before_last_page as u64..=part.kept.end as u64;
     if pages.windows(2).any(|pair| pair[1].sequence != pair[0].sequence.wrapping_add(1)) {
         // They are only numbered wrongly if there are just the samples that the last one counts.
         let is_rising = pages.iter().filter_map(|page| page.granule).is_sorted();
         if !granule.is_some_and(|it| is_rising && last_page.contains(&it)) {
             return Err(damaged("an Ogg page is missing or out of order"));
         }
-        decoded.warn("the Ogg pages are numbered wrongly");
+        contents.warn("the Ogg pages are numbered wrongly");
     }
     if !pages.last().is_some_and(|page| page.is_last) {
-        decoded.warn("the Ogg stream has no closing page, so its end may be missing");
+        contents.warn("the Ogg stream has no closing page, so its end may be missing");
     }
     // The granules say how much of the first and the last page is only the encoder's padding.
     // Some encoders count the first page too high, so a late start counts only if nothing else fits.
     let start = start.unwrap_or(0);
     let end_from = |start: i64| u64::try_from((granule? as i64).checked_sub(start)?).ok();
     let mut ends = [start.min(0), start].into_iter().filter_map(end_from);
-    samples
-        .truncate(ends.find(|end| last_page.contains(end)).map_or(usize::MAX, |end| end as usize));
-    samples.drain(..(start.min(0).unsigned_abs() as usize).min(samples.len()));
-    if samples.is_empty() { Ok(()) } else { decoded.append(rate, samples) }
+    let end = ends.find(|end| last_page.contains(end)).map_or(usize::MAX, |end| end as usize);
+    part.trim(usize::try_from(start.min(0).unsigned_abs()).unwrap_or(end)..end);
+    contents.append(part)
 }
 
 /// Sorts packets into headers and sound.
@@ -162,23 +166,34 @@ fn read_link(pages: &[Page], decoded: &mut Decoded) -> Result<()> {
 struct Stream {
     /// The first packet.
     identification: Vec<u8>,
-    codec: Option<Codec>,
+    packet: Vec<u8>,
+    sound: Option<(Codec, Part)>,
+    /// How many samples a packet gives after one like it, by the bits that decide that.
+    lengths: HashMap<u8, usize>,
+    last_length: Option<usize>,
 }
 
 impl Stream {
     fn len(&self) -> usize {
-        self.codec.as_ref().map_or(0, |codec| codec.samples.len())
+        self.sound.as_ref().map_or(0, |(_, part)| part.kept.end)
     }
 
-    fn take(&mut self, packet: &[u8]) -> Result<()> {
+    fn take(&mut self, pieces: Pieces, contents: &mut Contents) -> Result<()> {
+        part::join(&pieces, contents.file, &mut self.packet);
+        let packet = &self.packet[..];
         let Some(first_byte) = packet.first() else { return Ok(()) };
         if self.identification.is_empty() {
             self.identification = packet.to_vec();
         }
         let is_flac = self.identification.starts_with(FLAC);
         let is_sound = if is_flac { *first_byte == 0xff } else { first_byte & 1 == 0 };
-        let (id, headers) = match &mut self.codec {
-            Some(codec) if is_sound => return codec.decode(packet),
+        let comments = match is_flac {
+            true => packet.get(4..).filter(|_| first_byte & 127 == tags::FLAC_COMMENTS),
+            false => packet.strip_prefix(VORBIS_COMMENTS),
+        };
+        comments.map(|it| contents.loop_tags.add_comments(it));
+        let (id, headers) = match self.sound {
+            Some(_) if is_sound => return self.add_sound(pieces, is_flac),
             None if is_flac && cfg!(not(feature = "flac")) => return Err(needs_feature("flac")),
             // Its stream information follows the mapping's own header, a marker and a block header.
             None if is_flac => (CODEC_ID_FLAC, packet.get(17..).unwrap_or_default().to_vec()),
@@ -189,7 +204,34 @@ impl Stream {
             _ => return Ok(()),
         };
         let mut parameters = AudioCodecParameters::new();
-        self.codec = Some(Codec::new(parameters.for_codec(id).with_extra_data(headers.into()))?);
+        parameters.for_codec(id).with_extra_data(headers.into());
+        let mut part = Part::new(&parameters);
+        part.lead_in = usize::from(!is_flac);
+        self.sound = Some((Codec::new(&parameters)?, part));
         Ok(())
+    }
+
+    /// Only one packet of each kind is decoded, to learn its length.
+    fn add_sound(&mut self, pieces: Pieces, is_flac: bool) -> Result<()> {
+        let Some((codec, part)) = &mut self.sound else { return Ok(()) };
+        let kind = match self.packet[..] {
+            // The codes 6 and 7 stand for a length that follows.
+            [_, _, sizes, ..] if is_flac => Some(sizes >> 4).filter(|code| !matches!(code, 6 | 7)),
+            // Vorbis has its mode in up to six bits.
+            [mode, ..] if !is_flac => Some(mode & 127),
+            _ => None,
+        };
+        let length = match kind.and_then(|it| self.lengths.get(&it)) {
+            Some(known) => *known,
+            None => {
+                (0..=part.lead_in).try_for_each(|_| codec.decode(&self.packet))?;
+                self.lengths.extend(kind.map(|it| (it, codec.samples.len())));
+                part.rate = codec.rate;
+                codec.samples.len()
+            }
+        };
+        // A block of Vorbis overlaps the last by half, so the first gives nothing.
+        let overlap = self.last_length.replace(length).map_or(0, |last| (last + length) / 2);
+        part.push(pieces, if is_flac { length } else { overlap })
     }
 }

@@ -2,6 +2,8 @@
 
 use super::field;
 
+/// The kind of FLAC's block of comments.
+pub const FLAC_COMMENTS: u8 = 4;
 const ID3V1_LEN: usize = 128;
 /// The length of an APE tag's header, and of its footer.
 const APE_END_LEN: usize = 32;

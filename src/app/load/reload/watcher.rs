@@ -46,14 +46,15 @@ fn run(
     while notices.recv().is_ok() {
         let first = Instant::now();
         while first.elapsed() < LONGEST_WAIT && notices.recv_timeout(QUIET).is_ok() {}
-        notices.try_iter().count();
         let Some(reloader) = reloader.upgrade() else { return };
         // A new version may name files in other folders, so those are watched and looked at in turn.
         loop {
+            notices.try_iter().count();
             let sources = reloader.watched().into_iter().flat_map(|it| lock(&it.sources).clone());
             let folders: HashSet<_> = sources.flat_map(|it| Vec::from_iter(it.folders())).collect();
             // Again each time, as a folder may have been deleted and made anew.
             for folder in folders {
+                _ = watcher.unwatch(&folder);
                 if let Err(error) = watcher.watch(&folder, RecursiveMode::NonRecursive)
                     && refused.insert(folder)
                 {

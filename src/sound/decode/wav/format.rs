@@ -6,8 +6,9 @@ use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters};
 
 use super::Bytes;
 use crate::Result;
+use crate::sound::check_len;
 use crate::sound::decode::codec::Codec;
-use crate::sound::decode::{Decoded, cut_short, damaged, mp3, reserve, unsupported};
+use crate::sound::decode::{Contents, Part, cut_short, damaged, mp3, unsupported};
 
 // The tags of the formats.
 const PCM: u64 = 1;
@@ -23,7 +24,7 @@ const EXTENSIBLE: u64 = 0xfffe;
 /// The speakers of 3 to 8 channels in a file that does not name them: from 3.0 to 7.1.
 const USUAL_SPEAKERS: [u64; 6] = [0x7, 0x33, 0x37, 0x3f, 0x70f, 0x63f];
 /// About how many bytes of plain samples are decoded at a time.
-const PACKET_LEN: usize = 1 << 16;
+const PACKET_LEN: usize = 1 << 14;
 
 pub struct Format {
     codec: AudioCodecId,
@@ -35,7 +36,7 @@ pub struct Format {
 
 impl Format {
     /// `chunk` starts with the contents of the format chunk.
-    pub fn read(chunk: Bytes, decoded: &mut Decoded) -> Result<Self> {
+    pub fn read(chunk: Bytes, contents: &mut Contents) -> Result<Self> {
         let short = |at| chunk.number::<2>(at).ok_or_else(cut_short);
         let long = |at| chunk.number::<4>(at).ok_or_else(cut_short);
         let (tag, count, rate, align, bits) =
@@ -65,7 +66,7 @@ impl Format {
         };
         let is_plain = ![MS_ADPCM, IMA_ADPCM, MP3].contains(&tag);
         if is_plain && (align != block_len || long(8)? != rate * block_len) {
-            decoded.warn("the WAV header gives a wrong block alignment or byte rate");
+            contents.warn("the WAV header gives a wrong block alignment or byte rate");
         }
 
         let usual = USUAL_SPEAKERS.get((count as usize).wrapping_sub(3)).copied();
@@ -94,9 +95,14 @@ impl Format {
     }
 
     /// `claimed` is the number of samples in the file's `fact` chunk.
-    pub fn decode(self, data: &[u8], claimed: Option<u64>, decoded: &mut Decoded) -> Result<()> {
+    pub fn add_samples(
+        self,
+        data: &[u8],
+        claimed: Option<u64>,
+        contents: &mut Contents,
+    ) -> Result<()> {
         if self.codec == CODEC_ID_MP3 {
-            return mp3::read(data, decoded);
+            return mp3::read(data, contents);
         }
         let adpcm = self.adpcm_samples(self.block_len);
         if adpcm == Some(0) {
@@ -109,25 +115,28 @@ impl Format {
             .with_channels(self.channels.clone());
         parameters.frames_per_block = adpcm.map(|count| count as u64);
         parameters.max_frames_per_packet = parameters.frames_per_block;
-        let mut codec = Codec::new(&parameters)?;
+        Codec::new(&parameters)?;
 
+        let mut part = Part::new(&parameters);
         let (blocks, rest) = data.split_at(data.len() - data.len() % self.block_len);
-        let in_blocks = (blocks.len() / self.block_len) as u64 * adpcm.unwrap_or(1) as u64;
-        let in_rest = self.adpcm_samples(rest.len()).unwrap_or(0);
-        let mut count = in_blocks + in_rest as u64;
-        reserve(&mut codec.samples, in_blocks + adpcm.unwrap_or(0) as u64)?;
+        let samples_in = |len: usize| (len / self.block_len).saturating_mul(adpcm.unwrap_or(1));
+        check_len(samples_in(blocks.len()) as u64)?;
         let at_a_time = if adpcm.is_some() { 1 } else { PACKET_LEN.div_ceil(self.block_len) };
-        blocks.chunks(at_a_time * self.block_len).try_for_each(|packet| codec.decode(packet))?;
-        if in_rest > 0 {
-            codec.decode(&[rest, &vec![0; self.block_len - rest.len()]].concat())?;
+        for packet in blocks.chunks(at_a_time * self.block_len) {
+            part.push([contents.place(packet)].into(), samples_in(packet.len()))?;
+        }
+        if let Some(count @ 1..) = self.adpcm_samples(rest.len()) {
+            part.packet_len = self.block_len;
+            part.push([contents.place(rest)].into(), count)?;
         }
         // The encoder may have filled up the last block.
         if let Some((claimed, block_samples)) = claimed.zip(adpcm)
-            && count.checked_sub(claimed).is_some_and(|spare| spare < block_samples as u64)
+            && (part.kept.end as u64)
+                .checked_sub(claimed)
+                .is_some_and(|spare| spare < block_samples as u64)
         {
-            count = claimed;
+            part.trim(0..claimed as usize);
         }
-        codec.samples.truncate(count as usize);
-        decoded.append(self.rate, codec.samples)
+        contents.append(part)
     }
 }

@@ -3,7 +3,7 @@
 mod format;
 
 use self::format::Format;
-use super::{Decoded, cut_short, damaged, field, find, tags};
+use super::{Contents, cut_short, damaged, field, find, tags};
 use crate::Result;
 
 /// The marker, the size of the whole and `WAVE`.
@@ -54,11 +54,11 @@ impl Bytes<'_> {
     }
 
     /// The same for one that every file has, which is searched for if the sizes do not lead to it.
-    fn require_chunk(self, name: &[u8; 4], decoded: &mut Decoded) -> Result<usize> {
+    fn require_chunk(self, name: &[u8; 4], contents: &mut Contents) -> Result<usize> {
         if let Some(at) = self.find_chunk(name) {
             return Ok(at);
         }
-        decoded.warn("a WAV chunk has a wrong size");
+        contents.warn("a WAV chunk has a wrong size");
         let at = find(self.all, name).map(|at| at + 8).filter(|at| *at <= self.all.len());
         let name = name.escape_ascii();
         at.ok_or_else(|| damaged(format_args!("it is cut short, or has no chunk \"{name}\"")))
@@ -80,17 +80,25 @@ impl Bytes<'_> {
     }
 }
 
-pub fn read(bytes: &[u8], decoded: &mut Decoded) -> Result<()> {
+pub fn read(bytes: &[u8], contents: &mut Contents) -> Result<()> {
     let file = Bytes { all: bytes, is_big_endian: bytes.starts_with(b"RIFX") };
-    let at = file.require_chunk(b"fmt ", decoded)?;
-    let format = Format::read(Bytes { all: &bytes[at..], ..file }, decoded)?;
-    let data = find_samples(file, decoded)?;
+    let at = file.require_chunk(b"fmt ", contents)?;
+    let format = Format::read(Bytes { all: &bytes[at..], ..file }, contents)?;
+    let data = find_samples(file, contents)?;
     let count = file.find_chunk(b"fact").and_then(|at| file.number::<4>(at));
-    format.decode(data, count, decoded)
+    // The chunk of a sampler has a count of loops, and then the first and the last sample of each.
+    let sampler = |at: usize| {
+        Some([file.number::<4>(at + 28)?, file.number::<4>(at + 44)?, file.number::<4>(at + 48)?])
+    };
+    if let Some([(1..), first, last]) = file.find_chunk(b"smpl").and_then(sampler) {
+        (contents.loop_tags.start, contents.loop_tags.end) =
+            (Some(first.to_string()), Some((last + 1).to_string()));
+    }
+    format.add_samples(data, count, contents)
 }
 
-fn find_samples<'a>(file: Bytes<'a>, decoded: &mut Decoded) -> Result<&'a [u8]> {
-    let start = file.require_chunk(b"data", decoded)?;
+fn find_samples<'a>(file: Bytes<'a>, contents: &mut Contents) -> Result<&'a [u8]> {
+    let start = file.require_chunk(b"data", contents)?;
     // RF64 has both sizes in a chunk of their own.
     let sizes = match file.find_chunk(b"ds64") {
         Some(at) => file.number::<8>(at).zip(file.number::<8>(at + 8)),
@@ -107,15 +115,15 @@ fn find_samples<'a>(file: Bytes<'a>, decoded: &mut Decoded) -> Result<&'a [u8]> 
     let Some(rest) = file.all.get(end..) else {
         // The size is only a mistake if the header elsewhere shows that the file is whole.
         let is_whole = claimed_len.abs_diff(len) <= 8 && claimed_len < end as u64;
-        decoded.warn("the WAV header claims more samples than the file has room for");
+        contents.warn("the WAV header claims more samples than the file has room for");
         return if is_whole { Ok(to_the_end()) } else { Err(cut_short()) };
     };
     let follows =
         file.next(start - 8).filter(|at| *at == file.all.len() || file.next(*at).is_some());
     if follows.is_none() && !tags::is_padding(rest) {
-        decoded.warn("the bytes after the samples that the WAV header counts are left out");
+        contents.warn("the bytes after the samples that the WAV header counts are left out");
     } else if claimed_len < end as u64 || claimed_len > len + 1 {
-        decoded.warn("the WAV header gives a wrong size for the file");
+        contents.warn("the WAV header gives a wrong size for the file");
     }
     Ok(&file.all[start..end])
 }

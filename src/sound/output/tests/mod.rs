@@ -72,7 +72,8 @@ const RISE: f32 = 1e-6;
 fn run(play: fn(&Source) -> Result<(), String>, steps: &[Step]) -> (Vec<Vec<f32>>, Option<String>) {
     let mix = Arc::new(Mutex::new(Mix::default()));
     let rising = (0..1_000_000).map(|index| [index as f32 * RISE; 2]);
-    lock(&mix).add(&Sound::from_samples(48_000, rising).unwrap());
+    let sound = Sound::from_samples(48_000, rising).unwrap();
+    lock(&mix).add(&sound, crate::sound::mix::Feed::new(&sound));
     let (source, mut warning) = (Source::new(Arc::downgrade(&mix)), None);
     DEVICE.set(Device {
         steps: steps.iter().copied().collect(),

@@ -1,27 +1,30 @@
 //! LDtk's projects. The editor has already applied its rules, and lists every tile with its place.
 
+mod entities;
+mod world;
+
 use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use glam::{Vec2, ivec2, vec2};
+use glam::{IVec2, Vec2, ivec2};
 
-use super::art::{Art, Look, Piece, Pieces};
-use super::fit::{Flips, VALUE_MASK};
-use super::layer::{Backdrop, Cells};
-use super::{
-    Level, LevelGrid, LevelLayer, LevelObject, LevelTile, MAX_CELLS, Properties, Property,
-};
+pub use self::world::{LevelSide, Neighbour};
+use super::art::{Art, Look};
+use super::cell::Cells;
+use super::fit::{Flips, TileFit, VALUE_MASK};
+use super::layer::Backdrop;
+use super::palette::{Palette, Sheet, Source};
+use super::pieces::{Piece, Pieces};
+use super::{Level, LevelGrid, LevelLayer, LevelTile, MAX_CELLS, Property};
 use super::{spend, within};
+use crate::assets::TileGrid;
 use crate::assets::exported::json::Node;
 use crate::assets::exported::{Warnings, corrupt, fault, locate};
 use crate::assets::file::Files;
 use crate::{Color, ErrorKind, Rect, Result};
 
-/// What the editor leaves between the levels of a linear world, whose places it does not save.
-const LINEAR_GAP: f32 = 48.0;
-
-type TileData = Arc<HashMap<u32, LevelTile>>;
+type TileData = Arc<HashMap<u32, Arc<LevelTile>>>;
 
 struct Reader<'a> {
     files: &'a dyn Files,
@@ -47,40 +50,18 @@ pub(super) fn read(
     let lists = ["layers", "tilesets", "entities"].map(|key| defs.find(key));
     for list in lists.iter().flatten() {
         for node in list.children()? {
-            definitions.insert(node.get("uid")?.whole()?, (node, Arc::new(tile_data(&node)?)));
+            definitions.insert(node.get("uid")?.whole()?, (node, tile_data(&node)?));
         }
     }
     let (art, looks) = Default::default();
     let cell = root.number_or("defaultGridSize", 16.0)?;
     let mut reader =
         Reader { files, warnings, path, definitions, art, looks, cell, cells_left: MAX_CELLS };
-    let mut levels = Vec::new();
-    let mut add_world = |world: &Node| {
-        let direction = match &*world.text_or_empty("worldLayout")? {
-            "LinearHorizontal" => Some(Vec2::X),
-            "LinearVertical" => Some(Vec2::Y),
-            _ => None,
-        };
-        let mut next = Vec2::ZERO;
-        world.each("levels", |node| {
-            if levels.len() < most {
-                let mut level = reader.listed_level(node)?;
-                if let Some(direction) = direction {
-                    level.world_position = next;
-                    next += direction * (level.bounds.size() + LINEAR_GAP);
-                }
-                levels.push(level);
-            }
-            Ok(())
-        })
-    };
-    add_world(root)?;
-    root.each("worlds", add_world)?;
-    Ok((levels, reader.art))
+    Ok((reader.levels(root, most)?, reader.art))
 }
 
 /// What the definition of a layer says about its values, or that of a tileset about its tiles.
-fn tile_data(node: &Node) -> Result<HashMap<u32, LevelTile>> {
+fn tile_data(node: &Node) -> Result<TileData> {
     let mut data = HashMap::<u32, LevelTile>::default();
     node.each("intGridValues", |it| {
         // Old projects number them by their order.
@@ -100,7 +81,7 @@ fn tile_data(node: &Node) -> Result<HashMap<u32, LevelTile>> {
             set(tile, tag.text_or_empty("enumValueId")?, Property::Flag(true))
         })
     })?;
-    Ok(data)
+    Ok(Arc::new(data.into_iter().map(|(value, tile)| (value, tile.into())).collect()))
 }
 
 fn numbers<const N: usize>(node: &Node, key: &str) -> Result<[f32; N]> {
@@ -164,13 +145,13 @@ impl<'a> Reader<'a> {
         }
         layers.reverse();
         Ok(Level {
-            name: node.text_or_empty("identifier")?,
-            bounds,
+            id: world::id(node, ["iid", "uid"])?,
+            world_depth: node.number_or("worldDepth", 0.0)? as i32,
             world_position: node.pair_or(["worldX", "worldY"], 0.0)?,
             background: self.warnings.ok(node.color("__bgColor")).flatten(),
             properties: self.fields(node, &grid)?,
             layers,
-            warnings: Arc::default(),
+            ..Level::new(node.text_or_empty("identifier")?, bounds)
         })
     }
 
@@ -182,6 +163,7 @@ impl<'a> Reader<'a> {
         let grid = LevelGrid::square(node.get("__gridSize")?.number()?, offset);
         let mut layer = LevelLayer {
             name: node.text_or_empty("__identifier")?,
+            class: node.text_or_empty("__type")?,
             is_visible: node.flag_or("visible", true)?,
             tint: Color::WHITE.with_alpha(node.number_or("__opacity", 1.0)?),
             parallax: 1.0 - definition.pair_or(["parallaxFactorX", "parallaxFactorY"], 0.0)?,
@@ -210,39 +192,71 @@ impl<'a> Reader<'a> {
         let mut tiles = node.list("autoLayerTiles", PlacedTile::read)?;
         tiles.extend(node.list("gridTiles", PlacedTile::read)?);
         spend(&mut self.cells_left, tiles.len(), node)?;
-        let tileset =
-            if tiles.is_empty() { None } else { self.definition(node, "__tilesetDefUid") };
+        // An empty layer of tiles needs its tileset once a cell is set.
+        let has_tileset =
+            !tiles.is_empty() || values.is_empty() && node.find("__tilesetDefUid").is_some();
+        let tileset = has_tileset.then(|| self.definition(node, "__tilesetDefUid")).flatten();
         if values.is_empty() {
             layer.tiles = tileset.as_ref().map_or(layer.tiles, |(_, data)| data.clone());
             for tile in &tiles {
-                cells.set(grid.cell_at(offset + tile.corner + grid.size / 2.0).into(), tile.cell);
+                cells.set(tile.place(&grid), tile.cell);
             }
         }
         if let Some((tileset, _)) = tileset {
             let pivot = definition.pair_or(["tilePivotX", "tilePivotY"], 0.0)?;
-            let pieces = self.pieces(&tiles, &tileset, &grid, pivot, bounds)?;
-            layer.pieces = Arc::new(Pieces::new(pieces, &self.art, grid));
+            let sheet = self.sheet(&tileset)?;
+            layer.pieces = Arc::new(self.pieces(&tiles, (&tileset, &sheet), &grid, pivot, bounds));
+            let sheets = values.is_empty().then_some((1, sheet)).into_iter().collect();
+            layer.palette = Arc::new(Palette { sheets, pivot: Some(pivot), ..Palette::default() });
         }
         Ok(LevelLayer { cells: Arc::new(cells), ..layer })
+    }
+
+    fn sheet(&mut self, tileset: &Node) -> Result<Sheet> {
+        let Some(name) = tileset.find("relPath") else {
+            let cause = "it has no image file, as with the editor's own icons, so it is not drawn";
+            self.warnings.add(fault(ErrorKind::Unsupported, tileset, cause));
+            return Ok(Sheet::default());
+        };
+        let Some(texture) = self.texture(name.text()?)? else { return Ok(Sheet::default()) };
+        let (natural, image) =
+            (Vec2::splat(tileset.get("tileGridSize")?.number()?), &self.art.textures[texture]);
+        let [padding, spacing] = tileset.pair_or(["padding", "spacing"], 0.0)?.as_uvec2().into();
+        let columns = tileset.number_or("__cWid", 0.0)? as u32;
+        // The editor shows what there is of a tile that is larger than its image.
+        let grid = TileGrid::new(
+            image,
+            natural.min(image.size() - padding as f32).as_uvec2(),
+            padding,
+            spacing,
+        );
+        let grid = self.warnings.ok(grid.map_err(|error| corrupt(tileset, error)));
+        let source =
+            grid.map_or(Source::Missing, |it| Source::Sheet(texture, it.with_columns(columns)));
+        Ok(Sheet { source, fit: TileFit { natural, ..TileFit::default() }, ..Sheet::default() })
+    }
+
+    /// The number of `look`, which is added unless it is known.
+    fn look(&mut self, look: Look) -> u32 {
+        let Look { texture, source: Rect { x, y, w, h }, opacity, .. } = look;
+        let key = (texture, [x, y, w, h, opacity].map(f32::to_bits));
+        *self.looks.entry(key).or_insert_with(|| self.art.add(look))
     }
 
     /// The `pivot` of each tile lies on that of its cell. As in the editor, `bounds` cut them off.
     fn pieces(
         &mut self,
         tiles: &[PlacedTile],
-        tileset: &Node,
+        (tileset, sheet): (&Node, &Sheet),
         grid: &LevelGrid,
         pivot: Vec2,
         bounds: Rect,
-    ) -> Result<Vec<Piece>> {
-        let Some(name) = tileset.find("relPath") else {
-            let cause = "it has no image file, as with the editor's own icons, so it is not drawn";
-            self.warnings.add(fault(ErrorKind::Unsupported, tileset, cause));
-            return Ok(Vec::new());
-        };
-        let Some(texture) = self.texture(name.text()?)? else { return Ok(Vec::new()) };
+    ) -> Pieces {
+        let (mut pieces, size) = (Pieces::default(), sheet.fit.natural);
+        let Source::Sheet(texture, cuts) = sheet.source else { return pieces };
         let image = Rect::from_top_left(Vec2::ZERO, self.art.textures[texture].size());
-        let (size, mut pieces) = (Vec2::splat(tileset.get("tileGridSize")?.number()?), Vec::new());
+        // They are drawn as they are listed. Each run of them within one block has a rank.
+        let (mut rank, mut block) = (Vec2::ZERO, IVec2::ZERO);
         for tile in tiles {
             let (flips, whole) =
                 (Flips::of(tile.cell, false), Rect::from_top_left(tile.source, size));
@@ -255,7 +269,7 @@ impl<'a> Reader<'a> {
                 self.warnings.add(corrupt(tileset, cause));
                 continue;
             };
-            let off_center = (grid.size - size) * (pivot - 0.5) * flips.signs();
+            let off_center = flips.off_center(grid.size, size, pivot);
             let center = grid.origin + tile.corner + grid.size / 2.0 + off_center;
             let area = Rect::from_center(
                 center + (held.center() - whole.center()) * flips.signs(),
@@ -267,51 +281,16 @@ impl<'a> Reader<'a> {
                 whole.center() + (area.center() - center) * flips.signs(),
                 area.size(),
             );
-            let key = [source.x, source.y, source.w, source.h, tile.opacity].map(f32::to_bits);
-            let look =
-                || self.art.add(Look { opacity: tile.opacity, ..Look::new(texture, source) });
-            let look = *self.looks.entry((texture, key)).or_insert_with(look);
-            pieces.push(Piece { center: area.center(), look, flips });
+            let look = self.look(Look {
+                opacity: tile.opacity,
+                spacing: cuts.spacing(),
+                ..Look::new(texture, source)
+            });
+            let cell = tile.place(grid);
+            rank.y += f32::from(std::mem::replace(&mut block, cell >> 3) != block);
+            pieces.add(Piece { center: area.center(), look, flips, cell, rank }, &self.art, *grid);
         }
-        Ok(pieces)
-    }
-
-    fn entity(&self, node: &Node, grid: &LevelGrid) -> Result<LevelObject> {
-        // Old projects have the size and the pivot only in the definition.
-        let is_old = node.find("__pivot").and(node.find("width")).is_none();
-        let found = is_old.then(|| self.definition(node, "defUid")).flatten();
-        let definition = found.map_or(*node, |(definition, _)| definition);
-        let sized = if node.find("width").is_some() { node } else { &definition };
-        let pivot = match node.find("__pivot") {
-            Some(_) => point(node, "__pivot")?,
-            None => definition.pair_or(["pivotX", "pivotY"], 0.0)?,
-        };
-        let (position, size) =
-            (point(node, "px")? + grid.origin, sized.pair_or(["width", "height"], 0.0)?);
-        Ok(LevelObject {
-            id: node.text_or_empty("iid")?,
-            class: node.text_or_empty("__identifier")?,
-            position,
-            rect: Rect::from_top_left(position - size * pivot, size),
-            is_visible: true,
-            properties: self.fields(node, grid)?,
-            ..LevelObject::default()
-        })
-    }
-
-    /// A field whose value is not of its type is left out.
-    fn fields(&self, owner: &Node, grid: &LevelGrid) -> Result<Properties> {
-        let mut properties = Properties::default();
-        owner.each("fieldInstances", |field| {
-            if let Some(value) = field.find("__value") {
-                let value = self.warnings.ok(property(&value, field.get("__type")?.text()?, grid));
-                properties
-                    .0
-                    .extend(Some(field.text_or_empty("__identifier")?).zip(value.flatten()));
-            }
-            Ok(())
-        })?;
-        Ok(properties)
+        pieces
     }
 }
 
@@ -325,6 +304,11 @@ struct PlacedTile {
 }
 
 impl PlacedTile {
+    /// Its column and its row.
+    fn place(&self, grid: &LevelGrid) -> IVec2 {
+        grid.cell_at(grid.origin + self.corner + grid.size / 2.0).into()
+    }
+
     fn read(node: &Node) -> Result<Self> {
         let (id, flips) = (node.number_or("t", 0.0)? as u32, node.number_or("f", 0.0)? as u32);
         Ok(Self {
@@ -334,30 +318,4 @@ impl PlacedTile {
             cell: VALUE_MASK.min(id.saturating_add(1)) | (flips & 3).reverse_bits(),
         })
     }
-}
-
-fn property(value: &Node, kind: &str, grid: &LevelGrid) -> Result<Option<Property>> {
-    if value.is_null() {
-        return Ok(None);
-    } else if let Some(kind) = kind.strip_prefix("Array<") {
-        let items = value.children()?.map(|item| property(&item, kind.trim_end_matches('>'), grid));
-        return Ok(Some(Property::List(
-            items.filter_map(Result::transpose).collect::<Result<_>>()?,
-        )));
-    }
-    Ok(Some(match kind {
-        "Int" | "Float" => Property::Number(value.exact()?),
-        "Bool" => Property::Flag(value.flag()?),
-        "Color" => return Ok(value.as_color()?.map(Property::Color)),
-        "EntityRef" => Property::Text(value.text_or_empty("entityIid")?),
-        "Point" => Property::Point(
-            grid.origin + (value.pair_or(["cx", "cy"], 0.0)? + vec2(0.5, 0.5)) * grid.size,
-        ),
-        "Tile" => {
-            let member =
-                |it: Node| Ok((it.key().unwrap_or_default().into(), Property::Number(it.exact()?)));
-            Property::Group(Properties(value.children()?.map(member).collect::<Result<_>>()?))
-        }
-        _ => Property::Text(value.text()?.into()),
-    }))
 }

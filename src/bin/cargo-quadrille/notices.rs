@@ -1,0 +1,127 @@
+//! The licence notices of the libraries in a game.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::Result;
+use crate::build::{self, Game};
+
+pub const FILE: &str = "THIRD-PARTY-NOTICES.txt";
+
+const INTRODUCTION: &str = "\
+This program is built with the libraries below. Each is followed by the numbers of its notices, which come after the list.
+The source code of each is at the address given, and in the Rust package of that name and version.";
+
+/// How the names of files with notices begin, in lower case.
+const NAMES: [&str; 8] =
+    ["licen", "unlicen", "copying", "copyright", "notice", "authors", "ofl", "mit-licen"];
+/// Folders whose contents are in no program.
+const UNSHIPPED: [&str; 7] = ["target", "tests", "test", "examples", "benches", "fuzz", "docs"];
+
+pub struct Library {
+    /// Its package, as `cargo metadata` describes it.
+    pub about: Value,
+    pub notices: Vec<String>,
+}
+
+/// The files with notices in `folder`, and up to `depth` folders below it, as for a font.
+pub fn files(folder: &Path, depth: usize) -> Vec<PathBuf> {
+    let paths: BTreeSet<_> =
+        fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
+    let within = |path: PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_notice = NAMES.iter().any(|it| name.starts_with(it)) || folder.ends_with("LICENSES");
+        match path.is_dir() {
+            true if depth > 0 && !name.starts_with('.') && !UNSHIPPED.contains(&&*name) => {
+                files(&path, depth - 1)
+            }
+            false if is_notice && !name.ends_with(".rs") => vec![path],
+            _ => Vec::new(),
+        }
+    };
+    paths.into_iter().flat_map(within).collect()
+}
+
+/// All that Cargo built for `game`, but its own workspace. Some only helped to build it.
+pub fn libraries(game: &Game) -> Result<Vec<Library>> {
+    let mut all = Vec::new();
+    for manifest in game.manifests() {
+        let (about, workspace) = build::describe(manifest)?;
+        let root = PathBuf::from(workspace["workspace_root"].as_str().unwrap_or_default());
+        if game.project.is_in_workspace(&root) && about["name"] != "quadrille" {
+            continue;
+        }
+        let folder = manifest.with_file_name("");
+        let mut found = files(&folder, 2);
+        found.extend(
+            about["license_file"].as_str().map(|it| folder.join(it)).filter(|it| it.is_file()),
+        );
+        if found.is_empty() {
+            found = files(&root, 0);
+        }
+        let read =
+            |path| Ok(String::from_utf8_lossy(&fs::read(path)?).trim().replace("\r\n", "\n"));
+        all.push(Library { about, notices: found.iter().map(read).collect::<Result<_>>()? });
+    }
+    all.sort_by_cached_key(|it| (it.about["name"].to_string(), it.about["version"].to_string()));
+    Ok(all)
+}
+
+/// The text of the file, and the libraries whose notices are not known.
+pub fn text(libraries: &[Library]) -> Result<(String, Vec<String>)> {
+    let standard = Library {
+        about: serde_json::json!({
+            "name": "The Rust standard library",
+            "license": "MIT OR Apache-2.0",
+            "authors": ["The Rust Project Contributors"],
+            "repository": "https://github.com/rust-lang/rust",
+        }),
+        notices: Vec::new(),
+    };
+    let (mut out, mut texts, mut unknown) = (format!("{INTRODUCTION}\n"), Vec::new(), Vec::new());
+    for Library { about, notices } in [&standard].into_iter().chain(libraries) {
+        let field = |key: &str| about[key].as_str().unwrap_or_default();
+        let title = format!("{} {}", field("name"), field("version"));
+        let usual = notices.is_empty().then(|| usual_notices(about)).unwrap_or_default();
+        let mut numbers = BTreeSet::new();
+        for notice in notices.iter().chain(&usual) {
+            let is_same = |it: &String| it.split_whitespace().eq(notice.split_whitespace());
+            let index = texts.iter().position(is_same).unwrap_or(texts.len());
+            texts.extend((index == texts.len()).then(|| notice.clone()));
+            numbers.insert(index + 1);
+        }
+        writeln!(out, "\n{}: {} {:?}", title.trim(), field("license"), Vec::from_iter(&numbers))?;
+        about["repository"].as_str().map_or(Ok(()), |address| writeln!(out, "    {address}"))?;
+        unknown.extend(numbers.is_empty().then_some(title));
+    }
+    for (number, text) in (1..).zip(texts) {
+        writeln!(out, "\n{:=^80}\n\n{text}", format!(" [{number}] "))?;
+    }
+    Ok((out, unknown))
+}
+
+/// For a package that names its licence and has no copy of it. None unless they are all that it asks for.
+fn usual_notices(about: &Value) -> Vec<String> {
+    let licence = about["license"].as_str().unwrap_or_default();
+    let authors = about["authors"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let authors =
+        authors.map(|it| it.split(" <").next().unwrap_or(it)).collect::<Vec<_>>().join(", ");
+    let holder =
+        if authors.is_empty() { format!("the authors of {}", about["name"]) } else { authors };
+    let mit = include_str!("../../../LICENSE-MIT");
+    let notice = |name: &str| {
+        match name.trim_matches([' ', '(', ')']) {
+        "MIT" => Some(format!("Copyright (c) {holder}\n\n{}", mit[mit.find("Permission")?..].trim())),
+        "Apache-2.0" => Some(include_str!("../../../LICENSE-APACHE").trim().into()),
+        "MPL-2.0" => Some("This library is subject to the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/".into()),
+        "CC0-1.0" | "Unlicense" | "0BSD" | "Zlib" => Some("Its licence asks for no notice in a program.".into()),
+        _ => None,
+    }
+    };
+    let either = |choice: &str| choice.replace('/', " OR ").split(" OR ").find_map(notice);
+    licence.split(" AND ").map(either).collect::<Option<_>>().unwrap_or_default()
+}

@@ -1,0 +1,135 @@
+//! What a cell holds, and changing that.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use glam::{IVec2, ivec2};
+
+use super::LevelLayer;
+use super::fit::{Flips, VALUE_MASK};
+use crate::{Error, ErrorKind, Result};
+
+/// The [value](LevelLayer::value) of a cell with its flips. A number converts to one that has none, and
+/// 0 is an empty cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct LevelCell(pub(super) u32);
+
+impl LevelCell {
+    /// As in Tiled's files, the four highest bits of `value` are flips.
+    pub const fn new(value: u32) -> Self {
+        Self(value)
+    }
+
+    /// Without the flips.
+    pub const fn value(self) -> u32 {
+        self.0 & VALUE_MASK
+    }
+
+    /// Another value with the same flips.
+    pub const fn with_value(self, value: u32) -> Self {
+        Self(self.0 & !VALUE_MASK | value & VALUE_MASK)
+    }
+
+    /// Whether it is flipped in x, in y, and over its diagonal.
+    pub const fn flips(self) -> [bool; 3] {
+        [self.0 >> 31 != 0, self.0 >> 30 & 1 != 0, self.0 >> 29 & 1 != 0]
+    }
+
+    /// Mirrors it from left to right.
+    pub const fn flip_x(self, flip: bool) -> Self {
+        self.with_bit(31, flip)
+    }
+
+    /// Mirrors it from top to bottom.
+    pub const fn flip_y(self, flip: bool) -> Self {
+        self.with_bit(30, flip)
+    }
+
+    /// Swaps x and y before the other flips. A hexagon is turned by a sixth instead.
+    pub const fn flip_diagonal(self, flip: bool) -> Self {
+        self.with_bit(29, flip)
+    }
+
+    const fn with_bit(self, bit: u32, is_set: bool) -> Self {
+        Self(self.0 & !(1 << bit) | (is_set as u32) << bit)
+    }
+}
+
+impl From<u32> for LevelCell {
+    fn from(value: u32) -> Self {
+        Self(value)
+    }
+}
+
+/// The number with its flips, as to save it.
+impl From<LevelCell> for u32 {
+    fn from(cell: LevelCell) -> Self {
+        cell.0
+    }
+}
+
+/// Values with their flips, in blocks of 8 by 8, of which only those exist that hold any.
+#[derive(Clone, Default)]
+pub(super) struct Cells(pub HashMap<IVec2, Arc<[u32; 64]>>);
+
+impl Cells {
+    fn locate(cell: IVec2) -> (IVec2, usize) {
+        (cell >> 3, ((cell.y & 7) * 8 + (cell.x & 7)) as usize)
+    }
+
+    pub fn get(&self, cell: IVec2) -> u32 {
+        let (block, index) = Self::locate(cell);
+        self.0.get(&block).map_or(0, |block| block[index])
+    }
+
+    pub fn set(&mut self, cell: IVec2, value: u32) {
+        let (block, index) = Self::locate(cell);
+        Arc::make_mut(self.0.entry(block).or_insert_with(|| Arc::new([0; 64])))[index] = value;
+    }
+}
+
+impl LevelLayer {
+    /// What is in a cell, with its flips.
+    pub fn cell(&self, column: i32, row: i32) -> LevelCell {
+        LevelCell(self.cells.get(ivec2(column, row)))
+    }
+
+    /// Puts any tile of the layer's tilesets in a cell, or with 0 empties it. Its picture, its value and
+    /// its collision shapes all change. Clones of the level stay as they are.
+    ///
+    /// LDtk's rules are not run again, so a cell of an IntGrid shows no tile while it has another value than
+    /// its file gave it.
+    ///
+    /// Fails, changing nothing, if no tileset has such a tile.
+    pub fn set_cell(&mut self, column: i32, row: i32, cell: impl Into<LevelCell>) -> Result<()> {
+        let (at, cell) = (ivec2(column, row), cell.into());
+        let (old, new) = (self.cells.get(at), if cell.value() == 0 { 0 } else { cell.0 });
+        if new == old {
+            return Ok(());
+        }
+        let grid = self.pieces.grid.unwrap_or(self.grid);
+        let is_original = self.pieces.originals.get(&at).is_some_and(|it| it.0 == new);
+        let mut piece = None;
+        if new != 0 && !is_original && !self.palette.sheets.is_empty() {
+            let tile = Arc::make_mut(&mut self.palette)
+                .tile(cell.value(), &mut self.art)
+                .ok_or_else(|| {
+                    let cause = format!(
+                        "no tileset of the layer {:?} has the tile {}",
+                        self.name,
+                        cell.value()
+                    );
+                    Error::new(ErrorKind::InvalidInput, cause)
+                })?;
+            piece = self.palette.place(tile, &grid, at, Flips::of(new, grid.is_hexagonal()));
+        }
+        let pieces = Arc::make_mut(&mut self.pieces);
+        let taken = pieces.take(at, &self.art, grid);
+        let original = pieces.originals.entry(at).or_insert((old, taken));
+        let put = if is_original { original.1.clone() } else { Vec::from_iter(piece) };
+        put.into_iter().for_each(|it| pieces.add(it, &self.art, grid));
+        Arc::make_mut(&mut self.cells).set(at, new);
+        Ok(())
+    }
+}

@@ -1,0 +1,134 @@
+//! The picture of a tile object or of an entity.
+
+use std::fmt;
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2};
+
+use super::art::Art;
+use super::fit::{Flips, TileFit};
+use super::{LevelCell, LevelObject, LevelTile};
+use crate::{Canvas, Color, NinePatch, Rect, Sprite, Texture};
+
+#[derive(Clone)]
+pub(super) struct ObjectTile {
+    pub art: Arc<Art>,
+    /// None if its image is missing.
+    pub look: Option<u32>,
+    pub filling: Filling,
+    pub opacity: f32,
+    /// The object's position and the corner of its box, as its file has them.
+    pub placed: [Vec2; 2],
+}
+
+/// How the picture lies in the object's box.
+#[derive(Clone)]
+pub(super) enum Filling {
+    /// One of Tiled's. The map has no number for it if only a template names its tileset.
+    Tile { cell: Option<LevelCell>, flips: Flips, fit: TileFit, about: Option<Arc<LevelTile>> },
+    /// Scaled by a function of the scale that would fill the box, with its `pivot` on that of the box.
+    Scaled { scale: fn(Vec2) -> Vec2, pivot: Vec2, is_cropped: bool },
+    /// Repeated between these borders.
+    Patch([f32; 4]),
+}
+
+impl fmt::Debug for ObjectTile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ObjectTile").finish_non_exhaustive()
+    }
+}
+
+impl LevelObject {
+    /// Which tile it is and how that is flipped, as a [cell](super::LevelLayer::cell) of its map would
+    /// say. None unless it is a tile object of Tiled.
+    pub fn cell(&self) -> Option<LevelCell> {
+        if let Filling::Tile { cell, .. } = self.tile.as_ref()?.filling { cell } else { None }
+    }
+
+    /// What its tileset says about that tile, if anything.
+    pub fn tile(&self) -> Option<&LevelTile> {
+        if let Filling::Tile { about, .. } = &self.tile.as_ref()?.filling {
+            about.as_deref()
+        } else {
+            None
+        }
+    }
+
+    /// The collision shapes of its tile, as they lie in the level: flipped, scaled, turned and moved as
+    /// its picture is.
+    pub fn shapes(&self) -> impl Iterator<Item = LevelObject> {
+        let transform = match self.tile.as_ref().map(|it| &it.filling) {
+            Some(Filling::Tile { flips, fit, .. }) => {
+                self.turn() * fit.transform(self.tile_box(fit), *flips)
+            }
+            _ => Affine2::IDENTITY,
+        };
+        self.tile().into_iter().flat_map(move |tile| tile.shapes_under(transform))
+    }
+
+    /// The texture of its tile or of its entity's sprite, and the texels of that which show at `seconds`.
+    pub fn image(&self, seconds: impl Into<f64>) -> Option<(&Texture, Rect)> {
+        let ObjectTile { art, look, .. } = self.tile.as_ref()?;
+        let look = art.look_at((*look)?, seconds.into());
+        Some((&art.textures[look.texture], look.source))
+    }
+
+    /// Its box has the tileset's offset in it already.
+    #[inline]
+    fn tile_box(&self, fit: &TileFit) -> Rect {
+        let area = self.moved_rect();
+        area.translate(-fit.offset * area.size() / fit.natural)
+    }
+
+    #[track_caller]
+    #[inline]
+    pub(super) fn draw(&self, canvas: &mut Canvas, tint: Color, time: f64) {
+        let Some(ObjectTile { art, look: Some(look), filling, opacity, .. }) = &self.tile else {
+            return;
+        };
+        let (tint, rect) = (tint.with_alpha(tint.a * opacity), self.moved_rect());
+        let offset =
+            canvas.sorts_each_draw().then(|| self.properties.number("sort_offset")).flatten();
+        let canvas = match offset {
+            Some(offset) => canvas.y_sorted_at(rect.center().with_y(rect.bottom() + offset)),
+            None => canvas,
+        };
+        let own = &art.looks[*look as usize];
+        let (texture, source) = (&art.textures[own.texture], own.source);
+        match filling {
+            Filling::Tile { flips, fit, .. } => {
+                let (mut center, size) = fit.place(self.tile_box(fit), *flips);
+                if self.rotation != 0.0 {
+                    center = self.turn().transform_point2(center);
+                }
+                let sprite = Sprite::at(center).size(size).rotation(self.rotation + flips.angle());
+                let (texture, sprite) = art.textured(*look, *flips, sprite, tint, time);
+                canvas.draw_sprite(texture, sprite);
+            }
+            Filling::Scaled { scale, pivot, is_cropped } => {
+                let scale = scale(rect.size() / source.size());
+                let size =
+                    (source.size() * scale).min(if *is_cropped { rect.size() } else { Vec2::MAX });
+                let within = |outer: Rect, size| {
+                    Rect::from_top_left(outer.top_left() + (outer.size() - size) * *pivot, size)
+                };
+                if size.min_element() > 0.0 {
+                    let sprite =
+                        Sprite::at(self.turn().transform_point2(within(rect, size).center()))
+                            .size(size);
+                    canvas.draw_sprite(
+                        texture,
+                        sprite
+                            .rotation(self.rotation)
+                            .source(within(source, size / scale))
+                            .tint(tint),
+                    );
+                }
+            }
+            Filling::Patch(borders) => {
+                let patch = NinePatch::new(rect, *borders).source(source).tile_x(true).tile_y(true);
+                canvas.transform(self.turn()).draw_nine_patch(texture, patch.tint(tint));
+            }
+        }
+    }
+}
