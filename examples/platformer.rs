@@ -3,6 +3,7 @@
 //!     cargo run --release --features game --example platformer
 //!
 //! The arrows, A and D or a stick run. Space or the south button jumps, and higher if you hold it.
+//! E or the west button pulls a lever. The options change all of those.
 
 mod platformer {
     pub mod art;
@@ -10,7 +11,9 @@ mod platformer {
     pub mod hero;
     pub mod hud;
     pub mod level;
+    pub mod menu;
     pub mod scene;
+    pub mod settings;
     #[cfg(test)]
     mod tests;
     pub mod world;
@@ -19,22 +22,18 @@ mod platformer {
 #[path = "shared/random.rs"]
 mod random;
 
-use platformer::game::Game;
-use quadrille::prelude::*;
+use platformer::game::{self, Game};
 
 fn main() -> quadrille::Result<()> {
     let mut game = None;
-    quadrille::run(
-        Config::new().title("Foxfire").size(960, 540).pixel_art(true).warm_up(true),
-        move |canvas, app| {
-            if game.is_none() {
-                game = Game::start(app)?;
-            }
-            if let Some(game) = &mut game {
-                game.update(app);
-                game.draw(canvas);
-            }
-            Ok(())
-        },
-    )
+    quadrille::run(game::config().size(960, 540).warm_up(true), move |canvas, app| {
+        if game.is_none() {
+            game = Game::start(app)?;
+        }
+        if let Some(game) = &mut game {
+            game.update(app)?;
+            game.draw(canvas, app.input());
+        }
+        Ok(())
+    })
 }

@@ -1,9 +1,9 @@
 //! How the fox runs and jumps. Lengths are pixels and times are seconds.
 
-use quadrille::Control;
 use quadrille::prelude::*;
 
 use super::level::{self, TILE};
+use super::settings::Action;
 
 const SIZE: Vec2 = vec2(8.0, 13.0);
 const RUN_SPEED: f32 = 105.0;
@@ -21,17 +21,16 @@ pub struct Controls {
     pub run: f32,
     pub jump_pressed: bool,
     pub jump_held: bool,
+    pub uses: bool,
 }
 
 impl Controls {
-    pub fn read(input: &Input) -> Self {
-        let jump: [Control; 4] =
-            [Key::Space.into(), Key::Up.into(), Key::W.into(), Pad::South.into()];
-        let digital = (input.arrows() + input.wasd() + input.dpad()).x * 2.0;
+    pub fn read(input: &Input, actions: &Actions<Action>) -> Self {
         Self {
-            run: (digital + input.stick(Stick::Left).x).clamp(-1.0, 1.0),
-            jump_pressed: jump.iter().any(|&key| input.pressed(key)),
-            jump_held: jump.iter().any(|&key| input.held(key)),
+            run: actions.axis(input, Action::Left, Action::Right),
+            jump_pressed: actions.pressed(input, Action::Jump),
+            jump_held: actions.held(input, Action::Jump),
+            uses: actions.pressed(input, Action::Use),
         }
     }
 }
@@ -89,7 +88,7 @@ impl Hero {
     fn move_across(&mut self, level: &Level, distance: f32) {
         let x = (self.feet.x + distance).clamp(SIZE.x, level.bounds.w - SIZE.x);
         let front = vec2(x + distance.signum() * SIZE.x / 2.0, self.feet.y);
-        if [0.1, SIZE.y].iter().any(|&up| level::at(level, front - vec2(0.0, up)) == "earth") {
+        if [0.1, SIZE.y].iter().any(|&up| level::is_wall(level, front - vec2(0.0, up))) {
             self.velocity.x = 0.0;
         } else {
             self.feet.x = x;

@@ -8,15 +8,15 @@ use super::world::{GRACE, Phase, World};
 use crate::random::hash;
 
 /// The point in the middle of the screen. It is a whole pixel, so that nothing shimmers.
-pub fn focus(art: &Art, world: &World, hero: Vec2) -> Vec2 {
-    let last = art.level.bounds.size() - VIEW / 2.0;
+pub fn focus(world: &World, hero: Vec2) -> Vec2 {
+    let last = world.level.bounds.size() - VIEW / 2.0;
     let shake = (world.grace - GRACE + 0.25).max(0.0) * 14.0 * (world.time * 70.0).sin();
     vec2((hero.x + world.lead.round()).clamp(VIEW.x / 2.0, last.x), last.y - shake.abs().round())
 }
 
 /// `hero` is where to draw the fox's feet.
 pub fn draw(canvas: &mut Canvas, art: &Art, world: &World, hero: Vec2) {
-    let (level, time) = (&art.level, world.time);
+    let (level, time) = (&world.level, world.time);
     canvas.set_ambient_light(Color::hex(0x7078ac));
     let Some(ground) = level.layers.iter().position(|layer| layer.name == "ground") else { return };
     let (backdrop, ground) = (&level.layers[..ground], &level.layers[ground]);
@@ -26,6 +26,7 @@ pub fn draw(canvas: &mut Canvas, art: &Art, world: &World, hero: Vec2) {
             "mushrooms" => {
                 glow(canvas, cell.center() + vec2(-1.0, 2.0), 46.0, Color::hex(0x30e0d0))
             }
+            "lever" => canvas.add_light(&Light::point(cell.center(), 56.0).color(GOLD)),
             "spikes" => {
                 canvas.add_light(&Light::point(cell.center(), 32.0).color(Color::hex(0xff6050)))
             }

@@ -39,6 +39,8 @@ pub struct Spark {
 
 pub struct World {
     pub phase: Phase,
+    /// A copy of its own, whose door it can open.
+    pub level: Level,
     pub hero: Hero,
     pub hearts: u32,
     pub enemies: Vec<Enemy>,
@@ -69,6 +71,7 @@ impl World {
             level::find(level, "bat").map(|feet| Enemy { feet, heading: 1.0, roost: Some(feet) });
         Self {
             phase,
+            level: level.clone(),
             hero: Hero::new(start),
             hearts: HEARTS,
             enemies: slimes.chain(bats).collect(),
@@ -87,13 +90,13 @@ impl World {
 
     /// An ending stays for a moment, so that a late jump does not skip it.
     pub fn awaits_start(&self) -> bool {
-        self.phase == Phase::Title || self.time - self.played > 1.0
+        self.time - self.played > 1.0
     }
 
-    pub fn step(&mut self, art: &Art, input: &Input, dt: f32) {
+    pub fn step(&mut self, art: &Art, controls: Controls, dt: f32) {
         self.time += dt;
         self.grace = (self.grace - dt).max(0.0);
-        self.enemies.iter_mut().for_each(|enemy| enemy.step(&art.level, self.time, dt));
+        self.enemies.iter_mut().for_each(|enemy| enemy.step(&self.level, self.time, dt));
         self.sparks.retain_mut(|spark| {
             spark.velocity.y += 120.0 * dt;
             spark.at += spark.velocity * dt;
@@ -101,8 +104,8 @@ impl World {
             spark.life > 0.0
         });
         match self.phase {
-            Phase::Playing => self.play(art, Controls::read(input), dt),
-            Phase::Title | Phase::Won => self.hero.step(&art.level, Controls::default(), dt),
+            Phase::Playing => self.play(art, controls, dt),
+            Phase::Title | Phase::Won => self.hero.step(&self.level, Controls::default(), dt),
             Phase::Lost => self.hero.last_feet = self.hero.feet,
         }
     }
@@ -115,7 +118,7 @@ impl World {
         }
         self.played += dt;
         let was_grounded = self.hero.grounded;
-        self.hero.step(level, controls, dt);
+        self.hero.step(&self.level, controls, dt);
         self.lead += (self.hero.velocity.x * 0.35 - self.lead) * 2.0 * dt;
         let (feet, body) = (self.hero.feet, self.hero.body());
         if self.hero.grounded && !was_grounded {
@@ -124,6 +127,12 @@ impl World {
             self.sounds.push(art.jump.clone());
         }
 
+        if let Some(lever) = level::lever_near(&self.level, body.center()).filter(|_| controls.uses)
+            && level::pull(&mut self.level, lever).is_ok()
+        {
+            self.burst(lever + vec2(level::TILE, -level::TILE), CREAM, 24, 70.0);
+            self.sounds.push(art.hurt.pitch(0.5));
+        }
         if let Some(index) = self.embers.iter().position(|&at| body.grow(5.0).contains(at)) {
             let at = self.embers.swap_remove(index);
             self.burst(at, GOLD, 10, 55.0);

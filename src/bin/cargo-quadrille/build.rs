@@ -28,6 +28,8 @@ pub struct Game {
     pub project: Project,
     pub target_folder: PathBuf,
     artifacts: Vec<Value>,
+    /// The folders of the packages of its own workspace.
+    members: Vec<PathBuf>,
 }
 
 impl Game {
@@ -37,15 +39,18 @@ impl Game {
         Ok(folder_of(artifact.ok_or(format!("{} does not depend on {name}", self.name))?))
     }
 
-    /// Those of all the packages that were built, but for macros.
-    pub fn manifests(&self) -> BTreeSet<&Path> {
+    /// The folders of the other packages that were built, but for macros.
+    pub fn dependencies(&self) -> BTreeSet<PathBuf> {
         let is_linked = |it: &&Value| {
-            !["proc-macro", "custom-build"].iter().any(|kind| it["target"]["kind"][0] == *kind)
+            it["target"]["kind"][0]
+                .as_str()
+                .is_some_and(|it| !["proc-macro", "custom-build"].contains(&it))
         };
         self.artifacts
             .iter()
             .filter(is_linked)
-            .filter_map(|it| it["manifest_path"].as_str().map(Path::new))
+            .map(folder_of)
+            .filter(|it| !self.members.contains(it))
             .collect()
     }
 }
@@ -63,17 +68,6 @@ fn cargo(arrange: impl FnOnce(&mut Command) -> &mut Command) -> Result<Option<Ve
         .status
         .success()
         .then(|| lines.filter_map(|it| serde_json::from_slice(it).ok()).collect()))
-}
-
-/// What Cargo says of the package with this `manifest`, and of its workspace.
-pub fn describe(manifest: &Path) -> Result<(Value, Value)> {
-    let ask = ["metadata", "--no-deps", "--format-version=1", "--quiet", "--manifest-path"];
-    let workspace =
-        cargo(|it| it.args(ask).arg(manifest))?.and_then(|mut it| it.pop()).unwrap_or_default();
-    let is_it =
-        |it: &&Value| it["manifest_path"].as_str().is_some_and(|it| Path::new(it) == manifest);
-    let package = workspace["packages"].as_array().into_iter().flatten().find(is_it).cloned();
-    Ok((package.ok_or(format!("Cargo cannot describe {}", manifest.display()))?, workspace))
 }
 
 /// The profile and the target to ask Cargo for, where `options` do not name them.
@@ -124,12 +118,16 @@ pub fn build(is_web: bool, options: &[OsString]) -> Result<Game> {
     };
     let (text, root) =
         (|value: &Value| value.as_str().unwrap_or_default().to_owned(), folder_of(program));
-    let (_, about) = describe(&root.join("Cargo.toml"))?;
+    let about =
+        cargo(|it| it.args(["metadata", "--no-deps", "--format-version=1"]).current_dir(&root))?;
+    let about = about.and_then(|mut it| it.pop()).ok_or("Cargo cannot describe the project")?;
+    let members = about["packages"].as_array().into_iter().flatten();
     Ok(Game {
         name: text(&program["target"]["name"]),
         program: text(&program["executable"]).into(),
         project: Project::new(&root, Path::new(&text(&about["workspace_root"])))?,
         target_folder: text(&about["target_directory"]).into(),
+        members: members.filter(|it| it["name"] != "quadrille").map(folder_of).collect(),
         artifacts,
     })
 }

@@ -60,7 +60,7 @@ fn run() -> Result<()> {
     // itch.io wants a page at the top of its zip.
     let top = if is_web { String::new() } else { format!("{}/", game.name) };
     let assets = pack::assets(&game.project, &assets)?;
-    let (text, unknown) = notices::text(&notices::libraries(&game)?)?;
+    let (text, unknown) = notices::text(game.dependencies())?;
     for library in unknown {
         eprintln!(
             "warning: {library} has no licence notice that could be packed: add one to your assets"

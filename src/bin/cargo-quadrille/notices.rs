@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use crate::Result;
-use crate::build::{self, Game};
 
 pub const FILE: &str = "THIRD-PARTY-NOTICES.txt";
 
@@ -22,14 +21,14 @@ const NAMES: [&str; 8] =
 /// Folders whose contents are in no program.
 const UNSHIPPED: [&str; 7] = ["target", "tests", "test", "examples", "benches", "fuzz", "docs"];
 
-pub struct Library {
-    /// Its package, as `cargo metadata` describes it.
-    pub about: Value,
-    pub notices: Vec<String>,
+struct Library {
+    /// The table `package` of its manifest.
+    about: Value,
+    notices: Vec<String>,
 }
 
 /// The files with notices in `folder`, and up to `depth` folders below it, as for a font.
-pub fn files(folder: &Path, depth: usize) -> Vec<PathBuf> {
+fn files(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let paths: BTreeSet<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
     let within = |path: PathBuf| {
@@ -46,33 +45,41 @@ pub fn files(folder: &Path, depth: usize) -> Vec<PathBuf> {
     paths.into_iter().flat_map(within).collect()
 }
 
-/// All that Cargo built for `game`, but its own workspace. Some only helped to build it.
-pub fn libraries(game: &Game) -> Result<Vec<Library>> {
-    let mut all = Vec::new();
-    for manifest in game.manifests() {
-        let (about, workspace) = build::describe(manifest)?;
-        let root = PathBuf::from(workspace["workspace_root"].as_str().unwrap_or_default());
-        if game.project.is_in_workspace(&root) && about["name"] != "quadrille" {
-            continue;
-        }
-        let folder = manifest.with_file_name("");
-        let mut found = files(&folder, 2);
+fn manifest(folder: &Path) -> Result<Value> {
+    let path = folder.join("Cargo.toml");
+    let parse = || Result::Ok(toml::from_str(&fs::read_to_string(&path)?)?);
+    Ok(parse().map_err(|error| format!("{}: {error}", path.display()))?)
+}
+
+impl Library {
+    fn read(folder: &Path) -> Result<Self> {
+        let (mut about, mut found) = (manifest(folder)?["package"].take(), files(folder, 2));
         found.extend(
-            about["license_file"].as_str().map(|it| folder.join(it)).filter(|it| it.is_file()),
+            about["license-file"].as_str().map(|it| folder.join(it)).filter(|it| it.is_file()),
         );
-        if found.is_empty() {
-            found = files(&root, 0);
+        // One that has not been published may leave both to its workspace.
+        let workspace = |root| Some((root, manifest(root).ok()?.get_mut("workspace")?.take()));
+        if !folder.join("Cargo.toml.orig").exists()
+            && !folder.join(".cargo-checksum.json").exists()
+            && let Some((root, shared)) = folder.ancestors().find_map(workspace)
+        {
+            let members = about.as_object_mut().into_iter().flatten();
+            members
+                .filter(|it| it.1["workspace"] == true)
+                .for_each(|(key, it)| *it = shared["package"][key].clone());
+            found = if found.is_empty() { files(root, 0) } else { found };
         }
         let read =
             |path| Ok(String::from_utf8_lossy(&fs::read(path)?).trim().replace("\r\n", "\n"));
-        all.push(Library { about, notices: found.iter().map(read).collect::<Result<_>>()? });
+        Ok(Self { about, notices: found.iter().map(read).collect::<Result<_>>()? })
     }
-    all.sort_by_cached_key(|it| (it.about["name"].to_string(), it.about["version"].to_string()));
-    Ok(all)
 }
 
-/// The text of the file, and the libraries whose notices are not known.
-pub fn text(libraries: &[Library]) -> Result<(String, Vec<String>)> {
+/// The text of the file for the packages in these `folders`, and those whose notices are not known.
+pub fn text(folders: impl IntoIterator<Item = PathBuf>) -> Result<(String, Vec<String>)> {
+    let mut libraries =
+        folders.into_iter().map(|it| Library::read(&it)).collect::<Result<Vec<_>>>()?;
+    libraries.sort_by_cached_key(|it| it.about["name"].to_string());
     let standard = Library {
         about: serde_json::json!({
             "name": "The Rust standard library",
@@ -83,10 +90,10 @@ pub fn text(libraries: &[Library]) -> Result<(String, Vec<String>)> {
         notices: Vec::new(),
     };
     let (mut out, mut texts, mut unknown) = (format!("{INTRODUCTION}\n"), Vec::new(), Vec::new());
-    for Library { about, notices } in [&standard].into_iter().chain(libraries) {
+    for Library { about, notices } in [&standard].into_iter().chain(&libraries) {
         let field = |key: &str| about[key].as_str().unwrap_or_default();
         let title = format!("{} {}", field("name"), field("version"));
-        let usual = notices.is_empty().then(|| usual_notices(about)).unwrap_or_default();
+        let usual = if notices.is_empty() { usual_notices(about) } else { Vec::new() };
         let mut numbers = BTreeSet::new();
         for notice in notices.iter().chain(&usual) {
             let is_same = |it: &String| it.split_whitespace().eq(notice.split_whitespace());
@@ -110,8 +117,11 @@ fn usual_notices(about: &Value) -> Vec<String> {
     let authors = about["authors"].as_array().into_iter().flatten().filter_map(Value::as_str);
     let authors =
         authors.map(|it| it.split(" <").next().unwrap_or(it)).collect::<Vec<_>>().join(", ");
-    let holder =
-        if authors.is_empty() { format!("the authors of {}", about["name"]) } else { authors };
+    let holder = if authors.is_empty() {
+        format!("the authors of {}", about["name"].as_str().unwrap_or_default())
+    } else {
+        authors
+    };
     let mit = include_str!("../../../LICENSE-MIT");
     let notice = |name: &str| {
         match name.trim_matches([' ', '(', ')']) {

@@ -38,10 +38,6 @@ impl Project {
         Ok(Self { root: real(root)?, workspace: real(workspace)? })
     }
 
-    pub fn is_in_workspace(&self, root: &Path) -> bool {
-        fs::canonicalize(root).is_ok_and(|it| it == self.workspace)
-    }
-
     /// Whether there is a file, a folder or a link of that name, even one that leads nowhere.
     fn has(&self, name: &str) -> bool {
         self.root.join(name).symlink_metadata().is_ok()

@@ -5,7 +5,7 @@ use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::{build, pack, serve};
+use crate::{build, notices, pack, serve};
 
 /// A folder with these files, each holding its own name, that is removed when it is dropped.
 struct Folder(PathBuf);
@@ -43,6 +43,11 @@ fn cargo_gets_a_profile_and_a_target_once_however_they_are_spelled() {
     for line in ["-r --target wasm32-unknown-unknown", "-r --target=wasm32-unknown-unknown"] {
         assert_eq!(added(true, line).unwrap(), "", "{line}");
     }
+    let small = added(true, "-q").unwrap();
+    assert!(
+        small.starts_with("--profile=quadrille-web ") && small.contains("quadrille-web.lto=true"),
+        "{small}"
+    );
     let error = added(true, "--target x86_64-pc-windows-gnu").unwrap_err().to_string();
     assert!(error.contains("x86_64-pc-windows-gnu"), "{error}");
 }
@@ -78,6 +83,53 @@ fn a_link_is_followed_only_to_what_may_be_packed() {
     std::os::unix::fs::symlink("../../private", root.join("assets/shared")).unwrap();
     let entries = pack::assets(&pack::Project::new(&root, &folder.0).unwrap(), &[]).unwrap();
     assert_eq!(entries[1].0, "assets/shared/key");
+}
+
+#[test]
+fn each_library_has_its_notices_once_or_is_named_as_lacking_them() {
+    let files = [
+        "a/LICENSE-MIT",
+        "a/fonts/OFL.txt",
+        "a/tests/LICENSE",
+        "a/src/license.rs",
+        "b/x",
+        "c/x",
+        "d/x",
+        "w/COPYING",
+        "w/e/x",
+    ];
+    let folder = Folder::new("notices", &files);
+    let write = |name: &str, text: &str| fs::write(folder.0.join(name), text).unwrap();
+    write("d/LICENCE.md", "  a/LICENSE-MIT\r\n");
+    write("w/Cargo.toml", "[workspace.package]\nlicense = 'ISC'");
+    let packages = [
+        ("a", "license = 'MIT'\nrepository = 'https://a.test'"),
+        ("b", "license = 'BSL-1.0 OR MIT'\nauthors = ['The b team <b@b.test>']"),
+        ("c", "license = 'MIT AND BSD-3-Clause'"),
+        ("d", ""),
+        ("w/e", "license.workspace = true"),
+    ];
+    for (name, rest) in packages {
+        write(
+            &format!("{name}/Cargo.toml"),
+            &format!("[package]\nname = '{name}'\nversion = '1.0.0'\n{rest}"),
+        );
+    }
+    let (text, unknown) = notices::text(packages.map(|it| folder.0.join(it.0))).unwrap();
+    assert_eq!(unknown, ["c 1.0.0"]);
+    for (words, count) in [
+        ("a 1.0.0: MIT [2, 3]\n    https://a.test", 1),
+        ("d 1.0.0:  [2]", 1),
+        ("w/e 1.0.0: ISC [5]", 1),
+        ("a/LICENSE-MIT", 1),
+        ("a/fonts/OFL.txt", 1),
+        ("w/COPYING", 1),
+        ("Copyright (c) The b team\n\nPermission is hereby granted", 1),
+        ("a/tests", 0),
+        ("license.rs", 0),
+    ] {
+        assert_eq!(text.matches(words).count(), count, "{words} in {text}");
+    }
 }
 
 fn start(folder: &Path) -> SocketAddr {
