@@ -67,9 +67,7 @@ mod text;
 pub use glam;
 pub use miniquad;
 
-pub use app::{
-    Asset, Control, DroppedFile, Embedded, FrameResult, InputScript, Preedit, Waker, run,
-};
+pub use app::{Asset, DroppedFile, Embedded, FrameResult, InputScript, Preedit, Waker, run};
 pub use assets::{Slice, UniformValue};
 pub use canvas::ColorStop;
 #[cfg(feature = "paths")]
@@ -92,7 +90,9 @@ pub use text::{Caret, LayoutGlyph, LineMetrics, Motion, TextDirection};
 pub mod prelude {
     pub use glam::{Affine2, Vec2, Vec4, vec2, vec4};
 
-    pub use crate::app::{Actions, App, Button, Config, Headless, Input, Key, Modifiers, Typed};
+    pub use crate::app::{
+        Actions, App, Button, Config, Control, Headless, Input, Key, Modifiers, Typed,
+    };
     pub use crate::app::{Cursor, FixedStep, Load, Monitor, Theme, Touch, TouchPhase};
     #[cfg(feature = "gamepad")]
     pub use crate::app::{Gamepad, Pad, Stick};
@@ -133,6 +133,8 @@ pub mod prelude {
 #[cfg_attr(feature = "ratatui", doc = include_str!("../docs/terminals.md"))]
 #[cfg_attr(feature = "sheets", doc = include_str!("../docs/sheets.md"))]
 #[cfg_attr(feature = "game", doc = include_str!("../docs/games.md"))]
+#[cfg_attr(feature = "game", doc = include_str!("../docs/actions.md"))]
+#[cfg_attr(feature = "saves", doc = include_str!("../docs/saves.md"))]
 #[cfg_attr(feature = "levels", doc = include_str!("../docs/levels.md"))]
 #[cfg_attr(feature = "sound", doc = include_str!("../docs/sound.md"))]
 #[cfg_attr(feature = "gamepad", doc = include_str!("../docs/gamepads.md"))]

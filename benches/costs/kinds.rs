@@ -22,6 +22,8 @@ pub struct Assets {
     swap: Material,
     #[cfg(feature = "levels")]
     level: Level,
+    #[cfg(feature = "levels")]
+    things: Level,
 }
 
 impl Assets {
@@ -48,6 +50,8 @@ impl Assets {
             swap: Material::new("vec4 fragment(Fragment f) { return f.color.bgra; }")?,
             #[cfg(feature = "levels")]
             level: Level::open("examples/platformer/assets/level.tmx")?,
+            #[cfg(feature = "levels")]
+            things: Level::open("tests/things.ldtk")?,
             text: TextStyle::new(13.0),
             rainbow: Gradient::linear(Vec2::ZERO, Vec2::X, [Color::RED, Color::GREEN, Color::BLUE]),
             leaf,
@@ -187,6 +191,10 @@ pub const KINDS: &[Kind] = &[
     kind("level, 128 square", 20, |canvas, assets, at, _| {
         let window = canvas.clip(Rect::from_center(at, Vec2::splat(128.0)));
         moved(window, at - 128.0).draw_level(&assets.level, 0.0);
+    }),
+    #[cfg(feature = "levels")]
+    kind("level object", 2000, |canvas, assets, at, _| {
+        moved(canvas, at).draw_level_object(&assets.things.layers[0].objects[0], 0.0);
     }),
     kind("mesh of 598", 20, |canvas, assets, at, color| {
         canvas.draw_mesh(&assets.disc.tint(color), Affine2::from_translation(at));

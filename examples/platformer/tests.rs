@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use quadrille::Control;
 use quadrille::prelude::*;
 
 use super::art::{CREAM, FLAME, GOLD, VIOLET};
@@ -144,6 +143,30 @@ fn a_run_that_jumps_at_danger_and_opens_the_door_wins() {
     assert_eq!(count(&screen, 15..30, GOLD), (7 + 12 + 11 + 13 + 13 + 13 + 4) * 9);
     assert!(count(&screen, 38..43, CREAM) > 200, "the score is shown");
     assert!(count(&screen, 60..75, FLAME) > 10, "the beacon burns");
+    assert_eq!(count(&screen, 0..180, Color::BLACK), 0, "the sky and the hills fill the view");
+}
+
+/// The tests in a browser play the same: `+` presses, `-` releases, and a number waits so many frames.
+#[test]
+fn a_recorded_run_wins() {
+    let mut player = Player::new(Saves::new());
+    player.headless.input().tap(Key::Enter);
+    player.wait(1);
+    for word in include_str!("win.txt").split_whitespace() {
+        let key = |name| {
+            [("Right", Key::Right), ("Jump", Key::Space), ("Use", Key::E)]
+                .into_iter()
+                .find(|it| it.0 == name)
+                .unwrap()
+                .1
+        };
+        match word.split_at(1) {
+            ("+", name) => _ = player.headless.input().press(key(name)),
+            ("-", name) => _ = player.headless.input().release(key(name)),
+            _ => player.wait(word.parse().unwrap()),
+        }
+    }
+    assert_eq!(player.game.world.phase, Phase::Won);
 }
 
 #[test]

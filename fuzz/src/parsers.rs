@@ -93,8 +93,14 @@ fn page() -> Image {
 }
 
 pub fn level(input: &[u8]) {
-    for level in fuzz::levels(input).unwrap_or_default() {
+    for mut level in fuzz::levels(input).unwrap_or_default() {
         fuzz::record(|canvas| canvas.draw_level(&level, 0.15));
+        level.layers.iter_mut().for_each(|layer| _ = layer.set_cell(1, 0, 2));
+        fuzz::record(|canvas| {
+            canvas.y_sorted().draw_level(&level, 0.15);
+            level.objects().for_each(|it| canvas.draw_level_object(it, 0.15));
+        });
+        std::hint::black_box(level.objects().flat_map(LevelObject::shapes).take(99).count());
         for layer in &level.layers {
             for (cell, value) in layer.cells_in(Rect::new(-8.0, -8.0, 64.0, 64.0)).take(99) {
                 std::hint::black_box((layer.value_at(cell.center()), layer.tile(value)));

@@ -113,7 +113,10 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
     /// An error names the line, and then nothing has changed.
     pub fn read(&mut self, text: &str) -> Result<()> {
         let mut bound = self.bound.clone();
-        for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+        for (number, line) in (1..)
+            .zip(text.trim_start_matches('\u{feff}').lines())
+            .filter(|(_, line)| !line.trim().is_empty())
+        {
             let fault = |cause: &dyn Display| {
                 Error::new(
                     ErrorKind::InvalidInput,
@@ -123,8 +126,11 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
             let (own, controls) = line.rsplit_once('=').ok_or_else(|| fault(&"it has no `=`"))?;
             let controls = controls.split(',').filter(|it| !it.trim().is_empty()).map(str::parse);
             let controls = controls.collect::<Result<_>>().map_err(|error| fault(&error))?;
-            match bound.iter_mut().find(|it| name(it.0) == own.trim()) {
-                Some(action) => action.1 = controls,
+            let find = |is_same: fn(&str, &str) -> bool| {
+                self.all().position(|it| is_same(&name(it), own.trim()))
+            };
+            match find(|a, b| a == b).or_else(|| find(str::eq_ignore_ascii_case)) {
+                Some(index) => bound[index].1 = controls,
                 None => crate::log::warn(format_args!("{}", fault(&"there is no such action"))),
             }
         }

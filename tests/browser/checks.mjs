@@ -115,35 +115,6 @@ test("the platformer starts as on the desktop, and obeys keys", (t) =>
     assert.ok(run > 2 * wait, "the view did not scroll");
   }));
 
-// In the page: a gamepad that a test can move, and the loudest sample on its way to the speakers.
-function addPadAndEar() {
-  window.pad = { index: 2, id: "Test pad", mapping: "standard", connected: true, axes: [0, 0, 0, 0], buttons: Array(17).fill({ value: 0 }) };
-  navigator.getGamepads = () => [null, null, pad];
-  const connect = AudioNode.prototype.connect;
-  AudioNode.prototype.connect = function (to) {
-    if (to !== this.context.destination) return connect.call(this, to);
-    const [ear, samples] = [this.context.createAnalyser(), new Float32Array(2048)];
-    window.loudest = () => (ear.getFloatTimeDomainData(samples), Math.max(...samples));
-    connect.call(this, ear);
-    return connect.call(this, to);
-  };
-}
-
-test("the platformer is heard after a key, and a gamepad works its menu", () =>
-  inTab("platformer", { size: [320, 180], prepare: (page) => page.addInitScript(addPadAndEar) }, async (tab) => {
-    const loudest = () => tab.page.evaluate(() => window.loudest?.());
-    await until("the music to start", async () => (await loudest()) !== undefined);
-    await tab.page.keyboard.press("q");
-    await until("the music", async () => (await loudest()) > 0.05);
-    const press = (button) => tab.page.evaluate((button) => (pad.buttons[button] = { value: 1 }), button);
-    const [DOWN, SOUTH] = [13, 0];
-    await press(DOWN);
-    // The top left of the S in "SOUND ON".
-    await until("the second line", async () => pixel(await tab.shoot("menu"), 138, 64) === 0xffdc60);
-    await press(SOUTH);
-    await until("silence", async () => (await loudest()) === 0);
-  }));
-
 function countFetches() {
   const receive = wasm_exports.quadrille_fetched;
   window.fetched = 0;

@@ -11,7 +11,9 @@ fn main() -> quadrille::Result<()> {
     let effect = Sound::from_samples(22_050, (0..4410).map(|i| [0.0, sine(i)]))?;
     let (mut voices, mut state) = (None, String::new());
     let (mut wants_text, mut wobbles) = (false, false);
-    let config = Config::new().icon(Image::filled(4, 4, Color::GREEN)?).fullscreen(true);
+    let config =
+        Config::new().icon(Image::filled(4, 4, Color::GREEN)?).fullscreen(true).save_folder("game");
+    let mut long = None;
 
     quadrille::run(config, move |canvas, app| {
         let input = app.input();
@@ -35,6 +37,23 @@ fn main() -> quadrille::Result<()> {
         if input.shortcut(Key::C) {
             app.set_clipboard("copied");
         }
+        if input.pressed(Key::R) {
+            app.rumble(None, [0.5, 0.25], 2.0);
+        }
+        if input.pressed(Key::K) {
+            let grown =
+                app.saved::<String>("slot").map(|it| it.unwrap_or_default() + &"x".repeat(100));
+            let saved = grown.and_then(|it| app.save("slot", &it).map(|()| it.len() / 100));
+            app.log(format_args!("saved {saved:?}"));
+        }
+        if input.pressed(Key::M) {
+            long = Some(app.load::<Sound>("long"));
+        }
+        if let Some(Ok(Some(sound))) = long.take_if(|it| it.is_done()).as_ref().map(Load::get) {
+            app.play(sound);
+            app.log(format_args!("music of {} s", sound.duration()));
+        }
+        input.taps().for_each(|at| app.log(format_args!("tap at {at}")));
         if input.pressed(Key::Q) {
             app.quit();
         }

@@ -1,6 +1,7 @@
 //! Every integration test, in one binary so that it links once.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
+mod actions;
 mod animations;
 mod bad_input;
 mod batch_rules;
@@ -54,8 +55,12 @@ mod pictures;
 mod pixel_art;
 #[cfg(feature = "ratatui")]
 mod ratatui;
+#[cfg(feature = "live-reload")]
+mod reload;
 mod report;
 mod round_clips;
+#[cfg(feature = "saves")]
+mod saves;
 mod scopes;
 mod screen;
 mod shapes;

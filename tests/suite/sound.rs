@@ -1,6 +1,7 @@
 //! What is heard, in an offline mix.
 
 mod compressed;
+mod music;
 mod voices;
 mod wav;
 

@@ -4,6 +4,10 @@ mod controls;
 mod desktop;
 mod on_demand;
 mod pointer;
+#[cfg(feature = "live-reload")]
+mod reload;
+#[cfg(feature = "saves")]
+mod saves;
 #[cfg(feature = "sound")]
 mod sound;
 mod state;

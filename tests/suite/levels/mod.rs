@@ -3,6 +3,7 @@
 mod faults;
 mod ldtk;
 mod placing;
+mod playing;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -10,6 +10,8 @@ mod bulk;
 mod figures;
 mod forks;
 mod glide;
+#[cfg(feature = "levels")]
+mod levels;
 mod lights;
 mod materials;
 mod meshes;

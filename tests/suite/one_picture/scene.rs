@@ -17,8 +17,6 @@ pub struct Assets {
     /// Drawn into and drawn, in the middle of frames.
     targets: [RenderTarget; 2],
     materials: Materials,
-    #[cfg(feature = "levels")]
-    level: Level,
     /// Whether some stretches of a scene go through forks.
     pub forks: bool,
     /// Whether scenes have what may change with the clip: `f.uv` on a group, and `unordered` draws.
@@ -72,12 +70,6 @@ impl Assets {
             textures: textures.collect(),
             changing: Texture::new(pattern(8, 8)),
             materials: Materials::new(),
-            #[cfg(feature = "levels")]
-            level: Level::open(concat!(
-                env!("CARGO_MANIFEST_DIR"),
-                "/examples/platformer/assets/level.tmx"
-            ))
-            .unwrap(),
             forks: true,
             unit: None,
             may_follow_clip: true,
@@ -330,8 +322,7 @@ impl<'a> Scene<'a> {
             #[cfg(feature = "levels")]
             9 if may_be_large && self.random.one_in(8) => {
                 let window = Rect::from_center(at, Vec2::splat(2.0 * self.reach));
-                let camera = Camera::new(self.random.point(vec2(900.0, 180.0))).viewport(window);
-                canvas.camera(&camera).draw_level(&self.assets.level, 0.0);
+                super::levels::draw(canvas, &mut self.random, window);
             }
             8 if self.random.one_in(4) => {
                 super::pictures::tile_map(canvas, &mut self.random, texture, at)

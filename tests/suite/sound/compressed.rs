@@ -15,18 +15,23 @@ use crate::screen::screen;
 /// The length of the source, which fills no codec's last block.
 const LEN: usize = 30_011;
 
-struct Studio {
-    folder: PathBuf,
+pub struct Studio {
+    pub folder: PathBuf,
     screen: Headless,
 }
 
 impl Studio {
-    /// With `in.wav`: a rising tone on the left and a steady one on the right, at 48 kHz.
     fn new() -> Self {
+        Self::of_length(LEN)
+    }
+
+    /// With `in.wav`: a rising tone on the left and a steady one on the right, at 48 kHz.
+    pub fn of_length(len: usize) -> Self {
         let studio = Self { folder: Program::new(|| Ok(())).folder, screen: screen(1, 1) };
         let tones = "'aevalsrc=0.4*sin(2000*t+9000*t*t)|0.3*sin(3000*t):s=48000'";
         studio.run(&format!(
-            "ffmpeg -v error -f lavfi -i {tones} -af atrim=end_sample={LEN} -frames:a 30 in.wav"
+            "ffmpeg -v error -f lavfi -i {tones} -af atrim=end_sample={len} -frames:a {} in.wav",
+            len.div_ceil(1024)
         ));
         studio
     }
@@ -40,17 +45,17 @@ impl Studio {
     }
 
     /// Through a file, so that ffmpeg can go back to fill in the header.
-    fn ffmpeg(&self, options: &str) -> Vec<u8> {
+    pub fn ffmpeg(&self, options: &str) -> Vec<u8> {
         self.run(&format!("ffmpeg -v error -y -i in.wav {options} out && cat out"))
     }
 
-    fn decode(&mut self, bytes: &[u8]) -> Vec<[f32; 2]> {
+    pub fn decode(&mut self, bytes: &[u8]) -> Vec<[f32; 2]> {
         samples_of(&mut self.screen, &Sound::from_bytes(bytes).unwrap())
     }
 
     /// It has `len` samples, and they are the first that ffmpeg decodes.
     #[track_caller]
-    fn assert_agrees(&mut self, name: &str, bytes: &[u8], len: usize, tolerance: f32) {
+    pub fn assert_agrees(&mut self, name: &str, bytes: &[u8], len: usize, tolerance: f32) {
         fs::write(self.folder.join("file"), bytes).unwrap();
         // ffmpeg would play mono 3 dB down on each side.
         let mono = if name.contains("-ac 1") { "-af 'pan=stereo|c0=c0|c1=c0'" } else { "-ac 2" };
