@@ -105,6 +105,10 @@ Varyings place(Record r, int index) {
     if (kind_of(low) >= KIND_LINE) v = place_shape(v, r, corner, turns); else
 #endif
     v = place_hard(v, r, corner, turns);
+#if HAS_SNAP
+    // Of two opposite edges that pass through pixel centres, only the top or left one takes them, as in place_hard.
+    if (USES(OPTION_PIXEL_ART) && kind_of(low) >= KIND_SEGMENT && kind_of(low) != KIND_SHADOW) v.position.xy -= 1.0 / 32.0;
+#endif
 
 #if HAS_FIELD
     if (r.field.z > 0.0) v = with_field(v, r);

@@ -7,7 +7,7 @@ use glam::{Vec2, vec2};
 
 use super::input::Switches;
 use super::{Control, Input};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Rect, Result};
 
 /// The actions of a game, and the controls that are bound to each. An action is a string, or a value
 /// of your own enum.
@@ -29,6 +29,8 @@ use crate::{Error, ErrorKind, Result};
 #[must_use]
 pub struct Actions<A = &'static str> {
     bound: Vec<(A, Vec<Control>)>,
+    /// The buttons on the screen.
+    areas: Vec<(A, Rect)>,
     /// The one gamepad that counts, if not all do.
     #[cfg(feature = "gamepad")]
     player: Option<usize>,
@@ -41,6 +43,7 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
     pub fn new() -> Self {
         Self {
             bound: Vec::new(),
+            areas: Vec::new(),
             #[cfg(feature = "gamepad")]
             player: None,
             warning: Arc::new(Once::new()),
@@ -86,6 +89,14 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
         &mut self.bound[index].1
     }
 
+    /// Gives `action` a button on the screen, or with `None` takes it away. Any finger or the mouse works
+    /// it, but it does not repeat. Set it again when the canvas changes its size: it is not in the text.
+    pub fn set_area(&mut self, action: A, area: impl Into<Option<Rect>>) {
+        self.controls_mut(action);
+        self.areas.retain(|it| it.0 != action);
+        self.areas.extend(area.into().map(|area| (action, area)));
+    }
+
     /// What an options menu does with a [pressed control](Input::pressed_control): makes it the
     /// only one of `action` on the gamepad, or else on the keyboard and the mouse.
     ///
@@ -112,9 +123,9 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
     ///
     /// An error names the line, and then nothing has changed.
     pub fn read(&mut self, text: &str) -> Result<()> {
-        let mut bound = self.bound.clone();
+        let (mut bound, text) = (self.bound.clone(), text.replace("\r\n", "\n"));
         for (number, line) in (1..)
-            .zip(text.trim_start_matches('\u{feff}').lines())
+            .zip(text.trim_start_matches('\u{feff}').split(['\r', '\n']))
             .filter(|(_, line)| !line.trim().is_empty())
         {
             let fault = |cause: &dyn Display| {
@@ -171,7 +182,8 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
             }
             control => (input.held(control) || input.pressed(control)).into(),
         };
-        self.controls(action).iter().map(value).fold(0.0, f32::max)
+        let touched = self.on_screen(input, action, |it| it.held | it.pressed).into();
+        self.controls(action).iter().map(value).fold(touched, f32::max)
     }
 
     /// The [value](Self::value) of `positive` less that of `negative`, from -1 to 1.
@@ -184,16 +196,21 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
         vec2(self.axis(input, left, right), self.axis(input, up, down)).clamp_length_max(1.0)
     }
 
+    fn on_screen(&self, input: &Input, action: A, set: fn(Switches) -> u128) -> bool {
+        self.areas.iter().any(|(own, area)| *own == action && set(input.within(*area)) != 0)
+    }
+
     fn any(&self, input: &Input, action: A, set: fn(Switches) -> u128) -> bool {
-        self.controls(action).iter().any(|control| {
-            #[cfg(feature = "gamepad")]
-            if let Some(player) = self.player.filter(|_| control.is_of_gamepad()) {
-                return input
-                    .gamepad(player)
-                    .is_some_and(|it| set(it.switches) & control.bit() != 0);
-            }
-            input.has(*control, set)
-        })
+        self.on_screen(input, action, set)
+            || self.controls(action).iter().any(|control| {
+                #[cfg(feature = "gamepad")]
+                if let Some(player) = self.player.filter(|_| control.is_of_gamepad()) {
+                    return input
+                        .gamepad(player)
+                        .is_some_and(|it| set(it.switches) & control.bit() != 0);
+                }
+                input.has(*control, set)
+            })
     }
 }
 

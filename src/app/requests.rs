@@ -44,7 +44,7 @@ impl App {
     ///
     /// The first call for a path and a type starts the load. Later ones share it and are cheap, so
     /// call this wherever the asset is drawn, or keep the handle. The result, an error too, stays
-    /// until [`unload`](Self::unload).
+    /// until [`unload`](Self::unload), or until live reload replaces it.
     ///
     /// A load ends between two frames, and wakes an [on-demand](crate::Config::on_demand) window.
     /// With no window, it always ends before the next frame.

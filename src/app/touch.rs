@@ -54,7 +54,11 @@ impl Touches {
 
     /// The finger that has been down longest.
     pub fn first_down(&self) -> Option<Touch> {
-        self.0.iter().find(|entry| entry.is_down).map(|entry| entry.touch)
+        self.down().next()
+    }
+
+    pub fn down(&self) -> impl Iterator<Item = Touch> {
+        self.0.iter().filter(|entry| entry.is_down).map(|entry| entry.touch)
     }
 
     fn find_down(&mut self, id: u64) -> Option<&mut TouchEntry> {

@@ -96,7 +96,8 @@ impl LevelLayer {
     }
 
     /// Puts any tile of the layer's tilesets in a cell, or with 0 empties it. Its picture, its value and
-    /// its collision shapes all change. Clones of the level stay as they are.
+    /// its collision shapes all change. Clones of the level stay as they are. Every layer has cells, without
+    /// end, whatever the level's bounds.
     ///
     /// LDtk's rules are not run again, so a cell of an IntGrid shows no tile while it has another value than
     /// its file gave it.

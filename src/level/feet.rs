@@ -2,6 +2,8 @@
 //!
 //! A thing of several tiles, such as a tree, stands where its lowest tile does. Two tiles are parts of
 //! one thing if they lie beside each other in the layer as they do in their sheet, and their pictures touch.
+//! But a tile whose picture goes on in some other tile to its side is a length of fence or wall, and joins only those
+//! above and below it.
 
 use std::sync::{Mutex, MutexGuard};
 
@@ -11,6 +13,7 @@ use glam::{IVec2, Vec2, Vec2Swizzles, vec2};
 use super::art::Art;
 use super::grid::GridKind;
 use super::pieces::{Piece, Pieces};
+use crate::Rect;
 use crate::sync::lock;
 
 /// By cell and look. None for a tile that stands alone.
@@ -51,13 +54,13 @@ impl<'a> Finder<'a> {
         self.known.insert((piece.cell, piece.look), None);
         while let Some(part) = parts.get(next).copied() {
             for way in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
-                let cell = part.cell.wrapping_add(way);
-                for other in self.pieces.block(cell >> 3).iter().filter(|it| it.cell == cell) {
-                    if !self.known.contains_key(&(cell, other.look)) && self.continues(part, *other)
-                    {
-                        self.known.insert((cell, other.look), None);
-                        parts.push(*other);
-                    }
+                let joins = |it: &Piece| way.x == 0 || !self.is_strip(part) && !self.is_strip(*it);
+                let other = self.sequel(part, way).flatten().filter(joins);
+                if let Some(other) =
+                    other.filter(|it| !self.known.contains_key(&(it.cell, it.look)))
+                {
+                    self.known.insert((other.cell, other.look), None);
+                    parts.push(other);
                 }
             }
             next += 1;
@@ -71,29 +74,39 @@ impl<'a> Finder<'a> {
         foot
     }
 
-    /// Whether the picture of `from` goes on in `to`, which is in the next cell.
-    fn continues(&self, from: Piece, to: Piece) -> bool {
-        let [a, b] = [from, to].map(|it| &self.art.looks[it.look as usize]);
-        let step = (to.cell.wrapping_sub(from.cell)).as_vec2();
+    fn is_strip(&self, piece: Piece) -> bool {
+        [IVec2::X, IVec2::NEG_X]
+            .into_iter()
+            .any(|way| matches!(self.sequel(piece, way), Some(None)))
+    }
+
+    /// If the picture of `from` goes on in its sheet, and there is any tile a `step` away: that tile, if it is the one.
+    fn sequel(&self, from: Piece, step: IVec2) -> Option<Option<Piece>> {
+        let (own, cell, step) =
+            (&self.art.looks[from.look as usize], from.cell.wrapping_add(step), step.as_vec2());
         // The same step in the sheet.
         let way = step * from.flips.signs();
         let way = if from.flips.is_transposed { way.yx() } else { way };
-        let is_next = (a.texture, from.flips, None) == (b.texture, to.flips, b.sort_offset)
-            && (to.center - from.center).abs_diff_eq(step * from.flips.extent(a.size), 0.1)
-            && b.source == a.source.translate(way * (a.source.size() + a.spacing));
-        let Some(image) = is_next.then(|| self.art.textures[a.texture].texels().image()).flatten()
-        else {
-            return false;
+        let next = own.source.translate(way * (own.source.size() + own.spacing));
+        let is_it = |to: &&Piece| {
+            let look = &self.art.looks[to.look as usize];
+            (own.texture, next, from.flips, None)
+                == (look.texture, look.source, to.flips, look.sort_offset)
+                && (to.center - from.center).abs_diff_eq(step * from.flips.extent(own.size), 0.1)
         };
-        let shows = |texel: Vec2| {
-            texel.cmplt(image.size()).all() && image.pixel(texel.x as u32, texel.y as u32)[3] > 0
+        let mut there = self.pieces.block(cell >> 3).iter().filter(|it| it.cell == cell).peekable();
+        let image = there.peek().and_then(|_| self.art.textures[own.texture].texels().image())?;
+        let shows = |at: Vec2| {
+            Rect::from_top_left(Vec2::ZERO, image.size()).contains(at)
+                && image.pixel(at.x as u32, at.y as u32)[3] > 0
         };
-        let (along, inner) = (way.abs().yx(), a.source.size() - 1.0);
+        let (along, inner) = (way.abs().yx(), next.size() - 1.0);
         let edges = [
-            a.source.top_left() + inner * way.max(Vec2::ZERO),
-            b.source.top_left() - inner * way.min(Vec2::ZERO),
+            own.source.top_left() + inner * way.max(Vec2::ZERO),
+            next.top_left() - inner * way.min(Vec2::ZERO),
         ];
-        (0..=inner.min(image.size()).dot(along) as u32)
-            .any(|at| edges.iter().all(|edge| shows(*edge + along * at as f32)))
+        let mut seam = 0..=inner.min(image.size()).dot(along) as u32;
+        seam.any(|at| edges.iter().all(|edge| shows(*edge + along * at as f32)))
+            .then(|| there.find(is_it).copied())
     }
 }

@@ -34,7 +34,7 @@ pub struct LevelLayer {
     pub shift: Vec2,
     /// Where its cells lie. It includes the layer's offset.
     pub grid: LevelGrid,
-    /// Those that are tiles are drawn in this order.
+    /// Those that are tiles are drawn in this order. From Tiled it is by y, unless the layer's order is manual.
     pub objects: Vec<LevelObject>,
     /// Its own, over those of its groups.
     pub properties: Properties,
@@ -155,16 +155,21 @@ impl LevelLayer {
         self.shapes_of(self.grid.cell_rect(column, row), self.cells.get(ivec2(column, row)))
     }
 
-    /// The [`shapes`](Self::shapes) of all its cells whose bounding boxes overlap `area`.
+    /// The [`shapes`](Self::shapes) of all its cells, and [those](LevelObject::shapes) of its tile objects, whose
+    /// bounding boxes overlap `area`. [`LevelObject::overlaps`] then tells which of them do themselves.
     pub fn shapes_in(&self, area: Rect) -> impl Iterator<Item = LevelObject> {
         let cells = self.filled_cells(area.grow(self.shape_reach));
-        cells.flat_map(|(rect, cell)| self.shapes_of(rect, cell)).filter(move |shape| {
-            // Unlike `overlaps`, this holds for a point or a level line in the area too.
-            let bounds = shape.turned_bounds();
-            (bounds.top_left().cmplt(area.bottom_right())
-                & area.top_left().cmplt(bounds.bottom_right()))
-            .all()
-        })
+        let objects =
+            self.objects.iter().filter(move |it| it.may_reach(area)).flat_map(LevelObject::shapes);
+        cells.flat_map(|(rect, cell)| self.shapes_of(rect, cell)).chain(objects).filter(
+            move |shape| {
+                // Unlike `overlaps`, this holds for a point or a level line in the area too.
+                let bounds = shape.turned_bounds();
+                (bounds.top_left().cmplt(area.bottom_right())
+                    & area.top_left().cmplt(bounds.bottom_right()))
+                .all()
+            },
+        )
     }
 
     fn shapes_of(&self, rect: Rect, cell: u32) -> impl Iterator<Item = LevelObject> {

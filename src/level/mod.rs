@@ -10,6 +10,7 @@ mod layer;
 mod ldtk;
 mod object;
 mod object_tile;
+mod outline;
 mod palette;
 mod pieces;
 mod regions;
@@ -159,10 +160,13 @@ impl Level {
         self.layers.iter().flat_map(|layer| &layer.objects)
     }
 
-    /// The first object with this name or class.
+    /// The first object with this name, or else with this class.
     pub fn object(&self, name: &str) -> Result<&LevelObject> {
         let cause = || format!("the level has no object with the name or the class {name:?}");
-        let found = self.objects().find(|it| it.name == name || it.class == name);
+        let found = self
+            .objects()
+            .find(|it| it.name == name)
+            .or_else(|| self.objects().find(|it| it.class == name));
         found.ok_or_else(|| Error::new(ErrorKind::InvalidInput, cause()))
     }
 

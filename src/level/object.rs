@@ -20,7 +20,7 @@ pub struct LevelObject {
     pub id: String,
     /// LDtk's entities have none.
     pub name: String,
-    /// Tiled's class or type, or LDtk's identifier.
+    /// Tiled's class or type, which a tile object may have from its tile, or LDtk's identifier.
     pub class: String,
     /// The point that the editor places, and that it turns about. It includes its layer's offset.
     pub position: Vec2,

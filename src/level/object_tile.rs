@@ -57,13 +57,31 @@ impl LevelObject {
     /// The collision shapes of its tile, as they lie in the level: flipped, scaled, turned and moved as
     /// its picture is.
     pub fn shapes(&self) -> impl Iterator<Item = LevelObject> {
-        let transform = match self.tile.as_ref().map(|it| &it.filling) {
+        self.tile().into_iter().flat_map(|tile| tile.shapes_under(self.tile_transform()))
+    }
+
+    /// From the texels of its tile to the level.
+    fn tile_transform(&self) -> Affine2 {
+        match self.tile.as_ref().map(|it| &it.filling) {
             Some(Filling::Tile { flips, fit, .. }) => {
                 self.turn() * fit.transform(self.tile_box(fit), *flips)
             }
             _ => Affine2::IDENTITY,
-        };
-        self.tile().into_iter().flat_map(move |tile| tile.shapes_under(transform))
+        }
+    }
+
+    /// False if none of its [`shapes`](Self::shapes) comes near `area`. It makes none of them.
+    pub(super) fn may_reach(&self, area: Rect) -> bool {
+        let boxes =
+            self.tile().into_iter().flat_map(|tile| &tile.shapes).map(LevelObject::turned_bounds);
+        boxes.reduce(Rect::union).is_some_and(|all| {
+            let Affine2 { matrix2, translation } = self.tile_transform();
+            Rect::from_center(
+                matrix2 * all.center() + translation,
+                matrix2.abs() * all.size() + 1.0,
+            )
+            .overlaps(area.grow(1.0))
+        })
     }
 
     /// The texture of its tile or of its entity's sprite, and the texels of that which show at `seconds`.

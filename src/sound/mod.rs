@@ -182,6 +182,12 @@ impl Sound {
         self.len as f32 / self.rate as f32
     }
 
+    /// The seconds that [`looping`](Self::looping) repeats: those between the loop points of its file, or all.
+    pub fn loop_points(&self) -> Range<f64> {
+        let seconds = |sample: usize| sample as f64 / f64::from(self.rate);
+        seconds(self.own_loop.start)..seconds(self.own_loop.end)
+    }
+
     /// At this volume, from 0 to 16, where 1 is as it was recorded and 0.5 is half that amplitude.
     #[must_use]
     pub fn volume(&self, volume: f32) -> Self {

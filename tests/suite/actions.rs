@@ -84,7 +84,7 @@ fn rebinding_leaves_no_control_on_two_actions_and_no_action_without_one() {
 fn bindings_are_read_over_the_defaults_as_people_type_them_or_not_at_all() {
     let mut actions =
         Actions::new().bind("jump", Key::Space).bind("open map", Key::M).bind("new", Key::N);
-    actions.read("\u{feff}JUMP=z ,mouse.left,\r\n\r\n gone = Q\r\nopen map =\r\n").unwrap();
+    actions.read("\u{feff}JUMP=z ,mouse.left,\r\n\r\n gone = Q\ropen map =\r\n").unwrap();
     let text = actions.to_string();
     assert_eq!(text, "jump = Z, Mouse.Left\nopen map = \nnew = N\n");
     for (wrong, words) in
@@ -137,6 +137,29 @@ fn each_finger_taps_while_another_is_down_and_so_does_the_mouse() {
     assert_eq!(seen(&mut screen, taps), [b]);
 }
 
+#[test]
+fn any_finger_or_the_mouse_works_a_button_on_the_screen_and_a_finger_is_no_control() {
+    let (mut screen, mut actions, on) = (screen(1, 1), Actions::new(), Vec2::splat(15.0));
+    actions.set_area("cut", Rect::new(10.0, 10.0, 10.0, 10.0));
+    let state = |it: &Input| {
+        [Actions::pressed, Actions::held, Actions::released].map(|ask| ask(&actions, it, "cut"))
+    };
+    screen.input().touch(1, TouchPhase::Started, Vec2::ONE);
+    assert_eq!(seen(&mut screen, |it| (state(it), it.pressed_control())), ([false; 3], None));
+    screen.input().touch(2, TouchPhase::Started, on);
+    assert_eq!(
+        [(); 2].map(|()| seen(&mut screen, state)),
+        [[true, true, false], [false, true, false]]
+    );
+    screen.input().touch(2, TouchPhase::Ended, on).touch(1, TouchPhase::Ended, Vec2::ONE);
+    assert_eq!([(); 2].map(|()| seen(&mut screen, state)), [[false, false, true], [false; 3]]);
+    screen.input().move_mouse(on).tap(Button::Left);
+    assert_eq!(
+        seen(&mut screen, |it| (state(it), actions.value(it, "cut"))),
+        ([true, false, true], 1.0)
+    );
+}
+
 #[cfg(feature = "gamepad")]
 mod gamepads {
     use super::*;
@@ -155,6 +178,8 @@ mod gamepads {
         let (way, held) =
             seen(&mut screen, |it| (second.direction(it, ways), second.held(it, ways[1])));
         assert!(way.abs_diff_eq(vec2(0.3, -0.4), 1e-5) && !held, "{way}");
+        screen.input().move_stick(0, Stick::Right, vec2(0.55, -0.83));
+        assert_eq!(seen(&mut screen, Input::pressed_control), Some(Pad::RightStickUp.into()));
         screen.input().set_focus(false);
         assert_eq!(
             seen(&mut screen, |it| (any.direction(it, ways), any.released(it, ways[1]))),

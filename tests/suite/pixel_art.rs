@@ -48,6 +48,30 @@ fn pixel_art_leaves_no_mixed_pixel_anywhere_unless_a_scope_turns_it_off() {
 }
 
 #[test]
+fn a_hard_line_is_as_many_pixels_thick_as_its_width_wherever_it_lies() {
+    let mut screen = Headless::new(base_config().size(16, 16).pixel_art(true)).unwrap();
+    for (width, at) in [1, 2, 3].into_iter().flat_map(|it| [8.0, 8.25, 8.5].map(|at| (it, at))) {
+        for turn in [|it| it, |it: Vec2| vec2(it.y, it.x)] {
+            let line = |it: &mut Canvas| {
+                it.draw_line(turn(vec2(2.0, at)), turn(vec2(14.0, at)), width as f32, Color::WHITE)
+            };
+            let picture = Picture::record(line);
+            let image = screen.render(line).unwrap();
+            assert_eq!(
+                pixels(&image).filter(|it| it.2 == WHITE).count(),
+                12 * width,
+                "{width} at {at}"
+            );
+            assert_same(
+                &screen.render(|it| it.draw_picture(&picture, Affine2::IDENTITY)).unwrap(),
+                &image,
+                0,
+            );
+        }
+    }
+}
+
+#[test]
 fn the_sharp_filter_gives_each_pixel_the_texels_that_it_covers() {
     let (sharp, other) = (stripes().filter(Filter::Sharp), solid(2, 2, Color::RED));
     for is_pixel_art in [false, true] {

@@ -17,6 +17,7 @@ use super::touch::Touches;
 use super::{
     Button, Control, DroppedFile, Key, Modifiers, Preedit, Touch, TouchPhase, Typed, typing,
 };
+use crate::Rect;
 
 /// The keyboard, the mouse and the touch screen, as they stand at the start of a frame.
 ///
@@ -107,9 +108,20 @@ impl Input {
     }
 
     /// The control that went down since the last frame, if any did: for a menu in which the player
-    /// chooses one.
+    /// chooses one. Of two directions of a stick it is the stronger, and a finger is none.
     pub fn pressed_control(&self) -> Option<Control> {
-        Control::all().find(|it| self.pressed(*it))
+        let is_finger = |it: Control| {
+            it == Button::Left.into() && self.touches().any(|it| it.phase == TouchPhase::Started)
+        };
+        let strength = |control| match control {
+            #[cfg(feature = "gamepad")]
+            Control::Pad(button) => {
+                self.gamepads.iter().map(|it| it.value(button)).fold(0.0, f32::max)
+            }
+            _ => 1.0_f32,
+        };
+        let pressed = Control::all().filter(|it| self.pressed(*it) && !is_finger(*it));
+        pressed.min_by(|a, b| strength(*b).total_cmp(&strength(*a)))
     }
 
     /// Whether a control went down or repeated since the last frame. It suits stepping through a menu.
@@ -242,6 +254,21 @@ impl Input {
         let fingers = || self.touches().filter(|it| it.phase == TouchPhase::Started);
         let is_click = self.pressed(Button::Left) && fingers().next().is_none();
         fingers().map(|it| it.position).chain(is_click.then_some(self.mouse))
+    }
+
+    /// Whether a finger or the left button is down in `area`, came down there, and went up there.
+    pub(super) fn within(&self, area: Rect) -> Switches {
+        let mouse = |is: bool| u128::from(is && area.contains(self.mouse));
+        let any = |points: &mut dyn Iterator<Item = Vec2>| {
+            u128::from(points.filter(|it| area.contains(*it)).count() > 0)
+        };
+        let mut switches = Switches::default();
+        switches.held =
+            mouse(self.held(Button::Left)) | any(&mut self.touches.down().map(|it| it.position));
+        switches.pressed = any(&mut self.taps());
+        switches.released = mouse(self.released(Button::Left))
+            | any(&mut self.touches().filter(|it| it.phase.is_last()).map(|it| it.position));
+        switches
     }
 
     /// The files dropped on the window since the last frame.

@@ -13,7 +13,8 @@ pub const FILE: &str = "THIRD-PARTY-NOTICES.txt";
 
 const INTRODUCTION: &str = "\
 This program is built with the libraries below. Each is followed by the numbers of its notices, which come after the list.
-The source code of each is at the address given, and in the Rust package of that name and version.";
+Where one offers a choice of licences, it is used under the one that asks the least. Its source code is in the Rust package of that
+name and version, and at any address given.";
 
 /// How the names of files with notices begin, in lower case.
 const NAMES: [&str; 8] =

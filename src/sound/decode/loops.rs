@@ -58,7 +58,8 @@ impl LoopTags {
         }
     }
 
-    /// The samples that a sound of `len` samples at `rate` repeats. None if the tags make no sense.
+    /// The samples that a sound of `len` samples at `rate` repeats. They may go past its end. None if the tags make
+    /// no sense.
     pub fn range(&self, rate: u32, len: usize) -> Option<Range<usize>> {
         let samples = |text: &str| {
             let add = |sum: f64, part: &str| Some(60.0 * sum + part.trim().parse::<f64>().ok()?);
@@ -75,6 +76,6 @@ impl LoopTags {
             (start, 0, end) => (start, end),
             (start, length, _) => (start, start.saturating_add(length)),
         };
-        Some(start..end.min(len)).filter(|it| !it.is_empty())
+        (start < end.min(len)).then_some(start..end)
     }
 }

@@ -71,10 +71,17 @@ impl Contents<'_> {
 
     /// The samples that the file says to repeat: all, unless it has loop points.
     pub fn loop_range(&mut self) -> Range<usize> {
-        self.loop_tags.range(self.rate(), self.len).unwrap_or_else(|| {
+        let Some(range) = self.loop_tags.range(self.rate(), self.len) else {
             self.warn("the loop points are not within the sound, so all of it loops");
-            0..self.len
-        })
+            return 0..self.len;
+        };
+        // Some editors count one too far.
+        if range.end > self.len + 1 {
+            self.warn(
+                "the loop points reach past the end of the sound, as if it was resampled or cut",
+            );
+        }
+        range.start..range.end.min(self.len)
     }
 
     pub fn decode_whole(&self) -> Result<Vec<Frame>> {

@@ -98,6 +98,43 @@ fn a_tile_object_gives_its_tile_and_its_shapes_where_its_picture_is() {
     );
     flipped.position.x += 100.0;
     assert_eq!(boxes(flipped)[0][0], 148.0);
+    let near = |x| level.layers[0].shapes_in(Rect::new(x, 20.0, 1.0, 1.0)).count();
+    assert_eq!([147.0, 148.0, 153.0, 154.0].map(near), [0, 1, 1, 0]);
+    level.layers[0].objects[2].name = "wall".into();
+    assert_eq!(level.object("wall").unwrap().id, "1");
+}
+
+#[test]
+fn an_object_overlaps_what_its_shape_does_and_not_what_only_its_box_does() {
+    // Each has a box that is within it, one on its edge, and one that is clear of it.
+    let shapes = [
+        (r#"width="20" height="10">"#, [[5, 4, 1], [19, 9, 5], [20, 0, 5]]),
+        (r#"width="20" height="10" rotation="45">"#, [[3, 10, 0], [-9, 5, 3], [10, 0, 4]]),
+        (r#"width="40" height="20"><ellipse/>"#, [[20, 10, 0], [-5, 8, 6], [0, 0, 4]]),
+        (r#"width="40" height="20"><capsule/>"#, [[8, 1, 0], [0, 0, 4], [0, 0, 2]]),
+        (
+            r#"><polygon points="0,0 30,0 30,30 20,30 20,10 0,10"/>"#,
+            [[22, 20, 2], [-9, -9, 99], [5, 12, 14]],
+        ),
+        (r#"><polyline points="0,0 30,0 30,30"/>"#, [[28, 5, 4], [-1, -1, 2], [14, 5, 12]]),
+        ("><point/>", [[-1, -1, 2], [-5, -5, 6], [0, 0, 2]]),
+    ];
+    for (shape, boxes) in shapes {
+        let level = open(&[(
+            "a.tmx",
+            &map(SQUARE, &format!("<objectgroup><object {shape}</object></objectgroup>")),
+        )])
+        .unwrap();
+        let overlaps = |[x, y, side]: [i16; 3]| {
+            level.layers[0].objects[0].overlaps(Rect::new(
+                x.into(),
+                y.into(),
+                side.into(),
+                side.into(),
+            ))
+        };
+        assert_eq!(boxes.map(overlaps), [true, true, false], "{shape}");
+    }
 }
 
 /// Which of the points in the first three rows of column 0 an actor covers whose feet are at `y`.
@@ -131,6 +168,14 @@ fn a_thing_of_several_tiles_sorts_as_one() {
     for (top, bottom) in [([1, 0], [6, 0]), ([1, 0], [5 | x, 0]), ([5, 0], [1, 0])] {
         assert_eq!(covered(&level(top, bottom), 15.0), [true, false, true], "{top:?}");
     }
+    // A rail that goes on in another rail is no part of the post at its end.
+    let pen =
+        open(&[("a.tmx", &map(SQUARE, &tiles("", [2, 2, 3, 0, 0, 0, 7, 0, 0, 0, 0, 0])))]).unwrap();
+    let image = render(32, 16, |canvas| {
+        canvas.y_sorted().draw_level(&pen, 0.0);
+        canvas.y_sorted().draw_rect(Rect::new(0.0, 0.0, 32.0, 12.0), Color::RED);
+    });
+    assert_eq!([4, 12, 20].map(|x| image.pixel(x, 4) == RED), [true, true, false]);
     let mut felled = level([1, 0], [5, 0]);
     assert!(!covered(&felled, 15.0)[0]);
     felled.layers[0].set_cell(0, 1, 0).unwrap();

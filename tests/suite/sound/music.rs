@@ -76,7 +76,7 @@ fn the_loop_points_in_a_file_count_only_for_looping() {
         let tags = [
             ("-metadata LOOPSTART=1234 -metadata LOOPLENGTH=5000", 1234..6234),
             ("-metadata loop_start=0.025 -metadata LoopEnd=0:00.25", 1200..12_000),
-            ("-metadata LOOPSTART=29000 -metadata LOOPEND=9999999 -id3v2_version 3", 29_000..len),
+            ("-metadata LOOPSTART=29000 -id3v2_version 3", 29_000..len),
         ];
         let mut files = Vec::new();
         for (index, options) in formats().into_iter().filter(|it| !it.contains("wav")).enumerate() {
@@ -105,9 +105,10 @@ fn the_loop_points_in_a_file_count_only_for_looping() {
                 1e-6,
             );
             assert_eq!(heard(&sound.looping_from(0.0), 30), whole[..24_000]);
+            assert_eq!(sound.loop_points(), range.start as f64 / 48e3..range.end as f64 / 48e3);
             assert_eq!((whole.len(), sound.warnings().len()), (len, 0));
         }
-        for wrong in ["LOOPSTART=9999999", "LOOPSTART=soon", "LOOPLENGTH=-5"] {
+        for wrong in ["LOOPSTART=9999999", "LOOPEND=9999999", "LOOPSTART=soon", "LOOPLENGTH=-5"] {
             let sound =
                 Sound::from_bytes(&studio.ffmpeg(&format!("-metadata {wrong} {}", formats()[0])))
                     .unwrap();

@@ -180,7 +180,9 @@ fn check(
 
 impl Reloads {
     pub fn errors(&self) -> impl Iterator<Item = &Error> {
-        self.refused.iter().map(|(_, error)| error)
+        // Several assets may name one file.
+        let mut seen = foldhash::HashSet::default();
+        self.refused.iter().map(|(_, error)| error).filter(move |it| seen.insert(it.to_string()))
     }
 
     /// Writes the errors over the top of the frame.
@@ -190,7 +192,10 @@ impl Reloads {
         if self.refused.is_empty() {
             return;
         }
-        let lines: Vec<_> = self.errors().map(|error| format!("Not reloaded: {error}")).collect();
+        // A compiler's log can be long, and all of it has been printed.
+        let start =
+            |error| Vec::from_iter(format!("Not reloaded: {error}").lines().take(3)).join("\n");
+        let lines: Vec<_> = self.errors().map(start).collect();
         let (width, canvas) = (canvas.size().x, canvas.overlay());
         let style = TextStyle::new(14.0).wrap((width - 2.0 * MARGIN).max(1.0));
         let text = TextLayout::new(&lines.join("\n"), &style);
