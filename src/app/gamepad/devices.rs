@@ -76,32 +76,50 @@ pub fn watch(post: impl Fn(usize, PadChange) + Send + 'static) -> Motors {
     let complain = |cause: &dyn std::fmt::Display| {
         crate::log::warn(format_args!("gamepads will not work: {cause}"))
     };
-    let listen = move || {
-        // Its default filters have a dead zone of their own.
-        let mut pads = match GilrsBuilder::new().with_default_filters(false).build() {
-            Ok(pads) => pads,
-            Err(error) => return complain(&error),
-        };
-        let mut present = Vec::from_iter(pads.gamepads().map(|(id, _)| id)).into_iter();
-        loop {
-            let known = present.next().map(|id| Event::new(id, EventType::Connected));
-            let Some(Event { id, event, .. }) = known.or_else(|| pads.next_event_blocking(None))
-            else {
-                continue;
-            };
-            if event == EventType::Connected {
-                own.add(&mut pads, id);
-            }
-            let pad = pads.gamepad(id);
-            // Only an axis has a dead zone.
-            let is_axis = |button| pad.button_code(button).map(|it| pad.deadzone(it).is_some());
-            translate(event, pad.name(), is_axis, |change| post(id.into(), change));
-        }
+    let run = move || {
+        // For rumble gilrs has a thread that wakes 20 times a second, so it starts without.
+        let outcome = listen(None, &[], &post).and_then(|known| listen(Some(&own), &known, &post));
+        outcome.inspect_err(|error| complain(error)).ok();
     };
-    if let Err(error) = std::thread::Builder::new().name("gamepads".into()).spawn(listen) {
+    if let Err(error) = std::thread::Builder::new().name("gamepads".into()).spawn(run) {
         complain(&error);
     }
     motors
+}
+
+/// Without `motors`, it lets go of all gamepads once there is one that can rumble, and gives their models.
+/// Those that are `known` come first and in that order, so that each keeps its player.
+fn listen(
+    motors: Option<&Motors>,
+    known: &[[u8; 16]],
+    post: &impl Fn(usize, PadChange),
+) -> Result<Vec<[u8; 16]>, String> {
+    // Its default filters have a dead zone of their own.
+    let builder =
+        GilrsBuilder::new().with_default_filters(false).with_force_feedback(motors.is_some());
+    let mut pads = builder.build().map_err(|error| error.to_string())?;
+    let mut present = Vec::from_iter(pads.gamepads().map(|(id, _)| id));
+    present
+        .sort_by_key(|id| known.iter().take_while(|it| **it != pads.gamepad(*id).uuid()).count());
+    let mut present = present.into_iter().map(|id| Event::new(id, EventType::Connected));
+    loop {
+        let Some(Event { id, event, .. }) =
+            present.next().or_else(|| pads.next_event_blocking(None))
+        else {
+            continue;
+        };
+        if event == EventType::Connected && pads.gamepad(id).is_ff_supported() {
+            let Some(motors) = motors else {
+                pads.gamepads().for_each(|(id, _)| post(id.into(), PadChange::Gone));
+                return Ok(pads.gamepads().map(|(_, pad)| pad.uuid()).collect());
+            };
+            motors.add(&mut pads, id);
+        }
+        let pad = pads.gamepad(id);
+        // Only an axis has a dead zone.
+        let is_axis = |button| pad.button_code(button).map(|it| pad.deadzone(it).is_some());
+        translate(event, pad.name(), is_axis, |change| post(id.into(), change));
+    }
 }
 
 /// Posts what an event of the gamepad `name` means. `is_axis` tells whether a button is mapped from

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use quadrille::prelude::*;
 
-use super::desktop::Desktop;
+use super::desktop::{Desktop, Running};
 use crate::child::Program;
 
 /// Each save comes while the window sleeps, and after the last one has shown.
@@ -39,6 +39,25 @@ fn follow_saves() -> quadrille::Result<()> {
             app.quit();
         }
     })
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_window_that_watches_its_files_sleeps() {
+    let program = Program::new(|| {
+        let config = Config::new().size(16, 16).on_demand(true).live_reload(true);
+        quadrille::run(config, |_, app| {
+            app.load::<String>("text").get().map(|it| _ = it.map(|it| println!("> {it}")))
+        })
+    });
+    let desktop = Desktop::start(&program, &[]);
+    fs::write(program.folder.join("text"), "first").unwrap();
+    let running = Running::start(&mut program.command(&[desktop.variable()]));
+    running.skip_to("first");
+    running.falls_asleep();
+    fs::write(program.folder.join("text"), "second").unwrap();
+    running.skip_to("second");
+    running.falls_asleep();
 }
 
 #[test]
