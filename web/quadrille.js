@@ -637,7 +637,7 @@ const quadrille = (() => {
   const urlOf = (path) => path.split(/[/\\]+/).map(encodeURIComponent).join("/");
 
   // The element #progress, if the page has one, shows the program's download, and then those that it starts with.
-  let bar = document.getElementById("progress");
+  let bar = document.querySelector("progress#progress");
   // Those are over once there has been none for this long.
   const IDLE_MILLISECONDS = 1000;
   let [downloads, idleTimer] = [[], undefined];
