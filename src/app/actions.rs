@@ -72,8 +72,8 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
     pub fn controls(&self, action: A) -> &[Control] {
         let found = self.bound.iter().find(|it| it.0 == action);
         if found.is_none() {
-            let known: Vec<_> = self.all().collect();
             self.warning.call_once(|| {
+                let known: Vec<_> = self.all().collect();
                 crate::log::warn(format_args!("{action:?} is none of the actions {known:?}"));
             });
         }
@@ -119,7 +119,7 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
 
     /// Takes bindings back from their text: a line for each action, such as
     /// `jump = Space, Mouse.Left, Pad.South`. An action that the text lacks keeps its controls, and
-    /// one that the game no longer has is passed over with a warning.
+    /// one that is not bound here is passed over with a warning.
     ///
     /// An error names the line, and then nothing has changed.
     pub fn read(&mut self, text: &str) -> Result<()> {

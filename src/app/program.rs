@@ -77,7 +77,7 @@ impl Program {
         let last = self.since_last_frame.replace(Stopwatch::start());
         let elapsed = last.map_or(FIXED_STEP, |stopwatch| stopwatch.elapsed().as_secs_f64());
         #[cfg(feature = "live-reload")]
-        self.runner.reload();
+        self.runner.reload(|| Ok(()));
         self.runner.record(view, elapsed, &mut self.frame)?;
         send(&self.runner.app);
         if self.runner.app.debugger() {

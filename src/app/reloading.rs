@@ -2,7 +2,7 @@
 
 use super::frame::FrameRunner;
 use super::{App, Config};
-use crate::Error;
+use crate::{Error, Result};
 
 impl Config {
     /// Whether what [`App::load`] gave is read again when its file, or one that it names, is saved.
@@ -47,9 +47,12 @@ impl FrameRunner {
         }
     }
 
-    /// Call it before a frame is recorded. The context must be current.
-    pub fn reload(&mut self) {
+    /// Call it before a frame is recorded. `enter` makes the context current, should a material need it.
+    #[cfg_attr(target_arch = "wasm32", allow(unused_variables))]
+    pub fn reload<T>(&mut self, enter: impl Fn() -> Result<T>) {
         #[cfg(not(target_arch = "wasm32"))]
-        self.app.loader.reload(|material| self.renderer.check(&material.shader));
+        self.app
+            .loader
+            .reload(|material| enter().and_then(|_turn| self.renderer.check(&material.shader)));
     }
 }

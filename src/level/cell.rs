@@ -9,7 +9,7 @@ use super::LevelLayer;
 use super::fit::{Flips, VALUE_MASK};
 use crate::{Error, ErrorKind, Result};
 
-/// The [value](LevelLayer::value) of a cell with its flips. A number converts to one that has none, and
+/// The [value](LevelLayer::value) of a cell with its flips. A value converts to one that has none, and
 /// 0 is an empty cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
@@ -32,8 +32,9 @@ impl LevelCell {
     }
 
     /// Whether it is flipped in x, in y, and over its diagonal.
-    pub const fn flips(self) -> [bool; 3] {
-        [self.0 >> 31 != 0, self.0 >> 30 & 1 != 0, self.0 >> 29 & 1 != 0]
+    pub fn flips(self) -> [bool; 3] {
+        let Flips { mirrored: [x, y], is_transposed, .. } = Flips::of(self.0, false);
+        [x, y, is_transposed]
     }
 
     /// Mirrors it from left to right.

@@ -65,6 +65,12 @@ impl TileFit {
         Rect::from_top_left(vec2(cell.x, cell.bottom() - size.y), size)
     }
 
+    /// The box of a tile object has the tileset's offset in it already.
+    #[inline]
+    pub fn without_offset(&self, area: Rect) -> Rect {
+        area.translate(-self.offset * area.size() / self.natural)
+    }
+
     /// The centre of its picture in the box `area`, and the size of that before it is flipped.
     #[inline]
     pub fn place(&self, area: Rect, flips: Flips) -> (Vec2, Vec2) {

@@ -163,7 +163,7 @@ impl LevelLayer {
             self.objects.iter().filter(move |it| it.may_reach(area)).flat_map(LevelObject::shapes);
         cells.flat_map(|(rect, cell)| self.shapes_of(rect, cell)).chain(objects).filter(
             move |shape| {
-                // Unlike `overlaps`, this holds for a point or a level line in the area too.
+                // Unlike `Rect::overlaps`, this holds for a point or a level line in the area too.
                 let bounds = shape.turned_bounds();
                 (bounds.top_left().cmplt(area.bottom_right())
                     & area.top_left().cmplt(bounds.bottom_right()))

@@ -64,7 +64,7 @@ impl LevelObject {
     fn tile_transform(&self) -> Affine2 {
         match self.tile.as_ref().map(|it| &it.filling) {
             Some(Filling::Tile { flips, fit, .. }) => {
-                self.turn() * fit.transform(self.tile_box(fit), *flips)
+                self.turn() * fit.transform(fit.without_offset(self.moved_rect()), *flips)
             }
             _ => Affine2::IDENTITY,
         }
@@ -91,13 +91,6 @@ impl LevelObject {
         Some((&art.textures[look.texture], look.source))
     }
 
-    /// Its box has the tileset's offset in it already.
-    #[inline]
-    fn tile_box(&self, fit: &TileFit) -> Rect {
-        let area = self.moved_rect();
-        area.translate(-fit.offset * area.size() / fit.natural)
-    }
-
     #[track_caller]
     #[inline]
     pub(super) fn draw(&self, canvas: &mut Canvas, tint: Color, time: f64) {
@@ -115,7 +108,7 @@ impl LevelObject {
         let (texture, source) = (&art.textures[own.texture], own.source);
         match filling {
             Filling::Tile { flips, fit, .. } => {
-                let (mut center, size) = fit.place(self.tile_box(fit), *flips);
+                let (mut center, size) = fit.place(fit.without_offset(rect), *flips);
                 if self.rotation != 0.0 {
                     center = self.turn().transform_point2(center);
                 }

@@ -2,13 +2,7 @@
 
 use quadrille::prelude::*;
 
-use crate::screen::screen;
-
-fn seen<T>(screen: &mut Headless, read: impl FnOnce(&Input) -> T) -> T {
-    let mut value = None;
-    screen.step(|_, app| value = Some(read(app.input()))).unwrap();
-    value.unwrap()
-}
+use crate::screen::{screen, seen};
 
 fn one_of_each() -> Vec<Control> {
     #[cfg(feature = "gamepad")]

@@ -2,13 +2,7 @@
 
 use quadrille::prelude::*;
 
-use crate::screen::screen;
-
-fn seen<T>(screen: &mut Headless, read: impl FnOnce(&Input) -> T) -> T {
-    let mut value = None;
-    screen.step(|_, app| value = Some(read(app.input()))).unwrap();
-    value.unwrap()
-}
+use crate::screen::{screen, seen};
 
 #[test]
 fn a_button_is_held_while_any_gamepad_holds_it() {

@@ -159,3 +159,10 @@ pub fn keep_group_apart(group: &mut Canvas, at: Vec2, is_apart: bool) {
     let group = if is_apart { group.material(&same) } else { group };
     group.blend(Blend::Add).draw_rect(Rect::from_top_left(at, Vec2::ONE), Color::BLACK);
 }
+
+/// What the next frame reads from its input.
+pub fn seen<T>(screen: &mut Headless, read: impl FnOnce(&Input) -> T) -> T {
+    let mut value = None;
+    screen.step(|_, app| value = Some(read(app.input()))).unwrap();
+    value.unwrap()
+}

@@ -128,7 +128,7 @@ impl Headless {
             self.view.pixels = fitting(check_size(size, self.view.scale)?, &self.runner.renderer)?;
         }
         #[cfg(feature = "live-reload")]
-        enter(&self.context).map(|_turn| self.runner.reload())?;
+        self.runner.reload(|| enter(&self.context));
         // A failed frame is rendered too: later frames count on its uploads.
         let outcome = self.runner.record(self.view, FIXED_STEP, frame);
         #[cfg(feature = "sound")]

@@ -91,7 +91,8 @@ impl InputScript<'_> {
     /// # Ok::<(), quadrille::Error>(())
     /// ```
     pub fn set_layout(&mut self, keys: impl IntoIterator<Item = (Key, char)>) -> &mut Self {
-        keys.into_iter().for_each(|(place, character)| self.0.input.set_label(place, character));
+        keys.into_iter()
+            .for_each(|(place, character)| _ = self.0.input.layout.set(place, character));
         self
     }
 

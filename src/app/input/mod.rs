@@ -316,10 +316,6 @@ impl Input {
         self.keys.held |= Control::Key(key).bit();
     }
 
-    pub(super) fn set_label(&mut self, place: Key, character: char) {
-        self.layout.set(place, character);
-    }
-
     /// A key goes down, or repeats. The system may have a `name` for what it means.
     pub(super) fn strike(&mut self, key: Key, name: Option<Key>, held: Modifiers) {
         let meaning = name.filter(|_| key.follows_num_lock()).unwrap_or(self.layout.meaning(key));

@@ -72,7 +72,7 @@ impl Keyboard {
             Meaning::Named(_) => named(&plain, event.location).or(place),
             _ => {
                 let label = plain.to_text().and_then(|it| it.chars().next());
-                place.zip(label).inspect(|(place, label)| input.set_label(*place, *label));
+                place.zip(label).inspect(|(place, label)| _ = input.layout.set(*place, *label));
                 place.filter(|it| it.us_character().is_some()).or(label.and_then(Key::of_character))
             }
         }
@@ -143,6 +143,7 @@ const TYPING_CODES: std::ops::Range<u32> = 2..54;
 pub(super) fn relabel(input: &mut Input, system: &dyn System) {
     let character = system.characters();
     for (code, label) in TYPING_CODES.filter_map(|code| Some((code, character(code, false)?))) {
-        place_of(PhysicalKey::from_scancode(code)).inspect(|place| input.set_label(*place, label));
+        place_of(PhysicalKey::from_scancode(code))
+            .inspect(|place| _ = input.layout.set(*place, label));
     }
 }

@@ -16,6 +16,9 @@ This program is built with the libraries below. Each is followed by the numbers 
 Where one offers a choice of licences, it is used under the one that asks the least. Its source code is in the Rust package of that
 name and version, and at any address given.";
 
+const MPL: &str =
+    "This library is subject to the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/";
+
 /// How the names of files with notices begin, in lower case.
 const NAMES: [&str; 8] =
     ["licen", "unlicen", "copying", "copyright", "notice", "authors", "ofl", "mit-licen"];
@@ -124,14 +127,16 @@ fn usual_notices(about: &Value) -> Vec<String> {
         authors
     };
     let mit = include_str!("../../../LICENSE-MIT");
-    let notice = |name: &str| {
-        match name.trim_matches([' ', '(', ')']) {
-        "MIT" => Some(format!("Copyright (c) {holder}\n\n{}", mit[mit.find("Permission")?..].trim())),
+    let notice = |name: &str| match name.trim_matches([' ', '(', ')']) {
+        "MIT" => {
+            Some(format!("Copyright (c) {holder}\n\n{}", mit[mit.find("Permission")?..].trim()))
+        }
         "Apache-2.0" => Some(include_str!("../../../LICENSE-APACHE").trim().into()),
-        "MPL-2.0" => Some("This library is subject to the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/".into()),
-        "CC0-1.0" | "Unlicense" | "0BSD" | "Zlib" => Some("Its licence asks for no notice in a program.".into()),
+        "MPL-2.0" => Some(MPL.into()),
+        "CC0-1.0" | "Unlicense" | "0BSD" | "Zlib" => {
+            Some("Its licence asks for no notice in a program.".into())
+        }
         _ => None,
-    }
     };
     let either = |choice: &str| choice.replace('/', " OR ").split(" OR ").find_map(notice);
     licence.split(" AND ").map(either).collect::<Option<_>>().unwrap_or_default()

@@ -43,21 +43,20 @@ pub enum LevelSide {
 }
 
 fn side(name: &str) -> Option<LevelSide> {
-    use LevelSide::*;
-    let all = [
-        North,
-        East,
-        South,
-        West,
-        NorthEast,
-        SouthEast,
-        SouthWest,
-        NorthWest,
-        Above,
-        Below,
-        Overlapping,
-    ];
-    "n e s w ne se sw nw > < o".split(' ').position(|it| it == name).map(|at| all[at])
+    Some(match name {
+        "n" => LevelSide::North,
+        "e" => LevelSide::East,
+        "s" => LevelSide::South,
+        "w" => LevelSide::West,
+        "ne" => LevelSide::NorthEast,
+        "se" => LevelSide::SouthEast,
+        "sw" => LevelSide::SouthWest,
+        "nw" => LevelSide::NorthWest,
+        ">" => LevelSide::Above,
+        "<" => LevelSide::Below,
+        "o" => LevelSide::Overlapping,
+        _ => return None,
+    })
 }
 
 /// What names a level: the member `iid`, or in old projects the number `uid`.

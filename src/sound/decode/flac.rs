@@ -32,6 +32,7 @@ pub fn read(bytes: &[u8], contents: &mut Contents) -> Result<()> {
         return Err(damaged("it has no stream information"));
     };
     check_len(claimed.unwrap_or(0))?;
+    // What no decoder takes is refused now, not when it is played.
     Codec::new(parameters)?;
     let (mut part, mut rest, mut next) = (Part::new(parameters), frames, None);
     let mut unread = frames.len();

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::field;
+use super::tags::id3_size;
 
 /// The values of the tags, in samples or as times such as `1:02.5`.
 #[derive(Default)]
@@ -40,13 +41,12 @@ impl LoopTags {
     /// From the frames of free text in an ID3 tag of version 2.3 or 2.4 that starts `bytes`.
     pub fn add_id3(&mut self, bytes: &[u8]) -> Option<()> {
         let [b'I', b'D', b'3', version @ (3 | 4), ..] = field::<10>(bytes, 0)? else { return None };
-        let size =
-            |bytes: [u8; 4], bits| bytes.iter().fold(0, |size, it| size << bits | usize::from(*it));
-        let mut frames = bytes[10..].get(..size(field(bytes, 6)?, 7))?;
+        let mut frames = bytes[10..].get(..id3_size(field(bytes, 6)?))?;
         loop {
             let header = frames.split_off(..10)?;
-            let body =
-                frames.split_off(..size(field(header, 4)?, if version == 4 { 7 } else { 8 }))?;
+            let size = field(header, 4)?;
+            let len = if version == 4 { id3_size(size) } else { u32::from_be_bytes(size) as usize };
+            let body = frames.split_off(..len)?;
             if let (b"TXXX", [encoding, text @ ..]) = (&field(header, 0)?, body) {
                 // These tags are ASCII, so of a unit of UTF-16 one byte is 0, unless it is a byte order mark.
                 let units = text.chunks(if matches!(encoding, 1 | 2) { 2 } else { 1 });

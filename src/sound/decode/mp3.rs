@@ -132,7 +132,7 @@ pub fn read(mut bytes: &[u8], contents: &mut Contents) -> Result<()> {
     }
 }
 
-/// Decodes the stream that starts `bytes`, and gives what follows it.
+/// Adds the stream that starts `bytes`, and gives what follows it.
 fn read_stream<'a>(mut bytes: &'a [u8], contents: &mut Contents) -> Result<&'a [u8]> {
     let (format, first_len) = header(bytes).ok_or_else(cut_short)?;
     let summary = Summary::of(bytes).inspect(|_| bytes = &bytes[first_len..]).unwrap_or_default();

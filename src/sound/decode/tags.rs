@@ -19,14 +19,18 @@ pub fn skip_leading(mut bytes: &[u8]) -> &[u8] {
 fn leading_len(bytes: &[u8]) -> Option<usize> {
     match *bytes.first_chunk()? {
         [b'I', b'D', b'3', _, _, flags, a, b, c, d] => {
-            let size =
-                [a, b, c, d].iter().fold(0, |size, byte| size << 7 | usize::from(byte & 127));
+            let size = id3_size([a, b, c, d]);
             let has_footer = flags & 16 != 0;
             Some(size + if has_footer { 20 } else { 10 })
         }
         [b'T', b'A', b'G', ..] => Some(ID3V1_LEN),
         _ => ape_len(bytes),
     }
+}
+
+/// ID3 writes a size with seven bits in each byte.
+pub fn id3_size(bytes: [u8; 4]) -> usize {
+    bytes.iter().fold(0, |size, byte| size << 7 | usize::from(byte & 127))
 }
 
 /// What comes before the tags at the end of `bytes`.

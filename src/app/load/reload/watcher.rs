@@ -13,7 +13,7 @@ use crate::sync::lock;
 
 /// Files are read once their folders have been still for this long, so that a writer can finish.
 const QUIET: Duration = Duration::from_millis(100);
-/// A folder that is never still, as with a log in it, holds them up for no longer than this.
+/// A folder that is never still, as with a log in it, holds them up for at most this long.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 /// Gives a way to have the thread look at the files. It ends with the first notice after `reloader` does.

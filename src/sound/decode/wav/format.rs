@@ -115,6 +115,7 @@ impl Format {
             .with_channels(self.channels.clone());
         parameters.frames_per_block = adpcm.map(|count| count as u64);
         parameters.max_frames_per_packet = parameters.frames_per_block;
+        // What no decoder takes is refused now, not when it is played.
         Codec::new(&parameters)?;
 
         let mut part = Part::new(&parameters);
