@@ -7,7 +7,8 @@
 mod fonts;
 
 use quadrille::RatatuiBackend;
-use quadrille::prelude::{Config, Key, TextStyle, Vec2};
+use quadrille::prelude::{Config, TextStyle, Vec2};
+use quadrille::terminal_event::{Event, KeyCode};
 use ratatui_core::layout::{Constraint, Layout};
 use ratatui_core::style::{Style, Stylize};
 use ratatui_core::symbols::Marker;
@@ -61,14 +62,16 @@ fn main() -> quadrille::Result<()> {
     let Ok(mut terminal) = Terminal::new(RatatuiBackend::new(&style));
 
     quadrille::run(Config::new().title("Dashboard").size(900, 540), move |canvas, app| {
-        if app.input().repeated(Key::Down) {
-            chosen.select_next();
-        } else if app.input().repeated(Key::Up) {
-            chosen.select_previous();
-        }
         fonts.update(app);
         terminal.backend_mut().set_style(&style.font(&fonts.mono));
         terminal.backend_mut().fit(canvas.size());
+        for event in terminal.backend_mut().events(app, Vec2::ZERO) {
+            match event {
+                Event::Key(key) if key.code == KeyCode::Down => chosen.select_next(),
+                Event::Key(key) if key.code == KeyCode::Up => chosen.select_previous(),
+                _ => {}
+            }
+        }
         let Ok(_) = terminal.draw(|frame| view(frame, &mut chosen, app.time()));
         terminal.backend().draw_on(canvas, Vec2::ZERO);
     })

@@ -35,10 +35,12 @@
 mod app;
 mod assets;
 mod batch;
+mod bridges;
 #[cfg(target_arch = "wasm32")]
 mod browser;
 mod cache;
 mod canvas;
+mod edit;
 mod error;
 #[cfg(feature = "_fuzz")]
 #[doc(hidden)]
@@ -54,8 +56,6 @@ mod panics;
 mod particles;
 #[cfg(feature = "paths")]
 mod path;
-#[cfg(feature = "ratatui")]
-mod ratatui;
 mod report;
 mod shader;
 #[cfg(feature = "sound")]
@@ -64,20 +64,25 @@ mod stream;
 mod sync;
 mod text;
 
+#[cfg(feature = "egui")]
+pub use egui;
 pub use glam;
 pub use miniquad;
 
 pub use app::{Asset, DroppedFile, Embedded, FrameResult, InputScript, Preedit, Waker, run};
 pub use assets::{Slice, UniformValue};
+#[cfg(feature = "egui")]
+pub use bridges::egui::{Egui, EguiFrame};
+#[cfg(feature = "ratatui")]
+pub use bridges::ratatui::{CursorShape, RatatuiBackend, event as terminal_event};
 pub use canvas::ColorStop;
 #[cfg(feature = "paths")]
 pub use canvas::StrokePaint;
+pub use edit::{Edited, ShownParagraph};
 pub use error::{Error, ErrorKind, Result};
 #[cfg(feature = "levels")]
 pub use level::{LevelGrid, LevelSide, LevelTile, Neighbour, ObjectShape, Properties, Property};
 pub use prelude::*;
-#[cfg(feature = "ratatui")]
-pub use ratatui::RatatuiBackend;
 pub use report::{
     AtlasUse, BatchClip, BatchReport, BatchSurface, BatchTexture, Breaks, FrameReport, Problem,
     ProblemKind, Reason, Reasons, Resources,
@@ -105,6 +110,7 @@ pub mod prelude {
     pub use crate::canvas::{
         BoxShadow, Canvas, Gradient, NinePatch, Paint, Picture, Sprite, Tile, TileMap,
     };
+    pub use crate::edit::TextEditor;
     pub use crate::gpu::Backend;
     #[cfg(feature = "levels")]
     pub use crate::level::{Level, LevelCell, LevelLayer, LevelObject};
@@ -130,6 +136,8 @@ pub mod prelude {
 #[cfg_attr(feature = "paths", doc = include_str!("../docs/shapes.md"))]
 #[doc = include_str!("../docs/materials.md")]
 #[doc = include_str!("../docs/text.md")]
+#[cfg_attr(feature = "svg", doc = include_str!("../docs/svg.md"))]
+#[cfg_attr(feature = "egui", doc = include_str!("../docs/egui.md"))]
 #[cfg_attr(feature = "ratatui", doc = include_str!("../docs/terminals.md"))]
 #[cfg_attr(feature = "sheets", doc = include_str!("../docs/sheets.md"))]
 #[cfg_attr(feature = "game", doc = include_str!("../docs/games.md"))]

@@ -20,7 +20,7 @@ const quadrille = (() => {
   host.quadrille_copy_body = (pointer) => memory(pointer, body.length).set(body);
 
   const [TEXT, PREEDIT, LABEL, KEY_DOWN, KEY_UP, BUTTON_DOWN, BUTTON_UP, LEAVE, WHEEL, THEME, SCREEN,
-    LEFT_FULLSCREEN, NEW_CONTEXT, PLUGGED, UNPLUGGED, PAD_BUTTON, PAD_AXIS] = Array(17).keys();
+    LEFT_FULLSCREEN, NEW_CONTEXT, PLUGGED, UNPLUGGED, PAD_BUTTON, PAD_AXIS, MAC] = Array(18).keys();
 
   function post(kind, { number = 0, pair = [0, 0], string = "" } = {}) {
     body = new TextEncoder().encode(string);
@@ -325,11 +325,12 @@ const quadrille = (() => {
     const isAltGraph = optional(() => event.getModifierState("AltGraph"))();
     const isPlain = !isAltGraph && !event.altKey && (!event.shiftKey || /\p{L}/u.test(event.key));
     if (isCharacter && isPlain) post(LABEL, { string });
-    if ((event.ctrlKey || event.metaKey) && event.keyCode === 86) awaitPaste();
+    const isShiftInsert = !IS_MAC && event.shiftKey && event.key === "Insert";
+    if (isShiftInsert || ((event.ctrlKey || event.metaKey) && event.keyCode === 86)) awaitPaste();
     heldKeys.add(placeOf(event));
     post(KEY_DOWN, { number: modifiers(event), string });
 
-    const isText = isCharacter && (isAltGraph || !(event.ctrlKey || event.metaKey));
+    const isText = isCharacter && (isAltGraph || !(event.ctrlKey || event.metaKey || (event.altKey && !IS_MAC)));
     if (isText) post(TEXT, { string: event.key });
     const isEditing = event.target === field && event.key === "Enter";
     if (isText || isEditing || (BROWSERS_KEYS.test(event.code) && event.key !== "Dead")) event.preventDefault();
@@ -384,6 +385,7 @@ const quadrille = (() => {
 
   function watchKeys() {
     canvas.after(field);
+    if (IS_MAC) post(MAC);
     for (const element of [canvas, field]) {
       Object.assign(element, { onkeydown: onKeyDown, onkeyup: onKeyUp, onkeypress: null });
     }
@@ -697,6 +699,12 @@ const quadrille = (() => {
     const module = await WebAssembly.compile(bytes);
     register_plugins(plugins);
     add_missing_functions_stabs(module);
+    // Some crates, such as egui's hasher, link wasm-bindgen and never call it.
+    for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+      (importObject[from] ??= {})[name] ??= () => {
+        throw new Error(`the program called ${name} of wasm-bindgen, which this page does not run`);
+      };
+    }
     const { exports } = await WebAssembly.instantiate(module, importObject);
     if (exports.crate_version() !== version) {
       throw new Error("gl.js is not from the version of miniquad that the program was built with");

@@ -53,7 +53,7 @@ keys! {
 
 impl Key {
     /// What it types on a US layout, if that is a letter, a digit or a mark.
-    pub(super) fn us_character(self) -> Option<char> {
+    pub(crate) fn us_character(self) -> Option<char> {
         let after = |first: Self, characters: &str| {
             characters.chars().nth((self as usize).checked_sub(first as usize)?)
         };

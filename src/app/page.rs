@@ -44,6 +44,7 @@ enum Kind {
     Unplugged,
     PadButton,
     PadAxis,
+    Mac,
 }
 
 thread_local! {
@@ -167,6 +168,7 @@ impl Page {
                 .get(number as usize)
                 .iter()
                 .for_each(|it| input.set_button(**it, kind == Kind::ButtonDown)),
+            (Kind::Mac, _) => input.is_mac = true,
             (Kind::Leave, _) => input.leave(),
             (Kind::Wheel, _) => input.scroll(pair / 100.0, pair / self.zoom),
             (Kind::Theme, _) => {

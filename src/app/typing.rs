@@ -67,6 +67,18 @@ impl Modifiers {
     pub const fn contains(self, other: Self) -> bool {
         self.0 & other.0 == other.0
     }
+
+    /// Whether it has none.
+    pub const fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Whether a key with these is a command, and types nothing.
+    pub(crate) fn is_shortcut(self, is_mac: bool) -> bool {
+        let (control, alt) = (self.contains(Self::CONTROL), self.contains(Self::ALT));
+        // Windows reports AltGr as Control and Alt together, and a Mac's Option key makes characters.
+        self.contains(Self::SUPER) || if is_mac { control } else { control != alt }
+    }
 }
 
 impl BitOr for Modifiers {
@@ -79,13 +91,9 @@ impl BitOr for Modifiers {
 
 /// Whether a character from the system is text, rather than a side effect of some other key.
 pub(super) fn is_text(c: char, held: Modifiers) -> bool {
-    let (control, alt) = (held.contains(Modifiers::CONTROL), held.contains(Modifiers::ALT));
-    // Windows reports AltGr as Control and Alt together, and a Mac's Option key makes characters.
-    let is_shortcut = held.contains(Modifiers::SUPER)
-        || if cfg!(target_os = "macos") { control } else { control != alt };
     // macOS gives its arrow and function keys these private characters.
     let is_function_key = ('\u{f700}'..='\u{f747}').contains(&c);
-    !(c.is_control() || is_shortcut || is_function_key)
+    !(c.is_control() || held.is_shortcut(cfg!(target_os = "macos")) || is_function_key)
 }
 
 #[cfg(test)]

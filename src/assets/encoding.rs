@@ -19,7 +19,24 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Err(Error::new(ErrorKind::Corrupt, cause))
 }
 
-/// The same with a replacement character for each fault, and whether there was one.
+/// The same, unless it is XML that declares another encoding.
+#[cfg(any(feature = "levels", feature = "svg"))]
+pub(crate) fn decode_xml(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let declared = || {
+        let declaration = bytes.strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
+        let label = str::from_utf8(declaration)
+            .ok()?
+            .split_once("encoding")?
+            .1
+            .split(['"', '\''])
+            .nth(1)?;
+        let encoding = encoding_rs::Encoding::for_label(label.as_bytes())?;
+        (encoding.output_encoding() != encoding_rs::UTF_8).then(|| encoding.decode(bytes).0)
+    };
+    declared().map_or_else(|| decode(bytes), Ok)
+}
+
+/// As [`decode`], with a replacement character for each fault, and whether there was one.
 pub(crate) fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let (unit, rest): (fn([u8; 2]) -> u16, _) = match bytes {
         [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),

@@ -159,6 +159,13 @@ impl Canvas {
         })
     }
 
+    /// Draws as here, on a canvas that says that it has this `size`.
+    #[cfg(feature = "egui")]
+    #[track_caller]
+    pub(crate) fn sized(&mut self, size: Vec2) -> &mut Canvas {
+        self.enter(Scope { size, ..self.scope }, Location::caller())
+    }
+
     /// Opens `scope` with its state replaced.
     pub(super) fn enter_state(
         &mut self,

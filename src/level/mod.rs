@@ -188,10 +188,7 @@ impl Level {
 fn within<T>(files: &dyn Files, path: &Path, read: impl FnOnce(&Node) -> Result<T>) -> Result<T> {
     let parse = || -> Result<Value> {
         let bytes = files.read(path, MAX_FILE_BYTES)?;
-        match tiled::xml::declared(&bytes)
-            .map_or_else(|| encoding::decode(&bytes), Ok)?
-            .trim_start()
-        {
+        match encoding::decode_xml(&bytes)?.trim_start() {
             "" => Err(Error::new(ErrorKind::Corrupt, "the file is empty")),
             text if text.starts_with('<') => tiled::xml::parse(text),
             text => json::parse(text),

@@ -1,8 +1,9 @@
 //! A path as the user builds it.
 
+use std::f32::consts::{FRAC_PI_4, TAU};
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 
 use super::data::Extent;
 
@@ -100,6 +101,102 @@ impl BezierPath {
         // An impossible radius or angle gives NaN.
         let reach = radius + (radius.sqrt() + start + sweep) * 0.0;
         self.then(PathVerb::Arc { center, radius, start, sweep }, [center - reach, center + reach])
+    }
+
+    /// As [`arc`](Self::arc), for an ellipse with these `radii` whose axes are turned by `rotation`. The angles
+    /// are those of the circle that it is stretched from.
+    pub fn elliptical_arc(
+        &mut self,
+        center: Vec2,
+        radii: Vec2,
+        rotation: f32,
+        angles: Range<f32>,
+    ) -> &mut Self {
+        // A negative radius gives NaN, as in a circle.
+        let ellipse = Affine2::from_scale_angle_translation(
+            radii + radii.map(f32::sqrt) * 0.0,
+            rotation,
+            center,
+        );
+        let start = ellipse.transform_point2(Vec2::from_angle(angles.start));
+        match self.steps.last() {
+            None | Some(PathVerb::Close) => self.move_to(start),
+            _ => self.line_to(start),
+        };
+        self.follow(ellipse, angles.start, (angles.end - angles.start).clamp(-TAU, TAU), None)
+    }
+
+    /// Adds an elliptical arc to `end`, as SVG's `A` does: the longer or the shorter way round, and clockwise or
+    /// not. Radii that are too small grow in proportion, and one of 0 gives a line.
+    pub fn arc_to(
+        &mut self,
+        radii: Vec2,
+        rotation: f32,
+        is_longer: bool,
+        is_clockwise: bool,
+        end: Vec2,
+    ) -> &mut Self {
+        let Some(start) =
+            self.last_point().filter(|it| *it != end && radii.x != 0.0 && radii.y != 0.0)
+        else {
+            return self.line_to(end);
+        };
+        // Seen as a circle of radius 1, with the middle of the chord at the origin.
+        let half = Vec2::from_angle(-rotation).rotate(end - start) / (2.0 * radii.abs());
+        let growth = half.length().max(1.0);
+        let (radii, half) = (radii.abs() * growth, half / growth);
+        let depth =
+            if half.length() > 1.0 - 1e-6 { 0.0 } else { (1.0 - half.length_squared()).sqrt() };
+        let center =
+            half.perp().normalize() * if is_longer == is_clockwise { -depth } else { depth };
+        let shorter = 2.0 * half.length().atan2(depth);
+        let sweep = if is_longer { TAU - shorter } else { shorter };
+        let ellipse = Affine2::from_scale_angle_translation(radii, rotation, start.midpoint(end));
+        let first = (-half - center).to_angle();
+        self.follow(
+            ellipse * Affine2::from_translation(center),
+            first,
+            if is_clockwise { sweep } else { -sweep },
+            Some(end),
+        )
+    }
+
+    /// Adds curves along a circle of radius 1 under the transform `ellipse`, the last of them to `end` if that is
+    /// known. They stray by 4 millionths of the radius.
+    fn follow(&mut self, ellipse: Affine2, start: f32, sweep: f32, end: Option<Vec2>) -> &mut Self {
+        let count = (sweep.abs() / FRAC_PI_4).ceil().max(1.0);
+        let (step, at) = (sweep / count, |point| ellipse.transform_point2(point));
+        let reach = 4.0 / 3.0 * (step / 4.0).tan();
+        for index in 1..=count as u32 {
+            let [from, to] =
+                [index - 1, index].map(|it| Vec2::from_angle(start + step * it as f32));
+            let end = end.filter(|_| index == count as u32).unwrap_or(at(to));
+            self.cubic_to(at(from + from.perp() * reach), at(to - to.perp() * reach), end);
+        }
+        self
+    }
+
+    /// Where the next step begins.
+    fn last_point(&self) -> Option<Vec2> {
+        let ends = |step: &PathVerb| match *step {
+            PathVerb::Move(point) | PathVerb::Line(point) => Some([point; 2]),
+            PathVerb::Quadratic([first, last]) | PathVerb::Cubic([first, _, last]) => {
+                Some([first, last])
+            }
+            PathVerb::Arc { center, radius, start, sweep } => Some(
+                [start, start + sweep.clamp(-TAU, TAU)]
+                    .map(|it| center + Vec2::from_angle(it) * radius),
+            ),
+            PathVerb::Close => None,
+        };
+        if let Some([_, last]) = ends(self.steps.last()?) {
+            return Some(last);
+        }
+        // It is the start of the contour that was closed.
+        let begins = |pair: &[PathVerb]| {
+            matches!(pair, [_, PathVerb::Move(_)] | [PathVerb::Close, PathVerb::Arc { .. }])
+        };
+        Some(ends(&self.steps[self.steps.windows(2).rposition(begins).map_or(0, |at| at + 1)])?[0])
     }
 
     /// Ends the contour with a line back to its first point. A line or curve that follows begins

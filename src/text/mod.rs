@@ -33,10 +33,12 @@ pub(crate) use layouts::{LayoutCache, TextInput};
 pub(crate) use look::Look;
 pub use look::TextRendering;
 pub use params::{Align, Ellipsis, TextDirection, Underline};
-pub(crate) use quads::{KeptQuads, Quads, QuadsKey, Sampling, Sizing, Strip};
+pub(crate) use quads::{KeptQuads, Quads, QuadsKey, Sampling, Sizing, Strip, rung};
 pub(crate) use raster::{Edges, Spread, Symbol, Tone};
 pub use span::Span;
 pub use style::TextStyle;
+#[cfg(feature = "svg")]
+pub(crate) use {font::outline::Outline, raster::Coverage};
 
 /// Ends a frame for this thread's layouts and for the process's fonts, and gives the memory of each.
 pub(crate) fn end_frame() -> [usize; 2] {

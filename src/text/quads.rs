@@ -103,3 +103,10 @@ impl Quads {
 
 /// The ways in which one layout has been drawn of late.
 pub(crate) type KeptQuads = SmallVec<[Quads; 1]>;
+
+/// The least of a ladder of sizes, with eight to each doubling, that is no less than `size`.
+#[inline]
+pub(crate) fn rung(size: f32) -> f32 {
+    const FINER: u32 = (1 << 20) - 1;
+    f32::from_bits((size.to_bits() + FINER) & !FINER)
+}

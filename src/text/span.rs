@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::font::{BOLD, Emphasis, REGULAR};
 use super::params::{MAX_SIZE, is_valid_size, length};
-use super::{Font, Underline};
+use super::{Font, TextDirection, Underline};
 use crate::math::Color;
 
 /// A stretch of text that may differ from the [`TextStyle`](super::TextStyle) around it.
@@ -43,6 +43,7 @@ pub(crate) struct SpanStyle {
     /// The size of the box that it stands for.
     pub inline_box: Option<Vec2>,
     pub strike_through: Option<bool>,
+    pub direction: Option<TextDirection>,
 }
 
 impl<'a> Span<'a> {
@@ -126,6 +127,14 @@ impl<'a> Span<'a> {
         self
     }
 
+    /// Gives it a direction of its own, so that code or a name stays whole among text that runs the
+    /// other way. It has no say in the direction of what is around it, as with `<bdi>` in HTML. Spans
+    /// in a row with the same direction are one such stretch. It needs the feature `shaping`.
+    pub fn direction(mut self, direction: TextDirection) -> Self {
+        self.style.direction = Some(direction);
+        self
+    }
+
     /// Whether to draw a line through it.
     pub fn strike_through(mut self, strike_through: bool) -> Self {
         self.style.strike_through = Some(strike_through);
@@ -158,6 +167,7 @@ impl SpanStyle {
             underline_color,
             inline_box,
             strike_through,
+            direction,
         } = self;
         let colors = [color, background, underline_color];
         let has_metrics = font.is_some() || size.is_some() || inline_box.is_some() || *rise != 0.0;
@@ -166,10 +176,11 @@ impl SpanStyle {
             .fold(u8::from(has_metrics), |bits, it| bits << 1 | u8::from(it.is_some()));
         let switch = |it: Option<bool>| it.map_or(2, u8::from);
         let underline = underline.map_or(0, |it| it.map_or(1, |style| 2 + style as u8));
+        let choices = direction.map_or(0, |it| 1 + it as u8) << 4 | underline;
         let [light, heavy] = emphasis.weight.unwrap_or(0).to_le_bytes();
         let switches = switch(emphasis.is_italic) << 2 | switch(*strike_through);
         let [a, b, c, d] = (len as u32).to_le_bytes();
-        out.extend_from_slice(&[a, b, c, d, present << 4 | switches, underline, light, heavy]);
+        out.extend_from_slice(&[a, b, c, d, present << 4 | switches, choices, light, heavy]);
         for color in colors.into_iter().flatten() {
             out.extend_from_slice(bytemuck::bytes_of(&color.to_vec4()));
         }

@@ -96,6 +96,12 @@ impl InputScript<'_> {
         self
     }
 
+    /// Changes [`Input::is_mac`](crate::Input::is_mac). Command is then [`Key::LeftSuper`].
+    pub fn set_mac(&mut self, is_mac: bool) -> &mut Self {
+        self.0.input.is_mac = is_mac;
+        self
+    }
+
     /// Moves the pointer, which starts at the origin, to `position`.
     pub fn move_mouse(&mut self, position: Vec2) -> &mut Self {
         self.0.input.move_mouse(position);

@@ -47,6 +47,7 @@ pub struct Input {
     typed: Vec<(Typed, u128)>,
     pub(super) preedit: Option<Preedit>,
     pub(super) layout: Layout,
+    pub(super) is_mac: bool,
     clicks: Clicks,
     /// The time of the events that are coming in, in seconds.
     pub(super) now: f64,
@@ -79,6 +80,7 @@ impl Input {
             typed: Vec::new(),
             preedit: None,
             layout: Layout::us(),
+            is_mac: cfg!(target_os = "macos"),
             clicks: Clicks::default(),
             now: 0.0,
             mouse: Vec2::ZERO,
@@ -166,6 +168,27 @@ impl Input {
             Control::Button(button) => spaced(button) + " Mouse",
             #[cfg(feature = "gamepad")]
             Control::Pad(button) => button.label(self.gamepads.first().map_or("", |it| it.name())),
+        }
+    }
+
+    /// The place of the key that [`Typed::Key`] calls `key`, to ask whether that is still [`held`](Self::held).
+    pub fn place_of(&self, key: Key) -> Key {
+        let has_it = |place: &Key| self.layout.meaning(*place) == key;
+        [key].into_iter().chain(Key::ALL).find(has_it).unwrap_or(key)
+    }
+
+    /// Whether the user expects the editing keys of a Mac, such as Option and an arrow to move by a word.
+    /// That is so on macOS, and in a browser there.
+    pub fn is_mac(&self) -> bool {
+        self.is_mac
+    }
+
+    /// The modifier of their shortcuts. A browser on a Mac reports Command as Control.
+    pub(crate) fn command_key(&self) -> Modifiers {
+        if self.is_mac && !cfg!(target_arch = "wasm32") {
+            Modifiers::SUPER
+        } else {
+            Modifiers::CONTROL
         }
     }
 
@@ -374,7 +397,8 @@ impl Input {
         self.keys.absorb(later.keys.without(later.taken));
         self.typed.extend(later.seen());
         self.preedit.clone_from(&later.preedit);
-        (self.layout, self.clicks) = (later.layout.clone(), later.clicks);
+        (self.layout, self.is_mac, self.clicks) =
+            (later.layout.clone(), later.is_mac, later.clicks);
         // The place of a click that no step has seen yet stays.
         if !had_click || later.has_click() {
             (self.mouse, self.is_hovered) = (later.mouse, later.is_hovered);

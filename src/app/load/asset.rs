@@ -48,6 +48,8 @@ asset!(crate::Level, |files, path| Self::read_first(files, path));
 asset!(Vec<crate::Level>, |files, path| crate::Level::read(files, path, usize::MAX));
 #[cfg(feature = "sound")]
 asset!(crate::Sound, |files, path| Self::read(files, path));
+#[cfg(feature = "svg")]
+asset!(crate::Picture, |files, path| Self::read(files, path));
 asset!(Vec<u8>, |files, path| files.read(path, MAX_BYTES));
 asset!(String, |files, path| {
     let bytes = files.read(path, MAX_BYTES)?;

@@ -76,6 +76,11 @@ impl Replay<'_> {
         if canvas.scope.transform.is_flat() {
             return canvas.cull();
         }
+        #[cfg(feature = "svg")]
+        if let Some(drawing) = &contents.drawing {
+            let transform = canvas.scope.transform.affine;
+            return drawing.draw(canvas, transform, tint, picture.current_color, site);
+        }
         contents.problems.iter().for_each(|problem| canvas.skip(problem.kind, problem.location));
         let replay = Replay { scopes: &contents.scopes, tint, is_trial: false, site };
         let draw = |canvas: &mut Canvas| replay.items(canvas, &contents.items);

@@ -7,6 +7,8 @@
 
 mod bake;
 mod build;
+#[cfg(feature = "svg")]
+mod drawing;
 mod item;
 mod place;
 mod recorder;
@@ -54,6 +56,7 @@ const MAX_BYTES: usize = MAX_FRAME_BYTES / 2;
 pub struct Picture {
     contents: Arc<Contents>,
     tint: Color,
+    current_color: Color,
 }
 
 #[derive(Default)]
@@ -64,6 +67,9 @@ struct Contents {
     ambient: Vec<(Viewport, Color)>,
     /// The blur or glow that it is drawn in.
     effect: Option<Effect>,
+    /// What draws it in place of any items.
+    #[cfg(feature = "svg")]
+    drawing: Option<drawing::Drawing>,
     problems: Vec<Problem>,
     /// How deep the pictures that it draws are nested, with the scopes around them.
     depth: u32,
@@ -80,10 +86,14 @@ impl Picture {
     /// The canvas has no view: nothing is culled, and its size means nothing. Layers sort within
     /// the picture. Drawing into a render target is skipped, and reported at each replay.
     pub fn record(draw: impl FnOnce(&mut Canvas)) -> Self {
-        Self { contents: Arc::new(build::record(draw)), tint: Color::WHITE }
+        Self::of(build::record(draw))
     }
 
-    /// The same picture with the colour of each of its draws multiplied by `tint`.
+    fn of(contents: Contents) -> Self {
+        Self { contents: Arc::new(contents), tint: Color::WHITE, current_color: Color::BLACK }
+    }
+
+    /// The same picture with the colour of each of its draws multiplied by `tint`. An SVG fades as a whole.
     #[must_use]
     pub fn tint(&self, tint: Color) -> Self {
         Self { tint, ..self.clone() }
@@ -100,7 +110,7 @@ impl Picture {
 impl Default for Picture {
     /// An empty one.
     fn default() -> Self {
-        Self { contents: Arc::default(), tint: Color::WHITE }
+        Self::of(Contents::default())
     }
 }
 
@@ -121,8 +131,12 @@ impl Canvas {
     pub fn draw_picture(&mut self, picture: &Picture, transform: Affine2) {
         let site = Location::caller();
         let transform = self.scope.transform.affine * transform;
-        if !transform.is_finite() || picture.tint.is_nan() {
+        if !transform.is_finite() || picture.tint.is_nan() || picture.current_color.is_nan() {
             return self.skip(ProblemKind::NotFinite, site);
+        }
+        #[cfg(feature = "svg")]
+        if let Some(drawing) = picture.contents.drawing.as_ref().filter(|_| !self.is_recording()) {
+            return drawing.draw(self, transform, picture.tint, picture.current_color, site);
         }
         let placed = Scope { transform: Transform::new(transform), ..self.scope };
         for (viewport, color) in &picture.contents.ambient {
@@ -155,7 +169,6 @@ impl Canvas {
         effect: impl Fn(&mut Canvas, &dyn Fn(&mut Canvas)) + Send + Sync + 'static,
     ) {
         let contents = Contents { effect: Some(Box::new(effect)), ..build::record(scene) };
-        let picture = Picture { contents: Arc::new(contents), tint: Color::WHITE };
-        self.draw_picture(&picture, Affine2::IDENTITY);
+        self.draw_picture(&Picture::of(contents), Affine2::IDENTITY);
     }
 }

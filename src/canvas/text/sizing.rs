@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use crate::math::{edges, nearest};
-use crate::text::{Edges, GlyphRun, Layout, Quads, QuadsKey, Sizing};
+use crate::text::{Edges, GlyphRun, Layout, Quads, QuadsKey, Sizing, rung};
 
 /// Larger glyphs come from a distance field; colour and pixel ones are stretched.
 const LARGEST_RASTER: f32 = 512.0;
@@ -111,11 +111,4 @@ fn greatest_range(size: f32) -> f32 {
 #[inline]
 fn in_quarters(size: f32) -> f32 {
     nearest(f64::from(size) * 4.0) as f32 / 4.0
-}
-
-/// The least of a ladder of sizes, with eight to each doubling, that is no less than `size`.
-#[inline]
-fn rung(size: f32) -> f32 {
-    const FINER: u32 = (1 << 20) - 1;
-    f32::from_bits((size.to_bits() + FINER) & !FINER)
 }

@@ -1,7 +1,5 @@
 //! Turns Tiled's XML into what its JSON for the same file holds, so that one reader serves both.
 
-use std::borrow::Cow;
-
 use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::assets::exported::MAX_DEPTH;
@@ -11,15 +9,6 @@ use crate::{Error, ErrorKind, Result};
 const MAX_NODES: u32 = 1 << 22;
 
 type Members = Vec<(String, Value)>;
-
-/// The text of XML that declares an encoding other than Unicode's.
-pub(in crate::level) fn declared(bytes: &[u8]) -> Option<Cow<'_, str>> {
-    let declaration = bytes.strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
-    let label =
-        str::from_utf8(declaration).ok()?.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
-    let encoding = encoding_rs::Encoding::for_label(label.as_bytes())?;
-    (encoding.output_encoding() != encoding_rs::UTF_8).then(|| encoding.decode(bytes).0)
-}
 
 pub(in crate::level) fn parse(text: &str) -> Result<Value> {
     // Tiled once named a DTD, which is never fetched.

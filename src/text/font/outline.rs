@@ -8,8 +8,6 @@ use crate::math::edges;
 /// How far, in pixels, a flattened curve may stray from the true one.
 const TOLERANCE: f32 = 0.01;
 const MAX_CURVE_STEPS: f32 = 128.0;
-/// In one outline: twice the points that TrueType allows.
-const MAX_SEGMENTS: usize = 1 << 17;
 
 /// Contours, each of which closes.
 #[derive(Default)]
@@ -23,6 +21,9 @@ pub(crate) struct Outline {
 pub(crate) type Polygons = Vec<Vec<(Vec2, bool)>>;
 
 impl Outline {
+    /// Twice the points that TrueType allows.
+    pub const MAX_SEGMENTS: usize = 1 << 17;
+
     pub fn of_polygons(polygons: &[[Vec2; 4]]) -> Self {
         Self { points: polygons.concat(), segments: [0, 1, 1, 1].repeat(polygons.len()) }
     }
@@ -30,7 +31,7 @@ impl Outline {
     /// From units with y up to ems with y down. None if it has too many segments.
     pub(super) fn in_ems(self, units_per_em: f32) -> Option<Self> {
         let scale = Affine2::from_scale(vec2(1.0, -1.0) * units_per_em.recip());
-        (self.segments.len() <= MAX_SEGMENTS).then(|| self.transformed(scale))
+        (self.segments.len() <= Self::MAX_SEGMENTS).then(|| self.transformed(scale))
     }
 
     pub fn transformed(mut self, transform: Affine2) -> Self {
@@ -105,7 +106,7 @@ impl Outline {
     }
 
     fn add(&mut self, count: u8, points: &[Vec2]) {
-        if self.segments.len() <= MAX_SEGMENTS {
+        if self.segments.len() <= Self::MAX_SEGMENTS {
             self.points.extend_from_slice(points);
             self.segments.push(count);
         }

@@ -1,5 +1,7 @@
 //! Carets, and how they move.
 
+use std::ops::Range;
+
 use glam::{Vec2, vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -7,6 +9,9 @@ use super::caret_boxes::CaretBox;
 use super::shaper::is_invisible;
 use super::{Line, TextLayout, breaks};
 use crate::math::Rect;
+
+/// Words are sought from one of these, since what lies around a letter decides if it ends one.
+const SPACES: [char; 2] = [' ', '\n'];
 
 /// A place between two characters of a [`TextLayout`]. A byte offset converts into one.
 ///
@@ -205,23 +210,28 @@ impl TextLayout {
     }
 
     fn word_edge(&self, offset: usize, is_forward: bool) -> Caret {
-        // Words are sought from a space, since what lies around a letter decides if it ends one.
-        const SPACES: [char; 2] = [' ', '\n'];
         let text = self.text();
-        let words_of = |piece: &str| {
-            let at = piece.as_ptr().addr() - text.as_ptr().addr();
-            breaks::words(piece).into_iter().map(move |word| at + word.start..at + word.end)
-        };
         let caret = if is_forward {
-            let pieces = text[text[..offset].rfind(SPACES).unwrap_or(0)..].split(SPACES);
-            let end = pieces.flat_map(words_of).map(|word| word.end).find(|&end| end > offset);
-            Caret { is_trailing: true, ..Caret::from(end.unwrap_or(text.len())) }
+            let end = self.word_ending_after(offset).map_or(text.len(), |word| word.end);
+            Caret { is_trailing: true, ..Caret::from(end) }
         } else {
             let to = text[offset..].find(SPACES).map_or(text.len(), |at| offset + at);
-            let words = text[..to].rsplit(SPACES).flat_map(|piece| words_of(piece).rev());
+            let words = text[..to].rsplit(SPACES).flat_map(|piece| self.words_of(piece).rev());
             Caret::from(words.map(|word| word.start).find(|&start| start < offset).unwrap_or(0))
         };
         self.place(caret).map_or(caret, |place| place.caret)
+    }
+
+    pub(super) fn word_ending_after(&self, offset: usize) -> Option<Range<usize>> {
+        let text = self.text();
+        let pieces = text[text[..offset].rfind(SPACES).unwrap_or(0)..].split(SPACES);
+        pieces.flat_map(|piece| self.words_of(piece)).find(|word| word.end > offset)
+    }
+
+    /// The bytes of each word in a `piece` of its text.
+    fn words_of(&self, piece: &str) -> impl DoubleEndedIterator<Item = Range<usize>> {
+        let at = piece.as_ptr().addr() - self.text().as_ptr().addr();
+        breaks::words(piece).into_iter().map(move |word| at + word.start..at + word.end)
     }
 }
 

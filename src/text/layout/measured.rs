@@ -68,6 +68,8 @@ pub struct LineMetrics {
     pub left: f32,
     /// Its width, without the spaces at which it wraps.
     pub width: f32,
+    /// Whether its paragraph reads from right to left.
+    pub is_right_to_left: bool,
 }
 
 impl TextLayout {
@@ -166,6 +168,7 @@ impl TextLayout {
             descent: line.descent,
             left: origin.x + line.left,
             width: line.width,
+            is_right_to_left: line.is_rtl,
         }
     }
 

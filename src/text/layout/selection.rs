@@ -106,12 +106,29 @@ impl TextLayout {
     /// The index of the span whose text lies under `point`, as for a link. None beside the text, and
     /// in a layout that was not made [from spans](Self::from_spans).
     pub fn span_at(&self, point: Vec2) -> Option<usize> {
+        let (under, spans) = (self.byte_under(point)?, &self.content().spans);
+        Some(spans.partition_point(|(end, _)| *end <= under)).filter(|index| *index < spans.len())
+    }
+
+    /// The bytes of the word under `point`, as for a double click or a definition. None over a space or
+    /// punctuation, and beside the text. Words are those that a caret moves by.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let layout = TextLayout::new("tea and cake", &TextStyle::new(16.0));
+    /// assert_eq!(layout.word_at(layout.caret_rect(5).center()), Some(4..7));
+    /// ```
+    pub fn word_at(&self, point: Vec2) -> Option<Range<usize>> {
+        let under = self.byte_under(point)?;
+        self.word_ending_after(under).filter(|word| word.start <= under)
+    }
+
+    /// Where the grapheme under `point` starts.
+    fn byte_under(&self, point: Vec2) -> Option<usize> {
         let Vec2 { x, y } = point - self.origin();
         let row = self.row(self.count_lines(|line| line.top <= y).checked_sub(1)?)?;
         let under = row.boxes().nearest(x).filter(|it| (it.left..it.right).contains(&x))?;
-        let spans = &self.content().spans;
-        let index = spans.partition_point(|(end, _)| *end <= under.start as usize);
-        (y < row.line.bottom && index < spans.len()).then_some(index)
+        (y < row.line.bottom).then_some(under.start as usize)
     }
 
     /// The rectangles that the span with this index covers, as a selection of it would. An

@@ -1,12 +1,14 @@
 //! The text being laid out, and what each of its spans looks like.
 
+use std::ops::Range;
+
 use glam::Vec2;
 
 use crate::math::Color;
 use crate::text::font::Chain;
 use crate::text::params::LayoutParams;
 use crate::text::span::SpanStyle;
-use crate::text::{Face, Font, Span, TextStyle, Underline};
+use crate::text::{Face, Font, Span, TextDirection, TextStyle, Underline};
 
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
@@ -18,6 +20,9 @@ pub(super) struct Source<'a> {
     /// That of each span, with its emphasis. Empty if none has any.
     pub fonts: &'a [Font],
 }
+
+/// Bytes of a paragraph that have a direction of their own.
+pub(super) type Isolate = (Range<usize>, TextDirection);
 
 /// The span of text that has only the style.
 pub(super) const NO_SPAN: u32 = u32::MAX;
@@ -88,6 +93,26 @@ impl<'a> Source<'a> {
 
     pub fn is_struck(&self, span: u32) -> bool {
         self.of_span(span, |span| span.strike_through).unwrap_or(self.setting().strike_through)
+    }
+
+    /// Those of the paragraph with these `bytes`, whose first span is the `cursor`'s.
+    pub fn isolates(&self, cursor: &SpanCursor, bytes: Range<usize>) -> Vec<Isolate> {
+        let (mut isolates, mut at) = (Vec::<Isolate>::new(), cursor.start);
+        for span in &self.spans[cursor.index..] {
+            if at >= bytes.end {
+                break;
+            }
+            let start = at.saturating_sub(bytes.start);
+            at += span.text.len();
+            let end = at.min(bytes.end).saturating_sub(bytes.start);
+            match (isolates.last_mut(), span.style.direction.filter(|_| start < end)) {
+                (Some((last, way)), Some(own)) if last.end == start && *way == own => {
+                    last.end = end
+                }
+                (_, own) => isolates.extend(own.map(|own| (start..end, own))),
+            }
+        }
+        isolates
     }
 
     /// The way from one tab stop to the next.

@@ -8,7 +8,7 @@ use super::grapheme::{Bond, ChosenFaces, Grapheme};
 use super::line::{LineEnd, LineFrame, LineWriter};
 use super::shaped::Shaped;
 use super::shaper::{self, Scripts, ShapedGlyph, Workspace};
-use super::source::{Source, SpanCursor, line_ending, paragraph_len};
+use super::source::{Isolate, Source, SpanCursor, line_ending, paragraph_len};
 use super::widths::Widths;
 use super::words::Word;
 use super::wrap::Ruler;
@@ -48,6 +48,7 @@ pub(super) struct Paragraph {
     pub bytes: Range<usize>,
     pub span: u32,
     pub is_rtl: bool,
+    pub isolates: Vec<Isolate>,
     pub ruler: Ruler,
 }
 
@@ -160,12 +161,13 @@ impl Typesetter {
     ) {
         let (source, setting) = (page.source, page.source.setting());
         let text = &source.text[bytes.clone()];
+        let span = spans.seek(source.spans, bytes.start);
+        let isolates = source.isolates(spans, bytes.clone());
         let is_rtl = match setting.direction {
-            TextDirection::Auto => shaper::starts_rtl(text),
+            TextDirection::Auto => shaper::starts_rtl(text, &isolates),
             direction => direction == TextDirection::RightToLeft,
         };
-        let span = spans.seek(source.spans, bytes.start);
-        let paragraph = Paragraph { bytes, span, is_rtl, ruler: Ruler::new(&source) };
+        let paragraph = Paragraph { bytes, span, is_rtl, isolates, ruler: Ruler::new(&source) };
         let Range { start, end } = paragraph.bytes;
         let wrapped = if setting.wrap.is_finite() { text } else { "" };
         let (mut breaks, mut more) = (breaks::lines(wrapped).peekable(), None);
@@ -209,7 +211,8 @@ impl Typesetter {
                 at = grapheme.end as usize;
             }
             mark_breaks(&mut graphemes[old..]);
-            let levels = shaper::levels(text, from - start..at - start, is_rtl);
+            let levels =
+                shaper::levels(text, from - start..at - start, is_rtl, &paragraph.isolates);
             for grapheme in &mut graphemes[old..] {
                 grapheme.level =
                     levels.get(grapheme.start as usize - from).copied().unwrap_or(is_rtl.into());

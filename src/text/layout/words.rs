@@ -54,7 +54,7 @@ impl Typesetter {
     ) -> Option<()> {
         let (start, text, style) =
             (within.bytes.start, &source.text[within.bytes.clone()], source.setting());
-        let levels = shaper::levels(text, 0..text.len(), within.is_rtl);
+        let levels = shaper::levels(text, 0..text.len(), within.is_rtl, &within.isolates);
         let (mut at, mut scripts, mut before) = (start, Scripts::of(text), None::<SpanCursor>);
         while at < within.bytes.end {
             let rest = &source.text.as_bytes()[at..within.bytes.end];

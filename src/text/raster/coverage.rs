@@ -14,6 +14,40 @@ pub(crate) struct Coverage {
 impl Coverage {
     /// Takes `columns` samples across each pixel, each the mean of `fineness` squared.
     pub(super) fn of(polygons: &Polygons, area: PixelBox, columns: u32, fineness: u32) -> Self {
+        Self::by_rule(polygons, area, columns, fineness, f32::abs)
+    }
+
+    /// The pixels of an image of this `size` that `polygons` touch, each with how much of it they cover.
+    #[cfg(feature = "svg")]
+    pub fn within(
+        polygons: &Polygons,
+        size: UVec2,
+        fineness: u32,
+        is_even_odd: bool,
+    ) -> Option<impl Iterator<Item = (UVec2, f32)>> {
+        let most = size.as_vec2().extend(size.x as f32).extend(size.y as f32);
+        let bounds = crate::text::font::outline::bounds(polygons)?;
+        let area = PixelBox::around(bounds.min(most).max(glam::Vec4::ZERO));
+        let rule =
+            |it: f32| if is_even_odd { (it - 2.0 * (it / 2.0).round()).abs() } else { it.abs() };
+        let samples = (0..).zip(Self::by_rule(polygons, area, 1, fineness, rule).samples);
+        let place = move |index: u32| {
+            area.corner.as_uvec2() + uvec2(index % area.size.x, index / area.size.x)
+        };
+        let covered = samples
+            .filter(|it| it.1 > 0)
+            .map(move |(index, part)| (place(index), f32::from(part) / 255.0));
+        Some(covered.filter(move |it| it.0.cmplt(size).all()))
+    }
+
+    /// `rule` gives the coverage of a winding number.
+    fn by_rule(
+        polygons: &Polygons,
+        area: PixelBox,
+        columns: u32,
+        fineness: u32,
+        rule: impl Fn(f32) -> f32,
+    ) -> Self {
         let scale = uvec2(columns, 1) * fineness;
         let point = |point: Vec2| ((point - area.corner.as_vec2()) * scale.as_vec2()).as_dvec2();
         let size = area.size * scale;
@@ -26,7 +60,7 @@ impl Coverage {
             let mut winding = 0.0;
             samples.extend(row.iter().map(|step| {
                 winding += step;
-                (winding.abs() * 255.0 + 0.5) as u8
+                (rule(winding) * 255.0 + 0.5) as u8
             }));
         }
         if fineness > 1 {

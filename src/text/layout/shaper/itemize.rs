@@ -2,34 +2,61 @@
 
 use std::ops::Range;
 
-use unicode_bidi::{BidiClass, Direction, Level, ParagraphBidiInfo, bidi_class};
+use unicode_bidi::{BidiClass, Direction, Level, ParagraphBidiInfo, bidi_class, format_chars};
 
 use super::script::Script;
+use crate::text::TextDirection;
 use crate::text::layout::grapheme::Grapheme;
+use crate::text::layout::source::Isolate;
 
 /// How many bytes around a piece of a long paragraph help to decide its directions.
 const CONTEXT: usize = 1024;
 
-pub fn starts_rtl(paragraph: &str) -> bool {
-    !paragraph.is_ascii() && unicode_bidi::get_base_direction(paragraph) == Direction::Rtl
+pub fn starts_rtl(paragraph: &str, isolates: &[Isolate]) -> bool {
+    let starts = [0].into_iter().chain(isolates.iter().map(|it| it.0.end));
+    let ends = isolates.iter().map(|it| it.0.start).chain([paragraph.len()]);
+    let mut directions = starts
+        .zip(ends)
+        .map(|(start, end)| unicode_bidi::get_base_direction(&paragraph[start..end]));
+    !paragraph.is_ascii() && directions.find(|it| *it != Direction::Mixed) == Some(Direction::Rtl)
 }
 
 /// The embedding level of each byte in a `piece` of a `paragraph`; or none, if all have the paragraph's.
-pub fn levels(paragraph: &str, piece: Range<usize>, is_rtl: bool) -> Vec<u8> {
+pub fn levels(paragraph: &str, piece: Range<usize>, is_rtl: bool, isolates: &[Isolate]) -> Vec<u8> {
     let is_boundary = |at: &usize| paragraph.is_char_boundary(*at);
     let start = (piece.start.saturating_sub(CONTEXT)..).find(is_boundary).unwrap_or(0);
     let end = (0..=paragraph.len().min(piece.end + CONTEXT)).rfind(is_boundary).unwrap_or(0);
     let text = &paragraph[start..end];
-    if if is_rtl {
-        text.chars().all(keeps_rtl)
-    } else {
-        text.is_ascii() || !text.contains(may_reorder)
-    } {
+    let is_uniform = match is_rtl {
+        true => text.chars().all(keeps_rtl),
+        false => text.is_ascii() || !text.contains(may_reorder),
+    };
+    if is_uniform && isolates.is_empty() {
         return Vec::new();
     }
-    let levels =
-        ParagraphBidiInfo::new(text, Some(if is_rtl { Level::rtl() } else { Level::ltr() })).levels;
-    levels[piece.start - start..piece.end - start].iter().map(Level::number).collect()
+    // Each isolate is put between the control characters that say so, whose levels are then left out.
+    let (mut marked, mut parts) = (String::new(), Vec::new());
+    let mut add = |bytes: Range<usize>, mark: Option<char>| {
+        let [from, to] = [piece.start, piece.end].map(|it| it.clamp(bytes.start, bytes.end));
+        parts.push(marked.len() + from - bytes.start..marked.len() + to - bytes.start);
+        marked += &paragraph[bytes];
+        marked.extend(mark);
+    };
+    let mut at = start;
+    for (bytes, direction) in isolates.iter().filter(|it| it.0.start < end && start < it.0.end) {
+        let opening = match direction {
+            TextDirection::Auto => format_chars::FSI,
+            TextDirection::LeftToRight => format_chars::LRI,
+            TextDirection::RightToLeft => format_chars::RLI,
+        };
+        let bytes = bytes.start.max(start)..bytes.end.min(end);
+        add(std::mem::replace(&mut at, bytes.end)..bytes.start, Some(opening));
+        add(bytes, Some(format_chars::PDI));
+    }
+    add(at..end, None);
+    let base = if is_rtl { Level::rtl() } else { Level::ltr() };
+    let levels = ParagraphBidiInfo::new(&marked, Some(base)).levels;
+    parts.into_iter().flat_map(|part| &levels[part]).map(Level::number).collect()
 }
 
 /// What the digits and the punctuation of a paragraph take their script from.

@@ -6,6 +6,7 @@ use super::links::Links;
 use super::{ShapingRun, Workspace, plain};
 use crate::text::font::FaceData;
 use crate::text::layout::grapheme::Grapheme;
+use crate::text::layout::source::Isolate;
 
 /// All scripts are set alike.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,11 +29,11 @@ pub fn script_runs(text: &str) -> impl Iterator<Item = (Script, &str)> {
     std::iter::once((Script, text))
 }
 
-pub fn starts_rtl(_: &str) -> bool {
+pub fn starts_rtl(_: &str, _: &[Isolate]) -> bool {
     false
 }
 
-pub fn levels(_: &str, _: Range<usize>, _: bool) -> Vec<u8> {
+pub fn levels(_: &str, _: Range<usize>, _: bool, _: &[Isolate]) -> Vec<u8> {
     Vec::new()
 }
 

@@ -1,5 +1,7 @@
 //! A backend for ratatui.
 
+pub mod event;
+
 use std::convert::Infallible;
 use std::ops::Range;
 
@@ -43,6 +45,23 @@ pub struct RatatuiBackend {
     /// It may lie off the screen.
     cursor: Position,
     shows_cursor: bool,
+    cursor_shape: CursorShape,
+    /// In place of the first of [`Color::ansi`].
+    palette: Vec<Color>,
+    seen: event::Seen,
+}
+
+/// How a [`RatatuiBackend`] shows its cursor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum CursorShape {
+    /// A line before the cell.
+    #[default]
+    Bar,
+    /// The whole cell, with its character in the colour of the background.
+    Block,
+    /// A line under the cell.
+    Underline,
 }
 
 impl RatatuiBackend {
@@ -57,6 +76,9 @@ impl RatatuiBackend {
             cells: vec![Cell::default(); 80 * 24],
             cursor: Position::ORIGIN,
             shows_cursor: false,
+            cursor_shape: CursorShape::default(),
+            palette: Vec::new(),
+            seen: event::Seen::default(),
         }
     }
 
@@ -64,6 +86,17 @@ impl RatatuiBackend {
     #[must_use]
     pub fn colors(self, foreground: Color, background: Color) -> Self {
         Self { foreground, background, ..self }
+    }
+
+    /// Sets the first of the 256 numbered colours, usually the 16 that have names. The rest stay those of
+    /// [`Color::ansi`]. What is on the screen keeps its colours until `Terminal::clear` has it drawn again.
+    pub fn set_palette(&mut self, colors: &[Color]) {
+        colors.clone_into(&mut self.palette);
+    }
+
+    /// Changes how the cursor looks, as crossterm's `SetCursorStyle` does.
+    pub fn set_cursor_shape(&mut self, shape: CursorShape) {
+        self.cursor_shape = shape;
     }
 
     /// Changes the font or its size. Call [`fit`](Self::fit) afterwards.
@@ -102,11 +135,35 @@ impl RatatuiBackend {
         let area = Rect::from_top_left(top_left, cell * vec2(width.into(), height.into()));
         canvas.draw_rect(area, self.background);
         canvas.draw_cells(&self.cells, width.into(), top_left, &self.style.anchor(Vec2::ZERO));
-        if self.shows_cursor && self.holds(self.cursor) {
-            let corner = top_left + cell * vec2(self.cursor.x.into(), self.cursor.y.into());
-            canvas
-                .draw_rect(Rect::from_top_left(corner.round(), cell.with_x(2.0)), self.foreground);
+        let Some(place) = self.cursor_cell(top_left) else { return };
+        let index = usize::from(self.cursor.y) * usize::from(width) + usize::from(self.cursor.x);
+        let under = self.cells[index];
+        let whole = Rect { w: if under.is_wide() { 2.0 * cell.x } else { cell.x }, ..place };
+        match self.cursor_shape {
+            CursorShape::Bar => {
+                let bar = Rect::from_top_left(place.top_left().round(), cell.with_x(2.0));
+                canvas.draw_rect(bar, self.foreground);
+            }
+            CursorShape::Underline => {
+                let line = Rect { y: whole.bottom().round() - 2.0, h: 2.0, ..whole };
+                canvas.draw_rect(line, self.foreground);
+            }
+            CursorShape::Block => {
+                let ink = self.background.with_alpha(1.0);
+                let cells = [
+                    under.color(ink).underline_color(ink).background(self.foreground),
+                    Cell::default(),
+                ];
+                canvas.draw_cells(&cells, 2, place.top_left(), &self.style.anchor(Vec2::ZERO));
+            }
         }
+    }
+
+    /// Where the cursor shows, on a screen that is drawn at `top_left`.
+    fn cursor_cell(&self, top_left: Vec2) -> Option<Rect> {
+        let cell = self.style.cell_size();
+        let corner = top_left + cell * vec2(self.cursor.x.into(), self.cursor.y.into());
+        (self.shows_cursor && self.holds(self.cursor)).then(|| Rect::from_top_left(corner, cell))
     }
 
     fn holds(&self, Position { x, y }: Position) -> bool {
@@ -115,6 +172,7 @@ impl RatatuiBackend {
 
     fn convert(&self, cell: &buffer::Cell) -> Cell {
         let has = |modifier| cell.modifier.contains(modifier);
+        let color = |given| color(given, &self.palette);
         let (mut ink, mut paper) = (color(cell.fg).unwrap_or(self.foreground), color(cell.bg));
         if has(Modifier::REVERSED) {
             (ink, paper) = (paper.unwrap_or(self.background), Some(ink));
@@ -133,7 +191,7 @@ impl RatatuiBackend {
 }
 
 /// None for the terminal's own.
-fn color(color: style::Color) -> Option<Color> {
+fn color(color: style::Color, palette: &[Color]) -> Option<Color> {
     use style::Color::*;
     const NAMED: [style::Color; 16] = [
         Black,
@@ -153,12 +211,13 @@ fn color(color: style::Color) -> Option<Color> {
         LightCyan,
         White,
     ];
-    match color {
-        Reset => None,
-        Rgb(r, g, b) => Some(Color::rgba8(r, g, b, 255)),
-        Indexed(index) => Some(Color::ansi(index)),
-        named => Some(Color::ansi(NAMED.iter().position(|known| *known == named)? as u8)),
-    }
+    let index = match color {
+        Reset => return None,
+        Rgb(r, g, b) => return Some(Color::rgba8(r, g, b, 255)),
+        Indexed(index) => index,
+        named => NAMED.iter().position(|known| *known == named)? as u8,
+    };
+    Some(palette.get(usize::from(index)).copied().unwrap_or_else(|| Color::ansi(index)))
 }
 
 impl RatatuiBackend {

@@ -1,0 +1,202 @@
+//! SVG files as pictures. usvg parses a file into a tree, which becomes a list of fills and groups. A small
+//! picture is drawn from a raster of that list, as a glyph is, and a large one as paths.
+
+mod brush;
+mod fonts;
+mod limits;
+mod nodes;
+mod parse;
+mod paths;
+mod raster;
+
+use std::path::Path;
+use std::sync::Mutex;
+
+use foldhash::HashMap;
+
+use self::nodes::Node;
+use crate::assets::exported::Warnings;
+use crate::assets::file::{Disk, Files};
+use crate::prelude::*;
+use crate::{Error, ErrorKind, Result, sync, text};
+
+/// A picture of up to this many device pixels a side is drawn from a raster,
+const LARGEST_RASTER: f32 = 128.0;
+/// unless it has more nodes than this, whose raster would hold up a frame.
+const MOST_RASTER_NODES: usize = 1000;
+/// The rasters of one file are all made anew once they take this much.
+const MAX_RASTER_BYTES: usize = 4 << 20;
+/// A file whose `currentColor` is not its only one is kept as paths in so many of them.
+const KEPT_COLORS: usize = 8;
+
+/// # SVG
+///
+/// These need the feature `svg`.
+impl Picture {
+    /// Reads an SVG or SVGZ file. Any error names the file.
+    ///
+    /// It reads no other file. What it cannot draw is left out, and named in [`warnings`](Self::warnings).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        Self::read(&Disk, path.as_ref())
+    }
+
+    /// Reads the contents of an SVG or SVGZ file.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// let dot = br#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
+    ///     <circle cx="12" cy="12" r="10" fill="currentColor"/>
+    /// </svg>"#;
+    /// let dot = Picture::from_bytes(dot)?.current_color(Color::RED);
+    /// let image = Headless::new(Config::new().size(64, 64))?
+    ///     .render(|canvas| canvas.draw_picture_in(&dot, Rect::new(0.0, 0.0, 64.0, 64.0)))?;
+    /// assert_eq!(image.pixel(32, 32), [255, 0, 0, 255]);
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::of_svg(bytes, None)
+    }
+
+    pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
+        let bytes = files.read(path, limits::MAX_FILE_BYTES)?;
+        Self::of_svg(&bytes, Some(path)).map_err(|error| error.in_file(path))
+    }
+
+    fn of_svg(bytes: &[u8], path: Option<&Path>) -> Result<Self> {
+        let (warnings, notes) = (Warnings::default(), Notes::default());
+        let document =
+            crate::panics::catch(|| nodes::convert(&parse::tree(bytes, &notes, false)?, &notes));
+        let document = document.unwrap_or_else(|cause| Err(corrupt(cause)))?;
+        for cause in std::mem::take(&mut *sync::lock(&notes.left_out)) {
+            warnings.add(Error::new(ErrorKind::Unsupported, cause));
+        }
+        let (size, kept) = (document.size, Mutex::default());
+        Ok(Self::deferred(size, warnings.report(path), move |canvas, to_device, tint, current| {
+            document.draw(&kept, canvas, to_device, tint, current)
+        }))
+    }
+}
+
+/// What reading one file has used and left out so far. usvg shares it with the resolvers of images and fonts.
+#[derive(Default)]
+struct Notes {
+    /// Bytes, of [`limits::MAX_EXPANDED_BYTES`].
+    spent: Mutex<u64>,
+    left_out: Mutex<std::collections::BTreeSet<String>>,
+}
+
+impl Notes {
+    fn warn(&self, cause: impl Into<String>) {
+        sync::lock(&self.left_out).insert(cause.into());
+    }
+}
+
+fn corrupt(cause: impl std::fmt::Display) -> Error {
+    Error::new(ErrorKind::Corrupt, format!("the SVG is broken: {cause}"))
+}
+
+#[derive(Default)]
+struct Document {
+    size: Vec2,
+    nodes: Vec<Node>,
+    /// Those in groups and masks too.
+    node_count: usize,
+    /// Some of it lies outside its size.
+    overflows: bool,
+    has_current_color: bool,
+    /// It has some colour that a tint must not stand in for.
+    has_own_colors: bool,
+    /// It has an image, a blur, a blend mode or a very long path.
+    needs_gpu: bool,
+}
+
+/// What has been made of a document, by the current colour.
+#[derive(Default)]
+struct Kept {
+    /// Also by the bits of the texels to each unit, and by whether it is smoothed.
+    rasters: HashMap<([u8; 4], [u32; 2], bool), Texture>,
+    raster_bytes: usize,
+    /// The last to be made is first.
+    paths: Vec<([u8; 4], Picture)>,
+}
+
+impl Document {
+    /// `canvas` is in device pixels.
+    fn draw(
+        &self,
+        kept: &Mutex<Kept>,
+        canvas: &mut Canvas,
+        to_device: Affine2,
+        tint: Color,
+        current: Color,
+    ) {
+        // An icon of one colour is kept in white, so that it serves for all.
+        let (tint, current) = match (self.has_current_color, self.has_own_colors) {
+            (false, _) => (tint, Color::BLACK),
+            (true, false) => {
+                (tint.times(current.with_alpha(1.0)), Color::WHITE.with_alpha(current.a))
+            }
+            (true, true) => (tint, current),
+        };
+        let (axes, key) = (to_device.matrix2, current.to_rgba8());
+        let zoom = vec2(axes.x_axis.length(), axes.y_axis.length());
+        let (pixels, corner) = (self.size * zoom, to_device.translation);
+        if pixels.max_element() > LARGEST_RASTER
+            || self.needs_gpu
+            || self.node_count > MOST_RASTER_NODES
+        {
+            let picture = self.as_paths(&mut sync::lock(kept), key).tint(tint.with_alpha(1.0));
+            let canvas = if tint.a < 1.0 { canvas.group(tint.a) } else { canvas };
+            return canvas.draw_picture(&picture, to_device);
+        }
+
+        // As with text, only a size that a still icon has gets a raster of its own. Others share a ladder.
+        let is_whole = |value: Vec2| value.abs_diff_eq(value.round(), 1e-3);
+        let is_round = |size: Vec2| (size - size.round()).abs().min_element() < 1e-3;
+        let is_exact = vec2(axes.x_axis.x, axes.y_axis.y) == zoom
+            && is_whole(corner)
+            && (is_round(pixels)
+                || is_round(pixels / canvas.scale())
+                || zoom == Vec2::splat(canvas.scale()));
+        let density = if is_exact {
+            zoom
+        } else {
+            (2.125 * pixels.max(Vec2::ONE)).map(text::rung) / self.size
+        };
+        let mut kept = sync::lock(kept);
+        if kept.raster_bytes > MAX_RASTER_BYTES {
+            (kept.rasters, kept.raster_bytes) = Default::default();
+        }
+        let Kept { rasters, raster_bytes, .. } = &mut *kept;
+        let texture = rasters
+            .entry((key, density.to_array().map(f32::to_bits), is_exact))
+            .or_insert_with(|| {
+                let image = raster::draw(self, density, key.into(), !is_exact);
+                *raster_bytes += 1024 + image.as_bytes().len();
+                Texture::new(image)
+            });
+        if is_exact {
+            canvas.draw_sprite(texture, Sprite::top_left(corner.round()).tint(tint));
+        } else {
+            let sprite = Sprite::top_left(-raster::MARGIN / density).size(texture.size() / density);
+            canvas.transform(to_device).pixel_art(false).draw_sprite(texture, sprite.tint(tint));
+        }
+    }
+
+    fn as_paths(&self, kept: &mut Kept, current: [u8; 4]) -> Picture {
+        if let Some((_, picture)) = kept.paths.iter().find(|it| it.0 == current) {
+            return picture.clone();
+        }
+        let picture = Picture::record(|canvas| {
+            let area = Rect::from_top_left(Vec2::ZERO, self.size);
+            paths::draw(
+                if self.overflows { canvas.clip(area) } else { canvas },
+                &self.nodes,
+                current.into(),
+            );
+        });
+        kept.paths.truncate(KEPT_COLORS - 1);
+        kept.paths.insert(0, (current, picture.clone()));
+        picture
+    }
+}

@@ -1,0 +1,117 @@
+//! From the bytes of a file to usvg's tree.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use roxmltree::{Document, ParsingOptions};
+use usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
+
+use super::fonts::Fonts;
+use super::{Notes, corrupt, limits};
+use crate::assets::{encoding, file};
+use crate::{Error, ErrorKind, Result};
+
+/// usvg resolves `currentColor`, so it is given this one, which is then looked for in its tree.
+pub(super) const CURRENT_COLOR: [u8; 3] = [0xfd, 0x02, 0xfb];
+
+/// usvg leaves these out without a word.
+const UNKNOWN_ELEMENTS: [&str; 10] = [
+    "animate",
+    "animateMotion",
+    "animateTransform",
+    "flowRoot",
+    "font",
+    "foreignObject",
+    "hatch",
+    "meshgradient",
+    "script",
+    "set",
+];
+
+/// `is_nested` for a file that is an image in another.
+pub(super) fn tree(bytes: &[u8], notes: &Notes, is_nested: bool) -> Result<Tree> {
+    let mut unpacked = Vec::new();
+    if bytes.starts_with(&[0x1f, 0x8b]) {
+        let mut reader = flate2::read::GzDecoder::new(bytes).take(limits::MAX_FILE_BYTES + 1);
+        reader.read_to_end(&mut unpacked).map_err(corrupt)?;
+    }
+    let bytes = if unpacked.is_empty() { bytes } else { &unpacked };
+    file::check_len(bytes.len(), limits::MAX_FILE_BYTES)?;
+    let text = encoding::decode_xml(bytes)?;
+    let text = with_current_color(text.trim_start(), notes)?;
+    let xml = xml(&text, notes)?;
+    limits::charge_expansion(&xml, notes)?;
+
+    for node in xml
+        .descendants()
+        .filter(|it| it.tag_name().namespace() == xml.root_element().tag_name().namespace())
+    {
+        let name = node.tag_name().name();
+        // A `switch` has something else to show.
+        if UNKNOWN_ELEMENTS.contains(&name)
+            && !node.parent().is_some_and(|it| it.has_tag_name("switch"))
+        {
+            notes.warn(format!("<{name}> is left out"));
+        }
+    }
+    if text.contains("non-scaling-stroke") {
+        notes.warn("a non-scaling-stroke scales with the picture");
+    }
+
+    let image_href = ImageHrefResolver {
+        resolve_data: Box::new(|media_type, data, _, _| {
+            let inner = match (media_type.contains("svg"), is_nested) {
+                // usvg needs only its size, and the bytes say what it is.
+                (false, _) => return Some(ImageKind::PNG(data)),
+                (true, false) => tree(&data, notes, true).map_err(|error| error.to_string()),
+                (true, true) => Err("it is an SVG within an SVG within a third".into()),
+            };
+            let warn = |cause| notes.warn(format!("an <image> is left out: {cause}"));
+            inner.map(ImageKind::SVG).map_err(warn).ok()
+        }),
+        resolve_string: Box::new(|link, _, _| {
+            notes.warn(format!("the <image> {link:.100} is left out: only embedded ones are read"));
+            None
+        }),
+    };
+    let options = Options { font_family: "sans-serif".into(), ..Options::default() };
+    let resolvers = Resolvers { image_href, font: &Fonts::new(notes) };
+    Tree::from_xmltree(&xml, &options, &resolvers).map_err(corrupt)
+}
+
+fn xml<'a>(text: &'a str, notes: &Notes) -> Result<Document<'a>> {
+    if !text.starts_with('<') {
+        let cause = if text.is_empty() { "the file is empty" } else { "this is not an SVG file" };
+        return Err(Error::new(ErrorKind::Corrupt, cause));
+    }
+    limits::charge_markup(text, notes)?;
+    let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
+    let xml = Document::parse_with_options(text, options).map_err(corrupt)?;
+    match xml.root_element().tag_name().name() {
+        "svg" => Ok(xml),
+        other => Err(Error::new(
+            ErrorKind::Corrupt,
+            format!("this is <{other:.40}>, and not an SVG file"),
+        )),
+    }
+}
+
+/// The text with [`CURRENT_COLOR`] as the colour of its root, unless that has one of its own.
+fn with_current_color<'a>(text: &'a str, notes: &Notes) -> Result<Cow<'a, str>> {
+    if !text.contains("currentColor") && !text.contains("currentcolor") {
+        return Ok(text.into());
+    }
+    // usvg knows only this spelling.
+    let mut text = text.replace("currentcolor", "currentColor");
+    let xml = xml(&text, notes)?;
+    let start = xml.root_element().range().start;
+    let after_name = start + text[start..].find([' ', '\t', '\r', '\n', '/', '>']).unwrap_or(0);
+    let place = match xml.root_element().attribute_node("color") {
+        None => after_name..after_name,
+        Some(own) if ["currentColor", "inherit"].contains(&own.value()) => own.range(),
+        Some(_) => return Ok(text.into()),
+    };
+    let [r, g, b] = CURRENT_COLOR;
+    text.replace_range(place, &format!(" color='rgb({r},{g},{b})'"));
+    Ok(text.into())
+}
