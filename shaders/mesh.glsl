@@ -1,7 +1,7 @@
 // The vertex stage of a mesh that stays on the GPU. It gives what place_wide gives for the records
 // that src/canvas/mesh makes of a small one.
 
-// As in src/assets/mesh/piece.rs, then the instance of src/stream/mesh.rs.
+// As in src/assets/vertex.rs and src/assets/mesh/skin.rs, then the instance of src/stream/mesh.rs.
 struct MeshVertex {
     vec2 position;
     vec2 uv;
@@ -39,11 +39,13 @@ Varyings place_mesh(MeshVertex m) {
         }
     }
     point = mesh_point(m, point);
-    vec4 color = floor(m.color * m.tint * UNIFORM(U_PLACED_TINT) + 0.5);
+    vec4 tint = m.tint * UNIFORM(U_PLACED_TINT);
+    vec4 color = floor(m.color * tint + 0.5);
 
     Varyings v = blank_varyings(placement_flags());
     v.position = vec4(hard_corner(point) * UNIFORM(U_PROJECTION).xy + UNIFORM(U_PROJECTION).zw, 0.0, 1.0);
     v.color = premultiplied(color, v.meta);
+    if (mesh.w > 0.0) v.color.rgb = color.rgb * tint.a / 255.0;
     v.local = vec4(m.uv * mesh.xy + mesh_nudge(v.meta), 0.0, 0.0);
     v.limits = has(v.meta, META_REPEATS) ? vec4(vec2(-UNBOUNDED), vec2(UNBOUNDED))
                                          : vec4(0.0, 0.0, mesh.xy);

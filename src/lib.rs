@@ -70,7 +70,7 @@ pub use glam;
 pub use miniquad;
 
 pub use app::{Asset, DroppedFile, Embedded, FrameResult, InputScript, Preedit, Waker, run};
-pub use assets::{Slice, UniformValue};
+pub use assets::{PackedVertex, Slice, UniformValue};
 #[cfg(feature = "egui")]
 pub use bridges::egui::{Egui, EguiFrame};
 #[cfg(feature = "ratatui")]

@@ -18,6 +18,8 @@ pub struct Assets {
     disc: Mesh,
     sharp: Texture,
     sparks: Emitter,
+    #[cfg(feature = "svg")]
+    icon: Picture,
     flash: Material,
     swap: Material,
     #[cfg(feature = "levels")]
@@ -43,6 +45,8 @@ impl Assets {
         Ok(Self {
             sheet,
             sparks,
+            #[cfg(feature = "svg")]
+            icon: Picture::open("examples/chat/send.svg")?,
             sharp: texture.filter(Filter::Sharp),
             flash: Material::new(
                 "uniform float amount; vec4 fragment(Fragment f) { return f.color + amount; }",
@@ -195,6 +199,10 @@ pub const KINDS: &[Kind] = &[
     #[cfg(feature = "levels")]
     kind("level object", 2000, |canvas, assets, at, _| {
         moved(canvas, at).draw_level_object(&assets.things.layers[0].objects[0], 0.0);
+    }),
+    #[cfg(feature = "svg")]
+    kind("SVG icon", 1_000, |canvas, assets, at, color| {
+        canvas.draw_picture_in(&assets.icon.current_color(color), square(at));
     }),
     kind("mesh of 598", 20, |canvas, assets, at, color| {
         canvas.draw_mesh(&assets.disc.tint(color), Affine2::from_translation(at));

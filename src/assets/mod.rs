@@ -39,7 +39,7 @@ pub(crate) use texels::{Owner, Snapshot};
 pub(crate) use texture::Sampler;
 pub use texture::{Filter, Texture, Wrap};
 pub(crate) use tile_grid::TileGrid;
-pub use vertex::Vertex;
+pub use vertex::{PackedVertex, Vertex};
 
 /// A number that no other call in this process returns. Never 0.
 pub(crate) fn unique_id() -> u64 {

@@ -1,5 +1,6 @@
 //! The corners of primitives and meshes.
 
+use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use crate::math::Color;
@@ -30,3 +31,17 @@ impl Vertex {
         Self { uv, ..self }
     }
 }
+
+/// A corner of a mesh as the GPU holds it, for [`Mesh::packed`](super::Mesh::packed). egui's are laid out alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct PackedVertex {
+    /// As in [`Vertex`].
+    pub position: Vec2,
+    /// As in [`Vertex`].
+    pub uv: Vec2,
+    /// Red, green, blue and alpha.
+    pub color: [u8; 4],
+}
+
+const _: () = assert!(size_of::<PackedVertex>() == 20);

@@ -166,7 +166,7 @@ impl Fingerprints {
                 bits(&[*draw.aging]),
             )),
             Geometry::Mesh(mesh) => hash((
-                mesh.piece.id,
+                mesh.shape.id,
                 mesh.pose.as_ref().map(|pose| {
                     let bones = pose
                         .bones

@@ -86,7 +86,6 @@ const PLAIN: &[Entry] = &by_weight([
     SPRITES.union(BOXES).union(all!(OVAL TWO_SLOTS)),
     COMMON,
     // Shapes and paths.
-    BOXES,
     BOXES.union(all!(SEGMENT)),
     BOXES.union(all!(TEXTURE ARC REPLAY)),
     all!(SOLID WIDE SECTOR REPLAY),
@@ -125,7 +124,7 @@ const LIT_MATERIAL: &[Entry] = &by_weight([
 ]);
 const LEANEST_SHADED: Features = SPRITES.union(BOXES);
 
-/// For bulk sprites and particles. Lights and meshes get the last.
+/// For bulk sprites, particles and meshes. Lights get the last.
 const PLACED: &[Entry] = &by_weight([all!(SPRITE), SPRITES.union(all!(OPTIONS FANCY_LIGHTS))]);
 /// A material reads its source by texels, which the leanest for sprites does not know.
 const PLACED_MATERIAL: &[Entry] = &by_weight([SPRITES, PLACED[1].features]);
@@ -163,7 +162,7 @@ const fn by_weight<const N: usize>(all: [Features; N]) -> [Entry; N] {
 #[inline]
 fn list(selectors: Features) -> &'static [Entry] {
     match selectors.among(all!(LIT MATERIAL)) {
-        Features::NONE if selectors.has(Features::BULK) => PLACED,
+        Features::NONE if selectors.has_any(all!(BULK MESH)) => PLACED,
         Features::MATERIAL if selectors.has_any(all!(BULK MESH)) => PLACED_MATERIAL,
         _ if selectors.has_any(all!(BULK MESH)) => &PLACED[1..],
         Features::NONE if Variant(selectors).draws_page() => PAGE,

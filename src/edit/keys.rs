@@ -202,7 +202,11 @@ impl TextEditor {
         };
         match goal {
             Goal::Motion(motion) => {
-                let moved = Place { paragraph, caret: layout.move_caret(caret, motion) };
+                let mut moved = Place { paragraph, caret: layout.move_caret(caret, motion) };
+                // The end of a line that wraps and the start of the next are one place in the text.
+                if moved.offset() == offset && layout.caret_rect(moved.caret).y != rect.y {
+                    moved.caret = layout.move_caret(moved.caret, motion);
+                }
                 let is_stuck = moved.offset() == offset && layout.caret_rect(moved.caret) == rect;
                 match motion {
                     Motion::Left | Motion::Right if is_stuck => {

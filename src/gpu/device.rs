@@ -42,8 +42,8 @@ pub(super) enum Compiler {
 /// The buffers that a draw call reads.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Buffers {
-    /// A mesh's. Any other draw makes its corners in the shader.
-    pub vertices: Option<BufferId>,
+    /// A mesh's, and its skin. Any other draw makes its corners in the shader.
+    pub vertices: Option<[BufferId; 2]>,
     pub indices: BufferId,
     pub instances: BufferId,
     /// The table of frames of bulk sprites, where the vertex stage has no textures.
@@ -86,7 +86,7 @@ pub(super) trait Api {
     fn write_buffer(&mut self, buffer: BufferId, offset: usize, bytes: &[u8]);
     /// Nothing more is drawn from the stream buffers as they are now.
     fn end_uploads(&mut self) {}
-    fn new_index_buffer(&mut self, indices: &[u16]) -> BufferId;
+    fn new_index_buffer(&mut self, indices: &[u32]) -> BufferId;
     fn free_buffer(&mut self, buffer: BufferId);
 
     /// Its texels are undefined.

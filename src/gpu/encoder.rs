@@ -128,7 +128,7 @@ impl Encoder {
                 length: batch.record_bytes(),
                 count: batch.instances,
             },
-            index_count: 3 * draw.mesh.map_or(2, |mesh| mesh.piece.triangles),
+            index_count: 3 * draw.mesh.map_or(2, |mesh| mesh.shape.triangles()),
             textures: (&textures, set),
             uniforms: &program.uniforms,
             has_new_uniforms,

@@ -8,20 +8,21 @@ use glam::{Affine2, Vec4};
 use super::buffers::BufferPool;
 use super::device::{Buffers, Device};
 use super::table::BufferId;
-use crate::assets::mesh::Piece;
+use crate::assets::mesh::Shape;
 use crate::report::Stats;
 use crate::stream::{MeshCopy, MeshDraw};
 
 struct ResidentMesh {
     vertices: BufferId,
+    skin: Option<BufferId>,
     indices: BufferId,
     bytes: usize,
-    owner: Weak<Piece>,
+    owner: Weak<Shape>,
 }
 
 #[derive(Default)]
 pub(super) struct Meshes {
-    pieces: HashMap<u64, ResidentMesh>,
+    shapes: HashMap<u64, ResidentMesh>,
     /// The one instance of a mesh that is drawn once.
     plain: Option<BufferId>,
 }
@@ -34,20 +35,18 @@ impl Meshes {
         draw: &MeshDraw,
         stats: &mut Stats,
     ) -> Buffers {
-        let piece = &draw.piece;
-        let &mut ResidentMesh { vertices, indices, .. } =
-            self.pieces.entry(piece.id).or_insert_with(|| {
-                let indices: Vec<u16> = piece.indices().collect();
-                let bytes = size_of_val(&piece.vertices[..]) + size_of_val(&indices[..]);
-                stats.uploaded_bytes += bytes;
+        let shape = &draw.shape;
+        let &mut ResidentMesh { vertices, skin, indices, .. } =
+            self.shapes.entry(shape.id).or_insert_with(|| {
+                stats.uploaded_bytes += shape.bytes();
+                let mut upload = |bytes: &[u8]| gpu.new_vertex_buffer(bytes, bytes.len());
                 ResidentMesh {
-                    vertices: gpu.new_vertex_buffer(
-                        bytemuck::cast_slice(&piece.vertices),
-                        size_of_val(&piece.vertices[..]),
-                    ),
-                    indices: gpu.new_index_buffer(&indices),
-                    bytes,
-                    owner: Arc::downgrade(piece),
+                    vertices: upload(bytemuck::cast_slice(&shape.vertices)),
+                    skin: (!shape.skin.is_empty())
+                        .then(|| upload(bytemuck::cast_slice(&shape.skin))),
+                    indices: gpu.new_index_buffer(&shape.indices),
+                    bytes: shape.bytes(),
+                    owner: Arc::downgrade(shape),
                 }
             });
         stats.uploaded_bytes += size_of_val(draw.copies());
@@ -58,19 +57,27 @@ impl Meshes {
             }),
             copies => pool.upload(gpu, bytemuck::cast_slice(copies)),
         };
-        Buffers { vertices: Some(vertices), indices, instances, table: None }
+        Buffers {
+            vertices: Some([vertices, skin.unwrap_or(vertices)]),
+            indices,
+            instances,
+            table: None,
+        }
     }
 
     /// Call it after the frame's commit.
     pub fn sweep(&mut self, gpu: &mut Device) {
-        for (_, piece) in self.pieces.extract_if(|_, piece| piece.owner.strong_count() == 0) {
-            gpu.free_buffer(piece.vertices);
-            gpu.free_buffer(piece.indices);
+        for (_, shape) in self.shapes.extract_if(|_, shape| shape.owner.strong_count() == 0) {
+            [shape.vertices, shape.indices]
+                .into_iter()
+                .chain(shape.skin)
+                .for_each(|it| gpu.free_buffer(it));
         }
     }
 
     /// The number of buffers, and their bytes.
     pub fn usage(&self) -> (usize, usize) {
-        (2 * self.pieces.len(), self.pieces.values().map(|piece| piece.bytes).sum())
+        let buffers = self.shapes.values().map(|it| 2 + usize::from(it.skin.is_some())).sum();
+        (buffers, self.shapes.values().map(|shape| shape.bytes).sum())
     }
 }

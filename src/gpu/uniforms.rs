@@ -79,7 +79,10 @@ pub(super) fn refresh(
 
 /// Gives `set` the uniforms that only a mesh has, counting from the first of them.
 fn set_mesh_rows(draw: &MeshDraw, mut set: impl FnMut(usize, Vec4)) {
-    set(0, draw.texels.extend(draw.bones().len() as f32).extend(0.0));
+    set(
+        0,
+        draw.texels.extend(draw.bones().len() as f32).extend(draw.shape.is_premultiplied.into()),
+    );
     set(1, edges::between(draw.center, Vec2::ZERO));
     for (first, pair) in (2..).step_by(3).zip(draw.bones().chunks(2)) {
         let (a, b) = (pair[0], pair[pair.len() - 1]);

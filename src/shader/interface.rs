@@ -39,15 +39,10 @@ impl Format {
 /// An input of the vertex stage, with its name in the shaders.
 pub(crate) type Attribute = (&'static str, Format);
 
-/// The fields of a mesh's vertex, and those of a [`MeshCopy`](crate::stream::MeshCopy).
-pub(crate) const MESH_ATTRIBUTES: [&[Attribute]; 2] = [
-    &[
-        ("a_position", Float2),
-        ("a_uv", Float2),
-        ("a_color", Byte4),
-        ("a_bones", Byte4),
-        ("a_weights", Float4),
-    ],
+/// The fields of a mesh's vertex, of its skin, and of a [`MeshCopy`](crate::stream::MeshCopy).
+pub(crate) const MESH_ATTRIBUTES: [&[Attribute]; 3] = [
+    &[("a_position", Float2), ("a_uv", Float2), ("a_color", Byte4)],
+    &[("a_bones", Byte4), ("a_weights", Float4)],
     &[("a_matrix", Float4), ("a_shift", Float2), ("a_tint", Float4)],
 ];
 
@@ -110,7 +105,7 @@ pub(crate) struct Rows {
     pub placement: usize,
     /// The debugger's colour for the batch; the slabs.
     pub options: usize,
-    /// The size of a mesh's texture and the number of its bones; its centre; then three for every
+    /// The size of a mesh's texture, the number of its bones and whether it is premultiplied; its centre; then three for every
     /// two bones.
     pub mesh: usize,
     /// The clock of a block of particles and the density of their sheet, which is 0 for bulk sprites; then their [`Aging`].

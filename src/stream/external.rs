@@ -93,16 +93,14 @@ impl Geometry {
             | Self::Particles(super::ParticleDraw { records, .. }) => {
                 Some((*records.id, size_of_val(&records.words[..])))
             }
-            Self::Mesh(super::MeshDraw { piece, .. }) => {
-                Some((piece.id, size_of_val(&piece.vertices[..]) + size_of_val(&piece.patches[..])))
-            }
+            Self::Mesh(super::MeshDraw { shape, .. }) => Some((shape.id, shape.bytes())),
             Self::Sprites { .. } => None,
         }
     }
 
     pub fn triangles(&self) -> usize {
         match self {
-            Self::Mesh(mesh) => self.instances() * mesh.piece.triangles,
+            Self::Mesh(mesh) => self.instances() * mesh.shape.triangles(),
             _ => 2 * self.instances(),
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Vec2, Vec4};
 
-use crate::assets::mesh::Piece;
+use crate::assets::mesh::Shape;
 
 /// One instance of a mesh, as `shaders/mesh.glsl` reads it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -47,7 +47,7 @@ pub(crate) struct Pose {
 
 #[derive(Clone)]
 pub(crate) struct MeshDraw {
-    pub piece: Arc<Piece>,
+    pub shape: Arc<Shape>,
     pub pose: Option<Arc<Pose>>,
     /// The size of its texture in texels; 1 if it has none.
     pub texels: Vec2,

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may use only itself and those before it.
-const FOLDERS: [&str; 16] = [
+const FOLDERS: [&str; 18] = [
     "math",
     "assets",
     "report",
@@ -21,6 +21,8 @@ const FOLDERS: [&str; 16] = [
     "particles",
     "sound",
     "app",
+    "edit",
+    "bridges",
 ];
 
 fn files(folder: &Path) -> Vec<PathBuf> {

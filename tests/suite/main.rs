@@ -16,7 +16,10 @@ mod costs;
 mod damage;
 mod debugger;
 mod desktop;
+mod editor;
 mod effects;
+#[cfg(feature = "egui")]
+mod egui;
 mod embedded;
 mod figures;
 mod fine_pixels;
@@ -71,6 +74,8 @@ mod sheet_formats;
 #[cfg(feature = "sound")]
 mod sound;
 mod sprites;
+#[cfg(feature = "svg")]
+mod svg;
 mod targets;
 mod text;
 mod threads;

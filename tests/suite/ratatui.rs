@@ -19,6 +19,7 @@ use ratatui_widgets::tabs::Tabs;
 
 use crate::screen::*;
 
+mod events;
 mod sequences;
 
 fn widgets(frame: &mut Frame, step: usize) {

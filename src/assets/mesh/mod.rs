@@ -1,6 +1,6 @@
 //! Indexed triangles, checked and laid out once.
 
-mod piece;
+mod shape;
 mod skin;
 
 use std::fmt;
@@ -8,10 +8,11 @@ use std::sync::Arc;
 
 use glam::{Vec4, Vec4Swizzles};
 
-pub(crate) use piece::{MeshVertex, Piece};
+pub(crate) use shape::Shape;
 pub use skin::BoneWeights;
+use skin::Skin;
 
-use super::{Texture, Vertex};
+use super::{PackedVertex, Texture, Vertex};
 use crate::math::{Color, Rect, edges};
 use crate::{Error, ErrorKind, Result};
 
@@ -37,15 +38,6 @@ pub struct Mesh {
     pub(crate) tint: Color,
 }
 
-pub(crate) struct Shape {
-    pub pieces: Vec<Arc<Piece>>,
-    /// The number of patches in all pieces.
-    pub patches: usize,
-    pub bounds: Vec4,
-    /// One more than the highest bone that has a weight.
-    pub bones: usize,
-}
-
 impl Mesh {
     /// How many bones a mesh can have.
     pub const MAX_BONES: usize = 80;
@@ -54,7 +46,15 @@ impl Mesh {
     ///
     /// Fails if an index is out of range or left over, or a vertex is NaN or infinite.
     pub fn new(vertices: &[Vertex], indices: &[u32]) -> Result<Self> {
-        Self::of(&checked(vertices)?, indices)
+        Shape::new(packed(vertices)?, Vec::new(), indices.to_vec()).map(Self::of)
+    }
+
+    /// As [`new`](Self::new), but nothing is converted or copied: for triangles that are made anew in each frame, as by a
+    /// library of widgets. Their colours are premultiplied, so one that is brighter than its alpha adds light.
+    pub fn packed(vertices: Vec<PackedVertex>, indices: Vec<u32>) -> Result<Self> {
+        let mut shape = Shape::new(vertices, Vec::new(), indices)?;
+        shape.is_premultiplied = true;
+        Ok(Self::of(shape))
     }
 
     /// A mesh that bends with bones, with `weights` for each of its vertices. Pose it with
@@ -67,12 +67,10 @@ impl Mesh {
             let (vertices, weights) = (vertices.len(), weights.len());
             return Err(invalid(format!("{vertices} vertices have {weights} sets of weights")));
         }
-        let mut vertices = checked(vertices)?;
-        for (index, (vertex, weights)) in vertices.iter_mut().zip(weights).enumerate() {
-            (vertex.bones, vertex.weights) =
-                weights.shares().map_err(|cause| invalid(format!("vertex {index} {cause}")))?;
-        }
-        Self::of(&vertices, indices)
+        let skin = weights.iter().enumerate().map(|(index, weights)| {
+            weights.shares().map_err(|cause| invalid(format!("vertex {index} {cause}")))
+        });
+        Shape::new(packed(vertices)?, skin.collect::<Result<_>>()?, indices.to_vec()).map(Self::of)
     }
 
     /// A skinned mesh of rigid `parts`, in which the first bone moves the first part, and so on.
@@ -86,43 +84,28 @@ impl Mesh {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         let texture = parts.first().and_then(|part| part.texture.clone());
-        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+        let (mut vertices, mut skin, mut indices) = (Vec::new(), Vec::new(), Vec::new());
         for (bone, part) in parts.iter().enumerate() {
             if part.texture.as_ref().map(Texture::key) != texture.as_ref().map(Texture::key) {
                 return Err(invalid(format!("part {bone} does not have the texture of part 0")));
-            } else if part.shape.bones > 0 || part.tint.is_nan() {
+            } else if part.bone_count() > 0 || part.tint.is_nan() {
                 return Err(invalid(format!("part {bone} has bones, or a tint that is NaN")));
             }
-            for piece in &part.shape.pieces {
-                indices.extend(piece.indices().map(|it| vertices.len() as u32 + u32::from(it)));
-                vertices.extend(piece.vertices.iter().map(|vertex| MeshVertex {
-                    color: vertex.tinted(part.tint.to_vec4().clamp(Vec4::ZERO, Vec4::ONE)),
-                    bones: [bone as u8; 4],
-                    weights: [1.0, 0.0, 0.0, 0.0],
-                    ..*vertex
-                }));
-            }
+            let (shape, tint) = (&part.shape, part.tint.to_vec4().clamp(Vec4::ZERO, Vec4::ONE));
+            indices.extend(shape.indices.iter().map(|it| vertices.len() as u32 + it));
+            let own = shape.vertices.iter().enumerate();
+            vertices
+                .extend(own.map(|(at, it)| PackedVertex { color: shape.tinted(at, tint), ..*it }));
+            skin.resize(
+                vertices.len(),
+                Skin { bones: [bone as u8; 4], weights: [1.0, 0.0, 0.0, 0.0] },
+            );
         }
-        Ok(Self { texture, ..Self::of(&vertices, &indices)? })
+        Ok(Self { texture, ..Self::of(Shape::new(vertices, skin, indices)?) })
     }
 
-    fn of(vertices: &[MeshVertex], indices: &[u32]) -> Result<Self> {
-        if !indices.len().is_multiple_of(3) {
-            return Err(invalid(format!("{} indices do not make whole triangles", indices.len())));
-        }
-        if let Some(at) = indices.iter().position(|index| *index as usize >= vertices.len()) {
-            let (index, count) = (indices[at], vertices.len());
-            return Err(invalid(format!("index {at} is {index}, but there are {count} vertices")));
-        }
-        let pieces = piece::split(vertices, indices);
-        let bones = pieces.iter().flat_map(|piece| &piece.reaches).map(|(bone, _)| bone + 1);
-        let shape = Shape {
-            patches: pieces.iter().map(|piece| piece.patches.len()).sum(),
-            bounds: pieces.iter().map(|it| it.bounds).reduce(edges::union).unwrap_or_default(),
-            bones: bones.max().unwrap_or(0),
-            pieces: pieces.into_iter().map(Arc::new).collect(),
-        };
-        Ok(Self { shape: Arc::new(shape), texture: None, tint: Color::WHITE })
+    fn of(shape: Shape) -> Self {
+        Self { shape: Arc::new(shape), texture: None, tint: Color::WHITE }
     }
 
     /// The same triangles showing `texture`, at the `uv` of their vertices.
@@ -137,6 +120,11 @@ impl Mesh {
         Self { tint, ..self.clone() }
     }
 
+    /// Its vertices at rest, and its indices. The colours are premultiplied only if it was [packed](Self::packed).
+    pub fn triangles(&self) -> (&[PackedVertex], &[u32]) {
+        (&self.shape.vertices, &self.shape.indices)
+    }
+
     /// The smallest rectangle that holds its triangles at rest.
     pub fn bounds(&self) -> Rect {
         Rect::from_top_left(self.shape.bounds.xy(), edges::size(self.shape.bounds))
@@ -144,16 +132,16 @@ impl Mesh {
 
     /// How many transforms a pose needs: one more than the highest bone that moves a triangle.
     pub fn bone_count(&self) -> usize {
-        self.shape.bones
+        self.shape.reaches.last().map_or(0, |(bone, _)| bone + 1)
     }
 }
 
-fn checked(vertices: &[Vertex]) -> Result<Vec<MeshVertex>> {
+fn packed(vertices: &[Vertex]) -> Result<Vec<PackedVertex>> {
     let check = |(index, &Vertex { position, color, uv }): (usize, &Vertex)| {
         if !position.is_finite() || !uv.is_finite() || color.is_nan() {
             return Err(invalid(format!("vertex {index} is NaN or infinite")));
         }
-        Ok(MeshVertex { position, uv, color: color.to_rgba8(), bones: [0; 4], weights: [0.0; 4] })
+        Ok(PackedVertex { position, uv, color: color.to_rgba8() })
     };
     vertices.iter().enumerate().map(check).collect()
 }
@@ -165,8 +153,8 @@ fn invalid(cause: String) -> Error {
 impl fmt::Debug for Mesh {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Mesh")
-            .field("triangles", &self.shape.pieces.iter().map(|it| it.triangles).sum::<usize>())
-            .field("bones", &self.shape.bones)
+            .field("triangles", &self.shape.triangles())
+            .field("bones", &self.bone_count())
             .field("texture", &self.texture)
             .field("tint", &self.tint)
             .finish()

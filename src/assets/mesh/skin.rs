@@ -1,6 +1,19 @@
 //! How bones move a vertex.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::Mesh;
+
+/// The bones of a vertex, as `shaders/mesh.glsl` reads them. Each one has some weight, and those add up to 1.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Skin {
+    pub bones: [u8; 4],
+    pub weights: [f32; 4],
+}
+
+// A mesh with no skin has its vertices bound in place of one.
+const _: () = assert!(size_of::<Skin>() == size_of::<super::PackedVertex>());
 
 /// The bones that move one vertex of a [skinned](Mesh::skinned) mesh, and how much each does.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +35,7 @@ impl BoneWeights {
 
     /// The bones and their shares, or what is wrong. One with no share is replaced by one that
     /// has some, so that every bone named is in the pose.
-    pub(super) fn shares(&self) -> Result<([u8; 4], [f32; 4]), String> {
+    pub(super) fn shares(&self) -> Result<Skin, String> {
         let sum: f32 = self.0.iter().map(|(_, weight)| weight).sum();
         if !sum.is_finite() || self.0.iter().any(|(_, weight)| *weight < 0.0) {
             return Err("has a weight that is negative, NaN or infinite".into());
@@ -33,6 +46,6 @@ impl BoneWeights {
         let shares = self.0.map(|(bone, weight)| (bone as u8, weight / sum));
         let (used, _) = shares.iter().find(|(_, share)| *share > 0.0).ok_or("has no weight")?;
         let bones = shares.map(|(bone, share)| if share > 0.0 { bone } else { *used });
-        Ok((bones, shares.map(|(_, share)| share)))
+        Ok(Skin { bones, weights: shares.map(|(_, share)| share) })
     }
 }

@@ -5,8 +5,8 @@ use egui::{Color32, Context, FullOutput, TextureFilter, TextureId, TextureWrapMo
 use foldhash::HashMap;
 
 use super::{area, point};
-use crate::Result;
 use crate::prelude::*;
+use crate::{Error, Result};
 
 /// What a callback of ours holds: its place in [`Painter::forks`].
 pub(super) struct ForkIndex(pub usize);
@@ -19,15 +19,17 @@ pub(super) struct Painter {
     textures: HashMap<TextureId, Texture>,
     /// egui is done with these once this frame is drawn.
     freed: Vec<TextureId>,
-    parts: Vec<Part>,
+    /// Each with its clip.
+    parts: Vec<(egui::Rect, Part)>,
     pixels_per_point: f32,
-    /// Working memory.
-    vertices: Vec<Vertex>,
+    /// The last frame left something out, and said so.
+    has_failed: bool,
 }
 
-struct Part {
-    source: ClippedPrimitive,
-    meshes: Vec<(Mesh, Blend)>,
+enum Part {
+    Mesh(Mesh, TextureId),
+    Fork(usize),
+    Clear(Rect),
 }
 
 impl Painter {
@@ -37,64 +39,72 @@ impl Painter {
     }
 
     pub fn update(&mut self, context: &Context, output: &mut FullOutput, app: &App) {
-        let report = |error| app.log(format_args!("egui: {error}"));
+        let mut errors = Vec::new();
         self.freed.drain(..).for_each(|id| drop(self.textures.remove(&id)));
         self.freed.extend(output.textures_delta.free.drain());
         for (id, changes) in output.textures_delta.set.drain() {
-            changes
-                .iter()
-                .for_each(|change| self.change_texture(id, change).unwrap_or_else(report));
+            errors
+                .extend(changes.iter().filter_map(|change| self.change_texture(id, change).err()));
         }
 
         self.pixels_per_point = output.pixels_per_point;
-        let mut before = std::mem::take(&mut self.parts).into_iter();
-        for source in context.tessellate(std::mem::take(&mut output.shapes), self.pixels_per_point)
-        {
-            // What has not changed is on the GPU already. A part that comes or goes shifts the rest.
-            let same =
-                before.as_slice().iter().take(64).position(|it| is_same(&it.source, &source));
-            let meshes = match (same.and_then(|index| before.nth(index)), &source.primitive) {
-                (Some(kept), _) => kept.meshes,
-                (_, Primitive::Mesh(mesh)) => {
-                    self.convert(mesh).map_err(report).unwrap_or_default()
+        let before = std::mem::take(&mut self.parts);
+        let mut unmatched = &before[..];
+        let primitives =
+            context.tessellate(std::mem::take(&mut output.shapes), self.pixels_per_point);
+        for ClippedPrimitive { clip_rect, primitive } in primitives {
+            let part = match primitive {
+                Primitive::Mesh(egui::Mesh { vertices, indices, texture_id }) => {
+                    let mesh = take_same(&mut unmatched, &vertices, &indices).map(Ok);
+                    let mesh =
+                        mesh.unwrap_or_else(|| Mesh::packed(bytemuck::cast_vec(vertices), indices));
+                    mesh.map(|it| Part::Mesh(it, texture_id))
                 }
-                _ => Vec::new(),
+                Primitive::Callback(it) => match it.callback.downcast_ref() {
+                    Some(ForkIndex(index)) => Ok(Part::Fork(*index)),
+                    None => {
+                        Err(Error::other("only the callbacks of `EguiFrame::canvas` are drawn"))
+                    }
+                },
+                Primitive::Clear(rect) => Ok(Part::Clear(area(rect))),
             };
-            self.parts.push(Part { source, meshes });
+            match part {
+                Ok(part) => self.parts.push((clip_rect, part)),
+                Err(error) => errors.push(error),
+            }
         }
+        if let Some(error) = errors.first().filter(|_| !self.has_failed) {
+            app.log(format_args!("egui: {error}"));
+        }
+        self.has_failed = !errors.is_empty();
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas) {
-        let zoom = Affine2::from_scale(Vec2::splat(self.pixels_per_point / canvas.scale()));
-        let (view, canvas) =
-            (Rect::from_top_left(Vec2::ZERO, canvas.size()), canvas.pixel_art(false));
-        for Part { source, meshes } in &self.parts {
-            let bounded =
-                source.clip_rect.intersect(egui::Rect::ZERO.expand(1e3 * view.w.max(view.h)));
-            let clipped = canvas.transform(zoom).clip(area(bounded));
-            match &source.primitive {
-                Primitive::Mesh(mesh) => {
-                    let texture = match mesh.texture_id {
-                        TextureId::User(index) => self.lent.get(index as usize),
-                        managed => self.textures.get(&managed),
+        let (density, view) = (self.pixels_per_point, canvas.size() * canvas.scale());
+        let zoom = Affine2::from_scale(Vec2::splat(density / canvas.scale()));
+        let canvas = canvas.pixel_art(false).transform(zoom);
+        for (clip, part) in &self.parts {
+            // It may be infinite, and egui's own painters round it in this way.
+            let snap =
+                |corner| (point(corner) * density).round().min(view).max(Vec2::ZERO) / density;
+            let [min, max] = [clip.min, clip.max].map(snap);
+            let clipped = canvas.clip(Rect::from_corners(min, max.max(min)));
+            match part {
+                Part::Mesh(mesh, id) => {
+                    let texture = match id {
+                        TextureId::User(index) => self.lent.get(*index as usize),
+                        managed => self.textures.get(managed),
                     };
-                    let Some(texture) = texture else { continue };
-                    for (mesh, blend) in meshes {
-                        let blended = if *blend == Blend::Add {
-                            clipped.blend(*blend)
-                        } else {
-                            &mut *clipped
-                        };
-                        blended.draw_mesh(&mesh.texture(texture), Affine2::IDENTITY);
+                    if let Some(texture) = texture {
+                        clipped.draw_mesh(&mesh.texture(texture), Affine2::IDENTITY);
                     }
                 }
-                Primitive::Callback(callback) => {
-                    let index = callback.callback.downcast_ref::<ForkIndex>();
-                    let fork = index.and_then(|it| self.forks.get_mut(it.0)?.take());
+                Part::Fork(index) => {
+                    let fork = self.forks.get_mut(*index).and_then(Option::take);
                     fork.into_iter().for_each(|fork| clipped.append(fork));
                 }
-                Primitive::Clear(rect) => {
-                    clipped.blend(Blend::Replace).draw_rect(area(*rect), Color::TRANSPARENT)
+                Part::Clear(rect) => {
+                    clipped.blend(Blend::Replace).draw_rect(*rect, Color::TRANSPARENT)
                 }
             }
         }
@@ -103,7 +113,7 @@ impl Painter {
     fn change_texture(&mut self, id: TextureId, change: &ImageDelta) -> Result<()> {
         let egui::ImageData::Color(pixels) = &change.image;
         let [width, height] = pixels.resolution().map(|side| side as u32);
-        let rgba = pixels.pixels().iter().flat_map(|it| covering(*it).to_rgba8());
+        let rgba = pixels.pixels().iter().flat_map(|it| straight(*it));
         let image = Image::from_rgba(width, height, rgba.collect())?;
         if let Some(([x, y], texture)) = change.pos.zip(self.textures.get(&id)) {
             return texture.update(x as u32, y as u32, &image);
@@ -121,71 +131,28 @@ impl Painter {
         self.textures.insert(id, texture.mipmaps(change.options.mipmap_mode.is_some()));
         Ok(())
     }
-
-    /// A colour of egui's may be brighter than its alpha allows. Triangles with such a corner are drawn
-    /// again to add the rest.
-    fn convert(&mut self, mesh: &egui::Mesh) -> Result<Vec<(Mesh, Blend)>> {
-        let mut part =
-            |vertices: &[egui::epaint::Vertex], indices: &[u32], color: fn(Color32) -> Color| {
-                self.vertices.clear();
-                let convert = |it: &egui::epaint::Vertex| {
-                    Vertex::new(point(it.pos), color(it.color)).uv(point(it.uv))
-                };
-                self.vertices.extend(vertices.iter().map(convert));
-                Mesh::new(&self.vertices, indices)
-            };
-        if !mesh.vertices.iter().any(|it| adds(it.color)) || !mesh.is_valid() {
-            return Ok(vec![(part(&mesh.vertices, &mesh.indices, covering)?, Blend::Normal)]);
-        }
-        let is_added =
-            |corners: &[u32; 3]| corners.iter().any(|it| adds(mesh.vertices[*it as usize].color));
-        let mut meshes = Vec::new();
-        for run in mesh.indices.as_chunks().0.chunk_by(|a, b| is_added(a) == is_added(b)) {
-            let all = run.as_flattened();
-            let (first, last) =
-                all.iter().fold((u32::MAX, 0), |(a, b), it| (a.min(*it), b.max(*it)));
-            let vertices = &mesh.vertices[first as usize..=last as usize];
-            let indices: Vec<u32> = all.iter().map(|it| it - first).collect();
-            if vertices.iter().any(|it| it.color.a() > 0) {
-                meshes.push((part(vertices, &indices, covering)?, Blend::Normal));
-            }
-            if is_added(&run[0]) {
-                meshes.push((part(vertices, &indices, added)?, Blend::Add));
-            }
-        }
-        Ok(meshes)
-    }
 }
 
-fn is_same(a: &ClippedPrimitive, b: &ClippedPrimitive) -> bool {
-    let (Primitive::Mesh(a), Primitive::Mesh(b)) = (&a.primitive, &b.primitive) else {
-        return false;
-    };
-    let [a_bytes, b_bytes] = [a, b].map(|it| bytemuck::cast_slice::<_, u8>(&it.vertices));
-    a_bytes == b_bytes && a.indices == b.indices
+/// The mesh with these triangles among the next of the last frame's `parts`, which is on the GPU already. A
+/// window that closes shifts the rest.
+fn take_same(
+    parts: &mut &[(egui::Rect, Part)],
+    vertices: &[egui::epaint::Vertex],
+    indices: &[u32],
+) -> Option<Mesh> {
+    let bytes: &[u8] = bytemuck::cast_slice(vertices);
+    let is_same =
+        |(own, own_indices)| bytes == bytemuck::cast_slice::<_, u8>(own) && indices == own_indices;
+    let (at, mesh) = parts.iter().enumerate().take(64).find_map(|(at, (_, part))| match part {
+        Part::Mesh(mesh, _) if is_same(mesh.triangles()) => Some((at, mesh)),
+        _ => None,
+    })?;
+    *parts = &parts[at + 1..];
+    Some(mesh.clone())
 }
 
-#[inline]
-fn channels(color: Color32) -> Vec4 {
-    Vec4::from(color.to_array().map(f32::from))
-}
-
-#[inline]
-fn adds(color: Color32) -> bool {
-    color.r().max(color.g()).max(color.b()) > color.a()
-}
-
-/// The straight colour of as much of a premultiplied one as its alpha allows.
-#[inline]
-fn covering(color: Color32) -> Color {
-    let (all, alpha) = (channels(color), f32::from(color.a()));
-    Color::from(
-        (all.min(Vec4::splat(alpha)) / Vec4::splat(alpha.max(1.0)).with_w(255.0)).to_array(),
-    )
-}
-
-/// The rest of it.
-fn added(color: Color32) -> Color {
-    let rest = (channels(color) - f32::from(color.a())).max(Vec4::ZERO) / 255.0;
-    Color::from(rest.with_w(1.0).to_array())
+fn straight(color: Color32) -> [u8; 4] {
+    let [r, g, b, a] = color.to_array().map(u16::from);
+    let [r, g, b] = [r, g, b].map(|it| (it.min(a) * 255 + a / 2).checked_div(a).unwrap_or(0));
+    [r, g, b, a].map(|it| it as u8)
 }

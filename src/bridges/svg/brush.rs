@@ -81,7 +81,7 @@ impl Brush {
         if end - first > MOST_REPEATS {
             notes.warn(format!("a gradient is repeated only {MOST_REPEATS} times"));
         }
-        let count = (end - first).min(MOST_REPEATS);
+        let count = (end - first).clamp(1.0, MOST_REPEATS);
         let radius_of = |offset: f32| start + offset * (1.0 - start);
         let (from, to) = (if inner.is_some() { 0.0 } else { first }, radius_of(first + count));
         let mut stops = Vec::new();

@@ -13,10 +13,12 @@ use std::path::Path;
 use std::sync::Mutex;
 
 use foldhash::HashMap;
+use glam::Vec4Swizzles;
 
 use self::nodes::Node;
 use crate::assets::exported::Warnings;
 use crate::assets::file::{Disk, Files};
+use crate::math::{edges, rounded};
 use crate::prelude::*;
 use crate::{Error, ErrorKind, Result, sync, text};
 
@@ -151,12 +153,10 @@ impl Document {
         }
 
         // As with text, only a size that a still icon has gets a raster of its own. Others share a ladder.
-        let is_whole = |value: Vec2| value.abs_diff_eq(value.round(), 1e-3);
-        let is_round = |size: Vec2| (size - size.round()).abs().min_element() < 1e-3;
+        let is_whole = |values: Vec4| (values - rounded(values)).abs().cmplt(Vec4::splat(1e-3));
         let is_exact = vec2(axes.x_axis.x, axes.y_axis.y) == zoom
-            && is_whole(corner)
-            && (is_round(pixels)
-                || is_round(pixels / canvas.scale())
+            && is_whole(edges::between(corner, corner)).all()
+            && (is_whole(edges::between(pixels, pixels / canvas.scale())).any()
                 || zoom == Vec2::splat(canvas.scale()));
         let density = if is_exact {
             zoom
@@ -176,7 +176,10 @@ impl Document {
                 Texture::new(image)
             });
         if is_exact {
-            canvas.draw_sprite(texture, Sprite::top_left(corner.round()).tint(tint));
+            canvas.draw_sprite(
+                texture,
+                Sprite::top_left(rounded(edges::between(corner, corner)).xy()).tint(tint),
+            );
         } else {
             let sprite = Sprite::top_left(-raster::MARGIN / density).size(texture.size() / density);
             canvas.transform(to_device).pixel_art(false).draw_sprite(texture, sprite.tint(tint));

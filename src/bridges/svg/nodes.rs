@@ -5,6 +5,7 @@ use usvg::tiny_skia_path::{self as skia, Path};
 
 use super::brush::Brush;
 use super::{Document, Notes};
+use crate::math::edges;
 use crate::prelude::*;
 use crate::{Result, text};
 
@@ -49,12 +50,13 @@ pub(super) struct Mask {
 
 pub(super) fn convert(tree: &usvg::Tree, notes: &Notes) -> Result<Document> {
     let size = vec2(tree.size().width(), tree.size().height());
-    let overflows = !covers(tree.size().to_rect(0.0, 0.0), tree.root());
-    let document = Document { size, overflows, ..Document::default() };
-    let (mut converter, mut nodes) =
-        (Converter { document, notes, role: Role::Seen, textures: Default::default() }, Vec::new());
+    let document = Document { size, ..Document::default() };
+    let mut converter =
+        Converter { document, notes, role: Role::Seen, textures: Default::default() };
+    let mut nodes = Vec::new();
     converter.group(tree.root(), Affine2::IDENTITY, &mut nodes)?;
-    Ok(Document { nodes, ..converter.document })
+    let overflows = !lie_within(&nodes, edges::between(Vec2::ZERO, size), Affine2::IDENTITY);
+    Ok(Document { nodes, overflows, ..converter.document })
 }
 
 /// What the nodes that are being made are for.
@@ -99,12 +101,10 @@ impl Converter<'_> {
         }
         self.add_effects(source, transform, &mut group);
         for clip in std::iter::successors(source.clip_path(), |it| it.clip_path()) {
-            if group.blur > 0.0 || !covers(rectangle_of(clip), source) {
-                group.masks.push(self.mask(
-                    clip.root(),
-                    transform * affine(clip.transform()),
-                    Role::Clip,
-                )?);
+            let placed = transform * affine(clip.transform());
+            match rectangle_of(clip) {
+                Some(area) => group.cut(area, placed),
+                None => group.masks.push(self.mask(clip.root(), placed, Role::Clip)?),
             }
         }
         for mask in std::iter::successors(source.mask(), |it| it.mask()) {
@@ -112,12 +112,7 @@ impl Converter<'_> {
             group
                 .masks
                 .push(Mask { is_luminance, ..self.mask(mask.root(), transform, Role::Mask)? });
-            if !covers(Some(mask.rect().to_rect()), source) {
-                group.masks.push(shape_mask(
-                    skia::PathBuilder::from_rect(mask.rect().to_rect()),
-                    transform,
-                ));
-            }
+            group.cut(mask.rect().to_rect(), transform);
         }
         self.close(group, source.isolate(), out)
     }
@@ -278,8 +273,7 @@ impl Converter<'_> {
             let (placed, mut copy) =
                 (transform * affine(pattern.transform()) * shift, Group::default());
             self.group(pattern.root(), placed, &mut copy.children)?;
-            let cut = own.filter(|_| !covers(own, pattern.root()));
-            copy.masks.extend(cut.map(|it| shape_mask(skia::PathBuilder::from_rect(it), placed)));
+            own.into_iter().for_each(|area| copy.cut(area, placed));
             self.close(copy, false, &mut all.children)?;
         }
         Ok(all)
@@ -297,11 +291,10 @@ impl Converter<'_> {
             SVG(tree) => {
                 let mut group = Group::default();
                 self.group(tree.root(), transform, &mut group.children)?;
-                let cut =
-                    tree.size().to_rect(0.0, 0.0).filter(|it| !covers(Some(*it), tree.root()));
-                group
-                    .masks
-                    .extend(cut.map(|it| shape_mask(skia::PathBuilder::from_rect(it), transform)));
+                tree.size()
+                    .to_rect(0.0, 0.0)
+                    .into_iter()
+                    .for_each(|area| group.cut(area, transform));
                 return self.close(group, false, out);
             }
             JPEG(bytes) | PNG(bytes) | GIF(bytes) | WEBP(bytes) => bytes,
@@ -328,33 +321,47 @@ pub(super) fn affine(it: usvg::Transform) -> Affine2 {
     Affine2::from_cols_array(&[it.sx, it.ky, it.kx, it.sy, it.tx, it.ty])
 }
 
-fn shape_mask(path: Path, transform: Affine2) -> Mask {
-    let shape =
-        Node::Fill { path, rule: FillRule::NonZero, brush: Brush::Color(Color::WHITE), transform };
-    Mask { nodes: vec![shape], is_luminance: false }
+impl Group {
+    /// Keeps it inside `area` under `transform`, unless it lies there already.
+    fn cut(&mut self, area: skia::Rect, transform: Affine2) {
+        if self.blur > 0.0 || !lie_within(&self.children, edges_of(area), transform) {
+            let (path, brush) = (skia::PathBuilder::from_rect(area), Brush::Color(Color::WHITE));
+            let shape = Node::Fill { path, rule: FillRule::NonZero, brush, transform };
+            self.masks.push(Mask { nodes: vec![shape], is_luminance: false });
+        }
+    }
 }
 
-/// Whether all that `group` draws lies in `area`, so that it need not be cut to that.
-fn covers(area: Option<skia::Rect>, group: &usvg::Group) -> bool {
-    area.zip(group.layer_bounding_box()).is_some_and(|(area, ink)| {
-        let slack = 1e-4 * area.width().max(area.height());
-        [
-            ink.left() - area.left(),
-            ink.top() - area.top(),
-            area.right() - ink.right(),
-            area.bottom() - ink.bottom(),
-        ]
-        .iter()
-        .all(|room| *room >= -slack)
+fn edges_of(it: skia::Rect) -> Vec4 {
+    vec4(it.left(), it.top(), it.right(), it.bottom())
+}
+
+/// Whether `nodes` surely keep inside the box `area` under `placed`.
+fn lie_within(nodes: &[Node], area: Vec4, placed: Affine2) -> bool {
+    let room = edges::grow(area, 1e-4 * edges::size(area).max_element());
+    let holds = |own: Vec4, transform: Affine2| {
+        let to_area = placed.inverse() * transform;
+        edges::holds(
+            room,
+            edges::around(edges::corners(own).map(|it| to_area.transform_point2(it))),
+        )
+    };
+    nodes.iter().all(|node| match node {
+        Node::Fill { path, transform, .. } => {
+            path.compute_tight_bounds().is_some_and(|it| holds(edges_of(it), *transform))
+        }
+        Node::Image { size, transform, .. } => holds(edges::between(Vec2::ZERO, *size), *transform),
+        Node::Group(group) => match group.masks.first() {
+            Some(mask) => lie_within(&mask.nodes, area, placed),
+            None => group.blur == 0.0 && lie_within(&group.children, area, placed),
+        },
     })
 }
 
 /// The upright rectangle that `clip` is, as it often is around a whole icon.
 fn rectangle_of(clip: &usvg::ClipPath) -> Option<skia::Rect> {
     let [usvg::Node::Path(only)] = clip.root().children() else { return None };
-    let (path, transform) = (only.data(), clip.transform());
-    let whole = skia::PathBuilder::from_rect(path.bounds());
-    (*path == whole && !transform.has_skew()).then(|| path.bounds().transform(transform))?
+    Some(only.data().bounds()).filter(|it| *only.data() == skia::PathBuilder::from_rect(*it))
 }
 
 fn name_of(step: &Primitive<usvg::Group>) -> String {

@@ -53,6 +53,10 @@ pub(super) fn tree(bytes: &[u8], notes: &Notes, is_nested: bool) -> Result<Tree>
         {
             notes.warn(format!("<{name}> is left out"));
         }
+        let link = node.attributes().find(|it| it.name() == "href").map_or("#", |it| it.value());
+        if name == "use" && !link.trim_start().starts_with('#') {
+            notes.warn(format!("the <use> of {link:.100} is left out: no other file is read"));
+        }
     }
     if text.contains("non-scaling-stroke") {
         notes.warn("a non-scaling-stroke scales with the picture");
@@ -62,7 +66,10 @@ pub(super) fn tree(bytes: &[u8], notes: &Notes, is_nested: bool) -> Result<Tree>
         resolve_data: Box::new(|media_type, data, _, _| {
             let inner = match (media_type.contains("svg"), is_nested) {
                 // usvg needs only its size, and the bytes say what it is.
-                (false, _) => return Some(ImageKind::PNG(data)),
+                (false, _) if imagesize::blob_size(&data).is_ok() => {
+                    return Some(ImageKind::PNG(data));
+                }
+                (false, _) => Err("its format is unknown".into()),
                 (true, false) => tree(&data, notes, true).map_err(|error| error.to_string()),
                 (true, true) => Err("it is an SVG within an SVG within a third".into()),
             };

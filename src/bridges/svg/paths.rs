@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use glam::Vec3;
 use usvg::tiny_skia_path::{Path, PathSegment, Point};
 
 use super::brush::Brush;
@@ -10,7 +11,7 @@ use crate::prelude::*;
 use crate::{Error, ErrorKind, Result};
 
 /// The share of red, green and blue in a colour's luminance.
-pub(super) const LUMINANCE: [f32; 3] = [0.2125, 0.7154, 0.0721];
+pub(super) const LUMINANCE: Vec3 = Vec3::new(0.2125, 0.7154, 0.0721);
 
 static LUMINANCE_AS_ALPHA: LazyLock<Material> = LazyLock::new(|| {
     let source = "uniform vec3 shares;

@@ -1,6 +1,6 @@
 //! Draws nodes into an image, on the CPU.
 
-use glam::{UVec2, Vec3, Vec4Swizzles};
+use glam::{UVec2, Vec4Swizzles};
 use skrifa::outline::OutlinePen;
 use usvg::tiny_skia_path::{Path, PathSegment};
 
@@ -8,6 +8,7 @@ use super::Document;
 use super::brush::Brush;
 use super::nodes::Node;
 use super::paths::LUMINANCE;
+use crate::math::integers;
 use crate::prelude::*;
 use crate::text::{Coverage, Outline};
 
@@ -19,27 +20,31 @@ pub(super) const MARGIN: Vec2 = Vec2::splat(2.5);
 pub(super) fn draw(document: &Document, density: Vec2, current: Color, is_smoothed: bool) -> Image {
     let size = (document.size * density - 1e-3).ceil().as_uvec2().max(UVec2::ONE);
     // Samples within a texel keep the overlaps of a stroke's outline from counting twice.
-    let fineness = if is_smoothed { 2 } else { 4 };
+    let fineness = if is_smoothed {
+        1
+    } else if size.max_element() > 48 {
+        2
+    } else {
+        4
+    };
     let texels = Raster { size, to_texels: Affine2::from_scale(density), current, fineness }
         .layer(&document.nodes);
     let at = |x: u32, y: u32| {
         if x < size.x && y < size.y { texels[(y * size.x + x) as usize] } else { Vec4::ZERO }
     };
     let whole = size + if is_smoothed { 5 } else { 0 };
-    let image = Image::from_fn(whole.x, whole.y, |x, y| {
-        let color = match is_smoothed {
-            true => {
-                [(2, 2), (3, 2), (2, 3), (3, 3)]
-                    .map(|(left, up)| at(x.wrapping_sub(left), y.wrapping_sub(up)))
-                    .iter()
-                    .sum::<Vec4>()
-                    / 4.0
-            }
-            false => at(x, y),
+    let mut rgba = Vec::with_capacity(whole.element_product() as usize);
+    for (x, y) in (0..whole.y).flat_map(|y| (0..whole.x).map(move |x| (x, y))) {
+        let back = |left, up| at(x.wrapping_sub(left), y.wrapping_sub(up));
+        let color = if is_smoothed {
+            (back(2, 2) + back(3, 2) + back(2, 3) + back(3, 3)) / 4.0
+        } else {
+            at(x, y)
         };
-        (color.xyz() / color.w.max(1e-6)).extend(color.w).to_array().into()
-    });
-    image.expect("a raster is small")
+        let straight = color / Vec4::splat(color.w.max(1e-6)).with_w(1.0);
+        rgba.push(integers(straight.min(Vec4::ONE) * 255.0).to_array().map(|it| it as u8));
+    }
+    Image::from_rgba(whole.x, whole.y, rgba.into_flattened()).expect("a raster is small")
 }
 
 struct Raster {
@@ -63,7 +68,7 @@ impl Raster {
                     for mask in &group.masks {
                         for (texel, mask_texel) in above.iter_mut().zip(self.layer(&mask.nodes)) {
                             *texel *= if mask.is_luminance {
-                                mask_texel.xyz().dot(Vec3::from(LUMINANCE))
+                                mask_texel.xyz().dot(LUMINANCE)
                             } else {
                                 mask_texel.w
                             };
@@ -95,19 +100,21 @@ impl Raster {
             return;
         };
         let premultiplied = |color: Color| color.with_alpha(1.0).to_vec4() * color.a;
-        let (stops, is_radial) = match brush {
-            Brush::Gradient(ramp) => (ramp.stops(self.current), ramp.is_radial),
-            _ => (vec![(0.0, brush.color(self.current))], false),
+        let mut put = |texel: UVec2, color| {
+            cover(&mut texels[(texel.y * self.size.x + texel.x) as usize], color)
         };
-        let to_brush = transform.inverse();
+        let Brush::Gradient(ramp) = brush else {
+            let color = premultiplied(brush.color(self.current));
+            return parts.for_each(|(texel, part)| put(texel, color * part));
+        };
+        let (stops, to_brush) = (ramp.stops(self.current), transform.inverse());
         for (texel, part) in parts {
             let point = to_brush.transform_point2(texel.as_vec2() + 0.5);
-            let offset = if is_radial { point.length() } else { point.x };
+            let offset = if ramp.is_radial { point.length() } else { point.x };
             let next = stops.partition_point(|it| it.0 <= offset);
             let (from, to) = (stops[next.max(1) - 1], stops[next.min(stops.len() - 1)]);
             let share = if to.0 > from.0 { (offset - from.0) / (to.0 - from.0) } else { 0.0 };
-            let color = premultiplied(from.1).lerp(premultiplied(to.1), share);
-            cover(&mut texels[(texel.y * self.size.x + texel.x) as usize], color * part);
+            put(texel, premultiplied(from.1).lerp(premultiplied(to.1), share) * part);
         }
     }
 }

@@ -13,10 +13,10 @@ pub use ribbon::{Ribbon, RibbonPoint};
 use super::Canvas;
 use super::picture::Deferred;
 use crate::assets::Texture;
-use crate::assets::mesh::{Mesh, Piece};
+use crate::assets::mesh::{Mesh, Shape};
 use crate::math::{Color, Transform, edges};
 use crate::report::{CallSite, ProblemKind};
-use crate::stream::{Command, Geometry, MeshCopy, MeshDraw, Order, Placement};
+use crate::stream::{Command, Geometry, MeshCopy, MeshDraw, Placement};
 
 /// Placing and uploading this many records costs about as much as a draw call of their own.
 const MOST_ON_CPU: usize = 128;
@@ -56,8 +56,8 @@ impl From<Affine2> for MeshInstance {
 ///
 /// A call of up to 128 triangles, or 256 if each pair of them shares an edge, is placed on the CPU
 /// and shares a draw call with its neighbours. A larger one is drawn from a copy of the mesh that
-/// stays on the GPU, in one draw call for every 65,535 vertices. Under a material whose uniforms take
-/// more than 24 vectors, every mesh is placed on the CPU.
+/// stays on the GPU, in one draw call, and so is any [packed](Mesh::packed) mesh. Under a material
+/// whose uniforms take more than 24 vectors, every mesh is placed on the CPU, and none adds light.
 impl Canvas {
     /// Draws `mesh` under `transform`.
     #[track_caller]
@@ -92,7 +92,7 @@ impl Canvas {
     #[track_caller]
     pub fn draw_skinned_mesh(&mut self, mesh: &Mesh, bones: &[Affine2], transform: Affine2) {
         let site = Location::caller();
-        match bones.get(..mesh.shape.bones) {
+        match bones.get(..mesh.bone_count()) {
             Some(bones) => self.mesh(mesh, bones, [transform.into()], site),
             None => self.skip(ProblemKind::MissingBone, site),
         }
@@ -109,13 +109,12 @@ impl Canvas {
         if self.stream().is_full() {
             return self.skip(ProblemKind::FrameFull, site);
         }
-        let pieces = mesh.shape.pieces.iter();
-        if mesh.tint.is_nan() || !pieces.clone().all(|piece| reach(piece, bones).is_finite()) {
+        let extent = reach(&mesh.shape, bones);
+        if mesh.tint.is_nan() || !extent.is_finite() {
             return self.skip(ProblemKind::NotFinite, site);
-        }
-        let Some(extent) = pieces.map(|piece| reach(piece, bones)).reduce(edges::union) else {
+        } else if mesh.shape.indices.is_empty() {
             return self.cull();
-        };
+        }
 
         let mut copies = std::mem::take(&mut self.stream().externals.meshes.copies);
         copies.clear();
@@ -148,7 +147,11 @@ impl Canvas {
 
     fn place_mesh(&mut self, posed: &Posed, copies: &[MeshCopy], bounds: Vec4, site: CallSite) {
         let (&Posed { mesh, bones, .. }, material) = (posed, self.scope.state.material);
-        let patches = mesh.shape.patches.saturating_mul(copies.len());
+        let is_few = |count: usize| count.saturating_mul(copies.len()) <= MOST_ON_CPU;
+        // A record has straight colours.
+        let is_small = !mesh.shape.is_premultiplied
+            && is_few(mesh.shape.triangles() / 2)
+            && is_few(mesh.shape.pairs().corners.len());
         let keep = || {
             let (mesh, bones, copies) = (mesh.tint(Color::WHITE), bones.to_vec(), copies.to_vec());
             Deferred::live(
@@ -162,12 +165,10 @@ impl Canvas {
                 },
             )
         };
-        if patches > MOST_ON_CPU && self.defers_placed(site, keep) {
+        if !is_small && self.defers_placed(site, keep) {
             return;
         }
-        if patches <= MOST_ON_CPU
-            || material.is_some_and(|id| !self.stream().materials.suits_meshes(id))
-        {
+        if is_small || material.is_some_and(|id| !self.stream().materials.suits_meshes(id)) {
             self.mesh_on_cpu(posed, copies, site);
         } else {
             self.mesh_on_gpu(posed, copies, bounds, site);
@@ -177,24 +178,23 @@ impl Canvas {
     fn mesh_on_cpu(&mut self, posed: &Posed, copies: &[MeshCopy], site: CallSite) {
         let &Posed { mesh, bones, center } = posed;
         let mut corners = std::mem::take(&mut self.stream().externals.meshes.corners);
-        let (texture, count) =
-            (mesh.texture.as_ref(), mesh.shape.patches.saturating_mul(copies.len()));
+        let (shape, pairs, texture) = (&mesh.shape, mesh.shape.pairs(), mesh.texture.as_ref());
+        let count = pairs.corners.len().saturating_mul(copies.len());
         let texels = texture.map_or(Vec2::ONE, Texture::size);
         let mut patches = Patches::new(self, Command::Mesh, texture, count, site);
         for copy in copies {
             let (transform, tint) = (copy.transform(), copy.tint());
             patches.center = transform.transform_point2(center);
-            for piece in &mesh.shape.pieces {
-                if patches.is_refused() {
-                    break;
-                }
-                corners.clear();
-                corners.extend(piece.vertices.iter().map(|it| {
-                    (transform.transform_point2(it.posed(bones)), it.tinted(tint), it.uv * texels)
-                }));
-                for patch in &piece.patches {
-                    patches.push(patch.map(|index| corners[usize::from(index)]));
-                }
+            if patches.is_refused() {
+                break;
+            }
+            corners.clear();
+            corners.extend(pairs.used.iter().map(|it| *it as usize).map(|index| {
+                let point = transform.transform_point2(shape.posed(index, bones));
+                (point, shape.tinted(index, tint), shape.vertices[index].uv * texels)
+            }));
+            for patch in &pairs.corners {
+                patches.push(patch.map(|index| corners[index as usize]));
             }
         }
         patches.finish();
@@ -207,45 +207,23 @@ impl Canvas {
         let flags = bytemuck::cast(patches::surface(self, texture));
         let texels = texture.map_or(Vec2::ONE, Texture::size);
         let stream = self.stream();
-        // Each copy must be whole before the next begins, so only one piece can be instanced.
-        let is_instanced = copies.len() > 1 && mesh.shape.pieces.len() == 1;
-        let plain = [MeshCopy::new(Affine2::IDENTITY, Vec4::ONE)];
-        let (placed, instanced) =
-            if is_instanced { (&plain[..], copies) } else { (copies, &[][..]) };
-        let pose = (is_instanced || !bones.is_empty())
+        let (placed, instanced) = match copies {
+            [only] => (*only, &[][..]),
+            _ => (MeshCopy::new(Affine2::IDENTITY, Vec4::ONE), copies),
+        };
+        let pose = (!instanced.is_empty() || !bones.is_empty())
             .then(|| stream.externals.meshes.pose(bones, instanced));
-
-        let (first, commands) = (stream.runs.len(), stream.tally.commands);
-        for (copy, piece) in
-            placed.iter().flat_map(|it| mesh.shape.pieces.iter().map(move |piece| (it, piece)))
-        {
-            let bounds =
-                if is_instanced { bounds } else { mapped(reach(piece, bones), copy.transform()) };
-            if !scope.sees(bounds) && scope.state.order != Order::LowestPoint {
-                continue;
-            }
-            let geometry = Geometry::Mesh(MeshDraw {
-                piece: piece.clone(),
-                pose: pose.clone(),
-                texels,
-                center,
-            });
-            let placement =
-                Placement { transform: Transform::new(copy.transform()), tint: copy.tint(), flags };
-            let before = stream.runs.len();
-            stream.push_external(
-                scope.state_id,
-                texture.as_slice(),
-                (geometry, placement),
-                (bounds, edges::size(edges::intersection(bounds, scope.reach())).element_product()),
-                site,
-            );
-            let Some(run) = stream.runs.get_mut(before) else { return };
-            (run.continues_call, stream.tally.commands) = (before > first, commands + 1);
-        }
-        if stream.runs.len() == first {
-            stream.cull(scope.state_id, 1);
-        }
+        let geometry = Geometry::Mesh(MeshDraw { shape: mesh.shape.clone(), pose, texels, center });
+        let placement =
+            Placement { transform: Transform::new(placed.transform()), tint: placed.tint(), flags };
+        let pixels = edges::size(edges::intersection(bounds, scope.reach())).element_product();
+        stream.push_external(
+            scope.state_id,
+            texture.as_slice(),
+            (geometry, placement),
+            (bounds, pixels),
+            site,
+        );
     }
 }
 
@@ -257,14 +235,14 @@ struct Posed<'a> {
     center: Vec2,
 }
 
-/// A box that holds `piece` in a pose. A vertex lies between the places that its bones give it.
-fn reach(piece: &Piece, bones: &[Affine2]) -> Vec4 {
+/// A box that holds `shape` in a pose. A vertex lies between the places that its bones give it.
+fn reach(shape: &Shape, bones: &[Affine2]) -> Vec4 {
     if bones.is_empty() {
-        return piece.bounds;
+        return shape.bounds;
     }
-    let boxes = piece.reaches.iter().map(|(bone, reach)| mapped(*reach, bones[*bone]));
+    let boxes = shape.reaches.iter().map(|(bone, reach)| mapped(*reach, bones[*bone]));
     let union = |a: Vec4, b: Vec4| if (a + b).is_finite() { edges::union(a, b) } else { Vec4::NAN };
-    boxes.reduce(union).unwrap_or(piece.bounds)
+    boxes.reduce(union).unwrap_or(shape.bounds)
 }
 
 /// The box around `bounds` under `transform`. It is finite only if both are.

@@ -22,7 +22,7 @@ use crate::shader::{Format, MESH_ATTRIBUTES};
 const FLUSHED_INSTANCES: usize = 1 << 17;
 
 /// The vertices, the instances, the program's inputs, and the length and stride of a record.
-type Pointers = (Option<BufferId>, BufferId, usize, [usize; 2]);
+type Pointers = (Option<[BufferId; 2]>, BufferId, usize, [usize; 2]);
 
 /// What OpenGL was last told in this pass.
 #[derive(Default)]
@@ -183,12 +183,12 @@ impl DrawState {
         let (Inputs { vertex, record, tail }, [mut of_vertices, mut of_instances]) =
             (&self.inputs[inputs], [0; 2]);
         let Instances { start, mut stride, mut length, .. } = call.instances;
-        if let Some(vertices) = call.buffers.vertices {
-            objects.bind(vertices);
-            for &(location, format, field) in vertex {
+        for (buffer, fields) in call.buffers.vertices.into_iter().flatten().zip(vertex) {
+            objects.bind(buffer);
+            for &(location, format, field) in fields {
                 of_vertices |= point(location, format, bytes(0), field);
             }
-            (stride, length) = (bytes(1), bytes(1));
+            (stride, length) = (bytes(2), bytes(2));
         }
         objects.bind(call.buffers.instances);
         for &(location, format, field) in record {

@@ -55,7 +55,7 @@ impl BaseInstance {
     pub fn draw(self, indices: usize, first: usize, count: usize) {
         let (indices, first, count) = (indices as GLsizei, first as GLuint, count as GLsizei);
         // SAFETY: see `calls`. An index buffer is bound, so the pointer is an offset into it.
-        unsafe { (self.0)(GL_TRIANGLES, indices, GL_UNSIGNED_SHORT, 0 as _, count, first) }
+        unsafe { (self.0)(GL_TRIANGLES, indices, GL_UNSIGNED_INT, 0 as _, count, first) }
     }
 }
 

@@ -153,7 +153,7 @@ impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = G
         }
     }
 
-    fn new_index_buffer(&mut self, indices: &[u16]) -> BufferId {
+    fn new_index_buffer(&mut self, indices: &[u32]) -> BufferId {
         self.state.draws.forget();
         let contents = BufferSource::slice(indices);
         let buffer = self.raw.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, contents);

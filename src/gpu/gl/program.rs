@@ -17,8 +17,8 @@ pub(super) type Fields = SmallVec<[(GLuint, Format, usize); 12]>;
 /// Where a program takes its attributes.
 #[derive(Clone, PartialEq)]
 pub(super) struct Inputs {
-    /// Of a mesh's vertex.
-    pub vertex: Fields,
+    /// Of a mesh's vertex, and of its skin.
+    pub vertex: [Fields; 2],
     pub record: Fields,
     /// With offsets from the start of the tail.
     pub tail: Fields,
@@ -108,11 +108,11 @@ impl Program {
         }
         let [record, tail] = self.variant.attributes();
         let fields = match self.variant.has(Features::MESH) {
-            true => [MESH_ATTRIBUTES[0], MESH_ATTRIBUTES[1], &[]],
-            false => [&[], record, tail],
+            true => [MESH_ATTRIBUTES[0], MESH_ATTRIBUTES[1], MESH_ATTRIBUTES[2], &[]],
+            false => [&[], &[], record, tail],
         };
-        let [vertex, record, tail] = fields.map(|fields| self.locate(fields));
-        Ok(Inputs { vertex, record, tail })
+        let [vertex, skin, record, tail] = fields.map(|fields| self.locate(fields));
+        Ok(Inputs { vertex: [vertex, skin], record, tail })
     }
 
     fn locate(&self, fields: &[Attribute]) -> Fields {

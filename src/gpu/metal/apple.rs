@@ -159,10 +159,14 @@ fn blend_factor(factor: Factor) -> MTLBlendFactor {
     }
 }
 
-/// A mesh has its vertices in buffer 1 and its instances in buffer 2.
+/// A mesh has its vertices in buffer 1, its skin in buffer 2 and its instances in buffer 3.
 fn mesh_descriptor() -> Retained<MTLVertexDescriptor> {
     let (it, mut index) = (MTLVertexDescriptor::vertexDescriptor(), 0);
-    let steps = [MTLVertexStepFunction::PerVertex, MTLVertexStepFunction::PerInstance];
+    let steps = [
+        MTLVertexStepFunction::PerVertex,
+        MTLVertexStepFunction::PerVertex,
+        MTLVertexStepFunction::PerInstance,
+    ];
     for ((buffer, fields), step) in (1..).zip(MESH_ATTRIBUTES).zip(steps) {
         let mut offset = 0;
         // SAFETY: there are fewer than 31 attributes and buffers.
@@ -359,7 +363,7 @@ impl Driver for Apple {
                 encoder.setFragmentSamplerState_atIndex(Some(self.sampler(*sampler)), index);
             }
             encoder.drawIndexedPrimitives_indexCount_indexType_indexBuffer_indexBufferOffset_instanceCount(
-                MTLPrimitiveType::Triangle, index_count, MTLIndexType::UInt16, indices, 0, instance_count,
+                MTLPrimitiveType::Triangle, index_count, MTLIndexType::UInt32, indices, 0, instance_count,
             );
         });
     }

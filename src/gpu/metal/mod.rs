@@ -110,7 +110,7 @@ impl<D: Driver> Api for Metal<D> {
         buffer
     }
 
-    fn new_index_buffer(&mut self, indices: &[u16]) -> BufferId {
+    fn new_index_buffer(&mut self, indices: &[u32]) -> BufferId {
         self.new_vertex_buffer(bytemuck::cast_slice(indices), size_of_val(indices))
     }
 
@@ -215,7 +215,7 @@ impl<D: Driver> Api for Metal<D> {
             Buffers { vertices, indices, instances, table },
             Instances { start, stride, length, count },
         ) = (call.buffers, call.instances);
-        let buffers = [vertices, Some(instances), table].into_iter().flatten();
+        let buffers = vertices.into_iter().flatten().chain([instances]).chain(table);
         let textures = call.textures.0[..call.textures.0.len() - table.iter().len()]
             .iter()
             .map(|id| &self.textures[*id]);
@@ -225,7 +225,7 @@ impl<D: Driver> Api for Metal<D> {
         self.driver.draw(Command {
             pipeline,
             uniforms: bytemuck::cast_slice(&self.scratch),
-            buffers: &buffers.map(|id| &self.buffers[id]).collect::<SmallVec<[_; 2]>>(),
+            buffers: &buffers.map(|id| &self.buffers[id]).collect::<SmallVec<[_; 3]>>(),
             textures: &textures
                 .map(|it| (&it.raw, it.sampler))
                 .collect::<SmallVec<[_; MAX_IMAGES]>>(),

@@ -76,7 +76,7 @@ impl Program {
         let texture = gpu.new_texture([1; 2], Sampler::default());
         let (zeros, indices) =
             (gpu.new_vertex_buffer(&[0; 256], 256), gpu.new_index_buffer(&[0; 3]));
-        let vertices = self.variant.has(Features::MESH).then_some(zeros);
+        let vertices = self.variant.has(Features::MESH).then_some([zeros; 2]);
         gpu.begin_pass(Some(target), None);
         let _ = gpu.draw(&DrawCall {
             pipeline: self.pipelines[0].1,

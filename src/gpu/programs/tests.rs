@@ -56,7 +56,7 @@ impl Api for Driver {
     fn new_vertex_buffer(&mut self, _: &[u8], _: usize) -> BufferId {
         Table::default().add(())
     }
-    fn new_index_buffer(&mut self, _: &[u16]) -> BufferId {
+    fn new_index_buffer(&mut self, _: &[u32]) -> BufferId {
         Table::default().add(())
     }
     fn new_texture(&mut self, _: [u32; 2], _: Sampler) -> TextureId {

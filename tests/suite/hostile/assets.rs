@@ -42,7 +42,14 @@ impl Assets {
             targets: (0..3).map(|_| target(v)).collect(),
             materials: MATERIALS.to_vec(),
             meshes: (0..3).map(|_| mesh(v)).collect(),
-            pictures: vec![Picture::default(); 3],
+            pictures: vec![
+                #[cfg(feature = "svg")]
+                crate::svg::samples()[0].current_color(v.color()),
+                #[cfg(not(feature = "svg"))]
+                Picture::default(),
+                Picture::default(),
+                Picture::default(),
+            ],
             sheet: SpriteSheet::grid(&textures[0], 4, 4).unwrap(),
             map: TileMap::new(&textures[0], [4, 4], [70, 40]).unwrap(),
             font: Font::default(),

@@ -227,7 +227,14 @@ impl Values {
     pub fn path(&mut self) -> BezierPath {
         let mut path = BezierPath::new();
         for _ in 0..self.below(6) {
-            match self.below(8) {
+            match self.below(10) {
+                8 => path.elliptical_arc(
+                    self.point(),
+                    self.size(),
+                    self.angle(),
+                    self.angle()..self.angle(),
+                ),
+                9 => path.arc_to(self.size(), self.angle(), self.flag(), self.flag(), self.point()),
                 0 => path.move_to(self.point()),
                 1 => path.line_to(self.point()),
                 2 => path.quadratic_to(self.point(), self.point()),

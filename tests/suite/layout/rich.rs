@@ -97,3 +97,50 @@ fn scripts_without_spaces_wrap_and_move_by_words() {
     let layout = TextLayout::new("ทุกสองสัปดาห์", &style.wrap(width("ทุกสองสัป", &style)));
     assert_eq!(line_texts(&layout), ["ทุกสอง", "สัปดาห์"]);
 }
+
+#[test]
+fn the_word_at_a_point_is_the_one_under_it() {
+    let layout = TextLayout::new("can't stop, a.b\nnext", &TextStyle::new(16.0));
+    let word = |offset: usize| {
+        let middle = layout.selection_rects(offset..offset + 1)[0].center();
+        layout.word_at(middle).map(|bytes| &layout.text()[bytes])
+    };
+    let found = [0, 4, 5, 6, 10, 12, 13, 19].map(word);
+    assert_eq!(
+        found,
+        [Some("can't"), Some("can't"), None, Some("stop"), None, Some("a"), None, Some("next")]
+    );
+    assert_eq!(
+        [vec2(-1.0, 5.0), vec2(90.0, 30.0), vec2(5.0, 90.0)].map(|it| layout.word_at(it)),
+        [None, None, None]
+    );
+}
+
+#[cfg(feature = "shaping")]
+#[test]
+fn a_span_with_a_direction_stays_whole_and_leaves_its_paragraph_alone() {
+    use quadrille::TextDirection::{LeftToRight, RightToLeft};
+    /// The characters from left to right.
+    fn shown(spans: &[Span]) -> String {
+        let layout = TextLayout::from_spans(spans, &TextStyle::new(16.0));
+        let mut all: Vec<_> = layout.text().char_indices().collect();
+        all.sort_by_key(|(at, _)| (layout.selection_rects(*at..at + 1)[0].x * 16.0) as i32);
+        all.into_iter().map(|it| it.1).collect()
+    }
+    let code = |text| Span::new(text).direction(LeftToRight);
+    assert_eq!(shown(&["אב ".into(), "let x = 5;".into(), " ג".into()]), "ג ;let x = 5 בא");
+    assert_eq!(shown(&["אב ".into(), code("let x = 5;"), " ג".into()]), "ג let x = 5; בא");
+    assert_eq!(shown(&[code("let").bold(true), code(" x;"), " אב".into()]), "בא let x;");
+    assert_eq!(
+        shown(&["a ".into(), Span::new("b!").direction(RightToLeft), " c".into()]),
+        "a !b c"
+    );
+    assert_eq!(shown(&[Span::new("אב").direction(RightToLeft), ": 3 new".into()]), "בא: 3 new");
+
+    // The second paragraph is read in pieces, and the span lies across the end of the first.
+    let long = format!("a\n{} ", "א".repeat(4090));
+    let layout =
+        TextLayout::from_spans(&[Span::new(&long), code("let x = 5;")], &TextStyle::new(4.0));
+    let x = |at: usize| layout.selection_rects(long.len() + at..long.len() + at + 1)[0].x;
+    assert!((0..10).map(x).is_sorted());
+}

@@ -27,7 +27,7 @@ fn a_triangle_with_no_neighbour_counts_as_one() {
 fn a_large_mesh_is_uploaded_once_and_freed_with_its_last_clone() {
     let (large, mut screen) = (mesh(&grid([20; 2], 30.0)), screen(32, 32));
     screen.warm_up([]).unwrap();
-    let bytes = 21 * 21 * 40 + 20 * 20 * 6 * 2;
+    let bytes = 21 * 21 * 20 + 20 * 20 * 6 * 4;
     for uploaded in [bytes, 0] {
         screen.render(|canvas| canvas.draw_mesh(&large.tint(Color::RED), at(1.0, 1.0))).unwrap();
         let Stats { uploaded_bytes, resources, .. } = screen.stats();

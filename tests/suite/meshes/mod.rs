@@ -67,9 +67,9 @@ fn d8_a_mesh_of_over_70_000_vertices_equals_its_triangles() {
         |canvas| one_by_one(canvas.transform(at(4.0, 7.5)), &triangles, None),
     );
     let stats = screen.stats();
-    assert_eq!((stats.commands, stats.draw_calls, stats.triangles), (1, 2, 2 * 270 * 270));
+    assert_eq!((stats.commands, stats.draw_calls, stats.triangles), (1, 1, 2 * 270 * 270));
 
-    // The first piece of the second copy covers the last piece of the first.
+    // The start of the second copy covers the end of the first.
     let places = [at(0.0, 0.0), at(10.0, 380.0)];
     assert_alike(
         &mut screen,
@@ -242,4 +242,30 @@ fn a_picture_of_a_mesh_takes_its_transform_and_tint() {
             |canvas| canvas.draw_mesh(&mesh.tint(tint), outer * inner * inner),
         );
     }
+}
+
+#[test]
+fn a_packed_mesh_has_premultiplied_colours_that_a_tint_fades() {
+    let square = |color| {
+        let corner =
+            |(x, y)| quadrille::PackedVertex { position: vec2(x, y), uv: Vec2::ZERO, color };
+        Mesh::packed(
+            [(0.0, 0.0), (4.0, 0.0), (4.0, 4.0), (0.0, 4.0)].map(corner).into(),
+            vec![0, 1, 2, 0, 2, 3],
+        )
+        .unwrap()
+    };
+    for (color, alpha, wanted) in
+        [([100, 0, 0, 128], 1.0, [100, 0, 127, 255]), ([200, 0, 0, 0], 0.5, [100, 0, 255, 255])]
+    {
+        let image = render(4, 4, |canvas| {
+            canvas.clear(Color::BLUE);
+            canvas
+                .draw_mesh(&square(color).tint(Color::WHITE.with_alpha(alpha)), Affine2::IDENTITY);
+        });
+        assert_pixels(&image, 1, |_, _| wanted);
+    }
+    let nowhere = quadrille::PackedVertex { position: Vec2::NAN, ..Default::default() };
+    assert!(Mesh::packed(vec![nowhere], vec![0; 3]).unwrap_err().to_string().contains("vertex 0"));
+    assert!(Mesh::packed(vec![], vec![0; 3]).unwrap_err().to_string().contains("index 0"));
 }

@@ -28,6 +28,10 @@ pub fn draw(canvas: &mut Canvas, random: &mut Random, at: Vec2, reach: f32, text
         .map(|vertex| BoneWeights::new([(0, 1.0), (1, vertex.position.x.max(0.0))]))
         .collect();
     let mesh = Mesh::skinned(&vertices, &indices, &weights).unwrap().tint(color(random));
+    // Read as premultiplied, its colours add some light.
+    let (own, indices) = mesh.triangles();
+    let mesh =
+        if at.x as u32 % 4 == 1 { Mesh::packed(own.into(), indices.into()).unwrap() } else { mesh };
     let mesh = if random.one_in(3) { mesh } else { mesh.texture(texture) };
 
     let places =

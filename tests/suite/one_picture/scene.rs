@@ -324,6 +324,13 @@ impl<'a> Scene<'a> {
                 let window = Rect::from_center(at, Vec2::splat(2.0 * self.reach));
                 super::levels::draw(canvas, &mut self.random, window);
             }
+            #[cfg(feature = "svg")]
+            8 if may_be_large && self.large.one_in(4) => {
+                let picture = self.large.pick(crate::svg::samples()).current_color(color);
+                let side = *self.large.pick(&[0.5, 1.0, 6.0]) * self.reach;
+                canvas
+                    .draw_picture_in(&picture, Rect::from_top_left(at.round(), Vec2::splat(side)));
+            }
             8 if self.random.one_in(4) => {
                 super::pictures::tile_map(canvas, &mut self.random, texture, at)
             }

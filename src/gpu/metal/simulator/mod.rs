@@ -291,9 +291,9 @@ impl Driver for Simulator {
         let call = DrawCall {
             pipeline: pipeline.id,
             buffers: Buffers {
-                vertices: is_mesh.then(|| buffers[0].as_vertices(gl)),
+                vertices: is_mesh.then(|| [0, 1].map(|it| buffers[it].as_vertices(gl))),
                 indices: indices.as_indices(gl),
-                instances: buffers[usize::from(is_mesh)].as_vertices(gl),
+                instances: buffers[2 * usize::from(is_mesh)].as_vertices(gl),
                 table: None,
             },
             instances: Instances { start, stride, length, count },

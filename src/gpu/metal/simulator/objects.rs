@@ -62,7 +62,7 @@ impl Buffer {
 
     pub(super) fn as_indices(&self, gl: &mut Device) -> BufferId {
         if let Some((_, bytes)) = self.pending.take().pop() {
-            let indices: Vec<u16> = bytes.chunks(2).map(bytemuck::pod_read_unaligned).collect();
+            let indices: Vec<u32> = bytes.chunks(4).map(bytemuck::pod_read_unaligned).collect();
             self.twin.set(Some(gl.new_index_buffer(&indices)));
         }
         self.twin.get().expect("indices are written once")
