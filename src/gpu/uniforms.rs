@@ -62,6 +62,10 @@ pub(super) fn refresh(
     }
     if let Some(mesh) = draw.mesh {
         set_mesh_rows(mesh, |index, value| set(rows.mesh + index, value));
+        // Only a material reads it, and meshes in a row often differ in nothing else.
+        if variant.has(Features::MATERIAL) {
+            set(rows.mesh + 1, edges::between(mesh.center, Vec2::ZERO));
+        }
     }
     if let Some([ambient, tiles]) = draw.lights.map(|lights| lights.uniforms) {
         set(rows.lights, ambient.with_w(draw.batch.shading.normal_map.is_some().into()));
@@ -83,7 +87,6 @@ fn set_mesh_rows(draw: &MeshDraw, mut set: impl FnMut(usize, Vec4)) {
         0,
         draw.texels.extend(draw.bones().len() as f32).extend(draw.shape.is_premultiplied.into()),
     );
-    set(1, edges::between(draw.center, Vec2::ZERO));
     for (first, pair) in (2..).step_by(3).zip(draw.bones().chunks(2)) {
         let (a, b) = (pair[0], pair[pair.len() - 1]);
         set(first, a.matrix2.to_cols_array().into());

@@ -61,6 +61,36 @@ fn colours_clips_scale_and_zoom_are_as_egui_means_them() {
 }
 
 #[test]
+fn what_is_kept_from_the_last_frame_follows_a_change_of_text_colour_or_glyph_texture() {
+    let label = |ui: &mut Ui, text: &str, color| {
+        ui.painter().text(
+            egui::Pos2::ZERO,
+            egui::Align2::LEFT_TOP,
+            text,
+            egui::FontId::proportional(20.0),
+            color,
+        );
+    };
+    let mut rig = Rig::new(1.0);
+    for (text, color, unseen) in [
+        ("ab", Color32::RED, 9.0),
+        ("ba", Color32::RED, 9.0),
+        ("ba", Color32::GREEN, 9.0),
+        ("ba", Color32::GREEN, 400.0),
+    ] {
+        let found = rig.step(|ui, _| {
+            label(ui, text, color);
+            ui.painter().layout_no_wrap(
+                "large glyphs".into(),
+                egui::FontId::proportional(unseen),
+                color,
+            );
+        });
+        assert_same(&found, &Rig::new(1.0).step(|ui, _| label(ui, text, color)), 1);
+    }
+}
+
+#[test]
 fn textures_of_both_and_the_canvas_show_inside_and_in_order() {
     let (mut rig, target) = (Rig::new(1.0), RenderTarget::new(20, 20).unwrap());
     rig.screen.step(|canvas, _| canvas.target(&target).clear(Color::GREEN)).unwrap();

@@ -120,11 +120,6 @@ impl Mesh {
         Self { tint, ..self.clone() }
     }
 
-    /// Its vertices at rest, and its indices. The colours are premultiplied only if it was [packed](Self::packed).
-    pub fn triangles(&self) -> (&[PackedVertex], &[u32]) {
-        (&self.shape.vertices, &self.shape.indices)
-    }
-
     /// The smallest rectangle that holds its triangles at rest.
     pub fn bounds(&self) -> Rect {
         Rect::from_top_left(self.shape.bounds.xy(), edges::size(self.shape.bounds))

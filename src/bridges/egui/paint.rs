@@ -1,12 +1,19 @@
 //! egui's textures and triangles, as textures and meshes.
 
-use egui::epaint::{ClippedPrimitive, ImageDelta, Primitive};
-use egui::{Color32, Context, FullOutput, TextureFilter, TextureId, TextureWrapMode};
+use std::sync::Arc;
+
+use egui::epaint::{
+    ClippedPrimitive, ClippedShape, ImageDelta, Primitive, TessellationOptions, TextShape,
+};
+use egui::{Color32, Context, FullOutput, Shape, TextureFilter, TextureId, TextureWrapMode};
 use foldhash::HashMap;
 
 use super::{area, point};
 use crate::prelude::*;
 use crate::{Error, Result};
+
+/// A run is sought among so many of the last frame's, since a window that closes shifts the rest.
+const LOOK_AHEAD: usize = 64;
 
 /// What a callback of ours holds: its place in [`Painter::forks`].
 pub(super) struct ForkIndex(pub usize);
@@ -19,11 +26,19 @@ pub(super) struct Painter {
     textures: HashMap<TextureId, Texture>,
     /// egui is done with these once this frame is drawn.
     freed: Vec<TextureId>,
+    runs: Vec<Run>,
+    /// What those were made with.
+    pixels_per_point: f32,
+    options: TessellationOptions,
+    /// The last thing that was left out, and reported.
+    fault: String,
+}
+
+/// Shapes in a row with one clip. Most are the same in the next frame, and then stay on the GPU.
+struct Run {
+    shapes: Vec<ClippedShape>,
     /// Each with its clip.
     parts: Vec<(egui::Rect, Part)>,
-    pixels_per_point: f32,
-    /// The last frame left something out, and said so.
-    has_failed: bool,
 }
 
 enum Part {
@@ -39,26 +54,52 @@ impl Painter {
     }
 
     pub fn update(&mut self, context: &Context, output: &mut FullOutput, app: &App) {
-        let mut errors = Vec::new();
+        let mut before = std::mem::take(&mut self.runs);
+        let setting = (output.pixels_per_point, context.tessellation_options(|it| *it));
+        // Where a glyph lies in its texture depends on the size of that.
+        let fonts = output.textures_delta.set.get(&TextureId::default());
+        if setting != (self.pixels_per_point, self.options)
+            || fonts.is_some_and(|all| all.iter().any(ImageDelta::is_whole))
+        {
+            before.clear();
+        }
+        (self.pixels_per_point, self.options) = setting;
+
         self.freed.drain(..).for_each(|id| drop(self.textures.remove(&id)));
         self.freed.extend(output.textures_delta.free.drain());
         for (id, changes) in output.textures_delta.set.drain() {
-            errors
-                .extend(changes.iter().filter_map(|change| self.change_texture(id, change).err()));
+            changes.iter().for_each(|it| {
+                self.change_texture(id, it).unwrap_or_else(|error| self.report(error, app))
+            });
         }
 
-        self.pixels_per_point = output.pixels_per_point;
-        let before = std::mem::take(&mut self.parts);
-        let mut unmatched = &before[..];
-        let primitives =
-            context.tessellate(std::mem::take(&mut output.shapes), self.pixels_per_point);
-        for ClippedPrimitive { clip_rect, primitive } in primitives {
+        output.shapes.retain(|it| it.shape != Shape::Noop);
+        let (mut before, mut runs) = (before.into_iter(), Vec::new());
+        for shapes in output.shapes.chunk_by(|a, b| a.clip_rect == b.clip_rect) {
+            let is_it = |run: &Run| {
+                (run.shapes.len(), run.shapes[0].clip_rect) == (shapes.len(), shapes[0].clip_rect)
+                    && run.shapes.iter().zip(shapes).all(|(a, b)| is_same(&a.shape, &b.shape))
+            };
+            let kept = before.as_slice().iter().take(LOOK_AHEAD).position(is_it);
+            runs.push(kept.and_then(|index| before.nth(index)).ok_or(shapes));
+        }
+        // The new meshes can have the memory of the old.
+        drop(before);
+        self.runs = runs
+            .into_iter()
+            .map(|run| run.unwrap_or_else(|shapes| self.tessellate(context, shapes, app)))
+            .collect();
+    }
+
+    fn tessellate(&mut self, context: &Context, shapes: &[ClippedShape], app: &App) -> Run {
+        let mut parts = Vec::new();
+        for ClippedPrimitive { clip_rect, primitive } in
+            context.tessellate(shapes.to_vec(), self.pixels_per_point)
+        {
             let part = match primitive {
                 Primitive::Mesh(egui::Mesh { vertices, indices, texture_id }) => {
-                    let mesh = take_same(&mut unmatched, &vertices, &indices).map(Ok);
-                    let mesh =
-                        mesh.unwrap_or_else(|| Mesh::packed(bytemuck::cast_vec(vertices), indices));
-                    mesh.map(|it| Part::Mesh(it, texture_id))
+                    Mesh::packed(bytemuck::cast_vec(vertices), indices)
+                        .map(|it| Part::Mesh(it, texture_id))
                 }
                 Primitive::Callback(it) => match it.callback.downcast_ref() {
                     Some(ForkIndex(index)) => Ok(Part::Fork(*index)),
@@ -68,22 +109,22 @@ impl Painter {
                 },
                 Primitive::Clear(rect) => Ok(Part::Clear(area(rect))),
             };
-            match part {
-                Ok(part) => self.parts.push((clip_rect, part)),
-                Err(error) => errors.push(error),
-            }
+            part.map_or_else(|error| self.report(error, app), |part| parts.push((clip_rect, part)));
         }
-        if let Some(error) = errors.first().filter(|_| !self.has_failed) {
+        Run { shapes: shapes.to_vec(), parts }
+    }
+
+    fn report(&mut self, error: Error, app: &App) {
+        if std::mem::replace(&mut self.fault, error.to_string()) != self.fault {
             app.log(format_args!("egui: {error}"));
         }
-        self.has_failed = !errors.is_empty();
     }
 
     pub fn draw(&mut self, canvas: &mut Canvas) {
         let (density, view) = (self.pixels_per_point, canvas.size() * canvas.scale());
         let zoom = Affine2::from_scale(Vec2::splat(density / canvas.scale()));
         let canvas = canvas.pixel_art(false).transform(zoom);
-        for (clip, part) in &self.parts {
+        for (clip, part) in self.runs.iter().flat_map(|run| &run.parts) {
             // It may be infinite, and egui's own painters round it in this way.
             let snap =
                 |corner| (point(corner) * density).round().min(view).max(Vec2::ZERO) / density;
@@ -133,22 +174,26 @@ impl Painter {
     }
 }
 
-/// The mesh with these triangles among the next of the last frame's `parts`, which is on the GPU already. A
-/// window that closes shifts the rest.
-fn take_same(
-    parts: &mut &[(egui::Rect, Part)],
-    vertices: &[egui::epaint::Vertex],
-    indices: &[u32],
-) -> Option<Mesh> {
-    let bytes: &[u8] = bytemuck::cast_slice(vertices);
-    let is_same =
-        |(own, own_indices)| bytes == bytemuck::cast_slice::<_, u8>(own) && indices == own_indices;
-    let (at, mesh) = parts.iter().enumerate().take(64).find_map(|(at, (_, part))| match part {
-        Part::Mesh(mesh, _) if is_same(mesh.triangles()) => Some((at, mesh)),
-        _ => None,
-    })?;
-    *parts = &parts[at + 1..];
-    Some(mesh.clone())
+/// As `==`, but that compares each glyph of a text, where egui gives the same layout again.
+fn is_same(a: &Shape, b: &Shape) -> bool {
+    let rest = |TextShape {
+                    pos,
+                    galley: _,
+                    underline,
+                    fallback_color,
+                    override_text_color,
+                    opacity_factor,
+                    angle,
+                }: &_| {
+        (*pos, *underline, *fallback_color, *override_text_color, *opacity_factor, *angle)
+    };
+    match (a, b) {
+        (Shape::Text(a), Shape::Text(b)) => Arc::ptr_eq(&a.galley, &b.galley) && rest(a) == rest(b),
+        (Shape::Vec(a), Shape::Vec(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b))
+        }
+        _ => a == b,
+    }
 }
 
 fn straight(color: Color32) -> [u8; 4] {

@@ -49,6 +49,10 @@ impl Brush {
                 if center.distance(vec2(it.fx(), it.fy())) > 0.01 * radius {
                     notes.warn("a <radialGradient> with its focus off the centre is drawn centred");
                 }
+                if it.fr().get() >= radius {
+                    notes
+                        .warn("a <radialGradient> whose fr reaches its r is drawn as a sharp edge");
+                }
                 (it, center, vec2(radius, 0.0), Some((it.fr().get() / radius).min(0.999)))
             }
             usvg::Paint::Pattern(_) => return None,

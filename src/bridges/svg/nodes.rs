@@ -108,6 +108,9 @@ impl Converter<'_> {
             }
         }
         for mask in std::iter::successors(source.mask(), |it| it.mask()) {
+            if mask.color_interpolation() == usvg::ColorInterpolation::LinearRGB {
+                self.notes.warn("a <mask> in linearRGB is read in sRGB");
+            }
             let is_luminance = mask.kind() == usvg::MaskType::Luminance;
             group
                 .masks

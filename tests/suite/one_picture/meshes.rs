@@ -29,9 +29,13 @@ pub fn draw(canvas: &mut Canvas, random: &mut Random, at: Vec2, reach: f32, text
         .collect();
     let mesh = Mesh::skinned(&vertices, &indices, &weights).unwrap().tint(color(random));
     // Read as premultiplied, its colours add some light.
-    let (own, indices) = mesh.triangles();
-    let mesh =
-        if at.x as u32 % 4 == 1 { Mesh::packed(own.into(), indices.into()).unwrap() } else { mesh };
+    let pack = |it: &Vertex| quadrille::PackedVertex {
+        position: it.position,
+        uv: it.uv,
+        color: it.color.to_rgba8(),
+    };
+    let packed = || Mesh::packed(vertices.iter().map(pack).collect(), indices).unwrap();
+    let mesh = if at.x as u32 % 4 == 1 { packed() } else { mesh };
     let mesh = if random.one_in(3) { mesh } else { mesh.texture(texture) };
 
     let places =
