@@ -141,7 +141,7 @@ impl TextEditor {
                     app.set_clipboard(&self.text[selection]);
                     self.insert("");
                 }
-                Some(Command::Paste) => app.clipboard().iter().for_each(|text| self.insert(text)),
+                Some(Command::Paste) => self.paste(app.clipboard()),
                 Some(Command::Undo) => _ = self.undo(),
                 Some(Command::Redo) => _ = self.redo(),
                 Some(Command::Enter)
@@ -155,6 +155,11 @@ impl TextEditor {
             }
         }
         false
+    }
+
+    pub(super) fn paste(&mut self, text: Option<String>) {
+        let is_junk = |it: char| it.is_control() && !it.is_whitespace();
+        text.into_iter().for_each(|text| self.insert(&text.replace(is_junk, "")));
     }
 
     fn type_text(&mut self, text: &str) {
@@ -200,7 +205,20 @@ impl TextEditor {
             true => self.place((end + 1).min(self.text.len())),
             false => self.place(paragraph.saturating_sub(1)),
         };
+        // An arrow keeps to the order of the first paragraph, and so gets through those that read the other way.
+        let across = |is_right: bool| {
+            let reads_that_way = |start| is_right != is_right_to_left(&self.shown(start, lay_out));
+            let next = beyond(reads_that_way(0)).paragraph;
+            match (next == paragraph, reads_that_way(next)) {
+                (true, _) => self.caret,
+                (false, true) => self.place(next),
+                (false, false) => self.place(self.paragraph(next).end),
+            }
+        };
         match goal {
+            Goal::Word(is_right) if offset == if is_right != is_rtl { end } else { paragraph } => {
+                across(is_right)
+            }
             Goal::Motion(motion) => {
                 let mut moved = Place { paragraph, caret: layout.move_caret(caret, motion) };
                 // The end of a line that wraps and the start of the next are one place in the text.
@@ -209,9 +227,7 @@ impl TextEditor {
                 }
                 let is_stuck = moved.offset() == offset && layout.caret_rect(moved.caret) == rect;
                 match motion {
-                    Motion::Left | Motion::Right if is_stuck => {
-                        beyond((motion == Motion::Right) != is_rtl)
-                    }
+                    Motion::Left | Motion::Right if is_stuck => across(motion == Motion::Right),
                     Motion::PreviousCharacter | Motion::PreviousWord if offset == paragraph => {
                         beyond(false)
                     }

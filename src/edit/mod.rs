@@ -46,6 +46,8 @@ pub struct TextEditor {
     view: View,
     /// It is shown at the caret.
     preedit: Option<Preedit>,
+    /// The next update ends the composition.
+    drops_preedit: bool,
     drag: Option<pointer::Drag>,
     /// What was typed after an Enter that submitted.
     waiting: VecDeque<Typed>,
@@ -75,7 +77,8 @@ impl Place {
 pub struct Edited {
     /// The text was edited.
     pub changed: bool,
-    /// Enter was pressed, and broke no line. Whatever was typed after it comes in the next frame.
+    /// Enter was pressed, and broke no line. Whatever was typed after it comes in the next frame, if the
+    /// editor still has the focus.
     pub submitted: bool,
 }
 
@@ -109,7 +112,7 @@ impl TextEditor {
     /// Starts afresh with `text`, with the caret at its end and nothing to undo.
     pub fn set_text(&mut self, text: &str) {
         self.splice(0..self.text.len(), &self.cleaned(text));
-        self.history = History::default();
+        (self.history, self.drops_preedit) = (History::default(), self.preedit.take().is_some());
     }
 
     /// The bytes that are selected, which are none at the caret if nothing is.
@@ -157,7 +160,7 @@ impl TextEditor {
         self.has_focus
     }
 
-    /// Gives it the focus, or takes that away.
+    /// Gives it the focus, or takes that away. Editors know nothing of each other, so to move the focus call both.
     pub fn set_focus(&mut self, has_focus: bool) {
         self.has_focus = has_focus;
     }
@@ -171,7 +174,11 @@ impl TextEditor {
     }
 
     /// As [`update`](Self::update), with your own layout of each paragraph: for colours, or lines that do not
-    /// wrap. It must hold just the text that it is given, and have no anchor.
+    /// wrap. It should have no anchor.
+    ///
+    /// # Panics
+    ///
+    /// If a layout holds other text than it was given. Draw a placeholder yourself, while the text is empty.
     pub fn update_styled(
         &mut self,
         app: &App,
@@ -189,11 +196,18 @@ impl TextEditor {
             self.insert(&preedit.text);
             app.end_preedit();
         }
+        let drops_preedit = std::mem::take(&mut self.drops_preedit);
+        if drops_preedit {
+            app.end_preedit();
+        }
         self.follow_pointer(app, &lay_out);
-        self.waiting.extend(input.typed().filter(|_| self.has_focus));
+        self.waiting.extend(input.typed());
+        self.waiting.retain(|_| self.has_focus);
         let submitted = self.take_keys(app, &lay_out);
 
-        if let Some(preedit) = input.preedit().filter(|_| self.has_focus && !is_clicked) {
+        if let Some(preedit) =
+            input.preedit().filter(|_| self.has_focus && !is_clicked && !drops_preedit)
+        {
             if !self.selection().is_empty() {
                 self.replace(self.selection(), "", EditKind::Typing);
             }

@@ -38,7 +38,7 @@ impl TextEditor {
             && let Some(text) = app.primary_selection()
         {
             self.go(self.hit(mouse, 1, lay_out).0, false);
-            self.insert(&text);
+            self.paste(Some(text));
             self.has_focus = true;
         }
         if input.pressed(Button::Left) {

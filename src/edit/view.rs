@@ -90,6 +90,14 @@ impl TextEditor {
     /// The layout of the paragraph at `start`, with any text that is being composed in it.
     pub(super) fn shown(&self, start: usize, lay_out: LayOut) -> TextLayout {
         let text = &self.text[self.paragraph(start)];
+        let lay_out = |text: &str| {
+            let layout = lay_out(text);
+            assert!(
+                layout.text() == text,
+                "a TextEditor's layout must hold the text that it is given"
+            );
+            layout
+        };
         let Some(preedit) = self.preedit.as_ref().filter(|_| start == self.caret.paragraph) else {
             return lay_out(text);
         };

@@ -109,12 +109,16 @@ fn arrows_go_the_way_that_they_point_in_hebrew() {
     let mut rig = Rig::new(TextEditor::multiline("אב גד\nה"));
     assert_eq!(rig.chord(&[CTRL, Key::Left]).shown(), "אב[] גד\nה");
     assert_eq!(rig.chord(&[Key::End]).chord(&[Key::Left]).shown(), "אב גד\n[]ה");
+
+    let mut rig = Rig::new(TextEditor::multiline("א\nab\n\nב"));
+    let walk = [0; 8].map(|_| rig.chord(&[Key::Left]).editor.selection().start);
+    assert_eq!(walk, [2, 5, 4, 3, 6, 7, 9, 9]);
 }
 
 #[test]
 fn a_single_line_takes_a_paste_as_one_line_and_keeps_what_follows_enter() {
     let mut rig = Rig::new(TextEditor::single_line("x"));
-    rig.screen.app().set_clipboard("a\r\nb\n");
+    rig.screen.app().set_clipboard("a\0\r\nb\n");
     assert_eq!(rig.chord(&[CTRL, Key::V]).shown(), "xa b[]");
     rig.chord(&[SHIFT, Key::Left]).chord(&[CTRL, Key::X]).chord(&[CTRL, Key::C]);
     assert_eq!(rig.screen.app().clipboard().unwrap(), "b");
@@ -126,6 +130,8 @@ fn a_single_line_takes_a_paste_as_one_line_and_keeps_what_follows_enter() {
     assert!(!rig.step().submitted);
     assert_eq!(rig.editor.text(), "2");
     assert!(!rig.step().changed);
+    rig.write("\nsecret").editor.set_focus(false);
+    assert_eq!(rig.write("").editor.text(), "2");
 }
 
 #[test]
@@ -188,6 +194,15 @@ fn composed_text_shows_in_the_line_and_is_kept_by_a_click() {
     rig.step();
     assert_eq!(rig.shown(), "[]aéqb");
     assert_eq!(rig.screen.app().input().preedit(), None);
+
+    rig.screen.input().compose("q");
+    rig.step();
+    rig.editor.set_text("");
+    rig.step();
+    assert_eq!(
+        (rig.editor.paragraphs()[0].layout.text(), rig.screen.app().input().preedit()),
+        ("", None)
+    );
 }
 
 #[test]
@@ -266,7 +281,7 @@ impl Model {
         }
         let joins = self.run.zip(run).is_some_and(|(last, next)| {
             (last == ERASING) == (next == ERASING)
-                && !(last.is_whitespace() && !next.is_whitespace())
+                && (next.is_whitespace() || !last.is_whitespace())
         });
         self.past.extend((!joins).then(|| self.now.clone()));
         self.future.clear();

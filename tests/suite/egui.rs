@@ -80,7 +80,7 @@ fn what_is_kept_from_the_last_frame_follows_a_change_of_text_colour_or_glyph_tex
     ] {
         let found = rig.step(|ui, _| {
             label(ui, text, color);
-            ui.painter().layout_no_wrap(
+            _ = ui.painter().layout_no_wrap(
                 "large glyphs".into(),
                 egui::FontId::proportional(unseen),
                 color,
@@ -213,4 +213,22 @@ fn the_wheel_links_and_commands_for_the_window_get_through() {
     });
     assert!(!rig.screen.app().is_quitting() && rig.screen.app().title() == "New");
     assert_eq!(rig.gui.clicked_link(), None);
+}
+
+#[test]
+fn the_lights_of_a_canvas_keep_to_its_widget() {
+    let mut rig = Rig::new(1.0);
+    let frame = |canvas: &mut Canvas, app: &mut App| {
+        let lit = |canvas: &mut Canvas, ambient| {
+            canvas.set_ambient_light(ambient);
+            canvas.lit().draw_rect(Rect::new(0.0, 0.0, 200.0, 120.0), Color::WHITE);
+        };
+        rig.gui.update(canvas, app, |ui, frame| {
+            _ = frame.canvas(ui, egui::vec2(30.0, 30.0), |it| lit(it, Color::GREEN))
+        });
+        lit(canvas, Color::RED);
+        rig.gui.draw(canvas);
+    };
+    rig.screen.step(frame).unwrap();
+    assert_pixels(&rig.screen.image().unwrap(), 1, |x, y| if x.max(y) < 30 { GREEN } else { RED });
 }

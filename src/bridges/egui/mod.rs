@@ -134,7 +134,10 @@ impl EguiFrame<'_> {
         let place = Affine2::from_scale_angle_translation(Vec2::splat(zoom.scaling), 0.0, corner);
 
         let mut fork = self.canvas.clip(area(zoom * rect.intersect(ui.clip_rect()))).fork();
-        draw(fork.group(ui.opacity()).transform(place).sized(vec2(size.x, size.y)));
+        // A viewport keeps its lights to itself.
+        let own = Rect::new(0.0, 0.0, size.x, size.y);
+        let inside = fork.group(ui.opacity()).transform(place);
+        draw(inside.camera(&Camera::new(own.center()).viewport(own)).sized(own.size()));
         let callback = std::sync::Arc::new(paint::ForkIndex(self.painter.forks.len()));
         self.painter.forks.push(Some(fork));
         ui.painter().add(PaintCallback { rect, callback });

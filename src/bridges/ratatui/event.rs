@@ -6,7 +6,6 @@ use crate::prelude::*;
 
 /// Something that the user did.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Event {
     /// A key went down, or repeated.
     Key(KeyEvent),
@@ -24,8 +23,18 @@ pub enum Event {
 
 impl Event {
     /// The key, if it is one.
-    pub fn as_key_press_event(&self) -> Option<KeyEvent> {
+    pub fn as_key_event(&self) -> Option<KeyEvent> {
         if let Self::Key(key) = self { Some(*key) } else { None }
+    }
+
+    /// The same, as all are presses.
+    pub fn as_key_press_event(&self) -> Option<KeyEvent> {
+        self.as_key_event()
+    }
+
+    /// What the mouse did, if it is that.
+    pub fn as_mouse_event(&self) -> Option<MouseEvent> {
+        if let Self::Mouse(mouse) = self { Some(*mouse) } else { None }
     }
 }
 
@@ -45,6 +54,11 @@ impl KeyEvent {
     /// A press.
     pub const fn new(code: KeyCode, modifiers: KeyModifiers) -> Self {
         Self { code, modifiers, kind: KeyEventKind::Press }
+    }
+
+    /// Whether it is a press, as all that arrive are.
+    pub fn is_press(&self) -> bool {
+        self.kind == KeyEventKind::Press
     }
 }
 

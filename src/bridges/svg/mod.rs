@@ -110,6 +110,7 @@ struct Document {
     has_own_colors: bool,
     /// It has an image, a blur, a blend mode or a very long path.
     needs_gpu: bool,
+    has_blend_mode: bool,
 }
 
 /// What has been made of a document, by the current colour.
@@ -148,8 +149,10 @@ impl Document {
             || self.node_count > MOST_RASTER_NODES
         {
             let picture = self.as_paths(&mut sync::lock(kept), key).tint(tint.with_alpha(1.0));
-            let canvas = if tint.a < 1.0 { canvas.group(tint.a) } else { canvas };
-            return canvas.draw_picture(&picture, to_device);
+            // It is one draw to what is around it, as a raster is.
+            let is_apart = tint.a < 1.0 || self.has_blend_mode || !canvas.draws_plainly();
+            let canvas = if is_apart { canvas.group(tint.a) } else { canvas };
+            return canvas.pixel_art(false).draw_picture(&picture, to_device);
         }
 
         // As with text, only a size that a still icon has gets a raster of its own. Others share a ladder.

@@ -50,6 +50,9 @@ pub(super) struct Mask {
 
 pub(super) fn convert(tree: &usvg::Tree, notes: &Notes) -> Result<Document> {
     let size = vec2(tree.size().width(), tree.size().height());
+    if size.min_element() < 1e-9 || size.max_element() > 1e9 {
+        return Err(super::corrupt(format_args!("its size is {:e} by {:e}", size.x, size.y)));
+    }
     let document = Document { size, ..Document::default() };
     let mut converter =
         Converter { document, notes, role: Role::Seen, textures: Default::default() };
@@ -149,7 +152,16 @@ impl Converter<'_> {
         };
         let steps: Vec<_> =
             source.filters().iter().flat_map(|it| it.nodes()).map(|it| &it.primitive).collect();
-        match steps[..] {
+        // Figma begins each filter by blending with nothing.
+        let steps = match &steps[..] {
+            [Primitive::Flood(flood), Primitive::Blend(_), rest @ ..]
+                if flood.color.a * flood.opacity == 0.0 =>
+            {
+                rest
+            }
+            all => all,
+        };
+        match steps {
             [Primitive::GaussianBlur(blur)] => {
                 let axes = transform.matrix2;
                 let radii = vec2(
@@ -166,6 +178,7 @@ impl Converter<'_> {
                 self.notes.warn(format!("a filter with <{}> is left out", name_of(step)))
             }),
         }
+        self.document.has_blend_mode |= group.blend != Blend::Normal;
         self.document.needs_gpu |= group.blend != Blend::Normal || group.blur > 0.0;
     }
 

@@ -1,9 +1,9 @@
 //! From the bytes of a file to usvg's tree.
 
-use std::borrow::Cow;
 use std::io::Read;
 
 use roxmltree::{Document, ParsingOptions};
+use simplecss::{DeclarationTokenizer, StyleSheet};
 use usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 
 use super::fonts::Fonts;
@@ -28,6 +28,11 @@ const UNKNOWN_ELEMENTS: [&str; 10] = [
     "set",
 ];
 
+const UNKNOWN_WORDS: [(&str, &str); 2] = [
+    ("non-scaling-stroke", "a non-scaling-stroke scales with the picture"),
+    ("@keyframes", "@keyframes are left out"),
+];
+
 /// `is_nested` for a file that is an image in another.
 pub(super) fn tree(bytes: &[u8], notes: &Notes, is_nested: bool) -> Result<Tree> {
     let mut unpacked = Vec::new();
@@ -38,7 +43,7 @@ pub(super) fn tree(bytes: &[u8], notes: &Notes, is_nested: bool) -> Result<Tree>
     let bytes = if unpacked.is_empty() { bytes } else { &unpacked };
     file::check_len(bytes.len(), limits::MAX_FILE_BYTES)?;
     let text = encoding::decode_xml(bytes)?;
-    let text = with_current_color(text.trim_start(), notes)?;
+    let text = repaired(text.trim_start(), notes)?;
     let xml = xml(&text, notes)?;
     limits::charge_expansion(&xml, notes)?;
 
@@ -58,8 +63,10 @@ pub(super) fn tree(bytes: &[u8], notes: &Notes, is_nested: bool) -> Result<Tree>
             notes.warn(format!("the <use> of {link:.100} is left out: no other file is read"));
         }
     }
-    if text.contains("non-scaling-stroke") {
-        notes.warn("a non-scaling-stroke scales with the picture");
+    for (words, cause) in UNKNOWN_WORDS {
+        if text.contains(words) {
+            notes.warn(cause);
+        }
     }
 
     let image_href = ImageHrefResolver {
@@ -103,22 +110,49 @@ fn xml<'a>(text: &'a str, notes: &Notes) -> Result<Document<'a>> {
     }
 }
 
-/// The text with [`CURRENT_COLOR`] as the colour of its root, unless that has one of its own.
-fn with_current_color<'a>(text: &'a str, notes: &Notes) -> Result<Cow<'a, str>> {
-    if !text.contains("currentColor") && !text.contains("currentcolor") {
-        return Ok(text.into());
-    }
+/// The text with [`CURRENT_COLOR`] as the colour of its root, unless that has one of its own; and with the values that
+/// usvg cannot read turned off, so that earlier ones count as in a browser.
+fn repaired(text: &str, notes: &Notes) -> Result<String> {
     // usvg knows only this spelling.
-    let mut text = text.replace("currentcolor", "currentColor");
-    let xml = xml(&text, notes)?;
+    let text = text.replace("currentcolor", "currentColor");
+    let (xml, mut repaired) = (xml(&text, notes)?, text.clone());
+    for node in xml.descendants() {
+        let mut sheet = StyleSheet::new();
+        node.children()
+            .filter(|_| node.has_tag_name("style"))
+            .filter_map(|it| it.text())
+            .for_each(|it| sheet.parse_more(it));
+        let declared = sheet.rules.iter().flat_map(|it| it.declarations.iter().copied());
+        let declared =
+            declared.chain(DeclarationTokenizer::from(node.attribute("style").unwrap_or_default()));
+        let attributes = node.attributes().map(|it| (it.name(), it.value()));
+        for (name, value) in declared.map(|it| (it.name, it.value)).chain(attributes) {
+            let is_unknown = match name {
+                "fill" | "stroke" | "stop-color" => {
+                    value.contains('(') && svgtypes::Paint::from_str(value).is_err()
+                }
+                "clip-path" => value.contains('(') && !value.contains("url("),
+                _ => false,
+            };
+            if is_unknown {
+                notes.warn(format!("{name}: {value:.60} is ignored"));
+                // The name lies in the text, unless the parser had to make a copy.
+                let at = name.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
+                if at < text.len() {
+                    repaired.replace_range(at..=at, "x");
+                }
+            }
+        }
+    }
+
     let start = xml.root_element().range().start;
     let after_name = start + text[start..].find([' ', '\t', '\r', '\n', '/', '>']).unwrap_or(0);
     let place = match xml.root_element().attribute_node("color") {
         None => after_name..after_name,
         Some(own) if ["currentColor", "inherit"].contains(&own.value()) => own.range(),
-        Some(_) => return Ok(text.into()),
+        Some(_) => return Ok(repaired),
     };
     let [r, g, b] = CURRENT_COLOR;
-    text.replace_range(place, &format!(" color='rgb({r},{g},{b})'"));
-    Ok(text.into())
+    repaired.replace_range(place, &format!(" color='rgb({r},{g},{b})'"));
+    Ok(repaired)
 }

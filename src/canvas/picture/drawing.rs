@@ -5,7 +5,7 @@ use glam::{Affine2, Vec2};
 use super::{Contents, Picture};
 use crate::Error;
 use crate::canvas::{Canvas, Scope};
-use crate::math::{Color, Rect, Transform, edges};
+use crate::math::{Blend, Color, Rect, Transform, edges};
 use crate::report::CallSite;
 
 /// It is given a canvas in device pixels, the transform to those, the tint and the current colour.
@@ -62,7 +62,8 @@ impl Picture {
         self.contents.drawing.as_ref().map_or(Vec2::ZERO, |it| it.size)
     }
 
-    /// The same picture with `color` wherever its SVG file says `currentColor`, which is black at first.
+    /// The same picture with `color` wherever its SVG file says `currentColor`, which is black at first. It does
+    /// not reach an SVG within a recorded picture.
     #[must_use]
     pub fn current_color(&self, color: Color) -> Self {
         Self { current_color: color, ..self.clone() }
@@ -75,6 +76,11 @@ impl Picture {
 }
 
 impl Canvas {
+    /// Whether draws that overlap look as they would in a group.
+    pub(crate) fn draws_plainly(&self) -> bool {
+        self.scope.state.blend == Blend::Normal && self.scope.state.material.is_none()
+    }
+
     /// Draws an SVG as large as fits in the middle of `area`. Needs the feature `svg`. A picture that was
     /// recorded has no [size](Picture::size) to fit, and is skipped as [`ProblemKind::NotFinite`](crate::ProblemKind::NotFinite).
     #[track_caller]

@@ -108,6 +108,7 @@ fn what_is_not_drawn_is_named_and_the_rest_is_kept() {
             "focus",
         ),
         ("<foreignObject/>".into(), "<foreignObject>"),
+        (with(r#"clip-path="circle(4px)""#), "circle(4px)"),
         ("<animate/>".into(), "<animate>"),
         (
             format!(
@@ -129,6 +130,17 @@ fn what_is_not_drawn_is_named_and_the_rest_is_kept() {
             RED
         );
     }
+}
+
+#[test]
+fn a_colour_that_cannot_be_read_gives_way_to_the_one_before() {
+    let picture = svg(
+        r#"<style>circle { fill: var(--ink) }</style><circle cx="12" cy="8" r="4" fill="lime"/>
+        <rect width="8" height="16" style="fill:red;fill:color(display-p3 1 0 0)"/>"#,
+    );
+    assert_eq!(picture.warnings().len(), 2);
+    let image = render(16, 16, |it| it.draw_picture(&picture, Affine2::IDENTITY));
+    assert_eq!([image.pixel(4, 8), image.pixel(12, 8)], [RED, GREEN]);
 }
 
 #[test]

@@ -199,9 +199,23 @@ fn groups_clips_masks_and_patterns() {
 }
 
 #[test]
+fn a_blend_mode_sees_one_draw_at_any_size() {
+    let picture = svg(
+        r#"<rect width="16" height="16" fill="red"/><circle cx="8" cy="8" r="4" fill="blue"/>"#,
+    );
+    for side in SIDES {
+        let image = render(320, 320, |it| {
+            it.blend(Blend::Add).draw_picture_in(&picture, Rect::new(0.0, 0.0, side, side))
+        });
+        assert_eq!(image.pixel(side as u32 / 2, side as u32 / 2), BLUE);
+    }
+}
+
+#[test]
 fn a_blur_grows_with_the_picture() {
     let blurred = svg(
-        r#"<filter id="f" x="-1" y="-1" width="3" height="3"><feGaussianBlur stdDeviation="2"/></filter>
+        r#"<filter id="f" x="-1" y="-1" width="3" height="3"><feFlood flood-opacity="0" result="b"/>
+        <feBlend in="SourceGraphic" in2="b"/><feGaussianBlur stdDeviation="2"/></filter>
         <rect x="-8" y="-8" width="16" height="32" fill="white" filter="url(#f)"/>"#,
     );
     for side in [160, 320] {
