@@ -300,6 +300,13 @@ impl<'a> Scene<'a> {
             1 => canvas.draw_sprite(texture, Sprite::in_rect(Rect::from_center(at, SIZE * 0.4))),
             _ => {}
         }
+        // An SVG, from a raster or as paths.
+        #[cfg(feature = "svg")]
+        if let (8, true, choice @ 0..6) = (kind, may_be_large, at.y as usize % 18) {
+            let picture = crate::svg::samples()[choice % 2].current_color(color);
+            let side = [0.5, 1.0, 6.0][choice / 2] * self.reach;
+            canvas.draw_picture_in(&picture, Rect::from_top_left(at.round(), Vec2::splat(side)));
+        }
         match kind {
             1 | 2 | 9 if self.random.one_in(2) => {
                 let rect = Rect::from_top_left(at, self.offset());
@@ -323,13 +330,6 @@ impl<'a> Scene<'a> {
             9 if may_be_large && self.random.one_in(8) => {
                 let window = Rect::from_center(at, Vec2::splat(2.0 * self.reach));
                 super::levels::draw(canvas, &mut self.random, window);
-            }
-            #[cfg(feature = "svg")]
-            8 if may_be_large && self.large.one_in(4) => {
-                let picture = self.large.pick(crate::svg::samples()).current_color(color);
-                let side = *self.large.pick(&[0.5, 1.0, 6.0]) * self.reach;
-                canvas
-                    .draw_picture_in(&picture, Rect::from_top_left(at.round(), Vec2::splat(side)));
             }
             8 if self.random.one_in(4) => {
                 super::pictures::tile_map(canvas, &mut self.random, texture, at)

@@ -22,9 +22,9 @@ const NORMAL: Blending = Blending::Mode(Blend::Normal);
 impl Scene {
     fn new(mut gpu: Simulator) -> Self {
         let library = gpu.compile(Variant::of(Features::SPRITE), None).unwrap();
-        let (records, indices) = (gpu.new_buffer(32), gpu.new_buffer(6));
+        let (records, indices) = (gpu.new_buffer(32), gpu.new_buffer(12));
         gpu.write_buffer(&records, 0, &[0; 32]);
-        gpu.write_buffer(&indices, 0, &[0; 6]);
+        gpu.write_buffer(&indices, 0, &[0; 12]);
         let mut scene = Self {
             pipeline: gpu.new_pipeline(&library, PixelFormat::Bgra8, NORMAL).unwrap(),
             texture: gpu.new_texture([2; 2], PixelFormat::Rgba8, TextureUse::Plain),
