@@ -170,7 +170,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         // The two take turns, and each has its best round.
         let Outcome { pictures, worst: (pixels, levels), millis: [mut ours, mut theirs] } =
             compare(scene)?;
-        for _ in 0..if IS_TIMED { 4 } else { 0 } {
+        for _ in 0..4 * usize::from(IS_TIMED) {
             let [a, b] = compare(scene)?.millis;
             (ours, theirs) = (ours.min(a), theirs.min(b));
         }
