@@ -58,7 +58,7 @@ impl History {
     pub fn add(&mut self, step: Step, kind: EditKind) {
         self.bytes -= self.steps.drain(self.done..).map(|it| it.bytes()).sum::<usize>();
         self.bytes += step.bytes();
-        let is_open = self.open.replace(kind) == Some(kind);
+        let is_open = self.open == Some(kind);
         match is_open && self.steps.back_mut().is_some_and(|last| last.absorb(&step, kind)) {
             true => self.bytes -= size_of::<Step>(),
             false => self.steps.push_back(step),

@@ -1,6 +1,6 @@
 //! Boxes held as left, top, right and bottom in one `Vec4`, the form that the hot path works in.
 
-use glam::{IVec4, Vec2, Vec4, Vec4Swizzles};
+use glam::{Affine2, IVec4, Vec2, Vec4, Vec4Swizzles};
 
 /// The box of a record's source.
 #[inline(always)]
@@ -75,3 +75,11 @@ pub(crate) fn intersection(a: Vec4, b: Vec4) -> Vec4 {
 
 /// The box that adds nothing to a [`union`].
 pub(crate) const NONE: Vec4 = Vec4::new(1e9, 1e9, -1e9, -1e9);
+
+/// The box around `bounds` under `transform`. It is finite only if both are.
+#[inline]
+pub(crate) fn mapped(bounds: Vec4, transform: Affine2) -> Vec4 {
+    let middle = transform.transform_point2((bounds.xy() + bounds.zw()) * 0.5);
+    let half = transform.matrix2.abs() * size(bounds) * 0.5;
+    between(middle - half, middle + half)
+}

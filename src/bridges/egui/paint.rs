@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::epaint::{
     ClippedPrimitive, ClippedShape, ImageDelta, Primitive, TessellationOptions, TextShape,
 };
-use egui::{Color32, Context, FullOutput, Shape, TextureFilter, TextureId, TextureWrapMode};
+use egui::{Context, FullOutput, Shape, TextureFilter, TextureId, TextureWrapMode};
 use foldhash::HashMap;
 
 use super::{area, point};
@@ -154,8 +154,7 @@ impl Painter {
     fn change_texture(&mut self, id: TextureId, change: &ImageDelta) -> Result<()> {
         let egui::ImageData::Color(pixels) = &change.image;
         let [width, height] = pixels.resolution().map(|side| side as u32);
-        let rgba = pixels.pixels().iter().flat_map(|it| straight(*it));
-        let image = Image::from_rgba(width, height, rgba.collect())?;
+        let image = Image::from_rgba(width, height, pixels.as_raw().to_vec())?.straightened();
         if let Some(([x, y], texture)) = change.pos.zip(self.textures.get(&id)) {
             return texture.update(x as u32, y as u32, &image);
         }
@@ -194,10 +193,4 @@ fn is_same(a: &Shape, b: &Shape) -> bool {
         }
         _ => a == b,
     }
-}
-
-fn straight(color: Color32) -> [u8; 4] {
-    let [r, g, b, a] = color.to_array().map(u16::from);
-    let [r, g, b] = [r, g, b].map(|it| (it.min(a) * 255 + a / 2).checked_div(a).unwrap_or(0));
-    [r, g, b, a].map(|it| it as u8)
 }

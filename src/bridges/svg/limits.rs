@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use roxmltree::{Document, Node};
-use simplecss::{AttributeOperator, PseudoClass, StyleSheet};
+use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, Rule, StyleSheet};
 
 use super::Notes;
 use crate::{Error, ErrorKind, Result, sync};
@@ -132,13 +132,9 @@ impl<'a> Walk<'a> {
             .rules
             .iter()
             .filter(|it| node.is_element() && it.selector.matches(&Element(node)));
-        let style =
-            simplecss::DeclarationTokenizer::from(node.attribute("style").unwrap_or_default());
-        let declared = rules.flat_map(|it| it.declarations.iter().copied()).chain(style);
-        let attributes = node.attributes().map(|it| (it.name(), it.value()));
         // usvg tries every rule on every element too.
         let mut work = self.sheet.rules.len() + 32 * links.len();
-        for (property, value) in declared.map(|it| (it.name, it.value)).chain(attributes) {
+        for (property, value) in properties(node, rules) {
             work += 1 + value.len() / 4;
             for id in
                 value.split('#').skip(1).filter(|_| property == "href" || value.contains("url("))
@@ -156,6 +152,21 @@ impl<'a> Walk<'a> {
         }
         self.notes.charge(work as u64)
     }
+}
+
+/// The name and the value of each declaration in `rules` and in the style of `node`, and of each attribute.
+pub(super) fn properties<'a, 'r>(
+    node: Node<'a, 'a>,
+    rules: impl Iterator<Item = &'r Rule<'a>>,
+) -> impl Iterator<Item = (&'a str, &'a str)>
+where
+    'a: 'r,
+{
+    let style = DeclarationTokenizer::from(node.attribute("style").unwrap_or_default());
+    let declared = rules.flat_map(|it| it.declarations.iter().copied()).chain(style);
+    declared
+        .map(|it| (it.name, it.value))
+        .chain(node.attributes().map(|it| (it.name(), it.value())))
 }
 
 struct Element<'a>(Node<'a, 'a>);

@@ -247,8 +247,7 @@ impl Converter<'_> {
         if let (usvg::Paint::Pattern(pattern), false) = (paint, self.role == Role::Clip) {
             let group =
                 Group { transparency: 1.0 - opacity, ..self.tiles(pattern, &path, transform)? };
-            let shape = Node::Fill { path, rule, brush: Brush::Color(Color::WHITE), transform };
-            let masks = vec![Mask { nodes: vec![shape], is_luminance: false }];
+            let masks = vec![Mask::of_shape(path, rule, transform)];
             return self.close(Group { masks, ..group }, true, out);
         }
         let painted = match self.role {
@@ -341,10 +340,16 @@ impl Group {
     /// Keeps it inside `area` under `transform`, unless it lies there already.
     fn cut(&mut self, area: skia::Rect, transform: Affine2) {
         if self.blur > 0.0 || !lie_within(&self.children, edges_of(area), transform) {
-            let (path, brush) = (skia::PathBuilder::from_rect(area), Brush::Color(Color::WHITE));
-            let shape = Node::Fill { path, rule: FillRule::NonZero, brush, transform };
-            self.masks.push(Mask { nodes: vec![shape], is_luminance: false });
+            let path = skia::PathBuilder::from_rect(area);
+            self.masks.push(Mask::of_shape(path, FillRule::NonZero, transform));
         }
+    }
+}
+
+impl Mask {
+    fn of_shape(path: Path, rule: FillRule, transform: Affine2) -> Self {
+        let shape = Node::Fill { path, rule, brush: Brush::Color(Color::WHITE), transform };
+        Self { nodes: vec![shape], is_luminance: false }
     }
 }
 
@@ -355,12 +360,8 @@ fn edges_of(it: skia::Rect) -> Vec4 {
 /// Whether `nodes` surely keep inside the box `area` under `placed`.
 fn lie_within(nodes: &[Node], area: Vec4, placed: Affine2) -> bool {
     let room = edges::grow(area, 1e-4 * edges::size(area).max_element());
-    let holds = |own: Vec4, transform: Affine2| {
-        let to_area = placed.inverse() * transform;
-        edges::holds(
-            room,
-            edges::around(edges::corners(own).map(|it| to_area.transform_point2(it))),
-        )
+    let holds = |own, transform: Affine2| {
+        edges::holds(room, edges::mapped(own, placed.inverse() * transform))
     };
     nodes.iter().all(|node| match node {
         Node::Fill { path, transform, .. } => {

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use roxmltree::{Document, ParsingOptions};
-use simplecss::{DeclarationTokenizer, StyleSheet};
+use simplecss::StyleSheet;
 use usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 
 use super::fonts::Fonts;
@@ -122,11 +122,7 @@ fn repaired(text: &str, notes: &Notes) -> Result<String> {
             .filter(|_| node.has_tag_name("style"))
             .filter_map(|it| it.text())
             .for_each(|it| sheet.parse_more(it));
-        let declared = sheet.rules.iter().flat_map(|it| it.declarations.iter().copied());
-        let declared =
-            declared.chain(DeclarationTokenizer::from(node.attribute("style").unwrap_or_default()));
-        let attributes = node.attributes().map(|it| (it.name(), it.value()));
-        for (name, value) in declared.map(|it| (it.name, it.value)).chain(attributes) {
+        for (name, value) in limits::properties(node, sheet.rules.iter()) {
             let is_unknown = match name {
                 "fill" | "stroke" | "stop-color" => {
                     value.contains('(') && svgtypes::Paint::from_str(value).is_err()

@@ -122,7 +122,7 @@ impl Canvas {
         for (index, MeshInstance { transform, tint }) in instances.into_iter().enumerate() {
             let (transform, tint) =
                 (self.scope.transform.affine * transform, mesh.tint.times(tint));
-            let bounds = mapped(extent, transform);
+            let bounds = edges::mapped(extent, transform);
             if index == MAX_INSTANCES {
                 (all, problem, copies) = (None, Some(ProblemKind::FrameFull), Vec::new());
                 break;
@@ -240,15 +240,7 @@ fn reach(shape: &Shape, bones: &[Affine2]) -> Vec4 {
     if bones.is_empty() {
         return shape.bounds;
     }
-    let boxes = shape.reaches.iter().map(|(bone, reach)| mapped(*reach, bones[*bone]));
+    let boxes = shape.reaches.iter().map(|(bone, reach)| edges::mapped(*reach, bones[*bone]));
     let union = |a: Vec4, b: Vec4| if (a + b).is_finite() { edges::union(a, b) } else { Vec4::NAN };
     boxes.reduce(union).unwrap_or(shape.bounds)
-}
-
-/// The box around `bounds` under `transform`. It is finite only if both are.
-#[inline]
-fn mapped(bounds: Vec4, transform: Affine2) -> Vec4 {
-    let middle = transform.transform_point2((bounds.xy() + bounds.zw()) * 0.5);
-    let half = transform.matrix2.abs() * edges::size(bounds) * 0.5;
-    edges::between(middle - half, middle + half)
 }

@@ -4,7 +4,6 @@ use std::panic::Location;
 
 use glam::{Vec2, Vec4Swizzles, vec2};
 
-use super::mapped;
 use super::patches::Patches;
 use crate::assets::{Texture, Wrap};
 use crate::canvas::Canvas;
@@ -112,8 +111,10 @@ impl Canvas {
         let density = size.x / ribbon.period.unwrap_or(length);
         let reach =
             |it: &RibbonPoint| edges::grow(edges::between(it.position, it.position), it.width);
-        let bounds =
-            mapped(points.iter().map(reach).reduce(edges::union).unwrap_or_default(), transform);
+        let bounds = edges::mapped(
+            points.iter().map(reach).reduce(edges::union).unwrap_or_default(),
+            transform,
+        );
         let is_finite =
             bounds.is_finite() && (length * density + ribbon.scroll * size.x).is_finite();
         if !is_finite || !self.scope.sees(bounds) {

@@ -27,11 +27,10 @@ impl Drawing {
         current: Color,
         site: CallSite,
     ) {
-        let middle = to_device.transform_point2(self.size * 0.5);
-        let half = to_device.matrix2.abs() * self.size * 0.5 + 2.0;
+        let bounds = edges::mapped(edges::between(Vec2::ZERO, self.size), to_device);
         let is_hidden = self.size != Vec2::ZERO
             && !canvas.scope.depends_on_ink_out_of_view()
-            && !canvas.scope.sees(edges::between(middle - half, middle + half));
+            && !canvas.scope.sees(edges::grow(bounds, 2.0));
         if is_hidden || to_device.matrix2.determinant() == 0.0 {
             return canvas.cull();
         }
