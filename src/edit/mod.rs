@@ -112,7 +112,8 @@ impl TextEditor {
     /// Starts afresh with `text`, with the caret at its end and nothing to undo.
     pub fn set_text(&mut self, text: &str) {
         self.splice(0..self.text.len(), &self.cleaned(text));
-        (self.history, self.drops_preedit) = (History::default(), self.preedit.take().is_some());
+        self.history = History::default();
+        self.drops_preedit |= self.preedit.take().is_some();
     }
 
     /// The bytes that are selected, which are none at the caret if nothing is.

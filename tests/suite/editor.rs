@@ -197,6 +197,7 @@ fn composed_text_shows_in_the_line_and_is_kept_by_a_click() {
 
     rig.screen.input().compose("q");
     rig.step();
+    rig.editor.set_text("first");
     rig.editor.set_text("");
     rig.step();
     assert_eq!(
