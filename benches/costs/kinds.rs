@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use quadrille::Result;
 use quadrille::prelude::*;
+use quadrille::{PackedVertex, Result};
 
 pub struct Assets {
     pub texture: Texture,
@@ -203,6 +203,16 @@ pub const KINDS: &[Kind] = &[
     #[cfg(feature = "svg")]
     kind("SVG icon", 1_000, |canvas, assets, at, color| {
         canvas.draw_picture_in(&assets.icon.current_color(color), square(at));
+    }),
+    kind("new packed quad", 200, |canvas, assets, at, color| {
+        let corner = |uv: Vec2| PackedVertex {
+            position: at + (uv - 0.5) * 24.0,
+            uv,
+            color: color.to_rgba8(),
+        };
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(corner);
+        let quad = Mesh::packed(corners.into(), vec![0, 1, 2, 0, 2, 3]).unwrap();
+        canvas.draw_mesh(&quad.texture(&assets.texture), Affine2::IDENTITY);
     }),
     kind("mesh of 598", 20, |canvas, assets, at, color| {
         canvas.draw_mesh(&assets.disc.tint(color), Affine2::from_translation(at));

@@ -126,7 +126,7 @@ const fn hollow(name: &'static str, draw: fn(&mut Canvas, &Geometry)) -> Shape {
     Shape { point: None, ..line(name, circle, draw) }
 }
 
-pub const SHAPES: [Shape; 19] = [
+pub const SHAPES: &[Shape] = &[
     fill("convex", circle, |canvas, it| canvas.draw_polygon(&it.points, GLASS)),
     fill("star", flower, |canvas, it| canvas.draw_polygon(&it.points, GLASS)),
     fill("curves", flower, |canvas, it| canvas.draw_path(&it.curves, GLASS)),
@@ -160,6 +160,19 @@ pub const SHAPES: [Shape; 19] = [
         let rect = Rect::new(-it.radius, -it.radius, 2.0 * it.radius, 2.0 * it.radius);
         canvas.draw_rect(rect, it.band().radius(it.radius / 8.0));
     }),
+    #[cfg(feature = "svg")]
+    Shape {
+        is_filled: true,
+        has_width: false,
+        ..hollow("SVG icon", |canvas, it| {
+            static ICON: std::sync::LazyLock<Picture> =
+                std::sync::LazyLock::new(|| Picture::open("examples/chat/robot.svg").unwrap());
+            canvas.draw_picture_in(
+                &ICON,
+                Rect::from_center(Vec2::ZERO, Vec2::splat(2.0 * it.radius)),
+            );
+        })
+    },
     fill("text", circle, |canvas, it| canvas.draw_text(&it.text, Vec2::ZERO, &it.style)),
     bordered("outlined text", circle, |canvas, it| {
         canvas.draw_text(&it.text, Vec2::ZERO, &it.style.outline(it.width / 4.0, Color::BLUE))
