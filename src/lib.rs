@@ -36,9 +36,6 @@ mod app;
 mod assets;
 mod batch;
 mod bridges;
-#[cfg(target_arch = "wasm32")]
-mod browser;
-mod cache;
 mod canvas;
 mod edit;
 mod error;
@@ -50,18 +47,17 @@ mod inspect;
 #[cfg(feature = "levels")]
 mod level;
 mod light;
-mod log;
 mod math;
-mod panics;
+mod memory;
 mod particles;
 #[cfg(feature = "paths")]
 mod path;
+mod platform;
 mod report;
 mod shader;
 #[cfg(feature = "sound")]
 mod sound;
 mod stream;
-mod sync;
 mod text;
 
 #[cfg(feature = "egui")]

@@ -7,7 +7,8 @@ use glam::{Vec2, vec2};
 
 use super::input::Switches;
 use super::{Control, Input};
-use crate::{Error, ErrorKind, Rect, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::Rect;
 
 /// The actions of a game, and the controls that are bound to each. An action is a string, or a value
 /// of your own enum.
@@ -74,7 +75,9 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
         if found.is_none() {
             self.warning.call_once(|| {
                 let known: Vec<_> = self.all().collect();
-                crate::log::warn(format_args!("{action:?} is none of the actions {known:?}"));
+                crate::platform::log::warn(format_args!(
+                    "{action:?} is none of the actions {known:?}"
+                ));
             });
         }
         found.map_or(&[], |(_, controls)| controls)
@@ -142,7 +145,10 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
             };
             match find(|a, b| a == b).or_else(|| find(str::eq_ignore_ascii_case)) {
                 Some(index) => bound[index].1 = controls,
-                None => crate::log::warn(format_args!("{}", fault(&"there is no such action"))),
+                None => crate::platform::log::warn(format_args!(
+                    "{}",
+                    fault(&"there is no such action")
+                )),
             }
         }
         self.bound = bound;

@@ -6,8 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 use smallvec::SmallVec;
 
-use crate::report::Stopwatch;
-use crate::sync;
+use crate::platform::{Stopwatch, sync};
 
 /// Asks an [on-demand](crate::Config::on_demand) window for a frame, from any thread.
 ///
@@ -109,7 +108,8 @@ impl Alarm {
 
 #[cfg(test)]
 mod tests {
-    use crate::{App, Batching};
+    use crate::app::App;
+    use crate::batch::Batching;
 
     #[test]
     fn a_request_is_served_once_and_leaves_later_timers_set() {

@@ -1,8 +1,8 @@
 //! The calls that play sound.
 
 use super::{App, Headless};
+use crate::platform::sync;
 use crate::sound::{Bus, Sound, Voice};
-use crate::sync;
 
 impl App {
     /// Starts `sound`, beside all that is playing. If there are 256 voices already, the one with the

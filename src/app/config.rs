@@ -3,8 +3,10 @@ use std::ops::RangeInclusive;
 use glam::Vec2;
 
 use super::Key;
+use crate::assets::Image;
 use crate::batch::{Batching, Settings};
-use crate::{Backend, Error, ErrorKind, Image, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::gpu::Backend;
 
 /// The longest side of a window or a headless frame, in device pixels.
 const MAX_SIDE: u32 = 16_384;

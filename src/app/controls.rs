@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::{Config, Rect};
+use crate::app::Config;
+use crate::math::Rect;
 
 /// How the mouse pointer looks over the window.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

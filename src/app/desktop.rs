@@ -5,7 +5,8 @@ use glam::Vec2;
 use super::App;
 use super::config::check_position;
 use super::controls::Ability;
-use crate::{Rect, Result};
+use crate::error::Result;
+use crate::math::Rect;
 
 /// A screen, from [`App::monitors`].
 #[derive(Clone, Debug, PartialEq)]

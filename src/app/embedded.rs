@@ -7,10 +7,12 @@ use miniquad::{RenderPass, RenderingBackend};
 
 use super::{Config, FrameResult};
 use crate::batch::{Batching, Settings};
+use crate::canvas::Canvas;
+use crate::error::Result;
 use crate::gpu::Guest;
-use crate::report::Stopwatch;
+use crate::platform::Stopwatch;
+use crate::report::Stats;
 use crate::stream::PassId;
-use crate::{Canvas, Result, Stats};
 
 /// Draws a [`Canvas`] with a miniquad context that the program made, over what that has drawn.
 ///

@@ -87,7 +87,7 @@ impl FixedStep {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Batching;
+    use crate::batch::Batching;
 
     /// The steps and the blend of each frame, for frames of these lengths.
     fn steps(mut fixed: FixedStep, frames: impl IntoIterator<Item = f64>) -> Vec<(u32, f32)> {

@@ -9,9 +9,12 @@ use super::debugger::Bindings;
 use super::{App, Config};
 use crate::assets::material;
 use crate::batch::{Batching, Inspection, Settings};
+use crate::canvas::Canvas;
+use crate::error::Result;
 use crate::gpu::{Output, Renderer};
 use crate::inspect::{Debugger, Subject};
-use crate::{Canvas, Color, Result, Stats};
+use crate::math::Color;
+use crate::report::Stats;
 
 /// What a frame's closure may return: `()`, or a [`Result<()>`](Result) so that it can use `?`.
 #[diagnostic::on_unimplemented(
@@ -24,7 +27,7 @@ impl FrameResult for () {}
 impl FrameResult for Result<()> {}
 
 mod sealed {
-    use crate::Result;
+    use crate::error::Result;
 
     pub trait IntoResult {
         fn into_result(self) -> Result<()>;
@@ -85,7 +88,7 @@ impl FrameRunner {
         let app = App::new(config.settings.batching);
         *app.controls() = Controls::new(config);
         #[cfg(feature = "saves")]
-        crate::sync::lock(&app.saves).folder.clone_from(&config.save_folder);
+        crate::platform::sync::lock(&app.saves).folder.clone_from(&config.save_folder);
         Self {
             app,
             renderer,
@@ -152,7 +155,7 @@ impl FrameRunner {
         let inspection = if is_open { self.debugger.inspection() } else { Inspection::default() };
         // The debugger shows whole frames, and draws over them.
         let settings = Settings { on_demand: self.settings.on_demand && !is_open, ..self.settings };
-        let screenshots = std::mem::take(&mut *crate::sync::lock(&self.app.screenshots));
+        let screenshots = std::mem::take(&mut *crate::platform::sync::lock(&self.app.screenshots));
         let is_copied =
             (self.settings.on_demand || !screenshots.is_empty()) && output == Output::Window;
         let output = if is_copied { Output::Offscreen } else { output };

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4, vec2};
 
-use crate::Image;
+use crate::assets::Image;
 
 /// All of `image` in the middle of a square. Each pixel is the mean of those that it covers.
 pub fn scaled(image: &Image, side: u32) -> Vec<u8> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Declares [`Key`] from a list of names. Where the W3C's differs, it follows an `=`.
 macro_rules! keys {

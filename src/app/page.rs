@@ -13,11 +13,13 @@ use crate::app::clipboard::Store;
 use crate::app::controls::{Ability, Controls};
 use crate::app::frame::{Frame, View};
 use crate::app::{
-    App, Button, DroppedFile, Key, Modifiers, Monitor, Preedit, Theme, Touch, TouchPhase,
+    App, Button, Config, DroppedFile, Key, Modifiers, Monitor, Preedit, Theme, Touch, TouchPhase,
 };
-use crate::browser::Subject;
+use crate::error::Result;
 use crate::gpu::Renderer;
-use crate::{Config, Rect, Result, browser};
+use crate::math::Rect;
+use crate::platform::browser;
+use crate::platform::browser::Subject;
 
 /// What the script posts: its kind, a whole number, two more numbers and a text.
 type Event = (Kind, u32, Vec2, String);
@@ -79,7 +81,7 @@ pub fn run(config: Config, frame: Frame) -> Result<()> {
             [Size, MinSize, Position, Maximize, Borderless, AlwaysOnTop, Vsync, PrimarySelection];
         let Ok(renderer) = Renderer::in_window().inspect_err(fail) else { return Box::new(Ended) };
         let mut program = Program::new(&config, renderer, frame, lacks.into());
-        crate::sync::lock(&program.app().selections)[0] = Box::new(Clipboard);
+        crate::platform::sync::lock(&program.app().selections)[0] = Box::new(Clipboard);
         #[cfg(feature = "gamepad")]
         program.app().motors.replace(super::gamepad::Motors);
         if config.settings.on_demand {
@@ -221,8 +223,8 @@ impl Page {
 }
 
 /// `run` has returned already, so the error goes to the console.
-fn fail(error: &crate::Error) {
-    browser::log(crate::log::Level::Error, &format!("Error: {error}"));
+fn fail(error: &crate::error::Error) {
+    browser::log(crate::platform::log::Level::Error, &format!("Error: {error}"));
     browser::stop();
 }
 

@@ -7,9 +7,9 @@ use super::config::SCALES;
 use super::controls::Ability;
 use super::frame::{Frame, FrameRunner, View};
 use super::{App, Config};
+use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{Output, Renderer};
-use crate::report::Stopwatch;
-use crate::{Error, ErrorKind, Result};
+use crate::platform::Stopwatch;
 
 /// Neither winit nor miniquad can be started twice.
 pub(super) fn start_once() -> Result<()> {
@@ -44,7 +44,7 @@ impl Program {
             (config.always_on_top, Ability::AlwaysOnTop),
         ];
         for (_, ability) in asked.into_iter().filter(|it| it.0 && lacks.contains(&it.1)) {
-            crate::log::warn(format_args!("{}", ability.refusal()));
+            crate::platform::log::warn(format_args!("{}", ability.refusal()));
         }
         let (mut runner, is_on_demand) =
             (FrameRunner::new(config, renderer), config.settings.on_demand);

@@ -2,7 +2,7 @@
 
 use super::frame::FrameRunner;
 use super::{App, Config};
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 impl Config {
     /// Whether what [`App::load`] gave is read again when its file, or one that it names, is saved.
@@ -41,7 +41,7 @@ impl FrameRunner {
     pub fn start_reloading(&mut self, config: &Config, has_window: bool) {
         if config.live_reload {
             #[cfg(target_arch = "wasm32")]
-            crate::log::warn(format_args!("a browser has no live reload"));
+            crate::platform::log::warn(format_args!("a browser has no live reload"));
             #[cfg(not(target_arch = "wasm32"))]
             self.app.loader.start_reloading(has_window.then(|| self.app.waker.clone()));
         }

@@ -8,7 +8,7 @@ use super::App;
 use super::alarm::Waker;
 use super::controls::{Controls, Cursor};
 use super::load::{Asset, Load};
-use crate::sync;
+use crate::platform::sync;
 
 impl App {
     /// Asks an [on-demand](crate::Config::on_demand) window for another frame straight after this

@@ -3,7 +3,9 @@ use std::io::{self, Write};
 use super::frame::Frame;
 use super::variables::{self, Capture};
 use super::{App, Config, FrameResult, Headless, host};
-use crate::{Backend, Canvas, Error, ErrorKind, Result};
+use crate::canvas::Canvas;
+use crate::error::{Error, ErrorKind, Result};
+use crate::gpu::Backend;
 
 /// Opens a window and calls `frame` to draw each frame, until the user closes the window, the
 /// program calls [`App::quit`], or `frame` returns an error, which `run` then returns.

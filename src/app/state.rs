@@ -10,9 +10,11 @@ use super::controls::{Ability, Controls};
 use super::desktop::Desktop;
 use super::load::Loader;
 use crate::assets::material::{self, Shader};
-use crate::log::{self, Level};
-use crate::sync;
-use crate::{Batching, Material, Readback, Stats};
+use crate::assets::{Material, Readback};
+use crate::batch::Batching;
+use crate::platform::log::{self, Level};
+use crate::platform::sync;
+use crate::report::Stats;
 
 /// What a frame knows of the running program: its input, its time and the last frame's cost.
 ///

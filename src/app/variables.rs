@@ -7,7 +7,8 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::batch::Batching;
-use crate::{Backend, Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::gpu::Backend;
 
 /// A run with no window, whose last frame is saved.
 pub(super) struct Capture {

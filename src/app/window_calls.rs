@@ -4,7 +4,10 @@ use super::App;
 use super::clipboard::Selection;
 use super::config::{check_size, check_title};
 use super::controls::Ability;
-use crate::{Error, ErrorKind, Readback, Rect, Result, sync};
+use crate::assets::Readback;
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::Rect;
+use crate::platform::sync;
 
 /// # The window
 ///

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {

@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::{Error, ErrorKind, Image, Result};
+use crate::assets::Image;
+use crate::error::{Error, ErrorKind, Result};
 
 /// Where assets come from. Any error names the file.
 pub trait Files {

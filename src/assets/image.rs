@@ -7,7 +7,8 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 
 use super::file;
-use crate::{Color, Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::Color;
 
 /// A picture in main memory: sRGB with straight alpha, four bytes a pixel, top row first.
 ///

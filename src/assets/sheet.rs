@@ -8,8 +8,8 @@ use glam::{UVec2, Vec2};
 
 use super::slice::{Slice, SliceKeys};
 use super::{Animation, Filter, Image, Placing, SheetFrame, Texture, TileGrid};
+use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Color, PixelRect, Rect, edges};
-use crate::{Error, ErrorKind, Result};
 
 const FRAMES_IN_A_ROW: usize = 256;
 /// How long a frame is shown if its file does not say.

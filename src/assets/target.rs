@@ -6,8 +6,8 @@ use glam::Vec2;
 
 use super::texels::Texels;
 use super::{Image, TargetFormat, Texture};
-use crate::sync;
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::platform::sync;
 
 /// A texture that can be drawn into, with [`Canvas::target`](crate::Canvas::target).
 ///

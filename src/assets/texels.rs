@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::{AlphaMap, Image, unique_id};
 use crate::math::PixelRect;
-use crate::sync;
+use crate::platform::sync;
 
 /// More entries upload less after scattered writes, and make each snapshot larger.
 const CHANGES: usize = 8;

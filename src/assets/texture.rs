@@ -8,7 +8,7 @@ use glam::{Vec2, vec2};
 
 use super::Image;
 use super::texels::{Owner, Snapshot, Texels};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// How a texture is read between the centres of its texels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

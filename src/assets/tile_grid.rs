@@ -3,8 +3,8 @@
 use glam::{UVec2, uvec2};
 
 use super::Texture;
+use crate::error::{Error, ErrorKind, Result};
 use crate::math::Rect;
-use crate::{Error, ErrorKind, Result};
 
 /// Tiles are numbered along the rows, from 0.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use glam::{UVec2, uvec2};
 
 use super::Image;
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// A grid whose cells are as large as the largest image.
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl Tiling {
 
     /// One image that holds all of `images`, and the area of each.
     #[cfg(feature = "sheets")]
-    pub fn join(images: &[Image]) -> Result<(Image, Vec<crate::Rect>)> {
+    pub fn join(images: &[Image]) -> Result<(Image, Vec<crate::math::Rect>)> {
         let mut tiling = Self::default();
         images.iter().try_for_each(|image| tiling.add(image.width(), image.height()))?;
         let Self { cell, count } = tiling;
@@ -36,7 +36,7 @@ impl Tiling {
         let columns = square.clamp(count.div_ceil(most.y), most.x.min(count));
         let corner = |index: u32| uvec2(index % columns, index / columns) * cell;
         let area = |(index, image): (u32, &Image)| {
-            crate::Rect::from_top_left(corner(index).as_vec2(), image.size())
+            crate::math::Rect::from_top_left(corner(index).as_vec2(), image.size())
         };
         let areas = (0..).zip(images).map(area).collect();
         if let [only] = images {

@@ -5,10 +5,10 @@ use std::ops::Range;
 use glam::Vec4;
 
 use super::plan::{Plan, PlannedPass};
+use crate::error::{Error, ErrorKind};
 use crate::math::{PixelRect, edges};
 use crate::report::ProblemKind;
 use crate::stream::{Composite, Destination, Ink, PassId, Quad, Run, Sorter, Stream};
-use crate::{Error, ErrorKind};
 
 /// The groups and copies of targets of one frame may take this much of the GPU's memory.
 const MAX_TEMPORARY_BYTES: usize = 1 << 30;

@@ -2,7 +2,7 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// How hard the frame-end pass works to save draw calls. Every mode gives the same picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

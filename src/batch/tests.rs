@@ -1,7 +1,11 @@
 //! Plans, with no GPU.
 
+use glam::{Affine2, Vec2};
+
 use super::*;
-use crate::prelude::*;
+use crate::assets::{Image, Texture};
+use crate::canvas::{Canvas, Sprite};
+use crate::math::{Color, Rect};
 
 const CELL: Rect = Rect::new(1.0, 1.0, 2.0, 2.0);
 

@@ -96,7 +96,7 @@ impl Canvas {
         // A picture may be replayed under a material.
         self.scope.state.needs_own_texture()
             || self.is_recording()
-            || self.scope.state.blend == crate::Blend::Replace
+            || self.scope.state.blend == crate::math::Blend::Replace
             || is_cut && sheet.texture().sampler().filter != Filter::Nearest
     }
 

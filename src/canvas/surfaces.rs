@@ -6,11 +6,11 @@ use glam::Vec4;
 
 use super::{Canvas, Scope};
 use crate::assets::{Readback, RenderTarget};
+use crate::error::{Error, ErrorKind};
 use crate::math::{Color, PixelRect, edges};
 use crate::report::limits::UNCUT_MARGIN;
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{Clip, Destination, Ink, Kind, Meta, Options, PassId, Quad, State, Stream};
-use crate::{Error, ErrorKind};
 
 /// # Targets, groups and masks
 impl Canvas {

@@ -8,11 +8,12 @@ use glam::{Affine2, IVec2, UVec2, Vec2, Vec2Swizzles, Vec4Swizzles, uvec2};
 
 use super::{Canvas, Picture, Sprite};
 use crate::assets::{Texture, TileGrid};
-use crate::cache::{self, Entry, Keyed};
+use crate::error::{Error, ErrorKind, Result};
 use crate::math::Transform;
+use crate::memory::cache::{self, Entry, Keyed};
+use crate::platform::sync;
 use crate::report::ProblemKind;
 use crate::stream::Narrow;
-use crate::{Error, ErrorKind, Result, sync};
 
 /// A region has this many tiles a side. Larger ones take fewer draw calls, and longer to rebuild.
 pub(crate) const REGION_SIDE: u32 = 32;

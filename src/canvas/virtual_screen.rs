@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::{Canvas, Sprite};
-use crate::Result;
 use crate::assets::{Filter, RenderTarget};
+use crate::error::Result;
 use crate::math::{Color, Rect};
 
 /// A screen of a fixed number of pixels, shown as large as fits in the middle of the canvas: for

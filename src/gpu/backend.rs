@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 /// The graphics interface that frames are drawn through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -2,7 +2,7 @@
 
 use super::device::Device;
 use super::table::BufferId;
-use crate::cache::IDLE_FRAMES;
+use crate::memory::cache::IDLE_FRAMES;
 
 /// Buffers that are each written once in a frame, so that no upload waits for a draw.
 pub(super) struct BufferPool {

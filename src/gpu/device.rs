@@ -8,10 +8,10 @@ use glam::Vec4;
 use super::bindings::SetId;
 use super::blending::Blending;
 use super::table::{BufferId, PipelineId, ShaderId, TextureId};
-use crate::Result;
 use crate::assets::material::Code;
 use crate::assets::{Sampler, TargetFormat};
 use crate::batch::Variant;
+use crate::error::Result;
 use crate::math::PixelRect;
 
 /// What the renderer must know of an API to plan its use of it.

@@ -9,7 +9,7 @@ use super::draw::Draw;
 use super::programs::{Program, Programs, refusal};
 use super::table::PipelineId;
 use super::uniforms;
-use crate::Result;
+use crate::error::Result;
 use crate::math::{Blend, PixelRect, edges};
 use crate::report::Stats;
 use crate::stream::{Features, Ink, Options};

@@ -2,8 +2,8 @@
 
 use super::device::Device;
 use super::texture::GpuTexture;
-use crate::Result;
 use crate::assets::{Image, TargetFormat};
+use crate::error::Result;
 
 #[derive(Clone, Copy)]
 pub(super) struct Framebuffer {

@@ -5,9 +5,9 @@ use miniquad::{Backend, RenderPass, RenderingBackend};
 use super::gl::{Gl, GlState};
 use super::stage::{Stage, Surface};
 use crate::batch::{Inspection, Settings};
+use crate::error::{Error, ErrorKind, Result};
 use crate::report::Stats;
 use crate::stream::Stream;
-use crate::{Error, ErrorKind, Result};
 
 pub(crate) struct Guest(Stage, Box<GlState>);
 

@@ -43,9 +43,9 @@ use stage::{Stage, Surface};
 use crate::assets::material::Shader;
 use crate::assets::{Image, TargetFormat};
 use crate::batch::{Batcher, Inspection, Settings};
+use crate::error::{Error, ErrorKind, Result};
 use crate::report::Stats;
 use crate::stream::Stream;
-use crate::{Error, ErrorKind, Result};
 
 /// Where a frame goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

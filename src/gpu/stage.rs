@@ -19,14 +19,15 @@ use super::retained::Retained;
 use super::table::{BufferId, TextureId};
 use super::texture::GpuTexture;
 use super::textures::Textures;
-use crate::Result;
 use crate::assets::{Sampler, TargetFormat, material};
 use crate::batch::{Batch, Batcher, Inspection, PlannedPass, SLOTS, Settings, Source};
+use crate::error::Result;
 use crate::math::{Color, PixelRect};
-use crate::report::{Problem, ProblemKind, Resources, Stats, Stopwatch};
+use crate::memory::ShrinkTimer;
+use crate::platform::Stopwatch;
+use crate::report::{Problem, ProblemKind, Resources, Stats};
 use crate::stream::{
-    Destination, Features, FrameMaterials, Geometry, ParticleDraw, PassId, Quad, ShrinkTimer,
-    State, Stream,
+    Destination, Features, FrameMaterials, Geometry, ParticleDraw, PassId, Quad, State, Stream,
 };
 
 /// What a plan is drawn onto.
@@ -176,8 +177,8 @@ impl Stage {
         let problems = stats.problems.iter().filter(|it| it.kind != ProblemKind::Shader);
         for problem in problems.filter(|problem| self.logged.insert(**problem)) {
             match stream.materials.mistake(problem) {
-                Some(mistake) => crate::log::warn(format_args!("{problem}: {mistake}")),
-                None => crate::log::warn(format_args!("{problem}")),
+                Some(mistake) => crate::platform::log::warn(format_args!("{problem}: {mistake}")),
+                None => crate::platform::log::warn(format_args!("{problem}")),
             }
         }
     }
@@ -339,7 +340,8 @@ impl Stage {
             let mut sharp_slots = 0;
             for source in &batch.textures {
                 if let Source::Texture(id) = source {
-                    let is_sharp = stream.textures[*id].sampler.filter == crate::Filter::Sharp;
+                    let is_sharp =
+                        stream.textures[*id].sampler.filter == crate::assets::Filter::Sharp;
                     sharp_slots |= u8::from(is_sharp) << textures.len();
                 }
                 textures.push(self.textures.get(stream, *source).unwrap_or(blank));

@@ -5,8 +5,8 @@ use foldhash::HashMap;
 use super::device::Device;
 use super::framebuffer::Framebuffer;
 use crate::assets::{Owner, TargetFormat};
-use crate::cache::IDLE_FRAMES;
 use crate::math::Color;
+use crate::memory::cache::IDLE_FRAMES;
 use crate::stream::{Destination, Pass, PassId, Stream};
 
 /// A group's framebuffer is rounded up to this, so that it serves while the group changes a little.

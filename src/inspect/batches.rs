@@ -7,7 +7,8 @@ use std::fmt::Display;
 use super::layout::{PanelLayout, column, line};
 use super::pen::{ACCENT, Count, DIM, LabelStyle, PanelPainter, RAISED, TEXT, WELL, inset};
 use crate::batch::Inspection;
-use crate::{BatchClip, BatchReport, Rect};
+use crate::math::Rect;
+use crate::report::{BatchClip, BatchReport};
 
 /// The most stripes in the bar.
 const STRIPES: usize = 84;

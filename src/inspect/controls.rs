@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use super::Debugger;
 use super::layout::{PanelLayout, Tab, column};
-use crate::{Rect, Stats};
+use crate::math::Rect;
+use crate::report::Stats;
 
 /// Something that a key or a button of the panel asks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,7 +6,8 @@ use super::layout::{column, line};
 use super::pen::{
     ACCENT, ByteCount, Count, DIM, LabelStyle, PanelPainter, TEXT, WARNING, WELL, inset,
 };
-use crate::{Rect, Stats};
+use crate::math::Rect;
+use crate::report::Stats;
 
 pub(super) fn draw_headline(pen: &mut PanelPainter, area: Rect, stats: &Stats) {
     let figures: [(&str, &dyn Display); 4] = [

@@ -7,7 +7,8 @@ use super::layout::{column, line};
 use super::pen::{
     ACCENT, DIM, LabelStyle, PANEL, PanelPainter, RAISED, TEXT, WARNING, WELL, inset,
 };
-use crate::{Color, Rect, Stats};
+use crate::math::{Color, Rect};
+use crate::report::Stats;
 
 const FRAMES: usize = 112;
 /// The figures are means over so many frames, which makes them steady enough to read.

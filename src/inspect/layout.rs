@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::Rect;
+use crate::math::Rect;
 
 const WIDTH: f32 = 360.0;
 const MARGIN: f32 = 8.0;

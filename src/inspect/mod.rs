@@ -18,7 +18,8 @@ use graph::History;
 use layout::{PanelLayout, Tab};
 
 use crate::batch::{Batching, Inspection, TextureAtlas};
-use crate::{Canvas, Stats};
+use crate::canvas::Canvas;
+use crate::report::Stats;
 
 /// The frame that the overlay describes.
 #[derive(Clone, Copy)]

@@ -5,7 +5,10 @@ use glam::{Affine2, UVec2, Vec2, vec2};
 use super::Subject;
 use super::layout::{LINE, line};
 use super::pen::{ACCENT, ByteCount, DIM, LabelStyle, PanelPainter, RAISED, TEXT, WELL};
-use crate::{AtlasUse, Canvas, Filter, Paint, Rect, Sprite};
+use crate::assets::Filter;
+use crate::canvas::{Canvas, Paint, Sprite};
+use crate::math::Rect;
+use crate::report::AtlasUse;
 
 /// Draws the `page`th page, or the last if there are fewer, and leaves its place in `page`.
 pub(super) fn draw_textures(

@@ -6,7 +6,7 @@ use super::controls::BUTTONS;
 use super::layout::{PanelLayout, Tab, column};
 use super::pen::{ACCENT, Count, DIM, LabelStyle, PANEL, PanelPainter, RAISED, TEXT, WARNING};
 use super::{Debugger, Subject, batches, figures, pages};
-use crate::{Canvas, Paint};
+use crate::canvas::{Canvas, Paint};
 
 impl Debugger {
     /// Begins a frame on `canvas`, of `pixels` at `scale`, and draws the overlay on it.

@@ -4,7 +4,9 @@ use std::fmt::{self, Display, Write};
 
 use glam::{Vec2, vec2};
 
-use crate::{Canvas, Color, Paint, Rect, TextStyle};
+use crate::canvas::{Canvas, Paint};
+use crate::math::{Color, Rect};
+use crate::text::TextStyle;
 
 pub(super) const PANEL: Color = Color::hex(0x11141b);
 pub(super) const WELL: Color = Color::hex(0x1c212c);

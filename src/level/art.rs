@@ -9,7 +9,10 @@ use super::fit::Flips;
 use super::normalized;
 use crate::assets::exported::Warnings;
 use crate::assets::file::Files;
-use crate::{Animation, Color, Filter, Image, Rect, Result, Sprite, Texture};
+use crate::assets::{Animation, Filter, Image, Texture};
+use crate::canvas::Sprite;
+use crate::error::Result;
+use crate::math::{Color, Rect};
 
 /// The textures of one file, and the parts of them that its layers show.
 #[derive(Clone, Default)]

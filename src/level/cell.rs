@@ -7,7 +7,7 @@ use glam::{IVec2, ivec2};
 
 use super::LevelLayer;
 use super::fit::{Flips, VALUE_MASK};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// The [value](LevelLayer::value) of a cell with its flips. A value converts to one that has none, and
 /// 0 is an empty cell.

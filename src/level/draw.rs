@@ -5,7 +5,9 @@ use glam::{Affine2, Vec2};
 use super::feet::Finder;
 use super::layer::Backdrop;
 use super::{Level, LevelLayer, LevelObject, ObjectShape};
-use crate::{Blend, Canvas, Color, Rect, Sprite, Wrap};
+use crate::assets::Wrap;
+use crate::canvas::{Canvas, Sprite};
+use crate::math::{Blend, Color, Rect};
 
 impl Canvas {
     /// Draws the background and the layers of `level`, with its tiles animated to `seconds`. Only

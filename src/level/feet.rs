@@ -13,8 +13,8 @@ use glam::{IVec2, Vec2, Vec2Swizzles, vec2};
 use super::art::Art;
 use super::grid::GridKind;
 use super::pieces::{Piece, Pieces};
-use crate::Rect;
-use crate::sync::lock;
+use crate::math::Rect;
+use crate::platform::sync::lock;
 
 /// By cell and look. None for a tile that stands alone.
 type Known = HashMap<(IVec2, u32), Option<Vec2>>;

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_3;
 
 use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, vec2};
 
-use crate::Rect;
+use crate::math::Rect;
 
 /// The bits of a cell that hold its value. Those above are its [`Flips`], as Tiled writes them.
 pub(super) const VALUE_MASK: u32 = (1 << 28) - 1;

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use glam::{Affine2, IVec2, Mat2, Vec2, Vec2Swizzles, ivec2, vec2};
 
-use crate::Rect;
+use crate::math::Rect;
 
 /// The square, isometric, oblique or hexagonal grid of a layer. A cell is a column and a row.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -12,7 +12,7 @@ use super::fit::{Flips, TileFit, VALUE_MASK};
 use super::palette::Palette;
 use super::pieces::Pieces;
 use super::{LevelGrid, LevelObject, Properties};
-use crate::{Blend, Color, Rect};
+use crate::math::{Blend, Color, Rect};
 
 /// Tiles, objects or an image. A program may change its fields, as to hide or move it.
 #[derive(Clone)]

@@ -28,11 +28,12 @@ pub use self::grid::LevelGrid;
 pub use self::layer::{LevelLayer, LevelTile};
 pub use self::ldtk::{LevelSide, Neighbour};
 pub use self::object::{LevelObject, ObjectShape, Properties, Property};
-use crate::assets::encoding;
 use crate::assets::exported::json::{self, Node, Value};
 use crate::assets::exported::{Warnings, corrupt, reached_from};
 use crate::assets::file::{Disk, Files};
-use crate::{Color, Error, ErrorKind, Filter, Rect, Result};
+use crate::assets::{Filter, encoding};
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::{Color, Rect};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
 /// In all the layers of a file.

@@ -6,8 +6,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, vec2};
 
 use super::object_tile::ObjectTile;
-use crate::math::edges;
-use crate::{Color, Rect};
+use crate::math::{Color, Rect, edges};
 
 /// An object of Tiled, or an entity of LDtk.
 ///

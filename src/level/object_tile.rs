@@ -8,7 +8,9 @@ use glam::{Affine2, Vec2};
 use super::art::Art;
 use super::fit::{Flips, TileFit};
 use super::{LevelCell, LevelObject, LevelTile};
-use crate::{Canvas, Color, NinePatch, Rect, Sprite, Texture};
+use crate::assets::Texture;
+use crate::canvas::{Canvas, NinePatch, Sprite};
+use crate::math::{Color, Rect};
 
 #[derive(Clone)]
 pub(super) struct ObjectTile {

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::{LevelObject, ObjectShape};
-use crate::Rect;
+use crate::math::Rect;
 
 /// The corners that stand for a whole curve. They are within 0.5% of its radius.
 const CORNERS: u32 = 32;

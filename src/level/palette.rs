@@ -11,8 +11,8 @@ use super::art::{Art, Look};
 use super::fit::{Flips, TileFit};
 use super::grid::GridKind;
 use super::pieces::Piece;
-use crate::Rect;
 use crate::assets::TileGrid;
+use crate::math::Rect;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tile {

@@ -11,7 +11,8 @@ use super::art::Art;
 use super::feet::Feet;
 use super::fit::Flips;
 use super::regions::Regions;
-use crate::{Rect, Sprite};
+use crate::canvas::Sprite;
+use crate::math::Rect;
 
 /// One placed tile.
 #[derive(Clone, Copy, Debug)]

@@ -11,9 +11,10 @@ use super::art::Art;
 use super::grid::GridKind;
 use super::pieces::{Piece, Pieces};
 use crate::assets::unique_id;
-use crate::canvas::{REGION_SIDE, RegionPictures};
+use crate::canvas::{Canvas, REGION_SIDE, RegionPictures};
+use crate::math::Color;
+use crate::memory::cache;
 use crate::stream::SLOTS;
-use crate::{Canvas, Color, cache};
 
 /// The blocks of pieces along a region's side.
 const BLOCKS: i32 = REGION_SIDE as i32 / 8;

@@ -13,9 +13,11 @@ use glam::Vec2;
 use block::Block;
 pub use style::ParticleStyle;
 
+use crate::assets::SpriteSheet;
+use crate::canvas::Canvas;
+use crate::report::ProblemKind;
 use crate::report::limits::MAX_PARTICLES;
 use crate::stream::{Aging, ParticleDraw};
-use crate::{Canvas, ProblemKind, SpriteSheet};
 
 /// A source of particles: sparks, smoke, rain.
 ///

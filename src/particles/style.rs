@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec4, vec2};
 
-use crate::math::{direction, nearest};
+use crate::math::{Color, direction, nearest};
+use crate::report::ProblemKind;
 use crate::stream::{Aging, BulkSprite, Particle};
-use crate::{Color, ProblemKind};
 
 /// The settings of an [`Emitter`](crate::Emitter).
 ///

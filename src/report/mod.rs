@@ -5,7 +5,6 @@ pub(crate) mod limits;
 mod problem;
 mod reason;
 mod stats;
-mod stopwatch;
 mod tally;
 
 pub use batches::{BatchClip, BatchReport, BatchSurface, BatchTexture, FrameReport};
@@ -13,5 +12,4 @@ pub(crate) use problem::CallSite;
 pub use problem::{Problem, ProblemKind};
 pub use reason::{Breaks, Reason, Reasons};
 pub use stats::{AtlasUse, Resources, Stats};
-pub(crate) use stopwatch::Stopwatch;
 pub(crate) use tally::Tally;

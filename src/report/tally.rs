@@ -3,7 +3,8 @@
 use std::sync::Once;
 use std::time::Duration;
 
-use super::{AtlasUse, CallSite, Problem, ProblemKind, Stopwatch};
+use super::{AtlasUse, CallSite, Problem, ProblemKind};
+use crate::platform::Stopwatch;
 
 /// What became of a frame's calls.
 #[derive(Debug, Default)]
@@ -27,7 +28,8 @@ impl Tally {
         static FIRST_FULL_FRAME: Once = Once::new();
         if kind == ProblemKind::FrameFull {
             let warning = "the frame is full, so further draws are left out: does a loop run away?";
-            FIRST_FULL_FRAME.call_once(|| crate::log::warn(format_args!("{location}: {warning}")));
+            FIRST_FULL_FRAME
+                .call_once(|| crate::platform::log::warn(format_args!("{location}: {warning}")));
         }
         self.skipped += 1;
         self.note(kind, location);

@@ -223,7 +223,7 @@ mod tests {
         for rows in 1..=64 {
             let source =
                 format!("uniform vec4 all[{rows}]; vec4 fragment(Fragment f) {{ return all[0]; }}");
-            let code = &crate::Material::new(&source).unwrap().shader.code;
+            let code = &crate::assets::Material::new(&source).unwrap().shader.code;
             assert!(Variant::all_for(code).all(|it| Rows::of(it, Some(code)).count <= Rows::MAX));
         }
     }

@@ -7,7 +7,7 @@ use super::playback::{Playback, valid_volume};
 use super::ramp::Ramp;
 use super::stream::Stream;
 use super::{Bus, Frame, Sound, Storage, Voice};
-use crate::sync::lock;
+use crate::platform::sync::lock;
 
 pub(super) const MAX_VOICES: usize = 256;
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use super::mix::{Feed, MAX_VOICES, Mix};
 use super::{Bus, Frame, RATE, Sound, Voice, output};
-use crate::sync::lock;
+use crate::platform::sync::lock;
 
 /// How much of an offline mix is kept: a minute.
 const MAX_HEARD: usize = 60 * RATE as usize;
@@ -40,7 +40,7 @@ impl Mixer {
         drop(mix);
 
         if is_full && !std::mem::replace(&mut self.has_been_full, true) {
-            crate::log::warn(format_args!(
+            crate::platform::log::warn(format_args!(
                 "{MAX_VOICES} voices are playing, so the least important gives way to each new one"
             ));
         }

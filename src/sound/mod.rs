@@ -23,7 +23,7 @@ pub(crate) use self::mixer::Mixer;
 use self::stream::Track;
 pub use self::voice::Voice;
 use crate::assets::file::{self, Disk, Files};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 /// The samples a second of the mix, unless the device has a rate of its own.
@@ -118,7 +118,8 @@ impl Sound {
 
     fn decode(bytes: Cow<[u8]>, path: Option<&Path>) -> Result<Self> {
         let crashed = |_| Error::new(ErrorKind::Corrupt, "the sound is damaged");
-        let mut contents = crate::panics::catch(|| decode::contents(&bytes)).map_err(crashed)??;
+        let mut contents =
+            crate::error::panics::catch(|| decode::contents(&bytes)).map_err(crashed)??;
         let (rate, len, own_loop) = (contents.rate(), contents.len, contents.loop_range());
         let warnings = std::mem::take(&mut contents.warnings);
         let sound = if len > MOST_DECODED_WHOLE && contents.parts.iter().all(|it| it.rate == rate) {
@@ -126,12 +127,15 @@ impl Sound {
             let track = Track { file: bytes.into_owned(), parts, warning: Once::new() };
             Self::of(Storage::Streamed(track.into()), rate, len)
         } else {
-            Self::new(rate, crate::panics::catch(|| contents.decode_whole()).map_err(crashed)??)?
+            Self::new(
+                rate,
+                crate::error::panics::catch(|| contents.decode_whole()).map_err(crashed)??,
+            )?
         };
         let report = |text| {
             let warning =
                 path.into_iter().fold(Error::new(ErrorKind::Corrupt, text), Error::in_file);
-            crate::log::warn(format_args!("warning: {warning}"));
+            crate::platform::log::warn(format_args!("warning: {warning}"));
             warning
         };
         Ok(Self { warnings: warnings.into_iter().map(report).collect(), own_loop, ..sound })

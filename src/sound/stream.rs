@@ -6,7 +6,8 @@ use std::sync::{Arc, Once};
 use super::cursor::Samples;
 use super::decode::{Part, PartReader};
 use super::{Frame, make_tame};
-use crate::{Result, log, panics};
+use crate::error::{Result, panics};
+use crate::platform::log;
 
 /// The samples that are decoded at a time.
 const BLOCK: usize = 4096;

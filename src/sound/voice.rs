@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use super::playback::Playback;
-use crate::sync;
+use crate::platform::sync;
 
 /// One playing of a [`Sound`](crate::Sound), which goes on if this is dropped.
 ///

@@ -6,9 +6,9 @@ use super::fork::{Origin, Renames};
 use super::{
     Clip, Command, Destination, PassId, Run, SegmentId, Shading, State, Stream, TextureId,
 };
+use crate::error::{Error, ErrorKind};
 use crate::report::limits::MAX_FORKS;
 use crate::report::{CallSite, ProblemKind};
-use crate::{Error, ErrorKind};
 
 impl Stream {
     /// Takes over the draws of `fork`, as if they were made now, from a scope in the pass `within`.

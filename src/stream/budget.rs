@@ -1,7 +1,8 @@
 //! The memory that a frame may take, so that a loop that runs away is cut off. Each thing counts
 //! with what planning and drawing it will take too.
 
-use super::{Command, FrameTexture, Narrow, Pass, Run, ShrinkTimer, Stream, Wide};
+use super::{Command, FrameTexture, Narrow, Pass, Run, Stream, Wide};
+use crate::memory::ShrinkTimer;
 use crate::report::limits::MAX_FRAME_BYTES;
 use crate::report::{CallSite, ProblemKind};
 

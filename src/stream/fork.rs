@@ -56,7 +56,7 @@ impl Forks {
         self.give_back(&mut segments.drain(..));
         let (made, (frames, most)) = (take(&mut self.made), self.idle);
         self.idle = if made < self.slots.len() { (frames + 1, most.max(made)) } else { (0, 0) };
-        if self.idle.0 == crate::cache::IDLE_FRAMES {
+        if self.idle.0 == crate::memory::cache::IDLE_FRAMES {
             self.slots.truncate(take(&mut self.idle).1);
         }
     }
@@ -152,7 +152,7 @@ mod tests {
             stream.forks.slots.iter().flatten().count()
         };
         assert_eq!(frame(8), 8);
-        (0..crate::cache::IDLE_FRAMES)
+        (0..crate::memory::cache::IDLE_FRAMES)
             .for_each(|index| assert_eq!(frame(2 + index as usize % 2), 8));
         assert_eq!(frame(0), 3);
     }

@@ -12,9 +12,9 @@ use super::atlas::{GlyphAtlas, Page, PageId};
 use super::raster::{self, Edges, Request, Spread, Symbol, Tone};
 use super::{Face, msdf};
 use crate::assets::Texture;
-use crate::cache::{Cache, Entry};
 use crate::math::edges;
-use crate::sync;
+use crate::memory::cache::{Cache, Entry};
+use crate::platform::sync;
 
 /// The places within a pixel that a glyph can start at. More are smoother, and fill more atlas.
 pub(crate) const PHASES: usize = 4;

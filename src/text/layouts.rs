@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::params::LayoutParams;
 use super::{KeptQuads, Layout, Quads, Span, TextStyle, Typesetter};
-use crate::cache::{self, Cache, Entry};
+use crate::memory::cache::{self, Cache, Entry};
 
 /// Working memory beyond this is given back when the frame ends.
 pub(super) const SCRATCH_BYTES: usize = 16 << 20;

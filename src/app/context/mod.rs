@@ -17,7 +17,7 @@ use glutin::prelude::*;
 use glutin::surface::{Surface, SurfaceAttributesBuilder, WindowSurface};
 use winit::raw_window_handle::{RawDisplayHandle, RawWindowHandle};
 
-use crate::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind};
 
 /// What can draw, the best first. Some drivers give just the version that is asked for.
 const VERSIONS: [ContextApi; 4] =

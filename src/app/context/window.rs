@@ -13,7 +13,7 @@ use winit::window::{Window, WindowAttributes};
 
 use super::{VERSIONS, desktop, headless, no_gl};
 use crate::app::frame::View;
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// What a window's frames are drawn to.
 pub trait Surface {

@@ -4,7 +4,7 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::{App, Button, Key};
-use crate::Batching;
+use crate::batch::Batching;
 use crate::inspect::{Action, Debugger, PanelControls};
 
 /// Function keys, which few games steer with.

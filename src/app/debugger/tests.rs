@@ -1,6 +1,11 @@
-use crate::app::Control;
-use crate::batch::Inspection;
-use crate::prelude::*;
+use glam::{Vec2, vec2};
+
+use crate::app::{App, Button, Config, Control, Headless, Input, Key};
+use crate::assets::{Image, Texture};
+use crate::batch::{Batching, Inspection};
+use crate::canvas::{Canvas, Sprite};
+use crate::math::{Color, Rect};
+use crate::text::TextStyle;
 
 const SIZE: Vec2 = vec2(800.0, 600.0);
 const WHITE: [u8; 4] = [255; 4];

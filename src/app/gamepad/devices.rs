@@ -7,7 +7,7 @@ use gilrs::ff::{BaseEffect, BaseEffectType, Effect, EffectBuilder, Repeat, Ticks
 use gilrs::{Axis, Button, Event, EventType, GamepadId, Gilrs, GilrsBuilder};
 
 use super::{Pad, PadChange, Rumble};
-use crate::sync::lock;
+use crate::platform::sync::lock;
 
 /// In the order of [`Pad::ALL`].
 const BUTTONS: [Button; Pad::ALL.len()] = {
@@ -74,7 +74,7 @@ pub fn watch(post: impl Fn(usize, PadChange) + Send + 'static) -> Motors {
     let motors = Motors::default();
     let own = motors.clone();
     let complain = |cause: &dyn std::fmt::Display| {
-        crate::log::warn(format_args!("gamepads will not work: {cause}"))
+        crate::platform::log::warn(format_args!("gamepads will not work: {cause}"))
     };
     let run = move || {
         // For rumble gilrs has a thread that wakes 20 times a second, so it starts without.

@@ -58,6 +58,6 @@ pub struct Motors;
 #[cfg(target_arch = "wasm32")]
 impl Motors {
     fn run(&self, device: usize, Rumble { motors: [heavy, light], seconds }: Rumble) {
-        crate::browser::rumble(device, heavy, light, seconds);
+        crate::platform::browser::rumble(device, heavy, light, seconds);
     }
 }

@@ -14,10 +14,14 @@ use super::config::check_size;
 use super::context::headless::Context;
 use super::frame::{FrameRunner, View};
 use super::{App, Config, FrameResult, Monitor};
+use crate::assets::{Image, Material};
+use crate::canvas::Canvas;
+use crate::error::{Error, ErrorKind, Result};
 #[cfg(feature = "metal-simulator")]
 use crate::gpu::Simulator;
-use crate::gpu::{Output, Renderer};
-use crate::{Backend, Canvas, Error, ErrorKind, Image, Material, Rect, Result, Stats};
+use crate::gpu::{Backend, Output, Renderer};
+use crate::math::Rect;
+use crate::report::Stats;
 
 /// Draws frames into an image, through the same pipeline as a window, with no display.
 ///
@@ -87,12 +91,12 @@ impl Headless {
             .move_window(config.position.unwrap_or_default());
         #[cfg(feature = "sound")]
         {
-            *crate::sync::lock(&runner.app.mixer) = crate::sound::Mixer::offline();
+            *crate::platform::sync::lock(&runner.app.mixer) = crate::sound::Mixer::offline();
         }
         #[cfg(feature = "live-reload")]
         runner.start_reloading(&config, false);
         #[cfg(feature = "saves")]
-        crate::sync::lock(&runner.app.saves).memory.get_or_insert_default();
+        crate::platform::sync::lock(&runner.app.saves).memory.get_or_insert_default();
         Ok(Self {
             view,
             runner,
@@ -132,7 +136,7 @@ impl Headless {
         // A failed frame is rendered too: later frames count on its uploads.
         let outcome = self.runner.record(self.view, FIXED_STEP, frame);
         #[cfg(feature = "sound")]
-        crate::sync::lock(&self.runner.app.mixer).advance(FIXED_STEP);
+        crate::platform::sync::lock(&self.runner.app.mixer).advance(FIXED_STEP);
         // Only now, as `frame` may have used another `Headless`.
         let _turn = enter(&self.context)?;
         #[cfg(feature = "metal-simulator")]

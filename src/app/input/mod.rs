@@ -17,7 +17,7 @@ use super::touch::Touches;
 use super::{
     Button, Control, DroppedFile, Key, Modifiers, Preedit, Touch, TouchPhase, Typed, typing,
 };
-use crate::Rect;
+use crate::math::Rect;
 
 /// The keyboard, the mouse and the touch screen, as they stand at the start of a frame.
 ///

@@ -3,9 +3,10 @@
 use std::path::Path;
 
 use self::sealed::Read;
-use crate::assets::encoding;
 use crate::assets::file::Files;
-use crate::{Font, Image, Material, Result, Texture};
+use crate::assets::{Image, Material, Texture, encoding};
+use crate::error::Result;
+use crate::text::Font;
 
 /// The longest file of plain bytes or text.
 const MAX_BYTES: u64 = 1 << 30;
@@ -41,15 +42,15 @@ asset!(Texture, |files, path| files.image(path).map(Self::new));
 asset!(Font, |files, path| Self::read(files, path, 0));
 asset!(Material, |files, path| Self::read(files, path));
 #[cfg(feature = "sheets")]
-asset!(crate::SpriteSheet, |files, path| Self::read(files, path));
+asset!(crate::assets::SpriteSheet, |files, path| Self::read(files, path));
 #[cfg(feature = "levels")]
-asset!(crate::Level, |files, path| Self::read_first(files, path));
+asset!(crate::level::Level, |files, path| Self::read_first(files, path));
 #[cfg(feature = "levels")]
-asset!(Vec<crate::Level>, |files, path| crate::Level::read(files, path, usize::MAX));
+asset!(Vec<crate::level::Level>, |files, path| crate::level::Level::read(files, path, usize::MAX));
 #[cfg(feature = "sound")]
-asset!(crate::Sound, |files, path| Self::read(files, path));
+asset!(crate::sound::Sound, |files, path| Self::read(files, path));
 #[cfg(feature = "svg")]
-asset!(crate::Picture, |files, path| Self::read(files, path));
+asset!(crate::canvas::Picture, |files, path| Self::read(files, path));
 asset!(Vec<u8>, |files, path| files.read(path, MAX_BYTES));
 asset!(String, |files, path| {
     let bytes = files.read(path, MAX_BYTES)?;

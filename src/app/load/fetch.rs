@@ -10,9 +10,10 @@ use std::sync::Arc;
 use foldhash::HashMap;
 
 use super::{Inbox, Job};
+use crate::assets::Image;
 use crate::assets::file::{self, Files};
-use crate::browser::{self, Response};
-use crate::{Error, ErrorKind, Image, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::platform::browser::{self, Response};
 
 pub(super) struct Reader(Arc<Inbox>);
 

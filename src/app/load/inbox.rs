@@ -4,7 +4,7 @@ use std::sync::{Arc, Condvar, Mutex, PoisonError};
 
 use super::Job;
 use crate::app::Waker;
-use crate::sync::lock;
+use crate::platform::sync::lock;
 
 pub(super) struct Inbox {
     state: Mutex<InboxState>,

@@ -22,8 +22,8 @@ use self::inbox::Inbox;
 use self::reload::Versioned;
 use super::Waker;
 use crate::assets::file::Files;
-use crate::sync::lock;
-use crate::{Error, ErrorKind, Result, panics};
+use crate::error::{Error, ErrorKind, Result, panics};
+use crate::platform::sync::lock;
 
 /// An asset that [`App::load`](crate::App::load) is reading or has read. It is cheap to clone, and never changes
 /// during a frame.

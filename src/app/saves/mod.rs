@@ -14,8 +14,8 @@ use serde::de::DeserializeOwned;
 
 use super::{App, Config, Headless};
 use crate::assets::file;
-use crate::sync::lock;
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
+use crate::platform::sync::lock;
 
 const MAX_BYTES: u64 = 64 << 20;
 

@@ -3,7 +3,8 @@
 
 use std::path::PathBuf;
 
-use crate::{Error, ErrorKind, Result, browser};
+use crate::error::{Error, ErrorKind, Result};
+use crate::platform::browser;
 
 /// In the order of the script's list.
 #[repr(u32)]

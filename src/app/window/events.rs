@@ -12,7 +12,8 @@ use super::requests::Scaling;
 use crate::app::desktop::Desktop;
 use crate::app::input::PIXELS_PER_NOTCH;
 use crate::app::{Button, DroppedFile, Modifiers, Monitor, Preedit, Theme, Touch, TouchPhase};
-use crate::{Rect, Result};
+use crate::error::Result;
+use crate::math::Rect;
 
 impl Open {
     pub(super) fn on_window_event(&mut self, event: WindowEvent) -> Result<()> {
@@ -58,7 +59,7 @@ impl Open {
                 is_synthetic.then(|| self.window.reset_dead_keys());
                 let app = self.program.app();
                 self.keyboard.on_key(&event, is_synthetic, &mut app.input, &*self.system);
-                if cfg!(target_os = "macos") && app.input.shortcut(crate::Key::Q) {
+                if cfg!(target_os = "macos") && app.input.shortcut(crate::app::Key::Q) {
                     app.close_requested = true;
                 }
             }

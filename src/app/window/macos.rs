@@ -11,10 +11,11 @@ use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Window, WindowAttributes};
 
 use super::system::{self, Connection, System};
+use crate::app::Config;
 use crate::app::context::window::Surface;
 use crate::app::frame::View;
+use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{MetalLayer, Renderer};
-use crate::{Config, Error, ErrorKind, Result};
 
 pub(super) fn connect() -> Result<Connection> {
     let Some(thread) = MainThreadMarker::new() else {

@@ -24,10 +24,11 @@ use self::pacer::Pacer;
 use self::requests::Requests;
 use self::system::System;
 use super::program::Program;
+use crate::app::Config;
 use crate::app::clock::FIXED_STEP;
 use crate::app::controls::Ability;
 use crate::app::frame::{Frame, View};
-use crate::{Config, Result};
+use crate::error::Result;
 
 /// The seconds between two looks at whether a window is minimised, which X11 may say only after the event.
 const RECHECK: f64 = 0.2;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::report::Stopwatch;
+use crate::platform::Stopwatch;
 
 /// Keeps frames apart in time.
 pub struct Pacer {

@@ -11,10 +11,10 @@ use super::system::System;
 use crate::app::context::window::{GlWindow, Surface};
 use crate::app::controls::Controls;
 use crate::app::frame::View;
-use crate::app::{App, Cursor};
-use crate::app::{icon, program::plausible};
+use crate::app::program::plausible;
+use crate::app::{App, Config, Cursor, icon};
+use crate::error::Result;
 use crate::gpu::Renderer;
-use crate::{Config, Result};
 
 /// Where a window's scale comes from.
 #[derive(Clone, Copy)]
@@ -78,7 +78,7 @@ impl Requests {
         let attributes = system.prepare(attributes, config);
         let (window, surface, renderer): (_, Box<dyn Surface>, _) = match config.backend {
             #[cfg(target_os = "macos")]
-            crate::Backend::Metal => super::platform::open_metal(event_loop, attributes)?,
+            crate::gpu::Backend::Metal => super::platform::open_metal(event_loop, attributes)?,
             _ => {
                 let surface = GlWindow::open(event_loop, attributes)?;
                 (Arc::clone(&surface.window), Box::new(surface), Renderer::in_window()?)

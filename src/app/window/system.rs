@@ -8,11 +8,11 @@ use winit::event_loop::{EventLoop, EventLoopBuilder};
 use winit::window::{Window, WindowAttributes};
 
 use super::Message;
-use crate::app::App;
 use crate::app::clipboard::Store;
 use crate::app::controls::Ability;
 use crate::app::program::Program;
-use crate::{Config, Error, ErrorKind, Result};
+use crate::app::{App, Config};
+use crate::error::{Error, ErrorKind, Result};
 
 pub(super) trait System {
     fn lacks(&self) -> &'static [Ability] {
@@ -34,7 +34,7 @@ pub(super) trait System {
     /// Gives the program the system's selections, once the window is open.
     fn attach(&mut self, window: &Arc<Window>, app: &mut App) {
         if let Ok(clipboard) = copypasta::ClipboardContext::new() {
-            crate::sync::lock(&app.selections)[0] = store(clipboard, window);
+            crate::platform::sync::lock(&app.selections)[0] = store(clipboard, window);
         }
     }
     /// What the user's layout has at this scan code, which winit tells only of a key that is pressed.
@@ -84,7 +84,9 @@ impl<T: ClipboardProvider> Store for (T, Arc<Window>) {
 
     fn write(&mut self, text: &str) {
         if let Err(cause) = self.0.set_contents(text.to_owned()) {
-            crate::log::warn(format_args!("the system did not take the copied text: {cause}"));
+            crate::platform::log::warn(format_args!(
+                "the system did not take the copied text: {cause}"
+            ));
         }
     }
 }

@@ -8,9 +8,9 @@ use winit::platform::windows::{EventLoopBuilderExtWindows, WindowAttributesExtWi
 use winit::window::WindowAttributes;
 
 use super::system::{self, Connection, System};
-use crate::app::Modifiers;
 use crate::app::program::Program;
-use crate::{Config, Result};
+use crate::app::{Config, Modifiers};
+use crate::error::Result;
 
 pub(super) fn connect() -> Result<Connection> {
     // winit joins a surrogate pair only within one press of a key, and an emoji comes as two or as none.

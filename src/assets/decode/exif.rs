@@ -1,7 +1,7 @@
 //! The Exif orientation: cameras store the sensor's rows as they are, and note which way was up.
 
-use crate::assets::file;
-use crate::{Image, Result};
+use crate::assets::{Image, file};
+use crate::error::Result;
 
 const ORIENTATION_TAG: u16 = 0x0112;
 const ENTRY_BYTES: usize = 12;

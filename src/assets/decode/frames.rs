@@ -1,7 +1,8 @@
 //! The frames of an image that may be animated.
 
+use crate::assets::Image;
 use crate::assets::tiling::Tiling;
-use crate::{Image, Result};
+use crate::error::Result;
 
 /// The frames of one file. There is at least one, and all have one size.
 #[derive(Default)]

@@ -5,7 +5,7 @@ use gif::{ColorOutput, DecodeOptions, DecodingError, DisposalMethod, MemoryLimit
 use super::frames::{Frames, shown_for};
 use super::{damaged, truncated, zeroed};
 use crate::assets::image::byte_len;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(super) fn decode(bytes: &[u8], most: usize) -> Result<Frames> {
     let mut options = DecodeOptions::new();

@@ -8,8 +8,9 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::exif::Orientation;
 use super::{damaged, truncated, zeroed};
+use crate::assets::Image;
 use crate::assets::image::byte_len;
-use crate::{Error, ErrorKind, Image, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let Some(fenced) = fenced(bytes).transpose()? else { return decode_as_it_is(bytes) };

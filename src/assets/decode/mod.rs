@@ -21,7 +21,7 @@ use std::path::Path;
 
 use super::file::{Disk, Files};
 use super::{Image, file};
-use crate::{Error, ErrorKind, Result, panics};
+use crate::error::{Error, ErrorKind, Result, panics};
 use format::ImageFormat;
 pub(super) use frames::Frames;
 

@@ -5,8 +5,9 @@ use std::io::{self, Cursor};
 use png::{BitDepth, ColorType, Decoder, DecodingError, Transformations};
 
 use super::{damaged, truncated, zeroed};
+use crate::assets::Image;
 use crate::assets::image::byte_len;
-use crate::{Error, Image, Result};
+use crate::error::{Error, Result};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let mut decoder = Decoder::new(Cursor::new(bytes));

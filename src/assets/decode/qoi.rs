@@ -3,8 +3,9 @@
 use qoi::{Channels, Decoder};
 
 use super::{damaged, truncated, zeroed};
+use crate::assets::Image;
 use crate::assets::image::byte_len;
-use crate::{Error, Image, Result};
+use crate::error::{Error, Result};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let mut decoder = Decoder::new(bytes).map_err(explain)?.with_channels(Channels::Rgba);

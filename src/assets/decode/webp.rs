@@ -7,7 +7,7 @@ use image_webp::{DecodingError, WebPDecoder};
 use super::frames::{Frames, shown_for};
 use super::{damaged, truncated, zeroed};
 use crate::assets::image::byte_len;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(super) fn decode(bytes: &[u8], most: usize) -> Result<Frames> {
     // The decoder would make up the end of a lossy image.

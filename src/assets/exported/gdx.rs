@@ -4,8 +4,9 @@ use glam::{Vec2, Vec2Swizzles, vec2};
 
 use super::sheet::{Description, Page};
 use super::{Warnings, corrupt, fault};
-use crate::assets::Turn;
-use crate::{ErrorKind, Rect, Result, SheetFrame};
+use crate::assets::{SheetFrame, Turn};
+use crate::error::{ErrorKind, Result};
+use crate::math::Rect;
 
 /// A name, and the `key: values` lines after it.
 struct Block<'a> {

@@ -9,7 +9,7 @@ use std::fmt::{self, Display};
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 
 use super::{MAX_DEPTH, corrupt};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub(crate) enum Value {
     Null,

@@ -16,7 +16,8 @@ use std::path::{Path, PathBuf};
 pub(crate) use self::warnings::Warnings;
 use super::encoding;
 use super::file::{self, Files};
-use crate::{Error, ErrorKind, Image, Result, SpriteSheet};
+use crate::assets::{Image, SpriteSheet};
+use crate::error::{Error, ErrorKind, Result};
 
 pub(crate) const MAX_BYTES: u64 = 16 << 20;
 /// The deepest nesting of JSON or XML.

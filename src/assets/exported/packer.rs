@@ -7,7 +7,9 @@ use super::sheet::{Description, Page, Sibling};
 use super::{Warnings, corrupt, fault};
 use crate::assets::slice::{Slice, SliceKeys};
 use crate::assets::tag::Tag;
-use crate::{Animation, ErrorKind, Rect, Result, SheetFrame, SpriteSheet};
+use crate::assets::{Animation, SheetFrame, SpriteSheet};
+use crate::error::{ErrorKind, Result};
+use crate::math::Rect;
 
 /// Other files that a sheet may name, each with a page.
 const MAX_RELATED: usize = 255;
@@ -42,7 +44,7 @@ pub(super) fn read(value: &Value, sibling: Option<Sibling>) -> Result<Descriptio
                 related.extend(value.into_member("animations"));
                 Ok(())
             };
-            add().map_err(|error: crate::Error| fault(error.kind(), name, error))?;
+            add().map_err(|error: crate::error::Error| fault(error.kind(), name, error))?;
         }
     }
 

@@ -7,7 +7,7 @@ use roxmltree::{Document, ParsingOptions};
 
 use crate::assets::encoding::line_after;
 use crate::assets::exported::{MAX_DEPTH, fault};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const MAX_XML_NODES: u32 = 1 << 20;
 
@@ -72,7 +72,7 @@ impl<'a> Record<'a> {
 
     /// A number of texels, from `least` up to the side of the largest image.
     pub fn length(&self, key: &str, least: i32) -> Result<i32> {
-        let (length, most) = (self.number(key)?, crate::Image::MAX_SIDE as i32);
+        let (length, most) = (self.number(key)?, crate::assets::Image::MAX_SIDE as i32);
         let cause = || self.corrupt(format!("`{key}` is {length}, not from {least} to {most}"));
         (least..=most).contains(&length).then_some(length).ok_or_else(cause)
     }

@@ -8,13 +8,14 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::numbering::{self, Numbering};
 use super::{MAX_BYTES, Warnings, corrupt, fault, gdx, json, packer, starling};
-use crate::assets::decode;
 use crate::assets::file::{self, Disk, Files};
 use crate::assets::sheet::{Catalog, DEFAULT_SECONDS};
 use crate::assets::slice::SliceKeys;
 use crate::assets::tag::Tag;
 use crate::assets::tiling::Tiling;
-use crate::{Animation, Error, ErrorKind, Image, Rect, Result, SheetFrame, SpriteSheet, Texture};
+use crate::assets::{Animation, Image, SheetFrame, SpriteSheet, Texture, decode};
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::Rect;
 
 /// The most frames in all of a sheet's animations. A short tag can stand for many.
 const MAX_STEPS: usize = 1 << 20;

@@ -4,7 +4,9 @@ use glam::vec2;
 
 use super::records::{self, Record};
 use super::sheet::{Description, Page};
-use crate::{Error, ErrorKind, Rect, Result, SheetFrame};
+use crate::assets::SheetFrame;
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::Rect;
 
 pub(super) fn read(text: &str) -> Result<Description> {
     records::parse(text, &["TextureAtlas", "SubTexture"], |records| {

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use foldhash::HashSet;
 
-use crate::{Error, ErrorKind, Result, log};
+use crate::error::{Error, ErrorKind, Result};
+use crate::platform::log;
 
 /// The most that are kept for one file. Any more are only counted.
 const MAX_KEPT: usize = 100;

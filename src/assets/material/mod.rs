@@ -23,7 +23,7 @@ pub use value::UniformValue;
 
 use super::Texture;
 use super::file::{Disk, Files};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// How many textures a material can have, besides the draw's own.
 pub(crate) const MAX_TEXTURES: usize = 4;

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::tokens::{self, Token};
 use super::value::Type;
 use super::{MAX_ROWS, MAX_TEXTURES, reach};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Goes before the author's names. No underscore, as two in a row are reserved.
 pub(crate) const PREFIX: &str = "author0";

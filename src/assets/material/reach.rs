@@ -37,7 +37,7 @@ pub(super) fn names_from<'a>(function: &'a str, tokens: &[Token<'a>]) -> HashSet
 
 #[cfg(test)]
 mod tests {
-    use crate::Material;
+    use crate::assets::Material;
 
     #[test]
     fn only_a_sampler_that_the_vertex_function_reaches_counts() {

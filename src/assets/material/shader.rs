@@ -10,7 +10,8 @@ use foldhash::fast::FixedState;
 
 use super::parse::{Parsed, parse};
 use crate::assets::unique_id;
-use crate::{Error, ErrorKind, Result, sync};
+use crate::error::{Error, ErrorKind, Result};
+use crate::platform::sync;
 
 /// A longer source is refused.
 pub(super) const MAX_SOURCE_BYTES: usize = 256 << 10;

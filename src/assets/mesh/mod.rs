@@ -13,8 +13,8 @@ pub use skin::BoneWeights;
 use skin::Skin;
 
 use super::{PackedVertex, Texture, Vertex};
+use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Color, Rect, edges};
-use crate::{Error, ErrorKind, Result};
 
 /// Triangles that share their vertices. Cheap to clone.
 ///

@@ -6,8 +6,8 @@ use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 
 use super::skin::Skin;
 use super::{Mesh, invalid};
-use crate::Result;
 use crate::assets::{PackedVertex, unique_id};
+use crate::error::Result;
 use crate::math::edges;
 
 pub(crate) struct Shape {

@@ -5,9 +5,12 @@ use std::sync::Arc;
 
 use egui::os::OperatingSystem;
 use egui::{Context, Event, ImeEvent, PointerButton, RawInput};
+use glam::{Vec2, vec2};
 
-use crate::prelude::*;
-use crate::{DroppedFile, Preedit};
+use crate::app::{
+    App, Button, Control, DroppedFile, Input, Key, Modifiers, Preedit, Theme, TouchPhase, Typed,
+};
+use crate::canvas::Canvas;
 
 /// The texture of egui's glyphs is this wide, and none of its images may be larger.
 const MAX_TEXTURE_SIDE: usize = 8192;

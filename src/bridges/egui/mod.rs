@@ -8,11 +8,15 @@ use std::fmt;
 
 use egui::load::SizedTexture;
 use egui::{Context, PaintCallback, Response, Sense, TextureId, Ui};
+use glam::{Affine2, Vec2, vec2};
 
 use self::input::Events;
 use self::output::Requests;
 use self::paint::Painter;
-use crate::prelude::*;
+use crate::app::App;
+use crate::assets::Texture;
+use crate::canvas::Canvas;
+use crate::math::{Camera, Rect};
 
 /// An [egui](https://www.egui.rs) interface that fills the window. Needs the feature `egui`.
 ///

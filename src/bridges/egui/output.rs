@@ -7,8 +7,8 @@ use std::time::Duration;
 use egui::{Context, CursorIcon, Event, FullOutput, OutputCommand, ViewportCommand};
 
 use super::input::Events;
-use crate::prelude::*;
-use crate::sync;
+use crate::app::{App, Cursor};
+use crate::platform::sync;
 
 #[derive(Default)]
 pub(super) struct Requests {

@@ -7,10 +7,14 @@ use egui::epaint::{
 };
 use egui::{Context, FullOutput, Shape, TextureFilter, TextureId, TextureWrapMode};
 use foldhash::HashMap;
+use glam::{Affine2, Vec2};
 
 use super::{area, point};
-use crate::prelude::*;
-use crate::{Error, Result};
+use crate::app::App;
+use crate::assets::{Filter, Image, Mesh, Texture, Wrap};
+use crate::canvas::Canvas;
+use crate::error::{Error, Result};
+use crate::math::{Blend, Color, Rect};
 
 /// A run is sought among so many of the last frame's, since a window that closes shifts the rest.
 const LOOK_AHEAD: usize = 64;

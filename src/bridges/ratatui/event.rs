@@ -1,8 +1,10 @@
 //! Keys and the mouse under the names that crossterm's `event` module has for them, so that a program's
 //! `match` carries over. They come from [`RatatuiBackend::events`].
 
+use glam::Vec2;
+
 use super::RatatuiBackend;
-use crate::prelude::*;
+use crate::app::{App, Button, Input, Key, Modifiers, Typed};
 
 /// Something that the user did.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,12 +5,15 @@ pub mod event;
 use std::convert::Infallible;
 use std::ops::Range;
 
+use glam::{Vec2, vec2};
 use ratatui_core::backend::{Backend, ClearType, WindowSize};
 use ratatui_core::buffer::{self, CellWidth};
 use ratatui_core::layout::{Position, Size};
 use ratatui_core::style::{self, Modifier};
 
-use crate::prelude::*;
+use crate::canvas::Canvas;
+use crate::math::{Color, Rect};
+use crate::text::{Cell, TextStyle};
 
 /// The most cells that [`RatatuiBackend::fit`] makes along a side.
 const LONGEST_SIDE: usize = 2048;

@@ -1,12 +1,13 @@
 //! The colours and gradients of fills.
 
+use glam::{Affine2, Vec2, vec2};
 use usvg::SpreadMethod;
 use usvg::tiny_skia_path::Path;
 
 use super::Notes;
 use super::nodes::affine;
 use super::parse::CURRENT_COLOR;
-use crate::prelude::*;
+use crate::math::Color;
 
 /// A gradient that repeats is given as many copies of its stops as its shape needs, up to this.
 const MOST_REPEATS: f32 = 256.0;

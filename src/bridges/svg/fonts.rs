@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use usvg::{FontData, FontKey, FontResolver};
 
 use super::Notes;
-use crate::sync;
+use crate::platform::sync;
 use crate::text::{Face, Font};
 
 pub(super) struct Fonts<'a> {

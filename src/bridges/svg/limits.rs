@@ -5,7 +5,8 @@ use roxmltree::{Document, Node};
 use simplecss::{AttributeOperator, DeclarationTokenizer, PseudoClass, Rule, StyleSheet};
 
 use super::Notes;
-use crate::{Error, ErrorKind, Result, sync};
+use crate::error::{Error, ErrorKind, Result};
+use crate::platform::sync;
 
 pub(super) const MAX_FILE_BYTES: u64 = 32 << 20;
 /// With every reference replaced by what it names, and with its dashes, patterns and images.

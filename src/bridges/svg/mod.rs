@@ -14,13 +14,17 @@ use std::sync::Mutex;
 
 use foldhash::HashMap;
 use glam::Vec4Swizzles;
+use glam::{Affine2, Vec2, Vec4, vec2};
 
 use self::nodes::Node;
+use crate::assets::Texture;
 use crate::assets::exported::Warnings;
 use crate::assets::file::{Disk, Files};
-use crate::math::{edges, rounded};
-use crate::prelude::*;
-use crate::{Error, ErrorKind, Result, sync, text};
+use crate::canvas::{Canvas, Picture, Sprite};
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::{Color, Rect, edges, rounded};
+use crate::platform::sync;
+use crate::text;
 
 /// A picture of up to this many device pixels a side is drawn from a raster,
 const LARGEST_RASTER: f32 = 128.0;
@@ -66,8 +70,9 @@ impl Picture {
 
     fn of_svg(bytes: &[u8], path: Option<&Path>) -> Result<Self> {
         let (warnings, notes) = (Warnings::default(), Notes::default());
-        let document =
-            crate::panics::catch(|| nodes::convert(&parse::tree(bytes, &notes, false)?, &notes));
+        let document = crate::error::panics::catch(|| {
+            nodes::convert(&parse::tree(bytes, &notes, false)?, &notes)
+        });
         let document = document.unwrap_or_else(|cause| Err(corrupt(cause)))?;
         for cause in std::mem::take(&mut *sync::lock(&notes.left_out)) {
             warnings.add(Error::new(ErrorKind::Unsupported, cause));

@@ -1,13 +1,16 @@
 //! From usvg's tree to fills, images and groups, in the coordinates of the whole file.
 
+use glam::{Affine2, Vec2, Vec4, vec2, vec4};
 use usvg::filtra_types::Primitive;
 use usvg::tiny_skia_path::{self as skia, Path};
 
 use super::brush::Brush;
 use super::{Document, Notes};
-use crate::math::edges;
-use crate::prelude::*;
-use crate::{Result, text};
+use crate::assets::{Filter, Texture};
+use crate::error::Result;
+use crate::math::{Blend, Color, edges};
+use crate::path::FillRule;
+use crate::text;
 
 /// Each tile of a pattern is a copy of its nodes.
 const MOST_TILES: f32 = 4096.0;

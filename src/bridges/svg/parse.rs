@@ -9,7 +9,7 @@ use usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 use super::fonts::Fonts;
 use super::{Notes, corrupt, limits};
 use crate::assets::{encoding, file};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// usvg resolves `currentColor`, so it is given this one, which is then looked for in its tree.
 pub(super) const CURRENT_COLOR: [u8; 3] = [0xfd, 0x02, 0xfb];

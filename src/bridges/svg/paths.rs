@@ -3,12 +3,16 @@
 use std::sync::LazyLock;
 
 use glam::Vec3;
+use glam::{Affine2, Vec2, vec2};
 use usvg::tiny_skia_path::{Path, PathSegment, Point};
 
 use super::brush::Brush;
 use super::nodes::{Group, Mask, Node};
-use crate::prelude::*;
-use crate::{Error, ErrorKind, Result};
+use crate::assets::Material;
+use crate::canvas::{Blur, Canvas, Gradient, Picture, Sprite};
+use crate::error::{Error, ErrorKind, Result};
+use crate::math::{Blend, Color};
+use crate::path::BezierPath;
 
 /// The share of red, green and blue in a colour's luminance.
 pub(super) const LUMINANCE: Vec3 = Vec3::new(0.2125, 0.7154, 0.0721);

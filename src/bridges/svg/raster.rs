@@ -1,5 +1,6 @@
 //! Draws nodes into an image, on the CPU.
 
+use glam::{Affine2, Vec2, Vec4};
 use glam::{UVec2, Vec4Swizzles};
 use skrifa::outline::OutlinePen;
 use usvg::tiny_skia_path::{Path, PathSegment};
@@ -8,8 +9,9 @@ use super::Document;
 use super::brush::Brush;
 use super::nodes::Node;
 use super::paths::LUMINANCE;
-use crate::math::integers;
-use crate::prelude::*;
+use crate::assets::Image;
+use crate::math::{Color, integers};
+use crate::path::FillRule;
 use crate::text::{Coverage, Outline};
 
 /// Where the picture's corner lies in a smoothed image, in texels.

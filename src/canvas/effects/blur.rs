@@ -10,10 +10,10 @@ use super::chain::Chain;
 use crate::assets::{Material, TargetFormat};
 use crate::canvas::Canvas;
 use crate::canvas::surfaces::whole;
+use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Blend, Color};
 use crate::report::CallSite;
 use crate::stream::{Ink, Order, PassId, State};
-use crate::{Error, ErrorKind, Result};
 
 /// The scene is halved until the standard deviation is at most this many texels. Less takes fewer
 /// samples, and shows the texels when the result is enlarged.

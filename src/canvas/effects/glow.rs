@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use super::Filters;
 use super::chain::Chain;
-use crate::Result;
 use crate::assets::{Material, TargetFormat};
 use crate::canvas::Canvas;
+use crate::error::Result;
 use crate::math::{Blend, PixelRect, edges};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{Layer, Order, PassId, Slab, State};

@@ -10,8 +10,8 @@ pub use glow::Glow;
 
 use glam::{Vec2, Vec4};
 
-use crate::Result;
 use crate::assets::Material;
+use crate::error::Result;
 
 /// The materials that both effects use.
 #[derive(Clone, Debug)]

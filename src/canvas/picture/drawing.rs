@@ -3,8 +3,8 @@
 use glam::{Affine2, Vec2};
 
 use super::{Contents, Picture};
-use crate::Error;
 use crate::canvas::{Canvas, Scope};
+use crate::error::Error;
 use crate::math::{Blend, Color, Rect, Transform, edges};
 use crate::report::CallSite;
 

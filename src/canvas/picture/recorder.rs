@@ -9,10 +9,10 @@ use super::Picture;
 use crate::canvas::setting::{Apply, Setting};
 use crate::canvas::{Canvas, Scope};
 use crate::math::{Color, Transform};
+use crate::platform::sync;
 use crate::report::limits::MAX_SCOPE_DEPTH;
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{Command, RecordFeatures, State, Viewport};
-use crate::sync;
 
 /// A scope opened again within this many others is the same one, so its draws share a batch.
 const LOOK_BACK: usize = 8;

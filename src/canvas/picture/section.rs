@@ -14,9 +14,9 @@ use super::recorder::DeferredDraw;
 use crate::canvas::grid::is_circle;
 use crate::canvas::{Canvas, Scope};
 use crate::math::{Color, edges};
+use crate::platform::sync;
 use crate::report::CallSite;
 use crate::stream::{Kind, Narrow, RecordFeatures, Run, Shape, Stream, Wide};
-use crate::sync;
 
 /// Issuing this many records costs about as much as a draw call of their own.
 const SMALL: usize = 128;

@@ -8,8 +8,8 @@ use std::ffi::CStr;
 
 use miniquad::gl::*;
 
+use crate::error::{Error, ErrorKind, Result};
 use crate::math::PixelRect;
-use crate::{Error, ErrorKind, Result};
 
 #[cfg(not(target_arch = "wasm32"))]
 const GL_RENDERER: GLenum = 0x1f01;
@@ -93,7 +93,7 @@ pub(super) fn has_extension(name: &str) -> bool {
 
 pub(super) fn has_float_targets() -> bool {
     #[cfg(target_arch = "wasm32")]
-    return crate::browser::has_float_targets();
+    return crate::platform::browser::has_float_targets();
     #[cfg(not(target_arch = "wasm32"))]
     true
 }

@@ -77,7 +77,11 @@ pub(super) fn start_compiler() -> Compiler {
 
 #[cfg(target_arch = "wasm32")]
 pub(super) fn start_compiler() -> Compiler {
-    if crate::browser::compiles_in_background() { Compiler::Background } else { Compiler::Lazy }
+    if crate::platform::browser::compiles_in_background() {
+        Compiler::Background
+    } else {
+        Compiler::Lazy
+    }
 }
 
 /// The function of the current context with this `name`, whose type must be `F`.

@@ -26,10 +26,10 @@ use self::timer::Timer;
 use super::blending::Blending;
 use super::device::{Api, Capabilities, Compiler, DrawCall};
 use super::table::{self, BufferId, PipelineId, ShaderId, Table, TextureId};
-use crate::Result;
 use crate::assets::material::{self, Code};
 use crate::assets::{Sampler, TargetFormat};
 use crate::batch::Variant;
+use crate::error::Result;
 use crate::math::PixelRect;
 
 type Raw<'a> = &'a mut dyn RenderingBackend;

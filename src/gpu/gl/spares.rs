@@ -63,7 +63,7 @@ mod tests {
     use miniquad::GlContext;
 
     use super::*;
-    use crate::{Config, Headless};
+    use crate::app::{Config, Headless};
 
     #[test]
     fn a_texture_in_every_frame_takes_one_entry_of_miniquads_table() {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use miniquad::gl::*;
 
 use super::calls::Version;
-use crate::report::Stopwatch;
+use crate::platform::Stopwatch;
 
 /// Times frames on the GPU without ever waiting for it.
 pub(in crate::gpu) struct Timer {

@@ -16,11 +16,11 @@ use super::driver::{Command, Driver, PixelFormat, TextureUse};
 use crate::assets::material::Code;
 use crate::assets::{Filter, Sampler, Wrap};
 use crate::batch::Variant;
+use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::blending::{Blending, Factor, Operation};
 use crate::math::PixelRect;
 use crate::shader::{self, Format, MESH_ATTRIBUTES};
 use crate::stream::Features;
-use crate::{Error, ErrorKind, Result};
 
 // The default device is found only in a program that links this.
 #[link(name = "CoreGraphics", kind = "framework")]

@@ -22,10 +22,10 @@ use super::bindings::MAX_IMAGES;
 use super::blending::Blending;
 use super::device::{Api, Buffers, Capabilities, Compiler, DrawCall, Instances};
 use super::table::{self, BufferId, PipelineId, ShaderId, Table, TextureId};
-use crate::Result;
 use crate::assets::material::Code;
 use crate::assets::{Sampler, TargetFormat};
 use crate::batch::Variant;
+use crate::error::Result;
 use crate::math::PixelRect;
 
 struct Texture<D: Driver> {

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Programs, refusal};
-use crate::Result;
 use crate::assets::material::{self, Code, Shader};
 use crate::batch::Variant;
+use crate::error::Result;
 use crate::gpu::device::{Compiler, Device};
-use crate::report::{Stats, Stopwatch};
+use crate::platform::Stopwatch;
+use crate::report::Stats;
 use crate::stream::Features;
 
 /// A frame begins no more work on programs after this long.

@@ -6,10 +6,10 @@ use glam::Vec4;
 use smallvec::SmallVec;
 
 use super::refusal;
-use crate::Result;
 use crate::assets::material::Code;
 use crate::assets::{Sampler, TargetFormat};
 use crate::batch::Variant;
+use crate::error::Result;
 use crate::gpu::bindings::{MAX_IMAGES, SetId};
 use crate::gpu::blending::Blending;
 use crate::gpu::device::{Buffers, Compiler, Device, DrawCall, Instances};

@@ -16,9 +16,9 @@ use super::blending::Blending;
 use super::device::{Compiler, Device};
 use crate::assets::material::{self, Code, Combined, Shader};
 use crate::batch::Variant;
+use crate::error::{Error, ErrorKind, Result};
 use crate::report::{ProblemKind, Stats};
 use crate::stream::{Features, FrameMaterials};
-use crate::{Error, ErrorKind, Result};
 
 /// A material joins the combined program once that would save so many draw calls in a frame.
 const BREAKS_WORTH_COMBINING: u32 = 256;
@@ -62,7 +62,7 @@ impl MaterialPrograms {
             }
         }
         if !std::mem::replace(&mut self.is_printed, true) && code.branches == 0 {
-            crate::log::warn(format_args!(
+            crate::platform::log::warn(format_args!(
                 "a material does not compile, and is drawn plain: {reason}"
             ));
         }

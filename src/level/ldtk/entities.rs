@@ -7,10 +7,11 @@ use glam::{Vec2, vec2};
 use super::{Reader, numbers, point};
 use crate::assets::exported::corrupt;
 use crate::assets::exported::json::Node;
+use crate::error::Result;
 use crate::level::art::Look;
 use crate::level::object_tile::{Filling, ObjectTile};
 use crate::level::{LevelGrid, LevelObject, Properties, Property};
-use crate::{Rect, Result};
+use crate::math::Rect;
 
 impl Reader<'_> {
     pub fn entity(&mut self, node: &Node, grid: &LevelGrid) -> Result<LevelObject> {

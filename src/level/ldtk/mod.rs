@@ -16,13 +16,13 @@ use super::fit::{Flips, TileFit, VALUE_MASK};
 use super::layer::Backdrop;
 use super::palette::{Palette, Sheet, Source};
 use super::pieces::{Piece, Pieces};
-use super::{Level, LevelGrid, LevelLayer, LevelTile, MAX_CELLS, Property};
-use super::{spend, within};
+use super::{Level, LevelGrid, LevelLayer, LevelTile, MAX_CELLS, Property, spend, within};
 use crate::assets::TileGrid;
 use crate::assets::exported::json::Node;
 use crate::assets::exported::{Warnings, corrupt, fault, locate};
 use crate::assets::file::Files;
-use crate::{Color, ErrorKind, Rect, Result};
+use crate::error::{ErrorKind, Result};
+use crate::math::{Color, Rect};
 
 type TileData = Arc<HashMap<u32, Arc<LevelTile>>>;
 
@@ -133,7 +133,9 @@ impl<'a> Reader<'a> {
                 let pivot = node.pair_or(["bgPivotX", "bgPivotY"], 0.5)?;
                 let corner = (self.art.textures[texture].size() - bounds.size()) * pivot;
                 (source, rect) = (bounds.translate(corner.round()), bounds);
-                self.art.textures.push(self.art.textures[texture].wrap(crate::Wrap::Repeat));
+                self.art
+                    .textures
+                    .push(self.art.textures[texture].wrap(crate::assets::Wrap::Repeat));
             }
             let texture = if repeats { self.art.textures.len() - 1 } else { texture };
             let backdrop = Some(Backdrop { texture, source, rect, repeats: [false; 2] });

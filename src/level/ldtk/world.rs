@@ -6,7 +6,8 @@ use glam::Vec2;
 use super::Reader;
 use crate::assets::exported::corrupt;
 use crate::assets::exported::json::Node;
-use crate::{Level, Result};
+use crate::error::Result;
+use crate::level::Level;
 
 /// What the editor leaves between the levels of a linear world, whose places it does not save.
 const LINEAR_GAP: f32 = 48.0;

@@ -7,8 +7,8 @@ use base64::prelude::BASE64_STANDARD_NO_PAD;
 
 use crate::assets::exported::json::Node;
 use crate::assets::exported::{Warnings, corrupt, fault};
+use crate::error::{ErrorKind, Result};
 use crate::level::{Properties, Property};
-use crate::{ErrorKind, Result};
 
 /// The `count` tile IDs of `block`, which is `layer` or one of its chunks.
 pub(super) fn ids(
@@ -74,7 +74,7 @@ pub(super) fn base64(node: &Node) -> Result<Vec<u8>> {
     BASE64_STANDARD_NO_PAD.decode(text.trim_end_matches('=')).map_err(|error| corrupt(node, error))
 }
 
-pub(super) fn unsupported(place: &Node, what: &str, name: &str) -> crate::Error {
+pub(super) fn unsupported(place: &Node, what: &str, name: &str) -> crate::error::Error {
     fault(ErrorKind::Unsupported, place, format!("the {what} {name:?} is not supported"))
 }
 

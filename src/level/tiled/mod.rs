@@ -26,7 +26,8 @@ use super::{Level, LevelGrid, LevelLayer, MAX_CELLS, spend};
 use crate::assets::exported::json::Node;
 use crate::assets::exported::{Warnings, corrupt, locate};
 use crate::assets::file::Files;
-use crate::{Blend, Color, Rect, Result};
+use crate::error::Result;
+use crate::math::{Blend, Color, Rect};
 
 struct Reader<'a> {
     path: &'a Path,

@@ -9,12 +9,12 @@ use super::data;
 use super::tilesets::{TileId, Tilesets};
 use crate::assets::exported::corrupt;
 use crate::assets::exported::json::Node;
+use crate::error::Result;
 use crate::level::fit::{Flips, VALUE_MASK};
 use crate::level::grid::GridKind;
 use crate::level::object_tile::{Filling, ObjectTile};
 use crate::level::{LevelCell, LevelGrid, LevelObject, ObjectShape, within};
-use crate::math::edges;
-use crate::{Rect, Result};
+use crate::math::{Rect, edges};
 
 /// Tiled 1.9 alone calls it a class.
 pub(super) fn class(node: &Node) -> Result<String> {

@@ -9,16 +9,17 @@ use glam::{Vec2, vec2};
 
 use super::data::{self, unsupported};
 use super::objects;
-use crate::assets::TileGrid;
 use crate::assets::exported::json::Node;
 use crate::assets::exported::{Warnings, corrupt, locate};
 use crate::assets::file::Files;
+use crate::assets::{Animation, Image, TileGrid};
+use crate::error::Result;
 use crate::level::art::Art;
 use crate::level::fit::TileFit;
 use crate::level::grid::GridKind;
 use crate::level::palette::{Sheet, Source, Tile};
 use crate::level::{LevelGrid, LevelTile, Property, normalized, within};
-use crate::{Animation, Image, Rect, Result};
+use crate::math::Rect;
 
 /// A tileset's place in [`Tilesets::sets`], and a tile's ID in that.
 pub(super) type TileId = (usize, u32);

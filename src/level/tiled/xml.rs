@@ -4,7 +4,7 @@ use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::assets::exported::MAX_DEPTH;
 use crate::assets::exported::json::Value;
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const MAX_NODES: u32 = 1 << 22;
 

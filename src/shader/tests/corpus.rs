@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::Material;
+use crate::assets::Material;
 use crate::assets::material::{Code, Combined};
 use crate::batch::Variant;
 use crate::stream::Features;

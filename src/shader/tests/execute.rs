@@ -5,11 +5,12 @@ use glam::{Vec4, vec2, vec4};
 
 use super::corpus::{self, general};
 use super::tools::{planted, run_msl};
+use crate::app::{Config, Headless};
+use crate::assets::Material;
 use crate::batch::Variant;
+use crate::math::{Color, Rect};
 use crate::shader::Rows;
-use crate::stream::Options;
-use crate::stream::{Features, Kind, Meta, Quad, Tail};
-use crate::{BulkSprite, Color, Config, Headless, Material, Rect};
+use crate::stream::{BulkSprite, Features, Kind, Meta, Options, Quad, Tail};
 
 /// Calls a material's own function.
 const SHOW_FRAGMENT: &str =

@@ -9,8 +9,8 @@ use symphonia::core::packet::PacketRef;
 use symphonia::core::units::{Duration, Timestamp};
 
 use super::{cut_short, damaged, unsupported};
+use crate::error::{Error, Result};
 use crate::sound::Frame;
-use crate::{Error, Result};
 
 /// Decodes one stream, packet by packet.
 pub struct Codec {

@@ -11,7 +11,7 @@ use symphonia::default::formats::FlacReader;
 use super::codec::{Codec, explain};
 use super::part::Part;
 use super::{Contents, cut_short, damaged, field, tags};
-use crate::Result;
+use crate::error::Result;
 use crate::sound::check_len;
 
 /// The marker, and the block of stream information.

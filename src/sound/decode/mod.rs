@@ -19,7 +19,7 @@ use self::loops::LoopTags;
 pub(super) use self::part::{Part, PartReader};
 use super::cursor::Cursor;
 use super::{Frame, check_len, check_rate};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// How far into a file its sound may begin, after any tags.
 const MAX_JUNK: usize = 1 << 20;

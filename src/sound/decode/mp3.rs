@@ -7,7 +7,7 @@ use symphonia::core::io::Monitor;
 
 use super::part::Part;
 use super::{Contents, cut_short, damaged, field, needs_feature, tags};
-use crate::Result;
+use crate::error::Result;
 use crate::sound::check_len;
 
 /// The samples by which every decoder delays the sound.

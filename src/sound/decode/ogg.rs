@@ -9,7 +9,7 @@ use symphonia::core::io::Monitor;
 use super::codec::Codec;
 use super::part::{self, Part, Pieces};
 use super::{Contents, cut_short, damaged, field, find, needs_feature, tags, unsupported};
-use crate::Result;
+use crate::error::Result;
 use crate::sound::check_len;
 
 const HEADER_LEN: usize = 27;

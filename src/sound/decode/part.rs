@@ -7,7 +7,7 @@ use symphonia::core::codecs::audio::AudioCodecParameters;
 
 use super::codec::Codec;
 use super::no_memory;
-use crate::Result;
+use crate::error::Result;
 use crate::sound::{Frame, check_len};
 
 /// Where a packet lies in its file. Ogg may spread one over several pages.

@@ -10,7 +10,7 @@ use std::sync::{Mutex, Weak};
 
 use super::Frame;
 use super::mix::Mix;
-use crate::sync::lock;
+use crate::platform::sync::lock;
 
 /// The length of one piece of the queue, in seconds, is this shared among the voices. It bounds the
 /// work that a change throws away.

@@ -18,7 +18,7 @@ use self::alsa::play;
 use self::cpal::play;
 use super::RATE;
 use super::mix::Mix;
-use crate::sync::lock;
+use crate::platform::sync::lock;
 
 /// The time between two tries to open a device.
 const RETRY: Duration = Duration::from_millis(500);
@@ -27,11 +27,13 @@ const SILENT_STEP: usize = RATE as usize / 50;
 
 pub(super) fn start(mix: Weak<Mutex<Mix>>) {
     let warn = |cause: &str| {
-        crate::log::warn(format_args!("there is no sound until a device can be opened: {cause}"));
+        crate::platform::log::warn(format_args!(
+            "there is no sound until a device can be opened: {cause}"
+        ));
     };
     let run = move || keep_playing(&Source::new(mix), play, warn);
     if let Err(error) = std::thread::Builder::new().name("sound".into()).spawn(run) {
-        crate::log::warn(format_args!("there will be no sound: {error}"));
+        crate::platform::log::warn(format_args!("there will be no sound: {error}"));
     }
 }
 

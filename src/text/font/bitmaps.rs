@@ -3,7 +3,8 @@
 use foldhash::HashMap;
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles, vec2};
 
-use crate::{Color, Image};
+use crate::assets::Image;
+use crate::math::Color;
 
 /// Every length is in texels, which are the face's units.
 pub(crate) struct Bitmaps {

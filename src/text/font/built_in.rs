@@ -89,7 +89,7 @@ fn trace_contour(points: &[(Vec2, bool)], pen: &mut Outline) -> Option<()> {
 #[cfg(test)]
 mod tests {
     use super::super::outline::{bounds, sides};
-    use crate::Font;
+    use crate::text::Font;
 
     #[test]
     fn every_glyph_is_as_skrifa_reads_it() {

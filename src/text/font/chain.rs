@@ -11,8 +11,8 @@ use unicode_width::UnicodeWidthChar;
 
 use super::Face;
 use super::family::{Emphasis, FaceRequest, Family};
-use crate::cache::{Entry, Keyed};
-use crate::sync;
+use crate::memory::cache::{Entry, Keyed};
+use crate::platform::sync;
 
 /// No more of a chain's families than this are tried.
 const MOST_FAMILIES: usize = 256;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::assets::unique_id;
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
 /// Each can unpack to a quarter of a mebibyte from a few bytes, and the decoder sums them only at its end.
@@ -102,7 +102,10 @@ pub(super) fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>> {
             // With 32 bits, a packed length near the greatest wraps round in the decoder's own check.
             return Err(damaged());
         }
-        crate::panics::catch(|| unpack(&bytes)).ok().and_then(|it| it.ok()).ok_or_else(damaged)
+        crate::error::panics::catch(|| unpack(&bytes))
+            .ok()
+            .and_then(|it| it.ok())
+            .ok_or_else(damaged)
     }
 }
 

@@ -14,10 +14,11 @@ use super::instance::Instance;
 use super::metrics::FaceMetrics;
 use super::outline::Polygons;
 use super::{reader, tables};
-use crate::cache::{Entry, Keyed};
+use crate::error::Result;
+use crate::memory::cache::{Entry, Keyed};
+use crate::platform::sync;
 use crate::text::layout::Shaper;
 use crate::text::raster::{Bitmap, Coverage, Request};
-use crate::{Result, sync};
 
 /// One instance of a face. Cheap to clone.
 #[derive(Clone)]

@@ -8,8 +8,8 @@ use skrifa::prelude::Size;
 
 use super::data::FaceData;
 use super::outline::Outline;
-use crate::cache::{Entry, Keyed};
-use crate::sync;
+use crate::memory::cache::{Entry, Keyed};
+use crate::platform::sync;
 
 /// Larger text gains nothing, and would change its shape as it zooms.
 pub(super) const LARGEST: f32 = 36.0;

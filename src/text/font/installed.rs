@@ -11,7 +11,7 @@ use skrifa::{FontRef, MetadataProvider};
 use super::chain::Installed;
 use super::family::{self, FaceRequest, FamilyFace};
 use super::{Face, on_demand};
-use crate::cache;
+use crate::memory::cache;
 
 /// Families whose names start so are tried first, in this order. The rest follow by name.
 const PREFERRED: [&str; 10] = [

@@ -32,8 +32,8 @@ use std::sync::{Arc, LazyLock};
 
 use skrifa::Tag;
 
-use crate::Result;
 use crate::assets::file::{self, Disk, Files};
+use crate::error::Result;
 pub(crate) use chain::{Chain, is_pictograph};
 pub(super) use color::Transforms;
 pub(super) use container::assemble;
@@ -99,7 +99,7 @@ impl Font {
         #[cfg(feature = "sheets")]
         if bmfont::is_one(bytes) {
             let cause = "a BMFont file needs its pages: use `Font::from_bmfont`";
-            return Err(crate::Error::new(crate::ErrorKind::Unsupported, cause));
+            return Err(crate::error::Error::new(crate::error::ErrorKind::Unsupported, cause));
         }
         Self::of_file(FontFile::new(container::unpacked(bytes.to_vec())?, None), 0)
     }

@@ -8,8 +8,8 @@ use foldhash::HashMap;
 use super::Face;
 use super::container::{FontFile, MAX_FILE_BYTES};
 use crate::assets::file::{Disk, Files};
-use crate::cache::{self, Entry, Keyed};
-use crate::sync;
+use crate::memory::cache::{self, Entry, Keyed};
+use crate::platform::sync;
 
 /// None for a face that cannot be read.
 static FACES: LazyLock<Mutex<Keyed<u64, Option<Face>, 64>>> = LazyLock::new(Mutex::default);

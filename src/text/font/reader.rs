@@ -11,7 +11,7 @@ use super::instance::Instance;
 use super::outline::{Outline, Polygons};
 use super::tables::Tables;
 use super::{Face, FaceData, built_in};
-use crate::Result;
+use crate::error::Result;
 use crate::text::raster::{self, Bitmap, Coverage, Request};
 
 pub(super) struct Reader {

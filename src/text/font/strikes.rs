@@ -8,7 +8,7 @@ use skrifa::raw::TableProvider;
 
 use super::bitmaps::{BitmapGlyph, Bitmaps};
 use super::tables::Tables;
-use crate::Image;
+use crate::assets::Image;
 
 /// Of several sizes, the one nearest to this many pixels is read.
 const USUAL_SIZE: f32 = 16.0;
@@ -43,7 +43,9 @@ pub(super) fn read(tables: &Tables) -> Option<Bitmaps> {
         texels = Some(texels + size.element_product()).filter(|sum| *sum <= MAX_TEXELS)?;
         let coverage = mask.decode(size.x, size.y).ok()?;
         let color = |x, y| {
-            crate::Color::from([coverage.get((y * size.x + x) as usize).copied().unwrap_or(0); 4])
+            crate::math::Color::from(
+                [coverage.get((y * size.x + x) as usize).copied().unwrap_or(0); 4],
+            )
         };
         Some(BitmapGlyph {
             page: Image::from_fn(size.x.max(1), size.y.max(1), color).ok()?,

@@ -1,7 +1,7 @@
 //! Small fonts for tests and fuzzing, whose every pixel is known.
 
 use super::assemble;
-use crate::Image;
+use crate::assets::Image;
 
 /// Font units to the em. At 16 px, a pixel is 64 of them.
 pub const EM: i32 = 1024;

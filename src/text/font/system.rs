@@ -4,7 +4,7 @@ use fontdb::{Database, Query, Style, Weight};
 
 use super::installed::{DATABASE, FAMILIES};
 use super::{Chain, Font, family};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// Which installed font [`Font::system`] looks for. A family name converts to its regular face.
 #[derive(Clone, Debug, PartialEq)]

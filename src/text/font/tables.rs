@@ -11,7 +11,7 @@ use skrifa::{FontRef, GlyphId, MetadataProvider, OutlineGlyphCollection, Tag};
 
 use super::container::{self, Bytes};
 use super::instance::Instance;
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 self_cell::self_cell!(
     pub(super) struct OwnedTables {

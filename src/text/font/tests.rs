@@ -1,6 +1,7 @@
 use super::synthetic::{EM, face, file, pictured, words};
 use super::*;
-use crate::{Color, Image};
+use crate::assets::Image;
+use crate::math::Color;
 
 #[test]
 fn the_same_chain_has_the_same_id() {

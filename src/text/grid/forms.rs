@@ -5,7 +5,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::cell::{self, Cell, CellText};
-use crate::cache::{self, Entry, Keyed};
+use crate::memory::cache::{self, Entry, Keyed};
 use crate::text::font::{BOLD, Emphasis};
 use crate::text::{Face, Font, Glyph, Layout, TextStyle, Typesetter};
 

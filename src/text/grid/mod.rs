@@ -9,7 +9,7 @@ mod shapes;
 use glam::{Vec2, Vec4, vec2};
 
 use super::{Layout, TextStyle, Typesetter};
-use crate::cache::{Entry, Keyed};
+use crate::memory::cache::{Entry, Keyed};
 pub use cell::Cell;
 use forms::Forms;
 use row::RowWriter;

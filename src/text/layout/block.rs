@@ -8,7 +8,7 @@ use super::caret_boxes::CaretBoxes;
 use super::widths::Widths;
 use super::{Layout, Typesetter};
 use crate::assets::unique_id;
-use crate::cache::is_same;
+use crate::memory::cache::is_same;
 use crate::text::span::SpanStyle;
 use crate::text::{Span, TextStyle};
 

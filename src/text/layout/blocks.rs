@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::block::{Block, Content, Text};
 use super::widths::{Extent, Widths};
 use super::{Layout, Typesetter};
-use crate::cache::{Cache, Entry};
+use crate::memory::cache::{Cache, Entry};
 use crate::text::TextStyle;
 use crate::text::params::LayoutParams;
 use crate::text::span::SpanStyle;

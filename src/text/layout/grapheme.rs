@@ -6,7 +6,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::shaper::{Script, is_invisible};
 use super::source::Source;
-use crate::cache::{Entry, Keyed};
+use crate::memory::cache::{Entry, Keyed};
 use crate::text::font::Chain;
 
 /// Only so many characters of a grapheme are drawn. UAX 15 allows real text 30 marks in a row.

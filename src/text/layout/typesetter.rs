@@ -13,7 +13,7 @@ use super::widths::Widths;
 use super::words::Word;
 use super::wrap::Ruler;
 use super::{Layout, breaks, parts};
-use crate::cache::Cache;
+use crate::memory::cache::Cache;
 use crate::text::{Font, Span, TextDirection, TextStyle};
 
 /// A paragraph is read so many graphemes at a time, so that the shaper's time and memory are

@@ -12,7 +12,7 @@ use super::shaper::{self, Scripts};
 use super::source::{Source, SpanCursor};
 use super::typesetter::{Paragraph, Typesetter};
 use super::{Glyph, breaks};
-use crate::cache::{self, Entry, is_same};
+use crate::memory::cache::{self, Entry, is_same};
 
 /// All that decides the graphemes of a word, apart from its text and its levels.
 #[derive(Clone, Copy, PartialEq, Hash)]

@@ -19,7 +19,7 @@ use glam::{Affine2, Vec2, vec2};
 
 use super::Face;
 use super::font::{FaceData, outline};
-use crate::panics::catch;
+use crate::error::panics::catch;
 pub(crate) use bitmap::Bitmap;
 use bitmap::PixelBox;
 pub(crate) use coverage::Coverage;

@@ -4,7 +4,7 @@ use glam::{Vec4, Vec4Swizzles};
 
 use super::bitmap::PixelBox;
 use super::{Bitmap, Request};
-use crate::Image;
+use crate::assets::Image;
 use crate::text::font::FaceData;
 
 /// None if the glyph is not a picture.

@@ -16,7 +16,9 @@ use glutin::error::Result as GlResult;
 use glutin::prelude::*;
 
 use super::no_gl;
-use crate::{Error, ErrorKind, Result, gpu, sync};
+use crate::error::{Error, ErrorKind, Result};
+use crate::gpu;
+use crate::platform::sync;
 
 const TASK: &str = "draw without a window";
 

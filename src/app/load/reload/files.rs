@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::assets::Image;
 use crate::assets::file::{self, Disk, Files};
-use crate::{Error, Image, Result};
+use crate::error::{Error, Result};
 
 /// A file that a reader asked for.
 #[derive(Clone, PartialEq)]

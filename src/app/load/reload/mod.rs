@@ -12,8 +12,12 @@ use glam::vec2;
 use self::files::{Source, Sources};
 use super::{Asset, Job, Loader, Slot};
 use crate::app::Waker;
-use crate::sync::lock;
-use crate::{Canvas, Color, Error, Material, Rect, Result, TextLayout, TextStyle};
+use crate::assets::Material;
+use crate::canvas::Canvas;
+use crate::error::{Error, Result};
+use crate::math::{Color, Rect};
+use crate::platform::sync::lock;
+use crate::text::{TextLayout, TextStyle};
 
 /// The loads of one program, with their files.
 #[derive(Default)]
@@ -150,7 +154,7 @@ impl Loader {
                     old.hand_over(new);
                 }
                 Err(error) => {
-                    crate::log::warn(format_args!("not reloaded: {error}"));
+                    crate::platform::log::warn(format_args!("not reloaded: {error}"));
                     refused.push((watched, error));
                 }
             }
@@ -169,8 +173,8 @@ fn check(
     // A sound that is half written may have only a warning.
     #[cfg(feature = "sound")]
     if let Some((old, new)) = old
-        .and_then(<dyn Any>::downcast_ref::<crate::Sound>)
-        .zip(new.downcast_ref::<crate::Sound>())
+        .and_then(<dyn Any>::downcast_ref::<crate::sound::Sound>)
+        .zip(new.downcast_ref::<crate::sound::Sound>())
         && let ([], [warning, ..]) = (old.warnings(), new.warnings())
     {
         return Err(warning.copy());

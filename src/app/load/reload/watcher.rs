@@ -9,7 +9,7 @@ use notify::{Event, RecursiveMode, Watcher};
 
 use super::Reloader;
 use crate::app::Waker;
-use crate::sync::lock;
+use crate::platform::sync::lock;
 
 /// Files are read once their folders have been still for this long, so that a writer can finish.
 const QUIET: Duration = Duration::from_millis(100);
@@ -29,7 +29,7 @@ pub(super) fn start(reloader: &Arc<Reloader>, waker: Waker) -> Option<Sender<()>
     let started = notify::recommended_watcher(on_event)
         .and_then(|watcher| Ok(thread.spawn(move || run(watcher, &notices, &reloader, &waker))?));
     let warn = |error| {
-        crate::log::warn(format_args!(
+        crate::platform::log::warn(format_args!(
             "files are looked at in each frame, as they cannot be watched: {error}"
         ))
     };
@@ -58,7 +58,7 @@ fn run(
                 if let Err(error) = watcher.watch(&folder, RecursiveMode::NonRecursive)
                     && refused.insert(folder)
                 {
-                    crate::log::warn(format_args!("a folder cannot be watched: {error}"));
+                    crate::platform::log::warn(format_args!("a folder cannot be watched: {error}"));
                 }
             }
             if !reloader.read_changed() {

@@ -10,7 +10,7 @@ use winit::platform::x11::WindowAttributesExtX11;
 use winit::window::WindowAttributes;
 
 use super::system::{Connection, no_display};
-use crate::Result;
+use crate::error::Result;
 
 /// XKB's key codes are the scan codes plus this.
 const CODE_OFFSET: u32 = 8;

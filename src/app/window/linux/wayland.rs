@@ -20,8 +20,9 @@ use super::super::system::{self, Connection, System, no_display};
 use super::seat::Seat;
 use crate::app::controls::Ability;
 use crate::app::program::Program;
-use crate::app::{App, DroppedFile, variables};
-use crate::{Config, Result, sync};
+use crate::app::{App, Config, DroppedFile, variables};
+use crate::error::Result;
+use crate::platform::sync;
 
 const LIBRARIES: [(&str, &str); 4] = [
     ("libwayland-client.so.0", "libwayland-client0"),

@@ -13,8 +13,9 @@ use x11_dl::xlib::{self, Xlib};
 use super::super::system::{self, Connection, System, no_display};
 use crate::app::controls::Ability;
 use crate::app::program::plausible;
-use crate::app::{App, variables};
-use crate::{Config, Result, sync};
+use crate::app::{App, Config, variables};
+use crate::error::Result;
+use crate::platform::sync;
 
 const LIBRARIES: [(&str, &str); 5] = [
     ("libX11.so.6", "libx11-6"),

@@ -7,8 +7,8 @@ use glam::{IVec2, Vec2Swizzles, ivec2};
 use super::blend::{self, BlendMode};
 use super::document::{Cel, Content, Document, Frame, Tileset};
 use super::{Bytes, Rgba, inflate, spend};
-use crate::Result;
 use crate::assets::exported::corrupt;
+use crate::error::Result;
 
 /// How many pixels and tiles it takes to draw `cel`.
 pub(super) fn cost(document: &Document, cel: &Cel) -> u64 {

@@ -10,7 +10,7 @@ use super::{Bytes, MAX_TEXELS, NAME, Rgba, damaged, inflate, spend};
 use crate::assets::exported::{MAX_DEPTH, Warnings, fault};
 use crate::assets::slice::{Slice, SliceKeys};
 use crate::assets::tag::Tag;
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 #[derive(Default)]
 pub(super) struct Document<'a> {

@@ -9,7 +9,7 @@ mod document;
 use self::document::Document;
 use super::frames::Frames;
 use super::{damaged, truncated};
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const NAME: &str = "Aseprite";
 /// In all the tilesets, cels and blended groups of all frames. A linked cel takes no room in the
@@ -99,8 +99,8 @@ impl<'a> Bytes<'a> {
         Ok(glam::ivec2(self.dword()? as i32, self.dword()? as i32).as_vec2())
     }
 
-    fn rect(&mut self) -> Result<crate::Rect> {
-        Ok(crate::Rect::from_top_left(self.point()?, self.point()?))
+    fn rect(&mut self) -> Result<crate::math::Rect> {
+        Ok(crate::math::Rect::from_top_left(self.point()?, self.point()?))
     }
 
     fn text(&mut self) -> Result<String> {

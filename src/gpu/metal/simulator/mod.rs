@@ -18,6 +18,7 @@ use super::driver::{Command, Driver, PixelFormat, TextureUse};
 use crate::assets::material::Code;
 use crate::assets::{Image, Sampler, TargetFormat};
 use crate::batch::Variant;
+use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::bindings::{BindingSets, Set};
 use crate::gpu::blending::Blending;
 use crate::gpu::device::{Api, Buffers, DrawCall, Instances};
@@ -25,7 +26,6 @@ use crate::gpu::gl::{Gl, GlState};
 use crate::math::PixelRect;
 use crate::shader::Rows;
 use crate::stream::Features;
-use crate::{Error, ErrorKind, Result};
 
 /// A handle to one simulated device and its window. Its GL context must be current for each call.
 #[derive(Clone)]

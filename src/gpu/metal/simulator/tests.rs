@@ -3,8 +3,11 @@
 use glam::{Affine2, vec2};
 
 use super::*;
-use crate::app::Headless;
-use crate::{Backend, Blend, Color, Config, Material, Picture, Rect, RenderTarget, Sprite};
+use crate::app::{Config, Headless};
+use crate::assets::{Material, RenderTarget};
+use crate::canvas::{Picture, Sprite};
+use crate::gpu::Backend;
+use crate::math::{Blend, Color, Rect};
 
 /// A frame that has begun, and is ready for a good draw.
 struct Scene {
@@ -146,9 +149,10 @@ fn assets_of_ever_new_sizes_and_sources_are_freed() {
     let config = Config::new().size(64, 64).backend(Backend::SimulatedMetal);
     let mut headless = Headless::new(config).unwrap();
     let mut alive = Vec::new();
-    let idle = crate::cache::IDLE_FRAMES;
+    let idle = crate::memory::cache::IDLE_FRAMES;
     for frame in 0..idle + 60 {
-        let texture = crate::Texture::new(Image::filled(600 + frame, 2, Color::RED).unwrap());
+        let texture =
+            crate::assets::Texture::new(Image::filled(600 + frame, 2, Color::RED).unwrap());
         let target = RenderTarget::new(8 + frame, 8).unwrap();
         let source = format!("vec4 fragment(Fragment f) {{ return vec4({}.0); }}", frame / 10);
         let area = Rect::new(0.0, 0.0, 20.0, 9.0);

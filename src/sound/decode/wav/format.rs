@@ -5,7 +5,7 @@ use symphonia::core::codecs::audio::well_known::*;
 use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters};
 
 use super::Bytes;
-use crate::Result;
+use crate::error::Result;
 use crate::sound::check_len;
 use crate::sound::decode::codec::Codec;
 use crate::sound::decode::{Contents, Part, cut_short, damaged, mp3, unsupported};

@@ -4,7 +4,7 @@ mod format;
 
 use self::format::Format;
 use super::{Contents, cut_short, damaged, field, find, tags};
-use crate::Result;
+use crate::error::Result;
 
 /// The marker, the size of the whole and `WAVE`.
 const HEADER_LEN: usize = 12;

@@ -8,9 +8,9 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
 use super::{Source, keep_playing};
-use crate::Sound;
+use crate::platform::sync::lock;
+use crate::sound::Sound;
 use crate::sound::mix::Mix;
-use crate::sync::lock;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Step {

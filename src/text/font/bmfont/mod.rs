@@ -12,10 +12,11 @@ use glam::{UVec2, Vec2, ivec2};
 use super::bitmaps::{BitmapGlyph, Bitmaps, DistanceField};
 use super::metrics::FaceMetrics;
 use super::{Face, Font};
+use crate::assets::Image;
 use crate::assets::exported::records::{self, Record};
 use crate::assets::exported::{self, json};
 use crate::assets::file::{self, Files};
-use crate::{Error, ErrorKind, Image, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 const MAX_PAGES: usize = 256;
 /// In all the pages of a font: as many as one image can have.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::assets::exported::json::Node;
 use crate::assets::exported::records::Record;
-use crate::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Result};
 
 /// A field's key, and its bytes: negative if it has a sign.
 type Field = (&'static str, i8);

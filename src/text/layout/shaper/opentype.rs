@@ -7,8 +7,8 @@ use skrifa::raw::TableProvider;
 use skrifa::raw::tables::gdef::GlyphClassDef;
 
 use super::{Script, ShapedGlyph, ShapingRun, Workspace, plain};
-use crate::panics::catch;
-use crate::sync;
+use crate::error::panics::catch;
+use crate::platform::sync;
 use crate::text::font::FaceData;
 
 /// The features that a style without ligatures turns off.

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::links::{Junction, Links, SIMPLE, Tie};
 use super::{Script, ShapedGlyph, ShapingRun, Workspace, links};
-use crate::cache::{self, Cache, Entry, Keyed};
+use crate::memory::cache::{self, Cache, Entry, Keyed};
 use crate::text::Face;
 use crate::text::layout::Glyph;
 

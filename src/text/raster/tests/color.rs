@@ -1,7 +1,7 @@
 use synthetic::{ONE, gradient, joined, paint, painted, pictured, two_layers};
 
 use super::*;
-use crate::Image;
+use crate::assets::Image;
 
 const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
@@ -29,7 +29,9 @@ fn layers_are_stacked_in_order() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_layer_takes_the_colour_of_its_text() {
-    use crate::{Color, Config, Headless, Span, TextStyle};
+    use crate::app::{Config, Headless};
+    use crate::math::Color;
+    use crate::text::{Span, TextStyle};
     let style = TextStyle::new(16.0).font(&Font::from_bytes(&two_layers(0xFFFF)).unwrap());
     let spans = [Color::GREEN, Color::BLUE].map(|color| Span::new("A").color(color));
     let mut screen = Headless::new(Config::new().size(32, 8)).unwrap();

@@ -1,6 +1,8 @@
 use super::*;
-use crate::panics::CAUGHT;
-use crate::{Color, Image, TextLayout, TextStyle};
+use crate::assets::Image;
+use crate::error::panics::CAUGHT;
+use crate::math::Color;
+use crate::text::{TextLayout, TextStyle};
 
 /// Overwrites a few bytes of one table at a time, and uses whatever still loads. No panic may be caught
 /// either, since in a browser it could not be.
@@ -87,7 +89,7 @@ fn a_web_font_whose_tables_would_fill_the_memory_is_refused() {
     let tables = (0..1000).flat_map(|tag| [tag, 0, 1 << 20, 1, 0]);
     let mut file: Vec<_> = header.into_iter().chain(tables).flat_map(u32::to_be_bytes).collect();
     file.resize(1 << 20, 0);
-    assert_eq!(Font::from_bytes(&file).unwrap_err().kind(), crate::ErrorKind::TooLarge);
+    assert_eq!(Font::from_bytes(&file).unwrap_err().kind(), crate::error::ErrorKind::TooLarge);
 }
 
 /// `file` with these tables in place of its own. An empty one is left out.
@@ -108,7 +110,7 @@ fn outlines_that_cannot_be_read_are_an_error() {
     // The second index of a CFF table, with one entry of 4 GiB.
     let cff = b"\x01\0\x04\x04\0\0\0\x01\x04\0\0\0\x01\xff\xff\xff\xff";
     let file = replaced(&file(&[&[]], &[]), &[(*b"CFF ", cff), (*b"loca", &[])]);
-    assert_eq!(Font::from_bytes(&file).unwrap_err().kind(), crate::ErrorKind::Corrupt);
+    assert_eq!(Font::from_bytes(&file).unwrap_err().kind(), crate::error::ErrorKind::Corrupt);
 }
 
 #[test]

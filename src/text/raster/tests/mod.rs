@@ -3,7 +3,7 @@ mod damage;
 mod outlines;
 
 use super::*;
-use crate::Font;
+use crate::text::Font;
 use crate::text::font::synthetic::{self, EM, face, file};
 
 const CJK: &str = "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc";

@@ -1,5 +1,7 @@
 //! The one error type of the crate.
 
+pub(crate) mod panics;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -108,7 +110,10 @@ impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // In a browser, Rust formats the error that `main` returns and then drops the text.
         #[cfg(target_arch = "wasm32")]
-        crate::browser::tell(crate::browser::Subject::LastError, self.to_string().as_bytes());
+        crate::platform::browser::tell(
+            crate::platform::browser::Subject::LastError,
+            self.to_string().as_bytes(),
+        );
         fmt::Display::fmt(self, f)
     }
 }

@@ -2,10 +2,9 @@
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
-
 use std::panic;
 
-use crate::log::Level;
+use crate::platform::log::Level;
 
 #[link(wasm_import_module = "env")]
 unsafe extern "C" {

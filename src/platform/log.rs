@@ -18,7 +18,7 @@ pub(crate) fn warn(message: fmt::Arguments) {
 
 #[cfg(target_arch = "wasm32")]
 pub(crate) fn write(level: Level, message: fmt::Arguments) {
-    crate::browser::log(level, &message.to_string());
+    crate::platform::browser::log(level, &message.to_string());
 }
 
 #[cfg(not(target_arch = "wasm32"))]

@@ -1,6 +1,6 @@
 //! Tells when memory that a spike left behind should be given back.
 
-use crate::cache::IDLE_FRAMES;
+use crate::memory::cache::IDLE_FRAMES;
 
 /// Counts the frames in which `N` kinds of memory, kept from frame to frame, were mostly unused.
 pub(crate) struct ShrinkTimer<const N: usize> {

@@ -21,11 +21,11 @@ impl Stopwatch {
 #[cfg(target_arch = "wasm32")]
 impl Stopwatch {
     pub fn start() -> Self {
-        Self(crate::browser::now())
+        Self(crate::platform::browser::now())
     }
 
     pub fn elapsed(&self) -> Duration {
-        Duration::try_from_secs_f64(crate::browser::now() - self.0).unwrap_or_default()
+        Duration::try_from_secs_f64(crate::platform::browser::now() - self.0).unwrap_or_default()
     }
 }
 

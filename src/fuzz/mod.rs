@@ -1,8 +1,9 @@
 //! What the fuzz targets need to reach without a GPU. It is no part of the API.
 
+use crate::assets::{Image, Material};
+use crate::math::Color;
 use crate::text::synthetic::{self, EM};
-use crate::text::{Edges, GlyphCache, GlyphVariant, PHASES, Scaling, TexelKind, Tone};
-use crate::{Color, Image, Material, TextLayout};
+use crate::text::{Edges, GlyphCache, GlyphVariant, PHASES, Scaling, TexelKind, TextLayout, Tone};
 
 /// A material's source as it goes to OpenGL, and as it goes to Metal.
 pub fn translations(material: &Material) -> [String; 2] {
@@ -40,17 +41,17 @@ pub fn color_fonts() -> Vec<Vec<u8>> {
 
 /// The levels of a file with these contents. Any file that it names has them too, or is a picture.
 #[cfg(feature = "levels")]
-pub fn levels(contents: &[u8]) -> crate::Result<Vec<crate::Level>> {
+pub fn levels(contents: &[u8]) -> crate::error::Result<Vec<crate::level::Level>> {
     use std::path::Path;
 
     struct Same<'a>(&'a [u8]);
 
     impl crate::assets::file::Files for Same<'_> {
-        fn read(&self, _: &Path, _: u64) -> crate::Result<Vec<u8>> {
+        fn read(&self, _: &Path, _: u64) -> crate::error::Result<Vec<u8>> {
             Ok(self.0.to_vec())
         }
 
-        fn image(&self, _: &Path) -> crate::Result<Image> {
+        fn image(&self, _: &Path) -> crate::error::Result<Image> {
             Image::filled(32, 32, Color::RED)
         }
 
@@ -58,12 +59,12 @@ pub fn levels(contents: &[u8]) -> crate::Result<Vec<crate::Level>> {
             false
         }
     }
-    crate::Level::read(&Same(contents), Path::new("level"), usize::MAX)
+    crate::level::Level::read(&Same(contents), Path::new("level"), usize::MAX)
 }
 
 /// Records what `draw` does on a small canvas.
-pub fn record(draw: impl FnOnce(&mut crate::Canvas)) {
-    let mut canvas = crate::Canvas::new();
+pub fn record(draw: impl FnOnce(&mut crate::canvas::Canvas)) {
+    let mut canvas = crate::canvas::Canvas::new();
     canvas.begin([64; 2], 1.0, false);
     draw(&mut canvas);
     canvas.finish();
