@@ -1,9 +1,12 @@
 //! The window's title, size and pace, text input, the selections and screenshots.
 
+use glam::Vec2;
+
 use super::App;
 use super::clipboard::Selection;
-use super::config::{check_size, check_title};
+use super::config::{check_position, check_size, check_title};
 use super::controls::Ability;
+use super::desktop::{Monitor, Theme};
 use crate::assets::Readback;
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::Rect;
@@ -165,5 +168,46 @@ impl App {
             true => Err(Error::new(ErrorKind::Unsupported, ability.refusal())),
             false => Ok(()),
         }
+    }
+}
+
+/// # The desktop
+///
+/// Places on the desktop are in device pixels, as each monitor has a scale of its own.
+impl App {
+    /// The monitors, as they were when the window was last moved, resized or given the focus. A browser
+    /// tells only of the page's own.
+    pub fn monitors(&self) -> &[Monitor] {
+        &self.desktop.monitors
+    }
+
+    /// The monitor that the window is on, if the system tells.
+    pub fn monitor(&self) -> Option<&Monitor> {
+        self.monitors().get(self.desktop.monitor?)
+    }
+
+    /// The top left corner of the window, with its border. None on Wayland and in a browser.
+    pub fn position(&self) -> Option<Vec2> {
+        self.desktop.position
+    }
+
+    /// Asks for that corner to be at `position`, where it is in a later frame if the window manager agrees.
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// fn centre(canvas: &Canvas, app: &App) -> quadrille::Result<()> {
+    ///     let Some(monitor) = app.monitor() else { return Ok(()) };
+    ///     app.set_position(monitor.area.center() - canvas.size() * canvas.scale() / 2.0)
+    /// }
+    /// ```
+    pub fn set_position(&self, position: Vec2) -> Result<()> {
+        check_position(position).and(self.require(Ability::Position))?;
+        self.controls().position = Some(position.round());
+        Ok(())
+    }
+
+    /// Whether the user has chosen light or dark colours. None in a window on Linux.
+    pub fn theme(&self) -> Option<Theme> {
+        self.desktop.theme
     }
 }

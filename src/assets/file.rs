@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use crate::assets::Image;
 use crate::error::{Error, ErrorKind, Result};
+use crate::memory::reserve;
 
 /// Where assets come from. Any error names the file.
 pub trait Files {
@@ -116,13 +117,4 @@ pub(crate) fn check_len(len: usize, max_bytes: u64) -> Result<()> {
 pub(crate) fn too_large(max_bytes: u64) -> Error {
     let limit = max_bytes as f64 / f64::from(1 << 20);
     Error::new(ErrorKind::TooLarge, format!("the file is larger than the limit of {limit} MiB"))
-}
-
-/// An empty buffer with room for `len` bytes, or an error where `Vec` would abort.
-pub(crate) fn reserve(len: usize) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(len).map_err(|_| {
-        Error::new(ErrorKind::TooLarge, format!("there is not enough memory for {len} bytes"))
-    })?;
-    Ok(bytes)
 }

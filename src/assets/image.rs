@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use glam::{Vec2, vec2};
 
-use super::file;
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::Color;
+use crate::memory;
 
 /// A picture in main memory: sRGB with straight alpha, four bytes a pixel, top row first.
 ///
@@ -55,7 +55,7 @@ impl Image {
         height: u32,
         mut color_at: impl FnMut(u32, u32) -> Color,
     ) -> Result<Self> {
-        let mut rgba = file::reserve(byte_len(width, height)?)?;
+        let mut rgba = memory::reserve(byte_len(width, height)?)?;
         for y in 0..height {
             rgba.extend((0..width).flat_map(|x| color_at(x, y).to_rgba8()));
         }

@@ -10,11 +10,11 @@ use super::checks::Pipeline;
 use super::cost::{BatchCost, Work};
 use super::cut::Cutter;
 use super::grid::{Cells, GridArea, OverlapGrid};
-use super::plan::{SLOTS, Source, TextureLocation};
+use super::merged::{MergedBatch, Needs};
+use super::plan::{Source, TextureLocation};
 use super::share::share;
-use crate::math::PixelRect;
 use crate::report::{Reason, Reasons};
-use crate::stream::{Command, Features, MaterialId, Run, Stream};
+use crate::stream::{Command, Features, Run, Stream};
 
 /// How many of the latest groups a draw may join. It bounds the cost of each draw.
 const LOOK_BACK: usize = 64;
@@ -22,22 +22,6 @@ const LOOK_BACK: usize = 64;
 const LONGEST_MOVED_RUN: u32 = 512;
 /// A record that covers more cells than this is taken to overlap everything.
 const MOST_CELLS: u32 = 1024;
-
-/// A batch, before the ends of chunks cut it.
-pub(super) struct MergedBatch {
-    pub pipeline: Pipeline,
-    pub sources: SmallVec<[Source; SLOTS]>,
-    pub is_external: bool,
-    pub load: BatchCost,
-    /// That of the latest draw.
-    pub clip: PixelRect,
-    /// It shares the draw call of the batch before it.
-    pub follows: bool,
-    /// The material that draws it and the batches that follow it, if any do.
-    pub shared_material: Option<MaterialId>,
-    reasons: Reasons,
-    pieces: u32,
-}
 
 /// Records of one run that go to one group.
 #[derive(Clone, Copy, Default)]
@@ -48,70 +32,6 @@ struct RunPiece {
     count: u32,
     /// How many whole runs after its own go with it.
     followers: u32,
-}
-
-/// What some records ask of a group.
-#[derive(Clone, Copy)]
-struct Needs {
-    pipeline: Pipeline,
-    source: Option<Source>,
-    is_external: bool,
-    clip: PixelRect,
-    /// It has no slot yet.
-    work: Work,
-}
-
-impl MergedBatch {
-    /// Why it cannot take a draw with these needs; nothing if it can.
-    #[inline]
-    fn objections(&self, stream: &Stream, needs: &Needs) -> Reasons {
-        let reasons = (self.pipeline.differences(stream, &needs.pipeline))
-            .and_if(Reason::SlotsFull, !self.has_slot(needs))
-            .and_if(Reason::CommandType, self.is_external || needs.is_external);
-        let is_worth = || {
-            let slots = needs.source.map_or(0, |source| self.slot_bit(source));
-            self.load.is_worth(Work { slots, ..needs.work }, self.joining(needs))
-        };
-        reasons.and_if(Reason::Cost, reasons.is_empty() && !is_worth())
-    }
-
-    #[inline(always)]
-    fn has_slot(&self, needs: &Needs) -> bool {
-        self.sources.len() < self.pipeline.slots()
-            || needs.source.is_none_or(|source| self.sources.contains(&source))
-    }
-
-    /// The bit of the slot that `source` has, or would get.
-    #[inline]
-    fn slot_bit(&self, source: Source) -> u16 {
-        1 << self.sources.iter().position(|held| *held == source).unwrap_or(self.sources.len())
-    }
-
-    /// What a draw needs only because it follows the latest one.
-    #[inline]
-    fn joining(&self, needs: &Needs) -> Features {
-        Features::NONE.and_if(Features::CLIPS, self.clip != needs.clip)
-    }
-
-    #[inline]
-    fn add(&mut self, needs: &Needs) {
-        let slots = needs.source.map_or(0, |source| self.slot_bit(source));
-        self.sources.extend(needs.source.filter(|_| slots >> self.sources.len() != 0));
-        self.load.add(Work {
-            features: needs.work.features | self.joining(needs),
-            slots,
-            ..needs.work
-        });
-        self.clip = needs.clip;
-        self.pieces += 1;
-    }
-
-    #[inline(always)]
-    fn accepts(&self, stream: &Stream, needs: &Needs) -> bool {
-        self.pipeline.resembles(&needs.pipeline)
-            && self.has_slot(needs)
-            && self.objections(stream, needs).is_empty()
-    }
 }
 
 #[derive(Default)]

@@ -11,6 +11,7 @@ mod grid;
 mod ink_boxes;
 mod inspection;
 mod merge;
+mod merged;
 mod occlusion;
 mod pages;
 mod plan;

@@ -4,9 +4,8 @@
 //! and a [combined](crate::assets::material::Combined) program has a branch for each of several.
 
 use super::cost::Work;
-use super::merge::MergedBatch;
+use super::merged::MergedBatch;
 use super::plan::MATERIAL_SLOTS;
-use crate::assets::material;
 use crate::stream::{Features, MaterialId, Stream};
 
 /// Fewer batches than this cost too little to matter.
@@ -16,8 +15,7 @@ const FEWEST_BATCHES: usize = 64;
 /// For each shader of the frame, `breaks` counts the calls that combining it would have saved.
 pub(super) fn share(stream: &Stream, batches: &mut [MergedBatch], breaks: &mut [u32]) {
     let materials = &stream.materials;
-    if batches.len() < FEWEST_BATCHES || !material::any_was_made() || materials.shaders().is_empty()
-    {
+    if batches.len() < FEWEST_BATCHES || materials.shaders().is_empty() {
         return;
     }
     let branches = |id: Option<MaterialId>| id.map_or(0, |id| materials.branches(id));

@@ -1,5 +1,6 @@
 //! The wide record of a shape: any outline, with any paint, under any transform.
 
+use glam::Vec2Swizzles;
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
 use super::picture::Deferred;
@@ -207,4 +208,30 @@ pub(super) fn record(
         gradient.apply(&mut figure.corners, &mut figure.last_color);
     }
     figure
+}
+
+impl Hollow {
+    /// A stroked figure as a hollow shape. None for a fill, a shadow, or corners too round to cut into pieces.
+    fn of(transform: &Transform, local: Vec4, outline: Outline, paint: Paint) -> Option<Self> {
+        let (stroke, size) = (paint.stroke?, edges::size(local));
+        let (radius, sweep) = match outline {
+            Outline::Box => {
+                let greatest = paint.radii.to_vec4().max_element();
+                (Some(greatest).filter(|it| 2.0 * it <= size.min_element())?, None)
+            }
+            Outline::Shadow(_) => return None,
+            Outline::Ellipse => (size.max_element() * 0.5, None),
+            Outline::Arc { middle, half_sweep } => (size.x * 0.5, Some([middle, half_sweep])),
+        };
+        let matrix = transform.affine.matrix2;
+        let scales = vec2(matrix.x_axis.length(), matrix.y_axis.length());
+        let (size, scale) = (size * matrix.determinant().abs() / scales.yx(), scales.max_element());
+        Some(Self {
+            size,
+            radius: radius * scale,
+            stroke: stroke * scale,
+            sweep,
+            whole: size.x * size.y,
+        })
+    }
 }

@@ -2,11 +2,10 @@
 
 use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, TAU};
 
-use glam::{Vec2, Vec2Swizzles, Vec4, vec2};
+use glam::Vec2;
 
-use super::figure::Outline;
-use super::{Canvas, Paint};
-use crate::math::{Transform, edges};
+use super::Canvas;
+use crate::math::edges;
 use crate::report::CallSite;
 use crate::stream::{Command, Kind, Narrow, Piece, RecordFeatures, Rim, Shape, State};
 
@@ -29,30 +28,6 @@ pub(super) struct Hollow {
 }
 
 impl Hollow {
-    /// A figure as one, if it is one that pieces can follow.
-    pub fn of(transform: &Transform, local: Vec4, outline: Outline, paint: Paint) -> Option<Self> {
-        let (stroke, size) = (paint.stroke?, edges::size(local));
-        let (radius, sweep) = match outline {
-            Outline::Box => {
-                let greatest = paint.radii.to_vec4().max_element();
-                (Some(greatest).filter(|it| 2.0 * it <= size.min_element())?, None)
-            }
-            Outline::Shadow(_) => return None,
-            Outline::Ellipse => (size.max_element() * 0.5, None),
-            Outline::Arc { middle, half_sweep } => (size.x * 0.5, Some([middle, half_sweep])),
-        };
-        let matrix = transform.affine.matrix2;
-        let scales = vec2(matrix.x_axis.length(), matrix.y_axis.length());
-        let (size, scale) = (size * matrix.determinant().abs() / scales.yx(), scales.max_element());
-        Some(Self {
-            size,
-            radius: radius * scale,
-            stroke: stroke * scale,
-            sweep,
-            whole: size.x * size.y,
-        })
-    }
-
     /// The pieces that hold all its ink, if they cost less than the whole. A `vertex` function in the
     /// `state` moves the corners of the whole, so then there are none.
     #[inline]

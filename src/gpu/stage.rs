@@ -19,7 +19,7 @@ use super::retained::Retained;
 use super::table::{BufferId, TextureId};
 use super::texture::GpuTexture;
 use super::textures::Textures;
-use crate::assets::{Sampler, TargetFormat, material};
+use crate::assets::{Sampler, TargetFormat};
 use crate::batch::{Batch, Batcher, Inspection, PlannedPass, SLOTS, Settings, Source};
 use crate::error::Result;
 use crate::math::{Color, PixelRect};
@@ -104,9 +104,7 @@ impl Stage {
             stats.report = Default::default();
             self.has_excess = true;
         }
-        if material::any_was_made() {
-            stream.materials.combine(self.programs.combined());
-        }
+        self.programs.offer_combined(&mut stream.materials);
         self.batcher.run(stream, settings);
         self.batcher.describe(stream, stats);
         stats.batch_time = clock.elapsed();
@@ -124,10 +122,7 @@ impl Stage {
         let (clock, planning) = (Stopwatch::start(), stats.batch_time);
         stats.uploaded_bytes +=
             self.textures.prepare(gpu, stream, self.batcher.plan(), self.is_repeat);
-        if material::any_was_made() {
-            let breaks = &self.batcher.plan().material_breaks;
-            self.programs.prepare(gpu, &stream.materials, breaks, stats);
-        }
+        self.programs.prepare(gpu, &stream.materials, &self.batcher.plan().material_breaks, stats);
         for index in self.batcher.plan().batches.iter().filter_map(|batch| batch.external) {
             if let Geometry::Records { records, .. }
             | Geometry::Particles(ParticleDraw { records, .. }) =

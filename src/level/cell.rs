@@ -3,13 +3,11 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use glam::{IVec2, ivec2};
+use glam::IVec2;
 
-use super::LevelLayer;
 use super::fit::{Flips, VALUE_MASK};
-use crate::error::{Error, ErrorKind, Result};
 
-/// The [value](LevelLayer::value) of a cell with its flips. A value converts to one that has none, and
+/// The [value](crate::LevelLayer::value) of a cell with its flips. A value converts to one that has none, and
 /// 0 is an empty cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
@@ -87,51 +85,5 @@ impl Cells {
     pub fn set(&mut self, cell: IVec2, value: u32) {
         let (block, index) = Self::locate(cell);
         Arc::make_mut(self.0.entry(block).or_insert_with(|| Arc::new([0; 64])))[index] = value;
-    }
-}
-
-impl LevelLayer {
-    /// What is in a cell, with its flips.
-    pub fn cell(&self, column: i32, row: i32) -> LevelCell {
-        LevelCell(self.cells.get(ivec2(column, row)))
-    }
-
-    /// Puts any tile of the layer's tilesets in a cell, or with 0 empties it. Its picture, its value and
-    /// its collision shapes all change. Clones of the level stay as they are. Every layer has cells, without
-    /// end, whatever the level's bounds.
-    ///
-    /// LDtk's rules are not run again, so a cell of an IntGrid shows no tile while it has another value than
-    /// its file gave it.
-    ///
-    /// Fails, changing nothing, if no tileset has such a tile.
-    pub fn set_cell(&mut self, column: i32, row: i32, cell: impl Into<LevelCell>) -> Result<()> {
-        let (at, cell) = (ivec2(column, row), cell.into());
-        let (old, new) = (self.cells.get(at), if cell.value() == 0 { 0 } else { cell.0 });
-        if new == old {
-            return Ok(());
-        }
-        let grid = self.pieces.grid.unwrap_or(self.grid);
-        let is_original = self.pieces.originals.get(&at).is_some_and(|it| it.0 == new);
-        let mut piece = None;
-        if new != 0 && !is_original && !self.palette.sheets.is_empty() {
-            let tile = Arc::make_mut(&mut self.palette)
-                .tile(cell.value(), &mut self.art)
-                .ok_or_else(|| {
-                    let cause = format!(
-                        "no tileset of the layer {:?} has the tile {}",
-                        self.name,
-                        cell.value()
-                    );
-                    Error::new(ErrorKind::InvalidInput, cause)
-                })?;
-            piece = self.palette.place(tile, &grid, at, Flips::of(new, grid.is_hexagonal()));
-        }
-        let pieces = Arc::make_mut(&mut self.pieces);
-        let taken = pieces.take(at, &self.art, grid);
-        let original = pieces.originals.entry(at).or_insert((old, taken));
-        let put = if is_original { original.1.clone() } else { Vec::from_iter(piece) };
-        put.into_iter().for_each(|it| pieces.add(it, &self.art, grid));
-        Arc::make_mut(&mut self.cells).set(at, new);
-        Ok(())
     }
 }

@@ -2,8 +2,8 @@
 
 use glam::{Affine2, Vec2};
 
-use super::feet::Finder;
 use super::layer::Backdrop;
+use super::pieces::Finder;
 use super::{Level, LevelLayer, LevelObject, ObjectShape};
 use crate::assets::Wrap;
 use crate::canvas::{Canvas, Sprite};

@@ -4,14 +4,15 @@ use std::fmt;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use glam::{Affine2, Vec2, ivec2};
+use glam::{Vec2, ivec2};
 
 use super::art::Art;
 use super::cell::Cells;
-use super::fit::{Flips, TileFit, VALUE_MASK};
+use super::fit::{Flips, VALUE_MASK};
 use super::palette::Palette;
 use super::pieces::Pieces;
-use super::{LevelGrid, LevelObject, Properties};
+use super::{LevelCell, LevelGrid, LevelObject, LevelTile, Properties};
+use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Blend, Color, Rect};
 
 /// Tiles, objects or an image. A program may change its fields, as to hide or move it.
@@ -61,39 +62,6 @@ pub(super) struct Backdrop {
     pub rect: Rect,
     /// Along which axes it is repeated without end.
     pub repeats: [bool; 2],
-}
-
-/// What a tileset says about one of its tiles, or LDtk about a value of an IntGrid.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct LevelTile {
-    /// Tiled's class or type, or the identifier of an IntGrid's value.
-    pub class: String,
-    /// From LDtk, each enum tag is a flag, and the custom data is the text `data`.
-    pub properties: Properties,
-    /// Tiled's collision shapes, measured from the top left corner of the tile's picture.
-    /// [`LevelLayer::shapes_in`] gives them as they lie in the level, flipped with their cells.
-    pub shapes: Vec<LevelObject>,
-    pub(super) fit: TileFit,
-}
-
-impl LevelTile {
-    fn shapes_on(&self, cell: Rect, flips: Flips) -> impl Iterator<Item = LevelObject> {
-        self.shapes_under(self.fit.transform(self.fit.box_in(cell), flips))
-    }
-
-    pub(super) fn shapes_under(&self, transform: Affine2) -> impl Iterator<Item = LevelObject> {
-        self.shapes.iter().map(move |shape| shape.clone().transformed(transform))
-    }
-
-    /// How far its shapes can reach beyond a cell of this `size`, however it is flipped.
-    pub(super) fn shape_reach(&self, size: Vec2) -> f32 {
-        let cell = Rect::from_center(Vec2::ZERO, size);
-        let (center, size) = self.fit.place(self.fit.box_in(cell), Flips::default());
-        let bounds = self.shapes_on(cell, Flips::default()).map(|it| it.turned_bounds());
-        let arms = bounds.map(|it| (it.center() - center).length() + it.size().length() / 2.0);
-        arms.map(|arm| arm + center.length() + size.max_element()).fold(0.0, f32::max)
-    }
 }
 
 impl LevelLayer {
@@ -196,5 +164,51 @@ impl fmt::Debug for LevelLayer {
             .field("name", &self.name)
             .field("objects", &self.objects.len())
             .finish_non_exhaustive()
+    }
+}
+
+impl LevelLayer {
+    /// What is in a cell, with its flips.
+    pub fn cell(&self, column: i32, row: i32) -> LevelCell {
+        LevelCell(self.cells.get(ivec2(column, row)))
+    }
+
+    /// Puts any tile of the layer's tilesets in a cell, or with 0 empties it. Its picture, its value and
+    /// its collision shapes all change. Clones of the level stay as they are. Every layer has cells, without
+    /// end, whatever the level's bounds.
+    ///
+    /// LDtk's rules are not run again, so a cell of an IntGrid shows no tile while it has another value than
+    /// its file gave it.
+    ///
+    /// Fails, changing nothing, if no tileset has such a tile.
+    pub fn set_cell(&mut self, column: i32, row: i32, cell: impl Into<LevelCell>) -> Result<()> {
+        let (at, cell) = (ivec2(column, row), cell.into());
+        let (old, new) = (self.cells.get(at), if cell.value() == 0 { 0 } else { cell.0 });
+        if new == old {
+            return Ok(());
+        }
+        let grid = self.pieces.grid.unwrap_or(self.grid);
+        let is_original = self.pieces.originals.get(&at).is_some_and(|it| it.0 == new);
+        let mut piece = None;
+        if new != 0 && !is_original && !self.palette.sheets.is_empty() {
+            let tile = Arc::make_mut(&mut self.palette)
+                .tile(cell.value(), &mut self.art)
+                .ok_or_else(|| {
+                    let cause = format!(
+                        "no tileset of the layer {:?} has the tile {}",
+                        self.name,
+                        cell.value()
+                    );
+                    Error::new(ErrorKind::InvalidInput, cause)
+                })?;
+            piece = self.palette.place(tile, &grid, at, Flips::of(new, grid.is_hexagonal()));
+        }
+        let pieces = Arc::make_mut(&mut self.pieces);
+        let taken = pieces.take(at, &self.art, grid);
+        let original = pieces.originals.entry(at).or_insert((old, taken));
+        let put = if is_original { original.1.clone() } else { Vec::from_iter(piece) };
+        put.into_iter().for_each(|it| pieces.add(it, &self.art, grid));
+        Arc::make_mut(&mut self.cells).set(at, new);
+        Ok(())
     }
 }

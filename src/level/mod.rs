@@ -3,7 +3,6 @@
 mod art;
 mod cell;
 mod draw;
-mod feet;
 mod fit;
 mod grid;
 mod layer;
@@ -13,7 +12,6 @@ mod object_tile;
 mod outline;
 mod palette;
 mod pieces;
-mod regions;
 mod tiled;
 
 use std::path::{Component, Path, PathBuf};
@@ -25,9 +23,9 @@ use glam::Vec2;
 use self::art::Art;
 pub use self::cell::LevelCell;
 pub use self::grid::LevelGrid;
-pub use self::layer::{LevelLayer, LevelTile};
+pub use self::layer::LevelLayer;
 pub use self::ldtk::{LevelSide, Neighbour};
-pub use self::object::{LevelObject, ObjectShape, Properties, Property};
+pub use self::object::{LevelObject, LevelTile, ObjectShape, Properties, Property};
 use crate::assets::exported::json::{self, Node, Value};
 use crate::assets::exported::{Warnings, corrupt, reached_from};
 use crate::assets::file::{Disk, Files};

@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 use std::f32::consts::FRAC_PI_2;
+use std::sync::Arc;
 
 use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, vec2};
 
-use super::object_tile::ObjectTile;
+use super::LevelCell;
+use super::art::Art;
+use super::fit::{Flips, TileFit};
 use crate::math::{Color, Rect, edges};
 
 /// An object of Tiled, or an entity of LDtk.
@@ -190,4 +193,59 @@ impl Properties {
     pub fn color(&self, name: &str) -> Option<Color> {
         if let Property::Color(color) = self.get(name)? { Some(*color) } else { None }
     }
+}
+
+/// What a tileset says about one of its tiles, or LDtk about a value of an IntGrid.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LevelTile {
+    /// Tiled's class or type, or the identifier of an IntGrid's value.
+    pub class: String,
+    /// From LDtk, each enum tag is a flag, and the custom data is the text `data`.
+    pub properties: Properties,
+    /// Tiled's collision shapes, measured from the top left corner of the tile's picture.
+    /// [`LevelLayer::shapes_in`] gives them as they lie in the level, flipped with their cells.
+    pub shapes: Vec<LevelObject>,
+    pub(super) fit: TileFit,
+}
+
+impl LevelTile {
+    pub(super) fn shapes_on(&self, cell: Rect, flips: Flips) -> impl Iterator<Item = LevelObject> {
+        self.shapes_under(self.fit.transform(self.fit.box_in(cell), flips))
+    }
+
+    pub(super) fn shapes_under(&self, transform: Affine2) -> impl Iterator<Item = LevelObject> {
+        self.shapes.iter().map(move |shape| shape.clone().transformed(transform))
+    }
+
+    /// How far its shapes can reach beyond a cell of this `size`, however it is flipped.
+    pub(super) fn shape_reach(&self, size: Vec2) -> f32 {
+        let cell = Rect::from_center(Vec2::ZERO, size);
+        let (center, size) = self.fit.place(self.fit.box_in(cell), Flips::default());
+        let bounds = self.shapes_on(cell, Flips::default()).map(|it| it.turned_bounds());
+        let arms = bounds.map(|it| (it.center() - center).length() + it.size().length() / 2.0);
+        arms.map(|arm| arm + center.length() + size.max_element()).fold(0.0, f32::max)
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct ObjectTile {
+    pub art: Arc<Art>,
+    /// None if its image is missing.
+    pub look: Option<u32>,
+    pub filling: Filling,
+    pub opacity: f32,
+    /// The object's position and the corner of its box, as its file has them.
+    pub placed: [Vec2; 2],
+}
+
+/// How the picture lies in the object's box.
+#[derive(Clone)]
+pub(super) enum Filling {
+    /// One of Tiled's. The map has no number for it if only a template names its tileset.
+    Tile { cell: Option<LevelCell>, flips: Flips, fit: TileFit, about: Option<Arc<LevelTile>> },
+    /// Scaled by a function of the scale that would fill the box, with its `pivot` on that of the box.
+    Scaled { scale: fn(Vec2) -> Vec2, pivot: Vec2, is_cropped: bool },
+    /// Repeated between these borders.
+    Patch([f32; 4]),
 }

@@ -1,38 +1,14 @@
 //! The picture of a tile object or of an entity.
 
 use std::fmt;
-use std::sync::Arc;
 
 use glam::{Affine2, Vec2};
 
-use super::art::Art;
-use super::fit::{Flips, TileFit};
+use super::object::{Filling, ObjectTile};
 use super::{LevelCell, LevelObject, LevelTile};
 use crate::assets::Texture;
 use crate::canvas::{Canvas, NinePatch, Sprite};
 use crate::math::{Color, Rect};
-
-#[derive(Clone)]
-pub(super) struct ObjectTile {
-    pub art: Arc<Art>,
-    /// None if its image is missing.
-    pub look: Option<u32>,
-    pub filling: Filling,
-    pub opacity: f32,
-    /// The object's position and the corner of its box, as its file has them.
-    pub placed: [Vec2; 2],
-}
-
-/// How the picture lies in the object's box.
-#[derive(Clone)]
-pub(super) enum Filling {
-    /// One of Tiled's. The map has no number for it if only a template names its tileset.
-    Tile { cell: Option<LevelCell>, flips: Flips, fit: TileFit, about: Option<Arc<LevelTile>> },
-    /// Scaled by a function of the scale that would fill the box, with its `pivot` on that of the box.
-    Scaled { scale: fn(Vec2) -> Vec2, pivot: Vec2, is_cropped: bool },
-    /// Repeated between these borders.
-    Patch([f32; 4]),
-}
 
 impl fmt::Debug for ObjectTile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

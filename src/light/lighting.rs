@@ -5,7 +5,6 @@ use std::panic::Location;
 
 use glam::{Affine2, Vec3, Vec4};
 
-use super::Placed;
 use super::ambient::Ambient;
 use super::lists::Lists;
 use super::occluder::{Edge, Occluder};
@@ -14,6 +13,7 @@ use super::shadows::{Caster, NoRoom};
 use super::stencils::Stencils;
 use super::tiles::{self, Tiles};
 use super::union::Union;
+use super::{LightLimit, Placed};
 use crate::assets::Texture;
 use crate::math::PixelRect;
 use crate::report::limits::{MAX_AMBIENT_VIEWPORTS, MAX_LIGHTS, MAX_OCCLUDER_EDGES};
@@ -22,14 +22,6 @@ use crate::report::limits::{MAX_AMBIENT_VIEWPORTS, MAX_LIGHTS, MAX_OCCLUDER_EDGE
 const MOST_WORDS: usize = 1024 * page::WIDTH as usize;
 const AMBIENT_WORDS: usize = 5 * MAX_AMBIENT_VIEWPORTS + 1;
 const RECORD_WORDS: usize = Placed::RECORD_WORDS;
-
-/// Which limit something went past.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LightLimit {
-    Lights,
-    Edges,
-    Textures,
-}
 
 /// The share of one occluder in the edges.
 struct OccluderEdges {

@@ -12,7 +12,7 @@ mod stencils;
 mod tiles;
 mod union;
 
-pub(crate) use lighting::{LightLimit, Lighting, PackedLights};
+pub(crate) use lighting::{Lighting, PackedLights};
 pub use occluder::Occluder;
 pub(crate) use placed::Placed;
 pub use source::{Light, Shadows};
@@ -31,3 +31,11 @@ pub(crate) const DEFINITIONS: [(&str, u32); 11] = [
     ("SHADOW_DEPTH_BITS", shadows::DEPTH_BITS),
     ("SHADOW_HEADER", shadows::HEADER),
 ];
+
+/// Which limit something went past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LightLimit {
+    Lights,
+    Edges,
+    Textures,
+}

@@ -3,9 +3,9 @@
 use std::f32::consts::{FRAC_PI_4, TAU};
 use std::ops::Range;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 
-use super::data::Extent;
+use crate::math::edges;
 
 /// Which points a path encloses, where its contours nest or cross.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -226,5 +226,45 @@ impl BezierPath {
         self.extent = points.into_iter().fold(self.extent, Extent::with);
         self.steps.push(step);
         self
+    }
+}
+
+/// The box around some points, which remembers whether all were finite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Extent {
+    /// These two hold a point in each half.
+    least: Vec4,
+    most: Vec4,
+    /// Zero, or else NaN.
+    doubt: Vec4,
+}
+
+impl Extent {
+    pub const EMPTY: Self =
+        Self { least: Vec4::INFINITY, most: Vec4::NEG_INFINITY, doubt: Vec4::ZERO };
+
+    #[inline]
+    pub fn with(self, point: Vec2) -> Self {
+        self.with_pair(edges::between(point, point))
+    }
+
+    #[inline]
+    pub fn with_pair(self, points: Vec4) -> Self {
+        let (least, most) = (self.least.min(points), self.most.max(points));
+        Self { least, most, doubt: self.doubt + points * 0.0 }
+    }
+
+    #[inline]
+    pub fn edges(self) -> Vec4 {
+        let Self { least, most, doubt } = self;
+        edges::between(least.min(least.zwxy()).xy(), most.max(most.zwxy()).xy())
+            + doubt
+            + doubt.zwxy()
+    }
+}
+
+impl Default for Extent {
+    fn default() -> Self {
+        Self::EMPTY
     }
 }

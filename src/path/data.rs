@@ -1,9 +1,9 @@
 //! The geometry of one call.
 
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec4};
 
+use super::bezier::Extent;
 use super::{BezierPath, FillRule};
-use crate::math::edges;
 
 #[derive(Clone, Copy)]
 pub(crate) enum PathData<'a> {
@@ -57,45 +57,5 @@ impl PathData<'_> {
             Self::Points(_) => FillRule::NonZero,
             Self::Path(path) => path.fill_rule,
         }
-    }
-}
-
-/// The box around some points, which remembers whether all were finite.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Extent {
-    /// These two hold a point in each half.
-    least: Vec4,
-    most: Vec4,
-    /// Zero, or else NaN.
-    doubt: Vec4,
-}
-
-impl Extent {
-    pub const EMPTY: Self =
-        Self { least: Vec4::INFINITY, most: Vec4::NEG_INFINITY, doubt: Vec4::ZERO };
-
-    #[inline]
-    pub fn with(self, point: Vec2) -> Self {
-        self.with_pair(edges::between(point, point))
-    }
-
-    #[inline]
-    pub fn with_pair(self, points: Vec4) -> Self {
-        let (least, most) = (self.least.min(points), self.most.max(points));
-        Self { least, most, doubt: self.doubt + points * 0.0 }
-    }
-
-    #[inline]
-    pub fn edges(self) -> Vec4 {
-        let Self { least, most, doubt } = self;
-        edges::between(least.min(least.zwxy()).xy(), most.max(most.zwxy()).xy())
-            + doubt
-            + doubt.zwxy()
-    }
-}
-
-impl Default for Extent {
-    fn default() -> Self {
-        Self::EMPTY
     }
 }

@@ -7,8 +7,7 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 
 use glam::{DAffine2, DVec2, Vec2, Vec4, Vec4Swizzles};
 
-use super::bezier::PathVerb;
-use super::data::Extent;
+use super::bezier::{Extent, PathVerb};
 use super::line::marked;
 use super::{Fault, Flattener, Line, PathData, PathView, Pen, TOLERANCE, within_limit};
 use crate::math::{Transform, at_least, at_most, edges};

@@ -183,7 +183,10 @@ impl Line {
     #[inline(always)]
     pub(super) fn finish(&mut self, mut is_closed: bool, pen: Option<&Pen>) {
         let (&[first, ..], &[.., last]) = (self.unfinished(), self.unfinished()) else { return };
-        thin::thin(self, pen.is_some());
+        let thinned = thin::thin(&mut self.points[self.start..], pen.is_some());
+        self.points.truncate(self.start + thinned.count);
+        self.travel += thinned.travel;
+        self.is_noisy |= thinned.is_noisy;
         let (points, start) = (&mut self.points, self.start);
         if is_closed {
             while matches!(points[start..], [_, .., last] if last.distance_squared(first) <= NEAREST * NEAREST)

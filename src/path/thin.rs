@@ -2,7 +2,6 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::Line;
 use crate::math::edges;
 
 /// A point is left out if it lies within this of the last, in device pixels.
@@ -15,26 +14,31 @@ const SHORT_SIDE: f32 = 1.5;
 /// The width of the columns in which a noisy stroke keeps only its first, last and outermost points.
 const COLUMN: f32 = 0.25;
 
-/// Thins the unfinished chain of `line`.
+/// What [`thin`] found out about a chain.
+pub(super) struct Thinned {
+    /// How many of its points are left, at the front.
+    pub count: usize,
+    /// How far it travelled along each axis.
+    pub travel: Vec2,
+    /// It goes up and down many times in each column of pixels.
+    pub is_noisy: bool,
+}
+
+/// Thins a chain of `points` in place.
 #[inline(always)]
-pub(super) fn thin(line: &mut Line, is_stroke: bool) {
-    let (travel, shortest) = survey(line.unfinished());
-    let sides = line.unfinished().len() as i32 as f32 - 1.0;
-    line.travel += travel;
-    // A noisy line goes up and down many times in each column.
+pub(super) fn thin(points: &mut [Vec2], is_stroke: bool) -> Thinned {
+    let ((travel, shortest), mut count) = (survey(points), points.len());
+    let sides = count as i32 as f32 - 1.0;
     let is_noisy = (4.0 * travel.min_element() < sides * COLUMN)
         & (travel.max_element() > 8.0 * travel.min_element());
     if is_noisy | (shortest <= NEAREST * NEAREST) | (travel.element_sum() < sides * SHORT_SIDE) {
-        let mut points = &mut line.points[line.start..];
         // An area keeps its noise, since each of its pixels shows the share of the sides that pass above.
         if is_noisy && is_stroke {
-            let count = keep_extremes(points, travel.min_position());
-            points = &mut points[..count];
+            count = keep_extremes(points, travel.min_position());
         }
-        line.is_noisy |= is_noisy;
-        let count = straighten(points);
-        line.points.truncate(line.start + count);
+        count = straighten(&mut points[..count]);
     }
+    Thinned { count, travel, is_noisy }
 }
 
 /// How far a line travels along each axis, and the square of its shortest side.

@@ -13,6 +13,7 @@ use super::{Inbox, Job};
 use crate::assets::Image;
 use crate::assets::file::{self, Files};
 use crate::error::{Error, ErrorKind, Result};
+use crate::memory;
 use crate::platform::browser::{self, Response};
 
 pub(super) struct Reader(Arc<Inbox>);
@@ -43,7 +44,7 @@ fn body(response: &Response, max_bytes: u64) -> Result<Vec<u8>> {
         0 => Err(Error::new(ErrorKind::Io, "the server did not answer, or broke off")),
         200..300 if response.body_len() as u64 > max_bytes => Err(file::too_large(max_bytes)),
         200..300 => {
-            let mut bytes = file::reserve(response.body_len())?;
+            let mut bytes = memory::reserve(response.body_len())?;
             response.copy_body(&mut bytes);
             Ok(bytes)
         }

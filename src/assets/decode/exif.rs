@@ -1,7 +1,8 @@
 //! The Exif orientation: cameras store the sensor's rows as they are, and note which way was up.
 
-use crate::assets::{Image, file};
+use crate::assets::Image;
 use crate::error::Result;
+use crate::memory;
 
 const ORIENTATION_TAG: u16 = 0x0112;
 const ENTRY_BYTES: usize = 12;
@@ -37,7 +38,7 @@ impl Orientation {
     pub(super) fn turn_upright(&self, stored: &Image) -> Result<Image> {
         let swap = |a, b| if self.transpose { (b, a) } else { (a, b) };
         let (width, height) = swap(stored.width(), stored.height());
-        let mut rgba = file::reserve(stored.as_bytes().len())?;
+        let mut rgba = memory::reserve(stored.as_bytes().len())?;
         for y in 0..height {
             rgba.extend((0..width).flat_map(|x| {
                 let (x, y) = swap(x, y);

@@ -19,9 +19,10 @@ mod webp;
 use std::fmt::Display;
 use std::path::Path;
 
+use super::Image;
 use super::file::{Disk, Files};
-use super::{Image, file};
 use crate::error::{Error, ErrorKind, Result, panics};
+use crate::memory;
 use format::ImageFormat;
 pub(super) use frames::Frames;
 
@@ -126,7 +127,7 @@ fn truncated(format: &str) -> Error {
 pub(super) fn zeroed(len: usize) -> Result<Vec<u8>> {
     // Only `reserve` can fail gracefully, and only `vec!` leaves the pages untouched, so that a
     // header with no pixels behind it costs nothing.
-    drop(file::reserve(len)?);
+    drop(memory::reserve(len)?);
     Ok(vec![0; len])
 }
 

@@ -3,6 +3,7 @@
 mod gdx;
 pub(crate) mod json;
 mod numbering;
+mod open;
 mod packer;
 pub(crate) mod records;
 mod sheet;

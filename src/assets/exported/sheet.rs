@@ -7,25 +7,23 @@ use foldhash::HashMap;
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::numbering::{self, Numbering};
-use super::{MAX_BYTES, Warnings, corrupt, fault, gdx, json, packer, starling};
-use crate::assets::file::{self, Disk, Files};
+use super::{Warnings, corrupt, fault};
 use crate::assets::sheet::{Catalog, DEFAULT_SECONDS};
 use crate::assets::slice::SliceKeys;
 use crate::assets::tag::Tag;
 use crate::assets::tiling::Tiling;
-use crate::assets::{Animation, Image, SheetFrame, SpriteSheet, Texture, decode};
-use crate::error::{Error, ErrorKind, Result};
+use crate::assets::{Animation, Image, SheetFrame, SpriteSheet, Texture};
+use crate::error::{ErrorKind, Result};
 use crate::math::Rect;
 
 /// The most frames in all of a sheet's animations. A short tag can stand for many.
 const MAX_STEPS: usize = 1 << 20;
-const MAX_PAGES: usize = 256;
 
 /// What a sheet's file says.
 #[derive(Default)]
 pub(super) struct Description {
     pub pages: Vec<Page>,
-    frames: Vec<Entry>,
+    pub frames: Vec<Entry>,
     pub catalog: Catalog,
     pub warnings: Warnings,
     steps: usize,
@@ -152,7 +150,7 @@ impl Description {
     }
 
     /// The sheet of `file`, whose pages cover these areas of `texture`. A missing page has none.
-    fn into_sheet(
+    pub fn into_sheet(
         self,
         file: Option<&Path>,
         texture: Texture,
@@ -188,7 +186,7 @@ impl Description {
     }
 
     /// The same for the images of its pages, of which there is at least one.
-    fn on_pages(self, file: Option<&Path>, images: Vec<Option<Image>>) -> Result<SpriteSheet> {
+    pub fn on_pages(self, file: Option<&Path>, images: Vec<Option<Image>>) -> Result<SpriteSheet> {
         let (image, areas) = Tiling::join(&Vec::from_iter(images.iter().flatten().cloned()))?;
         let mut areas = areas.into_iter();
         let pages = images.iter().map(|image| image.as_ref().and_then(|_| areas.next()));
@@ -196,123 +194,5 @@ impl Description {
     }
 }
 
-impl SpriteSheet {
-    /// Reads a sheet and the images that it names: the JSON of Aseprite and TexturePacker, a libGDX
-    /// atlas, or Starling's XML. With their features it also reads an `.aseprite` file, and the
-    /// frames of a GIF or a WebP. Frames are numbered in the file's order.
-    ///
-    /// A text file can be up to 16 MiB long and 64 levels deep. An error names the file, the place
-    /// in it and the cause. A stale reference, such as a tag past the frames or one missing page of
-    /// several, is no error but one of the sheet's [`warnings`](Self::warnings).
-    ///
-    /// ```no_run
-    /// # use quadrille::prelude::*;
-    /// let hero = SpriteSheet::open("art/hero.json")?.filter(Filter::Nearest);
-    /// let run = hero.animation("run")?;
-    /// # Ok::<(), quadrille::Error>(())
-    /// ```
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::read(&Disk, path.as_ref())
-    }
-
-    pub(crate) fn read(files: &dyn Files, path: &Path) -> Result<Self> {
-        let load = || {
-            let is_image = path.extension().is_some_and(decode::is_animation_extension);
-            let bytes =
-                files.read(path, if is_image { decode::MAX_FILE_BYTES } else { MAX_BYTES })?;
-            if is_image || decode::is_animation(&bytes) {
-                return Self::of_frames(Some(path), &bytes);
-            }
-            let sibling = |name: &str| files.read(&super::locate(files, path, name), MAX_BYTES);
-            let description = describe(&super::text(&bytes)?, Some(&sibling))?;
-            let (mut images, mut tiling) = (Vec::new(), Tiling::default());
-            for (index, Page { name, place, is_premultiplied }) in
-                description.pages.iter().enumerate()
-            {
-                let image = super::image(files, path, name, description.pages.len() == 1);
-                let image = image
-                    .and_then(|image| tiling.add(image.width(), image.height()).map(|()| image))
-                    .map(|image| if *is_premultiplied { image.straightened() } else { image })
-                    .map_err(|error| fault(error.kind(), place, error));
-                let is_last_left =
-                    index + 1 == description.pages.len() && images.iter().all(Option::is_none);
-                images.push(if is_last_left {
-                    Some(image?)
-                } else {
-                    description.warnings.found(image)?
-                });
-            }
-            description.on_pages(Some(path), images)
-        };
-        load().map_err(|error| error.in_file(path))
-    }
-
-    /// As [`open`](Self::open), for the contents of a text file and the one texture that it describes.
-    ///
-    /// ```
-    /// # use quadrille::prelude::*;
-    /// let json = br#"{"frames": {"coin.png": {"frame": {"x": 8, "y": 0, "w": 8, "h": 6}}}}"#;
-    /// let sheet = SpriteSheet::from_bytes(json, &Image::filled(16, 8, Color::WHITE)?.into())?;
-    /// assert_eq!(sheet.frames()[sheet.frame_named("coin.png")?].size(), vec2(8.0, 6.0));
-    /// # Ok::<(), quadrille::Error>(())
-    /// ```
-    pub fn from_bytes(file: &[u8], texture: &Texture) -> Result<Self> {
-        let description = describe(&super::text(file)?, None)?;
-        if let [_, page, ..] = &description.pages[..] {
-            let cause = "this is a second page, and only one texture was given: use `open`";
-            return Err(fault(ErrorKind::InvalidInput, &page.place, cause));
-        }
-        let area = Rect::from_top_left(Vec2::ZERO, texture.size());
-        let is_premultiplied = description.pages[0].is_premultiplied;
-        let texture = match texture.texels().image().filter(|_| is_premultiplied) {
-            Some(image) => {
-                let sampler = texture.sampler();
-                Texture::new(image.straightened()).filter(sampler.filter).mipmaps(sampler.mipmaps)
-            }
-            None => texture.clone(),
-        };
-        description.into_sheet(None, texture, &[Some(area)])
-    }
-
-    /// As [`open`](Self::open), for the contents of an `.aseprite` file or of an image. One that is
-    /// not animated gives one frame.
-    pub fn from_image_bytes(bytes: &[u8]) -> Result<Self> {
-        file::check_len(bytes.len(), decode::MAX_FILE_BYTES)?;
-        Self::of_frames(None, bytes)
-    }
-
-    fn of_frames(file: Option<&Path>, bytes: &[u8]) -> Result<Self> {
-        let frames = decode::frames(bytes, Self::MAX_FRAMES + 1)?;
-        let mut description = Description {
-            #[cfg(feature = "aseprite")]
-            warnings: frames.warnings,
-            ..Description::default()
-        };
-        for (index, image) in frames.images.iter().enumerate() {
-            let frame = SheetFrame::new(Rect::from_top_left(Vec2::ZERO, image.size()));
-            let seconds = frames.seconds.get(index).copied();
-            description.pages.push(Page::default());
-            description.add_frame(format!("frame {index}"), None, frame, seconds)?;
-        }
-        description.add_sprite(frames.tags, frames.slices, false)?;
-        description.on_pages(file, frames.images.into_iter().map(Some).collect())
-    }
-}
-
 /// Gives the bytes of another file that a sheet's file names.
 pub(super) type Sibling<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
-
-fn describe(text: &str, sibling: Option<Sibling>) -> Result<Description> {
-    let description = match text.trim_start().as_bytes() {
-        [b'<', ..] => starling::read(text)?,
-        _ if gdx::is_one(text) => gdx::read(text)?,
-        _ => packer::read(&json::parse(text)?, sibling)?,
-    };
-    if let Some(page) = description.pages.get(MAX_PAGES) {
-        let cause = format!("the pages are past the limit of {MAX_PAGES}");
-        return Err(fault(ErrorKind::TooLarge, &page.place, cause));
-    } else if description.frames.is_empty() {
-        return Err(Error::new(ErrorKind::Corrupt, "frames: there are none"));
-    }
-    Ok(description)
-}

@@ -5,7 +5,6 @@ use usvg::SpreadMethod;
 use usvg::tiny_skia_path::Path;
 
 use super::Notes;
-use super::nodes::affine;
 use super::parse::CURRENT_COLOR;
 use crate::math::Color;
 
@@ -171,4 +170,8 @@ fn transformed(path: &Path, transform: Affine2) -> Option<Path> {
     path.clone()
         .transform(usvg::Transform::from_row(sx, ky, kx, sy, tx, ty))
         .filter(|_| transform.is_finite())
+}
+
+pub(super) fn affine(it: usvg::Transform) -> Affine2 {
+    Affine2::from_cols_array(&[it.sx, it.ky, it.kx, it.sy, it.tx, it.ty])
 }

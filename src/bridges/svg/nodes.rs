@@ -4,7 +4,7 @@ use glam::{Affine2, Vec2, Vec4, vec2, vec4};
 use usvg::filtra_types::Primitive;
 use usvg::tiny_skia_path::{self as skia, Path};
 
-use super::brush::Brush;
+use super::brush::{Brush, affine};
 use super::{Document, Notes};
 use crate::assets::{Filter, Texture};
 use crate::error::Result;
@@ -333,10 +333,6 @@ impl Converter<'_> {
         // Looking it up again took as long as this would.
         self.add(Node::Image { texture, size, transform }, bytes.len() / 16, out)
     }
-}
-
-pub(super) fn affine(it: usvg::Transform) -> Affine2 {
-    Affine2::from_cols_array(&[it.sx, it.ky, it.kx, it.sy, it.tx, it.ty])
 }
 
 impl Group {

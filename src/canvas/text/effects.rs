@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::math::Color;
 use crate::report::ProblemKind;
-use crate::text::Look;
+use crate::text::{Layout, Look};
 
 /// One pass over all the glyphs. Lengths are logical pixels.
 #[derive(Clone, Copy, Default)]
@@ -87,4 +87,44 @@ pub(super) fn problem(look: &Look) -> Option<ProblemKind> {
     (look.color.is_nan().then_some(ProblemKind::NotFinite))
         .or_else(|| look.outline.and_then(|it| check(it.color, it.width, Vec2::ZERO)))
         .or_else(|| look.shadow.and_then(|it| check(it.color, it.blur, it.offset)))
+}
+
+/// The alphas of a text's glyphs, apart from 0.
+#[derive(Clone, Copy)]
+pub(super) struct Alphas {
+    pub least: u8,
+    pub greatest: u8,
+}
+
+impl Alphas {
+    /// None if the text can be drawn straight onto the canvas.
+    #[inline]
+    pub fn of(look: &Look, all: impl Iterator<Item = u8>) -> Option<Self> {
+        (look.outline.is_some() || look.shadow.is_some()).then_some(())?;
+        let overlaps_itself = |effect: TextEffect| effect.outline > 0.0 && effect.alpha() < 1.0;
+        let (mut least, mut greatest, mut is_opaque) = (255, 0, true);
+        for alpha in all {
+            least = if alpha > 0 { least.min(alpha) } else { least };
+            (greatest, is_opaque) = (greatest.max(alpha), is_opaque && alpha == 255);
+        }
+        (!is_opaque || below(look).any(overlaps_itself)).then_some(Self { least, greatest })
+    }
+}
+
+/// Those of the glyphs of `layout`, with repeats.
+#[inline]
+pub(super) fn alphas<'a>(look: &'a Look, layout: &'a Layout) -> impl Iterator<Item = u8> + 'a {
+    let runs = layout.runs.iter().filter(|_| layout.colors.is_empty());
+    let runs = runs.map(|run| run.color.unwrap_or(look.color).to_rgba8());
+    runs.chain(layout.colors.iter().copied()).map(|color| color[3])
+}
+
+/// The colours that one pass gives to glyphs.
+#[derive(Clone, Copy)]
+pub(super) struct Coloring {
+    /// An effect's, or else the style's.
+    pub color: [u8; 4],
+    pub is_effect: bool,
+    pub style_alpha: u8,
+    pub fading: Fading,
 }

@@ -3,45 +3,13 @@
 
 use glam::Vec4;
 
-use super::effects::{self, Fading, TextEffect};
+use super::effects::{self, Alphas, Fading, TextEffect, alphas};
 use super::writer::{Glyphs, Writer};
 use crate::canvas::surfaces;
 use crate::math::Color;
 use crate::stream::{
     Kind, Meta, Options, Order, PassId, Quad, RecordFeatures, Shading, State, StateId,
 };
-use crate::text::{Layout, Look};
-
-/// The alphas of a text's glyphs, apart from 0.
-#[derive(Clone, Copy)]
-pub(super) struct Alphas {
-    least: u8,
-    greatest: u8,
-}
-
-impl Alphas {
-    /// None if the text can be drawn straight onto the canvas.
-    #[inline]
-    pub fn of(look: &Look, all: impl Iterator<Item = u8>) -> Option<Self> {
-        (look.outline.is_some() || look.shadow.is_some()).then_some(())?;
-        let overlaps_itself = |effect: TextEffect| effect.outline > 0.0 && effect.alpha() < 1.0;
-        let (mut least, mut greatest, mut is_opaque) = (255, 0, true);
-        for alpha in all {
-            least = if alpha > 0 { least.min(alpha) } else { least };
-            (greatest, is_opaque) = (greatest.max(alpha), is_opaque && alpha == 255);
-        }
-        (!is_opaque || effects::below(look).any(overlaps_itself))
-            .then_some(Self { least, greatest })
-    }
-}
-
-/// Those of the glyphs of `layout`, with repeats.
-#[inline]
-pub(super) fn alphas<'a>(look: &'a Look, layout: &'a Layout) -> impl Iterator<Item = u8> + 'a {
-    let runs = layout.runs.iter().filter(|_| layout.colors.is_empty());
-    let runs = runs.map(|run| run.color.unwrap_or(look.color).to_rgba8());
-    runs.chain(layout.colors.iter().copied()).map(|color| color[3])
-}
 
 impl Writer<'_> {
     /// Keeps the layers of the call in their order, which `unordered` would sort by their textures.

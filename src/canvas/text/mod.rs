@@ -18,7 +18,7 @@ use crate::math::{Color, edges};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::Order;
 use crate::text::{Caches, Cell, Grid, Span, TextInput, TextLayout, TextStyle};
-use faded::Alphas;
+use effects::Alphas;
 use writer::Writer;
 
 /// # Text
@@ -213,7 +213,7 @@ fn deferred_layout(layout: TextLayout, top_left: Vec2, site: CallSite) -> Deferr
     let bytes =
         layout.parts().map(|(part, _)| part.heap_bytes()).sum::<usize>() + layout.text().len();
     let look = &layout.style.look;
-    let alphas = Alphas::of(look, layout.parts().flat_map(|(part, _)| faded::alphas(look, part)));
+    let alphas = Alphas::of(look, layout.parts().flat_map(|(part, _)| effects::alphas(look, part)));
     deferred(alphas.is_some(), site, bounds, bytes, move |canvas| {
         canvas.draw_layout_from(&layout, top_left, site)
     })

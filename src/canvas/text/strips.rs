@@ -3,7 +3,7 @@
 use bytemuck::cast;
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::effects::Fading;
+use super::effects::Coloring;
 use super::glyphs::first_phase;
 use super::writer::{Anchor, Writer};
 use crate::assets::Texture;
@@ -39,16 +39,6 @@ impl Stamp {
             meta: cast(meta),
         }
     }
-}
-
-/// The colours that one pass gives to glyphs.
-#[derive(Clone, Copy)]
-pub(super) struct Coloring {
-    /// An effect's, or else the style's.
-    pub color: [u8; 4],
-    pub is_effect: bool,
-    pub style_alpha: u8,
-    pub fading: Fading,
 }
 
 impl Coloring {

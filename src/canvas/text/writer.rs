@@ -3,10 +3,8 @@
 
 use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::effects::{self, Fading, TextEffect};
-use super::faded::{self, Alphas};
+use super::effects::{self, Alphas, Coloring, Fading, TextEffect};
 use super::sizing::Request;
-use super::strips::Coloring;
 use crate::assets::Texture;
 use crate::canvas::Scope;
 use crate::math::{Blend, edges, nearest};
@@ -163,7 +161,7 @@ impl<'a> Writer<'a> {
         let visible = self.place(at, layout.size, layout.largest_size);
         let Some(visible) = visible.filter(|_| !layout.lines.is_empty()) else { return };
         let (look, has_bands) = (self.look, layout.bands.len() + highlights.len() > 0);
-        let alphas = Alphas::of(look, faded::alphas(look, layout));
+        let alphas = Alphas::of(look, effects::alphas(look, layout));
         if has_bands || look.outline.is_some() || look.shadow.is_some() {
             self.keep_in_order();
         }

@@ -26,7 +26,7 @@ use self::timer::Timer;
 use super::blending::Blending;
 use super::device::{Api, Capabilities, Compiler, DrawCall};
 use super::table::{self, BufferId, PipelineId, ShaderId, Table, TextureId};
-use crate::assets::material::{self, Code};
+use crate::assets::material::Code;
 use crate::assets::{Sampler, TargetFormat};
 use crate::batch::Variant;
 use crate::error::Result;
@@ -219,7 +219,6 @@ impl<'a, R: DerefMut<Target = dyn RenderingBackend + 'a>, S: DerefMut<Target = G
     }
 
     fn new_program(&mut self, variant: Variant, code: Option<&Code>) -> Result<ShaderId, String> {
-        let code = code.filter(|_| material::any_was_made());
         let program = Program::start(self.state.version.glsl(), variant, code);
         Ok(self.state.objects.programs.add(program))
     }

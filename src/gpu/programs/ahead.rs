@@ -44,7 +44,7 @@ impl Programs {
         let of = |it: &Shader, variant| (Source::Material(it.code.clone()), variant);
         let mut all = Vec::new();
         for shader in shaders {
-            self.admit(shader).is_warm = true;
+            self.materials.admit(shader).is_warm = true;
             all.push(of(shader, Variant::leanest_for(&shader.code)));
         }
         all.extend(Variant::all(false).map(|variant| (Source::BuiltIn, variant)));
@@ -66,7 +66,7 @@ impl Programs {
     /// Compiles the leanest program of `shader`, and gives the driver's refusal of it.
     #[cfg(all(feature = "live-reload", not(target_arch = "wasm32")))]
     pub fn check(&mut self, gpu: &mut Device, shader: &Arc<Shader>) -> Result<()> {
-        let own = self.admit(shader);
+        let own = self.materials.admit(shader);
         own.family.build(gpu, Variant::leanest_for(&shader.code), true);
         own.refusal(&shader.code).map(|log| shader.refusal.set(log.clone()));
         shader.error().map_or(Ok(()), Err)
@@ -89,12 +89,12 @@ impl Programs {
         let made = material::made_since(&mut self.queue.latest);
         for shader in made.iter().take(if all { made.len() } else { MOST_MATERIALS_UNASKED }) {
             let (code, leanest) = (&shader.code, Variant::leanest_for(&shader.code));
-            if !self.materials.contains_key(code) {
+            if !self.materials.by_code.contains_key(code) {
                 let general = (all && !code.is_effect).then(|| leanest.most_general());
                 let both = [leanest].into_iter().chain(general);
                 self.queue.left.extend(both.map(|it| (Source::Material(code.clone()), it)));
             }
-            self.admit(shader);
+            self.materials.admit(shader);
         }
     }
 
@@ -145,11 +145,12 @@ impl Programs {
                 busy += 1;
             }
         }
+        let may_substitute = self.may_substitute;
         if self.queue.left.is_empty()
             && self.queue.done.take().is_some()
-            && material::any_was_made()
+            && let Some(materials) = self.materials()
         {
-            self.adopt_combined(gpu, &mut Stats::default());
+            materials.adopt_combined(gpu, may_substitute, &mut Stats::default());
         }
         let refused = self.built_in.refusals().next();
         refused.map_or(Ok(()), |(_, log)| Err(refusal("built-in shader", log)))
@@ -157,23 +158,10 @@ impl Programs {
 
     /// True unless it is still being compiled.
     fn settle(&mut self, gpu: &mut Device, source: Source, variant: Variant, waits: bool) -> bool {
-        let code = match source {
-            Source::Material(code) if material::any_was_made() => Some(code),
-            Source::Combined if material::any_was_made() => {
-                self.combine([].into_iter());
-                let combined = self.next_combined.as_ref().or(self.combined.as_ref());
-                combined.map(|it| it.shader.code.clone())
-            }
-            _ => return self.built_in.build(gpu, variant, waits),
-        };
-        let own = code.as_ref().and_then(|code| Some((code, self.materials.get_mut(code)?)));
-        own.filter(|(code, own)| own.refusal(code).is_none()).is_none_or(|(code, own)| {
-            let is_settled = own.family.build(gpu, variant, waits);
-            // One that is compiled unasked may never be drawn.
-            if own.is_warm {
-                own.report(code);
-            }
-            is_settled
-        })
+        match (source, self.materials()) {
+            (Source::Material(code), Some(all)) => all.settle(gpu, Some(code), variant, waits),
+            (Source::Combined, Some(all)) => all.settle(gpu, None, variant, waits),
+            _ => self.built_in.build(gpu, variant, waits),
+        }
     }
 }

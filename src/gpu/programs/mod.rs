@@ -2,82 +2,26 @@
 
 mod ahead;
 mod family;
+mod materials;
 #[cfg(test)]
 mod tests;
-
-use std::sync::{Arc, Weak};
-
-use foldhash::HashMap;
 
 use self::ahead::Queue;
 pub(super) use self::family::Program;
 use self::family::{Family, Request};
+use self::materials::Materials;
 use super::blending::Blending;
-use super::device::{Compiler, Device};
-use crate::assets::material::{self, Code, Combined, Shader};
+use super::device::Device;
+use crate::assets::material::{self, Code};
 use crate::batch::Variant;
 use crate::error::{Error, ErrorKind, Result};
-use crate::report::{ProblemKind, Stats};
+use crate::report::Stats;
 use crate::stream::{Features, FrameMaterials};
-
-/// A material joins the combined program once that would save so many draw calls in a frame.
-const BREAKS_WORTH_COMBINING: u32 = 256;
-/// The combined program is built again only once no more have asked to join it for so many frames.
-const JOINING_FRAMES: u32 = 30;
-
-/// What became of one source.
-struct MaterialPrograms {
-    family: Family,
-    /// The shaders that have this source, by id.
-    users: HashMap<u64, Weak<Shader>>,
-    /// This frame has used it. A material that is made anew in each frame keeps its program so.
-    is_fresh: bool,
-    /// It has been warmed up, so no frame may pause for it.
-    is_warm: bool,
-    /// It has ended enough batches to be combined with others.
-    is_costly: bool,
-    /// A refusal of it has been printed.
-    is_printed: bool,
-}
-
-impl MaterialPrograms {
-    fn is_in_use(&self) -> bool {
-        self.is_fresh || self.users.values().any(|user| user.strong_count() > 0)
-    }
-
-    /// Why the source does not compile at all, as far as is known.
-    fn refusal(&self, code: &Code) -> Option<&Arc<str>> {
-        let leanest = Variant::leanest_for(code);
-        self.family.refusals().find_map(|(variant, log)| (variant == leanest).then_some(log))
-    }
-
-    /// Tells its users if it does not compile, and prints its first refusal.
-    fn report(&mut self, code: &Code) {
-        let Some((_, first)) = self.family.refusals().next() else { return };
-        let mut reason = first.to_string();
-        if let Some(log) = self.refusal(code) {
-            for user in self.users.values().filter_map(Weak::upgrade) {
-                user.refusal.get_or_init(|| log.clone());
-                reason = user.error().map_or(reason, |error| error.to_string());
-            }
-        }
-        if !std::mem::replace(&mut self.is_printed, true) && code.branches == 0 {
-            crate::platform::log::warn(format_args!(
-                "a material does not compile, and is drawn plain: {reason}"
-            ));
-        }
-    }
-}
 
 #[derive(Default)]
 pub(super) struct Programs {
     built_in: Family,
-    materials: HashMap<Code, MaterialPrograms>,
-    combined: Option<Combined>,
-    /// It takes the place of that once it is compiled.
-    next_combined: Option<Combined>,
-    /// The frames left until the costly materials are combined; 0 if they have been.
-    joining_frames: u32,
+    materials: Materials,
     queue: Queue,
     /// A general program may draw while the lean one is compiled. The last bit of a pixel then depends on
     /// the compiler's speed.
@@ -87,7 +31,7 @@ pub(super) struct Programs {
 impl Programs {
     /// The number of programs, and of pipelines.
     pub fn usage(&self) -> [usize; 2] {
-        let materials = self.materials.values().map(|it| it.family.usage());
+        let materials = self.materials.by_code.values().map(|it| it.family.usage());
         materials.fold(self.built_in.usage(), |sum, it| [sum[0] + it[0], sum[1] + it[1]])
     }
 
@@ -104,7 +48,8 @@ impl Programs {
         let (substitutes, request) =
             (self.substitutes(), |variant| Request { variant, blending, pixels });
         if let Some(code) = code
-            && let Some(own) = self.materials.get_mut(code).filter(|it| it.refusal(code).is_none())
+            && let Some(own) =
+                self.materials.by_code.get_mut(code).filter(|it| it.refusal(code).is_none())
             && let Ok(program) =
                 own.family.get(gpu, request(Variant::for_code(needs, code)), substitutes, stats)
         {
@@ -115,117 +60,44 @@ impl Programs {
         program.map_err(|log| refusal("built-in shader", log))
     }
 
-    /// The first frame gets the programs that suit it.
-    fn substitutes(&self) -> bool {
-        self.queue.has_looked_ahead
+    /// None in a program that has made no material. The linker then leaves out all that is reached through this.
+    #[inline(always)]
+    fn materials(&mut self) -> Option<&mut Materials> {
+        material::any_was_made().then_some(&mut self.materials)
     }
 
-    /// Compiles the materials of a frame, and reports those that do not compile. Those with many
-    /// [`breaks`](crate::batch::Plan::material_breaks) are combined for the frames to come.
+    /// Gives a frame's materials the combined program, before the frame is planned.
+    pub fn offer_combined(&mut self, frame: &mut FrameMaterials) {
+        if let Some(materials) = self.materials() {
+            frame.combine(materials.combined());
+        }
+    }
+
+    /// Compiles the materials of a frame that has been planned.
     pub fn prepare(
         &mut self,
         gpu: &mut Device,
-        materials: &FrameMaterials,
+        frame: &FrameMaterials,
         breaks: &[u32],
         stats: &mut Stats,
     ) {
-        let has_combined = self.combined.is_some();
-        for (index, (shader, location)) in materials.shaders().iter().enumerate() {
-            let (code, substitutes) = (&shader.code, self.substitutes());
-            let own = self.admit(shader);
-            let leanest = Variant::leanest_for(code);
-            let is_sound = own.family.get(gpu, Request::of(leanest), substitutes, stats).is_ok();
-            own.report(code);
-            let is_costly = breaks.get(index).is_some_and(|it| *it >= BREAKS_WORTH_COMBINING);
-            if !is_sound {
-                stats.report_problem(ProblemKind::Shader, location);
-            } else if is_costly && !own.is_warm && !std::mem::replace(&mut own.is_costly, true) {
-                self.joining_frames = if has_combined { JOINING_FRAMES } else { 1 };
-            }
-        }
-        if self.joining_frames == 1 {
-            self.combine(materials.shaders().iter().map(|(shader, _)| &shader.code));
-        }
-        self.joining_frames = self.joining_frames.saturating_sub(1);
-        self.adopt_combined(gpu, stats);
-    }
-
-    /// The combined program, unless the driver has refused it in any variant.
-    pub fn combined(&self) -> Option<&Combined> {
-        let is_sound = |code| self.materials[code].family.refusals().next().is_none();
-        self.combined.as_ref().filter(|it| is_sound(&it.shader.code))
-    }
-
-    /// Begins a combined program of the costly and the warm materials, if more of them fit than do now.
-    /// Its members come first, and then those `preferred`.
-    #[cold]
-    fn combine<'a>(&mut self, preferred: impl Iterator<Item = &'a Code>) {
-        let known = self.next_combined.as_ref().or(self.combined.as_ref());
-        let known = known.map_or(&[][..], |it| &it.members);
-        let suits = |code: &Code| {
-            let own = self.materials.get(code).filter(|_| code.branches == 0 && !code.is_effect);
-            own.is_some_and(|it| (it.is_costly || it.is_warm) && it.refusal(code).is_none())
-        };
-        let others = preferred.cloned().chain(self.materials.keys().cloned()).filter(suits);
-        let members = Combined::members_among(known.iter().cloned().chain(others));
-        if members.len() > known.len().max(1) {
-            let combined = Combined::new(members.into_vec());
-            self.admit(&combined.shader);
-            self.next_combined = Some(combined);
+        let substitution = [self.may_substitute, self.substitutes()];
+        if let Some(materials) = self.materials() {
+            materials.prepare(gpu, frame, breaks, substitution, stats);
         }
     }
 
-    /// Puts the next combined program to use, once no frame would have to wait for it.
-    fn adopt_combined(&mut self, gpu: &mut Device, stats: &mut Stats) {
-        let Some(code) = self.next_combined.as_ref().map(|it| &it.shader.code) else { return };
-        let family = &mut self.materials.get_mut(code).expect("it was admitted").family;
-        let leanest = Variant::leanest_for(code);
-        if self.may_substitute && gpu.capabilities().compiler == Compiler::Background {
-            if !family.build(gpu, leanest.most_general(), false) {
-                return;
-            }
-        } else {
-            stats.compiled_shaders += 1;
-            family.build(gpu, leanest, true);
-        }
-        self.combined = self.next_combined.take();
-    }
-
-    /// Makes `shader` a user of its source's programs.
-    fn admit(&mut self, shader: &Arc<Shader>) -> &mut MaterialPrograms {
-        if !self.materials.contains_key(&shader.code) {
-            let (users, is_fresh, is_warm, is_costly, is_printed) = Default::default();
-            let family = Family::of(&shader.code);
-            let new = MaterialPrograms { family, users, is_fresh, is_warm, is_costly, is_printed };
-            self.materials.insert(shader.code.clone(), new);
-        }
-        let own = self.materials.get_mut(&shader.code).expect("it was just inserted");
-        own.is_fresh = true;
-        own.users.entry(shader.id).or_insert_with(|| Arc::downgrade(shader));
-        own
-    }
-
-    /// Ends a frame, and frees the programs and pipelines that no material can use any more.
+    /// Ends a frame.
     pub fn sweep(&mut self, gpu: &mut Device) {
         self.built_in.waste = 0.0;
-        if !material::any_was_made() {
-            return;
+        if let Some(materials) = self.materials() {
+            materials.sweep(gpu);
         }
-        let is_dead = |code: &Code| !self.materials.get(code).is_some_and(|it| it.is_in_use());
-        for combined in [&mut self.combined, &mut self.next_combined] {
-            if combined.take_if(|it| it.members.iter().any(is_dead)).is_some() {
-                self.joining_frames = JOINING_FRAMES;
-            }
-        }
-        self.materials.retain(|_, own| {
-            own.users.retain(|_, user| user.strong_count() > 0);
-            let keep = own.is_in_use();
-            (own.is_fresh, own.family.waste) = (false, 0.0);
-            if !keep {
-                own.family.free(gpu);
-            }
-            keep
-        });
+    }
+
+    /// The first frame gets the programs that suit it.
+    fn substitutes(&self) -> bool {
+        self.queue.has_looked_ahead
     }
 }
 

@@ -9,7 +9,7 @@ use crate::assets::exported::corrupt;
 use crate::assets::exported::json::Node;
 use crate::error::Result;
 use crate::level::art::Look;
-use crate::level::object_tile::{Filling, ObjectTile};
+use crate::level::object::{Filling, ObjectTile};
 use crate::level::{LevelGrid, LevelObject, Properties, Property};
 use crate::math::Rect;
 

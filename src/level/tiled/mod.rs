@@ -2,6 +2,7 @@
 
 mod data;
 mod objects;
+mod templates;
 mod tilesets;
 pub(super) mod xml;
 
@@ -223,11 +224,11 @@ impl Reader<'_> {
                 Entry::Occupied(known) => known.into_mut().as_ref(),
                 Entry::Vacant(new) => {
                     let file = locate(self.sets.files, self.path, new.key());
-                    let template = objects::template(&mut self.sets, &file);
+                    let template = templates::template(&mut self.sets, &file);
                     new.insert(self.sets.warnings.found(template)?).as_ref()
                 }
             };
-            objects::read(object, template, &mut self.sets, &layer.grid)
+            templates::read(object, template, &mut self.sets, &layer.grid)
         })?;
         if node.text_or_empty("draworder")? != "index" {
             layer.objects.sort_by(|a, b| a.position.y.total_cmp(&b.position.y));

@@ -1,19 +1,13 @@
 //! Tiled's objects and their templates.
 
-use std::path::Path;
-use std::sync::Arc;
-
-use glam::{Affine2, Vec2, vec2};
+use glam::{Affine2, Vec2};
 
 use super::data;
-use super::tilesets::{TileId, Tilesets};
-use crate::assets::exported::corrupt;
 use crate::assets::exported::json::Node;
 use crate::error::Result;
-use crate::level::fit::{Flips, VALUE_MASK};
+use crate::level::fit::VALUE_MASK;
 use crate::level::grid::GridKind;
-use crate::level::object_tile::{Filling, ObjectTile};
-use crate::level::{LevelCell, LevelGrid, LevelObject, ObjectShape, within};
+use crate::level::{LevelGrid, LevelObject, ObjectShape};
 use crate::math::{Rect, edges};
 
 /// Tiled 1.9 alone calls it a class.
@@ -33,7 +27,7 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self {
             object: LevelObject { is_visible: true, ..Default::default() },
             gid: 0,
@@ -43,7 +37,11 @@ impl Draft {
     }
 
     /// With all that `node` says in place of what this does. `resolve` finds the tile of a global ID.
-    fn overridden(mut self, node: &Node, resolve: impl Fn(u32) -> Option<TileId>) -> Result<Self> {
+    pub fn overridden(
+        mut self,
+        node: &Node,
+        resolve: impl Fn(u32) -> Option<TileId>,
+    ) -> Result<Self> {
         let object = &mut self.object;
         object.id = node.find_filled("id").map_or(Ok(0), |it| it.whole())?.to_string();
         for (field, text) in
@@ -83,7 +81,7 @@ impl Draft {
     }
 
     /// The object in the level. Tiled projects a shape first, and then turns it.
-    fn placed(self, grid: &LevelGrid) -> LevelObject {
+    pub fn placed(self, grid: &LevelGrid) -> LevelObject {
         let LevelObject { position, rotation, rect, .. } = self.object;
         let mut object = LevelObject { position: Vec2::ZERO, rotation: 0.0, ..self.object };
         let mut projection = grid.projection() * Affine2::from_translation(position);
@@ -102,61 +100,5 @@ pub(super) fn plain(node: &Node, grid: &LevelGrid) -> Result<LevelObject> {
     Ok(Draft::new().overridden(node, |_| None)?.placed(grid))
 }
 
-/// The object of the template in `path`. The map need not list its tileset.
-pub(super) fn template(sets: &mut Tilesets, path: &Path) -> Result<Draft> {
-    within(sets.files, path, |root| {
-        let tileset = match root.find("tileset") {
-            Some(node) => Some((sets.open(&node, path)?, node.get("firstgid")?.whole()?)),
-            None => None,
-        };
-        let resolve =
-            |gid: u32| tileset.and_then(|(set, first)| Some((set, gid.checked_sub(first)?)));
-        Draft::new().overridden(&root.get("object")?, resolve)
-    })
-}
-
-pub(super) fn read(
-    node: &Node,
-    template: Option<&Draft>,
-    sets: &mut Tilesets,
-    grid: &LevelGrid,
-) -> Result<LevelObject> {
-    let draft = template.cloned().unwrap_or_else(Draft::new);
-    let draft = draft.overridden(node, |gid| sets.resolve(gid))?;
-    let Draft { gid, tile: id, opacity, .. } = draft;
-    let mut object = draft.placed(grid);
-    if gid & VALUE_MASK == 0 {
-        return Ok(object);
-    }
-
-    let tile = id.and_then(|id| sets.tile(id)).unwrap_or_else(|| {
-        let cause = format!("no tileset has the tile {}, so it is not drawn", gid & VALUE_MASK);
-        sets.warnings.add(corrupt(node, cause));
-        Default::default()
-    });
-    let (set, fit) = (id.map(|(set, _)| &sets.sets[set]), tile.fit);
-    let usual = vec2(if grid.kind == GridKind::Isometric { 0.5 } else { 0.0 }, 1.0);
-    let alignment = set.and_then(|set| set.alignment).unwrap_or(usual);
-    let size = Vec2::select(object.rect.size().cmpeq(Vec2::ZERO), fit.natural, object.rect.size());
-    let corner = object.position + size * (fit.offset / fit.natural.max(Vec2::ONE) - alignment);
-    (object.shape, object.rect) = (ObjectShape::Tile, Rect::from_top_left(corner, size));
-    let about = set.zip(id).and_then(|(set, (_, id))| set.data.get(&id));
-    let cell = id.and_then(|id| sets.gid(id)).map(|value| LevelCell(gid).with_value(value));
-    let flips = Flips::of(gid, grid.is_hexagonal());
-    object.tile = Some(ObjectTile {
-        // The map's own takes its place once that is complete.
-        art: Arc::default(),
-        look: tile.look,
-        filling: Filling::Tile { cell, flips, fit, about: about.cloned() },
-        opacity,
-        placed: [object.position, corner],
-    });
-    if let Some(about) = about {
-        let own = std::mem::replace(&mut object.properties, about.properties.clone());
-        object.properties.0.extend(own.0);
-        if object.class.is_empty() {
-            object.class.clone_from(&about.class);
-        }
-    }
-    Ok(object)
-}
+/// A tileset's place in [`Tilesets::sets`], and a tile's ID in that.
+pub(super) type TileId = (usize, u32);

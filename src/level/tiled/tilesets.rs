@@ -9,6 +9,7 @@ use glam::{Vec2, vec2};
 
 use super::data::{self, unsupported};
 use super::objects;
+use super::objects::TileId;
 use crate::assets::exported::json::Node;
 use crate::assets::exported::{Warnings, corrupt, locate};
 use crate::assets::file::Files;
@@ -20,9 +21,6 @@ use crate::level::grid::GridKind;
 use crate::level::palette::{Sheet, Source, Tile};
 use crate::level::{LevelGrid, LevelTile, Property, normalized, within};
 use crate::math::Rect;
-
-/// A tileset's place in [`Tilesets::sets`], and a tile's ID in that.
-pub(super) type TileId = (usize, u32);
 
 #[derive(Default)]
 pub(super) struct Tileset {

@@ -1,9 +1,10 @@
 //! What one face of a font file holds, as layout and the rasterisers read it.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use glam::Vec4;
 use skrifa::GlyphId;
+use skrifa::outline::HintingInstance;
 use skrifa::raw::TableProvider;
 use skrifa::raw::tables::kern::SubtableKind;
 
@@ -11,20 +12,39 @@ use super::bitmaps::{BitmapGlyph, Bitmaps};
 use super::container::FontFile;
 use super::instance::Instance;
 use super::metrics::FaceMetrics;
-use super::outline::Outline;
-use super::reader::Reader;
+use super::outline::{Outline, Polygons};
 use super::tables::{OwnedTables, Tables};
+use crate::error::Result;
 use crate::math::edges;
+use crate::memory::cache::{Entry, Keyed};
+use crate::text::raster::{Bitmap, Coverage, Request};
 
 /// In ems, for a glyph 0 that has no advance of its own.
 pub(crate) const MISSING_ADVANCE: f32 = 0.6;
+
+/// Larger text gains nothing, and would change its shape as it zooms.
+const LARGEST_HINTED: f32 = 36.0;
+
+/// By the bits of their sizes.
+pub(super) type Hinters = Keyed<u32, Option<Arc<HintingInstance>>, 1>;
+
+impl Entry for Option<Arc<HintingInstance>> {
+    fn heap_bytes(&self) -> usize {
+        64 << 10
+    }
+}
+
+/// Gives the outline of a glyph at a size, fitted to rows of pixels. The first hinted font sets it, so
+/// that a program which asks for no hinting does not link that code.
+pub(super) static HINTER: OnceLock<Hinter> = OnceLock::new();
+type Hinter = fn(&FaceData, u16, f32) -> Option<Outline>;
 
 /// One instance of a face, without the caches that a [`Face`](super::Face) adds.
 pub(crate) struct FaceData {
     pub(super) file: FontFile,
     pub(super) index: u32,
     pub(super) instance: Instance,
-    pub(super) hinters: Mutex<super::hinting::Hinters>,
+    pub(super) hinters: Mutex<Hinters>,
     pub(super) parsed: OwnedTables,
     pub(super) metrics: FaceMetrics,
     pub(super) family: String,
@@ -76,7 +96,12 @@ impl FaceData {
 
     #[inline]
     pub fn is_hinted_at(&self, size: f32) -> bool {
-        self.instance.hinter.is_some() && size <= super::hinting::LARGEST
+        self.instance.is_hinted && size <= LARGEST_HINTED
+    }
+
+    /// None if the face is not hinted at this size.
+    pub fn hinted_outline(&self, glyph: u16, size: f32) -> Option<Outline> {
+        HINTER.get().filter(|_| self.is_hinted_at(size))?(self, glyph, size)
     }
 
     /// Texels to the em, if this is a bitmap font.
@@ -151,6 +176,16 @@ impl FaceData {
         amounts.fold(0.0, |sum, amount| sum + amount as f32)
     }
 
+    /// None if the glyph is an outline, and not texels or layers.
+    pub fn draw_picture(&self, request: Request) -> Option<Bitmap> {
+        (self.reader.draw_picture)(self, request)
+    }
+
+    /// None if the outline or the face is not one for fontdue.
+    pub fn fill_by_fontdue(&self, polygons: &Polygons) -> Option<Coverage> {
+        (self.reader.fill_by_fontdue)(polygons)
+    }
+
     /// The box around a glyph's ink, in ems with y pointing down from the baseline.
     pub fn ink(&self, glyph: u16) -> Option<Vec4> {
         (self.reader.picture_ink)(self, glyph).or_else(|| self.outline(glyph)?.bounds())
@@ -184,4 +219,22 @@ fn is_blank(character: char) -> bool {
     character.is_whitespace()
         || matches!(character,
             '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E01EF}')
+}
+
+/// The rule that chooses between an emoji and a letter.
+pub(super) type WantsColor = fn(&mut dyn Iterator<Item = char>, &FaceData) -> Option<bool>;
+
+/// The parts of reading a face that the built-in font does without. Reached through pointers, they
+/// are linked only into a program that opens a font.
+pub(super) struct Reader {
+    pub open: fn(FontFile, u32, Instance) -> Result<FaceData>,
+    /// In font units. None if the glyph is missing or damaged.
+    pub trace: fn(&Tables, u16, &mut Outline) -> Option<()>,
+    /// This and `draw_picture` give None for a glyph that is an outline, and not texels or layers.
+    pub picture_ink: fn(&FaceData, u16) -> Option<Vec4>,
+    pub paints_text_color: fn(&FaceData, u16) -> bool,
+    pub draw_picture: fn(&FaceData, Request) -> Option<Bitmap>,
+    pub fill_by_fontdue: fn(&Polygons) -> Option<Coverage>,
+    /// None if its faces never have colours.
+    pub wants_color: Option<WantsColor>,
 }

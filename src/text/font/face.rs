@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 use std::ops::Deref;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
@@ -12,13 +12,11 @@ use super::container::FontFile;
 use super::data::FaceData;
 use super::instance::Instance;
 use super::metrics::FaceMetrics;
-use super::outline::Polygons;
 use super::{reader, tables};
 use crate::error::Result;
 use crate::memory::cache::{Entry, Keyed};
 use crate::platform::sync;
-use crate::text::layout::Shaper;
-use crate::text::raster::{Bitmap, Coverage, Request};
+use crate::text::layout::ShapingFace;
 
 /// One instance of a face. Cheap to clone.
 #[derive(Clone)]
@@ -26,12 +24,11 @@ pub(crate) struct Face(Arc<Shared>);
 
 struct Shared {
     id: u64,
-    data: FaceData,
+    data: ShapingFace,
     /// Without them, asking for a weight in each frame would set up its shaper anew.
     other_instances: Mutex<Keyed<Instance, Face, 8>>,
     /// For the layered glyphs that were asked about, whether a layer has the colour of the text.
     takes_text_color: Mutex<HashMap<u16, bool>>,
-    shaper: OnceLock<Shaper>,
 }
 
 impl Entry for Face {
@@ -43,28 +40,6 @@ impl Entry for Face {
 impl Face {
     /// About what shaping comes to know of one.
     pub(super) const WORKED_OUT_BYTES: usize = 256 << 10;
-
-    pub(super) fn new(file: FontFile, index: u32, instance: Instance) -> Result<Self> {
-        let parsed = tables::parse(&file.bytes, index, &instance);
-        let parsed = parsed.map_err(|error| file.blame(error))?;
-        let bitmaps = super::strikes::read(parsed.borrow_dependent());
-        parsed.borrow_dependent().check(bitmaps.is_some()).map_err(|error| file.blame(error))?;
-        let mut data = FaceData::new(file, index, instance, parsed, &reader::ANY);
-        if let Some(size) = bitmaps.as_ref().map(|it| it.size) {
-            let FaceMetrics { ascent, descent, line_gap, .. } = &mut data.metrics;
-            for length in [ascent, descent, line_gap] {
-                *length = (*length * size).round() / size;
-            }
-            data.metrics.units_per_em = size;
-        }
-        Ok(Self::of(FaceData { bitmaps: bitmaps.map(Arc::new), ..data }))
-    }
-
-    /// The same for the file of the built-in font.
-    pub(super) fn built_in(file: FontFile, index: u32, instance: Instance) -> Result<Self> {
-        let parsed = tables::parse_fixed(&file.bytes, index)?;
-        Ok(Self::of(FaceData::new(file, index, instance, parsed, &reader::BUILT_IN)))
-    }
 
     #[cfg(feature = "sheets")]
     pub(super) fn of_bitmaps(
@@ -79,15 +54,16 @@ impl Face {
         Self::of(FaceData { metrics, family: family.into(), bitmaps: Some(bitmaps.into()), ..data })
     }
 
-    fn of(data: FaceData) -> Self {
+    pub(super) fn of(data: FaceData) -> Self {
         let id = FixedState::default().hash_one((data.file.id, data.index, &data.instance));
-        let (other_instances, takes_text_color, shaper) = Default::default();
-        Self(Arc::new(Shared { id, data, other_instances, takes_text_color, shaper }))
+        let (data, (other_instances, takes_text_color)) =
+            (ShapingFace::new(data), Default::default());
+        Self(Arc::new(Shared { id, data, other_instances, takes_text_color }))
     }
 
     /// Another face of the same file.
     pub(super) fn sibling(&self, index: u32, instance: Instance) -> Result<Self> {
-        (self.reader.open)(self.file.clone(), index, instance)
+        (self.reader.open)(self.file.clone(), index, instance).map(Self::of)
     }
 
     /// Another instance of a bitmap font, which shares its glyphs.
@@ -135,16 +111,6 @@ impl Face {
         &self.family
     }
 
-    /// None if the glyph is an outline, and not texels or layers.
-    pub fn draw_picture(&self, request: Request) -> Option<Bitmap> {
-        (self.reader.draw_picture)(self, request)
-    }
-
-    /// None if the outline or the face is not one for fontdue.
-    pub fn fill_by_fontdue(&self, polygons: &Polygons) -> Option<Coverage> {
-        (self.reader.fill_by_fontdue)(polygons)
-    }
-
     /// Whether any of `glyphs` has colours of its own, and the text's among them.
     pub fn takes_text_color(&self, mut glyphs: impl Iterator<Item = u16>) -> bool {
         let mut known = sync::lock(&self.0.takes_text_color);
@@ -152,19 +118,13 @@ impl Face {
             *known.entry(glyph).or_insert_with(|| (self.reader.paints_text_color)(self, glyph))
         })
     }
-
-    /// What layout has worked out about this face.
-    #[inline]
-    pub fn shaper(&self) -> &Shaper {
-        self.0.shaper.get_or_init(|| Shaper::new(self))
-    }
 }
 
 impl Deref for Face {
-    type Target = FaceData;
+    type Target = ShapingFace;
 
     #[inline]
-    fn deref(&self) -> &FaceData {
+    fn deref(&self) -> &ShapingFace {
         &self.0.data
     }
 }

@@ -8,24 +8,11 @@ use skrifa::prelude::Size;
 
 use super::data::FaceData;
 use super::outline::Outline;
-use crate::memory::cache::{Entry, Keyed};
 use crate::platform::sync;
-
-/// Larger text gains nothing, and would change its shape as it zooms.
-pub(super) const LARGEST: f32 = 36.0;
-
-/// By the bits of their sizes.
-pub(super) type Hinters = Keyed<u32, Option<Arc<HintingInstance>>, 1>;
-
-impl Entry for Option<Arc<HintingInstance>> {
-    fn heap_bytes(&self) -> usize {
-        64 << 10
-    }
-}
 
 /// In ems. None if the glyph is to be drawn unhinted.
 pub(super) fn trace(face: &FaceData, glyph: u16, size: f32) -> Option<Outline> {
-    (size <= LARGEST && glyph != 0 && face.own_outline(glyph).is_some()).then_some(())?;
+    (glyph != 0 && face.own_outline(glyph).is_some()).then_some(())?;
     let (hinter, mut outline) = (hinter(face, size)?, Outline::default());
     let own = face.tables().font.outline_glyphs().get(glyph.into())?;
     own.draw(DrawSettings::hinted(&hinter, false), &mut outline).ok()?;

@@ -10,7 +10,7 @@ use skrifa::{FontRef, MetadataProvider};
 
 use super::chain::Installed;
 use super::family::{self, FaceRequest, FamilyFace};
-use super::{Face, on_demand};
+use super::{Face, on_demand, reader};
 use crate::memory::cache;
 
 /// Families whose names start so are tried first, in this order. The rest follow by name.
@@ -85,7 +85,7 @@ fn unread(face: &'static FaceInfo) -> Arc<FamilyFace> {
     let read = || {
         let Source::File(path) = &face.source else { return None };
         on_demand::face(cache::hash(face.id), || {
-            Face::new(on_demand::file(path)?, face.index, Default::default()).ok()
+            reader::any(on_demand::file(path)?, face.index, Default::default()).map(Face::of).ok()
         })
     };
     let (id, weight) = (cache::hash(face.id), face.weight.0.into());

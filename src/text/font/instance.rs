@@ -1,13 +1,11 @@
 //! How one face of a file is set up: its axes, its features, and what is made up for it.
 
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use glam::{Affine2, Vec2, vec2};
 use skrifa::Tag;
 
 use super::bitmaps::BitmapGlyph;
-use super::data::FaceData;
 use super::outline::Outline;
 
 /// How far each side of a stem moves out in a made-up bold, in ems.
@@ -24,24 +22,7 @@ pub(crate) struct Instance {
     pub language: Option<Arc<str>>,
     pub(super) is_emboldened: bool,
     pub(super) is_slanted: bool,
-    pub hinter: Option<Hinter>,
-}
-
-/// Gives the outline of a glyph at a size, fitted to rows of pixels. It is a pointer so that a
-/// program which asks for no hinting does not link that code. There is only one.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Hinter(pub fn(&FaceData, u16, f32) -> Option<Outline>);
-
-impl PartialEq for Hinter {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Hinter {}
-
-impl Hash for Hinter {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
+    pub(super) is_hinted: bool,
 }
 
 /// Gives `tag` this value in a list that is in the order of its tags.

@@ -8,6 +8,7 @@ mod chain;
 mod color;
 mod container;
 mod data;
+mod emoji;
 mod face;
 mod family;
 mod hinting;
@@ -34,15 +35,16 @@ use skrifa::Tag;
 
 use crate::assets::file::{self, Disk, Files};
 use crate::error::Result;
-pub(crate) use chain::{Chain, is_pictograph};
+pub(crate) use chain::Chain;
 pub(super) use color::Transforms;
 pub(super) use container::assemble;
 use container::{FontFile, MAX_FILE_BYTES};
 pub(super) use data::{FaceData, MISSING_ADVANCE};
+pub(crate) use emoji::is_pictograph;
 pub(crate) use face::Face;
 pub(crate) use family::{BOLD, Emphasis, REGULAR};
 use family::{Family, WEIGHT_AXIS};
-use instance::{Hinter, Instance};
+use instance::Instance;
 #[cfg(feature = "system-fonts")]
 pub use system::SystemFont;
 
@@ -185,8 +187,8 @@ impl Font {
     /// small text crisper at a low density. Widths and layout stay as they are.
     #[must_use]
     pub fn hinted(&self, is_hinted: bool) -> Self {
-        let hinter = is_hinted.then_some(Hinter(hinting::trace));
-        Self(self.0.changed(|it| it.instance.hinter = hinter))
+        data::HINTER.get_or_init(|| hinting::trace);
+        Self(self.0.changed(|it| it.instance.is_hinted = is_hinted))
     }
 
     /// The font for text with this `emphasis`.
@@ -242,7 +244,7 @@ impl Font {
     }
 
     fn of_file(file: FontFile, index: u32) -> Result<Self> {
-        Ok(Self::of(Face::new(file, index, Instance::default())?))
+        Ok(Self::of(Face::of(reader::any(file, index, Instance::default())?)))
     }
 
     fn of(face: Face) -> Self {
@@ -254,7 +256,9 @@ impl Default for Font {
     fn default() -> Self {
         static BUILT_IN: LazyLock<Font> = LazyLock::new(|| {
             let file = FontFile::new(built_in::FILE, None);
-            Font::of(Face::built_in(file, 0, Instance::default()).expect("the built-in font"))
+            Font::of(Face::of(
+                reader::built_in(file, 0, Instance::default()).expect("the built-in font"),
+            ))
         });
         BUILT_IN.clone()
     }

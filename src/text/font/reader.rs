@@ -1,34 +1,20 @@
-//! The parts of reading a face that the built-in font does without. Reached through pointers, they
-//! are linked only into a program that opens a font.
+//! Opens a face: any font file, the built-in font, or a BMFont.
 
-use glam::Vec4;
+use std::sync::Arc;
+
 use skrifa::outline::DrawSettings;
 use skrifa::prelude::Size;
 
-use super::chain::{self, WantsColor};
 use super::container::FontFile;
+use super::data::Reader;
 use super::instance::Instance;
-use super::outline::{Outline, Polygons};
-use super::tables::Tables;
-use super::{Face, FaceData, built_in};
+use super::metrics::FaceMetrics;
+use super::{FaceData, built_in, emoji, tables};
 use crate::error::Result;
-use crate::text::raster::{self, Bitmap, Coverage, Request};
-
-pub(super) struct Reader {
-    pub open: fn(FontFile, u32, Instance) -> Result<Face>,
-    /// In font units. None if the glyph is missing or damaged.
-    pub trace: fn(&Tables, u16, &mut Outline) -> Option<()>,
-    /// This and `draw_picture` give None for a glyph that is an outline, and not texels or layers.
-    pub picture_ink: fn(&FaceData, u16) -> Option<Vec4>,
-    pub paints_text_color: fn(&FaceData, u16) -> bool,
-    pub draw_picture: fn(&FaceData, Request) -> Option<Bitmap>,
-    pub fill_by_fontdue: fn(&Polygons) -> Option<Coverage>,
-    /// None if its faces never have colours.
-    pub wants_color: Option<WantsColor>,
-}
+use crate::text::raster::{self};
 
 pub(super) static ANY: Reader = Reader {
-    open: Face::new,
+    open: any,
     trace: |tables, glyph, pen| {
         let settings = DrawSettings::unhinted(Size::unscaled(), tables.location);
         tables.outlines.as_ref()?.get(glyph.into())?.draw(settings, pen).ok().map(drop)
@@ -37,11 +23,11 @@ pub(super) static ANY: Reader = Reader {
     paints_text_color: FaceData::paints_text_color,
     draw_picture: raster::picture,
     fill_by_fontdue: raster::small::fill,
-    wants_color: Some(chain::wants_color),
+    wants_color: Some(emoji::wants_color),
 };
 
 pub(super) static BUILT_IN: Reader = Reader {
-    open: Face::built_in,
+    open: built_in,
     trace: built_in::trace,
     picture_ink: |_, _| None,
     paints_text_color: |_, _| false,
@@ -55,3 +41,25 @@ pub(super) static BUILT_IN: Reader = Reader {
 #[cfg(feature = "sheets")]
 pub(super) static BMFONT: Reader =
     Reader { picture_ink: FaceData::bitmap_ink, draw_picture: raster::texels::draw, ..BUILT_IN };
+
+pub(super) fn any(file: FontFile, index: u32, instance: Instance) -> Result<FaceData> {
+    let parsed = tables::parse(&file.bytes, index, &instance);
+    let parsed = parsed.map_err(|error| file.blame(error))?;
+    let bitmaps = super::strikes::read(parsed.borrow_dependent());
+    parsed.borrow_dependent().check(bitmaps.is_some()).map_err(|error| file.blame(error))?;
+    let mut data = FaceData::new(file, index, instance, parsed, &ANY);
+    if let Some(size) = bitmaps.as_ref().map(|it| it.size) {
+        let FaceMetrics { ascent, descent, line_gap, .. } = &mut data.metrics;
+        for length in [ascent, descent, line_gap] {
+            *length = (*length * size).round() / size;
+        }
+        data.metrics.units_per_em = size;
+    }
+    Ok(FaceData { bitmaps: bitmaps.map(Arc::new), ..data })
+}
+
+/// Opens the file of the built-in font.
+pub(super) fn built_in(file: FontFile, index: u32, instance: Instance) -> Result<FaceData> {
+    let parsed = tables::parse_fixed(&file.bytes, index)?;
+    Ok(FaceData::new(file, index, instance, parsed, &BUILT_IN))
+}

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::blocks::BlockCache;
 use super::caret_boxes::CaretBoxes;
 use super::widths::Widths;
 use super::{Layout, Typesetter};
@@ -105,8 +104,8 @@ pub(super) struct Block {
     pub style: TextStyle,
     pub layout: Layout,
     /// Found on first use, since most text is only drawn.
-    boxes: OnceLock<CaretBoxes>,
-    glyph_offsets: OnceLock<Vec<u32>>,
+    pub boxes: OnceLock<CaretBoxes>,
+    pub glyph_offsets: OnceLock<Vec<u32>>,
 }
 
 impl Block {
@@ -121,26 +120,6 @@ impl Block {
         let (style, layout, (boxes, glyph_offsets)) =
             (style.clone(), scratch.take_fitted(), Default::default());
         Self { id: unique_id(), text, style, layout, boxes, glyph_offsets }
-    }
-
-    pub fn boxes(&self) -> &CaretBoxes {
-        self.boxes.get_or_init(|| self.fill(CaretBoxes::default))
-    }
-
-    /// For each glyph, the byte that its grapheme starts at.
-    pub fn glyph_offsets(&self) -> &[u32] {
-        let find = || self.fill(CaretBoxes::with_glyph_offsets).glyph_offsets.unwrap_or_default();
-        self.glyph_offsets.get_or_init(find)
-    }
-
-    fn fill(&self, new: fn() -> CaretBoxes) -> CaretBoxes {
-        BlockCache::with(|cache| {
-            let (content, out, mut boxes) = (&self.text.content, &mut Layout::default(), new());
-            let instead = (Some(&mut boxes), None);
-            cache.typesetter.set(&content.text, &content.to_spans(), &self.style, out, instead);
-            boxes.shrink_to_fit();
-            boxes
-        })
     }
 
     /// The memory that it takes. A text with widths is counted apart.

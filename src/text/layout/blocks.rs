@@ -3,10 +3,12 @@
 
 use std::cell::RefCell;
 use std::sync::Arc;
+use std::sync::OnceLock;
 
 use super::block::{Block, Content, Text};
+use super::caret_boxes::CaretBoxes;
 use super::widths::{Extent, Widths};
-use super::{Layout, Typesetter};
+use super::{Layout, Line, Typesetter};
 use crate::memory::cache::{Cache, Entry};
 use crate::text::TextStyle;
 use crate::text::params::LayoutParams;
@@ -141,4 +143,75 @@ pub(crate) fn end_frame() -> usize {
         it.scratch.clear();
         it.blocks.end_frame() + it.measured.end_frame() + it.typesetter.end_frame()
     })
+}
+
+impl Block {
+    pub fn boxes(&self) -> &CaretBoxes {
+        self.boxes.get_or_init(|| self.fill(CaretBoxes::default))
+    }
+
+    /// For each glyph, the byte that its grapheme starts at.
+    pub fn glyph_offsets(&self) -> &[u32] {
+        let find = || self.fill(CaretBoxes::with_glyph_offsets).glyph_offsets.unwrap_or_default();
+        self.glyph_offsets.get_or_init(find)
+    }
+
+    fn fill(&self, new: fn() -> CaretBoxes) -> CaretBoxes {
+        BlockCache::with(|cache| {
+            let (content, out, mut boxes) = (&self.text.content, &mut Layout::default(), new());
+            let instead = (Some(&mut boxes), None);
+            cache.typesetter.set(&content.text, &content.to_spans(), &self.style, out, instead);
+            boxes.shrink_to_fit();
+            boxes
+        })
+    }
+}
+
+/// A block, and where it lies in its text.
+#[derive(Clone, Debug)]
+pub(super) struct PlacedBlock {
+    pub text: Arc<Text>,
+    pub extent: Extent,
+    /// [`TextLayout::block`] makes it when it is first needed.
+    pub block: OnceLock<Arc<Block>>,
+    pub first_byte: u32,
+    pub first_line: u32,
+    pub top: f64,
+}
+
+impl PlacedBlock {
+    #[inline]
+    pub fn after(
+        last: Option<&Self>,
+        first_byte: usize,
+        (text, extent, block): (Arc<Text>, Extent, Option<Arc<Block>>),
+    ) -> Self {
+        let (first_line, top) = last.map_or((0, 0.0), |last| (last.end_line(), last.bottom()));
+        let block = block.map_or_else(OnceLock::new, OnceLock::from);
+        Self {
+            text,
+            extent,
+            block,
+            first_byte: first_byte as u32,
+            first_line: first_line as u32,
+            top,
+        }
+    }
+
+    pub fn end_line(&self) -> usize {
+        (self.first_line + self.extent.lines) as usize
+    }
+
+    pub fn bottom(&self) -> f64 {
+        self.top + f64::from(self.extent.size.y)
+    }
+
+    /// One of its lines, at its place in the whole text.
+    #[inline]
+    pub fn moved(&self, line: &Line) -> Line {
+        let [top, baseline, bottom] =
+            [line.top, line.baseline, line.bottom].map(|y| (self.top + f64::from(y)) as f32);
+        let bytes = self.first_byte + line.bytes.start..self.first_byte + line.bytes.end;
+        Line { top, baseline, bottom, bytes, ..line.clone() }
+    }
 }

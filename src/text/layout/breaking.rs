@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::grapheme::{Bond, Grapheme, GraphemeKind};
 use super::line::{LineEnd, LineFrame, LineWriter};
 use super::source::{NO_SPAN, Source, line_ending};
-use super::typesetter::{Paragraph, Typesetter};
-use super::wrap::{Ruler, trimmed_len};
+use super::typesetter::Typesetter;
+use super::wrap::{Paragraph, Ruler, trimmed_len};
 use crate::text::Ellipsis;
 
 fn is_soft_hyphen(grapheme: &Grapheme, source: &Source) -> bool {

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::caret_boxes::{CaretBox, CaretBoxes};
 use super::grapheme::{Grapheme, GraphemeKind};
-use super::source::{NO_SPAN, Source};
+use super::source::Source;
 use super::widths::Widths;
-use super::wrap::{Ruler, trimmed_len};
+use super::wrap::{Ruler, extents, share, trimmed_len};
 use super::{Band, BandKind, Glyph, GlyphRun, Layout, Line};
 use crate::text::{Align, Underline};
 
@@ -263,37 +263,6 @@ impl LineWriter<'_> {
             out.shift(line, line.left.into());
         }
         out.lines = lines;
-    }
-}
-
-/// The ascent and the descent of a line that holds these spans, and its room above and below its baseline.
-/// Fallback faces do not count, so that the lines of one style are all as high.
-#[inline]
-pub(super) fn extents(source: &Source, spans: impl Iterator<Item = u32>) -> [f64; 4] {
-    let measure = |span| {
-        let rise = f64::from(source.rise(span));
-        if let Some(size) = source.inline_box(span) {
-            return [0.0, 0.0, rise + f64::from(size.y), -rise];
-        }
-        let metrics = source.chain(span).first().metrics();
-        let [ascent, descent, gap, factor] =
-            [metrics.ascent, metrics.descent, metrics.line_gap, source.setting().line_height]
-                .map(f64::from);
-        let half_gap = 0.5 * if factor < 0.0 { gap } else { factor - ascent - descent };
-        [(ascent, rise), (descent, -rise), (ascent + half_gap, rise), (descent + half_gap, -rise)]
-            .map(|(ems, shift)| ems * f64::from(source.size(span)) + shift)
-    };
-    let own = spans.filter(|&span| !source.spans.is_empty() && source.is_shown(span)).map(measure);
-    own.fold(measure(NO_SPAN), |a, b| std::array::from_fn(|i| a[i].max(b[i])))
-}
-
-/// How much of a line's spare room lies to its left.
-#[inline]
-pub(super) fn share(align: Align, is_rtl: bool) -> f32 {
-    match (align, is_rtl) {
-        (Align::Left, _) | (Align::Start, false) | (Align::End, true) => 0.0,
-        (Align::Center, _) => 0.5,
-        _ => 1.0,
     }
 }
 

@@ -7,9 +7,7 @@ use glam::{Vec2, Vec4, Vec4Swizzles, vec2};
 use smallvec::SmallVec;
 
 use super::block::{self, Content, LONGEST_WHOLE};
-use super::blocks::BlockCache;
-use super::restyled::Restyled;
-use super::rows::PlacedBlock;
+use super::blocks::{BlockCache, PlacedBlock};
 use super::typesetter::MAX_BYTES;
 use super::{Band, Layout, Line};
 use crate::math::{Rect, edges};
@@ -225,4 +223,12 @@ impl TextLayout {
         own.chain(self.restyled.iter().map(|it| it.layout.largest_size))
             .fold(self.style.setting.size, f32::max)
     }
+}
+
+/// What a layout draws in place of its own glyphs.
+#[derive(Debug, Default)]
+pub(super) struct Restyled {
+    pub layout: Layout,
+    /// For each glyph, the byte that its grapheme starts at.
+    pub offsets: Vec<u32>,
 }

@@ -26,7 +26,6 @@ mod source;
 mod tests;
 mod typesetter;
 mod widths;
-mod words;
 mod wrap;
 
 pub(super) use blocks::end_frame;
@@ -34,5 +33,5 @@ pub use caret::{Caret, Motion};
 pub use measured::{LineMetrics, TextLayout};
 pub(crate) use placed::{Band, BandKind, Glyph, GlyphRun, Layout, Line};
 pub use restyled::LayoutGlyph;
-pub(crate) use shaper::Shaper;
+pub(crate) use shaper::ShapingFace;
 pub(crate) use typesetter::Typesetter;

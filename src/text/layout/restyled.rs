@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::{Vec2, vec2};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::{Band, Glyph, GlyphRun, Layout, Line, TextLayout};
+use super::measured::Restyled;
+use super::{Band, Glyph, GlyphRun, Line, TextLayout};
 use crate::math::Color;
 use crate::text::params::length;
 
@@ -21,14 +22,6 @@ pub struct LayoutGlyph {
     pub position: Vec2,
     /// Its colour. A transparent glyph is left out.
     pub color: Color,
-}
-
-/// What a layout draws in place of its own glyphs.
-#[derive(Debug, Default)]
-pub(super) struct Restyled {
-    pub layout: Layout,
-    /// For each glyph, the byte that its grapheme starts at.
-    offsets: Vec<u32>,
 }
 
 impl TextLayout {

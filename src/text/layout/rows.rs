@@ -1,62 +1,11 @@
 //! The lines of a layout's blocks, seen as those of one text.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
 
-use super::block::{Block, Text};
-use super::blocks::BlockCache;
+use super::block::Block;
+use super::blocks::{BlockCache, PlacedBlock};
 use super::caret_boxes::CaretBox;
-use super::widths::Extent;
 use super::{Layout, Line, TextLayout};
-
-/// A block, and where it lies in its text.
-#[derive(Clone, Debug)]
-pub(super) struct PlacedBlock {
-    pub text: Arc<Text>,
-    pub extent: Extent,
-    /// [`TextLayout::block`] makes it when it is first needed.
-    pub block: OnceLock<Arc<Block>>,
-    pub first_byte: u32,
-    first_line: u32,
-    pub top: f64,
-}
-
-impl PlacedBlock {
-    #[inline]
-    pub fn after(
-        last: Option<&Self>,
-        first_byte: usize,
-        (text, extent, block): (Arc<Text>, Extent, Option<Arc<Block>>),
-    ) -> Self {
-        let (first_line, top) = last.map_or((0, 0.0), |last| (last.end_line(), last.bottom()));
-        let block = block.map_or_else(OnceLock::new, OnceLock::from);
-        Self {
-            text,
-            extent,
-            block,
-            first_byte: first_byte as u32,
-            first_line: first_line as u32,
-            top,
-        }
-    }
-
-    pub fn end_line(&self) -> usize {
-        (self.first_line + self.extent.lines) as usize
-    }
-
-    pub fn bottom(&self) -> f64 {
-        self.top + f64::from(self.extent.size.y)
-    }
-
-    /// One of its lines, at its place in the whole text.
-    #[inline]
-    pub fn moved(&self, line: &Line) -> Line {
-        let [top, baseline, bottom] =
-            [line.top, line.baseline, line.bottom].map(|y| (self.top + f64::from(y)) as f32);
-        let bytes = self.first_byte + line.bytes.start..self.first_byte + line.bytes.end;
-        Line { top, baseline, bottom, bytes, ..line.clone() }
-    }
-}
 
 /// One line of a text.
 pub(super) struct Row<'a> {

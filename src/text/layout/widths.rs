@@ -4,10 +4,8 @@ use glam::Vec2;
 
 use super::Layout;
 use super::grapheme::{Bond, Grapheme, GraphemeKind};
-use super::line::{extents, share};
 use super::source::Source;
-use super::typesetter::Paragraph;
-use super::wrap::{trimmed_len, with_slack};
+use super::wrap::{Paragraph, extents, share, trimmed_len, with_slack};
 use crate::text::Align;
 use crate::text::params::LayoutParams;
 

@@ -17,7 +17,6 @@ mod tone;
 
 use glam::{Affine2, Vec2, vec2};
 
-use super::Face;
 use super::font::{FaceData, outline};
 use crate::error::panics::catch;
 pub(crate) use bitmap::Bitmap;
@@ -34,7 +33,7 @@ pub(crate) use tone::Tone;
 const MAX_OVERSAMPLED_SIZE: f32 = 48.0;
 
 /// A glyph that is damaged, or that the face does not have, comes out empty.
-pub(crate) fn rasterize(face: &Face, mut request: Request) -> Bitmap {
+pub(crate) fn rasterize(face: &FaceData, mut request: Request) -> Bitmap {
     if !(request.size > 0.0 && request.size.is_finite() && request.shift.is_finite()) {
         return Bitmap::default();
     }
@@ -52,13 +51,11 @@ pub(crate) fn picture(face: &FaceData, request: Request) -> Option<Bitmap> {
     texels::draw(face, request).or_else(|| face.has_color().then(colored)?)
 }
 
-fn plain(face: &Face, request: Request) -> Option<Bitmap> {
+fn plain(face: &FaceData, request: Request) -> Option<Bitmap> {
     let Request { glyph, size, shift, edges, tone, .. } = request;
-    let hinter = face.instance().hinter;
     // The nudge settles which pixel gets an edge that runs exactly through pixel centres.
     let pen = if edges == Edges::Hard { vec2(1.0, 1.0) / 64.0 } else { vec2(shift, 0.0) };
-    let outline =
-        hinter.and_then(|hinter| hinter.0(face, glyph, size)).or_else(|| face.outline(glyph))?;
+    let outline = face.hinted_outline(glyph, size).or_else(|| face.outline(glyph))?;
     let polygons = outline.transformed(placement(size, pen)).flattened();
     let area = PixelBox::around(outline::bounds(&polygons)?);
     let is_small = size <= MAX_OVERSAMPLED_SIZE && area.len() <= 128 * 128;

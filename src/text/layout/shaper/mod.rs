@@ -6,6 +6,8 @@ mod itemize;
 mod links;
 #[cfg(feature = "shaping")]
 mod lookups;
+#[cfg(not(feature = "shaping"))]
+mod no_script;
 #[cfg(feature = "shaping")]
 mod opentype;
 mod plain;
@@ -17,14 +19,13 @@ mod script;
 mod simple;
 mod table;
 
+use std::ops::Deref;
 use std::sync::OnceLock;
 
-use crate::text::font::{Face, FaceData};
+use crate::text::font::FaceData;
 pub(super) use plain::is_invisible;
 #[cfg(not(feature = "shaping"))]
 use simple::{Engine, links, looks_across_spaces};
-#[cfg(not(feature = "shaping"))]
-pub(super) use simple::{Script, Scripts, levels, script_runs, starts_rtl};
 use table::{Answers, Table};
 pub(super) use table::{pixels, simple_len};
 #[cfg(feature = "shaping")]
@@ -37,6 +38,37 @@ use {
     lookups::{links, looks_across_spaces},
     opentype::Engine,
 };
+#[cfg(not(feature = "shaping"))]
+pub(super) use {
+    no_script::{Script, script_runs},
+    simple::{Scripts, levels, starts_rtl},
+};
+
+/// A face with its shaper, which is set up on first use.
+pub(crate) struct ShapingFace {
+    data: FaceData,
+    shaper: OnceLock<Shaper>,
+}
+
+impl ShapingFace {
+    pub fn new(data: FaceData) -> Self {
+        Self { data, shaper: OnceLock::new() }
+    }
+
+    #[inline]
+    pub fn shaper(&self) -> &Shaper {
+        self.shaper.get_or_init(|| Shaper::new(self))
+    }
+}
+
+impl Deref for ShapingFace {
+    type Target = FaceData;
+
+    #[inline]
+    fn deref(&self) -> &FaceData {
+        &self.data
+    }
+}
 
 /// What layout keeps for each face. The face owns it, so its methods are lent the face.
 pub(crate) struct Shaper {
@@ -116,7 +148,12 @@ impl Shaper {
 
     /// None if the script or the face has rules that no table can stand in for.
     #[inline]
-    pub(super) fn table(&self, face: &Face, script: Script, ligatures: bool) -> Option<&Table> {
+    pub(super) fn table(
+        &self,
+        face: &ShapingFace,
+        script: Script,
+        ligatures: bool,
+    ) -> Option<&Table> {
         let index = Script::TABLED.iter().position(|known| *known == script)?;
         let table = || Table::new(face, script, ligatures).map(Box::new);
         self.tables[index][usize::from(ligatures)].get_or_init(table).as_deref()

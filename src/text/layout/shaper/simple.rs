@@ -3,31 +3,10 @@
 use std::ops::Range;
 
 use super::links::Links;
-use super::{ShapingRun, Workspace, plain};
+use super::{Script, ShapingRun, Workspace, plain};
 use crate::text::font::FaceData;
 use crate::text::layout::grapheme::Grapheme;
 use crate::text::layout::source::Isolate;
-
-/// All scripts are set alike.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Script;
-
-impl Script {
-    pub const LATIN: Self = Self;
-    pub const TABLED: [Self; 1] = [Self];
-
-    pub fn is_cursive(self) -> bool {
-        false
-    }
-
-    pub fn has_separate_letters(self) -> bool {
-        true
-    }
-}
-
-pub fn script_runs(text: &str) -> impl Iterator<Item = (Script, &str)> {
-    std::iter::once((Script, text))
-}
 
 pub fn starts_rtl(_: &str, _: &[Isolate]) -> bool {
     false

@@ -10,10 +10,10 @@ use std::sync::atomic::{AtomicI16, AtomicU8};
 
 use smallvec::SmallVec;
 
+use super::ShapingFace;
 use super::links::{Junction, Links, SIMPLE, Tie};
 use super::{Script, ShapedGlyph, ShapingRun, Workspace, links};
 use crate::memory::cache::{self, Cache, Entry, Keyed};
-use crate::text::Face;
 use crate::text::layout::Glyph;
 
 const UNKNOWN: i16 = -1;
@@ -101,7 +101,7 @@ pub fn simple_len(text: &str) -> (usize, bool) {
 }
 
 impl Table {
-    pub(super) fn new(face: &Face, script: Script, ligatures: bool) -> Option<Self> {
+    pub(super) fn new(face: &ShapingFace, script: Script, ligatures: bool) -> Option<Self> {
         Some(Self {
             id: crate::assets::unique_id(),
             glyphs: face.shaper().ascii_glyphs,
@@ -118,7 +118,7 @@ impl Table {
     #[inline]
     pub fn set(
         &self,
-        (face, text): (&Face, &str),
+        (face, text): (&ShapingFace, &str),
         scale: f64,
         pen: &mut i64,
         work: &mut Workspace,
@@ -160,7 +160,7 @@ impl Table {
 
     /// Does the shaper's work for a text of simple characters, and says whether it could.
     #[inline(never)]
-    pub fn shape(&self, face: &Face, text: &str, work: &mut Workspace) -> bool {
+    pub fn shape(&self, face: &ShapingFace, text: &str, work: &mut Workspace) -> bool {
         let (mut out, mut cluster) = (std::mem::take(&mut work.spare), 0);
         out.clear();
         let outcome = self.cut(face, text, work, |kerning, part| {
@@ -190,7 +190,7 @@ impl Table {
     #[inline]
     fn cut(
         &self,
-        face: &Face,
+        face: &ShapingFace,
         text: &str,
         work: &mut Workspace,
         mut add: impl FnMut(i32, Part),
@@ -232,7 +232,13 @@ impl Table {
 
     /// The first byte from `at` on whose way to the next is not in the table.
     #[inline]
-    fn plain_end(&self, face: &Face, bytes: &[u8], mut at: usize, work: &mut Workspace) -> usize {
+    fn plain_end(
+        &self,
+        face: &ShapingFace,
+        bytes: &[u8],
+        mut at: usize,
+        work: &mut Workspace,
+    ) -> usize {
         let is_known = |byte: u8, next: u8| (byte | next).is_ascii() && self.entry(byte, next) >= 0;
         loop {
             at += bytes[at..].windows(2).take_while(|pair| is_known(pair[0], pair[1])).count();
@@ -251,7 +257,7 @@ impl Table {
     #[inline]
     fn piece_around(
         &self,
-        face: &Face,
+        face: &ShapingFace,
         text: &str,
         plain: Range<usize>,
         work: &mut Workspace,
@@ -272,7 +278,7 @@ impl Table {
 
     /// Whether `text` can be cut at the byte `at`.
     #[inline(never)]
-    fn is_free(&self, face: &Face, text: &str, at: usize, work: &mut Workspace) -> bool {
+    fn is_free(&self, face: &ShapingFace, text: &str, at: usize, work: &mut Workspace) -> bool {
         let pair = [text[..at].chars().next_back(), text[at..].chars().next()];
         let junction = self.junction(face, pair.map(Option::unwrap_or_default), work);
         junction.tie == Tie::Free
@@ -280,7 +286,7 @@ impl Table {
     }
 
     #[inline]
-    fn junction(&self, face: &Face, pair: [char; 2], work: &mut Workspace) -> Junction {
+    fn junction(&self, face: &ShapingFace, pair: [char; 2], work: &mut Workspace) -> Junction {
         let Answers { junctions, memberships, .. } = &mut work.answers;
         *junctions.get_or_insert_with((self.id, pair), || {
             let [first, second] = pair.map(|it| {
@@ -299,7 +305,7 @@ impl Table {
 
     /// Its index among the answers, and its hash.
     #[inline]
-    fn piece(&self, face: &Face, text: &str, work: &mut Workspace) -> (usize, u64) {
+    fn piece(&self, face: &ShapingFace, text: &str, work: &mut Workspace) -> (usize, u64) {
         let hash = cache::hash((self.id, text));
         let is_it = |it: &Piece| it.table == self.id && cache::is_same(&it.text, text.as_bytes());
         let index = work.answers.pieces.find(hash, is_it).unwrap_or_else(|| {
@@ -315,7 +321,7 @@ impl Table {
     #[inline]
     fn kerning(
         &self,
-        face: &Face,
+        face: &ShapingFace,
         text: &str,
         [(first, left), (second, right)]: [(Range<usize>, u64); 2],
         work: &mut Workspace,
@@ -333,7 +339,7 @@ impl Table {
 
     /// The way from one glyph to the next. None if the table cannot hold what the two do.
     #[inline]
-    fn step(&self, face: &Face, first: u8, second: u8, work: &mut Workspace) -> Option<i16> {
+    fn step(&self, face: &ShapingFace, first: u8, second: u8, work: &mut Workspace) -> Option<i16> {
         if self.entry(first, second) == UNKNOWN {
             let step = self.probe(face, first, second, work).unwrap_or(NEEDS_PIECE);
             self.steps[usize::from(first)][usize::from(second)].store(step, Relaxed);
@@ -342,7 +348,13 @@ impl Table {
     }
 
     #[cold]
-    fn probe(&self, face: &Face, first: u8, second: u8, work: &mut Workspace) -> Option<i16> {
+    fn probe(
+        &self,
+        face: &ShapingFace,
+        first: u8,
+        second: u8,
+        work: &mut Workspace,
+    ) -> Option<i16> {
         let pair = [first, second];
         let step = if second == END {
             let &[only] = self.ask_shaper(face, str::from_utf8(&pair[..1]).ok()?, work)? else {
@@ -367,7 +379,7 @@ impl Table {
     #[cold]
     fn ask_shaper<'a>(
         &self,
-        face: &Face,
+        face: &ShapingFace,
         text: &str,
         work: &'a mut Workspace,
     ) -> Option<&'a [ShapedGlyph]> {

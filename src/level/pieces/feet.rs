@@ -10,9 +10,9 @@ use std::sync::{Mutex, MutexGuard};
 use foldhash::HashMap;
 use glam::{IVec2, Vec2, Vec2Swizzles, vec2};
 
-use super::art::Art;
-use super::grid::GridKind;
-use super::pieces::{Piece, Pieces};
+use super::{Piece, Pieces};
+use crate::level::art::Art;
+use crate::level::grid::GridKind;
 use crate::math::Rect;
 use crate::platform::sync::lock;
 
@@ -21,7 +21,7 @@ type Known = HashMap<(IVec2, u32), Option<Vec2>>;
 
 /// Those that have been worked out so far.
 #[derive(Default)]
-pub(super) struct Feet(Mutex<Known>);
+pub(in crate::level) struct Feet(Mutex<Known>);
 
 impl Clone for Feet {
     fn clone(&self) -> Self {
@@ -29,7 +29,7 @@ impl Clone for Feet {
     }
 }
 
-pub(super) struct Finder<'a> {
+pub(in crate::level) struct Finder<'a> {
     known: MutexGuard<'a, Known>,
     pieces: &'a Pieces,
     art: &'a Art,

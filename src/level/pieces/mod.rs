@@ -1,16 +1,20 @@
 //! The placed tiles of a layer.
 
+mod feet;
+mod regions;
+
 use std::cmp::Ordering;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use glam::{IVec2, Vec2};
 
+use self::feet::Feet;
+pub(super) use self::feet::Finder;
+use self::regions::Regions;
 use super::LevelGrid;
 use super::art::Art;
-use super::feet::Feet;
 use super::fit::Flips;
-use super::regions::Regions;
 use crate::canvas::Sprite;
 use crate::math::Rect;
 

@@ -6,12 +6,12 @@ use foldhash::HashMap;
 use glam::{Affine2, IVec2, ivec2};
 use smallvec::SmallVec;
 
-use super::LevelGrid;
-use super::art::Art;
-use super::grid::GridKind;
-use super::pieces::{Piece, Pieces};
+use super::{Piece, Pieces};
 use crate::assets::unique_id;
 use crate::canvas::{Canvas, REGION_SIDE, RegionPictures};
+use crate::level::LevelGrid;
+use crate::level::art::Art;
+use crate::level::grid::GridKind;
 use crate::math::Color;
 use crate::memory::cache;
 use crate::stream::SLOTS;
@@ -29,7 +29,7 @@ struct Region {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Regions {
+pub(in crate::level) struct Regions {
     all: HashMap<IVec2, Region>,
     /// The first and the last that can hold a tile.
     range: Option<[IVec2; 2]>,

@@ -1,17 +1,19 @@
 //! From a text to its lines, one paragraph at a time.
 
+mod words;
+
 use std::mem;
 use std::ops::Range;
 
+use self::words::Word;
 use super::caret_boxes::CaretBoxes;
 use super::grapheme::{Bond, ChosenFaces, Grapheme};
 use super::line::{LineEnd, LineFrame, LineWriter};
 use super::shaped::Shaped;
 use super::shaper::{self, Scripts, ShapedGlyph, Workspace};
-use super::source::{Isolate, Source, SpanCursor, line_ending, paragraph_len};
+use super::source::{Source, SpanCursor, line_ending, paragraph_len};
 use super::widths::Widths;
-use super::words::Word;
-use super::wrap::Ruler;
+use super::wrap::{Paragraph, Ruler};
 use super::{Layout, breaks, parts};
 use crate::memory::cache::Cache;
 use crate::text::{Font, Span, TextDirection, TextStyle};
@@ -38,18 +40,9 @@ pub(crate) struct Typesetter {
     pub(super) order: Vec<u32>,
     pub(super) work: Workspace,
     pub(super) faces: ChosenFaces,
-    pub(super) words: Cache<Word, 16>,
+    words: Cache<Word, 16>,
     /// The glyphs of a simple paragraph that is being wrapped.
     pub(super) unwrapped: Vec<ShapedGlyph>,
-}
-
-/// The paragraph being set.
-pub(super) struct Paragraph {
-    pub bytes: Range<usize>,
-    pub span: u32,
-    pub is_rtl: bool,
-    pub isolates: Vec<Isolate>,
-    pub ruler: Ruler,
 }
 
 /// What is filled in place of a layout's glyphs, or of all of it.

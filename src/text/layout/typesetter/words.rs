@@ -7,12 +7,13 @@ use std::ops::Range;
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::grapheme::{Bond, Grapheme};
-use super::shaper::{self, Scripts};
-use super::source::{Source, SpanCursor};
-use super::typesetter::{Paragraph, Typesetter};
-use super::{Glyph, breaks};
+use super::Typesetter;
 use crate::memory::cache::{self, Entry, is_same};
+use crate::text::layout::grapheme::{Bond, Grapheme};
+use crate::text::layout::shaper::{self, Scripts};
+use crate::text::layout::source::{Source, SpanCursor};
+use crate::text::layout::wrap::Paragraph;
+use crate::text::layout::{Glyph, breaks};
 
 /// All that decides the graphemes of a word, apart from its text and its levels.
 #[derive(Clone, Copy, PartialEq, Hash)]

@@ -1,0 +1,90 @@
+//! One batch of `Batching::Merged`, and which draws it can take.
+
+use smallvec::SmallVec;
+
+use super::checks::Pipeline;
+use super::cost::{BatchCost, Work};
+use super::plan::{SLOTS, Source};
+use crate::math::PixelRect;
+use crate::report::{Reason, Reasons};
+use crate::stream::{Features, MaterialId, Stream};
+
+/// A batch, before the ends of chunks cut it.
+pub(super) struct MergedBatch {
+    pub pipeline: Pipeline,
+    pub sources: SmallVec<[Source; SLOTS]>,
+    pub is_external: bool,
+    pub load: BatchCost,
+    /// That of the latest draw.
+    pub clip: PixelRect,
+    /// It shares the draw call of the batch before it.
+    pub follows: bool,
+    /// The material that draws it and the batches that follow it, if any do.
+    pub shared_material: Option<MaterialId>,
+    pub reasons: Reasons,
+    pub pieces: u32,
+}
+
+/// What some records ask of a group.
+#[derive(Clone, Copy)]
+pub(super) struct Needs {
+    pub pipeline: Pipeline,
+    pub source: Option<Source>,
+    pub is_external: bool,
+    pub clip: PixelRect,
+    /// It has no slot yet.
+    pub work: Work,
+}
+
+impl MergedBatch {
+    /// Why it cannot take a draw with these needs; nothing if it can.
+    #[inline]
+    pub fn objections(&self, stream: &Stream, needs: &Needs) -> Reasons {
+        let reasons = (self.pipeline.differences(stream, &needs.pipeline))
+            .and_if(Reason::SlotsFull, !self.has_slot(needs))
+            .and_if(Reason::CommandType, self.is_external || needs.is_external);
+        let is_worth = || {
+            let slots = needs.source.map_or(0, |source| self.slot_bit(source));
+            self.load.is_worth(Work { slots, ..needs.work }, self.joining(needs))
+        };
+        reasons.and_if(Reason::Cost, reasons.is_empty() && !is_worth())
+    }
+
+    #[inline(always)]
+    pub fn has_slot(&self, needs: &Needs) -> bool {
+        self.sources.len() < self.pipeline.slots()
+            || needs.source.is_none_or(|source| self.sources.contains(&source))
+    }
+
+    /// The bit of the slot that `source` has, or would get.
+    #[inline]
+    pub fn slot_bit(&self, source: Source) -> u16 {
+        1 << self.sources.iter().position(|held| *held == source).unwrap_or(self.sources.len())
+    }
+
+    /// What a draw needs only because it follows the latest one.
+    #[inline]
+    pub fn joining(&self, needs: &Needs) -> Features {
+        Features::NONE.and_if(Features::CLIPS, self.clip != needs.clip)
+    }
+
+    #[inline]
+    pub fn add(&mut self, needs: &Needs) {
+        let slots = needs.source.map_or(0, |source| self.slot_bit(source));
+        self.sources.extend(needs.source.filter(|_| slots >> self.sources.len() != 0));
+        self.load.add(Work {
+            features: needs.work.features | self.joining(needs),
+            slots,
+            ..needs.work
+        });
+        self.clip = needs.clip;
+        self.pieces += 1;
+    }
+
+    #[inline(always)]
+    pub fn accepts(&self, stream: &Stream, needs: &Needs) -> bool {
+        self.pipeline.resembles(&needs.pipeline)
+            && self.has_slot(needs)
+            && self.objections(stream, needs).is_empty()
+    }
+}
