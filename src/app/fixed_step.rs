@@ -70,7 +70,7 @@ impl FixedStep {
             if self.frame != last + 1 {
                 self.input = Input::new();
             }
-            self.input.absorb(app.input());
+            self.input.merge(app.input());
         }
 
         self.owed += app.clock.dt * self.rate;

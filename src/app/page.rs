@@ -8,7 +8,7 @@ use miniquad::conf::{Conf, WebGLVersion};
 use miniquad::{EventHandler, MouseButton, window};
 
 use super::icon;
-use super::program::{self, Program, plausible};
+use super::program::{self, Program, valid_scale};
 use crate::app::clipboard::Store;
 use crate::app::controls::{Ability, Controls};
 use crate::app::frame::{Frame, View};
@@ -136,7 +136,7 @@ impl Page {
     fn view(&self) -> View {
         let pixels = <[f32; 2]>::from(window::screen_size()).map(|side| side as u32);
         // miniquad reads the scale only once.
-        View { pixels, scale: self.zoom * plausible(browser::pixel_ratio()) }
+        View { pixels, scale: self.zoom * valid_scale(browser::pixel_ratio()) }
     }
 
     /// The program's state after all that the script has posted, for an event of miniquad's to change.

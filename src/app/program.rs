@@ -22,7 +22,7 @@ pub(super) fn start_once() -> Result<()> {
 }
 
 /// A display's scale, or 1 if the user's settings give nonsense.
-pub(super) fn plausible(scale: f32) -> f32 {
+pub(super) fn valid_scale(scale: f32) -> f32 {
     if SCALES.contains(&scale) { scale } else { 1.0 }
 }
 

@@ -89,7 +89,7 @@ impl Touches {
     }
 
     /// Adds what happened in a later frame.
-    pub fn absorb(&mut self, later: &Self) {
+    pub fn merge(&mut self, later: &Self) {
         for &entry in &later.0 {
             match self.find_down(entry.touch.id) {
                 Some(_) => self.apply(entry.touch),

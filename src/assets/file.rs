@@ -46,7 +46,7 @@ impl Files for Disk {
         let explain = |error: Error| match error.kind() {
             ErrorKind::NotFound if path.is_relative() => {
                 let working = std::env::current_dir().into_iter();
-                let tried: Vec<_> = working.chain(homes()).collect();
+                let tried: Vec<_> = working.chain(search_folders()).collect();
                 Error::new(ErrorKind::NotFound, format!("{error}; looked in {tried:?}"))
             }
             _ => error,
@@ -71,15 +71,15 @@ impl Files for Disk {
     }
 }
 
-/// Where `path` is: in the working directory, or else in one of the program's [`homes`].
+/// Where `path` is: in the working directory, or else in one of the program's [`search_folders`].
 pub(crate) fn found(path: &Path) -> Cow<'_, Path> {
-    let elsewhere = || homes().iter().map(|home| home.join(path)).find(|it| it.exists());
+    let elsewhere = || search_folders().iter().map(|home| home.join(path)).find(|it| it.exists());
     (path.is_relative() && !path.exists()).then(elsewhere).flatten().map_or(path.into(), Cow::Owned)
 }
 
 /// The program's folder, the resources of its macOS bundle, and the project whose `target` folder
 /// it was built in.
-fn homes() -> Vec<PathBuf> {
+fn search_folders() -> Vec<PathBuf> {
     let program = std::env::current_exe().and_then(fs::canonicalize).unwrap_or_default();
     let Some(folder) = program.parent() else { return Vec::new() };
     let bundle = folder.ends_with("Contents/MacOS").then(|| folder.with_file_name("Resources"));

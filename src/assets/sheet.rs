@@ -77,7 +77,7 @@ impl SpriteSheet {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         for (index, frame) in frames.iter().enumerate() {
-            let Some(cause) = frame.complaint(texture.size()) else { continue };
+            let Some(cause) = frame.fit_error(texture.size()) else { continue };
             return Err(Error::new(ErrorKind::InvalidInput, format!("frame {index} {cause}")));
         }
         Ok(Self::of(texture.clone(), frames))

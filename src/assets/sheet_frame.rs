@@ -209,7 +209,7 @@ impl SheetFrame {
     }
 
     /// The end of a sentence on why it cannot be a frame of an image of this `size`, if it cannot.
-    pub(super) fn complaint(&self, size: Vec2) -> Option<String> {
+    pub(super) fn fit_error(&self, size: Vec2) -> Option<String> {
         let fault = self.fault(size)?;
         let (Rect { x, y, w, h }, [width, height]) = (self.source, size.to_array());
         Some(format!("of a {width}x{height} sheet, {w}x{h} at {x}, {y}, {fault}"))

@@ -15,15 +15,15 @@ pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
     let (was, is) = (stream.state(last.state), stream.state(next.state));
     (Pipeline::of(was).differences(stream, &Pipeline::of(is)))
         // For each item.
-        .and_if(Reason::Clip, was.clip.rect != is.clip.rect)
-        .and_if(Reason::Material, was.blend != is.blend)
+        .union_if(Reason::Clip, was.clip.rect != is.clip.rect)
+        .union_if(Reason::Material, was.blend != is.blend)
         // For each command.
-        .and_if(Reason::CommandType, last.command.family() != next.command.family())
-        .and_if(Reason::CommandType, matches!(next.command, Command::External | Command::Mesh))
-        .and_if(Reason::LcdBlend, was.ink.lcd_color() != is.ink.lcd_color())
-        .and_if(Reason::Msdf, field(stream, last) != field(stream, next))
-        .and_if(Reason::LcdSampling, was.ink.is_lcd_sampled() != is.ink.is_lcd_sampled())
-        .and_if(Reason::Texture, last.texture != next.texture)
+        .union_if(Reason::CommandType, last.command.family() != next.command.family())
+        .union_if(Reason::CommandType, matches!(next.command, Command::External | Command::Mesh))
+        .union_if(Reason::LcdBlend, was.ink.lcd_color() != is.ink.lcd_color())
+        .union_if(Reason::Msdf, field(stream, last) != field(stream, next))
+        .union_if(Reason::LcdSampling, was.ink.is_lcd_sampled() != is.ink.is_lcd_sampled())
+        .union_if(Reason::Texture, last.texture != next.texture)
 }
 
 /// All the glyphs of a run have one.
@@ -92,12 +92,12 @@ impl Pipeline {
                 [own, other] => own == other,
             };
         Reasons::default()
-            .and_if(Reason::Clip, !same_slabs)
-            .and_if(Reason::Clip, (self.is_cut | next.is_cut) && self.clip.rect != next.clip.rect)
-            .and_if(Reason::Material, self.blend != next.blend || self.material != next.material)
-            .and_if(Reason::Material, self.ink != next.ink || self.options != next.options)
-            .and_if(Reason::LcdBlend, self.is_lcd_blended != next.is_lcd_blended)
-            .and_if(Reason::Lighting, self.shading.is_lit != next.shading.is_lit)
-            .and_if(Reason::Texture, self.shading.normal_map != next.shading.normal_map)
+            .union_if(Reason::Clip, !same_slabs)
+            .union_if(Reason::Clip, (self.is_cut | next.is_cut) && self.clip.rect != next.clip.rect)
+            .union_if(Reason::Material, self.blend != next.blend || self.material != next.material)
+            .union_if(Reason::Material, self.ink != next.ink || self.options != next.options)
+            .union_if(Reason::LcdBlend, self.is_lcd_blended != next.is_lcd_blended)
+            .union_if(Reason::Lighting, self.shading.is_lit != next.shading.is_lit)
+            .union_if(Reason::Texture, self.shading.normal_map != next.shading.normal_map)
     }
 }

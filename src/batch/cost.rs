@@ -28,7 +28,7 @@ pub(super) struct Work {
 
 impl Work {
     #[inline]
-    pub fn and(self, other: Self) -> Self {
+    pub fn plus(self, other: Self) -> Self {
         Self {
             features: self.features | other.features,
             slots: self.slots | other.slots,
@@ -41,8 +41,8 @@ impl Work {
     fn needs(&self) -> Features {
         // Two steps of clearing the lowest bit count as far as matters.
         let but_one = self.slots & self.slots.wrapping_sub(1);
-        (self.features.and_if(Features::TWO_SLOTS, but_one != 0))
-            .and_if(Features::ALL_SLOTS, but_one & but_one.wrapping_sub(1) != 0)
+        (self.features.union_if(Features::TWO_SLOTS, but_one != 0))
+            .union_if(Features::ALL_SLOTS, but_one & but_one.wrapping_sub(1) != 0)
     }
 
     #[inline]
@@ -106,7 +106,7 @@ impl SharedCost {
     /// cost less.
     #[inline]
     pub fn with(self, next: Self, more: Work, materials: usize) -> Option<Self> {
-        let work = self.work.and(next.work).and(more);
+        let work = self.work.plus(next.work).plus(more);
         let needs = work.needs();
         let rate = if needs == self.needs { self.rate } else { Rate::of(needs) };
         let both = Self { work, needs, rate, materials };
@@ -160,7 +160,7 @@ impl BatchCost {
     #[inline]
     pub fn is_worth(&self, work: Work, joining: Features) -> bool {
         let joined = Work { features: work.features | joining, ..work };
-        let needs = self.all.and(joined).needs();
+        let needs = self.all.plus(joined).needs();
         needs == self.needs && self.room().take(work) || self.weigh(work, joined, needs)
     }
 
@@ -168,14 +168,14 @@ impl BatchCost {
     fn weigh(&self, alone: Work, joined: Work, needs: Features) -> bool {
         let rate = if needs == self.needs { self.rate } else { Rate::of(needs) };
         let on_earlier = self.all.cost(rate) - self.all.cost(self.rate);
-        let on_recent = self.recent.and(joined).waste(rate);
+        let on_recent = self.recent.plus(joined).waste(rate);
         let on_recent = if on_recent > 0.0 { self.wasted + on_recent } else { 0.0 };
         on_earlier + on_recent.max(alone.waste(rate)) <= DRAW_CALL
     }
 
     #[inline]
     pub fn add(&mut self, work: Work) {
-        (self.all, self.recent) = (self.all.and(work), self.recent.and(work));
+        (self.all, self.recent) = (self.all.plus(work), self.recent.plus(work));
         if std::mem::replace(&mut self.needs, self.all.needs()) != self.needs {
             self.rate = Rate::of(self.needs);
         }

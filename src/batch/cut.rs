@@ -46,7 +46,7 @@ impl<'a> Cutter<'a> {
         let (first, PlannedPass { pass, runs, .. }) =
             (self.plan.batches.len(), &self.plan.passes[step]);
         let (runs, extent) = (runs.clone(), self.stream.passes[*pass].extent());
-        self.end_batch(Reasons::default().and_if(Reason::Surface, first > 0));
+        self.end_batch(Reasons::default().union_if(Reason::Surface, first > 0));
         add(self, runs, extent);
         self.plan.passes[step].batches = first..self.plan.batches.len();
     }
@@ -201,13 +201,15 @@ impl<'a> Cutter<'a> {
                 batch.features |= *features;
                 batch.offset = range.start * batch.stride();
             }
-            Geometry::Sprites { is_sequel, .. } => return self.add_sprites(batch, *is_sequel),
+            Geometry::Sprites { continues_call, .. } => {
+                return self.add_sprites(batch, *continues_call);
+            }
         }
         self.plan.batches.push(batch);
     }
 
     /// Adds a batch of bulk sprites, in pieces that are each a chunk with a buffer of its own.
-    fn add_sprites(&mut self, mut whole: Batch, is_sequel: bool) {
+    fn add_sprites(&mut self, mut whole: Batch, continues_call: bool) {
         whole.textures.truncate(1);
         for first in (0..whole.instances).step_by(self.chunk_size) {
             let instances = self.chunk_size.min(whole.instances - first);
@@ -215,7 +217,7 @@ impl<'a> Cutter<'a> {
                 instances,
                 triangles: 2 * instances,
                 offset: first * whole.stride(),
-                reasons: if is_sequel || first > 0 {
+                reasons: if continues_call || first > 0 {
                     Reason::ChunkFull.into()
                 } else {
                     whole.reasons
@@ -230,7 +232,7 @@ impl<'a> Cutter<'a> {
         let mut batch = self.empty_batch(run);
         let Plan { batches, chunks, .. } = &mut *self.plan;
         if self.room == 0 {
-            batch.reasons = batch.reasons.and_if(Reason::ChunkFull, !chunks.is_empty());
+            batch.reasons = batch.reasons.union_if(Reason::ChunkFull, !chunks.is_empty());
             chunks.push(Chunk { batches: batches.len()..batches.len(), bytes: 0 });
             self.room = self.chunk_size;
         }
@@ -245,7 +247,7 @@ impl<'a> Cutter<'a> {
         let state = self.stream.state(run.state);
         let fills_behind = self.stream.fills_behind(state);
         let is_round = self.stream.states.rounding(state.clip).is_some();
-        let options = state.all_options().and_if(Options::ROUND_CLIPS, is_round);
+        let options = state.all_options().union_if(Options::ROUND_CLIPS, is_round);
         let mut batch = Batch::new(state, run.site);
         if self.shared_material.is_some() {
             batch.material = self.shared_material;
@@ -305,7 +307,7 @@ fn assign_slot(batch: &mut Batch, location: Option<TextureLocation>) -> (u8, [u1
             batch.textures.push(location.source);
             let is_page = matches!(location.source, Source::Page(_));
             batch.features |=
-                Features::of_slots(batch.textures.len()).and_if(Features::PART, is_page);
+                Features::of_slots(batch.textures.len()).union_if(Features::PART, is_page);
             batch.textures.len() - 1
         });
     (slot as u8, location.origin)

@@ -123,7 +123,7 @@ impl Merger {
                 self.barrier + 1 == self.groups.len()
                     && last.pipeline.resembles(&needs.pipeline)
                     && [Reasons::default(), Reason::Cost.into()]
-                        .contains(&last.objections(stream, &needs))
+                        .contains(&last.break_reasons(stream, &needs))
             }
             None => true,
         };
@@ -203,7 +203,7 @@ impl Merger {
                 }
                 slotted[id.index() % 16] = run.texture.filter(|_| TextureLocations::may_share(run));
             }
-            (count, work) = (count + 1, work.and(more));
+            (count, work) = (count + 1, work.plus(more));
         }
         group.load.add(work);
         group.clip = runs[..count as usize]
@@ -246,7 +246,7 @@ impl Merger {
     fn add_group(&mut self, stream: &Stream, needs: &Needs, earliest: usize) -> usize {
         let out_of_reach = &self.groups[self.groups.len().saturating_sub(LOOK_BACK)..earliest];
         let is_blocked = out_of_reach.iter().rev().any(|group| group.accepts(stream, needs));
-        let reasons = self.groups.last().map(|last| last.objections(stream, needs));
+        let reasons = self.groups.last().map(|last| last.break_reasons(stream, needs));
         self.groups.push(MergedBatch {
             pipeline: needs.pipeline,
             sources: SmallVec::new(),
@@ -255,7 +255,7 @@ impl Merger {
             clip: needs.clip,
             follows: false,
             shared_material: None,
-            reasons: reasons.unwrap_or_default().and_if(Reason::Overlap, is_blocked),
+            reasons: reasons.unwrap_or_default().union_if(Reason::Overlap, is_blocked),
             pieces: 0,
         });
         self.groups.len() - 1

@@ -39,15 +39,15 @@ pub(super) struct Needs {
 impl MergedBatch {
     /// Why it cannot take a draw with these needs; nothing if it can.
     #[inline]
-    pub fn objections(&self, stream: &Stream, needs: &Needs) -> Reasons {
+    pub fn break_reasons(&self, stream: &Stream, needs: &Needs) -> Reasons {
         let reasons = (self.pipeline.differences(stream, &needs.pipeline))
-            .and_if(Reason::SlotsFull, !self.has_slot(needs))
-            .and_if(Reason::CommandType, self.is_external || needs.is_external);
+            .union_if(Reason::SlotsFull, !self.has_slot(needs))
+            .union_if(Reason::CommandType, self.is_external || needs.is_external);
         let is_worth = || {
             let slots = needs.source.map_or(0, |source| self.slot_bit(source));
             self.load.is_worth(Work { slots, ..needs.work }, self.joining(needs))
         };
-        reasons.and_if(Reason::Cost, reasons.is_empty() && !is_worth())
+        reasons.union_if(Reason::Cost, reasons.is_empty() && !is_worth())
     }
 
     #[inline(always)]
@@ -65,7 +65,7 @@ impl MergedBatch {
     /// What a draw needs only because it follows the latest one.
     #[inline]
     pub fn joining(&self, needs: &Needs) -> Features {
-        Features::NONE.and_if(Features::CLIPS, self.clip != needs.clip)
+        Features::NONE.union_if(Features::CLIPS, self.clip != needs.clip)
     }
 
     #[inline]
@@ -85,6 +85,6 @@ impl MergedBatch {
     pub fn accepts(&self, stream: &Stream, needs: &Needs) -> bool {
         self.pipeline.resembles(&needs.pipeline)
             && self.has_slot(needs)
-            && self.objections(stream, needs).is_empty()
+            && self.break_reasons(stream, needs).is_empty()
     }
 }

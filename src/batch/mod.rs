@@ -169,7 +169,7 @@ fn in_order(stream: &Stream, runs: Range<usize>, batching: Batching, cutter: &mu
     for (index, run) in runs.clone().zip(&stream.runs[runs.clone()]) {
         if let Some(last) = stream.runs[runs.start..index].last() {
             let reasons = checks::differences(stream, last, run)
-                .and_if(Reason::BatchingOff, batching == Batching::Off);
+                .union_if(Reason::BatchingOff, batching == Batching::Off);
             if !reasons.is_empty() {
                 cutter.end_batch(reasons);
             }

@@ -36,7 +36,7 @@ pub(super) fn share(stream: &Stream, batches: &mut [MergedBatch], breaks: &mut [
 
         let material = materials.common(own, other);
         let together = is_possible.then(|| {
-            let features = Features::MATERIAL.and_if(Features::CLIPS, last.clip != next.clip);
+            let features = Features::MATERIAL.union_if(Features::CLIPS, last.clip != next.clip);
             let more = Work { features, slots: (1 << slots) - 1, ..Work::default() };
             cost.with(
                 cost_of(next),

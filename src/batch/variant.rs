@@ -68,7 +68,7 @@ const PATHS: Features = BOXES.union(all!(RING SEGMENT AREA STROKE));
 const EVERYTHING: Features = WIDGETS
     .union(PATHS)
     .union(all!(ARC SECTOR CURVE SHADOW TABLE CORNERS FIELD OPTIONS REPLAY TWO_SLOTS));
-/// All but the three dearest features.
+/// All but the three most expensive features.
 const MOST: Features = EVERYTHING.without(all!(CURVE TABLE SHADOW));
 
 /// For records.
@@ -224,7 +224,7 @@ impl Variant {
             .into_iter()
             .filter(move |_| has_pages);
         selectors.chain(pages).flat_map(move |selectors| {
-            let selectors = selectors.and_if(Features::MATERIAL, has_material);
+            let selectors = selectors.union_if(Features::MATERIAL, has_material);
             list(selectors).iter().map(move |it| Self(it.features | selectors))
         })
     }

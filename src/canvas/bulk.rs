@@ -44,7 +44,7 @@ impl Canvas {
     ) {
         let site = Location::caller();
         let mut sprites = sprites.into_iter().map(|sprite| *sprite.borrow());
-        let mut is_sequel = false;
+        let mut continues_call = false;
         // Sprites that are culled or skipped take no memory, so the count must end an endless call.
         for _ in 0..MAX_FRAME_BYTES / size_of::<[BulkSprite; Blocks::SPRITES]>() {
             if self.stream().is_full() {
@@ -54,7 +54,7 @@ impl Canvas {
             let records = Arc::make_mut(&mut block);
             records.extend(sprites.by_ref().take(Blocks::SPRITES));
             let is_last = records.len() < Blocks::SPRITES;
-            is_sequel |= self.draw_block(sheet, block, is_sequel, site);
+            continues_call |= self.draw_block(sheet, block, continues_call, site);
             if is_last {
                 return;
             }
@@ -64,22 +64,22 @@ impl Canvas {
         }
     }
 
-    /// True if the block became a draw of its own. It `is_sequel` if an earlier one of its call did.
+    /// True if the block became a draw of its own. It `continues_call` if an earlier one of its call did.
     fn draw_block(
         &mut self,
         sheet: &SpriteSheet,
         mut block: Block,
-        is_sequel: bool,
+        continues_call: bool,
         site: CallSite,
     ) -> bool {
         let mut bounds = None;
         if let Some(density) =
-            self.bulk_density(sheet, if is_sequel { FEWEST } else { block.len() })
+            self.bulk_density(sheet, if continues_call { FEWEST } else { block.len() })
         {
             if density != 1.0 {
                 Arc::make_mut(&mut block).iter_mut().for_each(|sprite| sprite.scale /= density);
             }
-            bounds = self.sift(sheet, Arc::make_mut(&mut block), site);
+            bounds = self.drop_invalid(sheet, Arc::make_mut(&mut block), site);
         } else {
             for it in block.iter() {
                 let sprite = Sprite::at(it.position).scale(it.scale).rotation(it.radians());
@@ -90,8 +90,8 @@ impl Canvas {
             self.stream().externals.blocks.give_back(block);
             return false;
         };
-        let geometry = Geometry::Sprites { block: block.clone(), is_sequel };
-        let is_drawn = self.push_bulk(sheet, (geometry, bounds), is_sequel, site);
+        let geometry = Geometry::Sprites { block: block.clone(), continues_call };
+        let is_drawn = self.push_bulk(sheet, (geometry, bounds), continues_call, site);
         self.stream().externals.blocks.keep(block);
         is_drawn
     }
@@ -101,7 +101,7 @@ impl Canvas {
         &mut self,
         sheet: &SpriteSheet,
         (draw, bounds): (ParticleDraw, Vec4),
-        is_sequel: bool,
+        continues_call: bool,
         site: CallSite,
     ) -> bool {
         let corners = self.scope.transform.corners(bounds);
@@ -110,7 +110,7 @@ impl Canvas {
             return false;
         }
         self.part_in_view(edges::around(corners), draw.particles().len()).is_some_and(|bounds| {
-            self.push_bulk(sheet, (Geometry::Particles(draw), bounds), is_sequel, site)
+            self.push_bulk(sheet, (Geometry::Particles(draw), bounds), continues_call, site)
         })
     }
 
@@ -128,7 +128,7 @@ impl Canvas {
         &mut self,
         sheet: &SpriteSheet,
         (geometry, bounds): (Geometry, Vec4),
-        is_sequel: bool,
+        continues_call: bool,
         site: CallSite,
     ) -> bool {
         let (transform, state) = (self.scope.transform, self.scope.state_id);
@@ -154,21 +154,21 @@ impl Canvas {
         let textures = [sheet.texture(), table];
         stream.push_external(state, &textures, (geometry, placement), (bounds, pixels), site);
         let is_drawn = stream.tally.commands > calls;
-        stream.tally.commands -= usize::from(is_drawn && is_sequel);
+        stream.tally.commands -= usize::from(is_drawn && continues_call);
         is_drawn
     }
 
     /// Takes out and reports the sprites that cannot be drawn. Gives a box around the rest, unless
     /// none of them is in view.
-    fn sift(
+    fn drop_invalid(
         &mut self,
         sheet: &SpriteSheet,
         sprites: &mut Vec<BulkSprite>,
         site: CallSite,
     ) -> Option<Vec4> {
-        let bounds = self.sound_bounds(sheet, sprites).unwrap_or_else(|| {
+        let bounds = self.valid_bounds(sheet, sprites).unwrap_or_else(|| {
             sprites.retain(|sprite| {
-                let problem = match self.sound_bounds(sheet, &[*sprite]) {
+                let problem = match self.valid_bounds(sheet, &[*sprite]) {
                     Some(_) => return true,
                     None if usize::from(sprite.frame) < sheet.frames().len() => {
                         ProblemKind::NotFinite
@@ -178,7 +178,7 @@ impl Canvas {
                 self.skip(problem, site);
                 false
             });
-            self.sound_bounds(sheet, sprites).unwrap_or(self.scope.reach())
+            self.valid_bounds(sheet, sprites).unwrap_or(self.scope.reach())
         });
         self.part_in_view(bounds, sprites.len())
     }
@@ -195,7 +195,7 @@ impl Canvas {
     }
 
     /// A box in device pixels around `sprites`, if all of them can be drawn. The loop has no branch.
-    fn sound_bounds(&self, sheet: &SpriteSheet, sprites: &[BulkSprite]) -> Option<Vec4> {
+    fn valid_bounds(&self, sheet: &SpriteSheet, sprites: &[BulkSprite]) -> Option<Vec4> {
         let (mut low, mut high, mut last_frame) = (Vec4::INFINITY, Vec4::NEG_INFINITY, 0);
         let mut is_nan = Vec4::ZERO.is_nan_mask();
         for sprite in sprites {
@@ -210,9 +210,9 @@ impl Canvas {
         let reach = high.z.max(-low.z) * sheet.radius;
         let local = edges::grow(edges::between(low.xy(), high.xy()), reach);
         let corners = self.scope.transform.corners(local);
-        let is_sound = is_nan.bitmask() & 0b111 == 0
+        let is_valid = is_nan.bitmask() & 0b111 == 0
             && usize::from(last_frame) < sheet.frames().len()
             && corners.iter().all(|corner| corner.is_finite());
-        is_sound.then(|| edges::around(corners))
+        is_valid.then(|| edges::around(corners))
     }
 }

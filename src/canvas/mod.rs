@@ -204,7 +204,7 @@ impl Canvas {
         } else {
             let stream = self.stream();
             if color.a < 1.0 {
-                stream.passes.pierce(pass);
+                stream.passes.mark_translucent(pass);
             }
             let slabs = stream.states.slabs(clip.slabs).iter().map(|slab| slab.hardened());
             let slabs = stream.intern_slabs(&slabs.collect::<SmallVec<[_; Slab::MAX_NESTED]>>());

@@ -111,7 +111,7 @@ impl Canvas {
     fn draw_unfitted_shape(&mut self, local: Vec4, outline: Outline, paint: Paint, site: CallSite) {
         if let Some(zoom) = self.scope.transform.zoom {
             let rect = self.scope.transform.zoomed(local);
-            if let Some(form) = self.narrow_if_sound(edges::size(rect), outline, paint, zoom) {
+            if let Some(form) = self.narrow_if_valid(edges::size(rect), outline, paint, zoom) {
                 return match self.scope.sees(rect) {
                     true => self.push_narrow(rect, form, paint.color, Angle::ZERO, site),
                     false => self.cull(),
@@ -133,7 +133,7 @@ impl Canvas {
         if let (Alignment::Oblique, Some(scale)) = (transform.alignment, transform.uniform_scale)
             && extent.cmplt(Vec2::splat(Angle::MAX_EXTENT * 0.5)).all()
             && self.scope.sees(edges::between(middle - extent, middle + extent))
-            && let Some(form) = self.narrow_if_sound(half * (2.0 * scale), outline, paint, scale)
+            && let Some(form) = self.narrow_if_valid(half * (2.0 * scale), outline, paint, scale)
         {
             let rect = edges::between(middle - half * scale, middle + half * scale);
             return self.push_narrow(rect, form, paint.color, Angle::new(transform.angle), site);
@@ -143,7 +143,7 @@ impl Canvas {
 
     /// [`Self::narrow`] for arguments that have not been checked.
     #[inline(always)]
-    fn narrow_if_sound(
+    fn narrow_if_valid(
         &self,
         size: Vec2,
         outline: Outline,
@@ -153,10 +153,10 @@ impl Canvas {
         let lengths =
             edges::between(size, vec2(paint.plain_radius()?, paint.stroke.unwrap_or(1.0)) * scale);
         // Anything empty, huge, negative or NaN fails this.
-        let is_sound = lengths.cmpge(Vec4::new(THINNEST, THINNEST, 0.0, THINNEST))
+        let is_valid = lengths.cmpge(Vec4::new(THINNEST, THINNEST, 0.0, THINNEST))
             & lengths.cmplt(Vec4::splat(Fixed::MAX))
             & !paint.color.to_vec4().is_nan_mask();
-        if is_sound.all() { self.narrow(size, outline, paint, scale) } else { None }
+        if is_valid.all() { self.narrow(size, outline, paint, scale) } else { None }
     }
 
     #[inline(never)]
@@ -245,9 +245,9 @@ impl Canvas {
             Some(_) => return None,
         };
         let features = (RecordFeatures::BOX
-            .and_if(RecordFeatures::ROUND, !is_oval && paint.plain_radius() != Some(0.0)))
-        .and_if(RecordFeatures::RING, ring.is_some())
-        .and_if(RecordFeatures::OVAL, is_oval);
+            .union_if(RecordFeatures::ROUND, !is_oval && paint.plain_radius() != Some(0.0)))
+        .union_if(RecordFeatures::RING, ring.is_some())
+        .union_if(RecordFeatures::OVAL, is_oval);
         Some(Form { features, record, is_hollow: ring.is_some() && border.is_none() })
     }
 

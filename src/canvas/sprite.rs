@@ -392,7 +392,7 @@ impl Canvas {
         let meta = self.scope.meta(Kind::Sprite).with_sampler(texture);
         let meta = meta.with_if(Meta::SIDEWAYS, is_sideways);
         let meta = if let Some(angle) = angle { meta.with_angle(Angle::new(angle)) } else { meta };
-        let features = RecordFeatures::WHOLE_SPRITE.and_if(RecordFeatures::PART, is_part);
+        let features = RecordFeatures::WHOLE_SPRITE.union_if(RecordFeatures::PART, is_part);
         let quad = Quad { rect: rect.into(), source, color: tint.to_rgba8(), meta };
         self.push(features, Some(texture), quad, site);
         true
@@ -470,7 +470,7 @@ impl Canvas {
         };
         if let Some(((rect, meta), source)) = narrow.zip(sprite.whole_texels(texture)) {
             self.push(
-                RecordFeatures::SPRITE.and_if(RecordFeatures::SOLID, meta.is(Kind::Silhouette)),
+                RecordFeatures::SPRITE.union_if(RecordFeatures::SOLID, meta.is(Kind::Silhouette)),
                 Some(texture),
                 Quad { rect: rect.into(), source, color, meta },
                 site,

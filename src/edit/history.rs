@@ -28,7 +28,7 @@ impl Step {
     }
 
     /// Takes in `next` if that carries on from it. Each word that is typed is a step.
-    fn absorb(&mut self, next: &Self, kind: EditKind) -> bool {
+    fn merge(&mut self, next: &Self, kind: EditKind) -> bool {
         let starts_word = self.inserted.ends_with(char::is_whitespace)
             && !next.inserted.starts_with(char::is_whitespace);
         match kind {
@@ -59,7 +59,7 @@ impl History {
         self.bytes -= self.steps.drain(self.done..).map(|it| it.bytes()).sum::<usize>();
         self.bytes += step.bytes();
         let is_open = self.open == Some(kind);
-        match is_open && self.steps.back_mut().is_some_and(|last| last.absorb(&step, kind)) {
+        match is_open && self.steps.back_mut().is_some_and(|last| last.merge(&step, kind)) {
             true => self.bytes -= size_of::<Step>(),
             false => self.steps.push_back(step),
         }

@@ -179,7 +179,7 @@ impl TextEditor {
             }
             _ => self.reach(goal, lay_out),
         };
-        self.go(to, selects);
+        self.set_caret(to, selects);
         self.column = matches!(goal, Goal::Line(_) | Goal::Page(_)).then_some(column);
         if let Goal::Page(is_down) = goal {
             let y = self.view.scroll.y + if is_down { self.view.area.h } else { -self.view.area.h };

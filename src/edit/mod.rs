@@ -130,7 +130,7 @@ impl TextEditor {
                 .unwrap_or(0)
         });
         self.anchor = anchor;
-        self.go(self.place(caret), true);
+        self.set_caret(self.place(caret), true);
     }
 
     /// Puts `text` in place of the selection, as one step to undo.
@@ -247,7 +247,7 @@ impl TextEditor {
         start..self.text[start..].find('\n').map_or(self.text.len(), |len| start + len)
     }
 
-    fn go(&mut self, to: Place, selects: bool) {
+    fn set_caret(&mut self, to: Place, selects: bool) {
         (self.caret, self.anchor) = (to, if selects { self.anchor } else { to.offset() });
         (self.column, self.history.open, self.view.follows_caret) = (None, None, true);
     }
@@ -270,7 +270,7 @@ impl TextEditor {
             self.scroll_to(self.place(bytes.start).paragraph, 0.0);
         }
         self.text.replace_range(bytes.clone(), text);
-        self.go(self.place(bytes.start + text.len()), false);
+        self.set_caret(self.place(bytes.start + text.len()), false);
         (self.has_changed, self.drag) = (true, None);
     }
 }

@@ -37,7 +37,7 @@ impl TextEditor {
             && is_inside
             && let Some(text) = app.primary_selection()
         {
-            self.go(self.hit(mouse, 1, lay_out).0, false);
+            self.set_caret(self.hit(mouse, 1, lay_out).0, false);
             self.paste(Some(text));
             self.has_focus = true;
         }
@@ -63,7 +63,7 @@ impl TextEditor {
             false => (first.start, unit.end),
         };
         self.anchor = anchor;
-        self.go(if caret == place.offset() { place } else { self.place(caret) }, true);
+        self.set_caret(if caret == place.offset() { place } else { self.place(caret) }, true);
         // Text that moved under a pointer at rest would be selected without end.
         self.view.follows_caret = false;
         if !input.held(Button::Left) {

@@ -68,15 +68,15 @@ impl Encoder {
         stats: &mut Stats,
     ) -> Result<()> {
         let batch = draw.batch;
-        let options = batch.options.and_if(Options::TINTED, draw.tint.is_some());
+        let options = batch.options.union_if(Options::TINTED, draw.tint.is_some());
         let code = batch.material.map(|id| draw.materials.code(&draw.materials[id]));
         let has_fancy_lights =
             draw.lights.is_some_and(|it| !it.is_plain || batch.shading.normal_map.is_some());
-        let features = batch.features.and_if(Features::FANCY_LIGHTS, has_fancy_lights);
+        let features = batch.features.union_if(Features::FANCY_LIGHTS, has_fancy_lights);
         let mut issue = |options: Options, blending: Blending| {
-            let needs = features.and_if(Features::OPTIONS, !Options::LEAN.has(options));
+            let needs = features.union_if(Features::OPTIONS, !Options::LEAN.has(options));
             let program = programs.get(gpu, (needs, code), (batch.pixels, blending), stats)?;
-            let options = options.and_if(Options::CLIPS, features.has(Features::CLIPS));
+            let options = options.union_if(Options::CLIPS, features.has(Features::CLIPS));
             self.issue(gpu, program, (options, blending), bindings, &draw, stats)
         };
         if batch.ink == Ink::Mask {

@@ -70,7 +70,7 @@ fn draw_row(pen: &mut PanelPainter, area: Rect, batch: &BatchReport, index: usiz
     pen.swatch(cell(4.0, 8.0), Inspection::color_of(index).with_alpha(alpha));
     pen.label(cell(16.0, 34.0), dim, index);
     pen.label(cell(40.0, 44.0), bright.right(), Count(batch.instances));
-    pen.label(cell(90.0, 142.0), bright, why(batch));
+    pen.label(cell(90.0, 142.0), bright, break_reason(batch));
     let file = batch.location.file().rsplit(['/', '\\']).next().unwrap_or_default();
     let place = inset(area, 236.0, 4.0);
     pen.label(place, dim.right(), format_args!("{file}:{}", batch.location.line()));
@@ -86,7 +86,7 @@ fn draw_details(pen: &mut PanelPainter, area: Rect, batch: &BatchReport, index: 
     pen.swatch(heading, Inspection::color_of(index));
     pen.label(inset(heading, 12.0, 0.0), bright, format_args!("Batch {index}"));
     pen.label(heading, dim.right(), format_args!("{instances} × {record_bytes} B"));
-    pen.label(line(area, 1), bright, why(batch));
+    pen.label(line(area, 1), bright, break_reason(batch));
     // The end of a long path says the most.
     let path = location.file();
     let tail = path.char_indices().rev().nth(44).map_or(0, |(start, _)| start);
@@ -104,7 +104,7 @@ fn draw_details(pen: &mut PanelPainter, area: Rect, batch: &BatchReport, index: 
     }
 }
 
-fn why(batch: &BatchReport) -> &dyn Display {
+fn break_reason(batch: &BatchReport) -> &dyn Display {
     if batch.reasons.is_empty() { &"first draw" } else { &batch.reasons }
 }
 

@@ -44,7 +44,7 @@ impl Extent {
         Self { least: Vec4::INFINITY, most: Vec4::NEG_INFINITY, longest: Vec3::NEG_INFINITY };
 
     #[inline]
-    fn and(self, particle: &Particle) -> Self {
+    fn including(self, particle: &Particle) -> Self {
         let Particle { sprite, velocity, birth, life, .. } = *particle;
         let start = edges::between(sprite.position, velocity);
         let longest = self.longest.max(Vec3::new(sprite.scale.abs(), life, birth + life));
@@ -116,7 +116,7 @@ impl Block {
             bytemuck::cast_slice_mut(&mut words[first..]).iter_mut().enumerate()
         {
             *particle = make(index);
-            extent = extent.and(particle);
+            extent = extent.including(particle);
         }
         self.extent = extent;
     }

@@ -217,12 +217,12 @@ impl Canvas {
             });
             return self.draw_sprites(sheet, sprites);
         };
-        let mut is_sequel = false;
+        let mut continues_call = false;
         for block in blocks {
             let (records, aging, now) = (block.records.clone(), aging.clone(), block.now as f32);
             let bounds = block.bounds(&aging, sheet.radius / density);
             let draw = ParticleDraw { records, first: block.first, now, density, aging };
-            is_sequel |= self.draw_particle_block(sheet, (draw, bounds), is_sequel, site);
+            continues_call |= self.draw_particle_block(sheet, (draw, bounds), continues_call, site);
         }
     }
 }

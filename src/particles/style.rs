@@ -201,7 +201,7 @@ impl ParticleStyle {
         let Self { life, speed, area, radius, scale, .. } = *self;
         let [rotation, spin] = [self.rotation / TAU, self.spin / TAU];
         let fan = (self.direction / TAU).fract() + vec2(-0.5, 0.5) * (self.spread / TAU).min(1.0);
-        let (tint, stream) = (self.tint.to_rgba8(), scrambled(seed));
+        let (tint, stream) = (self.tint.to_rgba8(), hashed(seed));
         let within = |ends: Vec2, share: f32| ends.x + (ends.y - ends.x) * share;
         #[inline(always)]
         move |number, at, birth| {
@@ -236,7 +236,7 @@ fn fill<T: Copy, const N: usize>(stops: &mut [T; Aging::STOPS], values: [T; N]) 
 
 /// The SplitMix64 sequence, which can be read at any place.
 #[inline]
-fn scrambled(index: u64) -> u64 {
+fn hashed(index: u64) -> u64 {
     let bits = index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -246,6 +246,6 @@ fn scrambled(index: u64) -> u64 {
 /// Three random numbers from 0 to 1.
 #[inline]
 fn shares(index: u64) -> [f32; 3] {
-    let bits = scrambled(index);
+    let bits = hashed(index);
     [0, 21, 42].map(|shift| (bits >> shift & 0x1f_ffff) as i32 as f32 / 2_097_152.0)
 }

@@ -24,7 +24,7 @@ pub enum Reason {
     /// The draw needs another texture, and the batch's slots are taken: eight, or four under a
     /// material.
     SlotsFull,
-    /// Sharing the batch would cost more than a draw call: it would put a large area under a dearer
+    /// Sharing the batch would cost more than a draw call: it would put a large area under a more expensive
     /// shader, or many instances in wider records.
     Cost,
     /// An earlier batch would have taken the draw, but something drawn since may overlap it. It
@@ -100,14 +100,14 @@ impl Reasons {
     }
 
     #[inline]
-    pub(crate) fn and_if(self, reason: Reason, holds: bool) -> Self {
+    pub(crate) fn union_if(self, reason: Reason, holds: bool) -> Self {
         Self(self.0 | u16::from(holds) << reason as u16)
     }
 }
 
 impl From<Reason> for Reasons {
     fn from(reason: Reason) -> Self {
-        Self::default().and_if(reason, true)
+        Self::default().union_if(reason, true)
     }
 }
 

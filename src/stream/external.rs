@@ -50,10 +50,10 @@ pub(crate) enum Geometry {
         features: Features,
     },
     Mesh(super::MeshDraw),
-    /// Bulk sprites, whose textures are the sheet's and its table. A sequel continues a call.
+    /// Bulk sprites, whose textures are the sheet's and its table. A long call takes several blocks.
     Sprites {
         block: Block,
-        is_sequel: bool,
+        continues_call: bool,
     },
     /// Its textures are the same.
     Particles(super::ParticleDraw),
@@ -78,7 +78,7 @@ impl Geometry {
             Self::Records { features, .. } => {
                 // Under any other transform the shader makes figures of narrow shapes.
                 let widens = transform.zoom.is_none() && features.has(Features::BOX);
-                RecordFeatures::REPLAY.and_if(RecordFeatures::FIGURE, widens)
+                RecordFeatures::REPLAY.union_if(RecordFeatures::FIGURE, widens)
             }
             Self::Mesh(_) => surface | RecordFeatures::MESH,
             Self::Sprites { .. } => surface | RecordFeatures::BULK,

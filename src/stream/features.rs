@@ -124,7 +124,7 @@ macro_rules! set_operations {
             }
 
             #[inline]
-            pub const fn and_if(self, other: Self, condition: bool) -> Self {
+            pub const fn union_if(self, other: Self, condition: bool) -> Self {
                 Self(self.0 | (other.0 * condition as $bits))
             }
 
@@ -190,9 +190,9 @@ impl RecordFeatures {
     /// Those of a cover with the flags of `meta`.
     #[inline]
     pub const fn of_cover(meta: Meta) -> Self {
-        (Self::SOLID.and_if(Self::AREA, meta.has(Meta::AREA)))
-            .and_if(Self::STROKE, meta.has(Meta::HOLLOW | Meta::BORDERED))
-            .and_if(Self::RING, meta.has(Meta::HOLLOW) && meta.has(Meta::BORDERED))
+        (Self::SOLID.union_if(Self::AREA, meta.has(Meta::AREA)))
+            .union_if(Self::STROKE, meta.has(Meta::HOLLOW | Meta::BORDERED))
+            .union_if(Self::RING, meta.has(Meta::HOLLOW) && meta.has(Meta::BORDERED))
     }
 
     /// The same for a texture with these [`Sampler::bits`](crate::assets::Sampler::bits).
@@ -204,7 +204,7 @@ impl RecordFeatures {
         } else if sampler & 0b10_0000 != 0 {
             self.union(Self::PART).union(Self::OPTIONS)
         } else if mipmaps || repeats {
-            self.union(Self::PART).and_if(Self::SNAP, is_nearest).and_if(Self::OPTIONS, mipmaps)
+            self.union(Self::PART).union_if(Self::SNAP, is_nearest).union_if(Self::OPTIONS, mipmaps)
         } else {
             self.without(Self::FILTER).union(Self::SNAP)
         }
@@ -226,7 +226,7 @@ impl Features {
     /// Those for drawing from `count` textures.
     #[inline]
     pub const fn of_slots(count: usize) -> Self {
-        Self::NONE.and_if(Self::TWO_SLOTS, count > 1).and_if(Self::ALL_SLOTS, count > 2)
+        Self::NONE.union_if(Self::TWO_SLOTS, count > 1).union_if(Self::ALL_SLOTS, count > 2)
     }
 }
 

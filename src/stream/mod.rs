@@ -260,7 +260,7 @@ impl Stream {
         site: CallSite,
     ) -> Option<usize> {
         self.end_run();
-        let features = RecordFeatures::TEXTURE.and_if(RecordFeatures::SPRITE, zoom != 1.0);
+        let features = RecordFeatures::TEXTURE.union_if(RecordFeatures::SPRITE, zoom != 1.0);
         let key = RunKey::new(state, Command::Rect, features, None);
         self.make_room(key, None, 1, site).then(|| {
             let (run, sampler) = (self.runs.len() - 1, Sampler::default());

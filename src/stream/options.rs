@@ -44,7 +44,7 @@ impl Options {
 
     /// With `options` turned on or off.
     pub fn set(self, options: Self, is_on: bool) -> Self {
-        Self(self.0 & !options.0).and_if(options, is_on)
+        Self(self.0 & !options.0).union_if(options, is_on)
     }
 
     /// Those that carry over into a group, a target or the overlay.
@@ -53,7 +53,7 @@ impl Options {
     }
 
     #[inline]
-    pub fn and_if(self, more: Self, condition: bool) -> Self {
+    pub fn union_if(self, more: Self, condition: bool) -> Self {
         Self(self.0 | (more.0 * u8::from(condition)))
     }
 
@@ -70,6 +70,6 @@ impl BitOr for Options {
     type Output = Self;
 
     fn bitor(self, more: Self) -> Self {
-        self.and_if(more, true)
+        self.union_if(more, true)
     }
 }

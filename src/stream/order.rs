@@ -142,7 +142,7 @@ fn rank_by_y(stream: &Stream, call: &[Run]) -> u64 {
     sortable(call.iter().map(|run| stream.lowest_point_of_run(run)).fold(f32::MIN, f32::max))
 }
 
-/// The dearest change weighs most: the pipeline, then the texture, then the scissor.
+/// The most expensive change weighs most: the pipeline, then the texture, then the scissor.
 fn rank_by_state(state: &State, run: &Run) -> u64 {
     let Clip { rect, slabs } = state.clip;
     let texture = run.texture.map_or(0, |texture| texture.index() as u32 + 1);

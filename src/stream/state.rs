@@ -177,7 +177,7 @@ impl State {
 
     #[inline]
     pub fn all_options(&self) -> Options {
-        self.options.and_if(Options::HARD, self.blend == Blend::Replace)
+        self.options.union_if(Options::HARD, self.blend == Blend::Replace)
     }
 
     /// What it needs of a shader. What decides this must also end a batch.
@@ -185,11 +185,11 @@ impl State {
     pub fn features(&self) -> Features {
         let Slabs { count, is_round, .. } = self.clip.slabs;
         let has_options = count > 0 && !is_round || !Options::LEAN.has(self.all_options());
-        (Features::NONE.and_if(Features::OPTIONS, has_options))
-            .and_if(Features::CORNERS, is_round)
-            .and_if(Features::SNAP | Features::PART, self.options.has(Options::PIXEL_ART))
-            .and_if(Features::MATERIAL, self.material.is_some())
-            .and_if(Features::LIT, self.shading.is_lit)
+        (Features::NONE.union_if(Features::OPTIONS, has_options))
+            .union_if(Features::CORNERS, is_round)
+            .union_if(Features::SNAP | Features::PART, self.options.has(Options::PIXEL_ART))
+            .union_if(Features::MATERIAL, self.material.is_some())
+            .union_if(Features::LIT, self.shading.is_lit)
     }
 
     /// Whether its shader works with coordinates in the draw's texture, which an atlas would move.
@@ -244,7 +244,7 @@ impl State {
     /// The same for the sprite of a group. Its box is no part of the picture, and so must not replace anything.
     #[inline]
     pub fn showing_group(self) -> Self {
-        let options = self.options.and_if(Options::SPARSE, self.blend == Blend::Replace);
+        let options = self.options.union_if(Options::SPARSE, self.blend == Blend::Replace);
         Self { options, shading: Shading { normal_map: None, ..self.shading }, ..self }
     }
 }

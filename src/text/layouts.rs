@@ -70,7 +70,7 @@ pub(crate) struct LayoutCache {
     pub typesetter: Typesetter,
     /// The layout of a call that is not kept.
     pub scratch: Layout,
-    spelling: Vec<u8>,
+    span_key: Vec<u8>,
     pub kept: Cache<KeptText, 32>,
     /// Text seen once: the top of its hash, and the frame.
     sightings: Vec<(u32, u32)>,
@@ -80,8 +80,8 @@ pub(crate) struct LayoutCache {
 impl LayoutCache {
     /// Gives the memory that it takes.
     pub fn end_frame(&mut self) -> usize {
-        if self.scratch.heap_bytes() + self.spelling.capacity() > SCRATCH_BYTES {
-            (self.scratch, self.spelling) = Default::default();
+        if self.scratch.heap_bytes() + self.span_key.capacity() > SCRATCH_BYTES {
+            (self.scratch, self.span_key) = Default::default();
         }
         // Its runs would keep their fonts in memory.
         self.scratch.clear();
@@ -100,12 +100,12 @@ impl LayoutCache {
         let (input, key) = match source {
             TextInput::Plain(text) => (0, text.as_bytes()),
             TextInput::Spans(spans) => {
-                self.spelling.clear();
+                self.span_key.clear();
                 for Span { text, style } in spans {
-                    style.spell(text.len(), &mut self.spelling);
-                    self.spelling.extend_from_slice(text.as_bytes());
+                    style.write_key(text.len(), &mut self.span_key);
+                    self.span_key.extend_from_slice(text.as_bytes());
                 }
-                (1, &self.spelling[..])
+                (1, &self.span_key[..])
             }
             TextInput::Finished(id) => {
                 number = id.to_le_bytes();

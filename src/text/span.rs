@@ -155,7 +155,7 @@ impl SpanStyle {
 
     /// Appends bytes that are equal only where two spans of `len` bytes of text are laid out alike.
     #[inline]
-    pub fn spell(&self, len: usize, out: &mut Vec<u8>) {
+    pub fn write_key(&self, len: usize, out: &mut Vec<u8>) {
         let Self {
             color,
             font,

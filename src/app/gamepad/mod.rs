@@ -117,7 +117,7 @@ impl Gamepad {
         let merge = |pad: &Self| {
             let old = earlier.iter().find(|it| it.device == pad.device);
             let mut switches = old.map_or(pad.switches, |it| it.switches);
-            switches.absorb(pad.switches);
+            switches.merge(pad.switches);
             Self { switches, ..pad.clone() }
         };
         later.iter().map(merge).collect()

@@ -392,9 +392,9 @@ impl Input {
     }
 
     /// Adds what the program can see of a later frame, as if no frame had ended in between.
-    pub(super) fn absorb(&mut self, later: &Self) {
+    pub(super) fn merge(&mut self, later: &Self) {
         let had_click = self.has_click();
-        self.keys.absorb(later.keys.without(later.taken));
+        self.keys.merge(later.keys.without(later.taken));
         self.typed.extend(later.seen());
         self.preedit.clone_from(&later.preedit);
         (self.layout, self.is_mac, self.clicks) =
@@ -405,11 +405,11 @@ impl Input {
         }
         self.mouse_delta += later.mouse_delta;
         self.scroll(later.wheel, later.wheel_pixels);
-        self.touches.absorb(&later.touches);
+        self.touches.merge(&later.touches);
         self.dropped.extend_from_slice(&later.dropped);
         #[cfg(feature = "gamepad")]
         {
-            self.pads.absorb(later.pads);
+            self.pads.merge(later.pads);
             self.gamepads = super::Gamepad::merged(&self.gamepads, &later.gamepads);
         }
     }

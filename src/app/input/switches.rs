@@ -38,7 +38,7 @@ impl Switches {
     }
 
     /// Adds a later frame, as if none had ended in between.
-    pub fn absorb(&mut self, later: Self) {
+    pub fn merge(&mut self, later: Self) {
         self.held = later.held;
         self.pressed |= later.pressed;
         self.released |= later.released;

@@ -23,12 +23,12 @@ impl Pacer {
 
     /// Sleeps until a frame may start.
     pub fn wait(&mut self) {
-        std::thread::sleep(self.book(self.clock.elapsed()));
+        std::thread::sleep(self.schedule(self.clock.elapsed()));
     }
 
     /// The wait of a frame that is ready at `now`. Counting from when frames were due keeps a sleep
     /// that overruns from lowering the rate. A late frame earns the next no head start.
-    fn book(&mut self, now: Duration) -> Duration {
+    fn schedule(&mut self, now: Duration) -> Duration {
         let start = self.due.max(now);
         self.due = start + self.period;
         start - now
@@ -43,7 +43,7 @@ mod tests {
     fn frames_keep_the_beat_and_do_not_rush_after_a_stall() {
         let mut pacer = Pacer::new(50);
         let ready = [0, 5, 27, 500, 501];
-        let waits = ready.map(|now| pacer.book(Duration::from_millis(now)).as_millis());
+        let waits = ready.map(|now| pacer.schedule(Duration::from_millis(now)).as_millis());
         assert_eq!(waits, [0, 15, 13, 0, 19]);
     }
 }

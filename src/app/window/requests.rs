@@ -11,7 +11,7 @@ use super::system::System;
 use crate::app::context::window::{GlWindow, Surface};
 use crate::app::controls::Controls;
 use crate::app::frame::View;
-use crate::app::program::plausible;
+use crate::app::program::valid_scale;
 use crate::app::{App, Config, Cursor, icon};
 use crate::error::Result;
 use crate::gpu::Renderer;
@@ -92,7 +92,7 @@ impl Requests {
     pub(in crate::app) fn view(&self) -> View {
         let scale = match self.scaling {
             Scaling::Fixed(scale) => scale,
-            Scaling::Display(zoom) => zoom * plausible(self.window.scale_factor() as f32),
+            Scaling::Display(zoom) => zoom * valid_scale(self.window.scale_factor() as f32),
         };
         View { pixels: self.pixels, scale }
     }

@@ -13,15 +13,17 @@ use crate::assets::image::byte_len;
 use crate::error::{Error, ErrorKind, Result};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
-    let Some(fenced) = fenced(bytes).transpose()? else { return decode_as_it_is(bytes) };
-    decode_as_it_is(&fenced).or_else(|_| decode_as_it_is(bytes).and(Err(truncated("JPEG"))))
+    let Some(with_end_guard) = with_end_guard(bytes).transpose()? else {
+        return decode_as_it_is(bytes);
+    };
+    decode_as_it_is(&with_end_guard).or_else(|_| decode_as_it_is(bytes).and(Err(truncated("JPEG"))))
 }
 
 /// A progressive image with a run of 1 bits before its end marker. The decoder would make up
 /// whatever the last scan lacks. But no Huffman code is all ones, so now it fails if it gets there.
 ///
 /// With no end marker it is an error: whole scans may be missing, which would only blur it.
-fn fenced(bytes: &[u8]) -> Option<Result<Vec<u8>>> {
+fn with_end_guard(bytes: &[u8]) -> Option<Result<Vec<u8>>> {
     const ONES: [u8; 2] = [0xff, 0];
     const END: [u8; 2] = [0xff, 0xd9];
     let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options(false));

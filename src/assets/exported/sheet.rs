@@ -26,7 +26,7 @@ pub(super) struct Description {
     pub frames: Vec<Entry>,
     pub catalog: Catalog,
     pub warnings: Warnings,
-    steps: usize,
+    pub steps: usize,
 }
 
 #[derive(Default)]
@@ -38,7 +38,7 @@ pub(super) struct Page {
     pub is_premultiplied: bool,
 }
 
-struct Entry {
+pub(super) struct Entry {
     frame: SheetFrame,
     page: usize,
     place: String,
@@ -159,7 +159,7 @@ impl Description {
         let (mut frames, mut first_fault) = (Vec::new(), None);
         for Entry { mut frame, page, place, .. } in self.frames {
             let area = pages[page].unwrap_or_default();
-            if let Some(cause) = frame.complaint(area.size()) {
+            if let Some(cause) = frame.fit_error(area.size()) {
                 let fault = corrupt(place, format!("the frame {cause}"));
                 let (is_meant_blank, source) = (frame.is_blank(), frame.source.edges());
                 frame = frame.within(area.size());

@@ -129,7 +129,7 @@ impl Material {
                 copy.move_to_lanes(uniform);
             }
             (None, _) => {
-                let given = spelled(V::TYPE, value.length());
+                let given = type_name(V::TYPE, value.length());
                 copy.mistake.get_or_insert_with(|| mistake(code, name, &given).into());
             }
         }
@@ -210,14 +210,14 @@ fn read(files: &dyn Files, path: &Path) -> Result<Shader> {
     Shader::new(&source, Some(path))
 }
 
-fn spelled(ty: Type, length: Option<usize>) -> String {
+fn type_name(ty: Type, length: Option<usize>) -> String {
     length.map_or(ty.name().into(), |length| format!("{}[{length}]", ty.name()))
 }
 
 #[cold]
 fn mistake(code: &Code, name: &str, given: &str) -> String {
     if let Some(uniform) = code.uniforms.iter().find(|uniform| uniform.name == name) {
-        let wanted = spelled(uniform.ty, uniform.length);
+        let wanted = type_name(uniform.ty, uniform.length);
         return format!(
             "the uniform `{name}` is of type {wanted}, but the value is of type {given}"
         );

@@ -34,7 +34,7 @@ pub struct Project {
 
 impl Project {
     pub fn new(root: &Path, workspace: &Path) -> Result<Self> {
-        let real = |path| fs::canonicalize(path).map_err(about(path));
+        let real = |path| fs::canonicalize(path).map_err(error_in(path));
         Ok(Self { root: real(root)?, workspace: real(workspace)? })
     }
 
@@ -47,7 +47,7 @@ impl Project {
     /// outside the workspace, or hidden.
     fn resolve(&self, name: &str) -> Result<PathBuf> {
         let path = self.root.join(name);
-        let real = fs::canonicalize(&path).map_err(about(&path))?;
+        let real = fs::canonicalize(&path).map_err(error_in(&path))?;
         let inside = real.strip_prefix(&self.root).or(real.strip_prefix(&self.workspace));
         let is_hidden = |part: &OsStr| {
             part.as_encoded_bytes().starts_with(b".") && name.split('/').all(|own| part != own)
@@ -115,7 +115,7 @@ fn gather(project: &Project, name: String, around: &[&Path], into: &mut Vec<Entr
         return Ok(());
     }
     let around = [around, &[&path]].concat();
-    for entry in fs::read_dir(&path).map_err(about(&path))? {
+    for entry in fs::read_dir(&path).map_err(error_in(&path))? {
         let own = entry?.file_name();
         let own =
             own.to_str().ok_or_else(|| format!("the name {own:?} in {name} is not Unicode"))?;
@@ -129,17 +129,19 @@ fn gather(project: &Project, name: String, around: &[&Path], into: &mut Vec<Entr
 /// Makes `folder` anew, and a zip of it beside it, whose path it gives. In that, names begin with `top`.
 pub fn write(folder: &Path, top: &str, entries: impl Iterator<Item = Entry>) -> Result<PathBuf> {
     if folder.exists() {
-        fs::remove_dir_all(folder).map_err(about(folder))?;
+        fs::remove_dir_all(folder).map_err(error_in(folder))?;
     }
-    fs::create_dir_all(folder).map_err(about(folder))?;
+    fs::create_dir_all(folder).map_err(error_in(folder))?;
     let archive = folder.with_extension("zip");
-    let mut zip = ZipWriter::new(File::create(&archive).map_err(about(&archive))?);
+    let mut zip = ZipWriter::new(File::create(&archive).map_err(error_in(&archive))?);
     for (index, (name, source)) in entries.enumerate() {
         let copy = folder.join(&name);
         fs::create_dir_all(copy.with_file_name(""))?;
         match source {
-            Contents::File(source) => fs::copy(&source, &copy).map(drop).map_err(about(&source))?,
-            Contents::Text(text) => fs::write(&copy, text).map_err(about(&copy))?,
+            Contents::File(source) => {
+                fs::copy(&source, &copy).map(drop).map_err(error_in(&source))?
+            }
+            Contents::Text(text) => fs::write(&copy, text).map_err(error_in(&copy))?,
         }
         // The first is the program, where there is one to run.
         zip.start_file(
@@ -163,6 +165,6 @@ pub fn sizes(archive: &Path) -> Result<Vec<Size>> {
     (0..count).map(size).collect()
 }
 
-fn about(path: &Path) -> impl Fn(std::io::Error) -> String {
+fn error_in(path: &Path) -> impl Fn(std::io::Error) -> String {
     move |error| format!("{}: {error}", path.display())
 }

@@ -73,7 +73,7 @@ impl Requests {
         for window in output.viewport_output.into_values() {
             delay = delay.into_iter().chain([window.repaint_delay]).min();
             for command in window.commands {
-                if !obey(&command, events, zoom, app)
+                if !apply_command(&command, events, zoom, app)
                     && !self.refused.contains(&discriminant(&command))
                 {
                     self.refused.push(discriminant(&command));
@@ -91,7 +91,7 @@ impl Requests {
 }
 
 /// False if it cannot be done.
-fn obey(command: &ViewportCommand, events: &mut Events, zoom: f32, app: &App) -> bool {
+fn apply_command(command: &ViewportCommand, events: &mut Events, zoom: f32, app: &App) -> bool {
     let pixels = |side: f32| (side * zoom).round() as u32;
     match command {
         ViewportCommand::Title(title) => return app.set_title(title).is_ok(),

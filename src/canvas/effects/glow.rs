@@ -139,8 +139,8 @@ fn draw_in_place(chain: &mut Chain) -> Layer {
     if let Some(color) = own.cleared_to().filter(|_| own.first_run >= mark.runs) {
         chain.canvas.clear_from(color, site);
     }
-    if chain.pass(scene).is_pierced() {
-        chain.canvas.stream().passes.pierce(pass);
+    if chain.pass(scene).has_translucent_part() {
+        chain.canvas.stream().passes.mark_translucent(pass);
     }
     chain.canvas.stream().repeat((scene, mark), pass, |stream, state| {
         layer = std::cmp::max_by_key(layer, state.layer, |it| it.height());

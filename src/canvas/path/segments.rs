@@ -50,8 +50,12 @@ impl PathCall<'_> {
 
         let features = RecordFeatures::SOLID | RecordFeatures::BOX | RecordFeatures::SEGMENT;
         let count = cuts.len() - chains.len() + corners.len();
-        if !self.open(Command::Rect, features.and_if(RecordFeatures::ROUND, is_round), None, count)
-        {
+        if !self.open(
+            Command::Rect,
+            features.union_if(RecordFeatures::ROUND, is_round),
+            None,
+            count,
+        ) {
             return Some(());
         }
         let out = &mut self.stream.arenas.narrows;

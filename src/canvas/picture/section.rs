@@ -75,9 +75,9 @@ impl Section {
     ) -> Self {
         let corners = edges::corners(bounds).map(|corner| transform.transform_point2(corner));
         // An impossible call must not be culled, or it would not be reported.
-        let is_sound = corners.iter().all(|corner| corner.is_finite());
+        let is_valid = corners.iter().all(|corner| corner.is_finite());
         let bounds =
-            if is_sound { edges::around(corners) } else { edges::grow(Vec4::ZERO, f32::INFINITY) };
+            if is_valid { edges::around(corners) } else { edges::grow(Vec4::ZERO, f32::INFINITY) };
         let mut section =
             Self { deferred_records: 1 + bytes / (4 * size_of::<Narrow>()), ..Self::default() };
         section.has_boxes = is_box;

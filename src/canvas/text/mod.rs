@@ -177,9 +177,9 @@ impl Canvas {
             let bounds = edges::around(self.scope.transform.corners(bounds));
             !self.scope.sees(bounds) && bounds.is_finite()
         };
-        let is_sound = style.has_valid_size() && (point + style.look.anchor).is_finite();
+        let is_valid = style.has_valid_size() && (point + style.look.anchor).is_finite();
         (self.scope.state.clip.rect.is_empty() || is_unseen())
-            && is_sound
+            && is_valid
             && effects::problem(&style.look).is_none()
     }
 

@@ -172,7 +172,7 @@ impl Writer<'_> {
             &quads[first..=quads.iter().rposition(|quad| record(quad).is_some()).unwrap_or(first)];
         if !self.open_strip(
             strip,
-            features.and_if(RecordFeatures::WIDE, is_wide),
+            features.union_if(RecordFeatures::WIDE, is_wide),
             page,
             quads.len(),
         ) {

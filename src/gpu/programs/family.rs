@@ -71,7 +71,7 @@ impl Program {
 
     /// Draws nothing with it, so that the driver finishes it. No pass may be open.
     #[cold]
-    fn rehearse(&self, gpu: &mut Device) {
+    fn draw_nothing(&self, gpu: &mut Device) {
         let target = gpu.new_target([1; 2], TargetFormat::Rgba8);
         let texture = gpu.new_texture([1; 2], Sampler::default());
         let (zeros, indices) =
@@ -165,7 +165,7 @@ impl Family {
             && is_settled != was_settled
             && matches!(gpu.capabilities().compiler, Compiler::Lazy | Compiler::Parallel)
         {
-            program.rehearse(gpu);
+            program.draw_nothing(gpu);
         }
         is_settled
     }

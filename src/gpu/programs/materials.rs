@@ -86,10 +86,10 @@ impl Materials {
         for (index, (shader, location)) in materials.shaders().iter().enumerate() {
             let (code, own) = (&shader.code, self.admit(shader));
             let leanest = Variant::leanest_for(code);
-            let is_sound = own.family.get(gpu, Request::of(leanest), substitutes, stats).is_ok();
+            let is_valid = own.family.get(gpu, Request::of(leanest), substitutes, stats).is_ok();
             own.report(code);
             let is_costly = breaks.get(index).is_some_and(|it| *it >= BREAKS_WORTH_COMBINING);
-            if !is_sound {
+            if !is_valid {
                 stats.report_problem(ProblemKind::Shader, location);
             } else if is_costly && !own.is_warm && !std::mem::replace(&mut own.is_costly, true) {
                 self.joining_frames = if has_combined { JOINING_FRAMES } else { 1 };
@@ -104,8 +104,8 @@ impl Materials {
 
     /// The combined program, unless the driver has refused it in any variant.
     pub fn combined(&self) -> Option<&Combined> {
-        let is_sound = |code| self.by_code[code].family.refusals().next().is_none();
-        self.combined.as_ref().filter(|it| is_sound(&it.shader.code))
+        let is_valid = |code| self.by_code[code].family.refusals().next().is_none();
+        self.combined.as_ref().filter(|it| is_valid(&it.shader.code))
     }
 
     /// Begins a combined program of the costly and the warm materials, if more of them fit than do now.

@@ -3,7 +3,7 @@
 use super::*;
 use crate::assets::material::Material;
 use crate::assets::{Sampler, TargetFormat};
-use crate::gpu::device::{Api, Capabilities, DrawCall};
+use crate::gpu::device::{Api, Capabilities, Compiler, DrawCall};
 use crate::gpu::table::{self, BufferId, PipelineId, ShaderId, Table, TextureId};
 use crate::math::PixelRect;
 use crate::stream::{PassId, Stream};
@@ -180,7 +180,7 @@ fn materials_that_join_one_after_another_rebuild_the_combined_program_once() {
         }
         programs.prepare(&mut driver, &stream.materials, &[1_000; 6], &mut Stats::default());
         programs.sweep(&mut driver);
-        members.push(programs.combined().map_or(0, |it| it.members.len()));
+        members.push(programs.materials.combined().map_or(0, |it| it.members.len()));
     }
     members.dedup();
     assert_eq!(members, [2, 6]);

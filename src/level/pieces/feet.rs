@@ -55,7 +55,7 @@ impl<'a> Finder<'a> {
         while let Some(part) = parts.get(next).copied() {
             for way in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
                 let joins = |it: &Piece| way.x == 0 || !self.is_strip(part) && !self.is_strip(*it);
-                let other = self.sequel(part, way).flatten().filter(joins);
+                let other = self.continuation(part, way).flatten().filter(joins);
                 if let Some(other) =
                     other.filter(|it| !self.known.contains_key(&(it.cell, it.look)))
                 {
@@ -77,11 +77,11 @@ impl<'a> Finder<'a> {
     fn is_strip(&self, piece: Piece) -> bool {
         [IVec2::X, IVec2::NEG_X]
             .into_iter()
-            .any(|way| matches!(self.sequel(piece, way), Some(None)))
+            .any(|way| matches!(self.continuation(piece, way), Some(None)))
     }
 
     /// If the picture of `from` goes on in its sheet, and there is any tile a `step` away: that tile, if it is the one.
-    fn sequel(&self, from: Piece, step: IVec2) -> Option<Option<Piece>> {
+    fn continuation(&self, from: Piece, step: IVec2) -> Option<Option<Piece>> {
         let (own, cell, step) =
             (&self.art.looks[from.look as usize], from.cell.wrapping_add(step), step.as_vec2());
         // The same step in the sheet.

@@ -20,10 +20,10 @@ pub(super) fn class(node: &Node) -> Result<String> {
 pub(super) struct Draft {
     object: LevelObject,
     /// With its flips.
-    gid: u32,
+    pub gid: u32,
     /// What `gid` means in the file that gave it.
-    tile: Option<TileId>,
-    opacity: f32,
+    pub tile: Option<TileId>,
+    pub opacity: f32,
 }
 
 impl Draft {

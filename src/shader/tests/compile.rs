@@ -16,7 +16,7 @@ fn all_msl_compiles() {
 #[test]
 fn what_metal_would_refuse_does_not_compile() {
     let source = general(Features::LIT).msl(Some(&corpus::everything()));
-    for (right, wrong, complaint) in [
+    for (right, wrong, fit_error) in [
         ("stage.run();", "stage.run()", "expected ';'"),
         ("uint2(texel)", "texel", "cannot initialize a parameter"),
         ("vec4(texel, r.data.xy * texel)", "vec4(texel, r.data * 2.0)", "number of components"),
@@ -27,7 +27,7 @@ fn what_metal_would_refuse_does_not_compile() {
         ("#define PROTOTYPES 0", "#define PROTOTYPES 1", "cannot be redeclared"),
     ] {
         let log = compile_msl(&planted(&source, right, wrong)).expect_err(wrong);
-        assert!(log.contains(complaint), "{wrong}:\n{log}");
+        assert!(log.contains(fit_error), "{wrong}:\n{log}");
     }
 }
 

@@ -149,14 +149,15 @@ fn arrays(run: &mut TokenRun, Declaration { ty, length, variables }: &Declaratio
         Some(length) => format!("glsl::Array<{element}, ({})>", run.copy(length.clone())),
     };
     let types: Vec<_> = variables.iter().map(spell).collect();
-    for (place, (Variable { name, length, .. }, spelled)) in variables.iter().zip(types).enumerate()
+    for (place, (Variable { name, length, .. }, type_name)) in
+        variables.iter().zip(types).enumerate()
     {
         if let Some(length) = length {
             run.replace(length.start - 1..length.end + 1, "");
         }
         match place {
-            0 => run.replace(*ty..*name, &spelled),
-            _ => run.replace(name - 1..*name, &format!("; {storage}{spelled} ")),
+            0 => run.replace(*ty..*name, &type_name),
+            _ => run.replace(name - 1..*name, &format!("; {storage}{type_name} ")),
         }
     }
 }

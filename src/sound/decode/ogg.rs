@@ -98,8 +98,8 @@ fn links<'a>(mut bytes: &'a [u8], contents: &mut Contents) -> Result<Vec<Vec<Pag
         let Some(link) = links.last_mut().filter(|_| serials.contains(&page.serial)) else {
             return Err(damaged("the first page of an Ogg stream is missing"));
         };
-        let is_sound = page.is_first && [VORBIS, FLAC].iter().any(|it| page.body.starts_with(it));
-        if link.first().map_or(is_sound, |first| first.serial == page.serial) {
+        let is_valid = page.is_first && [VORBIS, FLAC].iter().any(|it| page.body.starts_with(it));
+        if link.first().map_or(is_valid, |first| first.serial == page.serial) {
             link.push(page);
         } else if page.is_first && page.body.starts_with(b"OpusHead") {
             other_codec = "Opus";
@@ -186,21 +186,21 @@ impl Stream {
             self.identification = packet.to_vec();
         }
         let is_flac = self.identification.starts_with(FLAC);
-        let is_sound = if is_flac { *first_byte == 0xff } else { first_byte & 1 == 0 };
+        let is_valid = if is_flac { *first_byte == 0xff } else { first_byte & 1 == 0 };
         let comments = match is_flac {
             true => packet.get(4..).filter(|_| first_byte & 127 == tags::FLAC_COMMENTS),
             false => packet.strip_prefix(VORBIS_COMMENTS),
         };
         comments.map(|it| contents.loop_tags.add_comments(it));
         let (id, headers) = match self.sound {
-            Some(_) if is_sound => return self.add_sound(pieces, is_flac),
+            Some(_) if is_valid => return self.add_sound(pieces, is_flac),
             None if is_flac && cfg!(not(feature = "flac")) => return Err(needs_feature("flac")),
             // Its stream information follows the mapping's own header, a marker and a block header.
             None if is_flac => (CODEC_ID_FLAC, packet.get(17..).unwrap_or_default().to_vec()),
             None if packet.starts_with(VORBIS_SETUP) => {
                 (CODEC_ID_VORBIS, [&self.identification, packet].concat())
             }
-            None if is_sound => return Err(damaged("a Vorbis header is missing")),
+            None if is_valid => return Err(damaged("a Vorbis header is missing")),
             _ => return Ok(()),
         };
         let mut parameters = AudioCodecParameters::new();

@@ -111,8 +111,8 @@ impl Passes {
         if let Some(background) = own.cleared_to() {
             self.clear(id, background, self[id].first_run);
         }
-        if own.changes.is_pierced {
-            self.pierce(id);
+        if own.changes.has_translucent_part {
+            self.mark_translucent(id);
         }
         let pass = &mut self[id];
         pass.changes.is_opened |= own.changes.is_opened;

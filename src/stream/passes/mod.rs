@@ -62,7 +62,7 @@ struct Changes {
     is_opened: bool,
     is_cleared: bool,
     /// Since it was last cleared, a part was made less than opaque.
-    is_pierced: bool,
+    has_translucent_part: bool,
 }
 
 /// What all versions of a target share.
@@ -120,11 +120,11 @@ impl Pass {
     fn clear(&mut self, background: Color, first_run: usize) {
         (self.background, self.is_opaque) = (Some(background), background.a >= 1.0);
         self.first_run = first_run;
-        (self.changes.is_cleared, self.changes.is_pierced) = (true, false);
+        (self.changes.is_cleared, self.changes.has_translucent_part) = (true, false);
     }
 
-    pub fn is_pierced(&self) -> bool {
-        self.changes.is_pierced
+    pub fn has_translucent_part(&self) -> bool {
+        self.changes.has_translucent_part
     }
 
     /// Gives a group this `area`, and a surface of its own.
@@ -247,7 +247,7 @@ impl Passes {
         self[id].clear(background, first_run);
         while let Pass { in_place: Some(part), enclosing, .. } = self[id] {
             if background.a < 1.0 {
-                return self.pierce(enclosing);
+                return self.mark_translucent(enclosing);
             } else if part != self[enclosing].area {
                 return;
             }
@@ -256,10 +256,10 @@ impl Passes {
     }
 
     /// Notes that a part of `id` is no longer opaque.
-    pub fn pierce(&mut self, id: PassId) {
-        (self[id].is_opaque, self[id].changes.is_pierced) = (false, true);
+    pub fn mark_translucent(&mut self, id: PassId) {
+        (self[id].is_opaque, self[id].changes.has_translucent_part) = (false, true);
         if self[id].in_place.is_some() {
-            self.pierce(self[id].enclosing);
+            self.mark_translucent(self[id].enclosing);
         }
     }
 

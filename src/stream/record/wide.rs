@@ -181,18 +181,21 @@ impl Wide {
         let own = match meta.kind() {
             Kind::Sprite | Kind::Glyph | Kind::Silhouette => {
                 return (RecordFeatures::SPRITE | RecordFeatures::WIDE)
-                    .and_if(RecordFeatures::SOLID, meta.is(Kind::Silhouette))
-                    .and_if(RecordFeatures::NINE_PATCH, meta.has(Meta::NINE_PATCH | Meta::FRAME));
+                    .union_if(RecordFeatures::SOLID, meta.is(Kind::Silhouette))
+                    .union_if(
+                        RecordFeatures::NINE_PATCH,
+                        meta.has(Meta::NINE_PATCH | Meta::FRAME),
+                    );
             }
             Kind::Solid => RecordFeatures::NONE,
             Kind::Cover if meta.has(Meta::SECTOR) => RecordFeatures::SECTOR,
             Kind::Cover => RecordFeatures::of_cover(meta),
             Kind::Shadow => RecordFeatures::SHADOW,
-            kind => RecordFeatures::FIGURE.and_if(RecordFeatures::CURVE, kind != Kind::Box),
+            kind => RecordFeatures::FIGURE.union_if(RecordFeatures::CURVE, kind != Kind::Box),
         };
         (own | RecordFeatures::WIDE | RecordFeatures::SOLID)
-            .and_if(RecordFeatures::GRADIENT, meta.has(Meta::GRADIENT))
-            .and_if(RecordFeatures::TABLE, meta.has(Meta::TABLE))
+            .union_if(RecordFeatures::GRADIENT, meta.has(Meta::GRADIENT))
+            .union_if(RecordFeatures::TABLE, meta.has(Meta::TABLE))
     }
 
     /// About how many pixels it is shaded in.

@@ -27,7 +27,7 @@ impl FontFile {
     }
 
     /// Makes `error` name the file.
-    pub fn blame(&self, error: Error) -> Error {
+    pub fn name_in(&self, error: Error) -> Error {
         match &self.path {
             Some(path) => error.in_file(path),
             None => error,

@@ -8,11 +8,9 @@ use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use skrifa::MetadataProvider;
 
-use super::container::FontFile;
 use super::data::FaceData;
 use super::instance::Instance;
-use super::metrics::FaceMetrics;
-use super::{reader, tables};
+use super::tables;
 use crate::error::Result;
 use crate::memory::cache::{Entry, Keyed};
 use crate::platform::sync;
@@ -44,13 +42,13 @@ impl Face {
     #[cfg(feature = "sheets")]
     pub(super) fn of_bitmaps(
         bitmaps: super::bitmaps::Bitmaps,
-        metrics: FaceMetrics,
+        metrics: super::metrics::FaceMetrics,
         family: &str,
         path: Option<&std::path::Path>,
     ) -> Self {
-        let file = FontFile::new(super::container::assemble(&mut []), path);
+        let file = super::container::FontFile::new(super::container::assemble(&mut []), path);
         let parsed = tables::parse_fixed(&file.bytes, 0).expect("a font of no tables");
-        let data = FaceData::new(file, 0, Instance::default(), parsed, &reader::BMFONT);
+        let data = FaceData::new(file, 0, Instance::default(), parsed, &super::reader::BMFONT);
         Self::of(FaceData { metrics, family: family.into(), bitmaps: Some(bitmaps.into()), ..data })
     }
 

@@ -66,7 +66,7 @@ impl FamilyFace {
     }
 
     /// Less for one that suits better, by the rules of CSS.
-    fn unfitness(&self, wanted: &FaceRequest) -> (bool, bool, u32) {
+    fn mismatch(&self, wanted: &FaceRequest) -> (bool, bool, u32) {
         let nearest = wanted.weight.max(*self.weights.start()).min(*self.weights.end());
         let is_wrong_side = match wanted.weight {
             ..REGULAR => nearest > wanted.weight,
@@ -126,7 +126,7 @@ impl Family {
 
 /// The best of `faces` that can be read, set up as `wanted` says.
 pub(super) fn choose(faces: &[Arc<FamilyFace>], wanted: &FaceRequest) -> Option<Face> {
-    let mut ranked: Vec<_> = faces.iter().map(|face| face.unfitness(wanted)).zip(0..).collect();
+    let mut ranked: Vec<_> = faces.iter().map(|face| face.mismatch(wanted)).zip(0..).collect();
     crate::math::compact_sort(&mut ranked, Ord::cmp);
     let mut entries = ranked.into_iter().map(|(_, index)| &faces[index]);
     let (entry, face) = entries.find_map(|it| Some((it, (it.load)()?)))?;

@@ -8,9 +8,9 @@ use skrifa::Tag;
 use super::bitmaps::BitmapGlyph;
 use super::outline::Outline;
 
-/// How far each side of a stem moves out in a made-up bold, in ems.
+/// How far each side of a stem moves out in a synthetic bold, in ems.
 const BOLDNESS: f32 = 0.022;
-/// How far a made-up italic leans: 12 degrees.
+/// How far a synthetic italic leans: 12 degrees.
 const SLANT: f32 = 0.2126;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -44,9 +44,9 @@ pub(super) static BMFONT: Reader =
 
 pub(super) fn any(file: FontFile, index: u32, instance: Instance) -> Result<FaceData> {
     let parsed = tables::parse(&file.bytes, index, &instance);
-    let parsed = parsed.map_err(|error| file.blame(error))?;
+    let parsed = parsed.map_err(|error| file.name_in(error))?;
     let bitmaps = super::strikes::read(parsed.borrow_dependent());
-    parsed.borrow_dependent().check(bitmaps.is_some()).map_err(|error| file.blame(error))?;
+    parsed.borrow_dependent().check(bitmaps.is_some()).map_err(|error| file.name_in(error))?;
     let mut data = FaceData::new(file, index, instance, parsed, &ANY);
     if let Some(size) = bitmaps.as_ref().map(|it| it.size) {
         let FaceMetrics { ascent, descent, line_gap, .. } = &mut data.metrics;

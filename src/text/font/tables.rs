@@ -88,7 +88,7 @@ impl<'a> Tables<'a> {
             ("cmap", font.cmap().is_ok()),
             ("hmtx", font.hmtx().is_ok()),
         ];
-        if let Some((name, _)) = needed.iter().find(|(_, is_sound)| !is_sound) {
+        if let Some((name, _)) = needed.iter().find(|(_, is_valid)| !is_valid) {
             Err(damaged(format!("the {name} table is missing or malformed")))
         } else if has_bitmaps
             || self.outlines.as_ref().is_some_and(|it| it.get(GlyphId::NOTDEF).is_some())

@@ -110,6 +110,6 @@ impl GridSetter {
         {
             writer.add_row(row, cells, columns.clone());
         }
-        writer.is_sound
+        writer.is_valid
     }
 }

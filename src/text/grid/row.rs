@@ -34,7 +34,7 @@ pub(super) struct RowWriter<'a> {
     line: Line,
     open: OpenRun,
     /// No character was left out for a NaN in its colour.
-    pub is_sound: bool,
+    pub is_valid: bool,
 }
 
 impl<'a> RowWriter<'a> {
@@ -46,7 +46,7 @@ impl<'a> RowWriter<'a> {
         out: &'a mut Layout,
     ) -> Self {
         let (plain, line) = ([[None; 128]; 4], Line::default());
-        Self { grid, pixel, forms, tools, out, plain, line, open: None, is_sound: true }
+        Self { grid, pixel, forms, tools, out, plain, line, open: None, is_valid: true }
     }
 
     /// Adds those of a row's `cells` that reach into the `visible` columns.
@@ -133,7 +133,7 @@ impl<'a> RowWriter<'a> {
         };
         if let Some(form) = form {
             if color.is_nan() {
-                self.is_sound = false;
+                self.is_valid = false;
             } else if let Some(last) =
                 add_glyphs(self.out, &mut self.open, form, (area.x, width), color, style)
                 && let Some(slot) =

@@ -74,25 +74,25 @@ impl Content {
 #[derive(Debug)]
 pub(super) struct Text {
     pub content: Content,
-    /// Its spans, as [`SpanStyle::spell`] writes them.
-    pub spelling: Box<[u8]>,
+    /// Its spans, as [`SpanStyle::write_key`] writes them.
+    pub span_key: Box<[u8]>,
     pub widths: Option<Widths>,
 }
 
 impl Text {
     pub fn key(&self) -> (&str, &[u8]) {
-        (&self.content.text, &self.spelling)
+        (&self.content.text, &self.span_key)
     }
 
     #[inline]
-    pub fn has(&self, (text, spelling): (&str, &[u8])) -> bool {
-        is_same(self.content.text.as_bytes(), text.as_bytes()) && is_same(&self.spelling, spelling)
+    pub fn has(&self, (text, span_key): (&str, &[u8])) -> bool {
+        is_same(self.content.text.as_bytes(), text.as_bytes()) && is_same(&self.span_key, span_key)
     }
 
     /// The memory that it takes.
     pub fn bytes(&self) -> usize {
         let widths = self.widths.as_ref().map_or(0, Widths::heap_bytes);
-        size_of::<Self>() + self.content.heap_bytes() + self.spelling.len() + widths
+        size_of::<Self>() + self.content.heap_bytes() + self.span_key.len() + widths
     }
 }
 

@@ -54,7 +54,7 @@ pub(super) struct BlockCache {
     pub typesetter: Typesetter,
     scratch: Layout,
     widths: Widths,
-    spelling: Vec<u8>,
+    span_key: Vec<u8>,
     /// Working memory for the text of spans.
     pub joined: String,
 }
@@ -76,12 +76,12 @@ impl BlockCache {
         spans: impl Iterator<Item = (usize, &'a SpanStyle)> + Clone,
         style: &TextStyle,
     ) -> (Arc<Text>, Extent, Option<Arc<Block>>) {
-        let mut spelling = std::mem::take(&mut self.spelling);
-        spelling.clear();
-        spans.clone().for_each(|(len, style)| style.spell(len, &mut spelling));
-        let found = self.find((text, &spelling), style, &|| Content::new(text, spans.clone()));
-        spelling.shrink_to(1 << 18);
-        self.spelling = spelling;
+        let mut span_key = std::mem::take(&mut self.span_key);
+        span_key.clear();
+        spans.clone().for_each(|(len, style)| style.write_key(len, &mut span_key));
+        let found = self.find((text, &span_key), style, &|| Content::new(text, spans.clone()));
+        span_key.shrink_to(1 << 18);
+        self.span_key = span_key;
         found
     }
 
@@ -92,7 +92,7 @@ impl BlockCache {
         content: &dyn Fn() -> Content,
     ) -> (Arc<Text>, Extent, Option<Arc<Block>>) {
         let (setting, new) =
-            (&style.setting, || Text { content: content(), spelling: key.1.into(), widths: None });
+            (&style.setting, || Text { content: content(), span_key: key.1.into(), widths: None });
         let is_measurable =
             setting.line_limit() == u32::MAX as usize && setting.letter_spacing >= 0.0;
         let block = if setting.wrap.is_finite() && is_measurable && style.has_valid_size() {

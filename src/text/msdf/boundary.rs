@@ -49,7 +49,7 @@ fn cuts(lines: &[Line]) -> Option<Vec<Cut>> {
             if b.from.x.max(b.to.x) < min.x || b.from.x.min(b.to.x) > max.x {
                 continue;
             }
-            for point in meetings(a, b).into_iter().flatten() {
+            for point in intersections(a, b).into_iter().flatten() {
                 for line in [first, second] {
                     let Line { from, to, .. } = lines[line];
                     if (point - from).dot(to - point) > 0.0 {
@@ -67,7 +67,7 @@ fn cuts(lines: &[Line]) -> Option<Vec<Cut>> {
 }
 
 /// The point where two lines cross, or else each end that is in line with the other.
-fn meetings(a: &Line, b: &Line) -> [Option<DVec2>; 4] {
+fn intersections(a: &Line, b: &Line) -> [Option<DVec2>; 4] {
     let side = |line: &Line, end: DVec2| ((line.to - line.from).perp_dot(end - line.from), end);
     let ends = [side(b, a.from), side(b, a.to), side(a, b.from), side(a, b.to)];
     let [p, q, r, s] = ends.map(|(side, _)| side);

@@ -42,7 +42,7 @@ pub(super) fn correct(field: &mut DistanceField, boundary: &[OutlineSegment]) {
                 && is_mixed(corrector.texels(cell))
                 && corrector.error(cell) > TOLERANCE
             {
-                corrector.mend(cell);
+                corrector.correct_cell(cell);
             }
         }
     }
@@ -59,7 +59,7 @@ impl Corrector<'_> {
     }
 
     /// Levels those texels of a cell that leave the least error in it and its neighbours.
-    fn mend(&mut self, cell: usize) {
+    fn correct_cell(&mut self, cell: usize) {
         let corners = self.corners(cell);
         let before = corners.map(|index| self.field.texels[index]);
         let mut best = (self.error_around(cell, f32::INFINITY), before);

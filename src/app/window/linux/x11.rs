@@ -12,7 +12,7 @@ use x11_dl::xlib::{self, Xlib};
 
 use super::super::system::{self, Connection, System, no_display};
 use crate::app::controls::Ability;
-use crate::app::program::plausible;
+use crate::app::program::valid_scale;
 use crate::app::{App, Config, variables};
 use crate::error::Result;
 use crate::platform::sync;
@@ -70,7 +70,7 @@ impl System for X11 {
             unsafe { (self.xlib.XGetDefault)(self.display, c"Xft".as_ptr(), c"dpi".as_ptr()) };
         // SAFETY: it is a string that lasts as long as the display.
         let dpi = (!dpi.is_null()).then(|| unsafe { CStr::from_ptr(dpi) }.to_string_lossy());
-        Some(plausible(dpi.and_then(|it| it.trim().parse().ok()).unwrap_or(96.0) / 96.0))
+        Some(valid_scale(dpi.and_then(|it| it.trim().parse().ok()).unwrap_or(96.0) / 96.0))
     }
 
     fn prepare(&self, attributes: WindowAttributes, _: &Config) -> WindowAttributes {

@@ -248,7 +248,7 @@ impl Driver for Simulator {
         let target = state.pass.clone();
         let is_own =
             |texture: &Rc<Texture>| target.as_ref().is_some_and(|it| Rc::ptr_eq(it, texture));
-        let is_sound = state.require(
+        let is_valid = state.require(
             target.as_ref().is_some_and(|it| it.format == pipeline.format),
             "a pipeline has the format of its pass",
         ) & state
@@ -261,7 +261,7 @@ impl Driver for Simulator {
                 !textures.iter().any(|it| is_own(it.0)),
                 "a pass cannot read its own target",
             );
-        if !is_sound {
+        if !is_valid {
             return;
         }
         let rows: Vec<Vec4> = uniforms.chunks(16).map(bytemuck::pod_read_unaligned).collect();

@@ -40,7 +40,7 @@ pub(crate) struct Typesetter {
     pub(super) order: Vec<u32>,
     pub(super) work: Workspace,
     pub(super) faces: ChosenFaces,
-    words: Cache<Word, 16>,
+    pub(super) words: Cache<Word, 16>,
     /// The glyphs of a simple paragraph that is being wrapped.
     pub(super) unwrapped: Vec<ShapedGlyph>,
 }

@@ -26,7 +26,7 @@ struct Setting {
 }
 
 /// A word and the space after it.
-pub(super) struct Word {
+pub(in crate::text::layout) struct Word {
     setting: Setting,
     text: Box<str>,
     levels: Box<[u8]>,

@@ -3,8 +3,8 @@ mod damage;
 mod outlines;
 
 use super::*;
-use crate::text::Font;
 use crate::text::font::synthetic::{self, EM, face, file};
+use crate::text::{Face, Font};
 
 const CJK: &str = "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc";
 const EMOJI: &str = "/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf";
