@@ -3,7 +3,7 @@
 //! The two sides of each ratio take turns frame by frame, so a slow spell hits both.
 
 #[allow(dead_code)]
-#[path = "scenes/clock.rs"]
+#[path = "shared/clock.rs"]
 mod clock;
 
 use std::time::{Duration, Instant};

@@ -2,7 +2,7 @@
 //! of SVG files to use.
 
 #[allow(dead_code)]
-#[path = "scenes/clock.rs"]
+#[path = "shared/clock.rs"]
 mod clock;
 
 use std::time::Instant;

@@ -1,7 +1,7 @@
 //! Times the same view of a small tile map, a large one and a level, frame by frame in turn.
 
 #[allow(dead_code)]
-#[path = "scenes/clock.rs"]
+#[path = "shared/clock.rs"]
 mod clock;
 
 use std::time::Instant;

@@ -7,7 +7,7 @@ const NEON: &str =
     "vec4 fragment(Fragment f) { return vec4(f.color.rgb * f.custom.x, f.color.a); }";
 
 fn main() -> quadrille::Result<()> {
-    let (mut glow, neon) = (Glow::new()?, Material::new(NEON)?);
+    let (glow, neon) = (Glow::new()?, Material::new(NEON)?);
     let word = TextStyle::new(96.0).color(Color::hex(0xff3d8b)).anchor(Vec2::splat(0.5));
 
     quadrille::run(Config::new().title("Bloom").size(900, 500), move |canvas, app| {

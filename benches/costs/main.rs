@@ -10,7 +10,7 @@
 //! The frames that are compared take turns, so a slow spell hits them all, and each time is the least that was seen.
 
 #[allow(dead_code)]
-#[path = "../scenes/clock.rs"]
+#[path = "../shared/clock.rs"]
 mod clock;
 mod kinds;
 

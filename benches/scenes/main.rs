@@ -9,6 +9,7 @@
 //!
 //! A whole frame includes moving the objects and waiting for the GPU.
 
+#[path = "../shared/clock.rs"]
 mod clock;
 mod draw;
 mod workload;

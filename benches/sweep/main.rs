@@ -10,7 +10,7 @@
 //! hits them all, and each time is the least that was seen.
 
 #[allow(dead_code)]
-#[path = "../scenes/clock.rs"]
+#[path = "../shared/clock.rs"]
 mod clock;
 mod labels;
 mod shapes;

@@ -67,8 +67,7 @@ impl Settings {
 
     /// What to call the first control of `action`, on the keyboard or on a gamepad.
     pub fn label(&self, input: &Input, action: Action, of_gamepad: bool) -> String {
-        let first =
-            self.actions.controls(action).iter().find(|it| it.is_of_gamepad() == of_gamepad);
+        let first = self.actions.controls(action).iter().find(|it| it.is_gamepad() == of_gamepad);
         first.map(|it| input.label(*it).to_uppercase()).unwrap_or_default()
     }
 }

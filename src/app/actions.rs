@@ -107,7 +107,7 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
     /// that was replaced. So keep the actions of menus in an `Actions` of their own.
     pub fn rebind(&mut self, action: A, control: impl Into<Control>) {
         let control = control.into();
-        let is_alike = |it: &Control| it.is_of_gamepad() == control.is_of_gamepad();
+        let is_alike = |it: &Control| it.is_gamepad() == control.is_gamepad();
         let own = self.controls_mut(action);
         let replaced = own.iter().copied().find(|it| is_alike(it) && *it != control);
         let place = own.iter().position(is_alike).unwrap_or(own.len());
@@ -210,7 +210,7 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
         self.on_screen(input, action, set)
             || self.controls(action).iter().any(|control| {
                 #[cfg(feature = "gamepad")]
-                if let Some(player) = self.player.filter(|_| control.is_of_gamepad()) {
+                if let Some(player) = self.player.filter(|_| control.is_gamepad()) {
                     return input
                         .gamepad(player)
                         .is_some_and(|it| set(it.switches) & control.bit() != 0);

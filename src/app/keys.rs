@@ -112,7 +112,7 @@ pub enum Control {
 
 impl Control {
     /// Whether it is a button, a trigger or a direction of a stick.
-    pub fn is_of_gamepad(self) -> bool {
+    pub fn is_gamepad(self) -> bool {
         !matches!(self, Self::Key(_) | Self::Button(_))
     }
 
@@ -130,7 +130,7 @@ impl Control {
             Self::Key(key) => 1 << key as usize,
             Self::Button(button) => 1 << (Key::ALL.len() + button as usize),
             #[cfg(feature = "gamepad")]
-            Self::Pad(button) => 1 << button as usize,
+            Self::Pad(button) => button.bit(),
         }
     }
 }
@@ -167,5 +167,12 @@ impl From<Key> for Control {
 impl From<Button> for Control {
     fn from(button: Button) -> Self {
         Self::Button(button)
+    }
+}
+
+#[cfg(feature = "gamepad")]
+impl From<super::Pad> for Control {
+    fn from(button: super::Pad) -> Self {
+        Self::Pad(button)
     }
 }

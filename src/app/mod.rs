@@ -64,3 +64,13 @@ pub use run::run;
 pub use state::App;
 pub use touch::{Touch, TouchPhase};
 pub use typing::{Modifiers, Preedit, Typed};
+
+/// The name of a variant with spaces between its words.
+fn spaced(variant: impl std::fmt::Debug) -> String {
+    let (name, mut last) = (format!("{variant:?}"), ' ');
+    let spaced = name.chars().flat_map(|next| {
+        let is_word = std::mem::replace(&mut last, next).is_lowercase() && !next.is_lowercase();
+        is_word.then_some(' ').into_iter().chain([next])
+    });
+    spaced.collect()
+}

@@ -1,12 +1,12 @@
-//! The window's title, size and pace, text input, the selections and screenshots.
+//! The window's title, size, cursor and place, text input, the selections and screenshots.
 
 use glam::Vec2;
 
-use super::App;
 use super::clipboard::Selection;
 use super::config::{check_position, check_size, check_title};
 use super::controls::Ability;
 use super::desktop::{Monitor, Theme};
+use super::{App, Cursor};
 use crate::assets::Readback;
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::Rect;
@@ -17,6 +17,75 @@ use crate::platform::sync;
 /// A change counts once the frame ends. A call that this platform cannot serve fails with
 /// [`Unsupported`](ErrorKind::Unsupported), and changes nothing.
 impl App {
+    /// Changes the pointer's shape, or hides it, until the next call. The last call in a frame
+    /// counts, so a program may set the arrow first and then let whatever is hovered replace it.
+    pub fn set_cursor(&self, cursor: Cursor) {
+        self.controls().cursor = cursor;
+    }
+
+    /// The shape last [set](Self::set_cursor).
+    pub fn cursor(&self) -> Cursor {
+        self.controls().cursor
+    }
+
+    /// Keeps the pointer in the window, or lets it go. It is free while another window has the
+    /// focus. Steer by [`Input::mouse_delta`](super::Input::mouse_delta) during a grab: some
+    /// systems pin the pointer where it is. A browser lets the user free it, until the next click.
+    pub fn set_cursor_grab(&self, grab: bool) {
+        self.controls().grab = grab;
+    }
+
+    /// Whether the program has [grabbed](Self::set_cursor_grab) the pointer.
+    pub fn cursor_grab(&self) -> bool {
+        self.controls().grab
+    }
+
+    /// Fills the screen, or goes back to a window. The canvas takes its new size in a later frame.
+    /// A headless one keeps its size. A browser may wait for the next key or click.
+    pub fn set_fullscreen(&self, fullscreen: bool) {
+        self.controls().fullscreen = fullscreen;
+    }
+
+    /// Whether the program last asked for fullscreen, [here](Self::set_fullscreen) or in its
+    /// [`Config`](crate::Config::fullscreen). In a browser it turns false when the user leaves
+    /// fullscreen, or if the page cannot have it. On the desktop a change made through the system
+    /// does not show.
+    pub fn fullscreen(&self) -> bool {
+        self.controls().fullscreen
+    }
+
+    /// Whether keys go to this window. It is true until the system says otherwise.
+    pub fn has_focus(&self) -> bool {
+        self.has_focus
+    }
+
+    /// Whether the user has asked to close the window. If so, this frame is the last unless it
+    /// calls [`keep_open`](Self::keep_open).
+    ///
+    /// ```
+    /// # use quadrille::prelude::*;
+    /// # let (is_saved, mut is_asking) = (false, false);
+    /// # let mut headless = Headless::new(Config::new().size(8, 8))?;
+    /// headless.input().request_close();
+    /// headless.step(|_, app| {
+    ///     if app.close_requested() && !is_saved {
+    ///         app.keep_open();
+    ///         is_asking = true;
+    ///     }
+    /// })?;
+    /// assert!(is_asking && !headless.app().is_quitting());
+    /// # Ok::<(), quadrille::Error>(())
+    /// ```
+    pub fn close_requested(&self) -> bool {
+        self.close_requested
+    }
+
+    /// Refuses this frame's [request to close](Self::close_requested). It does not undo
+    /// [`quit`](Self::quit).
+    pub fn keep_open(&self) {
+        self.controls().keep_open = true;
+    }
+
     /// Changes the text in the title bar. It cannot hold a NUL.
     pub fn set_title(&self, title: &str) -> Result<()> {
         check_title(title)?;

@@ -14,7 +14,7 @@ use crate::math::{Color, Rect, edges};
 /// An object of Tiled, or an entity of LDtk.
 ///
 /// A tile is drawn as its fields say, in whichever layer or level it is put. It moves with its
-/// `position`, with its `rect`, or with both. [`translate`](Self::translate) keeps the two together.
+/// `position`, with its `rect`, or with both. [`move_by`](Self::move_by) keeps the two together.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct LevelObject {
@@ -41,7 +41,7 @@ pub struct LevelObject {
 
 impl LevelObject {
     /// Moves its position, its box and its corners by `offset`.
-    pub fn translate(&mut self, offset: Vec2) {
+    pub fn move_by(&mut self, offset: Vec2) {
         self.rect = self.moved_rect().translate(offset);
         self.position += offset;
         if let ObjectShape::Polygon(points) | ObjectShape::Polyline(points) = &mut self.shape {

@@ -4,7 +4,7 @@
 use std::cell::RefCell;
 use std::panic;
 
-use crate::platform::log::Level;
+use super::Level;
 
 #[link(wasm_import_module = "env")]
 unsafe extern "C" {

@@ -2,14 +2,7 @@
 
 use std::fmt;
 
-/// Chooses the console's method.
-#[derive(Clone, Copy)]
-pub(crate) enum Level {
-    Info,
-    Warning,
-    #[cfg(target_arch = "wasm32")]
-    Error,
-}
+pub(crate) use super::Level;
 
 /// Reports a fault that the program survives.
 pub(crate) fn warn(message: fmt::Arguments) {

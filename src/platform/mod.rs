@@ -7,3 +7,12 @@ mod stopwatch;
 pub(crate) mod sync;
 
 pub(crate) use stopwatch::Stopwatch;
+
+/// Chooses the console's method.
+#[derive(Clone, Copy)]
+pub(crate) enum Level {
+    Info,
+    Warning,
+    #[cfg(target_arch = "wasm32")]
+    Error,
+}

@@ -9,36 +9,12 @@ use smallvec::SmallVec;
 
 use super::textures::OBJECT_BYTES;
 use super::{
-    Block, Blocks, Command, Coverage, Features, MeshMemory, RecordFeatures, Run, SLOTS, StateId,
-    Stream, Tail, TextureId,
+    Block, Blocks, Command, Coverage, Features, MeshMemory, RecordFeatures, RetainedRecords, Run,
+    SLOTS, StateId, Stream, Tail, TextureId,
 };
-use crate::assets::{Texture, unique_id};
+use crate::assets::Texture;
 use crate::math::Transform;
 use crate::report::{CallSite, ProblemKind};
-
-/// Records that stay on the GPU for as long as this or a clone lives. Only the latest clone may be
-/// changed, and only by adding words.
-pub(crate) struct RetainedRecords {
-    pub id: Arc<u64>,
-    pub words: Vec<u32>,
-    /// That of the covers among them.
-    pub coverage: Option<Arc<Coverage>>,
-}
-
-impl RetainedRecords {
-    pub fn new(words: Vec<u32>) -> Self {
-        Self { id: Arc::new(unique_id()), words, coverage: None }
-    }
-}
-
-impl Clone for RetainedRecords {
-    fn clone(&self) -> Self {
-        // The buffer on the GPU has the room that the words have.
-        let mut words = Vec::with_capacity(self.words.capacity());
-        words.extend_from_slice(&self.words);
-        Self { id: self.id.clone(), words, coverage: self.coverage.clone() }
-    }
-}
 
 #[derive(Clone)]
 pub(crate) enum Geometry {

@@ -8,7 +8,7 @@ const ALL: Rect = Rect::new(0.0, 0.0, 64.0, 64.0);
 
 /// Ways to draw a scene that change none of its pixels.
 fn unchanged(way: usize, canvas: &mut Canvas, scene: impl Fn(&mut Canvas)) {
-    let (mut blur, mut glow) = (Blur::new().unwrap(), Glow::new().unwrap());
+    let (blur, glow) = (Blur::new().unwrap(), Glow::new().unwrap());
     match way {
         0 => blur.draw(canvas, 0.0, scene).unwrap(),
         1 => glow.draw(canvas, 0.5, 0.0, scene).unwrap(),
@@ -117,7 +117,7 @@ fn below(z: f32) -> f32 {
 
 #[test]
 fn a_blurred_edge_follows_the_normal_distribution() {
-    let (mut blur, mut screen) = (Blur::new().unwrap(), screen(257, 9));
+    let (blur, mut screen) = (Blur::new().unwrap(), screen(257, 9));
     for radius in [0.0, 1.5, 2.5, 2.6, 4.0, 7.0, 25.0, 42.0] {
         let half = |it: &mut Canvas| it.draw_rect(Rect::new(0.0, 0.0, 400.0, 9.0), Color::WHITE);
         let shifted = Affine2::from_translation(vec2(128.0, 0.0));
@@ -133,7 +133,7 @@ fn a_blurred_edge_follows_the_normal_distribution() {
 
 #[test]
 fn a_blurred_bar_fades_as_it_leaves_the_view_also_over_a_background_of_the_views_size() {
-    let (mut blur, mut screen) = (Blur::new().unwrap(), screen(63, 33));
+    let (blur, mut screen) = (Blur::new().unwrap(), screen(63, 33));
     for (radius, has_background) in [(2.0, false), (6.0, false), (2.0, true), (6.0, true)] {
         for right in -20..=1 {
             let scene = |it: &mut Canvas| {
@@ -238,7 +238,7 @@ fn a_halo_and_a_blur_are_as_wide_at_any_scale_and_under_any_clip() {
 #[test]
 fn a_picture_blurs_and_glows_as_its_calls_do() {
     let draw = |canvas: &mut Canvas| {
-        let (mut blur, mut glow) = (Blur::new().unwrap(), Glow::new().unwrap());
+        let (blur, glow) = (Blur::new().unwrap(), Glow::new().unwrap());
         let spot = |it: &mut Canvas| it.draw_circle(vec2(10.0, 10.0), 4.0, Color::WHITE);
         blur.draw(canvas, 3.0, spot).unwrap();
         glow.draw(canvas.transform(Affine2::from_translation(Vec2::X * 12.0)), 0.5, 0.5, spot)

@@ -34,7 +34,6 @@ mod headless;
 mod hostile;
 mod images;
 mod input;
-mod layering;
 mod layers;
 mod layout;
 #[cfg(feature = "levels")]

@@ -5,7 +5,7 @@
 //! quadrille-peers SCENE             lists the variants that are meant for the scene
 //! ```
 
-#[path = "../../scenes/clock.rs"]
+#[path = "../../shared/clock.rs"]
 mod clock;
 mod draw;
 mod variant;

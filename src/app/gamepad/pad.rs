@@ -2,8 +2,7 @@
 
 use glam::Vec2;
 
-use crate::app::Control;
-use crate::app::input::spaced;
+use crate::app::spaced;
 
 /// A button of a gamepad, by its place, or a direction of a stick. [`Input::held`](crate::Input::held)
 /// and its like answer for any gamepad.
@@ -93,8 +92,8 @@ impl Pad {
         Some(([Stick::Left, Stick::Right][index / 4], way))
     }
 
-    pub(super) fn bit(self) -> u128 {
-        Control::Pad(self).bit()
+    pub(in crate::app) fn bit(self) -> u128 {
+        1 << self as usize
     }
 
     /// What is written on it, on a gamepad of that `name`.
@@ -114,12 +113,6 @@ impl Pad {
             (_, Self::Home) => "Pad Home".into(),
             _ => spaced(self),
         }
-    }
-}
-
-impl From<Pad> for Control {
-    fn from(button: Pad) -> Self {
-        Self::Pad(button)
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the user's keyboard layout has at each place.
 
-use crate::app::Key;
+use crate::app::{Key, spaced};
 
 /// The character that each key gives with no modifier, where that is known.
 #[derive(Clone, Debug)]
@@ -36,14 +36,4 @@ impl Layout {
             None => spaced(place),
         }
     }
-}
-
-/// The name of a variant with spaces between its words.
-pub(in crate::app) fn spaced(variant: impl std::fmt::Debug) -> String {
-    let (name, mut last) = (format!("{variant:?}"), ' ');
-    let spaced = name.chars().flat_map(|next| {
-        let is_word = std::mem::replace(&mut last, next).is_lowercase() && !next.is_lowercase();
-        is_word.then_some(' ').into_iter().chain([next])
-    });
-    spaced.collect()
 }

@@ -9,13 +9,12 @@ use glam::{Vec2, vec2};
 
 use self::clicks::Clicks;
 use self::layout::Layout;
-pub(super) use self::layout::spaced;
 pub(super) use self::pointer::PIXELS_PER_NOTCH;
 use self::pointer::{Motion, Step};
 pub(super) use self::switches::Switches;
 use super::touch::Touches;
 use super::{
-    Button, Control, DroppedFile, Key, Modifiers, Preedit, Touch, TouchPhase, Typed, typing,
+    Button, Control, DroppedFile, Key, Modifiers, Preedit, Touch, TouchPhase, Typed, spaced, typing,
 };
 use crate::math::Rect;
 
@@ -141,7 +140,7 @@ impl Input {
     #[inline]
     pub(super) fn has(&self, control: Control, set: impl Fn(Switches) -> u128) -> bool {
         #[cfg(feature = "gamepad")]
-        if control.is_of_gamepad() {
+        if control.is_gamepad() {
             return set(self.pads) & control.bit() != 0;
         }
         set(self.keys) & !self.taken & control.bit() != 0
@@ -172,7 +171,7 @@ impl Input {
     }
 
     /// The place of the key that [`Typed::Key`] calls `key`, to ask whether that is still [`held`](Self::held).
-    pub fn place_of(&self, key: Key) -> Key {
+    pub fn physical_key(&self, key: Key) -> Key {
         let has_it = |place: &Key| self.layout.meaning(*place) == key;
         [key].into_iter().chain(Key::ALL).find(has_it).unwrap_or(key)
     }

@@ -1,5 +1,6 @@
 //! What a game keeps from one run to the next.
 
+mod calls;
 mod format;
 #[cfg_attr(target_arch = "wasm32", path = "storage.rs")]
 #[cfg_attr(not(target_arch = "wasm32"), path = "folder.rs")]
@@ -7,15 +8,12 @@ mod store;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::PoisonError;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{App, Config, Headless};
 use crate::assets::file;
 use crate::error::{Error, ErrorKind, Result};
-use crate::platform::sync::lock;
 
 const MAX_BYTES: u64 = 64 << 20;
 
@@ -82,93 +80,4 @@ pub(super) fn checked_name(name: &str) -> Result<String> {
 fn encode<T: Serialize + DeserializeOwned>(value: &T) -> Result<Vec<u8>> {
     let bytes = format::encode(value)?;
     file::check_len(bytes.len(), MAX_BYTES).map(|()| bytes)
-}
-
-impl Config {
-    /// The name under which the game's [saves](App::save) are kept, such as `"foxfire"`. It must
-    /// differ from that of any other game, and stay the same in every release. It is spelled as a
-    /// slot is.
-    pub fn save_folder(self, name: impl Into<String>) -> Self {
-        Self { save_folder: Some(name.into()), ..self }
-    }
-}
-
-/// # Saves
-///
-/// They are in the user's data folder, or in the browser's storage, under [`Config::save_folder`].
-/// A slot's name is 1 to 64 of the letters A to Z in either case, digits, `-` and `_`. Each call is
-/// done when it returns.
-///
-/// ```
-/// # use quadrille::prelude::*;
-/// fn keep_best(app: &App, score: u32) -> quadrille::Result<()> {
-///     let best = app.saved("best")?.unwrap_or(0);
-///     app.save("best", &score.max(best))
-/// }
-/// let headless = Headless::new(Config::new().save_folder("catch"))?;
-/// keep_best(headless.app(), 7).and(keep_best(headless.app(), 3))?;
-/// assert_eq!(headless.app().saved("best")?, Some(7));
-/// # Ok::<(), quadrille::Error>(())
-/// ```
-impl App {
-    /// Keeps `value` in `slot`. If that fails, or the program is killed meanwhile, the slot keeps
-    /// what it had.
-    ///
-    /// # Errors
-    ///
-    /// Any that [`saved`](Self::saved) would give, so a save that cannot be read is never lost.
-    /// [`InvalidInput`](ErrorKind::InvalidInput) for a value that would not read back, such as an
-    /// infinite number, and [`Io`](ErrorKind::Io) if there is no room.
-    pub fn save<T: Serialize + DeserializeOwned>(&self, slot: &str, value: &T) -> Result<()> {
-        self.with_slot(slot, |slot| {
-            let new = encode(value)?;
-            match slot.read()? {
-                Some(old) if old == new => Ok(()),
-                Some(old) => format::decode::<T>(&old).and_then(|_| slot.write(Some(new))),
-                None => slot.write(Some(new)),
-            }
-        })
-    }
-
-    /// What is in `slot`, or `None` if nothing has been saved there.
-    ///
-    /// # Errors
-    ///
-    /// [`Corrupt`](ErrorKind::Corrupt) if the save is damaged, [`InvalidInput`](ErrorKind::InvalidInput)
-    /// if it is no `T`, and [`Unsupported`](ErrorKind::Unsupported) if it is in a later format.
-    pub fn saved<T: DeserializeOwned>(&self, slot: &str) -> Result<Option<T>> {
-        self.with_slot(slot, |slot| slot.read()?.map(|it| format::decode(&it)).transpose())
-    }
-
-    /// As [`save`](Self::save), but also over a save that is damaged or of another type.
-    pub fn overwrite_save<T: Serialize + DeserializeOwned>(
-        &self,
-        slot: &str,
-        value: &T,
-    ) -> Result<()> {
-        self.with_slot(slot, |slot| slot.write(Some(encode(value)?)))
-    }
-
-    /// Empties `slot`, whatever is in it.
-    pub fn delete_save(&self, slot: &str) -> Result<()> {
-        self.with_slot(slot, |slot| slot.write(None))
-    }
-
-    fn with_slot<R>(&self, name: &str, act: impl FnOnce(&mut Slot) -> Result<R>) -> Result<R> {
-        let Saves { folder, memory } = &mut *lock(&self.saves);
-        let unnamed = "saves need a name for the game: give it one with `Config::save_folder`";
-        let folder = folder.as_ref().ok_or_else(|| Error::new(ErrorKind::InvalidInput, unnamed))?;
-        let (folder, name) = (checked_name(folder)?, checked_name(name)?);
-        let mut slot = Slot { folder, name, memory: memory.as_mut() };
-        act(&mut slot).map_err(|error| error.in_file(&slot.path()))
-    }
-}
-
-impl Headless {
-    /// The contents of each [save](App::save), by the name of its slot in lower case. They are only
-    /// in memory. Copy them to another `Headless` to test a restart, or change them to test damage.
-    pub fn saves(&mut self) -> &mut BTreeMap<String, Vec<u8>> {
-        let saves = self.runner.app.saves.get_mut().unwrap_or_else(PoisonError::into_inner);
-        saves.memory.get_or_insert_default()
-    }
 }

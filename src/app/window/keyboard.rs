@@ -46,7 +46,7 @@ impl Keyboard {
         }
         if !event.state.is_pressed() {
             let known = self.down.extract_if(.., |it| it.0 == event.physical_key).next();
-            let key = known.map(|it| it.1).or(place_of(event.physical_key));
+            let key = known.map(|it| it.1).or(physical_key(event.physical_key));
             return key.into_iter().for_each(|key| input.release(key));
         }
         let key = self.note_down(event, input);
@@ -66,7 +66,7 @@ impl Keyboard {
         if let Some((_, key)) = self.down.iter().find(|it| it.0 == event.physical_key) {
             return Some(*key);
         }
-        let (plain, place) = (event.key_without_modifiers(), place_of(event.physical_key));
+        let (plain, place) = (event.key_without_modifiers(), physical_key(event.physical_key));
         let key = match plain {
             _ if event.location == KeyLocation::Numpad => place,
             Meaning::Named(_) => named(&plain, event.location).or(place),
@@ -124,7 +124,7 @@ impl Keyboard {
     }
 }
 
-pub fn place_of(physical: PhysicalKey) -> Option<Key> {
+pub fn physical_key(physical: PhysicalKey) -> Option<Key> {
     let PhysicalKey::Code(code) = physical else { return None };
     Key::named(&format!("{code:?}"))
 }
@@ -143,7 +143,7 @@ const TYPING_CODES: std::ops::Range<u32> = 2..54;
 pub(super) fn relabel(input: &mut Input, system: &dyn System) {
     let character = system.characters();
     for (code, label) in TYPING_CODES.filter_map(|code| Some((code, character(code, false)?))) {
-        place_of(PhysicalKey::from_scancode(code))
+        physical_key(PhysicalKey::from_scancode(code))
             .inspect(|place| _ = input.layout.set(*place, label));
     }
 }

@@ -144,7 +144,7 @@ impl Events {
                     None => Event::Text(it.into()),
                 }),
                 (Typed::Key(own, held), _) => {
-                    let (held, place) = (modifiers(held, input), input.place_of(own));
+                    let (held, place) = (modifiers(held, input), input.physical_key(own));
                     let is_pc_shift = held.shift_only() && !input.is_mac();
                     match (own, named(own)) {
                         (Key::C | Key::Insert, _) if held.command_only() => {

@@ -26,7 +26,7 @@ const MOST_HALVINGS: f32 = 8.0;
 /// ```
 /// # use quadrille::prelude::*;
 /// # let mut screen = Headless::new(Config::new().size(64, 64))?;
-/// let mut blur = Blur::new()?;
+/// let blur = Blur::new()?;
 /// screen.render(|canvas| {
 ///     blur.draw(canvas, 6.0, |behind| behind.draw_circle(vec2(32.0, 32.0), 20.0, Color::RED))
 /// })?;
@@ -47,7 +47,7 @@ impl Blur {
     /// logical pixels, as by `blur()` in CSS. Fails if that is not from 0 to 1,000.
     #[track_caller]
     pub fn draw(
-        &mut self,
+        &self,
         canvas: &mut Canvas,
         radius: f32,
         scene: impl FnOnce(&mut Canvas),

@@ -41,7 +41,7 @@ impl Glow {
     /// whatever has a channel above `threshold`.
     #[track_caller]
     pub fn draw(
-        &mut self,
+        &self,
         canvas: &mut Canvas,
         threshold: f32,
         strength: f32,

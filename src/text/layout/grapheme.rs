@@ -79,7 +79,7 @@ impl Grapheme {
         span: u32,
         faces: &mut ChosenFaces,
     ) -> Self {
-        if let &[byte @ ..0x80] | &[byte @ ..0x80, ..0x80, ..] =
+        if let &[byte @ 0..0x80] | &[byte @ 0..0x80, 0..0x80, ..] =
             &source.text.as_bytes()[within.clone()]
             && source.chain(span).first().shaper().ascii_glyph(byte) != 0
             && source.is_shown(span)

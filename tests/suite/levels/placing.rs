@@ -285,11 +285,11 @@ fn a_tile_object_is_drawn_as_its_fields_say() {
         (|it| it.position += STEP, moved),
         (|it| it.rect = it.rect.translate(STEP), moved),
         (|it| (it.position, it.rect) = (it.position + STEP, it.rect.translate(STEP)), moved),
-        (|it| it.translate(STEP), moved),
+        (|it| it.move_by(STEP), moved),
         (
             |it| {
                 it.position.x += STEP.x;
-                it.translate(STEP.with_x(0.0));
+                it.move_by(STEP.with_x(0.0));
                 assert_eq!(it.rect, Rect::new(28.0, 20.0, 16.0, 8.0));
             },
             moved,

@@ -219,8 +219,8 @@ fn after_a_warm_up_no_frame_compiles_a_shader() {
 
 #[test]
 fn a_warm_up_reaches_blurs_and_glows() {
-    let (mut blur, mut glow) = (Blur::new().unwrap(), Glow::new().unwrap());
-    let mut compiled = |screen: &mut Headless| {
+    let (blur, glow) = (Blur::new().unwrap(), Glow::new().unwrap());
+    let compiled = |screen: &mut Headless| {
         let scene = |canvas: &mut Canvas| canvas.draw_circle(Vec2::splat(30.0), 9.0, Color::WHITE);
         let draw = |canvas: &mut Canvas, _: &mut App| {
             blur.draw(canvas, 20.0, scene)?;

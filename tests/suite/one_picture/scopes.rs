@@ -29,7 +29,7 @@ pub fn check_clip(screen: &mut Headless, seed: u64, assets: &Assets, direct: &Im
 pub fn check_glow(screen: &mut Headless, seed: u64, assets: &mut Assets) {
     assets.may_follow_clip = false;
     let draw = |canvas: &mut Canvas| Scene::draw(seed, assets, canvas);
-    let (direct, mut glow) = (screen.render(draw).unwrap(), Glow::new().unwrap());
+    let (direct, glow) = (screen.render(draw).unwrap(), Glow::new().unwrap());
     // With a halo that nothing is bright enough for, Mesa compiles each program again for floats.
     let glows = [(0.0, 0.0), (1e6, 1.0)].into_iter().take(1 + usize::from(seed % 3 == 1));
     for (threshold, strength) in glows {

@@ -15,7 +15,7 @@ use winit::platform::wayland::EventLoopBuilderExtWayland;
 use winit::raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::window::{Window, WindowAttributes};
 
-use super::super::keyboard::place_of;
+use super::super::keyboard::physical_key;
 use super::super::system::{self, Connection, System, no_display};
 use super::seat::Seat;
 use crate::app::controls::Ability;
@@ -114,7 +114,7 @@ impl System for Wayland {
     fn poll(&mut self, program: &mut Program) {
         self.queue.dispatch_pending(&mut self.seat).ok();
         for key in
-            self.seat.held.drain(..).filter_map(|it| place_of(PhysicalKey::from_scancode(it)))
+            self.seat.held.drain(..).filter_map(|it| physical_key(PhysicalKey::from_scancode(it)))
         {
             program.app().input.hold(key);
         }
