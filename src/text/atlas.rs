@@ -1,4 +1,4 @@
-//! The pages that glyphs are kept in.
+//! The glyph atlas: the texture pages that rasterised glyphs are stored in.
 //!
 //! A page is only ever added to, and is evicted whole. So a texel that a draw refers to never
 //! changes, and whatever still holds an evicted page goes on drawing from it.
@@ -16,17 +16,17 @@ use crate::report::AtlasUse;
 const FIRST_SIDE: u16 = 512;
 const SIDE: u16 = 1024;
 
-/// What drawing needs of a page. Any thread may hold it.
+/// The part of an atlas page that drawing needs. Any thread may hold it.
 pub(crate) struct Page {
     texture: Texture,
     last_used: AtomicU64,
 }
 
 impl Page {
-    /// Its texture, which is about to be drawn in this `frame`.
+    /// Marks the page as used in `frame`, and returns its texture.
     #[inline]
     pub fn drawn(&self, frame: u64) -> &Texture {
-        // Threads that only read it do not slow each other.
+        // Written once a frame, so that threads do not contend for the cache line.
         if self.last_used.load(Relaxed) != frame {
             self.last_used.store(frame, Relaxed);
         }
@@ -34,7 +34,7 @@ impl Page {
     }
 }
 
-/// An index into the atlas's pages. That of an evicted page is used again.
+/// An index into the atlas's pages. An evicted page's index is reused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PageId(pub(super) u32);
 
@@ -55,20 +55,20 @@ pub(crate) struct GlyphSlot {
 
 #[derive(Default)]
 pub(crate) struct GlyphAtlas {
-    /// Each with its free space.
+    /// Each page with the allocator of its free space. None where a page was evicted.
     pages: Vec<Option<(Arc<Page>, AtlasAllocator)>>,
     latest: usize,
     pub frame: u64,
 }
 
 impl GlyphAtlas {
-    /// Stores premultiplied texels of this size. None if they fit no page.
+    /// Stores a premultiplied bitmap of this size. None if it is too large for any page.
     pub fn insert(&mut self, [width, height]: [u32; 2], rgba: &[u8]) -> Option<GlyphSlot> {
         // The border lets a scaled or turned glyph fade out instead of being cut off.
         let padded = size2(width as i32 + 2, height as i32 + 2);
         let longest =
             u16::try_from(padded.width.max(padded.height)).ok().filter(|&n| n <= 2 * SIDE)?;
-        // The latest first, so that glyphs which are drawn together lie together.
+        // Try the newest page first, so that glyphs which are drawn together share a page.
         let mut order = std::iter::once(self.latest).chain(0..self.pages.len());
         let in_old_page =
             order.find_map(|at| Some((at, self.pages.get_mut(at)?.as_mut()?.1.allocate(padded)?)));
@@ -123,7 +123,7 @@ impl GlyphAtlas {
         })
     }
 
-    /// Drops the page that has gone undrawn the longest, if the atlas is past `budget` bytes.
+    /// Drops the least recently drawn page, if the atlas is past `budget` bytes.
     pub fn evict(&mut self, budget: usize) -> Option<PageId> {
         if self.usage().bytes <= budget {
             return None;

@@ -1,4 +1,4 @@
-//! All that a canvas or a fork remembers of text between frames.
+//! The text caches that a canvas or a fork keeps between frames.
 
 use super::grid::GridSetter;
 use super::layouts::SCRATCH_BYTES;
@@ -8,7 +8,7 @@ pub(crate) struct Caches {
     pub glyphs: GlyphCache,
     pub layouts: LayoutCache,
     pub grids: GridSetter,
-    /// Those of a call that is not kept.
+    /// Scratch quads, for text that is not in the layout cache.
     pub quads: Quads,
 }
 
@@ -18,7 +18,7 @@ impl Caches {
         Self { glyphs: GlyphCache::on(atlas), layouts, grids, quads }
     }
 
-    /// Gives the memory that they take, without the atlas.
+    /// Ends the frame, and returns the bytes that the caches use, without the atlas.
     pub fn end_frame(&mut self) -> usize {
         if self.quads.heap_bytes() > SCRATCH_BYTES {
             self.quads = Quads::default();

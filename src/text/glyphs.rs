@@ -1,7 +1,7 @@
 //! The glyph cache: where each rasterised glyph lies in the atlas.
 //!
-//! A canvas and its forks share one atlas behind a lock. Each keeps its own copy of the entries that
-//! it has drawn, so only a glyph that is new to it takes the lock.
+//! A canvas and its forks share one atlas behind a lock. Each keeps its own copy of the entries that it has
+//! drawn, so it takes the lock only for a glyph that it has not drawn before.
 
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -16,39 +16,39 @@ use crate::math::edges;
 use crate::memory::cache::{Cache, Entry};
 use crate::platform::sync;
 
-/// The places within a pixel that a glyph can start at. More are smoother, and fill more atlas.
+/// The number of subpixel positions across a pixel. More are smoother, and fill more of the atlas.
 pub(crate) const PHASES: usize = 4;
-/// The atlas is cut back to this many bytes between frames, unless the program chooses.
+/// The atlas is cut back to this many bytes between frames, unless the program sets another budget.
 pub(crate) const DEFAULT_BUDGET: usize = 32 << 20;
-/// Within a frame the atlas may pass its budget, but by no more than this.
+/// Within a frame the atlas may pass its budget, but by no more than this many bytes.
 const MOST_OVER_BUDGET: usize = 512 << 20;
-/// A strike's table grows in blocks of this many glyphs, so a large font pays for what is drawn.
+/// A strike's table grows in blocks of this many glyphs, so a large font costs only what is drawn.
 const BLOCK: usize = 16;
 
 /// What a strike's texels hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum TexelKind {
     Coverage(Edges),
-    /// The same, where coloured glyphs have layers in this colour of the text.
+    /// Coverage, with this text colour in the layers of colour glyphs that ask for it.
     InTextColor(Edges, [u8; 3]),
-    /// The shapes alone, for an outline or a shadow.
+    /// Glyph shapes without their colours, for an outline or a shadow.
     Silhouette(Edges, Spread),
-    /// A distance field with this range.
+    /// A distance field with this range, in texels.
     Field(u8),
-    /// Each glyph's number is that of a [`Symbol`], which is drawn to fill so many texels. The strike's
-    /// size is their width before rounding.
+    /// Glyph ids are [`Symbol`] numbers, drawn to fill this width and height in texels. The strike's size is
+    /// the width before rounding.
     Symbol([u16; 2]),
 }
 
-/// A glyph at one phase.
+/// The atlas entry of a glyph at one subpixel phase.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GlyphEntry {
-    /// Its box, in texels from the pen. That of a blank one is boundless.
+    /// The bounding box, in texels from the pen. A blank glyph's is unbounded.
     pub ink: Vec4,
     pub texels: [u16; 4],
-    /// Equal for glyphs that are on one page, and both have colours or both have none.
+    /// The page id shifted left by one, with bit 0 set for a colour glyph.
     pub kind: u32,
-    /// All ones, or 0 if it has no ink.
+    /// A mask: all ones, or 0 if the glyph has no ink.
     pub inked: u32,
 }
 
@@ -59,7 +59,7 @@ impl GlyphEntry {
         kind: 0,
         inked: 0,
     };
-    /// That of a glyph that is yet to be added. Its kind is no other's.
+    /// The entry of a glyph that is yet to be added. No real entry has its `kind`.
     const UNKNOWN: Self = Self { kind: !0, inked: !0, ..Self::BLANK };
 
     pub fn page(&self) -> PageId {
@@ -75,11 +75,11 @@ impl GlyphEntry {
     }
 }
 
-/// What a strike is of.
+/// Identifies a strike.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct StrikeKey {
     face: u64,
-    /// The bits of the texels to an em.
+    /// Texels per em, as `f32` bits.
     size: u32,
     texels: TexelKind,
     scaling: Scaling,
@@ -89,13 +89,13 @@ struct StrikeKey {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Scaling {
     None,
-    /// Its glyphs come with a transparent border, so that an edge fades instead of being cut.
+    /// Glyphs include a transparent border, so that a scaled edge fades instead of being cut.
     Any,
-    /// The same, with two texels or a little more to a pixel. Each holds the coverage of a whole pixel.
+    /// As `Any`, at two texels per pixel or a little more. Each texel holds a whole pixel's coverage.
     Halved,
 }
 
-/// One of the ways that a strike holds a glyph.
+/// Identifies a bitmap within a strike: a glyph at one subpixel phase and tone.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct GlyphVariant {
     pub glyph: u16,
@@ -104,7 +104,7 @@ pub(crate) struct GlyphVariant {
 }
 
 impl GlyphVariant {
-    /// Its block, and its place there.
+    /// The index of the variant's block, and its index within that block.
     #[inline(always)]
     fn place(self) -> (usize, usize) {
         let glyph = usize::from(self.glyph);
@@ -118,7 +118,7 @@ impl GlyphVariant {
 /// The glyphs of one face at one size, rendered in one way.
 pub(crate) struct Strike {
     key: StrikeKey,
-    /// The last glyph with ink to be added. Most are of its kind.
+    /// The last glyph with ink to be added: a guess at the `kind` of the strike's other glyphs.
     pub usual: GlyphEntry,
     blocks: Vec<Option<Box<[GlyphEntry; BLOCK * PHASES]>>>,
 }
@@ -140,7 +140,7 @@ impl Strike {
         }
     }
 
-    /// Finds or rasterises a glyph of `face`, the strike's own. None if the atlas can take no more.
+    /// Finds or rasterises a glyph. `face` must be the strike's. None if the atlas is full.
     #[cold]
     pub fn add(
         &mut self,
@@ -172,13 +172,13 @@ impl Strike {
     }
 }
 
-/// The atlas, under a budget.
+/// The shared atlas, with its entries and its memory budget.
 pub(crate) struct SharedGlyphs {
     pub atlas: GlyphAtlas,
     /// In bytes.
     pub budget: usize,
     evictions: u32,
-    /// Those with ink. They go with their pages.
+    /// The entries of glyphs with ink. They are removed when their page is evicted.
     entries: HashMap<(StrikeKey, GlyphVariant), GlyphEntry>,
 }
 
@@ -225,12 +225,12 @@ impl SharedGlyphs {
 /// The pages that one cache's entries lie on.
 pub(crate) struct Pages {
     shared: SharedAtlas,
-    /// By their ids.
+    /// Indexed by page id.
     held: Vec<Option<(PageId, Arc<Page>)>>,
-    /// How many pages have been evicted. While it stays the same, every [`GlyphEntry`] stays right.
+    /// How many pages have been evicted. While this count is unchanged, every [`GlyphEntry`] stays valid.
     pub evictions: u32,
     frame: u64,
-    /// What the strikes have taken on since they were last counted.
+    /// The bytes that strikes have allocated since they were last counted.
     added_bytes: usize,
 }
 
@@ -268,7 +268,7 @@ impl SharedAtlas {
         sync::lock(&self.0)
     }
 
-    /// Cuts it back to its budget. Every cache on it must then [catch up](GlyphCache::catch_up).
+    /// Evicts pages down to the budget. Every cache on the atlas must then [catch up](GlyphCache::catch_up).
     pub fn begin_frame(&self) {
         let shared = &mut *self.lock();
         while let Some(page) = shared.atlas.evict(shared.budget) {
@@ -301,7 +301,7 @@ impl GlyphCache {
         (*evictions, *frame) = (shared.evictions, shared.atlas.frame);
     }
 
-    /// Gives the memory that it takes beside the atlas.
+    /// Ends the frame, and returns the bytes that the cache uses, without the atlas.
     pub fn end_frame(&mut self) -> usize {
         self.strikes.end_frame()
     }

@@ -1,7 +1,7 @@
-//! The layouts of a canvas: text that is drawn frame after frame is laid out once.
+//! The layout cache of a canvas: text that is drawn frame after frame is laid out once.
 //!
-//! Text is only kept when it is seen a second time, so text that changes in every frame costs no
-//! memory and pushes nothing out.
+//! Text is only cached when it is seen a second time, so text that changes in every frame costs no memory and
+//! evicts nothing.
 
 use glam::{Vec2, vec2};
 use smallvec::SmallVec;
@@ -10,22 +10,22 @@ use super::params::LayoutParams;
 use super::{KeptQuads, Layout, Quads, Span, TextStyle, Typesetter};
 use crate::memory::cache::{self, Cache, Entry};
 
-/// Working memory beyond this is given back when the frame ends.
+/// Scratch buffers larger than this are freed when the frame ends.
 pub(super) const SCRATCH_BYTES: usize = 16 << 20;
 const SIGHTINGS: usize = 4096;
 
-/// What a call asks to have laid out.
+/// The text that a draw call wants laid out.
 #[derive(Clone, Copy)]
 pub(crate) enum TextInput<'a> {
     Plain(&'a str),
     Spans(&'a [Span<'a>]),
-    /// The number of a layout that the caller has. Only its quads are kept here.
+    /// The id of a layout that the caller owns. Only its quads are cached here.
     Finished(u64),
 }
 
 impl TextStyle {
-    /// A size that the box of `source` cannot exceed, if no byte of it is wider and no line of a font is
-    /// higher than so many `ems`; and the greatest size of its glyphs.
+    /// An upper bound on the size of the box of `source`, given that no byte is wider and no font's line is
+    /// higher than `ems`; and the largest font size in it.
     #[inline]
     pub(crate) fn largest_box(&self, source: TextInput, ems: f32) -> (Vec2, f32) {
         let setting = &self.setting;
@@ -51,7 +51,7 @@ impl TextStyle {
 pub(crate) struct KeptText {
     /// The text, or the spans with their styles.
     key: SmallVec<[u8; 16]>,
-    /// Which kind of input it is, the font's id, and the setting.
+    /// The `TextInput` variant, the font's id, and the layout parameters.
     style: (u8, u64, LayoutParams),
     layout: Layout,
     quads: KeptQuads,
@@ -68,28 +68,28 @@ impl Entry for KeptText {
 #[derive(Default)]
 pub(crate) struct LayoutCache {
     pub typesetter: Typesetter,
-    /// The layout of a call that is not kept.
+    /// The layout of text that is not cached.
     pub scratch: Layout,
     span_key: Vec<u8>,
     pub kept: Cache<KeptText, 32>,
-    /// Text seen once: the top of its hash, and the frame.
+    /// Text seen once: the high 32 bits of its hash, and the frame it was seen in.
     sightings: Vec<(u32, u32)>,
     frame: u32,
 }
 
 impl LayoutCache {
-    /// Gives the memory that it takes.
+    /// Ends the frame, and returns the bytes that the cache uses.
     pub fn end_frame(&mut self) -> usize {
         if self.scratch.heap_bytes() + self.span_key.capacity() > SCRATCH_BYTES {
             (self.scratch, self.span_key) = Default::default();
         }
-        // Its runs would keep their fonts in memory.
+        // The scratch layout's runs would keep their fonts in memory.
         self.scratch.clear();
         self.frame = self.frame.wrapping_add(1);
         self.kept.end_frame() + self.typesetter.end_frame()
     }
 
-    /// The layout of `source`, and the place for its quads if it is kept.
+    /// The layout of `source`, and the storage for its quads if the layout is cached.
     #[inline]
     pub fn get(
         &mut self,
@@ -140,8 +140,8 @@ impl LayoutCache {
     }
 }
 
-/// Whether this frame or the last has seen `hash`. Otherwise notes it, unless that would push out
-/// other recent text: two that share a place then take turns, and both are kept in the end.
+/// Whether this frame or the last has seen `hash`. Otherwise records it, unless its slot holds other recent
+/// text: two texts that collide then take turns, and both are cached in the end.
 fn is_seen_again(sightings: &mut Vec<(u32, u32)>, hash: u64, frame: u32) -> bool {
     let long_ago = (0, frame.wrapping_sub(2));
     sightings.resize(SIGHTINGS, long_ago);

@@ -13,13 +13,13 @@ pub enum TextRendering {
     Smooth,
     /// No smoothing: for pixel fonts, at a whole multiple of their size.
     Pixel,
-    /// Sharper on a panel whose pixels are red, green and blue from left to right. Where that
-    /// would be wrong, it is `Smooth`: turned, mirrored or stretched, on a transparent background,
-    /// and under [`Blend::Multiply`](crate::Blend::Multiply) or `Replace`.
+    /// Subpixel anti-aliasing, sharper on a panel whose pixels are red, green and blue from left to right. It
+    /// falls back to `Smooth` for turned, mirrored or stretched text, on a transparent background, and under
+    /// [`Blend::Multiply`](crate::Blend::Multiply) or `Replace`.
     LcdRgb,
-    /// The same for a panel with blue on the left.
+    /// As `LcdRgb`, for a panel with blue on the left.
     LcdBgr,
-    /// From a distance field, which is made once for all sizes: for very large text.
+    /// Drawn from a multi-channel signed distance field, made once for all sizes: for very large text.
     Msdf,
 }
 

@@ -40,7 +40,7 @@ pub use style::TextStyle;
 #[cfg(feature = "svg")]
 pub(crate) use {font::outline::Outline, raster::Coverage};
 
-/// Ends a frame for this thread's layouts and for the process's fonts, and gives the memory of each.
+/// Ends a frame for this thread's layouts and the process's fonts, and returns the bytes that each uses.
 pub(crate) fn end_frame() -> [usize; 2] {
     #[cfg(feature = "system-fonts")]
     let fonts = font::on_demand::end_frame();

@@ -5,10 +5,10 @@ use std::hash::{Hash, Hasher};
 use super::font::Emphasis;
 use crate::math::Color;
 
-/// No size or spacing may be greater, in logical pixels.
+/// The largest font size or spacing, in logical pixels.
 pub(super) const MAX_SIZE: f32 = 65_536.0;
 
-/// Where each line lies across the box of its text.
+/// The horizontal alignment of each line within the text's box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Align {
@@ -25,11 +25,11 @@ pub enum Align {
     Right,
 }
 
-/// The way that a paragraph reads. Words in it still run the way that their script does.
+/// The base direction of a paragraph. Words in it still run in the direction of their script.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TextDirection {
-    /// That of the paragraph's first letter, or left to right if it has none.
+    /// The direction of the paragraph's first letter, or left to right if it has none.
     #[default]
     Auto,
     /// As in English.
@@ -45,7 +45,7 @@ pub enum Underline {
     /// One solid line.
     #[default]
     Single,
-    /// Two, one below the other.
+    /// Two lines, one below the other.
     Double,
     /// Dots.
     Dotted,
@@ -55,7 +55,7 @@ pub enum Underline {
     Wavy,
 }
 
-/// Which part of a line gives way to "…".
+/// Which part of a truncated line is replaced with "…".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ellipsis {
@@ -72,18 +72,18 @@ pub enum Ellipsis {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct LayoutParams {
     pub size: f32,
-    /// Infinite for none.
+    /// The wrap width. Infinite for no wrapping.
     pub wrap: f32,
-    /// Negative for the font's own.
+    /// A multiple of the size. Negative for the font's own line height.
     pub line_height: f32,
     pub letter_spacing: f32,
-    /// Of a paragraph's first line, and of its others.
+    /// The indents of a paragraph's first line and of its later lines.
     pub indents: [f32; 2],
-    /// The width of the box, if that is known from text around.
+    /// The minimum width of the box, so that a block aligns with the wider blocks of its text.
     pub least_width: f32,
-    /// The style's font has it already. It also goes for the fonts of spans.
+    /// Already applied to the style's font. Kept here because it also applies to the fonts of spans.
     pub emphasis: Emphasis,
-    /// `u32::MAX` for any number.
+    /// `u32::MAX` for no limit.
     pub max_lines: u32,
     pub tab_size: u8,
     pub align: Align,
@@ -91,7 +91,7 @@ pub(crate) struct LayoutParams {
     pub ellipsis: bool,
     pub ellipsis_at: Ellipsis,
     pub ligatures: bool,
-    /// It plays no part in a layout of text.
+    /// Only cell grids read this. It does not affect text layout.
     pub cell_ligatures: bool,
     pub underline: Option<Underline>,
     pub strike_through: bool,
@@ -99,12 +99,12 @@ pub(crate) struct LayoutParams {
 }
 
 impl LayoutParams {
-    /// In a script of separate letters. Spaced ones are not joined, since a ligature would stand out.
+    /// Whether optional ligatures apply. Letter spacing turns them off, since a ligature would stand out.
     pub fn has_ligatures(&self) -> bool {
         self.ligatures && self.letter_spacing == 0.0
     }
 
-    /// The room before the first line of a paragraph, or before a later one.
+    /// The indent of a paragraph's first line, or of a later one.
     #[inline]
     pub fn indent(&self, is_later: bool) -> f32 {
         self.indents[usize::from(is_later)].min(self.wrap)
@@ -160,7 +160,7 @@ pub(super) fn is_valid_size(size: f32) -> bool {
     size > 0.0 && size <= MAX_SIZE
 }
 
-/// A length that may be negative, within the limit. NaN counts as 0.
+/// Clamps a signed length to `MAX_SIZE` either way. NaN counts as 0.
 pub(super) fn length(value: f32) -> f32 {
     if value.is_nan() { 0.0 } else { value.clamp(-MAX_SIZE, MAX_SIZE) }
 }

@@ -7,17 +7,17 @@ use super::atlas::PageId;
 use super::raster::{Edges, Tone};
 use crate::stream::{Field, Quad};
 
-/// How the texels of glyphs come onto pixels.
+/// How the texels of glyphs are mapped to pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Sampling {
-    /// One on each.
+    /// One texel to each pixel.
     Exact(Edges),
     Nearest,
     Linear,
     Field(Field),
 }
 
-/// Where the texels of glyphs come from. Each has their number to an em.
+/// How glyphs are rasterised for a size on screen. Each variant holds the texels per em.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Sizing {
     Exact(f32),
@@ -27,37 +27,37 @@ pub(crate) enum Sizing {
     Field(f32),
 }
 
-/// Quads of one line that are drawn alike.
+/// Consecutive quads of one line that share a page and a sampling mode.
 #[derive(Clone, Copy)]
 pub(crate) struct Strip {
-    /// The greatest left, top, -right and -bottom of its quads. If that box reaches into a clip, all do.
+    /// The greatest left, top, -right and -bottom of the quads. If this box overlaps a clip, every quad does.
     pub core: Vec4,
-    /// The point of the layout that its quads count from: in device pixels if they are
-    /// [`Sampling::Exact`], and otherwise in the layout's own.
+    /// The point of the layout that the quads are relative to. Quads are in device pixels if they are
+    /// [`Sampling::Exact`], and otherwise in the layout's units.
     pub origin: Vec2,
     pub quads: [u32; 2],
     pub page: PageId,
     pub sampling: Sampling,
-    /// Its glyphs have colours in their texels.
+    /// Whether the glyphs are colour glyphs, with colours in their texels.
     pub is_color: bool,
-    /// Its quads have colours, and do not take the style's.
+    /// Whether the quads carry their own colours instead of taking the style's.
     pub has_colors: bool,
 }
 
 /// What quads depend on, apart from their layout and their size.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct QuadsKey {
-    /// The outline, the blur, and how far any effect of the text spreads.
+    /// The outline width, the blur, and how far the text's widest effect spreads.
     pub effect: [f32; 3],
     /// How many pages the atlas has evicted.
     pub evictions: u32,
     pub edges: Edges,
-    /// That of an effect, or of the style's colour.
+    /// The tone of the effect's colour, or else of the style's.
     pub tone: Tone,
     pub is_effect: bool,
     pub wants_field: bool,
     pub is_msdf: bool,
-    /// The transform is no more than a zoom, and that is no more than the scale of the display.
+    /// Whether the transform is no more than a zoom, and (next field) whether that is the display's scale.
     pub is_upright: bool,
     pub is_unzoomed: bool,
 }
@@ -65,18 +65,18 @@ pub(crate) struct QuadsKey {
 #[derive(Default)]
 pub(crate) struct Quads {
     pub key: Option<QuadsKey>,
-    /// The transform's scale that they were made for.
+    /// The transform's scale that the quads were made for.
     pub zoom: f32,
-    /// If they serve every zoom that leads to one sizing, that.
+    /// Set if the quads are valid for every zoom that leads to this sizing.
     pub sizing: Option<Sizing>,
-    /// The place in a pixel at which the text begins, if that matters.
+    /// The subpixel phase at which the text begins, if the quads depend on it.
     pub phase: Option<u8>,
-    /// The style's colour, if some glyph has that in its texels.
+    /// The style's colour, if it is baked into the texels of some glyph.
     pub color: Option<[u8; 4]>,
-    /// The part of the layout of which no glyph was left out.
+    /// The area of the layout within which no glyph was culled.
     pub window: Vec4,
     pub strips: SmallVec<[Strip; 1]>,
-    /// Those past the last strip's mean nothing.
+    /// The quads of all strips. Entries past the last strip's end are unused.
     pub all: Vec<Quad>,
 }
 
@@ -101,10 +101,10 @@ impl Quads {
     }
 }
 
-/// The ways in which one layout has been drawn of late.
+/// The cached quads of one layout: a set for each way that it was recently drawn.
 pub(crate) type KeptQuads = SmallVec<[Quads; 1]>;
 
-/// The least of a ladder of sizes, with eight to each doubling, that is no less than `size`.
+/// Rounds `size` up to a fixed series of sizes, with eight steps to each doubling.
 #[inline]
 pub(crate) fn rung(size: f32) -> f32 {
     const FINER: u32 = (1 << 20) - 1;

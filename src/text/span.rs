@@ -10,8 +10,8 @@ use crate::math::Color;
 /// A stretch of text that may differ from the [`TextStyle`](super::TextStyle) around it.
 ///
 /// Spans are laid out as one text. Kerning, ligatures and joined letters carry on from one to the
-/// next unless the font or the size changes. A character or a ligature that lies in two spans is
-/// drawn as the first says.
+/// next unless the font or the size changes. A character or a ligature that lies in two spans is drawn in the
+/// style of the first.
 ///
 /// ```
 /// use quadrille::prelude::*;
@@ -28,7 +28,7 @@ pub struct Span<'a> {
     pub(crate) style: SpanStyle,
 }
 
-/// What a span changes.
+/// The properties in which a span overrides the style around it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SpanStyle {
     pub color: Option<Color>,
@@ -36,11 +36,11 @@ pub(crate) struct SpanStyle {
     pub size: Option<f32>,
     pub background: Option<Color>,
     pub emphasis: Emphasis,
-    /// How far above the line's baseline its own lies.
+    /// The baseline shift: how far the span is raised above the line's baseline.
     pub rise: f32,
     pub underline: Option<Option<Underline>>,
     pub underline_color: Option<Color>,
-    /// The size of the box that it stands for.
+    /// The size of the inline box, if the span is one.
     pub inline_box: Option<Vec2>,
     pub strike_through: Option<bool>,
     pub direction: Option<TextDirection>,
@@ -52,7 +52,7 @@ impl<'a> Span<'a> {
         Self { text, style: SpanStyle::default() }
     }
 
-    /// Room of `size` on the baseline, for an icon or a widget that you draw where
+    /// Reserves a box of `size` on the baseline, for an icon or a widget that you draw where
     /// [`TextLayout::span_rects`](crate::TextLayout::span_rects) says. Its text is U+FFFC.
     pub fn inline_box(size: Vec2) -> Self {
         let mut span = Self::new("\u{fffc}");
@@ -60,82 +60,82 @@ impl<'a> Span<'a> {
         span
     }
 
-    /// Its weight, as [`TextStyle::weight`](super::TextStyle::weight) takes it.
+    /// The span's font weight, as in [`TextStyle::weight`](super::TextStyle::weight).
     pub fn weight(mut self, weight: f32) -> Self {
         self.style.emphasis = self.style.emphasis.with_weight(weight);
         self
     }
 
-    /// A weight of 700, or else of 400.
+    /// Sets the weight to 700 if `is_bold`, and otherwise to 400.
     pub fn bold(self, is_bold: bool) -> Self {
         self.weight(if is_bold { BOLD } else { REGULAR })
     }
 
-    /// Whether it is italic, as in [`TextStyle::italic`](super::TextStyle::italic).
+    /// Whether the span is italic, as in [`TextStyle::italic`](super::TextStyle::italic).
     pub fn italic(mut self, is_italic: bool) -> Self {
         self.style.emphasis.is_italic = Some(is_italic);
         self
     }
 
-    /// Raises it by so many logical pixels, or lowers it. The line grows to hold it. NaN counts as 0.
+    /// Raises the span by `rise` logical pixels, or lowers it. The line grows to hold it. NaN counts as 0.
     pub fn baseline_shift(mut self, rise: f32) -> Self {
         self.style.rise = length(rise);
         self
     }
 
-    /// The colour of its glyphs, underline and strike-through.
+    /// The colour of the span's glyphs, underline and strike-through.
     pub fn color(mut self, color: Color) -> Self {
         self.style.color = Some(color);
         self
     }
 
-    /// Its font.
+    /// The span's font.
     pub fn font(mut self, font: &Font) -> Self {
         self.style.font = Some(font.clone());
         self
     }
 
-    /// Logical pixels to the em, above 0 and at most 65,536. A span of any other size takes no
-    /// room. A line grows to hold its largest span, and is never lower than the style makes it.
+    /// The font size in logical pixels per em, above 0 and at most 65,536. A span of any other size takes no
+    /// room. A line grows to hold its largest span, and is never less high than the style makes it.
     pub fn size(mut self, size: f32) -> Self {
         self.style.size = Some(size);
         self
     }
 
-    /// Fills the line behind it, over the line's whole height.
+    /// Fills the area behind the span, over the line's whole height.
     pub fn background(mut self, color: Color) -> Self {
         self.style.background = Some(color);
         self
     }
 
-    /// Whether to draw a line under it.
+    /// Whether to underline the span.
     pub fn underline(mut self, underline: bool) -> Self {
         let own = self.style.underline.flatten().unwrap_or_default();
         self.style.underline = Some(underline.then_some(own));
         self
     }
 
-    /// Draws a line of this style under it.
+    /// Underlines the span in this style.
     pub fn underline_style(mut self, style: Underline) -> Self {
         self.style.underline = Some(Some(style));
         self
     }
 
-    /// The colour of its underline, if it has one.
+    /// The colour of the span's underline, if it has one.
     pub fn underline_color(mut self, color: Color) -> Self {
         self.style.underline_color = Some(color);
         self
     }
 
-    /// Gives it a direction of its own, so that code or a name stays whole among text that runs the
-    /// other way. It has no say in the direction of what is around it, as with `<bdi>` in HTML. Spans
-    /// in a row with the same direction are one such stretch. It needs the feature `shaping`.
+    /// Gives the span its own direction, so that code or a name stays whole among text that runs the other
+    /// way. It is a bidi isolate, like `<bdi>` in HTML, and does not affect the direction around it.
+    /// Consecutive spans with the same direction form one isolate. Needs the `shaping` feature.
     pub fn direction(mut self, direction: TextDirection) -> Self {
         self.style.direction = Some(direction);
         self
     }
 
-    /// Whether to draw a line through it.
+    /// Whether to draw a line through the span.
     pub fn strike_through(mut self, strike_through: bool) -> Self {
         self.style.strike_through = Some(strike_through);
         self
@@ -153,7 +153,7 @@ impl SpanStyle {
         self.size.is_none_or(is_valid_size)
     }
 
-    /// Appends bytes that are equal only where two spans of `len` bytes of text are laid out alike.
+    /// Appends a cache key for a span of `len` bytes. Keys are equal only if the spans are laid out alike.
     #[inline]
     pub fn write_key(&self, len: usize, out: &mut Vec<u8>) {
         let Self {

@@ -8,7 +8,7 @@ use super::params::{LayoutParams, is_valid_size, length};
 use super::{Align, Ellipsis, Font, TextDirection, TextRendering, Underline};
 use crate::math::Color;
 
-/// How text is set.
+/// How text is laid out and drawn: its font, size, colour, wrapping and effects.
 ///
 /// ```
 /// use quadrille::prelude::*;
@@ -60,20 +60,20 @@ impl TextStyle {
         }
     }
 
-    /// Takes from each family the face that is nearest to this weight, from 1 to 1,000. From 600 on, a
-    /// bold is made up where a family has none, with the widths of the face that it is made from.
+    /// Takes from each family the face that is nearest to this weight, from 1 to 1,000. From 600 on, a family
+    /// with no bold face gets a synthetic bold, which keeps the advances of the face it is made from.
     #[must_use]
     pub fn weight(&self, weight: f32) -> Self {
         self.emphasized(self.setting.emphasis.with_weight(weight))
     }
 
-    /// A [`weight`](Self::weight) of 700, or else of 400.
+    /// Sets the [`weight`](Self::weight) to 700 if `is_bold`, and otherwise to 400.
     #[must_use]
     pub fn bold(&self, is_bold: bool) -> Self {
         self.weight(if is_bold { BOLD } else { REGULAR })
     }
 
-    /// Whether to take each family's italic face. Where it has none, its upright one is slanted.
+    /// Whether to take each family's italic face. A family with none gets a slanted, synthetic italic.
     #[must_use]
     pub fn italic(&self, is_italic: bool) -> Self {
         self.emphasized(Emphasis { is_italic: Some(is_italic), ..self.setting.emphasis })
@@ -84,7 +84,7 @@ impl TextStyle {
         Self { font: self.font.emphasized(emphasis), setting, look: self.look }
     }
 
-    /// Leaves so many logical pixels before the `first` line of each paragraph, and before the `rest`.
+    /// Indents the `first` line of each paragraph, and the `rest` of its lines, in logical pixels.
     /// A hanging indent, as for a list or a chat, is `indent(0.0, 24.0)`.
     #[must_use]
     pub fn indent(&self, first: f32, rest: f32) -> Self {
@@ -92,7 +92,7 @@ impl TextStyle {
         self.with_setting(LayoutParams { indents, ..self.setting })
     }
 
-    /// Logical pixels to the em, above 0 and at most 65,536. Text of any other size has no lines.
+    /// The font size in logical pixels per em, above 0 and at most 65,536. Any other size gives no lines.
     #[must_use]
     pub fn size(&self, size: f32) -> Self {
         self.with_setting(LayoutParams { size, ..self.setting })
@@ -108,7 +108,7 @@ impl TextStyle {
     }
 
     /// Aligns the lines within the [`wrap`](Self::wrap) width, or else within the widest of them.
-    /// [`Align::Start`] always keeps to the widest.
+    /// [`Align::Start`] always aligns within the widest line.
     #[must_use]
     pub fn align(&self, align: Align) -> Self {
         self.with_setting(LayoutParams { align, ..self.setting })
@@ -150,8 +150,8 @@ impl TextStyle {
         self.with_setting(LayoutParams { ellipsis, ..self.setting })
     }
 
-    /// As [`ellipsis`](Self::ellipsis), in this part of the last line. If only later paragraphs are left
-    /// out, it goes at the end.
+    /// Turns on [`ellipsis`](Self::ellipsis), and puts it in this part of the last line. If only later
+    /// paragraphs are left out, it goes at the end.
     #[must_use]
     pub fn ellipsis_at(&self, ellipsis_at: Ellipsis) -> Self {
         self.with_setting(LayoutParams { ellipsis: true, ellipsis_at, ..self.setting })
@@ -172,7 +172,7 @@ impl TextStyle {
         self.with_setting(LayoutParams { ligatures, ..self.setting })
     }
 
-    /// The way that every paragraph reads. Without the `shaping` feature it only aligns them.
+    /// The base direction of every paragraph. Without the `shaping` feature it only affects alignment.
     #[must_use]
     pub fn direction(&self, direction: TextDirection) -> Self {
         self.with_setting(LayoutParams { direction, ..self.setting })

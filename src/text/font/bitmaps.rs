@@ -6,12 +6,12 @@ use glam::{UVec2, Vec2, Vec4, Vec4Swizzles, vec2};
 use crate::assets::Image;
 use crate::math::Color;
 
-/// Every length is in texels, which are the face's units.
+/// A bitmap font's glyphs and kerning. Every length is in texels, which are the face's font units.
 pub(crate) struct Bitmaps {
     /// Texels to the em.
     pub size: f32,
     pub(super) ids: HashMap<char, u16>,
-    /// By id. Glyph 0 is None unless the font has its own for missing characters.
+    /// Indexed by glyph id. Glyph 0 is None unless the font has a glyph for missing characters.
     pub(super) glyphs: Vec<Option<BitmapGlyph>>,
     pub(super) kerning: HashMap<[u16; 2], f32>,
 }
@@ -24,7 +24,7 @@ pub(crate) struct BitmapGlyph {
     /// From the pen on the baseline to the top left corner.
     pub offset: Vec2,
     pub(super) advance: f32,
-    /// The one channel that holds its coverage, if it has no colours.
+    /// The page's channel that holds the coverage. None if the glyph has colours.
     pub(super) channel: Option<usize>,
     pub field: Option<DistanceField>,
 }
@@ -33,9 +33,9 @@ pub(crate) struct BitmapGlyph {
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "sheets"), allow(dead_code))]
 pub(crate) struct DistanceField {
-    /// The texels from a value of 0 to one of 1.
+    /// The distance, in texels, between a value of 0 and a value of 1.
     pub range: f32,
-    /// The distance is the median of red, green and blue. Otherwise it is where coverage would be.
+    /// Whether the distance is the median of red, green and blue (MSDF). Otherwise it is stored as coverage.
     pub(super) has_channels: bool,
 }
 
@@ -46,14 +46,14 @@ impl Bitmaps {
 }
 
 impl BitmapGlyph {
-    /// Left, top, right and bottom, from the pen. None if it has no texels.
+    /// The bounding box from the pen: left, top, right and bottom. None if the glyph has no texels.
     pub fn bounds(&self) -> Option<Vec4> {
         let end = self.offset + self.size.as_vec2();
         (self.size.min_element() > 0).then(|| (self.offset, end).into())
     }
 
-    /// A copy that is smeared to the right by `boldness` texels, and leans by `slant` texels for each that it
-    /// rises. Rows move by whole texels, so that a pixel font stays crisp.
+    /// A synthetic bold or italic copy: smeared right by `boldness` texels, and sheared by `slant` texels per
+    /// row. Rows move by whole texels, so that a pixel font stays crisp.
     pub(super) fn restyled(&self, boldness: u32, slant: f32) -> Option<Self> {
         let lean = |y: u32| -slant * (self.offset.y + y as f32 + 0.5);
         let (least, most) = (lean(self.size.y.checked_sub(1)?).floor(), lean(0).ceil());
@@ -84,7 +84,7 @@ impl BitmapGlyph {
         })
     }
 
-    /// How many texels inside the edge of a glyph with this `field` a `point` lies.
+    /// The signed distance from `point` to the glyph's edge, in texels and positive inside.
     pub fn depth(&self, field: DistanceField, point: Vec2) -> f32 {
         let last = (self.size - 1).as_vec2();
         let point = (point - 0.5).clamp(Vec2::ZERO, last);
@@ -103,7 +103,7 @@ impl BitmapGlyph {
         (r.min(g).max(r.max(g).min(b)) - 0.5) * field.range
     }
 
-    /// The premultiplied colour of a texel within its size.
+    /// The premultiplied colour of a texel. `x` and `y` must be within the glyph's size.
     pub fn texel(&self, x: u32, y: u32) -> Vec4 {
         let texel = self.page.pixel(self.corner.x + x, self.corner.y + y);
         let color = Vec4::from(texel.map(f32::from)) / 255.0;

@@ -12,7 +12,7 @@ use super::tables::Tables;
 #[cfg(feature = "shaping")]
 pub(super) static FILE: &[u8] = notosans::REGULAR_TTF;
 
-/// Only shaping reads its table of positions. As zeros, that adds nothing to a download.
+/// Only shaping reads the GPOS table, so it is zeroed here and compresses to nothing in a download.
 #[cfg(not(feature = "shaping"))]
 pub(super) static FILE: &[u8] = &{
     const fn word(bytes: &[u8], at: usize) -> usize {
@@ -29,7 +29,7 @@ pub(super) static FILE: &[u8] = &{
     bytes
 };
 
-/// In font units. None if there is no such glyph.
+/// Draws the glyph's outline into `pen`, in font units. None if there is no such glyph.
 pub(super) fn trace(tables: &Tables, glyph: u16, pen: &mut Outline) -> Option<()> {
     trace_placed(tables, glyph, Affine2::IDENTITY, pen)
 }
@@ -62,7 +62,7 @@ fn trace_placed(tables: &Tables, glyph: u16, place: Affine2, pen: &mut Outline) 
     Some(())
 }
 
-/// Each point says whether it is on the curve. Halfway between two that are not, one is.
+/// Each point has its on-curve flag. Two off-curve points imply an on-curve point halfway between them.
 fn trace_contour(points: &[(Vec2, bool)], pen: &mut Outline) -> Option<()> {
     let (first, last) = (*points.first()?, *points.last()?);
     let (start, rest) = match (first.1, last.1) {

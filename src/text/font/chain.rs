@@ -1,4 +1,4 @@
-//! A font's families in the order that they are tried, and which of them draws a grapheme.
+//! A font's fallback chain: its families in the order that they are tried, and which draws a grapheme.
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hasher};
@@ -19,10 +19,10 @@ const MOST_FAMILIES: usize = 256;
 
 /// The families that are installed, in the order that they are tried.
 pub(super) trait Installed: Sync {
-    /// The first from `start` on that claims all of `characters`, and has colours if `color` says so.
+    /// The first family from `start` on that maps all `characters`, and has colours if `color` says so.
     fn find(&self, start: usize, characters: &[char], color: Option<bool>) -> Option<usize>;
 
-    /// The face of a family for the `request` of the chain with this id.
+    /// The face of the family at `index` that serves the `request` of the chain with this id.
     fn face(&self, index: usize, request: (u64, &FaceRequest)) -> Option<Face>;
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct Chain {
     pub(super) id: u64,
     /// Never empty.
     pub(super) families: Box<[Family]>,
-    /// The one that each family has chosen.
+    /// The chosen face of each family.
     pub(super) faces: Box<[Face]>,
     pub(super) installed: Option<&'static dyn Installed>,
     emphasized: Mutex<Keyed<Emphasis, Arc<Chain>, 8>>,
@@ -50,7 +50,7 @@ impl Chain {
         let (mut id, mut distinct) = (FixedState::default().build_hasher(), Vec::<Family>::new());
         id.write_u8(installed.is_some().into());
         for family in families {
-            // A face would never be reached in its second place.
+            // Skip duplicates: a face that is already in the chain would never be reached again.
             if distinct.iter().all(|earlier| earlier.chosen.id() != family.chosen.id()) {
                 family.identify(&mut id, installed.is_some());
                 distinct.push(family);
@@ -89,7 +89,7 @@ impl Chain {
         &self.faces[0]
     }
 
-    /// The face with a number that [`Self::choose`] gave.
+    /// The face whose number [`Self::choose`] returned.
     #[inline]
     pub fn face(&self, number: u16) -> Cow<'_, Face> {
         let number = usize::from(number);

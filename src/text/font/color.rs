@@ -1,4 +1,4 @@
-//! Finds the glyphs that have colours of their own: bitmaps (CBDT, sbix) and layers (COLR).
+//! Finds colour glyphs: bitmaps (CBDT, sbix) and layers (COLR).
 
 use glam::{Affine2, Vec2Swizzles, Vec4, Vec4Swizzles, vec2};
 use skrifa::bitmap::{BitmapData, Origin};
@@ -13,12 +13,12 @@ use crate::math::edges;
 
 /// The longest side of a glyph's PNG image.
 const MAX_STRIKE_SIDE: u32 = 2048;
-/// Curves are flattened for pixels, so layers are measured at the largest size drawn.
+/// Curves are flattened to a tolerance in pixels, so layers are measured at the largest size drawn.
 const SURVEY_SIZE: f32 = 512.0;
 /// The palette index that stands for the colour of the text.
 const TEXT_COLOR: u16 = 0xffff;
 
-/// A glyph's picture at one of the sizes that the face holds.
+/// A glyph's embedded bitmap at one of the sizes that the face holds.
 pub(crate) struct BitmapStrike<'a> {
     pub png: &'a [u8],
     /// Left, top, right and bottom, in ems with y pointing down from the baseline.
@@ -26,17 +26,17 @@ pub(crate) struct BitmapStrike<'a> {
 }
 
 impl FaceData {
-    /// Whether it has glyphs with colours of their own.
+    /// Whether the face has colour glyphs.
     pub fn has_color(&self) -> bool {
         self.tables().has_color
     }
 
-    /// The glyph's coloured layers, if it is made of those.
+    /// The glyph's COLR layers, if it has any.
     pub fn layers(&self, glyph: u16) -> Option<ColorGlyph<'_>> {
         self.tables().font.color_glyphs().get(glyph.into())
     }
 
-    /// The glyph's picture that best suits `size` pixels to the em.
+    /// The glyph's embedded bitmap that best suits `size` pixels to the em.
     pub fn strike(&self, glyph: u16, size: f32) -> Option<BitmapStrike<'_>> {
         let image = self
             .tables()
@@ -55,7 +55,7 @@ impl FaceData {
             .then(|| BitmapStrike { png, area: area / image.ppem_y })
     }
 
-    /// As `ink`, if the glyph has colours of its own.
+    /// The bounding box of a colour glyph, as `ink` gives it. None for any other glyph.
     pub fn color_ink(&self, glyph: u16) -> Option<Vec4> {
         if !self.has_color() {
             return None;
@@ -102,12 +102,12 @@ impl Transforms {
         Self { units_per_em, current, outer: Vec::new() }
     }
 
-    /// For font units with y up, which paints and clip boxes are given in.
+    /// The transform to pixels from font units with y up, which paints and clip boxes are given in.
     pub fn of_units(&self) -> Affine2 {
         self.current
     }
 
-    /// A glyph of `face`, in pixels.
+    /// The flattened outline of a glyph of `face`, in pixels.
     pub fn glyph(&self, face: &FaceData, glyph: GlyphId) -> Polygons {
         let of_ems = self.current * Affine2::from_scale(vec2(1.0, -1.0) * self.units_per_em);
         face.own_outline(glyph.to_u32() as u16).unwrap_or_default().transformed(of_ems).flattened()
@@ -123,7 +123,7 @@ impl Transforms {
     }
 }
 
-/// Finds the box around a glyph's layers, and whether one has the colour of the text.
+/// Finds the bounding box of a glyph's layers, and whether any layer has the colour of the text.
 struct Survey<'a> {
     has_text_color: bool,
     face: &'a FaceData,

@@ -1,4 +1,4 @@
-//! The wrapping of a font file: its signature and its directory of tables.
+//! The container format of a font file: its signature and its table directory.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use crate::assets::unique_id;
 use crate::error::{Error, ErrorKind, Result};
 
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
-/// Each can unpack to a quarter of a mebibyte from a few bytes, and the decoder sums them only at its end.
+/// Each table can unpack to 256 KiB from a few bytes, and the decoder checks the total only at the end.
 #[cfg(feature = "woff")]
 const MAX_WOFF2_TABLES: usize = 1024;
 
@@ -71,7 +71,7 @@ pub(super) fn check(bytes: &[u8], index: u32) -> Result<()> {
     Ok(())
 }
 
-/// The TrueType or OpenType file inside a WOFF or WOFF2 one. Any other file is given back.
+/// Unpacks a WOFF or WOFF2 file to TrueType or OpenType. Any other file is returned unchanged.
 pub(super) fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>> {
     let name = match bytes.first_chunk() {
         Some(b"wOFF") => "WOFF",
@@ -91,7 +91,7 @@ pub(super) fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>> {
         let word = |at: usize| Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?));
         let count = word(12).ok_or_else(damaged)? as usize >> 16;
         if name == "WOFF" {
-            // It has no limit of its own. Its list of tables gives their packed and unpacked lengths.
+            // The WOFF decoder has no size limit, so sum each table's larger length, packed or unpacked.
             let lengths =
                 (0..count).filter_map(|table| word(52 + 20 * table).max(word(56 + 20 * table)));
             if lengths.map(u64::from).sum::<u64>() > MAX_FILE_BYTES {
@@ -99,7 +99,7 @@ pub(super) fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>> {
             }
         } else if count > MAX_WOFF2_TABLES || word(20).is_none_or(|len| len as usize > bytes.len())
         {
-            // With 32 bits, a packed length near the greatest wraps round in the decoder's own check.
+            // On 32-bit targets, a packed length near `u32::MAX` overflows in the decoder's own check.
             return Err(damaged());
         }
         crate::error::panics::catch(|| unpack(&bytes))
@@ -125,7 +125,7 @@ fn not_a_font(bytes: &[u8]) -> Error {
     Error::new(ErrorKind::Unsupported, cause)
 }
 
-/// A font file that holds these tables. It has no checksums, which no parser here reads.
+/// Builds a font file from these tables. It has no checksums, which no parser here reads.
 pub(crate) fn assemble(tables: &mut [([u8; 4], &[u8])]) -> Vec<u8> {
     crate::math::compact_sort(tables, |a, b| a.0.cmp(&b.0));
     let mut file = [0x1_0000, (tables.len() as u32) << 16, 0].map(u32::to_be_bytes).concat();

@@ -19,13 +19,13 @@ use crate::math::edges;
 use crate::memory::cache::{Entry, Keyed};
 use crate::text::raster::{Bitmap, Coverage, Request};
 
-/// In ems, for a glyph 0 that has no advance of its own.
+/// The advance of glyph 0, in ems, if the font gives it none.
 pub(crate) const MISSING_ADVANCE: f32 = 0.6;
 
-/// Larger text gains nothing, and would change its shape as it zooms.
+/// In pixels per em. Larger text gains nothing from hinting, and would change its shape as it zooms.
 const LARGEST_HINTED: f32 = 36.0;
 
-/// By the bits of their sizes.
+/// Hinting instances, keyed by the `f32` bits of their size.
 pub(super) type Hinters = Keyed<u32, Option<Arc<HintingInstance>>, 1>;
 
 impl Entry for Option<Arc<HintingInstance>> {
@@ -34,8 +34,8 @@ impl Entry for Option<Arc<HintingInstance>> {
     }
 }
 
-/// Gives the outline of a glyph at a size, fitted to rows of pixels. The first hinted font sets it, so
-/// that a program which asks for no hinting does not link that code.
+/// The function that hints a glyph's outline at a size. The first hinted font sets it, so that a program
+/// which asks for no hinting does not link that code.
 pub(super) static HINTER: OnceLock<Hinter> = OnceLock::new();
 type Hinter = fn(&FaceData, u16, f32) -> Option<Outline>;
 
@@ -54,7 +54,7 @@ pub(crate) struct FaceData {
 }
 
 impl FaceData {
-    /// A face of outlines.
+    /// A face with outline glyphs and no bitmaps.
     pub(super) fn new(
         file: FontFile,
         index: u32,
@@ -73,13 +73,13 @@ impl FaceData {
         &self.file.bytes
     }
 
-    /// Its place in a collection.
+    /// The face's index in its collection file.
     #[cfg(feature = "shaping")]
     pub fn index(&self) -> u32 {
         self.index
     }
 
-    /// Its axes are only those that it has, and that are off their defaults.
+    /// The instance lists only axes that the face has, and that differ from their defaults.
     pub fn instance(&self) -> &Instance {
         &self.instance
     }
@@ -110,12 +110,12 @@ impl FaceData {
         self.bitmaps.as_ref().map(|bitmaps| bitmaps.size)
     }
 
-    /// As it is drawn: bold or slanted, if the instance is.
+    /// A bitmap font's glyph, with the instance's synthetic bold and italic applied.
     pub fn drawn_bitmap(&self, glyph: u16) -> Option<BitmapGlyph> {
         self.instance.restyled_bitmap(self.bitmap(glyph)?, self.bitmap_size()?)
     }
 
-    /// The box around a glyph that is made of texels or layers, as [`Self::ink`] gives it.
+    /// The bounding box of a bitmap or colour glyph, as [`Self::ink`] gives it.
     pub(super) fn picture_ink(&self, glyph: u16) -> Option<Vec4> {
         self.bitmap_ink(glyph).or_else(|| self.color_ink(glyph))
     }
@@ -135,13 +135,13 @@ impl FaceData {
         }
         let tables = self.tables();
         let glyph = tables.glyph(character)?;
-        // A font of pictures maps characters to blank outlines, whatever form the pictures take.
+        // Colour fonts map characters to blank outlines, even if their image format is unsupported.
         let may_be_a_stand_in = self.has_color() || tables.raw(b"SVG ").is_some();
         let is_drawn = || !may_be_a_stand_in || is_blank(character) || self.ink(glyph).is_some();
         (glyph != 0 && glyph < tables.glyph_count && is_drawn()).then_some(glyph)
     }
 
-    /// In font units. That of glyph 0 is never zero.
+    /// The glyph's advance in font units. Glyph 0's is never zero.
     pub fn advance(&self, glyph: u16) -> f32 {
         match self
             .bitmap(glyph)
@@ -176,17 +176,17 @@ impl FaceData {
         amounts.fold(0.0, |sum, amount| sum + amount as f32)
     }
 
-    /// None if the glyph is an outline, and not texels or layers.
+    /// Rasterises a bitmap or colour glyph. None for an outline glyph.
     pub fn draw_picture(&self, request: Request) -> Option<Bitmap> {
         (self.reader.draw_picture)(self, request)
     }
 
-    /// None if the outline or the face is not one for fontdue.
+    /// None if the outline is too large or complex for fontdue, or the face's reader does not use it.
     pub fn fill_by_fontdue(&self, polygons: &Polygons) -> Option<Coverage> {
         (self.reader.fill_by_fontdue)(polygons)
     }
 
-    /// The box around a glyph's ink, in ems with y pointing down from the baseline.
+    /// The bounding box of a glyph's ink, in ems with y pointing down from the baseline.
     pub fn ink(&self, glyph: u16) -> Option<Vec4> {
         (self.reader.picture_ink)(self, glyph).or_else(|| self.outline(glyph)?.bounds())
     }
@@ -205,7 +205,7 @@ impl FaceData {
         })
     }
 
-    /// As `outline`, but only what the file holds. None if it is damaged, or past the limit.
+    /// As `outline`, with no synthetic style or hollow box. None if damaged, or it has too many segments.
     pub fn own_outline(&self, glyph: u16) -> Option<Outline> {
         let (tables, mut outline) =
             (Some(self.tables()).filter(|_| self.bitmaps.is_none())?, Outline::default());
@@ -221,20 +221,20 @@ fn is_blank(character: char) -> bool {
             '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E01EF}')
 }
 
-/// The rule that chooses between an emoji and a letter.
+/// Decides whether a grapheme has emoji presentation (true) or text presentation (false).
 pub(super) type WantsColor = fn(&mut dyn Iterator<Item = char>, &FaceData) -> Option<bool>;
 
-/// The parts of reading a face that the built-in font does without. Reached through pointers, they
-/// are linked only into a program that opens a font.
+/// The functions for reading a face that the built-in font does not need. They are called through pointers,
+/// so that they are linked only into a program that opens a font.
 pub(super) struct Reader {
     pub open: fn(FontFile, u32, Instance) -> Result<FaceData>,
-    /// In font units. None if the glyph is missing or damaged.
+    /// Draws a glyph's outline in font units. None if the glyph is missing or damaged.
     pub trace: fn(&Tables, u16, &mut Outline) -> Option<()>,
-    /// This and `draw_picture` give None for a glyph that is an outline, and not texels or layers.
+    /// This and `draw_picture` handle bitmap and colour glyphs, and return None for an outline glyph.
     pub picture_ink: fn(&FaceData, u16) -> Option<Vec4>,
     pub paints_text_color: fn(&FaceData, u16) -> bool,
     pub draw_picture: fn(&FaceData, Request) -> Option<Bitmap>,
     pub fill_by_fontdue: fn(&Polygons) -> Option<Coverage>,
-    /// None if its faces never have colours.
+    /// None if this reader's faces never have colour glyphs.
     pub wants_color: Option<WantsColor>,
 }

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthChar;
 use super::FaceData;
 
 /// Whether a grapheme is shown as an emoji or as text, by UTS 51. None if any face will do, as for a letter.
-/// The `first` face of a chain is the user's choice, so it keeps its own signs even if they have colours.
+/// The `first` face of a chain is the user's choice, so it draws the symbols it has, even in colour.
 pub(super) fn wants_color(
     mut chars: &mut dyn Iterator<Item = char>,
     first: &FaceData,
@@ -20,7 +20,7 @@ pub(super) fn wants_color(
         '\u{200d}' if is_pictograph => Some(true),
         _ => None,
     });
-    // Those that are emoji by default are the wide ones, but for six of Japanese, and the letters of flags.
+    // Flag letters and wide pictographs default to emoji presentation, except for six Japanese ones.
     let is_japanese = matches!(base, '\u{3030}'..='\u{3299}' | '\u{1f202}' | '\u{1f237}');
     let is_emoji = is_pictograph && (base.width() == Some(2) && !is_japanese || is_of_flag(base));
     let is_text =
@@ -34,8 +34,8 @@ fn is_of_flag(character: char) -> bool {
 
 /// Whether `character` is an emoji by itself, or can be shown as one.
 pub(crate) fn is_pictograph(character: char) -> bool {
-    // Only a pictograph carries a grapheme on after an emoji and a joiner, but for marks, which follow
-    // anything. Asking so spares every program a second copy of that table.
+    // Apart from marks, only a pictograph continues a grapheme after an emoji and a zero-width joiner. Asking
+    // the segmenter spares every program a second copy of the Extended_Pictographic table.
     let joins = |before: &str| {
         let mut text = SmallVec::<[u8; 16]>::from_slice(before.as_bytes());
         text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());

@@ -1,4 +1,4 @@
-//! One face of a font file, with what shaping has worked out about it.
+//! One face of a font file, with its shaper and caches.
 
 use std::hash::BuildHasher;
 use std::ops::Deref;
@@ -23,9 +23,9 @@ pub(crate) struct Face(Arc<Shared>);
 struct Shared {
     id: u64,
     data: ShapingFace,
-    /// Without them, asking for a weight in each frame would set up its shaper anew.
+    /// Cached, or else asking for a weight in each frame would set up a new shaper each time.
     other_instances: Mutex<Keyed<Instance, Face, 8>>,
-    /// For the layered glyphs that were asked about, whether a layer has the colour of the text.
+    /// For each COLR glyph that was asked about, whether a layer has the colour of the text.
     takes_text_color: Mutex<HashMap<u16, bool>>,
 }
 
@@ -36,7 +36,7 @@ impl Entry for Face {
 }
 
 impl Face {
-    /// About what shaping comes to know of one.
+    /// An estimate of the memory that a face's shaping caches take.
     pub(super) const WORKED_OUT_BYTES: usize = 256 << 10;
 
     #[cfg(feature = "sheets")]
@@ -72,7 +72,7 @@ impl Face {
         Ok(Self::of(FaceData { metrics: self.metrics, family, bitmaps, ..data }))
     }
 
-    /// Another instance of this face, with each axis as near as it goes.
+    /// Another instance of this face, with each axis value clamped to the axis's range.
     pub(super) fn set_up(&self, mut instance: Instance) -> Self {
         let axes = self.tables().font.axes();
         instance.axes.retain_mut(|(tag, bits)| {
@@ -99,7 +99,7 @@ impl Face {
         kept.get_or_insert_with(instance.clone(), new).clone()
     }
 
-    /// The same for the same instance of the same face of one reading of a file.
+    /// Equal for faces with the same index and instance from the same load of a file.
     #[inline]
     pub fn id(&self) -> u64 {
         self.0.id
@@ -109,7 +109,7 @@ impl Face {
         &self.family
     }
 
-    /// Whether any of `glyphs` has colours of its own, and the text's among them.
+    /// Whether any of `glyphs` is a colour glyph with a layer in the text's colour.
     pub fn takes_text_color(&self, mut glyphs: impl Iterator<Item = u16>) -> bool {
         let mut known = sync::lock(&self.0.takes_text_color);
         glyphs.any(|glyph| {

@@ -31,7 +31,7 @@ impl Emphasis {
         Self { weight: weight.or(self.weight), ..self }
     }
 
-    /// With what it leaves open taken from `outer`.
+    /// Fills the unset fields from `outer`.
     pub fn within(self, outer: Self) -> Self {
         Self { weight: self.weight.or(outer.weight), is_italic: self.is_italic.or(outer.is_italic) }
     }
@@ -39,7 +39,7 @@ impl Emphasis {
 
 type Loader = Box<dyn Fn() -> Option<Face> + Send + Sync>;
 
-/// One face of a family. That of an installed one is read when it is needed.
+/// One face of a family. An installed face is loaded when it is needed.
 pub(super) struct FamilyFace {
     id: u64,
     weights: RangeInclusive<f32>,
@@ -65,7 +65,7 @@ impl FamilyFace {
         Arc::new(Self { id, weights, is_italic, load })
     }
 
-    /// Less for one that suits better, by the rules of CSS.
+    /// A sort key that is lower for a better match, by the font matching rules of CSS.
     fn mismatch(&self, wanted: &FaceRequest) -> (bool, bool, u32) {
         let nearest = wanted.weight.max(*self.weights.start()).min(*self.weights.end());
         let is_wrong_side = match wanted.weight {
@@ -77,17 +77,17 @@ impl FamilyFace {
     }
 }
 
-/// All that is asked of a family.
+/// The weight, slant and instance that are asked of a family.
 #[derive(Clone, Debug)]
 pub(super) struct FaceRequest {
     pub weight: f32,
     pub is_italic: bool,
-    /// A bold is made up if the family has none.
+    /// Whether to use a synthetic bold if the family has no bold face.
     pub may_embolden: bool,
     pub instance: Instance,
 }
 
-/// One link of a font's chain.
+/// One entry of a font's fallback chain.
 #[derive(Clone)]
 pub(super) struct Family {
     pub faces: Arc<[Arc<FamilyFace>]>,
@@ -97,7 +97,7 @@ pub(super) struct Family {
 }
 
 impl Family {
-    /// One of only `face`, which is taken at the regular weight if it is variable.
+    /// A family with only `face`, which is taken at the regular weight if it is variable.
     pub fn of(face: Face) -> Self {
         let only = FamilyFace::of(face.clone());
         let weight = REGULAR.max(*only.weights.start()).min(*only.weights.end());
@@ -113,7 +113,7 @@ impl Family {
         Self { faces: self.faces.clone(), request, chosen }
     }
 
-    /// Writes all that decides its faces, in any emphasis.
+    /// Hashes everything that decides which face the family chooses, in any emphasis.
     pub fn identify(&self, hasher: &mut impl Hasher, has_others: bool) {
         hasher.write_u64(self.chosen.id());
         if has_others || self.faces.len() > 1 {
@@ -124,7 +124,7 @@ impl Family {
     }
 }
 
-/// The best of `faces` that can be read, set up as `wanted` says.
+/// The best match among the `faces` that can be loaded, as the instance that `wanted` asks for.
 pub(super) fn choose(faces: &[Arc<FamilyFace>], wanted: &FaceRequest) -> Option<Face> {
     let mut ranked: Vec<_> = faces.iter().map(|face| face.mismatch(wanted)).zip(0..).collect();
     crate::math::compact_sort(&mut ranked, Ord::cmp);

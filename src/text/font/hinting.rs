@@ -10,7 +10,7 @@ use super::data::FaceData;
 use super::outline::Outline;
 use crate::platform::sync;
 
-/// In ems. None if the glyph is to be drawn unhinted.
+/// The hinted outline, in ems. None if the glyph is to be drawn unhinted.
 pub(super) fn trace(face: &FaceData, glyph: u16, size: f32) -> Option<Outline> {
     (glyph != 0 && face.own_outline(glyph).is_some()).then_some(())?;
     let (hinter, mut outline) = (hinter(face, size)?, Outline::default());

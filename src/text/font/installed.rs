@@ -13,7 +13,7 @@ use super::family::{self, FaceRequest, FamilyFace};
 use super::{Face, on_demand, reader};
 use crate::memory::cache;
 
-/// Families whose names start so are tried first, in this order. The rest follow by name.
+/// Families whose names start with these are tried first, in this order. The rest follow by name.
 const PREFERRED: [&str; 10] = [
     "Segoe UI",
     "Helvetica Neue",
@@ -40,7 +40,7 @@ pub(super) struct Families(Vec<InstalledFamily>);
 struct InstalledFamily {
     name: &'static str,
     stretch: Stretch,
-    /// The face nearest to regular, which speaks for all.
+    /// The face nearest to regular, whose character coverage stands for the whole family's.
     regular: fontdb::ID,
     faces: Arc<[Arc<FamilyFace>]>,
     coverage: OnceLock<Coverage>,
@@ -48,7 +48,7 @@ struct InstalledFamily {
 
 #[derive(Default)]
 struct Coverage {
-    /// In order.
+    /// Sorted ranges of code points.
     characters: Vec<RangeInclusive<u32>>,
     has_color: bool,
 }
@@ -63,7 +63,7 @@ impl Families {
                 (rank.unwrap_or(PREFERRED.len()), face.stretch != Stretch::Normal, name.as_str());
             by_name.entry((key, face.stretch)).or_default().push(face);
         }
-        // These have a placeholder for every character.
+        // LastResort fonts have a placeholder for every character.
         by_name.retain(|((.., name), _), _| !name.replace(' ', "").contains("LastResort"));
         let family =
             |(((.., name), stretch), mut faces): (((_, _, _), _), Vec<&'static FaceInfo>)| {
@@ -117,7 +117,7 @@ impl Installed for LazyLock<Families> {
         let claims = |family: &InstalledFamily| {
             let read = || DATABASE.with_face_data(family.regular, Coverage::of).flatten();
             let coverage = family.coverage.get_or_init(|| read().unwrap_or_default());
-            // A font of emoji has a space too, which is of no use in text.
+            // An emoji font maps ASCII such as the space too, but its glyphs are of no use in text.
             let suits = color.map_or(!coverage.has_color || !characters[0].is_ascii(), |color| {
                 color == coverage.has_color
             });

@@ -1,4 +1,4 @@
-//! How one face of a file is set up: its axes, its features, and what is made up for it.
+//! An instance of a face: its variation axes, OpenType features, and synthetic bold or italic.
 
 use std::sync::Arc;
 
@@ -15,9 +15,9 @@ const SLANT: f32 = 0.2126;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Instance {
-    /// The bits of each value, in the order of the tags.
+    /// Each axis with the `f32` bits of its value, sorted by tag.
     pub(super) axes: Vec<(Tag, u32)>,
-    /// In the order of the tags.
+    /// Sorted by tag.
     pub features: Vec<(Tag, u32)>,
     pub language: Option<Arc<str>>,
     pub(super) is_emboldened: bool,
@@ -25,7 +25,7 @@ pub(crate) struct Instance {
     pub(super) is_hinted: bool,
 }
 
-/// Gives `tag` this value in a list that is in the order of its tags.
+/// Sets the value of `tag` in a list that is sorted by tag.
 pub(super) fn set(list: &mut Vec<(Tag, u32)>, tag: Tag, value: u32) {
     match list.binary_search_by_key(&tag, |(tag, _)| *tag) {
         Ok(index) => list[index].1 = value,
@@ -38,7 +38,7 @@ impl Instance {
         self.axes.iter().map(|(tag, bits)| (*tag, f32::from_bits(*bits)))
     }
 
-    /// A glyph of a bitmap font with `size` texels to the em, made bold or slanted if it must be.
+    /// Applies any synthetic bold or italic to a glyph of a bitmap font with `size` texels to the em.
     pub(super) fn restyled_bitmap(&self, glyph: &BitmapGlyph, size: f32) -> Option<BitmapGlyph> {
         let boldness =
             if self.is_emboldened { (2.0 * BOLDNESS * size).round().max(1.0) } else { 0.0 };
@@ -48,7 +48,7 @@ impl Instance {
         }
     }
 
-    /// An outline in ems, made bold or slanted if it must be.
+    /// Applies any synthetic bold or italic to an outline in ems.
     pub(super) fn restyled(&self, mut outline: Outline) -> Outline {
         if self.is_emboldened {
             outline.embolden(BOLDNESS);

@@ -1,4 +1,4 @@
-//! The measures that hold for a whole face.
+//! The metrics of a whole face.
 
 use skrifa::MetadataProvider;
 use skrifa::metrics::Decoration;
@@ -6,11 +6,11 @@ use skrifa::prelude::Size;
 
 use super::tables::Tables;
 
-/// A face's measures, in ems. Offsets point down from the baseline, to the top of a stroke.
+/// A face's metrics, in ems. Offsets point down from the baseline, to the top of a stroke.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FaceMetrics {
     pub units_per_em: f32,
-    /// Both are positive for an ordinary face.
+    /// Ascent and descent are both positive for an ordinary face.
     pub ascent: f32,
     pub descent: f32,
     pub line_gap: f32,
@@ -21,7 +21,7 @@ pub(crate) struct FaceMetrics {
 }
 
 impl FaceMetrics {
-    /// Usual values stand in for those that the face leaves out.
+    /// Reads the metrics, with typical values for any that the face leaves out.
     pub(super) fn of(tables: &Tables) -> Self {
         let own = tables.font.metrics(Size::unscaled(), tables.location);
         let units_per_em = f32::from(own.units_per_em);

@@ -1,4 +1,4 @@
-//! Fonts: chains of faces.
+//! Fonts: fallback chains of faces.
 
 mod bitmaps;
 #[cfg(feature = "sheets")]
@@ -48,7 +48,7 @@ use instance::Instance;
 #[cfg(feature = "system-fonts")]
 pub use system::SystemFont;
 
-/// A typeface, and those to fall back on for characters that it lacks.
+/// A typeface, and the fallback fonts for characters that it lacks.
 ///
 /// The default is Noto Sans Regular, which is built in and covers Latin, Greek and Cyrillic. A
 /// character that no font of the chain has is drawn as a box.
@@ -63,7 +63,7 @@ pub use system::SystemFont;
 /// assert_eq!(title.line_count(), 1);
 /// ```
 ///
-/// A chain, from a variable font and one of emoji:
+/// A variable font with an emoji font as its fallback:
 ///
 /// ```no_run
 /// # use quadrille::prelude::*;
@@ -122,7 +122,7 @@ impl Font {
         Self(Chain::new(families, self.0.installed.or(next.0.installed)))
     }
 
-    /// A copy whose first family also has `face`, for the text that is bold or italic as that is.
+    /// A copy with `face` added to its first family, for text of that face's weight and slant.
     ///
     /// ```no_run
     /// # use quadrille::prelude::*;
@@ -141,7 +141,7 @@ impl Font {
     /// A copy in which each family of the chain has this weight, or the nearest that it offers: 400
     /// is regular and 700 is bold. It is rounded, and NaN changes nothing.
     ///
-    /// Unlike [`TextStyle::weight`](crate::TextStyle::weight), it makes up no bold.
+    /// Unlike [`TextStyle::weight`](crate::TextStyle::weight), it never uses a synthetic bold.
     #[must_use]
     pub fn weight(&self, weight: f32) -> Self {
         let Some(weight) = Emphasis::default().with_weight(weight).weight else {
@@ -150,8 +150,8 @@ impl Font {
         Self(self.0.changed(|it| (it.weight, it.may_embolden) = (weight.into(), false)))
     }
 
-    /// A copy in which each variable font that has the axis `tag`, such as `b"wdth"` or `b"opsz"`, is as
-    /// near to `value` as it goes. NaN changes nothing.
+    /// A copy with the variation axis `tag`, such as `b"wdth"` or `b"opsz"`, set to `value` in each variable
+    /// font that has it. The value is clamped to the axis's range, and NaN changes nothing.
     #[must_use]
     pub fn axis(&self, tag: &[u8; 4], value: f32) -> Self {
         match Tag::new(tag) {
@@ -163,7 +163,7 @@ impl Font {
         }
     }
 
-    /// A copy with the OpenType feature `tag` on (1), off (0) or at another of its choices, in each
+    /// A copy with the OpenType feature `tag` on (1), off (0) or set to the number of an alternate, in each
     /// font that has it. Needs the `shaping` feature.
     ///
     /// ```
@@ -183,8 +183,8 @@ impl Font {
         Self(self.0.changed(|it| it.instance.language = Some(language.clone())))
     }
 
-    /// A copy whose glyphs of up to 36 device pixels have their heights on whole pixels, which makes
-    /// small text crisper at a low density. Widths and layout stay as they are.
+    /// A copy with light hinting: at up to 36 device pixels per em, glyph heights snap to whole pixels, which
+    /// makes small text crisper at a low pixel density. Widths and layout stay as they are.
     #[must_use]
     pub fn hinted(&self, is_hinted: bool) -> Self {
         data::HINTER.get_or_init(|| hinting::trace);
@@ -237,7 +237,7 @@ impl Font {
         &self.0
     }
 
-    /// One for each family of the chain. Never empty.
+    /// The chosen face of each family of the chain. Never empty.
     #[inline]
     pub(crate) fn faces(&self) -> &[Face] {
         &self.0.faces

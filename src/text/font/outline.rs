@@ -9,7 +9,7 @@ use crate::math::edges;
 const TOLERANCE: f32 = 0.01;
 const MAX_CURVE_STEPS: f32 = 128.0;
 
-/// Contours, each of which closes.
+/// A list of closed contours.
 #[derive(Default)]
 pub(crate) struct Outline {
     points: Vec<Vec2>,
@@ -21,7 +21,7 @@ pub(crate) struct Outline {
 pub(crate) type Polygons = Vec<Vec<(Vec2, bool)>>;
 
 impl Outline {
-    /// Twice the points that TrueType allows.
+    /// Twice the number of points that TrueType allows in a glyph.
     pub const MAX_SEGMENTS: usize = 1 << 17;
 
     pub fn of_polygons(polygons: &[[Vec2; 4]]) -> Self {
@@ -39,12 +39,12 @@ impl Outline {
         self
     }
 
-    /// The box around it, control points included. None if that has no area.
+    /// The bounding box, control points included. None if it has no area.
     pub fn bounds(&self) -> Option<Vec4> {
         around(self.points.iter().copied())
     }
 
-    /// Each segment, with the index of its first point.
+    /// Each segment's point count, with the index of its first point.
     fn segments(&self) -> impl Iterator<Item = (u8, usize)> {
         let place = |next: &mut usize, count: &u8| {
             Some((*count, std::mem::replace(next, *next + usize::from(*count).max(1))))
@@ -82,7 +82,7 @@ impl Outline {
         polygons
     }
 
-    /// Moves the sides of each contour outwards along x by `distance`, which leaves every height as it is.
+    /// Synthetic bold: moves the sides of each contour outwards by `distance`, along x only.
     pub(super) fn embolden(&mut self, distance: f32) {
         let starts = self.segments().filter(|(count, _)| *count == 0).map(|(_, at)| at);
         let starts: Vec<_> = starts.chain([self.points.len()]).collect();
@@ -138,7 +138,7 @@ pub(crate) fn sides<T: Copy>(points: &[T]) -> impl Iterator<Item = (T, T)> {
     points.iter().copied().zip(points.iter().copied().cycle().skip(1))
 }
 
-/// None if it has no area.
+/// The bounding box of `polygons`. None if it has no area.
 pub(crate) fn bounds(polygons: &Polygons) -> Option<Vec4> {
     around(polygons.iter().flatten().map(|(point, _)| *point))
 }

@@ -32,7 +32,7 @@ pub(super) static BUILT_IN: Reader = Reader {
     picture_ink: |_, _| None,
     paints_text_color: |_, _| false,
     draw_picture: |_, _| None,
-    // It would add a tenth to the download of a small program, whose pixels must be the desktop's.
+    // fontdue would add a tenth to a small program's download, and web and desktop pixels must match.
     fill_by_fontdue: |_| None,
     wants_color: None,
 };

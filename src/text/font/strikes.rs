@@ -10,9 +10,9 @@ use super::bitmaps::{BitmapGlyph, Bitmaps};
 use super::tables::Tables;
 use crate::assets::Image;
 
-/// Of several sizes, the one nearest to this many pixels is read.
+/// Of several strikes, the one nearest to this many pixels per em is read.
 const USUAL_SIZE: f32 = 16.0;
-/// The glyphs of a file may all share one bitmap, so its length is no bound.
+/// Limits the decoded total. Glyphs may all share one bitmap, so the file's length is no bound.
 const MAX_TEXELS: u32 = 1 << 26;
 
 /// None if the font has no such bitmaps, or has outlines for its characters.

@@ -9,12 +9,12 @@ pub const EM: i32 = 1024;
 /// Left, bottom, right and top, in font units with y up.
 pub type Bar = [i32; 4];
 
-/// Each as 16 bits.
+/// Encodes each value as 16 big-endian bits.
 pub fn words(values: &[i32]) -> Vec<u8> {
     values.iter().flat_map(|value| (*value as u16).to_be_bytes()).collect()
 }
 
-/// A font whose glyph 0 is blank with no advance, and whose next are `glyphs`, for `A`, `B`, ...
+/// A font whose glyph 0 is blank with no advance, followed by `glyphs`, mapped to `A`, `B`, ...
 pub fn file(glyphs: &[&[Bar]], more: &[([u8; 4], &[u8])]) -> Vec<u8> {
     let count = glyphs.len() as i32 + 1;
     let (mut glyf, mut loca, mut hmtx) = (Vec::new(), vec![0, 0], vec![0, 0]);
@@ -60,12 +60,12 @@ pub fn layered(colr: &[u8]) -> Vec<u8> {
     file(&[&[], &[[0, 0, EM, EM]], &[[0, 0, EM / 2, EM]]], &[(*b"COLR", colr), (*b"CPAL", &cpal)])
 }
 
-/// Version 0: `B` in red under `C` in `color`.
+/// A COLR version 0 font whose `A` is `B` in red under `C` in `color`.
 pub fn two_layers(color: i32) -> Vec<u8> {
     layered(&words(&[0, 1, 0, 14, 0, 20, 2, 1, 0, 2, 2, 0, 3, color]))
 }
 
-/// Version 1: `A` is `paint`, which is also both entries of the list of layers.
+/// A COLR version 1 font whose `A` is `paint`, which is also both entries of the layer list.
 pub fn painted(paint: &[u8]) -> Vec<u8> {
     let header = [1, 0, 0, 0, 0, 0, 0, 0, 34, 0, 44, 0, 0, 0, 0, 0, 0];
     let lists = [0, 1, 1, 0, 22, 0, 2, 0, 12, 0, 12];
@@ -82,7 +82,7 @@ pub fn pictured(picture: &Image) -> Vec<u8> {
     file(&[&[], &[], &[[0, 0, EM, EM]]], &[(*b"sbix", &sbix)])
 }
 
-/// 1.0 as the tables hold it.
+/// 1.0 in the F2DOT14 format.
 pub const ONE: i32 = 1 << 14;
 
 /// A paint of `format` whose `child` follows its `fields`.
@@ -90,7 +90,7 @@ pub fn paint(format: u8, fields: &[i32], child: &[u8]) -> Vec<u8> {
     [&[format, 0, 0, 4 + 2 * fields.len() as u8], &words(fields)[..], child].concat()
 }
 
-/// The em, filled from red to blue.
+/// A paint that fills the em square with a gradient from red to blue.
 pub fn gradient(format: u8, fields: &[i32], extend: u8) -> Vec<u8> {
     let stops = [&[extend], &words(&[2, 0, 0, ONE, ONE, 1, ONE])[..]].concat();
     paint(10, &[2], &paint(format, fields, &stops))

@@ -112,8 +112,8 @@ impl Font {
         Ok(Self(Chain::new([family::Family { faces, request, chosen }], None)))
     }
 
-    /// A copy that takes from the installed fonts whatever this font and its fallbacks lack, so that
-    /// any text shows. Their files are searched and read only as characters call for them.
+    /// A copy that falls back on the installed fonts for characters that this font and its fallbacks lack, so
+    /// that any text shows. Font files are searched and read only when a character needs them.
     ///
     /// ```
     /// # use quadrille::prelude::*;

@@ -21,16 +21,16 @@ self_cell::self_cell!(
     }
 );
 
-/// A face, with the tables that are read for each glyph found once.
+/// A parsed face. The tables that every glyph needs are looked up once and kept here.
 pub(crate) struct Tables<'a> {
     pub font: FontRef<'a>,
-    /// Its place on its variation axes.
+    /// The face's position on its variation axes.
     pub location: &'a Location,
     pub glyph_count: u16,
     pub is_variable: bool,
-    /// It has glyphs with colours of their own.
+    /// Whether the face has colour glyphs.
     pub(super) has_color: bool,
-    /// The built-in font and bitmap fonts have none.
+    /// None for the built-in font and BMFont files.
     pub(super) outlines: Option<OutlineGlyphCollection<'a>>,
     pub(super) advances: GlyphMetrics<'a>,
     charmap: Charmap<'a>,
@@ -41,7 +41,7 @@ pub(super) fn parse(bytes: &Bytes, index: u32, instance: &Instance) -> Result<Ow
     parse_with(bytes, index, &locate, |font| Some(font.outline_glyphs()))
 }
 
-/// For a face that has no axes, and no outlines for skrifa. It links the code of neither.
+/// As `parse`, for a face with no axes and no outlines for skrifa, so that neither's code is linked.
 pub(super) fn parse_fixed(bytes: &Bytes, index: u32) -> Result<OwnedTables> {
     parse_with(bytes, index, &|_| Location::default(), |_| None)
 }
@@ -78,7 +78,7 @@ impl<'a> Tables<'a> {
         Some(self.font.table_data(Tag::new(tag))?.as_bytes())
     }
 
-    /// Fails if it lacks a table that drawing needs. One that `has_bitmaps` needs no outlines.
+    /// Fails if the face lacks a table that drawing needs. A face that `has_bitmaps` needs no outlines.
     pub(super) fn check(&self, has_bitmaps: bool) -> Result<()> {
         let font = &self.font;
         let needed = [
@@ -106,7 +106,7 @@ impl<'a> Tables<'a> {
         }
     }
 
-    /// In English, if the face has it in several languages. Empty if it has none.
+    /// The family name, in English if the face has several languages. Empty if it has none.
     pub(super) fn family(&self) -> String {
         let ids = [StringId::TYPOGRAPHIC_FAMILY_NAME, StringId::FAMILY_NAME];
         let name =
@@ -115,7 +115,7 @@ impl<'a> Tables<'a> {
     }
 
     pub(super) fn glyph(&self, character: char) -> Option<u16> {
-        // skrifa's own choice leaves out the formats of small, old fonts.
+        // skrifa's `Charmap` ignores the cmap formats of small, old fonts.
         let in_old_format = || {
             let cmap = self.font.cmap().ok().filter(|_| !self.charmap.has_map())?;
             let maps = cmap.encoding_records().iter().filter(|map| {

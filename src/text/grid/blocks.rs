@@ -5,12 +5,12 @@ use glam::{Vec4, Vec4Swizzles};
 /// For U+2596 on, a bit for each quarter: top left, top right, bottom left, bottom right.
 const QUARTERS: [u8; 10] = [4, 8, 1, 13, 9, 7, 11, 2, 6, 14];
 
-/// The patterns of two columns and four rows that other characters have. The octants are the rest, in order.
+/// The 2x4 patterns that other characters already encode. The octants are the rest, in order.
 const NOT_OCTANTS: [u8; 26] = [
     0x00, 0x01, 0x02, 0x03, 0x05, 0x0a, 0x0f, 0x14, 0x28, 0x3f, 0x40, 0x50, 0x55, 0x5a, 0x5f, 0x80,
     0xa0, 0xa5, 0xaa, 0xaf, 0xc0, 0xf0, 0xf5, 0xfa, 0xfc, 0xff,
 ];
-/// The same for two columns and three rows.
+/// The 2x3 patterns that other characters already encode. The sextants are the rest, in order.
 const NOT_SEXTANTS: [u8; 4] = [0x00, 0x15, 0x2a, 0x3f];
 
 /// For U+1CEA0 on, a bit for each sixteenth, row by row.

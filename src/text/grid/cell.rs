@@ -9,7 +9,7 @@ use crate::text::Underline;
 /// The bytes that a grapheme may have after its first character. The longest emoji has 31.
 const MOST_REST: usize = 32;
 
-/// The characters of a cell: the first, and the rest in UTF-8 with zeros after them.
+/// The characters of a cell: the first, and the rest as zero-padded UTF-8.
 pub(super) type CellText = (char, [u8; MOST_REST]);
 
 // A cell's flags.
@@ -25,7 +25,7 @@ const HAS_UNDERLINE_COLOR: u16 = 1 << 8;
 pub(super) const NAN_COLOR: u16 = 1 << 9;
 const NAN_BACKGROUND: u16 = 1 << 10;
 const NAN_UNDERLINE_COLOR: u16 = 1 << 11;
-/// With any of these, a cell is more than one glyph in one column.
+/// A cell with any of these flags is not just one glyph in one column, and takes the slow path.
 pub(super) const UNUSUAL: u16 = STRUCK | UNDERLINED | HAS_REST | WIDE | NAN_COLOR;
 
 /// One cell of a terminal's screen, for [`Canvas::draw_cells`](crate::Canvas::draw_cells).
@@ -41,7 +41,7 @@ pub(super) const UNUSUAL: u16 = STRUCK | UNDERLINED | HAS_REST | WIDE | NAN_COLO
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 pub struct Cell {
-    // What every cell is asked for comes first.
+    // The fields that are read for every cell come first.
     pub(super) character: char,
     pub(super) flags: u16,
     pub(super) underline: Underline,
@@ -78,7 +78,7 @@ impl Cell {
         characters.fold(first, Self::mark)
     }
 
-    /// Adds a combining mark or a variation selector to its characters.
+    /// Appends a combining mark or a variation selector to the cell's grapheme.
     #[must_use]
     pub const fn mark(mut self, mark: char) -> Self {
         let len = self.rest_len();
@@ -89,7 +89,7 @@ impl Cell {
         self
     }
 
-    /// The colour of the character and its strokes.
+    /// The colour of the character, its underline and its strike-through.
     #[inline]
     #[must_use]
     pub const fn color(self, color: Color) -> Self {
@@ -105,14 +105,14 @@ impl Cell {
         Self { background, ..self.with(NAN_BACKGROUND, is_nan) }
     }
 
-    /// Whether it is drawn as [`TextStyle::bold`](crate::TextStyle::bold) text is.
+    /// Whether the cell is bold, as in [`TextStyle::bold`](crate::TextStyle::bold).
     #[inline]
     #[must_use]
     pub const fn bold(self, is_bold: bool) -> Self {
         self.with(BOLD, is_bold)
     }
 
-    /// Whether it is drawn as [`TextStyle::italic`](crate::TextStyle::italic) text is.
+    /// Whether the cell is italic, as in [`TextStyle::italic`](crate::TextStyle::italic).
     #[inline]
     #[must_use]
     pub const fn italic(self, is_italic: bool) -> Self {
@@ -126,14 +126,14 @@ impl Cell {
         self.with(UNDERLINED, underline)
     }
 
-    /// Draws a line of this style under it.
+    /// Underlines the cell in this style.
     #[inline]
     #[must_use]
     pub const fn underline_style(self, underline: Underline) -> Self {
         Self { underline, ..self.underline(true) }
     }
 
-    /// The colour of its underline, if it has one.
+    /// The colour of the cell's underline, if it has one.
     #[inline]
     #[must_use]
     pub const fn underline_color(self, color: Color) -> Self {
@@ -151,8 +151,8 @@ impl Cell {
         self.with(STRUCK, strike_through)
     }
 
-    /// Whether it also takes the cell to its right. By default emoji, flags and the wide characters of
-    /// East Asia do. Say so yourself where a terminal's parser has counted the columns.
+    /// Whether the cell is double-width, and covers the cell to its right. By default emoji, flags and East
+    /// Asian wide characters are. Set this yourself where a terminal's parser has counted the columns.
     #[inline]
     #[must_use]
     pub const fn wide(self, is_wide: bool) -> Self {
@@ -181,7 +181,7 @@ impl Cell {
         (self.character, self.rest)
     }
 
-    /// Its characters after the first.
+    /// The cell's characters after the first.
     pub(super) fn rest(&self) -> &str {
         str::from_utf8(&self.rest[..self.rest_len()]).unwrap_or_default()
     }
@@ -198,7 +198,7 @@ impl Cell {
         self.has(WIDE) || !self.has(NARROW) && by_itself()
     }
 
-    /// None for the style's.
+    /// None if the cell takes the style's colour.
     #[inline]
     pub(crate) fn own_color(&self) -> Option<Color> {
         self.has(HAS_COLOR).then(|| unpacked(self.color, self.has(NAN_COLOR)))
@@ -216,7 +216,7 @@ impl Cell {
     }
 }
 
-/// What [`Color::to_rgba8`] gives, in a constant too, and whether it holds a NaN.
+/// A `const` version of [`Color::to_rgba8`], which also returns whether the colour holds a NaN.
 #[inline]
 const fn packed(Color { r, g, b, a }: Color) -> ([u8; 4], bool) {
     #[inline]

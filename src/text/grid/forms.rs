@@ -1,4 +1,4 @@
-//! The glyphs of the graphemes and the words that cells have held.
+//! A cache of the shaped glyphs of the graphemes and words in cells.
 
 use std::sync::Arc;
 
@@ -17,13 +17,13 @@ pub(super) struct CellGlyphs {
     pub advance: f32,
 }
 
-/// Those of one font in one emphasis. None stands for no glyphs.
+/// The cached cell glyphs of one font in one emphasis. None stands for no glyphs.
 pub(super) struct Forms {
-    /// With one pixel to the em.
+    /// The font at size 1, so that lengths are in ems.
     style: TextStyle,
     ascii: [Option<Option<CellGlyphs>>; 128],
     others: Keyed<CellText, Option<CellGlyphs>, 4>,
-    /// For each cell of a word that has a ligature.
+    /// The glyphs of each cell of a word. None for a word with no ligature.
     words: Keyed<Box<[u8]>, Option<Arc<[CellGlyphs]>>, 4>,
 }
 
@@ -35,11 +35,11 @@ impl Entry for Option<Arc<[CellGlyphs]>> {
     }
 }
 
-/// What is needed to find new forms.
+/// The typesetter and the scratch layout that shape text which is not yet cached.
 pub(super) type Tools<'a> = (&'a mut Typesetter, &'a mut Layout);
 
 impl Forms {
-    /// For cells with these flags.
+    /// An empty cache for cells with the bold and italic bits of `flags`.
     pub fn new(font: &Font, flags: u16) -> Box<Self> {
         let weight = (flags & cell::BOLD != 0).then_some(BOLD as u16);
         let emphasis = Emphasis { weight, is_italic: (flags & cell::ITALIC != 0).then_some(true) };
@@ -57,7 +57,7 @@ impl Forms {
         self.words.end_frame();
     }
 
-    /// The id of the face that most of its characters come from.
+    /// The id of the font's first face, which most characters come from.
     pub fn first_face(&self) -> u64 {
         self.style.font.faces()[0].id()
     }

@@ -23,7 +23,7 @@ impl TextStyle {
         vec2(zero * self.setting.size + self.setting.letter_spacing, self.line_box().0)
     }
 
-    /// A line's height, and the way down from its top to its baseline.
+    /// A line's height, and the distance from its top to its baseline.
     fn line_box(&self) -> (f32, f32) {
         let (metrics, size) = (self.font.faces()[0].metrics(), self.setting.size);
         let natural = metrics.ascent + metrics.descent + metrics.line_gap;
@@ -57,10 +57,10 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// The forms of one font: regular, bold, italic, and both.
+/// The cell glyph caches of one font: regular, bold, italic, and bold italic.
 type FontForms = [Option<Box<Forms>>; 4];
 
-/// Lays grids out. It remembers the glyphs of each grapheme that it has met.
+/// Lays out grids, and caches the glyphs of each grapheme.
 #[derive(Default)]
 pub(crate) struct GridSetter {
     /// By the font's id.
@@ -75,7 +75,7 @@ impl Entry for FontForms {
 }
 
 impl GridSetter {
-    /// Gives the memory that it takes.
+    /// Ends the frame, and returns the bytes that the caches use.
     pub fn end_frame(&mut self) -> usize {
         self.fonts
             .entries_mut()

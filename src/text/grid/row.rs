@@ -1,4 +1,4 @@
-//! The glyphs and bands of one row of cells after another.
+//! Turns rows of cells into the glyphs and bands of a layout.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,11 +14,11 @@ use crate::text::{Band, BandKind, Glyph, GlyphRun, Layout, Line, Symbol, TextSty
 
 /// A glyph that is wider than its cells by more than this factor is shrunk to fit.
 const MOST_OVERHANG: f32 = 1.15;
-/// Ligatures are sought in so many cells at a time.
+/// The most cells that are searched for ligatures at a time.
 const LONGEST_WORD: usize = 64;
 const EMPHASIS: u16 = BOLD | ITALIC;
 
-/// The face's id and the size of a line's last run, if it can go on.
+/// The face id and the font size of a line's last run, if more glyphs can be appended to it.
 type OpenRun = Option<(u64, f32)>;
 
 pub(super) struct RowWriter<'a> {
@@ -28,12 +28,12 @@ pub(super) struct RowWriter<'a> {
     forms: &'a mut FontForms,
     tools: Tools<'a>,
     out: &'a mut Layout,
-    /// For each emphasis, the ASCII characters met so far that are one glyph of the first face, as
-    /// placed in a cell.
+    /// For each emphasis, the glyphs of the ASCII characters seen so far that are one glyph of the first
+    /// face, positioned within a cell.
     plain: [[Option<Glyph>; 128]; 4],
     line: Line,
     open: OpenRun,
-    /// No character was left out for a NaN in its colour.
+    /// False if a character was left out because its colour holds a NaN.
     pub is_valid: bool,
 }
 
@@ -110,8 +110,8 @@ impl<'a> RowWriter<'a> {
         (first..first + word.len(), glyphs.flatten())
     }
 
-    /// Adds a cell, as its part of a `joined` word if it is one. True if the open run then takes the
-    /// plain glyphs of its emphasis.
+    /// Adds a cell, with `joined` as its glyphs if it is part of a word with a ligature. True if `add_plain`
+    /// can then append glyphs of the same emphasis to the open run.
     fn add_cell(
         &mut self,
         cell: &Cell,
@@ -146,7 +146,7 @@ impl<'a> RowWriter<'a> {
         self.open == usual && !style.look.color.is_nan()
     }
 
-    /// False if `character` is left to the font.
+    /// Draws `character` as a built-in shape. False if it is left to the font.
     fn add_shape(&mut self, character: char, area: Vec4, color: Color) -> bool {
         if let Some(symbol) = Symbol::of(character) {
             self.add_band(area, color, BandKind::Symbol(symbol));
@@ -199,7 +199,7 @@ impl<'a> RowWriter<'a> {
         }
     }
 
-    /// Adds a band to the line, or lengthens the last one if it goes on from there.
+    /// Adds a band to the line, or extends the last band if the new one continues it.
     #[inline]
     fn add_band(&mut self, area: Vec4, color: Color, kind: BandKind) {
         let [left, top, right, bottom] = area.into();
@@ -240,7 +240,7 @@ fn places(
     all.filter(move |(_, columns)| columns.end > visible.start)
 }
 
-/// Gives the last glyph, with its place counted from `left`.
+/// Appends a cell's glyphs to `out`. Returns the last glyph, with its x relative to `left`.
 #[inline(never)]
 fn add_glyphs(
     out: &mut Layout,
@@ -252,7 +252,7 @@ fn add_glyphs(
 ) -> Option<Glyph> {
     let (last, mut size) = (form.glyphs.last()?, style.setting.size);
     if form.advance * size > width * MOST_OVERHANG {
-        // In steps, so that the shrunk glyphs of a font share few strikes.
+        // Rounded down to half pixels, so that the shrunk glyphs of a font need few strikes.
         size = (width / form.advance * 2.0).floor().max(1.0) / 2.0;
     }
     if *open != Some((form.face.id(), size)) {

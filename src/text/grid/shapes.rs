@@ -59,7 +59,7 @@ fn light_width(cell: Vec4, pixel: f32) -> f32 {
     (edges::size(cell).x / 9.0 / pixel).round().max(1.0) * pixel
 }
 
-/// Where the lines of a cell cross. It is off the middle by a hair, clear of rounding ties.
+/// Where the lines of a cell cross: slightly off the middle, to avoid rounding ties.
 fn crossing(cell: Vec4, pixel: f32) -> Vec2 {
     cell.xy().midpoint(cell.zw()) + pixel / 61.0
 }

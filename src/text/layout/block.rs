@@ -13,7 +13,7 @@ use crate::text::{Span, TextStyle};
 
 /// A text of up to this many bytes is one block.
 pub(super) const LONGEST_WHOLE: usize = 16 << 10;
-/// A block of a longer one ends at a line feed, not before the first length and at once after the second.
+/// In a longer text, a block ends at a line feed: never before `start` bytes, at the first one past `end`.
 const LENGTHS: Range<usize> = 1024..4096;
 
 /// A text, and the styles of its spans with the byte that each ends at.
@@ -39,8 +39,8 @@ impl Content {
         Some(span.checked_sub(1).map_or(0, |before| self.spans[before].0)..end)
     }
 
-    /// The spans of the paragraphs in `bytes`, each with its length there. The one that holds their
-    /// last line ending is among them, since it gives an empty line its height.
+    /// The spans of the paragraphs in `bytes`, each with its length there. The span that holds the last line
+    /// ending is included, since it gives an empty line its height.
     pub fn spans_in(
         &self,
         bytes: Range<usize>,
@@ -70,11 +70,11 @@ impl Content {
     }
 }
 
-/// What the layouts of one content have in common, whatever their widths.
+/// The data that all layouts of one content share, whatever their wrap widths.
 #[derive(Debug)]
 pub(super) struct Text {
     pub content: Content,
-    /// Its spans, as [`SpanStyle::write_key`] writes them.
+    /// The cache key of the spans, as [`SpanStyle::write_key`] writes it.
     pub span_key: Box<[u8]>,
     pub widths: Option<Widths>,
 }
@@ -89,7 +89,7 @@ impl Text {
         is_same(self.content.text.as_bytes(), text.as_bytes()) && is_same(&self.span_key, span_key)
     }
 
-    /// The memory that it takes.
+    /// The memory used, in bytes.
     pub fn bytes(&self) -> usize {
         let widths = self.widths.as_ref().map_or(0, Widths::heap_bytes);
         size_of::<Self>() + self.content.heap_bytes() + self.span_key.len() + widths
@@ -98,12 +98,12 @@ impl Text {
 
 #[derive(Debug)]
 pub(super) struct Block {
-    /// No other has it.
+    /// Unique among all blocks.
     pub id: u64,
     pub text: Arc<Text>,
     pub style: TextStyle,
     pub layout: Layout,
-    /// Found on first use, since most text is only drawn.
+    /// Computed on first use, since most text is only drawn.
     pub boxes: OnceLock<CaretBoxes>,
     pub glyph_offsets: OnceLock<Vec<u32>>,
 }
@@ -122,7 +122,7 @@ impl Block {
         Self { id: unique_id(), text, style, layout, boxes, glyph_offsets }
     }
 
-    /// The memory that it takes. A text with widths is counted apart.
+    /// The memory used, in bytes. A text with word widths is left out: the `measured` cache counts it.
     pub fn bytes(&self) -> usize {
         let own =
             size_of::<Self>() + if self.text.widths.is_none() { self.text.bytes() } else { 0 };
@@ -130,8 +130,8 @@ impl Block {
     }
 }
 
-/// The bytes of each block of a long `text`, without the line ending after it. Where one ends depends
-/// on what stands there, so that soon after an edit the blocks are those of before.
+/// The byte range of each block of a long `text`, without the line ending after it. Boundaries are
+/// content-defined, so that an edit changes only the blocks near it.
 pub(super) fn cut(text: &str) -> impl Iterator<Item = Range<usize>> {
     let (bytes, mut next) = (text.as_bytes(), Some(0));
     std::iter::from_fn(move || {

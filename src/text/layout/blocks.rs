@@ -1,5 +1,5 @@
-//! What a thread has laid out lately, so that making the same layout again is a look-up, and making it
-//! at another width needs no shaping.
+//! A thread's cache of recent layouts, so that making the same layout again is a look-up, and making it at
+//! another width needs no shaping.
 
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -18,12 +18,12 @@ thread_local! {
     static CACHE: RefCell<BlockCache> = RefCell::default();
 }
 
-/// A text that wraps.
+/// A text that wraps, with its word widths.
 struct Measured {
     text: Arc<Text>,
-    /// With no wrap width.
+    /// The font's id and the layout parameters, with the wrap width set to 0.
     style: (u64, LayoutParams),
-    /// The last width that was asked for, and the answer.
+    /// The last wrap width that was asked for, and the extent at that width.
     last: (f32, Option<Extent>),
 }
 
@@ -60,15 +60,15 @@ pub(super) struct BlockCache {
 }
 
 impl BlockCache {
-    /// Lends this thread's.
+    /// Calls `make` with this thread's cache.
     #[inline]
     pub fn with<T>(make: impl Fn(&mut Self) -> T) -> T {
-        // A thread that is ending may have dropped its own.
+        // A thread that is ending may have dropped its cache already.
         let made = CACHE.try_with(|cache| make(&mut cache.borrow_mut()));
         made.unwrap_or_else(|_| make(&mut Self::default()))
     }
 
-    /// The text with its extent, and its block unless that can wait. Each of `spans` comes with its length.
+    /// The text, its extent, and its block unless word widths gave the extent. `spans` come with lengths.
     #[inline]
     pub fn get<'a>(
         &mut self,
@@ -120,7 +120,7 @@ impl BlockCache {
         (block.text.clone(), Extent::of(&block.layout), Some(block))
     }
 
-    /// That of the `text` with this key.
+    /// Finds or lays out the block of the `text` with this key.
     pub fn block(
         &mut self,
         key: (&str, &[u8]),
@@ -137,7 +137,7 @@ impl BlockCache {
     }
 }
 
-/// Ends a frame for this thread's layouts, and gives the memory that they take.
+/// Ends a frame for this thread's layouts, and returns the bytes that they use.
 pub(crate) fn end_frame() -> usize {
     BlockCache::with(|it| {
         it.scratch.clear();
@@ -206,7 +206,7 @@ impl PlacedBlock {
         self.top + f64::from(self.extent.size.y)
     }
 
-    /// One of its lines, at its place in the whole text.
+    /// Converts a line of the block to the coordinates and byte offsets of the whole text.
     #[inline]
     pub fn moved(&self, line: &Line) -> Line {
         let [top, baseline, bottom] =

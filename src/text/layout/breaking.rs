@@ -14,8 +14,8 @@ fn is_soft_hyphen(grapheme: &Grapheme, source: &Source) -> bool {
 }
 
 impl Typesetter {
-    /// Adds the lines that are complete within the first `settled` graphemes. It gives the number
-    /// that they hold, or None if no more lines are wanted from this paragraph.
+    /// Adds the lines that are complete within the first `settled` graphemes. Returns the number of graphemes
+    /// in those lines, or None if no more lines are wanted from this paragraph.
     pub(super) fn break_lines(
         &mut self,
         within: &Paragraph,
@@ -99,8 +99,8 @@ impl Typesetter {
         self.line.shape_from(0, source, &mut self.work);
     }
 
-    /// Shapes a line that ends at a soft hyphen, with the hyphen. If that does not fit it ends sooner,
-    /// where it can. Gives the number of its graphemes.
+    /// Shapes a line that ends at a soft hyphen, with the hyphen shown. If that does not fit, the line ends
+    /// at an earlier break, if there is one. Returns the line's number of graphemes.
     fn hyphenate(
         &mut self,
         ruler: &Ruler,
@@ -128,8 +128,8 @@ impl Typesetter {
         }
     }
 
-    /// Shapes as much of the end of `graphemes` as fits after an ellipsis, and of their start before it
-    /// if it goes in the middle.
+    /// Shapes a line with an ellipsis at its start or middle: as much of the end of `graphemes` as fits after
+    /// the ellipsis, and for the middle, as much of their start before it.
     fn cut_inside(
         &mut self,
         within: &Paragraph,
@@ -140,7 +140,7 @@ impl Typesetter {
         let (ruler, all) = (&within.ruler, &self.paragraph.graphemes[graphemes]);
         let head_share = if source.setting().ellipsis_at == Ellipsis::Middle { 0.5 } else { 0.0 };
         let (mark, mut room) = ((GraphemeKind::Ellipsis, within.is_rtl.into()), wrap);
-        // How many fit into `width`, and what they leave of it.
+        // How many graphemes fit into `width`, and the width left over.
         let fit = |graphemes: &mut dyn Iterator<Item = &Grapheme>, mut width: f64| {
             let fits = |grapheme: &&Grapheme| {
                 let advance = ruler.advance(grapheme, 0.0);
@@ -148,7 +148,7 @@ impl Typesetter {
             };
             (graphemes.take_while(fits).count(), width)
         };
-        // Shaped apart, and with the ellipsis, they are wider than they were measured.
+        // Shaped apart and with the ellipsis, the two ends are wider than measured, so retry with less room.
         for round in 0.. {
             let (head, spare) = fit(&mut all[..all.len() - 1].iter(), room * head_share);
             let (tail, _) =

@@ -11,7 +11,7 @@ pub(super) fn lines(paragraph: &str) -> impl Iterator<Item = usize> {
     unicode_linebreak::linebreaks(paragraph).map(|it| it.0)
 }
 
-/// The same for all scripts, if `text` has any that needs a dictionary for that; and otherwise none.
+/// Line break offsets in all of `text`, if it has a script that needs a dictionary. Otherwise none.
 pub(super) fn within_words(text: &str) -> impl Iterator<Item = usize> {
     #[cfg(feature = "word-breaks")]
     let found = unspaced::lines(text);
@@ -20,8 +20,8 @@ pub(super) fn within_words(text: &str) -> impl Iterator<Item = usize> {
     found.into_iter().flatten()
 }
 
-/// The words of `text`. They are those of UAX 29, but a full stop or a colon also parts two, as in
-/// code and addresses, unless it stands between digits. Each emoji is a word.
+/// The words of `text`, by UAX 29. A full stop or a colon also separates words, as in code and addresses,
+/// unless it stands between digits. Each emoji is a word.
 pub(super) fn words(text: &str) -> Vec<Range<usize>> {
     let by_rules = || text.split_word_bound_indices().map(|it| it.0).chain([text.len()]).collect();
     #[cfg(feature = "word-breaks")]
@@ -34,7 +34,7 @@ pub(super) fn words(text: &str) -> Vec<Range<usize>> {
     let parts = |at: &usize| {
         matches!(bytes[*at], b'.' | b':') && !(is_digit(at.wrapping_sub(1)) && is_digit(at + 1))
     };
-    // The last is the frame of a keycap.
+    // U+20E3 is the combining keycap.
     let makes_word = |c: char| c.is_alphanumeric() || is_pictograph(c) || c == '\u{20e3}';
     for pair in edges.windows(2) {
         let mut start = pair[0];

@@ -10,13 +10,13 @@ use super::shaper::is_invisible;
 use super::{Line, TextLayout, breaks};
 use crate::math::Rect;
 
-/// Words are sought from one of these, since what lies around a letter decides if it ends one.
+/// Word searches start at one of these characters, since a word boundary depends on its context.
 const SPACES: [char; 2] = [' ', '\n'];
 
 /// A place between two characters of a [`TextLayout`]. A byte offset converts into one.
 ///
-/// One offset can show in two places: where a line wraps, and where the direction changes. A caret
-/// remembers which it is at, and the column that it started moving up or down from.
+/// One offset can show in two places: where a line wraps, and where the direction changes. A caret remembers
+/// which place it is at (its affinity), and the column that it started moving up or down from.
 ///
 /// ```
 /// use quadrille::Motion;
@@ -30,13 +30,13 @@ const SPACES: [char; 2] = [' ', '\n'];
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Caret {
     offset: usize,
-    /// Whether it touches the character before the offset, rather than the one after.
+    /// Whether the caret is attached to the character before the offset, rather than the one after.
     is_trailing: bool,
     column: Option<f32>,
 }
 
 impl Caret {
-    /// The number of bytes before it. Only [`Motion::PreviousCharacter`] leads inside a grapheme.
+    /// The caret's byte offset in the text. Only [`Motion::PreviousCharacter`] leads inside a grapheme.
     pub fn offset(self) -> usize {
         self.offset
     }
@@ -63,9 +63,9 @@ impl From<usize> for Caret {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Motion {
-    /// One character to the left as it is shown, and from the edge of a line to the next or last.
+    /// One character to the left on screen, and from the edge of a line to the next or previous line.
     Left,
-    /// One character to the right as it is shown, and from the edge of a line to the next or last.
+    /// One character to the right on screen, and from the edge of a line to the next or previous line.
     Right,
     /// To the line above, or from the first line to its start.
     Up,
@@ -78,19 +78,19 @@ pub enum Motion {
     /// Back over what Backspace removes, in reading order: one grapheme, or only its last mark or letter in
     /// scripts where each is typed by itself, such as Thai, Devanagari, Arabic and Hebrew.
     PreviousCharacter,
-    /// On over one grapheme, in reading order: what Delete removes.
+    /// Forward over one grapheme, in reading order: what Delete removes.
     NextCharacter,
     /// Back to the nearest start of a word or an emoji, in reading order.
     PreviousWord,
-    /// On to the nearest end of a word or an emoji, in reading order.
+    /// Forward to the nearest end of a word or an emoji, in reading order.
     NextWord,
 }
 
-/// Where a caret shows.
+/// The position of a caret in the layout.
 pub(super) struct Place {
     index: usize,
     pub line: Line,
-    /// The number of boxes to its left.
+    /// The number of caret boxes to the caret's left on its line.
     slot: usize,
     x: f32,
     /// The caret, moved to the start of any grapheme that it was inside.
@@ -143,7 +143,7 @@ impl TextLayout {
         }
     }
 
-    /// None if there are no lines.
+    /// Locates `caret`. None if there are no lines.
     pub(super) fn place(&self, caret: Caret) -> Option<Place> {
         let mut index =
             self.count_lines(|line| line.bytes.start as usize <= caret.offset).checked_sub(1)?;
@@ -228,7 +228,7 @@ impl TextLayout {
         pieces.flat_map(|piece| self.words_of(piece)).find(|word| word.end > offset)
     }
 
-    /// The bytes of each word in a `piece` of its text.
+    /// The byte range of each word in `piece`, which must be a slice of the layout's text.
     fn words_of(&self, piece: &str) -> impl DoubleEndedIterator<Item = Range<usize>> {
         let at = piece.as_ptr().addr() - self.text().as_ptr().addr();
         breaks::words(piece).into_iter().map(move |word| at + word.start..at + word.end)

@@ -4,7 +4,7 @@
 pub(super) struct CaretBox {
     pub start: u32,
     pub end: u32,
-    /// From the left of the line, before it is aligned.
+    /// Measured from the left of the line, before alignment.
     pub left: f32,
     pub right: f32,
     pub is_rtl: bool,
@@ -14,7 +14,7 @@ pub(super) struct CaretBox {
 pub(super) struct CaretBoxes {
     boxes: Vec<CaretBox>,
     line_ends: Vec<u32>,
-    /// If it is wanted: for each glyph, the byte that its grapheme starts at.
+    /// For each glyph, the byte that its grapheme starts at. None unless it was asked for.
     pub glyph_offsets: Option<Vec<u32>>,
 }
 
@@ -34,7 +34,7 @@ impl CaretBoxes {
         self.boxes.push(caret_box);
     }
 
-    /// Those pushed since the last line ended.
+    /// The boxes pushed since the last line ended.
     pub fn open_line(&mut self) -> &mut [CaretBox] {
         &mut self.boxes[self.line_ends.last().map_or(0, |end| *end as usize)..]
     }
@@ -43,7 +43,7 @@ impl CaretBoxes {
         self.line_ends.push(self.boxes.len() as u32);
     }
 
-    /// From left to right.
+    /// The boxes of a line, from left to right.
     pub fn of_line(&self, index: usize) -> &[CaretBox] {
         let start = index.checked_sub(1).map_or(Some(&0), |before| self.line_ends.get(before));
         let ends = start.zip(self.line_ends.get(index));

@@ -1,4 +1,4 @@
-//! What a reader takes for one character: the unit of fallback, wrapping and carets.
+//! Grapheme clusters, which a reader takes for one character: the unit of fallback, wrapping and carets.
 
 use std::ops::Range;
 
@@ -9,10 +9,10 @@ use super::source::Source;
 use crate::memory::cache::{Entry, Keyed};
 use crate::text::font::Chain;
 
-/// Only so many characters of a grapheme are drawn. UAX 15 allows real text 30 marks in a row.
+/// The most characters of a grapheme that are drawn. UAX 15 allows real text 30 marks in a row.
 pub(super) const MAX_CHARS: usize = 32;
 
-/// What [`choose_face`] gave, by the id of the chain and the bytes of the grapheme.
+/// Cached results of [`choose_face`], by the id of the chain and the bytes of the grapheme.
 pub(super) type ChosenFaces = Keyed<(u64, u128), Option<u16>, 2>;
 
 impl Entry for Option<u16> {}
@@ -24,7 +24,7 @@ pub(super) fn choose_face(chain: &Chain, grapheme: &str) -> Option<u16> {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Grapheme {
-    /// With letter spacing. A ligature's is shared evenly, and a tab's is found with its line.
+    /// Includes letter spacing. A ligature's advance is shared evenly, and a tab's is set with its line.
     pub advance: f64,
     pub start: u32,
     pub end: u32,
@@ -32,9 +32,9 @@ pub(super) struct Grapheme {
     /// A ligature's glyphs belong to its first grapheme.
     pub first_glyph: u32,
     pub glyph_count: u16,
-    /// Its number in the span's chain.
+    /// The number of the grapheme's face in the span's chain.
     pub face: u16,
-    /// The embedding level of UAX 9, which is odd from right to left.
+    /// The embedding level of UAX 9, which is odd for right-to-left text.
     pub level: u8,
     pub script: Script,
     pub kind: GraphemeKind,
@@ -46,17 +46,17 @@ pub(super) struct Grapheme {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum GraphemeKind {
     Text,
-    /// One that may hang past the end of a line.
+    /// A space that may hang past the end of a line.
     Space,
     Tab,
-    /// No face has it.
+    /// A grapheme that no face has a glyph for.
     Missing,
     Hidden,
-    /// It stands for the text left out. At the end of a line it has no bytes.
+    /// Stands for the truncated text. At the end of a line its byte range is empty.
     Ellipsis,
     /// A soft hyphen at which a line breaks.
     Hyphen,
-    /// The room that a span asks for.
+    /// The space that an inline box span reserves.
     InlineBox,
 }
 
@@ -64,14 +64,14 @@ pub(super) enum GraphemeKind {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Bond {
     Free,
-    /// Apart, they would be shaped differently.
+    /// The two graphemes would be shaped differently apart.
     Context,
-    /// They share glyphs.
+    /// The two graphemes share glyphs.
     Ligature,
 }
 
 impl Grapheme {
-    /// The one that starts `within` the text, not yet shaped.
+    /// The first grapheme in the byte range `within`, not yet shaped.
     #[inline(always)]
     pub fn first(
         source: &Source,
@@ -110,7 +110,7 @@ impl Grapheme {
             }
             _ if text.chars().all(is_invisible) => (GraphemeKind::Hidden, 0),
             _ => match choose() {
-                // The shaper makes up the spaces that a face lacks.
+                // The shaper synthesises the spaces that a face lacks.
                 face if text.chars().all(char::is_whitespace) => {
                     let is_glue = text.starts_with(['\u{a0}', '\u{2007}', '\u{202f}']);
                     (
@@ -168,7 +168,7 @@ impl Grapheme {
         matches!(self.kind, GraphemeKind::Text | GraphemeKind::Space)
     }
 
-    /// Whether letter spacing follows it.
+    /// Whether letter spacing is added after this grapheme.
     #[inline]
     pub fn is_spaced(&self) -> bool {
         match self.kind {

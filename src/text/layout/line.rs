@@ -16,7 +16,7 @@ pub(super) struct LineFrame {
     /// The span that gives an empty line its height.
     pub span: u32,
     pub is_rtl: bool,
-    /// The room that it leaves at its start.
+    /// The indent at the start of the line.
     pub indent: f32,
     pub end: LineEnd,
 }
@@ -24,9 +24,9 @@ pub(super) struct LineFrame {
 /// What follows the graphemes of a line.
 #[derive(PartialEq)]
 pub(super) enum LineEnd {
-    /// Nothing more of their paragraph.
+    /// The end of the paragraph.
     Stops,
-    /// Another line of it.
+    /// Another line of the same paragraph.
     Wraps,
     /// Another part of the same line.
     GoesOn,
@@ -41,7 +41,7 @@ pub(super) struct LineWriter<'a> {
     /// If given, it is filled in place of the whole layout.
     pub widths: Option<&'a mut Widths>,
     pub bottom: f64,
-    /// Of the line that is being set, if it is a long one.
+    /// The parts placed so far of the current line, if it is long enough to be placed in parts.
     pub parts: Vec<LinePart>,
 }
 
@@ -61,7 +61,7 @@ impl LineWriter<'_> {
             bottom: self.bottom as f32,
             ascent: ascent as f32,
             descent: descent as f32,
-            // Until the lines are aligned.
+            // `left` holds the indent until the lines are aligned.
             left: frame.indent,
             width: 0.0,
             is_rtl: frame.is_rtl,
@@ -94,7 +94,7 @@ impl LineWriter<'_> {
         self.close_line(line);
     }
 
-    /// As `open_line`, unless there are parts of a line already: then it starts the next.
+    /// As `open_line`, but if the current line already has parts, starts its next part.
     pub fn open_part(&mut self, frame: &LineFrame, spans: impl Iterator<Item = u32>) -> Line {
         let Some(LinePart { line, .. }) = self.parts.last() else {
             return self.open_line(frame, spans);
@@ -124,7 +124,7 @@ impl LineWriter<'_> {
                 inked = full;
             }
         }
-        // Blanks that end a paragraph count, as far as they fit.
+        // Trailing whitespace at the end of a paragraph counts towards the width, as far as it fits.
         let wrap = f64::from(self.source.setting().wrap - frame.indent);
         let (advance, full) = (pen, if frame.end == LineEnd::GoesOn { pen } else { full });
         let width = if frame.end == LineEnd::Wraps { inked } else { full.min(wrap).max(inked) };
@@ -174,7 +174,7 @@ impl LineWriter<'_> {
         }
     }
 
-    /// Makes a run of the glyphs from `first_glyph` on, which look like those of `grapheme`.
+    /// Makes a run of the glyphs from `first_glyph` on, with the face and span style of `grapheme`.
     fn add_run(&mut self, line: &Line, grapheme: &Grapheme, first_glyph: usize) {
         let glyphs = first_glyph as u32..self.out.glyphs.len() as u32;
         let (source, span) = (self.source, grapheme.span);
@@ -242,7 +242,7 @@ impl LineWriter<'_> {
         }
     }
 
-    /// Moves every line to its place across the box, once all are known.
+    /// Aligns every line horizontally. Called once all lines are known.
     #[inline]
     pub fn align(&mut self) {
         let (setting, out) = (self.source.setting(), &mut *self.out);
@@ -252,7 +252,7 @@ impl LineWriter<'_> {
             return;
         }
         out.size.x = out.size.x.max(setting.least_width);
-        // Text that only starts on the right has no need of more room than its lines take.
+        // Right-to-left text with `Align::Start` does not widen the box to the wrap width.
         if out.is_aligned && setting.wrap.is_finite() && setting.align != Align::Start {
             out.size.x = out.size.x.max(setting.wrap);
         }
@@ -266,7 +266,7 @@ impl LineWriter<'_> {
     }
 }
 
-/// Rules L1 and L2 of UAX 9. It leaves `order` empty if that is the order of the text.
+/// Bidi reordering, by rules L1 and L2 of UAX 9. Leaves `order` empty if all levels are 0.
 fn visual_order(graphemes: &mut [Grapheme], is_rtl: bool, order: &mut Vec<u32>) {
     order.clear();
     let highest = graphemes.iter().map(|grapheme| grapheme.level).max().unwrap_or(0);
@@ -288,9 +288,9 @@ fn visual_order(graphemes: &mut [Grapheme], is_rtl: bool, order: &mut Vec<u32>) 
 
 pub(super) struct LinePart {
     pub line: Line,
-    /// The sum of its advances.
+    /// The sum of this part's advances.
     pub advance: f64,
-    /// The same for it and all the parts before it.
+    /// The sum of the advances of this part and all the parts before it.
     pub end: f64,
     pub boxes: usize,
 }

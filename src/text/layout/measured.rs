@@ -1,4 +1,4 @@
-//! A layout that a user keeps, and its measures.
+//! `TextLayout`, the layout that a user keeps, and its metrics.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -38,35 +38,35 @@ pub struct TextLayout {
     pub(crate) style: TextStyle,
     /// From the top down. Never empty.
     pub(super) blocks: SmallVec<[PlacedBlock; 1]>,
-    /// None if the one block holds it all.
+    /// The whole text and its spans. None if the only block holds them.
     whole: Option<Arc<Content>>,
     size: Vec2,
     pub(super) restyled: Option<Arc<Restyled>>,
-    /// They are drawn between its backgrounds and its glyphs.
+    /// Drawn above the backgrounds and below the glyphs.
     pub(crate) highlights: Vec<Band>,
 }
 
-/// The measures of one line of a [`TextLayout`], in that layout's coordinates.
+/// The metrics of one line of a [`TextLayout`], in that layout's coordinates.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LineMetrics {
-    /// Its part of the text, with any spaces at its end but without its line ending.
+    /// The line's byte range in the text, with trailing spaces but without the line ending.
     pub bytes: Range<usize>,
-    /// Its upper edge.
+    /// The y of the line's top edge.
     pub top: f32,
-    /// The way down to the next line's top.
+    /// The distance from this line's top to the next line's.
     pub height: f32,
-    /// The y that its letters stand on.
+    /// The y of the baseline, which the letters stand on.
     pub baseline: f32,
-    /// How far its fonts reach above the baseline.
+    /// How far the line's fonts reach above the baseline.
     pub ascent: f32,
-    /// How far its fonts reach below the baseline.
+    /// How far the line's fonts reach below the baseline.
     pub descent: f32,
-    /// Its left edge.
+    /// The x of the line's left edge.
     pub left: f32,
-    /// Its width, without the spaces at which it wraps.
+    /// The line's width, without the spaces at which it wraps.
     pub width: f32,
-    /// Whether its paragraph reads from right to left.
+    /// Whether the line's paragraph reads from right to left.
     pub is_right_to_left: bool,
 }
 
@@ -76,7 +76,7 @@ impl TextLayout {
         BlockCache::with(|cache| Self::of(cache, text, std::iter::empty(), style))
     }
 
-    /// Lays the spans out as one text, which is theirs joined together.
+    /// Lays out the concatenation of `spans` as one text.
     pub fn from_spans(spans: &[Span], style: &TextStyle) -> Self {
         BlockCache::with(|cache| {
             let mut text = std::mem::take(&mut cache.joined);
@@ -133,7 +133,7 @@ impl TextLayout {
         &self.content().text
     }
 
-    /// The size of the box that holds the lines. It is as wide as the widest, or as the
+    /// The size of the box that holds the lines. It is as wide as the widest line, or as the
     /// [`wrap`](TextStyle::wrap) width if that is more and an [`align`](TextStyle::align) other than
     /// `Start` centres a line or puts it at the right.
     pub fn size(&self) -> Vec2 {
@@ -145,12 +145,12 @@ impl TextLayout {
         self.blocks.last().map_or(0, PlacedBlock::end_line)
     }
 
-    /// The measures of the line with this index, counted from 0 at the top.
+    /// The metrics of the line with this index, counted from 0 at the top.
     pub fn line(&self, index: usize) -> Option<LineMetrics> {
         self.row(index).map(|row| self.measure(&row.line))
     }
 
-    /// The measures of each line, from the top down.
+    /// The metrics of each line, from the top down.
     pub fn lines(&self) -> impl ExactSizeIterator<Item = LineMetrics> + DoubleEndedIterator {
         (0..self.line_count()).map(|index| self.line(index).expect("a line of each index"))
     }
@@ -170,8 +170,8 @@ impl TextLayout {
         }
     }
 
-    /// The smallest rectangle around the glyphs, underlines and strike-throughs, which may reach
-    /// outside the box. None if there are none.
+    /// The bounding box of the glyphs, underlines and strike-throughs, which may reach outside the layout's
+    /// box. None if there are none.
     pub fn ink_bounds(&self) -> Option<Rect> {
         let of_part = |(layout, top): (&Layout, f64)| {
             let runs = layout.lines.iter().flat_map(|line| {
@@ -195,14 +195,14 @@ impl TextLayout {
         Vec2::ZERO - self.style.look.anchor * self.size
     }
 
-    /// What it draws, each part with the way down to its top.
+    /// The layouts to draw, each with the y of its top.
     pub(crate) fn parts(&self) -> impl Iterator<Item = (&Layout, f64)> {
         let own = self.blocks.iter().filter(|_| self.restyled.is_none());
         let restyled = self.restyled.iter().map(|it| (&it.layout, 0.0));
         own.map(|it| (&self.block(it).layout, it.top)).chain(restyled)
     }
 
-    /// All that it draws, unless that is in several blocks; and a number that stands for it, if it lasts.
+    /// The one layout to draw, with its cache id unless it is restyled. None if there are several.
     #[inline]
     pub(crate) fn in_one_part(&self) -> Option<(&Layout, Option<u64>)> {
         match (&self.restyled, &self.blocks[..]) {
@@ -212,7 +212,7 @@ impl TextLayout {
         }
     }
 
-    /// No glyph of it is larger.
+    /// An upper bound on the font size of the layout's glyphs.
     pub(crate) fn largest_size(&self) -> f32 {
         let own = self
             .content()

@@ -1,8 +1,8 @@
 //! Text in, placed glyphs out. Every length is in logical pixels.
 //!
-//! A paragraph is cut into graphemes, which are shaped, broken into lines and placed. One of
-//! simple letters skips all that, and is set from a table. A text that wraps is first
-//! only measured, from the widths of its words, and placed when its lines are asked for.
+//! A paragraph is cut into graphemes, which are shaped, broken into lines and placed. A paragraph of simple
+//! letters skips all that, and is set from a table. A text that wraps is first only measured, from the widths
+//! of its words, and placed when its lines are asked for.
 
 mod block;
 mod blocks;

@@ -1,12 +1,12 @@
 //! A long line that does not wrap is placed in parts, so that few graphemes are held at once.
 //!
-//! Each part is first set as if it began the line. They are moved to their places at its end.
+//! Each part is first placed as if it began the line. When the line ends, the parts are moved into position.
 
 use super::Line;
 use super::grapheme::Grapheme;
 use super::line::{LinePart, LineWriter};
 
-/// The last place where a part can end: no reordering reaches across it, and no blank hangs there.
+/// The last index where a part can end: no bidi reordering crosses it, and no whitespace hangs there.
 pub(super) fn last_cut(graphemes: &[Grapheme], is_rtl: bool) -> Option<usize> {
     let is_outermost = |grapheme: &Grapheme| grapheme.level == u8::from(is_rtl);
     let is_cut = |pair: &[Grapheme]| pair.iter().all(is_outermost) && !pair[1].is_blank();

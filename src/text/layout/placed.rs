@@ -13,33 +13,33 @@ pub(crate) struct Layout {
     pub lines: Vec<Line>,
     pub runs: Vec<GlyphRun>,
     pub glyphs: Vec<Glyph>,
-    /// A colour for each glyph, in place of its run's; or none at all.
+    /// A colour for each glyph, which overrides its run's. Empty if the runs' colours apply.
     pub colors: Vec<[u8; 4]>,
     pub bands: Vec<Band>,
     pub size: Vec2,
-    /// The greatest size of any run.
+    /// The largest font size of any run.
     pub largest_size: f32,
-    /// Some line does not keep to the left, so its place depends on the width of the box.
+    /// Whether some line is not left-aligned, so that its position depends on the width of the box.
     pub is_aligned: bool,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Line {
-    /// A line ends where the next begins.
+    /// Also the bottom of the line above: lines have no gaps between them.
     pub top: f32,
     pub baseline: f32,
     /// From left to right.
     pub runs: Range<u32>,
     pub bands: Range<u32>,
-    /// Its part of the text, without the line ending.
+    /// The line's byte range in the text, without the line ending.
     pub bytes: Range<u32>,
     pub bottom: f32,
     pub ascent: f32,
     pub descent: f32,
     pub left: f32,
-    /// Without the blanks that hang past its end.
+    /// Without the whitespace that hangs past the line's end.
     pub width: f32,
-    /// Whether its paragraph reads from right to left.
+    /// Whether the line's paragraph reads from right to left.
     pub is_rtl: bool,
 }
 
@@ -50,9 +50,9 @@ pub(crate) struct GlyphRun {
     pub glyphs: Range<u32>,
     pub face: Face,
     pub size: f32,
-    /// How far above the line's baseline its own lies.
+    /// The baseline shift: how far the run is raised above the line's baseline.
     pub rise: f32,
-    /// None for the style's, so that one layout serves every colour.
+    /// None for the style's colour, so that one layout serves every colour.
     pub color: Option<Color>,
 }
 
@@ -64,7 +64,7 @@ impl GlyphRun {
         look(self) == look(other)
     }
 
-    /// How far below its baseline one of its glyphs stands.
+    /// How far `glyph` is offset below the run's baseline, in logical pixels.
     #[inline]
     pub fn down(&self, glyph: &Glyph) -> f32 {
         f32::from(glyph.y) * self.size / self.face.metrics().units_per_em
@@ -73,7 +73,7 @@ impl GlyphRun {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Glyph {
-    /// 0 is the box that stands for a missing one.
+    /// Glyph 0 is the box that is drawn for a missing character.
     pub id: u16,
     pub x: f32,
     /// Down from its run's baseline, in font units.
@@ -94,7 +94,7 @@ pub(crate) struct Band {
     pub top: f32,
     pub right: f32,
     pub bottom: f32,
-    /// None for the style's.
+    /// None for the style's colour.
     pub color: Option<Color>,
     pub kind: BandKind,
 }
@@ -104,18 +104,18 @@ pub(crate) enum BandKind {
     Background,
     /// A shape that is drawn to fill a terminal's cell.
     Symbol(Symbol),
-    /// The band is where a single line would lie.
+    /// An underline or a strike-through. The band is where a single line would lie, whatever the style.
     Stroke(Underline),
 }
 
 impl Band {
-    /// Those go below the glyphs, and strokes above.
+    /// Backgrounds and symbols are drawn below the glyphs, and strokes above.
     #[inline]
     pub fn is_background(&self) -> bool {
         !matches!(self.kind, BandKind::Stroke(_))
     }
 
-    /// The box around what it draws.
+    /// The bounding box of what the band draws.
     pub fn ink(&self) -> Vec4 {
         let (above, below) = match self.kind {
             BandKind::Stroke(Underline::Double) => (0.0, 2.0),
@@ -142,7 +142,7 @@ impl Layout {
         (self.size, self.largest_size, self.is_aligned) = (Vec2::ZERO, 0.0, false);
     }
 
-    /// Its contents, in no more memory than they need. Its own is kept for the next use, unless that is much.
+    /// The layout with no spare capacity. `self` keeps its buffers for reuse, unless they exceed 1 MiB.
     pub(in crate::text) fn take_fitted(&mut self) -> Self {
         if self.heap_bytes() <= 1 << 20 {
             return self.clone();
@@ -155,7 +155,7 @@ impl Layout {
         taken
     }
 
-    /// Adds a `line` of `other`, which has been moved `down` already, with its glyphs and bands.
+    /// Appends a `line` of `other` with its glyphs and bands. Only `line` has been moved `down` already.
     pub(super) fn append(&mut self, other: &Self, line: Line, down: f64) {
         let (first_run, first_band) = (self.runs.len() as u32, self.bands.len() as u32);
         for run in other.runs_of(&line) {
@@ -187,7 +187,7 @@ impl Layout {
         }
     }
 
-    /// The memory that it holds, used or not.
+    /// The bytes allocated, including spare capacity.
     pub fn heap_bytes(&self) -> usize {
         self.lines.capacity() * size_of::<Line>()
             + self.runs.capacity() * size_of::<GlyphRun>()

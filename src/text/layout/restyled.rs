@@ -14,13 +14,13 @@ use crate::text::params::length;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct LayoutGlyph {
-    /// The number of its grapheme in the text, from 0. That of a ligature is its first.
+    /// The index of the glyph's grapheme in the text. For a ligature, the index of its first grapheme.
     pub grapheme: usize,
-    /// The byte that its grapheme starts at.
+    /// The byte offset at which the glyph's grapheme starts.
     pub byte: usize,
-    /// Where it stands on its baseline, in the layout's coordinates. Change this to move it.
+    /// The glyph's origin on its baseline, in the layout's coordinates. Change this to move the glyph.
     pub position: Vec2,
-    /// Its colour. A transparent glyph is left out.
+    /// The glyph's colour. A transparent glyph is left out.
     pub color: Color,
 }
 
@@ -30,8 +30,8 @@ impl TextLayout {
         self.text().graphemes(true).count()
     }
 
-    /// A copy that draws only the first `count` graphemes, each where it stands in the whole. So text
-    /// that is typed out never jumps to the next line. A ligature appears with its first letter.
+    /// A copy that draws only the first `count` graphemes, each at its position in the full text, so that a
+    /// typewriter effect never makes a word jump to the next line. A ligature appears with its first letter.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -59,7 +59,7 @@ impl TextLayout {
         self.restyled(|byte, _, _, _| byte < end, keep_bands)
     }
 
-    /// A copy in which `change` has moved or coloured each glyph. Its measures stay as they are.
+    /// A copy in which `change` has moved or coloured each glyph. The size and line metrics stay the same.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -110,7 +110,7 @@ impl TextLayout {
                 }
                 let is_in_order = layout.glyphs.last().is_some_and(|last| last.x <= glyph.x);
                 let at = layout.glyphs.len() as u32;
-                // What is moved far must not be taken to be out of view.
+                // Widen the culling margin, so that a glyph that was moved far is not culled.
                 layout.largest_size = layout.largest_size.max(run.size + run.rise.abs());
                 match layout.runs[first_run..].last_mut() {
                     Some(last) if is_in_order && last.looks_like(&run) => last.glyphs.end = at + 1,

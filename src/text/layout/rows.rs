@@ -12,14 +12,14 @@ pub(super) struct Row<'a> {
     pub line: Line,
     placed: &'a PlacedBlock,
     block: &'a Block,
-    /// Within the block.
+    /// The line's index within the block.
     index: usize,
-    /// That of the text's box.
+    /// The width of the whole text's box.
     width: f32,
 }
 
 impl<'a> Row<'a> {
-    /// From left to right.
+    /// The line's caret boxes, from left to right.
     #[inline]
     pub fn boxes(&self) -> RowBoxes<'a> {
         let (all, first_byte) = (self.block.boxes().of_line(self.index), self.placed.first_byte);
@@ -27,7 +27,7 @@ impl<'a> Row<'a> {
     }
 }
 
-/// The boxes of a line, counted from the left of the text's box. Blanks that hang past that stop at its side.
+/// A line's caret boxes, measured from the left of the text's box. Hanging whitespace is clamped to that box.
 #[derive(Clone, Copy)]
 pub(super) struct RowBoxes<'a> {
     all: &'a [CaretBox],
@@ -46,7 +46,7 @@ impl RowBoxes<'_> {
         self.all.get(index).map(|it| self.moved(it))
     }
 
-    /// The one that reaches over `x`, or else the nearest.
+    /// The caret box that contains `x`, or else the nearest.
     pub fn nearest(&self, x: f32) -> Option<CaretBox> {
         let index = self.all.partition_point(|it| self.moved(it).right <= x);
         self.get(index).or(self.iter().next_back())
@@ -64,7 +64,7 @@ impl TextLayout {
     #[inline]
     pub(super) fn block<'a>(&self, placed: &'a PlacedBlock) -> &'a Block {
         placed.block.get_or_init(|| {
-            // Lines that do not keep to the left are aligned within the widest of all.
+            // Lines that are not left-aligned are aligned within the width of the widest block.
             let mut style = self.style.clone();
             if placed.extent.is_aligned && placed.extent.size.x < self.size().x {
                 style.setting.least_width = self.size().x;
@@ -94,7 +94,7 @@ impl TextLayout {
         placed.first_line as usize + own
     }
 
-    /// Replaces `out` with the lines that reach into `visible`, after the first baseline, which places them.
+    /// Replaces `out` with the lines in `visible`, after an empty line 0, whose baseline anchors them.
     pub(crate) fn gather(&self, visible: Range<f32>, out: &mut Layout) {
         out.clear();
         out.size = self.size();

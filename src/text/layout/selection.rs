@@ -10,8 +10,8 @@ use crate::math::{Color, Rect};
 
 impl TextLayout {
     /// A copy that is drawn with `color` behind every grapheme with a byte in `bytes`, as for a selection
-    /// or a match. It lies above the backgrounds of spans and earlier highlights, and below the glyphs. Its
-    /// lines cover each pixel once, at any position, scale and angle.
+    /// or a match. The highlight lies above span backgrounds and earlier highlights, and below the glyphs.
+    /// Its rectangles cover each pixel once, at any position, scale and angle.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -33,8 +33,8 @@ impl TextLayout {
     /// left to right. A line can have several, where its direction changes. A line ending in the
     /// range shows as a quarter of an em. To draw a selection, use [`highlight`](Self::highlight).
     ///
-    /// So that those of two lines meet exactly, tops and bottoms are rounded to whole pixels, or to halves,
-    /// quarters and so on for a size under 8.
+    /// So that the rectangles of two lines meet exactly, tops and bottoms are rounded to whole pixels, or to
+    /// halves, quarters and so on for a font size under 8.
     pub fn selection_rects(&self, bytes: Range<usize>) -> Vec<Rect> {
         let step = f64::from(self.style.setting.size / 8.0).log2().floor().clamp(-64.0, 0.0).exp2();
         let (origin, mut rects) = (self.origin(), Vec::new());
@@ -46,7 +46,7 @@ impl TextLayout {
         rects
     }
 
-    /// Gives `add` each stretch of a line that a selection of `bytes` covers, from the left of the box.
+    /// Calls `add` with each x range of a line that a selection of `bytes` covers, from the box's left.
     pub(super) fn cover(&self, bytes: Range<usize>, mut add: impl FnMut(&Line, Range<f32>)) {
         let Range { start, end } = bytes;
         let first = self.count_lines(|line| line.bytes.start as usize <= start).max(1) - 1;
@@ -84,7 +84,7 @@ impl TextLayout {
         }
     }
 
-    /// Where the ending of a line shows, beside the `whole` of its text. It keeps within a wrap width.
+    /// The x range that shows a selected line ending, beside the line's `whole` text, within any wrap width.
     fn line_ending(&self, row: &Row, whole: &Range<f32>) -> Range<f32> {
         let (wrap, width) = (self.style.setting.wrap, self.style.setting.size / 4.0);
         let left = if row.line.is_rtl { whole.start - width } else { whole.end };
@@ -93,7 +93,7 @@ impl TextLayout {
         }
         let room = wrap.max(self.size().x);
         match row.line.is_rtl {
-            // On an empty line it can move in from the side.
+            // On an empty line the range is moved inwards to fit.
             _ if whole.is_empty() => {
                 let left = left.min(room - width).max(0.0);
                 left..room.min(left + width)

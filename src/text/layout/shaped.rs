@@ -11,7 +11,7 @@ use crate::text::font::{MISSING_ADVANCE, is_pictograph};
 #[derive(Default)]
 pub(super) struct Shaped {
     pub graphemes: Vec<Grapheme>,
-    /// Each lies relative to the left edge of its grapheme.
+    /// Each glyph's x is relative to the left edge of its grapheme.
     pub glyphs: Vec<Glyph>,
 }
 
@@ -109,7 +109,7 @@ impl Shaped {
         let bytes = first.start as usize..graphemes[graphemes.len() - 1].end as usize;
         let face = &*source.chain(first.span).face(first.face);
         let (shaper, setting, own) = (face.shaper(), source.setting(), &text[bytes.clone()]);
-        // Some fonts of emoji make their flags and sequences as ligatures.
+        // Some emoji fonts form their flags and sequences with ligatures.
         let ligatures = setting.has_ligatures()
             || !first.script.has_separate_letters()
             || face.has_color() && own.contains(is_pictograph);

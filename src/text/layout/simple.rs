@@ -1,5 +1,5 @@
-//! Plain paragraphs of simple characters, which are set from a table with no look at their graphemes.
-//! The result is that of a full layout, and whatever needs one is left to it.
+//! The fast path for plain paragraphs of simple characters, which are set from a table without grapheme
+//! segmentation. The result equals a full layout's, and any other text falls back to a full layout.
 
 use std::ops::Range;
 
@@ -10,16 +10,16 @@ use super::typesetter::{PIECE, Typesetter};
 use super::wrap::with_slack;
 use super::{Glyph, GlyphRun, breaks};
 
-/// Few characters are narrower than this many ems, so a longer text is taken to wrap.
+/// Few characters are narrower than this, in ems. Text that overflows at this width is assumed to wrap.
 const NARROW: f32 = 0.4;
 
-/// Where a line can start.
+/// A line break opportunity.
 #[derive(Clone, Copy, Default)]
 struct Break {
     byte: usize,
     glyph: usize,
     pen: i64,
-    /// The glyphs on its two sides would differ if they were shaped apart.
+    /// Whether the glyphs on the two sides of the break would differ if they were shaped apart.
     is_tied: bool,
 }
 
@@ -107,7 +107,7 @@ impl Typesetter {
             let spaces = glyphs.iter().rev().take(own.len() - own.trim_end_matches(' ').len());
             let inked = pen - spaces.map(|glyph| i64::from(glyph.advance)).sum::<i64>();
             let [full, width] = [pen, inked].map(|units| shaper::pixels(units.max(0), scale));
-            // Blanks that end a paragraph count, as far as they fit.
+            // Trailing spaces at the end of a paragraph count towards the width, as far as they fit.
             let width =
                 if to.byte < text.len() { width } else { full.min(setting.wrap).max(width) };
             close_line(page, bytes.start + from.byte..bytes.start + to.byte, first, width);

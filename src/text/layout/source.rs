@@ -12,19 +12,19 @@ use crate::text::{Face, Font, Span, TextDirection, TextStyle, Underline};
 
 #[derive(Clone, Copy)]
 pub(super) struct Source<'a> {
-    /// That of all the spans, joined.
+    /// The whole text: with spans, their concatenation.
     pub text: &'a str,
     pub style: &'a TextStyle,
     /// Empty for plain text.
     pub spans: &'a [Span<'a>],
-    /// That of each span, with its emphasis. Empty if none has any.
+    /// The font of each span, with its emphasis applied. Empty if no span has any emphasis.
     pub fonts: &'a [Font],
 }
 
-/// Bytes of a paragraph that have a direction of their own.
+/// A bidi isolate: a byte range of a paragraph that has its own direction.
 pub(super) type Isolate = (Range<usize>, TextDirection);
 
-/// The span of text that has only the style.
+/// The span index of text that is in no span, and has only the base style.
 pub(super) const NO_SPAN: u32 = u32::MAX;
 
 impl<'a> Source<'a> {
@@ -64,7 +64,7 @@ impl<'a> Source<'a> {
         self.spans.get(span as usize).is_none_or(|span| span.style.has_valid_size())
     }
 
-    /// Whether the text of two spans is shaped as one. False even for one and the same, if it is not shaped.
+    /// Whether two spans are shaped as one. Always false if `span` is hidden or an inline box.
     #[inline]
     pub fn shapes_alike(&self, span: u32, other: u32) -> bool {
         let look = |span| (self.chain(span).id(), self.size(span), self.rise(span));
@@ -74,7 +74,7 @@ impl<'a> Source<'a> {
                 && (span == other || look(span) == look(other))
     }
 
-    /// None for the style's.
+    /// None for the style's colour.
     pub fn color(&self, span: u32) -> Option<Color> {
         self.of_span(span, |span| span.color)
     }
@@ -95,7 +95,7 @@ impl<'a> Source<'a> {
         self.of_span(span, |span| span.strike_through).unwrap_or(self.setting().strike_through)
     }
 
-    /// Those of the paragraph with these `bytes`, whose first span is the `cursor`'s.
+    /// The bidi isolates of the paragraph at `bytes`. `cursor` must be at the paragraph's first span.
     pub fn isolates(&self, cursor: &SpanCursor, bytes: Range<usize>) -> Vec<Isolate> {
         let (mut isolates, mut at) = (Vec::<Isolate>::new(), cursor.start);
         for span in &self.spans[cursor.index..] {
@@ -115,7 +115,7 @@ impl<'a> Source<'a> {
         isolates
     }
 
-    /// The way from one tab stop to the next.
+    /// The distance from one tab stop to the next.
     pub fn tab_width(&self) -> f64 {
         let (face, setting) = (&self.style.font.faces()[0], self.setting());
         let space = face.glyph(' ').map_or(face.metrics().units_per_em / 4.0, |g| face.advance(g));
@@ -142,7 +142,7 @@ impl SpanCursor {
         self.index as u32
     }
 
-    /// The end of the text belongs to the last span.
+    /// Advances to the span that holds `offset`. The end of the text belongs to the last span.
     #[inline]
     pub fn seek(&mut self, spans: &[Span], offset: usize) -> u32 {
         while self.index + 1 < spans.len() && self.start + spans[self.index].text.len() <= offset {
@@ -153,7 +153,7 @@ impl SpanCursor {
     }
 }
 
-/// The length of the line ending that `bytes` start with, if they do: any that UAX 14 obeys.
+/// The length of the line ending that `bytes` start with, if any: a mandatory break of UAX 14.
 #[inline]
 pub(super) fn line_ending(bytes: &[u8]) -> Option<usize> {
     match bytes {

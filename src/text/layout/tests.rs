@@ -1,4 +1,4 @@
-//! What only the glyphs of a layout can show.
+//! Tests that need to see the glyphs of a layout.
 
 use super::shaper::{Script, ShapingRun, Workspace};
 use super::{Glyph, Layout, Typesetter};

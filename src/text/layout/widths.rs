@@ -1,4 +1,4 @@
-//! The widths of a text's words, from which its size at any wrap width follows with no glyphs.
+//! The widths of a text's words, which give its size at any wrap width without placing glyphs.
 
 use glam::Vec2;
 
@@ -24,25 +24,25 @@ impl Extent {
     }
 }
 
-/// What lies between two places where a line can start.
+/// The width of a word: the text between two line break opportunities.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, packed)]
 struct Width {
-    /// Without the blanks at its end.
+    /// The width without trailing whitespace.
     inked: f64,
-    /// The index of its other traits.
+    /// An index into `Widths::kinds`.
     kind: u8,
 }
 
-/// What few words differ in.
+/// The properties that most words share, which are stored once for all of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Kind {
     blanks: f64,
-    /// The room that it needs above and below the baseline.
+    /// The height that the word needs above and below the baseline.
     heights: [f64; 2],
-    /// A line that starts with it changes some glyphs.
+    /// Whether breaking the line before the word changes some glyphs.
     is_tied: bool,
-    /// If it ends a paragraph, whether that reads from right to left.
+    /// If the word ends a paragraph, whether that paragraph reads from right to left.
     end: Option<bool>,
 }
 
@@ -50,7 +50,7 @@ struct Kind {
 pub(super) struct Widths {
     words: Vec<Width>,
     kinds: Vec<Kind>,
-    /// Something in the text takes a full layout to measure.
+    /// Whether something in the text can only be measured by a full layout.
     pub is_lacking: bool,
 }
 
@@ -61,7 +61,7 @@ impl Widths {
         self.is_lacking = false;
     }
 
-    /// Its contents, in no more memory than they need. Its own is kept for the next use, unless that is much.
+    /// The widths, as a copy so that `self` keeps its buffers for reuse, or moved out if they exceed 1 MiB.
     pub fn take_fitted(&mut self) -> Self {
         if self.heap_bytes() <= 1 << 20 { self.clone() } else { std::mem::take(self) }
     }
@@ -117,7 +117,7 @@ impl Widths {
         taken
     }
 
-    /// None if only a full layout can tell, as where a line must break inside a word.
+    /// The extent at the wrap width of `setting`. None if it needs a full layout, as when a word breaks.
     pub fn measure(&self, setting: &LayoutParams) -> Option<Extent> {
         let (mut extent, mut bottom) = (Extent::default(), 0.0);
         let (mut rest, mut indent) = (&self.words[..], setting.indent(false));
@@ -133,7 +133,7 @@ impl Widths {
                 (inked, end, rest) = (Some(pen + word.inked), kind.end, &rest[1..]);
                 pen += word.inked + kind.blanks;
             }
-            // Blanks that end a paragraph count, as far as they fit.
+            // Trailing whitespace at the end of a paragraph counts towards the width, as far as it fits.
             let width = if end.is_some() { pen.min((setting.wrap - indent).into()) } else { 0.0 };
             extent.size.x = extent.size.x.max(indent + width.max(inked?) as f32);
             extent.is_aligned |= end.is_some_and(|is_rtl| share(setting.align, is_rtl) != 0.0);

@@ -36,7 +36,7 @@ impl Ruler {
         }
     }
 
-    /// The first grapheme that reaches past `width`. Blanks hang, so they never do.
+    /// The index of the first grapheme that reaches past `width`. Whitespace hangs, so it never does.
     pub fn overflow(&self, graphemes: &[Grapheme], width: f64) -> Option<usize> {
         let (width, mut pen) = (with_slack(width), 0.0);
         graphemes.iter().position(|grapheme| {
@@ -58,7 +58,7 @@ impl Ruler {
     }
 }
 
-/// Text fits the width that it was measured at, though that was rounded to an `f32`.
+/// Widens `width` by an `f32` rounding error, so that text fits the width that it was measured at.
 pub(super) fn with_slack(width: f64) -> f64 {
     width * (1.0 + 2e-7)
 }
@@ -89,7 +89,7 @@ pub(super) fn extents(source: &Source, spans: impl Iterator<Item = u32>) -> [f64
     own.fold(measure(NO_SPAN), |a, b| std::array::from_fn(|i| a[i].max(b[i])))
 }
 
-/// How much of a line's spare room lies to its left.
+/// The fraction of a line's spare width that lies to its left.
 #[inline]
 pub(super) fn share(align: Align, is_rtl: bool) -> f32 {
     match (align, is_rtl) {

@@ -1,4 +1,4 @@
-//! Finds the border between ink and paper, whatever the contours' overlaps and directions.
+//! Finds the boundary of a glyph's filled area, whatever the contours' overlaps and directions.
 
 use glam::{DVec2, Vec2};
 
@@ -18,7 +18,7 @@ struct Cut {
     point: DVec2,
 }
 
-/// Chains of segments that run end to start, and as a rule close. `None` past the limit of cuts.
+/// The boundary as chains of segments joined end to start, usually closed. `None` past `MAX_CUTS`.
 pub(super) fn trace(polygon: &Polygon) -> Option<Vec<Vec<OutlineSegment>>> {
     let mut cuts = cuts(&polygon.lines)?.into_iter().peekable();
     let mut segments = Vec::with_capacity(polygon.lines.len());
@@ -34,7 +34,7 @@ pub(super) fn trace(polygon: &Polygon) -> Option<Vec<Vec<OutlineSegment>>> {
     Some(link(segments))
 }
 
-/// In order along each line in turn.
+/// The points where `lines` meet, sorted by line and then along it. `None` past `MAX_CUTS`.
 fn cuts(lines: &[Line]) -> Option<Vec<Cut>> {
     let top = |index: usize| lines[index].from.y.min(lines[index].to.y);
     let mut order: Vec<usize> = (0..lines.len()).collect();
@@ -66,7 +66,7 @@ fn cuts(lines: &[Line]) -> Option<Vec<Cut>> {
     Some(cuts)
 }
 
-/// The point where two lines cross, or else each end that is in line with the other.
+/// The point where two lines cross, or else each end point that is collinear with the other line.
 fn intersections(a: &Line, b: &Line) -> [Option<DVec2>; 4] {
     let side = |line: &Line, end: DVec2| ((line.to - line.from).perp_dot(end - line.from), end);
     let ends = [side(b, a.from), side(b, a.to), side(a, b.from), side(a, b.to)];

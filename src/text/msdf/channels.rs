@@ -1,4 +1,4 @@
-//! Shares out red, green and blue so that the two sides of a corner have one channel in common.
+//! Edge colouring: assigns red, green and blue so that the two sides of a corner share one channel.
 
 use super::segment::OutlineSegment;
 

@@ -10,19 +10,19 @@ use glam::{Vec2, Vec4};
 use super::field::{DistanceField, NEAR, median};
 use super::segment::{OutlineSegment, PseudoDistance};
 
-/// Along each side of a cell. The first lies on the side, which is where most specks start.
+/// Samples along each side of a cell. The first lies on the side, which is where most specks start.
 const SAMPLES: usize = 4;
 /// Distances beyond this, in texels, all look the same in magnified text.
 const VISIBLE: f32 = 0.4;
 /// The sum of squared errors that a cell may keep.
 const TOLERANCE: f32 = 0.025;
-/// Bounds the time that an absurd outline takes.
+/// Limits the cells that are examined, to bound the time that a pathological outline takes.
 const MAX_CELLS: usize = 4096;
 
 /// What the median should be at each sample of a cell.
 type WantedMedians = [f32; SAMPLES * SAMPLES];
 
-/// A cell goes by the index of its top left texel.
+/// A cell is identified by the index of its top left texel.
 struct Corrector<'a> {
     field: &'a mut DistanceField,
     boundary: &'a [OutlineSegment],
@@ -32,7 +32,7 @@ struct Corrector<'a> {
 pub(super) fn correct(field: &mut DistanceField, boundary: &[OutlineSegment]) {
     let (width, height) = (field.grid.width, field.grid.height);
     let mut corrector = Corrector { field, boundary, targets: Default::default() };
-    // The outermost cells are left out, so that each of these has eight neighbours.
+    // The outermost cells are skipped, so that every corrected cell has eight neighbours.
     for y in 1..height.saturating_sub(2) {
         for cell in (1..width.saturating_sub(2)).map(|x| y * width + x) {
             if corrector.targets.len() > MAX_CELLS {
@@ -89,7 +89,7 @@ impl Corrector<'_> {
         }
     }
 
-    /// Stops counting once past `enough`.
+    /// The total error of a cell and its eight neighbours. Stops summing once past `enough`.
     fn error_around(&mut self, cell: usize, enough: f32) -> f32 {
         let width = self.field.grid.width;
         let mut sum = 0.0;

@@ -10,14 +10,14 @@ use super::segment::{OutlineSegment, PseudoDistance};
 /// Channels differ only this near to the boundary, in texels. Farther texels play no part in
 /// where the edge falls, and could only add artefacts.
 pub(super) const NEAR: f32 = 2.5;
-/// How far a channel looks for a segment of its own.
+/// How far, in texels, a channel looks for a segment that is assigned to it.
 const REACH: f32 = 3.5;
 const MAX_SIDE: f32 = 2048.0;
 const MAX_TEXELS: f32 = 512.0 * 1024.0;
 /// The most pairs of a texel and a segment to measure.
 const MAX_PAIRS: f32 = 32e6;
 
-/// Where the texels lie.
+/// The position and size of a field's texels.
 #[derive(Clone, Copy)]
 pub(super) struct TexelGrid {
     /// The top left corner, in whole texels from the pen.
@@ -27,7 +27,7 @@ pub(super) struct TexelGrid {
 }
 
 impl TexelGrid {
-    /// No texel of its border has its centre within `margin` of the boundary.
+    /// A grid around `boundary`, whose outermost texel centres are at least `margin` away from it.
     fn around(boundary: &[OutlineSegment], margin: f32) -> Option<Self> {
         let bounds = boundary.iter().map(|segment| segment.bounds(margin + 0.5));
         let [min, max] = bounds.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
@@ -104,7 +104,7 @@ impl DistanceField {
     }
 }
 
-/// Of red, green and blue.
+/// The median of red, green and blue.
 #[inline]
 pub(super) fn median([r, g, b, _]: [f32; 4]) -> f32 {
     let (low, high) = if r < g { (r, g) } else { (g, r) };
@@ -112,7 +112,7 @@ pub(super) fn median([r, g, b, _]: [f32; 4]) -> f32 {
     if capped > low { capped } else { low }
 }
 
-/// Unsigned, and at most `limit`.
+/// The unsigned distance from each texel to the boundary, capped at `limit`.
 fn distances(grid: TexelGrid, boundary: &[OutlineSegment], limit: f32) -> Vec<f32> {
     let mut squares = vec![limit * limit; grid.width * grid.height];
     for segment in boundary {

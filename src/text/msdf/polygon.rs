@@ -18,7 +18,7 @@ pub(super) struct Line {
 }
 
 impl Line {
-    /// Where it crosses the height `y`, and what it adds to the winding number right of there.
+    /// The x where the line crosses `y`, and what it adds to the winding number right of there.
     #[inline]
     pub fn crossing(&self, y: f64) -> Option<(f64, i32)> {
         let Self { from, to, .. } = *self;

@@ -11,7 +11,7 @@ pub(super) struct OutlineSegment {
     pub length: f32,
     /// Whether each end may be a corner, which a point in the middle of a curve may not.
     pub joints: [bool; 2],
-    /// Which of red, green and blue measure to it.
+    /// Which of red, green and blue hold the distance to this segment.
     pub channels: [bool; 3],
 }
 
@@ -51,7 +51,7 @@ impl OutlineSegment {
     }
 }
 
-/// The signed distance to a segment's endless line, whose contours are mitred at corners.
+/// The signed distance to a segment's infinite line. Its isolines are mitred at corners.
 #[derive(Clone, Copy)]
 pub(super) struct PseudoDistance {
     /// About the square of the distance to the segment itself.
@@ -60,7 +60,7 @@ pub(super) struct PseudoDistance {
 }
 
 impl PseudoDistance {
-    /// Loses to any segment within `reach`.
+    /// A default `value`, which any segment within `reach` replaces.
     pub fn fallback(reach: f32, value: f32) -> Self {
         Self { rank: reach * reach, value }
     }

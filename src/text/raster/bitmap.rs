@@ -14,7 +14,7 @@ pub(crate) struct Bitmap {
     pub size: [u32; 2],
     /// From the pen's pixel to the top left texel.
     pub offset: [i32; 2],
-    /// The texels are colours of the glyph's own, whatever the edges asked for.
+    /// Whether this is a colour glyph, whose texels are colours whatever `Edges` were asked for.
     pub is_color: bool,
 }
 
@@ -35,8 +35,8 @@ impl Bitmap {
         Self { is_color: true, ..Self::new(area, texels) }
     }
 
-    /// With the mean of the four texels around each corner, corrected for `tone`. It is a texel larger
-    /// each way, and lies half a texel up and to the left of its offset.
+    /// Applies a 2x2 box filter, and corrects the result for `tone`. The result is one texel wider and
+    /// higher, and lies half a texel up and to the left of its offset.
     pub fn in_squares_of_four(self, tone: Tone) -> Self {
         if self.rgba.is_empty() {
             return self;
@@ -83,7 +83,7 @@ impl Bitmap {
     }
 }
 
-/// Whole pixels, counted from the pen's.
+/// A rectangle of whole pixels, relative to the pen's pixel.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PixelBox {
     pub corner: IVec2,

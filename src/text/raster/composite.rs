@@ -1,4 +1,4 @@
-//! Joins two layers of a glyph, by the formulas of the W3C's Compositing and Blending.
+//! Composites two layers of a glyph, by the formulas of the W3C's Compositing and Blending.
 
 use glam::{Vec3, Vec4, Vec4Swizzles, vec3};
 use skrifa::color::CompositeMode as Mode;

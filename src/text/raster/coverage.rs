@@ -7,12 +7,12 @@ use crate::text::font::outline::{Polygons, sides};
 
 pub(crate) struct Coverage {
     pub(super) area: PixelBox,
-    /// Row by row, from 0 to 255. A pixel has as many as the columns asked for.
+    /// Coverage from 0 to 255, row by row, with `columns` samples across each pixel.
     pub samples: Vec<u8>,
 }
 
 impl Coverage {
-    /// Takes `columns` samples across each pixel, each the mean of `fineness` squared.
+    /// Takes `columns` samples across each pixel, each supersampled `fineness` times on both axes.
     pub(super) fn of(polygons: &Polygons, area: PixelBox, columns: u32, fineness: u32) -> Self {
         Self::by_rule(polygons, area, columns, fineness, f32::abs)
     }
@@ -70,8 +70,8 @@ impl Coverage {
     }
 }
 
-/// Adds to each sample how much more of it lies right of the edge than of the sample before it,
-/// with the sign of the edge's direction.
+/// Accumulates an edge's signed area. Each sample gets its area to the right of the edge, less the previous
+/// sample's, so that a running sum along the row gives the winding number.
 fn add_edge(steps: &mut [f32], size: UVec2, from: DVec2, to: DVec2) {
     // The integral of a ramp from 0 to 1.
     let swept = |x: f64| x.clamp(0.0, 1.0).powi(2) / 2.0 + (x - 1.0).max(0.0);
@@ -96,7 +96,7 @@ fn add_edge(steps: &mut [f32], size: UVec2, from: DVec2, to: DVec2) {
     }
 }
 
-/// The means of `size` squares of side `fineness`.
+/// Downsamples `fine` to `size`, by averaging squares of side `fineness`.
 fn averaged(fine: &[u8], fineness: u32, size: UVec2) -> Vec<u8> {
     debug_assert!(fineness.is_power_of_two());
     let halvings = fineness.ilog2();

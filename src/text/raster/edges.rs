@@ -17,7 +17,7 @@ pub(crate) enum Edges {
     /// Red, green and blue hold the filtered coverage of the pixel's left, middle and right third.
     /// Alpha holds the greatest of the three.
     Rgb,
-    /// The same for a panel whose blue is on the left.
+    /// As `Rgb`, for a panel whose blue is on the left.
     Bgr,
 }
 

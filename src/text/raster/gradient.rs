@@ -19,7 +19,7 @@ enum FillShape {
         start: Vec2,
         along: Vec2,
     },
-    /// Circles whose centre moves by `travel`, and whose radius by `growth`, from offset 0 to 1.
+    /// Circles whose centre moves by `travel`, and whose radius grows by `growth`, from offset 0 to 1.
     Radial {
         centre: Vec2,
         radius: f32,
@@ -35,7 +35,7 @@ enum FillShape {
 }
 
 impl Fill {
-    /// `palette` gives the colour with an index, with straight alpha.
+    /// `palette` maps a palette index to its colour, with straight alpha.
     pub fn new(brush: &Brush, palette: impl Fn(u16) -> Vec4) -> Self {
         let color = |index: u16, alpha: f32| {
             palette(index).xyz().extend(1.0) * (palette(index).w * alpha.clamp(0.0, 1.0))
@@ -71,7 +71,7 @@ impl Fill {
         Self { shape, stops, extend }
     }
 
-    /// Premultiplied.
+    /// The premultiplied colour at `point`.
     pub fn at(&self, point: Vec2) -> Vec4 {
         let offset = match self.shape {
             FillShape::Solid(color) => return color,

@@ -36,8 +36,8 @@ pub(super) fn draw(polygons: &Polygons, area: PixelBox) -> Bitmap {
     Bitmap::new(area, is_set.into_iter().map(|is_set| [if is_set { 255 } else { 0 }; 4]))
 }
 
-/// Gives each stretch that is inside the outline, on the lines of centres that run `along` an axis:
-/// the line's number, and the two ends from the area's edge.
+/// Calls `give` with each span inside the outline, on the scanlines through pixel centres `along` an axis:
+/// the scanline's index, and the span's two ends measured from the area's edge.
 fn spans(polygons: &Polygons, area: PixelBox, along: usize, mut give: impl FnMut(usize, f32, f32)) {
     let across = 1 - along;
     let mut crossings = Vec::new();

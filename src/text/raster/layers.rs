@@ -14,7 +14,7 @@ use crate::math::edges;
 use crate::text::font::outline::{self, Outline, Polygons};
 use crate::text::font::{FaceData, Transforms};
 
-/// The most pixels that the steps of one glyph may pass over, a step counting as at least
+/// The most pixels that the paint steps of one glyph may touch in all. A step counts as at least
 /// `MIN_STEP_PIXELS`.
 const MAX_WORK: usize = 1 << 29;
 const MIN_STEP_PIXELS: usize = 1 << 14;
@@ -56,17 +56,17 @@ struct Painter<'a> {
     text_color: Vec4,
     area: PixelBox,
     transforms: Transforms,
-    /// Each includes those before it.
+    /// The stack of clip masks. Each is already intersected with the masks before it.
     clips: Vec<Vec<u8>>,
     /// The top layer, premultiplied.
     pixels: Vec<Vec4>,
-    /// The layers under it, each with how the next one joins it.
+    /// The layers under the top one, each with the mode that composites the next layer onto it.
     below: Vec<(Vec<Vec4>, CompositeMode)>,
     left: usize,
 }
 
 impl Painter<'_> {
-    /// Counts a step towards the limits. False once one has been passed.
+    /// Counts a paint step towards the limits. False once a limit has been passed.
     fn may_go_on(&mut self) -> bool {
         let open = (self.clips.len() + self.below.len() * size_of::<Vec4>()) * self.area.len();
         let cost = if open > MAX_OPEN_BYTES { MAX_WORK } else { self.area.len() };
@@ -119,7 +119,7 @@ impl ColorPainter for Painter<'_> {
         }
         let area = Outline::of_polygons(&[edges::corners(Vec4::new(x_min, y_min, x_max, y_max))]);
         self.push_clip(&area.transformed(self.transforms.of_units()).flattened());
-        // A box that fits the ink would otherwise fade its edge a second time.
+        // Give the clip hard edges: a box that fits the ink would otherwise fade its edge a second time.
         self.clips
             .last_mut()
             .into_iter()

@@ -28,8 +28,8 @@ pub(crate) use silhouette::Spread;
 pub(crate) use symbol::Symbol;
 pub(crate) use tone::Tone;
 
-/// Up to this size, a variable face is drawn larger and averaged down. Its contours overlap, and
-/// a pixel that two of them cross would count both.
+/// Up to this size, a variable face is supersampled. Its contours overlap, and a pixel that two of them cross
+/// would count both.
 const MAX_OVERSAMPLED_SIZE: f32 = 48.0;
 
 /// A glyph that is damaged, or that the face does not have, comes out empty.
@@ -45,7 +45,7 @@ pub(crate) fn rasterize(face: &FaceData, mut request: Request) -> Bitmap {
     bitmap.map(Bitmap::trimmed).unwrap_or_default()
 }
 
-/// None if the glyph is an outline, and not texels or layers.
+/// Rasterises a bitmap or colour glyph. None for an outline glyph.
 pub(crate) fn picture(face: &FaceData, request: Request) -> Option<Bitmap> {
     let colored = || layers::draw(face, request).or_else(|| strike::draw(face, request));
     texels::draw(face, request).or_else(|| face.has_color().then(colored)?)

@@ -13,6 +13,6 @@ pub(crate) struct Request {
     pub shift: f32,
     pub edges: Edges,
     pub tone: Tone,
-    /// For the layers of a coloured glyph that ask for it.
+    /// The text's colour, for the layers of a colour glyph that use it.
     pub text_color: [u8; 3],
 }

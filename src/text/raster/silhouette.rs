@@ -13,7 +13,7 @@ pub(crate) struct Spread {
 }
 
 impl Spread {
-    /// In texels, for the outline and for half of the blur.
+    /// The limit, in texels, for the outline and for half of the blur.
     const MOST: f32 = 128.0;
 
     /// From lengths in texels.
@@ -33,7 +33,7 @@ pub(crate) fn draw(glyph: &Bitmap, spread: Spread, is_hard: bool) -> Bitmap {
     }
     let radius = f32::from(spread.outline) / 4.0;
     let radius = if is_hard && radius > 0.0 { radius.round().max(1.0) } else { radius };
-    // Two boxes of this half width fade an edge over about the length of the blur.
+    // Two box blurs of this radius fade an edge over about the length of the blur.
     let blur = (usize::from(spread.blur) + 8) / 16;
     let margin = radius.ceil() as usize + 2 * blur;
     let [width, height] = glyph.size.map(|side| side as usize + 2 * margin);
@@ -52,14 +52,14 @@ pub(crate) fn draw(glyph: &Bitmap, spread: Spread, is_hard: bool) -> Bitmap {
     Bitmap::new(area, shape.into_iter().map(|part| [part; 4])).trimmed()
 }
 
-/// The greatest value within `radius` of each texel. `shape` has a margin that wide.
+/// Dilation: the greatest value within `radius` of each texel. `shape` must have a margin that wide.
 fn grown(mut shape: Vec<u8>, width: usize, radius: f32, is_square: bool) -> Vec<u8> {
     let (mut out, reach) = (shape.clone(), radius.ceil() as usize);
     let share = |x: usize, y: usize| match is_square {
         true => 1.0,
         false => (radius + 1.0 - (x as f32).hypot(y as f32)).clamp(0.0, 1.0),
     };
-    // `shape` is widened by a texel in each round. It goes to the rows for which that is the rim.
+    // Each round widens `shape` by a texel, and merges it in at the row offsets where that is the disc's rim.
     for across in 0..=reach {
         for down in (0..=reach)
             .filter(|down| across == reach || share(across + 1, *down) < share(across, *down))
@@ -85,7 +85,7 @@ fn grown(mut shape: Vec<u8>, width: usize, radius: f32, is_square: bool) -> Vec<
     out
 }
 
-/// The mean of the `half` texels on each side in its row, with the rows as columns.
+/// Box-blurs each row with a radius of `half` texels, and transposes the result.
 fn blurred_and_transposed(shape: &[u8], width: usize, half: usize) -> Vec<u8> {
     let (mut out, height) = (vec![0; shape.len()], shape.len() / width);
     for (y, row) in shape.chunks(width).enumerate() {

@@ -42,7 +42,7 @@ fn glyph_of(polygons: &Polygons, corner: Vec2) -> Vec<u8> {
     let points: Vec<_> = points.map(|point| point.as_ivec2() * ivec2(1, -1)).collect();
     let mut glyph = Vec::with_capacity(32 + 5 * points.len());
 
-    // The number of contours, a box that is not read, the last point of each, and no instructions.
+    // The contour count, an unused bounding box, each contour's last point, and no instructions.
     let ends = polygons.clone().scan(0, |end, polygon| {
         *end += polygon.len() as u16;
         Some(*end - 1)

@@ -1,4 +1,4 @@
-//! Scales a glyph that the font holds as a picture.
+//! Scales a glyph that the font holds as a PNG image.
 
 use glam::{Vec4, Vec4Swizzles};
 
@@ -7,7 +7,7 @@ use super::{Bitmap, Request};
 use crate::assets::Image;
 use crate::text::font::FaceData;
 
-/// None if the glyph is not a picture.
+/// None if the glyph has no such image.
 pub(super) fn draw(face: &FaceData, Request { glyph, size, shift, .. }: Request) -> Option<Bitmap> {
     let strike = face.strike(glyph, size)?;
     let image = Image::from_bytes(strike.png).ok()?;

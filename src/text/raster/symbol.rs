@@ -12,14 +12,14 @@ const DIAGONALS: u16 = POWERLINE + 16;
 const WEDGES: u16 = DIAGONALS + 4;
 const TRIANGLES: u16 = WEDGES + 2 * WEDGE_SIDES.len() as u16;
 
-/// For U+1FB3C on, the two ends of the line that each is filled below: a digit for x in halves of the box,
-/// and one for y in thirds. The next as many characters are filled above the same lines.
+/// For U+1FB3C on, the two ends of the line that each wedge is filled below: a digit for x in halves of the
+/// box, and one for y in thirds. The next 22 characters are filled above the same lines.
 const WEDGE_SIDES: [u16; 22] = [
     0x0213, 0x0223, 0x0113, 0x0123, 0x0013, 0x0110, 0x0120, 0x0210, 0x0220, 0x0310, 0x0221, 0x1322,
     0x0322, 0x1321, 0x0321, 0x1320, 0x1021, 0x0021, 0x1022, 0x0022, 0x1023, 0x0122,
 ];
 
-/// Below 256, the dots of a braille pattern.
+/// The number of a built-in shape. Numbers below 256 are the dot bits of a braille pattern.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Symbol(pub u16);
 
@@ -39,7 +39,7 @@ impl Symbol {
         }))
     }
 
-    /// `width` is that of its box before rounding, so that dots and lines are alike in all cells.
+    /// `width` is the box's width before rounding, so that dots and lines are alike in all cells.
     pub(crate) fn draw(self, size: [u16; 2], width: f32) -> Bitmap {
         let area = PixelBox { corner: IVec2::ZERO, size: UVec2::from(size.map(u32::from)) };
         let centres =
@@ -51,11 +51,11 @@ impl Symbol {
         )
     }
 
-    /// How far inside it `point` lies.
+    /// The signed distance from `point` to the shape's edge, in texels and positive inside.
     fn depth(self, point: Vec2, size: Vec2, width: f32) -> f32 {
         let (Vec2 { x, y }, mirrored) = (point, size - point);
         let stroke = |depth: f32| (width / 9.0).round().max(1.0) * 0.5 - depth.abs();
-        // Below a side that falls from the top left corner to `end`.
+        // The signed distance below the line from the top left corner to `end`.
         let below = |point: Vec2, end: Vec2| end.normalize().perp_dot(point);
         let (falling, rising) = (below(point, size), below(vec2(mirrored.x, y), size));
         match self.0 {

@@ -6,8 +6,8 @@ use super::bitmap::PixelBox;
 use super::{Bitmap, Edges, Request};
 use crate::text::font::FaceData;
 
-/// Each pixel is the mean of the texels that it covers, so a whole scale mixes none. With hard
-/// edges it is the texel under its centre.
+/// Each pixel is the mean of the texels that it covers, so an integer scale mixes no texels. With hard edges
+/// a pixel is the texel under its centre.
 pub(crate) fn draw(face: &FaceData, Request { glyph, size, edges, .. }: Request) -> Option<Bitmap> {
     let (glyph, scale) = (&face.drawn_bitmap(glyph)?, size / face.metrics().units_per_em);
     let area = PixelBox::around(glyph.bounds()? * scale);
@@ -32,6 +32,6 @@ pub(crate) fn draw(face: &FaceData, Request { glyph, size, edges, .. }: Request)
         let row = |y| taps(0, pixel.x).map(|(x, share)| glyph.texel(x, y) * share).sum::<Vec4>();
         taps(1, pixel.y).map(|(y, share)| row(y) * share).sum()
     });
-    // Unlike an emoji's, its colours are multiplied by the text's.
+    // Unlike an emoji's colours, a bitmap font's are multiplied by the text's colour.
     Some(Bitmap { is_color: false, ..Bitmap::colored(area, &colors.collect::<Vec<Vec4>>()) })
 }

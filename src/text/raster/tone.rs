@@ -3,7 +3,7 @@
 use std::array;
 use std::sync::LazyLock;
 
-/// Between no correction (1) and blending in linear light (2.2), which looks washed out.
+/// The gamma of text blending: between none (1) and linear light (2.2), which looks washed out.
 const GAMMA: f32 = 1.5;
 
 /// Darkens the edges of dark text, so that thin stems, which no hinting puts on whole pixels, stay solid.
@@ -52,8 +52,8 @@ impl Default for Tone {
     }
 }
 
-/// The coverage that, blended in sRGB values, gives what blending at [`GAMMA`] would. The
-/// background is taken to be the opposite of the text. That would thin dark text, which is spared it.
+/// The coverage that, blended in sRGB values, gives what blending at [`GAMMA`] would. The background is taken
+/// to be the opposite of the text. Coverage is never reduced, as that would thin dark text.
 fn corrected(coverage: f32, text: f32) -> f32 {
     let back = 1.0 - text;
     let coverage = coverage + CONTRAST * back * coverage * (1.0 - coverage);

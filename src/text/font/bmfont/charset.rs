@@ -1,11 +1,11 @@
-//! The characters that the ids of a font stand for, where those are not Unicode.
+//! Legacy character sets, for fonts whose character ids are not Unicode.
 
 use crate::assets::exported::records::Record;
 
-/// What the bytes from 128 on stand for, with `_` for nothing. The others are ASCII.
+/// The characters of bytes 128 to 255, with `_` for an unassigned byte. Lower bytes are ASCII.
 type Charset = &'static str;
 
-/// Windows' name and number for each character set of single bytes.
+/// Windows' name and number for each single-byte character set.
 #[rustfmt::skip]
 static CHARSETS: [(&str, &str, Charset); 11] = [
     ("ANSI", "0", "€_‚ƒ„…†‡ˆ‰Š‹Œ_Ž__‘’“”•–—˜™š›œ_žŸ\u{a0}¡¢£¤¥¦§¨©ª«¬\u{ad}®¯°±²³´µ¶·¸¹º»¼½¾¿\
@@ -32,8 +32,8 @@ static CHARSETS: [(&str, &str, Charset); 11] = [
         ŔÁÂĂÄĹĆÇČÉĘËĚÍÎĎĐŃŇÓÔŐÖ×ŘŮÚŰÜÝŢßŕáâăäĺćçčéęëěíîďđńňóôőö÷řůúűüýţ˙"),
 ];
 
-/// None if the ids are Unicode. Some tools write `unicode=0` though they are, and then have ids
-/// that no byte holds, or name no character set.
+/// The font's character set, or None if its ids are Unicode. Some tools write `unicode=0` for Unicode ids;
+/// those files have ids above 255, or name no character set.
 pub(super) fn of<'a>(
     info: &Record,
     mut chars: impl Iterator<Item = &'a Record<'a>>,

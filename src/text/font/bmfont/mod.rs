@@ -19,7 +19,7 @@ use crate::assets::file::{self, Files};
 use crate::error::{Error, ErrorKind, Result};
 
 const MAX_PAGES: usize = 256;
-/// In all the pages of a font: as many as one image can have.
+/// The limit for all the pages of a font together: as many texels as one image can have.
 const MAX_TEXELS: u64 = (Image::MAX_SIDE as u64).pow(2);
 const LEAST: i32 = -(Image::MAX_SIDE as i32);
 
@@ -91,7 +91,7 @@ fn face(records: &[Record], path: Option<&Path>, source: PageSource) -> Result<F
     let charset = info.and_then(|info| charset::of(info, all("char")));
     let field = all("distanceField").next().map(distance_field).transpose()?;
     let is_packed = common.number_or_zero("packed")? != 0;
-    // The sign only tells how the tool measured it.
+    // The sign of `size` only tells how the tool measured it.
     let size = info.map_or(Ok(0), |info| info.number_or_zero("size"))?.abs();
     let size = if size == 0 { line_height } else { size } as f32;
     let pages = pages(all("page"), source)?;
@@ -159,7 +159,7 @@ fn distance_field(record: &Record) -> Result<DistanceField> {
 
 struct BitmapPage {
     image: Image,
-    /// Opaque and grey, as an 8-bit export is: its brightness is the coverage.
+    /// Whether the page is opaque and grey, as an 8-bit export is. Its brightness is then the coverage.
     is_mask: bool,
 }
 

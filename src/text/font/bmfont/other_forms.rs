@@ -1,4 +1,4 @@
-//! The binary and the JSON form of BMFont, as the records of the text form.
+//! Converts the binary and JSON forms of BMFont to the records of the text form.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use crate::assets::exported::json::Node;
 use crate::assets::exported::records::Record;
 use crate::error::{Error, ErrorKind, Result};
 
-/// A field's key, and its bytes: negative if it has a sign.
+/// A field's key and its width in bytes. A negative width marks a signed field.
 type Field = (&'static str, i8);
 
 const INFO: &[Field] = &[("size", -2), ("flags", 1), ("charset", 1)];
@@ -51,7 +51,7 @@ pub(super) fn binary(bytes: &[u8]) -> Result<Vec<Record<'_>>> {
                 .split(|byte| *byte == 0)
                 .map(String::from_utf8_lossy)
         };
-        // The format's own page numbers the bits from the other end, and tools follow both.
+        // The format's documentation numbers the bits from the other end, and tools use both orders.
         let flag = |at: usize, mask: u8| {
             Cow::from(u8::from(block.get(at).is_some_and(|it| it & mask != 0)).to_string())
         };
@@ -82,7 +82,7 @@ pub(super) fn binary(bytes: &[u8]) -> Result<Vec<Record<'_>>> {
     Ok(records)
 }
 
-/// As many of `layout` as `bytes` hold.
+/// Decodes as many fields of `layout` as `bytes` hold.
 fn fields<'a>(
     layout: &'static [Field],
     mut bytes: &'a [u8],
@@ -130,7 +130,7 @@ pub(super) fn json<'a>(root: &'a Node<'a>) -> Result<Vec<Record<'a>>> {
     Ok(records)
 }
 
-/// The same key of a character or a kerning pair, for as long as the program runs.
+/// The `'static` copy of a key of a character or a kerning pair. Empty for an unknown key.
 fn known(key: &str) -> &'static str {
     CHAR.iter().chain(KERNING).map(|field| field.0).find(|it| *it == key).unwrap_or_default()
 }

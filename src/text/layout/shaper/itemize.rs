@@ -9,7 +9,7 @@ use crate::text::TextDirection;
 use crate::text::layout::grapheme::Grapheme;
 use crate::text::layout::source::Isolate;
 
-/// How many bytes around a piece of a long paragraph help to decide its directions.
+/// How many bytes of context on each side of a piece of a long paragraph the bidi algorithm sees.
 const CONTEXT: usize = 1024;
 
 pub fn starts_rtl(paragraph: &str, isolates: &[Isolate]) -> bool {
@@ -34,7 +34,7 @@ pub fn levels(paragraph: &str, piece: Range<usize>, is_rtl: bool, isolates: &[Is
     if is_uniform && isolates.is_empty() {
         return Vec::new();
     }
-    // Each isolate is put between the control characters that say so, whose levels are then left out.
+    // Wrap each isolate in its bidi control characters, and leave their levels out of the result.
     let (mut marked, mut parts) = (String::new(), Vec::new());
     let mut add = |bytes: Range<usize>, mark: Option<char>| {
         let [from, to] = [piece.start, piece.end].map(|it| it.clamp(bytes.start, bytes.end));
@@ -59,7 +59,7 @@ pub fn levels(paragraph: &str, piece: Range<usize>, is_rtl: bool, isolates: &[Is
     parts.into_iter().flat_map(|part| &levels[part]).map(Level::number).collect()
 }
 
-/// What the digits and the punctuation of a paragraph take their script from.
+/// The most recent scripts of a paragraph, which its digits and punctuation inherit.
 #[derive(Clone, Copy, PartialEq, Hash)]
 pub struct Scripts {
     latest: Script,
@@ -68,7 +68,7 @@ pub struct Scripts {
 }
 
 impl Scripts {
-    /// At the start of `paragraph`.
+    /// The state at the start of `paragraph`.
     pub fn of(paragraph: &str) -> Self {
         let first =
             paragraph.char_indices().find_map(|(at, c)| Some((Script::of(&paragraph[at..])?, c)));
@@ -76,7 +76,7 @@ impl Scripts {
         Self { latest, left_to_right: if may_reorder(letter) { Script::LATIN } else { latest } }
     }
 
-    /// Gives the next `grapheme` of `text` its script. It has its level.
+    /// Sets the script of the next `grapheme` of `text`, whose bidi level must be set already.
     #[inline(always)]
     pub(in crate::text::layout) fn assign(&mut self, text: &str, grapheme: &mut Grapheme) {
         let byte = text.as_bytes()[grapheme.start as usize];
@@ -100,12 +100,12 @@ impl Scripts {
 #[inline]
 fn may_reorder(c: char) -> bool {
     use BidiClass::{AL, AN, R, RLE, RLI, RLO};
-    // Between these lie the scripts of India and of South East Asia, and then those of East Asia.
+    // The two gaps skip the scripts of India and South East Asia, and the scripts of East Asia.
     !matches!(c, ..'\u{590}' | '\u{900}'..'\u{2000}' | '\u{2070}'..'\u{fb1d}')
         && matches!(bidi_class(c), AL | AN | R | RLE | RLI | RLO)
 }
 
-/// Whether it has the level of a right-to-left paragraph that holds only such characters.
+/// Whether a right-to-left paragraph of only such characters as `c` has one bidi level throughout.
 #[inline]
 fn keeps_rtl(c: char) -> bool {
     use BidiClass::{AL, BN, CS, ES, ET, NSM, ON, R, S, WS};

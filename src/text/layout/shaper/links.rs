@@ -1,4 +1,4 @@
-//! Which neighbouring characters a face's rules can tie together.
+//! Which neighbouring characters a face's OpenType rules can tie together. A place is a position in a rule.
 
 use foldhash::{HashMap, HashSet};
 
@@ -6,27 +6,27 @@ use foldhash::{HashMap, HashSet};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Link {
     pub sets: [u32; 2],
-    /// It is the rarest pair of a rule that changes something.
+    /// Whether this is the rarest pair of a rule that changes something.
     pub is_trigger: bool,
 }
 
 /// How two neighbouring characters bear on each other, apart from kerning.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Tie {
-    /// No rule but a broad one looks at both. Unless that matches, the text can be cut between them.
+    /// Only a broad rule can look at both characters. Unless one matches, the text can be cut between them.
     Free,
     Linked,
-    /// A text with none of these is left alone by every rule of several places.
+    /// The pair may set off a rule. No rule of several places changes a text that has no such pair.
     Trigger,
 }
 
-/// What is known of two neighbouring characters.
+/// How a face's rules relate two neighbouring characters.
 #[derive(Clone, Copy)]
 pub(super) struct Junction {
     pub tie: Tie,
-    /// They may not be one glyph each.
+    /// Whether the two characters may not map to one glyph each.
     is_uneven: bool,
-    /// For each, the places of [`Broad`] rules that it can take.
+    /// For each character, a bit for each place of the [`Broad`] rules that it can match.
     places: [u128; 2],
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Broad {
 }
 
 impl Broad {
-    /// False if there is no room for a rule of these `places`.
+    /// Adds a rule with these `places`. False if they do not fit in the 128 bits.
     pub fn add(&mut self, places: &[u32]) -> bool {
         let fits = self.sets.len() + places.len() <= u128::BITS as usize;
         if fits {
@@ -51,13 +51,13 @@ impl Broad {
         fits
     }
 
-    /// The places just before a junction of the rules that may match across it.
+    /// For the rules that may match across `junction`, the bits of their places just before it.
     #[inline]
     pub fn open_at(&self, junction: &Junction) -> u128 {
         junction.places[0] & junction.places[1] >> 1 & !self.lasts
     }
 
-    /// Whether one may match across `junction`, which lies at the byte `at` of `text`.
+    /// Whether a broad rule may match across `junction`, which lies at the byte `at` of `text`.
     #[inline]
     pub fn spans(
         &self,
@@ -93,11 +93,11 @@ impl Broad {
 
 #[derive(Default)]
 pub(super) struct Links {
-    /// Each is in order. The first stands for all glyphs.
+    /// Sorted sets of glyphs. Set 0 stands for all glyphs.
     pub sets: Vec<Vec<u16>>,
     pub links: Vec<Link>,
     pub broad: Broad,
-    /// The pairs of sets that may become one glyph, or of which one may be split or passed over.
+    /// The pairs of sets that may form a ligature, or of which one may be split or skipped.
     pub uneven: Vec<[u32; 2]>,
     /// What each glyph can be replaced with.
     pub successors: HashMap<u16, Vec<u16>>,
@@ -107,7 +107,7 @@ pub(super) struct Links {
 }
 
 impl Links {
-    /// `glyphs`, and all that they can become.
+    /// `glyphs`, and every glyph that substitutions can turn them into.
     pub fn descendants(&self, glyphs: impl IntoIterator<Item = u16>) -> HashSet<u16> {
         let (mut found, mut open) = (HashSet::default(), Vec::from_iter(glyphs));
         while let Some(glyph) = open.pop() {
@@ -118,7 +118,7 @@ impl Links {
         found
     }
 
-    /// For each set, whether `character`, whose own is `glyph`, can become a glyph of it.
+    /// For each set, whether `character`, which maps to `glyph`, can become a glyph of that set.
     pub fn memberships(&self, character: char, glyph: u16) -> Box<[bool]> {
         let is_withheld = character.is_ascii() && self.withheld >> u32::from(character) & 1 == 1;
         let all = self.descendants([if is_withheld { 0 } else { glyph }]);
@@ -126,7 +126,7 @@ impl Links {
         self.sets.iter().enumerate().map(|(index, set)| index == 0 || holds(set)).collect()
     }
 
-    /// That of two characters with these [`memberships`](Self::memberships).
+    /// The junction of two characters with these [`memberships`](Self::memberships).
     pub fn junction(&self, first: &[bool], second: &[bool]) -> Junction {
         let matches = |[a, b]: &[u32; 2]| first[*a as usize] && second[*b as usize];
         let ties = (self.links.iter().filter(|link| matches(&link.sets)))

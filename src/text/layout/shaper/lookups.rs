@@ -1,5 +1,5 @@
-//! Reads the lookups of GSUB and GPOS into a [`Scan`]. A format that it does not know, such as those
-//! for over 65,535 glyphs, gives None, and all text in the face then goes to the shaper.
+//! Reads the lookups of GSUB and GPOS into a [`Scan`]. An unknown format, such as one for over 65,535 glyphs,
+//! gives None, and all text in the face then goes to the shaper.
 
 use skrifa::raw::TableProvider;
 use skrifa::raw::tables::gdef::GlyphClassDef;
@@ -31,7 +31,7 @@ pub(super) fn looks_across_spaces(face: &FaceData) -> bool {
         || scan(face, None).is_none_or(|it| it.looks_across(space))
 }
 
-/// Reads the rules for one script, with ligatures or without; or else all that any text may meet.
+/// Reads the rules for the `wanted` script, with or without ligatures. With None, reads every script's.
 fn scan(face: &FaceData, wanted: Option<(Script, bool)>) -> Option<Scan> {
     let (tables, font) = (face.tables(), &face.tables().font);
     let has_state_machine =
@@ -112,7 +112,7 @@ fn substitutions(scan: &mut Scan, subtables: SubstitutionSubtables) -> Option<()
             glyphs_of(&it.coverage().ok()?).zip(it.sequences().iter()).try_for_each(
                 |(glyph, sequence)| {
                     scan.splits.push(glyph);
-                    // A glyph that is deleted makes neighbours of any two.
+                    // Give up on a deleted glyph, which can make neighbours of any two glyphs.
                     scan.becomes(
                         glyph,
                         ids(Some(sequence.ok()?.substitute_glyph_ids())
@@ -168,8 +168,8 @@ fn positionings(scan: &mut Scan, subtables: PositionSubtables) -> Option<()> {
             before_any(scan, &it.coverage().ok()?)
         }),
         PositionSubtables::Pair(tables) => each(scan, tables.iter(), |scan, it: PairPos| {
-            // Asking the shaper about each pair finds plain kerning. But a second glyph that gets
-            // values too starts no pair of its own.
+            // Plain kerning is found by shaping each pair. But if the second glyph is adjusted too, it starts
+            // no pair of its own, so the lookup is recorded as a rule.
             if it.value_format2().is_empty() && !scan.skips_letters {
                 scan.found.has_no_kerning = false;
                 return Some(());
@@ -180,12 +180,12 @@ fn positionings(scan: &mut Scan, subtables: PositionSubtables) -> Option<()> {
                 _ => None,
             }
         }),
-        // The rest move one glyph, or a mark, which is tied to its neighbours anyway.
+        // The other lookups move one glyph, or a mark, which is tied to its neighbours anyway.
         _ => Some(()),
     }
 }
 
-/// A rule given as coverages: those `behind` its first place, nearest first, and the `rest` in order.
+/// Records a rule given as coverages: the backtrack (`behind`), nearest first, and the `rest` in order.
 fn covered_rule<'a, E>(
     scan: &mut Scan,
     behind: impl Iterator<Item = Result<CoverageTable<'a>, E>>,
@@ -257,7 +257,7 @@ fn chained(scan: &mut Scan, table: ChainedSequenceContext) -> Option<()> {
             })
         }
         ChainedSequenceContext::Format2(it) => {
-            // A part that no rule has may have no classes.
+            // The class definition may be absent for a part that no rule uses.
             let classes =
                 [it.backtrack_class_def(), it.input_class_def(), it.lookahead_class_def()]
                     .map(Result::ok);

@@ -70,7 +70,7 @@ impl Deref for ShapingFace {
     }
 }
 
-/// What layout keeps for each face. The face owns it, so its methods are lent the face.
+/// The shaping state of one face. The face owns it, so its methods take the face as an argument.
 pub(crate) struct Shaper {
     engine: Engine,
     looks_across_spaces: OnceLock<bool>,
@@ -86,7 +86,7 @@ pub(super) struct ShapingRun<'a> {
     pub script: Script,
     pub is_rtl: bool,
     pub ligatures: bool,
-    /// The text around them, which decides how letters at their ends join.
+    /// The text around the run, which decides how the letters at its ends join.
     pub before: &'a str,
     pub after: &'a str,
 }
@@ -94,12 +94,12 @@ pub(super) struct ShapingRun<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct ShapedGlyph {
     pub id: u16,
-    /// The number given with the first character that it stands for.
+    /// The cluster number of the first character that the glyph stands for.
     pub cluster: u32,
     pub advance: i32,
-    /// Right and down.
+    /// The offset from the pen: x to the right, y down.
     pub offset: [i32; 2],
-    /// Whether cutting the text before its cluster would change the result.
+    /// Whether cutting the text before this glyph's cluster would change the result (unsafe to break).
     pub is_tied: bool,
 }
 
@@ -111,18 +111,18 @@ pub(super) struct Workspace {
     answers: Answers,
     #[cfg(feature = "shaping")]
     buffer: harfrust::Buffer,
-    /// The characters kept from the shaper, by cluster.
+    /// The characters that were replaced with glyph 0 for the shaper, each with its cluster.
     #[cfg(feature = "shaping")]
     withheld: Vec<(u32, char)>,
 }
 
 impl Workspace {
-    /// Gives the memory that its caches take.
+    /// Ends the frame, and returns the bytes that the caches use.
     pub fn end_frame(&mut self) -> usize {
         self.answers.end_frame()
     }
 
-    /// Lets go of its working memory.
+    /// Frees the working memory, and keeps the caches.
     pub fn shrink(&mut self) {
         *self = Self { answers: std::mem::take(&mut self.answers), ..Self::default() };
     }
@@ -164,7 +164,7 @@ impl Shaper {
         *self.looks_across_spaces.get_or_init(|| looks_across_spaces(face))
     }
 
-    /// Each character comes with the number of its cluster. Those must not decrease.
+    /// Shapes `chars` into `work.glyphs`. Each comes with its cluster number, which must not decrease.
     pub(super) fn shape(
         &self,
         face: &FaceData,

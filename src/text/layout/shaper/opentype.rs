@@ -1,4 +1,4 @@
-//! Shaping by a face's own rules, through harfrust.
+//! Shaping by a face's OpenType rules, through harfrust.
 
 use std::sync::{Arc, Mutex};
 
@@ -25,13 +25,13 @@ pub(super) struct Engine {
     font: Option<Font>,
     plans: Mutex<Vec<(PlanKey, Arc<ShapePlan>)>>,
     false_marks: u128,
-    /// Those of the face's instance, and after them those that turn ligatures off.
+    /// The features of the face's instance, followed by the ones that turn ligatures off.
     features: Vec<Feature>,
     language: Option<Language>,
 }
 
-/// A bit for each ASCII character that the face calls a mark, as the built-in one does the
-/// backtick. The shaper would take their width away, so it is shown glyph 0 in their place.
+/// A bit for each ASCII character that the face classes as a mark, as the built-in font does the backtick.
+/// The shaper would zero their advances, so it is given glyph 0 in their place.
 pub(super) fn false_marks(face: &FaceData) -> u128 {
     let is_mark = |byte: &u8| {
         face.glyph((*byte).into())
@@ -69,7 +69,7 @@ impl Engine {
         }
     }
 
-    /// Text on which a face's rules turn out to be damaged is set without them.
+    /// Shapes a run. If the face's rules turn out to be damaged, the run is set without them.
     pub fn shape(
         &self,
         face: &FaceData,

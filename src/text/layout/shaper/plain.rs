@@ -25,7 +25,7 @@ pub(super) fn set(
     }
 }
 
-/// Control characters, and those that Unicode says to ignore by default.
+/// Control characters, and Unicode's default-ignorable code points.
 pub(in crate::text::layout) fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(

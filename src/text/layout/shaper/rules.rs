@@ -13,16 +13,16 @@ use super::links::{Link, Links, SIMPLE};
 use super::opentype::LIGATURES;
 use crate::text::font::FaceData;
 
-/// The other features that the shaper applies to such scripts as Latin from left to right.
+/// The features besides ligatures that the shaper applies to left-to-right scripts such as Latin.
 const FEATURES: [&[u8; 4]; 19] = [
     b"rvrn", b"ltra", b"ltrm", b"rand", b"Harf", b"HARF", b"Buzz", b"BUZZ", b"abvm", b"blwm",
     b"ccmp", b"locl", b"mark", b"mkmk", b"rlig", b"curs", b"dist", b"kern", b"rclt",
 ];
-/// Those that it applies to other scripts as well.
+/// The further features that the shaper applies to other scripts, as concatenated tags.
 const COMPLEX_FEATURES: &[u8] =
     b"rtlartlmisolfinafin2fin3medimed2initmsetstchnuktakhnrphfrkrfprefblwf\
     abvfhalfpstfvatucjctpresabvsblwspstshalncfarljmovjmotjmo";
-/// Reading gives up after this many steps, so that no file can make it slow.
+/// The scan gives up after this many steps, so that no font can make it slow.
 const BUDGET: usize = 4_000_000;
 /// The set of all glyphs.
 pub(super) const ANY: u32 = 0;
@@ -30,7 +30,7 @@ pub(super) const ANY: u32 = 0;
 /// The glyphs that a rule looks at, one set for each place.
 struct Rule {
     places: Vec<u32>,
-    /// False for one that only stops other rules.
+    /// False for a rule that applies no lookup, and only blocks other rules.
     acts: bool,
     skips_letters: bool,
 }
@@ -39,23 +39,23 @@ struct Rule {
 pub(super) struct Scan {
     pub found: Links,
     set_indices: HashMap<Vec<u16>, u32>,
-    /// The set of each class of the subtable being read, by its definition's number and its own.
+    /// The glyph set of each class of the current subtable, by class definition number and class.
     classes: HashMap<(usize, u16), u32>,
     rules: Vec<Rule>,
     /// The glyphs that can become several.
     pub splits: Vec<u16>,
-    /// The lookups of one table that are still to be read, and those that have been.
+    /// The current table's lookups that are still to be read, and (`done`) the ones that have been read.
     lookups: Vec<u16>,
     done: HashSet<u16>,
-    /// Whether the lookup being read passes over ordinary glyphs.
+    /// Whether the lookup being read skips base glyphs.
     pub skips_letters: bool,
-    /// Whether any lookup passes over ligatures.
+    /// Whether any lookup skips ligatures.
     pub skips_ligatures: bool,
     budget: usize,
 }
 
 impl Scan {
-    /// `withheld` and `has_no_kerning` are those of the [`Links`].
+    /// `withheld` and `has_no_kerning` set the fields of [`Links`] with those names.
     pub fn new(withheld: u128, has_no_kerning: bool) -> Self {
         let found = Links { sets: vec![Vec::new()], withheld, has_no_kerning, ..Links::default() };
         Self { found, budget: BUDGET, ..Self::default() }
@@ -66,8 +66,8 @@ impl Scan {
         Some(())
     }
 
-    /// Begins a table with the lookups that shaping applies. A variable face may swap those for any
-    /// others, and then `swappable` says how many it has.
+    /// Starts on a GSUB or GPOS table by queueing the lookups that shaping applies. Feature variations may
+    /// swap in any other lookup, so for a table that has them `swappable` is its number of lookups.
     pub fn queue_lookups(
         &mut self,
         (scripts, features): (ScriptList, FeatureList),
@@ -122,7 +122,7 @@ impl Scan {
         self.spend(1)
     }
 
-    /// The links of the rules that can match simple characters, given each one's glyph and its class.
+    /// The links of the rules that can match simple characters. `class` gives a glyph's GDEF class.
     pub fn finish(
         mut self,
         glyph: impl Fn(char) -> Option<u16>,
@@ -130,7 +130,7 @@ impl Scan {
     ) -> Option<Links> {
         let reachable =
             self.found.descendants(SIMPLE.into_iter().flatten().filter_map(glyph).chain([0]));
-        // Rules can skip over marks and ligatures, which makes neighbours of characters that are not.
+        // Rules can skip marks and ligatures, which makes neighbours of characters that are not adjacent.
         let skips_ligatures = self.skips_ligatures;
         let is_skipped = |glyph: &u16| match class(*glyph) {
             GlyphClassDef::Ligature => skips_ligatures,
@@ -173,7 +173,7 @@ impl Scan {
             .any(|it| it.skips_letters || it.places[1..it.places.len() - 1].iter().any(holds))
     }
 
-    /// The index of the set of these glyphs.
+    /// Interns a set of glyphs, and returns its index.
     pub fn set(&mut self, glyphs: impl IntoIterator<Item = u16>) -> Option<u32> {
         let mut glyphs: Vec<u16> = glyphs.into_iter().take(self.budget).collect();
         self.spend(glyphs.len() + 1)?;
@@ -184,7 +184,7 @@ impl Scan {
         }))
     }
 
-    /// The set of one class, by the definition with this `number` in the subtable being read.
+    /// The glyph set of `class`, in the class definition with this `number` in the current subtable.
     fn class(&mut self, number: usize, classes: Option<&ClassDef>, class: u16) -> Option<u32> {
         if let Some(set) =
             self.classes.get(&(number, class)).copied().or((class == 0).then_some(ANY))
@@ -210,7 +210,7 @@ impl Scan {
         Some(set)
     }
 
-    /// A rule of one place needs no note: asking the shaper about a character finds it.
+    /// Records a rule. A rule of one place is dropped, since shaping the character alone finds its effect.
     pub fn rule(&mut self, places: Vec<u32>, acts: bool) -> Option<()> {
         self.spend(places.len())?;
         let rule = Rule { places, acts, skips_letters: self.skips_letters };
@@ -218,8 +218,8 @@ impl Scan {
         Some(())
     }
 
-    /// A rule of three `parts`: the places behind `first`, nearest first; those that it acts on with it;
-    /// and those ahead. Each place is a class if there are `classes`, and otherwise a glyph.
+    /// Records a rule of three `parts`: the backtrack before `first`, nearest first; the input after `first`;
+    /// and the lookahead. Each place is a class if there are `classes`, and otherwise a glyph.
     pub fn sequence(
         &mut self,
         first: u32,
@@ -250,7 +250,7 @@ impl Scan {
         Some(!lookups.is_empty())
     }
 
-    /// Calls `rules` with each number of a set of rules, and the glyphs that start those.
+    /// Calls `rules` with the index of each rule set, and the set of glyphs that start its rules.
     pub fn each_start(
         &mut self,
         coverage: &CoverageTable,

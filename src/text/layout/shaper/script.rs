@@ -1,4 +1,4 @@
-//! The scripts that text is parted into for shaping.
+//! The Unicode scripts that text is split into for shaping.
 
 use unicode_script::{Script as Unicode, UnicodeScript};
 
@@ -7,10 +7,10 @@ pub struct Script(Unicode);
 
 impl Script {
     pub const LATIN: Self = Self(Unicode::Latin);
-    /// Those that are shaped by nothing but a face's own rules.
+    /// The scripts that need no script-specific shaping, so that a table can stand in for the shaper.
     pub const TABLED: [Self; 3] = [Self::LATIN, Self(Unicode::Greek), Self(Unicode::Cyrillic)];
 
-    /// That of the first character. None for those that many scripts share.
+    /// The script of the first character of `text`. None for a character that many scripts share.
     #[inline]
     pub(super) fn of(text: &str) -> Option<Self> {
         match text.chars().next()? {
@@ -28,7 +28,7 @@ impl Script {
         }
     }
 
-    /// Whether its letters join, so that no room may come between them.
+    /// Whether the script's letters join, so that no letter spacing may come between them.
     pub fn is_cursive(self) -> bool {
         use Unicode::*;
         matches!(self.0, Adlam | Arabic | Chorasmian | Hanifi_Rohingya | Mandaic | Manichaean)
@@ -36,8 +36,8 @@ impl Script {
             || matches!(self.0, Sogdian | Syriac)
     }
 
-    /// Whether it is spelled right with no ligatures or contextual forms. Fonts of other scripts keep
-    /// forms that they cannot do without under those features too, as Amiri and DejaVu do lam-alef.
+    /// Whether the script reads correctly without ligatures or contextual forms. Fonts of other scripts put
+    /// required forms under those optional features too, as Amiri and DejaVu do with lam-alef.
     pub fn has_separate_letters(self) -> bool {
         use Unicode::*;
         matches!(self.0, Latin | Greek | Cyrillic | Armenian | Georgian | Coptic | Hebrew)
@@ -49,7 +49,7 @@ impl Script {
     }
 }
 
-/// The stretches of one script each that [`Scripts`](super::Scripts) would find in a paragraph.
+/// The runs of one script each that [`Scripts`](super::Scripts) would find in a paragraph.
 pub fn script_runs(mut text: &str) -> impl Iterator<Item = (Script, &str)> {
     std::iter::from_fn(move || {
         let mut scripts =

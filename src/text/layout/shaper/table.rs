@@ -1,4 +1,4 @@
-//! Setting Latin, Greek and Cyrillic from memory, with the result that the shaper would give.
+//! Sets Latin, Greek and Cyrillic from cached shaper results, exactly as the shaper would.
 //!
 //! Most ASCII comes from a table of pairs. Around a pair that may set a rule off, and around any
 //! other character, the text is cut into the smallest pieces that cannot affect each other. The
@@ -23,16 +23,16 @@ const END: u8 = 0;
 /// A text with a longer piece, in bytes, goes to the shaper whole.
 const LONGEST_PIECE: usize = 256;
 
-/// What is known of a pair, whatever stands around it.
+/// Values of `Table::ties`, for a pair that can or cannot be cut whatever stands around it.
 const FREE: u8 = 1;
 const LINKED: u8 = 2;
 
 pub(in crate::text::layout) struct Table {
     id: u64,
     glyphs: [u16; 128],
-    /// For each pair, the way from the first glyph to the second.
+    /// For each ASCII pair, the first glyph's advance with kerning, or `UNKNOWN` or `NEEDS_PIECE`.
     steps: Box<[[AtomicI16; 128]; 128]>,
-    /// For each pair, [`FREE`], [`LINKED`] or 0.
+    /// For each ASCII pair, [`FREE`], [`LINKED`], or 0 if that is unknown or depends on context.
     ties: Box<[[AtomicU8; 128]; 128]>,
     links: Links,
     script: Script,
@@ -43,15 +43,15 @@ pub(in crate::text::layout) struct Table {
 struct Piece {
     table: u64,
     text: SmallVec<[u8; 16]>,
-    /// None if the face lacks a character. Their clusters count from its first.
+    /// Empty if the face lacks a character. Clusters count from the piece's first character.
     glyphs: Box<[ShapedGlyph]>,
 }
 
-/// What the shaper has said about the texts that tables cannot hold, by the ids of those.
+/// Cached shaper results for text that the pair tables cannot hold. Every key includes the table's id.
 #[derive(Default)]
 pub(super) struct Answers {
     pieces: Cache<Piece, 4>,
-    /// By the two sides that meet. None if they do more than kern.
+    /// Keyed by the table and the two sides that meet. None if they interact by more than kerning.
     kerning: Keyed<[u64; 3], Option<i32>, 2>,
     junctions: Keyed<(u64, [char; 2]), Junction, 2>,
     memberships: Keyed<(u64, char), Box<[bool]>, 2>,
@@ -81,7 +81,7 @@ impl Entry for Junction {}
 
 /// A stretch of a text.
 enum Part<'a> {
-    /// Not empty. Its pairs are all in the table.
+    /// ASCII text whose pairs are all in the table. Never empty.
     Plain(&'a [u8]),
     Piece(&'a str, &'a [ShapedGlyph]),
 }
@@ -113,8 +113,8 @@ impl Table {
         })
     }
 
-    /// Adds the glyphs of simple characters to `out`, `scale` pixels to a font unit, and moves the
-    /// `pen` past them. None if they need a full layout, and then what was added is of no use.
+    /// Appends the glyphs of simple characters to `out`, at `scale` pixels per font unit, and advances `pen`.
+    /// None if the text needs a full layout; the caller must then discard what was appended.
     #[inline]
     pub fn set(
         &self,
@@ -141,7 +141,7 @@ impl Table {
         })
     }
 
-    /// Gives the pen after them.
+    /// Appends the glyphs of `bytes`, and returns the pen position after them.
     #[inline]
     fn set_plain(&self, bytes: &[u8], mut pen: i64, scale: f64, out: &mut Vec<Glyph>) -> i64 {
         let (first, last) = (out.len(), bytes[bytes.len() - 1]);
@@ -230,7 +230,7 @@ impl Table {
         }
     }
 
-    /// The first byte from `at` on whose way to the next is not in the table.
+    /// The index of the first byte from `at` on whose advance to the next byte is not in the table.
     #[inline]
     fn plain_end(
         &self,
@@ -253,7 +253,7 @@ impl Table {
         }
     }
 
-    /// The piece that holds the character after the ASCII ones in `plain`. It may take some of those.
+    /// The piece that holds the character after the ASCII range `plain`. It may start within `plain`.
     #[inline]
     fn piece_around(
         &self,
@@ -303,7 +303,7 @@ impl Table {
         })
     }
 
-    /// Its index among the answers, and its hash.
+    /// Shapes `text` unless it is cached. Returns its index in `Answers::pieces`, and its hash.
     #[inline]
     fn piece(&self, face: &ShapingFace, text: &str, work: &mut Workspace) -> (usize, u64) {
         let hash = cache::hash((self.id, text));
@@ -317,7 +317,7 @@ impl Table {
         (index, hash)
     }
 
-    /// That between two parts, each given by its bytes and the side that meets the other.
+    /// The kerning between two parts, each given by its bytes and the side that meets the other.
     #[inline]
     fn kerning(
         &self,
@@ -337,7 +337,7 @@ impl Table {
         *work.answers.kerning.get_or_insert_with([self.id, left, right], find)
     }
 
-    /// The way from one glyph to the next. None if the table cannot hold what the two do.
+    /// The advance of `first` before `second`, with kerning. None if the table cannot represent the pair.
     #[inline]
     fn step(&self, face: &ShapingFace, first: u8, second: u8, work: &mut Workspace) -> Option<i16> {
         if self.entry(first, second) == UNKNOWN {
@@ -413,7 +413,7 @@ pub fn pixels(units: i64, scale: f64) -> f32 {
     (units as f64 * scale) as f32
 }
 
-/// How far `second` moves when it follows `first`, if `joined` is nothing but the two with that.
+/// The kerning between `first` and `second`. None if `joined` differs from them by more than kerning.
 fn kerning_between(
     first: &[ShapedGlyph],
     second: &[ShapedGlyph],

@@ -18,10 +18,10 @@ use super::{Layout, breaks, parts};
 use crate::memory::cache::Cache;
 use crate::text::{Font, Span, TextDirection, TextStyle};
 
-/// A paragraph is read so many graphemes at a time, so that the shaper's time and memory are
-/// bounded, and lines that are done or left out take no room.
+/// A paragraph is read this many graphemes at a time, so that the shaper's time and memory are bounded, and
+/// the graphemes of finished or omitted lines can be dropped.
 pub(super) const PIECE: usize = 4096;
-/// The end of a piece is shaped again with the next: at least this much of it, at most 8 times so.
+/// The end of a piece is shaped again with the next: at least this many graphemes, at most 8 times as many.
 const OVERLAP: usize = 32;
 /// Offsets are kept in 32 bits. Text past this many bytes is left out.
 pub(super) const MAX_BYTES: usize = 1 << 31;
@@ -29,10 +29,10 @@ pub(super) const MAX_BYTES: usize = 1 << 31;
 /// Lays text out. It keeps its working memory from one call to the next, up to about a megabyte.
 #[derive(Default)]
 pub(crate) struct Typesetter {
-    /// Tests compare the two ways.
+    /// Turns off word-by-word shaping, so that tests can compare it with shaping whole paragraphs.
     pub(super) shapes_whole: bool,
     pub(super) joined: String,
-    /// That of each span, where some are bold or italic.
+    /// The font of each span, if some spans are bold or italic.
     pub(super) fonts: Vec<Font>,
     pub(super) paragraph: Shaped,
     /// A line that had to be shaped by itself.
@@ -45,11 +45,11 @@ pub(crate) struct Typesetter {
     pub(super) unwrapped: Vec<ShapedGlyph>,
 }
 
-/// What is filled in place of a layout's glyphs, or of all of it.
+/// Other outputs: caret boxes in place of a layout's glyphs, or word widths in place of the whole layout.
 pub(super) type Instead<'a> = (Option<&'a mut CaretBoxes>, Option<&'a mut Widths>);
 
 impl Typesetter {
-    /// Gives the memory that its caches take.
+    /// Ends the frame, and returns the bytes that the caches use.
     pub fn end_frame(&mut self) -> usize {
         self.faces.end_frame() + self.words.end_frame() + self.work.end_frame()
     }
@@ -81,7 +81,7 @@ impl Typesetter {
         self.set(text, spans, style, &mut Layout::default(), (None, Some(out)));
     }
 
-    /// `text` is that of the `spans`, if there are any.
+    /// If there are `spans`, `text` must be their concatenation.
     pub(super) fn set(
         &mut self,
         text: &str,
@@ -250,7 +250,7 @@ impl Typesetter {
         let (is_rtl, indent) = (within.is_rtl, source.setting().indents[0]);
         let frame = LineFrame { bytes, span: within.span, is_rtl, indent, end: LineEnd::GoesOn };
 
-        // The first part settles the line's height, for all the spans to come.
+        // The first part fixes the line's height, so it must allow for all the spans to come.
         let last = || cursor.clone().seek(source.spans, within.bytes.end - 1);
         let spans = std::iter::once_with(last).flat_map(|last| within.span..=last);
         let has_text =

@@ -1,4 +1,4 @@
-//! Shapes a paragraph word by word, so that a word that comes again is only copied.
+//! Shapes a paragraph word by word, with a cache, so that a repeated word is only copied.
 //!
 //! A word is shaped between the spaces on its two sides. That gives what shaping the whole would, unless
 //! some rule of the face looks across a space.
@@ -15,7 +15,7 @@ use crate::text::layout::source::{Source, SpanCursor};
 use crate::text::layout::wrap::Paragraph;
 use crate::text::layout::{Glyph, breaks};
 
-/// All that decides the graphemes of a word, apart from its text and its levels.
+/// Everything that decides how a word is shaped, apart from its text and its bidi levels.
 #[derive(Clone, Copy, PartialEq, Hash)]
 struct Setting {
     /// The font's id, and the bits of the size and the letter spacing.
@@ -30,10 +30,10 @@ pub(in crate::text::layout) struct Word {
     setting: Setting,
     text: Box<str>,
     levels: Box<[u8]>,
-    /// Their bytes and glyphs count from the word's first. None if it cannot be shaped apart.
+    /// Byte and glyph indices count from the word's start. Empty if the word cannot be shaped apart.
     graphemes: Box<[Grapheme]>,
     glyphs: Box<[Glyph]>,
-    /// What it adds to the space before it.
+    /// What the word adds to the advance of the space before it.
     kerning: f64,
     scripts_after: Scripts,
 }
@@ -45,8 +45,8 @@ impl Entry for Word {
 }
 
 impl Typesetter {
-    /// Gives the working paragraph all its graphemes, shaped, but not the breaks of UAX 14. None if that
-    /// cannot be done word by word.
+    /// Fills `self.paragraph` with shaped graphemes, without marking the line breaks of UAX 14. None if the
+    /// paragraph cannot be shaped word by word.
     pub(super) fn shape_words(
         &mut self,
         within: &Paragraph,
@@ -150,7 +150,7 @@ impl Typesetter {
         }
         line.shape_from(0, source, &mut self.work);
 
-        // A mark may belong to the space.
+        // A combining mark at the start of the word would belong to the space's grapheme.
         let opening = format!(" {}", source.text[start..].chars().next().unwrap_or_default());
         let (space, own) = line.graphemes.split_at(usize::from(has_space));
         let is_apart = opening.graphemes(true).count() == 2
