@@ -1,4 +1,4 @@
-//! A game's own names for what its controls do.
+//! Named game actions, and the keys and buttons that are bound to them.
 
 use std::fmt::{self, Debug, Display};
 use std::sync::{Arc, Once};
@@ -13,7 +13,7 @@ use crate::math::Rect;
 /// The actions of a game, and the controls that are bound to each. An action is a string, or a value
 /// of your own enum.
 ///
-/// It prints as text that [`read`](Self::read) takes back in this and every later release.
+/// `Display` prints the bindings as text that [`read`](Self::read) parses in this and every later release.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -30,17 +30,17 @@ use crate::math::Rect;
 #[must_use]
 pub struct Actions<A = &'static str> {
     bound: Vec<(A, Vec<Control>)>,
-    /// The buttons on the screen.
+    /// The on-screen buttons, in logical pixels.
     areas: Vec<(A, Rect)>,
-    /// The one gamepad that counts, if not all do.
+    /// The player whose gamepad is read. `None` reads all gamepads.
     #[cfg(feature = "gamepad")]
     player: Option<usize>,
-    /// Tells of an action that was never bound.
+    /// Warns only once about an action that was never bound.
     warning: Arc<Once>,
 }
 
 impl<A: Copy + Debug + PartialEq> Actions<A> {
-    /// With no action.
+    /// Creates an empty set of actions.
     pub fn new() -> Self {
         Self {
             bound: Vec::new(),
@@ -51,7 +51,7 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
         }
     }
 
-    /// Adds `control` to those of `action`.
+    /// Binds `control` to `action`, in addition to the controls that it already has.
     pub fn bind(mut self, action: A, control: impl Into<Control>) -> Self {
         let (controls, control) = (self.controls_mut(action), control.into());
         controls.extend((!controls.contains(&control)).then_some(control));
@@ -69,7 +69,7 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
         self.bound.iter().map(|(action, _)| *action)
     }
 
-    /// The controls of `action`. One that was never bound has none, and a warning is printed once.
+    /// The controls bound to `action`. An unknown action has none, and a warning is printed once.
     pub fn controls(&self, action: A) -> &[Control] {
         let found = self.bound.iter().find(|it| it.0 == action);
         if found.is_none() {
@@ -83,7 +83,7 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
         found.map_or(&[], |(_, controls)| controls)
     }
 
-    /// The same, to change in any way.
+    /// The controls bound to `action`, as a list to edit. An unknown action is added.
     pub fn controls_mut(&mut self, action: A) -> &mut Vec<Control> {
         let index = self.all().position(|it| it == action).unwrap_or(self.bound.len());
         if index == self.bound.len() {
@@ -92,19 +92,19 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
         &mut self.bound[index].1
     }
 
-    /// Gives `action` a button on the screen, or with `None` takes it away. Any finger or the mouse works
-    /// it, but it does not repeat. Set it again when the canvas changes its size: it is not in the text.
+    /// Gives `action` an on-screen button, or removes it with `None`. Any finger or the mouse presses it, but
+    /// it does not repeat. Set it again when the canvas is resized. It is not part of the bindings text.
     pub fn set_area(&mut self, action: A, area: impl Into<Option<Rect>>) {
         self.controls_mut(action);
         self.areas.retain(|it| it.0 != action);
         self.areas.extend(area.into().map(|area| (action, area)));
     }
 
-    /// What an options menu does with a [pressed control](Input::pressed_control): makes it the
-    /// only one of `action` on the gamepad, or else on the keyboard and the mouse.
+    /// Makes `control` the only binding of `action` on its device: the gamepad, or the keyboard and mouse. An
+    /// options menu calls this with the [pressed control](Input::pressed_control).
     ///
-    /// Another action that had it loses it, and if that was its last on that device, gets the one
-    /// that was replaced. So keep the actions of menus in an `Actions` of their own.
+    /// Any other action bound to `control` loses it, and gets the replaced control if it has no other on that
+    /// device. So keep menu actions in a separate `Actions`.
     pub fn rebind(&mut self, action: A, control: impl Into<Control>) {
         let control = control.into();
         let is_alike = |it: &Control| it.is_gamepad() == control.is_gamepad();
@@ -120,11 +120,11 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
         }
     }
 
-    /// Takes bindings back from their text: a line for each action, such as
-    /// `jump = Space, Mouse.Left, Pad.South`. An action that the text lacks keeps its controls, and
-    /// one that is not bound here is passed over with a warning.
+    /// Parses bindings from text with one line per action, such as `jump = Space, Mouse.Left, Pad.South`. An
+    /// action that is missing from the text keeps its controls, and an unknown action is skipped with a
+    /// warning.
     ///
-    /// An error names the line, and then nothing has changed.
+    /// An error names the line, and leaves the bindings unchanged.
     pub fn read(&mut self, text: &str) -> Result<()> {
         let (mut bound, text) = (self.bound.clone(), text.replace("\r\n", "\n"));
         for (number, line) in (1..)
@@ -160,23 +160,23 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
         self.any(input, action, |it| it.held)
     }
 
-    /// Whether any went down since the last frame.
+    /// Whether any control of `action` went down since the last frame.
     pub fn pressed(&self, input: &Input, action: A) -> bool {
         self.any(input, action, |it| it.pressed)
     }
 
-    /// Whether the last of them went up since the last frame.
+    /// Whether the last held control of `action` went up since the last frame.
     pub fn released(&self, input: &Input, action: A) -> bool {
         self.any(input, action, |it| it.released) && !self.held(input, action)
     }
 
-    /// Whether any was pressed, or repeats: after 0.4 s ten times a second, keys too. It suits menus.
+    /// Whether a control of `action` was pressed or repeats, for menus: after 0.4 s, at 10 Hz, keys too.
     pub fn repeated(&self, input: &Input, action: A) -> bool {
         self.any(input, action, |it| it.pressed | it.repeated)
     }
 
-    /// How far the furthest is down, from 0 to 1. Sticks and triggers have all values between, and a
-    /// tap shorter than a frame counts for one frame.
+    /// How far the most pressed control of `action` is down, from 0 to 1. Sticks and triggers are analogue,
+    /// and a tap shorter than a frame counts for one frame.
     pub fn value(&self, input: &Input, action: A) -> f32 {
         let value = |control: &Control| match *control {
             #[cfg(feature = "gamepad")]
@@ -192,12 +192,12 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
         self.controls(action).iter().map(value).fold(touched, f32::max)
     }
 
-    /// The [value](Self::value) of `positive` less that of `negative`, from -1 to 1.
+    /// The [value](Self::value) of `positive` minus the value of `negative`, from -1 to 1.
     pub fn axis(&self, input: &Input, negative: A, positive: A) -> f32 {
         self.value(input, positive) - self.value(input, negative)
     }
 
-    /// Where four actions point, with y down and a length of at most 1.
+    /// The direction given by four actions, with y down and a length of at most 1.
     pub fn direction(&self, input: &Input, [left, right, up, down]: [A; 4]) -> Vec2 {
         vec2(self.axis(input, left, right), self.axis(input, up, down)).clamp_length_max(1.0)
     }
@@ -220,7 +220,7 @@ impl<A: Copy + Debug + PartialEq> Actions<A> {
     }
 }
 
-/// How the text of the bindings spells it.
+/// The name of `action` in the bindings text.
 fn name(action: impl Debug) -> String {
     format!("{action:?}").trim_matches('"').trim().to_owned()
 }

@@ -1,4 +1,4 @@
-//! The requests for a frame that an on-demand window sleeps on.
+//! Frame requests and timers, which wake a sleeping on-demand window.
 
 use std::fmt;
 use std::panic::Location;
@@ -35,7 +35,7 @@ impl Waker {
 pub(super) struct Alarm {
     epoch: Stopwatch,
     state: Mutex<AlarmState>,
-    /// Has a window that sleeps look at [`seconds_left`](Self::seconds_left) again.
+    /// Wakes the event loop, so that it checks [`seconds_left`](Self::seconds_left) again.
     pub bell: OnceLock<Box<dyn Fn() + Send + Sync>>,
 }
 
@@ -48,7 +48,7 @@ impl fmt::Debug for Alarm {
 #[derive(Debug, Default)]
 struct AlarmState {
     is_woken: bool,
-    /// Each call that has set a timer, and its time in seconds from the epoch.
+    /// The call site of each timer, and its deadline in seconds from the epoch.
     timers: SmallVec<[(&'static Location<'static>, f64); 4]>,
 }
 
@@ -65,7 +65,7 @@ impl Alarm {
         Arc::new(Self { epoch: Stopwatch::start(), state, bell })
     }
 
-    /// The time until a frame is due, which may be infinite or negative.
+    /// The seconds until a frame is due, which may be infinite or negative.
     pub fn seconds_left(&self) -> f64 {
         self.lock().next_frame() - self.now()
     }

@@ -1,4 +1,4 @@
-/// The length in seconds of a headless frame, and of a window's first.
+/// The duration in seconds of every headless frame, and of a window's first frame.
 pub(super) const FIXED_STEP: f64 = 1.0 / 60.0;
 
 /// The longest step in seconds. A longer one would throw a game's objects through its walls after
@@ -24,7 +24,7 @@ pub(super) struct Clock {
 impl Clock {
     /// Starts a frame, `elapsed` seconds after the start of the one before.
     pub fn tick(&mut self, elapsed: f64) {
-        // What starts to move after a sleep must not jump.
+        // An animation that starts after a sleep must not jump.
         let has_slept = self.sleeps && elapsed > LONGEST_STEP;
         self.dt = if has_slept { FIXED_STEP } else { elapsed.min(LONGEST_STEP) };
         self.frames += 1;

@@ -11,7 +11,7 @@ use crate::gpu::Backend;
 /// The longest side of a window or a headless frame, in device pixels.
 const MAX_SIDE: u32 = 16_384;
 
-/// The device pixels that one logical pixel may span.
+/// The allowed range of the scale, in device pixels per logical pixel.
 pub(super) const SCALES: RangeInclusive<f32> = 0.125..=16.0;
 
 /// How to set up a window or a [`Headless`](crate::Headless) renderer.
@@ -90,10 +90,10 @@ impl Config {
         Self { pixel_art, ..self }
     }
 
-    /// Has the first frame compile every built-in program, and those of each material, blur and
-    /// glow that has been made by then, so that no later frame pauses for one. That takes seconds
-    /// until the driver has them in its cache; [`App::warm_up`](crate::App::warm_up) can show a
-    /// loading screen instead. In a browser it goes on in the background.
+    /// Whether the first frame compiles all shader programs, so that no later frame stalls for one. That
+    /// covers the built-in programs and every material, blur and glow created by then. It takes seconds until
+    /// the driver has cached them; [`App::warm_up`](crate::App::warm_up) can show a loading screen instead. A
+    /// browser compiles in the background.
     pub fn warm_up(self, warm_up: bool) -> Self {
         Self { warm_up, ..self }
     }
@@ -103,24 +103,24 @@ impl Config {
         Self { title: title.into(), ..self }
     }
 
-    /// The first size of the canvas, in logical pixels. Times the scale, a side may be up to 16,384.
-    /// In a browser, the page's style decides instead.
+    /// The initial size of the canvas, in logical pixels. A side may be up to 16,384 device pixels. In a
+    /// browser, the page's style decides instead.
     pub fn size(self, width: u32, height: u32) -> Self {
         Self { size: [width, height], ..self }
     }
 
-    /// The least size that the user can give the canvas, in logical pixels. A browser has none.
+    /// The minimum size to which the user can resize the canvas, in logical pixels. Ignored in a browser.
     pub fn min_size(self, width: u32, height: u32) -> Self {
         Self { min_size: [width, height], ..self }
     }
 
-    /// The picture of the window, the Dock or the browser's tab, best of 64 pixels a side or more. On
-    /// Wayland that comes from the program's `.desktop` file instead.
+    /// The icon of the window, the Dock or the browser tab, ideally 64 pixels a side or more. On Wayland the
+    /// icon comes from the program's `.desktop` file instead.
     pub fn icon(self, icon: Image) -> Self {
         Self { icon: Some(icon), ..self }
     }
 
-    /// The device pixels to a logical pixel, from 1/8 to 16.
+    /// The scale factor in device pixels per logical pixel, from 1/8 to 16.
     ///
     /// Without it a window follows its display and a headless frame uses 1. Wayland, macOS and
     /// browsers always apply the display's scale, so there this one multiplies it.
@@ -128,8 +128,8 @@ impl Config {
         Self { scale: Some(scale), ..self }
     }
 
-    /// The graphics interface to draw through: OpenGL by default, on macOS too. Choosing one that
-    /// the system lacks is an error.
+    /// The graphics API to draw with: OpenGL by default, on macOS too. Choosing a backend that the system
+    /// lacks is an error.
     pub fn backend(self, backend: Backend) -> Self {
         Self { backend, ..self }
     }
@@ -139,13 +139,13 @@ impl Config {
         Self { vsync, ..self }
     }
 
-    /// The most frames a second, at least 1: the window sleeps between frames to keep to it. There
-    /// is no cap by default, and none in a browser or a headless run.
+    /// Caps the frame rate, at 1 or more frames a second, by sleeping between frames. There is no cap by
+    /// default, and none in a browser or a headless run.
     pub fn max_fps(self, fps: impl Into<Option<u32>>) -> Self {
         Self { max_fps: fps.into(), ..self }
     }
 
-    /// Whether the window fills the screen at first. Off by default.
+    /// Whether the window starts in fullscreen. Off by default.
     pub fn fullscreen(self, fullscreen: bool) -> Self {
         Self { fullscreen, ..self }
     }
@@ -155,7 +155,7 @@ impl Config {
         Self { resizable, ..self }
     }
 
-    /// The first [position](crate::App::position) of the window. By default the system chooses.
+    /// The initial [position](crate::App::position) of the window. By default the system chooses.
     pub fn position(self, position: Vec2) -> Self {
         Self { position: Some(position.round()), ..self }
     }
@@ -181,21 +181,21 @@ impl Config {
         Self { transparent, ..self }
     }
 
-    /// The instances in one GPU buffer, and so the most in one draw call: from 128 to 1,048,576,
-    /// and 16,384 by default.
+    /// The number of instances per GPU buffer, and so the maximum per draw call: from 128 to 1,048,576, and
+    /// 16,384 by default.
     pub fn chunk_size(mut self, instances: usize) -> Self {
         self.settings.chunk_size = instances;
         self
     }
 
-    /// How many sets of textures, as draw calls bind them, are remembered: at least 2, and 4,096 by
-    /// default. Those used longest ago are forgotten.
+    /// How many texture binding sets are cached for draw calls: at least 2, and 4,096 by default. The least
+    /// recently used are evicted.
     pub fn binding_cache(mut self, sets: usize) -> Self {
         self.settings.binding_sets = sets;
         self
     }
 
-    /// The bytes that the glyph atlas is cut back to between frames: 32 MiB by default. Within a
+    /// The size in bytes to which the glyph atlas is trimmed between frames: 32 MiB by default. Within a
     /// frame it grows as far as the frame needs.
     pub fn glyph_budget(self, bytes: usize) -> Self {
         Self { glyph_budget: bytes, ..self }
@@ -260,7 +260,7 @@ pub(super) fn check_title(title: &str) -> Result<()> {
 }
 
 pub(super) fn check_position(position: Vec2) -> Result<()> {
-    // X11 has 16 bits for each.
+    // X11 stores each coordinate in 16 bits.
     match position.abs().cmple(Vec2::splat(i16::MAX.into())).all() {
         true => Ok(()),
         false => Err(Error::new(
@@ -270,7 +270,7 @@ pub(super) fn check_position(position: Vec2) -> Result<()> {
     }
 }
 
-/// Gives `size` in device pixels.
+/// Validates a logical `size`, and returns it in device pixels.
 pub(super) fn check_size(size @ [width, height]: [u32; 2], scale: f32) -> Result<[u32; 2]> {
     let pixels = size.map(|side| ((side as f32 * scale).round() as u32).max(1));
     if size.contains(&0) {

@@ -41,7 +41,7 @@ pub enum Cursor {
 }
 
 impl Cursor {
-    /// What CSS calls it, and winit too.
+    /// The cursor's name in CSS, which winit also parses.
     pub(super) fn css_name(self) -> &'static str {
         match self {
             Self::Arrow => "default",
@@ -61,7 +61,7 @@ impl Cursor {
     }
 }
 
-/// What not every platform lets a program set.
+/// A window feature that some platforms lack.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Ability {
     Size,
@@ -75,7 +75,7 @@ pub(super) enum Ability {
 }
 
 impl Ability {
-    /// Says that this platform lacks it.
+    /// The error message for a platform that lacks this ability.
     pub fn refusal(self) -> String {
         let what = match self {
             Self::Size => "change the window's size",
@@ -95,14 +95,14 @@ impl Ability {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Controls {
     pub title: Arc<str>,
-    /// These two have yet to be asked of the system.
+    /// The requested size and position, until they are sent to the system.
     pub size: Option<[u32; 2]>,
     pub position: Option<Vec2>,
     pub min_size: [u32; 2],
     pub vsync: bool,
-    /// Set if this frame wants text.
+    /// The caret's rectangle, if this frame has requested text input.
     pub caret: Option<Rect>,
-    /// This frame has ended what the user was composing.
+    /// This frame has cancelled the input method's composition.
     pub ends_preedit: bool,
     pub cursor: Cursor,
     pub grab: bool,
@@ -112,7 +112,7 @@ pub(super) struct Controls {
     pub always_on_top: bool,
     /// This frame has vetoed a request to close.
     pub keep_open: bool,
-    /// By device. These have yet to be sent.
+    /// The rumble requests that have yet to be sent, by device.
     #[cfg(feature = "gamepad")]
     pub rumbles: Vec<(usize, super::gamepad::Rumble)>,
 }

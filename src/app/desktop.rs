@@ -8,18 +8,18 @@ use crate::math::Rect;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Monitor {
-    /// What the system calls it. It may be empty.
+    /// The system's name for the monitor. It may be empty.
     pub name: String,
-    /// Its place and size on the desktop, in device pixels.
+    /// The monitor's position and size on the desktop, in device pixels.
     pub area: Rect,
-    /// The device pixels to a logical pixel that the user has set for it.
+    /// The monitor's scale factor as set by the user, in device pixels per logical pixel.
     pub scale: f32,
-    /// In hertz, if the system tells.
+    /// The refresh rate in hertz, if the system reports it.
     pub refresh_rate: Option<f32>,
 }
 
 impl Monitor {
-    /// One to [script](crate::InputScript::set_monitors).
+    /// Creates a monitor for a headless [script](crate::InputScript::set_monitors).
     pub fn new(name: impl Into<String>, area: Rect, scale: f32, refresh_rate: Option<f32>) -> Self {
         Self { name: name.into(), area, scale, refresh_rate }
     }
@@ -29,24 +29,24 @@ impl Monitor {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Theme {
-    /// Dark text on a light ground.
+    /// Dark text on a light background.
     Light,
-    /// Light text on a dark ground.
+    /// Light text on a dark background.
     Dark,
 }
 
-/// What the system last told.
+/// The window position, monitors and theme that the system last reported.
 #[derive(Debug, Default)]
 pub(super) struct Desktop {
     pub position: Option<Vec2>,
     pub monitors: Vec<Monitor>,
-    /// The index of the window's.
+    /// The index of the monitor that the window is on.
     pub monitor: Option<usize>,
     pub theme: Option<Theme>,
 }
 
 impl Desktop {
-    /// Moves a window that no system manages.
+    /// Moves the simulated window of a headless run.
     pub fn move_window(&mut self, position: Vec2) {
         self.position = Some(position);
         let under = self.monitors.iter().position(|it| it.area.contains(position));

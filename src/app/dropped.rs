@@ -14,14 +14,14 @@ impl DroppedFile {
         Self(Arc::new((path, bytes)))
     }
 
-    /// None for a folder, a pipe or a file that cannot be read.
+    /// Reads the file at `path`. `None` for a folder, a pipe or a file that cannot be read.
     #[cfg(not(target_arch = "wasm32"))]
     pub(super) fn read(path: PathBuf) -> Option<Self> {
         let bytes = path.is_file().then(|| std::fs::read(&path))?.ok()?;
         Some(Self::new(path, bytes))
     }
 
-    /// Where the file is. A browser gives only its name.
+    /// The path of the file. A browser gives only its name.
     pub fn path(&self) -> &Path {
         &self.0.0
     }

@@ -14,10 +14,10 @@ use crate::platform::Stopwatch;
 use crate::report::Stats;
 use crate::stream::PassId;
 
-/// Draws a [`Canvas`] with a miniquad context that the program made, over what that has drawn.
+/// Draws a [`Canvas`] with the program's own miniquad context, on top of what the program has drawn.
 ///
 /// Use the [`miniquad`](crate::miniquad) that this crate exports, and one context for all calls.
-/// What it makes on the GPU lasts as long as the context. See `examples/embedded.rs`.
+/// The renderer's GPU resources last as long as the context. See `examples/embedded.rs`.
 pub struct Embedded {
     guest: Guest,
     canvas: Canvas,
@@ -41,11 +41,11 @@ impl Embedded {
         })
     }
 
-    /// Draws what `draw` records to `pass`, or with `None` to the window. That is `pixels` in
-    /// size, `scale` of them to a logical pixel.
+    /// Renders what `draw` records to `pass`, or with `None` to the window. The target is `pixels` device
+    /// pixels in size, with `scale` device pixels per logical pixel.
     ///
-    /// Call it outside any pass of your own, and before `commit_frame`. What is there stays, unless
-    /// the canvas is cleared. A texture is drawn bottom row first, as miniquad draws one.
+    /// Call it outside any pass of your own, and before `commit_frame`. The target keeps its contents unless
+    /// the canvas is cleared. A texture target is drawn bottom row first, as is usual in miniquad.
     pub fn draw<R: FrameResult>(
         &mut self,
         context: &mut dyn RenderingBackend,

@@ -2,14 +2,14 @@
 
 use super::{App, Input};
 
-/// The part of a step that may be missing when it runs, so that rounding never makes one late.
+/// The fraction of a step by which it may run early, so that rounding errors never delay it.
 const SLACK: f64 = 1e-9;
 
 /// Runs a simulation in steps of one length, so that it behaves the same at every frame rate.
 ///
 /// Each step gets an [`Input`] of its own, which holds what happened since the step before. A tap
 /// in a frame with no step waits for the next step, and of several steps in one frame only the
-/// first sees it. So read input from that, not from [`App::input`].
+/// first sees it. So read the step's input, not [`App::input`].
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -32,14 +32,14 @@ pub struct FixedStep {
     max_steps: u32,
     /// The time that has passed and not been simulated, in steps.
     owed: f64,
-    /// What no step has seen yet.
+    /// The input that no step has seen yet.
     input: Input,
-    /// The number of the last frame that `input` took in.
+    /// The number of the last frame that was merged into `input`.
     frame: u64,
 }
 
 impl FixedStep {
-    /// Makes `rate` steps a second.
+    /// Creates a fixed timestep of `rate` steps a second.
     ///
     /// # Panics
     ///
@@ -51,8 +51,8 @@ impl FixedStep {
         Self { rate, max_steps: u32::MAX, owed: 0.0, input: Input::new(), frame: 0 }
     }
 
-    /// The most steps in one frame, at least 1. Time past that is dropped, so a machine that cannot
-    /// keep up slows the game down. Without it a frame catches up on 0.25 s at most, the limit of
+    /// Limits the number of steps per frame, to 1 or more. Excess time is dropped, so a machine that cannot
+    /// keep up slows the game down. By default a frame catches up on 0.25 s at most, the limit of
     /// [`App::dt`].
     pub fn max_steps(self, steps: u32) -> Self {
         Self { max_steps: steps.max(1), ..self }
@@ -60,8 +60,8 @@ impl FixedStep {
 
     /// Calls `step` once for each step that is due, with its input and its length in seconds.
     ///
-    /// Returns how far time has gone towards the next step, from 0 to 1. Draw things that far from
-    /// their previous state to their latest, and they move smoothly.
+    /// Returns how far time has gone towards the next step, from 0 to 1. Interpolate by this factor between
+    /// the previous state and the latest for smooth motion.
     ///
     /// To pause, do not call it: the time and the input of such frames never reach a step.
     pub fn run(&mut self, app: &App, mut step: impl FnMut(&Input, f32)) -> f32 {

@@ -1,4 +1,4 @@
-//! One frame, the same in a window and without one.
+//! Records and renders one frame, with a window or headless.
 
 use std::panic::Location;
 
@@ -56,7 +56,7 @@ pub(super) struct View {
 }
 
 impl View {
-    /// In logical pixels.
+    /// The size in logical pixels.
     pub fn size(self) -> Vec2 {
         UVec2::from(self.pixels).as_vec2() / self.scale
     }
@@ -77,9 +77,9 @@ pub(super) struct FrameRunner {
     pixel_art: bool,
     is_transparent: bool,
     pub view: View,
-    /// That frame has been planned and drawn, and the debugger is keeping it.
+    /// The frame on `canvas` has been planned and drawn, and the debugger has frozen it.
     is_kept: bool,
-    /// The next frame compiles every program.
+    /// The next frame compiles every shader program.
     warms_up: bool,
 }
 
@@ -122,7 +122,7 @@ impl FrameRunner {
                 self.app.input.skip_frame();
                 return Ok(());
             }
-            // The kept frame no longer serves, so the program draws the same moment again.
+            // The frozen frame is out of date, so the program draws the same moment again.
             elapsed = 0.0;
         }
         (self.view, self.settings.batching, self.is_kept) = (view, batching, false);
@@ -161,12 +161,12 @@ impl FrameRunner {
         let output = if is_copied { Output::Offscreen } else { output };
         let (is_new, stats) = (!self.is_kept, &mut self.app.stats);
         let stream = if is_new { self.canvas.finish() } else { self.canvas.stream() };
-        // Planning forgets it, and the next is known only after the overlay is drawn.
+        // Planning resets the GPU time, and the next value is known only after the overlay is drawn.
         let gpu_time = stats.gpu_time;
         let mut drawn = Ok(());
         if is_new {
             self.renderer.plan(stream, settings, stats);
-            // The figures are those of the whole frame, however much of it is shown.
+            // The stats cover the whole frame, even if the debugger shows only some of its batches.
             let whole = Inspection { last_batch: None, ..inspection };
             drawn = self.renderer.draw(stream, output, whole, stats);
         }
@@ -197,7 +197,7 @@ impl FrameRunner {
         drawn
     }
 
-    /// Compiles a frame's share of the programs that are waiting, or `all`.
+    /// Compiles one frame's share of the queued shader programs, or `all` of them.
     pub fn compile(&mut self, all: bool) -> Result<()> {
         if let Some(shaders) = self.app.take_warm_up() {
             self.renderer.warm_up(&shaders);
@@ -211,7 +211,7 @@ impl FrameRunner {
         Ok(())
     }
 
-    /// Goes on with `renderer`, on a context that holds nothing yet.
+    /// Switches to `renderer`, whose context is new and empty, after the old context was lost.
     #[cfg(target_arch = "wasm32")]
     pub fn replace_renderer(&mut self, renderer: Renderer) {
         self.renderer = renderer;

@@ -1,10 +1,10 @@
-//! A picture as a square icon.
+//! Scales an image to a square icon.
 
 use glam::{Vec2, Vec4, vec2};
 
 use crate::assets::Image;
 
-/// All of `image` in the middle of a square. Each pixel is the mean of those that it covers.
+/// Fits `image` into the centre of an RGBA square of `side` pixels, resampling with a box filter.
 pub fn scaled(image: &Image, side: u32) -> Vec<u8> {
     let step = image.size().max_element() / side as f32;
     let corner = (image.size() - image.size().max_element()) / 2.0;

@@ -5,17 +5,17 @@ use std::str::FromStr;
 
 use crate::error::{Error, ErrorKind, Result};
 
-/// Declares [`Key`] from a list of names. Where the W3C's differs, it follows an `=`.
+/// Declares [`Key`] from a list of names. Where the W3C name of a key differs, it follows an `=`.
 macro_rules! keys {
     ($($name:ident $(= $code:ident)?,)*) => {
-        /// A key on the keyboard. [`Input::held`](super::Input::held) and its kin take a place, named as on a
-        /// US layout. [`Typed::Key`](super::Typed::Key) has what the user's own layout means by it.
+        /// A keyboard key. [`Input::held`](super::Input::held) and similar methods take a physical key, named
+        /// as on a US layout. [`Typed::Key`](super::Typed::Key) has the layout's logical key.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Key {
             $(#[doc = concat!("The ", stringify!($name), " key.")] $name,)*
-            /// The key that types a plus with no modifier, as on a German layout. It is a meaning and no
-            /// place, so it is never held.
+            /// The key that types a plus with no modifier, as on a German layout. It is only a logical key,
+            /// not a physical one, so it is never held.
             Plus,
         }
 
@@ -25,7 +25,7 @@ macro_rules! keys {
             /// The key with this `code` or `key` of the W3C's UI Events, by which both browsers and winit
             /// name them.
             pub(super) fn named(name: &str) -> Option<Self> {
-                // Each has its own name, or that and then the W3C's.
+                // Each entry is a key's name, followed by its W3C name if that differs.
                 const NAMES: &str = concat!($(stringify!($name), $(" ", stringify!($code),)? ",",)*);
                 let name = name.strip_prefix("Key").unwrap_or(name);
                 let is_it = |names: &str| names.split(' ').next_back() == Some(name);
@@ -52,7 +52,7 @@ keys! {
 }
 
 impl Key {
-    /// What it types on a US layout, if that is a letter, a digit or a mark.
+    /// The character that the key types on a US layout, if that is a letter, a digit or punctuation.
     pub(crate) fn us_character(self) -> Option<char> {
         let after = |first: Self, characters: &str| {
             characters.chars().nth((self as usize).checked_sub(first as usize)?)
@@ -66,7 +66,7 @@ impl Key {
         Self::ALL.into_iter().find(is_it).or((character == '+').then_some(Self::Plus))
     }
 
-    /// Whether Num Lock changes what it means.
+    /// Whether Num Lock changes the key's meaning.
     pub(super) fn follows_num_lock(self) -> bool {
         (Self::Numpad0 as usize..=Self::NumpadDecimal as usize).contains(&(self as usize))
     }
@@ -111,7 +111,7 @@ pub enum Control {
 }
 
 impl Control {
-    /// Whether it is a button, a trigger or a direction of a stick.
+    /// Whether the control belongs to a gamepad: a button, a trigger or a stick direction.
     pub fn is_gamepad(self) -> bool {
         !matches!(self, Self::Key(_) | Self::Button(_))
     }
@@ -123,7 +123,7 @@ impl Control {
         all
     }
 
-    /// The one bit that stands for it among the controls of a gamepad, or else of the keyboard and the mouse.
+    /// The control's bit in the bit sets of its device: a gamepad, or the keyboard and mouse together.
     pub(super) fn bit(self) -> u128 {
         const { assert!(Key::ALL.len() + Button::ALL.len() <= u128::BITS as usize) };
         match self {

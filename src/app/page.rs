@@ -24,7 +24,7 @@ use crate::platform::browser::Subject;
 /// What the script posts: its kind, a whole number, two more numbers and a text.
 type Event = (Kind, u32, Vec2, String);
 
-/// In the order of the script's list, which alone makes them.
+/// The kind of an event. Only the script constructs these, so the order must match its list.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(u32)]
 #[allow(dead_code)]
@@ -50,11 +50,11 @@ enum Kind {
 }
 
 thread_local! {
-    /// An event can come in the middle of a frame.
+    /// The queued events. They are queued because one can arrive in the middle of a frame.
     static EVENTS: RefCell<Vec<Event>> = RefCell::default();
 }
 
-/// The script has left the text as the [`browser::take_body`] of `len` bytes.
+/// Queues an event from the script. Its text is `len` bytes long, and is read with [`browser::take_body`].
 #[allow(unsafe_code)]
 #[unsafe(no_mangle)]
 extern "C" fn quadrille_event(kind: Kind, number: u32, x: f32, y: f32, len: usize) {
@@ -114,7 +114,7 @@ struct Page {
     sent: Controls,
 }
 
-/// Passes on what has changed since it was `sent`.
+/// Sends the browser the window controls that differ from `sent`, and updates `sent`.
 fn send(sent: &mut Controls, app: &App, zoom: f32) {
     let old = std::mem::replace(sent, app.controls().clone());
     if sent.title != old.title {
@@ -139,7 +139,7 @@ impl Page {
         View { pixels, scale: self.zoom * valid_scale(browser::pixel_ratio()) }
     }
 
-    /// The program's state after all that the script has posted, for an event of miniquad's to change.
+    /// Applies the script's queued events and returns the app, so that a miniquad event comes after them.
     fn app(&mut self) -> &mut App {
         self.update();
         self.program.app()
@@ -148,7 +148,7 @@ impl Page {
     fn receive(&mut self, (kind, number, pair, text): Event) {
         let (code, name) = text.split_once(' ').unwrap_or((&text, ""));
         let key = Key::named(code);
-        // A label brings a frame only if it is new.
+        // A key label requests a frame only if it changes the layout.
         if kind == Kind::Label {
             let Some((key, label)) = key.zip(name.chars().next()) else { return };
             if !self.program.runner.app.input.layout.set(key, label) {
@@ -284,7 +284,7 @@ impl EventHandler for Page {
         self.app().input.dropped.extend(files);
     }
 
-    // These two are miniquad's names for any change of focus.
+    // miniquad reports every change of focus as minimised or restored.
     fn window_minimized_event(&mut self) {
         self.set_focus(false);
     }

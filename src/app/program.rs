@@ -1,4 +1,4 @@
-//! What a window and a page both do to run a program.
+//! The part of the frame loop that a desktop window and a browser page share.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -11,7 +11,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::gpu::{Output, Renderer};
 use crate::platform::Stopwatch;
 
-/// Neither winit nor miniquad can be started twice.
+/// Fails on a second call, as neither winit nor miniquad can be started twice.
 pub(super) fn start_once() -> Result<()> {
     static WAS_STARTED: AtomicBool = AtomicBool::new(false);
     let message = "a process can open only one window, and `run` has been called before";
@@ -68,8 +68,8 @@ impl Program {
         if self.is_on_demand { self.runner.app.waker.0.seconds_left() } else { 0.0 }
     }
 
-    /// Draws a frame if one is due, and else the last picture again. `send` passes on what the frame has
-    /// asked of the window.
+    /// Draws a frame if one is due, and else presents the last picture again. `send` applies the frame's
+    /// requests to the window.
     pub fn draw(&mut self, view: View, send: impl FnOnce(&App)) -> Result<()> {
         if self.is_on_demand && !self.runner.app.waker.0.take_due() && view == self.runner.view {
             return self.runner.renderer.present();

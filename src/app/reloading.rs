@@ -1,11 +1,11 @@
-//! The calls of live reload.
+//! The public methods of live reload, and its hooks in the frame loop.
 
 use super::frame::FrameRunner;
 use super::{App, Config};
 use crate::error::{Error, Result};
 
 impl Config {
-    /// Whether what [`App::load`] gave is read again when its file, or one that it names, is saved.
+    /// Whether an asset from [`App::load`] is reloaded when its file, or a file that it refers to, is saved.
     /// Off by default. A browser has no live reload, and prints a warning.
     ///
     /// `load` and every [`Load`](crate::Load) then give the new asset. A clone of the old one stays as
@@ -26,7 +26,7 @@ impl App {
         self.loader.reloads.is_news
     }
 
-    /// Why each file that has been saved has not [replaced](Config::live_reload) its asset.
+    /// The errors of the saved files that failed to [replace](Config::live_reload) their assets.
     pub fn reload_errors(&self) -> impl Iterator<Item = &Error> {
         #[cfg(target_arch = "wasm32")]
         return std::iter::empty();
@@ -36,7 +36,7 @@ impl App {
 }
 
 impl FrameRunner {
-    /// Only a window can sleep, and so needs a thread to watch its files.
+    /// Starts live reload if `config` asks for it. Only a window can sleep, so only it gets a watcher thread.
     #[cfg_attr(target_arch = "wasm32", allow(unused_variables))]
     pub fn start_reloading(&mut self, config: &Config, has_window: bool) {
         if config.live_reload {
@@ -47,7 +47,7 @@ impl FrameRunner {
         }
     }
 
-    /// Call it before a frame is recorded. `enter` makes the context current, should a material need it.
+    /// Swaps in reloaded assets before a frame is recorded. `enter` makes the context current for materials.
     #[cfg_attr(target_arch = "wasm32", allow(unused_variables))]
     pub fn reload<T>(&mut self, enter: impl Fn() -> Result<T>) {
         #[cfg(not(target_arch = "wasm32"))]

@@ -39,8 +39,8 @@ impl App {
     pub fn waker(&self) -> Waker {
         self.waker.clone()
     }
-    /// Reads a file as its type's `open` does, but without holding up the frames, and in a browser
-    /// too. There the path is relative to the page.
+    /// Loads a file in the background, as its type's `open` would read it. It also works in a browser, where
+    /// the path is relative to the page.
     ///
     /// The first call for a path and a type starts the load. Later ones share it and are cheap, so
     /// call this wherever the asset is drawn, or keep the handle. The result, an error too, stays
@@ -68,7 +68,7 @@ impl App {
         self.loader.unload(path.as_ref());
     }
 
-    /// How many [loads](Self::load) have not ended, as for a loading screen.
+    /// The number of [loads](Self::load) that have not finished, as for a loading screen.
     pub fn pending_loads(&self) -> usize {
         self.loader.pending()
     }

@@ -52,7 +52,7 @@ pub fn run<R: FrameResult>(
         config = config.backend(backend);
     }
     config.validate()?;
-    // One boxed call a frame keeps the loops out of every program's own build.
+    // Boxing the closure keeps the loops from being monomorphised in every program, for one call a frame.
     let frame: Frame = Box::new(move |canvas, app| frame(canvas, app).into_result());
     let message = match (variables::capture()?, config.backend) {
         (Some(capture), _) => return run_capture(config, &capture, frame),

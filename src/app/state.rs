@@ -16,7 +16,7 @@ use crate::platform::log::{self, Level};
 use crate::platform::sync;
 use crate::report::Stats;
 
-/// What a frame knows of the running program: its input, its time and the last frame's cost.
+/// The running program as a frame sees it: its input, its time and the last frame's cost.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -37,7 +37,7 @@ pub struct App {
     pub(super) has_focus: bool,
     /// A script has minimised the window.
     pub(super) is_minimized: bool,
-    /// The last frame wanted text.
+    /// The last frame requested text input.
     pub(super) had_caret: bool,
     pub(super) close_requested: bool,
     pub(super) waker: Waker,
@@ -46,19 +46,19 @@ pub struct App {
     pub(super) mixer: Mutex<crate::sound::Mixer>,
     #[cfg(feature = "saves")]
     pub(super) saves: Mutex<super::saves::Saves>,
-    /// A headless run has none.
+    /// The gamepads' rumble motors. `None` in a headless run.
     #[cfg(feature = "gamepad")]
     pub(super) motors: Option<super::gamepad::Motors>,
     quitting: AtomicBool,
     debugger: AtomicBool,
     batching: Mutex<Batching>,
-    /// One for each [`Selection`](super::clipboard::Selection).
+    /// The store of each [`Selection`](super::clipboard::Selection).
     pub(super) selections: Mutex<[Box<dyn Store>; 2]>,
     pub(super) screenshots: Mutex<Vec<Readback>>,
     pub(super) lacks: Vec<Ability>,
     /// The device pixels to a logical pixel.
     pub(super) scale: f32,
-    /// Set if this frame has asked for a warm-up.
+    /// The extra shaders to compile, if this frame has asked for a warm-up.
     warm_up: Mutex<Option<Vec<Arc<Shader>>>>,
     pub(super) warm_up_progress: f32,
 }
@@ -114,8 +114,8 @@ impl App {
         self.clock.time
     }
 
-    /// The frames a second, averaged over half a second. It is 60 until that has passed, and in
-    /// every headless frame.
+    /// The frame rate, averaged over half a second. It is 60 for the first half second, and in every headless
+    /// frame.
     pub fn fps(&self) -> f32 {
         self.clock.fps as f32
     }
@@ -155,19 +155,19 @@ impl App {
         *sync::lock(&self.batching) = batching;
     }
 
-    /// The mode last chosen: by the [`Config`](crate::Config), the debugger or
+    /// The batching mode last chosen: by the [`Config`](crate::Config), the debugger or
     /// [`set_batching`](Self::set_batching).
     pub fn batching(&self) -> Batching {
         *sync::lock(&self.batching)
     }
 
-    /// Begins to compile all the built-in programs, those of `materials`, and those of any
-    /// [`Blur`](crate::Blur) or [`Glow`](crate::Glow) that has been made, so that no later frame
-    /// pauses for one. It is spread over the next frames: show a loading screen until
-    /// [`warm_up_progress`](Self::warm_up_progress) is 1. In a [`Headless`](crate::Headless) it
-    /// ends with this frame.
+    /// Starts compiling shader programs ahead of use, so that no later frame stalls for one. That covers the
+    /// built-in programs, `materials`, and every [`Blur`](crate::Blur) or [`Glow`](crate::Glow) created so
+    /// far. The work is spread over the next frames: show a loading screen until
+    /// [`warm_up_progress`](Self::warm_up_progress) is 1. In a [`Headless`](crate::Headless) it ends with
+    /// this frame.
     ///
-    /// From then on, [`Material::error`] gives the error of one that does not compile.
+    /// From then on, [`Material::error`] gives the error of a material that does not compile.
     pub fn warm_up<'a>(&self, materials: impl IntoIterator<Item = &'a Material>) {
         let own = materials.into_iter().map(|it| it.shader.clone());
         let all: Vec<_> = own.chain(material::effects()).collect();

@@ -6,11 +6,11 @@ use glam::Vec2;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touch {
-    /// The same for as long as the finger is down. A later finger may get it again.
+    /// The finger's ID, which is constant while it is down. A later finger may reuse it.
     pub id: u64,
     /// Where the finger was last seen, in logical pixels from the canvas's top left corner.
     pub position: Vec2,
-    /// What it did since the last frame.
+    /// What the finger did since the last frame.
     pub phase: TouchPhase,
 }
 
@@ -18,15 +18,15 @@ pub struct Touch {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TouchPhase {
-    /// It came down.
+    /// The finger came down.
     Started,
-    /// It moved.
+    /// The finger moved.
     Moved,
-    /// It stayed where it was.
+    /// The finger stayed where it was.
     Held,
-    /// It was lifted.
+    /// The finger was lifted.
     Ended,
-    /// The system took it for a gesture, or the window lost the focus.
+    /// The system took the touch for a gesture, or the window lost the focus.
     Cancelled,
 }
 
@@ -43,7 +43,7 @@ pub(super) struct Touches(Vec<TouchEntry>);
 #[derive(Clone, Copy, Debug)]
 struct TouchEntry {
     touch: Touch,
-    /// The phase cannot tell: a finger that came and went keeps its `Started` entry.
+    /// Whether the finger is still down. The phase cannot tell, as a quick tap keeps its `Started` entry.
     is_down: bool,
 }
 
@@ -65,7 +65,7 @@ impl Touches {
         self.0.iter_mut().find(|entry| entry.is_down && entry.touch.id == id)
     }
 
-    /// Takes in an event. One for a finger that never came down is ignored.
+    /// Applies a touch event. An event for a finger that never came down is ignored.
     pub fn apply(&mut self, touch: Touch) {
         let Some(entry) = self.find_down(touch.id) else {
             if touch.phase == TouchPhase::Started {

@@ -14,10 +14,10 @@ pub enum Typed {
     /// A character, as the user's keyboard layout makes it. It is never a control character, and a
     /// shortcut such as Ctrl+C gives none.
     Char(char),
-    /// A key went down or repeated, with the modifiers that were held at that moment. It is named by
-    /// what the user's layout has there, so `Key::Z` is the key that says Z. Digits, and all keys of a
-    /// layout that is not Latin, are named by their place. Without Num Lock, the keypad has
-    /// `Key::Left` and its kin.
+    /// A key went down or repeated, with the modifiers that were held at that moment. It is the logical key
+    /// in the user's layout, so `Key::Z` is the key labelled Z. Digits, and all keys of a non-Latin layout,
+    /// are named by their physical position. Without Num Lock, the keypad gives navigation keys such as
+    /// `Key::Left`.
     Key(Key, Modifiers),
 }
 
@@ -26,12 +26,12 @@ pub enum Typed {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Preedit {
-    /// It is never empty.
+    /// The text composed so far. It is never empty.
     pub text: String,
-    /// The byte of `text` at which the caret belongs.
+    /// The caret's byte offset in `text`.
     pub cursor: usize,
-    /// The bytes of `text` to highlight, such as the word that is being converted. They end at `cursor`,
-    /// and there may be none.
+    /// The byte range of `text` to highlight, such as the word that is being converted. It ends at `cursor`,
+    /// and may be empty.
     pub selection: Range<usize>,
 }
 
@@ -68,12 +68,12 @@ impl Modifiers {
         self.0 & other.0 == other.0
     }
 
-    /// Whether it has none.
+    /// Whether the set has no modifiers.
     pub const fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    /// Whether a key with these is a command, and types nothing.
+    /// Whether a key pressed with these modifiers is a shortcut, and so types no text.
     pub(crate) fn is_shortcut(self, is_mac: bool) -> bool {
         let (control, alt) = (self.contains(Self::CONTROL), self.contains(Self::ALT));
         // Windows reports AltGr as Control and Alt together, and a Mac's Option key makes characters.

@@ -14,7 +14,7 @@ use crate::platform::sync;
 
 /// # The window
 ///
-/// A change counts once the frame ends. A call that this platform cannot serve fails with
+/// A change takes effect when the frame ends. A call that this platform does not support fails with
 /// [`Unsupported`](ErrorKind::Unsupported), and changes nothing.
 impl App {
     /// Changes the pointer's shape, or hides it, until the next call. The last call in a frame
@@ -23,14 +23,14 @@ impl App {
         self.controls().cursor = cursor;
     }
 
-    /// The shape last [set](Self::set_cursor).
+    /// The cursor shape last [set](Self::set_cursor).
     pub fn cursor(&self) -> Cursor {
         self.controls().cursor
     }
 
-    /// Keeps the pointer in the window, or lets it go. It is free while another window has the
-    /// focus. Steer by [`Input::mouse_delta`](super::Input::mouse_delta) during a grab: some
-    /// systems pin the pointer where it is. A browser lets the user free it, until the next click.
+    /// Confines the pointer to the window, or releases it. It is free while another window has the focus. Use
+    /// [`Input::mouse_delta`](super::Input::mouse_delta) during a grab: some systems lock the pointer in
+    /// place. A browser lets the user release it, until the next click.
     pub fn set_cursor_grab(&self, grab: bool) {
         self.controls().grab = grab;
     }
@@ -40,8 +40,8 @@ impl App {
         self.controls().grab
     }
 
-    /// Fills the screen, or goes back to a window. The canvas takes its new size in a later frame.
-    /// A headless one keeps its size. A browser may wait for the next key or click.
+    /// Enters or leaves fullscreen. The canvas takes its new size in a later frame. A headless canvas keeps
+    /// its size. A browser may wait for the next key or click.
     pub fn set_fullscreen(&self, fullscreen: bool) {
         self.controls().fullscreen = fullscreen;
     }
@@ -54,7 +54,7 @@ impl App {
         self.controls().fullscreen
     }
 
-    /// Whether keys go to this window. It is true until the system says otherwise.
+    /// Whether the window has the keyboard focus. It is true until the system says otherwise.
     pub fn has_focus(&self) -> bool {
         self.has_focus
     }
@@ -101,8 +101,8 @@ impl App {
         self.controls().title.to_string()
     }
 
-    /// Asks for a canvas of this many logical pixels, which a later frame has if the window manager
-    /// agrees. In fullscreen it waits until that ends.
+    /// Requests a canvas size in logical pixels, which a later frame has if the window manager agrees. In
+    /// fullscreen the request waits until fullscreen ends.
     pub fn set_size(&self, width: u32, height: u32) -> Result<()> {
         check_size([width, height], self.scale).and(self.require(Ability::Size))?;
         self.controls().size = Some([width, height]);
@@ -117,7 +117,7 @@ impl App {
         Ok(())
     }
 
-    /// Maximises the window, or gives it its size back.
+    /// Maximises or restores the window.
     pub fn set_maximized(&self, maximized: bool) -> Result<()> {
         self.require(Ability::Maximize).map(|()| self.controls().maximized = maximized)
     }
@@ -137,7 +137,7 @@ impl App {
         self.controls().borderless
     }
 
-    /// Whether the window is to stay in front of others.
+    /// Sets whether the window stays in front of other windows.
     pub fn set_always_on_top(&self, on_top: bool) -> Result<()> {
         self.require(Ability::AlwaysOnTop).map(|()| self.controls().always_on_top = on_top)
     }
@@ -147,7 +147,7 @@ impl App {
         self.controls().always_on_top
     }
 
-    /// Whether each frame is to wait for the display to refresh.
+    /// Sets whether each frame waits for the display to refresh.
     pub fn set_vsync(&self, vsync: bool) -> Result<()> {
         self.require(Ability::Vsync).map(|()| self.controls().vsync = vsync)
     }
@@ -157,7 +157,7 @@ impl App {
         self.controls().vsync
     }
 
-    /// The picture of this frame, in device pixels, once it has ended.
+    /// Requests a screenshot of this frame, in device pixels, which is ready once the frame has ended.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -183,7 +183,7 @@ impl App {
             Some(if caret.edges().is_finite() { caret } else { Rect::default() });
     }
 
-    /// The caret of this frame's [`request_text_input`](Self::request_text_input), or between frames of the last one's.
+    /// The caret given to [`request_text_input`](Self::request_text_input) in the current or latest frame.
     pub fn text_input(&self) -> Option<Rect> {
         self.controls().caret
     }
@@ -218,15 +218,15 @@ impl App {
             .filter(|it| !it.is_empty())
     }
 
-    /// Offers `text` as what the user has selected, which on Linux a middle click pastes.
+    /// Sets the primary selection, which a middle click pastes on Linux.
     pub fn set_primary_selection(&self, text: &str) -> Result<()> {
         self.require(Ability::PrimarySelection)?;
         sync::lock(&self.selections)[Selection::Primary as usize].write(text);
         Ok(())
     }
 
-    /// What was last selected in any program, as [`clipboard`](Self::clipboard) gives what was copied. None
-    /// where there is no such thing.
+    /// The text last selected in any program, read in the same way as the [`clipboard`](Self::clipboard).
+    /// `None` on platforms with no primary selection.
     pub fn primary_selection(&self) -> Option<String> {
         self.require(Ability::PrimarySelection).ok()?;
         sync::lock(&self.selections)[Selection::Primary as usize].read().filter(|it| !it.is_empty())
@@ -242,10 +242,10 @@ impl App {
 
 /// # The desktop
 ///
-/// Places on the desktop are in device pixels, as each monitor has a scale of its own.
+/// Positions on the desktop are in device pixels, as each monitor has a scale of its own.
 impl App {
     /// The monitors, as they were when the window was last moved, resized or given the focus. A browser
-    /// tells only of the page's own.
+    /// reports only the monitor that the page is on.
     pub fn monitors(&self) -> &[Monitor] {
         &self.desktop.monitors
     }
@@ -260,7 +260,7 @@ impl App {
         self.desktop.position
     }
 
-    /// Asks for that corner to be at `position`, where it is in a later frame if the window manager agrees.
+    /// Moves the window's top left corner to `position`, in a later frame and if the window manager agrees.
     ///
     /// ```
     /// # use quadrille::prelude::*;

@@ -1,4 +1,4 @@
-//! Others' libraries, run or drawn with this one.
+//! Integrations with other libraries: egui, ratatui and usvg.
 
 #[cfg(feature = "egui")]
 pub mod egui;

@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-/// Older steps are forgotten once all of them hold this many bytes.
+/// The oldest steps are dropped once the history takes more than this many bytes.
 const MAX_BYTES: usize = 64 << 20;
 
-/// How an edit was made. Those of one kind in a row are undone together.
+/// How an edit was made. Consecutive `Typing` edits, or `Erasing` edits, are merged into one undo step.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum EditKind {
     Typing,
@@ -18,7 +18,7 @@ pub(super) struct Step {
     pub at: usize,
     pub removed: String,
     pub inserted: String,
-    /// The anchor and the caret before it.
+    /// The anchor and the caret before the edit.
     pub selection: [usize; 2],
 }
 
@@ -27,7 +27,7 @@ impl Step {
         size_of::<Self>() + self.removed.len() + self.inserted.len()
     }
 
-    /// Takes in `next` if that carries on from it. Each word that is typed is a step.
+    /// Merges `next` into this step if it continues it, and says whether it did. Each typed word is one step.
     fn merge(&mut self, next: &Self, kind: EditKind) -> bool {
         let starts_word = self.inserted.ends_with(char::is_whitespace)
             && !next.inserted.starts_with(char::is_whitespace);
@@ -47,10 +47,10 @@ impl Step {
 #[derive(Clone, Debug, Default)]
 pub(super) struct History {
     steps: VecDeque<Step>,
-    /// How many of them the text has.
+    /// How many of the steps are applied to the text. The rest can be redone.
     done: usize,
     bytes: usize,
-    /// That of the last step, until the caret is moved.
+    /// The kind of the last step, while further edits may merge into it. Moving the caret clears it.
     pub open: Option<EditKind>,
 }
 

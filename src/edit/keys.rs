@@ -8,16 +8,16 @@ use super::{LayOut, Place, TextEditor};
 use crate::app::{App, Input, Key, Modifiers, Typed};
 use crate::text::{Motion, TextLayout};
 
-/// Where a key leads. True is to the right, or onwards.
+/// Where a key moves the caret. `true` means right, down or forwards.
 #[derive(Clone, Copy)]
 enum Goal {
     Motion(Motion),
-    /// As it is shown, whichever way the paragraph reads.
+    /// One word to the left or right on the screen, whatever the paragraph's direction.
     Word(bool),
     Line(bool),
     Page(bool),
     ParagraphEdge(bool),
-    /// The same, but from there across the line feed.
+    /// The edge of the paragraph, or across the line feed if the caret is already there.
     Paragraph(bool),
     TextEdge(bool),
 }
@@ -109,7 +109,7 @@ fn command(key: Key, held: Modifiers, input: &Input) -> Option<Command> {
 }
 
 impl TextEditor {
-    /// Acts on what waits, as far as an Enter that submits, and says whether there was one.
+    /// Handles the queued keystrokes, up to an Enter that submits. Returns whether there was such an Enter.
     pub(super) fn take_keys(&mut self, app: &App, lay_out: LayOut) -> bool {
         while let Some(typed) = self.waiting.pop_front() {
             let (command, has_shift) = match typed {
@@ -170,7 +170,7 @@ impl TextEditor {
         let (selection, layout) = (self.selection(), self.shown(self.caret.paragraph, lay_out));
         let column = self.column.unwrap_or(layout.caret_rect(self.caret.caret).x);
         let to = match goal {
-            // An arrow leaves a selection by that side.
+            // Left or Right without Shift collapses a selection to that side.
             Goal::Motion(motion @ (Motion::Left | Motion::Right))
                 if !selects && !selection.is_empty() =>
             {
@@ -205,7 +205,7 @@ impl TextEditor {
             true => self.place((end + 1).min(self.text.len())),
             false => self.place(paragraph.saturating_sub(1)),
         };
-        // An arrow keeps to the order of the first paragraph, and so gets through those that read the other way.
+        // Arrows cross paragraphs in the first one's direction, so mixed directions cannot trap the caret.
         let across = |is_right: bool| {
             let reads_that_way = |start| is_right != is_right_to_left(&self.shown(start, lay_out));
             let next = beyond(reads_that_way(0)).paragraph;

@@ -40,16 +40,16 @@ pub struct TextEditor {
     caret: Place,
     /// The other end of the selection.
     anchor: usize,
-    /// The x that the caret began to move up or down from.
+    /// The x position that the caret keeps to while it moves up or down.
     column: Option<f32>,
     history: History,
     view: View,
-    /// It is shown at the caret.
+    /// The input method's pre-edit text, which is shown at the caret.
     preedit: Option<Preedit>,
     /// The next update ends the composition.
     drops_preedit: bool,
     drag: Option<pointer::Drag>,
-    /// What was typed after an Enter that submitted.
+    /// The keystrokes that came after an Enter that submitted, kept for the next update.
     waiting: VecDeque<Typed>,
     is_multiline: bool,
     enter_breaks_line: bool,
@@ -58,7 +58,7 @@ pub struct TextEditor {
     has_changed: bool,
 }
 
-/// A caret in the layout of the paragraph that starts at this offset.
+/// A caret position: the byte offset at which its paragraph starts, and a caret in that paragraph's layout.
 #[derive(Clone, Copy, Debug, Default)]
 struct Place {
     paragraph: usize,
@@ -77,20 +77,20 @@ impl Place {
 pub struct Edited {
     /// The text was edited.
     pub changed: bool,
-    /// Enter was pressed, and broke no line. Whatever was typed after it comes in the next frame, if the
-    /// editor still has the focus.
+    /// Enter was pressed, and inserted no line break. Whatever was typed after it comes in the next frame, if
+    /// the editor still has the focus.
     pub submitted: bool,
 }
 
 impl TextEditor {
-    /// One line that scrolls sideways, in which Enter submits. The caret is at the end.
+    /// Creates a single-line editor, which scrolls sideways and submits on Enter. The caret is at the end.
     pub fn single_line(text: &str) -> Self {
         let mut editor = Self::default();
         editor.set_text(text);
         editor
     }
 
-    /// Any number of lines, in which Enter and Tab are typed. The caret is at the start.
+    /// Creates a multi-line editor, in which Enter and Tab are typed. The caret is at the start.
     pub fn multiline(text: &str) -> Self {
         let mut editor = Self { is_multiline: true, enter_breaks_line: true, ..Self::default() };
         editor.set_text(text);
@@ -109,19 +109,19 @@ impl TextEditor {
         &self.text
     }
 
-    /// Starts afresh with `text`, with the caret at its end and nothing to undo.
+    /// Replaces the text, puts the caret at its end and clears the undo history.
     pub fn set_text(&mut self, text: &str) {
         self.splice(0..self.text.len(), &self.cleaned(text));
         self.history = History::default();
         self.drops_preedit |= self.preedit.take().is_some();
     }
 
-    /// The bytes that are selected, which are none at the caret if nothing is.
+    /// The selected byte range. With no selection it is the empty range at the caret.
     pub fn selection(&self) -> Range<usize> {
         self.anchor.min(self.caret.offset())..self.anchor.max(self.caret.offset())
     }
 
-    /// Selects `bytes`, and brings the caret into view at their end. They may run backwards. An offset
+    /// Selects the range `bytes`, and scrolls to the caret at its end. The range may run backwards. An offset
     /// inside a character counts as its start, and one past the text as its end.
     pub fn select(&mut self, bytes: Range<usize>) {
         let [anchor, caret] = [bytes.start, bytes.end].map(|offset| {
@@ -138,7 +138,7 @@ impl TextEditor {
         self.replace(self.selection(), &self.cleaned(text), EditKind::Single);
     }
 
-    /// Takes back a step, such as a typed word, and says whether there was one.
+    /// Undoes one step, such as a typed word, and returns whether there was one.
     pub fn undo(&mut self) -> bool {
         let Some(Step { at, removed, inserted, selection: [anchor, caret] }) = self.history.undo()
         else {
@@ -149,33 +149,33 @@ impl TextEditor {
         true
     }
 
-    /// Makes the last step that was undone again, and says whether there was one.
+    /// Redoes the last undone step, and returns whether there was one.
     pub fn redo(&mut self) -> bool {
         let Some(Step { at, removed, inserted, .. }) = self.history.redo() else { return false };
         self.splice(at..at + removed.len(), &inserted);
         true
     }
 
-    /// Whether it takes the keys. A click in its area gives it the focus, and one elsewhere takes that away.
+    /// Whether the editor has the keyboard focus. A click in its area gives it, and one elsewhere takes it.
     pub fn has_focus(&self) -> bool {
         self.has_focus
     }
 
-    /// Gives it the focus, or takes that away. Editors know nothing of each other, so to move the focus call both.
+    /// Sets whether the editor has the focus. Editors are independent, so to move the focus call both.
     pub fn set_focus(&mut self, has_focus: bool) {
         self.has_focus = has_focus;
     }
 
-    /// Takes this frame's input, and lays the text out in `area`, which is in logical pixels of the window.
-    /// Several lines wrap to its width, and a single one stands in the middle of its height.
+    /// Handles this frame's input, and lays the text out in `area`, in logical pixels of the window.
+    /// Multi-line text wraps to its width, and a single line is centred vertically.
     pub fn update(&mut self, app: &App, area: Rect, style: &TextStyle) -> Edited {
         let width = if self.is_multiline { area.w - view::CARET_ROOM } else { f32::INFINITY };
         let style = style.anchor(glam::Vec2::ZERO).wrap(width);
         self.update_styled(app, area, |paragraph| TextLayout::new(paragraph, &style))
     }
 
-    /// As [`update`](Self::update), with your own layout of each paragraph: for colours, or lines that do not
-    /// wrap. It should have no anchor.
+    /// Like [`update`](Self::update), but with your own layout of each paragraph, as for colours or lines
+    /// that do not wrap. The layouts should have no anchor.
     ///
     /// # Panics
     ///
@@ -188,7 +188,7 @@ impl TextEditor {
     ) -> Edited {
         let input = app.input();
         (self.has_changed, self.view.area) = (false, area);
-        // What is being composed is kept when the caret or the focus leaves it.
+        // The pre-edit text is committed when the caret or the focus leaves it.
         let is_clicked = input.pressed(Button::Left);
         if self.preedit.take().is_some()
             && (is_clicked || !self.has_focus)
@@ -218,7 +218,7 @@ impl TextEditor {
         if self.has_focus {
             app.request_text_input(self.caret_rect().unwrap_or(area));
         }
-        // The program may fit the area to the new text, or put another in its place.
+        // Another frame lets the program resize the area for the new text, or replace the text.
         if self.has_changed || submitted {
             app.request_frame();
         }

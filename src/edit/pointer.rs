@@ -9,14 +9,14 @@ use super::{LayOut, Place, TextEditor};
 use crate::app::{App, Button, Cursor, Modifiers};
 use crate::text::Motion;
 
-/// A drag outside the area scrolls by this many times its distance in a second.
+/// A drag outside the area scrolls each second by this many times the pointer's distance from the area.
 const DRAG_SPEED: f32 = 12.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Drag {
-    /// One selects by characters, two by words, and more by paragraphs.
+    /// The click count: one selects by characters, two by words, and more by paragraphs.
     clicks: u32,
-    /// What the press selected, which stays so.
+    /// The range that the initial press selected, which stays selected during the drag.
     first: Range<usize>,
 }
 
@@ -29,7 +29,7 @@ impl TextEditor {
             self.view.scroll += input.wheel_pixels() * vec2(1.0, -1.0);
             app.set_cursor(Cursor::Text);
         } else if was_inside && app.cursor() == Cursor::Text {
-            // Another editor that the pointer has reached sets it again in the next frame.
+            // An editor that the pointer has moved to sets the I-beam again in the next frame.
             app.set_cursor(Cursor::Arrow);
             app.request_frame();
         }
@@ -64,7 +64,7 @@ impl TextEditor {
         };
         self.anchor = anchor;
         self.set_caret(if caret == place.offset() { place } else { self.place(caret) }, true);
-        // Text that moved under a pointer at rest would be selected without end.
+        // Scrolling to the caret would move text under a resting pointer, and extend the selection endlessly.
         self.view.follows_caret = false;
         if !input.held(Button::Left) {
             self.drag = None;
@@ -82,7 +82,7 @@ impl TextEditor {
         let own = match clicks {
             ..=1 => caret.offset()..caret.offset(),
             2 => {
-                // Beside a word it takes that, and otherwise one character.
+                // A double click on or next to a word selects the word, and elsewhere one character.
                 let Vec2 { x, y } = layout.caret_rect(caret).center();
                 let word = [point.x, x + 0.5, x - 0.5]
                     .into_iter()

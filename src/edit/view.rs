@@ -1,4 +1,4 @@
-//! What an editor shows. It scrolls from a paragraph, so it never needs the height of all the text.
+//! The visible part of an editor. Scrolling is relative to a paragraph, so the total height is never needed.
 
 use std::ops::Range;
 
@@ -8,30 +8,30 @@ use super::{LayOut, TextEditor};
 use crate::math::Rect;
 use crate::text::TextLayout;
 
-/// What is kept in view to the right of the caret, so that one of this width shows.
+/// The width in logical pixels that is kept in view at the caret's right, so that a caret this wide shows.
 pub(super) const CARET_ROOM: f32 = 2.0;
 
 /// One of the paragraphs that a [`TextEditor`] has in view.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ShownParagraph {
-    /// Its text, with any that is being composed.
+    /// The paragraph's layout, including any pre-edit text.
     pub layout: TextLayout,
-    /// Where to draw that.
+    /// Where to draw the layout, in logical pixels of the window.
     pub position: Vec2,
-    /// How many paragraphs come before it.
+    /// The paragraph's index in the whole text, from 0.
     pub index: usize,
-    /// Its part of the editor's text, without its line feed.
+    /// The paragraph's byte range in the editor's text, without its line feed.
     pub bytes: Range<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct View {
     pub area: Rect,
-    /// Where the first paragraph in view starts, and its index.
+    /// The byte offset and the index of the first paragraph in view.
     pub top: usize,
     top_index: usize,
-    /// The point of that paragraph which is at the corner of the area.
+    /// The scroll offset: the point of the first paragraph in view that is at the area's top left corner.
     pub scroll: Vec2,
     /// The caret is to be brought into view.
     pub follows_caret: bool,
@@ -41,7 +41,7 @@ pub(super) struct View {
     caret: Option<Rect>,
 }
 
-/// A paragraph, and a height that counts from its top.
+/// A paragraph, and a y coordinate relative to its top.
 pub(super) struct Found {
     pub bytes: Range<usize>,
     pub layout: TextLayout,
@@ -57,7 +57,7 @@ impl TextEditor {
         &self.view.paragraphs
     }
 
-    /// What the selection covers in those. While the user composes, it is the part being converted.
+    /// The rectangles of the visible selection. During composition they cover the part being converted.
     pub fn selection_rects(&self) -> &[Rect] {
         &self.view.selection
     }
@@ -67,7 +67,7 @@ impl TextEditor {
         &self.view.preedit
     }
 
-    /// The caret, one logical pixel wide. None without the focus, and if its paragraph is out of view.
+    /// The caret's rectangle, one logical pixel wide. `None` if unfocused or its paragraph is out of view.
     pub fn caret_rect(&self) -> Option<Rect> {
         self.view.caret
     }
@@ -105,7 +105,7 @@ impl TextEditor {
         lay_out(&[before, &preedit.text, after].concat())
     }
 
-    /// Puts the height `y` of the paragraph at `top` at the top of the area.
+    /// Scrolls so that the top of the area is `y` below the top of the paragraph that starts at `top`.
     pub(super) fn scroll_to(&mut self, top: usize, y: f32) {
         let view = &mut self.view;
         let passed = self.text[top.min(view.top)..top.max(view.top)].matches('\n').count();
@@ -114,7 +114,7 @@ impl TextEditor {
         (view.top, view.scroll.y) = (top, y);
     }
 
-    /// Settles the scrolling, and finds all that is to be drawn.
+    /// Clamps the scroll position, and computes the paragraphs and rectangles to draw.
     pub(super) fn arrange(&mut self, lay_out: LayOut, window_has_focus: bool) {
         let (area, caret) = (self.view.area, self.caret);
         let composed = self.preedit.as_ref().map(|it| (caret.caret.offset() + it.cursor).into());

@@ -125,7 +125,7 @@ impl std::error::Error for Error {
     }
 }
 
-/// The one of `all` that `text` names, in any case. The error calls it a `kind`, and lists them.
+/// Finds the value in `all` whose name is `text`, ignoring case. The error names the `kind` and the choices.
 pub(crate) fn one_of<T: Copy, const N: usize>(
     kind: &str,
     all: [T; N],

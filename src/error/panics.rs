@@ -1,7 +1,7 @@
 //! Turns the panics by which a dependency reports bad input into errors.
 //!
-//! In a browser a panic cannot be caught. So this is only a last defence: input that is known to reach one
-//! must be kept from it.
+//! In a browser a panic cannot be caught. So this is only a last defence: input that is known to cause a
+//! panic must be rejected before it reaches the dependency.
 
 use std::panic::{self, AssertUnwindSafe};
 
@@ -11,8 +11,8 @@ thread_local! {
     pub(crate) static CAUGHT: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
 }
 
-/// Calls `attempt`. A panic in it goes to the process's panic hook as usual, and then comes back as
-/// its message. That is for a person to read: nothing may be decided by it.
+/// Calls `attempt`. A panic in it goes to the process's panic hook as usual, and its message is then returned
+/// as the error. The message is only for people to read: code must not branch on it.
 pub(crate) fn catch<T>(attempt: impl FnOnce() -> T) -> Result<T, String> {
     panic::catch_unwind(AssertUnwindSafe(attempt)).map_err(|payload| {
         #[cfg(test)]

@@ -30,9 +30,9 @@ pub(crate) struct PanelControls<'a> {
     pub pointer: Vec2,
     /// The main button went down on the panel.
     pub clicked: bool,
-    /// It is still down.
+    /// The main button is still down after a press on the panel.
     pub dragging: bool,
-    /// Notches upwards.
+    /// The wheel's movement in notches, positive upwards.
     pub wheel: f32,
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Reply {
     pub next_frame: bool,
 }
 
-/// What the mouse has hold of.
+/// The part of the panel that is being dragged.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Drag {
     Slider,
@@ -52,7 +52,7 @@ pub(super) enum Drag {
 }
 
 impl Debugger {
-    /// Answers `controls`. The view's `size` and `stats` are those of the frame on the screen.
+    /// Handles one frame's `controls`. The view's `size` and `stats` are those of the frame on the screen.
     pub fn update(&mut self, controls: PanelControls, size: Vec2, stats: &Stats) -> Reply {
         let layout = self.layout(size, stats);
         let (count, selected) = (stats.report.batches().len(), self.selected);

@@ -11,7 +11,7 @@ use crate::math::{Color, Rect};
 use crate::report::Stats;
 
 const FRAMES: usize = 112;
-/// The figures are means over so many frames, which makes them steady enough to read.
+/// The number of frames over which the times are averaged, which makes them steady enough to read.
 const AVERAGED: usize = 30;
 const STAGES: [(&str, Color); 4] = [
     ("record", ACCENT),

@@ -7,9 +7,9 @@ use crate::math::Rect;
 const WIDTH: f32 = 360.0;
 const MARGIN: f32 = 8.0;
 const PADDING: f32 = 12.0;
-/// A lower view shrinks the panel.
+/// In a view shorter than this many logical pixels, the panel is scaled down.
 const LEAST_HEIGHT: f32 = 400.0;
-/// A lower panel leaves out the graph, so that the list keeps some rows.
+/// A panel shorter than this leaves out the graph, so that the list keeps some rows.
 const HEIGHT_FOR_GRAPH: f32 = 520.0;
 const MOST_HEIGHT: f32 = 900.0;
 /// The height of a row of the list.
@@ -31,7 +31,7 @@ impl Tab {
 }
 
 pub(super) struct PanelLayout {
-    /// Logical pixels to a unit of the rectangles.
+    /// The logical pixels per unit of the rectangles below.
     pub zoom: f32,
     pub panel: Rect,
     pub title: Rect,
@@ -41,7 +41,7 @@ pub(super) struct PanelLayout {
     pub times: Rect,
     pub breaks: Rect,
     pub tabs: Rect,
-    /// Holds an atlas page, or the four parts that follow.
+    /// The area for an atlas page, or for the slider, list, scrollbar and details.
     pub body: Rect,
     pub slider: Rect,
     pub list: Rect,
@@ -51,7 +51,7 @@ pub(super) struct PanelLayout {
 }
 
 impl PanelLayout {
-    /// For a view of `size`, with room for so many reasons and for a batch of so many textures.
+    /// Lays out the panel in a view of `size`, with room for this many break `reasons` and batch `textures`.
     pub fn new(size: Vec2, is_on_left: bool, reasons: usize, textures: usize) -> Self {
         let zoom = (size.x / (WIDTH + 2.0 * MARGIN)).min(size.y / LEAST_HEIGHT).min(1.0);
         let size = (size / zoom).round();

@@ -28,7 +28,7 @@ pub(crate) struct Subject<'a> {
     pub batching: Batching,
     pub fps: f32,
     pub atlas: &'a TextureAtlas,
-    /// What the frame was drawn on, which has its glyphs.
+    /// The canvas that the frame was recorded on, which owns the glyph atlas.
     pub canvas: &'a Canvas,
 }
 
@@ -47,10 +47,10 @@ pub(crate) struct Debugger {
     wheel: f32,
     page: usize,
     drag: Option<controls::Drag>,
-    /// In the layout's units.
+    /// The pointer's position, in the units of the panel's layout.
     pointer: Vec2,
     history: History,
-    /// Memory for the text of one label.
+    /// A reused buffer for formatting labels.
     text: String,
 }
 

@@ -10,7 +10,7 @@ use crate::canvas::{Canvas, Paint, Sprite};
 use crate::math::Rect;
 use crate::report::AtlasUse;
 
-/// Draws the `page`th page, or the last if there are fewer, and leaves its place in `page`.
+/// Draws the texture atlas page at index `page`, after clamping `page` to the last one.
 pub(super) fn draw_textures(
     pen: &mut PanelPainter,
     area: Rect,
@@ -34,7 +34,7 @@ pub(super) fn draw_textures(
     }
 }
 
-/// As [`draw_textures`], for glyphs.
+/// Draws a page of the glyph atlas, as [`draw_textures`] does for the texture atlas.
 pub(super) fn draw_glyphs(pen: &mut PanelPainter, area: Rect, subject: Subject, page: &mut usize) {
     let pages = subject.canvas.glyph_pages();
     *page = (*page).min(pages.len().saturating_sub(1));
@@ -50,8 +50,8 @@ pub(super) fn draw_glyphs(pen: &mut PanelPainter, area: Rect, subject: Subject, 
     canvas.draw_sprite(&texture, Sprite::top_left(Vec2::ZERO));
 }
 
-/// Draws the caption and the ground of a page of `size` texels. Returns a canvas whose units are
-/// those texels, and the size of one.
+/// Draws the caption and the background of an atlas page of `size` texels. Returns a canvas whose units are
+/// those texels, and the size of a texel in panel units.
 fn open<'a>(
     pen: &'a mut PanelPainter,
     area: Rect,

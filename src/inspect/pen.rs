@@ -16,7 +16,7 @@ pub(super) const DIM: Color = Color::hex(0x939db3);
 pub(super) const ACCENT: Color = Color::hex(0x5cc8ff);
 pub(super) const WARNING: Color = Color::hex(0xffb454);
 
-/// A size and colour of text, and where it stands in its box: from 0 at the left to 1.
+/// The size and colour of a label, and its alignment in its box, from 0 for left to 1 for right.
 #[derive(Clone, Copy)]
 pub(super) struct LabelStyle {
     size: f32,
@@ -79,12 +79,12 @@ impl PanelPainter<'_> {
     }
 }
 
-/// `area`, less so much at its left and right.
+/// `area` with the given margins removed from its left and right.
 pub(super) fn inset(area: Rect, left: f32, right: f32) -> Rect {
     Rect { x: area.x + left, w: area.w - left - right, ..area }
 }
 
-/// A number with its thousands set off.
+/// Displays a number with thousands separators.
 pub(super) struct Count(pub usize);
 
 impl Display for Count {
@@ -96,7 +96,7 @@ impl Display for Count {
     }
 }
 
-/// A size in the unit that suits it.
+/// Displays a number of bytes in B, KiB or MiB.
 pub(super) struct ByteCount(pub usize);
 
 impl Display for ByteCount {

@@ -1,8 +1,8 @@
 //! The one kind of cache, and its one rule of eviction.
 //!
-//! A sweep drops every entry that has not been used since the sweep before. One is due after
-//! [`IDLE_FRAMES`], or as soon as half of the budget has been added. So a cache holds what is in use,
-//! and no more than its budget besides.
+//! A sweep drops every entry that has not been used since the previous sweep. A sweep is due after
+//! [`IDLE_FRAMES`], or as soon as half of the budget has been added. So a cache holds what is in use, and no
+//! more than its budget besides.
 
 use std::hash::{BuildHasher, Hash};
 use std::ops::{Index, IndexMut};
@@ -10,17 +10,17 @@ use std::ops::{Index, IndexMut};
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-/// About two seconds, so that a load that comes and goes keeps its memory.
+/// The frames for which unused memory is kept: about two seconds, so that intermittent work keeps it.
 pub(crate) const IDLE_FRAMES: u32 = 120;
 
 /// What a [`Cache`] holds.
 pub(crate) trait Entry {
-    /// The memory that it owns.
+    /// The heap memory that the entry owns, in bytes.
     fn heap_bytes(&self) -> usize {
         0
     }
 
-    /// Whether it has another owner, so that dropping it would free nothing. That counts as use.
+    /// Whether the entry has another owner, so that dropping it would free nothing. That counts as use.
     fn is_held(&self) -> bool {
         false
     }
@@ -54,22 +54,22 @@ pub(crate) fn is_same(a: &[u8], b: &[u8]) -> bool {
         }
 }
 
-/// What is known of an entry.
+/// The bookkeeping for one entry.
 #[derive(Clone, Copy)]
 struct Slot {
     hash: u64,
-    /// The index of the entry that was used after it last time.
+    /// The index of the entry that was used right after this one last time, as a prediction.
     next: u32,
     is_used: bool,
 }
 
-/// All of a cache but its entries, so that its code is the same for each kind of those.
+/// The bookkeeping of a cache. It is not generic, so that its code is compiled once for all entry types.
 #[derive(Clone, Default)]
 struct Ledger {
     slots: Vec<Slot>,
     by_hash: HashMap<u64, u32>,
     last_used: usize,
-    /// What the last sweep left, and what has come since.
+    /// The bytes that the last sweep kept, and the bytes added since.
     kept_bytes: usize,
     added_bytes: usize,
     frames: u32,
@@ -87,7 +87,7 @@ impl Ledger {
         index
     }
 
-    /// The index for a new entry: that of the one with its hash, or else the next.
+    /// Returns the index for a new entry: that of an existing entry with the same hash, or else a new one.
     fn add(&mut self, hash: u64, bytes: usize) -> usize {
         self.added_bytes += Self::SLOT_BYTES + bytes;
         let index = *self.by_hash.entry(hash).or_insert(self.slots.len() as u32) as usize;
@@ -99,7 +99,7 @@ impl Ledger {
         self.note_use(index)
     }
 
-    /// Keeps the first `count` slots, which have moved.
+    /// Truncates to the first `count` slots after a sweep has compacted them, and rebuilds the hash index.
     fn renumber(&mut self, count: usize) {
         self.slots.truncate(count);
         self.slots.shrink_to(4 * count.max(64));
@@ -111,15 +111,15 @@ impl Ledger {
     }
 }
 
-/// Entries by their hashes, under a budget of so many mebibytes. The index of an entry holds until the
-/// next is added, or the frame ends.
+/// A cache of entries looked up by hash, with a budget of `BUDGET` MiB. An entry's index is valid until the
+/// next insertion, or the end of the frame.
 #[derive(Clone)]
 pub(crate) struct Cache<T, const BUDGET: usize> {
     entries: Vec<T>,
     ledger: Ledger,
 }
 
-/// One whose entries are values with their keys.
+/// A cache whose entries are key-value pairs.
 pub(crate) type Keyed<K, V, const BUDGET: usize> = Cache<(K, V), BUDGET>;
 
 impl<T, const BUDGET: usize> Default for Cache<T, BUDGET> {
@@ -135,7 +135,7 @@ impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
         is_it(&self.entries[index]).then(|| self.ledger.note_use(index))
     }
 
-    /// Tries only the entry that followed the last one before. A frame that is like the last needs no hash.
+    /// Tries only the entry that last followed the one just used, so a repeated frame needs no hashing.
     #[inline]
     pub fn find_next(&mut self, is_it: impl FnOnce(&T) -> bool) -> Option<usize> {
         let index = self.ledger.slots.get(self.ledger.last_used)?.next as usize;
@@ -144,7 +144,7 @@ impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
         Some(index)
     }
 
-    /// Tries the next entry, then that with the hash of `key`, and then adds what `make` gives.
+    /// Tries the predicted next entry, then the hash of `key`, and else inserts what `make` gives.
     #[inline]
     pub fn find_or_insert(
         &mut self,
@@ -161,7 +161,7 @@ impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
     /// Adds `entry`, in place of any other with its hash.
     #[inline(never)]
     pub fn insert(&mut self, hash: u64, entry: T) -> usize {
-        // A sweep looks at all that is kept, so a large load in use makes them rarer.
+        // A sweep visits every kept entry, so sweeps are made rarer when the working set is large.
         if self.ledger.added_bytes > (BUDGET << 19).max(self.ledger.kept_bytes / 4) {
             self.sweep();
         }
@@ -173,7 +173,7 @@ impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
         index
     }
 
-    /// Counts memory that an entry has taken on.
+    /// Adds `bytes` to the cache's size, after an entry has grown.
     pub fn grow(&mut self, bytes: usize) {
         self.ledger.added_bytes += bytes;
     }
@@ -182,7 +182,7 @@ impl<T: Entry, const BUDGET: usize> Cache<T, BUDGET> {
         self.ledger.kept_bytes + self.ledger.added_bytes
     }
 
-    /// Gives the memory that it takes.
+    /// Ends a frame, sweeping if that is due, and returns the cache's size in bytes.
     pub fn end_frame(&mut self) -> usize {
         self.ledger.frames += 1;
         if self.ledger.frames >= IDLE_FRAMES {

@@ -1,4 +1,4 @@
-//! Takes memory without aborting, and says when what is kept from frame to frame is given back.
+//! Fallible allocation, and the rules for freeing memory that is kept from frame to frame.
 
 use crate::error::{Error, ErrorKind, Result};
 

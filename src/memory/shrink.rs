@@ -4,15 +4,15 @@ use crate::memory::cache::IDLE_FRAMES;
 
 /// Counts the frames in which `N` kinds of memory, kept from frame to frame, were mostly unused.
 pub(crate) struct ShrinkTimer<const N: usize> {
-    /// For each, the most bytes that a frame has needed, and how many frames in a row needed far less.
+    /// For each kind, the peak bytes that a frame has needed, and how many frames in a row needed far less.
     kinds: [(usize, u32); N],
 }
 
 impl<const N: usize> ShrinkTimer<N> {
-    /// Less than this is not worth growing again for.
+    /// Savings below this many bytes are not worth the cost of reallocating.
     const SLACK: usize = 64 << 10;
 
-    /// Notes the bytes that a frame needed. If true, free all: the next frame takes what it needs.
+    /// Records the bytes that a frame needed. If it returns true, free all the memory and let it grow again.
     pub fn is_due(&mut self, needed: [usize; N]) -> bool {
         for ((peak, frames), bytes) in self.kinds.iter_mut().zip(needed) {
             *peak = bytes.max(*peak);

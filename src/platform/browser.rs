@@ -16,8 +16,8 @@ unsafe extern "C" {
     #[link_name = "quadrille_pixel_ratio"]
     pub safe fn pixel_ratio() -> f32;
 
-    /// Has miniquad's loop go round after `seconds`, or with infinity never. Each call replaces the
-    /// last.
+    /// Schedules an iteration of miniquad's loop after `seconds`, or with infinity never. Each call replaces
+    /// the last.
     #[link_name = "quadrille_turn_in"]
     pub safe fn turn_in(seconds: f64);
 
@@ -35,15 +35,15 @@ unsafe extern "C" {
     #[link_name = "quadrille_is_context_lost"]
     pub safe fn is_context_lost() -> bool;
 
-    /// Before the context is made.
+    /// Sets the page's options. Call it before the graphics context is created.
     #[link_name = "quadrille_configure"]
     pub safe fn configure(is_transparent: bool, has_gamepads: bool);
 
-    /// Until the browser grants one, it is asked again at each gesture.
+    /// Sets whether fullscreen and pointer lock are wanted. Each is retried at every gesture until granted.
     #[link_name = "quadrille_set_wishes"]
     pub safe fn set_wishes(fullscreen: bool, grab: bool);
 
-    /// In CSS pixels. A negative height turns it off.
+    /// Places the input method's caret, in CSS pixels. A negative height turns text input off.
     #[link_name = "quadrille_set_text_input"]
     pub safe fn set_text_input(x: f32, y: f32, height: f32, ends_preedit: bool);
 
@@ -62,15 +62,15 @@ pub fn log(level: Level, text: &str) {
     unsafe { quadrille_log(level as u32, text.as_ptr(), text.len()) }
 }
 
-/// What the script can be [told](tell).
+/// The kinds of data that can be [sent](tell) to the script.
 pub enum Subject {
     /// A text to keep for the console, should `main` go on to fail.
     LastError,
     Title,
-    /// Its name in CSS.
+    /// The cursor's name in CSS.
     Cursor,
     Clipboard,
-    /// The pixels of a square.
+    /// The RGBA pixels of a square icon.
     Icon,
 }
 
@@ -79,7 +79,7 @@ pub fn tell(what: Subject, bytes: &[u8]) {
     unsafe { quadrille_tell(what as u32, bytes.as_ptr(), bytes.len()) }
 }
 
-/// The `len` bytes that the script holds during a call of its own, or has just answered with.
+/// Copies the `len` bytes that the script holds while it calls into Rust, or has just given as an answer.
 pub fn take_body(len: usize) -> Vec<u8> {
     let mut bytes = Vec::new();
     Response { status: 0, len }.copy_body(&mut bytes);
@@ -111,7 +111,7 @@ impl Response {
 type Receiver = Box<dyn FnOnce(&Response)>;
 
 thread_local! {
-    /// Each with the number of its request.
+    /// The callbacks of pending fetches, each with the ID of its request.
     static RECEIVERS: RefCell<Vec<(u32, Receiver)>> = RefCell::default();
 }
 

@@ -1,4 +1,4 @@
-//! What differs by system below the window: the log, locks, the clock and the browser's imports.
+//! Platform differences below the window layer: logging, locks, the clock and the browser's imports.
 
 #[cfg(target_arch = "wasm32")]
 pub(crate) mod browser;
@@ -8,7 +8,7 @@ pub(crate) mod sync;
 
 pub(crate) use stopwatch::Stopwatch;
 
-/// Chooses the console's method.
+/// The severity of a message, which selects the method of the browser's console.
 #[derive(Clone, Copy)]
 pub(crate) enum Level {
     Info,

@@ -1,4 +1,4 @@
-//! OpenGL contexts from glutin, for a window and for none.
+//! OpenGL contexts from glutin, with a window or headless.
 #![allow(unsafe_code)]
 
 pub mod headless;
@@ -19,7 +19,7 @@ use winit::raw_window_handle::{RawDisplayHandle, RawWindowHandle};
 
 use crate::error::{Error, ErrorKind};
 
-/// What can draw, the best first. Some drivers give just the version that is asked for.
+/// The supported OpenGL versions, best first. Some drivers give only the exact version that is requested.
 const VERSIONS: [ContextApi; 4] =
     [desktop(3, 3), desktop(3, 2), desktop(3, 1), ContextApi::Gles(Some(Version::new(3, 0)))];
 
@@ -38,7 +38,7 @@ fn no_gl(task: &str, cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Graphics, format!("cannot {task} ({cause}). {advice}"))
 }
 
-/// Only Windows needs a `window` for this. Both must outlive all that is made on the display.
+/// Only Windows needs a `window`. Both handles must outlive everything that is created on the display.
 fn open_display(system: RawDisplayHandle, window: Option<RawWindowHandle>) -> GlResult<Display> {
     #[cfg(target_os = "linux")]
     let api = match system {
@@ -56,7 +56,7 @@ fn open_display(system: RawDisplayHandle, window: Option<RawWindowHandle>) -> Gl
     unsafe { Display::new(system, api) }
 }
 
-/// The plainest format with 8 bits to a channel. The shaders smooth edges, and multisampling would change them.
+/// The simplest pixel format with 8 bits per channel. Multisampling would alter the shaders' antialiasing.
 fn find_format(
     display: &Display,
     wanted: ConfigTemplateBuilder,
@@ -64,10 +64,10 @@ fn find_format(
 ) -> GlResult<Config> {
     let find = |api| {
         let wanted = wanted.clone().with_api(api).with_depth_size(0).with_stencil_size(0);
-        // Elsewhere any format with alpha will do, and drivers refuse the request.
+        // Outside macOS any format with alpha will do, and drivers refuse a request for transparency.
         let wanted = wanted.with_transparency(is_transparent && cfg!(target_os = "macos"));
         let wanted = wanted.with_alpha_size(if is_transparent { 8 } else { 0 }).build();
-        // SAFETY: a window in the template is alive.
+        // SAFETY: the template's window, if it has one, is alive.
         let formats = unsafe { display.find_configs(wanted) }?;
         let best = formats.min_by_key(|it| {
             let eight = glutin::config::ColorBufferType::Rgb { r_size: 8, g_size: 8, b_size: 8 };
@@ -92,7 +92,7 @@ fn new_context(
     let mut outcome = Err(GlErrorKind::BadConfig.into());
     for api in versions.into_iter().filter(|it| has_es || matches!(it, ContextApi::OpenGl(_))) {
         let mut wanted = ContextAttributesBuilder::new().with_context_api(api);
-        // glutin asks for it by itself only from 3.3 on.
+        // glutin requests the core profile by itself only from 3.3 on.
         if api == desktop(3, 2) {
             wanted = wanted.with_profile(GlProfile::Core);
         }
@@ -103,7 +103,7 @@ fn new_context(
     outcome.map(NotCurrentGlContext::treat_as_possibly_current)
 }
 
-/// `window` must outlive it.
+/// `window` must outlive the surface.
 fn new_surface(
     format: &Config,
     window: RawWindowHandle,
@@ -116,13 +116,13 @@ fn new_surface(
     unsafe { format.display().create_window_surface(format, &wanted) }
 }
 
-/// Gives miniquad the functions of OpenGL, while a context is current. They serve every context, and
-/// miniquad keeps them in unguarded statics, so they are written once.
+/// Loads the OpenGL function pointers into miniquad. A context must be current. The pointers serve every
+/// context, and miniquad keeps them in unguarded statics, so they are written once.
 fn load_functions(display: &Display) {
     static LOADED: Once = Once::new();
     let find = |name: &str| {
         let address = display.get_proc_address(&CString::new(name).ok()?);
-        // SAFETY: it is null or a function, and miniquad knows the type of each.
+        // SAFETY: the address is null or a function, and miniquad knows each function's type.
         unsafe { std::mem::transmute::<*const _, Option<unsafe extern "C" fn()>>(address) }
     };
     LOADED.call_once(|| miniquad::gl::load_gl_funcs(find));

@@ -18,13 +18,13 @@ use crate::error::{Error, ErrorKind, Result};
 /// What a window's frames are drawn to.
 pub trait Surface {
     fn resize(&self, view: View);
-    /// False if the driver has no such setting.
+    /// Returns false if the driver cannot change vsync.
     fn set_vsync(&self, is_on: bool) -> bool;
     /// Shows the frame that has been drawn.
     fn swap(&self) -> Result<()>;
 }
 
-/// Its context is current for as long as it lives. The fields are dropped in this order.
+/// A window whose OpenGL context is current for as long as it lives. The fields are dropped in this order.
 pub struct GlWindow {
     surface: glutin::surface::Surface<WindowSurface>,
     context: PossiblyCurrentContext,
@@ -42,7 +42,7 @@ impl GlWindow {
         attributes: WindowAttributes,
     ) -> Result<Self, Box<dyn std::error::Error>> {
         let _claim = headless::ThreadClaim::new();
-        // Windows finds the formats of a window, and X11 makes a window of a format.
+        // Windows needs the window before it can choose a pixel format, and X11 needs the format first.
         let early =
             cfg!(windows).then(|| event_loop.create_window(attributes.clone())).transpose()?;
         let handle = early.as_ref().map(Window::window_handle).transpose()?.map(|it| it.as_raw());
@@ -61,7 +61,7 @@ impl GlWindow {
         };
         let window = Arc::new(early.map_or_else(|| event_loop.create_window(attributes), Ok)?);
         let handle = window.window_handle()?.as_raw();
-        // On the oldest, the renderer can say what it has found and what it needs.
+        // Falls back to 2.1, so that the renderer can report the version it found and the version it needs.
         let versions = VERSIONS.into_iter().chain([desktop(2, 1)]);
         let context = super::new_context(&format, Some(handle), versions)?;
         let surface = super::new_surface(&format, handle, window.inner_size().into())?;
@@ -89,7 +89,7 @@ impl Surface for GlWindow {
             Err(lost) if lost.error_kind() == glutin::error::ErrorKind::ContextLost => {
                 Err(Error::new(ErrorKind::Graphics, "the graphics driver has lost its context"))
             }
-            // Others pass, as while Windows locks the screen.
+            // Other errors are temporary, as while Windows locks the screen.
             _ => Ok(()),
         }
     }

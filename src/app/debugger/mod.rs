@@ -1,4 +1,4 @@
-//! The frame debugger's keys, and its share of the mouse.
+//! Routes key and mouse input to the frame debugger.
 
 use glam::Vec2;
 use smallvec::SmallVec;
@@ -7,7 +7,7 @@ use super::{App, Button, Key};
 use crate::batch::Batching;
 use crate::inspect::{Action, Debugger, PanelControls};
 
-/// Function keys, which few games steer with.
+/// The debugger's shortcuts. They are function keys, which few games use.
 const KEYS: [(Key, Action); 4] = [
     (Key::F6, Action::Freeze),
     (Key::F7, Action::Tint),
@@ -15,7 +15,7 @@ const KEYS: [(Key, Action); 4] = [
     (Key::F9, Action::NextTab),
 ];
 
-/// The program reads no keys while it is frozen, so these are free.
+/// The keys that step through a frozen frame. A frozen program reads no keys, so they cannot conflict.
 const FROZEN_KEYS: [(Key, Action); 9] = [
     (Key::Up, Action::Step(-1)),
     (Key::Left, Action::Step(-1)),
@@ -43,7 +43,7 @@ impl Bindings {
         Self { toggle, until_repeat: REPEAT_DELAY }
     }
 
-    /// Starts a frame of `size` logical pixels. True if a frozen program is to run for it.
+    /// Handles the input of a frame of `size` logical pixels. True if a frozen program is to run one frame.
     pub fn apply(
         &mut self,
         debugger: &mut Debugger,

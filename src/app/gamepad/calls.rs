@@ -5,27 +5,27 @@ use glam::Vec2;
 use super::{Gamepad, Pad, PadChange, Rumble, Stick};
 use crate::app::{App, Input, InputScript};
 
-/// The most seconds of one rumble, which is the limit of browsers.
+/// The maximum duration of a rumble in seconds, which is the limit in browsers.
 const LONGEST: f32 = 5.0;
 
 impl Input {
-    /// Those that are plugged in, in the order of their [players](Gamepad::player).
+    /// The connected gamepads, in the order of their [players](Gamepad::player).
     pub fn gamepads(&self) -> &[Gamepad] {
         &self.gamepads
     }
 
-    /// That of one player, if it is plugged in.
+    /// The gamepad of `player`, if it is connected.
     pub fn gamepad(&self, player: usize) -> Option<&Gamepad> {
         self.gamepads.iter().find(|pad| pad.player == player)
     }
 
-    /// The [stick](Gamepad::stick) of whichever gamepad has it farthest out.
+    /// The position of this [stick](Gamepad::stick) on the gamepad where it is pushed farthest.
     pub fn stick(&self, stick: Stick) -> Vec2 {
         let all = self.gamepads.iter().map(|pad| pad.stick(stick));
         all.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default()
     }
 
-    /// The direction of the cross, as [`arrows`](Self::arrows) gives that of the keys.
+    /// The direction of the D-pad on any gamepad, in the same form as [`arrows`](Self::arrows).
     pub fn dpad(&self) -> Vec2 {
         self.direction([Pad::Up, Pad::Left, Pad::Down, Pad::Right])
     }
@@ -81,8 +81,8 @@ impl Input {
 
 /// # Gamepads
 ///
-/// `device` is any number that tells one gamepad from the others. [`press`](Self::press) and its like
-/// work the device 0. A gamepad is plugged in by its first use.
+/// `device` is any number that identifies a gamepad. [`press`](Self::press) and similar methods act on device
+/// 0. A gamepad is plugged in by its first use.
 impl InputScript<'_> {
     /// Plugs a gamepad in.
     pub fn plug_gamepad(&mut self, device: usize, name: &str) -> &mut Self {
@@ -90,7 +90,7 @@ impl InputScript<'_> {
         self
     }
 
-    /// Pulls it out, which lets go of all its buttons.
+    /// Unplugs a gamepad, which releases all its buttons.
     pub fn unplug_gamepad(&mut self, device: usize) -> &mut Self {
         self.0.input.change_gamepad(device, PadChange::Gone);
         self
@@ -106,7 +106,7 @@ impl InputScript<'_> {
         self
     }
 
-    /// Moves a stick, as the device would tell it before the dead zone.
+    /// Moves a stick to a raw position, before the dead zone is applied.
     pub fn move_stick(&mut self, device: usize, stick: Stick, to: Vec2) -> &mut Self {
         for (axis, value) in (2 * stick as usize..).zip(to.to_array()) {
             self.plug_gamepad(device, "Gamepad")
@@ -119,10 +119,10 @@ impl InputScript<'_> {
 }
 
 impl App {
-    /// Shakes the gamepad of a [player](Gamepad::player), or with `None` all of them, for up to 5
-    /// seconds. `motors` are the strengths of the heavy one and the light one, from 0 to 1.
+    /// Rumbles the gamepad of a [player](Gamepad::player), or with `None` all gamepads, for up to 5 seconds.
+    /// `motors` are the strengths of the heavy motor and the light motor, from 0 to 1.
     ///
-    /// It replaces any earlier rumble, so `[0.0, 0.0]` stops one. So does a loss of the focus. A gamepad
+    /// It replaces any earlier rumble, so `[0.0, 0.0]` stops the motors, as does losing the focus. A gamepad
     /// or a browser that cannot rumble stays still.
     pub fn rumble(&self, player: impl Into<Option<usize>>, motors: [f32; 2], seconds: f32) {
         let within = |value: f32, most| if value > 0.0 { value.min(most) } else { 0.0 };
@@ -136,7 +136,7 @@ impl App {
         }
     }
 
-    /// Passes on what has been asked.
+    /// Sends the queued rumble requests to the gamepads.
     pub(in crate::app) fn send_rumbles(&mut self) {
         let asked = std::mem::take(&mut self.controls().rumbles);
         for (device, rumble) in asked {

@@ -36,8 +36,8 @@ const AXES: [Axis; 4] = [Axis::LeftStickX, Axis::LeftStickY, Axis::RightStickX, 
 const ACROSS: [Pad; 2] = [Pad::Left, Pad::Right];
 const UPRIGHT: [Pad; 2] = [Pad::Up, Pad::Down];
 
-/// By device, an effect at full strength for each of its motors. Only the thread that listens can make
-/// one, but any can play it.
+/// A full-strength force feedback effect for each motor, by device. Only the listening thread can create an
+/// effect, but any thread can play it.
 #[derive(Clone, Default)]
 pub struct Motors(Arc<Mutex<HashMap<usize, [Option<Effect>; 2]>>>);
 
@@ -77,7 +77,7 @@ pub fn watch(post: impl Fn(usize, PadChange) + Send + 'static) -> Motors {
         crate::platform::log::warn(format_args!("gamepads will not work: {cause}"))
     };
     let run = move || {
-        // For rumble gilrs has a thread that wakes 20 times a second, so it starts without.
+        // With force feedback gilrs runs a thread that wakes 20 times a second, so start without it.
         let outcome = listen(None, &[], &post).and_then(|known| listen(Some(&own), &known, &post));
         outcome.inspect_err(|error| complain(error)).ok();
     };
@@ -87,14 +87,14 @@ pub fn watch(post: impl Fn(usize, PadChange) + Send + 'static) -> Motors {
     motors
 }
 
-/// Without `motors`, it lets go of all gamepads once there is one that can rumble, and gives their models.
-/// Those that are `known` come first and in that order, so that each keeps its player.
+/// Posts gamepad events. Without `motors`, it disconnects all gamepads and returns their UUIDs as soon as one
+/// can rumble. Gamepads with `known` UUIDs connect first and in that order, so each keeps its player.
 fn listen(
     motors: Option<&Motors>,
     known: &[[u8; 16]],
     post: &impl Fn(usize, PadChange),
 ) -> Result<Vec<[u8; 16]>, String> {
-    // Its default filters have a dead zone of their own.
+    // The default filters of gilrs would apply a second dead zone.
     let builder =
         GilrsBuilder::new().with_default_filters(false).with_force_feedback(motors.is_some());
     let mut pads = builder.build().map_err(|error| error.to_string())?;
@@ -122,8 +122,8 @@ fn listen(
     }
 }
 
-/// Posts what an event of the gamepad `name` means. `is_axis` tells whether a button is mapped from
-/// an axis, or gives none if it is not mapped.
+/// Posts the changes for a gilrs `event` of the gamepad `name`. `is_axis` tells whether a button is mapped
+/// from an axis, or returns `None` if it is not mapped.
 pub(super) fn translate(
     event: EventType,
     name: &str,

@@ -18,15 +18,15 @@ pub(super) use self::rumble::Motors;
 pub(super) use self::rumble::Rumble;
 use super::input::Switches;
 
-/// A stick counts as centred within this share of its travel.
+/// A stick counts as centred within this fraction of its travel.
 const DEAD_ZONE: f32 = 0.2;
 
-/// What a gamepad tells.
+/// An event from a gamepad.
 pub enum PadChange {
     Connected(String),
     Gone,
     Button(Pad, f32),
-    /// The left stick's x and y, then the right one's. y points down.
+    /// An axis and its value. 0 and 1 are the left stick's x and y, 2 and 3 the right stick's. y points down.
     Axis(usize, f32),
 }
 
@@ -34,7 +34,7 @@ pub enum PadChange {
 /// sticks centred.
 #[derive(Clone, Debug, Default)]
 pub struct Gamepad {
-    /// The system's number for it.
+    /// The system's ID for the gamepad.
     device: usize,
     player: usize,
     name: String,
@@ -43,17 +43,17 @@ pub struct Gamepad {
     /// The window lacks the focus, so the sticks count as centred.
     is_ignored: bool,
     pub(super) switches: Switches,
-    /// What is left of the last.
+    /// The latest rumble, with the time that it has left.
     rumble: Rumble,
 }
 
 impl Gamepad {
-    /// The lowest number that was free when it was plugged in, from 0. It keeps that.
+    /// The player number, from 0: the lowest that was free when the gamepad was plugged in. It never changes.
     pub fn player(&self) -> usize {
         self.player
     }
 
-    /// What the system calls it.
+    /// The system's name for the gamepad.
     pub fn name(&self) -> &str {
         &self.name
     }
@@ -73,7 +73,7 @@ impl Gamepad {
         self.switches.released & button.bit() != 0
     }
 
-    /// How far `button` is down, from 0 to 1. A trigger and a stick have all values between.
+    /// How far `button` is down, from 0 to 1. Triggers and stick directions are analogue.
     pub fn value(&self, button: Pad) -> f32 {
         match button.direction() {
             Some((stick, way)) => self.stick(stick).dot(way).max(0.0),
@@ -81,14 +81,14 @@ impl Gamepad {
         }
     }
 
-    /// Where a stick points, with y down. It is zero within a fifth of the way out, and from there
-    /// grows evenly to a length of 1.
+    /// The position of `stick`, with y down. It is zero within a dead zone of a fifth of the travel, and from
+    /// there grows linearly to a length of 1.
     pub fn stick(&self, stick: Stick) -> Vec2 {
         let raw = self.raw_stick(stick);
         raw.normalize_or_zero() * ((raw.length() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0)
     }
 
-    /// The same with no dead zone.
+    /// The position of `stick` with no dead zone, with y down.
     pub fn raw_stick(&self, stick: Stick) -> Vec2 {
         if self.is_ignored {
             Vec2::ZERO
@@ -97,10 +97,10 @@ impl Gamepad {
         }
     }
 
-    /// Presses and releases what the values say.
+    /// Updates the pressed, held and released states from the analogue values.
     fn follow_values(&mut self) {
         for button in Pad::with_directions() {
-            // A stick that rests near the limit must not press again and again.
+            // Hysteresis: a stick that rests near the threshold must not press again and again.
             let is_down = match button.direction() {
                 Some((stick, way)) => {
                     self.raw_stick(stick).dot(way)

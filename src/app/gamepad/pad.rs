@@ -4,13 +4,13 @@ use glam::Vec2;
 
 use crate::app::spaced;
 
-/// A button of a gamepad, by its place, or a direction of a stick. [`Input::held`](crate::Input::held)
-/// and its like answer for any gamepad.
+/// A gamepad button, named by its position, or a direction of a stick. [`Input::held`](crate::Input::held)
+/// and similar methods check all gamepads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 #[non_exhaustive]
 pub enum Pad {
-    /// A on an Xbox pad, and the cross on a PlayStation's.
+    /// The A button on an Xbox pad, and the cross on a PlayStation pad.
     South,
     East,
     West,
@@ -22,7 +22,7 @@ pub enum Pad {
     RightTrigger,
     Select,
     Start,
-    /// The stick, pressed in.
+    /// The left stick, clicked like a button.
     LeftStick,
     RightStick,
     Up,
@@ -66,7 +66,7 @@ impl Pad {
         ]
     };
 
-    /// Those of each axis in turn: the negative one, and the positive.
+    /// The stick directions in the order of the axes, with each axis's negative direction first.
     pub(super) const DIRECTIONS: [Self; 8] = {
         use Pad::*;
         [
@@ -85,7 +85,7 @@ impl Pad {
         Self::ALL.into_iter().chain(Self::DIRECTIONS)
     }
 
-    /// The stick that it is a direction of, and which way that points.
+    /// The stick and the unit vector of a stick direction. `None` for a button.
     pub(super) fn direction(self) -> Option<(Stick, Vec2)> {
         let index = (self as usize).checked_sub(Self::ALL.len())?;
         let way = [Vec2::NEG_X, Vec2::X, Vec2::NEG_Y, Vec2::Y][index % 4];
@@ -96,10 +96,10 @@ impl Pad {
         1 << self as usize
     }
 
-    /// What is written on it, on a gamepad of that `name`.
+    /// The label printed on this button, on a gamepad called `name`.
     pub(in crate::app) fn label(self, name: &str) -> String {
         let is_any = |words: &[&str]| words.iter().any(|it| name.to_lowercase().contains(it));
-        // A browser's name has the maker's number in it.
+        // In a browser the name contains the USB vendor ID.
         let written = if is_any(&["playstation", "dualsense", "dualshock", "ps4", "ps5", "054c"]) {
             "Cross Circle Square Triangle L1 R1 L2 R2 Share Options L3 R3"
         } else if is_any(&["nintendo", "joy-con", "057e"]) {

@@ -1,22 +1,22 @@
-//! Shaking a gamepad.
+//! Gamepad rumble.
 
 use super::Gamepad;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rumble {
-    /// The heavy one and the light one, each from 0 to 1.
+    /// The strengths of the heavy motor and the light motor, each from 0 to 1.
     pub motors: [f32; 2],
     pub seconds: f32,
 }
 
 impl Gamepad {
-    /// The strengths at which its motors have been [told to run](App::rumble) by now.
+    /// The current strengths of the heavy and the light motor, as [requested](App::rumble) by the program.
     pub fn rumble(&self) -> [f32; 2] {
         if self.rumble.seconds > 0.0 { self.rumble.motors } else { [0.0; 2] }
     }
 }
 
-/// Those of all the gamepads of a page.
+/// The rumble motors of all gamepads in a browser.
 #[cfg(target_arch = "wasm32")]
 #[derive(Debug)]
 pub struct Motors;

@@ -25,9 +25,9 @@ use crate::report::Stats;
 
 /// Draws frames into an image, through the same pipeline as a window, with no display.
 ///
-/// It works on Linux, Windows and macOS, with the system's graphics driver. On Linux it uses a GPU if there is
-/// one, else Mesa's software renderer, on which they draw one at a time. Each has a context of its own and stays
-/// on the thread that made it. Any number can exist at once, on any thread but one that is running a window.
+/// It works on Linux, Windows and macOS, with the system's graphics driver. On Linux it uses a GPU if there
+/// is one, else Mesa's software renderer, where only one `Headless` draws at a time. Each has its own context
+/// and stays on the thread that made it. Any number can exist, on any thread not running a window.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -45,7 +45,7 @@ pub struct Headless {
     view: View,
     #[cfg(feature = "metal-simulator")]
     simulator: Option<Simulator>,
-    /// Metal needs none.
+    /// The OpenGL context. `None` with the Metal backend.
     context: Option<Context>,
 }
 
@@ -114,7 +114,7 @@ impl Headless {
 
     /// Draws a frame as [`run`](crate::run) would, 1/60 s after the last, and waits until the GPU
     /// has finished it. The picture stays on the GPU until [`image`](Self::image) asks for it.
-    /// What earlier frames began to [load](App::load) has ended by then.
+    /// Every [load](App::load) that an earlier frame started finishes before this frame begins.
     ///
     /// If `frame` returns an error, so does this, after drawing what `frame` recorded.
     pub fn step<R: FrameResult>(
@@ -137,7 +137,7 @@ impl Headless {
         let outcome = self.runner.record(self.view, FIXED_STEP, frame);
         #[cfg(feature = "sound")]
         crate::platform::sync::lock(&self.runner.app.mixer).advance(FIXED_STEP);
-        // Only now, as `frame` may have used another `Headless`.
+        // The context is entered after recording, as `frame` may have used another `Headless`.
         let _turn = enter(&self.context)?;
         #[cfg(feature = "metal-simulator")]
         if let Some(simulator) = &self.simulator {
@@ -158,7 +158,7 @@ impl Headless {
         InputScript(&mut self.runner.app)
     }
 
-    /// Compiles now all that [`App::warm_up`] does, so that no frame pauses for it.
+    /// Compiles the same shader programs as [`App::warm_up`], but immediately, so that no frame stalls.
     ///
     /// # Errors
     ///
@@ -192,7 +192,7 @@ impl Headless {
     }
 }
 
-/// Makes the context current for as long as the result is kept.
+/// Makes the context current. Hold the returned guard while making GL calls.
 fn enter(context: &Option<Context>) -> Result<Option<MutexGuard<'static, ()>>> {
     context.as_ref().map_or(Ok(None), Context::make_current)
 }

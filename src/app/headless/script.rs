@@ -1,4 +1,4 @@
-//! Input that a test makes up.
+//! Simulated input for tests.
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -8,9 +8,8 @@ use glam::Vec2;
 use crate::app::input::PIXELS_PER_NOTCH;
 use crate::app::{App, Control, DroppedFile, Key, Monitor, Preedit, Theme, Touch, TouchPhase};
 
-/// Plays the user's part in a [`Headless`](super::Headless) run. The next frame sees what is done
-/// here just as it would from a window. Positions are in logical pixels; one that is not finite is
-/// ignored.
+/// Simulates the user's input in a [`Headless`](super::Headless) run. The next frame sees it just as it would
+/// from a window. Positions are in logical pixels; a position that is not finite is ignored.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -37,7 +36,7 @@ impl InputScript<'_> {
         self
     }
 
-    /// Lets a key or button go.
+    /// Releases a key or button.
     pub fn release(&mut self, control: impl Into<Control>) -> &mut Self {
         match control.into() {
             #[cfg(feature = "gamepad")]
@@ -68,20 +67,20 @@ impl InputScript<'_> {
         self
     }
 
-    /// Shows `text` as an input method does while it is composed, with its caret at the end. Empty text
-    /// ends that, and [`type_text`](Self::type_text) then gives the result. As in a window, it shows only if
-    /// the last frame [asked for text](App::request_text_input).
+    /// Shows `text` as an input method's pre-edit text, with the caret at its end. Empty text ends the
+    /// composition, and [`type_text`](Self::type_text) then gives the result. As in a window, it shows only
+    /// if the last frame [asked for text](App::request_text_input).
     pub fn compose(&mut self, text: &str) -> &mut Self {
         self.compose_selecting(text, text.len()..text.len())
     }
 
-    /// The same, with these bytes of `text` as its [`selection`](Preedit::selection).
+    /// Shows `text` as pre-edit text, with this byte range as its [`selection`](Preedit::selection).
     pub fn compose_selecting(&mut self, text: &str, selection: Range<usize>) -> &mut Self {
         self.0.input.preedit = self.0.text_input().and(Preedit::new(text, Some(selection)));
         self
     }
 
-    /// Changes the keyboard layout, which starts as that of the US: each place gets a character.
+    /// Changes the keyboard layout by giving each physical key a character. The initial layout is US.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -126,8 +125,8 @@ impl InputScript<'_> {
         self
     }
 
-    /// Puts the finger `id` down, moves it or lifts it. All but [`Started`](TouchPhase::Started)
-    /// are ignored for a finger that is not down.
+    /// Puts the finger `id` down, moves it or lifts it. Every phase but [`Started`](TouchPhase::Started) is
+    /// ignored for a finger that is not down.
     pub fn touch(&mut self, id: u64, phase: TouchPhase, position: Vec2) -> &mut Self {
         self.0.input.touch(Touch { id, position, phase });
         self
@@ -159,7 +158,7 @@ impl InputScript<'_> {
         self.set_focus(!minimized)
     }
 
-    /// Clicks the button that maximises the window or gives it its size back. The frames keep their size.
+    /// Maximises or restores the window, as the user would. The frames keep their size.
     pub fn set_maximized(&mut self, maximized: bool) -> &mut Self {
         self.0.controls().maximized = maximized;
         self

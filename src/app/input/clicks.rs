@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::app::Button;
 
-/// A click follows on from the last within so many seconds, and logical pixels.
+/// The limits between the clicks of a double click: the pause in seconds, and the distance in logical pixels.
 const LONGEST_PAUSE: f64 = 0.5;
 const FURTHEST: f32 = 4.0;
 

@@ -1,4 +1,4 @@
-//! What the user's keyboard layout has at each place.
+//! The user's keyboard layout: the character on each physical key.
 
 use crate::app::{Key, spaced};
 
@@ -11,7 +11,7 @@ impl Layout {
         Self(Key::ALL.map(Key::us_character))
     }
 
-    /// True if that is news.
+    /// Records the character on the physical key `place`. Returns true if that changed the layout.
     pub fn set(&mut self, place: Key, character: char) -> bool {
         let before = self.0[place as usize];
         if place.us_character().is_some() && !character.is_control() {
@@ -20,7 +20,7 @@ impl Layout {
         self.0[place as usize] != before
     }
 
-    /// The key that a shortcut names when it means the one at `place`.
+    /// The logical key, as used in shortcuts, for the physical key `place`.
     pub fn meaning(&self, place: Key) -> Key {
         let is_latin = self.0[Key::S as usize].is_some_and(|it| it.is_ascii());
         let is_digit = place.us_character().is_some_and(|it| it.is_ascii_digit());

@@ -24,8 +24,8 @@ use crate::math::Rect;
 /// [`released`](Self::released) in the second. When the window loses the focus, everything held is
 /// released.
 ///
-/// In a frame in which a button goes down or up, the [`mouse`](Self::mouse) is where that happened. What it
-/// did next comes in the following frames, so even the quickest drag has both its ends.
+/// In a frame in which a button goes down or up, the [`mouse`](Self::mouse) is where that happened. Later
+/// motion is deferred to the following frames, so even the quickest drag has both its ends.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -35,14 +35,14 @@ use crate::math::Rect;
 /// ```
 #[derive(Clone, Debug)]
 pub struct Input {
-    /// The keyboard's, and the mouse's buttons.
+    /// The state of the keys and the mouse buttons.
     keys: Switches,
-    /// Those of all gamepads as one.
+    /// The state of the buttons of all gamepads combined.
     #[cfg(feature = "gamepad")]
     pub(super) pads: Switches,
-    /// Hidden from the program until they are let go.
+    /// The controls that the debugger has consumed. They are hidden from the program until they are released.
     taken: u128,
-    /// A key has the bit of its place beside it.
+    /// This frame's typing, each with the bit of its physical key, or 0 for a character.
     typed: Vec<(Typed, u128)>,
     pub(super) preedit: Option<Preedit>,
     pub(super) layout: Layout,
@@ -53,7 +53,7 @@ pub struct Input {
     mouse: Vec2,
     is_hovered: bool,
     pub(super) mouse_delta: Vec2,
-    /// What the pointer has done that waits for later frames.
+    /// The pointer events that are deferred to later frames.
     backlog: Vec<Step>,
     pub(super) wheel: Vec2,
     pub(super) wheel_pixels: Vec2,
@@ -61,10 +61,10 @@ pub struct Input {
     /// The finger that acts as the mouse.
     mouse_finger: Option<u64>,
     pub(super) dropped: Vec<DroppedFile>,
-    /// In the order of their players.
+    /// The connected gamepads, in the order of their players.
     #[cfg(feature = "gamepad")]
     pub(super) gamepads: Vec<super::Gamepad>,
-    /// Gamepads report to every window, whichever has the focus.
+    /// Set while the window lacks the focus, as gamepads report to every window regardless.
     #[cfg(feature = "gamepad")]
     pub(super) ignores_gamepads: bool,
 }
@@ -98,7 +98,7 @@ impl Input {
         }
     }
 
-    /// Whether a [`Key`] or [`Button`] is down. A key is a place on the keyboard, whatever the layout.
+    /// Whether a [`Key`] or [`Button`] is down. A key is a physical position, whatever the layout.
     pub fn held(&self, control: impl Into<Control>) -> bool {
         self.has(control.into(), |it| it.held)
     }
@@ -108,8 +108,8 @@ impl Input {
         self.has(control.into(), |it| it.pressed)
     }
 
-    /// The control that went down since the last frame, if any did: for a menu in which the player
-    /// chooses one. Of two directions of a stick it is the stronger, and a finger is none.
+    /// The control that went down since the last frame, if any, for a key binding menu. Of two stick
+    /// directions the stronger is returned, and a touch does not count.
     pub fn pressed_control(&self) -> Option<Control> {
         let is_finger = |it: Control| {
             it == Button::Left.into() && self.touches().any(|it| it.phase == TouchPhase::Started)
@@ -127,8 +127,8 @@ impl Input {
 
     /// Whether a control went down or repeated since the last frame. It suits stepping through a menu.
     ///
-    /// A key repeats as the user's keyboard settings say. Anything else does after 0.4 s, ten times a
-    /// second, for as long as frames come.
+    /// A key repeats as the user's keyboard settings say. Other controls repeat after 0.4 s, ten times a
+    /// second, for as long as frames are drawn.
     pub fn repeated(&self, control: impl Into<Control>) -> bool {
         match control.into() {
             key @ Control::Key(_) => self.seen().any(|(_, place)| place == key.bit()),
@@ -136,7 +136,7 @@ impl Input {
         }
     }
 
-    /// Whether `control` is in that `set` of its device.
+    /// Whether `control` is in the bit set that `set` selects from its device's state.
     #[inline]
     pub(super) fn has(&self, control: Control, set: impl Fn(Switches) -> u128) -> bool {
         #[cfg(feature = "gamepad")]
@@ -158,7 +158,7 @@ impl Input {
         has(key, Modifiers::NONE) || key == Key::Plus && has_other_plus()
     }
 
-    /// What to call a control, to tell the user. For [`Key::W`] it is what is written on that key: "Z" on a
+    /// The name of a control, to show to the user. For [`Key::W`] it is the label on that key: "Z" on a
     /// French layout and "Ц" on a Russian one. Others have English names, such as "Page Up" and "Left Mouse".
     /// A gamepad's button is named as on the first gamepad, such as "Pad A" or "Pad Cross".
     pub fn label(&self, control: impl Into<Control>) -> String {
@@ -170,7 +170,7 @@ impl Input {
         }
     }
 
-    /// The place of the key that [`Typed::Key`] calls `key`, to ask whether that is still [`held`](Self::held).
+    /// The physical key behind a [`Typed::Key`] of `key`, to ask if it is still [`held`](Self::held).
     pub fn physical_key(&self, key: Key) -> Key {
         let has_it = |place: &Key| self.layout.meaning(*place) == key;
         [key].into_iter().chain(Key::ALL).find(has_it).unwrap_or(key)
@@ -182,7 +182,7 @@ impl Input {
         self.is_mac
     }
 
-    /// The modifier of their shortcuts. A browser on a Mac reports Command as Control.
+    /// The modifier key for shortcuts on the user's system. A browser on a Mac reports Command as Control.
     pub(crate) fn command_key(&self) -> Modifiers {
         if self.is_mac && !cfg!(target_arch = "wasm32") {
             Modifiers::SUPER
@@ -197,8 +197,8 @@ impl Input {
         self.preedit.as_ref()
     }
 
-    /// How many clicks in a row the latest press of a button made: 2 for a double click. Each must come
-    /// within half a second and 4 pixels of the last.
+    /// The number of consecutive clicks up to the latest mouse button press: 2 for a double click. Each must
+    /// come within half a second and 4 logical pixels of the last.
     pub fn click_count(&self) -> u32 {
         self.clicks.count
     }
@@ -249,8 +249,8 @@ impl Input {
         self.mouse
     }
 
-    /// Where the pointer is, or none if it is not over the canvas, as after a finger is lifted. Highlight
-    /// by this.
+    /// The pointer's position, or `None` if it is not over the canvas, as after a finger is lifted. Use this
+    /// for hover highlights.
     pub fn hover(&self) -> Option<Vec2> {
         self.is_hovered.then_some(self.mouse)
     }
@@ -262,23 +262,23 @@ impl Input {
         self.mouse_delta
     }
 
-    /// The fingers that are down, and those lifted since the last frame. One that came and went
-    /// between two frames is listed twice, as started and as ended.
+    /// The fingers that are down, and those lifted since the last frame. A touch that began and ended between
+    /// two frames is listed twice, as started and as ended.
     ///
     /// A finger that lands while no other is down also acts as the mouse and its left button.
     pub fn touches(&self) -> impl Iterator<Item = Touch> {
         self.touches.iter()
     }
 
-    /// Where each finger came down since the last frame, also while others are down, or else where the
-    /// left button did. A button on the screen that asks this works while a thumb steers.
+    /// The position of each touch that began since the last frame, or else of a left click. Every finger
+    /// counts, so an on-screen button that checks this works while another finger steers.
     pub fn taps(&self) -> impl Iterator<Item = Vec2> {
         let fingers = || self.touches().filter(|it| it.phase == TouchPhase::Started);
         let is_click = self.pressed(Button::Left) && fingers().next().is_none();
         fingers().map(|it| it.position).chain(is_click.then_some(self.mouse))
     }
 
-    /// Whether a finger or the left button is down in `area`, came down there, and went up there.
+    /// The held, pressed and released state of `area` as an on-screen button, for touches and left clicks.
     pub(super) fn within(&self, area: Rect) -> Switches {
         let mouse = |is: bool| u128::from(is && area.contains(self.mouse));
         let any = |points: &mut dyn Iterator<Item = Vec2>| {
@@ -304,8 +304,8 @@ impl Input {
         self.wheel
     }
 
-    /// The same as a distance to scroll by, in logical pixels: a touchpad's own, and 40 for a notch of a
-    /// wheel unless a browser says otherwise.
+    /// The distance to scroll since the last frame, in logical pixels, with the signs of `wheel`. A touchpad
+    /// gives its own distance, and a wheel notch is 40 unless a browser says otherwise.
     pub fn wheel_pixels(&self) -> Vec2 {
         self.wheel_pixels
     }
@@ -316,7 +316,7 @@ impl Input {
         self.direction([Key::Up, Key::Left, Key::Down, Key::Right])
     }
 
-    /// The same as [`arrows`](Self::arrows), for the places of W, A, S and D on a US layout.
+    /// The direction of the W, A, S and D keys of a US layout, in the form of [`arrows`](Self::arrows).
     pub fn wasd(&self) -> Vec2 {
         self.direction([Key::W, Key::A, Key::S, Key::D])
     }
@@ -327,18 +327,18 @@ impl Input {
         vec2(right - left, down - up).normalize_or_zero()
     }
 
-    /// Of a key or a button of the mouse.
+    /// Records a press of a key or a mouse button.
     pub(super) fn press(&mut self, control: impl Into<Control>) {
         self.keys.set(control.into().bit(), true);
     }
 
-    /// It is down, but that is no press.
+    /// Marks `key` as held without recording a press.
     #[cfg(not(target_arch = "wasm32"))]
     pub(super) fn hold(&mut self, key: Key) {
         self.keys.held |= Control::Key(key).bit();
     }
 
-    /// A key goes down, or repeats. The system may have a `name` for what it means.
+    /// Records a key press or repeat. `name` is the system's logical key, which is used for the keypad.
     pub(super) fn strike(&mut self, key: Key, name: Option<Key>, held: Modifiers) {
         let meaning = name.filter(|_| key.follows_num_lock()).unwrap_or(self.layout.meaning(key));
         self.press(key);
@@ -398,7 +398,7 @@ impl Input {
         self.preedit.clone_from(&later.preedit);
         (self.layout, self.is_mac, self.clicks) =
             (later.layout.clone(), later.is_mac, later.clicks);
-        // The place of a click that no step has seen yet stays.
+        // Keeps the position of a click that no fixed step has seen yet.
         if !had_click || later.has_click() {
             (self.mouse, self.is_hovered) = (later.mouse, later.is_hovered);
         }
@@ -413,7 +413,7 @@ impl Input {
         }
     }
 
-    /// Whether the control was pressed. If so, the program sees nothing of that press.
+    /// Consumes a press of the control, which hides it from the program. Returns whether there was one.
     pub(super) fn take(&mut self, control: impl Into<Control>) -> bool {
         let bit = self.keys.pressed & control.into().bit();
         self.keys.pressed &= !bit;
@@ -421,7 +421,7 @@ impl Input {
         bit != 0
     }
 
-    /// Whether a press that was taken still lasts.
+    /// Whether a control whose press was consumed is still held.
     pub(super) fn is_taken(&self, control: impl Into<Control>) -> bool {
         self.taken & self.keys.held & control.into().bit() != 0
     }
@@ -433,8 +433,8 @@ impl Input {
         self.begin_gamepads_frame(seconds);
     }
 
-    /// Ends a frame that the program did not see. Releases, touches and files wait for one that it
-    /// does.
+    /// Ends a frame that the program did not see. Releases, touches and dropped files are kept for the next
+    /// frame that it sees.
     pub(super) fn skip_frame(&mut self) {
         self.forget_frame(false);
         self.catch_up(self.backlog.len());
@@ -451,7 +451,7 @@ impl Input {
             .for_each(|it| it.end_frame(was_seen));
     }
 
-    /// Forgets the changes that a frame has now seen.
+    /// Ends a frame that the program has seen, and clears that frame's events.
     pub(super) fn end_frame(&mut self) {
         self.forget_frame(true);
         self.touches.end_frame();

@@ -1,7 +1,7 @@
-//! The order of what the pointer does, which one state for each frame would lose.
+//! Keeps pointer events in order, which a single snapshot of the state per frame would lose.
 //!
-//! A motion after a click waits for the next frame, and all else of the pointer waits behind it. Each frame then
-//! takes one motion or one run of clicks. A new press ends the wait, so the pointer is never over three frames late.
+//! A motion after a click is deferred to the next frame, and later pointer events queue behind it. Each frame
+//! takes one motion or one run of clicks. A new press flushes the queue, so the lag is at most three frames.
 
 use glam::Vec2;
 
@@ -20,7 +20,7 @@ pub(super) struct Motion {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Step {
     Motion(Motion),
-    /// Whether it is down.
+    /// A button, and whether it went down.
     Button(Button, bool),
 }
 
@@ -29,8 +29,8 @@ impl Input {
         self.add_motion(Motion { to, travel: to - self.latest().to, is_hovered: true });
     }
 
-    /// A system reports the pointer, perhaps outside a canvas of this `size`. There it is followed only during a
-    /// drag, and so it jumps to where it comes back. During a grab the system reports its travel apart.
+    /// Handles a pointer position from the system. Outside a canvas of `size` the pointer is tracked only
+    /// during a drag, so re-entering adds no travel. During a grab the system reports the travel separately.
     pub(in crate::app) fn track_mouse(&mut self, to: Vec2, size: Vec2, is_grabbed: bool) {
         let is_hovered = to.cmpge(Vec2::ZERO).all() && to.cmplt(size).all();
         let (from, is_dragged) = (self.latest(), self.keys.held & Self::buttons() != 0);
@@ -69,7 +69,7 @@ impl Input {
         }
     }
 
-    /// Gives the coming frame its share of what has waited. False if nothing has.
+    /// Applies the coming frame's share of the deferred pointer events. Returns false if there were none.
     pub(in crate::app) fn take_from_backlog(&mut self) -> bool {
         let clicks = self.backlog.iter().take_while(|it| matches!(it, Step::Button(..))).count();
         let count = clicks.max(1).min(self.backlog.len());
@@ -77,7 +77,7 @@ impl Input {
         count > 0
     }
 
-    /// Takes in the first `count` steps that wait.
+    /// Applies the first `count` deferred pointer events.
     pub(super) fn catch_up(&mut self, count: usize) {
         for _ in 0..count {
             match self.backlog.remove(0) {
@@ -106,7 +106,7 @@ impl Input {
         Button::ALL.into_iter().fold(0, |set, button| set | Control::Button(button).bit())
     }
 
-    /// Where the pointer is after all that waits.
+    /// The pointer's position after all deferred events.
     fn latest(&self) -> Motion {
         let now = Motion { to: self.mouse, travel: Vec2::ZERO, is_hovered: self.is_hovered };
         self.backlog

@@ -10,7 +10,7 @@ pub(in crate::app) struct Switches {
     pub held: u128,
     pub pressed: u128,
     pub released: u128,
-    /// Those that were held when the time for a repeat came. Any press starts that time again.
+    /// The controls that were held when the repeat timer fired. Any press restarts the timer.
     pub repeated: u128,
     until_repeat: f32,
 }
@@ -51,7 +51,7 @@ impl Switches {
         Self { held, pressed, released, repeated, ..self }
     }
 
-    /// Ends a frame. Releases wait for one that the program has seen.
+    /// Ends a frame. Releases are kept until the program has seen a frame.
     pub fn end_frame(&mut self, was_seen: bool) {
         (self.pressed, self.repeated) = (0, 0);
         if was_seen {

@@ -8,10 +8,10 @@ use crate::assets::{Image, Material, Texture, encoding};
 use crate::error::Result;
 use crate::text::Font;
 
-/// The longest file of plain bytes or text.
+/// The maximum size of a file that is loaded as bytes or text.
 const MAX_BYTES: u64 = 1 << 30;
 
-/// What [`App::load`](crate::App::load) can make of a file.
+/// A type that [`App::load`](crate::App::load) can read from a file.
 ///
 /// Each type is read as its `open` reads it. A `Vec<u8>` is the file's contents, up to 1 GiB, and a
 /// `String` is its text in UTF-8, or in UTF-16 with a byte order mark. The mark is left out.

@@ -1,7 +1,7 @@
 //! Loads from the page's server.
 //!
-//! Only reading a sheet or a bitmap font tells which other files it needs. So a job is read from the
-//! files that have come, and if it asks for another, it is read again once that has come too.
+//! A sprite sheet or a bitmap font names the other files that it needs. So a job is attempted with the files
+//! fetched so far, and if it asks for another, it is retried once that file has arrived.
 
 use std::cell::{OnceCell, RefCell};
 use std::path::{Path, PathBuf};
@@ -57,9 +57,9 @@ fn body(response: &Response, max_bytes: u64) -> Result<Vec<u8>> {
 #[derive(Default)]
 struct Fetched {
     files: RefCell<HashMap<PathBuf, Result<Vec<u8>>>>,
-    /// Decoded by earlier attempts.
+    /// The images that earlier attempts decoded.
     images: RefCell<HashMap<PathBuf, Image>>,
-    /// The first file that this attempt lacked, and its greatest length.
+    /// The first file that this attempt lacked, and its size limit in bytes.
     wanted: OnceCell<(PathBuf, u64)>,
 }
 

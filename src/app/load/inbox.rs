@@ -37,13 +37,13 @@ impl Inbox {
         self.waker.wake();
     }
 
-    /// The jobs that are expected, or delivered and not yet taken.
+    /// The number of jobs that are expected, or delivered and not yet taken.
     pub fn pending(&self) -> usize {
         let state = lock(&self.state);
         state.expected + state.delivered.len()
     }
 
-    /// Blocks until none is expected.
+    /// Blocks until every expected job has been delivered.
     pub fn wait(&self) {
         let state = self.changed.wait_while(lock(&self.state), |state| state.expected > 0);
         drop(state.unwrap_or_else(PoisonError::into_inner));

@@ -1,4 +1,4 @@
-//! Reading assets while frames go on.
+//! Loads assets in the background.
 
 mod asset;
 mod inbox;
@@ -30,7 +30,7 @@ use crate::platform::sync::lock;
 pub struct Load<T>(Arc<Slot<T>>);
 
 impl<T> Load<T> {
-    /// The asset, or `None` while it is on its way.
+    /// The asset, or `None` while it is loading.
     ///
     /// # Errors
     ///
@@ -43,7 +43,7 @@ impl<T> Load<T> {
             .transpose()
     }
 
-    /// Whether the load has ended, well or badly.
+    /// Whether the load has finished, with the asset or with an error.
     pub fn is_done(&self) -> bool {
         self.0.outcome.get().is_some()
     }
@@ -71,10 +71,10 @@ impl<T> fmt::Debug for Load<T> {
 
 struct Slot<T> {
     path: PathBuf,
-    /// What was read, until the next frame begins.
+    /// The result of the read, held back until the next frame begins.
     unpublished: Mutex<Option<Result<T>>>,
     outcome: OnceLock<Result<T>>,
-    /// What a live reload has put in its place. A handle may have lent this one out, so it stays.
+    /// The newer version from a live reload. This version stays, as a handle may have lent out a reference.
     next: OnceLock<Arc<Self>>,
 }
 
@@ -84,7 +84,7 @@ impl<T: Asset> Slot<T> {
         Arc::new(Self { path: path.to_owned(), unpublished, outcome, next })
     }
 
-    /// `job`, if it is of this type.
+    /// Downcasts `job` to a slot of this type.
     fn of(job: &Arc<dyn Job>) -> Option<Arc<Self>> {
         Arc::<dyn Any + Send + Sync>::downcast(job.clone()).ok()
     }
@@ -98,9 +98,9 @@ impl<T> Versioned for Slot<T> {}
 
 /// A [`Slot`] of any type.
 trait Job: Any + Send + Sync + Versioned {
-    /// Makes the asset, in place of any earlier attempt.
+    /// Reads the asset, replacing the result of any earlier attempt.
     fn read(&self, files: &dyn Files);
-    /// Shows the last attempt to the program.
+    /// Makes the result of the last attempt visible to the program.
     fn publish(&self);
 }
 
@@ -118,7 +118,7 @@ impl<T: Asset> Job for Slot<T> {
     }
 }
 
-/// The jobs for one path, each of another type.
+/// The jobs for one path, one per asset type.
 type Jobs = SmallVec<[Arc<dyn Job>; 1]>;
 
 /// The loads of one [`App`](crate::App).
@@ -147,7 +147,7 @@ impl Loader {
         self.inbox.wait();
     }
 
-    /// Ends the loads that have been read. Call it between frames.
+    /// Makes the finished loads visible to the program. Call it between frames.
     pub fn publish(&mut self) {
         self.inbox.take().iter().for_each(|job| job.publish());
     }

@@ -7,7 +7,7 @@ use std::thread;
 use super::{Inbox, Job, lock};
 use crate::assets::file::Disk;
 
-/// Enough that one large file holds up no other, and few enough to leave the frames some cores.
+/// Enough threads that one large file blocks no other, and few enough to leave cores for drawing.
 const MAX_THREADS: usize = 4;
 
 pub(super) struct Reader(Arc<Shared>);
@@ -35,7 +35,7 @@ impl Reader {
         }))
     }
 
-    /// Once this is set, it does the reading.
+    /// The live reloader. Once it is set, all reads go through it.
     #[cfg(feature = "live-reload")]
     pub fn reloader(&self) -> &std::sync::OnceLock<Arc<super::reload::Reloader>> {
         &self.0.reloader
@@ -60,7 +60,7 @@ impl Reader {
 impl Shared {
     fn work(&self) {
         while let Some(job) = self.next_job() {
-            // Otherwise it was unloaded, and has no handle left.
+            // A job with no other owner was unloaded and has no handle left, so it is skipped.
             if Arc::strong_count(&job) > 1 {
                 self.read(&job);
             }

@@ -12,9 +12,8 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::platform::sync::lock;
 
 impl Config {
-    /// The name under which the game's [saves](App::save) are kept, such as `"foxfire"`. It must
-    /// differ from that of any other game, and stay the same in every release. It is spelled as a
-    /// slot is.
+    /// The name under which the game's [saves](App::save) are kept, such as `"foxfire"`. It must differ from
+    /// that of any other game, and stay the same in every release. The rules for slot names apply to it.
     pub fn save_folder(self, name: impl Into<String>) -> Self {
         Self { save_folder: Some(name.into()), ..self }
     }
@@ -22,9 +21,9 @@ impl Config {
 
 /// # Saves
 ///
-/// They are in the user's data folder, or in the browser's storage, under [`Config::save_folder`].
-/// A slot's name is 1 to 64 of the letters A to Z in either case, digits, `-` and `_`. Each call is
-/// done when it returns.
+/// Saves are kept in the user's data folder, or in the browser's storage, under [`Config::save_folder`]. A
+/// slot's name is 1 to 64 of the letters A to Z in either case, digits, `-` and `_`. All calls are
+/// synchronous.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -38,12 +37,12 @@ impl Config {
 /// # Ok::<(), quadrille::Error>(())
 /// ```
 impl App {
-    /// Keeps `value` in `slot`. If that fails, or the program is killed meanwhile, the slot keeps
-    /// what it had.
+    /// Saves `value` in `slot`. If that fails, or the program is killed meanwhile, the slot keeps its old
+    /// contents.
     ///
     /// # Errors
     ///
-    /// Any that [`saved`](Self::saved) would give, so a save that cannot be read is never lost.
+    /// Any error that [`saved`](Self::saved) would give, so an unreadable save is never overwritten.
     /// [`InvalidInput`](ErrorKind::InvalidInput) for a value that would not read back, such as an
     /// infinite number, and [`Io`](ErrorKind::Io) if there is no room.
     pub fn save<T: Serialize + DeserializeOwned>(&self, slot: &str, value: &T) -> Result<()> {
@@ -57,17 +56,17 @@ impl App {
         })
     }
 
-    /// What is in `slot`, or `None` if nothing has been saved there.
+    /// Reads the value in `slot`, or `None` if nothing has been saved there.
     ///
     /// # Errors
     ///
     /// [`Corrupt`](ErrorKind::Corrupt) if the save is damaged, [`InvalidInput`](ErrorKind::InvalidInput)
-    /// if it is no `T`, and [`Unsupported`](ErrorKind::Unsupported) if it is in a later format.
+    /// if it is not a `T`, and [`Unsupported`](ErrorKind::Unsupported) if it is in a later format.
     pub fn saved<T: DeserializeOwned>(&self, slot: &str) -> Result<Option<T>> {
         self.with_slot(slot, |slot| slot.read()?.map(|it| format::decode(&it)).transpose())
     }
 
-    /// As [`save`](Self::save), but also over a save that is damaged or of another type.
+    /// Saves `value` like [`save`](Self::save), even over a save that is damaged or of another type.
     pub fn overwrite_save<T: Serialize + DeserializeOwned>(
         &self,
         slot: &str,

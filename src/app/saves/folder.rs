@@ -9,9 +9,9 @@ use std::time::Duration;
 use crate::assets::file::{Disk, Files};
 use crate::error::{Error, ErrorKind, Result};
 
-/// The ending of a file that is being written.
+/// The extension of a temporary file that is being written.
 const DRAFT: &str = "saving";
-/// A draft of this age has lost its writer.
+/// A temporary file of this age is taken to be abandoned, and is deleted.
 const ABANDONED: Duration = Duration::from_secs(600);
 
 pub fn path(folder: &str, slot: &str) -> Result<PathBuf> {
@@ -24,7 +24,7 @@ pub fn read(folder: &str, slot: &str) -> Result<Option<Vec<u8>>> {
     unless_missing(Disk.read(&path(folder, slot)?, super::MAX_BYTES))
 }
 
-/// The bytes reach the disk under a name of their own, and then take the save's name in one step.
+/// Writes atomically, by syncing a temporary file and renaming it over the save. `None` deletes the save.
 pub fn write(folder: &str, slot: &str, bytes: Option<&[u8]>) -> Result<()> {
     let path = path(folder, slot)?;
     let Some(bytes) = bytes else {

@@ -50,7 +50,7 @@ fn data(text: &str) -> Result<&str> {
     }
 }
 
-/// As a string of JSON. White space does not count, so an editor may change the line ends.
+/// The CRC-32 of `data`, as a JSON string. It ignores white space, so an editor may change the line endings.
 fn checksum(data: &str) -> String {
     let mut sum = crc32fast::Hasher::new();
     data.split_ascii_whitespace().for_each(|part| sum.update(part.as_bytes()));

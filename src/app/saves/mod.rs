@@ -21,11 +21,11 @@ const MAX_BYTES: u64 = 64 << 20;
 #[derive(Debug, Default)]
 pub(super) struct Saves {
     pub folder: Option<String>,
-    /// By slot. Set if there is no window.
+    /// The saves of a headless run, by slot. `None` with a window.
     pub memory: Option<BTreeMap<String, Vec<u8>>>,
 }
 
-/// A save that may exist. Its names have been checked.
+/// The location of a save, which may not exist yet. Its folder and name have been validated.
 struct Slot<'a> {
     folder: String,
     name: String,
@@ -40,7 +40,7 @@ impl Slot<'_> {
         }
     }
 
-    /// `None` deletes it.
+    /// Writes the save, or with `None` deletes it.
     fn write(&mut self, bytes: Option<Vec<u8>>) -> Result<()> {
         match (&mut self.memory, bytes) {
             (Some(memory), Some(bytes)) => drop(memory.insert(self.name.clone(), bytes)),
@@ -56,7 +56,7 @@ impl Slot<'_> {
     }
 }
 
-/// `name` in lower case, if every system takes it as the name of a file.
+/// `name` in lower case, or an error unless it is a valid file name on every system.
 pub(super) fn checked_name(name: &str) -> Result<String> {
     let lower = name.to_ascii_lowercase();
     let is_plain = lower.bytes().all(|it| it.is_ascii_alphanumeric() || b"-_".contains(&it));

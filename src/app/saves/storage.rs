@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::error::{Error, ErrorKind, Result};
 use crate::platform::browser;
 
-/// In the order of the script's list.
+/// A storage operation. The order must match the script's list.
 #[repr(u32)]
 enum Action {
     Get,
@@ -16,8 +16,8 @@ enum Action {
 
 #[link(wasm_import_module = "env")]
 unsafe extern "C" {
-    /// Gives the length of the answer that it leaves as the body: nothing, `=` and the item, or
-    /// `!` and a failure.
+    /// Returns the length of the answer, which `take_body` reads. The answer is empty, `=` and the item, or
+    /// `!` and an error message.
     fn quadrille_storage(
         action: Action,
         key: *const u8,

@@ -23,7 +23,7 @@ impl Open {
         match event {
             _ if !self.system.admits(&self.window, &event) => {}
             WindowEvent::RedrawRequested => return self.draw(),
-            // A hidden window gets no turn to draw in.
+            // Draws at once, as a hidden window gets no redraw event.
             WindowEvent::CloseRequested => {
                 self.program.app().close_requested = true;
                 return self.draw();
@@ -43,7 +43,7 @@ impl Open {
                 self.is_covered = is_covered;
                 self.look_around();
             }
-            // winit says so of every new window.
+            // winit reports every new window as unfocused.
             WindowEvent::Focused(false) if !self.has_been_focused => {}
             WindowEvent::Focused(has_focus) => {
                 self.has_been_focused = true;
@@ -55,7 +55,7 @@ impl Open {
             }
             WindowEvent::ModifiersChanged(held) => self.keyboard.set_modifiers(held.state()),
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
-                // A dead key that was down as the focus came begins no sequence.
+                // A dead key that was already down when the window got the focus starts no compose sequence.
                 is_synthetic.then(|| self.window.reset_dead_keys());
                 let app = self.program.app();
                 self.keyboard.on_key(&event, is_synthetic, &mut app.input, &*self.system);
@@ -67,7 +67,7 @@ impl Open {
             WindowEvent::Ime(Ime::Preedit(text, range)) => {
                 let preedit = Preedit::new(&text, range.map(|(start, end)| start..end));
                 let input = &mut self.program.app().input;
-                // An input method keeps the releases of keys while it composes.
+                // An input method swallows key releases while it composes.
                 preedit.iter().for_each(|_| self.keyboard.release_all(input));
                 input.preedit = preedit.filter(|_| self.requests.sent.caret.is_some());
             }
@@ -124,10 +124,10 @@ impl Open {
         }
     }
 
-    /// Asks for all that may have changed with the window's size, place or focus.
+    /// Queries the state that may change with the window's size, position or focus, such as the monitors.
     pub(super) fn look_around(&mut self) {
         (self.minimized, self.last_change) = (None, Instant::now());
-        // Windows moves it far away, which is no place for a program to remember.
+        // Windows moves a minimised window far off screen, and a program must not save that position.
         if self.is_minimized() {
             return self.program.runner.app.request_frame();
         }
@@ -149,7 +149,7 @@ impl Open {
             theme: theme.map(|it| if it == Dark { Theme::Dark } else { Theme::Light }),
         };
         super::keyboard::relabel(&mut app.input, &*self.system);
-        // What the program has asked for and not yet got stands.
+        // Only a change by the system is copied, so that the program's pending request is not overwritten.
         let is_maximized = window.is_maximized();
         if std::mem::replace(&mut self.was_maximized, is_maximized) != is_maximized {
             (app.controls().maximized, self.requests.sent.maximized) = (is_maximized, is_maximized);

@@ -1,4 +1,4 @@
-//! Turns winit's keys into places, meanings, labels and text.
+//! Turns winit's key events into physical keys, logical keys, labels and text.
 
 use winit::event::KeyEvent;
 use winit::keyboard::{Key as Meaning, KeyLocation, ModifiersState, NamedKey, PhysicalKey};
@@ -11,7 +11,7 @@ use crate::app::{Input, Key, Modifiers, Preedit};
 #[derive(Default)]
 pub struct Keyboard {
     held: Modifiers,
-    /// The place that each key was pressed as, as the layout may change before it is let go.
+    /// The `Key` that each held key was pressed as, since the layout may change before its release.
     down: Vec<(PhysicalKey, Key)>,
     /// A dead key or Compose has begun a sequence. Its keys so far are the pre-edit text.
     is_composing: bool,
@@ -23,7 +23,7 @@ impl Keyboard {
         self.held = Modifiers(bits.into_iter().rev().fold(0, |all, bit| all << 1 | u8::from(bit)));
     }
 
-    /// Keys that are down may be told of before the focus is.
+    /// Forgets the held keys only on losing the focus, as they may be reported just before it is gained.
     pub fn set_focus(&mut self, has_focus: bool) {
         self.down.retain(|_| has_focus);
         self.end_sequence();
@@ -33,7 +33,7 @@ impl Keyboard {
         self.down.drain(..).for_each(|(_, key)| input.release(key));
     }
 
-    /// One that `is_synthetic` was down before the window had the focus.
+    /// Handles a key event. A press that `is_synthetic` is of a key held before the window got the focus.
     pub(super) fn on_key(
         &mut self,
         event: &KeyEvent,
@@ -51,7 +51,7 @@ impl Keyboard {
         }
         let key = self.note_down(event, input);
         if is_synthetic {
-            // X11 lists it even if its press is still on the way, so it counts only as the frame begins.
+            // X11 lists the key even if its real press is still to come, so it is held only in `begin_frame`.
         } else if self.compose(event, input, system) {
             key.into_iter().for_each(|key| input.press(key));
         } else {
@@ -61,7 +61,7 @@ impl Keyboard {
         }
     }
 
-    /// A key that types nothing is named by its symbol, so that Caps Lock is Control for those who have made it so.
+    /// Records a held key. Keys that type nothing go by their keysym, so a remapped Caps Lock is Control.
     fn note_down(&mut self, event: &KeyEvent, input: &mut Input) -> Option<Key> {
         if let Some((_, key)) = self.down.iter().find(|it| it.0 == event.physical_key) {
             return Some(*key);
@@ -81,7 +81,7 @@ impl Keyboard {
         Some(key)
     }
 
-    /// Whether the key is part of a sequence, and so no keystroke. winit tells only how one ends.
+    /// Whether the key is part of a compose sequence, and so no keystroke. winit reports only how one ends.
     fn compose(&mut self, event: &KeyEvent, input: &mut Input, system: &dyn System) -> bool {
         use NamedKey::*;
         let so_far = input.preedit.as_ref().map_or("", |it| &it.text).to_owned();
@@ -96,7 +96,7 @@ impl Keyboard {
             (Meaning::Dead(accent), _) if !self.is_composing => {
                 (Some(String::from_iter(*accent)), String::new())
             }
-            // An input method of Windows has taken it.
+            // On Windows, an input method has consumed the key.
             (Meaning::Named(Process), _) => return true,
             (Meaning::Named(Compose), _) => (Some(so_far), String::new()),
             (Meaning::Named(Shift | Control | Alt | AltGraph | Super | CapsLock), _) => {
@@ -105,7 +105,7 @@ impl Keyboard {
             _ if !self.is_composing => return false,
             (_, Some(text)) => (None, text.to_owned()),
             (Meaning::Dead(_), _) => (Some(so_far + &shown()), String::new()),
-            // One such as Backspace only cancels. Keys that do not combine are typed as they are.
+            // A named key such as Backspace only cancels. Keys that do not combine are typed as they are.
             (Meaning::Named(_), _) => (None, String::new()),
             _ => (None, so_far + &shown()),
         };

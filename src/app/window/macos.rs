@@ -1,4 +1,4 @@
-//! macOS beside winit: the Dock's icon, and a window for Metal.
+//! macOS features that winit lacks: the Dock's icon, and a window for Metal.
 
 use std::sync::Arc;
 
@@ -39,7 +39,7 @@ impl System for MacOs {
         if let Some(png) = config.icon.as_ref().and_then(|it| it.encode_png().ok()) {
             let image = NSImage::initWithData(NSImage::alloc(), &NSData::with_bytes(&png));
             let application = NSApplication::sharedApplication(self.0);
-            // SAFETY: it takes an image or none.
+            // SAFETY: the method accepts an image or nil.
             unsafe { application.setApplicationIconImage(image.as_deref()) };
         }
         attributes
@@ -55,7 +55,7 @@ pub fn open_metal(
     let Ok(RawWindowHandle::AppKit(handle)) = window.window_handle().map(|it| it.as_raw()) else {
         return Err(system::no_display("The window has no view"));
     };
-    // SAFETY: it is the window's `NSView`, and this is the main thread.
+    // SAFETY: the handle is the window's `NSView`, and this is the main thread.
     let layer = MetalLayer::over(unsafe { handle.ns_view.cast().as_ref() }, is_transparent);
     let renderer = Renderer::on_metal(Some(layer.clone()))?;
     Ok((Arc::new(window), Box::new(layer), renderer))
@@ -71,7 +71,7 @@ impl Surface for MetalLayer {
         true
     }
 
-    // The frame's commands end by showing it.
+    // There is nothing to swap: the frame's command buffer presents the drawable.
     fn swap(&self) -> Result<()> {
         Ok(())
     }

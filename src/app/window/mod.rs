@@ -1,4 +1,4 @@
-//! A window on the desktop, from winit: its loop, and when that draws.
+//! A desktop window from winit: its event loop, and the scheduling of frames.
 
 mod events;
 mod keyboard;
@@ -30,7 +30,7 @@ use crate::app::controls::Ability;
 use crate::app::frame::{Frame, View};
 use crate::error::Result;
 
-/// The seconds between two looks at whether a window is minimised, which X11 may say only after the event.
+/// The seconds between checks of whether the window is minimised, which X11 may report only after the event.
 const RECHECK: f64 = 0.2;
 /// The longest single sleep in seconds, which keeps a far timer within what an `Instant` holds.
 const LONGEST_SLEEP: f64 = 3600.0;
@@ -71,7 +71,7 @@ impl ApplicationHandler<Message> for Handler {
         let Some(open) = &mut self.open else { return };
         let outcome = open.on_window_event(event);
         if outcome.is_err() || open.program.runner.app.is_quitting() {
-            // X11 may not hear of a window's end until the process ends.
+            // Hides the window first, as X11 may not learn that it was destroyed until the process ends.
             open.window.set_visible(false);
             (self.open, self.outcome) = (None, outcome);
             event_loop.exit();
@@ -100,7 +100,7 @@ impl ApplicationHandler<Message> for Handler {
     }
 }
 
-/// The fields are dropped in this order.
+/// The open window and its program. The fields are dropped in this order.
 struct Open {
     program: Program,
     requests: Requests,
@@ -108,11 +108,11 @@ struct Open {
     window: Arc<Window>,
     keyboard: Keyboard,
     pacer: Option<Pacer>,
-    /// What the surface was last fitted to.
+    /// The view that the surface was last resized to.
     view: View,
-    /// Whether the window was minimised when that was last asked, and when that was.
+    /// The cached answer to whether the window is minimised, and the time of that query.
     minimized: Option<(bool, Instant)>,
-    /// When its size, place, focus or cover last changed.
+    /// When the window's size, position, focus or occlusion last changed.
     last_change: Instant,
     is_covered: bool,
     has_been_focused: bool,
@@ -162,7 +162,7 @@ impl Open {
         Ok(open)
     }
 
-    /// Asks the system for a turn to draw in if one is due, and gives the seconds that the loop may sleep.
+    /// Requests a redraw if a frame is due, and returns the seconds that the loop may sleep.
     fn schedule(&mut self) -> f64 {
         match self.program.seconds_left() {
             left if left > 0.0 => left,
@@ -187,7 +187,7 @@ impl Open {
             if std::mem::replace(&mut self.view, view) != view {
                 self.requests.surface.resize(view);
             }
-        // A minimised window can be closed too, and the program must have its say.
+        // A minimised window still draws a frame for a close request, so that the program can veto it.
         } else if !self.program.runner.app.close_requested {
             return Ok(());
         }
@@ -201,11 +201,11 @@ impl Open {
             self.window.pre_present_notify();
         }
         self.requests.surface.swap()?;
-        // macOS does not hold back a window that cannot be seen.
+        // macOS does not throttle an occluded window to the display's refresh rate.
         if cfg!(target_os = "macos") && self.is_covered {
             std::thread::sleep(Duration::from_secs_f64(FIXED_STEP));
         }
-        // While the user resizes a window, Windows and macOS run a loop of their own, which never waits.
+        // While the user resizes a window, Windows and macOS run a modal loop that skips `about_to_wait`.
         if cfg!(not(target_os = "linux")) {
             self.schedule();
         }

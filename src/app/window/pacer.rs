@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::platform::Stopwatch;
 
-/// Keeps frames apart in time.
+/// Limits the frame rate by sleeping between frames.
 pub struct Pacer {
     period: Duration,
     clock: Stopwatch,
@@ -26,8 +26,8 @@ impl Pacer {
         std::thread::sleep(self.schedule(self.clock.elapsed()));
     }
 
-    /// The wait of a frame that is ready at `now`. Counting from when frames were due keeps a sleep
-    /// that overruns from lowering the rate. A late frame earns the next no head start.
+    /// How long a frame that is ready at `now` must wait. Counting from due times keeps oversleeping from
+    /// lowering the rate. After a late frame, the next frames do not hurry to catch up.
     fn schedule(&mut self, now: Duration) -> Duration {
         let start = self.due.max(now);
         self.due = start + self.period;

@@ -20,7 +20,7 @@ use crate::gpu::Renderer;
 #[derive(Clone, Copy)]
 pub enum Scaling {
     Fixed(f32),
-    /// The display's, which changes from one monitor to another, times this.
+    /// The display's scale, which changes from one monitor to another, times this factor.
     Display(f32),
 }
 
@@ -41,7 +41,7 @@ pub struct Requests {
     pub scaling: Scaling,
     /// What the system was last asked for.
     pub sent: Controls,
-    /// The window's size in device pixels, which is slow to ask for.
+    /// The window's size in device pixels, cached because querying it is slow.
     pub pixels: [u32; 2],
     /// The size of a window that the user cannot resize.
     fixed_size: Option<[u32; 2]>,
@@ -97,7 +97,7 @@ impl Requests {
         View { pixels: self.pixels, scale }
     }
 
-    /// Asks only for what changed, as some requests are slow or make the window flicker.
+    /// Applies the controls that have changed, and only those, as some requests are slow or cause flicker.
     pub(super) fn send(&mut self, app: &App, system: &dyn System) {
         let mut controls = app.controls();
         let (mut size, place) = match controls.fullscreen {
@@ -135,7 +135,7 @@ impl Requests {
         }
         let size =
             size.map(|[width, height]| [width.max(new.min_size[0]), height.max(new.min_size[1])]);
-        // Where the size changes at once, no event tells of it.
+        // On platforms that resize immediately, no `Resized` event follows.
         if let Some(pixels) = size.and_then(|it| window.request_inner_size(self.scaling.size(it))) {
             self.pixels = pixels.into();
             app.request_frame();
@@ -181,7 +181,7 @@ impl Requests {
         self.surface.set_vsync(is_on && !system.paces_frames())
     }
 
-    /// The pointer is free for the window that the user has turned to. macOS can only pin it.
+    /// Applies the cursor grab, or releases it without the focus. macOS can only lock the pointer in place.
     pub fn grab(&self, has_focus: bool) {
         use CursorGrabMode as Mode;
         let modes = if self.sent.grab && has_focus {
@@ -193,7 +193,7 @@ impl Requests {
     }
 }
 
-/// A message of Wayland has room for 4,096 bytes.
+/// Truncates a title, as a Wayland message holds at most 4,096 bytes.
 fn title(text: &str) -> String {
     text.chars().take(1000).collect()
 }

@@ -1,4 +1,4 @@
-//! What differs between the desktops beyond winit.
+//! The differences between desktop platforms that winit does not cover.
 
 use std::sync::Arc;
 
@@ -37,14 +37,14 @@ pub(super) trait System {
             crate::platform::sync::lock(&app.selections)[0] = store(clipboard, window);
         }
     }
-    /// What the user's layout has at this scan code, which winit tells only of a key that is pressed.
+    /// Maps a scan code and Shift to the layout's character, which winit reports only for a pressed key.
     fn characters(&self) -> Box<dyn Fn(u32, bool) -> Option<char> + '_> {
         Box::new(|_, _| None)
     }
     fn set_input_method(&self, window: &Window, is_on: bool) {
         window.set_ime_allowed(is_on);
     }
-    /// Takes in what has come past winit.
+    /// Handles the events that arrived outside winit.
     fn poll(&mut self, _program: &mut Program) {}
     /// False if the event is to be ignored.
     fn admits(&mut self, _window: &Window, _event: &WindowEvent) -> bool {
@@ -72,7 +72,7 @@ pub fn no_display(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::NoDisplay, message)
 }
 
-/// A selection of the system's, which must not outlive the window.
+/// Wraps a system selection with a handle to the window, which the selection must not outlive.
 pub fn store(selection: impl ClipboardProvider + 'static, window: &Arc<Window>) -> Box<dyn Store> {
     Box::new((selection, Arc::clone(window)))
 }

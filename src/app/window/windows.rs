@@ -1,4 +1,4 @@
-//! Windows beside winit: the labels of keys, and characters that come in two halves.
+//! Windows features that winit lacks: the labels of keys, and UTF-16 surrogate pairs.
 
 use std::sync::mpsc::{self, Receiver};
 
@@ -13,10 +13,10 @@ use crate::app::{Config, Modifiers};
 use crate::error::Result;
 
 pub(super) fn connect() -> Result<Connection> {
-    // winit joins a surrogate pair only within one press of a key, and an emoji comes as two or as none.
+    // winit joins a surrogate pair only within one key press, but an emoji comes as two presses or as none.
     let ((sender, pairs), mut high) = (mpsc::channel(), 0);
     let take_half = move |message: *const std::ffi::c_void| {
-        // SAFETY: winit gives a message.
+        // SAFETY: winit passes a pointer to a `MSG`.
         let MSG { message, wParam: unit, .. } = unsafe { *message.cast() };
         match (message, unit) {
             (WM_CHAR, 0xd800..0xdc00) => high = unit as u16,
@@ -46,7 +46,7 @@ impl System for Windows {
     }
 
     fn characters(&self) -> Box<dyn Fn(u32, bool) -> Option<char> + '_> {
-        /// A dead key that waits is left alone.
+        /// The `ToUnicode` flag that leaves the keyboard state, such as a pending dead key, unchanged.
         const KEEP: u32 = 4;
         Box::new(|code, _| {
             let (states, mut text) = ([0; 256], [0; 8]);

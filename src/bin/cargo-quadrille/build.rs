@@ -1,4 +1,4 @@
-//! Has Cargo build the game, and finds what went into it.
+//! Builds the game with Cargo, and finds the packages that went into it.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -28,18 +28,18 @@ pub struct Game {
     pub project: Project,
     pub target_folder: PathBuf,
     artifacts: Vec<Value>,
-    /// The folders of the packages of its own workspace.
+    /// The folders of the packages in the game's own workspace.
     members: Vec<PathBuf>,
 }
 
 impl Game {
-    /// The source of the very version of a library that it was built with.
+    /// The source folder of the exact version of library `name` that the game was built with.
     pub fn library(&self, name: &str) -> Result<PathBuf> {
         let artifact = self.artifacts.iter().find(|it| it["target"]["name"] == name);
         Ok(folder_of(artifact.ok_or(format!("{} does not depend on {name}", self.name))?))
     }
 
-    /// The folders of the other packages that were built, but for macros.
+    /// The folders of the packages built from outside the workspace, except procedural macros.
     pub fn dependencies(&self) -> BTreeSet<PathBuf> {
         let is_linked = |it: &&Value| {
             it["target"]["kind"][0]

@@ -73,7 +73,7 @@ fn run() -> Result<()> {
     if serves { serve::serve(&folder, port.unwrap_or(8000)) } else { Ok(()) }
 }
 
-/// The largest files, and the sum of all.
+/// A report of the three largest files and the total size.
 fn summary(mut sizes: Vec<pack::Size>) -> String {
     let (plain, zipped) =
         sizes.iter().fold((0, 0), |sum, it| (sum.0 + it.plain, sum.1 + it.zipped));

@@ -22,16 +22,16 @@ const MPL: &str =
 /// How the names of files with notices begin, in lower case.
 const NAMES: [&str; 8] =
     ["licen", "unlicen", "copying", "copyright", "notice", "authors", "ofl", "mit-licen"];
-/// Folders whose contents are in no program.
+/// Folders whose contents are never compiled into a program.
 const UNSHIPPED: [&str; 7] = ["target", "tests", "test", "examples", "benches", "fuzz", "docs"];
 
 struct Library {
-    /// The table `package` of its manifest.
+    /// The `[package]` table of the library's manifest.
     about: Value,
     notices: Vec<String>,
 }
 
-/// The files with notices in `folder`, and up to `depth` folders below it, as for a font.
+/// The licence files in `folder` and up to `depth` levels below it, where a bundled font may have its own.
 fn files(folder: &Path, depth: usize) -> Vec<PathBuf> {
     let paths: BTreeSet<_> =
         fs::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
@@ -61,7 +61,7 @@ impl Library {
         found.extend(
             about["license-file"].as_str().map(|it| folder.join(it)).filter(|it| it.is_file()),
         );
-        // One that has not been published may leave both to its workspace.
+        // An unpublished package may inherit its manifest fields and its licence files from its workspace.
         let workspace = |root| Some((root, manifest(root).ok()?.get_mut("workspace")?.take()));
         if !folder.join("Cargo.toml.orig").exists()
             && !folder.join(".cargo-checksum.json").exists()
@@ -79,7 +79,7 @@ impl Library {
     }
 }
 
-/// The text of the file for the packages in these `folders`, and those whose notices are not known.
+/// The notices file for the packages in `folders`, and the names of the packages with no known notice.
 pub fn text(folders: impl IntoIterator<Item = PathBuf>) -> Result<(String, Vec<String>)> {
     let mut libraries =
         folders.into_iter().map(|it| Library::read(&it)).collect::<Result<Vec<_>>>()?;
@@ -115,7 +115,7 @@ pub fn text(folders: impl IntoIterator<Item = PathBuf>) -> Result<(String, Vec<S
     Ok((out, unknown))
 }
 
-/// For a package that names its licence and has no copy of it. None unless they are all that it asks for.
+/// The standard texts for a package that ships no licence file. Empty unless all required licences are known.
 fn usual_notices(about: &Value) -> Vec<String> {
     let licence = about["license"].as_str().unwrap_or_default();
     let authors = about["authors"].as_array().into_iter().flatten().filter_map(Value::as_str);

@@ -18,7 +18,7 @@ pub enum Contents {
     Text(String),
 }
 
-/// The bytes of one file of a pack.
+/// The size in bytes of one packed file, before and after compression.
 pub struct Size {
     pub name: String,
     pub plain: u64,
@@ -27,7 +27,7 @@ pub struct Size {
 
 /// Where a game's own files may come from.
 pub struct Project {
-    /// The folder of its `Cargo.toml`.
+    /// The folder of the game's `Cargo.toml`.
     root: PathBuf,
     workspace: PathBuf,
 }
@@ -38,7 +38,7 @@ impl Project {
         Ok(Self { root: real(root)?, workspace: real(workspace)? })
     }
 
-    /// Whether there is a file, a folder or a link of that name, even one that leads nowhere.
+    /// Whether the project has a file, a folder or a symlink called `name`, even a dangling one.
     fn has(&self, name: &str) -> bool {
         self.root.join(name).symlink_metadata().is_ok()
     }
@@ -68,7 +68,7 @@ pub fn web_files(game: &Game) -> Result<Vec<Entry>> {
     let ours = game.library("quadrille")?.join("web");
     let page = game.project.has(OWN_PAGE).then(|| game.project.resolve(OWN_PAGE)).transpose()?;
     let page = page.unwrap_or(ours.join("index.html"));
-    // A server that compresses the program does not tell its length, which the bar of progress needs.
+    // The progress bar needs the program's length, which a server that compresses it does not report.
     let start = r#"quadrille.start("app.wasm""#;
     let sized = format!("{start}, {})", fs::metadata(&game.program)?.len());
     let text = fs::read_to_string(&page).map(|it| it.replace(&format!("{start})"), &sized));
@@ -104,8 +104,8 @@ pub fn assets(project: &Project, named: &[PathBuf]) -> Result<Vec<Entry>> {
     Ok(entries)
 }
 
-/// Hidden files, such as `.git` and `.DS_Store`, stay behind. `around` has the real paths of the
-/// folders that `name` is in.
+/// Collects the files under `name`, except hidden ones such as `.git` and `.DS_Store`. `around` has the real
+/// paths of the enclosing folders, to detect symlink cycles.
 fn gather(project: &Project, name: String, around: &[&Path], into: &mut Vec<Entry>) -> Result<()> {
     let path = project.resolve(&name)?;
     if around.iter().any(|folder| folder.starts_with(&path)) {
@@ -126,7 +126,7 @@ fn gather(project: &Project, name: String, around: &[&Path], into: &mut Vec<Entr
     Ok(())
 }
 
-/// Makes `folder` anew, and a zip of it beside it, whose path it gives. In that, names begin with `top`.
+/// Recreates `folder` from `entries`, and zips it with `top` before each name. Returns the zip's path.
 pub fn write(folder: &Path, top: &str, entries: impl Iterator<Item = Entry>) -> Result<PathBuf> {
     if folder.exists() {
         fs::remove_dir_all(folder).map_err(error_in(folder))?;
@@ -143,7 +143,7 @@ pub fn write(folder: &Path, top: &str, entries: impl Iterator<Item = Entry>) -> 
             }
             Contents::Text(text) => fs::write(&copy, text).map_err(error_in(&copy))?,
         }
-        // The first is the program, where there is one to run.
+        // The first entry is marked executable, as in a desktop pack it is the program.
         zip.start_file(
             format!("{top}{name}"),
             SimpleFileOptions::default().unix_permissions(if index == 0 { 0o755 } else { 0o644 }),
@@ -154,7 +154,7 @@ pub fn write(folder: &Path, top: &str, entries: impl Iterator<Item = Entry>) -> 
     Ok(archive)
 }
 
-/// Those of the files in a zip.
+/// The sizes of the files in a zip.
 pub fn sizes(archive: &Path) -> Result<Vec<Size>> {
     let mut zip = zip::ZipArchive::new(File::open(archive)?)?;
     let count = zip.len();

@@ -64,8 +64,8 @@ fn answer(mut stream: &TcpStream, folder: &Path) -> io::Result<()> {
         .map_or(Ok(()), |mut it| io::copy(&mut it, &mut stream).map(drop))
 }
 
-/// A foreign site can point its own name at this machine to read the game, and then the browser
-/// sends that name. Any port will do, since one may be forwarded.
+/// Checks the `Host` header against DNS rebinding, by which a foreign site could point its own name at this
+/// machine to read the game. Any port will do, since the port may be forwarded.
 fn is_this_machine(host: &str) -> bool {
     let name =
         host.rsplit_once(':').filter(|it| it.1.parse::<u16>().is_ok()).map_or(host, |it| it.0);

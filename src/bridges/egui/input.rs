@@ -12,7 +12,7 @@ use crate::app::{
 };
 use crate::canvas::Canvas;
 
-/// The texture of egui's glyphs is this wide, and none of its images may be larger.
+/// The width of egui's font atlas, and the maximum side of any of its images.
 const MAX_TEXTURE_SIDE: usize = 8192;
 
 pub(super) const BUTTONS: [(Button, PointerButton); 5] = [
@@ -26,11 +26,11 @@ pub(super) const BUTTONS: [(Button, PointerButton); 5] = [
 /// What egui has been told so far.
 #[derive(Default)]
 pub(super) struct Events {
-    /// Those for its next frame.
+    /// The events for egui's next frame.
     pub waiting: Vec<Event>,
     modifiers: egui::Modifiers,
     pointer: Option<egui::Pos2>,
-    /// The keys that are down, each with its place.
+    /// The keys that are down, each with its physical key.
     down: Vec<(egui::Key, Key)>,
     preedit: Option<Preedit>,
     is_unfocused: bool,
@@ -100,7 +100,7 @@ impl Events {
         }
         for (own, button) in BUTTONS {
             let changes = [(input.pressed(own), true), (input.released(own), false)];
-            // The last is the state that it is left in.
+            // The events are ordered so that the last one is the button's final state.
             let changes = if input.held(own) { [changes[1], changes[0]] } else { changes };
             let changes = changes.into_iter().filter(|it| it.0);
             events.extend(changes.map(|(_, pressed)| Event::PointerButton {

@@ -53,18 +53,18 @@ pub struct EguiFrame<'a> {
 }
 
 impl Egui {
-    /// One with egui's own fonts and style.
+    /// Creates an interface with egui's default fonts and style.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// For egui's fonts, style and memory. Another thread can ask a clone of it for a frame.
+    /// The egui context, for fonts, style and memory. Another thread can request a frame through a clone.
     pub fn context(&self) -> &Context {
         &self.context
     }
 
-    /// Gives egui this frame's input, builds the interface, and does what that asks of the window. egui may
-    /// call `interface` twice, to measure what is new.
+    /// Gives egui this frame's input, builds the interface, and applies egui's requests to the window. egui
+    /// may call `interface` twice, to measure new widgets.
     pub fn update(
         &mut self,
         canvas: &mut Canvas,
@@ -113,15 +113,15 @@ impl Egui {
 }
 
 impl EguiFrame<'_> {
-    /// What `ui.image` takes to show a texture, or that of a render target. It holds for this frame.
+    /// Registers a texture, or a render target's texture, for `ui.image`. The result is valid for this frame.
     pub fn texture(&mut self, texture: &Texture) -> SizedTexture {
         self.painter.lent.push(texture.clone());
         let id = TextureId::User(self.painter.lent.len() as u64 - 1);
         SizedTexture::new(id, texture.size().to_array())
     }
 
-    /// Adds a widget of `size` in which `draw` draws at once, as in a [group](Canvas::group). Its canvas has
-    /// that size, and its origin at the widget's corner. The response tells of clicks and drags there.
+    /// Adds a widget of `size` and calls `draw` immediately to fill it, as in a [group](Canvas::group). Its
+    /// canvas has that size, with the origin at the widget's corner. The response reports clicks and drags.
     pub fn canvas(
         &mut self,
         ui: &mut Ui,
@@ -138,7 +138,7 @@ impl EguiFrame<'_> {
         let place = Affine2::from_scale_angle_translation(Vec2::splat(zoom.scaling), 0.0, corner);
 
         let mut fork = self.canvas.clip(area(zoom * rect.intersect(ui.clip_rect()))).fork();
-        // A viewport keeps its lights to itself.
+        // A camera viewport keeps the widget's lights from affecting the rest of the frame.
         let own = Rect::new(0.0, 0.0, size.x, size.y);
         let inside = fork.group(ui.opacity()).transform(place);
         draw(inside.camera(&Camera::new(own.center()).viewport(own)).sized(own.size()));

@@ -13,10 +13,10 @@ use crate::platform::sync;
 #[derive(Default)]
 pub(super) struct Requests {
     pub link: Option<String>,
-    /// None until the first frame.
+    /// The repaint request, shared with egui's callback. `None` until the first frame.
     repaint: Option<Arc<Mutex<Repaint>>>,
     cursor: CursorIcon,
-    /// The kinds of command that have been reported as not carried out.
+    /// The kinds of unsupported command that have been logged, so that each is logged once.
     refused: Vec<Discriminant<ViewportCommand>>,
 }
 
@@ -42,14 +42,14 @@ impl Requests {
             repaint
         });
         let mut repaint = sync::lock(repaint);
-        // This is the frame that was wanted at once.
+        // This frame serves any request for an immediate repaint.
         *repaint = Repaint { delay: repaint.delay.filter(|it| !it.is_zero()), is_in_frame: true };
         self.link = None;
     }
 
     pub fn carry_out(&mut self, output: FullOutput, events: &mut Events, zoom: f32, app: &App) {
         let platform = output.platform_output;
-        // Where egui has no wish, the program's own cursor stays.
+        // While egui asks for the default cursor, the program's own cursor stays.
         let before = std::mem::replace(&mut self.cursor, platform.cursor_icon);
         if [before, self.cursor] != [CursorIcon::Default; 2] {
             app.set_cursor(cursor(self.cursor));
@@ -90,7 +90,7 @@ impl Requests {
     }
 }
 
-/// False if it cannot be done.
+/// Applies a viewport command. Returns false if it is unsupported or fails.
 fn apply_command(command: &ViewportCommand, events: &mut Events, zoom: f32, app: &App) -> bool {
     let pixels = |side: f32| (side * zoom).round() as u32;
     match command {

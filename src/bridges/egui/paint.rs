@@ -16,10 +16,10 @@ use crate::canvas::Canvas;
 use crate::error::{Error, Result};
 use crate::math::{Blend, Color, Rect};
 
-/// A run is sought among so many of the last frame's, since a window that closes shifts the rest.
+/// How many of the last frame's runs are searched for a match, since closing a window shifts the rest.
 const LOOK_AHEAD: usize = 64;
 
-/// What a callback of ours holds: its place in [`Painter::forks`].
+/// The payload of our paint callbacks: an index into [`Painter::forks`].
 pub(super) struct ForkIndex(pub usize);
 
 #[derive(Default)]
@@ -28,20 +28,20 @@ pub(super) struct Painter {
     pub lent: Vec<Texture>,
     pub forks: Vec<Option<Canvas>>,
     textures: HashMap<TextureId, Texture>,
-    /// egui is done with these once this frame is drawn.
+    /// The textures that egui has freed. They are dropped after this frame is drawn.
     freed: Vec<TextureId>,
     runs: Vec<Run>,
-    /// What those were made with.
+    /// The scale and the options that `runs` were tessellated with.
     pixels_per_point: f32,
     options: TessellationOptions,
-    /// The last thing that was left out, and reported.
+    /// The last error that was logged, so that it is not logged again in every frame.
     fault: String,
 }
 
-/// Shapes in a row with one clip. Most are the same in the next frame, and then stay on the GPU.
+/// Consecutive shapes with one clip rectangle. Most runs do not change between frames, and stay on the GPU.
 struct Run {
     shapes: Vec<ClippedShape>,
-    /// Each with its clip.
+    /// The tessellated parts, each with its clip rectangle.
     parts: Vec<(egui::Rect, Part)>,
 }
 
@@ -60,7 +60,7 @@ impl Painter {
     pub fn update(&mut self, context: &Context, output: &mut FullOutput, app: &App) {
         let mut before = std::mem::take(&mut self.runs);
         let setting = (output.pixels_per_point, context.tessellation_options(|it| *it));
-        // Where a glyph lies in its texture depends on the size of that.
+        // The texture coordinates of glyphs depend on the font atlas's size, so a new atlas voids all runs.
         let fonts = output.textures_delta.set.get(&TextureId::default());
         if setting != (self.pixels_per_point, self.options)
             || fonts.is_some_and(|all| all.iter().any(ImageDelta::is_whole))
@@ -87,7 +87,7 @@ impl Painter {
             let kept = before.as_slice().iter().take(LOOK_AHEAD).position(is_it);
             runs.push(kept.and_then(|index| before.nth(index)).ok_or(shapes));
         }
-        // The new meshes can have the memory of the old.
+        // The old meshes are dropped first, so that the new ones can reuse their memory.
         drop(before);
         self.runs = runs
             .into_iter()
@@ -129,7 +129,7 @@ impl Painter {
         let zoom = Affine2::from_scale(Vec2::splat(density / canvas.scale()));
         let canvas = canvas.pixel_art(false).transform(zoom);
         for (clip, part) in self.runs.iter().flat_map(|run| &run.parts) {
-            // It may be infinite, and egui's own painters round it in this way.
+            // The clip may be infinite. It is clamped and rounded to pixels as in egui's own painters.
             let snap =
                 |corner| (point(corner) * density).round().min(view).max(Vec2::ZERO) / density;
             let [min, max] = [clip.min, clip.max].map(snap);
@@ -177,7 +177,7 @@ impl Painter {
     }
 }
 
-/// As `==`, but that compares each glyph of a text, where egui gives the same layout again.
+/// Like `==`, but compares text layouts by pointer instead of glyph by glyph, as egui reuses its layouts.
 fn is_same(a: &Shape, b: &Shape) -> bool {
     let rest = |TextShape {
                     pos,

@@ -15,26 +15,26 @@ pub enum Event {
     Mouse(MouseEvent),
     /// Text was pasted with Ctrl+Shift+V, Command+V or Shift+Insert.
     Paste(String),
-    /// The screen now has so many columns and rows.
+    /// The screen was resized to this many columns and rows.
     Resize(u16, u16),
-    /// Keys come to this window again.
+    /// The window gained the keyboard focus.
     FocusGained,
-    /// Keys go to another window.
+    /// The window lost the keyboard focus.
     FocusLost,
 }
 
 impl Event {
-    /// The key, if it is one.
+    /// The key event, or `None` for any other event.
     pub fn as_key_event(&self) -> Option<KeyEvent> {
         if let Self::Key(key) = self { Some(*key) } else { None }
     }
 
-    /// The same, as all are presses.
+    /// The key press, or `None` for any other event. Every key event is a press.
     pub fn as_key_press_event(&self) -> Option<KeyEvent> {
         self.as_key_event()
     }
 
-    /// What the mouse did, if it is that.
+    /// The mouse event, or `None` for any other event.
     pub fn as_mouse_event(&self) -> Option<MouseEvent> {
         if let Self::Mouse(mouse) = self { Some(*mouse) } else { None }
     }
@@ -44,21 +44,21 @@ impl Event {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct KeyEvent {
-    /// What it means.
+    /// The character or key that was typed.
     pub code: KeyCode,
-    /// A capital letter has Shift, and no other character does.
+    /// The modifiers. Among typed characters, only capital letters have Shift.
     pub modifiers: KeyModifiers,
     /// Always a press, as in most terminals.
     pub kind: KeyEventKind,
 }
 
 impl KeyEvent {
-    /// A press.
+    /// Creates a key press event.
     pub const fn new(code: KeyCode, modifiers: KeyModifiers) -> Self {
         Self { code, modifiers, kind: KeyEventKind::Press }
     }
 
-    /// Whether it is a press, as all that arrive are.
+    /// Whether the event is a press, which is true of every event from the backend.
     pub fn is_press(&self) -> bool {
         self.kind == KeyEventKind::Press
     }
@@ -110,7 +110,7 @@ pub struct MouseEvent {
     pub modifiers: KeyModifiers,
 }
 
-/// A move counts when it reaches another cell, and a scroll for each notch of the wheel.
+/// A kind of mouse event. A move is reported on entering another cell, and a scroll for each wheel notch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub enum MouseEventKind {
@@ -127,7 +127,7 @@ pub enum MouseEventKind {
 /// A button of the mouse. Only the left, the right and the middle one arrive.
 pub type MouseButton = Button;
 
-/// What the events of one frame depend on in the frames before.
+/// The input state from earlier frames that is needed to generate events.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Seen {
     size: Option<[u16; 2]>,
@@ -135,12 +135,12 @@ pub(super) struct Seen {
     cell: Option<[u16; 2]>,
     /// The buttons that went down over the screen.
     held: Vec<Button>,
-    /// The part of a notch that has made no event yet.
+    /// The fraction of a wheel notch that has produced no event yet.
     wheel: Vec2,
 }
 
 impl RatatuiBackend {
-    /// This frame's input, for a screen that is drawn at `top_left`. Call it once in each frame, after
+    /// This frame's input events, for a screen that is drawn at `top_left`. Call it once in each frame, after
     /// [`fit`](Self::fit). It also turns the user's input method on while the cursor shows.
     pub fn events(&mut self, app: &App, top_left: Vec2) -> Vec<Event> {
         let (size, mut events) = ([self.size.width, self.size.height], Vec::new());
@@ -226,7 +226,7 @@ fn keystroke(typed: Typed, app: &App) -> Option<Event> {
         _ if (Key::F1 as u8..=Key::F12 as u8).contains(&(key as u8)) => {
             KeyCode::F(key as u8 - Key::F1 as u8 + 1)
         }
-        // Any other has typed its character, unless it is part of a shortcut.
+        // Any other key has already arrived as a character, unless it is part of a shortcut.
         _ if !held.is_shortcut(is_mac) => return None,
         Key::Space => KeyCode::Char(' '),
         _ if has_shift => KeyCode::Char(key.us_character()?.to_ascii_uppercase()),

@@ -45,11 +45,11 @@ pub struct RatatuiBackend {
     rows: Vec<Vec<Cell>>,
     /// The part of `rows` that is on the screen.
     cells: Vec<Cell>,
-    /// It may lie off the screen.
+    /// The cursor's cell, which may lie off the screen.
     cursor: Position,
     shows_cursor: bool,
     cursor_shape: CursorShape,
-    /// In place of the first of [`Color::ansi`].
+    /// Overrides the first colours of [`Color::ansi`].
     palette: Vec<Color>,
     seen: event::Seen,
 }
@@ -85,7 +85,7 @@ impl RatatuiBackend {
         }
     }
 
-    /// Sets the colours of text that asks for none.
+    /// Sets the default foreground and background colours.
     #[must_use]
     pub fn colors(self, foreground: Color, background: Color) -> Self {
         Self { foreground, background, ..self }
@@ -107,7 +107,7 @@ impl RatatuiBackend {
         self.style = style.clone();
     }
 
-    /// Gives it as many cells as fit into `size`, from 1 to 2,048 a side. Call it before each of
+    /// Resizes the screen to as many cells as fit into `size`, from 1 to 2,048 a side. Call it before each of
     /// ratatui's draws, which then sees any new size. The cells keep their contents.
     pub fn fit(&mut self, size: Vec2) {
         let counts =
@@ -119,14 +119,14 @@ impl RatatuiBackend {
         }
     }
 
-    /// The cell under `point`, which counts from where the screen is drawn.
+    /// The cell under `point`, which is relative to the screen's top left corner.
     pub fn position_at(&self, point: Vec2) -> Option<Position> {
         let place = point / self.style.cell_size();
         let position = Position::new(place.x as u16, place.y as u16);
         (place.cmpge(Vec2::ZERO).all() && self.holds(position)).then_some(position)
     }
 
-    /// Its cells, row by row.
+    /// The screen's cells, row by row.
     pub fn cells(&self) -> &[Cell] {
         &self.cells
     }
@@ -193,7 +193,7 @@ impl RatatuiBackend {
     }
 }
 
-/// None for the terminal's own.
+/// Converts a ratatui colour. `None` for `Reset`, which is the terminal's default colour.
 fn color(color: style::Color, palette: &[Color]) -> Option<Color> {
     use style::Color::*;
     const NAMED: [style::Color; 16] = [
@@ -234,7 +234,7 @@ impl RatatuiBackend {
         }
     }
 
-    /// Moves `rows` up by `count`, or down if it is negative, and blanks those that are left.
+    /// Moves `rows` up by `count`, or down if it is negative, and blanks the vacated rows.
     fn scroll(&mut self, rows: Range<u16>, count: i32) {
         let [start, end] = [rows.start, rows.end].map(|y| usize::from(y).min(LONGEST_SIDE));
         self.rows.resize_with(self.rows.len().max(end), Vec::new);
@@ -251,8 +251,8 @@ impl RatatuiBackend {
     }
 }
 
-/// Puts `cell` on the `columns` of a row as a terminal does: what is left of a wide character that it
-/// overwrites is blank. Gives the background of one that has lost only its left half, to a wide `cell`.
+/// Writes `cell` to `columns` of a row as a terminal does, blanking the rest of any wide character that it
+/// overwrites. If a wide `cell` covers only the left half of one, returns that character's background.
 fn put(row: &mut Vec<Cell>, columns: Range<usize>, cell: Cell) -> Option<Color> {
     row.resize(row.len().max(columns.end + 2), Cell::default());
     if let Some(before) = row[..columns.start].last_mut().filter(|it| it.is_wide()) {
@@ -285,7 +285,7 @@ impl Backend for RatatuiBackend {
         // The row and the columns that the last cell took.
         let mut last = (0, 0..0);
         let mut changed = None::<Range<usize>>;
-        // The blank right halves of characters, each with the background that it had.
+        // The blanked right halves of wide characters, each with the character's background.
         let mut uncovered = Vec::new();
         for (x, y, cell) in content {
             self.cursor = Position { x, y };
@@ -301,8 +301,8 @@ impl Backend for RatatuiBackend {
             let background = put(&mut self.rows[y], last.1.clone(), cell);
             uncovered.extend(background.map(|color| ((last.1.end, y), color)));
         }
-        // ratatui never says what lies under a wide character. That has no style if the text was put there
-        // with one, and the character's if all of an area was styled, as its two sides then show.
+        // ratatui never sends the cell under a wide character's right half. That cell is unstyled if only the
+        // text was styled, but shares its background if a whole area was, which both neighbours then show.
         for ((x, y), color) in uncovered {
             let row = &mut self.rows[y];
             if [x - 2, x + 1].iter().all(|x| row[*x].own_background() == Some(color)) {
@@ -313,7 +313,7 @@ impl Backend for RatatuiBackend {
         Ok(())
     }
 
-    /// If the screen has shrunk past the cursor, this also scrolls that back onto it.
+    /// If the screen has shrunk past the cursor, this also scrolls the cursor back onto the screen.
     fn append_lines(&mut self, count: u16) -> Result<(), Infallible> {
         let (wanted, last) = (self.cursor.y.saturating_add(count), self.size.height - 1);
         let height = self.size.height.max(self.rows.len() as u16);
@@ -360,7 +360,7 @@ impl Backend for RatatuiBackend {
 
     fn clear_region(&mut self, region: ClearType) -> Result<(), Infallible> {
         let (x, y, end) = (usize::from(self.cursor.x), usize::from(self.cursor.y), usize::MAX);
-        // Whole rows, and the columns of the cursor's.
+        // The rows to clear entirely, and the columns to clear in the cursor's row.
         let (rows, columns) = match region {
             ClearType::All => (0..end, 0..end),
             ClearType::AfterCursor => (y + 1..end, x..end),

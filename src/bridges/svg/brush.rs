@@ -10,13 +10,13 @@ use crate::math::Color;
 
 /// A gradient that repeats is given as many copies of its stops as its shape needs, up to this.
 const MOST_REPEATS: f32 = 256.0;
-/// SVG mixes straight colours, where a [`Gradient`] mixes premultiplied ones. So the way between two stops that
-/// differ in both colour and alpha is cut into this many.
+/// SVG mixes straight colours, where a [`Gradient`] mixes premultiplied ones. So the span between two stops
+/// that differ in both colour and alpha is split into this many steps.
 const FADING_STEPS: usize = 16;
 
 pub(super) enum Brush {
     Color(Color),
-    /// The current colour, with this much of its alpha.
+    /// SVG's `currentColor`, with its alpha multiplied by this factor.
     Current(f32),
     Gradient(Box<Ramp>),
 }
@@ -24,13 +24,13 @@ pub(super) enum Brush {
 /// A gradient whose offset is a point's x, or its length if it is radial.
 pub(super) struct Ramp {
     pub is_radial: bool,
-    /// In order, from 0 to 1. None of them is a gradient.
+    /// The stops, sorted by offset from 0 to 1. No stop's brush is a gradient.
     stops: Vec<(f32, Brush)>,
 }
 
 impl Brush {
-    /// The brush for a `paint` that is no pattern. With it come `path` in the brush's coordinates, and the
-    /// transform back from those.
+    /// Converts `paint`, unless it is a pattern. Returns the brush, `path` in the brush's coordinates, and
+    /// the transform from those back to the path's original coordinates.
     pub fn of(
         paint: &usvg::Paint,
         opacity: f32,
@@ -67,7 +67,7 @@ impl Brush {
             return Some((color_of(gradient.stops().last()?), path, Affine2::IDENTITY));
         };
 
-        // The offsets that the shape meets. Those of a radial one begin at its inner radius.
+        // The range of offsets that the shape covers. A radial gradient's offsets begin at its inner radius.
         let (area, start) = (own.bounds(), inner.unwrap_or(0.0));
         let farthest = vec2(
             area.left().abs().max(area.right().abs()),
@@ -93,7 +93,7 @@ impl Brush {
             let is_mirrored =
                 gradient.spread_method() == SpreadMethod::Reflect && copy % 2.0 != 0.0;
             let (first, own) = (stops.len(), gradient.stops());
-            // Its colour stays as it is from each end to the nearest stop.
+            // The colour is constant from each end of the gradient to the nearest stop.
             let offsets =
                 [0.0].into_iter().chain(own.iter().map(|it| it.offset().get())).chain([1.0]);
             let colors = own.first().into_iter().chain(own).chain(own.last());
@@ -125,12 +125,12 @@ impl Brush {
         }
     }
 
-    /// About the most that it takes in a picture.
+    /// A rough upper bound on the bytes that the brush takes in a picture.
     pub fn bytes(&self) -> usize {
         if let Self::Gradient(ramp) = self { 1024 + 160 * ramp.stops.len() } else { 0 }
     }
 
-    /// Transparent for a gradient.
+    /// The brush's solid colour, with `current` as `currentColor`. Transparent for a gradient.
     pub fn color(&self, current: Color) -> Color {
         match self {
             Self::Color(color) => *color,
@@ -141,7 +141,7 @@ impl Brush {
 }
 
 impl Ramp {
-    /// Stops that are right if they are mixed premultiplied.
+    /// The stops, with extra ones inserted so that premultiplied interpolation matches SVG's straight alpha.
     pub fn stops(&self, current: Color) -> Vec<(f32, Color)> {
         let mut stops = Vec::<(f32, Color)>::new();
         for (offset, brush) in &self.stops {

@@ -9,7 +9,7 @@ use crate::platform::sync;
 use crate::text::{Face, Font};
 
 pub(super) struct Fonts<'a> {
-    /// A key is an index into these.
+    /// The faces in use. A `FontKey` is an index into this list.
     faces: Mutex<Vec<Face>>,
     notes: &'a Notes,
 }
@@ -29,7 +29,7 @@ impl<'a> Fonts<'a> {
     }
 }
 
-/// The first of its families that is installed.
+/// The font of the first family in `wanted` that is installed.
 #[cfg(feature = "system-fonts")]
 fn installed(wanted: &usvg::Font) -> Option<Font> {
     use usvg::FontFamily;

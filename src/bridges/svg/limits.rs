@@ -1,4 +1,4 @@
-//! Refuses a file that is small only because its parts refer to each other, before usvg expands it.
+//! Rejects a small file whose references would expand to a huge one, before usvg expands them.
 
 use foldhash::HashMap;
 use roxmltree::{Document, Node};
@@ -9,11 +9,11 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::platform::sync;
 
 pub(super) const MAX_FILE_BYTES: u64 = 32 << 20;
-/// With every reference replaced by what it names, and with its dashes, patterns and images.
+/// The memory limit for a file with all its references expanded, including dashes, patterns and images.
 pub(super) const MAX_EXPANDED_BYTES: u64 = 512 << 20;
-/// Of elements and references.
+/// The maximum nesting depth of elements and references.
 const MAX_DEPTH: usize = 128;
-/// About what an element, a letter and a byte of an attribute come to in memory.
+/// The estimated memory for an element, for a letter of text, and for each byte of an attribute.
 const ELEMENT_BYTES: u64 = 512;
 const LETTER_BYTES: u64 = 1024;
 const VALUE_BYTES: u64 = 4;
@@ -33,12 +33,12 @@ impl Notes {
     }
 }
 
-/// Charges for the nodes of the XML, and for the most that its entities can stand for.
+/// Charges the memory budget for the XML nodes, and for the largest possible expansion of the entities.
 pub(super) fn charge_markup(text: &str, notes: &Notes) -> Result<()> {
     let longest = text.split("<!ENTITY").skip(1).filter_map(|rest| {
         let (before, value) = rest.split_once(['"', '\''])?;
         let len = value.find(rest[before.len()..].chars().next()?);
-        // One that holds the start of another is longer than it seems here.
+        // An entity whose value contains `<!ENTITY` is cut short by the split, so assume the whole text.
         let value = len.map_or(text, |len| &value[..len]);
         Some((value.len() + 128 * value.matches('<').count(), value.contains('&')))
     });
@@ -69,13 +69,13 @@ type Link<'a> = (&'a str, Node<'a, 'a>);
 struct Walk<'a> {
     by_id: HashMap<&'a str, Vec<Node<'a, 'a>>>,
     sheet: StyleSheet<'a>,
-    /// The elements that led here.
+    /// The stack of elements that are being visited, to detect cycles and limit the depth.
     open: Vec<Node<'a, 'a>>,
     notes: &'a Notes,
 }
 
 impl<'a> Walk<'a> {
-    /// Charges for so many `copies` of `node`, and for all that it holds or refers to.
+    /// Charges the memory budget for `copies` of `node`, and for everything that it contains or refers to.
     fn visit(&mut self, node: Node<'a, 'a>, inherited: &[Link<'a>], copies: u64) -> Result<()> {
         if self.open.len() > MAX_DEPTH {
             let cause = format!("the nesting is past the limit of {MAX_DEPTH} levels");
@@ -109,7 +109,7 @@ impl<'a> Walk<'a> {
             if self.open.contains(&target) || is_inherited(property) && !is_shape && !has_letters {
                 continue;
             }
-            // A point takes two characters at least.
+            // Markers are copied to every point, and a point takes at least two characters of path data.
             let count =
                 if matches!(property, "marker" | "marker-mid") { values / 2 + 8 } else { 1 };
             let mut around = if name == "use" { passed_on.clone() } else { Vec::new() };
@@ -126,7 +126,7 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// Adds those in the attributes and the style of `node`, and in the rules that it matches.
+    /// Adds the references in the attributes and the style of `node`, and in the CSS rules that match it.
     fn add_links(&self, node: Node<'a, 'a>, links: &mut Vec<Link<'a>>) -> Result<()> {
         let rules = self
             .sheet
@@ -146,7 +146,7 @@ impl<'a> Walk<'a> {
                     id.split(['"', '\'', ')']).next().unwrap_or(id)
                 };
                 let targets = self.by_id.get(id.trim()).map_or(&[][..], |it| it);
-                // Where ids repeat, either the first or the last counts.
+                // If an id repeats, either its first or its last element counts, so both are charged.
                 let ends = targets.iter().take(1).chain(targets.iter().skip(1).next_back());
                 links.extend(ends.map(|target| (property, *target)));
             }

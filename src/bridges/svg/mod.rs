@@ -26,13 +26,13 @@ use crate::math::{Color, Rect, edges, rounded};
 use crate::platform::sync;
 use crate::text;
 
-/// A picture of up to this many device pixels a side is drawn from a raster,
+/// The largest side, in device pixels, of a picture that is drawn from a raster.
 const LARGEST_RASTER: f32 = 128.0;
-/// unless it has more nodes than this, whose raster would hold up a frame.
+/// A picture with more nodes than this is drawn as paths, as rasterising it would stall a frame.
 const MOST_RASTER_NODES: usize = 1000;
-/// The rasters of one file are all made anew once they take this much.
+/// The cached rasters of one file are all dropped once they take this many bytes.
 const MAX_RASTER_BYTES: usize = 4 << 20;
-/// A file whose `currentColor` is not its only one is kept as paths in so many of them.
+/// How many values of `currentColor` have their paths cached, for a file that also has other colours.
 const KEPT_COLORS: usize = 8;
 
 /// # SVG
@@ -84,10 +84,10 @@ impl Picture {
     }
 }
 
-/// What reading one file has used and left out so far. usvg shares it with the resolvers of images and fonts.
+/// The memory used and the warnings so far for one file, shared with usvg's image and font resolvers.
 #[derive(Default)]
 struct Notes {
-    /// Bytes, of [`limits::MAX_EXPANDED_BYTES`].
+    /// The bytes charged so far against [`limits::MAX_EXPANDED_BYTES`].
     spent: Mutex<u64>,
     left_out: Mutex<std::collections::BTreeSet<String>>,
 }
@@ -106,30 +106,30 @@ fn corrupt(cause: impl std::fmt::Display) -> Error {
 struct Document {
     size: Vec2,
     nodes: Vec<Node>,
-    /// Those in groups and masks too.
+    /// The total number of nodes, including those in groups and masks.
     node_count: usize,
-    /// Some of it lies outside its size.
+    /// Some content lies outside `size`, and must be clipped.
     overflows: bool,
     has_current_color: bool,
-    /// It has some colour that a tint must not stand in for.
+    /// The document has colours besides `currentColor`, so a tint cannot stand in for `currentColor`.
     has_own_colors: bool,
-    /// It has an image, a blur, a blend mode or a very long path.
+    /// The CPU rasteriser cannot draw the document: it has an image, blur, blend mode or very long path.
     needs_gpu: bool,
     has_blend_mode: bool,
 }
 
-/// What has been made of a document, by the current colour.
+/// The cached rasters and paths of a document, keyed by the value of `currentColor`.
 #[derive(Default)]
 struct Kept {
-    /// Also by the bits of the texels to each unit, and by whether it is smoothed.
+    /// Keyed by colour, by the bits of the density in texels per unit, and by whether it is pixel-exact.
     rasters: HashMap<([u8; 4], [u32; 2], bool), Texture>,
     raster_bytes: usize,
-    /// The last to be made is first.
+    /// The pictures of paths, newest first.
     paths: Vec<([u8; 4], Picture)>,
 }
 
 impl Document {
-    /// `canvas` is in device pixels.
+    /// Draws the document on `canvas`, whose units are device pixels.
     fn draw(
         &self,
         kept: &Mutex<Kept>,
@@ -138,7 +138,7 @@ impl Document {
         tint: Color,
         current: Color,
     ) {
-        // An icon of one colour is kept in white, so that it serves for all.
+        // A single-colour icon is cached in white and tinted, so that one copy serves every colour.
         let (tint, current) = match (self.has_current_color, self.has_own_colors) {
             (false, _) => (tint, Color::BLACK),
             (true, false) => {
@@ -154,13 +154,13 @@ impl Document {
             || self.node_count > MOST_RASTER_NODES
         {
             let picture = self.as_paths(&mut sync::lock(kept), key).tint(tint.with_alpha(1.0));
-            // It is one draw to what is around it, as a raster is.
+            // A group makes the paths fade and blend as a single draw, as a raster does.
             let is_apart = tint.a < 1.0 || self.has_blend_mode || !canvas.draws_plainly();
             let canvas = if is_apart { canvas.group(tint.a) } else { canvas };
             return canvas.pixel_art(false).draw_picture(&picture, to_device);
         }
 
-        // As with text, only a size that a still icon has gets a raster of its own. Others share a ladder.
+        // As with text, only a pixel-aligned icon gets an exact raster. Others round up to shared sizes.
         let is_whole = |values: Vec4| (values - rounded(values)).abs().cmplt(Vec4::splat(1e-3));
         let is_exact = vec2(axes.x_axis.x, axes.y_axis.y) == zoom
             && is_whole(edges::between(corner, corner)).all()

@@ -18,7 +18,7 @@ const MOST_TILES: f32 = 4096.0;
 const SHARPEST_SIZE: f32 = 16_384.0;
 
 pub(super) enum Node {
-    /// A stroke is the fill of its outline. The transform leads from the coordinates of its path and its brush.
+    /// A filled path, or a stroke's outline. `transform` maps path and brush coordinates to the file's.
     Fill {
         path: Path,
         rule: FillRule,
@@ -36,18 +36,18 @@ pub(super) enum Node {
 #[derive(Default)]
 pub(super) struct Group {
     pub children: Vec<Node>,
-    /// How far it is faded, from 0 to 1.
+    /// One minus the opacity, from 0 to 1.
     pub transparency: f32,
     pub blend: Blend,
-    /// The standard deviation.
+    /// The standard deviation of the Gaussian blur, in the file's units.
     pub blur: f32,
-    /// It shows as far as all of these do.
+    /// The masks, whose coverages are multiplied together.
     pub masks: Vec<Mask>,
 }
 
 pub(super) struct Mask {
     pub nodes: Vec<Node>,
-    /// Their brightness counts as well as their alpha.
+    /// The mask's coverage is its luminance times its alpha, rather than its alpha alone.
     pub is_luminance: bool,
 }
 
@@ -70,7 +70,7 @@ pub(super) fn convert(tree: &usvg::Tree, notes: &Notes) -> Result<Document> {
 enum Role {
     Seen,
     Mask,
-    /// Only their shapes count.
+    /// The nodes form a clip path, so only their shapes count.
     Clip,
 }
 
@@ -78,7 +78,7 @@ struct Converter<'a> {
     document: Document,
     notes: &'a Notes,
     role: Role,
-    /// By the bytes of their files.
+    /// The decoded images, keyed by their encoded bytes.
     textures: foldhash::HashMap<Vec<u8>, Texture>,
 }
 
@@ -126,7 +126,7 @@ impl Converter<'_> {
         self.close(group, source.isolate(), out)
     }
 
-    /// Adds `group`, or only its children if that is the same.
+    /// Adds `group` to `out`, or only its children if that draws the same.
     fn close(&mut self, mut group: Group, is_isolated: bool, out: &mut Vec<Node>) -> Result<()> {
         let is_plain = group.masks.is_empty() && group.blur == 0.0 && group.blend == Blend::Normal;
         match &mut group.children[..] {
@@ -155,7 +155,7 @@ impl Converter<'_> {
         };
         let steps: Vec<_> =
             source.filters().iter().flat_map(|it| it.nodes()).map(|it| &it.primitive).collect();
-        // Figma begins each filter by blending with nothing.
+        // Figma begins each filter by blending with a transparent flood, which has no effect.
         let steps = match &steps[..] {
             [Primitive::Flood(flood), Primitive::Blend(_), rest @ ..]
                 if flood.color.a * flood.opacity == 0.0 =>
@@ -330,13 +330,13 @@ impl Converter<'_> {
         let is_crisp = matches!(image.rendering_mode(), OptimizeSpeed | CrispEdges | Pixelated);
         let texture = if is_crisp { texture.filter(Filter::Sharp) } else { texture.mipmaps(true) };
         (self.document.needs_gpu, self.document.has_own_colors) = (true, true);
-        // Looking it up again took as long as this would.
+        // The charge is for the time spent hashing the image's bytes to look up its texture.
         self.add(Node::Image { texture, size, transform }, bytes.len() / 16, out)
     }
 }
 
 impl Group {
-    /// Keeps it inside `area` under `transform`, unless it lies there already.
+    /// Clips the group to `area` under `transform`, unless it already lies inside.
     fn cut(&mut self, area: skia::Rect, transform: Affine2) {
         if self.blur > 0.0 || !lie_within(&self.children, edges_of(area), transform) {
             let path = skia::PathBuilder::from_rect(area);
@@ -356,7 +356,7 @@ fn edges_of(it: skia::Rect) -> Vec4 {
     vec4(it.left(), it.top(), it.right(), it.bottom())
 }
 
-/// Whether `nodes` surely keep inside the box `area` under `placed`.
+/// Whether `nodes` certainly lie inside the box `area` under `placed`.
 fn lie_within(nodes: &[Node], area: Vec4, placed: Affine2) -> bool {
     let room = edges::grow(area, 1e-4 * edges::size(area).max_element());
     let holds = |own, transform: Affine2| {
@@ -374,7 +374,7 @@ fn lie_within(nodes: &[Node], area: Vec4, placed: Affine2) -> bool {
     })
 }
 
-/// The upright rectangle that `clip` is, as it often is around a whole icon.
+/// The rectangle, if `clip` is a single axis-aligned one, as it often is around a whole icon.
 fn rectangle_of(clip: &usvg::ClipPath) -> Option<skia::Rect> {
     let [usvg::Node::Path(only)] = clip.root().children() else { return None };
     Some(only.data().bounds()).filter(|it| *only.data() == skia::PathBuilder::from_rect(*it))
@@ -382,7 +382,7 @@ fn rectangle_of(clip: &usvg::ClipPath) -> Option<skia::Rect> {
 
 fn name_of(step: &Primitive<usvg::Group>) -> String {
     match step {
-        // It would print all that it holds.
+        // Debug formatting would print the image's whole subtree.
         Primitive::Image(_) => "feImage".into(),
         _ => format!("fe{}", format!("{step:?}").split('(').next().unwrap_or_default()),
     }

@@ -11,10 +11,10 @@ use super::{Notes, corrupt, limits};
 use crate::assets::{encoding, file};
 use crate::error::{Error, ErrorKind, Result};
 
-/// usvg resolves `currentColor`, so it is given this one, which is then looked for in its tree.
+/// A sentinel for `currentColor`. usvg resolves that keyword, so this colour is looked for in its tree.
 pub(super) const CURRENT_COLOR: [u8; 3] = [0xfd, 0x02, 0xfb];
 
-/// usvg leaves these out without a word.
+/// The elements that usvg silently ignores, and that therefore get a warning.
 const UNKNOWN_ELEMENTS: [&str; 10] = [
     "animate",
     "animateMotion",
@@ -33,7 +33,7 @@ const UNKNOWN_WORDS: [(&str, &str); 2] = [
     ("@keyframes", "@keyframes are left out"),
 ];
 
-/// `is_nested` for a file that is an image in another.
+/// Parses an SVG or SVGZ file. `is_nested` is set for a file that is embedded as an image in another.
 pub(super) fn tree(bytes: &[u8], notes: &Notes, is_nested: bool) -> Result<Tree> {
     let mut unpacked = Vec::new();
     if bytes.starts_with(&[0x1f, 0x8b]) {
@@ -52,7 +52,7 @@ pub(super) fn tree(bytes: &[u8], notes: &Notes, is_nested: bool) -> Result<Tree>
         .filter(|it| it.tag_name().namespace() == xml.root_element().tag_name().namespace())
     {
         let name = node.tag_name().name();
-        // A `switch` has something else to show.
+        // Inside a `switch` the element has a fallback, so it needs no warning.
         if UNKNOWN_ELEMENTS.contains(&name)
             && !node.parent().is_some_and(|it| it.has_tag_name("switch"))
         {
@@ -72,7 +72,7 @@ pub(super) fn tree(bytes: &[u8], notes: &Notes, is_nested: bool) -> Result<Tree>
     let image_href = ImageHrefResolver {
         resolve_data: Box::new(|media_type, data, _, _| {
             let inner = match (media_type.contains("svg"), is_nested) {
-                // usvg needs only its size, and the bytes say what it is.
+                // usvg needs only the image's size, and the decoder detects the real format from the bytes.
                 (false, _) if imagesize::blob_size(&data).is_ok() => {
                     return Some(ImageKind::PNG(data));
                 }
@@ -110,8 +110,8 @@ fn xml<'a>(text: &'a str, notes: &Notes) -> Result<Document<'a>> {
     }
 }
 
-/// The text with [`CURRENT_COLOR`] as the colour of its root, unless that has one of its own; and with the values that
-/// usvg cannot read turned off, so that earlier ones count as in a browser.
+/// Returns `text` with [`CURRENT_COLOR`] as the root's colour, unless the root has its own. Declarations that
+/// usvg cannot parse are disabled, so that earlier ones apply as in a browser.
 fn repaired(text: &str, notes: &Notes) -> Result<String> {
     // usvg knows only this spelling.
     let text = text.replace("currentcolor", "currentColor");
@@ -132,7 +132,7 @@ fn repaired(text: &str, notes: &Notes) -> Result<String> {
             };
             if is_unknown {
                 notes.warn(format!("{name}: {value:.60} is ignored"));
-                // The name lies in the text, unless the parser had to make a copy.
+                // Renames the property to disable it. `name` points into `text`, unless the parser copied it.
                 let at = name.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
                 if at < text.len() {
                     repaired.replace_range(at..=at, "x");

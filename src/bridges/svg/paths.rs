@@ -66,7 +66,7 @@ fn draw_group(mut canvas: &mut Canvas, group: &Group, current: Color) {
     if group.blur == 0.0 {
         return draw(canvas, &group.children, current);
     }
-    // A blur's radius is on the screen, so it waits for the picture's transform.
+    // A blur's radius is in screen space, so the blur is deferred until the picture's transform is known.
     let (sharp, radius) =
         (Picture::record(|canvas| draw(canvas, &group.children, current)), group.blur);
     let blurred = Picture::deferred(Vec2::ZERO, Vec::new(), move |canvas, to_device, tint, _| {

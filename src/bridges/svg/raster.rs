@@ -17,11 +17,11 @@ use crate::text::{Coverage, Outline};
 /// Where the picture's corner lies in a smoothed image, in texels.
 pub(super) const MARGIN: Vec2 = Vec2::splat(2.5);
 
-/// The picture with `density` texels to each of its units. If it `is_smoothed`, for drawing at about half its
-/// size, each is the mean of four, and it has a [`MARGIN`].
+/// Rasterises `document` at `density` texels per unit. If it `is_smoothed`, for drawing at about half its
+/// size, each texel is the mean of four, and the image has a [`MARGIN`].
 pub(super) fn draw(document: &Document, density: Vec2, current: Color, is_smoothed: bool) -> Image {
     let size = (document.size * density - 1e-3).ceil().as_uvec2().max(UVec2::ONE);
-    // Samples within a texel keep the overlaps of a stroke's outline from counting twice.
+    // Supersampling keeps the overlaps of a stroke's outline from being counted twice in the coverage.
     let fineness = if is_smoothed {
         1
     } else if size.max_element() > 48 {
@@ -57,7 +57,7 @@ struct Raster {
 }
 
 impl Raster {
-    /// Premultiplied, row by row.
+    /// Rasterises `nodes` to premultiplied texels, row by row.
     fn layer(&self, nodes: &[Node]) -> Vec<Vec4> {
         let mut texels = vec![Vec4::ZERO; self.size.element_product() as usize];
         for node in nodes {

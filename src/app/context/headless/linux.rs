@@ -1,4 +1,4 @@
-//! EGL draws on a device, with no surface.
+//! Headless contexts on Linux: EGL on a device, with no surface.
 
 use glutin::api::egl::device::Device;
 use glutin::api::egl::display::Display as Egl;
@@ -17,7 +17,7 @@ pub fn with_displays<T>(attempt: impl Fn(Display) -> Result<T>) -> Result<T> {
     let no_egl = |_| ErrorKind::NotSupported("libEGL.so.1 is missing, or has no driver");
     let mut devices: Vec<_> = Device::query_devices().map_err(no_egl)?.collect();
     devices.sort_by_key(|it| it.extensions().contains("EGL_MESA_device_software"));
-    // SAFETY: it is given no handle.
+    // SAFETY: no native display handle is passed.
     let open = |device| unsafe { Egl::with_device(device, None) }.map(Display::Egl);
     let found = devices.iter().find_map(|device| open(device).and_then(&attempt).ok());
     Ok(found.ok_or(ErrorKind::NotSupported("EGL has no driver for OpenGL 3.1 or OpenGL ES 3"))?)

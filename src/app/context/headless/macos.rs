@@ -1,4 +1,4 @@
-//! A context of macOS needs no view.
+//! Headless contexts on macOS, where a context needs no view.
 
 use glutin::config::Config;
 use glutin::context::{AsRawContext, RawContext};
@@ -20,10 +20,10 @@ pub(super) fn new_context(format: &Config) -> Result<Bound> {
     Ok(Bound(context::new_context(format, None, context::VERSIONS)?, ()))
 }
 
-/// glutin's own call waits for the main thread, which under `cargo test` never answers.
+/// Bypasses glutin's call, which waits for the main thread and so hangs under `cargo test`.
 pub(super) fn make_current(bound: &Bound) -> Result<()> {
     let RawContext::Cgl(context) = bound.0.raw_context();
-    // SAFETY: it is an `NSOpenGLContext` that is alive, and any thread may send this.
+    // SAFETY: `context` is a live `NSOpenGLContext`, and any thread may send this message.
     let () = unsafe { objc2::msg_send![context.cast::<AnyObject>(), makeCurrentContext] };
     Ok(())
 }

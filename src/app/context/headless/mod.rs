@@ -1,4 +1,4 @@
-//! Contexts that need no display: on a device of EGL, on a hidden window of Windows, or on nothing.
+//! Contexts that need no display: an EGL device on Linux, a hidden window on Windows, no view on macOS.
 
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
@@ -27,8 +27,8 @@ thread_local! {
     static CURRENT: RefCell<Weak<Bound>> = const { RefCell::new(Weak::new()) };
 }
 
-/// While it lives, no headless context is current on this thread, or can become so. GLX ends the process if it
-/// finds the thread in EGL's hands.
+/// A guard that keeps headless contexts from being current on a window's thread. GLX ends the process if an
+/// EGL context is current on the thread.
 pub struct ThreadClaim(());
 
 impl ThreadClaim {
@@ -50,16 +50,16 @@ impl Drop for ThreadClaim {
     }
 }
 
-/// The format that all contexts of the process use.
+/// The pixel format that all headless contexts of the process use.
 struct Driver {
     format: Config,
-    /// Before each upload, Mesa's llvmpipe looks through the work of all its other contexts, and can
-    /// crash if another thread is freeing that. So its contexts take turns.
+    /// A lock that lets only one llvmpipe context work at a time. Before each upload, Mesa's llvmpipe reads
+    /// the work of all its other contexts, and can crash if another thread is freeing that work.
     turn: Option<Mutex<()>>,
 }
 
 impl Driver {
-    /// The first that gives a working context.
+    /// Finds the first driver that gives a working context.
     fn find() -> GlResult<Self> {
         let on_trial = |display: Display| {
             let surfaces = if cfg!(windows) {
@@ -82,7 +82,7 @@ impl Driver {
     }
 }
 
-/// A context, and what must outlive it.
+/// A context, and the surface and window, if any, that must outlive it.
 struct Bound(PossiblyCurrentContext, #[allow(dead_code)] system::Anchor);
 
 impl Bound {
@@ -91,7 +91,7 @@ impl Bound {
     }
 
     fn release(&self) {
-        // On macOS that would wait for the main thread, and nothing there minds a context that stays.
+        // On macOS releasing would wait for the main thread, and a context that stays current is harmless.
         if cfg!(not(target_os = "macos")) && self.0.is_current() {
             self.0.make_not_current_in_place().ok();
         }
@@ -99,16 +99,16 @@ impl Bound {
 }
 
 impl Drop for Bound {
-    // A driver would keep a current context alive.
+    // Releases the context first, as drivers do not destroy a context that is current.
     fn drop(&mut self) {
         self.release();
     }
 }
 
-/// Dropping it frees everything that was made in it.
+/// A headless OpenGL context. Dropping it frees every GPU resource that was created in it.
 pub struct Context {
     driver: &'static Driver,
-    /// None only while it is dropped.
+    /// `None` only during `drop`.
     bound: Option<Rc<Bound>>,
 }
 
@@ -122,8 +122,8 @@ impl Context {
         Ok(Self { driver, bound: Some(Rc::new(bound)) })
     }
 
-    /// Directs this thread's GL calls here. The context stays current afterwards, since switching
-    /// flushes the driver. Keep the result for as long as the calls go on.
+    /// Makes the context current on this thread. It stays current afterwards, since switching flushes the
+    /// driver. Hold the returned guard while making GL calls.
     pub fn make_current(&self) -> Result<Option<MutexGuard<'static, ()>>> {
         ThreadClaim::check()?;
         let turn = self.driver.take_turn();

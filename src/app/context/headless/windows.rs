@@ -1,4 +1,4 @@
-//! Windows gives a context only to a window, so each has one that is never shown.
+//! Headless contexts on Windows, where a context needs a window, so each has a hidden one.
 
 use std::num::NonZero;
 use std::ptr::null;
@@ -24,7 +24,7 @@ pub struct HiddenWindow(Win32WindowHandle);
 impl HiddenWindow {
     fn new() -> Result<Self> {
         let (class, style) = (windows_sys::w!("STATIC"), WS_POPUP | WS_DISABLED);
-        // SAFETY: the class is the system's, and the rest may be null.
+        // SAFETY: `STATIC` is a system window class, and the other arguments may be null.
         let window =
             unsafe { CreateWindowExW(0, class, null(), style, 0, 0, 8, 8, 0, 0, 0, null()) };
         let mut handle =
@@ -37,7 +37,7 @@ impl HiddenWindow {
 
 impl Drop for HiddenWindow {
     fn drop(&mut self) {
-        // SAFETY: it is ours, and made on this thread.
+        // SAFETY: this value owns the window, which was created on this thread.
         unsafe { DestroyWindow(self.0.hwnd.get()) };
     }
 }

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 #[derive(Clone, PartialEq)]
 pub(super) struct Source {
     path: PathBuf,
-    /// When it was written, and its length. None if it was missing.
+    /// The file's modification time and length. `None` if it was missing.
     stamp: Option<(SystemTime, u64)>,
 }
 
@@ -27,8 +27,8 @@ impl Source {
         *self != Self::now(&self.path)
     }
 
-    /// The folders in which a change of it shows: its own or the nearest that exists, and that of a
-    /// link's target. An editor may put a new file in its place, so it cannot be watched itself.
+    /// The folders to watch for this file: its parent or the nearest ancestor that exists, and the parent of
+    /// a symlink's target. The file itself cannot be watched, as an editor may replace it.
     pub fn folders(&self) -> impl Iterator<Item = PathBuf> {
         let path = std::path::absolute(file::found(&self.path)).unwrap_or_default();
         let own = path.ancestors().skip(1).find_map(|it| it.canonicalize().ok());
@@ -36,11 +36,11 @@ impl Source {
     }
 }
 
-/// The disk, with a note of each file that is asked for.
+/// Reads from the disk, and records each file that is requested.
 #[derive(Default)]
 pub(super) struct Sources {
     asked: RefCell<Vec<Source>>,
-    /// Those of the last version.
+    /// The source files of the asset's previous version.
     before: Vec<Source>,
     loss: OnceCell<Error>,
 }
@@ -50,7 +50,7 @@ impl Sources {
         Self { before, ..Self::default() }
     }
 
-    /// A file that was there and could not be read now. A level would open without it.
+    /// The error for a source file that has become unreadable. A level would otherwise open without it.
     pub fn loss(&self) -> Option<Error> {
         self.loss.get().map(Error::copy)
     }

@@ -25,7 +25,7 @@ pub(super) struct Reloader {
     watched: Mutex<Vec<Arc<Watched>>>,
     /// Versions that have been read, and wait for the next frame.
     ready: Mutex<Vec<Version>>,
-    /// Reaches the thread that watches. Without one, each frame looks at every file.
+    /// Wakes the watcher thread. With no such thread, each frame polls every file.
     notices: Mutex<Option<Sender<()>>>,
 }
 
@@ -34,7 +34,7 @@ type Version = (Arc<Watched>, Result<Arc<dyn Job>>);
 /// One load, through all its versions.
 struct Watched {
     latest: Mutex<Weak<dyn Job>>,
-    /// As they were at the last try to read it.
+    /// The source files as they were at the last attempt to read the asset.
     sources: Mutex<Vec<Source>>,
 }
 
@@ -55,7 +55,7 @@ impl Reloader {
         all.clone()
     }
 
-    /// Reads each load again whose files have changed. True if there was one.
+    /// Reads every asset again whose files have changed. Returns true if there was one.
     fn read_changed(&self) -> bool {
         let mut has_read = false;
         for watched in self.watched() {
@@ -67,7 +67,7 @@ impl Reloader {
             job.read(&sources);
             let loss = sources.loss();
             let sources = sources.into_list();
-            // Otherwise a file is still being written, and another change will follow.
+            // A file that changed during the read is still being written, and another change will follow.
             if !sources.iter().any(Source::has_changed) {
                 *lock(&watched.sources) = sources;
                 lock(&self.ready).push((watched, loss.map_or(Ok(job), Err)));
@@ -80,9 +80,9 @@ impl Reloader {
 
 /// What a [`Job`] needs to be one of several versions.
 pub(super) trait Versioned {
-    /// The same load, not yet read.
+    /// A new, unread job for the same path and type.
     fn successor(&self) -> Arc<dyn Job>;
-    /// Has its handles show `next` from now on.
+    /// Redirects this job's handles to `next`.
     fn hand_over(&self, next: Arc<dyn Job>);
     fn asset(&self) -> Result<&dyn Any>;
 }
@@ -102,7 +102,7 @@ impl<T: Asset> Versioned for Slot<T> {
     }
 }
 
-/// One version after another, where dropping them as they are nested would fill the stack.
+/// Drops the chain of versions in a loop, as recursive drops could overflow the stack.
 impl<T> Drop for Slot<T> {
     fn drop(&mut self) {
         while let Some(mut next) = self.next.take().and_then(Arc::into_inner) {
@@ -111,17 +111,17 @@ impl<T> Drop for Slot<T> {
     }
 }
 
-/// What the frames know of reloading.
+/// The frame loop's side of live reload.
 #[derive(Default)]
 pub(in crate::app) struct Reloads {
     reloader: Option<Arc<Reloader>>,
-    /// The program has not yet seen that something was replaced.
+    /// An asset has been replaced, and no frame has seen that yet.
     pub is_news: bool,
     refused: Vec<(Arc<Watched>, Error)>,
 }
 
 impl Loader {
-    /// From now on loads are watched, by a thread if there is a `waker`.
+    /// Starts watching the files of later loads: on a thread if there is a `waker`, and else by polling.
     pub fn start_reloading(&mut self, waker: Option<Waker>) {
         let reloader = Arc::new(Reloader::default());
         *lock(&reloader.notices) = waker.and_then(|waker| watcher::start(&reloader, waker));
@@ -129,7 +129,7 @@ impl Loader {
         self.reloads.reloader = Some(reloader);
     }
 
-    /// Puts new versions in the place of the old. `compile` has the driver judge a material.
+    /// Replaces assets with their new versions. `compile` checks that the driver accepts a material.
     pub fn reload(&mut self, mut compile: impl FnMut(&Material) -> Result<()>) {
         let Reloads { reloader: Some(reloader), is_news, refused } = &mut self.reloads else {
             return;
@@ -163,7 +163,7 @@ impl Loader {
     }
 }
 
-/// Finds the faults that reading lets pass.
+/// Finds faults that reading does not treat as errors: a shader that fails, or a new warning on a sound.
 #[cfg_attr(not(feature = "sound"), allow(unused_variables))]
 fn check(
     old: Option<&dyn Any>,
@@ -196,7 +196,7 @@ impl Reloads {
         if self.refused.is_empty() {
             return;
         }
-        // A compiler's log can be long, and all of it has been printed.
+        // Only the first lines are shown: a compiler's log can be long, and all of it has been printed.
         let start =
             |error| Vec::from_iter(format!("Not reloaded: {error}").lines().take(3)).join("\n");
         let lines: Vec<_> = self.errors().map(start).collect();

@@ -1,4 +1,4 @@
-//! The thread that hears of saved files, and reads them.
+//! The thread that watches for saved files, and reads them.
 
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Weak};
@@ -11,12 +11,12 @@ use super::Reloader;
 use crate::app::Waker;
 use crate::platform::sync::lock;
 
-/// Files are read once their folders have been still for this long, so that a writer can finish.
+/// Files are read once their folders have had no events for this long, so that a writer can finish.
 const QUIET: Duration = Duration::from_millis(100);
-/// A folder that is never still, as with a log in it, holds them up for at most this long.
+/// The longest that a folder with constant events, as from a log file, can delay reading.
 const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
-/// Gives a way to have the thread look at the files. It ends with the first notice after `reloader` does.
+/// Starts the thread and returns a sender that wakes it. It exits when woken after `reloader` is dropped.
 pub(super) fn start(reloader: &Arc<Reloader>, waker: Waker) -> Option<Sender<()>> {
     let (sender, notices) = mpsc::channel();
     let (own, reloader) = (sender.clone(), Arc::downgrade(reloader));
@@ -47,12 +47,12 @@ fn run(
         let first = Instant::now();
         while first.elapsed() < LONGEST_WAIT && notices.recv_timeout(QUIET).is_ok() {}
         let Some(reloader) = reloader.upgrade() else { return };
-        // A new version may name files in other folders, so those are watched and looked at in turn.
+        // A new version may name files in other folders, so the loop watches and checks those too.
         loop {
             notices.try_iter().count();
             let sources = reloader.watched().into_iter().flat_map(|it| lock(&it.sources).clone());
             let folders: HashSet<_> = sources.flat_map(|it| Vec::from_iter(it.folders())).collect();
-            // Again each time, as a folder may have been deleted and made anew.
+            // The watches are renewed each time, as a folder may have been deleted and recreated.
             for folder in folders {
                 _ = watcher.unwatch(&folder);
                 if let Err(error) = watcher.watch(&folder, RecursiveMode::NonRecursive)

@@ -23,7 +23,7 @@ pub(super) fn connect() -> Result<Connection> {
     })
 }
 
-/// Each library comes with its Debian package.
+/// Checks that each library can be loaded. Each file name is paired with its Debian package, for the error.
 fn require(libraries: &[(&str, &str)]) -> Result<(), String> {
     let (files, packages): (Vec<_>, Vec<_>) =
         libraries.iter().copied().filter(|(file, _)| Module::load(file).is_err()).unzip();
@@ -41,7 +41,7 @@ fn with_name(attributes: WindowAttributes) -> WindowAttributes {
     attributes.with_name(name.clone(), name)
 }
 
-/// The character of one of XKB's symbols, or the accent of a dead key.
+/// The character of an XKB keysym, or the accent of a dead key.
 fn character(symbol: u32) -> Option<char> {
     let accent = |index: u32| "`´^~¯˘˙¨˚˝ˇ¸˛".chars().nth(index as usize);
     let dead = symbol.checked_sub(xkeysym::key::dead_grave).and_then(accent);

@@ -1,4 +1,4 @@
-//! The events of a Wayland seat that winit keeps to itself or does not ask for.
+//! The Wayland seat events that winit does not expose or subscribe to: the keymap, held keys and drops.
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -31,7 +31,7 @@ pub struct Seat {
     keyboard: Option<WlKeyboard>,
     keymap: Option<Keymap>,
     layout: u32,
-    /// The scan codes of the keys that were down as the focus came.
+    /// The scan codes of the keys that were already down when the window got the focus.
     pub held: Vec<u32>,
     dragged: Option<WlDataOffer>,
     pub dropped: Vec<PathBuf>,
@@ -42,7 +42,7 @@ impl Seat {
         let (get, mut symbols) = (&xkbcommon_handle().xkb_keymap_key_get_syms_by_level, null());
         let (keymap, code) = (self.keymap.as_ref()?.0.as_ptr(), code + super::CODE_OFFSET);
         let (layout, level) = (self.layout, is_shifted.into());
-        // SAFETY: the keymap is alive and takes any numbers. It gives a count, and points to that many.
+        // SAFETY: the keymap is alive and takes any indices. The result is the length of `symbols`.
         unsafe { (get(keymap, code, layout, level, &mut symbols) > 0).then(|| *symbols) }
             .and_then(super::character)
     }
@@ -69,7 +69,7 @@ impl Keymap {
 
 impl Drop for Keymap {
     fn drop(&mut self) {
-        // SAFETY: this reference is ours.
+        // SAFETY: this value owns one reference to the keymap.
         unsafe { (xkbcommon_handle().xkb_keymap_unref)(self.0.as_ptr()) };
     }
 }
@@ -146,7 +146,7 @@ impl Dispatch<WlDataDevice, ()> for Seat {
     }
 }
 
-/// It waits for the program that the files come from, unless that falls silent.
+/// Reads the dropped paths from `offer`. It blocks on the source program, with a read timeout of 2 seconds.
 fn paths(offer: &WlDataOffer, link: &Link) -> Option<Vec<PathBuf>> {
     const LONGEST_LIST: u64 = 1 << 24;
     let ((ours, theirs), mut list) = (UnixStream::pair().ok()?, String::new());

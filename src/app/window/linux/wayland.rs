@@ -1,4 +1,4 @@
-//! Wayland beside winit, on its connection: the selections, the keyboard's layout and dropped files.
+//! Wayland features that winit lacks, on winit's connection: selections, keyboard layout and dropped files.
 
 use std::ffi::c_void;
 use std::os::unix::net::UnixStream;
@@ -53,7 +53,7 @@ struct Wayland {
     queue: EventQueue<Seat>,
     display: *mut c_void,
     has_primary: bool,
-    /// It keeps the display open, and so is dropped last.
+    /// Keeps the display open, so it must be dropped last.
     _owner: OwnedDisplayHandle,
 }
 
@@ -71,7 +71,7 @@ impl Wayland {
             let manager = globals.bind::<WlDataDeviceManager, _, _>(&handle, 3..=3, ());
             manager.map(|it| it.get_data_device(&devices, &handle, ())).ok();
         }
-        // One brings the seat's devices, and the next the keyboard's layout.
+        // The first round trip brings the seat's devices, and the second the keyboard's layout.
         (0..2).try_for_each(|_| queue.roundtrip(&mut seat).map(drop))?;
         let is_primary = |name: &str| name == "zwp_primary_selection_device_manager_v1";
         let has_primary =
@@ -90,7 +90,7 @@ impl System for Wayland {
         true
     }
 
-    // The driver would wait for as long as the window is hidden.
+    // With vsync in the driver, a swap would block for as long as the window is hidden.
     fn paces_frames(&self) -> bool {
         true
     }
@@ -101,7 +101,7 @@ impl System for Wayland {
 
     fn attach(&mut self, window: &Arc<Window>, app: &mut App) {
         use copypasta::wayland_clipboard::create_clipboards_from_external as selections;
-        // SAFETY: each is kept with the window, which keeps the display open.
+        // SAFETY: each clipboard is stored with the window, which keeps the display open.
         let (primary, clipboard) = unsafe { selections(self.display) };
         *sync::lock(&app.selections) =
             [system::store(clipboard, window), system::store(primary, window)];

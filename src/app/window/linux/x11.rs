@@ -1,4 +1,4 @@
-//! X11 beside winit, on its connection: the selections, the scale and the labels of keys.
+//! X11 features that winit lacks, on winit's connection: the selections, the scale and the labels of keys.
 
 use std::ffi::CStr;
 use std::sync::Arc;
@@ -49,12 +49,12 @@ pub(super) fn connect() -> Result<Result<Connection>, String> {
 
 struct X11 {
     xlib: Xlib,
-    /// winit never closes it.
+    /// winit's display connection, which winit never closes.
     display: *mut xlib::Display,
     selections: Option<(X11ClipboardContext<Clipboard>, X11ClipboardContext<Primary>)>,
     /// The last raw event was the release of a button that stands for a notch of the wheel.
     is_wheel_up: bool,
-    /// During a grab each raw motion comes twice. This is the last, if it has come only once.
+    /// The last raw motion, until its duplicate arrives. During a grab each raw motion is reported twice.
     echo: Option<(f64, f64)>,
 }
 
@@ -63,12 +63,12 @@ impl System for X11 {
         &[]
     }
 
-    // Where the user has set none, winit would guess one from the monitor's size, and other programs do not.
+    // Follows `Xft.dpi`. If that is unset, winit would guess from the monitor's size, unlike other programs.
     fn scale(&self) -> Option<f32> {
         // SAFETY: the display is open.
         let dpi =
             unsafe { (self.xlib.XGetDefault)(self.display, c"Xft".as_ptr(), c"dpi".as_ptr()) };
-        // SAFETY: it is a string that lasts as long as the display.
+        // SAFETY: `dpi` is a C string that lasts as long as the display.
         let dpi = (!dpi.is_null()).then(|| unsafe { CStr::from_ptr(dpi) }.to_string_lossy());
         Some(valid_scale(dpi.and_then(|it| it.trim().parse().ok()).unwrap_or(96.0) / 96.0))
     }
@@ -100,9 +100,9 @@ impl System for X11 {
     }
 
     fn set_input_method(&self, window: &Window, is_on: bool) {
-        // With no input method, Xlib's own would take the dead keys, and show nothing of them.
+        // With no input method, Xlib's built-in one would consume dead keys and show no pre-edit text.
         window.set_ime_allowed(is_on && variables::read("XMODIFIERS").is_some());
-        // winit acts on that only after an event, which this brings.
+        // winit applies the change only after an event, and setting the theme causes one.
         window.set_theme(None);
     }
 
@@ -119,7 +119,7 @@ impl System for X11 {
                 };
             }
         }
-        // Of a wheel that is only buttons, as over VNC, winit counts both the press and the release.
+        // If the wheel is reported as buttons, as over VNC, winit scrolls on both press and release.
         !(matches!(event, WindowEvent::MouseWheel { .. }) && std::mem::take(&mut self.is_wheel_up))
     }
 
