@@ -1,4 +1,4 @@
-//! Which texels of a texture are clear, and which opaque.
+//! Which texels of a texture are fully transparent ("clear"), and which are opaque.
 
 use super::Image;
 use crate::math::{Bitmap, PixelRect};
@@ -22,7 +22,7 @@ impl AlphaMap {
         map
     }
 
-    /// Reads `region` of `image` anew.
+    /// Updates the map from the texels in `region` of `image`.
     pub(super) fn update(&mut self, image: &Image, region: PixelRect) {
         let rows = image.as_bytes().as_chunks::<4>().0.chunks(image.width() as usize).enumerate();
         for (y, row) in rows.take(region.y1 as usize).skip(region.y0 as usize) {
@@ -31,7 +31,7 @@ impl AlphaMap {
                 let all = !0 >> (64 - texels.len());
                 let words = texels.iter().map(|texel| u32::from_le_bytes(*texel));
                 let (and, or) = words.fold((!0, 0), |(and, or), word| (and & word, or | word));
-                // Most stretches have one alpha, which is far quicker to tell.
+                // Most runs of 64 texels have a single alpha value, which is far quicker to test for.
                 let bits = |alpha: u8| match (and ^ or) >> 24 {
                     0 => all * u64::from(texels[0][3] == alpha),
                     _ => texels.iter().rfold(0, |bits, it| bits << 1 | u64::from(it[3] == alpha)),
@@ -44,7 +44,7 @@ impl AlphaMap {
         }
     }
 
-    /// The box around the texels of `source` that are not clear; its first texel if all are.
+    /// The bounding box of the texels of `source` that are not clear, or its first texel if all are clear.
     pub fn visible(&self, source: PixelRect) -> PixelRect {
         let first = PixelRect { x1: source.x0 + 1, y1: source.y0 + 1, ..source };
         self.clear.around_unset(source).unwrap_or(first)

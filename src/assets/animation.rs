@@ -5,8 +5,8 @@ use std::sync::Arc;
 /// A run of a [`SpriteSheet`](crate::SpriteSheet)'s frames, each shown for a time. It is cheap to
 /// clone.
 ///
-/// It holds no clock: ask it about the seconds since it began. So any number of sprites can share
-/// one, and to start again is to set that time to zero.
+/// An animation holds no clock: its methods take the seconds since it began. So any number of sprites can
+/// share one, and restarting it means setting that time to zero.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -20,9 +20,9 @@ use std::sync::Arc;
 pub struct Animation {
     /// Never empty.
     steps: Arc<[Keyframe]>,
-    /// How many steps are shown before it stops, counted across loops. Never 0.
+    /// How many steps are shown before the animation stops, counted across loops. Never 0.
     stops_after: Option<u64>,
-    /// It goes there and back, so it comes to rest on its first step.
+    /// Whether the animation is a ping-pong, which comes to rest on its first step.
     bounces: bool,
 }
 
@@ -41,8 +41,8 @@ impl Animation {
         Self::timed(frames.into_iter().map(|frame| (frame, seconds_each)))
     }
 
-    /// As [`new`](Self::new), from pairs of a frame and its own seconds. A frame whose time is
-    /// negative or NaN takes none.
+    /// A looping animation from pairs of a frame and its duration in seconds, otherwise as
+    /// [`new`](Self::new). A duration that is negative or NaN counts as 0.
     pub fn timed(frames: impl IntoIterator<Item = (usize, f32)>) -> Self {
         let mut ends_at = 0_u64;
         let steps = frames.into_iter().map(|(frame, seconds)| {
@@ -56,8 +56,8 @@ impl Animation {
         Self { steps: steps.into(), stops_after: None, bounces: false }
     }
 
-    /// Goes through `pass` so many times, or for ever if that is 0. If it `bounces`, every other
-    /// pass is backwards, and the frame that it turns on is shown once.
+    /// Plays `pass` as many times as `passes` says, or for ever if that is 0. With `bounces`, every other
+    /// pass is backwards, and the frame at each turning point is shown once.
     #[cfg(feature = "sheets")]
     pub(super) fn of_passes(pass: &[(usize, f32)], bounces: bool, passes: u64) -> Self {
         let bounces = bounces && pass.len() > 1;
@@ -74,7 +74,7 @@ impl Animation {
         self.repeat(1)
     }
 
-    /// A copy that plays so many `times`, at least once, and then stays on its last frame.
+    /// A copy that plays the given number of `times`, at least once, and then stays on its last frame.
     #[must_use]
     pub fn repeat(&self, times: u32) -> Self {
         let steps = u64::from(times.max(1)).saturating_mul(self.steps.len() as u64);
@@ -104,12 +104,12 @@ impl Animation {
         self.steps[step].frame
     }
 
-    /// Whether the last frame has had its time, `seconds` after the start. Never so for a loop.
+    /// Whether the animation has ended, `seconds` after its start. Always false for a loop.
     pub fn is_finished(&self, seconds: impl Into<f64>) -> bool {
         self.stop().is_some_and(|(_, at)| time_in_ticks(seconds.into()) >= at)
     }
 
-    /// The seconds until it is finished or, for a loop, until it starts again.
+    /// The length of the animation in seconds: until it ends or, for a loop, until it starts again.
     pub fn duration(&self) -> f32 {
         (self.stop().map_or(self.period(), |(_, at)| at) as f64 / TICKS_PER_SECOND) as f32
     }
@@ -118,7 +118,7 @@ impl Animation {
         self.steps[self.steps.len() - 1].ends_at
     }
 
-    /// The step that it stays on, and when that step's time is over.
+    /// The step that the animation ends on, and the tick at which that step is over. None for a loop.
     fn stop(&self) -> Option<(usize, u64)> {
         let (before, len) = (self.stops_after? - 1, self.steps.len() as u64);
         let last = (before % len) as usize;
@@ -127,7 +127,7 @@ impl Animation {
     }
 }
 
-/// The roundest number of ticks that `seconds` may stand for.
+/// Converts a duration to ticks, snapping to a round number if `seconds` is within `f32` error of one.
 fn length_in_ticks(seconds: f32) -> u64 {
     let ticks = f64::from(seconds) * TICKS_PER_SECOND;
     let round = (ticks / 280.0).round() * 280.0;
@@ -135,8 +135,8 @@ fn length_in_ticks(seconds: f32) -> u64 {
         as u64
 }
 
-/// A little late, so that a clock which should stand on the start of a frame never falls short of it
-/// by rounding, even if it was an `f32`.
+/// Converts a time to ticks, erring slightly late, so that rounding (even in an `f32`) never puts a time that
+/// is meant to be the start of a frame in the frame before.
 fn time_in_ticks(seconds: f64) -> u64 {
     let slack = 5e-5 + (seconds * f64::from(f32::EPSILON)).min(4e-3);
     if seconds > 0.0 { ((seconds + slack) * TICKS_PER_SECOND) as u64 } else { 0 }

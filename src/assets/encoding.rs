@@ -19,7 +19,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     Err(Error::new(ErrorKind::Corrupt, cause))
 }
 
-/// The same, unless it is XML that declares another encoding.
+/// Decodes an XML file in the encoding that it declares, or else as `decode` does.
 #[cfg(any(feature = "levels", feature = "svg"))]
 pub(crate) fn decode_xml(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let declared = || {
@@ -36,7 +36,7 @@ pub(crate) fn decode_xml(bytes: &[u8]) -> Result<Cow<'_, str>> {
     declared().map_or_else(|| decode(bytes), Ok)
 }
 
-/// As [`decode`], with a replacement character for each fault, and whether there was one.
+/// As [`decode`], but invalid sequences become replacement characters. Also returns whether there were any.
 pub(crate) fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     let (unit, rest): (fn([u8; 2]) -> u16, _) = match bytes {
         [0xff, 0xfe, rest @ ..] => (u16::from_le_bytes, rest),
@@ -54,7 +54,7 @@ pub(crate) fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     (characters.map(|it| it.unwrap_or(char::REPLACEMENT_CHARACTER)).collect(), is_malformed)
 }
 
-/// The number, from 1, of the line that the byte after `before` is in.
+/// The line number, from 1, of the byte that follows `before`.
 pub(crate) fn line_after(before: &[u8]) -> usize {
     let count = |end| before.iter().filter(|byte| **byte == end).count();
     1 + count(b'\n').max(count(b'\r'))

@@ -14,7 +14,7 @@ pub trait Files {
     /// The contents of a file of at most `max_bytes`.
     fn read(&self, path: &Path, max_bytes: u64) -> Result<Vec<u8>>;
 
-    /// The same, for the only file of an asset. Nothing else keeps a copy of it.
+    /// As `read`, for an asset that consists of one file, so no copy of the contents is cached.
     #[cfg(feature = "sound")]
     fn read_once(&self, path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
         self.read(path, max_bytes)
@@ -27,7 +27,7 @@ pub trait Files {
     #[cfg(feature = "sheets")]
     fn lacks(&self, path: &Path) -> bool;
 
-    /// What is known to be in the folder of `path`.
+    /// The paths that are known to exist in the same folder as `path`.
     #[cfg(feature = "sheets")]
     fn beside(&self, _path: &Path) -> Vec<PathBuf> {
         Vec::new()
@@ -89,7 +89,7 @@ fn search_folders() -> Vec<PathBuf> {
 }
 
 fn read_regular(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
-    // Asked before opening, because opening a pipe waits for a writer.
+    // Checked before opening, because opening a pipe waits for a writer.
     let metadata = fs::metadata(path)?;
     if metadata.is_dir() {
         return Err(Error::new(ErrorKind::Io, "this is a directory, not a file"));
@@ -109,7 +109,7 @@ fn read_regular(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// Holds the contents of a file to the limit that reading it would.
+/// Applies the size limit for files to contents that are already in memory.
 pub(crate) fn check_len(len: usize, max_bytes: u64) -> Result<()> {
     if len as u64 > max_bytes { Err(too_large(max_bytes)) } else { Ok(()) }
 }

@@ -34,7 +34,7 @@ impl Image {
     /// The greatest width or height, in pixels.
     pub const MAX_SIDE: u32 = 16_384;
 
-    /// Takes exactly `width * height * 4` bytes: red, green, blue and alpha, top row first.
+    /// An image from exactly `width * height * 4` bytes: red, green, blue and alpha, top row first.
     pub fn from_rgba(width: u32, height: u32, rgba: Vec<u8>) -> Result<Self> {
         let (needed, given) = (byte_len(width, height)?, rgba.len());
         if given != needed {
@@ -103,7 +103,7 @@ impl Image {
         self.bytes_mut().as_chunks_mut().0[index] = rgba;
     }
 
-    /// Every pixel, top row first, with no padding between rows.
+    /// The RGBA bytes of every pixel, top row first, with no padding between rows.
     #[inline]
     pub fn as_bytes(&self) -> &[u8] {
         &self.rgba
@@ -115,10 +115,10 @@ impl Image {
         Arc::make_mut(&mut self.rgba).as_mut_slice()
     }
 
-    /// The image whose premultiplied colours this one holds.
+    /// Converts the pixels from premultiplied to straight alpha.
     pub(crate) fn straightened(mut self) -> Self {
         for pixel in self.bytes_mut().as_chunks_mut::<4>().0.iter_mut().filter(|it| it[3] != 255) {
-            // Added light can exceed its alpha. It gets the least with which it looks the same on black.
+            // An additive colour can exceed its alpha, which is raised just enough to look the same on black.
             pixel[3] = pixel.iter().copied().fold(0, u8::max);
             let alpha = u16::from(pixel[3]);
             for channel in &mut pixel[..3] {

@@ -15,15 +15,15 @@ const FRAMES_IN_A_ROW: usize = 256;
 /// How long a frame is shown if its file does not say.
 pub(super) const DEFAULT_SECONDS: f32 = 0.1;
 
-/// What a sheet's file tells beyond the frames' places.
+/// What a sheet's file holds besides the frames' rectangles.
 #[derive(Default)]
 pub(super) struct Catalog {
     pub frames: HashMap<Box<str>, usize>,
-    /// By frame.
+    /// The duration of each frame.
     pub seconds: Vec<f32>,
     pub animations: Vec<(Box<str>, Animation)>,
     pub slices: Vec<SliceKeys>,
-    /// By frame, its number in the sprite whose frames the slices count.
+    /// For each frame, its number in the Aseprite sprite, which is how slices refer to frames.
     pub numbers: Vec<usize>,
     pub warnings: Vec<Error>,
 }
@@ -42,16 +42,16 @@ pub(super) struct Catalog {
 pub struct SpriteSheet {
     texture: Texture,
     frames: Arc<[SheetFrame]>,
-    /// One for each frame.
+    /// The placement of each frame.
     pub(crate) placings: Arc<[Placing]>,
-    /// Of whole frames; and of trimmed ones, with the revision of the texels that it holds for.
+    /// The table of whole frames, and the table of trimmed ones with the texel revision it is valid for.
     tables: Arc<(FrameTable, Option<(FrameTable, u64)>)>,
-    /// No corner of any frame is farther from its pivot, in texels.
+    /// The greatest distance from any frame's pivot to one of its corners, in texels.
     pub(crate) radius: f32,
-    /// Whether any frame [`is_packed`](SheetFrame::is_packed), and whether any is cut.
+    /// Whether any frame [`is_packed`](SheetFrame::is_packed), and whether any has `is_cut` set.
     pub(crate) has_packed: bool,
     pub(crate) has_cut: bool,
-    /// That of every frame, if they all have the same.
+    /// The density of the frames, if they all have the same.
     pub(crate) density: Option<f32>,
     pub(super) catalog: Arc<Catalog>,
 }
@@ -91,8 +91,8 @@ impl SpriteSheet {
         Self::spaced_grid(texture, width, height, 0, 0)
     }
 
-    /// The same for a grid that begins `margin` texels from the top and the left, with `spacing`
-    /// texels between its frames.
+    /// A sheet of `width` by `height` frames in a grid that begins `margin` texels from the top and the left,
+    /// with `spacing` texels between frames. Otherwise as `grid`.
     pub fn spaced_grid(
         texture: &Texture,
         width: u32,
@@ -105,7 +105,7 @@ impl SpriteSheet {
     }
 
     pub(super) fn of(texture: Texture, mut frames: Vec<SheetFrame>) -> Self {
-        // Frames may overlap, so their edges are read only as long as that is quicker than decoding.
+        // Frames may overlap, so scanning their edges has a budget that keeps it cheaper than decoding.
         let (image, mut left) = (texture.texels().image(), 2.0 * texture.size().element_product());
         for frame in frames.iter_mut().filter(|frame| frame.is_packed() && !frame.is_blank()) {
             left -= frame.source.size().element_sum();
@@ -143,7 +143,7 @@ impl SpriteSheet {
         }
     }
 
-    /// The table of its frames, without their clear margins if they `may_be_trimmed`, and their areas.
+    /// The frame table and each frame's area, without transparent margins if `may_be_trimmed`.
     pub(crate) fn table(&self, may_be_trimmed: bool) -> (&Texture, &[f32]) {
         let (whole, trimmed) = &*self.tables;
         let holds = |revision| revision == self.texture.texels().revision();
@@ -174,8 +174,8 @@ impl SpriteSheet {
         &self.frames
     }
 
-    /// What was wrong in the sheet's file, and was left out or mended so that the rest could be
-    /// used. Each was printed when the file was read.
+    /// The mistakes in the sheet's file that were skipped or repaired so that the rest could be used. Each
+    /// was printed when the file was read.
     pub fn warnings(&self) -> &[Error] {
         &self.catalog.warnings
     }
@@ -199,7 +199,7 @@ impl SpriteSheet {
         })
     }
 
-    /// A sheet whose one frame is that slice, with its pivot. With the slice's
+    /// A sheet whose one frame is the slice `name` of `frame`, with the slice's pivot. With the slice's
     /// [`borders`](Slice::borders), [`draw_frame_patch`](crate::Canvas::draw_frame_patch) stretches it.
     pub fn cut(&self, name: &str, frame: usize) -> Result<Self> {
         let (Slice { bounds, pivot, .. }, whole) =
@@ -233,8 +233,8 @@ impl SpriteSheet {
         })
     }
 
-    /// The first animation that the sheet's file calls `name`, with its durations, direction and
-    /// repeats. The error lists those that there are.
+    /// The first animation that the sheet's file calls `name`, with its durations, direction and repeats. The
+    /// error lists the sheet's animations.
     pub fn animation(&self, name: &str) -> Result<Animation> {
         let found = self.animations().find(|(known, _)| *known == name);
         found.map(|(_, animation)| animation.clone()).ok_or_else(|| {
@@ -244,12 +244,12 @@ impl SpriteSheet {
         })
     }
 
-    /// The animations of the sheet's file with their names, in its order.
+    /// The animations of the sheet's file with their names, in the file's order.
     pub fn animations(&self) -> impl ExactSizeIterator<Item = (&str, &Animation)> {
         self.catalog.animations.iter().map(|(name, animation)| (&**name, animation))
     }
 
-    /// All the frames in a loop, each for its duration in the file, or else for 0.1 seconds.
+    /// An animation that loops through all frames, each for its duration in the file, or else 0.1 seconds.
     pub fn timeline(&self) -> Animation {
         let seconds = |frame| self.catalog.seconds.get(frame).copied().unwrap_or(DEFAULT_SECONDS);
         Animation::timed((0..self.frames.len()).map(|frame| (frame, seconds(frame))))
@@ -260,7 +260,7 @@ impl SpriteSheet {
 struct FrameTable(Texture, Vec<f32>);
 
 impl FrameTable {
-    /// Each frame shows the `part` of its source.
+    /// Builds the table. `part` maps each frame's source rectangle to the part of it that is drawn.
     fn new(frames: &[SheetFrame], part: impl FnMut(PixelRect) -> PixelRect) -> Self {
         let (columns, rows) =
             (frames.len().min(FRAMES_IN_A_ROW), frames.len().div_ceil(FRAMES_IN_A_ROW));

@@ -5,7 +5,7 @@ use glam::{UVec2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles, vec2};
 use super::Image;
 use crate::math::{PixelRect, Rect, edges};
 
-/// The quarter turn by which the texture holds a picture.
+/// The quarter turn with which a picture is stored in the texture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Turn {
     None,
@@ -15,18 +15,18 @@ pub(crate) enum Turn {
     Left,
 }
 
-/// How whole texels lie in the picture that a sprite places.
+/// Where a frame's stored texels lie in the untrimmed picture that a sprite draws.
 #[derive(Clone, Copy)]
 pub(crate) struct Placing {
     /// Where the top left and the bottom right corner of `source` lie, from 0 to 1 across the picture.
     pub diagonal: Vec4,
-    /// Of the picture, unless the sprite has its own.
+    /// The size of the picture, used unless the sprite has its own.
     pub size: Vec2,
     pub pivot: Vec2,
     pub source: [u16; 4],
     /// The texture's x runs down the picture.
     pub is_sideways: bool,
-    /// It is trimmed or turned.
+    /// Whether the frame is trimmed or rotated.
     pub is_packed: bool,
     pub is_cut: bool,
 }
@@ -48,9 +48,9 @@ pub struct SheetFrame {
     untrimmed: Option<Vec2>,
     pub(crate) pivot: Vec2,
     pub(crate) turn: Turn,
-    /// Texels to a unit of the size that it was designed at.
+    /// Texels per unit of the size that the frame was designed at.
     pub(crate) density: f32,
-    /// It has ink at an edge where it was trimmed, and no empty texel beyond for a filter to fade into.
+    /// Whether a trimmed edge has visible texels, and no empty texel beyond them for a filter to fade into.
     pub(crate) is_cut: bool,
 }
 
@@ -69,21 +69,21 @@ impl SheetFrame {
         }
     }
 
-    /// Says that the texture holds only a part of a picture of `size`, whose empty margins were cut
-    /// off. The part's top left corner lies at `offset` in that picture. Both are upright texels.
+    /// Marks the frame as trimmed: the texture holds only a part of a picture of `size`, whose empty margins
+    /// were cut off. The part's top left corner lies at `offset` in that picture. Both are upright texels.
     #[must_use]
     pub const fn trimmed(self, offset: Vec2, size: Vec2) -> Self {
         Self { offset, untrimmed: Some(size), ..self }
     }
 
-    /// The point that a sprite's position places and that it turns about, from (0, 0) at the top
+    /// Sets the pivot, the point that a sprite is positioned by and rotates about, from (0, 0) at the top
     /// left corner of the untrimmed picture to (1, 1) at its bottom right.
     #[must_use]
     pub const fn pivot(self, pivot: Vec2) -> Self {
         Self { pivot, ..self }
     }
 
-    /// Says that the texture holds the picture a quarter turn clockwise. It is drawn upright.
+    /// Marks the frame as stored a quarter turn clockwise in the texture. It is drawn upright.
     #[must_use]
     pub const fn turned(self, is_turned: bool) -> Self {
         Self { turn: if is_turned { Turn::Right } else { Turn::None }, ..self }
@@ -99,18 +99,18 @@ impl SheetFrame {
         Self { density, ..self }
     }
 
-    /// The size that the upright, untrimmed picture is drawn at by default. That is its texels, unless
-    /// its file says that they were scaled.
+    /// The size that the upright, untrimmed picture is drawn at by default. That is its size in texels,
+    /// unless the sheet's file gives a scale.
     pub fn size(&self) -> Vec2 {
         self.texels() / self.density
     }
 
-    /// Whether the texture holds none of it. Only a sheet's file can give such a frame.
+    /// Whether the frame has no texels in the texture. Only a sheet's file can give such a frame.
     pub(crate) fn is_blank(&self) -> bool {
         self.source.size().min_element() == 0.0
     }
 
-    /// The part of it that an image of this `size` holds, in a picture that is large enough for that.
+    /// The frame cropped to an image of this `size`. Its untrimmed size grows to hold the part that is left.
     #[cfg(feature = "sheets")]
     pub(super) fn within(self, size: Vec2) -> Self {
         let source = self.source.intersection(Rect::from_top_left(Vec2::ZERO, size));
@@ -133,7 +133,7 @@ impl SheetFrame {
         part.trimmed(offset - first, whole).pivot((self.pivot * self.texels() - first) / whole)
     }
 
-    /// Whether the texture holds something other than its whole, upright picture.
+    /// Whether the frame is stored trimmed or rotated.
     #[inline]
     pub(crate) fn is_packed(&self) -> bool {
         self.turn != Turn::None || self.untrimmed.is_some_and(|size| size != self.source.size())
@@ -160,7 +160,7 @@ impl SheetFrame {
         self.stored(self.pivot * self.texels())
     }
 
-    /// Where the texture holds a texel of the upright, untrimmed picture, unless that was trimmed.
+    /// Maps a texel of the upright, untrimmed picture to the texture. None if it was trimmed away.
     pub(super) fn stored_texel(&self, texel: UVec2) -> Option<UVec2> {
         let at = self.source.top_left() + self.stored(texel.as_vec2() + 0.5);
         self.source.contains(at).then(|| at.as_uvec2())
@@ -175,15 +175,15 @@ impl SheetFrame {
         }
     }
 
-    /// Where it was trimmed right up to its ink, takes in the empty texels beyond, so that a filter
-    /// fades its edge as it would have. `image` is its texture's, if that can be read.
+    /// Grows the frame by an empty texel where it was trimmed right up to its visible texels, so that a
+    /// filter fades the edge as if it were untrimmed. `image` is the texture's image, if that can be read.
     pub(super) fn keep_margin(&mut self, image: Option<&Image>) {
         for side in 0..4 {
             let trimmed =
                 edges::between(self.offset, self.texels() - self.offset - self.kept_size());
             let stored = (side + [0, 1, 3][self.turn as usize]) % 4;
             let (source, outwards) = (self.source.edges(), if stored < 2 { -1.0 } else { 1.0 });
-            // The row or column of texels that lies this far out from its edge.
+            // Whether the row or column of texels at this distance outside the edge is transparent.
             let is_empty = |distance: f32| {
                 let mut line = source;
                 line[stored] += distance * outwards;
@@ -208,7 +208,7 @@ impl SheetFrame {
         }
     }
 
-    /// The end of a sentence on why it cannot be a frame of an image of this `size`, if it cannot.
+    /// Why the frame does not fit an image of this `size`, worded as the end of a sentence. None if it fits.
     pub(super) fn fit_error(&self, size: Vec2) -> Option<String> {
         let fault = self.fault(size)?;
         let (Rect { x, y, w, h }, [width, height]) = (self.source, size.to_array());
@@ -238,7 +238,7 @@ impl SheetFrame {
         self.stored_pivot().abs().cmplt(Vec2::splat(PIVOT_REACH)).all()
     }
 
-    /// What a draw needs of it.
+    /// The data that a draw needs to place this frame.
     pub(super) fn placing(&self) -> Placing {
         let (kept, whole) =
             (edges::between(self.offset, self.offset + self.kept_size()), self.texels());
@@ -258,7 +258,7 @@ impl SheetFrame {
         }
     }
 
-    /// The four texels of the table for this `part` of its source, as `shaders/bulk.glsl` reads them.
+    /// The four table texels for this `part` of the frame's source, as `shaders/bulk.glsl` reads them.
     pub(super) fn entry(&self, part: PixelRect) -> [u32; 4] {
         let [left, top, right, bottom] = part.edges().to_array().map(|edge| edge as u32);
         let pivot = self.stored_pivot() + (self.source.top_left() - part.edges().xy());
@@ -281,5 +281,5 @@ impl From<Rect> for SheetFrame {
     }
 }
 
-/// The table holds a pivot this many texels either way.
+/// The farthest pivot that the frame table can hold, in texels in either direction.
 const PIVOT_REACH: f32 = 32_768.0;

@@ -9,11 +9,11 @@ use crate::math::Rect;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Slice {
-    /// Its box. It has no size in a frame from which the slice was removed.
+    /// The slice's rectangle. It has no size in a frame from which the slice was removed.
     pub bounds: Rect,
-    /// If it is a nine-slice, its borders as [`NinePatch::new`](crate::NinePatch::new) takes them.
+    /// The borders of a nine-slice, as [`NinePatch::new`](crate::NinePatch::new) takes them.
     pub borders: Option<[f32; 4]>,
-    /// Its pivot, measured like `bounds` from the picture's corner.
+    /// The slice's pivot, measured like `bounds` from the picture's corner.
     pub pivot: Option<Vec2>,
 }
 
@@ -30,7 +30,7 @@ impl Slice {
 
 pub(super) struct SliceKeys {
     pub name: String,
-    /// In order. Each holds from its frame until the next.
+    /// Keyframes, sorted by frame. Each applies from its frame until the next key.
     keys: Vec<(usize, Slice)>,
 }
 
@@ -40,7 +40,7 @@ impl SliceKeys {
         Self { name: name.into(), keys }
     }
 
-    /// `frame` counts the sprite's frames, which may be more than the sheet's.
+    /// The slice in `frame`, which counts the sprite's frames. These may be more than the sheet's.
     pub fn in_frame(&self, frame: usize) -> Option<Slice> {
         Some(self.keys[..self.keys.partition_point(|key| key.0 <= frame)].last()?.1)
     }

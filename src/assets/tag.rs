@@ -8,6 +8,6 @@ pub(super) struct Tag {
     pub to: usize,
     pub is_reversed: bool,
     pub bounces: bool,
-    /// 0 for no end.
+    /// How many times the tag plays, or 0 to loop for ever.
     pub passes: u64,
 }

@@ -53,8 +53,8 @@ impl RenderTarget {
         Ok(Self { texture: Texture::of(Arc::new(texels)), format })
     }
 
-    /// What has been drawn into it, at the moment that this texture is drawn. It takes a filter
-    /// and a wrap like any other, but has no mipmaps and cannot be updated.
+    /// The texture that shows what the target holds at the moment that the texture is drawn. It takes a
+    /// filter and a wrap like any other, but has no mipmaps and cannot be updated.
     pub fn texture(&self) -> &Texture {
         &self.texture
     }
@@ -64,7 +64,7 @@ impl RenderTarget {
         self.texture.size()
     }
 
-    /// What each channel holds.
+    /// The target's pixel format.
     pub fn format(&self) -> TargetFormat {
         self.format
     }

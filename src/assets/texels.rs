@@ -9,7 +9,7 @@ use super::{AlphaMap, Image, unique_id};
 use crate::math::PixelRect;
 use crate::platform::sync;
 
-/// More entries upload less after scattered writes, and make each snapshot larger.
+/// The changed regions tracked. A higher count uploads less after scattered writes, but enlarges snapshots.
 const CHANGES: usize = 8;
 
 /// The pixels that all copies of one texture share.
@@ -17,7 +17,7 @@ pub(crate) struct Texels {
     /// Changes whenever draws made from then on must not share a snapshot with earlier ones.
     revision: AtomicU64,
     is_page: bool,
-    /// A render target's size and format. Its pixels are on the GPU, and the image stands empty.
+    /// A render target's size and format. Its pixels are on the GPU, and the image is a placeholder.
     target: Option<([u16; 2], TargetFormat)>,
     state: Mutex<TexelState>,
 }
@@ -27,7 +27,7 @@ struct TexelState {
     id: u64,
     version: u64,
     image: Image,
-    /// A page has none.
+    /// None for a page.
     alpha: Option<Arc<AlphaMap>>,
     /// The regions written, oldest first, each with the last version that wrote to it.
     changes: SmallVec<[(u64, PixelRect); CHANGES]>,
@@ -60,7 +60,7 @@ impl Texels {
         Self { target: Some((extent, format)), is_page: false, ..Self::page([1; 2]) }
     }
 
-    /// None unless it is a render target's.
+    /// The format, if these are the texels of a render target.
     #[inline]
     pub fn target_format(&self) -> Option<TargetFormat> {
         self.target.map(|(_, format)| format)
@@ -75,7 +75,7 @@ impl Texels {
         self.revision.load(Relaxed)
     }
 
-    /// The pixels as they are now. None for a render target's.
+    /// The current pixels. None for a render target.
     pub fn image(&self) -> Option<Image> {
         self.target.is_none().then(|| self.lock().image.clone())
     }
@@ -106,7 +106,7 @@ impl Texels {
 
         state.version += 1;
         if state.changes.len() == CHANGES {
-            // Forgetting the oldest would make a GPU copy of that age impossible to catch up.
+            // The oldest region is merged, not dropped, so that a GPU copy of that age can still catch up.
             let (_, oldest) = state.changes.remove(0);
             state.changes[0].1 = state.changes[0].1.union(oldest);
         }
@@ -149,7 +149,7 @@ pub(crate) struct Snapshot {
 }
 
 impl Snapshot {
-    /// The same for every version.
+    /// The id of the texels, which is the same for every version.
     pub fn id(&self) -> u64 {
         self.state.id
     }
@@ -206,7 +206,7 @@ impl Snapshot {
     }
 }
 
-/// What each channel of a [`RenderTarget`](crate::RenderTarget) holds.
+/// The pixel format of a [`RenderTarget`](crate::RenderTarget).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TargetFormat {

@@ -19,8 +19,8 @@ pub enum Filter {
     Linear,
     /// The nearest texel: crisp pixel art.
     Nearest,
-    /// Square texels that are equally wide at any zoom or angle: only a pixel that straddles two of
-    /// them is a mix. Such a texture takes a slot of its batch to itself.
+    /// Square texels that are equally wide at any zoom or angle: only a pixel that straddles two of them is a
+    /// mix. Such a texture needs its own texture slot in a batch.
     Sharp,
 }
 
@@ -28,12 +28,12 @@ pub enum Filter {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Wrap {
-    /// The edge texels, for ever.
+    /// The edge texels extend for ever.
     #[default]
     Clamp,
-    /// The texture again.
+    /// The texture repeats.
     Repeat,
-    /// The texture again, every other copy mirrored.
+    /// The texture repeats, with every other copy mirrored.
     Mirror,
 }
 
@@ -43,12 +43,12 @@ pub(crate) struct Sampler {
     pub filter: Filter,
     pub wrap: Wrap,
     pub mipmaps: bool,
-    /// Keeps it out of the atlas of small textures.
+    /// Keeps the texture out of the atlas of small textures.
     pub apart: bool,
 }
 
 impl Sampler {
-    /// Different for each sampler. The low three say: nearest, mipmaps, not clamped.
+    /// A different number for each sampler. Its three lowest bits mean: nearest, mipmaps, not clamped.
     pub fn bits(self) -> u8 {
         let Self { filter, wrap, mipmaps, apart } = self;
         let [is_nearest, is_sharp] = [filter == Filter::Nearest, filter == Filter::Sharp];
@@ -60,7 +60,7 @@ impl Sampler {
 
 /// An image that can be drawn.
 ///
-/// It needs no window: it reaches the GPU when first drawn, and leaves it once the last copy is
+/// A texture needs no window: it is uploaded to the GPU when first drawn, and freed once the last copy is
 /// dropped. Clones, and the copies that the builders return, share one set of texels.
 ///
 /// ```
@@ -76,8 +76,8 @@ pub struct Texture {
     sampler: Sampler,
     /// [`Sampler::bits`], which each draw needs.
     sampler_bits: u8,
-    /// Zero twice, then the size, as a record holds it. Kept here so that a draw need not follow
-    /// the pointer.
+    /// `[0, 0, width, height]`, as an instance record holds it. Kept here so that a draw need not follow the
+    /// pointer.
     bounds: [u16; 4],
 }
 
@@ -128,7 +128,7 @@ impl Texture {
         self.sampled(Sampler { filter, ..self.sampler })
     }
 
-    /// The same texels with another rule for what lies beyond their edges. It shows where a
+    /// The same texels with another wrap mode, which decides what lies beyond their edges. It shows where a
     /// sprite's source or a vertex's `uv` reaches past them.
     #[must_use]
     pub fn wrap(&self, wrap: Wrap) -> Self {
@@ -143,11 +143,11 @@ impl Texture {
         self.sampled(Sampler { mipmaps, ..self.sampler })
     }
 
-    /// The same texels, allowed in or kept out of the pages that small textures share.
+    /// The same texels, allowed in or kept out of the atlas pages that small textures share.
     ///
-    /// By default a texture of up to 256 texels a side, with no mipmaps and a clamped wrap, is
-    /// copied to such a page, so that it never ends a batch. So is one of up to 1,024 where three
-    /// or more such take turns in a frame. The picture is the same either way.
+    /// By default a texture of up to 256 texels a side, with no mipmaps and a clamped wrap, is copied to such
+    /// a page, so that it never ends a batch. So is a texture of up to 1,024 a side, where three or more of
+    /// those alternate in a frame. The picture is the same either way.
     #[must_use]
     pub fn atlas(&self, allowed: bool) -> Self {
         self.sampled(Sampler { apart: !allowed, ..self.sampler })
@@ -218,18 +218,18 @@ impl Texture {
         self.bounds
     }
 
-    /// Equal for two textures only while drawing them gives the same result. Never 0.
+    /// An identity that is equal for two textures only while they draw the same pixels. Never 0.
     #[inline]
     pub(crate) fn key(&self) -> u64 {
         self.texels.revision() << 8 | u64::from(self.sampler_bits)
     }
 
-    /// A table for a shader is a page too, but is kept apart.
+    /// Whether this is a page of the glyph atlas. Shader tables are pages too, but are marked `apart`.
     pub(crate) fn is_glyph_page(&self) -> bool {
         self.texels.is_page() && !self.sampler.apart
     }
 
-    /// Whether no other copy of it exists.
+    /// Whether no other copy of the texture exists.
     pub(crate) fn is_last(&self) -> bool {
         Arc::strong_count(&self.texels) == 1
     }

@@ -39,13 +39,13 @@ impl TileGrid {
         (self.step.x - self.tile.x) as f32
     }
 
-    /// With the numbers that it has if a tile that is cut off ends each row.
+    /// The grid with the tileset's count of `columns`, which may include a partial tile at each row's end.
     #[cfg(feature = "levels")]
     pub fn with_columns(self, columns: u32) -> Self {
         Self { count: self.count.with_x(columns.clamp(self.count.x, self.count.x + 1)), ..self }
     }
 
-    /// In texels.
+    /// The rectangle of the tile `index`, in texels.
     pub fn source(self, index: u32) -> Rect {
         let place = uvec2(index % self.count.x, index / self.count.x).as_vec2();
         Rect::from_top_left(place * self.step.as_vec2() + self.margin as f32, self.tile.as_vec2())

@@ -13,7 +13,7 @@ pub(super) struct Tiling {
 }
 
 impl Tiling {
-    /// Counts another image. Fails if they do not all fit in one.
+    /// Counts another image. Fails if the images counted so far do not fit in one image.
     pub fn add(&mut self, width: u32, height: u32) -> Result<()> {
         super::image::byte_len(width, height)?;
         (self.cell, self.count) = (self.cell.max(uvec2(width, height)), self.count + 1);

@@ -9,11 +9,11 @@ use crate::math::Color;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Vertex {
-    /// Where it is on the canvas.
+    /// The position on the canvas.
     pub position: Vec2,
-    /// The colour there. It tints the texture, if there is one.
+    /// The colour at this vertex. It tints the texture, if there is one.
     pub color: Color,
-    /// The point of the texture there, from (0, 0) at its top left to (1, 1) at its bottom right.
+    /// The texture coordinates, from (0, 0) at the texture's top left to (1, 1) at its bottom right.
     pub uv: Vec2,
 }
 
@@ -24,7 +24,7 @@ impl Vertex {
         Self { position, color, uv: Vec2::ZERO }
     }
 
-    /// The same vertex at another point of the texture.
+    /// The same vertex with other texture coordinates.
     #[inline]
     #[must_use]
     pub const fn uv(self, uv: Vec2) -> Self {
@@ -32,7 +32,7 @@ impl Vertex {
     }
 }
 
-/// A corner of a mesh as the GPU holds it, for [`Mesh::packed`](super::Mesh::packed). egui's are laid out alike.
+/// A vertex as the GPU holds it, for [`Mesh::packed`](super::Mesh::packed). egui's has the same layout.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct PackedVertex {

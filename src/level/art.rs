@@ -26,14 +26,14 @@ pub(super) struct Art {
 pub(super) struct Look {
     pub texture: usize,
     pub source: Rect,
-    /// The size at which a layer shows it.
+    /// The size at which a layer draws the tile.
     pub size: Vec2,
     pub opacity: f32,
-    /// The texels between it and its neighbours in the sheet.
+    /// The texels between the tile and its neighbours in the sheet.
     pub spacing: f32,
-    /// How far below its own bottom it is sorted by y, if its tileset says.
+    /// How far below the tile's bottom edge its y-sorting point lies, if its tileset says.
     pub sort_offset: Option<f32>,
-    /// Its frames are other looks.
+    /// The tile's animation, whose frames are indices of other looks.
     pub animation: Option<Animation>,
 }
 
@@ -84,14 +84,14 @@ impl Art {
         }
     }
 
-    /// The frame of `look` at `time`.
+    /// The look to draw for `look` at `time`: its current frame, if it is animated.
     #[inline]
     pub fn look_at(&self, look: u32, time: f64) -> &Look {
         let look = &self.looks[look as usize];
         look.animation.as_ref().map_or(look, |it| &self.looks[it.frame_at(time)])
     }
 
-    /// What shows `look` at `time`. `sprite` places it.
+    /// The texture and the sprite that draw `look` at `time`. `sprite` gives the position and size.
     #[inline]
     pub fn textured(
         &self,

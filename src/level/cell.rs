@@ -1,4 +1,4 @@
-//! What a cell holds, and changing that.
+//! The value and flips of a cell, and the sparse storage of a layer's cells.
 
 use std::sync::Arc;
 
@@ -7,45 +7,45 @@ use glam::IVec2;
 
 use super::fit::{Flips, VALUE_MASK};
 
-/// The [value](crate::LevelLayer::value) of a cell with its flips. A value converts to one that has none, and
-/// 0 is an empty cell.
+/// The [value](crate::LevelLayer::value) of a cell with its flips. A plain value converts to an unflipped
+/// cell, and 0 is an empty cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct LevelCell(pub(super) u32);
 
 impl LevelCell {
-    /// As in Tiled's files, the four highest bits of `value` are flips.
+    /// A cell from `value`, whose four highest bits are flips, as in Tiled's files.
     pub const fn new(value: u32) -> Self {
         Self(value)
     }
 
-    /// Without the flips.
+    /// The cell's value without its flips.
     pub const fn value(self) -> u32 {
         self.0 & VALUE_MASK
     }
 
-    /// Another value with the same flips.
+    /// A cell with another value and the same flips.
     pub const fn with_value(self, value: u32) -> Self {
         Self(self.0 & !VALUE_MASK | value & VALUE_MASK)
     }
 
-    /// Whether it is flipped in x, in y, and over its diagonal.
+    /// Whether the tile is flipped in x, in y, and over its diagonal.
     pub fn flips(self) -> [bool; 3] {
         let Flips { mirrored: [x, y], is_transposed, .. } = Flips::of(self.0, false);
         [x, y, is_transposed]
     }
 
-    /// Mirrors it from left to right.
+    /// Sets whether the tile is mirrored from left to right.
     pub const fn flip_x(self, flip: bool) -> Self {
         self.with_bit(31, flip)
     }
 
-    /// Mirrors it from top to bottom.
+    /// Sets whether the tile is mirrored from top to bottom.
     pub const fn flip_y(self, flip: bool) -> Self {
         self.with_bit(30, flip)
     }
 
-    /// Swaps x and y before the other flips. A hexagon is turned by a sixth instead.
+    /// Sets whether the tile's x and y are swapped before the other flips. A hexagon turns by 60° instead.
     pub const fn flip_diagonal(self, flip: bool) -> Self {
         self.with_bit(29, flip)
     }
@@ -61,14 +61,14 @@ impl From<u32> for LevelCell {
     }
 }
 
-/// The number with its flips, as to save it.
+/// The cell's value with its flip bits, as for saving it.
 impl From<LevelCell> for u32 {
     fn from(cell: LevelCell) -> Self {
         cell.0
     }
 }
 
-/// Values with their flips, in blocks of 8 by 8, of which only those exist that hold any.
+/// Cell values with their flips, stored sparsely in blocks of 8 by 8.
 #[derive(Clone, Default)]
 pub(super) struct Cells(pub HashMap<IVec2, Arc<[u32; 64]>>);
 

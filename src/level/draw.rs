@@ -62,7 +62,7 @@ fn draw_layer(canvas: &mut Canvas, layer: &LevelLayer, tint: Color, time: f64) {
     let Some(view) = canvas.visible() else { return };
 
     if let Some(Backdrop { texture, source, rect, repeats }) = layer.backdrop {
-        // Whole periods, so that the texels lie the same wherever the view is.
+        // Shifted by whole repeats of the image, so that the texels stay in place wherever the view is.
         let first = ((view.top_left() - rect.top_left()) / rect.size()).floor();
         let first = Vec2::select(repeats.into(), first, Vec2::ZERO);
         let count =

@@ -6,7 +6,7 @@ use glam::{Affine2, Mat2, Vec2, Vec2Swizzles, vec2};
 
 use crate::math::Rect;
 
-/// The bits of a cell that hold its value. Those above are its [`Flips`], as Tiled writes them.
+/// The bits of a cell that hold its value. The higher bits are its [`Flips`], as Tiled writes them.
 pub(super) const VALUE_MASK: u32 = (1 << 28) - 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -25,7 +25,7 @@ impl Flips {
         Self { mirrored: [x, y], is_transposed: diagonal && !is_hexagon, sixths }
     }
 
-    /// The size of a tile's box, where it has `size` itself.
+    /// The size that a tile of `size` covers once it is flipped.
     pub fn extent(self, size: Vec2) -> Vec2 {
         if self.is_transposed { size.yx() } else { size }
     }
@@ -34,7 +34,7 @@ impl Flips {
         f32::from(self.sixths) * FRAC_PI_3
     }
 
-    /// From the middle of a cell of LDtk to that of a tile of another size, whose `pivot` is on the cell's.
+    /// The offset from an LDtk cell's centre to that of a tile of another size, when their `pivot`s meet.
     pub fn off_center(self, cell: Vec2, tile: Vec2, pivot: Vec2) -> Vec2 {
         (cell - tile) * (pivot - 0.5) * self.signs()
     }
@@ -48,30 +48,30 @@ impl Flips {
 /// What a tileset of Tiled says about the size and the place of one of its tiles.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct TileFit {
-    /// The size of its picture.
+    /// The size of the tile's image, in texels.
     pub natural: Vec2,
-    /// In texels of that.
+    /// The tileset's drawing offset, in texels of that image.
     pub offset: Vec2,
-    /// In a layer, its box is its cell.
+    /// Whether a layer draws the tile at the size of its cell.
     pub fills_cell: bool,
-    /// It is scaled evenly, and centred in its box.
+    /// Whether the tile keeps its aspect ratio, centred in its box.
     pub keeps_shape: bool,
 }
 
 impl TileFit {
-    /// Its box stands on the bottom left corner of its `cell`.
+    /// The tile's box, which is aligned to the bottom left corner of `cell`.
     pub fn box_in(&self, cell: Rect) -> Rect {
         let size = if self.fills_cell { cell.size() } else { self.natural };
         Rect::from_top_left(vec2(cell.x, cell.bottom() - size.y), size)
     }
 
-    /// The box of a tile object has the tileset's offset in it already.
+    /// Removes the tileset's offset from the box of a tile object, which already includes it.
     #[inline]
     pub fn without_offset(&self, area: Rect) -> Rect {
         area.translate(-self.offset * area.size() / self.natural)
     }
 
-    /// The centre of its picture in the box `area`, and the size of that before it is flipped.
+    /// The centre of the tile's image in the box `area`, and the image's size before it is flipped.
     #[inline]
     pub fn place(&self, area: Rect, flips: Flips) -> (Vec2, Vec2) {
         let (mut scale, mut size) = (area.size() / self.natural, area.size());
@@ -84,7 +84,7 @@ impl TileFit {
         (area.center() + self.offset * scale + shift, size)
     }
 
-    /// From the texels of its picture to the level, where it lies in the box `area`.
+    /// The transform from the texels of the tile's image to the level, for a tile in the box `area`.
     pub fn transform(&self, area: Rect, flips: Flips) -> Affine2 {
         let (center, size) = self.place(area, flips);
         let swap =

@@ -9,7 +9,7 @@ use crate::math::Rect;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct LevelGrid {
     pub(super) size: Vec2,
-    /// The corner of the box of the cell 0, 0, were it not staggered.
+    /// The top left corner of the box of the cell 0, 0, before any staggering.
     pub(super) origin: Vec2,
     pub(super) kind: GridKind,
 }
@@ -36,7 +36,7 @@ impl LevelGrid {
         Self { size: Vec2::splat(side.max(1.0)), origin, kind: GridKind::Square }
     }
 
-    /// The box around a cell, in the level.
+    /// The bounding box of a cell, in the level's coordinates.
     pub fn cell_rect(&self, column: i32, row: i32) -> Rect {
         let cell = ivec2(column, row).as_vec2();
         let corner = match self.kind {
@@ -65,7 +65,7 @@ impl LevelGrid {
                 (upright / self.size).floor().as_ivec2().into()
             }
             GridKind::Staggered { side, by_columns, .. } => {
-                // At most 1 within a cell: its flat sides count, and its slanted ones.
+                // A distance from a cell's centre that is at most 1 inside its flat and slanted sides.
                 let upright = |it: Vec2| if by_columns { it.yx() } else { it };
                 let reach = |cell: &IVec2| {
                     let away = upright((point - self.cell_rect(cell.x, cell.y).center()).abs());
@@ -83,7 +83,7 @@ impl LevelGrid {
         }
     }
 
-    /// From one column to the next, and one row to the next.
+    /// The distance from one column to the next, and from one row to the next.
     fn step(&self) -> Vec2 {
         match self.kind {
             GridKind::Staggered { side, by_columns, .. } => {
@@ -94,7 +94,7 @@ impl LevelGrid {
         }
     }
 
-    /// From the units in which Tiled keeps objects to the level.
+    /// The transform from Tiled's object coordinates to the level's.
     pub(super) fn projection(&self) -> Affine2 {
         let slant = self.size / self.size.y / 2.0;
         let (matrix, shift) = match self.kind {
@@ -114,8 +114,7 @@ impl LevelGrid {
         matches!(self.kind, GridKind::Staggered { is_hexagonal: true, .. })
     }
 
-    /// Those of `blocks`, each of 8 by 8 cells, in which the box of a cell may overlap `area`. They
-    /// come row by row.
+    /// The `blocks` of 8 by 8 cells in which the box of a cell may overlap `area`, row by row.
     pub(super) fn blocks_in<'a, T>(
         &self,
         area: Rect,
@@ -135,7 +134,7 @@ impl LevelGrid {
         all
     }
 
-    /// No part of a cell's box is farther from a point in that cell, along either axis.
+    /// The greatest distance, along either axis, from a point in a cell to any part of that cell's box.
     fn reach(&self) -> f32 {
         let skew = if let GridKind::Oblique { skew } = self.kind { skew } else { Vec2::ZERO };
         (self.size + skew.abs()).max_element()

@@ -15,42 +15,42 @@ use super::{LevelCell, LevelGrid, LevelObject, LevelTile, Properties};
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Blend, Color, Rect};
 
-/// Tiles, objects or an image. A program may change its fields, as to hide or move it.
+/// A layer of tiles, objects or an image. A program may change its fields, as to hide or move it.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct LevelLayer {
-    /// As in the editor.
+    /// The layer's name in the editor.
     pub name: String,
-    /// Tiled's class, or else that of its group. From LDtk it is `IntGrid`, `Entities`, `Tiles` or `AutoLayer`.
+    /// Tiled's class of the layer or else its group. From LDtk: `IntGrid`, `Entities`, `Tiles`, `AutoLayer`.
     pub class: String,
-    /// Whether it is drawn.
+    /// Whether the layer is drawn.
     pub is_visible: bool,
-    /// Multiplies its colours. Its alpha includes the layer's opacity.
+    /// Multiplies the layer's colours. The alpha includes the layer's opacity.
     pub tint: Color,
-    /// How it is drawn over the layers behind it.
+    /// The blend mode with which the layer is drawn over those behind it.
     pub blend: Blend,
-    /// How fast it passes as the view moves: 1 with the level, 0 not at all.
+    /// How fast the layer scrolls as the view moves: 1 with the level, 0 not at all.
     pub parallax: Vec2,
-    /// Moves what it draws, from where the editor has it.
+    /// An offset for drawing the layer, from its position in the editor.
     pub shift: Vec2,
-    /// Where its cells lie. It includes the layer's offset.
+    /// The grid of the layer's cells, which includes the layer's offset.
     pub grid: LevelGrid,
-    /// Those that are tiles are drawn in this order. From Tiled it is by y, unless the layer's order is manual.
+    /// The objects. Tiles among them are drawn in this order: from Tiled, by y unless the order is manual.
     pub objects: Vec<LevelObject>,
-    /// Its own, over those of its groups.
+    /// The layer's properties, which override those of its groups.
     pub properties: Properties,
-    /// With the middle of the view here, parallax moves nothing.
+    /// The centre of the view at which parallax moves nothing.
     pub(super) parallax_origin: Vec2,
-    /// LDtk shrinks far layers.
+    /// The layer's scale: LDtk shrinks distant parallax layers.
     pub(super) scale: f32,
     pub(super) art: Arc<Art>,
     pub(super) pieces: Arc<Pieces>,
     pub(super) palette: Arc<Palette>,
     pub(super) backdrop: Option<Backdrop>,
     pub(super) cells: Arc<Cells>,
-    /// By the value of a cell.
+    /// The data of the tiles, by cell value.
     pub(super) tiles: Arc<HashMap<u32, Arc<LevelTile>>>,
-    /// No collision shape reaches farther beyond its cell.
+    /// The greatest distance that any collision shape extends beyond its cell.
     pub(super) shape_reach: f32,
 }
 
@@ -60,7 +60,7 @@ pub(super) struct Backdrop {
     pub texture: usize,
     pub source: Rect,
     pub rect: Rect,
-    /// Along which axes it is repeated without end.
+    /// Along which axes the image repeats without end.
     pub repeats: [bool; 2],
 }
 
@@ -89,14 +89,14 @@ impl LevelLayer {
         }
     }
 
-    /// The art of its own tiles, and that of each of its objects.
+    /// The art of the layer's tiles, and that of each of its objects.
     pub(super) fn art_mut(&mut self) -> impl Iterator<Item = &mut Arc<Art>> {
         let objects = self.objects.iter_mut().filter_map(|it| Some(&mut it.tile.as_mut()?.art));
         objects.chain([&mut self.art])
     }
 
-    /// What is in a cell, or 0 for nothing: the value of an IntGrid, Tiled's global tile ID without
-    /// its flips, or one more than the ID of LDtk's topmost tile.
+    /// The value of a cell, or 0 if it is empty. It is an IntGrid's value, Tiled's global tile ID without its
+    /// flips, or one more than the ID of LDtk's topmost tile.
     pub fn value(&self, column: i32, row: i32) -> u32 {
         self.cells.get(ivec2(column, row)) & VALUE_MASK
     }
@@ -107,12 +107,12 @@ impl LevelLayer {
         self.value(column, row)
     }
 
-    /// What the editor says about the cells with this `value`, if anything.
+    /// The class, properties and collision shapes of the tile with this `value`, if the editor has any.
     pub fn tile(&self, value: u32) -> Option<&LevelTile> {
         self.tiles.get(&value).map(|it| &**it)
     }
 
-    /// The box and the value of each cell that holds something, and whose box overlaps `area`.
+    /// The bounding box and the value of each filled cell whose box overlaps `area`.
     pub fn cells_in(&self, area: Rect) -> impl Iterator<Item = (Rect, u32)> {
         self.filled_cells(area).map(|(rect, cell)| (rect, cell & VALUE_MASK))
     }
@@ -123,15 +123,15 @@ impl LevelLayer {
         self.shapes_of(self.grid.cell_rect(column, row), self.cells.get(ivec2(column, row)))
     }
 
-    /// The [`shapes`](Self::shapes) of all its cells, and [those](LevelObject::shapes) of its tile objects, whose
-    /// bounding boxes overlap `area`. [`LevelObject::overlaps`] then tells which of them do themselves.
+    /// The [`shapes`](Self::shapes) of the layer's cells and [of its tile objects](LevelObject::shapes) whose
+    /// bounding boxes overlap `area`. [`LevelObject::overlaps`] then gives the exact test.
     pub fn shapes_in(&self, area: Rect) -> impl Iterator<Item = LevelObject> {
         let cells = self.filled_cells(area.grow(self.shape_reach));
         let objects =
             self.objects.iter().filter(move |it| it.may_reach(area)).flat_map(LevelObject::shapes);
         cells.flat_map(|(rect, cell)| self.shapes_of(rect, cell)).chain(objects).filter(
             move |shape| {
-                // Unlike `Rect::overlaps`, this holds for a point or a level line in the area too.
+                // Unlike `Rect::overlaps`, this also accepts a point or an axis-aligned line in the area.
                 let bounds = shape.turned_bounds();
                 (bounds.top_left().cmplt(area.bottom_right())
                     & area.top_left().cmplt(bounds.bottom_right()))
@@ -168,14 +168,14 @@ impl fmt::Debug for LevelLayer {
 }
 
 impl LevelLayer {
-    /// What is in a cell, with its flips.
+    /// The value of a cell, with its flips.
     pub fn cell(&self, column: i32, row: i32) -> LevelCell {
         LevelCell(self.cells.get(ivec2(column, row)))
     }
 
-    /// Puts any tile of the layer's tilesets in a cell, or with 0 empties it. Its picture, its value and
-    /// its collision shapes all change. Clones of the level stay as they are. Every layer has cells, without
-    /// end, whatever the level's bounds.
+    /// Puts any tile of the layer's tilesets in a cell, or with 0 empties it. The cell's picture, value and
+    /// collision shapes all change. Clones of the level stay as they are. Every layer has an endless grid of
+    /// cells, whatever the level's bounds.
     ///
     /// LDtk's rules are not run again, so a cell of an IntGrid shows no tile while it has another value than
     /// its file gave it.

@@ -34,7 +34,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Color, Rect};
 
 const MAX_FILE_BYTES: u64 = 64 << 20;
-/// In all the layers of a file.
+/// The limit on the total cells in all the layers of a file.
 const MAX_CELLS: usize = 1 << 25;
 
 /// A map from Tiled (`.tmx`, `.tmj`) or a level from LDtk (`.ldtk`). Lengths are the editor's pixels.
@@ -51,27 +51,27 @@ const MAX_CELLS: usize = 1 << 25;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Level {
-    /// LDtk's identifier, or the name of Tiled's file without its ending.
+    /// LDtk's identifier, or the name of Tiled's file without its extension.
     pub name: String,
-    /// LDtk's `iid`, which stays when it is renamed. Empty from Tiled.
+    /// LDtk's `iid`, which stays the same when the level is renamed. Empty from Tiled.
     pub id: String,
     /// Tiled's class of the map. Empty from LDtk.
     pub class: String,
-    /// The box of its cells. It begins at the origin, unless the map is infinite.
+    /// The bounding box of the level's cells. It begins at the origin, unless the map is infinite.
     pub bounds: Rect,
-    /// Where it lies in LDtk's world. Its own coordinates take no account of that.
+    /// The level's position in LDtk's world. The level's own coordinates do not include it.
     pub world_position: Vec2,
-    /// The floor of LDtk's world that it is on. Higher ones lie above.
+    /// The floor of LDtk's world that the level is on. Higher numbers lie above.
     pub world_depth: i32,
-    /// The name of that world, in a project that has several.
+    /// The name of the level's world, in an LDtk project that has several.
     pub world: String,
-    /// The levels of that world that it touches. In a linear world, those before and after it.
+    /// The levels of the same world that touch this one. In a linear world, the previous and the next.
     pub neighbours: Vec<Neighbour>,
-    /// What fills its bounds behind the layers.
+    /// The colour that fills the level's bounds behind the layers.
     pub background: Option<Color>,
-    /// Those of the map or the level.
+    /// The custom properties of the Tiled map, or the fields of the LDtk level.
     pub properties: Properties,
-    /// From the back to the front. Tiled's groups are gone, and their settings are in their layers'.
+    /// The layers, back to front. Tiled's groups are flattened, with their settings applied to their layers.
     pub layers: Vec<LevelLayer>,
     warnings: Arc<[Error]>,
 }
@@ -130,18 +130,18 @@ impl Level {
         Ok(levels)
     }
 
-    /// What was wrong in the level's files, and was left out so that the rest could be used. Each
-    /// was printed when they were read. Levels that were opened together share one list.
+    /// The mistakes in the level's files that were skipped so that the rest could be used. Each was printed
+    /// when the files were read. Levels that were opened together share one list.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
 
-    /// The first layer called `name`. The error lists those that there are.
+    /// The first layer called `name`. The error lists the level's layers.
     pub fn layer(&self, name: &str) -> Result<&LevelLayer> {
         self.place_of(name).map(|at| &self.layers[at])
     }
 
-    /// The same, to change it.
+    /// The first layer called `name`, for changing it. The error lists the level's layers.
     pub fn layer_mut(&mut self, name: &str) -> Result<&mut LevelLayer> {
         self.place_of(name).map(|at| &mut self.layers[at])
     }
@@ -154,7 +154,7 @@ impl Level {
         })
     }
 
-    /// The objects and entities of all its layers.
+    /// The objects and entities of all the level's layers.
     pub fn objects(&self) -> impl Iterator<Item = &LevelObject> {
         self.layers.iter().flat_map(|layer| &layer.objects)
     }
@@ -172,8 +172,8 @@ impl Level {
     /// The same level with all its images under another filter.
     #[must_use]
     pub fn filter(mut self, filter: Filter) -> Self {
-        // Layers and objects may have come from other levels. Each old art is kept alive here, so
-        // that its address stays its own.
+        // Layers and objects may have come from other levels. Each old `Art` is kept alive here, so that its
+        // address, which is the key, is not reused.
         let mut known = HashMap::default();
         for art in self.layers.iter_mut().flat_map(LevelLayer::art_mut) {
             let filtered = || (Arc::new(Art::filter(art, filter)), art.clone());
@@ -183,7 +183,7 @@ impl Level {
     }
 }
 
-/// Gives `read` the top of a JSON or XML file, and names that file in any error.
+/// Gives `read` the root node of a JSON or XML file, and names that file in any error.
 fn within<T>(files: &dyn Files, path: &Path, read: impl FnOnce(&Node) -> Result<T>) -> Result<T> {
     let parse = || -> Result<Value> {
         let bytes = files.read(path, MAX_FILE_BYTES)?;
@@ -196,7 +196,7 @@ fn within<T>(files: &dyn Files, path: &Path, read: impl FnOnce(&Node) -> Result<
     parse().and_then(|value| read(&Node::root(&value))).map_err(|error| reached_from(path, error))
 }
 
-/// `path` without the folders that it leaves again, to tell that two paths name one file.
+/// `path` with `.` and `..` resolved lexically, to tell when two paths name one file.
 fn normalized(path: &Path) -> PathBuf {
     let mut parts = Vec::new();
     for part in path.components().filter(|part| *part != Component::CurDir) {
@@ -208,16 +208,16 @@ fn normalized(path: &Path) -> PathBuf {
     parts.into_iter().collect()
 }
 
-/// Takes `count` from the cells that a file may still have.
+/// Subtracts `count` from the file's remaining budget of cells, and fails if that runs out.
 fn spend(left: &mut usize, count: usize, place: &Node) -> Result<()> {
     let cause = || format!("{place}: the layers are past the limit of {MAX_CELLS} cells");
     *left = left.checked_sub(count).ok_or_else(|| Error::new(ErrorKind::TooLarge, cause()))?;
     Ok(())
 }
 
-/// Members that may be left out.
+/// Readers for optional members.
 impl Node<'_> {
-    /// Tiled takes an empty attribute for one that is left out.
+    /// The member `key`, unless it is empty: Tiled treats an empty attribute as a missing one.
     fn find_filled(&self, key: &str) -> Option<Node<'_>> {
         self.find(key).filter(|it| !it.is_text(""))
     }
@@ -234,7 +234,7 @@ impl Node<'_> {
         self.find(key).map_or(Ok(""), |it| it.text()).map(String::from)
     }
 
-    /// XML writes a flag as a digit, or by hand as a word.
+    /// Reads a flag. XML has it as a digit, or as a word if written by hand.
     fn flag_or(&self, key: &str, default: bool) -> Result<bool> {
         self.find_filled(key).map_or(Ok(default), |it| match it.flag() {
             _ if it.is_text("true") || it.is_text("false") => Ok(it.is_text("true")),
@@ -246,7 +246,7 @@ impl Node<'_> {
         self.find(key).map_or(Ok(None), |it| it.as_color())
     }
 
-    /// `#rgb`, `#rrggbb` or `#aarrggbb`.
+    /// Parses a colour: `#rgb`, `#rrggbb` or `#aarrggbb`.
     fn as_color(&self) -> Result<Option<Color>> {
         match self.text()?.trim_start_matches('#') {
             "" => Ok(None),

@@ -13,34 +13,34 @@ use crate::math::{Color, Rect, edges};
 
 /// An object of Tiled, or an entity of LDtk.
 ///
-/// A tile is drawn as its fields say, in whichever layer or level it is put. It moves with its
+/// A tile object is drawn as its fields say, in whichever layer or level it is put. It moves with its
 /// `position`, with its `rect`, or with both. [`move_by`](Self::move_by) keeps the two together.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct LevelObject {
-    /// What a property that refers to it holds.
+    /// The object's ID, which properties use to refer to it.
     pub id: String,
-    /// LDtk's entities have none.
+    /// The object's name. Empty for LDtk's entities.
     pub name: String,
     /// Tiled's class or type, which a tile object may have from its tile, or LDtk's identifier.
     pub class: String,
-    /// The point that the editor places, and that it turns about. It includes its layer's offset.
+    /// The point that the editor places the object by and rotates it about. It includes the layer's offset.
     pub position: Vec2,
-    /// Its box before it is turned. A point's has no size.
+    /// The object's rectangle before rotation. It has no size for a point.
     pub rect: Rect,
-    /// Clockwise, in radians.
+    /// The rotation, clockwise in radians.
     pub rotation: f32,
-    /// What lies in its box.
+    /// The object's shape within `rect`.
     pub shape: ObjectShape,
-    /// Whether it is drawn, if it is a tile.
+    /// Whether the object is drawn, if it is a tile.
     pub is_visible: bool,
-    /// Its own, over those of its template and its tile.
+    /// The object's properties, which override those of its template and its tile.
     pub properties: Properties,
     pub(super) tile: Option<ObjectTile>,
 }
 
 impl LevelObject {
-    /// Moves its position, its box and its corners by `offset`.
+    /// Moves the object's position, rectangle and polygon points by `offset`.
     pub fn move_by(&mut self, offset: Vec2) {
         self.rect = self.moved_rect().translate(offset);
         self.position += offset;
@@ -49,7 +49,7 @@ impl LevelObject {
         }
     }
 
-    /// Its box, which follows a tile's position unless the program has moved it along with that.
+    /// `rect`, moved along with a tile object's `position` unless the program has already moved both.
     #[inline]
     pub(super) fn moved_rect(&self) -> Rect {
         let Some(ObjectTile { placed: [position, corner], .. }) = self.tile else {
@@ -60,13 +60,13 @@ impl LevelObject {
         if has_followed { self.rect } else { self.rect.translate(moved) }
     }
 
-    /// Applies its rotation.
+    /// The transform that rotates the object about its position.
     pub(super) fn turn(&self) -> Affine2 {
         let turn = Affine2::from_angle(self.rotation);
         Affine2::from_translation(self.position - turn.transform_point2(self.position)) * turn
     }
 
-    /// The box around it once it is turned.
+    /// The bounding box of the rotated object.
     pub(super) fn turned_bounds(&self) -> Rect {
         let corners = edges::corners(self.rect.edges());
         bounds(&corners.map(|corner| self.turn().transform_point2(corner)))
@@ -124,20 +124,20 @@ fn bounds(points: &[Vec2]) -> Rect {
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum ObjectShape {
-    /// All of its box.
+    /// The object's whole rectangle.
     #[default]
     Rect,
-    /// The ellipse in its box.
+    /// The ellipse inscribed in the object's rectangle.
     Ellipse,
-    /// Its box with the two shorter sides round.
+    /// The object's rectangle with its two shorter sides rounded.
     Capsule,
-    /// Its position alone.
+    /// The object's position alone.
     Point,
-    /// Its corners in the level, before it is turned. A box of an isometric or oblique map is one too.
+    /// A polygon's points in the level, before rotation. Isometric and oblique rectangles are polygons too.
     Polygon(Vec<Vec2>),
-    /// The same for an open line.
+    /// An open line's points in the level, before rotation.
     Polyline(Vec<Vec2>),
-    /// These words.
+    /// A text object, with its text.
     Text(String),
     /// A tile, which fills its box or is fitted into it, as its tileset says. Give an entity of LDtk this
     /// shape, and its layer draws its sprite.
@@ -150,11 +150,11 @@ pub enum ObjectShape {
 pub enum Property {
     /// True or false.
     Flag(bool),
-    /// Whole or not.
+    /// An integer or a float.
     Number(f64),
-    /// Also a path, the name of an enum's value, or the [`id`](LevelObject::id) of an object.
+    /// A string, a path, the name of an enum's value, or the [`id`](LevelObject::id) of an object.
     Text(String),
-    /// With its alpha.
+    /// A colour, with its alpha.
     Color(Color),
     /// The middle of the cell that an LDtk point names.
     Point(Vec2),
@@ -169,27 +169,27 @@ pub enum Property {
 pub struct Properties(pub BTreeMap<String, Property>);
 
 impl Properties {
-    /// A value of any type.
+    /// The property called `name`, of any type.
     pub fn get(&self, name: &str) -> Option<&Property> {
         self.0.get(name)
     }
 
-    /// A flag.
+    /// The property called `name`, if it is a boolean.
     pub fn flag(&self, name: &str) -> Option<bool> {
         if let Property::Flag(flag) = self.get(name)? { Some(*flag) } else { None }
     }
 
-    /// A number.
+    /// The property called `name`, if it is a number.
     pub fn number(&self, name: &str) -> Option<f32> {
         if let Property::Number(number) = self.get(name)? { Some(*number as f32) } else { None }
     }
 
-    /// A text.
+    /// The property called `name`, if it is text.
     pub fn text(&self, name: &str) -> Option<&str> {
         if let Property::Text(text) = self.get(name)? { Some(text) } else { None }
     }
 
-    /// A colour.
+    /// The property called `name`, if it is a colour.
     pub fn color(&self, name: &str) -> Option<Color> {
         if let Property::Color(color) = self.get(name)? { Some(*color) } else { None }
     }
@@ -201,7 +201,7 @@ impl Properties {
 pub struct LevelTile {
     /// Tiled's class or type, or the identifier of an IntGrid's value.
     pub class: String,
-    /// From LDtk, each enum tag is a flag, and the custom data is the text `data`.
+    /// The tile's properties. From LDtk, each enum tag is a flag, and the custom data is the text `data`.
     pub properties: Properties,
     /// Tiled's collision shapes, measured from the top left corner of the tile's picture.
     /// [`LevelLayer::shapes_in`] gives them as they lie in the level, flipped with their cells.
@@ -218,7 +218,7 @@ impl LevelTile {
         self.shapes.iter().map(move |shape| shape.clone().transformed(transform))
     }
 
-    /// How far its shapes can reach beyond a cell of this `size`, however it is flipped.
+    /// How far the tile's collision shapes can extend beyond a cell of this `size`, under any flips.
     pub(super) fn shape_reach(&self, size: Vec2) -> f32 {
         let cell = Rect::from_center(Vec2::ZERO, size);
         let (center, size) = self.fit.place(self.fit.box_in(cell), Flips::default());
@@ -231,7 +231,7 @@ impl LevelTile {
 #[derive(Clone)]
 pub(super) struct ObjectTile {
     pub art: Arc<Art>,
-    /// None if its image is missing.
+    /// None if the tile's image is missing.
     pub look: Option<u32>,
     pub filling: Filling,
     pub opacity: f32,
@@ -242,10 +242,10 @@ pub(super) struct ObjectTile {
 /// How the picture lies in the object's box.
 #[derive(Clone)]
 pub(super) enum Filling {
-    /// One of Tiled's. The map has no number for it if only a template names its tileset.
+    /// A tile of Tiled. `cell` is None if only a template names its tileset, so the map has no ID for it.
     Tile { cell: Option<LevelCell>, flips: Flips, fit: TileFit, about: Option<Arc<LevelTile>> },
     /// Scaled by a function of the scale that would fill the box, with its `pivot` on that of the box.
     Scaled { scale: fn(Vec2) -> Vec2, pivot: Vec2, is_cropped: bool },
-    /// Repeated between these borders.
+    /// A nine-patch with these borders, whose middle is tiled.
     Patch([f32; 4]),
 }

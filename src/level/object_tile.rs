@@ -17,13 +17,13 @@ impl fmt::Debug for ObjectTile {
 }
 
 impl LevelObject {
-    /// Which tile it is and how that is flipped, as a [cell](super::LevelLayer::cell) of its map would
-    /// say. None unless it is a tile object of Tiled.
+    /// The object's tile and its flips, as a [cell](super::LevelLayer::cell) of its map would hold them. None
+    /// unless it is a tile object of Tiled.
     pub fn cell(&self) -> Option<LevelCell> {
         if let Filling::Tile { cell, .. } = self.tile.as_ref()?.filling { cell } else { None }
     }
 
-    /// What its tileset says about that tile, if anything.
+    /// The class, properties and collision shapes of the object's tile, if its tileset has any.
     pub fn tile(&self) -> Option<&LevelTile> {
         if let Filling::Tile { about, .. } = &self.tile.as_ref()?.filling {
             about.as_deref()
@@ -32,13 +32,13 @@ impl LevelObject {
         }
     }
 
-    /// The collision shapes of its tile, as they lie in the level: flipped, scaled, turned and moved as
-    /// its picture is.
+    /// The collision shapes of the object's tile, as they lie in the level: flipped, scaled, rotated and
+    /// moved as its picture is.
     pub fn shapes(&self) -> impl Iterator<Item = LevelObject> {
         self.tile().into_iter().flat_map(|tile| tile.shapes_under(self.tile_transform()))
     }
 
-    /// From the texels of its tile to the level.
+    /// The transform from the texels of the object's tile to the level.
     fn tile_transform(&self) -> Affine2 {
         match self.tile.as_ref().map(|it| &it.filling) {
             Some(Filling::Tile { flips, fit, .. }) => {
@@ -48,7 +48,7 @@ impl LevelObject {
         }
     }
 
-    /// False if none of its [`shapes`](Self::shapes) comes near `area`. It makes none of them.
+    /// False if none of the object's [`shapes`](Self::shapes) comes near `area`. This builds no shape.
     pub(super) fn may_reach(&self, area: Rect) -> bool {
         let boxes =
             self.tile().into_iter().flat_map(|tile| &tile.shapes).map(LevelObject::turned_bounds);
@@ -62,7 +62,7 @@ impl LevelObject {
         })
     }
 
-    /// The texture of its tile or of its entity's sprite, and the texels of that which show at `seconds`.
+    /// The texture of the object's tile or entity sprite, and the source rectangle that shows at `seconds`.
     pub fn image(&self, seconds: impl Into<f64>) -> Option<(&Texture, Rect)> {
         let ObjectTile { art, look, .. } = self.tile.as_ref()?;
         let look = art.look_at((*look)?, seconds.into());

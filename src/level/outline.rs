@@ -7,11 +7,11 @@ use glam::Vec2;
 use super::{LevelObject, ObjectShape};
 use crate::math::Rect;
 
-/// The corners that stand for a whole curve. They are within 0.5% of its radius.
+/// How many points approximate an ellipse or a capsule. The error is within 0.5% of the radius.
 const CORNERS: u32 = 32;
 
 impl LevelObject {
-    /// Its corners in the level, once it is turned. A curve has 32, and a tile or a text has those of its box.
+    /// The object's rotated outline in the level. A curve has 32 points; a tile or a text has its corners.
     pub fn outline(&self) -> Vec<Vec2> {
         let (rect, turn) = (self.moved_rect(), self.turn());
         let rounded = |radii: Vec2| {
@@ -32,7 +32,7 @@ impl LevelObject {
         points
     }
 
-    /// Whether any of it lies within `area`, which may be a point. To touch an edge is not enough.
+    /// Whether any part of the object lies within `area`, which may be a point. Touching does not count.
     pub fn overlaps(&self, area: Rect) -> bool {
         let (points, is_open) = (self.outline(), matches!(self.shape, ObjectShape::Polyline(_)));
         let (center, half) = (area.center(), area.size() / 2.0);

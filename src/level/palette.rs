@@ -16,18 +16,18 @@ use crate::math::Rect;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tile {
-    /// None if its image is missing.
+    /// None if the tile's image is missing.
     pub look: Option<u32>,
     pub fit: TileFit,
 }
 
-/// Where a tileset has the tiles that it does not list.
+/// Where the images of a tileset's unlisted tiles come from.
 #[derive(Clone, Copy, Default)]
 pub(super) enum Source {
-    /// Its file or its image is missing, so any ID may be one of its tiles.
+    /// The tileset's file or image is missing, so any ID may be one of its tiles.
     #[default]
     Missing,
-    /// The texture that it cuts up.
+    /// The index of a texture, and the grid that cuts it into tiles.
     Sheet(usize, TileGrid),
     /// Each tile has its own image.
     Collection,
@@ -37,16 +37,16 @@ pub(super) enum Source {
 #[derive(Clone, Default)]
 pub(super) struct Sheet {
     pub source: Source,
-    /// That of a tile of the tileset's own size.
+    /// The fit of a tile of the tileset's default size.
     pub fit: TileFit,
     /// The size of the map's cells.
     pub cell: Vec2,
-    /// Those that have images of their own, and those that were cut so far.
+    /// By ID: the tiles that have their own images, and those cut from the texture so far.
     pub tiles: HashMap<u32, Tile>,
 }
 
 impl Sheet {
-    /// None if it has no such tile.
+    /// The tile `id`, cut from the texture on first use. None if the tileset has no such tile.
     pub fn tile(&mut self, id: u32, art: &mut Art) -> Option<Tile> {
         self.tiles.get(&id).copied().or_else(|| match self.source {
             Source::Missing => Some(Tile {
@@ -75,9 +75,9 @@ impl Sheet {
 
 #[derive(Clone, Default)]
 pub(super) struct Palette {
-    /// By the value of their first tile. An IntGrid has none.
+    /// The tilesets, by the value of their first tile. An IntGrid has none.
     pub sheets: BTreeMap<u32, Sheet>,
-    /// The signs along which Tiled draws rows and columns.
+    /// Tiled's render order: 1 or -1 for the direction along each axis.
     pub order: Vec2,
     /// The point of a tile that LDtk puts on the same point of its cell.
     pub pivot: Option<Vec2>,

@@ -11,7 +11,7 @@ use crate::report::limits::MAX_AMBIENT_VIEWPORTS;
 
 #[derive(Default)]
 pub(crate) struct Ambient {
-    /// The largest first, so that a smaller one on top of it wins. That of the whole surface is unbounded.
+    /// Sorted largest first, so that a smaller area on top wins. The whole surface's area is unbounded.
     areas: Vec<(PixelRect, Vec3, &'static Location<'static>)>,
 }
 
@@ -48,13 +48,13 @@ impl Ambient {
         }
     }
 
-    /// How many have their own.
+    /// How many viewports have their own ambient light.
     pub(super) fn viewports(&self) -> usize {
         self.areas.iter().filter(|it| it.0 != PixelRect::UNBOUNDED).count()
     }
 
-    /// Gives the light on all of `lit_area`, and adds what `ambient_at` in the shader reads of
-    /// the parts that differ from it: five words for each, and then their number.
+    /// Returns the light that covers all of `lit_area`, and the number of areas that differ from it. Appends
+    /// those areas for `ambient_at` in the shader: five words for each, and then their number.
     pub(super) fn write(&self, lit_area: PixelRect, words: &mut Vec<u32>) -> (Vec3, u32) {
         let (mut common, mut count) = (Vec3::ZERO, 0);
         for &(area, light, _) in &self.areas {

@@ -18,30 +18,30 @@ use crate::assets::Texture;
 use crate::math::PixelRect;
 use crate::report::limits::{MAX_AMBIENT_VIEWPORTS, MAX_LIGHTS, MAX_OCCLUDER_EDGES};
 
-/// With the rows of the lights' textures, a page then has the 2,048 that every GPU allows.
+/// The most words of light data. With the lights' textures, that makes the 2,048 rows that every GPU allows.
 const MOST_WORDS: usize = 1024 * page::WIDTH as usize;
 const AMBIENT_WORDS: usize = 5 * MAX_AMBIENT_VIEWPORTS + 1;
 const RECORD_WORDS: usize = Placed::RECORD_WORDS;
 
-/// The share of one occluder in the edges.
+/// The range of the edge list that belongs to one occluder.
 struct OccluderEdges {
     edges: Range<usize>,
     edge_count: usize,
-    /// They enclose a body that is lit inside.
+    /// Whether the edges enclose a body that is lit inside.
     is_body: bool,
     site: &'static Location<'static>,
 }
 
-/// Its memory, and its page, are kept from frame to frame.
+/// The lighting of one surface. Its memory and its page are kept from frame to frame.
 #[derive(Default)]
 pub(crate) struct Lighting {
     pub ambient: Ambient,
-    /// That on all lit draws, once it is packed. Black if none was set.
+    /// The ambient light common to all lit draws, once packed. Black if none was set.
     common_ambient: Vec3,
-    /// Each with the place of its texture.
+    /// Each light, with the corner and size of its texture in the page.
     lights: Vec<(Placed, [u32; 4])>,
     edges: Vec<Edge>,
-    /// As users count them: an open line has two edges for each of its own.
+    /// The number of edges as users count them. `edges` holds two for each side of an open line.
     edge_count: usize,
     occluders: Vec<OccluderEdges>,
     stencils: Stencils,
@@ -73,7 +73,7 @@ impl Lighting {
         self.edge_count = 0;
     }
 
-    /// What the lights' textures will take of the page, here and on the GPU.
+    /// The bytes that the lights' textures will take in the page, in main memory and on the GPU together.
     pub fn texture_bytes(&self) -> usize {
         2 * (self.stencils.rows() * page::WIDTH) as usize * size_of::<u32>()
     }
@@ -148,14 +148,14 @@ impl Lighting {
         other.clear();
     }
 
-    /// Whether any light keeps to a camera's viewport.
+    /// Whether any light is confined to a camera's viewport.
     pub fn has_viewports(&self) -> bool {
         self.ambient.viewports() > 0
             || self.lights.iter().any(|(light, _)| light.viewport != PixelRect::UNBOUNDED)
     }
 
-    /// Brings the page up to date for a view of `pixels`, whose lit draws lie in `lit_area`. It takes its words from `words_left`. A
-    /// light whose shadows do not fit goes without, and `report` is told where it was added.
+    /// Updates the page for a view of `pixels`, whose lit draws lie in `lit_area`, spending words from
+    /// `words_left`. A light whose shadows do not fit casts none, and `report` gets its call site.
     pub fn pack(
         &mut self,
         pixels: [u32; 2],

@@ -29,13 +29,13 @@ enum OccluderShape<'a> {
     Corners([Vec2; 4]),
 }
 
-/// Blocks the light that crosses it from its right to its left, as seen on the screen.
+/// An edge that blocks light crossing from its right to its left, as seen on the screen.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edge {
     pub from: Vec2,
     pub to: Vec2,
     pub mask: u32,
-    /// It blocks only the lights whose own meets this.
+    /// The edge blocks only the lights whose viewport overlaps this one.
     pub viewport: PixelRect,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Occluder<'a> {
         Self { outline: OccluderShape::Open(points), shadows_inside: false }
     }
 
-    /// The polygon of a rectangle.
+    /// A rectangular occluder, which behaves as a polygon does.
     pub fn rect(rect: Rect) -> Self {
         Self {
             outline: OccluderShape::Corners(edges::corners(rect.edges())),
@@ -59,8 +59,8 @@ impl<'a> Occluder<'a> {
         }
     }
 
-    /// Makes a polygon's shadow begin where the light enters it, so that its inside is dark too.
-    /// A light that is inside it stays there.
+    /// Makes a polygon's shadow begin where the light enters it, so that its inside is dark too. A light
+    /// inside the polygon does not shine out of it.
     #[must_use]
     pub fn shadows_inside(self, shadows_inside: bool) -> Self {
         Self { shadows_inside, ..self }
@@ -87,7 +87,7 @@ impl<'a> Occluder<'a> {
         self.points().len().saturating_sub(matches!(self.outline, OccluderShape::Open(_)).into())
     }
 
-    /// Appends its edges, in device pixels. True if they enclose a body that is lit inside.
+    /// Appends the occluder's edges, in device pixels. True if they enclose a body that is lit inside.
     pub(super) fn trace(
         &self,
         transform: Affine2,

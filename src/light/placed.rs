@@ -10,9 +10,9 @@ use crate::assets::Texture;
 use crate::math::{Color, PixelRect, Transform, edges};
 
 pub(crate) struct Placed {
-    /// Where it is, or the unit vector along which a directional light shines.
+    /// The light's position, or the unit vector along which a directional light shines.
     pub(super) position: Vec2,
-    /// No pixel further away is lit. Infinite for a directional light.
+    /// The distance beyond which no pixel is lit. Infinite for a directional light.
     pub(super) reach: f32,
     /// From an offset in pixels to the light's own space, where it faces along x with radius 1.
     to_unit: Mat2,
@@ -20,13 +20,13 @@ pub(crate) struct Placed {
     color: [u8; 4],
     energy: f32,
     falloff: f32,
-    /// In pixels; for a directional light, for each pixel of distance. So is `lamp_radius`.
+    /// In pixels, or for a directional light per pixel of distance. `lamp_radius` has the same unit.
     height: f32,
     pub(super) lamp_radius: Option<f32>,
     /// Half of the cone, and how much of that fades, in radians.
     cone: [f32; 2],
     pub(super) mask: u32,
-    /// It lights nothing outside this.
+    /// The light affects nothing outside this rectangle.
     pub(super) viewport: PixelRect,
     pub(super) texture: Option<Texture>,
     pub(super) site: &'static Location<'static>,
@@ -39,22 +39,22 @@ impl Placed {
     pub(super) const SPOT: u32 = 1 << 2;
     pub(super) const TEXTURED: u32 = 1 << 3;
     pub(super) const SHADOWED: u32 = 1 << 4;
-    /// Some lit draw reaches outside its viewport.
+    /// Some lit draw extends outside the light's viewport, so the shader must clip the light.
     pub(super) const CLIPPED: u32 = 1 << 5;
     pub(super) const RECORD_WORDS: usize = 18;
 
-    /// Notes the box that all lit draws lie in.
+    /// Sets `CLIPPED` if `area`, the bounding box of all lit draws, extends outside the viewport.
     pub(super) fn set_lit_area(&mut self, area: PixelRect) {
         self.flags |=
             Self::CLIPPED * u32::from(self.viewport.intersect(area) != area && !area.is_empty());
     }
 
-    /// Whether it is a round point light or a directional one, with no texture.
+    /// Whether the light is a round point light or a directional one, with no texture.
     pub(super) fn is_plain(&self) -> bool {
         self.flags & !Self::DIRECTIONAL == 0
     }
 
-    /// None if the transform makes it infinite.
+    /// Transforms `light` to device pixels. None if the result is not finite.
     pub fn new(
         light: &Light,
         transform: &Transform,
@@ -125,7 +125,7 @@ impl Placed {
         self.flags & Self::DIRECTIONAL != 0
     }
 
-    /// Whether it may light a pixel in the box `area`.
+    /// Whether the light may reach a pixel in the box `area`.
     pub fn reaches(&self, area: Vec4) -> bool {
         let nearest = self.position.max(area.xy()).min(area.zw());
         self.energy > 0.0

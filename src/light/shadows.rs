@@ -13,7 +13,7 @@ use crate::math::edges;
 
 pub(super) const SECTORS: u32 = 128;
 pub(super) const STRIPS: u32 = 512;
-/// An entry holds its edge's least depth in this many low bits, below a quarter of its address.
+/// An entry holds its edge's least depth in this many low bits, and the edge's address / 4 above them.
 pub(super) const DEPTH_BITS: u32 = 13;
 /// The words before a light's table.
 pub(super) const HEADER: u32 = 5;
@@ -29,7 +29,7 @@ struct Blocker {
     count: u32,
 }
 
-/// Maps the lengths from `origin` on to steps.
+/// Maps the lengths from `origin` on to integer steps.
 #[derive(Clone, Copy)]
 struct Quantizer {
     origin: f32,
@@ -51,7 +51,7 @@ impl Quantizer {
 #[derive(Default)]
 pub(super) struct Caster {
     blockers: Vec<Blocker>,
-    /// Where each edge was written in this frame, once a light needed it.
+    /// The address of each edge in this frame's page, once a light has needed it.
     addresses: Vec<Option<u32>>,
 }
 
@@ -153,14 +153,14 @@ fn sectors(edge: &Edge, center: Vec2, lamp: f32, reach: f32) -> Option<(f32, u32
     Some((nearest - margin, first, (last + SECTORS - first) % SECTORS + 1))
 }
 
-/// Counts clockwise from straight up, as `shadow_cell` in the shader does.
+/// The sector that `offset` lies in, clockwise from straight up, as in `shadow_cell` in the shader.
 fn sector(offset: Vec2) -> u32 {
     let slope = offset.y / offset.abs().element_sum();
     let quarters = if offset.x < 0.0 { 3.0 - slope } else { 1.0 + slope };
     ((quarters * (SECTORS / 4) as f32) as u32).min(SECTORS - 1)
 }
 
-/// How early light along `direction` meets `edge`, and the strips that it can shade.
+/// The least depth of `edge` along `direction`, and the strips that it can shade.
 fn strips(
     edge: &Edge,
     direction: Vec2,

@@ -7,7 +7,7 @@ use crate::math::Color;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum Shadows {
-    /// The light passes through them.
+    /// The light passes through occluders.
     #[default]
     Off,
     /// Shadows with sharp, anti-aliased edges.
@@ -19,7 +19,7 @@ pub enum Shadows {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum LightKind {
     Point,
-    /// With the whole angle of its cone.
+    /// A spot light, with the full angle of its cone in radians.
     Spot(f32),
     Directional,
 }
@@ -90,20 +90,20 @@ impl Light {
         Self { form, height, rotation: direction, ..Self::point(Vec2::ZERO, Self::DISTANCE) }
     }
 
-    /// The colour. Its alpha dims the light.
+    /// Sets the light's colour. Its alpha dims the light.
     #[must_use]
     pub fn color(self, color: Color) -> Self {
         Self { color, ..self }
     }
 
-    /// A factor on the brightness. At 1, white light shows a draw in its own colours.
+    /// Sets a factor on the light's brightness. At 1, white light shows a draw in its own colours.
     #[must_use]
     pub fn energy(self, energy: f32) -> Self {
         Self { energy, ..self }
     }
 
-    /// The brightness is `(1 - distance / radius)` to this power: 0 is even, 1 is linear, and the
-    /// default is 2. A directional light has no falloff.
+    /// Sets the falloff: the brightness is `(1 - distance / radius)` to this power. 0 is even, 1 is linear,
+    /// and the default is 2. A directional light has no falloff.
     #[must_use]
     pub fn falloff(self, power: f32) -> Self {
         Self { falloff: power, ..self }
@@ -118,7 +118,7 @@ impl Light {
     /// Shapes and colours a point or spot light with `texture`, in place of the falloff. It is
     /// centred on the light, and its longer side spans twice the radius.
     ///
-    /// It is always filtered smoothly, and at no more than 512 texels a side. It cannot be the
+    /// The texture is always filtered smoothly, and at no more than 512 texels a side. It cannot be the
     /// texture of a render target.
     #[must_use]
     pub fn texture(self, texture: &Texture) -> Self {
@@ -139,14 +139,14 @@ impl Light {
         Self { height, ..self }
     }
 
-    /// The light meets only the draws and occluders whose
-    /// [`light_mask`](crate::Canvas::light_mask) shares a bit with `bits`. The default is 1.
+    /// Limits the light to the draws and occluders whose [`light_mask`](crate::Canvas::light_mask) shares a
+    /// bit with `bits`. The default is 1.
     #[must_use]
     pub fn mask(self, bits: u32) -> Self {
         Self { mask: bits, ..self }
     }
 
-    /// Whether occluders block it.
+    /// Sets whether occluders block the light, and how soft its shadows are.
     #[must_use]
     pub fn shadows(self, shadows: Shadows) -> Self {
         Self { shadows, ..self }

@@ -18,7 +18,7 @@ struct StencilSlot {
 #[derive(Default)]
 pub(super) struct Stencils {
     wanted: Vec<(StencilSlot, Snapshot)>,
-    /// The cells that the page holds.
+    /// The textures that are already copied to the page.
     held: Vec<StencilSlot>,
     rows: u32,
 }
@@ -45,7 +45,7 @@ impl Stencils {
         self.place_copy(texture.texels().revision(), size, || texture.snapshot())
     }
 
-    /// The place here of what `other` has at `place`. An empty place stays as it is.
+    /// Adds the texture that `other` has at `place`, and returns its place here. An empty place is unchanged.
     pub fn adopt(&mut self, other: &Self, place: [u32; 4]) -> Option<[u32; 4]> {
         match other.wanted.iter().find(|(cell, _)| [cell.corner, cell.size].as_flattened() == place)
         {
@@ -78,7 +78,7 @@ impl Stencils {
         Some([x, y, width, height])
     }
 
-    /// Copies to `page` what it does not hold yet: all, if it `is_new`.
+    /// Copies to `page` the textures that it does not hold yet: all of them, if it `is_new`.
     pub fn update(&mut self, page: &Texture, is_new: bool) {
         for (cell, snapshot) in &self.wanted {
             if is_new || !self.held.contains(cell) {

@@ -12,13 +12,13 @@ pub(super) const MOST_WORDS: usize = 1 << 17;
 
 #[derive(Clone, Copy)]
 pub(super) struct Tiles {
-    /// In pixels.
+    /// The side of a tile, in pixels.
     pub side: u32,
     pub counts: UVec2,
 }
 
 impl Tiles {
-    /// `lights` come with the addresses of their records.
+    /// Appends each tile's list of lights to `words`. `lights` come with the addresses of their records.
     pub fn write<'a>(
         pixels: [u32; 2],
         lights: impl Iterator<Item = (&'a Placed, u32)> + Clone,

@@ -1,4 +1,4 @@
-//! Removes the edges that lie inside other occluders, so that those which touch shade as one.
+//! Removes the edges that lie inside other occluders, so that touching occluders cast one shadow.
 
 use std::iter::repeat;
 use std::ops::Range;
@@ -8,7 +8,7 @@ use glam::{Vec2, Vec4};
 use super::occluder::Edge;
 use crate::math::edges;
 
-/// A gap of up to this many device pixels is taken for rounding.
+/// A gap of up to this many device pixels counts as rounding error.
 const GAP: f32 = 1.0 / 32.0;
 /// The most pairs of boxes or edges that a frame compares. The rest of the edges stay as they are.
 const MOST_WORK: usize = 1 << 22;
@@ -56,7 +56,7 @@ impl Union {
             for edge in &all[body.edges.clone()] {
                 let bounds = edges::ordered(edges::between(edge.from, edge.to));
                 let near = others.clone().filter(|(other, _)| edges::meet(other.bounds, bounds));
-                // Of two edges in one place, that of the earlier body stays.
+                // Where two edges coincide, the edge of the earlier body is kept.
                 let near = near.flat_map(|(other, is_earlier)| {
                     let sides = [GAP, -GAP].into_iter().take(1 + usize::from(is_earlier));
                     sides.map(|outwards| (&all[other.edges.clone()], outwards))
@@ -71,7 +71,7 @@ impl Union {
         &self.outline
     }
 
-    /// Sweeps from left to right, and says how many boxes it compared.
+    /// Finds the overlapping bodies by sweeping from left to right, and returns the work that it took.
     fn find_pairs(&mut self, all: &[Edge]) -> usize {
         self.bodies.sort_unstable_by(|a, b| a.bounds.x.total_cmp(&b.bounds.x));
         self.pairs.clear();
@@ -95,8 +95,8 @@ impl Union {
     }
 }
 
-/// Adds to `out` the parts of `edge` that lie in none of `bodies`, when moved outwards by the length
-/// that comes with each. Says how many edges it looked at.
+/// Adds to `out` the parts of `edge` that lie in none of `bodies`, testing each with the edge moved outwards
+/// by the length that comes with that body. Returns the work that it took, in edge tests.
 fn keep_outside<'a>(
     edge: &Edge,
     bodies: impl Iterator<Item = (&'a [Edge], f32)> + Clone,

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::PixelRect;
 
-/// Every box that it is given must lie inside it.
+/// A grid of bits. Every area that is passed to a method must lie inside the grid.
 #[derive(Clone, Default)]
 pub(crate) struct Bitmap {
     /// Strips of 64 columns, each from top to bottom.
@@ -12,7 +12,7 @@ pub(crate) struct Bitmap {
     height: usize,
 }
 
-/// Each strip that `area` reaches, with its bits in that.
+/// Each strip of 64 columns that `area` overlaps, with a mask of the area's columns in that strip.
 #[inline]
 fn strips(area: PixelRect) -> impl Iterator<Item = (i32, u64)> + Clone {
     let (first, last) = (area.x0 >> 6, (area.x1 - 1) >> 6);
@@ -24,7 +24,7 @@ fn strips(area: PixelRect) -> impl Iterator<Item = (i32, u64)> + Clone {
 }
 
 impl Bitmap {
-    /// Gives it this size, with no bit set.
+    /// Resizes the bitmap, and clears every bit.
     pub fn reset(&mut self, [width, height]: [u32; 2]) {
         self.height = height as usize;
         self.words.clear();
@@ -43,7 +43,7 @@ impl Bitmap {
         top + area.y0 as usize..top + area.y1 as usize
     }
 
-    /// Sets those in `area`, which is not empty.
+    /// Sets the bits in `area`, which must not be empty.
     #[inline]
     pub fn set(&mut self, area: PixelRect) {
         for (strip, bits) in strips(area) {
@@ -52,7 +52,7 @@ impl Bitmap {
         }
     }
 
-    /// How many in `area` are set.
+    /// How many bits in `area` are set.
     pub fn count(&self, area: PixelRect) -> usize {
         let in_strip = |(strip, bits)| {
             self.words[self.rows(strip, area)].iter().map(move |word: &u64| *word & bits)
@@ -60,7 +60,7 @@ impl Bitmap {
         strips(area).flat_map(in_strip).map(|word: u64| word.count_ones() as usize).sum()
     }
 
-    /// Whether any in `area` is set, and whether all are.
+    /// Whether any bit in `area` is set, and whether all are.
     #[inline]
     pub fn any_and_all(&self, area: PixelRect) -> [bool; 2] {
         let [mut set, mut unset] = [0; 2];
@@ -72,7 +72,7 @@ impl Bitmap {
         [set != 0, unset == 0]
     }
 
-    /// The box around those in `area` that are not set.
+    /// The bounding box of the bits in `area` that are not set.
     #[inline]
     pub fn around_unset(&self, area: PixelRect) -> Option<PixelRect> {
         let in_strip = |(strip, bits): (i32, u64)| {
@@ -94,7 +94,7 @@ impl Bitmap {
     /// empty if none is set.
     pub fn largest_box(&self, area: PixelRect) -> PixelRect {
         const MOST_STARTS: usize = 32;
-        // The longest stretch of each row, with equal ones joined.
+        // The longest run of set bits in each row, with equal runs of adjacent rows joined.
         let mut bands = SmallVec::<[PixelRect; 256]>::new();
         for y in area.y0..area.y1 {
             let row = self.longest_stretch(PixelRect { y0: y, y1: y + 1, ..area });
@@ -130,7 +130,7 @@ impl Bitmap {
                 if last.len() > best.len() {
                     best = last.clone();
                 }
-                // Adding its lowest bit carries through the stretch.
+                // Adding the run's lowest bit carries through the run, which clears it.
                 word &= word.wrapping_add(1 << from);
             }
         }

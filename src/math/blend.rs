@@ -4,19 +4,19 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Blend {
-    /// Covers it, as far as the draw is opaque.
+    /// Covers the background, as far as the draw is opaque.
     #[default]
     Normal,
-    /// Brightens it by the colour: fire and glows. Leaves its alpha alone, and shares a batch
-    /// with `Normal`.
+    /// Adds the colour to the background: fire and glows. Leaves the background's alpha alone, and shares a
+    /// batch with `Normal`.
     Add,
-    /// Darkens it, as a tinted glass would: shadows. Where nothing is there, it shows its own colour.
+    /// Darkens the background, as tinted glass would: shadows. Over transparency the draw keeps its colour.
     Multiply,
-    /// Brightens it, the less the brighter it is already.
+    /// Brightens the background, by less where it is already bright.
     Screen,
-    /// Darkens it by the colour. Leaves its alpha alone.
+    /// Subtracts the colour from the background. Leaves the background's alpha alone.
     Subtract,
-    /// Overwrites it, alpha included. Edges are hard.
+    /// Overwrites the background, alpha included. Edges are hard.
     Replace,
 }
 

@@ -2,7 +2,7 @@ use glam::{Affine2, Mat2, Vec2};
 
 use super::{Rect, edges};
 
-/// A view of a world: which point is in the middle, how large, and how turned.
+/// A view of a world: the point in the middle, the zoom and the rotation.
 ///
 /// Make one each frame from your game's state, and draw through it with
 /// [`Canvas::camera`](crate::Canvas::camera).
@@ -55,7 +55,7 @@ impl Camera {
         Self { rotation: radians, ..self }
     }
 
-    /// The part of the canvas to draw in, which also clips. The default is all of it.
+    /// Sets the part of the canvas to draw in, which also clips. The default is all of it.
     #[must_use]
     pub const fn viewport(self, area: Rect) -> Self {
         Self { viewport: Some(area), ..self }
@@ -76,7 +76,7 @@ impl Camera {
         let matrix = Mat2::from_angle(-self.rotation) * (self.zoom * fit);
         let (mut middle, mut scroll) = (whole.center(), matrix * self.position);
         if self.snaps {
-            // Rounded apart, so that a sprite at the rounded position stays still on the screen.
+            // Rounded separately, so that a sprite at the rounded position stays still on the screen.
             middle = (middle * scale).floor() / scale;
             scroll = (scroll * scale + 0.5).floor() / scale;
         }

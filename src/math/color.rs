@@ -122,7 +122,7 @@ impl Color {
         to_bytes(self.to_vec4().clamp(Vec4::ZERO, Vec4::ONE) * 255.0)
     }
 
-    /// Each channel multiplied by that of `tint`.
+    /// Each channel multiplied by the same channel of `tint`.
     pub(crate) fn times(self, tint: Self) -> Self {
         Self::rgba(self.r * tint.r, self.g * tint.g, self.b * tint.b, self.a * tint.a)
     }
@@ -138,7 +138,7 @@ impl Color {
     }
 }
 
-/// Rounds numbers from 0 to 255. Every draw does this, and the compiler takes 16 instructions for it.
+/// Rounds numbers from 0 to 255 to bytes. Every draw does this, and portable code takes 16 instructions.
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 #[allow(unsafe_code)]
 #[inline(always)]

@@ -2,13 +2,13 @@
 
 use glam::{Affine2, IVec4, Vec2, Vec4, Vec4Swizzles};
 
-/// The box of a record's source.
+/// Converts the source rectangle of an instance record to edges.
 #[inline(always)]
 pub(crate) fn of_texels(source: [u16; 4]) -> Vec4 {
     IVec4::from(source.map(i32::from)).as_vec4()
 }
 
-/// The nearest whole texels, as a record holds them.
+/// Rounds edges to whole texels, as an instance record holds them.
 #[inline(always)]
 pub(crate) fn texels(edges: Vec4) -> [u16; 4] {
     super::integers(edges).to_array().map(|edge| edge as u16)
@@ -67,7 +67,7 @@ pub(crate) fn around([a, b, c, d]: [Vec2; 4]) -> Vec4 {
     between(least.min(least.zwzw()).xy(), most.max(most.zwzw()).xy())
 }
 
-/// It is inside out if they do not meet.
+/// The overlap of two boxes. It is inside out if they do not overlap.
 #[inline]
 pub(crate) fn intersection(a: Vec4, b: Vec4) -> Vec4 {
     between(a.max(b).xy(), a.min(b).zw())
@@ -76,7 +76,7 @@ pub(crate) fn intersection(a: Vec4, b: Vec4) -> Vec4 {
 /// The box that adds nothing to a [`union`].
 pub(crate) const NONE: Vec4 = Vec4::new(1e9, 1e9, -1e9, -1e9);
 
-/// The box around `bounds` under `transform`. It is finite only if both are.
+/// The bounding box of `bounds` under `transform`. It is finite only if both are.
 #[inline]
 pub(crate) fn mapped(bounds: Vec4, transform: Affine2) -> Vec4 {
     let middle = transform.transform_point2((bounds.xy() + bounds.zw()) * 0.5);

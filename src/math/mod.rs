@@ -40,7 +40,7 @@ pub(crate) fn at_most(value: f32, most: f32) -> f32 {
     if value < most { value } else { most }
 }
 
-/// The same for `value.max(least)`.
+/// `value.max(least)` in one instruction. A NaN gives `least`.
 #[cfg(feature = "paths")]
 #[inline(always)]
 pub(crate) fn at_least(value: f32, least: f32) -> f32 {
@@ -57,7 +57,7 @@ pub(crate) fn rounded(values: Vec4) -> Vec4 {
     values + ROUNDER - ROUNDER
 }
 
-/// The same as integers.
+/// Rounds `values`, which lie within 2^22 of zero, to the nearest integers.
 #[inline(always)]
 pub(crate) fn integers(values: Vec4) -> IVec4 {
     bytemuck::cast::<_, IVec4>(values + ROUNDER) - ROUNDER.to_bits() as i32

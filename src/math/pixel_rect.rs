@@ -12,7 +12,7 @@ pub(crate) struct PixelRect {
 }
 
 impl PixelRect {
-    /// As far as a float holds whole pixels.
+    /// A rectangle that extends as far as an `f32` can hold whole pixels.
     pub const UNBOUNDED: Self = Self { x0: -(1 << 24), y0: -(1 << 24), x1: 1 << 24, y1: 1 << 24 };
 
     pub const fn new(x: u32, y: u32, width: u32, height: u32) -> Self {
@@ -37,7 +37,7 @@ impl PixelRect {
         Self { x0: low.x as i32, y0: low.y as i32, x1: high.z as i32, y1: high.w as i32 }
     }
 
-    /// The nearest one to `edges`, which lie within 2^22 of zero. It is far quicker than the others.
+    /// Rounds `edges`, which lie within 2^22 of zero, to whole pixels. Far quicker than `snap` or `around`.
     #[inline(always)]
     pub fn nearest(edges: Vec4) -> Self {
         let [x0, y0, x1, y1] = super::integers(edges).to_array();
@@ -55,7 +55,7 @@ impl PixelRect {
     }
 
     pub const fn area(self) -> usize {
-        // On the web that of an unbounded box does not fit.
+        // On the web, the area of an unbounded rectangle overflows a `usize`.
         (self.width() as usize).saturating_mul(self.height() as usize)
     }
 

@@ -1,6 +1,6 @@
 use glam::{Vec2, Vec4, vec2};
 
-/// An upright rectangle: its top left corner and its size.
+/// An axis-aligned rectangle: its top left corner and its size.
 ///
 /// It holds its top and left edges but not its bottom and right ones, so rectangles that abut
 /// share no point.
@@ -91,13 +91,13 @@ impl Rect {
         point.cmpge(self.top_left()).all() && point.cmplt(self.bottom_right()).all()
     }
 
-    /// Whether the two share any area. Rectangles that only touch do not.
+    /// Whether the two rectangles share any area. Rectangles that only touch do not.
     #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         self.intersection(other).is_some()
     }
 
-    /// The area that the two share, if any.
+    /// The area that the two rectangles share, if any.
     #[inline]
     pub fn intersection(self, other: Self) -> Option<Self> {
         let (a, b) = (self.bottom_right(), other.bottom_right());
@@ -105,7 +105,7 @@ impl Rect {
         (min.cmplt(a) & min.cmplt(b)).all().then(|| Self::from_top_left(min, max - min))
     }
 
-    /// The smallest rectangle that holds both.
+    /// The smallest rectangle that holds both rectangles.
     #[inline]
     #[must_use]
     pub fn union(self, other: Self) -> Self {

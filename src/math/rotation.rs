@@ -1,5 +1,5 @@
-//! Rotations by so many 2³²ths of a turn, within a millionth. They take a fraction of the time of the
-//! system's sine and cosine, and are the same everywhere.
+//! Rotations by angles in units of 2⁻³² of a turn, accurate to a millionth. They take a fraction of the time
+//! of the system's sine and cosine, and are the same on every platform.
 
 use std::f64::consts::TAU;
 
@@ -23,7 +23,7 @@ static AXES: [Vec2; 256] = {
     axes
 };
 
-/// Both `ways`, turned clockwise.
+/// Rotates the two vectors in `ways` clockwise by `steps`.
 #[inline(always)]
 pub(crate) fn rotated(ways: Vec4, steps: u32) -> Vec4 {
     let axis = AXES[(steps.wrapping_add(1 << 23) >> 24) as usize];
@@ -33,7 +33,7 @@ pub(crate) fn rotated(ways: Vec4, steps: u32) -> Vec4 {
     nearly + (across(nearly) - nearly * (0.5 * rest)) * rest
 }
 
-/// The cosine and the sine.
+/// The cosine and the sine of the angle `steps`.
 #[inline(always)]
 pub(crate) fn direction(steps: u32) -> Vec2 {
     rotated(Vec4::X, steps).xy()

@@ -1,4 +1,4 @@
-//! Packs boxes for one frame, in rows of about one height.
+//! A shelf packer: packs boxes for one frame, in rows of about equal height.
 
 use glam::UVec2;
 
@@ -11,11 +11,11 @@ struct Shelf {
 
 #[derive(Default)]
 pub(crate) struct Shelves {
-    /// Of the part that is in use.
+    /// The size of the area that is in use.
     pub size: UVec2,
-    /// The one that is being filled, for each class of heights.
+    /// The shelf that is being filled, for each class of heights.
     open: Vec<Shelf>,
-    /// Shelves are stacked in columns. This is the corner of the next, and the right of its column.
+    /// Shelves are stacked in columns. This holds the next shelf's corner, and the right edge of its column.
     column: Shelf,
 }
 
@@ -29,10 +29,10 @@ impl Shelves {
     }
 
     /// The corner of a new box of `size`, which is not empty. None if the `room` is full. A box that is
-    /// higher than that gets a column of its own.
+    /// taller than `room` gets a column of its own.
     #[inline]
     pub fn allocate(&mut self, size: UVec2, room: UVec2) -> Option<[u16; 2]> {
-        // Four classes to each doubling waste a fifth at most.
+        // With four height classes to each doubling, at most a fifth of a shelf's height is wasted.
         let shift = ((size.y - 1) | 4).ilog2() - 2;
         let steps = ((size.y - 1) >> shift) + 1;
         let class = (4 * shift + steps - 1) as usize;

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-/// A heapsort, for what is short or seldom sorted. Equal items end in any order.
+/// An unstable heapsort, for lists that are short or seldom sorted.
 pub(crate) fn compact_sort<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
     let count = items.len();
     // The first steps build the heap, and each of the rest takes its top away.

@@ -11,9 +11,9 @@ const NOISE: f32 = 5e-7;
 /// Where a matrix sends the axes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Alignment {
-    /// Each stays on its own axis.
+    /// Each axis stays on itself.
     Upright,
-    /// Each lands on the other axis.
+    /// The x and y axes are swapped.
     Sideways,
     Oblique,
 }
@@ -28,25 +28,25 @@ impl Alignment {
     }
 }
 
-/// A map that enlarges evenly, moves, and then turns about the origin.
+/// A transform that scales uniformly, translates, and then rotates about the origin.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Turn {
     pub scale: f32,
     pub shift: Vec2,
 }
 
-/// An affine map to device pixels, with what the draws need to know of it worked out once.
+/// An affine transform to device pixels, with the properties that draws need computed once.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Transform {
     pub affine: Affine2,
     pub alignment: Alignment,
-    /// The factor on every length, if all directions share one.
+    /// The scale factor, if it is the same in all directions.
     pub uniform_scale: Option<f32>,
-    /// The factor, if the map does nothing but enlarge evenly and move.
+    /// The scale factor, if the transform only scales uniformly and translates.
     pub zoom: Option<f32>,
     /// Where the x axis points, in radians.
     pub angle: f32,
-    /// Set if it is one, and does more than [`zoom`](Self::zoom).
+    /// Set if the transform is a `Turn` whose angle is no multiple of 90°, so it has no [`zoom`](Self::zoom).
     pub turn: Option<Turn>,
     /// What [`Self::zoomed`] multiplies by and adds.
     zoom_of_edges: [Vec4; 2],
@@ -100,7 +100,7 @@ impl Transform {
         self.affine.transform_point2(point)
     }
 
-    /// Two points at once.
+    /// Transforms two points at once.
     #[inline]
     pub fn pair(&self, points: Vec4) -> Vec4 {
         let matrix = Vec4::from(self.affine.matrix2.to_cols_array());
@@ -108,19 +108,19 @@ impl Transform {
         matrix.xyxy() * points.xxzz() + matrix.zwzw() * points.yyww() + shift
     }
 
-    /// The corners of the box, clockwise from its top left.
+    /// The transformed corners of the box, clockwise from its top left.
     #[inline]
     pub fn corners(&self, edges: Vec4) -> [Vec2; 4] {
         bytemuck::cast([self.pair(edges.xyzy()), self.pair(edges.zwxw())])
     }
 
-    /// Where a box lands. NaN unless the transform has a [`zoom`](Self::zoom).
+    /// The transformed box. NaN unless the transform has a [`zoom`](Self::zoom).
     #[inline]
     pub fn zoomed(&self, edges: Vec4) -> Vec4 {
         edges * self.zoom_of_edges[0] + self.zoom_of_edges[1]
     }
 
-    /// Whether it leaves nothing any area.
+    /// Whether the transform is singular, so that every shape has zero area.
     #[inline]
     pub fn is_flat(&self) -> bool {
         self.affine.matrix2.determinant() == 0.0
@@ -130,7 +130,7 @@ impl Transform {
         self.affine.matrix2.determinant() < 0.0
     }
 
-    /// The larger of the factors on the two axes.
+    /// The larger of the scale factors on the two axes.
     pub fn largest_scale(&self) -> f32 {
         self.uniform_scale.unwrap_or_else(|| {
             self.affine.matrix2.x_axis.length().max(self.affine.matrix2.y_axis.length())
@@ -142,7 +142,7 @@ fn without_noise(axis: Vec2) -> Vec2 {
     Vec2::select(axis.abs().cmplt(axis.abs().yx() * NOISE), Vec2::ZERO, axis)
 }
 
-/// `way.to_angle()` to within 4e-7, with no call. The series is Abramowitz and Stegun's 4.4.49.
+/// `way.to_angle()` to within 4e-7, without calling `atan2`. The series is Abramowitz and Stegun's 4.4.49.
 #[inline]
 fn angle_of(way: Vec2) -> f32 {
     let Vec2 { x, y } = way.abs();

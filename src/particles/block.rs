@@ -14,16 +14,16 @@ const OPEN_SECONDS: f64 = 8.0;
 
 pub(super) struct Block {
     pub records: Arc<RetainedRecords>,
-    /// Those before this one are dead.
+    /// The particles before this index are dead.
     pub first: usize,
-    /// In seconds.
+    /// The block's clock: the seconds since it was made.
     pub now: f64,
     extent: Extent,
 }
 
 impl Clone for Block {
     fn clone(&self) -> Self {
-        // One that takes births of its own cannot share a buffer on the GPU.
+        // An open block is copied, since two clones that each add particles cannot share a GPU buffer.
         let own = || Arc::new(RetainedRecords::new(self.records.words.clone()));
         Self { records: if self.is_open() { own() } else { self.records.clone() }, ..*self }
     }
@@ -53,10 +53,10 @@ impl Extent {
 }
 
 impl Block {
-    /// The most particles in one.
+    /// The most particles in one block.
     const SIZE: usize = 16_384;
 
-    /// One with room for so many, in the memory of `old` if that is free.
+    /// An empty block with room for `expected` particles. It reuses the memory of `old`, if not shared.
     pub fn new(expected: usize, old: Option<Self>) -> Self {
         let old = old.and_then(|it| Arc::into_inner(it.records));
         let room = expected.min(Self::SIZE) * WORDS;
@@ -68,12 +68,12 @@ impl Block {
         Self { records, first: 0, now: 0.0, extent: Extent::NONE }
     }
 
-    /// Some of them may be dead.
+    /// The particles from `first` on, some of which may be dead.
     pub fn particles(&self) -> &[Particle] {
         &bytemuck::cast_slice(&self.records.words)[self.first..]
     }
 
-    /// How many more can be born into it.
+    /// How many more particles the block can take.
     pub fn room(&self) -> usize {
         Self::SIZE - self.births()
     }
@@ -86,7 +86,7 @@ impl Block {
         self.records.words.len() / WORDS
     }
 
-    /// How many one has to take in the time that it is open, at this `rate`.
+    /// How many particles a block has to take while it is open, at `rate` births a second.
     pub fn births_at(rate: f32) -> usize {
         Self::SIZE.min((f64::from(rate) * (OPEN_SECONDS + 1.0)) as usize)
     }
@@ -101,10 +101,10 @@ impl Block {
         self.first += self.particles().iter().take_while(|it| now - it.birth >= it.life).count();
     }
 
-    /// Adds `count` particles. `make` gets the index of each among them.
+    /// Adds `count` particles. `make` gets the index of each, from 0.
     pub fn extend(&mut self, count: usize, make: impl Fn(usize) -> Particle) {
         let mut extent = self.extent;
-        // A frame that has drawn them keeps its own copy.
+        // A frame that has drawn the particles keeps its own copy of the records.
         let words = &mut Arc::make_mut(&mut self.records).words;
         let first = words.len();
         let room = (first + count * WORDS).max(2 * first).min(Self::SIZE * WORDS);
@@ -121,7 +121,7 @@ impl Block {
         self.extent = extent;
     }
 
-    /// A box that its sprites never leave, if one of scale 1 reaches `radius` from its pivot.
+    /// A box that the block's sprites never leave, if a sprite of scale 1 extends `radius` from its pivot.
     pub fn bounds(&self, aging: &Aging, radius: f32) -> Vec4 {
         let Extent { least, most, longest } = self.extent;
         let [flight, fall] = aging.travel(longest.y);

@@ -1,4 +1,4 @@
-//! Particles. The CPU writes each once, at its birth, and the GPU works out where it has got to.
+//! Particles. The CPU writes each once, at its birth, and the GPU computes its state from its age.
 
 mod block;
 mod style;
@@ -41,25 +41,25 @@ use crate::stream::{Aging, ParticleDraw};
 pub struct Emitter {
     sheet: SpriteSheet,
     style: ParticleStyle,
-    /// That of the style, to share with frames.
+    /// A copy of the style's aging parameters, to share with frames.
     aging: Arc<Aging>,
-    /// The oldest first. The next is born into the last, if that is open.
+    /// Oldest first. New particles go into the last block, if that is open.
     blocks: Vec<Block>,
-    /// A dead one, while it flows. Fresh memory would cost more than the births that fill it.
+    /// A dead block, kept for reuse while the rate is above 0. Allocating costs more than filling one.
     spare: Option<Block>,
     seed: u64,
     /// The number of the next particle.
     next: u64,
-    /// How much of it the rate has brought so far.
+    /// The fraction of the next particle that the rate has accumulated so far.
     owed: f64,
-    /// Where the last update left it.
+    /// The emitter's position after the last update.
     position: Option<Vec2>,
     /// Why a call was refused, and for how many more seconds draws report that.
     refusal: Option<(ProblemKind, f32)>,
 }
 
 impl Emitter {
-    /// One with no particles yet. They will be frames of `sheet`, which a texture turns `into`.
+    /// An emitter with no particles yet, which draws frames of `sheet`. A texture converts `into` a sheet.
     pub fn new(sheet: &SpriteSheet, style: ParticleStyle) -> Self {
         Self {
             sheet: sheet.clone(),
@@ -75,29 +75,29 @@ impl Emitter {
         }
     }
 
-    /// The same emitter with other random numbers. The default is 0.
+    /// The same emitter with another random seed. The default is 0.
     #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Its settings.
+    /// The emitter's settings.
     pub fn style(&self) -> ParticleStyle {
         self.style
     }
 
-    /// Changes the settings for those yet to be born: a rate of 0 stops it. The living follow a new
+    /// Changes the settings for new particles: a rate of 0 stops emission. Living particles follow a new
     /// gravity, drag, facing, sizes, colours or frames at once, as if they had always had them.
     pub fn set_style(&mut self, style: ParticleStyle) {
         self.style = style;
         *Arc::make_mut(&mut self.aging) = style.aging;
     }
 
-    /// Lets `seconds` pass, in which it moves evenly to `position` and emits at its rate. The living
-    /// do not move with it; to carry them along, draw it under a transform.
+    /// Advances the emitter by `seconds`, in which it moves linearly to `position` and emits at its rate.
+    /// Living particles do not move with it; to carry them along, draw the emitter under a transform.
     ///
-    /// A long step costs no more than one of a lifetime, so `update(10.0, at)` starts it in full
-    /// flow. A step of 0 moves it without leaving a trail.
+    /// A long step costs no more than a step of one lifetime, so `update(10.0, at)` starts the emitter in
+    /// full flow. A step of 0 moves it without leaving a trail.
     pub fn update(&mut self, seconds: f32, position: Vec2) {
         if !seconds.is_finite() || !position.is_finite() {
             return self.refuse(ProblemKind::NotFinite);
@@ -108,7 +108,7 @@ impl Emitter {
             self.refusal.map(|(kind, left)| (kind, left - seconds)).filter(|it| it.1 > 0.0);
         let (step, rate) = (f64::from(seconds), f64::from(self.style.rate));
         self.blocks.iter_mut().for_each(|block| block.age(step));
-        // An open one waits for the next birth, unless none is due.
+        // An open block is kept for the next birth, unless the rate is 0.
         let is_over = |it: &mut Block| !it.has_living() && (rate == 0.0 || !it.is_open());
         let dead = self.blocks.extract_if(.., is_over).last();
         self.spare = dead.or(self.spare.take()).filter(|_| rate > 0.0);
@@ -137,17 +137,17 @@ impl Emitter {
         }
     }
 
-    /// Takes away all its particles.
+    /// Removes all the emitter's particles.
     pub fn clear(&mut self) {
         (self.blocks, self.spare) = (Vec::new(), None);
     }
 
-    /// Whether none is alive, as when an explosion is over.
+    /// Whether no particle is alive, as when an explosion is over.
     pub fn is_empty(&self) -> bool {
         !self.blocks.iter().any(Block::has_living)
     }
 
-    /// How many are alive. It looks at each.
+    /// How many particles are alive. This visits every particle.
     pub fn count(&self) -> usize {
         let living = |block: &Block| {
             block.particles().iter().filter(|it| block.now as f32 - it.birth < it.life).count()
@@ -155,7 +155,7 @@ impl Emitter {
         self.blocks.iter().map(living).sum()
     }
 
-    /// How many it holds, the dead among them.
+    /// How many particles the blocks hold, including dead ones.
     fn held(&self) -> usize {
         self.blocks.iter().map(|block| block.particles().len()).sum()
     }
@@ -168,7 +168,7 @@ impl Emitter {
         self.refusal = Some((problem, 1.0));
     }
 
-    /// `birth` gives the place and the age of a particle, from how many are born after it.
+    /// Emits `count` particles. `birth` gives the position and age of each, from how many are born after it.
     fn emit(&mut self, count: u64, birth: impl Fn(i32) -> (Vec2, f64)) {
         let first = self.next;
         self.next = first.wrapping_add(count);
@@ -180,7 +180,7 @@ impl Emitter {
         let mut left: Range<usize> = 0..count.min(room as u64) as usize;
         while !left.is_empty() {
             if !self.blocks.last().is_some_and(Block::is_open) {
-                // Growing would upload it again, so it begins as large as the one that it follows.
+                // Growing a block would upload it again, so a new block begins as large as the previous one.
                 let last = self.blocks.last().filter(|it| it.now > 0.0).map_or(0, Block::births);
                 let expected = (left.len() + Block::births_at(self.style.rate)).max(last);
                 self.blocks.push(Block::new(expected, self.spare.take()));
@@ -200,7 +200,7 @@ impl Emitter {
 impl Canvas {
     /// Draws the living particles of `emitter`, the oldest first.
     ///
-    /// Where [`draw_sprites`](Self::draw_sprites) makes ordinary sprites, so does this.
+    /// Where [`draw_sprites`](Self::draw_sprites) falls back to ordinary sprites, so does this.
     #[track_caller]
     pub fn draw_particles(&mut self, emitter: &Emitter) {
         let (Emitter { sheet, aging, .. }, site) = (emitter, Location::caller());

@@ -65,81 +65,81 @@ impl ParticleStyle {
         }
     }
 
-    /// How many are born in a second.
+    /// Sets how many particles are emitted per second.
     #[must_use]
     pub const fn rate(self, rate: f32) -> Self {
         Self { rate, ..self }
     }
 
-    /// How long one lives, in seconds.
+    /// Sets the range of a particle's lifetime, in seconds.
     #[must_use]
     pub const fn life(self, least: f32, most: f32) -> Self {
         Self { life: vec2(least, most), ..self }
     }
 
-    /// How fast one sets out, in units a second.
+    /// Sets the range of a particle's initial speed, in units a second.
     #[must_use]
     pub const fn speed(self, least: f32, most: f32) -> Self {
         Self { speed: vec2(least, most), ..self }
     }
 
-    /// They set out in a fan that is `spread` radians wide, around `radians` clockwise from the right.
+    /// Launches particles in a fan that is `spread` radians wide, around `radians` clockwise from the right.
     #[must_use]
     pub const fn direction(self, radians: f32, spread: f32) -> Self {
         Self { direction: radians, spread, ..self }
     }
 
-    /// They are born anywhere in a box of this size around the emitter, as rain is.
+    /// Spawns particles anywhere in a box of this size around the emitter, as for rain.
     #[must_use]
     pub const fn area(self, size: Vec2) -> Self {
         Self { area: size, ..self }
     }
 
-    /// How far along its direction one is born, which makes a ring or a disc.
+    /// Sets how far from the emitter a particle spawns along its direction, which makes a ring or a disc.
     #[must_use]
     pub const fn radius(self, least: f32, most: f32) -> Self {
         Self { radius: vec2(least, most), ..self }
     }
 
-    /// A factor on the size of one, for all its life.
+    /// Sets the range of a particle's scale, a factor on its size for all its life.
     #[must_use]
     pub const fn scale(self, least: f32, most: f32) -> Self {
         Self { scale: vec2(least, most), ..self }
     }
 
-    /// How far one is turned at birth, in radians.
+    /// Sets the range of a particle's rotation at birth, in radians.
     #[must_use]
     pub const fn rotation(self, least: f32, most: f32) -> Self {
         Self { rotation: vec2(least, most), ..self }
     }
 
-    /// How fast one turns, in radians a second.
+    /// Sets the range of a particle's angular velocity, in radians a second.
     #[must_use]
     pub const fn spin(self, least: f32, most: f32) -> Self {
         Self { spin: vec2(least, most), ..self }
     }
 
-    /// A colour that one keeps from its birth, and that multiplies its [`colors`](Self::colors).
+    /// Sets a colour that a particle keeps from birth, and that multiplies its [`colors`](Self::colors).
     #[must_use]
     pub const fn tint(self, tint: Color) -> Self {
         Self { tint, ..self }
     }
 
-    /// What a velocity gains in a second.
+    /// Sets the acceleration of every particle, in units a second squared.
     #[must_use]
     pub const fn gravity(mut self, gravity: Vec2) -> Self {
         self.aging.gravity = gravity;
         self
     }
 
-    /// Slows them as air does: after `1 / drag` seconds, 37% of a speed is left.
+    /// Slows particles as air does: after `1 / drag` seconds, 37% of their speed is left.
     #[must_use]
     pub const fn drag(mut self, drag: f32) -> Self {
         self.aging.drag = drag;
         self
     }
 
-    /// Turns the right of each towards where it is going, as for streaks.
+    /// Rotates each particle so that its right side points along its velocity, as for streaks.
     #[must_use]
     pub const fn face_forward(mut self, faces: bool) -> Self {
         self.aging.faces_forward = faces as u8 as f32;
@@ -173,11 +173,11 @@ impl ParticleStyle {
         self
     }
 
-    /// Why it cannot be drawn from a sheet of so many `frames`.
+    /// Why the style cannot be drawn from a sheet with this many `frames`, if it cannot.
     pub(super) fn problem(&self, frames: usize) -> Option<ProblemKind> {
         let Self { life, speed, area, radius, scale, rotation, spin, aging, .. } = *self;
         let fan = vec2(self.direction, self.spread);
-        // The way from one number of a pair to the other must be finite too.
+        // The difference between the two numbers of a pair must be finite too.
         let is_finite = [life, speed, area, radius, scale, rotation, spin, fan]
             .iter()
             .all(|pair| (pair.y - pair.x).is_finite())
@@ -196,7 +196,7 @@ impl ParticleStyle {
         self.life.max_element()
     }
 
-    /// Gives the particle with a number, born at a place and a time. Nothing else decides it.
+    /// A function that makes a particle from its number, position and birth time. Nothing else affects it.
     pub(super) fn maker(&self, seed: u64) -> impl Fn(u64, Vec2, f32) -> Particle + use<> {
         let Self { life, speed, area, radius, scale, .. } = *self;
         let [rotation, spin] = [self.rotation / TAU, self.spin / TAU];
@@ -234,7 +234,7 @@ fn fill<T: Copy, const N: usize>(stops: &mut [T; Aging::STOPS], values: [T; N]) 
     (N - 1) as f32
 }
 
-/// The SplitMix64 sequence, which can be read at any place.
+/// The value at `index` of the SplitMix64 sequence, which allows random access.
 #[inline]
 fn hashed(index: u64) -> u64 {
     let bits = index.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);

@@ -11,10 +11,10 @@ use crate::math::edges;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FillRule {
-    /// Those that it winds round. A hole must run the other way from the contour around it.
+    /// The points with a nonzero winding number. A hole must run the other way from the contour around it.
     #[default]
     NonZero,
-    /// Those inside an odd number of contours. A hole may run either way.
+    /// The points inside an odd number of contours. A hole may run either way.
     EvenOdd,
 }
 
@@ -52,7 +52,7 @@ pub(super) enum PathVerb {
 pub struct BezierPath {
     pub(super) steps: Vec<PathVerb>,
     pub(super) fill_rule: FillRule,
-    /// Around all the points that its steps were given.
+    /// The bounding box of all the points of the steps, control points included.
     pub(super) extent: Extent,
 }
 
@@ -103,8 +103,8 @@ impl BezierPath {
         self.then(PathVerb::Arc { center, radius, start, sweep }, [center - reach, center + reach])
     }
 
-    /// As [`arc`](Self::arc), for an ellipse with these `radii` whose axes are turned by `rotation`. The angles
-    /// are those of the circle that it is stretched from.
+    /// Adds part of an ellipse with these `radii`, whose axes are turned by `rotation`, otherwise as
+    /// [`arc`](Self::arc). The angles are those of the circle that the ellipse is stretched from.
     pub fn elliptical_arc(
         &mut self,
         center: Vec2,
@@ -126,8 +126,8 @@ impl BezierPath {
         self.follow(ellipse, angles.start, (angles.end - angles.start).clamp(-TAU, TAU), None)
     }
 
-    /// Adds an elliptical arc to `end`, as SVG's `A` does: the longer or the shorter way round, and clockwise or
-    /// not. Radii that are too small grow in proportion, and one of 0 gives a line.
+    /// Adds an elliptical arc to `end`, as SVG's `A` does: the longer or the shorter way round, and clockwise
+    /// or not. Radii that are too small grow in proportion, and a zero radius gives a line.
     pub fn arc_to(
         &mut self,
         radii: Vec2,
@@ -161,8 +161,8 @@ impl BezierPath {
         )
     }
 
-    /// Adds curves along a circle of radius 1 under the transform `ellipse`, the last of them to `end` if that is
-    /// known. They stray by 4 millionths of the radius.
+    /// Adds cubic curves along a unit circle under the transform `ellipse`, ending exactly at `end` if that
+    /// is given. Their error is 4 millionths of the radius.
     fn follow(&mut self, ellipse: Affine2, start: f32, sweep: f32, end: Option<Vec2>) -> &mut Self {
         let count = (sweep.abs() / FRAC_PI_4).ceil().max(1.0);
         let (step, at) = (sweep / count, |point| ellipse.transform_point2(point));
@@ -192,7 +192,7 @@ impl BezierPath {
         if let Some([_, last]) = ends(self.steps.last()?) {
             return Some(last);
         }
-        // It is the start of the contour that was closed.
+        // After a close, the next step begins at the start of the closed contour.
         let begins = |pair: &[PathVerb]| {
             matches!(pair, [_, PathVerb::Move(_)] | [PathVerb::Close, PathVerb::Arc { .. }])
         };
@@ -232,10 +232,10 @@ impl BezierPath {
 /// The box around some points, which remembers whether all were finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Extent {
-    /// These two hold a point in each half.
+    /// The minima and maxima, each held as two points so that two can be added at once.
     least: Vec4,
     most: Vec4,
-    /// Zero, or else NaN.
+    /// Zero while all points are finite, and NaN otherwise.
     doubt: Vec4,
 }
 

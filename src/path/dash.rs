@@ -20,17 +20,17 @@ pub(super) fn cut(line: &Line, hidden: &[Hidden], pen: &Pen, out: &mut Line) -> 
     line.chains.iter().try_for_each(|(points, closes)| dasher.chain(points.clone(), *closes))
 }
 
-/// Its lengths are those of the pen's own space.
+/// Walks a line and emits its dashes. All lengths are in the pen's own space.
 struct Dasher<'a> {
     points: &'a [Vec2],
-    /// Those that are still to come.
+    /// The hidden sides that are still to come.
     hidden: &'a [Hidden],
     pen: &'a Pen<'a>,
     out: &'a mut Line,
     /// Dashes and gaps in turn.
     pattern: SmallVec<[f64; 16]>,
     count: usize,
-    /// Where in the pattern it is, and how much is left of that dash or gap.
+    /// The index of the current dash or gap in the pattern, and the length that is left of it.
     index: usize,
     left: f64,
 }
@@ -58,7 +58,7 @@ impl Dasher<'_> {
             }
         }
 
-        // A dash that runs across the start of a closed contour is one: the first is drawn again to end it.
+        // A dash across the start of a closed contour is one piece, so the first dash is redone as its end.
         let is_hidden = |end: usize| hidden.iter().take(1).any(|it| it.end == end);
         let arrives = self.out.unfinished().iter().any(|point| *point != origin);
         if is_closed && is_inked && arrives && !is_hidden(points.start + 1) {
@@ -103,7 +103,7 @@ impl Dasher<'_> {
         self.left = self.pattern[self.index] - phase;
     }
 
-    /// Inks the dashes of the side that leads to the point `end`, or `only_one`, and gives its length.
+    /// Emits the dashes of the side that leads to the point `end`, or `only_one`, and returns its length.
     #[inline]
     fn side(&mut self, end: usize, only_one: bool) -> Result<f64, Fault> {
         let (a, b) = (self.points[end - 1], self.points[end]);

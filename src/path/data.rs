@@ -41,7 +41,7 @@ impl PathData<'_> {
         }
     }
 
-    /// A box that holds it. It is not finite if there are no points, or an impossible number.
+    /// A bounding box. It is not finite if there are no points, or if any number is invalid.
     #[inline]
     pub fn bounds(self) -> Vec4 {
         match self {

@@ -1,7 +1,7 @@
 //! From points and curves to straight sides in device pixels.
 //!
-//! What lies near the view is worked out in single precision. Anything else takes double precision, and
-//! is pressed onto the walls of a box around the view. That changes no winding inside the box.
+//! Geometry near the view is computed in single precision. Anything else takes double precision, and is
+//! clamped to the walls of a guard box around the view. That changes no winding number inside the box.
 
 use std::f64::consts::{FRAC_PI_2, TAU};
 
@@ -12,8 +12,8 @@ use super::line::marked;
 use super::{Fault, Flattener, Line, PathData, PathView, Pen, TOLERANCE, within_limit};
 use crate::math::{Transform, at_least, at_most, edges};
 
-/// How far the box reaches past all that can be seen, in device pixels. Inside it, a shape comes to the
-/// same points under any clip.
+/// How far the guard box extends past all that can be seen, in device pixels. Inside it, a shape flattens to
+/// the same points under any clip.
 const GUARD_BAND: f32 = 1024.0;
 /// How far a curve may bulge from a chord. The points lie outside the curve by two thirds of that, so
 /// that the chords enclose its area.
@@ -29,7 +29,7 @@ pub(super) struct Manner<'a> {
     pub reach: f32,
     /// Every contour is closed.
     pub closes: bool,
-    /// That of a stroke.
+    /// The pen, for a stroke.
     pub pen: Option<&'a Pen<'a>>,
 }
 
@@ -39,7 +39,7 @@ impl Manner<'_> {
         self.pen.is_some_and(|pen| pen.stroke.is_dashed())
     }
 
-    /// Ends the unfinished chain of `line`. One that is yet to be dashed stays as it is.
+    /// Ends the unfinished chain of `line`. A chain that is yet to be dashed is kept as it is, unthinned.
     #[inline(always)]
     fn finish(&self, line: &mut Line, is_closed: bool) {
         match self.is_dashed() {
@@ -49,17 +49,17 @@ impl Manner<'_> {
     }
 }
 
-/// A side of a dashed stroke that stands for something far out of view.
+/// A side of a dashed stroke that replaces a part of the path far out of view.
 #[derive(Clone, Copy)]
 pub(super) struct Hidden {
-    /// The index of the point that it ends at.
+    /// The index of the point that the side ends at.
     pub end: usize,
-    /// The true one, as the pen measures it.
+    /// The true length of the replaced part, in the pen's own space.
     pub length: f64,
 }
 
 impl Flattener {
-    /// Makes the outline that of `geometry`, and gives a box around it unless no ink is in view.
+    /// Flattens `geometry` into `outline`, and returns its bounding box unless it is out of view.
     #[inline(always)]
     pub(super) fn flatten(
         &mut self,
@@ -126,14 +126,14 @@ struct Tracer<'a> {
     out: &'a mut Line,
     hidden: &'a mut Vec<Hidden>,
     to_screen: DAffine2,
-    /// The corners of the box.
+    /// The corners of the guard box.
     walls: [DVec2; 2],
-    /// All of the path lies in the box.
+    /// Whether all of the path lies in the guard box.
     is_near: bool,
     manner: Manner<'a>,
-    /// Where the unfinished contour ends, before it is pressed into the box.
+    /// Where the unfinished contour ends, before it is clamped to the guard box.
     at: DVec2,
-    /// Where it begins, or the next one will.
+    /// Where the unfinished contour begins, or where the next one will.
     origin: Option<DVec2>,
 }
 
@@ -199,7 +199,7 @@ impl Tracer<'_> {
         is_finite.then(|| self.to_screen.transform_point2(point.as_dvec2())).ok_or(Fault::NotFinite)
     }
 
-    /// Begins a contour, unless one is open: at the origin, or else at `point`, and then says false.
+    /// Begins a contour at the origin, unless one is open. With no origin it uses `point`, and returns false.
     #[inline(always)]
     fn begin(&mut self, point: DVec2) -> bool {
         let has_origin = self.origin.is_some();
@@ -244,7 +244,7 @@ impl Tracer<'_> {
         }
     }
 
-    /// A line that is not wholly in the box.
+    /// Adds a line that is not wholly in the guard box, splitting it at the walls.
     fn far_line(&mut self, end: DVec2) {
         let (start, [a, b]) = (self.at, [self.at, end].map(|point| self.sides(point)));
         let crossed = a[0] & b[1] | a[1] & b[0];
@@ -262,7 +262,7 @@ impl Tracer<'_> {
         self.line(end);
     }
 
-    /// Goes to `end` by a way that lies beyond one wall, and has that `length`.
+    /// Goes to `end` in place of a part of the path that lies beyond one wall and has this `length`.
     #[inline(always)]
     fn hide(&mut self, end: DVec2, length: impl Fn(&Pen) -> f64) {
         let point = self.pressed(end);
@@ -290,7 +290,7 @@ impl Tracer<'_> {
             return Err(Fault::Negative);
         }
         let (matrix, sweep) = (self.to_screen.matrix2 * radius, sweep.clamp(-TAU, TAU));
-        // One for a quarter turn strays by this much, which falls with the sixth power of the turn.
+        // A cubic's error for a quarter turn. The error falls with the sixth power of the angle.
         let error = 2.8e-4 * matrix.x_axis.length().hypot(matrix.y_axis.length());
         let fineness = (error * 5.0 / f64::from(TOLERANCE)).sqrt().cbrt().clamp(1.0, 256.0);
         let count = (sweep.abs() / FRAC_PI_2 * fineness - 1e-3) as usize + 1;
@@ -309,7 +309,7 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    /// `corners` says which of its two ends are not within a longer curve.
+    /// Adds a cubic. `corners` says which of its two ends are not within a longer curve.
     #[inline(always)]
     fn cubic(&mut self, points: [DVec2; 4], corners: [bool; 2]) {
         match self.is_near {
@@ -353,10 +353,10 @@ impl Tracer<'_> {
         (self.at, self.out.has_curves) = (points[3], true);
         let count = at_most(steps, 1e4) as i32 + 1;
         let step = (count as f32).recip();
-        // By the powers of the parameter.
+        // The coefficients of the cubic as a polynomial in its parameter.
         let [p, q, r, s] = [a, legs[0] * 3.0, bend * 3.0, last_bend - bend];
         let point = |t: f32| marked(((s * t + r) * t + q) * t + p, true);
-        // Less the second derivative times a twelfth of the step squared.
+        // Points are moved outwards by subtracting the second derivative times a twelfth of the step squared.
         let outward = step * step * (1.0 / 6.0);
         let both = |it: Vec2| edges::between(it, it);
         let [p2, q2, r2, s2] =
@@ -401,8 +401,8 @@ fn halves([a, b, c, d]: [DVec2; 4]) -> [[DVec2; 4]; 2] {
     [[a, ab, left, left.midpoint(right)], [left.midpoint(right), right, cd, d]]
 }
 
-/// The square of the most that a cubic with these legs and second differences, its `bends`, is bent by.
-/// If it turns by less than about 45°, a change of speed along its way does not count.
+/// The square of the largest bend of a cubic with these control `legs` and second differences, `bends`. If it
+/// turns by less than about 45°, only the part of a bend across the curve counts.
 #[inline(always)]
 fn bulge([a, b, c]: [Vec2; 3], bends: [Vec2; 2]) -> f32 {
     let (x, y) = (Vec4::new(a.x, b.x, c.x, a.x), Vec4::new(a.y, b.y, c.y, a.y));
@@ -426,7 +426,7 @@ fn lead(chord: Vec2, heading: Vec2, radius: f32) -> Option<f32> {
     (error > allowed).then(|| (allowed / error).sqrt().max(0.6 / chord.length()).min(0.45))
 }
 
-/// That of a cubic, extrapolated from the lengths of 16 and of 32 chords.
+/// The length of a cubic, extrapolated from the lengths of 16 and of 32 chords.
 fn length([a, b, c, d]: [DVec2; 4], pen: &Pen) -> f64 {
     let points: [_; 33] = std::array::from_fn(|index| {
         let (t, s) = (index as f64 / 32.0, 1.0 - index as f64 / 32.0);

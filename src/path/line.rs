@@ -8,46 +8,46 @@ use super::thin::{self, NEAREST};
 use super::{LineCap, Pen};
 use crate::math::edges;
 
-/// How many points follow a chain, so that four sides and their neighbours can be read from any of its own.
+/// How many padding points follow a chain, so that four sides and their neighbours can be read at any point.
 const PADDING: usize = 4;
 
-/// The outline of an area or the middle of a stroke: chains of points in device pixels, in one buffer.
+/// The outline of a fill or the centre line of a stroke: chains of points in device pixels, in one buffer.
 #[derive(Default)]
 pub(crate) struct Line {
-    /// There is always a spare one before each chain.
+    /// There is always a spare point before each chain.
     pub(super) points: Vec<Vec2>,
     /// The points of each finished chain, and whether it is closed. A closed one ends where it begins.
     pub(super) chains: Vec<(Range<usize>, bool)>,
     /// Where the unfinished chain begins.
     pub(super) start: usize,
-    /// Its points are [`marked`].
+    /// Whether the line has curves, in which case its points are [`marked`].
     pub has_curves: bool,
-    /// It is an area with many sides to a column of pixels, which a stroke would not need.
+    /// Whether the line is a fill with many sides to a column of pixels, which a stroke would not need.
     pub(super) is_noisy: bool,
-    /// How far its sides travel along each axis, in all.
+    /// The total distance that the sides travel along each axis.
     pub travel: Vec2,
 }
 
-/// The lowest bit of a point's y tells whether it lies within a curve, and so is no corner. That moves
-/// it by far less than can be seen, and goes with it wherever it is copied.
+/// Sets the lowest bit of a point's y to tell whether it lies within a curve, and so is no corner. That moves
+/// the point by far less than can be seen, and the flag survives wherever the point is copied.
 #[inline(always)]
 pub(super) fn marked(point: Vec2, is_smooth: bool) -> Vec2 {
     point.with_y(f32::from_bits(point.y.to_bits() & !1 | u32::from(is_smooth)))
 }
 
-/// Whether a point of a line that has curves lies within one.
+/// Whether a point lies within a curve. Only meaningful for a line that has curves.
 #[inline(always)]
 pub(crate) fn is_marked(point: Vec2) -> bool {
     point.y.to_bits() & 1 != 0
 }
 
-/// At least two points, of which neighbours differ.
+/// A polyline of at least two points, in which no two neighbours are equal.
 #[derive(Clone, Copy)]
 pub(crate) struct Chain<'a> {
     /// The point before the first, the points, and then copies of the one after the last. An open chain
     /// turns back at its ends.
     pub padded: &'a [Vec2],
-    /// Where those begin in its line.
+    /// The index in the line at which `padded` begins.
     pub(super) first: usize,
     pub has_curves: bool,
     pub is_closed: bool,
@@ -75,7 +75,7 @@ impl Chain<'_> {
         self.has_curves && is_marked(self.padded[point + 1])
     }
 
-    /// The same for the four points from `first` on.
+    /// Whether each of the four points from `first` on lies within a curve.
     #[inline(always)]
     pub fn four_are_smooth(&self, first: usize) -> BVec4A {
         let [_, a, b, c, d, ..] = self.window(first);
@@ -84,7 +84,7 @@ impl Chain<'_> {
         bytemuck::cast::<_, Vec4>(bits).cmpgt(Vec4::ZERO)
     }
 
-    /// Which of the four sides from `first` on it has.
+    /// Which of the four sides from `first` on exist in the chain.
     #[inline(always)]
     pub fn four_are_sides(&self, first: usize) -> BVec4A {
         Vec4::new(0.0, 1.0, 2.0, 3.0).cmplt(Vec4::splat((self.sides() - first) as i32 as f32))
@@ -112,20 +112,20 @@ impl Chain<'_> {
     }
 }
 
-/// Four turns, each from one side to the next, in the pen's own space. All but `lengths` are multiplied by
-/// that, which saves dividing by the length of each side.
+/// Four turns, each from one side to the next, in the pen's own space. The other fields are multiplied by
+/// `lengths`, which saves dividing by the length of each side.
 pub(crate) struct Turns {
     /// The product of the two sides' lengths.
     pub lengths: Vec4,
     /// 1 plus the cosine.
     pub flatness: Vec4,
     pub sine: Vec4,
-    /// Over the flatness, it is the x and the y of the miter on the right, for a half width of 1.
+    /// Divided by `flatness`, this is the x and the y of the miter on the right, for a half width of 1.
     pub miter: [Vec4; 2],
 }
 
 impl Turns {
-    /// From the x, the y and the length of the sides before and after them.
+    /// Computes the turns from the x, the y and the length of the sides before and after them.
     #[inline(always)]
     pub fn new([last_x, last_y, last]: [Vec4; 3], [x, y, next]: [Vec4; 3]) -> Self {
         Self {
@@ -138,7 +138,7 @@ impl Turns {
 }
 
 impl Line {
-    /// They must have been [finished](Self::finish).
+    /// The line's chains, which must have been [finished](Self::finish).
     #[inline]
     pub fn chains(&self) -> impl ExactSizeIterator<Item = Chain<'_>> + Clone {
         self.chains.iter().map(|&(ref range, is_closed)| {
@@ -147,13 +147,13 @@ impl Line {
         })
     }
 
-    /// The [window](Chain::window) of one of its chains that begins at this `index` of the line.
+    /// The [window](Chain::window) of a chain that begins at this `index` of the line's points.
     #[inline(always)]
     pub fn window(&self, index: u32) -> &[Vec2; 7] {
         self.points[index as usize..].first_chunk().expect("it is padded")
     }
 
-    /// The points of its chains.
+    /// The number of points in all chains, without padding.
     #[inline]
     pub(super) fn point_count(&self) -> usize {
         self.points.len().saturating_sub(self.chains.len() * (PADDING + 1))
@@ -179,7 +179,7 @@ impl Line {
         self.start = self.points.len();
     }
 
-    /// Makes a chain of those of the unfinished points that matter, if any do. A stroke has a `pen`.
+    /// Thins the unfinished points and makes a chain of them, if enough are left. A stroke has a `pen`.
     #[inline(always)]
     pub(super) fn finish(&mut self, mut is_closed: bool, pen: Option<&Pen>) {
         let (&[first, ..], &[.., last]) = (self.unfinished(), self.unfinished()) else { return };

@@ -47,9 +47,9 @@ fn within_limit(count: usize) -> Result<(), Fault> {
 /// How geometry reaches the screen.
 #[derive(Clone, Copy)]
 pub(crate) struct PathView<'a> {
-    /// It is finite, and not flat.
+    /// The transform to device pixels. It is finite, and not singular.
     pub transform: &'a Transform,
-    /// In whole device pixels. It is not empty.
+    /// The clip box, in whole device pixels. It is not empty.
     pub clip: Vec4,
 }
 
@@ -58,11 +58,11 @@ pub(crate) struct PathView<'a> {
 pub(crate) struct Flattener {
     /// The edges of the last fill, or the last stroke before it was cut into dashes.
     pub outline: Line,
-    /// The middle of the last stroke or border, where that is not the outline.
+    /// The centre line of the last stroke or border, where that differs from `outline`.
     derived: Line,
     has_derived: bool,
     hidden: Vec<Hidden>,
-    /// Of the last call, before any were left out.
+    /// The number of points in the last call, before any were left out.
     pub point_count: usize,
 }
 
@@ -73,8 +73,8 @@ impl Flattener {
         if self.has_derived { &self.derived } else { &self.outline }
     }
 
-    /// Flattens an area, perhaps with the `pen` of a border. It gives a box that holds the area, unless
-    /// that is out of view.
+    /// Flattens a fill, perhaps with the `pen` of a border. Returns the fill's bounding box, unless it is out
+    /// of view.
     #[inline(always)]
     pub fn fill(
         &mut self,
@@ -96,7 +96,7 @@ impl Flattener {
         within_limit(self.outline.point_count()).map(|()| bounds)
     }
 
-    /// Flattens a stroke, and gives a box that holds its middle unless all its ink is out of view.
+    /// Flattens a stroke, and returns the bounding box of its centre line unless all of it is out of view.
     #[inline(always)]
     pub fn stroke(
         &mut self,

@@ -10,21 +10,21 @@ use crate::math::{Transform, at_least, at_most};
 /// A pen is never wider than this in device pixels, so that the squares of lengths stay finite.
 const WIDEST: f32 = 1e12;
 
-/// Under an uneven scale a pen is an ellipse. It is round in its own space, which has the same areas as
-/// the screen, and there its joins and dashes are found.
+/// A stroke's geometry on the screen. Under a non-uniform scale a pen is an ellipse. It is round in its "own
+/// space", which has the same areas as the screen. Joins and dashes are computed in that space.
 pub(crate) struct Pen<'a> {
     pub(super) stroke: &'a Stroke,
-    /// Half the width, in its own space.
+    /// Half the width, in the pen's own space.
     pub radius: f32,
-    /// Lengths in its own space, to one in the stroke's units.
+    /// The length in the pen's own space of one unit of the stroke.
     pub scale: f64,
-    /// An `Option<Mat2>` has a tag of 16 bytes, which is slow to read soon after it is written.
+    /// Not an `Option<Mat2>`, whose tag of 16 bytes is slow to read soon after it is written.
     stretch: Option<[f32; 4]>,
-    /// How far a length of 1 in its own space can reach along the screen's axes.
+    /// How far a length of 1 in the pen's own space can reach along the screen's axes.
     pub extent: Vec2,
-    /// How far from the line its ink can lie on the screen, fringe included.
+    /// How far from the line the stroke can draw on the screen, anti-aliasing included.
     pub reach: f32,
-    /// It draws the band below the edge of an area, whose corners are square at the sharpest.
+    /// Whether the pen draws the band inside the edge of a fill, whose corners are square at the sharpest.
     pub(super) is_band: bool,
     sharpest_miters: [f32; 2],
 }
@@ -40,7 +40,7 @@ impl<'a> Pen<'a> {
         let longest = radius * if stretch.is_some() { extent.max_element() } else { 1.0 };
         let limit = stroke.longest_miter();
         let reach = at_most(longest * at_least(limit, SQRT_2), WIDEST) + 1.0;
-        // Any join that differs from a miter by less than the tolerance is one.
+        // Any join that differs from a miter by less than the tolerance is drawn as a miter.
         let slight = 1.0 - at_most(4.0 * TOLERANCE / longest, 0.5);
         let sharp = at_least(2.0 / (limit * limit) - 1.0, -0.999_999);
         let sharpest_miters = [at_most(sharp, slight), slight];
@@ -55,13 +55,13 @@ impl<'a> Pen<'a> {
     fn uneven(matrix: DMat2) -> (f64, Option<[f32; 4]>, Vec2) {
         let area = matrix.determinant().abs();
         let [xx, xy, _, yy] = (matrix * matrix.transpose() / area).to_cols_array();
-        // The inverse of the root of that product, whose determinant is 1.
+        // The inverse of the square root of that product, whose determinant is 1.
         let stretch = DMat2::from_cols(dvec2(yy + 1.0, -xy), dvec2(-xy, xx + 1.0));
         let stretch = (stretch / (xx + yy + 2.0).sqrt()).as_mat2().to_cols_array();
         (area.sqrt(), Some(stretch), vec2(xx.sqrt() as f32, yy.sqrt() as f32))
     }
 
-    /// From the screen to its own space, if they differ. The matrix is symmetric.
+    /// The matrix from the screen to the pen's own space, if they differ. It is symmetric.
     #[inline]
     pub fn stretch(&self) -> Option<Mat2> {
         self.stretch.as_ref().map(Mat2::from_cols_array)
@@ -77,13 +77,13 @@ impl<'a> Pen<'a> {
         self.stretch().map_or(way, |stretch| -(stretch * way.perp()).perp())
     }
 
-    /// The same for the x and the y of four ways.
+    /// As `to_screen`, for the x and the y of four vectors.
     #[inline(always)]
     pub fn four_to_screen(&self, [x, y]: [Vec4; 2]) -> [Vec4; 2] {
         self.stretch.map_or([x, y], |[xx, xy, _, yy]| [x * yy - y * xy, y * xx - x * xy])
     }
 
-    /// The length in its own space of a `way` on the screen.
+    /// The length in the pen's own space of the screen vector `way`.
     #[inline]
     pub fn measure(&self, way: DVec2) -> f64 {
         self.stretch().map_or(way, |stretch| stretch.as_dmat2() * way).length()

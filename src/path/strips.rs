@@ -1,15 +1,15 @@
 //! Finds the few boxes that a shape's edges touch, so that only those need a place on the coverage pages.
 //!
-//! The shape's box is cut into upright strips. In each, edges that lie close above each other share a
-//! cell. Between two cells the winding is the same everywhere, so the gap is wholly in or out.
+//! The shape's box is cut into vertical strips. In each, edges that lie close above each other share a cell.
+//! Between two cells the winding is the same everywhere, so the gap is wholly in or out.
 
 use glam::{Mat4, Vec2, Vec4, Vec4Swizzles};
 
 use super::{Chain, Fault, Line, Pen, Turns, within_limit};
 use crate::math::{at_least, at_most, edges, integers, rounded};
 
-/// How wide a strip is for a shape that travels as far down as across. Narrower ones shade fewer empty
-/// pixels, and take more instances. A flatter shape leaves fewer empty, so its strips are wider.
+/// The width of a strip for a shape that travels as far down as across. Narrower strips shade fewer empty
+/// pixels, but take more instances. A flatter shape leaves fewer pixels empty, so its strips are wider.
 const STRIP: f32 = 32.0;
 const WIDEST_STRIP: f32 = 256.0;
 /// A gap of fewer rows than this costs less to shade than the two instances that would part it.
@@ -29,13 +29,13 @@ const NONE: u32 = u32::MAX;
 #[derive(Clone, Copy)]
 pub(crate) struct Group {
     reach: Vec4,
-    /// How far a stroke's ink lies beyond that on each side.
+    /// How far a stroke extends beyond `reach` on each side.
     margin: Vec4,
     span: u32,
-    /// For [`Line::window`].
+    /// The index to pass to [`Line::window`].
     pub window: u32,
     pub count: u16,
-    /// A bit for each of its five points that has a cap, in the place of its joint in a record.
+    /// A bit for each of the group's five points that has a cap, at the position of its joint in a record.
     pub caps: u16,
 }
 
@@ -43,9 +43,9 @@ pub(crate) struct Group {
 #[derive(Clone, Copy)]
 struct Span {
     reach: Vec4,
-    /// What they add to the winding below them.
+    /// What the groups add to the winding number below them.
     winding: i32,
-    /// The span that was begun before it in its strip.
+    /// The index of the previous span in the same strip.
     previous: u32,
     cell: u32,
 }
@@ -54,11 +54,11 @@ struct Span {
 #[derive(Clone, Copy)]
 pub(crate) struct Cell {
     pub rect: Vec4,
-    /// At its top.
+    /// The winding number at the cell's top.
     pub winding: i32,
-    /// If not, it is a gap in which the winding is not 0.
+    /// Whether edges cross the cell. If not, it is a gap in which the winding is not 0.
     pub has_edges: bool,
-    /// For the caller to fill in.
+    /// The cell's position on a coverage page, for the caller to fill in.
     pub texel: [u16; 2],
 }
 
@@ -70,16 +70,16 @@ pub(crate) struct Strips {
     /// The last span of each strip.
     latest: Vec<u32>,
     spans: Vec<Span>,
-    /// Those of one strip, each with its top.
+    /// The spans of one strip, each with its top.
     sorted: Vec<(f32, u32)>,
-    /// Of each group of a chain.
+    /// The margin of each group of the current chain.
     margins: Vec<Vec4>,
     pub groups: Vec<Group>,
     pub cells: Vec<Cell>,
 }
 
-/// The reach of all the pixels of `bounds` that `reach` touches by more than a thousandth. If there are
-/// none, it is flat against their edge.
+/// The reach of all the pixels of `bounds` that `reach` overlaps by more than a thousandth. If there are
+/// none, the result is empty and lies on the edge of `bounds`.
 #[inline(always)]
 fn pixels_within(reach: Vec4, bounds: Vec4) -> Vec4 {
     rounded(reach.min(bounds).max(-bounds.zwxy()) + 0.499)
@@ -274,8 +274,8 @@ impl Strips {
         }
     }
 
-    /// The pixels that the area or the stroke of `group` must be shaded in, and its cell. An area's sides
-    /// count for all below them. None if there are no such pixels.
+    /// The pixels that the fill or the stroke of `group` must be shaded in, and its cell. A fill's sides
+    /// affect all the pixels below them in the cell. None if there are no such pixels.
     #[inline(always)]
     pub fn place(&self, group: &Group, is_stroke: bool) -> Option<(Vec4, &Cell)> {
         let cell = &self.cells[self.spans[group.span as usize].cell as usize];
@@ -303,7 +303,7 @@ fn margin(chain: &Chain, first: usize, pen: &Pen) -> Vec4 {
         let squares = (lengths * 2.0 / flatness).abs().min(Vec4::splat(2.0));
         return (extent * pen.radius + 0.5) * squares.max_element().sqrt();
     }
-    // The GPU may find a turn a little slighter.
+    // The margin of 0.5% is there because the GPU may compute a turn as slightly less sharp.
     let is_mitered = (flatness * 1.005).cmpgt(lengths * (1.0 + pen.sharpest_miter(false)));
     let outward = -Vec4::select(is_mitered, flatness.recip(), Vec4::ZERO).copysign(sine);
     let [x, y] = pen.four_to_screen([miter[0] * outward, miter[1] * outward]);

@@ -60,7 +60,7 @@ pub struct Stroke {
 const MAX_DASHES: usize = 8;
 
 impl Stroke {
-    /// A solid, open stroke with butt caps and miter joins. One thinner than a device pixel fades.
+    /// A solid, open stroke with butt caps and miter joins. A stroke thinner than a device pixel fades.
     pub const fn new(width: f32, color: Color) -> Self {
         Self {
             width,
@@ -94,16 +94,16 @@ impl Stroke {
         Self { miter_limit: limit.clamp(1.0, 1000.0), ..self }
     }
 
-    /// Draws and leaves out these lengths in turn, over and over along each contour. Caps add to
-    /// each dash, so a length of zero with round caps is a dot. No lengths, or only zeros, give a
-    /// solid stroke. With more than 8 the draw is reported and skipped.
+    /// Sets the dash pattern: the lengths of dashes and gaps in turn, repeated along each contour. Caps add
+    /// to each dash, so a length of zero with round caps is a dot. No lengths, or only zeros, give a solid
+    /// stroke. With more than 8 the draw is reported and skipped.
     #[must_use]
     pub fn dashes(self, lengths: &[f32]) -> Self {
         let dashes = std::array::from_fn(|index| lengths.get(index).copied().unwrap_or(0.0));
         Self { dashes, dash_count: lengths.len(), ..self }
     }
 
-    /// Starts this far into the pattern of dashes. As it grows, they march towards the start.
+    /// Starts this far into the dash pattern. As `offset` grows, the dashes move towards the stroke's start.
     #[must_use]
     pub const fn dash_offset(self, offset: f32) -> Self {
         Self { dash_offset: offset, ..self }
@@ -132,13 +132,13 @@ impl Stroke {
         }
     }
 
-    /// In half widths.
+    /// The greatest length of a miter, in half widths.
     #[inline]
     pub(super) fn longest_miter(&self) -> f32 {
         if self.join == LineJoin::Miter { self.miter_limit } else { 1.0 }
     }
 
-    /// How far from the line its ink can lie.
+    /// How far from its centre line the stroke can draw.
     pub(crate) fn reach(&self) -> f32 {
         self.width * 0.5 * self.longest_miter().max(SQRT_2)
     }
@@ -154,7 +154,7 @@ impl Stroke {
         (0..count << (count % 2)).map(move |index| self.dashes[index % count].into())
     }
 
-    /// Makes it solid if its dashes repeat within `finest`, and gives the share that they ink.
+    /// Makes the stroke solid if its dashes repeat within `finest`, and returns the share that they cover.
     pub(crate) fn blur_dashes(&mut self, finest: f64) -> f32 {
         let period: f64 = self.pattern().sum();
         if period > finest {

@@ -4,23 +4,23 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use crate::math::edges;
 
-/// A point is left out if it lies within this of the last, in device pixels.
+/// A point is left out if it lies within this distance of the previous point, in device pixels.
 pub(super) const NEAREST: f32 = 0.03;
 /// A point is also left out if it lies within this of a straight line that goes on past it. A curve
 /// then strays from its chords by a quarter of that.
 const STRAIGHTNESS: f32 = 0.04;
-/// Where sides are on average longer than this, so few are in line that the search does not pay.
+/// Where sides are on average longer than this, so few are collinear that the search does not pay.
 const SHORT_SIDE: f32 = 1.5;
 /// The width of the columns in which a noisy stroke keeps only its first, last and outermost points.
 const COLUMN: f32 = 0.25;
 
 /// What [`thin`] found out about a chain.
 pub(super) struct Thinned {
-    /// How many of its points are left, at the front.
+    /// How many points are left, at the front of the slice.
     pub count: usize,
-    /// How far it travelled along each axis.
+    /// The total distance that the chain travels along each axis.
     pub travel: Vec2,
-    /// It goes up and down many times in each column of pixels.
+    /// Whether the chain goes up and down many times in each column of pixels.
     pub is_noisy: bool,
 }
 
@@ -32,7 +32,7 @@ pub(super) fn thin(points: &mut [Vec2], is_stroke: bool) -> Thinned {
     let is_noisy = (4.0 * travel.min_element() < sides * COLUMN)
         & (travel.max_element() > 8.0 * travel.min_element());
     if is_noisy | (shortest <= NEAREST * NEAREST) | (travel.element_sum() < sides * SHORT_SIDE) {
-        // An area keeps its noise, since each of its pixels shows the share of the sides that pass above.
+        // A fill keeps its noise, since each of its pixels shows the share of the sides that pass above.
         if is_noisy && is_stroke {
             count = keep_extremes(points, travel.min_position());
         }
@@ -75,7 +75,7 @@ fn keep_extremes(points: &mut [Vec2], axis: usize) -> usize {
         }
         let [a, b, c, d] = [first, least.1.min(most.1), least.1.max(most.1), end - 1];
         let mut four = [points[a], points[b], points[c], points[d]];
-        // The sides to the outermost go straight across, so that they make no miters of their own.
+        // The sides to the outermost points go straight across, so that they make no miters of their own.
         if end - first > 4 {
             (four[1][axis], four[2][axis]) = (four[0][axis], four[3][axis]);
             points[kept..kept + 4].copy_from_slice(&four);
@@ -87,11 +87,11 @@ fn keep_extremes(points: &mut [Vec2], axis: usize) -> usize {
     kept
 }
 
-/// Moves to the front those `points` that are neither repeated nor in line with their neighbours, and
-/// counts them.
+/// Moves to the front the `points` that are neither repeated nor collinear with their neighbours, and returns
+/// how many there are.
 fn straighten(points: &mut [Vec2]) -> usize {
-    // The last side begins at `start`, and set out along `way`. The first and the last stay as they are,
-    // since the caps take their angles from them.
+    // The latest side begins at `start`, in the direction `way`. The chain's first and last sides stay as
+    // they are, since the caps take their angles from them.
     let (mut start, mut last, mut way, mut end) = (points[0], points[0], Vec2::ZERO, 0);
     for index in 1..points.len() {
         let (point, step) = (points[index], points[index] - last);

@@ -29,7 +29,7 @@ pub struct FrameReport {
 }
 
 impl FrameReport {
-    /// Each batch.
+    /// The frame's batches, in the order that they were drawn.
     pub fn batches(&self) -> &[BatchReport] {
         &self.batches
     }
@@ -39,33 +39,33 @@ impl FrameReport {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BatchReport {
-    /// Why the batch before it could not go on. Empty for the first.
+    /// Why the previous batch could not go on. Empty for the first batch.
     pub reasons: Reasons,
-    /// The call that began it. Places are only recorded where the state or texture changes, so
-    /// if the batch begins inside a row of calls that share both, it is the row's first call.
+    /// The call that began the batch. Locations are only recorded where the state or texture changes, so if
+    /// the batch begins inside a run of calls that share both, this is the run's first call.
     pub location: &'static Location<'static>,
-    /// What it draws to.
+    /// The surface that the batch draws to.
     pub surface: BatchSurface,
-    /// How many instances it draws.
+    /// How many instances the batch draws.
     pub instances: usize,
     /// The size of each instance's record.
     pub record_bytes: usize,
     /// The blend mode; `Normal` for a mix of normal and additive draws.
     pub blend: Blend,
-    /// Tells its material from the frame's others, counting in the order first used. Other
-    /// values for the uniforms make another material, except those that each instance carries.
+    /// The number of the batch's material within the frame, in order of first use. Different uniform values
+    /// count as another material, except for the uniforms that each instance carries.
     pub material: Option<u32>,
-    /// Whether it is LCD text, which takes two draw calls.
+    /// Whether the batch is LCD text, which takes two draw calls.
     pub is_lcd: bool,
-    /// Whether it holds MSDF text.
+    /// Whether the batch holds MSDF text.
     pub is_msdf: bool,
-    /// How it is clipped.
+    /// How the batch is clipped.
     pub clip: BatchClip,
     pub(crate) textures: SmallVec<[BatchTexture; 8]>,
 }
 
 impl BatchReport {
-    /// What each of its texture slots holds.
+    /// What each of the batch's texture slots holds.
     pub fn textures(&self) -> &[BatchTexture] {
         &self.textures
     }
@@ -95,7 +95,7 @@ pub enum BatchClip {
     EachInstance,
     /// By a rotated or skewed clip.
     Rotated,
-    /// Upright ones with round corners, all of one radius.
+    /// By axis-aligned rectangles with round corners, all of one radius.
     Rounded,
 }
 
@@ -106,13 +106,13 @@ pub enum BatchTexture {
     /// One of the program's textures.
     #[non_exhaustive]
     Texture {
-        /// Tells it from the frame's other textures, counting in the order first drawn.
+        /// The number of the texture within the frame, in the order first drawn.
         number: u32,
-        /// Its width and height.
+        /// The texture's width and height in texels.
         size: [u16; 2],
-        /// Its filter.
+        /// The texture's filter.
         filter: Filter,
-        /// Its wrap.
+        /// The texture's wrap mode.
         wrap: Wrap,
     },
     /// A page of the atlas of small textures, by number.

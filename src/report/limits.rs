@@ -8,13 +8,13 @@ pub(crate) const MAX_FORKS: usize = u16::MAX as usize;
 pub(crate) const MAX_SCOPE_DEPTH: u32 = 1024;
 /// At how many different angles the clips around a draw can be.
 pub(crate) const MAX_CLIP_ANGLES: usize = 16;
-/// The particles that one emitter can hold.
+/// The most particles that one emitter can hold.
 pub(crate) const MAX_PARTICLES: usize = 1 << 22;
-/// The lights in view of one window or target.
+/// The most lights in view of one window or target.
 pub(crate) const MAX_LIGHTS: usize = 1024;
-/// The viewports of one window or target that have an ambient light of their own.
+/// The most viewports of one window or target that can have an ambient light of their own.
 pub(crate) const MAX_AMBIENT_VIEWPORTS: usize = 64;
-/// The edges of all occluders of one window or target.
+/// The most edges in all occluders of one window or target.
 pub(crate) const MAX_OCCLUDER_EDGES: usize = 32_768;
 
 /// How much of a path, a text or a group is kept outside the clip, in device pixels, where a vertex

@@ -17,9 +17,9 @@ pub enum ProblemKind {
     Negative,
     /// A primitive has no points, or more than four.
     PointCount,
-    /// A polyline, polygon or path is past a limit. A stroke may have 8 lengths of dashes. A call
-    /// may have 2 million distinct points, and come to as many dashes or instances in view. Its pixels,
-    /// each counted once for every side near it, may come to 4 billion.
+    /// A polyline, polygon or path is past a limit. A stroke may have 8 dash lengths. A call may have 2
+    /// million distinct points, and produce as many dashes or instances in view. Its pixels, each counted
+    /// once for every side near it, may total 4 billion.
     TooComplex,
     /// A polygon or path was given a paint with a corner radius.
     UnsuitedPaint,
@@ -41,19 +41,19 @@ pub enum ProblemKind {
     TooManyGlyphs,
     /// Scopes, pictures, or clips at different angles are nested past the limit.
     TooDeep,
-    /// The frame or the picture, or its groups, already take as much memory as they may, or it
-    /// already holds 65,535 forks.
+    /// The frame or the picture, or its groups, are at their memory limit, or the frame already holds 65,535
+    /// forks.
     FrameFull,
-    /// A fork was appended to another canvas than the one that it came from, in a later frame, or
-    /// to a group whose target had been read since. Or a canvas that was only lent was replaced.
+    /// A fork was appended to a canvas other than the one that it came from, or in a later frame, or to a
+    /// group whose target had been read since the fork was made. Or a borrowed canvas was replaced.
     StrayFork,
     /// The window or target already has 1,024 lights in view, or 64 viewports with an ambient light.
     TooManyLights,
     /// The occluder would take the window or target past 32,768 edges.
     TooManyOccluders,
-    /// Too many edges are in reach of the lights with shadows, so this one casts none.
+    /// Too many occluder edges are in reach of the lights with shadows, so this light casts none.
     TooManyShadows,
-    /// A light's texture is a render target's, or those of the other lights leave it no room.
+    /// A light's texture belongs to a render target, or the other lights' textures leave no room for it.
     LightTexture,
     /// A material was given a uniform of the wrong name or type, and is drawn without that value.
     /// [`Material::error`](crate::Material::error) says which.
@@ -63,7 +63,7 @@ pub enum ProblemKind {
     Shader,
     /// The browser cannot draw to floating-point texels, so such a target has 8 bits a channel.
     FloatTarget,
-    /// The emitter held 4,194,304 particles, so some were not born.
+    /// The emitter was at its limit of 4,194,304 particles, so some were not emitted.
     TooManyParticles,
 }
 
@@ -128,7 +128,7 @@ impl fmt::Display for ProblemKind {
 }
 
 impl Problem {
-    /// Distinct problems kept for one frame.
+    /// The most distinct problems that are kept for one frame.
     const MAX_KEPT: usize = 64;
 
     pub(super) fn add_to(self, problems: &mut Vec<Self>) {

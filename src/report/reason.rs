@@ -15,7 +15,7 @@ pub enum Reason {
     CommandType,
     /// LCD blending began or ended, or the colour of LCD text changed.
     LcdBlend,
-    /// MSDF text began or ended, or its pixel range or its outline changed. It ends no merged batch.
+    /// MSDF text began or ended, or its pixel range or outline changed. This ends no batch in `Merged` mode.
     Msdf,
     /// Glyphs with a coverage for each colour channel began or ended.
     LcdSampling,
@@ -27,9 +27,9 @@ pub enum Reason {
     /// Sharing the batch would cost more than a draw call: it would put a large area under a more expensive
     /// shader, or many instances in wider records.
     Cost,
-    /// An earlier batch would have taken the draw, but something drawn since may overlap it. It
-    /// comes with the reasons why the last batch would not. Alone, it means that LCD text
-    /// overlaps other LCD text in the batch.
+    /// An earlier batch would have taken the draw, but something drawn since may overlap it. This comes with
+    /// the reasons why the last batch would not take it. Alone, it means that LCD text overlaps other LCD
+    /// text in the batch.
     Overlap,
     /// The batch is the first on another surface: a target, a group or the view.
     Surface,
@@ -84,17 +84,17 @@ impl fmt::Display for Reason {
 pub struct Reasons(u16);
 
 impl Reasons {
-    /// Whether `reason` is one of them.
+    /// Whether `reason` is among the reasons.
     pub fn contains(self, reason: Reason) -> bool {
         self.0 & Self::from(reason).0 != 0
     }
 
-    /// Whether there is none, as for the first batch of a frame.
+    /// Whether there are no reasons, as for the first batch of a frame.
     pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
-    /// Each of them.
+    /// Iterates over the reasons.
     pub fn iter(self) -> impl Iterator<Item = Reason> {
         Reason::ALL.into_iter().filter(move |reason| self.contains(*reason))
     }
@@ -131,7 +131,7 @@ impl fmt::Display for Reasons {
 pub struct Breaks([usize; Reason::ALL.len()]);
 
 impl Breaks {
-    /// The breaks that had `reason` among their reasons.
+    /// How many batch breaks had `reason` among their reasons.
     pub fn count(&self, reason: Reason) -> usize {
         self.0[reason as usize]
     }

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use super::{Breaks, FrameReport, Problem};
 
-/// What one frame cost. `Display` prints it all but the `report`.
+/// What one frame cost. `Display` prints everything but the `report`.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Stats {
@@ -24,19 +24,19 @@ pub struct Stats {
     /// Each batch, with its state and the call that began it.
     pub report: FrameReport,
 
-    /// Draw calls sent to the GPU. Up to three of them find the coverage of paths, and are in no batch.
+    /// Draw calls sent to the GPU. Up to three of them compute the coverage of paths, and are in no batch.
     pub draw_calls: usize,
-    /// How many fewer that is than one for each command.
+    /// How many draw calls batching saved, compared with one for each command.
     pub saved_draw_calls: usize,
     /// Instances drawn: one for each sprite, glyph and primitive, and one or more for each shape.
     pub instances: usize,
     /// Triangles drawn.
     pub triangles: usize,
-    /// The device pixels of the view that were drawn anew: all, unless it is drawn on demand.
+    /// The device pixels of the view that were redrawn: all of them, unless frames are drawn on demand.
     pub redrawn_pixels: usize,
     /// About how many pixels were shaded on all surfaces, each as often as a draw reaches it.
     pub shaded_pixels: usize,
-    /// About how many more were not, as they lie in a sprite's clear margins or behind an opaque draw.
+    /// About how many pixels were not shaded: those in sprites' transparent margins or behind an opaque draw.
     pub saved_pixels: usize,
     /// Instances that were left out because they lie wholly behind an opaque draw.
     pub hidden: usize,
@@ -45,16 +45,15 @@ pub struct Stats {
     pub state_changes: usize,
     /// Bytes of instances and texels sent to the GPU.
     pub uploaded_bytes: usize,
-    /// Shader programs that the frame had to wait for. None after a
-    /// [warm-up](crate::App::warm_up).
+    /// Shader programs that the frame had to wait for. Zero after a [warm-up](crate::App::warm_up).
     pub compiled_shaders: usize,
 
     /// The pages that small textures share.
     pub texture_atlas: AtlasUse,
     /// The pages that hold glyphs.
     pub glyph_atlas: AtlasUse,
-    /// The main memory that is kept for the next frame: room for its draws and laid out text, those
-    /// of forks too. The atlas of glyphs counts here as well as on the GPU.
+    /// The main memory that is kept for the next frame: room for draws and laid out text, including those of
+    /// forks. The glyph atlas counts here as well as on the GPU.
     pub cache_bytes: usize,
     /// The main memory that the whole process keeps for fonts, besides the files that the program opened:
     /// installed fonts that are in use, and outlines that are ready to be rasterised.
@@ -77,11 +76,11 @@ pub struct Stats {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AtlasUse {
-    /// Its pages.
+    /// The number of pages.
     pub pages: usize,
-    /// Their size.
+    /// The size of all pages, in bytes.
     pub bytes: usize,
-    /// How much of that holds something.
+    /// How many of those bytes are in use.
     pub used_bytes: usize,
 }
 
@@ -91,15 +90,15 @@ pub struct AtlasUse {
 pub struct Resources {
     /// Textures, atlas pages included.
     pub textures: usize,
-    /// Their size, mipmaps included.
+    /// The size of the textures in bytes, mipmaps included.
     pub texture_bytes: usize,
     /// Render targets, and the pooled surfaces of groups.
     pub surfaces: usize,
-    /// Their size.
+    /// The size of the surfaces in bytes.
     pub surface_bytes: usize,
     /// Instance buffers.
     pub buffers: usize,
-    /// Their size.
+    /// The size of the instance buffers in bytes.
     pub buffer_bytes: usize,
     /// Compiled shader programs.
     pub programs: usize,
@@ -115,7 +114,7 @@ impl Stats {
         self.in_views(self.shaded_pixels)
     }
 
-    /// So many `pixels` as a multiple of the view's.
+    /// `pixels` divided by the number of pixels in the view.
     pub(crate) fn in_views(&self, pixels: usize) -> f32 {
         pixels as f32 / self.view_pixels.max(1) as f32
     }

@@ -13,7 +13,7 @@ pub(crate) struct Tally {
     pub culled: usize,
     pub skipped: usize,
     pub problems: Vec<Problem>,
-    /// As it was when the frame ended.
+    /// The use of the glyph atlas when the frame ended.
     pub glyph_atlas: AtlasUse,
     pub cache_bytes: usize,
     pub font_bytes: usize,
@@ -24,7 +24,7 @@ pub(crate) struct Tally {
 impl Tally {
     #[cold]
     pub fn skip(&mut self, kind: ProblemKind, location: CallSite) {
-        // Problems are printed when the frame ends, which a loop that runs away may not let it.
+        // Problems are printed when the frame ends, which a runaway loop may prevent, so this warns at once.
         static FIRST_FULL_FRAME: Once = Once::new();
         if kind == ProblemKind::FrameFull {
             let warning = "the frame is full, so further draws are left out: does a loop run away?";
@@ -35,7 +35,7 @@ impl Tally {
         self.note(kind, location);
     }
 
-    /// Reports a problem that leaves no call out.
+    /// Reports a problem without counting a skipped call.
     #[cold]
     pub fn note(&mut self, kind: ProblemKind, location: CallSite) {
         Problem { kind, location }.add_to(&mut self.problems);

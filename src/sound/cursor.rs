@@ -2,9 +2,9 @@
 
 use super::Frame;
 
-/// Where a [`Cursor`] reads.
+/// The source of samples that a [`Cursor`] reads.
 pub(super) trait Samples {
-    /// Those from `first` on, if they are at hand.
+    /// The four samples from `first` on, if they are available without decoding.
     fn four(&self, first: usize) -> Option<[Frame; 4]>;
     fn one(&mut self, index: usize) -> Frame;
 }
@@ -26,7 +26,7 @@ pub(super) struct Cursor {
     position: f64,
     /// Where the sound or its loop ends.
     len: usize,
-    /// The sample that follows the last.
+    /// The sample that playback jumps to after the last, if the sound loops.
     loop_start: Option<usize>,
     has_looped: bool,
 }

@@ -4,13 +4,13 @@ use super::Frame;
 
 /// What a sample past full scale is brought down to.
 const CEILING: f32 = 0.99;
-/// The gain takes a new course once in so many samples, and looks twice as far ahead. It looks only
-/// within the block that it is given, so it adds no delay.
+/// The gain's slope is recomputed every this many samples, looking twice as far ahead. The look-ahead stays
+/// within the block being mixed, so it adds no delay.
 const STEP: usize = 64;
 /// How long the gain stays down after a peak. This is over half a cycle of the lowest tones, which
 /// would otherwise be distorted.
 const HOLD_SECONDS: f32 = 0.05;
-/// How quickly it then comes back.
+/// How quickly the gain recovers after the hold.
 const RELEASE_DECIBELS_A_SECOND: f32 = 60.0;
 
 #[derive(Clone, Debug)]

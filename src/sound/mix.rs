@@ -32,12 +32,12 @@ pub(super) struct Slot {
     bus: Bus,
     /// Shared with the voice's handles.
     playback: Arc<Mutex<Playback>>,
-    /// It is fading out to make room for another.
+    /// Whether the voice is fading out to make room for another.
     gives_way: bool,
 }
 
 impl Slot {
-    /// Whether it has ended, or is paused with no handle left to resume it.
+    /// Whether the voice has ended, or is paused with no handle left to resume it.
     fn is_over(&self) -> bool {
         let has_handle = Arc::strong_count(&self.playback) > 1;
         let playback = lock(&self.playback);
@@ -46,10 +46,10 @@ impl Slot {
 }
 
 pub(super) struct Mix {
-    /// The oldest is first.
+    /// The voices, oldest first.
     slots: Vec<Slot>,
     volume: Ramp,
-    /// Those whose volume has been set. Each of their voices has a copy, which moves in step.
+    /// The buses whose volume has been set. Each of their voices has a copy of the ramp, which moves in step.
     buses: Vec<(Bus, Ramp)>,
     limiter: Limiter,
 }
@@ -102,7 +102,7 @@ impl Mix {
         self.volume.ask(valid_volume(volume), 0.0, is_heard);
     }
 
-    /// Its volume.
+    /// The volume ramp of `bus`.
     pub fn bus(&self, bus: Bus) -> Ramp {
         self.buses.iter().find(|it| it.0 == bus).map_or(Ramp::new(1.0), |it| it.1)
     }
@@ -116,15 +116,15 @@ impl Mix {
         self.buses.push((bus, ramp));
     }
 
-    /// Begins all that the program has asked for since the last time, and gives whether there was
-    /// anything. Until then, [`render`](Self::render) goes on as if there had been no call.
+    /// Applies all changes that the program has asked for since the last call, and returns whether there were
+    /// any. Until then, [`render`](Self::render) ignores them.
     pub fn begin_changes(&mut self) -> bool {
         self.buses.iter_mut().for_each(|(_, ramp)| _ = ramp.begin());
         let voices = self.slots.iter().map(|slot| lock(&slot.playback).begin_changes());
         voices.fold(self.volume.begin(), |any, has_changed| any | has_changed)
     }
 
-    /// Fills `out` with the next samples, of which there are `rate` a second.
+    /// Fills `out` with the next samples, at `rate` samples a second.
     pub fn render(&mut self, out: &mut [Frame], rate: u32) {
         out.fill([0.0; 2]);
         for slot in &self.slots {
@@ -150,7 +150,7 @@ impl Mix {
         self.slots.iter().filter(|slot| !lock(&slot.playback).has_ended()).count()
     }
 
-    /// A copy that no handle reaches. It renders what this one will if the program changes nothing.
+    /// A copy that no `Voice` controls. It renders what this mix will, if the program changes nothing.
     #[cfg(target_arch = "wasm32")]
     pub fn fork(&self) -> Self {
         let copy = |slot: &Slot| Slot {

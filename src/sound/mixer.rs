@@ -17,7 +17,7 @@ pub(crate) struct Mixer {
     mix: Arc<Mutex<Mix>>,
     has_played: bool,
     has_been_full: bool,
-    /// Set if it mixes only when it is told to.
+    /// The output of an offline mixer, which mixes only when it is told to. None if it plays on a device.
     heard: Option<VecDeque<Frame>>,
     /// The samples of an offline mix before its first sound, which take no memory.
     silence: usize,
@@ -56,7 +56,7 @@ impl Mixer {
 
     pub fn set_bus_volume(&mut self, bus: Bus, volume: f32, seconds: f32) {
         lock(&self.mix).set_bus_volume(bus, volume, seconds);
-        // A fade runs its course with no voice too.
+        // The output is started so that a fade advances even with no voice playing.
         if seconds > 0.0 {
             self.start();
         }
@@ -75,7 +75,7 @@ impl Mixer {
         drop(self.mix.try_lock().map(|mut mix| mix.take_finished()));
     }
 
-    /// Mixes the next `seconds`, if it is offline.
+    /// Mixes the next `seconds`, if the mixer is offline.
     pub fn advance(&mut self, seconds: f64) {
         let Some(heard) = &mut self.heard else { return };
         let count = (seconds * f64::from(RATE)).round() as usize;

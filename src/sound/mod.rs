@@ -26,12 +26,12 @@ use crate::assets::file::{self, Disk, Files};
 use crate::error::{Error, ErrorKind, Result};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
-/// The samples a second of the mix, unless the device has a rate of its own.
+/// The sample rate of the mix in Hz, unless the device has a rate of its own.
 const RATE: u32 = 48_000;
-/// Samples are cut off here, far past full scale, so that no sum of them overflows.
+/// Samples are clamped to this, far past full scale, so that no sum of them overflows.
 const LOUDEST_SAMPLE: f32 = 65_536.0;
 
-/// A file of more samples than this is streamed. Up to here they take 2 MB, and are decoded in about a frame.
+/// A file of more samples than this is streamed. This many take 2 MB, and are decoded in about a frame.
 const MOST_DECODED_WHOLE: usize = 1 << 18;
 
 /// The left and the right sample of one moment.
@@ -42,12 +42,12 @@ type Frame = [f32; 2];
 pub struct Bus(&'static str);
 
 impl Bus {
-    /// That of every sound that is given no other.
+    /// The default bus of every sound.
     pub const EFFECTS: Self = Self::named("effects");
-    /// For music.
+    /// A bus for music.
     pub const MUSIC: Self = Self::named("music");
 
-    /// Any other, as for speech. Those of one name are the same.
+    /// The bus called `name`, such as one for speech. Buses with the same name are the same bus.
     pub const fn named(name: &'static str) -> Self {
         Self(name)
     }
@@ -59,8 +59,8 @@ enum Storage {
     Streamed(Arc<Track>),
 }
 
-/// An effect or a piece of music, and how to play it. It is cheap to clone. A file of over about five
-/// seconds is kept as it is, and decoded while it plays.
+/// An effect or a piece of music, and how to play it. It is cheap to clone. A file of over about five seconds
+/// is streamed: it is kept in memory undecoded, and decoded while it plays.
 ///
 /// Each of [`volume`](Self::volume), [`pitch`](Self::pitch) and their like gives a copy with that
 /// one setting replaced: `sound.volume(0.1).volume(0.8)` plays at 0.8.
@@ -79,7 +79,7 @@ enum Storage {
 pub struct Sound {
     storage: Storage,
     len: usize,
-    /// The samples that its file says to repeat.
+    /// The loop that the file specifies, in samples.
     own_loop: Range<usize>,
     warnings: Arc<[Error]>,
     rate: u32,
@@ -96,8 +96,8 @@ impl Sound {
     /// The most samples that a sound can have in each channel: 23 minutes at 48 kHz.
     pub const MAX_SAMPLES: usize = 1 << 26;
 
-    /// Reads an Ogg Vorbis or WAV file, or with the features `mp3` and `flac` one of those. More
-    /// than two channels are mixed down to stereo.
+    /// Reads an Ogg Vorbis or WAV file, or an MP3 or FLAC file with the feature `mp3` or `flac`. More than
+    /// two channels are mixed down to stereo.
     ///
     /// A mistake in the file that costs no samples, such as a wrong size in a header, is one of
     /// its [`warnings`](Self::warnings). Damage is an error.
@@ -110,7 +110,7 @@ impl Sound {
         Self::decode(bytes.into(), Some(path)).map_err(|error| error.in_file(path))
     }
 
-    /// The same from the contents of such a file.
+    /// Reads a sound from the contents of a file, in any format that `open` accepts.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         file::check_len(bytes.len(), MAX_FILE_BYTES)?;
         Self::decode(bytes.into(), None)
@@ -176,62 +176,62 @@ impl Sound {
         }
     }
 
-    /// What was wrong in its file, and was passed over. Each was printed when the file was read.
+    /// The mistakes in the sound's file that were tolerated. Each was printed when the file was read.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
 
-    /// Its length in seconds, at a pitch of 1.
+    /// The sound's length in seconds, at a pitch of 1.
     pub fn duration(&self) -> f32 {
         self.len as f32 / self.rate as f32
     }
 
-    /// The seconds that [`looping`](Self::looping) repeats: those between the loop points of its file, or all.
+    /// The range in seconds that [`looping`](Self::looping) repeats: the file's loop points, or else all.
     pub fn loop_points(&self) -> Range<f64> {
         let seconds = |sample: usize| sample as f64 / f64::from(self.rate);
         seconds(self.own_loop.start)..seconds(self.own_loop.end)
     }
 
-    /// At this volume, from 0 to 16, where 1 is as it was recorded and 0.5 is half that amplitude.
+    /// A copy that plays at this volume, from 0 to 16, where 1 is as recorded and 0.5 is half that amplitude.
     #[must_use]
     pub fn volume(&self, volume: f32) -> Self {
         Self { volume, ..self.clone() }
     }
 
-    /// At this many times its recorded speed, from 1/16 to 16: 2 is an octave up.
+    /// A copy that plays at this many times the recorded speed, from 1/16 to 16: 2 is an octave up.
     #[must_use]
     pub fn pitch(&self, pitch: f32) -> Self {
         Self { pitch, ..self.clone() }
     }
 
-    /// From -1 for the left to 1 for the right, at the same power.
+    /// A copy that is panned from -1 for the left to 1 for the right, at constant power.
     #[must_use]
     pub fn pan(&self, pan: f32) -> Self {
         Self { pan, ..self.clone() }
     }
 
-    /// Rising from silence over `seconds`. Beside a [`Voice::stop`] of the same length, that is a
-    /// crossfade of even power.
+    /// A copy that fades in from silence over `seconds`. Together with a [`Voice::stop`] of the same length,
+    /// that makes an equal-power crossfade.
     #[must_use]
     pub fn fade_in(&self, seconds: f32) -> Self {
         Self { fade_in: seconds, ..self.clone() }
     }
 
-    /// On this bus, in place of [`Bus::EFFECTS`].
+    /// A copy that plays on this bus, in place of [`Bus::EFFECTS`].
     #[must_use]
     pub fn bus(&self, bus: Bus) -> Self {
         Self { bus, ..self.clone() }
     }
 
-    /// Repeated with no gap, until it is [stopped](Voice::stop). If its file has loop points, it plays
-    /// from its start and then repeats what is between them.
+    /// A copy that loops with no gap, until it is [stopped](Voice::stop). If the file has loop points, the
+    /// sound plays from its start and then repeats what is between them.
     #[must_use]
     pub fn looping(&self) -> Self {
         Self { repeats: Some(self.own_loop.clone()), ..self.clone() }
     }
 
-    /// Repeated from `seconds` to its end, whatever its file says. The loop starts at the nearest
-    /// sample. Past the first minute, it takes an `f64` to name each.
+    /// A copy that loops from `seconds` to the end, whatever the file's loop points. The loop starts at the
+    /// nearest sample. Past the first minute, only an `f64` is precise enough to name every sample.
     #[must_use]
     pub fn looping_from(&self, seconds: impl Into<f64>) -> Self {
         let start = (seconds.into() * f64::from(self.rate)).round() as usize;

@@ -6,19 +6,19 @@ use super::cursor::{Cursor, Samples};
 use super::ramp::Ramp;
 use super::{Frame, Sound};
 
-/// While anything changes, the gains are worked out once in so many samples, and interpolated.
+/// While any ramp moves, the gains are computed every this many samples, and interpolated.
 const GAIN_STEP: usize = 32;
 
 /// Each thing that a program can change has a ramp of its own, so no call undoes another's work.
 #[derive(Clone, Debug)]
 pub(super) struct Playback {
     cursor: Cursor,
-    /// The sound's samples a second.
+    /// The sound's sample rate in Hz.
     rate: f64,
     seconds: f64,
     is_loop: bool,
     volume: Ramp,
-    /// A copy of the volume of its bus.
+    /// A copy of the volume of the voice's bus.
     pub bus: Ramp,
     pitch: Ramp,
     /// From 0 for the left to 1 for the right.
@@ -27,7 +27,7 @@ pub(super) struct Playback {
     fade_in: Ramp,
     pause: Ramp,
     stop: Ramp,
-    /// The mixer has taken it up.
+    /// Whether the mixer has started the voice.
     has_begun: bool,
 }
 
@@ -88,25 +88,25 @@ impl Playback {
         self.has_begun
     }
 
-    /// Whether a pause has faded it out.
+    /// Whether a pause has faded the voice out.
     pub fn is_paused(&self) -> bool {
         self.pause.rests_at_zero()
     }
 
-    /// Whether no call can make it heard again.
+    /// Whether the voice is over, so that no call can make it heard again.
     pub fn has_ended(&self) -> bool {
         self.cursor.is_at_end()
             || self.stop.rests_at_zero()
             || self.is_stopped() && self.is_paused()
     }
 
-    /// In seconds.
+    /// The position in the sound, in seconds.
     pub fn position(&self) -> f64 {
         self.cursor.position() / self.rate
     }
 
-    /// How much would be lost if it ended now: its volume times the time that it has left. A loop
-    /// counts as repeated many times, and a silent voice as a quiet one, since it may be turned up.
+    /// How much would be lost by ending the voice: its volume times the time that it has left. A loop counts
+    /// as repeated many times, and a silent voice as a quiet one, since it may be turned up.
     pub fn importance(&self) -> f64 {
         let own = if self.is_loop { 1e6 * self.seconds } else { self.seconds - self.position() };
         let until_stop = if self.is_stopped() { self.stop.seconds_left() } else { f64::INFINITY };
@@ -118,13 +118,13 @@ impl Playback {
         [volume, bus, pitch, side, fade_in, pause, stop]
     }
 
-    /// Begins what was asked for since the last time, and gives whether there was anything.
+    /// Applies the changes asked for since the last call, and returns whether there were any.
     pub fn begin_changes(&mut self) -> bool {
         let is_new = !std::mem::replace(&mut self.has_begun, true);
         self.ramps().into_iter().fold(is_new, |has_changed, ramp| ramp.begin() | has_changed)
     }
 
-    /// Adds its next samples to `out`, which has `rate` of them a second.
+    /// Adds the voice's next samples to `out`, whose sample rate is `rate`.
     pub fn mix(&mut self, samples: &mut impl Samples, mut out: &mut [Frame], rate: f64) {
         let mut gains = self.gains();
         while self.has_begun && !out.is_empty() && !self.has_ended() {
@@ -158,7 +158,7 @@ impl Playback {
     }
 }
 
-/// The gain at `share` of a fade. The squares of those at `share` and at `1 - share` sum to 1.
+/// The gain at `share` of a fade. The squares of the gains at `share` and at `1 - share` sum to 1.
 fn equal_power(share: f64) -> f64 {
     (share * FRAC_PI_2).sin()
 }
@@ -171,13 +171,13 @@ fn valid_pitch(pitch: f32) -> f64 {
     within(pitch, 1.0 / 16.0, 16.0, 1.0)
 }
 
-/// The share of a fade from left to right at which the sides have `1 - pan` and `1 + pan` of their
-/// usual power.
+/// Converts `pan` to a position, from 0 to 1, in an equal-power fade from left to right, at which the sides
+/// have `1 - pan` and `1 + pan` of their usual power.
 fn side_of(pan: f32) -> f64 {
     within(pan, -1.0, 1.0, 0.0).asin() / PI + 0.5
 }
 
-/// One NaN in the mix would silence everything.
+/// Clamps `value` and replaces NaN, because one NaN in the mix would silence everything.
 fn within(value: f32, least: f32, most: f32, for_nan: f32) -> f64 {
     f64::from(if value.is_nan() { for_nan } else { value.clamp(least, most) })
 }

@@ -24,17 +24,17 @@ impl Ramp {
         self.value
     }
 
-    /// Where the calls so far will leave it.
+    /// The value that the ramp will end at, counting a change that has not begun.
     pub fn target(&self) -> f64 {
         self.asked.map_or(self.target, |(target, _)| target)
     }
 
-    /// How long it will take to get there.
+    /// The seconds until the ramp reaches its target.
     pub fn seconds_left(&self) -> f64 {
         self.asked.map_or(self.seconds_left, |(_, seconds)| seconds)
     }
 
-    /// Whether it is 0, and will stay so.
+    /// Whether the value is 0, and will stay so.
     pub fn rests_at_zero(&self) -> bool {
         self.value == 0.0 && self.target() == 0.0
     }
@@ -58,7 +58,7 @@ impl Ramp {
         }
     }
 
-    /// Gives whether a change was asked for.
+    /// Starts the change that was asked for, and returns whether there was one.
     pub fn begin(&mut self) -> bool {
         self.asked.take().map(|asked| (self.target, self.seconds_left) = asked).is_some()
     }

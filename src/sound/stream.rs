@@ -11,31 +11,31 @@ use crate::platform::log;
 
 /// The samples that are decoded at a time.
 const BLOCK: usize = 4096;
-/// Enough for both sides of a loop's seam. In a browser they also last from the end of the queue back
-/// to the present, so that each is decoded once.
+/// How many decoded blocks are cached: enough for both sides of a loop's seam. In a browser they also span
+/// the whole queue back to the present, so that each block is decoded once.
 const BLOCKS_KEPT: usize = if cfg!(target_arch = "wasm32") { 48 } else { 4 };
 
 /// A file, and where its sound is in it. All its parts have one rate.
 pub(super) struct Track {
     pub file: Vec<u8>,
     pub parts: Vec<Part>,
-    /// Tells of damage that only decoding finds.
+    /// Makes sure that damage which only decoding finds is reported once.
     pub warning: Once,
 }
 
-/// One voice's way through a track.
+/// The decoding state of one voice that plays a track.
 pub(super) struct Stream {
     track: Arc<Track>,
-    /// With the number of its part.
+    /// The current decoder, with the index of its part.
     reader: Option<(usize, PartReader)>,
-    /// Each with the place of its first sample. The oldest is first.
+    /// Decoded blocks, oldest first, each with the index of its first sample.
     blocks: VecDeque<(usize, Vec<Frame>)>,
     /// The block that was last used.
     current: usize,
 }
 
 impl Stream {
-    /// Sets the decoder up, which takes too long for the device's thread.
+    /// Sets the decoder up in advance, because that takes too long for the device's thread.
     pub fn new(track: Arc<Track>) -> Self {
         let mut stream = Self { track, reader: None, blocks: VecDeque::new(), current: 0 };
         stream.one(0);

@@ -5,31 +5,31 @@ use std::sync::{Arc, Mutex};
 use super::playback::Playback;
 use crate::platform::sync;
 
-/// One playing of a [`Sound`](crate::Sound), which goes on if this is dropped.
+/// A handle to one playback of a [`Sound`](crate::Sound). The sound goes on if the handle is dropped.
 ///
-/// Each change takes the `seconds` that it is given, and at least 5 ms so as not to click. It runs
-/// beside the other changes, during a pause too. Asking again for the same thing never delays it,
-/// so any call can be made in every frame. With fewer seconds than are left, it hastens it.
+/// Each change takes the `seconds` that it is given, and at least 5 ms so as not to click. It runs beside the
+/// other changes, during a pause too. Repeating a change never delays it, so any call can be made in every
+/// frame. Repeating it with fewer seconds than are left speeds it up.
 #[derive(Clone, Debug, Default)]
 pub struct Voice(pub(super) Option<Arc<Mutex<Playback>>>);
 
 impl Voice {
-    /// Moves evenly to another [volume](crate::Sound::volume).
+    /// Fades linearly to another [volume](crate::Sound::volume) over `seconds`.
     pub fn set_volume(&self, volume: f32, seconds: f32) {
         self.with(|it| it.set_volume(volume, seconds));
     }
 
-    /// Slides to another [pitch](crate::Sound::pitch).
+    /// Slides to another [pitch](crate::Sound::pitch) over `seconds`.
     pub fn set_pitch(&self, pitch: f32, seconds: f32) {
         self.with(|it| it.set_pitch(pitch, seconds));
     }
 
-    /// Moves to another [pan](crate::Sound::pan).
+    /// Moves to another [pan](crate::Sound::pan) over `seconds`.
     pub fn set_pan(&self, pan: f32, seconds: f32) {
         self.with(|it| it.set_pan(pan, seconds));
     }
 
-    /// Fades out, and keeps its place.
+    /// Fades out over `seconds` and pauses, keeping the position in the sound.
     pub fn pause(&self, seconds: f32) {
         self.with(|it| it.pause(seconds));
     }
@@ -39,17 +39,17 @@ impl Voice {
         self.with(|it| it.resume(seconds));
     }
 
-    /// Fades out for good.
+    /// Fades out over `seconds` and ends the voice for good.
     pub fn stop(&self, seconds: f32) {
         self.with(|it| it.stop(seconds));
     }
 
-    /// False once it has ended, or a pause or a stop has faded it out. The default voice is silent.
+    /// False once the voice has ended, or a pause or a stop has faded it out. The default voice is silent.
     pub fn is_playing(&self) -> bool {
         self.with(|it| !it.is_paused() && !it.has_ended())
     }
 
-    /// How many seconds into its sound it is.
+    /// The playback position in the sound, in seconds.
     pub fn position(&self) -> f64 {
         self.with(|it| it.position())
     }

@@ -3,7 +3,7 @@
 /// What a file holds.
 pub(super) enum ImageFormat {
     Png,
-    /// A format whose decoder is behind the feature of its name.
+    /// A format whose decoder is behind the Cargo feature of the same name.
     Optional(&'static str),
     /// An image format that has no decoder here, by its usual name.
     Other(&'static str),

@@ -9,7 +9,7 @@ use crate::error::Result;
 #[cfg_attr(not(feature = "sheets"), allow(dead_code))]
 pub(in crate::assets) struct Frames {
     pub images: Vec<Image>,
-    /// By frame. Empty for a still image.
+    /// The duration of each frame. Empty for a still image.
     pub seconds: Vec<f32>,
     #[cfg(feature = "sheets")]
     pub tags: Vec<crate::assets::tag::Tag>,
@@ -19,8 +19,8 @@ pub(in crate::assets) struct Frames {
 }
 
 impl Frames {
-    /// Takes up to `most` frames of this size from `next`, which draws each into the bytes of the one
-    /// before and gives its seconds. It stops before they are too many for one sheet.
+    /// Collects up to `most` frames of this size. `next` draws each frame over the pixels of the previous one
+    /// and returns its duration in seconds. Fails as soon as the frames would not fit in one sheet.
     #[cfg_attr(not(any(feature = "gif", feature = "webp", feature = "aseprite")), allow(dead_code))]
     pub(super) fn collect(
         [width, height]: [u32; 2],
@@ -54,7 +54,7 @@ impl From<Image> for Frames {
     }
 }
 
-/// The seconds of a frame of a GIF or a WebP. Browsers show the very shortest for a tenth.
+/// The duration in seconds of a GIF or WebP frame. As in browsers, 10 ms or less counts as 0.1 seconds.
 #[cfg(any(feature = "gif", feature = "webp"))]
 pub(super) fn shown_for(millis: u32) -> f32 {
     if millis <= 10 { 0.1 } else { millis as f32 / 1000.0 }

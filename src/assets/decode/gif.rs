@@ -14,7 +14,7 @@ pub(super) fn decode(bytes: &[u8], most: usize) -> Result<Frames> {
     options.set_memory_limit(MemoryLimit::Unlimited);
     let mut decoder = options.read_info(bytes).map_err(explain)?;
     let [width, height] = [decoder.width(), decoder.height()].map(usize::from);
-    // What the last frame wants put back, by the places of its pixels.
+    // The pixels that the previous frame's disposal method restores, each with its index.
     let mut restored = Vec::<(usize, [u8; 4])>::new();
     Frames::collect([width as u32, height as u32], most, |rgba| {
         let Some(frame) = decoder.next_frame_info().map_err(explain)?.cloned() else {

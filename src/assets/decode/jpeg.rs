@@ -19,10 +19,10 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     decode_as_it_is(&with_end_guard).or_else(|_| decode_as_it_is(bytes).and(Err(truncated("JPEG"))))
 }
 
-/// A progressive image with a run of 1 bits before its end marker. The decoder would make up
-/// whatever the last scan lacks. But no Huffman code is all ones, so now it fails if it gets there.
+/// A copy of a progressive JPEG with a run of 1 bits before its end marker. The decoder would invent whatever
+/// the last scan lacks, but no Huffman code is all ones, so it fails on reaching this guard.
 ///
-/// With no end marker it is an error: whole scans may be missing, which would only blur it.
+/// A missing end marker is an error: whole scans may be missing, which would only blur the image.
 fn with_end_guard(bytes: &[u8]) -> Option<Result<Vec<u8>>> {
     const ONES: [u8; 2] = [0xff, 0];
     const END: [u8; 2] = [0xff, 0xd9];

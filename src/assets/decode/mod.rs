@@ -41,8 +41,8 @@ impl Image {
         Ok(frames.map_err(|error| error.in_file(path))?.into_first(Some(path)))
     }
 
-    /// Decodes a PNG or, each with the feature of its name, a JPEG, a WebP, a GIF, a QOI or an Aseprite
-    /// file. Of an animation it gives the first frame.
+    /// Decodes a PNG, or a JPEG, WebP, GIF, QOI or Aseprite file if the feature of that name is on. An
+    /// animation gives its first frame.
     ///
     /// Sixteen-bit channels are rounded to eight, an animated PNG gives its default image, and a
     /// photograph is turned upright as its Exif data asks. Colour profiles are ignored. Data that is

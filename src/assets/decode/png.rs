@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Image> {
     let mut decoder = Decoder::new(Cursor::new(bytes));
-    // Leaves grey or RGB, with alpha, at 8 or 16 bits.
+    // These transformations give grey or RGB, with alpha, at 8 or 16 bits.
     decoder.set_transformations(Transformations::EXPAND | Transformations::ALPHA);
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);

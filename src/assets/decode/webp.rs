@@ -10,7 +10,7 @@ use crate::assets::image::byte_len;
 use crate::error::{Error, Result};
 
 pub(super) fn decode(bytes: &[u8], most: usize) -> Result<Frames> {
-    // The decoder would make up the end of a lossy image.
+    // The length is checked here because the decoder would invent the end of a truncated lossy image.
     let stated = bytes[4..].first_chunk().map_or(0, |len| u32::from_le_bytes(*len));
     if (bytes.len() as u64) < u64::from(stated) + 8 {
         return Err(truncated("WebP"));

@@ -16,7 +16,7 @@ struct Block<'a> {
     fields: Vec<(&'a str, &'a str)>,
 }
 
-/// Whether the text starts with an image's name and a field of a page.
+/// Whether the text looks like a libGDX atlas: it starts with an image's name and a field of a page.
 pub(super) fn is_one(text: &str) -> bool {
     let mut lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
     let key = lines.nth(1).and_then(|line| line.split_once(':')).map(|(key, _)| key.trim());
@@ -81,7 +81,7 @@ impl Block<'_> {
         self.find(key).map(read).transpose()
     }
 
-    /// Two pairs, from one field of the new form or two of the old.
+    /// Reads two pairs of numbers, from one field of the new format or two fields of the old.
     fn pairs(&self, new: &str, old: [&str; 2], place: &str) -> Result<Option<[Vec2; 2]>> {
         let both = self.numbers(new, place)?.map(|[a, b, c, d]| [vec2(a, b), vec2(c, d)]);
         let apart = self.numbers(old[0], place)?.zip(self.numbers(old[1], place)?);

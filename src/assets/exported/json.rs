@@ -1,4 +1,4 @@
-//! JSON whose objects keep their order and their repeated keys, and whose values know their place.
+//! JSON whose objects keep their order and their repeated keys, and whose values know their path.
 //!
 //! `serde_json::Value` drops repeated keys, and keeps order only under a feature that would change
 //! it for the whole program.
@@ -37,7 +37,7 @@ pub(crate) fn parse(text: &str) -> Result<Value> {
     })
 }
 
-/// Reads a value that lies within so many others.
+/// Deserialises a value at this depth of nesting.
 #[derive(Clone, Copy)]
 struct Depth(usize);
 
@@ -104,7 +104,7 @@ impl<'de> Visitor<'de> for Depth {
     }
 }
 
-/// A value and the way to it, which it displays as: `frames[3].frame.w`.
+/// A value and its path from the root. It displays as that path: `frames[3].frame.w`.
 #[derive(Clone, Copy)]
 pub(crate) struct Node<'a> {
     value: &'a Value,
@@ -122,7 +122,7 @@ impl<'a> Node<'a> {
         Self { value, parent: None }
     }
 
-    /// Its key, if it is a member of an object.
+    /// The node's key, if it is a member of an object.
     pub fn key(&self) -> Option<&'a str> {
         if let Some((_, JsonPathPart::Key(key))) = self.parent { Some(key) } else { None }
     }
@@ -177,7 +177,7 @@ impl<'a> Node<'a> {
         self.exact().map(|number| number as f32)
     }
 
-    /// Aseprite writes some numbers in quotes.
+    /// The number as an `f64`. Text is parsed too, because Aseprite writes some numbers in quotes.
     pub fn exact(&self) -> Result<f64> {
         let number = match self.value {
             Value::Number(number) => Some(*number),

@@ -33,8 +33,8 @@ pub(crate) fn text(bytes: &[u8]) -> Result<Cow<'_, str>> {
     encoding::decode(bytes)
 }
 
-/// Where the file is that `file` calls `name`. Tools write paths that hold only on the artist's
-/// machine, so one that is not there is also looked for right beside `file`.
+/// Resolves the path `name` that is written in `file`. Tools write paths that are valid only on the artist's
+/// machine, so a missing file is also looked for right beside `file`.
 pub(crate) fn locate(files: &dyn Files, file: &Path, name: &str) -> PathBuf {
     let (folder, name) = (file.parent().unwrap_or(Path::new("")), name.replace('\\', "/"));
     let beside = folder.join(name.rsplit('/').next().unwrap_or_default());
@@ -43,16 +43,16 @@ pub(crate) fn locate(files: &dyn Files, file: &Path, name: &str) -> PathBuf {
     if files.lacks(&named) && !files.lacks(&beside) { beside } else { named }
 }
 
-/// Opens the image that `file` calls `name`. If that `is_only` one and is not there, the two may have
-/// been renamed together, so the PNG with the name of `file` stands for it.
+/// Opens the image that `file` calls `name`. If it is the only image (`is_only`) and is missing, both files
+/// may have been renamed together, so the PNG with the name of `file` is used instead.
 fn image(files: &dyn Files, file: &Path, name: &str, is_only: bool) -> Result<Image> {
     let (named, twin) = (locate(files, file, name), file.with_extension("png"));
     let is_renamed = is_only && files.lacks(&named) && !files.lacks(&twin);
     files.image(if name.is_empty() || is_renamed { &twin } else { &named })
 }
 
-/// Opens the page that the font `file` calls `name`. In a libGDX skin that is no file, but a region
-/// of the atlas beside the font, with the page's name or the font's.
+/// Opens the page that the font `file` calls `name`. In a libGDX skin the page is not a file, but a region of
+/// the atlas beside the font, with the page's name or the font's.
 pub(crate) fn font_page(
     files: &dyn Files,
     file: &Path,
@@ -78,7 +78,7 @@ pub(crate) fn font_page(
     image(files, file, name, is_only)
 }
 
-/// `error` as a fault of `file`. If it is about another file that this one names, it says both.
+/// Attributes `error` to `file`. If the error is about another file that `file` refers to, it names both.
 pub(crate) fn reached_from(file: &Path, error: Error) -> Error {
     match error.path() {
         Some(own) if own != file => Error::new(error.kind(), error.to_string()).in_file(file),

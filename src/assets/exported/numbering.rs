@@ -10,16 +10,16 @@ use foldhash::{HashMap, HashSet};
 use super::{Warnings, corrupt};
 use crate::assets::tag::Tag;
 
-/// How the frames of a sheet and those of its sprite go together.
+/// The mapping between the frames of a sheet and those of the Aseprite sprite that it was exported from.
 pub(super) struct Numbering {
     /// The sprite's number for each frame of the sheet.
     pub numbers: Vec<usize>,
-    /// For each of those numbers, the frame that tags play.
+    /// For each frame number of the sprite, the frame of the sheet that tags play.
     pub frames: BTreeMap<usize, usize>,
 }
 
 impl Numbering {
-    /// Tags play the first frame with each number, of those that are `is_played`.
+    /// For each number, tags play the first frame that has it and for which `is_played` is true.
     fn new(numbers: Vec<usize>, is_played: impl Fn(usize) -> bool) -> Self {
         let played = (0..numbers.len()).rev().filter(|frame| is_played(*frame));
         Self { frames: played.map(|frame| (numbers[frame], frame)).collect(), numbers }
@@ -30,8 +30,8 @@ impl Numbering {
     }
 }
 
-/// The numbering of the frames with these `names`. If the export is of some tags alone, it takes the
-/// others out of `tags`.
+/// The numbering of the frames with these `names`. If the export holds only some of the tags, the other tags
+/// are removed from `tags`.
 pub(super) fn of_export(names: &[&str], tags: &mut Vec<Tag>, warnings: &Warnings) -> Numbering {
     let count = names.len();
     let all_fit = tags.iter().all(|tag| tag.to < count);
@@ -45,7 +45,7 @@ pub(super) fn of_export(names: &[&str], tags: &mut Vec<Tag>, warnings: &Warnings
     };
     let numbers = &numbering.numbers;
     if is_by_tag && let Some((first, last)) = numbers.iter().min().zip(numbers.iter().max()) {
-        // A tag whose empty first or last frame was left out reaches past these too.
+        // A tag whose empty first or last frame was left out extends beyond the exported numbers.
         let named = tags_by_name(tags);
         let exported = names.iter().filter_map(|name| named_tag(name, &named));
         let (first, last) =
@@ -66,8 +66,8 @@ fn split(name: &str) -> Option<(&str, usize)> {
     Some((label, numbered[label.len()..].parse::<u16>().ok()?.into()))
 }
 
-/// The tag in a frame's name: all after a `#`, as Aseprite writes it by default, or the last word
-/// that is one.
+/// The tag in a frame's name: everything after a `#`, as Aseprite writes it by default, or else the last word
+/// that is the name of a tag.
 fn named_tag<'a>(name: &str, tags: &HashMap<&str, &'a Tag>) -> Option<&'a Tag> {
     let label = split(name).map_or(name, |(label, _)| label).trim_end_matches([' ', '_', '-', ':']);
     let whole = label.rsplit_once('#').map_or(label, |(_, tag)| tag);
@@ -83,7 +83,7 @@ fn from_names(names: &[&str], tags: &[Tag], all_fit: bool) -> Option<(Numbering,
     let by_name = tags_by_name(tags);
     let owners = names.iter().map(|name| named_tag(name, &by_name)).collect::<Option<Vec<_>>>();
     let (first, last) = (*numbers.iter().min()?, *numbers.iter().max()?);
-    // With split layers each has its own run of numbers, and tags play the first.
+    // With split layers, each layer has its own run of numbers, and tags play the first layer.
     let layers = labels.iter().map(|label| {
         let name = label.rsplit_once(" (")?.1.split_once(") ")?.0;
         Some(name).filter(|name| !by_name.contains_key(name))

@@ -65,7 +65,7 @@ impl SpriteSheet {
         load().map_err(|error| error.in_file(path))
     }
 
-    /// As [`open`](Self::open), for the contents of a text file and the one texture that it describes.
+    /// Reads a sheet from the contents of a text file and its one texture, otherwise as [`open`](Self::open).
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -92,8 +92,8 @@ impl SpriteSheet {
         description.into_sheet(None, texture, &[Some(area)])
     }
 
-    /// As [`open`](Self::open), for the contents of an `.aseprite` file or of an image. One that is
-    /// not animated gives one frame.
+    /// Reads a sheet from the contents of an `.aseprite` file or an image, otherwise as [`open`](Self::open).
+    /// An image that is not animated gives one frame.
     pub fn from_image_bytes(bytes: &[u8]) -> Result<Self> {
         file::check_len(bytes.len(), decode::MAX_FILE_BYTES)?;
         Self::of_frames(None, bytes)

@@ -11,7 +11,7 @@ use crate::assets::{Animation, SheetFrame, SpriteSheet};
 use crate::error::{ErrorKind, Result};
 use crate::math::Rect;
 
-/// Other files that a sheet may name, each with a page.
+/// The most related files that a sheet may name. Each holds one page.
 const MAX_RELATED: usize = 255;
 
 pub(super) fn read(value: &Value, sibling: Option<Sibling>) -> Result<Description> {
@@ -25,7 +25,7 @@ pub(super) fn read(value: &Value, sibling: Option<Sibling>) -> Result<Descriptio
         }
         _ => add_page(&root, meta, &mut out)?,
     }
-    // PixiJS's has a file for each page.
+    // PixiJS's multi-pack has a file for each page.
     let mut related = Vec::new();
     if let Some((names, sibling)) = in_meta("related_multi_packs").as_ref().zip(sibling) {
         if names.children()?.count() > MAX_RELATED {
@@ -99,8 +99,8 @@ fn add_page(owner: &Node, meta: Option<Node>, out: &mut Description) -> Result<(
             format!("{node}{}", name.map(|name| format!(" ({name:?})")).unwrap_or_default());
         out.add_frame(place, node.key().or(name), frame(&node)?.with_density(density), seconds)?;
     }
-    // With "crop, keep position" a frame has its place in a picture whose size is not given. The box
-    // around all of them stands for that.
+    // With "crop, keep position" a frame has an offset in a picture whose size is not given. The bounding box
+    // of all such frames is used as that picture.
     let is_cropped = |frame: &&mut SheetFrame| frame.texels() == frame.kept_size();
     let ends =
         out.frames_from(first).filter(is_cropped).map(|it| (it.offset, it.offset + it.kept_size()));
@@ -125,12 +125,12 @@ fn size(node: &Node) -> Result<Vec2> {
 
 fn frame(node: &Node) -> Result<SheetFrame> {
     let is_turned = node.find("rotated").map_or(Ok(false), |flag| flag.flag())?;
-    // The size is that of the upright picture, however it lies.
+    // The size is that of the upright picture, even if it is stored rotated.
     let area = node.get("frame")?;
     let (mut corner, mut kept, mut offset) = (point(&area)?, size(&area)?, Vec2::ZERO);
     if let Some(part) = node.find("spriteSourceSize") {
         offset = point(&part)?;
-        // Aseprite's inner padding counts in the frame, but not here.
+        // Aseprite's inner padding is included in `frame`, but not in `spriteSourceSize`.
         let padding = size(&part).map_or(Vec2::ZERO, |size| (kept - size) / 2.0);
         if padding.x > 0.0 && padding.x == padding.y && padding.x.fract() == 0.0 {
             (corner, kept) = (corner + padding, kept - 2.0 * padding);
@@ -184,7 +184,7 @@ fn tag(node: &Node, warnings: &Warnings) -> Result<Tag> {
     })
 }
 
-/// A list of frames' names, as TexturePacker writes for PixiJS. None if it names no frame.
+/// Reads an animation from a list of frame names, as TexturePacker writes for PixiJS. None if it has none.
 fn listed(node: &Node, sheet: &Description) -> Result<Option<Animation>> {
     let mut steps = Vec::new();
     for item in node.children()? {

@@ -15,12 +15,12 @@ const MAX_XML_NODES: u32 = 1 << 20;
 pub(crate) struct Record<'a> {
     pub tag: &'a str,
     pairs: Vec<(&'a str, Cow<'a, str>)>,
-    /// None if its file has no lines.
+    /// The line number. None if the file has no lines.
     line: Option<usize>,
 }
 
 impl Display for Record<'_> {
-    /// Its place in its file.
+    /// Writes the record's location in its file.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.line {
             Some(line) => write!(f, "line {line} ({})", self.tag),
@@ -29,10 +29,10 @@ impl Display for Record<'_> {
     }
 }
 
-/// Numbers the lines of a text, for places that come in order.
+/// Finds the line numbers of byte offsets, which must be asked for in increasing order.
 struct LineCounter<'a> {
     text: &'a [u8],
-    /// The place that was last asked for, and the line feeds and carriage returns before it.
+    /// The offset that was last asked for, and the counts of line feeds and carriage returns before it.
     counted: (usize, [usize; 2]),
 }
 
@@ -58,7 +58,7 @@ impl<'a> Record<'a> {
         self.find(key).ok_or_else(|| self.corrupt(format!("`{key}` is missing")))
     }
 
-    /// Rounded, since some tools write fractions.
+    /// The number called `key`, rounded because some tools write fractions.
     pub fn number(&self, key: &str) -> Result<i32> {
         let text = self.text(key)?;
         let number = text.trim().parse::<f64>().ok().filter(|number| number.abs() < 1e9);
@@ -104,7 +104,7 @@ pub(crate) fn parse<T>(
         return read(&lines.filter(is_wanted).collect::<Vec<_>>());
     }
 
-    // Only a declaration has to come first. Blank lines stay otherwise, to keep line numbers.
+    // An XML declaration must come first. Without one, leading blank lines stay, to keep line numbers.
     let xml = if xml.starts_with("<?xml") { xml } else { text };
     let options = ParsingOptions { nodes_limit: MAX_XML_NODES, ..ParsingOptions::default() };
     let document = Document::parse_with_options(xml, options).map_err(|error| match error {

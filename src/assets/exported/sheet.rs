@@ -31,9 +31,9 @@ pub(super) struct Description {
 
 #[derive(Default)]
 pub(super) struct Page {
-    /// That of its image. Empty if the file gives none.
+    /// The file name of the page's image. Empty if the file gives none.
     pub name: String,
-    /// Where the file says so, for errors.
+    /// Where in the file the page is declared, for error messages.
     pub place: String,
     pub is_premultiplied: bool,
 }
@@ -91,7 +91,7 @@ impl Description {
             .ok_or_else(|| fault(ErrorKind::TooLarge, place, cause()))
     }
 
-    /// Adds the tags and the slices of an Aseprite sprite, and the pivots that those give.
+    /// Adds the tags and the slices of an Aseprite sprite, and sets the frames' pivots from the slices.
     pub fn add_sprite(
         &mut self,
         mut tags: Vec<Tag>,
@@ -132,7 +132,7 @@ impl Description {
         Ok(())
     }
 
-    /// Makes an animation of the frames that share a name. Each comes with its number in that.
+    /// Makes an animation of the frames that share a name. Each item is (name, sequence number, frame).
     pub fn add_sequences(&mut self, numbered: Vec<(&str, u64, usize)>) -> Result<()> {
         let (mut sequences, mut known) = (Vec::<(&str, Vec<_>)>::new(), HashMap::default());
         for (name, number, frame) in numbered {
@@ -163,7 +163,7 @@ impl Description {
                 let fault = corrupt(place, format!("the frame {cause}"));
                 let (is_meant_blank, source) = (frame.is_blank(), frame.source.edges());
                 frame = frame.within(area.size());
-                // A frame may be cut to its image, but its own numbers must make sense.
+                // A frame may be cropped to its image, but its size and pivot must be valid.
                 if source.fract() != Vec4::ZERO
                     || source.zw().cmplt(source.xy()).any()
                     || !frame.has_usable_pivot()
@@ -185,7 +185,7 @@ impl Description {
         Ok(sheet)
     }
 
-    /// The same for the images of its pages, of which there is at least one.
+    /// Builds the sheet from its pages' images, joined into one texture. At least one image must be present.
     pub fn on_pages(self, file: Option<&Path>, images: Vec<Option<Image>>) -> Result<SpriteSheet> {
         let (image, areas) = Tiling::join(&Vec::from_iter(images.iter().flatten().cloned()))?;
         let mut areas = areas.into_iter();

@@ -39,7 +39,7 @@ pub(super) fn read(text: &str) -> Result<Description> {
 
 fn frame(record: &Record) -> Result<SheetFrame> {
     let pair = |x, y| Ok::<_, Error>(vec2(record.number(x)? as f32, record.number(y)? as f32));
-    // The size is that in the image, however the picture lies.
+    // The size is as stored in the image, even if the picture is rotated.
     let source = Rect::from_top_left(pair("x", "y")?, pair("width", "height")?);
     let mut frame = SheetFrame::new(source).turned(record.find("rotated") == Some("true"));
     if record.number_or_zero("frameWidth")? > 0 {

@@ -8,7 +8,7 @@ use foldhash::HashSet;
 use crate::error::{Error, ErrorKind, Result};
 use crate::platform::log;
 
-/// The most that are kept for one file. Any more are only counted.
+/// The most warnings that are kept for one file. Any more are only counted.
 const MAX_KEPT: usize = 100;
 
 /// Collects what a reader leaves out or replaces.
@@ -44,8 +44,8 @@ impl Warnings {
         }
     }
 
-    /// Prints the warnings and gives them. Call it only once `file` has been read to its end, since
-    /// a browser may start on it many times.
+    /// Prints the warnings and returns them. Call it only once `file` has been read to its end, since in a
+    /// browser the reading may restart many times.
     pub fn report(self, file: Option<&Path>) -> Vec<Error> {
         let mut all = self.kept.into_inner();
         if let more @ 1.. = self.more.get() {

@@ -1,4 +1,4 @@
-//! One source made of several, so that draws under any of them can share a batch.
+//! Combines the sources of several materials into one, so that draws under any of them can share a batch.
 
 use std::sync::Arc;
 
@@ -7,17 +7,17 @@ use smallvec::SmallVec;
 use super::parse::{PREFIX, Parsed, Uniform};
 use super::{Code, MAX_ROWS, Shader};
 
-/// More would make each of them slower than it is worth.
+/// With more members, each would be slowed down by more than the shared batch saves.
 const MAX_MEMBERS: usize = 8;
 
-/// The members are its branches, counting from 1. Branch 0 of every program draws with no material.
+/// A shader with a branch for each member, counting from 1. Branch 0 of every program is "no material".
 pub(crate) struct Combined {
     pub shader: Arc<Shader>,
     pub members: Vec<Code>,
 }
 
 impl Combined {
-    /// Those of `codes` that go together, the first first.
+    /// Picks those of `codes` that can be combined into one shader, in order, preferring earlier ones.
     pub fn members_among(codes: impl Iterator<Item = Code>) -> SmallVec<[Code; MAX_MEMBERS]> {
         let (mut members, mut rows) = (SmallVec::<[Code; MAX_MEMBERS]>::new(), 0);
         for code in codes.filter(|code| !code.has_vertex && code.textures == 0) {
@@ -33,7 +33,7 @@ impl Combined {
         members
     }
 
-    /// Each member keeps its lanes, and its rows follow those of the one before.
+    /// Combines `members`. Each keeps its per-instance lanes, and its uniform rows follow the previous one's.
     pub fn new(members: Vec<Code>) -> Self {
         let mut all = Parsed { branches: members.len(), ..Parsed::default() };
         for (branch, code) in (1..).zip(&members) {

@@ -27,14 +27,14 @@ use crate::error::{Error, ErrorKind, Result};
 
 /// How many textures a material can have, besides the draw's own.
 pub(crate) const MAX_TEXTURES: usize = 4;
-/// How many `vec4`s its other uniforms can take.
+/// How many `vec4`s a material's uniforms other than textures can take.
 const MAX_ROWS: usize = 64;
 
 /// A shader function that colours sprites, shapes and text, with values for its uniforms.
 ///
-/// It needs no window: it is compiled when a frame first uses it, or by a
-/// [warm-up](crate::App::warm_up). Materials with the same source share one program.
-/// `docs/materials.md` describes the language.
+/// A material needs no window: it is compiled when a frame first uses it, or by a
+/// [warm-up](crate::App::warm_up). Materials with the same source share one program. `docs/materials.md`
+/// describes the language.
 ///
 /// ```
 /// # use quadrille::prelude::*;
@@ -57,7 +57,7 @@ pub struct Material {
     /// The values of the uniforms that have [`lanes`](Uniform::lanes).
     pub(crate) parameters: [f32; 4],
     pub(crate) textures: [Option<Texture>; MAX_TEXTURES],
-    /// Logical pixels.
+    /// How far a group's material can draw beyond the group's contents, in logical pixels.
     pub(crate) margin: f32,
     /// Describes the first value that fitted no uniform.
     pub(crate) mistake: Option<Arc<str>>,
@@ -75,7 +75,7 @@ impl Material {
         Shader::new(source, None).map(Self::of)
     }
 
-    /// Reads the source from a file, which all its errors then name.
+    /// Reads a material's source from a file. All the material's errors then name that file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::read(&Disk, path.as_ref())
     }
@@ -84,7 +84,7 @@ impl Material {
         read(files, path).map(Self::of)
     }
 
-    /// One of the library's own, which draws nothing but sprites.
+    /// A built-in material, such as a blur or a glow, which draws nothing but sprites.
     pub(crate) fn effect(source: &str) -> Result<Self> {
         Ok(Self::of(Shader::of(parse::Parsed { is_effect: true, ..parse::parse(source)? }, None)))
     }
@@ -151,9 +151,8 @@ impl Material {
         Shader::new(source, None).map(|shader| self.replace(shader))
     }
 
-    /// Reads the file that it was opened from again, and goes on as
-    /// [`set_source`](Self::set_source) does. True if the source has changed; never for a material
-    /// with no file.
+    /// Reads the material's file again, and replaces the source as [`set_source`](Self::set_source) does.
+    /// Returns true if the source has changed; always false for a material with no file.
     pub fn reload(&mut self) -> Result<bool> {
         let Some(path) = &self.shader.path else { return Ok(false) };
         let shader = read(&Disk, path)?;
@@ -184,7 +183,7 @@ impl Material {
         *self = new;
     }
 
-    /// What is wrong with it, if anything. Neither fault stops a frame.
+    /// The material's compile error or uniform error, if any. Neither stops a frame.
     ///
     /// [`Shader`](ErrorKind::Shader), with the source's own line numbers, once a frame or a warm-up
     /// has failed to compile it; its draws then look as they would with no material.
@@ -194,7 +193,7 @@ impl Material {
         self.shader.error().or_else(mistake)
     }
 
-    /// Whether the two give the same pixels.
+    /// Whether the two materials draw the same pixels.
     pub(crate) fn draws_as(&self, other: &Self) -> bool {
         let keys =
             |material: &Self| material.textures.each_ref().map(|it| it.as_ref().map(Texture::key));

@@ -1,7 +1,7 @@
 //! Finds what a material's source declares, and rewrites it to stand beside the library's shaders.
 //!
-//! Each name that it declares outside a function gets a prefix, and its `uniform` lines become
-//! blank. The driver's compiler judges the rest.
+//! Each name that the source declares outside a function gets a prefix, and its `uniform` lines become blank.
+//! The driver's compiler checks the rest.
 
 use std::ops::Range;
 
@@ -25,11 +25,11 @@ const MAX_DEPTH: usize = 128;
 pub(crate) struct Uniform {
     pub name: String,
     pub ty: Type,
-    /// The length, if it is an array.
+    /// The length, if the uniform is an array.
     pub length: Option<usize>,
-    /// Its first row among the values, or its place among the textures.
+    /// The uniform's first row (`vec4`) among the values, or its index among the textures.
     pub place: usize,
-    /// Where it lies in the four numbers that each instance carries, if it does. Its row is then zero.
+    /// Which of the four per-instance floats hold the uniform, if any do. Its row is then zero.
     pub lanes: Option<Range<usize>>,
 }
 
@@ -42,7 +42,7 @@ impl Uniform {
 /// A source, ready to compile. Equal ones share a program.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Parsed {
-    /// Line for line with what the author wrote.
+    /// The rewritten source, with the same line numbers as the author's.
     pub text: String,
     pub uniforms: Vec<Uniform>,
     /// How many `vec4`s the uniforms take.
@@ -53,11 +53,11 @@ pub(crate) struct Parsed {
     pub samples_in_vertex: bool,
     pub reads_time: bool,
     pub is_premultiplied: bool,
-    /// Instances carry some of its uniforms, in place of the `custom` data that it does not read.
+    /// Whether instances carry some uniforms, in place of the `custom` data, which the source never reads.
     pub has_parameters: bool,
-    /// How many sources it is [combined](super::Combined) from; 0 for an author's own.
+    /// How many sources were [combined](super::Combined) into this one; 0 for an author's own.
     pub branches: usize,
-    /// It is the library's own, and draws nothing but sprites.
+    /// Whether the source is a built-in effect, which draws nothing but sprites.
     pub is_effect: bool,
 }
 
@@ -124,7 +124,7 @@ pub(super) fn parse(source: &str) -> Result<Parsed> {
         return Err(Error::new(ErrorKind::Shader, message));
     }
     parser.rewrite()?;
-    // A macro may put the name after a dot, so it counts wherever it stands.
+    // A macro may put `custom` after a dot, so the name counts as a read wherever it appears.
     if !tokens.iter().any(|token| token.text == "custom") {
         parser.parsed.assign_lanes();
     }
@@ -138,7 +138,7 @@ pub(super) fn parse(source: &str) -> Result<Parsed> {
     Ok(parser.parsed)
 }
 
-/// Compilers recurse into brackets, and the translation for Metal copies what is within them.
+/// Limits nesting: compilers recurse into brackets, and the translation for Metal copies their contents.
 fn check_depth(tokens: &[Token]) -> Result<()> {
     let mut depth = 0_usize;
     for token in tokens {
@@ -155,7 +155,7 @@ fn check_depth(tokens: &[Token]) -> Result<()> {
 }
 
 impl<'a> Parser<'a> {
-    /// Empty past either end.
+    /// The text of a token, or "" past either end.
     fn text(&self, index: usize) -> &'a str {
         self.tokens.get(index).map_or("", |token| token.text)
     }
@@ -247,7 +247,7 @@ impl<'a> Parser<'a> {
         Err(token.error(format_args!("this must be `{result} {}({argument} x)`", token.text)))
     }
 
-    /// Reads the statement that begins at `start`.
+    /// Reads the `uniform` statement that begins at the token `start`.
     fn uniforms(&mut self, start: usize) -> Result<()> {
         let line = self.tokens[start];
         let mut at = start + 1 + usize::from(PRECISIONS.contains(&self.text(start + 1)));

@@ -1,4 +1,4 @@
-//! Finds what a function of a material's source can reach.
+//! Finds the names that a function in a material's source uses, directly or indirectly.
 
 use foldhash::{HashMap, HashSet};
 

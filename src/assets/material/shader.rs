@@ -16,8 +16,8 @@ use crate::platform::sync;
 /// A longer source is refused.
 pub(super) const MAX_SOURCE_BYTES: usize = 256 << 10;
 
-/// The shaders of all materials, some of which are gone, each with whether it is an effect; and the id
-/// of the latest, 0 for none.
+/// The shaders of all materials, including dropped ones, each with whether it is an effect. `LATEST` is the
+/// id of the newest, or 0 for none.
 static MADE: Mutex<Vec<(Weak<Shader>, bool)>> = Mutex::new(Vec::new());
 static LATEST: AtomicU64 = AtomicU64::new(0);
 
@@ -28,7 +28,7 @@ pub(crate) fn any_was_made() -> bool {
     LATEST.load(Ordering::Relaxed) != 0
 }
 
-/// The shaders that are newer than the id `latest`, which it brings up to date.
+/// Returns the shaders that are newer than the id `latest`, and advances `latest`.
 #[inline]
 pub(crate) fn made_since(latest: &mut u64) -> Vec<Arc<Shader>> {
     let known = std::mem::replace(latest, LATEST.load(Ordering::Relaxed));
@@ -38,7 +38,7 @@ pub(crate) fn made_since(latest: &mut u64) -> Vec<Arc<Shader>> {
     sync::lock(&MADE).iter().filter_map(|it| it.0.upgrade()).filter(|it| it.id > known).collect()
 }
 
-/// The shaders of all blurs and glows. It holds no other, which would keep its program for a frame more.
+/// The shaders of all blurs and glows. Holding any other shader would keep its program for a frame more.
 pub(crate) fn effects() -> Vec<Arc<Shader>> {
     sync::lock(&MADE).iter().filter(|it| it.1).filter_map(|it| it.0.upgrade()).collect()
 }
@@ -51,7 +51,7 @@ pub(crate) struct Code {
 }
 
 impl Code {
-    /// Whether its uniforms fit in one program with a mesh's bones.
+    /// Whether the source's uniforms fit in one program together with a mesh's bones.
     pub fn suits_meshes(&self) -> bool {
         self.rows <= 24
     }
@@ -81,13 +81,13 @@ impl PartialEq for Code {
 
 impl Eq for Code {}
 
-/// One reading of a source. A program lives while a shader with its code does.
+/// One loaded copy of a source. A GPU program lives as long as any shader with its code does.
 #[derive(Debug)]
 pub(crate) struct Shader {
     pub id: u64,
     pub code: Code,
     pub(super) path: Option<PathBuf>,
-    /// What the driver's compiler said, once one has refused it.
+    /// The driver's error message, once compiling has failed.
     pub refusal: OnceLock<Arc<str>>,
 }
 
@@ -103,7 +103,7 @@ impl Shader {
         Ok(Self::of(parsed.map_err(|error| located(error, path))?, path))
     }
 
-    /// Lets renderers know of it, so that they can compile it ahead.
+    /// Registers the shader, so that renderers can compile it ahead of its first use.
     pub(super) fn publish(self) -> Arc<Self> {
         let (shader, mut made) = (Arc::new(self), sync::lock(&MADE));
         if made.len() == made.capacity() {
@@ -121,7 +121,7 @@ impl Shader {
         Self { id: unique_id(), code, path: path.map(Path::to_owned), refusal: OnceLock::new() }
     }
 
-    /// The refusal, as the user gets it.
+    /// The compile error, if any, as it is reported to the user.
     pub fn error(&self) -> Option<Error> {
         let error = Error::new(ErrorKind::Shader, &**self.refusal.get()?);
         Some(located(error, self.path.as_deref()))

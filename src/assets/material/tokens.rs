@@ -4,14 +4,14 @@ use std::fmt;
 
 use crate::error::{Error, ErrorKind, Result};
 
-/// A word, a number or one sign.
+/// A word, a number or one punctuation character.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token<'a> {
     pub text: &'a str,
-    /// The white space before it.
+    /// The white space before the token.
     pub gap: &'a str,
     pub line: usize,
-    /// It is on a line of the preprocessor's.
+    /// Whether the token is part of a preprocessor directive.
     pub is_directive: bool,
 }
 

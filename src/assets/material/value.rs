@@ -65,7 +65,7 @@ impl Type {
         Self::ALL.into_iter().find(|ty| ty.name() == name)
     }
 
-    /// How many numbers of its row one takes, if it is a number or a vector.
+    /// How many floats of a row a value of this type takes, if it is a scalar or a vector.
     pub(crate) fn lanes(self) -> Option<usize> {
         match self {
             Self::Float | Self::Bool => Some(1),
@@ -76,7 +76,7 @@ impl Type {
         }
     }
 
-    /// How many `vec4`s one takes.
+    /// How many `vec4`s a value of this type takes.
     pub(crate) fn rows(self) -> usize {
         match self {
             Self::Texture => 0,

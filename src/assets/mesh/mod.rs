@@ -49,8 +49,8 @@ impl Mesh {
         Shape::new(packed(vertices)?, Vec::new(), indices.to_vec()).map(Self::of)
     }
 
-    /// As [`new`](Self::new), but nothing is converted or copied: for triangles that are made anew in each frame, as by a
-    /// library of widgets. Their colours are premultiplied, so one that is brighter than its alpha adds light.
+    /// A mesh like [`new`](Self::new)'s with nothing converted or copied, for triangles rebuilt every frame,
+    /// as by a GUI library. Colours are premultiplied, so a colour brighter than its alpha adds light.
     pub fn packed(vertices: Vec<PackedVertex>, indices: Vec<u32>) -> Result<Self> {
         let mut shape = Shape::new(vertices, Vec::new(), indices)?;
         shape.is_premultiplied = true;
@@ -74,7 +74,7 @@ impl Mesh {
     }
 
     /// A skinned mesh of rigid `parts`, in which the first bone moves the first part, and so on.
-    /// Each keeps its tint.
+    /// Each part keeps its tint.
     ///
     /// Fails if there are more than [`MAX_BONES`](Self::MAX_BONES), if one is skinned, or if
     /// their textures differ.
@@ -120,7 +120,7 @@ impl Mesh {
         Self { tint, ..self.clone() }
     }
 
-    /// The smallest rectangle that holds its triangles at rest.
+    /// The bounding box of the mesh's triangles in the rest pose.
     pub fn bounds(&self) -> Rect {
         Rect::from_top_left(self.shape.bounds.xy(), edges::size(self.shape.bounds))
     }

@@ -13,9 +13,9 @@ use crate::math::edges;
 pub(crate) struct Shape {
     pub id: u64,
     pub vertices: Vec<PackedVertex>,
-    /// Otherwise their colours have straight alpha.
+    /// Whether the vertex colours are premultiplied. Otherwise they have straight alpha.
     pub is_premultiplied: bool,
-    /// One for each vertex, or none.
+    /// The bone weights of each vertex. Empty if the mesh is not skinned.
     pub skin: Vec<Skin>,
     pub indices: Vec<u32>,
     pub bounds: Vec4,
@@ -27,8 +27,8 @@ pub(crate) struct Shape {
 pub(crate) struct Pairs {
     /// The indices of the vertices that are used.
     pub used: Vec<u32>,
-    /// Places in that list: of two triangles that share the first and third corner, or of one whose last
-    /// corner is repeated.
+    /// Quads, as indices into `used`. Each is two triangles that share the first and third corners, or one
+    /// triangle whose last corner is repeated.
     pub corners: Vec<[u32; 4]>,
 }
 
@@ -86,14 +86,14 @@ impl Shape {
         self.indices.len() / 3
     }
 
-    /// Those that it takes on the GPU.
+    /// The bytes that the mesh takes on the GPU.
     pub fn bytes(&self) -> usize {
         size_of_val(&self.vertices[..])
             + size_of_val(&self.skin[..])
             + size_of_val(&self.indices[..])
     }
 
-    /// Where `bones` put a vertex. With none it is at rest.
+    /// The position of a vertex in the pose `bones`. With no bones it is the rest position.
     #[inline]
     pub fn posed(&self, index: usize, bones: &[Affine2]) -> Vec2 {
         let position = self.vertices[index].position;
@@ -106,7 +106,7 @@ impl Shape {
         skin.bones.into_iter().zip(skin.weights).map(pull).sum()
     }
 
-    /// The straight colour of a vertex, times `tint`. That has no room for light beyond its alpha.
+    /// The straight-alpha colour of a vertex, times `tint`. Additive light beyond its alpha is clamped away.
     #[inline]
     pub fn tinted(&self, index: usize, tint: Vec4) -> [u8; 4] {
         let mut color = Vec4::from(self.vertices[index].color.map(f32::from));

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::Mesh;
 
-/// The bones of a vertex, as `shaders/mesh.glsl` reads them. Each one has some weight, and those add up to 1.
+/// The bones of a vertex, as `shaders/mesh.glsl` reads them. Every bone has some weight; weights sum to 1.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Skin {
@@ -12,7 +12,7 @@ pub(crate) struct Skin {
     pub weights: [f32; 4],
 }
 
-// A mesh with no skin has its vertices bound in place of one.
+// For a mesh with no skin, the vertex buffer is bound in place of the skin buffer.
 const _: () = assert!(size_of::<Skin>() == size_of::<super::PackedVertex>());
 
 /// The bones that move one vertex of a [skinned](Mesh::skinned) mesh, and how much each does.
@@ -33,8 +33,8 @@ impl BoneWeights {
         Self(std::array::from_fn(|index| bones.get(index).copied().unwrap_or_default()))
     }
 
-    /// The bones and their shares, or what is wrong. One with no share is replaced by one that
-    /// has some, so that every bone named is in the pose.
+    /// The bones with normalised weights, or what is wrong. A bone of weight 0 is replaced by one that has
+    /// some weight, so that every bone named is in the pose.
     pub(super) fn shares(&self) -> Result<Skin, String> {
         let sum: f32 = self.0.iter().map(|(_, weight)| weight).sum();
         if !sum.is_finite() || self.0.iter().any(|(_, weight)| *weight < 0.0) {

@@ -91,7 +91,7 @@ impl Reader<'_> {
         Ok(Some(ObjectTile { art: Arc::default(), look, filling, opacity, placed }))
     }
 
-    /// A field whose value is not of its type is left out.
+    /// Reads the fields of `owner`. A field whose value is not of its type is left out.
     pub fn fields(&self, owner: &Node, grid: &LevelGrid) -> Result<Properties> {
         let mut properties = Properties::default();
         owner.each("fieldInstances", |field| {

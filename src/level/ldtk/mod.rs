@@ -33,7 +33,7 @@ struct Reader<'a> {
     /// The definitions of layers, tilesets and entities, by their `uid`.
     definitions: HashMap<u32, (Node<'a>, TileData)>,
     art: Art,
-    /// By texture, source and opacity.
+    /// The indices of the looks made so far, by texture, source and opacity.
     looks: HashMap<(usize, [u32; 5]), u32>,
     cell: f32,
     cells_left: usize,
@@ -64,7 +64,7 @@ pub(super) fn read(
 fn tile_data(node: &Node) -> Result<TileData> {
     let mut data = HashMap::<u32, LevelTile>::default();
     node.each("intGridValues", |it| {
-        // Old projects number them by their order.
+        // Old projects number the values by their order.
         let value = it.find("value").map_or(Ok(data.len() as u32 + 1), |it| it.whole())?;
         data.entry(value).or_default().class = it.text_or_empty("identifier")?;
         Ok(())
@@ -94,7 +94,7 @@ fn point(node: &Node, key: &str) -> Result<Vec2> {
 }
 
 impl<'a> Reader<'a> {
-    /// The definition that the member `key` of `node` refers to, unless it is gone.
+    /// The definition that the member `key` of `node` refers to. None, with a warning, if it is missing.
     fn definition(&self, node: &Node, key: &str) -> Option<(Node<'a>, TileData)> {
         let found = node.get(key).and_then(|uid| {
             let missing = || corrupt(uid, "the project defines nothing with this number");
@@ -158,7 +158,7 @@ impl<'a> Reader<'a> {
     }
 
     fn layer(&mut self, node: &Node, bounds: Rect) -> Result<LevelLayer> {
-        // A layer's own node has none of a definition's members, so they take their defaults.
+        // Without a definition the layer's own node stands in. It lacks those members, so they take defaults.
         let found = self.definition(node, "layerDefUid");
         let (definition, values) = found.unwrap_or((*node, Arc::default()));
         let offset = node.pair_or(["__pxTotalOffsetX", "__pxTotalOffsetY"], 0.0)?;
@@ -225,7 +225,7 @@ impl<'a> Reader<'a> {
             (Vec2::splat(tileset.get("tileGridSize")?.number()?), &self.art.textures[texture]);
         let [padding, spacing] = tileset.pair_or(["padding", "spacing"], 0.0)?.as_uvec2().into();
         let columns = tileset.number_or("__cWid", 0.0)? as u32;
-        // The editor shows what there is of a tile that is larger than its image.
+        // If a tile is larger than its image, the editor shows the part that exists.
         let grid = TileGrid::new(
             image,
             natural.min(image.size() - padding as f32).as_uvec2(),
@@ -238,14 +238,14 @@ impl<'a> Reader<'a> {
         Ok(Sheet { source, fit: TileFit { natural, ..TileFit::default() }, ..Sheet::default() })
     }
 
-    /// The number of `look`, which is added unless it is known.
+    /// The index of `look`, which is added unless it is already there.
     fn look(&mut self, look: Look) -> u32 {
         let Look { texture, source: Rect { x, y, w, h }, opacity, .. } = look;
         let key = (texture, [x, y, w, h, opacity].map(f32::to_bits));
         *self.looks.entry(key).or_insert_with(|| self.art.add(look))
     }
 
-    /// The `pivot` of each tile lies on that of its cell. As in the editor, `bounds` cut them off.
+    /// Places `tiles` with the `pivot` of each on that of its cell, cropped to `bounds` as in the editor.
     fn pieces(
         &mut self,
         tiles: &[PlacedTile],
@@ -257,7 +257,7 @@ impl<'a> Reader<'a> {
         let (mut pieces, size) = (Pieces::default(), sheet.fit.natural);
         let Source::Sheet(texture, cuts) = sheet.source else { return pieces };
         let image = Rect::from_top_left(Vec2::ZERO, self.art.textures[texture].size());
-        // They are drawn as they are listed. Each run of them within one block has a rank.
+        // Tiles are drawn in the listed order, so each run of them within one block gets the next rank.
         let (mut rank, mut block) = (Vec2::ZERO, IVec2::ZERO);
         for tile in tiles {
             let (flips, whole) =
@@ -301,12 +301,12 @@ struct PlacedTile {
     corner: Vec2,
     source: Vec2,
     opacity: f32,
-    /// One more than its ID, with its flips.
+    /// One more than the tile's ID, with its flip bits.
     cell: u32,
 }
 
 impl PlacedTile {
-    /// Its column and its row.
+    /// The tile's column and row.
     fn place(&self, grid: &LevelGrid) -> IVec2 {
         grid.cell_at(grid.origin + self.corner + grid.size / 2.0).into()
     }

@@ -1,4 +1,4 @@
-//! How the levels of a project lie to each other.
+//! The layout of a project's levels: their positions and neighbours.
 
 use foldhash::HashMap;
 use glam::Vec2;
@@ -9,16 +9,16 @@ use crate::assets::exported::json::Node;
 use crate::error::Result;
 use crate::level::Level;
 
-/// What the editor leaves between the levels of a linear world, whose places it does not save.
+/// The gap that the editor leaves between the levels of a linear world, whose positions it does not save.
 const LINEAR_GAP: f32 = 48.0;
 
 /// A level of LDtk that touches another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Neighbour {
-    /// Its place among those of [`Level::open_all`].
+    /// The neighbour's index in the list from [`Level::open_all`].
     pub index: usize,
-    /// Where it lies.
+    /// The side on which the neighbour lies.
     pub side: LevelSide,
 }
 
@@ -37,9 +37,9 @@ pub enum LevelSide {
     NorthWest,
     /// At a greater [depth](Level::world_depth).
     Above,
-    /// At a lesser one.
+    /// At a lesser depth.
     Below,
-    /// Over the same ground, at the same depth.
+    /// Overlapping the level, at the same depth.
     Overlapping,
 }
 
@@ -60,7 +60,7 @@ fn side(name: &str) -> Option<LevelSide> {
     })
 }
 
-/// What names a level: the member `iid`, or in old projects the number `uid`.
+/// A level's identifier: the member `iid`, or in old projects the number `uid`.
 pub(super) fn id(node: &Node, [iid, uid]: [&str; 2]) -> Result<String> {
     match (node.find(iid), node.find(uid)) {
         (None, Some(number)) => Ok(number.exact()?.to_string()),

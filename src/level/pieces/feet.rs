@@ -1,9 +1,9 @@
 //! Where tiles stand when they are sorted by y.
 //!
-//! A thing of several tiles, such as a tree, stands where its lowest tile does. Two tiles are parts of
-//! one thing if they lie beside each other in the layer as they do in their sheet, and their pictures touch.
-//! But a tile whose picture goes on in some other tile to its side is a length of fence or wall, and joins only those
-//! above and below it.
+//! An object of several tiles, such as a tree, stands where its lowest tile does. Two tiles are parts of one
+//! object if they are neighbours in the layer as they are in their sheet, and their pictures touch. But a
+//! tile whose picture continues sideways, next to a tile other than its neighbour in the sheet, is a length
+//! of fence or wall, and joins only the tiles above and below it.
 
 use std::sync::{Mutex, MutexGuard};
 
@@ -16,10 +16,10 @@ use crate::level::grid::GridKind;
 use crate::math::Rect;
 use crate::platform::sync::lock;
 
-/// By cell and look. None for a tile that stands alone.
+/// Sorting points by cell and look. None for a tile that stands alone.
 type Known = HashMap<(IVec2, u32), Option<Vec2>>;
 
-/// Those that have been worked out so far.
+/// A cache of the y-sorting points that have been found so far.
 #[derive(Default)]
 pub(in crate::level) struct Feet(Mutex<Known>);
 
@@ -40,7 +40,7 @@ impl<'a> Finder<'a> {
         Self { known: lock(&pieces.feet.0), pieces, art }
     }
 
-    /// The point by which `piece` is sorted, unless that is its own lowest.
+    /// The point by which `piece` is sorted by y. None if that is its own lowest point.
     pub fn foot(&mut self, piece: Piece) -> Option<Vec2> {
         let base = |it: &Piece| it.center.with_y(it.rect(self.art).bottom());
         if let Some(offset) = self.art.looks[piece.look as usize].sort_offset {
@@ -80,7 +80,8 @@ impl<'a> Finder<'a> {
             .any(|way| matches!(self.continuation(piece, way), Some(None)))
     }
 
-    /// If the picture of `from` goes on in its sheet, and there is any tile a `step` away: that tile, if it is the one.
+    /// Some if the picture of `from` continues in its sheet and any tile lies a `step` away. The inner value
+    /// is that tile, if it is the continuation.
     fn continuation(&self, from: Piece, step: IVec2) -> Option<Option<Piece>> {
         let (own, cell, step) =
             (&self.art.looks[from.look as usize], from.cell.wrapping_add(step), step.as_vec2());

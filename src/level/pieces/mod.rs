@@ -25,7 +25,7 @@ pub(super) struct Piece {
     pub look: u32,
     pub flips: Flips,
     pub cell: IVec2,
-    /// Pieces are drawn by its y, and then by its x.
+    /// The drawing order: pieces are sorted by the y of this, and then by its x.
     pub rank: Vec2,
 }
 
@@ -37,7 +37,7 @@ impl Piece {
             .rotation(self.flips.angle())
     }
 
-    /// The box that it fills, unless it is a turned hexagon.
+    /// The rectangle that the piece fills, unless it is a rotated hexagon.
     pub fn rect(self, art: &Art) -> Rect {
         Rect::from_center(self.center, self.flips.extent(art.looks[self.look as usize].size))
     }
@@ -54,17 +54,17 @@ struct Block {
     bounds: Rect,
 }
 
-/// A change copies only the block that it is in.
+/// All the placed tiles of a layer. Clones share blocks, and a change copies only the block that it is in.
 #[derive(Clone, Default)]
 pub(super) struct Pieces {
     blocks: HashMap<IVec2, Arc<Block>>,
-    /// No tile reaches farther from the middle of its cell.
+    /// The greatest distance that any tile extends from the centre of its cell.
     reach: f32,
-    /// That on which they were placed. A program may give the layer another.
+    /// The grid on which the pieces were placed. A program may give the layer another.
     pub grid: Option<LevelGrid>,
     pub regions: Regions,
     pub feet: Feet,
-    /// What the file had in the cells that have been set. It may be a stack of tiles.
+    /// The file's value and pieces for each cell that has been set. A cell may hold a stack of tiles.
     pub originals: HashMap<IVec2, (u32, Vec<Piece>)>,
 }
 
@@ -84,7 +84,7 @@ impl Pieces {
         block.bounds = block.bounds.union(bounds);
     }
 
-    /// Empties a cell, which may then be filled.
+    /// Removes and returns the pieces of a cell, which may then be filled again.
     pub fn take(&mut self, cell: IVec2, art: &Art, grid: LevelGrid) -> Vec<Piece> {
         let block = self.blocks.get_mut(&(cell >> 3)).into_iter();
         let taken: Vec<_> = block
@@ -99,12 +99,12 @@ impl Pieces {
         self.blocks.get(&block).map_or(&[], |it| &it.pieces)
     }
 
-    /// In order, all that may show in `view`, and a few beside it.
+    /// All the pieces that may show in `view`, and a few outside it, in drawing order.
     pub fn near(&self, view: Rect) -> impl Iterator<Item = Piece> {
         let blocks =
             self.grid.iter().flat_map(|grid| grid.blocks_in(view.grow(self.reach), &self.blocks));
         let seen = blocks.filter(|(_, block)| block.bounds.overlaps(view));
-        // No piece of another block comes within a row of one.
+        // Each row of a block is contiguous in the drawing order, so it is enough to sort whole rows.
         let mut rows: Vec<_> =
             seen.flat_map(|(_, it)| it.pieces.chunk_by(|a, b| a.rank.y == b.rank.y)).collect();
         rows.sort_by(|a, b| a[0].order(&b[0]));

@@ -1,4 +1,4 @@
-//! Draws a layer whose tiles keep to their cells as a `TileMap` is drawn: a picture for each region.
+//! Draws a layer whose tiles fit in their cells as a `TileMap` is drawn: a picture for each region.
 
 use std::sync::Arc;
 
@@ -21,23 +21,23 @@ const BLOCKS: i32 = REGION_SIDE as i32 / 8;
 
 #[derive(Clone, Default)]
 struct Region {
-    /// Differs in each copy of the layer in which a cell of it has been set.
+    /// Gets a new unique value whenever a cell of the region is set, so that copies of the layer differ.
     version: u64,
     has_still: bool,
-    /// The looks of its animated tiles, each once.
+    /// The looks of the region's animated tiles, each once.
     animations: Vec<u32>,
 }
 
 #[derive(Clone, Default)]
 pub(in crate::level) struct Regions {
     all: HashMap<IVec2, Region>,
-    /// The first and the last that can hold a tile.
+    /// The lowest and the highest coordinates of the regions that can hold a tile.
     range: Option<[IVec2; 2]>,
     /// How many tiles reach out of their cells, so that their order matters.
     misfits: usize,
-    /// Up to one more than a draw call takes.
+    /// The textures in use, listed only up to one more than a draw call can bind.
     textures: SmallVec<[usize; SLOTS + 1]>,
-    /// Copies of a layer share them.
+    /// The cached pictures, which copies of a layer share.
     pictures: Arc<RegionPictures>,
 }
 
@@ -68,7 +68,7 @@ impl Regions {
         }
     }
 
-    /// A cell has lost the pieces that were `taken`, and may get others.
+    /// Notes that a cell has lost the pieces that were `taken`, and may get others.
     pub fn change(&mut self, cell: IVec2, taken: &[Piece], art: &Art, grid: &LevelGrid) {
         self.misfits -= taken.iter().filter(|it| !fits(it, art, grid)).count();
         self.of(cell).version = unique_id();
@@ -76,8 +76,8 @@ impl Regions {
 }
 
 impl Pieces {
-    /// False if it draws nothing, because the order of the tiles matters from cell to cell, or a picture
-    /// would need many draw calls.
+    /// Draws the layer from cached region pictures. Draws nothing and returns false if the order of the tiles
+    /// matters from cell to cell, or if a picture would need many draw calls.
     #[track_caller]
     pub fn draw_regions(&self, canvas: &mut Canvas, art: &Art, tint: Color, time: f64) -> bool {
         let Regions { all, misfits, textures, pictures, .. } = &self.regions;

@@ -45,7 +45,7 @@ pub(super) fn ids(
             let packed = base64(&data)?;
             let reader: Box<dyn Read> = match &*layer.text_or_empty("compression")? {
                 "" => Box::new(&packed[..]),
-                // Tiled reads either under either name.
+                // Tiled accepts both zlib and gzip data under either name.
                 "zlib" | "gzip" if packed.starts_with(b"\x1f\x8b") => {
                     Box::new(flate2::read::GzDecoder::new(&packed[..]))
                 }
@@ -85,7 +85,7 @@ pub(super) fn properties(owner: &Node, into: &mut Properties) -> Result<()> {
 
 pub(super) fn add_properties(list: &Node, into: &mut Properties) -> Result<()> {
     for node in list.children()? {
-        // Before Tiled 1.2 they were the members of an object.
+        // Before Tiled 1.2, properties were the members of an object.
         let (name, value) = match node.key() {
             Some(name) => (name.into(), untyped(&node)?),
             None => (node.text_or_empty("name")?, typed(&node)?),

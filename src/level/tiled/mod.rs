@@ -33,7 +33,7 @@ use crate::math::{Blend, Color, Rect};
 struct Reader<'a> {
     path: &'a Path,
     sets: Tilesets<'a>,
-    /// By name. None for one that is missing.
+    /// The templates read so far, by name. None for a missing file.
     templates: HashMap<String, Option<Draft>>,
     layers: Vec<LevelLayer>,
     /// The map's grid, and the box of all its chunks.
@@ -115,7 +115,7 @@ fn grid(map: &Node) -> Result<LevelGrid> {
     Ok(LevelGrid { size, origin, kind })
 }
 
-/// The box around `count` cells from `first` on. In a staggered grid the second may reach farthest.
+/// The bounding box of `count` cells from `first` on. In a staggered grid, a second cell may stick out most.
 fn bounds(grid: &LevelGrid, first: IVec2, count: IVec2) -> Rect {
     let ends = |count: i32| [0, 1, count - 2, count - 1].map(|it| it.clamp(0, count - 1));
     let [columns, rows] = count.max(IVec2::ONE).to_array().map(ends);

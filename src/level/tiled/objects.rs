@@ -10,7 +10,7 @@ use crate::level::grid::GridKind;
 use crate::level::{LevelGrid, LevelObject, ObjectShape};
 use crate::math::{Rect, edges};
 
-/// Tiled 1.9 alone calls it a class.
+/// The class of an object or a tile. Only Tiled 1.9 writes it as `class`; other versions write `type`.
 pub(super) fn class(node: &Node) -> Result<String> {
     node.text_or_empty(if node.find_filled("class").is_some() { "class" } else { "type" })
 }
@@ -19,9 +19,9 @@ pub(super) fn class(node: &Node) -> Result<String> {
 #[derive(Clone)]
 pub(super) struct Draft {
     object: LevelObject,
-    /// With its flips.
+    /// The global tile ID, with its flip bits.
     pub gid: u32,
-    /// What `gid` means in the file that gave it.
+    /// The tile that `gid` refers to in the file that set it.
     pub tile: Option<TileId>,
     pub opacity: f32,
 }
@@ -36,7 +36,7 @@ impl Draft {
         }
     }
 
-    /// With all that `node` says in place of what this does. `resolve` finds the tile of a global ID.
+    /// This draft with every field that `node` sets overridden. `resolve` finds the tile of a global ID.
     pub fn overridden(
         mut self,
         node: &Node,
@@ -100,5 +100,5 @@ pub(super) fn plain(node: &Node, grid: &LevelGrid) -> Result<LevelObject> {
     Ok(Draft::new().overridden(node, |_| None)?.placed(grid))
 }
 
-/// A tileset's place in [`Tilesets::sets`], and a tile's ID in that.
+/// A tileset's index in [`Tilesets::sets`], and a tile's ID within that tileset.
 pub(super) type TileId = (usize, u32);

@@ -58,7 +58,7 @@ pub(super) fn read(
     let cell = id.and_then(|id| sets.gid(id)).map(|value| LevelCell(gid).with_value(value));
     let flips = Flips::of(gid, grid.is_hexagonal());
     object.tile = Some(ObjectTile {
-        // The map's own takes its place once that is complete.
+        // A placeholder, replaced by the map's art once that is complete.
         art: Arc::default(),
         look: tile.look,
         filling: Filling::Tile { cell, flips, fit, about: about.cloned() },

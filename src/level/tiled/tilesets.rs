@@ -35,7 +35,7 @@ pub(super) struct Tilesets<'a> {
     pub warnings: &'a Warnings,
     pub art: Art,
     pub sets: Vec<Tileset>,
-    /// Those that the map lists, by their first global ID.
+    /// The indices in `sets` of the tilesets that the map lists, by their first global ID.
     listed: BTreeMap<u32, usize>,
     by_file: HashMap<PathBuf, usize>,
     cell: Vec2,
@@ -59,7 +59,7 @@ impl<'a> Tilesets<'a> {
         Ok(all)
     }
 
-    /// The place of the tileset that `node` of the file `path` names or holds.
+    /// Opens the tileset that `node` of the file `path` names or embeds, and returns its index in `sets`.
     pub fn open(&mut self, node: &Node, path: &Path) -> Result<usize> {
         let (name, set) = (node.text_or_empty("source")?, self.sets.len());
         let file = locate(self.files, path, &name);
@@ -73,7 +73,7 @@ impl<'a> Tilesets<'a> {
         if name.is_empty() {
             self.fill(set, node, path)?;
         } else if name.starts_with(":/") {
-            // Only automapping uses those that are built into the editor.
+            // Only automapping uses the tilesets that are built into the editor.
             self.warnings.add(unsupported(node, "built-in tileset", &name));
         } else {
             self.warnings.found(within(self.files, &file, |node| self.fill(set, node, &file)))?;
@@ -141,7 +141,7 @@ impl<'a> Tilesets<'a> {
         node.each("tiles", |tile| self.animate((set, id_of(tile)?), tile, path))
     }
 
-    /// The collision shapes may be drawn on an `isometric` cell of this size.
+    /// Reads a tile's image and data. Its collision shapes may be drawn on an `isometric` cell of this size.
     fn add_tile(
         &mut self,
         id: TileId,
@@ -186,7 +186,7 @@ impl<'a> Tilesets<'a> {
         let frame = |it: &Node| Ok((it.get("tileid")?.whole()?, it.number_or("duration", 0.0)?));
         let mut frames = node.list("animation", frame)?;
         if let Some(about) = self.sets[id.0].data.get(&id.1).filter(|_| frames.is_empty()) {
-            // Tiled also plays the properties that older maps have for this.
+            // Tiled also plays animations that older maps store as properties.
             let number = |name: String| match about.properties.get(&name)? {
                 Property::Text(text) => text.parse().ok(),
                 _ => about.properties.number(&name),
@@ -215,17 +215,17 @@ impl<'a> Tilesets<'a> {
         self.listed.range(..=gid).next_back().map(|(first, set)| (*set, gid - first))
     }
 
-    /// None if its tileset has no such tile.
+    /// The tile `id`, or None if its tileset has no such tile.
     pub fn tile(&mut self, id: TileId) -> Option<Tile> {
         self.sets[id.0].sheet.tile(id.1, &mut self.art)
     }
 
-    /// The global ID that the map has for a tile, if it lists its tileset.
+    /// The map's global ID for a tile, if the map lists the tile's tileset.
     pub fn gid(&self, (set, id): TileId) -> Option<u32> {
         self.listed.iter().find(|it| *it.1 == set).and_then(|(first, _)| first.checked_add(id))
     }
 
-    /// By their first global ID.
+    /// The sheets of the listed tilesets, by their first global ID.
     pub fn sheets(&self) -> BTreeMap<u32, Sheet> {
         self.listed.iter().map(|(first, set)| (*first, self.sets[*set].sheet.clone())).collect()
     }
@@ -243,7 +243,7 @@ impl<'a> Tilesets<'a> {
     }
 }
 
-/// Before Tiled 1.2, JSON had a tile's ID as its key.
+/// A tile's ID. Before Tiled 1.2, JSON had it as the tile's key.
 fn id_of(tile: &Node) -> Result<u32> {
     match tile.key() {
         Some(id) => id.parse().map_err(|_| corrupt(tile, "this is no tile ID")),

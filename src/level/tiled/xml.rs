@@ -11,7 +11,7 @@ const MAX_NODES: u32 = 1 << 22;
 type Members = Vec<(String, Value)>;
 
 pub(in crate::level) fn parse(text: &str) -> Result<Value> {
-    // Tiled once named a DTD, which is never fetched.
+    // Old versions of Tiled name a DTD, which is never fetched.
     let options = ParsingOptions { allow_dtd: true, nodes_limit: MAX_NODES, ..Default::default() };
     let document = Document::parse_with_options(text, options).map_err(|error| match error {
         roxmltree::Error::NodesLimitReached => Error::new(
@@ -32,7 +32,7 @@ fn convert(element: Node, depth: usize) -> Result<Members> {
     let tag = element.tag_name().name();
     let mut members: Members =
         element.attributes().map(|it| (it.name().into(), text(it.value()))).collect();
-    // Comments may split it.
+    // Comments may split an element's text into several nodes.
     let content: String =
         element.children().filter(Node::is_text).filter_map(|it| it.text()).collect();
     let content = Some(content).filter(|it| !it.trim().is_empty()).map(Value::Text);
@@ -44,7 +44,7 @@ fn convert(element: Node, depth: usize) -> Result<Members> {
         "text" => members.extend(content.map(|it| ("text".into(), it))),
         _ => {}
     }
-    // An image layer's offset was once its `x` and `y`, which Tiled still writes beside it.
+    // Old maps store an image layer's offset as `x` and `y`. Tiled still writes those beside `offsetx`.
     if tag == "imagelayer" && !element.has_attribute("offsetx") {
         let old =
             ["x", "y"].map(|key| Some((format!("offset{key}"), text(element.attribute(key)?))));

@@ -18,10 +18,10 @@ pub struct Codec {
     /// ADPCM must be told how many samples a packet has.
     packet_samples: Duration,
     interleaved: Vec<f32>,
-    /// The share of each channel in the left and the right.
+    /// The gain of each channel in the left and the right output.
     weights: Vec<Frame>,
     pub rate: u32,
-    /// Those of the last packet.
+    /// The samples of the last packet decoded.
     pub samples: Vec<Frame>,
 }
 
@@ -40,7 +40,7 @@ impl Codec {
         })
     }
 
-    /// Forgets the packets so far.
+    /// Resets the decoder's state, as for a seek.
     pub fn reset(&mut self) {
         self.decoder.reset();
     }
@@ -94,7 +94,7 @@ fn weights(channels: &Channels) -> Vec<Frame> {
     };
     match channels {
         Channels::Positioned(positions) => positions.iter().map(weight).collect(),
-        // Channels with no places share the middle.
+        // Channels with no speaker positions are all mixed to the centre.
         _ => vec![[(channels.count() as f32).sqrt().recip(); 2]; channels.count()],
     }
 }

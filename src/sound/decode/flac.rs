@@ -14,7 +14,7 @@ use super::{Contents, cut_short, damaged, field, tags};
 use crate::error::Result;
 use crate::sound::check_len;
 
-/// The marker, and the block of stream information.
+/// The length of the `fLaC` marker and the STREAMINFO block.
 const HEADER_LEN: usize = 42;
 const LAST_BLOCK: u8 = 128;
 
@@ -32,7 +32,7 @@ pub fn read(bytes: &[u8], contents: &mut Contents) -> Result<()> {
         return Err(damaged("it has no stream information"));
     };
     check_len(claimed.unwrap_or(0))?;
-    // What no decoder takes is refused now, not when it is played.
+    // An unsupported stream is refused on loading, not when it is played.
     Codec::new(parameters)?;
     let (mut part, mut rest, mut next) = (Part::new(parameters), frames, None);
     let mut unread = frames.len();
@@ -67,7 +67,7 @@ pub fn read(bytes: &[u8], contents: &mut Contents) -> Result<()> {
 
 fn after_metadata<'a>(bytes: &'a [u8], contents: &mut Contents) -> Option<&'a [u8]> {
     let mut rest = bytes.get(4..)?;
-    // A frame starts with a byte that is no kind of block.
+    // A frame starts with 0xff, which is not a valid type of metadata block.
     while let [kind @ 0..=0xfe, a, b, c] = field(rest, 0)? {
         let block = rest.split_off(..4 + u32::from_be_bytes([0, a, b, c]) as usize)?;
         if kind & !LAST_BLOCK == tags::FLAC_COMMENTS {

@@ -25,7 +25,7 @@ impl LoopTags {
         own.get_or_insert(value.into());
     }
 
-    /// From the comments of Ogg or FLAC: the name of the encoder, a count, and that many tags.
+    /// Reads loop tags from Ogg or FLAC comments: the name of the encoder, a count, and that many tags.
     pub fn add_comments(&mut self, mut bytes: &[u8]) -> Option<()> {
         fn text<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
             let len = u32::from_le_bytes(field(bytes.split_off(..4)?, 0)?);
@@ -38,7 +38,7 @@ impl LoopTags {
         }
     }
 
-    /// From the frames of free text in an ID3 tag of version 2.3 or 2.4 that starts `bytes`.
+    /// Reads loop tags from the TXXX frames of an ID3 tag of version 2.3 or 2.4 that starts `bytes`.
     pub fn add_id3(&mut self, bytes: &[u8]) -> Option<()> {
         let [b'I', b'D', b'3', version @ (3 | 4), ..] = field::<10>(bytes, 0)? else { return None };
         let mut frames = bytes[10..].get(..id3_size(field(bytes, 6)?))?;
@@ -48,7 +48,7 @@ impl LoopTags {
             let len = if version == 4 { id3_size(size) } else { u32::from_be_bytes(size) as usize };
             let body = frames.split_off(..len)?;
             if let (b"TXXX", [encoding, text @ ..]) = (&field(header, 0)?, body) {
-                // These tags are ASCII, so of a unit of UTF-16 one byte is 0, unless it is a byte order mark.
+                // These tags are ASCII, so one byte of each UTF-16 unit is 0, unless it is a byte order mark.
                 let units = text.chunks(if matches!(encoding, 1 | 2) { 2 } else { 1 });
                 let units = units.map(|unit| unit.iter().fold(0, |all, byte| all | byte));
                 let text: String = units.filter(u8::is_ascii).map(char::from).collect();

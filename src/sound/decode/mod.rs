@@ -24,12 +24,12 @@ use crate::error::{Error, ErrorKind, Result};
 /// How far into a file its sound may begin, after any tags.
 const MAX_JUNK: usize = 1 << 20;
 
-/// What a file holds, and where. Finding that out decodes next to nothing.
+/// An index of the packets in a sound file. Building it decodes next to nothing.
 pub(super) struct Contents<'a> {
     file: &'a [u8],
-    /// They play one after another, each brought to the rate of the first.
+    /// The file's streams. They play one after another, each resampled to the rate of the first.
     pub parts: Vec<Part>,
-    /// How many samples that makes.
+    /// The total number of samples in all the parts.
     pub len: usize,
     loop_tags: LoopTags,
     /// The mistakes in the file that were passed over.
@@ -43,7 +43,7 @@ impl Contents<'_> {
         }
     }
 
-    /// Where `bytes`, which are some of the file's, lie in it.
+    /// The byte range in the file of `bytes`, which must be a slice of the file.
     fn place(&self, bytes: &[u8]) -> Range<u32> {
         let start = bytes.as_ptr().addr() - self.file.as_ptr().addr();
         start as u32..(start + bytes.len()) as u32
@@ -53,7 +53,7 @@ impl Contents<'_> {
         self.parts[0].rate
     }
 
-    /// How far the samples of `part` move on for each of the sound's, and how many of those it makes.
+    /// The resampling step for `part` (its samples per output sample), and how many output samples it gives.
     fn resampling(&self, part: &Part) -> (f64, usize) {
         let step = f64::from(part.rate) / f64::from(self.parts.first().unwrap_or(part).rate);
         (step, (part.kept.len() as f64 / step).round() as usize)
@@ -162,7 +162,7 @@ fn unsupported(what: impl Display) -> Error {
     Error::new(ErrorKind::Unsupported, format!("{what} cannot be played: save it as Ogg Vorbis"))
 }
 
-/// `name` is that of a format and of its feature.
+/// The error for a format whose Cargo feature is off. `name` is the name of both.
 fn needs_feature(name: &str) -> Error {
     let cause = format!("{} needs the feature `{name}` of Quadrille", name.to_uppercase());
     Error::new(ErrorKind::Unsupported, cause)

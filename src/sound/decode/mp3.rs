@@ -1,4 +1,4 @@
-//! MP3: frames of MPEG audio layer III, less the padding that a LAME tag tells of.
+//! MP3: frames of MPEG audio layer III, without the padding that a LAME tag declares.
 
 use symphonia::core::checksum::Crc16AnsiLe;
 use symphonia::core::codecs::audio::AudioCodecParameters;
@@ -13,7 +13,7 @@ use crate::sound::check_len;
 /// The samples by which every decoder delays the sound.
 const DECODER_DELAY: usize = 529;
 
-/// The most frames that one can take its data from: 255 bytes, at the lowest rate of bits.
+/// The most earlier frames that a frame's bit reservoir can span: 255 bytes at the lowest bit rate.
 const LEAD_IN: usize = 32;
 
 /// What all frames of one stream have in common.
@@ -67,13 +67,13 @@ pub fn begins(bytes: &[u8]) -> bool {
         || count > 0 && (Summary::of(bytes).is_some() || tags::skip_trailing(bytes).len() == len)
 }
 
-/// What an encoder says of a stream, in a first frame that holds no sound.
+/// A Xing, Info or VBRI header: the encoder's description of a stream, in a first frame with no sound.
 #[derive(Default)]
 struct Summary {
     frames: Option<usize>,
     /// How many decoded samples at the start and at the end are not part of the sound.
     padding: [usize; 2],
-    /// Of all the other frames.
+    /// The checksum of all the other frames.
     checksum: Option<u16>,
 }
 

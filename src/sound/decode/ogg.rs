@@ -21,11 +21,11 @@ const FLAC: &[u8] = b"\x7fFLAC";
 struct Page<'a> {
     is_first: bool,
     is_last: bool,
-    /// How many samples the stream has up to the last packet that ends here, if it says.
+    /// The granule position: the stream's samples up to the last packet that ends on this page, if given.
     granule: Option<u64>,
     serial: u32,
     sequence: u32,
-    /// The lengths of the body's segments. One of under 255 bytes ends a packet.
+    /// The lengths of the body's segments. A segment of under 255 bytes ends a packet.
     lacing: &'a [u8],
     body: &'a [u8],
 }
@@ -141,7 +141,7 @@ fn read_link(pages: &[Page], contents: &mut Contents) -> Result<()> {
     let granule = pages.iter().rev().find_map(|page| page.granule);
     let last_page = before_last_page as u64..=part.kept.end as u64;
     if pages.windows(2).any(|pair| pair[1].sequence != pair[0].sequence.wrapping_add(1)) {
-        // They are only numbered wrongly if there are just the samples that the last one counts.
+        // No page is lost, only misnumbered, if the samples found match the last granule.
         let is_rising = pages.iter().filter_map(|page| page.granule).is_sorted();
         if !granule.is_some_and(|it| is_rising && last_page.contains(&it)) {
             return Err(damaged("an Ogg page is missing or out of order"));
@@ -168,7 +168,7 @@ struct Stream {
     identification: Vec<u8>,
     packet: Vec<u8>,
     sound: Option<(Codec, Part)>,
-    /// How many samples a packet gives after one like it, by the bits that decide that.
+    /// How many samples a packet gives after another of its kind, keyed by the header bits that decide that.
     lengths: HashMap<u8, usize>,
     last_length: Option<usize>,
 }
@@ -195,7 +195,7 @@ impl Stream {
         let (id, headers) = match self.sound {
             Some(_) if is_valid => return self.add_sound(pieces, is_flac),
             None if is_flac && cfg!(not(feature = "flac")) => return Err(needs_feature("flac")),
-            // Its stream information follows the mapping's own header, a marker and a block header.
+            // FLAC's STREAMINFO follows the Ogg mapping's header, the `fLaC` marker and a block header.
             None if is_flac => (CODEC_ID_FLAC, packet.get(17..).unwrap_or_default().to_vec()),
             None if packet.starts_with(VORBIS_SETUP) => {
                 (CODEC_ID_VORBIS, [&self.identification, packet].concat())
@@ -211,7 +211,7 @@ impl Stream {
         Ok(())
     }
 
-    /// Only one packet of each kind is decoded, to learn its length.
+    /// Adds an audio packet. Only one packet of each kind is decoded, to learn its length.
     fn add_sound(&mut self, pieces: Pieces, is_flac: bool) -> Result<()> {
         let Some((codec, part)) = &mut self.sound else { return Ok(()) };
         let kind = match self.packet[..] {
@@ -230,7 +230,7 @@ impl Stream {
                 codec.samples.len()
             }
         };
-        // A block of Vorbis overlaps the last by half, so the first gives nothing.
+        // A Vorbis block overlaps the previous one by half, so the first block gives no samples.
         let overlap = self.last_length.replace(length).map_or(0, |last| (last + length) / 2);
         part.push(pieces, if is_flac { length } else { overlap })
     }

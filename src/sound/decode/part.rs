@@ -10,21 +10,21 @@ use super::no_memory;
 use crate::error::Result;
 use crate::sound::{Frame, check_len};
 
-/// Where a packet lies in its file. Ogg may spread one over several pages.
+/// The byte ranges of a packet in its file. Ogg may spread a packet over several pages.
 pub type Pieces = SmallVec<[Range<u32>; 1]>;
 
 struct Packet {
     pieces: Pieces,
-    /// How many samples there are up to its end.
+    /// The number of samples in the stream up to the end of this packet.
     end: u32,
 }
 
 pub struct Part {
     pub parameters: AudioCodecParameters,
     pub rate: u32,
-    /// How many packets must be decoded before one, for that to come out right.
+    /// The pre-roll: how many earlier packets must be decoded for a packet to come out right.
     pub lead_in: usize,
-    /// A shorter packet is filled up with zeros.
+    /// The least length of a packet in bytes. A shorter packet is padded with zeros.
     pub packet_len: usize,
     packets: Vec<Packet>,
     /// The samples that are not the encoder's padding.
@@ -37,7 +37,7 @@ impl Part {
         Self { parameters, rate, lead_in: 0, packet_len: 0, packets: Vec::new(), kept: 0..0 }
     }
 
-    /// Adds a packet of so many `samples`, and keeps them.
+    /// Appends a packet that decodes to this many `samples`, and extends `kept` over them.
     pub fn push(&mut self, pieces: Pieces, samples: usize) -> Result<()> {
         self.kept.end = self.kept.end.saturating_add(samples);
         check_len(self.kept.end as u64)?;
@@ -74,8 +74,8 @@ impl PartReader {
         Ok(Self { codec: Codec::new(&part.parameters)?, next: 0, packet: Vec::new() })
     }
 
-    /// Adds the samples in `range` of those that `part` keeps to `out`. A damaged packet is silent,
-    /// and the error is that of the last.
+    /// Appends to `out` the samples in `range`, counted within those that `part` keeps. A damaged packet
+    /// gives silence, and the last such packet's error is returned.
     pub fn read(
         &mut self,
         part: &Part,
@@ -98,7 +98,7 @@ impl PartReader {
                 join(&part.packets[self.next].pieces, file, &mut self.packet);
                 self.packet.resize(self.packet.len().max(part.packet_len), 0);
                 let decoded = self.codec.decode(&self.packet);
-                // The lead-in may refer to what came before it.
+                // Errors in the lead-in are ignored, since its packets may depend on earlier ones.
                 if self.next == index || lead_in == 0 {
                     outcome = decoded.and(outcome);
                 }

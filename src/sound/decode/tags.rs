@@ -2,7 +2,7 @@
 
 use super::field;
 
-/// The kind of FLAC's block of comments.
+/// The block type of FLAC's Vorbis comments.
 pub const FLAC_COMMENTS: u8 = 4;
 const ID3V1_LEN: usize = 128;
 /// The length of an APE tag's header, and of its footer.

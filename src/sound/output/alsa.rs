@@ -28,7 +28,7 @@ pub(super) fn play_through(alsa: &Alsa, source: &Source) -> Result<(), String> {
     const S16_LE: c_int = 2;
     const INTERLEAVED: c_int = 3;
     const LATENCY_MICROS: c_uint = 40_000;
-    /// In place of a dozen lines on standard error.
+    /// An error handler that keeps ALSA from printing a dozen lines to standard error.
     extern "C" fn ignore() {}
 
     // SAFETY: ALSA has a constant text for any number.
@@ -59,7 +59,7 @@ pub(super) fn play_through(alsa: &Alsa, source: &Source) -> Result<(), String> {
             while outcome.is_ok() && !left.is_empty() {
                 match (alsa.snd_pcm_writei)(device, left.as_ptr().cast(), left.len() as c_ulong) {
                     written @ 0.. => left = &left[written as usize..],
-                    // It recovers from an underrun, a signal and a suspend, and from nothing else.
+                    // ALSA recovers from an underrun, a signal and a suspend, and from nothing else.
                     fault => outcome = check((alsa.snd_pcm_recover)(device, fault as c_int, 1)),
                 }
             }

@@ -12,7 +12,7 @@ use super::Frame;
 use super::mix::Mix;
 use crate::platform::sync::lock;
 
-/// The length of one piece of the queue, in seconds, is this shared among the voices. It bounds the
+/// This, divided by the number of voices, is the length in seconds of one piece of the queue. It bounds the
 /// work that a change throws away.
 const VOICE_SECONDS: f32 = 1.5;
 const SHORTEST_PIECE: f32 = 0.04;

@@ -37,8 +37,8 @@ pub(super) fn start(mix: Weak<Mutex<Mix>>) {
     }
 }
 
-/// Calls `play` again whenever it returns, until the program ends. `warn` gets the first cause for
-/// which that left the program without sound.
+/// Calls `play` again whenever it returns, until the program ends. `warn` gets the first error that left the
+/// program without sound.
 fn keep_playing(
     source: &Source,
     play: impl Fn(&Source) -> Result<(), String>,
@@ -62,7 +62,7 @@ fn keep_playing(
 #[derive(Clone)]
 struct Source {
     mix: Weak<Mutex<Mix>>,
-    /// How much sound it has given since the last try to open a device.
+    /// How much sound has been mixed since the last try to open a device.
     given: Arc<Mutex<Duration>>,
 }
 
@@ -79,8 +79,8 @@ impl Source {
         *lock(&self.given)
     }
 
-    /// Fills `out` with the interleaved samples of so many channels, of which the first two are the
-    /// left and the right.
+    /// Fills `out` with interleaved samples for this many `channels`, of which the first two are the left and
+    /// the right.
     fn fill(&self, out: &mut [f32], channels: usize, rate: u32) {
         out.fill(0.0);
         *lock(&self.given) += Duration::from_secs((out.len() / channels) as u64) / rate;
@@ -99,7 +99,7 @@ impl Source {
         }
     }
 
-    /// Lets the voices run their course by the clock, until `length` after `start`.
+    /// Advances the voices in real time with no output, until `length` after `start`.
     fn pass_silently(&self, start: Instant, length: Duration) {
         let mut unheard = [0.0; SILENT_STEP];
         while self.given() < length && self.is_alive() {

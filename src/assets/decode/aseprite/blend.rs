@@ -41,7 +41,7 @@ impl BlendMode {
         all.get(usize::from(number)).copied()
     }
 
-    /// `front` over `back`.
+    /// Blends `front` over `back` in this mode.
     pub fn apply(self, back: Rgba, front: Rgba, opacity: u8) -> Rgba {
         let split = |[r, g, b, a]: Rgba| (IVec3::new(r.into(), g.into(), b.into()), i32::from(a));
         let ((below, back_alpha), (above, front_alpha)) = (split(back), split(front));
@@ -62,7 +62,7 @@ impl BlendMode {
         color.extend(alpha).to_array().map(|channel| channel as u8)
     }
 
-    /// The colour that two opaque ones give. Channels are from 0 to 255.
+    /// The result of blending two opaque colours. Channels are from 0 to 255.
     fn mix(self, back: IVec3, front: IVec3) -> IVec3 {
         let each = |mix: fn(i32, i32) -> i32| {
             IVec3::from(std::array::from_fn(|channel| mix(back[channel], front[channel])))
@@ -131,7 +131,7 @@ fn with_saturation_of(model: DVec3, color: DVec3) -> DVec3 {
 fn with_luminosity_of(model: DVec3, color: DVec3) -> DVec3 {
     let weights = dvec3(0.3, 0.59, 0.11);
     let (grey, chroma) = (model.dot(weights), color - color.dot(weights));
-    // Less saturated, if a channel would leave the range from 0 to 1.
+    // Desaturates the colour if a channel would leave the range from 0 to 1.
     let fit = |room: f64, reach: f64| if reach > room.max(0.0) { room / reach } else { 1.0 };
     grey + chroma * fit(grey, -chroma.min_element()).min(fit(1.0 - grey, chroma.max_element()))
 }

@@ -33,7 +33,7 @@ pub(super) fn draw_frame(
     pixels: &mut [Rgba],
     texels_left: &mut u64,
 ) -> Result<()> {
-    // Where the background layer has the clear index, this shows.
+    // Where the background layer has the transparent index, that palette entry's colour shows.
     let mut bottom = document.layers.iter().take(1);
     let is_filled = document.pixel_bytes == 1 && bottom.any(|it| it.is_background && it.is_shown);
     pixels.fill(if is_filled { frame.palette[usize::from(document.clear_index)] } else { [0; 4] });
@@ -118,7 +118,7 @@ impl Composer<'_> {
         Ok(())
     }
 
-    /// Blends `image` into `pixels`. `source` gives the pixel of it that each place in its box shows.
+    /// Blends `image` into `pixels`. `source` maps each position in the image's box to the pixel shown there.
     fn draw_block(
         &self,
         cel: &Cel,

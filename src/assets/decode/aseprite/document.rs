@@ -1,4 +1,4 @@
-//! Reads the chunks of an Aseprite file. The pixels of its cels stay packed.
+//! Reads the chunks of an Aseprite file. The pixels of its cels stay compressed.
 
 use std::rc::Rc;
 
@@ -17,7 +17,7 @@ pub(super) struct Document<'a> {
     pub size: IVec2,
     /// 1 for indexed colour, 2 for grey and alpha, 4 for RGBA.
     pub pixel_bytes: usize,
-    /// The index that shows nothing, except in the background layer.
+    /// The palette index that is transparent, except in the background layer.
     pub clear_index: u8,
     pub layers: Vec<Layer>,
     pub frames: Vec<Frame<'a>>,
@@ -32,21 +32,21 @@ pub(super) struct Document<'a> {
     has_new_palette: bool,
     /// The last layer and the groups that it is in, from the outermost.
     open_layers: Vec<usize>,
-    /// By frame and layer, for the cels that link to them.
+    /// The contents of each cel by frame and layer, for resolving linked cels.
     contents: HashMap<[u16; 2], Content<'a>>,
 }
 
 pub(super) struct Layer {
     pub name: String,
-    /// It is visible, as are its groups, and it is no reference layer.
+    /// The layer and all its groups are visible, and it is not a reference layer.
     pub is_shown: bool,
     pub is_background: bool,
     pub blend: BlendMode,
     pub opacity: u8,
     pub tileset: Option<u32>,
-    /// The groups that it is drawn into, from the outermost.
+    /// The groups that the layer is drawn into, from the outermost.
     pub groups: Vec<usize>,
-    /// Its place among the layers that are drawn into the same group, to which a z-index adds.
+    /// The layer's position among those drawn into the same group. A cel's z-index is added to this.
     pub order: i32,
 }
 
@@ -54,7 +54,7 @@ pub(super) struct Layer {
 pub(super) struct Frame<'a> {
     pub millis: u16,
     pub palette: Rc<[Rgba; 256]>,
-    /// Only those of layers that are shown.
+    /// The cels of visible layers only.
     pub cels: Vec<Cel<'a>>,
 }
 
@@ -69,7 +69,7 @@ pub(super) struct Cel<'a> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Content<'a> {
-    /// In pixels, or in tiles.
+    /// In pixels, or in tiles for a tilemap cel.
     pub size: IVec2,
     pub data: &'a [u8],
     pub is_packed: bool,
@@ -85,7 +85,7 @@ pub(super) struct TileFormat {
 
 pub(super) struct Tileset {
     pub tile_size: IVec2,
-    /// Of each tile in turn.
+    /// The pixels of all tiles, one tile after another.
     pub pixels: Vec<u8>,
     /// The value of a cell with no tile.
     pub empty: u32,

@@ -12,8 +12,8 @@ use super::{damaged, truncated};
 use crate::error::{Error, ErrorKind, Result};
 
 const NAME: &str = "Aseprite";
-/// In all the tilesets, cels and blended groups of all frames. A linked cel takes no room in the
-/// file, but is decoded each time.
+/// The limit on the total texels of all tilesets, cels and blended groups in all frames. A linked cel takes
+/// no room in the file, but is decoded each time.
 const MAX_TEXELS: u64 = 1 << 28;
 
 /// Straight alpha.
@@ -36,14 +36,14 @@ pub(super) fn decode(bytes: &[u8], most: usize) -> Result<Frames> {
     Ok(Frames { tags, slices, warnings, ..frames })
 }
 
-/// Takes `texels` from those that a file may still have.
+/// Subtracts `texels` from the file's remaining budget, and fails if that runs out.
 fn spend(left: &mut u64, texels: u64) -> Result<()> {
     let cause = || format!("its cels are past the limit of {MAX_TEXELS} pixels in all");
     *left = left.checked_sub(texels).ok_or_else(|| Error::new(ErrorKind::TooLarge, cause()))?;
     Ok(())
 }
 
-/// The first `len` bytes of a zlib stream. Like Aseprite it needs no checksum, but checks any.
+/// Inflates the first `len` bytes of a zlib stream. As in Aseprite, a checksum is optional but verified.
 fn inflate(packed: &[u8], len: usize) -> Result<Vec<u8>> {
     use std::io::{self, Read};
 

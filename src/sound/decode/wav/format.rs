@@ -46,7 +46,7 @@ impl Format {
             return Err(damaged("it has no channels"));
         }
 
-        // The alignment is often wrong, so it counts only if there are no bits, or for 24 bits kept in 32.
+        // The block alignment is often wrong, so it is used only if `bits` is 0, or for 24 bits kept in 32.
         let is_padded = bits.div_ceil(8) == 3 && align == 4 * count && long(8)? == rate * align;
         let width = if bits == 0 || is_padded { align / count } else { bits.div_ceil(8) };
         let by_order = |little, big| if chunk.is_big_endian { big } else { little };
@@ -94,7 +94,7 @@ impl Format {
         Some(samples.unwrap_or(0))
     }
 
-    /// `claimed` is the number of samples in the file's `fact` chunk.
+    /// Adds the samples in `data` to `contents`. `claimed` is their number in the file's `fact` chunk.
     pub fn add_samples(
         self,
         data: &[u8],
@@ -115,7 +115,7 @@ impl Format {
             .with_channels(self.channels.clone());
         parameters.frames_per_block = adpcm.map(|count| count as u64);
         parameters.max_frames_per_packet = parameters.frames_per_block;
-        // What no decoder takes is refused now, not when it is played.
+        // An unsupported stream is refused on loading, not when it is played.
         Codec::new(&parameters)?;
 
         let mut part = Part::new(&parameters);
@@ -130,7 +130,7 @@ impl Format {
             part.packet_len = self.block_len;
             part.push([contents.place(rest)].into(), count)?;
         }
-        // The encoder may have filled up the last block.
+        // The encoder may have padded the last block.
         if let Some((claimed, block_samples)) = claimed.zip(adpcm)
             && (part.kept.end as u64)
                 .checked_sub(claimed)

@@ -6,12 +6,12 @@ use self::format::Format;
 use super::{Contents, cut_short, damaged, field, find, tags};
 use crate::error::Result;
 
-/// The marker, the size of the whole and `WAVE`.
+/// The length of the RIFF marker, the file size and `WAVE`.
 const HEADER_LEN: usize = 12;
 /// A program that writes to a pipe cannot know a size, and gives one of about 2 GiB or more.
 const UNKNOWN_SIZE: u64 = 0x7ff0_0000;
 
-/// A part of the file, with the order of the bytes in its numbers.
+/// A part of the file, with its byte order.
 #[derive(Clone, Copy)]
 struct Bytes<'a> {
     all: &'a [u8],
@@ -33,7 +33,7 @@ impl Bytes<'_> {
         Some((name, self.number::<4>(at + 4)?))
     }
 
-    /// Where the chunk after the one at `at` starts, or the file ends. None if it ends sooner.
+    /// Where the chunk after the one at `at` starts, or the file ends. None if the chunk is cut short.
     fn next(self, at: usize) -> Option<usize> {
         let size = self.chunk(at)?.1;
         let end =
@@ -53,7 +53,7 @@ impl Bytes<'_> {
         chunks.find(|at| self.chunk(*at).is_some_and(|it| it.0 == *name)).map(|at| at + 8)
     }
 
-    /// The same for one that every file has, which is searched for if the sizes do not lead to it.
+    /// As `find_chunk`, for a required chunk. If the chunk sizes do not lead to it, its name is searched for.
     fn require_chunk(self, name: &[u8; 4], contents: &mut Contents) -> Result<usize> {
         if let Some(at) = self.find_chunk(name) {
             return Ok(at);
@@ -86,7 +86,7 @@ pub fn read(bytes: &[u8], contents: &mut Contents) -> Result<()> {
     let format = Format::read(Bytes { all: &bytes[at..], ..file }, contents)?;
     let data = find_samples(file, contents)?;
     let count = file.find_chunk(b"fact").and_then(|at| file.number::<4>(at));
-    // The chunk of a sampler has a count of loops, and then the first and the last sample of each.
+    // The `smpl` chunk has a count of loops, and then the first and the last sample of each.
     let sampler = |at: usize| {
         Some([file.number::<4>(at + 28)?, file.number::<4>(at + 44)?, file.number::<4>(at + 48)?])
     };
