@@ -15,10 +15,10 @@ use crate::stream::{FrameTexture, Run, State, Stream, TextureId};
 const PAGE_SIDES: [u32; 2] = [1024, 4096];
 /// A texture with no side over this is small, and always worth a cell.
 const SMALL_SIDE: u32 = 256;
-/// One up to this is worth a cell where more than two such take turns, each so many times in a frame.
+/// Textures up to this side are worth a cell if three or more each have `FEWEST_TURNS` runs in a frame.
 const MIDDLING_SIDE: u32 = 1024;
 const FEWEST_TURNS: u32 = 8;
-/// A small texture gets no new page once there are so many texels of them, and a middling one at twice that.
+/// Small textures get no new page once the atlas has this many texels, and medium ones at twice that.
 const MOST_TEXELS: usize = 16 << 20;
 /// A longer run samples its own texture: its records can then be uploaded as they are.
 const LONGEST_RUN: u32 = 4096;
@@ -29,7 +29,7 @@ struct AtlasSlot {
     origin: [u16; 2],
     texels: usize,
     version: Option<u64>,
-    /// The last frame that drew it. It can hold only one version in a frame.
+    /// The last frame that drew from the cell, which can hold only one version per frame.
     drawn: u64,
     owner: Owner,
 }
@@ -39,7 +39,7 @@ struct AtlasSlot {
 pub(super) struct TextureLocations<'a>(&'a [TextureLocation]);
 
 impl TextureLocations<'_> {
-    /// Every texture on its own.
+    /// Locations that bypass the atlas: each texture is sampled directly.
     pub const APART: Self = Self(&[]);
 
     #[inline]
@@ -53,7 +53,7 @@ impl TextureLocations<'_> {
         if state.needs_own_texture() { Self::APART } else { self }
     }
 
-    /// For a run whose state has been passed to [`Self::under`].
+    /// The location of the texture of `run`, whose state has been passed to [`Self::under`].
     #[inline]
     pub fn of_run(self, run: &Run) -> Option<TextureLocation> {
         let texture = run.texture?;
@@ -79,7 +79,7 @@ pub(crate) struct TextureAtlas {
 }
 
 impl TextureAtlas {
-    /// Finds a location for each texture, and lists what must be uploaded to the pages. None has a
+    /// Finds a location for each texture, and lists what must be uploaded to the pages. No page has a
     /// side over `max_side`.
     pub(super) fn locate(
         &mut self,
@@ -124,8 +124,8 @@ impl TextureAtlas {
         TextureLocations(&self.locations)
     }
 
-    /// That of a new page for the texture at the index `first`, if there is room for one. A middling one
-    /// gets a page that can take those after it too.
+    /// The size of a new page for the texture at index `first`, if the budget allows one. A medium
+    /// texture gets a page with room for the later textures too.
     fn size_for(&self, stream: &Stream, first: usize, max_side: u32) -> Option<[u32; 2]> {
         let [least, most] = PAGE_SIDES;
         if longest_side(&stream.textures[TextureId::new(first)])? <= SMALL_SIDE {
@@ -218,7 +218,7 @@ impl TextureAtlas {
         });
     }
 
-    /// None if there is no such page.
+    /// The size of `page` in texels; none if there is no such page.
     pub fn page_size(&self, page: usize) -> Option<[u32; 2]> {
         Some(self.pages.get(page)?.as_ref()?.size().to_u32().into())
     }
@@ -241,7 +241,7 @@ impl TextureAtlas {
     }
 }
 
-/// None if it can have no cell.
+/// The texture's longest side; none if the texture cannot go in the atlas.
 fn longest_side(texture @ FrameTexture { sampler, .. }: &FrameTexture) -> Option<u32> {
     let snapshot = texture.snapshot()?;
     let side = snapshot.size().into_iter().max()?;

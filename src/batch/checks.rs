@@ -14,10 +14,10 @@ use crate::stream::{
 pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
     let (was, is) = (stream.state(last.state), stream.state(next.state));
     (Pipeline::of(was).differences(stream, &Pipeline::of(is)))
-        // For each item.
+        // Checks on the scope's state.
         .union_if(Reason::Clip, was.clip.rect != is.clip.rect)
         .union_if(Reason::Material, was.blend != is.blend)
-        // For each command.
+        // Checks on the draw command.
         .union_if(Reason::CommandType, last.command.family() != next.command.family())
         .union_if(Reason::CommandType, matches!(next.command, Command::External | Command::Mesh))
         .union_if(Reason::LcdBlend, was.ink.lcd_color() != is.ink.lcd_color())
@@ -26,7 +26,7 @@ pub(super) fn differences(stream: &Stream, last: &Run, next: &Run) -> Reasons {
         .union_if(Reason::Texture, last.texture != next.texture)
 }
 
-/// All the glyphs of a run have one.
+/// The distance field parameters of `run`, which all its glyphs share.
 #[inline]
 fn field(stream: &Stream, run: &Run) -> Field {
     let (first, segment) = (run.first as usize, run.segment);
@@ -66,13 +66,13 @@ impl Pipeline {
         }
     }
 
-    /// How many textures its batches can draw from.
+    /// How many textures a batch with this pipeline can draw from.
     #[inline]
     pub fn slots(&self) -> usize {
         if self.material.is_some() { MATERIAL_SLOTS } else { SLOTS }
     }
 
-    /// False for most pairs that have [`differences`](Self::differences), and quicker to tell.
+    /// A quick pre-check: false for most pairs that have [`differences`](Self::differences).
     #[inline(always)]
     pub fn resembles(&self, next: &Self) -> bool {
         self.material == next.material && self.blend == next.blend

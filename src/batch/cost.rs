@@ -16,11 +16,11 @@ const BYTE: f32 = 32.0;
 /// A guess at what a material adds to a pixel. A weak GPU runs all that a program has.
 const MATERIAL: f32 = 100.0;
 
-/// What some records need, and how much they draw.
+/// The features that some records need, and how much they draw.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Work {
     pub features: Features,
-    /// A bit for each slot of the batch that they draw from.
+    /// A bit for each texture slot of the batch that the records sample.
     pub slots: u16,
     pub pixels: f32,
     pub records: u32,
@@ -39,7 +39,7 @@ impl Work {
 
     #[inline]
     fn needs(&self) -> Features {
-        // Two steps of clearing the lowest bit count as far as matters.
+        // Clearing the lowest bit twice tells whether more than one, or more than two, slots are used.
         let but_one = self.slots & self.slots.wrapping_sub(1);
         (self.features.union_if(Features::TWO_SLOTS, but_one != 0))
             .union_if(Features::ALL_SLOTS, but_one & but_one.wrapping_sub(1) != 0)
@@ -50,7 +50,7 @@ impl Work {
         self.pixels * rate.pixel + self.records as i32 as f32 * rate.record
     }
 
-    /// How much more it costs at `rate` than in a batch of its own.
+    /// How much more this work costs at `rate` than in a batch of its own.
     fn waste(&self, rate: Rate) -> f32 {
         self.cost(rate) - self.cost(Rate::of(self.needs()))
     }
@@ -70,7 +70,7 @@ impl Rate {
     }
 }
 
-/// What a batch holds.
+/// The work in a batch so far, and how much of its cost is waste.
 #[derive(Default)]
 pub(super) struct BatchCost {
     all: Work,
@@ -78,7 +78,7 @@ pub(super) struct BatchCost {
     rate: Rate,
     /// The latest draws. They cost less than a draw call, so their waste is not worth finding yet.
     recent: Work,
-    /// What the draws before those have wasted since the whole program was last needed.
+    /// The waste of the draws before `recent`, since the whole program was last needed.
     wasted: f32,
 }
 
@@ -102,8 +102,8 @@ impl SharedCost {
         })
     }
 
-    /// Both in one draw call, which also needs `more` and has so many `materials`. None if two calls
-    /// cost less.
+    /// The cost of `self` and `next` in one draw call, which also needs `more` and has this many
+    /// `materials`. None if two calls cost less.
     #[inline]
     pub fn with(self, next: Self, more: Work, materials: usize) -> Option<Self> {
         let work = self.work.plus(next.work).plus(more);
@@ -114,8 +114,8 @@ impl SharedCost {
     }
 }
 
-/// What a batch can take with no weighing: draws that need nothing new, and are too little to make a
-/// difference.
+/// The budget for draws that a batch accepts without a full cost check: those that need no new feature,
+/// and are too small to matter.
 pub(super) struct Room {
     features: Features,
     rate: Rate,
@@ -123,7 +123,7 @@ pub(super) struct Room {
 }
 
 impl Room {
-    /// Makes it less by `work`. False if that does not fit.
+    /// Subtracts `work` from the budget. False if it does not fit.
     #[inline(always)]
     pub fn take(&mut self, work: Work) -> bool {
         self.cost -= work.cost(self.rate);
@@ -155,8 +155,8 @@ impl BatchCost {
         }
     }
 
-    /// Whether `work` costs less here than in a batch of its own. Sharing one would also need
-    /// `joining`.
+    /// Whether `work` costs less in this batch than in one of its own. `joining` has the extra features
+    /// that sharing the batch would need.
     #[inline]
     pub fn is_worth(&self, work: Work, joining: Features) -> bool {
         let joined = Work { features: work.features | joining, ..work };

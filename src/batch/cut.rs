@@ -19,7 +19,7 @@ pub(super) struct Cutter<'a> {
     room: usize,
     /// Set when the next records must begin a batch.
     pending: Option<Reasons>,
-    /// The material of the batches from here on, where it is not that of their runs.
+    /// The material of the batches from here on, if it overrides the material of their runs.
     pub shared_material: Option<MaterialId>,
 }
 
@@ -35,13 +35,13 @@ impl<'a> Cutter<'a> {
         &mut self.plan.material_breaks
     }
 
-    /// Counts these in [`Batch::pixels`] of the last batch.
+    /// Adds `pixels` to [`Batch::pixels`] of the last batch.
     #[inline]
     pub fn add_pixels(&mut self, pixels: f32) {
         self.plan.batches.last_mut().into_iter().for_each(|batch| batch.pixels += pixels);
     }
 
-    /// Gives a planned pass the batches that `add` makes from its runs, whose clips all lie in that box.
+    /// Builds the batches of a planned pass. `add` gets its runs, and the bounding box of their clips.
     pub fn pass(&mut self, step: usize, add: impl FnOnce(&mut Self, Range<usize>, PixelRect)) {
         let (first, PlannedPass { pass, runs, .. }) =
             (self.plan.batches.len(), &self.plan.passes[step]);
@@ -87,7 +87,7 @@ impl<'a> Cutter<'a> {
             let batch = batches.last_mut().expect("a batch was begun");
             let (before, mut room) = (spans.len(), self.room);
             let mut state = stream.runs[runs.start - 1].state;
-            // The slots of some of the batch's textures, by the low bits of their ids.
+            // A direct-mapped cache of the batch's texture slots, indexed by the low bits of the id.
             let mut slots = [(u32::MAX, (0, [0; 2])); 16];
             for (index, run) in runs.clone().zip(&stream.runs[runs.clone()]) {
                 let Some(left) = room.checked_sub(run.count as usize) else { break };
@@ -113,7 +113,7 @@ impl<'a> Cutter<'a> {
             batch.instances += instances;
             batch.triangles += 2 * instances;
             (runs.start, self.room) = (runs.start + spans.len() - before, room);
-            // The next one crosses the end of the chunk.
+            // The next run crosses the end of the chunk.
             if let Some(index) = runs.next() {
                 self.append(
                     index,

@@ -11,7 +11,7 @@ use crate::stream::{Clip, Command, Kind, Meta, PassId, Quad, RecordFeatures, Run
 
 /// Smaller tiles redraw less, and take longer to hash.
 const TILE: i32 = 16;
-/// Each rectangle walks the runs once more, so beyond this many the nearest are joined.
+/// The most damage rectangles. Each takes a walk over the runs, so any more are joined to the nearest.
 const MOST_RECTS: usize = 4;
 
 #[derive(Default)]
@@ -77,7 +77,7 @@ impl Damage {
         }
     }
 
-    /// Rectangles around the tiles that differ, one below the other.
+    /// Finds the damage rectangles: bounding boxes of the changed tiles, stacked vertically.
     fn find_rects(&mut self, pixels: [u32; 2]) {
         self.rects.clear();
         let columns = pixels[0].div_ceil(TILE as u32) as usize;

@@ -18,8 +18,8 @@ pub(crate) struct Staging {
 }
 
 impl Staging {
-    /// The bytes of `chunk`: straight from the arena, if they lie there as they are needed. It takes
-    /// what trimming saves off the pixels in `stats`.
+    /// The bytes of `chunk`, borrowed straight from the arena if they need no change. Subtracts the
+    /// pixels that trimming saves from the shaded pixels in `stats`.
     pub fn fill<'a>(
         &'a mut self,
         stream: &'a Stream,
@@ -173,7 +173,7 @@ pub(super) fn gather<T: Pod>(
     let out = &mut out;
     match batch.layout() {
         Layout::Narrow => spans.iter().for_each(|span| match span.count {
-            // Textures in turn make many of these, which a loop would take longer to set up.
+            // Alternating textures make many one-record spans, for which a loop is too slow to set up.
             1 => {
                 let record = stream.arenas.narrows_in(span.segment)[span.first as usize];
                 write(std::iter::once(record.resolved(span.slot, span.origin)), tail(span), out)

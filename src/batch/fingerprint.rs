@@ -21,19 +21,19 @@ fn bits<T: bytemuck::Pod>(values: &[T]) -> &[u8] {
     bytemuck::cast_slice(values)
 }
 
-/// The way from a `texel` of the coverage pages to the `pixel` that it stands for. It is the same all
-/// over a cell.
+/// The offset from a `texel` of the coverage pages to the `pixel` that it stands for. It is constant
+/// within a cell.
 fn shift(pixel: Vec2, [x, y]: [u16; 2]) -> [i32; 2] {
     [pixel.x as i32 - i32::from(x), pixel.y as i32 - i32::from(y) * PAGE_ROWS as i32]
 }
 
 #[derive(Default)]
 pub(super) struct Fingerprints {
-    /// Of each pass so far in the frame.
+    /// The hash of each pass so far in the frame.
     passes: Vec<u64>,
-    /// Of what each target holds.
+    /// The hash of each target's contents.
     targets: HashMap<u64, (u64, Owner)>,
-    /// Of the edges in the cells of the coverage pages, by [`shift`]. No cell's own place counts.
+    /// The hash of each coverage cell's edges, keyed by [`shift`]. The cell's place on the page is left out.
     cells: HashMap<[i32; 2], u64>,
 }
 
@@ -61,7 +61,7 @@ impl Fingerprints {
         }
     }
 
-    /// Takes in a pass with these runs. True if it is a target that already holds the result.
+    /// Hashes a pass with these runs. True if it is a target that already holds the result.
     pub fn add_pass(&mut self, stream: &Stream, id: PassId, runs: &[Run]) -> bool {
         let pass = &stream.passes[id];
         let mut print =
@@ -84,7 +84,7 @@ impl Fingerprints {
         is_held
     }
 
-    /// Of a run's state and texture.
+    /// The hash of a run's state and texture.
     pub fn of_run(&self, stream: &Stream, run: &Run) -> u64 {
         // Every field is named, so that a new one cannot be forgotten.
         let State {
@@ -132,7 +132,7 @@ impl Fingerprints {
         hash((clip.rect, slabs, blend, ink, material, lights, texture(run.texture)))
     }
 
-    /// Of one record of a run whose own is `state`.
+    /// The hash of one record of `run`. `state` is the run's hash, from `of_run`.
     #[inline]
     pub fn of_record(&self, stream: &Stream, run: &Run, state: u64, record: usize) -> u64 {
         if run.features.reads_coverage() {

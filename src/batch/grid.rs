@@ -45,7 +45,7 @@ impl Cells {
 pub(super) struct GridArea {
     bounds: Vec4,
     cells_per_unit: f32,
-    /// What is added to a record's box.
+    /// The margin that is added to a record's bounding box.
     margin: Vec4,
 }
 
@@ -59,7 +59,7 @@ impl GridArea {
         }
     }
 
-    /// For records within `bounds` whose pixels have no known size, so that fringes need a margin.
+    /// A grid for records within `bounds` whose scale is unknown, so anti-aliased fringes need a margin.
     pub fn of_any_scale(bounds: Vec4) -> Self {
         const CELLS_A_SIDE: f32 = 256.0;
         // A float cannot tell apart cells that are far smaller than their distance from the origin.
@@ -77,7 +77,7 @@ impl GridArea {
 #[derive(Default)]
 pub(super) struct OverlapGrid {
     area: GridArea,
-    /// Empty until the first mark, so a frame that needs no reordering pays nothing.
+    /// The latest batch in each cell. Empty until the first mark, so a frame with no reordering pays nothing.
     latest: Vec<u32>,
     columns: usize,
     rows: usize,
@@ -111,7 +111,7 @@ impl OverlapGrid {
         rows.fold(0, |latest, row| row.iter().fold(latest, |a, b| a.max(*b))) as usize
     }
 
-    /// `batch` must be no earlier than the latest of these cells.
+    /// Marks `cells` as touched by `batch`, which must be no earlier than their latest batch.
     #[inline]
     pub fn mark(&mut self, cells: Cells, batch: usize) {
         if self.latest.is_empty() {

@@ -7,10 +7,10 @@ use glam::{Vec4, Vec4Swizzles};
 
 use crate::math::edges;
 
-/// A run that lies among more than this many is taken to overlap one. It bounds the search.
+/// Bounds the search: with more boxes than this, any draw inside their union counts as overlapping.
 const MOST_COMPARED: usize = 256;
 
-/// The boxes of the draws in the current batch.
+/// The bounding boxes of the draws in the current batch.
 #[derive(Debug, Default)]
 pub(super) struct InkBoxes {
     boxes: Vec<Vec4>,

@@ -1,9 +1,9 @@
 use crate::math::Color;
 
-/// How the frame debugger wants a plan drawn. The default is as usual.
+/// How the frame debugger wants a plan drawn. The default draws it normally.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Inspection {
-    /// Paints each batch in [`Inspection::color_of`] it.
+    /// Tints each batch with its [`Inspection::color_of`].
     pub tinted: bool,
     /// Leaves out the batches after this one.
     pub last_batch: Option<usize>,

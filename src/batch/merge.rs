@@ -30,7 +30,7 @@ struct RunPiece {
     run: u32,
     first: u32,
     count: u32,
-    /// How many whole runs after its own go with it.
+    /// How many of the following runs join the same group whole.
     followers: u32,
 }
 
@@ -115,8 +115,8 @@ impl Merger {
             }
         };
 
-        // While the last group is the only one open, bounds make no difference. Parting from it for
-        // the cost alone closes it, which keeps that so.
+        // While only the last group is open, bounding boxes make no difference. A break for cost alone
+        // closes that group, so again only the last is open.
         let (mut rest, needs) = (run.records(), needs_of(&run.records()));
         let is_last_enough = match self.groups.last() {
             Some(last) => {
@@ -128,7 +128,7 @@ impl Merger {
             None => true,
         };
         if is_last_enough || run.count > LONGEST_MOVED_RUN || state.is_displaced() || state.is_cut {
-            // Little could share the scissor of one that is cut, so its group is closed.
+            // Few draws could share the scissor of a run that occlusion cut, so its group is closed.
             let group = self.join(stream, index, rest, &needs, usize::MAX);
             self.barrier = group + usize::from(state.is_cut);
             return;
@@ -148,9 +148,9 @@ impl Merger {
         }
     }
 
-    /// The first of `runs` has just been placed. If that left only its group open, adds the runs
-    /// after it that have its state, but perhaps for the clip, and ask nothing new of the group. Says
-    /// how many.
+    /// A fast path for the runs after `runs[0]`, which has just been placed. If only its group is open,
+    /// adds the following runs that have its state (except perhaps the clip) and need nothing new of
+    /// the group. Returns how many.
     #[inline]
     fn place_followers(
         &mut self,
@@ -181,7 +181,7 @@ impl Merger {
         let (locations, pixels_of) = (locations.under(state), stream.shaded_pixels_like(leader));
         let (mut count, mut work) = (0, Work { features: state.features(), ..Work::default() });
         let mut room = group.load.room();
-        // Some of the textures whose slots are in `work`, by the low bits of their ids.
+        // A direct-mapped cache of the textures whose slots are in `work`, by the low bits of the id.
         let mut slotted = [None; 16];
         for run in runs.iter().take_while(|run| follows(run)) {
             let mut more = Work {
@@ -213,8 +213,8 @@ impl Merger {
         count as usize
     }
 
-    /// Adds records to the oldest group from `earliest` on that takes them, or else to a new one.
-    /// The last group is always in question. The oldest leaves most room for the draws to come.
+    /// Adds records to the oldest group from `earliest` on that takes them, or else to a new one. The
+    /// last group is always a candidate. The oldest leaves most room for the draws to come.
     #[inline]
     fn join(
         &mut self,
@@ -267,7 +267,7 @@ impl Merger {
         for group in &mut self.groups {
             total += std::mem::replace(&mut group.pieces, total);
         }
-        // The two change places, so each must have the other's room.
+        // The two vectors are swapped, so each needs the other's capacity.
         self.spare_pieces.clear();
         self.spare_pieces.reserve_exact(self.pieces.capacity());
         self.spare_pieces.resize(self.pieces.len(), RunPiece::default());

@@ -15,11 +15,11 @@ pub(super) struct MergedBatch {
     pub sources: SmallVec<[Source; SLOTS]>,
     pub is_external: bool,
     pub load: BatchCost,
-    /// That of the latest draw.
+    /// The clip rectangle of the latest draw.
     pub clip: PixelRect,
-    /// It shares the draw call of the batch before it.
+    /// The batch shares the draw call of the batch before it.
     pub follows: bool,
-    /// The material that draws it and the batches that follow it, if any do.
+    /// The material that draws this batch and those that share its draw call, if any do.
     pub shared_material: Option<MaterialId>,
     pub reasons: Reasons,
     pub pieces: u32,
@@ -32,12 +32,12 @@ pub(super) struct Needs {
     pub source: Option<Source>,
     pub is_external: bool,
     pub clip: PixelRect,
-    /// It has no slot yet.
+    /// The records' work, with no texture slot assigned yet.
     pub work: Work,
 }
 
 impl MergedBatch {
-    /// Why it cannot take a draw with these needs; nothing if it can.
+    /// Why the batch cannot take a draw with these needs; empty if it can.
     #[inline]
     pub fn break_reasons(&self, stream: &Stream, needs: &Needs) -> Reasons {
         let reasons = (self.pipeline.differences(stream, &needs.pipeline))
@@ -62,7 +62,7 @@ impl MergedBatch {
         1 << self.sources.iter().position(|held| *held == source).unwrap_or(self.sources.len())
     }
 
-    /// What a draw needs only because it follows the latest one.
+    /// The extra feature that a draw needs to join: per-instance clips, if its clip differs from the last.
     #[inline]
     pub fn joining(&self, needs: &Needs) -> Features {
         Features::NONE.union_if(Features::CLIPS, self.clip != needs.clip)

@@ -56,7 +56,7 @@ pub(crate) struct Batcher {
     pages: GroupPages,
     occlusion: Occlusion,
     merger: Merger,
-    /// Set while frames are drawn over the last.
+    /// The damage tracker, present only while frames are drawn on demand, over the last one.
     damage: Option<Damage>,
     pub atlas: TextureAtlas,
     plan: Plan,
@@ -88,7 +88,7 @@ impl Batcher {
         self.pages.pack(stream, &mut self.plan);
         self.staging.trimmer.first_cut = stream.arenas.narrows.len();
         let locations = (settings.batching == Batching::Merged).then(|| {
-            // A hidden texture gets its cell too, so that it never arrives in the midst of things.
+            // Occluded textures get atlas cells too, so that uncovering one never causes a sudden upload.
             let locations =
                 self.atlas.locate(stream, self.max_texture_side, &mut self.plan.patches);
             self.occlusion.cull(stream, &mut self.plan, &mut self.staging.trimmer);
@@ -122,7 +122,7 @@ impl Batcher {
         (&self.plan, &mut self.staging)
     }
 
-    /// Fills in the figures that follow from `stream` and its plan.
+    /// Fills in the statistics that follow from `stream` and its plan.
     pub fn describe(&self, stream: &Stream, stats: &mut Stats) {
         report::describe(stream, &self.plan, stats);
     }
@@ -159,7 +159,7 @@ impl Batcher {
                 }
             }
         }
-        // Several passes refer to their runs by index, and are rid of empty ones as they are parted.
+        // With several passes, runs are referred to by index, so the scheduler drops the empty ones.
         stream.runs.retain(|run| run.count > 0 || stream.passes.len() > 1);
     }
 }

@@ -19,7 +19,7 @@ use crate::stream::{Clip, Command, Ink, PassId, Quad, Run, Slab, State, Stream, 
 const PAGE: UVec2 = UVec2::splat(2048);
 
 struct Page {
-    /// Greater than that of every page that it reads.
+    /// The page's place in the draw order: greater than the level of every page that it reads.
     level: u32,
     texture: TextureId,
     pass: PassId,
@@ -30,19 +30,19 @@ struct Page {
 struct Member {
     page: u32,
     runs: Range<usize>,
-    /// The pixels of it that are read.
+    /// The pixels of the group that are read.
     shown: PixelRect,
-    /// The way to its cell.
+    /// The offset from the group's area to its cell.
     shift: Vec2,
 }
 
 #[derive(Default)]
 pub(super) struct GroupPages {
-    /// For each pass that is on a page, the index of that and the way to its cell.
+    /// For each pass that is on a page, the page's index and the offset to the pass's cell.
     places: Vec<Option<(u32, Vec2)>>,
     pages: Vec<Page>,
     spare: Vec<Shelves>,
-    /// Those of one root.
+    /// The groups on the pages of the current root.
     members: Vec<Member>,
     /// The members of one page that have runs left.
     turns: Vec<usize>,
@@ -82,7 +82,7 @@ impl GroupPages {
         self.steps = steps;
     }
 
-    /// Points the sprites of groups that are on pages at their cells. Two runs can have one sprite.
+    /// Points the sprites of groups that are on pages at their cells. Two runs can share a sprite.
     fn read_from_pages(&self, stream: &mut Stream, runs: Range<usize>) {
         for index in runs {
             let run = stream.runs[index];
@@ -139,10 +139,10 @@ impl GroupPages {
         });
         for index in order {
             let (Page { pass, shelves, .. }, start) = (&self.pages[index], stream.runs.len());
-            // In a few steps, so that one framebuffer serves while the groups change.
+            // The size is rounded up, so that one framebuffer serves while the groups change.
             let step = |side: u32| side.next_multiple_of((side.next_power_of_two() / 4).max(64));
             stream.passes[*pass].area = PixelRect::of_size(shelves.size.to_array().map(step));
-            // The groups take turns, so that those which are built alike share their batches.
+            // The groups' runs are interleaved, so that groups which are built alike share batches.
             self.turns.extend(
                 (0..self.members.len()).filter(|it| self.members[*it].page as usize == index),
             );
@@ -172,7 +172,7 @@ impl GroupPages {
 }
 
 impl Member {
-    /// Moves the records of `run` to its cell, and adds a run for them.
+    /// Moves the records of `run` to the group's cell, and adds a run for them.
     #[inline]
     fn add_moved(&self, stream: &mut Stream, run: Run, page: PassId) {
         let (shift, state) = (self.shift, *stream.state(run.state));

@@ -18,12 +18,12 @@ pub(crate) use crate::stream::{MATERIAL_SLOTS, SLOTS};
 #[derive(Debug, Default)]
 pub(crate) struct Plan {
     pub passes: Vec<PlannedPass>,
-    /// How many of the view's pixels it draws.
+    /// How many of the view's pixels the plan redraws.
     pub redrawn_pixels: usize,
-    /// About how many pixels were hidden, and how many records wholly.
+    /// An estimate of the pixels that occlusion saved. `hidden_records` counts the records that it dropped.
     pub saved_pixels: usize,
     pub hidden_records: usize,
-    /// Each pass, with the last step that needs its pixels, in the order of those.
+    /// Each pass with the last step that reads its pixels, sorted by that step.
     pub last_reads: Vec<(usize, PassId)>,
     pub batches: Vec<Batch>,
     pub chunks: Vec<Chunk>,
@@ -36,8 +36,8 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// The bytes of each kind that making and drawing it, with this `coverage`, needed. Those of sorting
-    /// and merging grow in step with these.
+    /// The bytes of each kind of memory needed to build and draw the plan with this `coverage`. The
+    /// memory for sorting and merging grows in step with these.
     pub fn needs(&self, coverage: &Coverage) -> [usize; 6] {
         let placed = Features::BULK | Features::MESH;
         let bulk = self.batches.iter().filter(|batch| batch.features.has_any(placed));
@@ -69,9 +69,9 @@ pub(crate) struct PlannedPass {
     pub pass: PassId,
     pub runs: Range<usize>,
     pub batches: Range<usize>,
-    /// Its surface already holds all that is needed of it.
+    /// The pass need not be drawn: its surface already holds all that is needed of it.
     pub is_idle: bool,
-    /// It draws over the last frame, instead of its background.
+    /// The pass draws over the last frame, instead of clearing to its background.
     pub keeps_pixels: bool,
 }
 
@@ -94,36 +94,36 @@ pub(crate) struct Batch {
     pub blend: Blend,
     pub ink: Ink,
     pub options: Options,
-    /// It is drawn a second time: see [`Stream::fills_behind`](crate::stream::Stream::fills_behind).
+    /// The batch is drawn a second time: see [`Stream::fills_behind`](crate::stream::Stream::fills_behind).
     pub fills_behind: bool,
     pub material: Option<MaterialId>,
     pub shading: Shading,
     pub pass: PassId,
-    /// Holds the clip of each instance; it is exactly that without [`Features::CLIPS`].
+    /// The bounding box of the instances' clips; without [`Features::CLIPS`], it is their one clip.
     pub scissor: PixelRect,
     pub slabs: Slabs,
     pub textures: SmallVec<[Source; SLOTS]>,
-    /// All that it needs, so that it can have the cheapest records and shader that serve.
+    /// Every feature that the batch needs. They select its cheapest record layout and shader.
     pub features: Features,
 
-    /// The index of its external, if it is one. It then has no part in any chunk.
+    /// The index of the batch's external draw, if it is one. Such a batch is not in any chunk.
     pub external: Option<usize>,
     pub spans: Range<usize>,
     pub instances: usize,
     pub triangles: usize,
-    /// About how many it shades, before trimming. Where chunks cut it, the first has those of all.
+    /// Estimated pixels shaded, before trimming. If chunks split a batch, the first part holds the total.
     pub pixels: f32,
     pub chunk: usize,
     /// Where the instances begin in the chunk or the external's buffer, in bytes.
     pub offset: usize,
 
-    /// Why the batch before it ended.
+    /// Why the previous batch ended.
     pub reasons: Reasons,
     pub site: CallSite,
 }
 
 impl Batch {
-    /// One with nothing in it yet.
+    /// An empty batch for `state`.
     #[inline]
     pub fn new(state: &State, site: CallSite) -> Self {
         Self {
@@ -156,7 +156,7 @@ impl Batch {
         if self.is_bulk() && !self.features.has(Features::PARTICLES) { 0 } else { self.offset }
     }
 
-    /// Whether its records are [`BulkSprite`]s or [`Particle`]s.
+    /// Whether the batch's records are [`BulkSprite`]s or [`Particle`]s.
     #[inline]
     pub fn is_bulk(&self) -> bool {
         self.features.has(Features::BULK)
@@ -187,8 +187,8 @@ impl Batch {
         self.offset..self.offset + self.instances * self.stride()
     }
 
-    /// Visits the textures that it samples besides those in its slots, in the order of the shader's
-    /// samplers. One that was never set is none.
+    /// Visits the textures that the batch samples besides those in its slots, in the order of the
+    /// shader's samplers. A texture that was never set is `None`.
     #[inline(always)]
     pub fn for_each_extra(&self, stream: &Stream, mut visit: impl FnMut(Option<TextureId>)) {
         if let Some((page, _)) = self.lights(stream) {
@@ -204,13 +204,13 @@ impl Batch {
         }
     }
 
-    /// The table of frames of its sheet, if it holds bulk sprites.
+    /// The frame table of the sprite sheet, if the batch holds bulk sprites.
     #[inline]
     pub fn table(&self, stream: &Stream) -> Option<TextureId> {
         stream.externals[self.external.filter(|_| self.is_bulk())?].textures.last().copied()
     }
 
-    /// The page and the uniforms of its lights, if it is lit.
+    /// The light page and light uniforms, if the batch is lit.
     #[inline]
     pub fn lights(&self, stream: &Stream) -> Option<(TextureId, PackedLights)> {
         self.shading.is_lit.then(|| stream.lights.packed(stream.passes[self.pass].root))?
@@ -271,7 +271,7 @@ pub(crate) struct TextureLocation {
 }
 
 impl TextureLocation {
-    /// In a texture of its own.
+    /// The location of a texture that is not in the atlas.
     #[inline]
     pub fn apart(texture: TextureId) -> Self {
         Self { source: Source::Texture(texture), origin: [0; 2] }
@@ -302,7 +302,7 @@ impl RecordSpan {
         Self { run: index as u32, first, count, segment: run.segment, slot, origin }
     }
 
-    /// Whether its records point at their texture as they stand.
+    /// Whether the span's records need no change of texture slot or origin.
     #[inline]
     pub fn is_as_recorded(&self) -> bool {
         self.slot == 0 && self.origin == [0; 2]

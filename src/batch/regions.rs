@@ -18,7 +18,7 @@ const MOST_CELLS: u32 = 1024;
 #[derive(Clone, Copy)]
 pub(super) struct Footprint {
     pub bounds: Vec4,
-    /// It reaches beyond its bounds by half a pixel, however large that is.
+    /// The record's anti-aliasing reaches half a device pixel beyond its bounds, at any scale.
     pub has_fringe: bool,
 }
 

@@ -5,7 +5,7 @@ use crate::math::PixelRect;
 use crate::report::{BatchClip, BatchReport, BatchSurface, BatchTexture, Stats};
 use crate::stream::{Destination, Features, FrameTexture, Options, PassId, Pixels, Stream};
 
-/// Fills in the figures that follow from the stream and its plan.
+/// Fills in the statistics that follow from the stream and its plan.
 pub(super) fn describe(stream: &Stream, plan: &Plan, stats: &mut Stats) {
     let tally = &stream.tally;
     (stats.commands, stats.culled, stats.skipped) = (tally.commands, tally.culled, tally.skipped);

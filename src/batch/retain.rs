@@ -20,15 +20,15 @@ use crate::stream::{
 /// One batch whose records stay on the GPU.
 pub(crate) struct RetainedBatch {
     pub records: Arc<RetainedRecords>,
-    /// What they need of a shader, whatever state they are drawn in.
+    /// The shader features that the records need, whatever state they are drawn in.
     pub features: Features,
     pub ink: Ink,
-    /// One for each slot, by its id in the stream.
+    /// The texture in each slot, by its id in the stream.
     pub textures: SmallVec<[TextureId; SLOTS]>,
     pub regions: Vec<Region>,
-    /// The mean area of its records.
+    /// The mean number of pixels that a record shades.
     pub pixels: f32,
-    /// It holds only while its textures are as they were.
+    /// Sprites were trimmed, so the batch is valid only while its textures are unchanged.
     pub is_trimmed: bool,
 }
 

@@ -1,4 +1,4 @@
-//! Parts a frame's runs by the pass that they draw to, and puts the passes in order.
+//! Partitions a frame's runs by the pass that they draw to, and puts the passes in order.
 
 use std::ops::Range;
 
@@ -13,17 +13,17 @@ use crate::stream::{Composite, Destination, Ink, PassId, Quad, Run, Sorter, Stre
 /// The groups and copies of targets of one frame may take this much of the GPU's memory.
 const MAX_TEMPORARY_BYTES: usize = 1 << 30;
 
-/// A larger group has pixels enough to pay for a pass of its own.
+/// The most pixels in a group that shares a surface. A larger one is worth a pass of its own.
 const MOST_SMALL_PIXELS: usize = 256 * 256;
 const LONGEST_SMALL_SIDE: u32 = 1024;
 
 /// What is known of one pass.
 #[derive(Clone, Default)]
 struct PassRuns {
-    /// In `by_pass`.
+    /// The range of the pass's runs in `by_pass`.
     runs: Range<usize>,
     is_drawn: bool,
-    /// The group of the same root that is drawn after it; for a root, the first one.
+    /// The next group to draw with the same root; for a root, its first group.
     next_group: Option<PassId>,
 }
 
@@ -115,8 +115,8 @@ impl Scheduler {
         }
     }
 
-    /// Shrinks each group to what it holds, and places the sprites that draw it. Those inside a
-    /// group were opened after it.
+    /// Shrinks each group to what it holds, and places the sprites that draw it. Nested groups have
+    /// higher ids, so going backwards fits them first.
     fn fit_groups(&mut self, stream: &mut Stream) {
         for id in stream.passes.ids().rev() {
             let pass = &stream.passes[id];
@@ -145,7 +145,7 @@ impl Scheduler {
                 area = area
                     .intersect(PixelRect::around(self::ink(stream, mask).unwrap_or_default().0));
             }
-            // A small one has room for all its records, so that none is cut wherever its surface lies.
+            // A small group's surface holds its records whole, so none is cut wherever the surface lies.
             let whole = PixelRect::around(bounds).union(area);
             let is_pinned =
                 |it: &Composite| stream.state(self.recorded[it.run].state).needs_own_texture();
@@ -236,7 +236,7 @@ impl Scheduler {
     }
 }
 
-/// The box around all that a sealed `stream` draws to its view. Its bottom is where sorting by y
+/// The bounding box of all that a sealed `stream` draws to its view. Its bottom is where sorting by y
 /// would put the lowest call. The stream is of no use afterwards.
 pub(crate) fn extent(stream: &mut Stream) -> Option<Vec4> {
     let mut scheduler =
@@ -253,7 +253,7 @@ pub(crate) fn extent(stream: &mut Stream) -> Option<Vec4> {
     boxes.reduce(edges::union)
 }
 
-/// The box in which `run` can change pixels, which may be inside out; and the same without its clip.
+/// The bounding box of `run` within its clip (inverted if empty), and its unclipped bounding box.
 #[inline]
 fn ink(stream: &Stream, run: &Run) -> Option<(Vec4, Vec4)> {
     let state = stream.state(run.state);

@@ -12,9 +12,9 @@ pub enum Batching {
     /// reorders draws that do not overlap. The order of the calls then hardly matters.
     #[default]
     Merged,
-    /// Joins a call to the one before it if nothing about their state differs.
+    /// Batches a call with the previous one if their state is identical.
     Adjacent,
-    /// One draw call for each call: slow, and the standard that the others are tested against.
+    /// Issues one GPU draw call per `draw_*` call. It is slow, and the reference for testing the others.
     Off,
 }
 
@@ -45,7 +45,7 @@ impl FromStr for Batching {
     }
 }
 
-/// What the user can choose about the pass.
+/// The user's settings for the frame-end pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Settings {
     pub batching: Batching,

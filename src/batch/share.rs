@@ -1,7 +1,7 @@
 //! Lets merged batches that follow each other under different materials share a draw call.
 //!
-//! Each instance names a branch of its program. Branch 0 of any material's draws with no material,
-//! and a [combined](crate::assets::material::Combined) program has a branch for each of several.
+//! Each instance names a branch of its program. Branch 0 of any material's program draws with no
+//! material, and a [combined](crate::assets::material::Combined) program has a branch for each member.
 
 use super::cost::Work;
 use super::merged::MergedBatch;
@@ -11,7 +11,7 @@ use crate::stream::{Features, MaterialId, Stream};
 /// Fewer batches than this cost too little to matter.
 const FEWEST_BATCHES: usize = 64;
 
-/// Marks the `batches` that follow the one before, and gives the first of them the material of all.
+/// Marks the `batches` that share the previous one's draw call, and gives the first their common material.
 /// For each shader of the frame, `breaks` counts the calls that combining it would have saved.
 pub(super) fn share(stream: &Stream, batches: &mut [MergedBatch], breaks: &mut [u32]) {
     let materials = &stream.materials;

@@ -1,4 +1,4 @@
-//! Cuts sprites to their visible texels. Every batching mode does, so that all round alike.
+//! Trims sprites to their visible texels. Every batching mode trims, so that all modes round alike.
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
@@ -9,7 +9,7 @@ use crate::stream::{FrameTexture, Kind, Meta, Narrow, Quad, Quadrilateral, Wide}
 /// A smaller sprite is shaded in less time than trimming it would take.
 const LEAST_PIXELS: f32 = 256.0;
 
-/// The latest answers to one question about sources.
+/// A direct-mapped cache of one alpha-map query, keyed by texture version and source rectangle.
 #[derive(Default)]
 pub(super) struct Memo(Vec<([u64; 3], [u16; 4])>);
 
@@ -46,7 +46,7 @@ impl Default for Trimmer {
 
 pub(super) struct Trimmer {
     visible: Memo,
-    /// From here on the stream's own arena holds records that were trimmed as they were cut down.
+    /// The index in the stream's own arena from which records were already trimmed, by occlusion culling.
     pub first_cut: usize,
     /// The records will be drawn under a transform that is not known yet.
     pub is_for_any_transform: bool,
@@ -69,7 +69,7 @@ impl Trimmer {
         record.area() >= LEAST_PIXELS || self.is_for_any_transform
     }
 
-    /// Whether a sprite of all of `texture` has anything to lose.
+    /// Whether a sprite of the whole of `texture` has a transparent margin to trim.
     #[inline]
     pub fn has_margin(&mut self, texture: &FrameTexture) -> bool {
         let [width, height] =
@@ -77,7 +77,7 @@ impl Trimmer {
         self.part(texture, [0, 0, width, height], || f32::MAX, false).is_some()
     }
 
-    /// Gives records of `texture` without their clear margins, if they are large and have any.
+    /// A function that trims the transparent margins off large narrow records of `texture`.
     #[inline(always)]
     pub fn narrows(&mut self, texture: &FrameTexture) -> impl FnMut(&Narrow) -> Option<Quad> {
         // Most sprites have the source of the one before.
@@ -97,7 +97,7 @@ impl Trimmer {
         }
     }
 
-    /// The same for a wide one.
+    /// Trims the transparent margins off a wide record of `texture`, if it is large and has any.
     pub fn wide(&mut self, mut wide: Wide, texture: &FrameTexture) -> Option<Wide> {
         let is_large = self.is_for_any_transform || wide.shaded_pixels() >= LEAST_PIXELS;
         let Quadrilateral { corners, texels, .. } = wide.get_mut();
@@ -153,7 +153,7 @@ impl Trimmer {
         let visible = self.visible.get(texture.snapshot()?, source, AlphaMap::visible)?;
         (visible != source).then_some(())?;
         let (visible, source) = (edges::of_texels(visible), edges::of_texels(source));
-        // A filter reaches one texel, and those of a mipmap are wider and lie askew to the source.
+        // Filtering reaches one texel. Mipmap texels are wider, and not aligned with the source.
         let margin = match texture.sampler.mipmaps {
             true if self.is_for_any_transform => return None,
             true => 8.0 * (edges::size(source).max_element() / size()).ceil(),

@@ -1,4 +1,4 @@
-//! The programs that there are, and which of them draws a batch.
+//! The list of shader programs, and the choice of one for a batch.
 //!
 //! A weak GPU pays for every feature of a program in every pixel, used or not. But each program
 //! costs a pause when it is compiled, and a warm-up compiles them all. So there is a short list, and
@@ -49,7 +49,7 @@ const WEIGHTS: [(Features, u32); 22] = [
     (Features::OPTIONS, 35),
 ];
 const TABLE_WEIGHT: u32 = 70;
-/// Of sampling, and of reading a table, for each slot after the first.
+/// The weight that each slot after the first adds, once for sampling and once for reading a table.
 const SLOT_WEIGHT: u32 = 15;
 
 const PIXEL_ART: Features = all!(TEXTURE SNAP PART SOLID);
@@ -71,7 +71,7 @@ const EVERYTHING: Features = WIDGETS
 /// All but the three most expensive features.
 const MOST: Features = EVERYTHING.without(all!(CURVE TABLE SHADOW));
 
-/// For records.
+/// The programs for records with no material or lights.
 const PLAIN: &[Entry] = &by_weight([
     // Sprites.
     all!(WHOLE_SPRITE),
@@ -96,7 +96,7 @@ const PLAIN: &[Entry] = &by_weight([
     EVERYTHING.union(all!(ALL_SLOTS)),
 ]);
 
-/// For records under a material.
+/// The programs for records under a material.
 const MATERIAL: &[Entry] = &by_weight([
     LEANEST_SHADED,
     SPRITES.union(all!(WIDE)),
@@ -109,14 +109,14 @@ const MATERIAL: &[Entry] = &by_weight([
     EVERYTHING.union(all!(ALL_SLOTS)),
 ]);
 
-/// For records under lights.
+/// The programs for lit records.
 const LIT: &[Entry] = &by_weight([
     LEANEST_SHADED,
     EVERYDAY.union(ANY_SPRITES).union(all!(FANCY_LIGHTS)),
     EVERYTHING.union(all!(ALL_SLOTS FANCY_LIGHTS)),
 ]);
 
-/// For records under both.
+/// The programs for lit records under a material.
 const LIT_MATERIAL: &[Entry] = &by_weight([
     LEANEST_SHADED.union(all!(FANCY_LIGHTS)),
     MOST.union(all!(FANCY_LIGHTS)),
@@ -124,9 +124,9 @@ const LIT_MATERIAL: &[Entry] = &by_weight([
 ]);
 const LEANEST_SHADED: Features = SPRITES.union(BOXES);
 
-/// For bulk sprites, particles and meshes. Lights get the last.
+/// The programs for bulk sprites, particles and meshes. Lit draws get the last.
 const PLACED: &[Entry] = &by_weight([all!(SPRITE), SPRITES.union(all!(OPTIONS FANCY_LIGHTS))]);
-/// A material reads its source by texels, which the leanest for sprites does not know.
+/// The `PLACED` programs under a material. It reads its source by texels, which the leanest one cannot.
 const PLACED_MATERIAL: &[Entry] = &by_weight([SPRITES, PLACED[1].features]);
 const PAGE: &[Entry] = &by_weight([Features::NONE]);
 
@@ -144,7 +144,7 @@ const fn weight(features: Features) -> u32 {
     sum + TABLE_WEIGHT * features.has(Features::TABLE) as u32 + SLOT_WEIGHT * samples * more_slots
 }
 
-/// The lightest first; those of one weight stay in their order.
+/// Sorts the programs by weight, lightest first. The sort is stable.
 const fn by_weight<const N: usize>(all: [Features; N]) -> [Entry; N] {
     let (mut list, mut sorted) = ([Entry { features: Features::NONE, weight: 0 }; N], 0);
     while sorted < N {
@@ -188,19 +188,19 @@ fn lightest(needs: Features) -> &'static Entry {
 }
 
 impl Variant {
-    /// It can stand in for most that a game or an interface needs.
+    /// A general program that can substitute for most that a game or a user interface needs.
     pub const COMMON: Self = Self(COMMON);
-    /// The only one of a blur or a glow.
+    /// The only program that a blur or a glow uses.
     pub const EFFECT: Self = Self(SPRITES.union(Features::MATERIAL));
     pub const LEAN_MATERIAL: Self = Self(LEANEST_SHADED.union(Features::MATERIAL));
 
-    /// The lightest that has all of `needs`.
+    /// The lightest program that has all of `needs`.
     #[inline]
     pub fn of(needs: Features) -> Self {
         Self(lightest(needs).features | needs.among(SELECTORS))
     }
 
-    /// Itself and all that can draw what it does, the lightest first.
+    /// This program and every one that can draw what it does, the lightest first.
     pub fn and_more_general(self) -> impl Iterator<Item = Self> {
         serving(self.0).map(move |it| Self(it.features | self.0.among(SELECTORS)))
     }
@@ -209,13 +209,13 @@ impl Variant {
         self.and_more_general().last().unwrap_or(self)
     }
 
-    /// What a pixel of that costs beyond one of a plain colour.
+    /// The cost per pixel, beyond that of a plain colour, of the lightest program for `needs`.
     #[inline]
     pub fn weight_of(needs: Features) -> u32 {
         lightest(needs).weight
     }
 
-    /// All that [`Self::of`] can give, with a material or with none.
+    /// Every program that [`Self::of`] can give, with a material or with none.
     pub fn all(has_material: bool) -> impl Iterator<Item = Self> {
         let inputs = [all!(), all!(BULK), all!(MESH)].into_iter();
         let selectors = inputs.flat_map(|input| [input, input | Features::LIT]);
@@ -239,19 +239,19 @@ impl Variant {
         self.0.has(features)
     }
 
-    /// Whether it draws to a coverage page.
+    /// Whether the program draws to a coverage page.
     #[inline]
     pub const fn draws_page(self) -> bool {
         cfg!(feature = "paths") && self.0.has_any(all!(AREA_PAGE STROKE_PAGE BORDER_PAGE))
     }
 
-    /// Whether it reads the coverage page of areas, and that of strokes.
+    /// Whether the program reads the coverage page of areas, and whether it reads the page of strokes.
     #[inline]
     pub const fn reads_pages(self) -> [bool; 2] {
         [self.0.has_any(all!(AREA BORDER_PAGE)), self.has(Features::STROKE)]
     }
 
-    /// How many textures it can draw from.
+    /// How many texture slots the program has.
     #[inline]
     pub const fn slots(self) -> usize {
         match self.has(Features::ALL_SLOTS) {

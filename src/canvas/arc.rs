@@ -92,7 +92,7 @@ impl Canvas {
         let meta = meta.with_angle(Angle::new(angle));
         let arc = Arc::new(rect, half_sweep, stroke, paint.color.to_rgba8(), meta);
 
-        // Drawn whole, it is shaded in the box around its ink.
+        // Drawn in one piece, the arc shades its whole bounding box.
         let (size, sweep) = (Vec2::splat(2.0 * radius), Some([0.0, half_sweep]));
         let depth = (stroke + radius * 0.5 * half_sweep * half_sweep).min(size.x);
         let whole = depth * size.y * half_sweep.min(1.0);

@@ -19,7 +19,7 @@ use crate::stream::{
 const FEWEST: usize = 128;
 
 impl Canvas {
-    /// Draws `sprites` in order, from a slice or an iterator. The picture is that of one
+    /// Draws many sprites of one sheet in order, from a slice or an iterator. The result equals one
     /// [`draw_frame`](Self::draw_frame) for each, at a fraction of the cost.
     ///
     /// A sprite that holds a NaN, or whose frame the sheet lacks, is skipped and reported. Under
@@ -64,7 +64,7 @@ impl Canvas {
         }
     }
 
-    /// True if the block became a draw of its own. It `continues_call` if an earlier one of its call did.
+    /// Draws a block. True if it became an external draw; `continues_call` if one earlier in the call did.
     fn draw_block(
         &mut self,
         sheet: &SpriteSheet,
@@ -96,7 +96,7 @@ impl Canvas {
         is_drawn
     }
 
-    /// The same for particles that stay within `bounds`, in the scope's coordinates.
+    /// Draws a block of particles that stay within `bounds`, in the scope's coordinates. True if drawn.
     pub(crate) fn draw_particle_block(
         &mut self,
         sheet: &SpriteSheet,
@@ -158,8 +158,8 @@ impl Canvas {
         is_drawn
     }
 
-    /// Takes out and reports the sprites that cannot be drawn. Gives a box around the rest, unless
-    /// none of them is in view.
+    /// Takes out and reports the sprites that cannot be drawn. Returns the bounding box of the rest,
+    /// unless none of them is in view.
     fn drop_invalid(
         &mut self,
         sheet: &SpriteSheet,
@@ -183,7 +183,7 @@ impl Canvas {
         self.part_in_view(bounds, sprites.len())
     }
 
-    /// That of the `bounds` of so many sprites. If there is none, they count as culled.
+    /// The visible part of `bounds`, the bounding box of `count` sprites. If none, they count as culled.
     fn part_in_view(&mut self, bounds: Vec4, count: usize) -> Option<Vec4> {
         if count == 0 || !self.scope.sees(bounds) {
             let state = self.scope.state_id;
@@ -194,7 +194,7 @@ impl Canvas {
         Some(bounds.clamp(view.xyxy(), view.zwzw()))
     }
 
-    /// A box in device pixels around `sprites`, if all of them can be drawn. The loop has no branch.
+    /// The bounding box of `sprites` in device pixels, if all can be drawn. The loop has no branch.
     fn valid_bounds(&self, sheet: &SpriteSheet, sprites: &[BulkSprite]) -> Option<Vec4> {
         let (mut low, mut high, mut last_frame) = (Vec4::INFINITY, Vec4::NEG_INFINITY, 0);
         let mut is_nan = Vec4::ZERO.is_nan_mask();

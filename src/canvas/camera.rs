@@ -1,4 +1,4 @@
-//! The camera scope, and what a camera can say once it knows the canvas.
+//! The camera scope, and a camera's conversions between world and screen.
 
 use std::panic::Location;
 
@@ -30,7 +30,7 @@ impl Canvas {
             let viewport = Viewport { center, ..state.viewport.narrowed(area, &transform) };
             Ok(State { viewport, ..state })
         };
-        // A picture needs to know it at once too, for its ambient light.
+        // A picture also needs the viewport while it records, for its ambient light.
         let placed = look(inside, &setting);
         let mut inside = inside.set(&setting, Location::caller(), look);
         if let Ok(State { viewport, .. }) = placed
@@ -48,17 +48,17 @@ impl Canvas {
 /// These take only the size and the scale from `canvas`, so the camera's own scope serves as well
 /// as the canvas that it came from. At a zoom of 0, points in the world are not finite.
 impl Camera {
-    /// The world point that is drawn at `point` of the canvas, such as the mouse.
+    /// Converts a `point` of the canvas, such as the mouse position, to world coordinates.
     pub fn to_world(&self, canvas: &Canvas, point: Vec2) -> Vec2 {
         self.view_on(canvas).to_world(point)
     }
 
-    /// Where on the canvas the world point `point` is drawn.
+    /// Converts a `point` of the world to canvas coordinates.
     pub fn to_screen(&self, canvas: &Canvas, point: Vec2) -> Vec2 {
         self.view_on(canvas).to_screen.transform_point2(point)
     }
 
-    /// The smallest rectangle of the world that holds all that the camera shows.
+    /// The bounding box, in world coordinates, of all that the camera shows.
     pub fn visible(&self, canvas: &Canvas) -> Rect {
         self.view_on(canvas).visible()
     }
@@ -83,7 +83,7 @@ impl Canvas {
         self.scope.state.order == crate::stream::Order::LowestPoint
     }
 
-    /// In a picture, which has no view yet, keeps a draw to be made with the tint of each replay, and says so.
+    /// In a picture, which has no view yet, defers a draw to each replay (with its tint) and returns true.
     #[track_caller]
     pub(crate) fn defers_to_view<F: Fn(&mut Canvas, crate::math::Color) + Send + Sync + 'static>(
         &mut self,
@@ -101,7 +101,7 @@ impl Canvas {
         let (mut affine, center) = (transform.affine, Vec2::from(state.viewport.center));
         let seen = affine.matrix2.inverse() * (center - affine.translation);
         let place = center - affine.matrix2 * (origin + (seen - origin) * factor);
-        // Along an axis with no parallax, it keeps to the world.
+        // Along an axis with no parallax, the layer moves with the world.
         let lags = (affine.matrix2.abs() * (factor - 1.0).abs()).cmpgt(Vec2::ZERO);
         if place.is_finite() {
             affine.translation = Vec2::select(lags, (place + 0.5).floor(), affine.translation);

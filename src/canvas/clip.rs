@@ -25,8 +25,8 @@ impl Canvas {
         self.clip_from(rect, 0.0, Location::caller())
     }
 
-    /// As [`clip`](Self::clip), with anti-aliased corners of this `radius`. Unlike a
-    /// [`mask`](Self::mask) it takes no surface, and upright ones of one radius share a batch.
+    /// Clips draws to `rect` with anti-aliased corners of this `radius`, otherwise as [`clip`](Self::clip).
+    /// Unlike a [`mask`](Self::mask) it needs no surface, and upright clips of one radius share a batch.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -45,7 +45,7 @@ impl Canvas {
     fn clip_from(&mut self, rect: Rect, radius: f32, site: CallSite) -> &mut Canvas {
         let Scope { transform, state: State { clip: outer, .. }, .. } = &self.scope;
         let bounds = transform.zoomed(rect.edges());
-        // Most are upright and square, and there can be one for each draw.
+        // A fast path: most clips are upright with square corners, and there can be one for each draw.
         if radius == 0.0 && outer.slabs.count == 0 && bounds.is_finite() && !self.is_recording() {
             return self.enter_clip(outer.rect.intersect(PixelRect::snap(bounds)), site);
         }

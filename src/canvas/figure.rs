@@ -20,7 +20,7 @@ const SHARPEST: f32 = 0.3;
 pub(super) enum Outline {
     /// The box itself, with the paint's radii.
     Box,
-    /// The same, blurred with this standard deviation.
+    /// The box, blurred with this standard deviation.
     Shadow(f32),
     Ellipse,
     /// The part of a circle within `half_sweep` radians of the angle `middle`.
@@ -96,7 +96,7 @@ impl Canvas {
         });
     }
 
-    /// The box in order and the paint made to fit it, or else counts the call as skipped or culled.
+    /// Orders the box's edges and fits the paint to it. None if the call was skipped or culled.
     #[inline]
     pub(super) fn fit<'a>(
         &mut self,

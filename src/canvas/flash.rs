@@ -1,4 +1,4 @@
-//! A sprite's flash: its share of the sprite, and then the rest as an added silhouette.
+//! A sprite's flash, drawn as the darkened sprite plus an additive silhouette in the flash colour.
 
 use super::picture::Deferred;
 use super::{Canvas, Sprite};
@@ -7,7 +7,7 @@ use crate::report::{CallSite, ProblemKind};
 use crate::stream::{Kind, Meta};
 
 impl Canvas {
-    /// Has `draw` draw `sprite` of `image`, in parts that have no flash.
+    /// Draws a flashing `sprite` of `image` by calling `draw` for each part, with the flash removed.
     #[cold]
     pub(super) fn flash<T: Clone + Send + Sync + 'static>(
         &mut self,
@@ -47,8 +47,8 @@ impl Canvas {
         canvas.as_silhouette(Meta::NO_ALPHA, |canvas| draw(canvas, image, silhouette));
     }
 
-    /// Has `draw` record silhouettes with these `flags`. It must keep off the quick path, whose programs
-    /// do not tell the kinds apart.
+    /// Has `draw` record silhouettes with these `flags`. It must avoid the fast path, whose programs do
+    /// not tell the kinds apart.
     pub(super) fn as_silhouette(&mut self, flags: u32, draw: impl FnOnce(&mut Self)) {
         let outer = self.scope.flags;
         // A sprite's kind is 0, so this takes its place.

@@ -27,9 +27,8 @@ use crate::stream::Stream;
 /// # }
 /// ```
 impl Canvas {
-    /// A canvas of its own, for another thread, that draws with the current scope: the same
-    /// transform, clip, blend mode, layer, order, material and lighting, into the same window,
-    /// target or group.
+    /// Creates a separate canvas for drawing on another thread. It has the current scope: the same transform,
+    /// clip, blend mode, layer, order, material and lighting, into the same window, target or group.
     ///
     /// What it draws shows only once it is [appended](Self::append). Its memory is used again in
     /// the next frame, unless it is dropped instead.
@@ -56,9 +55,9 @@ impl Canvas {
         Canvas { stream: Some(stream), scope, child, atlas, recorder: self.recorder.clone() }
     }
 
-    /// Adds what `fork` drew, as if its calls were made now. Its instances are not copied.
+    /// Adds the draws of `fork` to this canvas, after those made so far. Its instances are not copied.
     ///
-    /// It keeps the scope that it was made in, whatever the scope of this canvas is. It must come
+    /// The fork keeps the scope that it was made in, whatever the scope of this canvas is. It must come
     /// from this canvas or one of its scopes, in this frame; any other is skipped, and reported as
     /// [`ProblemKind::StrayFork`]. A frame can hold 65,535 forks.
     #[track_caller]

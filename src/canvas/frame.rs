@@ -75,7 +75,7 @@ impl Canvas {
         } else if frame.is_blank() || self.needs_unpacking(sheet, frame.is_cut) {
             return self.draw_unpacked(sheet, index, sprite, site);
         }
-        // It is sorted by its whole picture.
+        // A trimmed frame is sorted by its untrimmed bounds.
         let lowest = || edges::around(sprite.corners(&self.scope.transform, texture)).w;
         let canvas = match self.scope.state.order {
             Order::LowestPoint => {

@@ -93,13 +93,13 @@ impl Gradient {
         Self { course: GradientAxis::Radial { center, radius }, ramp: Ramp::new(stops) }
     }
 
-    /// The same stops as a linear gradient between other points. It allocates nothing.
+    /// A linear gradient with this gradient's stops, from `from` to `to`. It allocates nothing.
     #[must_use]
     pub fn along(&self, from: Vec2, to: Vec2) -> Self {
         Self { course: GradientAxis::Linear { from, to }, ramp: self.ramp.clone() }
     }
 
-    /// The same stops as a radial gradient on another circle. It allocates nothing.
+    /// A radial gradient with this gradient's stops, around `center`. It allocates nothing.
     #[must_use]
     pub fn around(&self, center: Vec2, radius: f32) -> Self {
         Self { course: GradientAxis::Radial { center, radius }, ramp: self.ramp.clone() }
@@ -174,7 +174,7 @@ impl PartialEq for Gradient {
 }
 
 impl Ramp {
-    /// As wide as the atlas of small textures allows.
+    /// The stops in a row of the table: as many as still fit the atlas of small textures.
     const STOPS_IN_A_ROW: usize = 128;
     const MAX_STOPS: usize = Self::STOPS_IN_A_ROW * Image::MAX_SIDE as usize;
 

@@ -24,7 +24,7 @@ fn to_device(logical: Vec4, scale: f32) -> Vec4 {
     before + (after - before) * (logical - whole)
 }
 
-/// Such a box is not fitted: it has no straight edge, and would no longer be round.
+/// Whether a rounded box is a circle. Circles are not fitted, as that would distort them.
 pub(super) fn is_circle(size: Vec2, radius: f32) -> bool {
     2.001 * radius >= size.abs().max_element()
 }
@@ -75,8 +75,8 @@ impl Canvas {
     }
 }
 
-/// The device pixels of the box `given`, in logical ones, which follows the box that was given as
-/// `last` and drawn as `last_drawn`.
+/// Fits the box `given`, in logical pixels, to device pixels. The previous box was given as `last` and
+/// drawn as `last_drawn`.
 fn fitted(given: Vec4, [last, last_drawn]: [Vec4; 2], scale: f32) -> Vec4 {
     let (size, tiled) = (edges::size(given), to_device(given, scale));
     let is_rule = |size: Vec2| {

@@ -43,8 +43,8 @@ impl Canvas {
         self.enter_state(root, state, Location::caller())
     }
 
-    /// Sorts each call by its lowest point on the screen, so that lower draws cover higher ones.
-    /// Those that tie stay in order.
+    /// Sorts each call by its lowest point on the screen, so that lower draws cover higher ones. Draws
+    /// that tie stay in order.
     ///
     /// All the draws of a layer that this and [`y_sorted_at`](Self::y_sorted_at) sort are sorted
     /// together, and stand where the first of them was made: the layer's other draws go below
@@ -55,8 +55,8 @@ impl Canvas {
         self.ordered(Order::LowestPoint, Location::caller())
     }
 
-    /// As [`y_sorted`](Self::y_sorted), but all draws in the scope stay together, and are sorted
-    /// by where `point` is on the screen: a figure of many parts by its feet, say.
+    /// Sorts all draws in the scope as one, by the screen y of `point`: a figure of many parts by its
+    /// feet, say. Otherwise it works as [`y_sorted`](Self::y_sorted).
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn y_sorted_at(&mut self, point: Vec2) -> &mut Canvas {

@@ -10,7 +10,7 @@ use crate::math::{Color, PixelRect};
 use crate::report::{CallSite, ProblemKind};
 use crate::stream::{RootLights, Shading, State, Viewport};
 
-/// About what a light and an edge take, with their share of the page.
+/// The approximate bytes of a light and of an occluder's edge, with their share of the light page.
 const LIGHT_BYTES: usize = 2048;
 const EDGE_BYTES: usize = 256;
 
@@ -45,8 +45,8 @@ impl Canvas {
         self.add_occluder_from(occluder, Location::caller());
     }
 
-    /// Sets the light that falls on every lit draw, in shadow too. It starts each frame black, and
-    /// the last call wins. Alpha dims it.
+    /// Sets the ambient light, which falls on every lit draw, even in shadow. It starts each frame
+    /// black, and the last call wins. Alpha dims it.
     ///
     /// Under a camera with a viewport, it sets the light in that viewport alone. Where several of those
     /// overlap, the smallest wins.
@@ -62,14 +62,14 @@ impl Canvas {
         }
     }
 
-    /// Draws under the lights.
+    /// Draws with lighting: colours are multiplied by the ambient light plus the lights that reach them.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn lit(&mut self) -> &mut Canvas {
         self.shaded(true, Location::caller())
     }
 
-    /// Draws in full colour, as outside all scopes.
+    /// Draws without lighting, in full colour, as outside all scopes.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn unlit(&mut self) -> &mut Canvas {
@@ -86,7 +86,7 @@ impl Canvas {
         })
     }
 
-    /// Gives lit sprites, nine-patches and textured primitives the relief of `normals`, in which red
+    /// Applies the normal map `normals` to lit sprites, nine-patches and textured primitives. Red
     /// points right and green points up, as in OpenGL and Godot.
     ///
     /// It is laid out like their texture, at any resolution, and follows their source, rotation,

@@ -23,8 +23,8 @@ use crate::stream::State;
 impl Canvas {
     /// Draws through `material`, as it and its textures are now. The innermost material wins.
     ///
-    /// Materials with the same source and values share a batch, however often the scope is opened.
-    /// So do those that differ only in four numbers' worth of their smallest uniforms, unless the
+    /// Materials with the same source and values share a batch, however often the scope is opened. So
+    /// do materials that differ only in their smallest uniforms, up to four numbers in all, unless the
     /// source reads `custom`.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]

@@ -85,13 +85,13 @@ use crate::text::{Caches, SharedAtlas};
 /// # Ok::<(), quadrille::Error>(())
 /// ```
 pub struct Canvas {
-    /// None while a scope has it.
+    /// The frame's stream; none while it is lent to a scope.
     stream: Option<Box<Stream>>,
     scope: Scope,
     /// The canvas that this one's scopes return.
     child: Option<Box<Canvas>>,
     atlas: SharedAtlas,
-    /// Set while it records a picture.
+    /// Set while the canvas records a picture.
     recorder: Option<Recorder>,
 }
 
@@ -99,7 +99,7 @@ pub struct Canvas {
 /// needs no lock.
 struct Memory {
     text: Caches,
-    /// That of a fork, while it is not out.
+    /// A fork's pooled child canvas, kept here while the fork is not in use.
     child: Option<Box<Canvas>>,
 }
 
@@ -122,7 +122,7 @@ impl Canvas {
         Self::on(Stream::new([0; 2]), SharedAtlas::default(), 1.0)
     }
 
-    /// One that draws to the view of `stream`, with `scale` device pixels to a logical one.
+    /// A canvas that draws to the view of `stream`, with `scale` device pixels to a logical one.
     fn on(stream: Box<Stream>, atlas: SharedAtlas, scale: f32) -> Self {
         let scope = Scope::root(&stream, PassId::VIEW, scale);
         Self { stream: Some(stream), scope, child: None, atlas, recorder: None }
@@ -244,7 +244,7 @@ impl Canvas {
         }
     }
 
-    /// Leaves the record for the caller to fill, which keeps it in registers on the hot path.
+    /// Starts a run. The caller fills the returned record, which keeps it in registers on the hot path.
     #[inline(never)]
     fn push_to_new_run(
         &mut self,

@@ -49,7 +49,7 @@ impl NinePatch {
         Self { source: Some(source), ..self }
     }
 
-    /// The size on the canvas of one texel of a border or a tile. The default is 1.
+    /// Sets the size on the canvas of one texel of a border or a tile. The default is 1.
     #[inline]
     #[must_use]
     pub const fn scale(self, scale: f32) -> Self {
@@ -77,7 +77,7 @@ impl NinePatch {
         Self { tint, ..self }
     }
 
-    /// The same for a picture that has this many texels for each that the borders count.
+    /// This patch, for an image with `density` texels for each texel that the borders are measured in.
     pub(super) fn with_density(self, density: f32) -> Self {
         Self { borders: self.borders.map(|it| it * density), scale: self.scale / density, ..self }
     }

@@ -22,7 +22,7 @@ use crate::report::ProblemKind;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Paint<'a> {
-    /// White if there is a gradient.
+    /// The colour; white if there is a gradient.
     pub(super) color: Color,
     pub(super) gradient: Option<&'a Gradient>,
     pub(super) stroke: Option<f32>,
@@ -71,34 +71,33 @@ impl Radii {
 }
 
 impl<'a> Paint<'a> {
-    /// Covers the whole shape.
+    /// A paint that fills the whole shape with `color`.
     #[inline]
     pub const fn fill(color: Color) -> Self {
         let radii = Radii::Same(0.0);
         Self { color, gradient: None, stroke: None, border: None, radii, has_round_ends: false }
     }
 
-    /// Covers a band of `width` along the inside of the shape's edge.
+    /// A paint that strokes the shape's outline in `color`, `width` wide and inside the edge.
     #[inline]
     pub const fn stroke(width: f32, color: Color) -> Self {
         Self { stroke: Some(width), ..Self::fill(color) }
     }
 
-    /// Covers the whole shape with a gradient.
+    /// A paint that fills the whole shape with a gradient.
     #[inline]
     pub const fn gradient(gradient: &'a Gradient) -> Self {
         Self { gradient: Some(gradient), ..Self::fill(Color::WHITE) }
     }
 
-    /// Covers a band of `width` along the inside of the shape's edge with a gradient.
+    /// A paint that strokes the shape's outline with a gradient, `width` wide and inside the edge.
     #[inline]
     pub const fn gradient_stroke(width: f32, gradient: &'a Gradient) -> Self {
         Self { stroke: Some(width), ..Self::gradient(gradient) }
     }
 
-    /// Gives another colour to a band of `width` along the inside of all that the paint covers,
-    /// so a stroke has it on both sides. No seam shows between the two, and neither lies under
-    /// the other.
+    /// Adds a border of `width` and `color` along the inside of all that the paint covers, so a stroke has it
+    /// on both sides. No seam shows between the border and the rest, and neither lies under the other.
     #[inline]
     #[must_use]
     pub const fn border(self, width: f32, color: Color) -> Self {
@@ -136,7 +135,7 @@ impl<'a> Paint<'a> {
         }
     }
 
-    /// Why nothing can be drawn with it.
+    /// Why nothing can be drawn with this paint, if it is invalid.
     #[inline]
     pub(super) fn problem(&self) -> Option<ProblemKind> {
         let (border, border_color) = self.border.unwrap_or((0.0, self.color));

@@ -17,18 +17,18 @@ const MOST_PER_CORNER: f32 = 64.0;
 /// A stroked shape. Lengths are device pixels.
 pub(super) struct Hollow {
     pub size: Vec2,
-    /// The greatest of its corners'.
+    /// The largest corner radius.
     pub radius: f32,
-    /// 0 for a fill.
+    /// The width of the stroke, or 0 for a fill.
     pub stroke: f32,
     /// The middle and the half sweep of an arc.
     pub sweep: Option<[f32; 2]>,
-    /// How many pixels it is shaded in if it is drawn whole.
+    /// How many pixels the shape shades if it is drawn in one piece.
     pub whole: f32,
 }
 
 impl Hollow {
-    /// The pieces that hold all its ink, if they cost less than the whole. A `vertex` function in the
+    /// The pieces that cover the shape, if they cost less than the whole. A `vertex` function in the
     /// `state` moves the corners of the whole, so then there are none.
     #[inline]
     pub fn pieces(&self, state: &State) -> Option<impl ExactSizeIterator<Item = Piece> + use<>> {

@@ -26,15 +26,15 @@ pub(super) struct Scope {
     pub size: Vec2,
     /// Device pixels to one such unit.
     pub scale: f32,
-    /// That is no whole number, so boxes are [fitted](super::grid) to the device's pixels.
+    /// The scale is fractional, so boxes are [fitted](super::grid) to the device's pixels.
     pub fits_boxes: bool,
     pub depth: u32,
-    /// The [`Stream::id`] of the stream that its ids belong to.
+    /// The [`Stream::id`] of the stream that the scope's ids belong to.
     pub stream: u64,
 }
 
 impl Scope {
-    /// The state outside all scopes of `pass`. Only the view's has its id.
+    /// The root scope of `pass`. Its `state_id` is valid only for the view.
     pub fn root(stream: &Stream, pass: PassId, scale: f32) -> Self {
         let state = State::root(pass, stream.passes[pass].area);
         Self {
@@ -64,7 +64,7 @@ impl Scope {
         (bounds * Vec4::new(1.0, 1.0, -1.0, -1.0)).cmplt(self.limits).all()
     }
 
-    /// The same for a box of this `size` around half of `twice_middle`. Both are given twice over.
+    /// Whether a box of `size` centred on `twice_middle / 2` reaches into the clip. Both are (x, y, x, y).
     #[inline(always)]
     pub fn sees_around(&self, twice_middle: Vec4, size: Vec4) -> bool {
         (twice_middle * Vec4::new(0.5, 0.5, -0.5, -0.5) - size * 0.5).cmplt(self.limits).all()
@@ -76,14 +76,14 @@ impl Scope {
         self.limits.zwxy() * Vec4::new(-1.0, -1.0, 1.0, 1.0)
     }
 
-    /// Whether what a draw has outside the clip can be moved into it, or can decide its order.
+    /// Whether the part of a draw outside the clip can be moved into it, or can decide the draw's order.
     #[inline]
     pub fn depends_on_ink_out_of_view(&self) -> bool {
         self.state.order == Order::LowestPoint || self.state.is_displaced()
     }
 
-    /// The same scope for a draw that is cut down to its [`reach`](Self::reach), but must keep what
-    /// lies within [`UNCUT_MARGIN`] of the clip.
+    /// This scope, for a draw that is cut down to its [`reach`](Self::reach), but must keep what lies
+    /// within [`UNCUT_MARGIN`] of the clip.
     #[cold]
     pub fn uncut(&self) -> Self {
         let kept = edges::grow(self.state.clip.rect.edges(), UNCUT_MARGIN);
@@ -147,9 +147,9 @@ impl Canvas {
         })
     }
 
-    /// Draws pixel art, or stops doing so: every texture shows its nearest texel, unless its filter
-    /// is [sharp](crate::Filter::Sharp), and shapes and lines have hard edges. Text and shadows stay
-    /// as they are. [`Config::pixel_art`](crate::Config::pixel_art) turns it on for all frames.
+    /// Turns pixel-art drawing on or off. When on, every texture shows its nearest texel, unless its
+    /// filter is [sharp](crate::Filter::Sharp), and shapes and lines have hard edges. Text and shadows
+    /// stay as they are. [`Config::pixel_art`](crate::Config::pixel_art) turns it on for all frames.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn pixel_art(&mut self, is_on: bool) -> &mut Canvas {
@@ -159,7 +159,7 @@ impl Canvas {
         })
     }
 
-    /// Draws as here, on a canvas that says that it has this `size`.
+    /// Opens a scope that only changes the `size` that the canvas reports.
     #[cfg(feature = "egui")]
     #[track_caller]
     pub(crate) fn sized(&mut self, size: Vec2) -> &mut Canvas {
@@ -187,7 +187,7 @@ impl Canvas {
     #[inline]
     pub(super) fn enter_clip(&mut self, rect: PixelRect, site: CallSite) -> &mut Canvas {
         let (outer, is_same) = (self.scope.state_id, rect == self.scope.state.clip.rect);
-        // Nothing is recorded under an empty one, so it needs no id.
+        // Nothing is recorded under an empty clip, so it needs no id.
         let id = if is_same || rect.is_empty() {
             Some(outer)
         } else {

@@ -39,7 +39,7 @@ impl BoxShadow {
         Self { blur, offset: Vec2::ZERO, spread: 0.0, paint: Paint::fill(color) }
     }
 
-    /// Moves the shadow from under its rectangle.
+    /// Offsets the shadow from its rectangle.
     #[inline]
     #[must_use]
     pub const fn offset(self, offset: Vec2) -> Self {

@@ -14,8 +14,9 @@ use crate::stream::{Angle, Bordered, Fixed, Kind, Line, Narrow, RecordFeatures, 
 pub(super) const THINNEST: f32 = 1.0 / 4096.0;
 
 impl Canvas {
-    /// Draws a rectangle. One that lies on whole device pixels covers exactly those; otherwise
-    /// its edges are anti-aliased. At a fractional scale, whole logical pixels count as whole device pixels. A negative side reaches left or up from the corner.
+    /// Draws a rectangle. If it lies on whole device pixels, it covers exactly those; otherwise its
+    /// edges are anti-aliased. At a fractional scale, whole logical pixels count as whole device
+    /// pixels. A negative side reaches left or up from the corner.
     #[inline(always)]
     #[track_caller]
     pub fn draw_rect<'a>(&mut self, rect: Rect, paint: impl Into<Paint<'a>>) {
@@ -121,7 +122,7 @@ impl Canvas {
         self.draw_unusual_shape(local, outline, Paint { ..paint }, site);
     }
 
-    /// Most of these are arcs, or plain ones under a camera that turns.
+    /// The slow path for shapes: mostly arcs, or plain shapes under a rotated camera.
     #[inline(never)]
     fn draw_unusual_shape(&mut self, local: Vec4, outline: Outline, paint: Paint, site: CallSite) {
         if let Outline::Arc { middle, half_sweep } = outline {
@@ -218,14 +219,14 @@ impl Canvas {
         let width = ring.unwrap_or(0.0);
         let (is_oval, radius) = match outline {
             Outline::Box => (false, radius),
-            // Its ends, and those of its ring, must be no sharper than a circle with a radius of one pixel.
+            // The tips of the ellipse and its ring need a radius of curvature of at least one pixel.
             Outline::Ellipse if half * half >= (1.0 + width) * size.max_element() * 0.5 => {
                 (true, 0.0)
             }
             _ => return None,
         };
         let fits = |length: f32| (0.0..Bordered::MAX_LENGTH).contains(&length);
-        // These two hold too few digits to be enlarged, as a picture's records may be.
+        // Oval and bordered records are too imprecise to be enlarged, as a picture's may be.
         if (is_oval || border.is_some()) && self.is_recording() {
             return None;
         }

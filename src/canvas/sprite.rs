@@ -45,7 +45,7 @@ pub struct Sprite {
     source: Option<Rect>,
     rotation: f32,
     pivot: Vec2,
-    /// The pivot was chosen, so that of a sheet's frame gives way to it.
+    /// The pivot was set explicitly, so it overrides the pivot of a sheet's frame.
     has_pivot: bool,
     flip: [bool; 2],
     pub(super) tint: Color,
@@ -83,22 +83,22 @@ impl Sprite {
         Self::top_left(rect.top_left()).size(rect.size())
     }
 
-    /// The size on the canvas. By default each texel of the source is one unit. A negative side
-    /// mirrors the sprite about its position.
+    /// Sets the sprite's size on the canvas. By default each texel of the source is one unit. A
+    /// negative side mirrors the sprite about its position.
     #[inline]
     #[must_use]
     pub const fn size(self, size: Vec2) -> Self {
         Self { size: Some(size), ..self }
     }
 
-    /// A factor on the size.
+    /// Scales the sprite's size by a factor.
     #[inline]
     #[must_use]
     pub const fn scale(self, scale: f32) -> Self {
         self.scale_xy(Vec2::splat(scale))
     }
 
-    /// A factor on the width and another on the height, as for squash and stretch.
+    /// Scales the sprite's width and height by separate factors, as for squash and stretch.
     #[inline]
     #[must_use]
     pub const fn scale_xy(self, scale: Vec2) -> Self {
@@ -128,14 +128,14 @@ impl Sprite {
         Self { pivot, has_pivot: true, ..self }
     }
 
-    /// Mirrors the picture left to right. The sprite stays where it is.
+    /// Mirrors the sprite's image left to right. The sprite stays where it is.
     #[inline]
     #[must_use]
     pub const fn flip_x(self, flip: bool) -> Self {
         Self { flip: [flip, self.flip[1]], ..self }
     }
 
-    /// Mirrors the picture top to bottom. The sprite stays where it is.
+    /// Mirrors the sprite's image top to bottom. The sprite stays where it is.
     #[inline]
     #[must_use]
     pub const fn flip_y(self, flip: bool) -> Self {
@@ -149,20 +149,20 @@ impl Sprite {
         Self { tint, ..self }
     }
 
-    /// Mixes `color` into the sprite, as far as its alpha says: the flash of something that is
-    /// hit. The sprite stays as translucent as it was. It needs no material, so the sprite stays in its batch.
+    /// Mixes `color` into the sprite by the colour's alpha, as for a hit flash. The sprite stays as
+    /// translucent as it was. It needs no material, so the sprite stays in its batch.
     #[inline]
     #[must_use]
     pub fn flash(self, color: Color) -> Self {
         Self { flash: color.to_rgba8(), ..self }
     }
 
-    /// Mirrored about its diagonal, and then by `flips` in x and y.
+    /// This sprite, mirrored about its diagonal and then flipped in x and y as given.
     pub(crate) fn transposed(self, [x, y]: [bool; 2]) -> Self {
         self.rotation(self.rotation + FRAC_PI_2).flip_x(y).flip_y(!x)
     }
 
-    /// For a call on a slow path. The quick one then need not put the sprite in memory.
+    /// A copy to pass to a slow path, so that the fast path can keep the sprite in registers.
     #[inline(always)]
     pub(super) fn copied(&self) -> Self {
         Self { ..*self }
@@ -173,7 +173,7 @@ impl Sprite {
         self.flash[3] != 0
     }
 
-    /// The same sprite with the size and the pivot of the whole, upright picture of `frame`.
+    /// This sprite, with the size and the pivot of the untrimmed, upright picture of `frame`.
     #[inline(always)]
     pub(super) fn of_whole(self, frame: &Placing) -> Self {
         // The frame's own pivot is a point of the picture, and flips with it.
@@ -182,7 +182,7 @@ impl Sprite {
         Self { size: Some(self.size.unwrap_or(frame.size)), pivot, has_pivot: true, ..self }
     }
 
-    /// The sprite of the texels of `frame`, where this one is [of its whole](Self::of_whole).
+    /// The sprite for the trimmed texels of `frame`, where `self` is [of its whole](Self::of_whole) picture.
     #[inline]
     pub(super) fn of_kept(self, frame: &SheetFrame) -> Self {
         let (whole, kept, [flip_x, flip_y]) = (frame.texels(), frame.kept_size(), self.flip);
@@ -208,12 +208,12 @@ impl Sprite {
             .flip_y(flip_x)
     }
 
-    /// None if its tint is NaN.
+    /// The tint as bytes; none if it has a NaN.
     pub(super) fn color(&self) -> Option<[u8; 4]> {
         (!self.tint.is_nan()).then(|| self.tint.to_rgba8())
     }
 
-    /// The direction of its x axis, which is exact for a right angle.
+    /// The direction of the sprite's x axis, which is exact for a right angle.
     #[inline]
     fn axis(&self) -> Vec2 {
         match Angle::new(self.rotation).right_angles().filter(|_| self.rotation.is_finite()) {
@@ -222,7 +222,7 @@ impl Sprite {
         }
     }
 
-    /// Where the corners of its source lie in device pixels, clockwise from the source's top left.
+    /// Where the corners of the sprite's source lie in device pixels, clockwise from the source's top left.
     #[inline]
     pub(super) fn corners(&self, transform: &Transform, texture: &Texture) -> [Vec2; 4] {
         let (placed, axis, pivot) = (self.edges(texture), self.axis(), self.pivot_point(texture));
@@ -398,7 +398,7 @@ impl Canvas {
         true
     }
 
-    /// Most of these are upright ones under a skew, or in a picture that turns.
+    /// The slow path for sprites: mostly unrotated ones under a skew, or under a rotation in a picture.
     #[inline(never)]
     pub(super) fn draw_unusual_sprite(
         &mut self,

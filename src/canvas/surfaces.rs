@@ -44,8 +44,8 @@ impl Canvas {
         self.enter_state(scope, State { options, ..scope.state }, site)
     }
 
-    /// Asks for the pixels that `target` holds at this point of the frame. They are ready when the
-    /// frame has ended, which then waits for the GPU. A float target's are clamped to 8 bits.
+    /// Requests a readback of the pixels that `target` holds at this point of the frame. They are ready
+    /// when the frame has ended, which then waits for the GPU. A float target's are clamped to 8 bits.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -108,7 +108,7 @@ impl Canvas {
         self.enter_group(group, site)
     }
 
-    /// A [`group`](Self::group) that shows only as far as what `mask` draws is opaque. The mask
+    /// Draws into a [`group`](Self::group) that is masked by the alpha of what `mask` draws. The mask
     /// itself is not seen.
     ///
     /// ```
@@ -124,7 +124,7 @@ impl Canvas {
         self.masked(mask, false, Location::caller())
     }
 
-    /// As [`mask`](Self::mask), but the mask is drawn too, below what it masks.
+    /// Draws `mask`, and then masks later draws by it as [`mask`](Self::mask) does.
     #[must_use = "a scope only affects draws on the canvas that it returns"]
     #[track_caller]
     pub fn draw_and_mask(&mut self, mask: impl FnOnce(&mut Canvas)) -> &mut Canvas {
@@ -168,7 +168,7 @@ impl Canvas {
         }
     }
 
-    /// None where nothing can be drawn.
+    /// Adds a group for the current scope. None where nothing can be drawn.
     fn add_group(&mut self, site: CallSite) -> Option<PassId> {
         let (scope, margin, is_recording) = (self.scope, self.group_margin(), self.is_recording());
         let (stream, State { pass, clip, .. }) = (self.stream(), scope.state);
@@ -179,7 +179,7 @@ impl Canvas {
     /// The device pixels that the material paints beyond a drawing.
     fn group_margin(&mut self) -> f32 {
         let (material, scale) = (self.scope.state.material, self.scope.scale);
-        // Moved by part of a pixel, its edge must fade into a transparent texel.
+        // If a group is moved by part of a pixel, its edge must fade into a transparent texel.
         let least = f32::from(self.scope.state.is_displaced());
         material.map_or(0.0, |id| self.stream().materials.margin(id) * scale).max(least)
     }

@@ -33,25 +33,25 @@ impl Tile {
         Self { index, flip: [false; 2], is_transposed: false }
     }
 
-    /// Its index in the map's texture.
+    /// The tile's index in the map's texture.
     pub const fn index(self) -> u16 {
         self.index
     }
 
-    /// Mirrors it left to right.
+    /// Mirrors the tile left to right.
     #[must_use]
     pub const fn flip_x(self, flip: bool) -> Self {
         Self { flip: [flip, self.flip[1]], ..self }
     }
 
-    /// Mirrors it top to bottom.
+    /// Mirrors the tile top to bottom.
     #[must_use]
     pub const fn flip_y(self, flip: bool) -> Self {
         Self { flip: [self.flip[0], flip], ..self }
     }
 
-    /// Mirrors it about the diagonal from its top left corner, before the other two flips. The three
-    /// give all eight ways in which a tile can lie.
+    /// Mirrors the tile about the diagonal from its top left corner, before the other two flips. The
+    /// three give all eight ways in which a tile can lie.
     #[must_use]
     pub const fn flip_diagonal(self, flip: bool) -> Self {
         Self { is_transposed: flip, ..self }
@@ -66,24 +66,24 @@ impl From<u16> for Tile {
 
 #[derive(Clone, Default)]
 struct TileRegion {
-    /// Empty until a tile is set.
+    /// The region's tiles, row by row. Empty until a tile is set.
     tiles: Vec<Option<Tile>>,
 }
 
-/// The pictures of a grid of regions, as far as they were lately in view.
+/// A cache of the pictures of the regions that were recently in view.
 #[derive(Default)]
 pub(crate) struct RegionPictures(Mutex<Kept>);
 
 #[derive(Clone, Default)]
 struct Kept {
-    /// By region, and by a number that tells the pictures of one region apart.
+    /// The pictures, keyed by region and by a number that tells the pictures of one region apart.
     pictures: Keyed<(IVec2, u64), Picture, 64>,
     frame_id: u64,
 }
 
 impl Entry for Picture {
     fn heap_bytes(&self) -> usize {
-        // Its records, and their baked copy.
+        // The picture's records, and their baked copy.
         2 * REGION_SIDE.pow(2) as usize * size_of::<Narrow>()
     }
 }
@@ -176,19 +176,19 @@ impl TileMap {
         })
     }
 
-    /// The same map, for a texture whose tiles begin `margin` texels from its top and left and lie
-    /// `spacing` texels apart. Fails if it then holds no tile.
+    /// Sets the tileset's layout: tiles begin `margin` texels from the texture's top and left and lie
+    /// `spacing` texels apart. Fails if the texture then holds no tile.
     pub fn spaced(self, margin: u32, spacing: u32) -> Result<Self> {
         let grid = TileGrid::new(&self.texture, self.grid.tile, margin, spacing)?;
         Ok(Self { grid, pictures: RegionPictures::default(), ..self })
     }
 
-    /// Its columns and rows.
+    /// The map's size in columns and rows.
     pub fn size(&self) -> [u32; 2] {
         self.size.into()
     }
 
-    /// The size of one tile.
+    /// The size of one tile in texels, each of which is one unit.
     pub fn tile_size(&self) -> Vec2 {
         self.grid.tile.as_vec2()
     }
@@ -233,7 +233,7 @@ impl TileMap {
         })
     }
 
-    /// In the map's coordinates, so that the tiles of two regions agree on the edge they share.
+    /// The picture of a region, in the map's coordinates so that neighbouring regions agree on their edge.
     fn picture(&self, place: IVec2) -> Option<Picture> {
         let corner = place.as_uvec2() * REGION_SIDE;
         let region = self.locate(corner)?.0;

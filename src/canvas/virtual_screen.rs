@@ -40,14 +40,14 @@ impl VirtualScreen {
         Ok(Self { target: RenderTarget::new(width, height)?, is_whole: false })
     }
 
-    /// Enlarges only by a whole number of device pixels, at the price of wider bars. Off by default.
-    /// On a canvas too small for even 1, the screen still shrinks to fit.
+    /// Restricts the scale to a whole number of device pixels, at the price of wider bars. Off by
+    /// default. On a canvas too small for even 1, the screen still shrinks to fit.
     #[must_use]
     pub fn whole_scale(&self, whole: bool) -> Self {
         Self { is_whole: whole, ..self.clone() }
     }
 
-    /// The width and height in its own pixels.
+    /// The virtual screen's width and height, in its own pixels.
     pub fn size(&self) -> Vec2 {
         self.target.size()
     }
@@ -78,14 +78,14 @@ impl VirtualScreen {
         Rect::from_top_left(pixels.top_left() / scale, pixels.size() / scale)
     }
 
-    /// The point of this screen that is shown at `point` of `canvas`, such as the mouse. Over the
-    /// bars, it lies outside the screen.
+    /// Converts a `point` of `canvas`, such as the mouse position, to the virtual screen's pixels. Over
+    /// the bars, the result lies outside the screen.
     pub fn to_virtual(&self, canvas: &Canvas, point: Vec2) -> Vec2 {
         let area = self.area(canvas);
         (point - area.top_left()) * self.size() / area.size()
     }
 
-    /// Where on `canvas` the point `point` of this screen is shown: to label it with sharp text, say.
+    /// Converts a `point` of the virtual screen to `canvas` coordinates: to label it with sharp text, say.
     pub fn to_window(&self, canvas: &Canvas, point: Vec2) -> Vec2 {
         let area = self.area(canvas);
         area.top_left() + point * area.size() / self.size()

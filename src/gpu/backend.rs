@@ -3,7 +3,7 @@ use std::str::FromStr;
 
 use crate::error::{Error, Result};
 
-/// The graphics interface that frames are drawn through.
+/// The graphics API that frames are drawn through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
@@ -12,9 +12,9 @@ pub enum Backend {
     OpenGl,
     /// Metal, on macOS. It has not been run on Apple hardware.
     Metal,
-    /// The code for Metal on top of OpenGL, for a [`Headless`](crate::Headless) renderer or a
-    /// capture. It shows on Linux whether a program keeps to the rules of [`Metal`](Self::Metal).
-    /// It needs the feature `metal-simulator`.
+    /// Runs the Metal backend on top of OpenGL, for a [`Headless`](crate::Headless) renderer or a
+    /// capture. It shows on Linux whether a program keeps to the rules of [`Metal`](Self::Metal). It
+    /// needs the feature `metal-simulator`.
     SimulatedMetal,
 }
 

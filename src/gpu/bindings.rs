@@ -1,4 +1,4 @@
-//! Names for sets of textures, so that the encoder compares one number for each draw.
+//! Ids for sets of bound textures, so that the encoder compares one number for each draw.
 
 use foldhash::HashMap;
 use smallvec::SmallVec;
@@ -11,12 +11,12 @@ pub(super) const MAX_IMAGES: usize = 12;
 /// The textures of one draw, by unit.
 pub(super) type Set = SmallVec<[TextureId; MAX_IMAGES]>;
 
-/// Equal only for equal sets.
+/// The id of a set of textures. Two ids are equal only if their sets are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct SetId(u64);
 
 impl SetId {
-    /// For the only draw of a pass.
+    /// An id for the only draw of a pass, where there is no other set to compare with.
     pub const ANY: Self = Self(0);
 }
 

@@ -32,7 +32,7 @@ pub(super) enum Factor {
     OneMinusDestinationAlpha,
 }
 
-/// The same for colour and for alpha.
+/// A blend equation, applied to both colour and alpha.
 pub(super) struct Equation {
     pub source: Factor,
     pub destination: Factor,
@@ -42,14 +42,14 @@ pub(super) struct Equation {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Operation {
     Add,
-    /// The source is taken from the destination.
+    /// The source is subtracted from the destination.
     Subtract,
-    /// It ignores the factors.
+    /// The greater of source and destination. The factors are ignored.
     Max,
 }
 
 impl Blending {
-    /// What a program with these `features` most often draws with.
+    /// The blending that a program with these `features` most often draws with.
     pub fn usual(features: Features) -> Self {
         match features {
             Features::AREA_PAGE => Self::Sum,
@@ -58,7 +58,7 @@ impl Blending {
         }
     }
 
-    /// None if the output replaces the destination.
+    /// The blend equation; none if the output replaces the destination.
     pub fn equation(self) -> Option<Equation> {
         use Factor::*;
         let (source, destination) = match self {

@@ -6,13 +6,13 @@ use crate::memory::cache::IDLE_FRAMES;
 
 /// Buffers that are each written once in a frame, so that no upload waits for a draw.
 pub(super) struct BufferPool {
-    /// Each with its size in bytes.
+    /// Each buffer, with its size in bytes.
     buffers: Vec<(BufferId, usize)>,
     /// A buffer grows from this many bytes, so a small program stays small.
     smallest: usize,
     /// The uploads in this frame.
     writes: usize,
-    /// The frames since the last.
+    /// The frames since the last upload.
     idle_frames: u32,
 }
 
@@ -21,11 +21,11 @@ impl BufferPool {
         Self { buffers: Vec::new(), smallest, writes: 0, idle_frames: 0 }
     }
 
-    /// Sends the frame's next chunk.
+    /// Uploads the frame's next chunk.
     pub fn upload(&mut self, gpu: &mut Device, bytes: &[u8]) -> BufferId {
         let index = self.writes;
         self.writes += 1;
-        // Four sizes to each doubling waste a quarter at most.
+        // Rounding up to four sizes per power of two wastes at most a quarter.
         let step = (bytes.len().next_power_of_two() / 8).max(self.smallest);
         let size = bytes.len().next_multiple_of(step);
         if index == self.buffers.len() {
@@ -43,7 +43,7 @@ impl BufferPool {
         (self.buffers.len(), self.buffers.iter().map(|(_, bytes)| bytes).sum())
     }
 
-    /// Frees all the buffers if it `has_excess` or has long been idle. Call it after the frame's commit.
+    /// Frees all buffers if the pool `has_excess` or has long been idle. Call it after the frame's commit.
     pub fn sweep(&mut self, gpu: &mut Device, has_excess: bool) {
         let is_idle = std::mem::take(&mut self.writes) == 0;
         self.idle_frames = if is_idle { self.idle_frames.saturating_add(1) } else { 0 };

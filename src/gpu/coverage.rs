@@ -23,7 +23,7 @@ use crate::stream::{Coverage, Edges, External, Features, PAGE_ROWS};
 type Pair = [Option<Framebuffer>; 2];
 const FORMATS: [TargetFormat; 2] = [TargetFormat::Rgba16Float, TargetFormat::Rgba8];
 
-/// What of its stage a page is drawn with.
+/// The parts of a stage that are needed to draw a coverage page.
 pub(super) struct Tools<'a> {
     pub programs: &'a mut Programs,
     pub bindings: &'a mut BindingSets,
@@ -35,7 +35,7 @@ pub(super) struct Tools<'a> {
 pub(super) struct CoveragePages {
     pub buffers: BufferPool,
     own: Option<Pair>,
-    /// Those of pictures, by the address of their edges, which the weak pointer keeps from reuse.
+    /// The pages of pictures, keyed by the address of their edges. The weak pointer prevents its reuse.
     kept: foldhash::HashMap<usize, (Pair, Weak<Coverage>)>,
 }
 
@@ -44,7 +44,7 @@ impl CoveragePages {
         Self { buffers: BufferPool::new(16 << 10), own: None, kept: Default::default() }
     }
 
-    /// Draws the pages that a batch of covers reads, unless they are at hand: those of its picture if it
+    /// Draws the pages that a batch of covers reads, unless they are cached: those of its picture if it
     /// is `external`, and else the `frame`'s.
     pub fn prepare(
         &mut self,
@@ -64,7 +64,7 @@ impl CoveragePages {
         Ok(())
     }
 
-    /// What [`prepare`](Self::prepare) drew.
+    /// The pages that [`prepare`](Self::prepare) drew, with `blank` for a missing one.
     #[inline]
     pub fn get(&self, external: Option<&External>, blank: GpuTexture) -> [GpuTexture; 2] {
         let pair = match external.and_then(External::coverage) {
@@ -81,7 +81,7 @@ impl CoveragePages {
         coverage: &Coverage,
         stats: &mut Stats,
     ) -> Result<Pair> {
-        // Eight sizes to each doubling let a page serve while the frames change a little.
+        // Rounding up to eight sizes per power of two lets a page be reused while frames change a little.
         let most = gpu.capabilities().max_texture_side;
         let rounded =
             |side: u32| side.next_multiple_of((side.next_power_of_two() / 16).max(16)).min(most);
@@ -155,7 +155,7 @@ impl CoveragePages {
         }
     }
 
-    /// Those that pictures keep.
+    /// The pages that pictures keep.
     pub fn kept(&self) -> impl Iterator<Item = &Framebuffer> {
         self.kept.values().flat_map(|(pair, _)| pair.iter().flatten())
     }

@@ -29,11 +29,11 @@ pub(super) struct Capabilities {
 /// When a driver does the work of building a program.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Compiler {
-    /// When its pipeline is made, or for each new state that it draws in.
+    /// All when the program's pipeline is made, or for each new state that it draws in.
     Plain,
-    /// Some when its pipeline is made, and the rest at its first draw.
+    /// Partly when the program's pipeline is made, and the rest at its first draw.
     Lazy,
-    /// The same, but a part goes on in the background before that. On NVIDIA's driver that is under half.
+    /// Like `Lazy`, but part of the work runs in the background first: under half, on NVIDIA's driver.
     Parallel,
     /// In the background, as in a browser.
     Background,
@@ -42,7 +42,7 @@ pub(super) enum Compiler {
 /// The buffers that a draw call reads.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Buffers {
-    /// A mesh's, and its skin. Any other draw makes its corners in the shader.
+    /// A mesh's vertex and skin buffers. Any other draw makes its corners in the shader.
     pub vertices: Option<[BufferId; 2]>,
     pub indices: BufferId,
     pub instances: BufferId,
@@ -55,7 +55,7 @@ pub(super) struct Buffers {
 pub(super) struct Instances {
     pub start: usize,
     pub stride: usize,
-    /// How much of each is the record, and not its tail.
+    /// The size of each instance's record, without its tail.
     pub length: usize,
     pub count: usize,
 }
@@ -65,12 +65,12 @@ pub(super) struct DrawCall<'a> {
     pub pipeline: PipelineId,
     pub buffers: Buffers,
     pub instances: Instances,
-    /// For each instance.
+    /// The number of indices per instance.
     pub index_count: usize,
-    /// In the order of the program's samplers, and an id that is equal only for equal lists.
+    /// The textures in the order of the program's samplers, and an id that is equal only for equal lists.
     pub textures: (&'a [TextureId], SetId),
     pub uniforms: &'a [Vec4],
-    /// They differ from those of this program's last draw call.
+    /// The uniforms differ from those of this program's last draw call.
     pub has_new_uniforms: bool,
 }
 
@@ -84,18 +84,18 @@ pub(super) trait Api {
     /// A vertex buffer that keeps its contents, which begin with `first`.
     fn new_vertex_buffer(&mut self, first: &[u8], bytes: usize) -> BufferId;
     fn write_buffer(&mut self, buffer: BufferId, offset: usize, bytes: &[u8]);
-    /// Nothing more is drawn from the stream buffers as they are now.
+    /// Signals that no more draws will read the current contents of the stream buffers.
     fn end_uploads(&mut self) {}
     fn new_index_buffer(&mut self, indices: &[u32]) -> BufferId;
     fn free_buffer(&mut self, buffer: BufferId);
 
-    /// Its texels are undefined.
+    /// Creates a texture whose texels are undefined.
     fn new_texture(&mut self, size: [u32; 2], sampler: Sampler) -> TextureId;
-    /// A texture to draw to. Its texels are undefined.
+    /// Creates a render target whose texels are undefined.
     fn new_target(&mut self, size: [u32; 2], format: TargetFormat) -> TextureId;
-    /// It has mipmaps only if the texture was made with them.
+    /// Sets a texture's sampler, which may use mipmaps only if the texture was made with them.
     fn set_sampler(&mut self, texture: TextureId, sampler: Sampler);
-    /// Where float targets cannot be drawn to, one can be written instead, with 32 bits to a channel.
+    /// Uploads a `region`. A float target that the GPU cannot draw to is written with 32 bits per channel.
     fn write_texture(&mut self, texture: TextureId, region: PixelRect, bytes: &[u8]);
     fn make_mipmaps(&mut self, texture: TextureId);
     /// Fills `bytes` with the whole of an 8-bit target.
@@ -105,7 +105,7 @@ pub(super) trait Api {
     /// Begins to compile `variant`, perhaps around a material's `code`. This or its first pipeline fails
     /// with the compiler's log, in the author's terms if it is a material's.
     fn new_program(&mut self, variant: Variant, code: Option<&Code>) -> Result<ShaderId, String>;
-    /// Whether its first pipeline would have to wait for the compiler.
+    /// Whether making the program's first pipeline would have to wait for the compiler.
     fn is_compiling(&mut self, _shader: ShaderId) -> bool {
         false
     }
@@ -117,9 +117,9 @@ pub(super) trait Api {
     /// Begins to draw to a target or the window, over a premultiplied `background` or else over what it
     /// holds. False if the window has nothing to draw to just now.
     fn begin_pass(&mut self, target: Option<TextureId>, background: Option<[f32; 4]>) -> bool;
-    /// Takes a rectangle inside the surface, with rows counted in the order of its memory.
+    /// Sets the scissor to a rectangle inside the surface, with rows counted in the order of its memory.
     fn set_scissor(&mut self, rect: PixelRect);
-    /// Fails as [`new_pipeline`](Self::new_pipeline) does.
+    /// Issues a draw call. Fails as [`new_pipeline`](Self::new_pipeline) does.
     fn draw(&mut self, call: &DrawCall) -> Result<(), String>;
     fn end_pass(&mut self);
     fn commit(&mut self);

@@ -14,11 +14,11 @@ pub(super) struct Draw<'a> {
     pub external: Option<&'a External>,
     pub mesh: Option<&'a MeshDraw>,
     pub textures: &'a [GpuTexture],
-    /// A bit for each of them whose filter is sharp.
+    /// A bit for each of `textures` whose filter is sharp.
     pub sharp_slots: u8,
-    /// The coverage pages of its covers.
+    /// The coverage pages that the batch's covers read.
     pub pages: [GpuTexture; 2],
-    /// For [`Batch::for_each_extra`].
+    /// The textures outside the slots, in the order of [`Batch::for_each_extra`].
     pub extras: &'a [GpuTexture],
     /// Fills the slots that the batch leaves empty.
     pub blank: GpuTexture,

@@ -19,7 +19,7 @@ use crate::stream::{Features, Ink, Options};
 pub(super) struct PassView {
     /// The size of the window or target, in whose device pixels the records are.
     pub pixels: [u32; 2],
-    /// The part of that which is drawn.
+    /// The part of the window or target that is drawn.
     pub area: PixelRect,
     /// The size of the framebuffer, whose corner is that of the area.
     pub size: [u32; 2],
@@ -45,7 +45,7 @@ impl PassView {
 pub(super) struct Encoder {
     view: PassView,
     projection: [Vec4; 2],
-    // Those of the last draw call.
+    // The state of the last draw call.
     pipeline: Option<PipelineId>,
     buffers: Option<Buffers>,
     textures: Option<(Set, SetId)>,
@@ -53,7 +53,7 @@ pub(super) struct Encoder {
 }
 
 impl Encoder {
-    /// For a pass that has just begun.
+    /// An encoder for a pass that has just begun.
     pub fn new(view: PassView) -> Self {
         let (projection, scissor) = (view.projection(), view.area);
         Self { view, projection, pipeline: None, buffers: None, textures: None, scissor }

@@ -12,7 +12,7 @@ pub(super) struct Framebuffer {
 }
 
 impl Framebuffer {
-    /// Its texels are undefined.
+    /// Creates a framebuffer whose texels are undefined.
     pub fn new(gpu: &mut Device, size: [u32; 2], format: TargetFormat) -> Self {
         Self { texture: GpuTexture { id: gpu.new_target(size, format), size }, format }
     }

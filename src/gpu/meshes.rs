@@ -65,7 +65,7 @@ impl Meshes {
         }
     }
 
-    /// Call it after the frame's commit.
+    /// Frees the buffers of dropped meshes. Call it after the frame's commit.
     pub fn sweep(&mut self, gpu: &mut Device) {
         for (_, shape) in self.shapes.extract_if(|_, shape| shape.owner.strong_count() == 0) {
             [shape.vertices, shape.indices]

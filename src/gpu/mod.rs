@@ -64,27 +64,27 @@ pub(crate) enum Output {
 pub(crate) struct Renderer {
     api: Box<dyn Api>,
     scene: Stage,
-    /// The overlay shares nothing with the scene, so it shows in none of the scene's figures.
+    /// The overlay shares nothing with the scene, so it shows in none of the scene's statistics.
     overlay: Option<(Stage, Stats)>,
     offscreen: Option<Framebuffer>,
 }
 
 impl Renderer {
-    /// One for the current OpenGL context.
+    /// A renderer for the current OpenGL context.
     pub fn on_gl() -> Result<Self> {
         let state = GlState::new()?;
         let raw: Box<dyn RenderingBackend> = Box::new(GlContext::new());
         Ok(Self::new(Box::new(Gl { raw, state })))
     }
 
-    /// The same for a window, whose frames must not pause for the compiler.
+    /// An OpenGL renderer for a window, whose frames must not stall on shader compilation.
     pub fn in_window() -> Result<Self> {
         let mut renderer = Self::on_gl()?;
         renderer.scene.programs.may_substitute = true;
         Ok(renderer)
     }
 
-    /// One on the system's GPU. Without a `window` it draws only [`Output::Offscreen`].
+    /// A Metal renderer on the system's GPU. Without a `window` it draws only [`Output::Offscreen`].
     #[cfg(target_os = "macos")]
     pub fn on_metal(window: Option<MetalLayer>) -> Result<Self> {
         Ok(Self::new(Box::new(metal::Metal::new(metal::apple::Apple::new(window)?))))
@@ -119,14 +119,14 @@ impl Renderer {
         self.scene.programs.warm_up(shaders);
     }
 
-    /// Has the driver judge `shader` now.
+    /// Compiles `shader` at once, and fails if the driver rejects it.
     #[cfg(all(feature = "live-reload", not(target_arch = "wasm32")))]
     pub fn check(&mut self, shader: &Arc<Shader>) -> Result<()> {
         self.scene.programs.check(&mut *self.api, shader)
     }
 
-    /// Compiles a frame's share of what is to be compiled, or `all`, and gives the share of the warm-up
-    /// that is done. Only a built-in program can fail it.
+    /// Compiles one frame's share of the queued programs, or `all` of them, and returns the warm-up's
+    /// progress from 0 to 1. It fails only if a built-in program does not compile.
     pub fn compile(&mut self, all: bool) -> Result<f32> {
         let (gpu, programs) = (&mut *self.api, &mut self.scene.programs);
         if all { programs.compile_all(gpu) } else { programs.compile_some(gpu) }?;

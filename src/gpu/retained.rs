@@ -14,7 +14,7 @@ use crate::stream::RetainedRecords;
 struct Records {
     buffer: BufferId,
     bytes: usize,
-    /// How many of those have been written.
+    /// How many of the bytes have been uploaded.
     written: usize,
     owner: Weak<u64>,
 }
@@ -45,12 +45,12 @@ impl Retained {
         }
     }
 
-    /// That of `records`, which have been prepared.
+    /// The buffer of `records`, which must have been prepared.
     pub fn buffer(&self, records: &RetainedRecords) -> BufferId {
         self.records[&*records.id].buffer
     }
 
-    /// The texels of `table`, which never changes.
+    /// A buffer with the texels of `table`. It is uploaded once, as a table never changes.
     pub fn table(&mut self, gpu: &mut Device, table: &Snapshot) -> BufferId {
         let upload = || {
             let mut texels = Vec::new();
@@ -60,7 +60,7 @@ impl Retained {
         self.tables.entry(table.id()).or_insert_with(upload).0
     }
 
-    /// Call it after the frame's commit.
+    /// Frees the buffers whose owners are gone. Call it after the frame's commit.
     pub fn sweep(&mut self, gpu: &mut Device) {
         let records = self.records.extract_if(|_, it| it.owner.strong_count() == 0);
         records.for_each(|(_, it)| gpu.free_buffer(it.buffer));

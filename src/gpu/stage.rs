@@ -33,9 +33,9 @@ use crate::stream::{
 /// What a plan is drawn onto.
 #[derive(Clone, Copy)]
 pub(super) struct Surface {
-    /// None for the window.
+    /// The texture to draw to; none for the window.
     pub target: Option<TextureId>,
-    /// Whether to draw over what it holds, rather than the frame's background.
+    /// Whether to draw over the surface's contents, rather than the frame's background.
     pub keeps_pixels: bool,
     pub is_bottom_up: bool,
 }
@@ -279,7 +279,7 @@ impl Stage {
         drawn
     }
 
-    /// Fills in what is alive.
+    /// Fills in the statistics of the atlas and of live GPU resources.
     pub fn describe(&self, stats: &mut Stats) {
         stats.texture_atlas = self.batcher.atlas.usage();
         stats.resources = self.resources();

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
-/// Names an object of the kind `K` until that is freed. A later one may get the same.
+/// Names an object of the kind `K` until that is freed. A later object may reuse the id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Id<K>(u32, PhantomData<K>);
 

@@ -11,7 +11,7 @@ use crate::stream::{Destination, Pass, PassId, Stream};
 
 /// A group's framebuffer is rounded up to this, so that it serves while the group changes a little.
 const GROUP_STEP: u32 = 32;
-/// Of the pooled framebuffers that a frame did not use.
+/// The budget, in bytes, for pooled framebuffers that a frame did not use.
 const IDLE_BUDGET: usize = 64 << 20;
 
 struct Kept {
@@ -23,7 +23,7 @@ struct Kept {
 pub(super) struct Targets {
     /// The latest version of each target.
     kept: HashMap<u64, Kept>,
-    /// Each with the frame that last used it, in that order.
+    /// The free framebuffers, each with the frame that last used it, least recently used first.
     pool: Vec<(Framebuffer, u64)>,
     /// What each pass of the frame drew to, until it has been read for the last time.
     in_use: Vec<Option<Framebuffer>>,
@@ -69,8 +69,8 @@ impl Targets {
         (framebuffer, background)
     }
 
-    /// A larger one would not serve: its size decides how vertices are rounded, so the pixels would
-    /// depend on what earlier frames left in the pool.
+    /// Takes a framebuffer of exactly `size` from the pool, or creates one. Its size affects how vertices
+    /// round, so with a larger one the pixels would depend on what earlier frames left in the pool.
     pub fn take(&mut self, gpu: &mut Device, size: [u32; 2], format: TargetFormat) -> Framebuffer {
         let serves = |(it, _): &(Framebuffer, u64)| it.format == format && it.texture.size == size;
         match self.pool.iter().rposition(serves) {
@@ -84,7 +84,7 @@ impl Targets {
         self.pool.push((framebuffer, self.frame));
     }
 
-    /// What a pass drew to. None if it could not be drawn.
+    /// The framebuffer that a pass drew to. None if the pass could not be drawn.
     pub fn drawn(&self, id: PassId) -> Option<&Framebuffer> {
         self.in_use.get(id.index())?.as_ref()
     }

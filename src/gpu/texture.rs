@@ -11,7 +11,7 @@ pub(super) struct GpuTexture {
 }
 
 impl GpuTexture {
-    /// Its texels are undefined.
+    /// Creates a texture whose texels are undefined.
     pub fn new(gpu: &mut Device, size: [u32; 2], sampler: Sampler) -> Self {
         Self { id: gpu.new_texture(size, sampler), size }
     }

@@ -18,7 +18,7 @@ struct Resident {
     texture: GpuTexture,
     version: Option<u64>,
     owner: Owner,
-    /// The last frame that drew it. Until that is submitted, it must not change.
+    /// The last frame that drew this copy. The copy must not change until that frame is submitted.
     drawn: u64,
 }
 
@@ -37,8 +37,8 @@ pub(super) struct Textures {
 }
 
 impl Textures {
-    /// Brings all that `plan` samples up to date, and returns the bytes that this took. With
-    /// `is_repeat` the atlas already is.
+    /// Uploads the changes to every texture that `plan` samples, and returns the bytes uploaded. With
+    /// `is_repeat` the atlas is already up to date.
     pub fn prepare(
         &mut self,
         gpu: &mut Device,
@@ -77,7 +77,7 @@ impl Textures {
         std::mem::take(&mut self.uploaded)
     }
 
-    /// A source of the plan that was last prepared. None if it has no place on the GPU.
+    /// The GPU texture for a source of the last prepared plan. None if it is not on the GPU.
     #[inline]
     pub fn get(&self, stream: &Stream, source: Source) -> Option<GpuTexture> {
         match source {
@@ -126,7 +126,7 @@ impl Textures {
         texture
     }
 
-    /// Sends `region` of `snapshot` to `texture`, where the snapshot's corner is at `origin`.
+    /// Uploads `region` of `snapshot` to `texture`, where the snapshot's corner is at `origin`.
     fn upload(
         &mut self,
         gpu: &mut Device,

@@ -62,7 +62,7 @@ pub(super) fn refresh(
     }
     if let Some(mesh) = draw.mesh {
         set_mesh_rows(mesh, |index, value| set(rows.mesh + index, value));
-        // Only a material reads it, and meshes in a row often differ in nothing else.
+        // The centre is set only for materials, as consecutive meshes often differ in nothing else.
         if variant.has(Features::MATERIAL) {
             set(rows.mesh + 1, edges::between(mesh.center, Vec2::ZERO));
         }

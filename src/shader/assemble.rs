@@ -8,7 +8,7 @@ use crate::batch::Variant;
 use crate::light;
 use crate::stream::{Features, Kind, Meta, Options};
 
-/// Their code is left out of a build without paths.
+/// The features of paths, whose shader code is left out of a build without paths.
 const OF_PATHS: Features =
     Features::SEGMENT.union(Features::AREA).union(Features::STROKE).union(Features::SECTOR);
 
@@ -53,7 +53,7 @@ pub(super) enum ShaderStage {
 /// A value that the vertex stage hands to the fragment stage.
 pub(super) struct Varying {
     pub name: &'static str,
-    /// As GLSL spells it.
+    /// The type, as GLSL spells it.
     pub ty: &'static str,
     pub is_flat: bool,
 }

@@ -44,7 +44,7 @@ impl Variant {
     }
 }
 
-/// What a material's source finds declared.
+/// The declarations that come before a material's source.
 fn preamble(code: &Code, stage: ShaderStage) -> String {
     let mut text = material::api(code, stage) + "vec4 source_at(vec2 uv);\n";
     for Uniform { name, ty, length, .. } in &code.uniforms {

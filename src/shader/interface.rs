@@ -103,12 +103,12 @@ pub(crate) struct Rows {
     /// For an external draw: the matrix; the translation, the flags for every record, and 1; the
     /// tint; and the custom data. The second is all zero for any other draw.
     pub placement: usize,
-    /// The debugger's colour for the batch; the slabs.
+    /// The first row of the debugger's colour for the batch, which the slabs follow.
     pub options: usize,
-    /// The size of a mesh's texture, the number of its bones and whether it is premultiplied; its centre; then three for every
-    /// two bones.
+    /// For a mesh: its texture's size, its bone count and whether it is premultiplied; its centre; then
+    /// three rows for every two bones.
     pub mesh: usize,
-    /// The clock of a block of particles and the density of their sheet, which is 0 for bulk sprites; then their [`Aging`].
+    /// The clock of a particle block and its sheet's density (0 for bulk sprites); then their [`Aging`].
     pub particles: usize,
     /// The time, the scale and the surface's size; then the values of a material's uniforms.
     pub setting: usize,
@@ -147,13 +147,13 @@ impl Rows {
 }
 
 impl Variant {
-    /// Whether it can place an external draw.
+    /// Whether the program can place an external draw.
     #[inline]
     pub(crate) fn is_placed(self) -> bool {
         self.features().has_any(Features::REPLAY | Features::BULK | Features::MESH)
     }
 
-    /// The fields that it reads of a record, and of the tail.
+    /// The fields that the program reads of a record, and of the tail.
     pub(crate) fn attributes(self) -> [&'static [Attribute]; 2] {
         let tail = match self.has(Features::MATERIAL) {
             true => &TAIL,
@@ -168,7 +168,7 @@ impl Variant {
         }
     }
 
-    /// The names of its samplers: the slots, the coverage pages, then those for [`Batch::for_each_extra`].
+    /// The sampler names: the slots, the coverage pages, then those for [`Batch::for_each_extra`].
     pub(crate) fn images(self, code: Option<&Code>) -> Vec<String> {
         let slots = (0..self.slots()).map(|slot| format!("textures[{slot}]"));
         let pages = ["area_page", "stroke_page"].into_iter().zip(self.reads_pages());
@@ -181,18 +181,18 @@ impl Variant {
         slots.chain(pages.chain(lights).map(String::from)).chain(own).chain(table).collect()
     }
 
-    /// The lightest that has all of `needs`, around a material's `code`.
+    /// The lightest variant that has all of `needs`, for a material's `code`.
     #[inline]
     pub(crate) fn for_code(needs: Features, code: &Code) -> Self {
         if code.is_effect { Self::EFFECT } else { Self::of(needs) }
     }
 
-    /// What `code` is first built into, to see whether it compiles.
+    /// The variant that `code` is first built into, to see whether it compiles.
     pub(crate) fn leanest_for(code: &Code) -> Self {
         if code.is_effect { Self::EFFECT } else { Self::LEAN_MATERIAL }
     }
 
-    /// All that `code` can be built into.
+    /// Every variant that `code` can be built into.
     pub(crate) fn all_for(code: &Code) -> impl Iterator<Item = Self> {
         let suits = |it: &Self| !code.is_effect && (!it.has(Features::MESH) || code.suits_meshes());
         Self::all(true).filter(suits).chain(code.is_effect.then_some(Self::EFFECT))

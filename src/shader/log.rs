@@ -25,7 +25,7 @@ pub(crate) fn explain_msl(code: &Code, log: &str) -> String {
     prefixes.fold(text, |text, prefix| text.replace(prefix, ""))
 }
 
-/// The source has `count` lines, and there are `before` lines before it.
+/// Maps the line numbers in `log` to a source of `count` lines, which has `before` lines ahead of it.
 fn renumber(log: &str, before: usize, count: usize) -> String {
     let lines = log.lines().map(str::trim).filter(|line| !line.is_empty());
     let lines = lines.map(|line| match locate(line) {

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::assemble::ShaderStage;
 use crate::assets::material::{Code, PREFIX, Type, Uniform};
 
-/// What a source can use, which comes before it. It has as many lines in either stage.
+/// The declarations that precede a material's source. They have the same line count in both stages.
 pub(super) fn api(code: &Code, stage: ShaderStage) -> String {
     let [vertex, premultiplied] =
         [stage == ShaderStage::Vertex, code.is_premultiplied].map(u8::from);
@@ -39,7 +39,7 @@ pub(super) fn hooks(code: &Code) -> String {
     text + "\n"
 }
 
-/// The expression for a value that lies in its lanes, or else begins `row` uniforms after the setting.
+/// The GLSL that loads `uniform`: from its per-instance lanes, or else from `row` rows after the setting.
 fn load(uniform: &Uniform, row: usize) -> String {
     let [a, b, c, d] = [0, 1, 2, 3].map(|offset| format!("UNIFORM(U_SETTING + {})", row + offset));
     let a = uniform.lanes.as_ref().map_or(a, |it| format!("lanes.{}", &"xyzwwww"[it.start..][..4]));

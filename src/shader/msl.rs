@@ -86,7 +86,7 @@ impl Variant {
         text + &undefined
     }
 
-    /// The members for its textures, in the order of their slots.
+    /// The names of the struct members for the variant's textures, in the order of their slots.
     fn msl_images(self, code: Option<&Code>) -> Vec<String> {
         let images = self.images(code).into_iter().filter(|name| name != "frame_table");
         images.map(|name| name.replace(['[', ']'], "")).collect()

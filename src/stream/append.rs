@@ -1,4 +1,4 @@
-//! Appends a fork: its records stay where they are, and all that refers to them gets new ids.
+//! Appends a fork to its parent stream. The records are not copied; the ids in its runs are remapped.
 
 use std::mem::take;
 
@@ -100,7 +100,7 @@ impl Stream {
             self.passes[*pass].adopt_runs(&fork.passes[id], self.runs.len());
         }
         self.passes.adopt_reads(&fork.passes, names);
-        // The material and the normal map that it began with may show targets.
+        // The material and normal map that the fork inherited may sample render targets.
         let pass = names[origin.own_pass.index()];
         if pass != origin.pass && (origin.material.is_some() || origin.normal_map.is_some()) {
             self.passes.share_reads(origin.pass, pass, 0);

@@ -42,7 +42,7 @@ impl Arenas {
         }
     }
 
-    /// How many records the own narrow arena holds, and the wide one.
+    /// The record counts of the stream's own narrow and wide arenas.
     pub fn lengths(&self) -> [usize; 2] {
         [self.narrows.len(), self.wides.len()]
     }
@@ -56,7 +56,7 @@ impl Arenas {
         }
     }
 
-    /// The length and capacity of the own arena for `command`.
+    /// The length and capacity of the stream's own arena for `command`.
     #[inline]
     pub(super) fn usage(&self, command: Command) -> (usize, usize) {
         match command.is_wide() {
@@ -65,7 +65,7 @@ impl Arenas {
         }
     }
 
-    /// The bytes in the own narrow arena, and in the wide one.
+    /// The bytes in use in the stream's own narrow and wide arenas.
     pub(super) fn bytes(&self) -> [usize; 2] {
         [size_of_val(&self.narrows[..]), size_of_val(&self.wides[..])]
     }

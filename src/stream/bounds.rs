@@ -8,7 +8,7 @@ use super::{Command, Kind, Narrow, Run, Stream, Wide};
 use crate::math::{PixelRect, edges};
 
 impl Stream {
-    /// A box that holds every pixel centre that one record of `run` can change.
+    /// The bounding box of the pixel centres that one record of `run` can change.
     #[inline]
     pub fn bounds(&self, run: &Run, record: usize) -> Vec4 {
         match run.command {
@@ -18,7 +18,7 @@ impl Stream {
         }
     }
 
-    /// About how many pixels `records` of `run` shade, judged by some of them.
+    /// Estimates from a sample how many pixels `records` of `run` shade.
     #[inline(always)]
     pub fn shaded_pixels(&self, run: &Run, records: Range<usize>) -> f32 {
         let most = self.state(run.state).clip.rect.area() as f32;
@@ -35,7 +35,7 @@ impl Stream {
         }
     }
 
-    /// The same for whole runs of narrow records, with the clip and the segment of `like`.
+    /// An estimator of the pixels that a whole narrow run shades, if it has the clip and segment of `like`.
     #[inline(always)]
     pub fn shaded_pixels_like(&self, like: &Run) -> impl Fn(&Run) -> f32 {
         let (most, narrows) =
@@ -43,13 +43,13 @@ impl Stream {
         move |run| total_pixels(&narrows[run.records()], most, Narrow::shaded_pixels)
     }
 
-    /// The box around all the records of `run`.
+    /// The bounding box of all the records of `run`.
     #[inline]
     pub fn run_bounds(&self, run: &Run) -> Option<Vec4> {
         match run.command {
             Command::Rect => {
                 let narrows = &self.arenas.narrows_in(run.segment)[run.records()];
-                // Most are upright, and so lie between their two points.
+                // Most records are axis-aligned, so their two points bound them.
                 let first = Vec4::from(narrows.first()?.rect);
                 let (low, high, is_plain) = narrows.iter().fold((first, first, true), |all, it| {
                     let is_plain = (it.meta.number() == 0) & (it.meta.kind() <= Kind::Solid);
@@ -84,12 +84,12 @@ impl Stream {
     }
 }
 
-/// About the sum of the `pixels` of `records`, of which none counts for more than `most`.
+/// Estimates the sum of `pixels` over `records` from a sample, with each record capped at `most`.
 #[inline(always)]
 pub(crate) fn total_pixels<R>(records: &[R], most: f32, pixels: impl Fn(&R) -> f32) -> f32 {
     const SAMPLES: usize = 16;
     let of = |record: &R| Some(pixels(record)).filter(|it| *it < most).unwrap_or(most);
-    // The first is often a background, and unlike the rest.
+    // The first record is often a background, and unlike the rest.
     match records {
         [] => 0.0,
         [only] => of(only),

@@ -1,12 +1,12 @@
-//! The memory that a frame may take, so that a loop that runs away is cut off. Each thing counts
-//! with what planning and drawing it will take too.
+//! The frame's memory budget, which stops a runaway draw loop. Each item is also charged for the memory
+//! that planning and drawing it will take.
 
 use super::{Command, FrameTexture, Narrow, Pass, Run, Stream, Wide};
 use crate::memory::ShrinkTimer;
 use crate::report::limits::MAX_FRAME_BYTES;
 use crate::report::{CallSite, ProblemKind};
 
-/// A framebuffer of the smallest size.
+/// The charge for a pass: the bytes of the smallest framebuffer.
 const PASS_BYTES: usize = 16 << 10;
 const SHADER_BYTES: usize = 64 << 10;
 /// How many kinds of memory are watched for spikes.
@@ -14,9 +14,9 @@ const KINDS: usize = 11;
 
 #[derive(Default)]
 pub(super) struct Budget {
-    /// What the appended forks hold, and what calls hold outside the arenas.
+    /// The bytes held by appended forks, and by calls outside the arenas.
     charged_bytes: usize,
-    /// The most that this frame has needed of each kind of memory.
+    /// This frame's peak use of each kind of memory, in bytes.
     needed: [usize; KINDS],
     shrink: ShrinkTimer<KINDS>,
 }
@@ -63,7 +63,7 @@ impl Stream {
         left > 0
     }
 
-    /// What stays where it is when this stream is appended to another.
+    /// The bytes that are not copied when this stream is appended to another.
     pub(super) fn unmoved_bytes(&self) -> usize {
         let ([narrows, wides], [_, blocks, poses]) = (self.arenas.bytes(), self.externals.bytes());
         narrows + wides + blocks + poses + self.forks.bytes() + self.budget.charged_bytes

@@ -22,7 +22,7 @@ pub struct BulkSprite {
     pub(crate) position: Vec2,
     pub(crate) scale: f32,
     pub(crate) tint: [u8; 4],
-    /// In steps of 2⁻¹⁶ of a turn.
+    /// The rotation, in steps of 2⁻¹⁶ of a turn.
     pub(crate) rotation: u16,
     pub(crate) frame: u16,
 }
@@ -30,32 +30,32 @@ pub struct BulkSprite {
 const _: () = assert!(size_of::<BulkSprite>() == 20);
 
 impl BulkSprite {
-    /// Frame 0, upright and untinted, with its pivot at `position` and one unit to a texel.
+    /// Creates an unrotated, untinted sprite of frame 0, with its pivot at `position` and one unit per texel.
     #[inline]
     pub const fn at(position: Vec2) -> Self {
         Self { position, scale: 1.0, tint: [255; 4], rotation: 0, frame: 0 }
     }
 
-    /// The same sprite at another place.
+    /// Moves the sprite's pivot to `position`.
     #[inline]
     #[must_use]
     pub const fn position(self, position: Vec2) -> Self {
         Self { position, ..self }
     }
 
-    /// Which frame of the sheet it shows.
+    /// Sets which frame of the sheet the sprite shows.
     #[inline]
     #[must_use]
     pub const fn frame(self, index: usize) -> Self {
-        // No sheet has a frame of the highest number.
+        // Too large an index saturates to `u16::MAX`, which is out of range for every sheet.
         Self { frame: if index < u16::MAX as usize { index as u16 } else { u16::MAX }, ..self }
     }
 
-    /// A factor on the size. A later one replaces it.
+    /// Sets the sprite's scale factor, replacing any earlier one.
     #[inline]
     #[must_use]
     pub const fn scale(self, scale: f32) -> Self {
-        // A NaN here may stand for one in the rotation or the tint, so it stays.
+        // A NaN scale may flag an invalid rotation or tint, so it is kept.
         Self { scale: if self.scale.is_nan() { self.scale } else { scale }, ..self }
     }
 
@@ -64,7 +64,7 @@ impl BulkSprite {
     #[inline]
     #[must_use]
     pub const fn rotation(self, radians: f32) -> Self {
-        // Whole turns fall away.
+        // The cast wraps, which discards whole turns.
         let rotation = nearest(radians as f64 * (65_536.0 / TAU)) as u16;
         Self { rotation, ..self }.spoiled_if(!radians.is_finite())
     }
@@ -93,20 +93,20 @@ impl BulkSprite {
     }
 }
 
-/// Some sprites of one call. It is shared, so it can move to another stream without a copy.
+/// A block of one call's sprites. It is reference-counted, so it can move to another stream without a copy.
 pub(crate) type Block = Arc<Vec<BulkSprite>>;
 
-/// A stream's blocks, which it uses again in each frame.
+/// A stream's pool of sprite blocks, reused in each frame.
 #[derive(Default)]
 pub(crate) struct Blocks {
     spare: Vec<Block>,
     used: Vec<Block>,
-    /// What the used ones hold.
+    /// The bytes of the sprites in the used blocks.
     pub bytes: usize,
 }
 
 impl Blocks {
-    /// The most sprites in one. It fits in the second-level cache while it is checked.
+    /// The most sprites in a block, so that it fits in the L2 cache while it is validated.
     pub const SPRITES: usize = 16_384;
 
     /// An empty block that nothing else refers to.
@@ -130,7 +130,7 @@ impl Blocks {
         self.used.push(block);
     }
 
-    /// Frees all for the next frame, in which the same calls get the same blocks.
+    /// Returns all blocks to the pool, ordered so that the same calls get the same blocks next frame.
     pub fn reset(&mut self) {
         self.spare.extend(self.used.drain(..).rev());
         self.bytes = 0;

@@ -13,22 +13,22 @@ use crate::math::Shelves;
 /// How many rows of pixels a texel holds.
 pub(crate) const PAGE_ROWS: u32 = 4;
 
-/// Up to four sides in a row, and the texels that they are shaded in.
+/// Up to four consecutive sides of a path, and the page texels that they are shaded in.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Edges {
     pub points: [Vec2; 5],
     /// The device pixel at the top left of the texels.
     pub origin: Vec2,
-    /// Left, top, right and bottom.
+    /// The left, top, right and bottom of the texels on the page.
     pub texels: [u16; 4],
-    /// Of the sides.
+    /// The number of sides.
     pub count: u16,
     /// In a stroke, two bits for the [`Joint`] at each point.
     pub joints: u16,
 }
 
-/// What a stroke has at one of its points. `shaders/page/stroke.glsl` has the same numbers.
+/// The join or cap at a point of a stroke. `shaders/page/stroke.glsl` has the same numbers.
 #[derive(Clone, Copy)]
 #[cfg_attr(not(feature = "paths"), expect(dead_code))]
 pub(crate) enum Joint {
@@ -39,24 +39,24 @@ pub(crate) enum Joint {
     RoundCap,
 }
 
-/// The same of a stroke, or of a border: the band below the edge of an area.
+/// Up to four consecutive sides of a stroke, or of a border: the band inside the edge of an area.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct StrokeEdges {
-    /// The point that follows their last side is in there too, if there is room.
+    /// The sides. Their `points` also hold the point after the last side, if there is room.
     pub edges: Edges,
     /// The point before the first, and the one after the fifth.
     pub neighbors: [Vec2; 2],
     /// The symmetric matrix to the pen's own space: xx, xy and yy.
     pub stretch: [f32; 3],
-    /// Half the width, in that space.
+    /// Half the stroke width, in pen space.
     pub radius: f32,
-    /// The least cosine of a turn that gets a miter.
+    /// The miter limit, as the smallest cosine of a turn that gets a miter.
     pub sharpest_miter: f32,
-    /// This and the next are of a border's area, at the top of the cell.
+    /// For a border, the area's winding number at the top of the cell. `is_even_odd` is its fill rule.
     pub winding: f32,
     pub is_even_odd: u16,
-    /// A stroke with a border has three planes side by side. This is how far right of its cell its own is.
+    /// The x offset from the cell to these edges' plane. A bordered stroke has three planes side by side.
     pub plane: u16,
 }
 
@@ -73,9 +73,9 @@ pub(crate) struct Coverage {
 }
 
 impl Coverage {
-    /// Of a page, in texels. A GPU may allow less.
+    /// The maximum size of a page, in texels. A GPU may allow less.
     const ROOM: UVec2 = UVec2::new(16_384, 4096);
-    /// On both pages together.
+    /// The bytes per texel, summed over both pages.
     const TEXEL_BYTES: usize = 12;
 
     pub fn clear(&mut self) {
@@ -89,7 +89,7 @@ impl Coverage {
         self.cells.size == UVec2::ZERO
     }
 
-    /// The bytes of its edges, and those of its pages on the GPU.
+    /// The bytes of the edges, and the bytes of the pages on the GPU.
     pub fn bytes(&self) -> [usize; 2] {
         let texels = self.cells.size.x as usize * self.cells.size.y as usize;
         let edges = size_of_val(&self.areas[..])
@@ -103,7 +103,7 @@ impl Coverage {
             + (self.strokes.capacity() + self.borders.capacity()) * size_of::<StrokeEdges>()
     }
 
-    /// The corner of a new cell of `size` texels, which is not empty. None if the pages are full.
+    /// Allocates a non-empty cell of `size` texels and returns its corner. None if the pages are full.
     #[inline]
     pub fn allocate(&mut self, size: UVec2) -> Option<[u16; 2]> {
         self.cells.allocate(size, Self::ROOM)
@@ -146,13 +146,13 @@ impl Coverage {
 }
 
 impl Stream {
-    /// Its own, and those of the pictures that it draws.
+    /// The stream's own coverage, and the coverage of each picture that it draws.
     pub fn coverages(&self) -> impl Iterator<Item = &Coverage> {
         let kept = (0..self.externals.len()).filter_map(|index| self.externals[index].coverage());
         kept.map(|it| &**it).chain([&self.coverage]).filter(|_| cfg!(feature = "paths"))
     }
 
-    /// The one that `run` reads, if any.
+    /// The coverage that `run` reads, if any.
     pub fn coverage_of(&self, run: &Run) -> Option<&Coverage> {
         match run.command {
             Command::External => self.externals[run.first as usize].coverage().map(|it| &**it),

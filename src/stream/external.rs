@@ -22,7 +22,7 @@ pub(crate) enum Geometry {
     Records {
         records: Arc<RetainedRecords>,
         range: Range<usize>,
-        /// What their batch needs before they are placed.
+        /// The shader features that the records need, not counting their placement.
         features: Features,
     },
     Mesh(super::MeshDraw),
@@ -31,7 +31,7 @@ pub(crate) enum Geometry {
         block: Block,
         continues_call: bool,
     },
-    /// Its textures are the same.
+    /// Particles. As for `Sprites`, the textures are the sheet's and its table.
     Particles(super::ParticleDraw),
 }
 
@@ -45,7 +45,7 @@ impl Geometry {
         }
     }
 
-    /// What it needs of a shader under `transform`, with these `textures`.
+    /// The shader features that the geometry needs under `transform`, with these `textures`.
     fn features(&self, transform: &Transform, textures: &[&Texture]) -> RecordFeatures {
         let surface = textures
             .first()
@@ -62,7 +62,7 @@ impl Geometry {
         }
     }
 
-    /// The id and the size of what stays on the GPU, which the frame keeps alive.
+    /// The id and byte size of the geometry's GPU buffer, which the frame keeps alive.
     fn retained(&self) -> Option<(u64, usize)> {
         match self {
             Self::Records { records, .. }
@@ -85,9 +85,9 @@ impl Geometry {
 /// What the shader applies to the geometry.
 #[derive(Clone, Copy)]
 pub(crate) struct Placement {
-    /// To device pixels.
+    /// From the geometry's coordinates to device pixels.
     pub transform: Transform,
-    /// Straight alpha.
+    /// The tint, with straight alpha.
     pub tint: Vec4,
     /// The scope's flags for every record.
     pub flags: u32,
@@ -97,18 +97,18 @@ pub(crate) struct Placement {
 pub(crate) struct External {
     pub geometry: Geometry,
     pub placement: Placement,
-    /// One for each slot.
+    /// The texture in each slot.
     pub textures: SmallVec<[TextureId; SLOTS]>,
-    /// Holds every pixel centre that it can change.
+    /// The bounding box of the pixel centres that the draw can change.
     pub bounds: Vec4,
-    /// About how many it shades.
+    /// An estimate of how many pixels the draw shades.
     pub pixels: f32,
-    /// For all its instances.
+    /// The tail that all the draw's instances share.
     pub tail: Tail,
 }
 
 impl External {
-    /// That of a picture's covers.
+    /// The coverage that the draw reads, if it is a picture with covers.
     #[inline]
     pub fn coverage(&self) -> Option<&Arc<Coverage>> {
         let Geometry::Records { records, .. } = &self.geometry else { return None };

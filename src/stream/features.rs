@@ -5,11 +5,11 @@ use std::ops::{BitOr, BitOrAssign};
 
 use super::Meta;
 
-/// What some records and their texture need of a shader, whatever state they are drawn in.
+/// The shader features that some records and their texture need, whatever state they are drawn in.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct RecordFeatures(u32);
 
-/// All that a batch needs of a shader, or that a program has: the [`RecordFeatures`], and those that
+/// All the shader features that a batch needs or a program has: the [`RecordFeatures`], and those that
 /// follow from the state. Each has a macro in the shaders, `HAS_` and its name.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Features(u64);
@@ -44,14 +44,14 @@ macro_rules! features {
 
 features! {
     records:
-    /// Reads a texel: the nearest one, unless it can `FILTER`. Alone, each texel lies on one pixel.
+    /// Samples a texture: the nearest texel, unless with `FILTER`. Alone, it maps texels 1:1 to pixels.
     TEXTURE,
     FILTER,
-    /// Some record wants the nearest texel, though it does not lie texel on pixel.
+    /// Some record needs nearest filtering, though its texels do not map 1:1 to pixels.
     SNAP,
     /// Some record shows only part of its texture, and must not sample what lies beside that.
     PART,
-    /// Some record shows no texture, and may be no narrow box.
+    /// Some record is untextured, and is not necessarily a narrow box.
     SOLID,
     /// Narrow rectangles and lines.
     BOX,
@@ -84,7 +84,7 @@ features! {
     SECTOR,
     /// Glyphs from distance fields.
     FIELD,
-    /// What a uniform turns on: mipmaps, rotated clips, hard edges, LCD blending and the debugger's tint.
+    /// Options set by a uniform: mipmaps, rotated clips, hard edges, LCD blending and the debugger's tint.
     OPTIONS,
     /// A picture's records, which the shader places.
     REPLAY,
@@ -114,7 +114,7 @@ macro_rules! set_operations {
     ($($type:ident: $bits:ty),*) => {$(
         impl $type {
             pub const NONE: Self = Self(0);
-            /// Those of a sprite that shows all of its texture, and of any sprite.
+            /// The features of a sprite that shows its whole texture. `SPRITE` covers any sprite.
             pub const WHOLE_SPRITE: Self = Self::TEXTURE.union(Self::FILTER);
             pub const SPRITE: Self = Self::WHOLE_SPRITE.union(Self::PART);
 
@@ -133,13 +133,13 @@ macro_rules! set_operations {
                 Self(self.0 & !other.0)
             }
 
-            /// Whether it holds all of `other`.
+            /// Whether the set contains all of `other`.
             #[inline]
             pub const fn has(self, other: Self) -> bool {
                 self.0 & other.0 == other.0
             }
 
-            /// Whether they include those of covers.
+            /// Whether the set has a feature that reads the coverage pages.
             #[inline]
             pub const fn reads_coverage(self) -> bool {
                 cfg!(feature = "paths") && (self.has(Self::AREA) || self.has(Self::STROKE))
@@ -187,7 +187,7 @@ impl RecordFeatures {
         Self(bits & ((1 << Self::BITS) - 1))
     }
 
-    /// Those of a cover with the flags of `meta`.
+    /// The features of a cover with the flags of `meta`.
     #[inline]
     pub const fn of_cover(meta: Meta) -> Self {
         (Self::SOLID.union_if(Self::AREA, meta.has(Meta::AREA)))
@@ -195,7 +195,7 @@ impl RecordFeatures {
             .union_if(Self::RING, meta.has(Meta::HOLLOW) && meta.has(Meta::BORDERED))
     }
 
-    /// The same for a texture with these [`Sampler::bits`](crate::assets::Sampler::bits).
+    /// These features, adjusted for a texture with these [`Sampler::bits`](crate::assets::Sampler::bits).
     #[inline]
     pub const fn sampled(self, sampler: u8) -> Self {
         let [is_nearest, mipmaps, repeats] = [sampler & 1 != 0, sampler & 2 != 0, sampler & 4 != 0];
@@ -217,13 +217,13 @@ impl Features {
         self.0 & other.0 != 0
     }
 
-    /// Those that are in `other` too.
+    /// The intersection with `other`.
     #[inline]
     pub const fn among(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 
-    /// Those for drawing from `count` textures.
+    /// The features needed to draw from `count` textures.
     #[inline]
     pub const fn of_slots(count: usize) -> Self {
         Self::NONE.union_if(Self::TWO_SLOTS, count > 1).union_if(Self::ALL_SLOTS, count > 2)

@@ -1,4 +1,4 @@
-//! Streams that are filled apart from the one that they came from, and the pool of their memory.
+//! Forks: streams that record independently of their parent, and the pool that reuses their memory.
 
 use std::mem::take;
 
@@ -11,31 +11,31 @@ use crate::report::limits::MAX_FRAME_BYTES;
 pub(super) struct Origin {
     /// The parent's [`Stream::id`].
     pub parent: u64,
-    /// That of the stream that all of them came from.
+    /// The id of the frame's root stream, from which all its forks descend.
     frame: u64,
-    /// Its place in the parent's pool.
+    /// The fork's index in the parent's pool.
     pub slot: usize,
     pub pass: PassId,
-    /// The fork's own pass for that one.
+    /// The pass in the fork that stands for `pass`.
     pub own_pass: PassId,
-    /// Each of these is the first of its kind in the fork.
+    /// The inherited material and normal map. Each is the first entry of its table in the fork.
     pub material: Option<MaterialId>,
     pub normal_map: Option<TextureId>,
 }
 
-/// A stream's forks. The nth of each frame has the same memory, which therefore fits it.
+/// A stream's pool of forks. The nth fork of each frame reuses the same memory, so its capacity fits.
 #[derive(Default)]
 pub(crate) struct Forks {
     /// Set if the stream is itself a fork.
     pub(super) origin: Option<Origin>,
     pub(super) renames: Renames,
-    /// Empty while the fork is out, and for good if it was dropped.
+    /// The pooled forks. A slot is empty while its fork is in use, and stays so if that was dropped.
     slots: Vec<Option<Box<Stream>>>,
-    /// How many this frame has made.
+    /// How many forks this frame has made.
     made: usize,
-    /// The slots of those appended, in the order of their segments.
+    /// The slots of the appended forks, in the order of their segments.
     appended: Vec<usize>,
-    /// For how many frames in a row the last slot has gone unused, and the most that one needed.
+    /// For how many frames in a row the last slot was unused, and the most forks that any of them made.
     idle: (u32, usize),
 }
 
@@ -71,7 +71,7 @@ impl Forks {
     }
 }
 
-/// The new id of each thing of the fork that was appended last.
+/// Maps the ids of the last appended fork to ids in its parent.
 #[derive(Default)]
 pub(super) struct Renames {
     pub passes: Vec<PassId>,
@@ -81,11 +81,11 @@ pub(super) struct Renames {
 }
 
 impl Stream {
-    /// The same for a frame's stream and all its forks, and new in each frame.
+    /// An id that a frame's stream shares with all its forks. It is new in each frame.
     pub fn frame_id(&self) -> u64 {
         self.forks.origin.map_or(self.id, |origin| origin.frame)
     }
-    /// A stream to be appended to this one, and `state` in its terms. This one must not be full.
+    /// Creates a fork, and translates `state` to the fork's ids. This stream must not be full.
     pub fn fork(&mut self, state: State) -> (Box<Self>, State) {
         let slot = self.forks.made;
         self.forks.made += 1;

@@ -20,7 +20,7 @@ impl PassId {
     }
 }
 
-/// One more than an index into a stream's textures, so that an optional one is no larger.
+/// One more than an index into a stream's textures, so that `Option<TextureId>` is no larger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TextureId(NonZeroU32);
 
@@ -36,13 +36,13 @@ impl TextureId {
     }
 }
 
-/// An index into a stream's materials. Those that differ at most in their parameters have equal ones.
+/// An index into a stream's materials. Materials that differ only in their parameters share an id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct MaterialId {
     pub index: u32,
-    /// It has a vertex function, so its draws may land anywhere in their clip.
+    /// The material has a vertex function, so its draws may land anywhere in their clip.
     pub displaces: bool,
-    /// Each instance carries some of its uniforms.
+    /// Each instance carries some of the material's uniforms.
     pub has_parameters: bool,
 }
 

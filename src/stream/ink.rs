@@ -8,19 +8,19 @@ pub(crate) enum Ink {
     /// Coverage or colour, like any other texture.
     #[default]
     Plain,
-    /// A coverage for each of red, green and blue. Under a blend mode that treats the channels
-    /// apart, that is all. The normal one has a single alpha, so it gives way to LCD blending, and
-    /// `blended` is the colour of the text.
+    /// Subpixel coverage for each of red, green and blue. A per-channel blend mode needs nothing more.
+    /// Normal blending has a single alpha, so LCD blending replaces it, and `blended` is then the
+    /// colour of the text.
     Lcd { blended: Option<[u8; 4]> },
-    /// How much of the destination to keep, in their alpha.
+    /// The texels' alpha is how much of the destination to keep.
     Mask,
-    /// They take from the destination what they would in their blend mode, and add nothing.
+    /// The texels remove from the destination what their blend mode would, and add no colour.
     Erases,
 }
 
-/// How a multi-channel signed distance field is read. No page of glyphs is so large that a source needs
-/// the top four bits of its edges, and a glyph's record holds this there. `shaders/place_record.glsl`
-/// reads it.
+/// The parameters for sampling a multi-channel signed distance field. A glyph's record packs them into
+/// the top four bits of each source edge, which no glyph page is large enough to need.
+/// `shaders/place_record.glsl` reads them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Field(u64);
 
@@ -55,7 +55,7 @@ impl Ink {
         if let Self::Lcd { blended } = self { blended } else { None }
     }
 
-    /// The same with LCD text as plain ink.
+    /// This ink, with `Lcd` replaced by `Plain`.
     #[inline]
     pub fn without_lcd(self) -> Self {
         if let Self::Lcd { .. } = self { Self::Plain } else { self }

@@ -20,7 +20,7 @@ impl From<LightLimit> for ProblemKind {
 #[derive(Default)]
 pub(crate) struct RootLights {
     pub lighting: Lighting,
-    /// A lit scope was opened there. Otherwise the lights are never packed.
+    /// A lit scope was opened on this view or target. Otherwise the lights are never packed.
     pub is_needed: bool,
     root: PassId,
     page: Option<TextureId>,
@@ -28,19 +28,19 @@ pub(crate) struct RootLights {
 
 #[derive(Default)]
 pub(crate) struct FrameLights {
-    /// The first ones are in use. The others keep their memory for later frames.
+    /// The first `places.len()` entries are in use. The others keep their memory for later frames.
     pool: Vec<RootLights>,
     places: HashMap<PassId, usize>,
-    /// Set by the first light, so that a program with none does not link it.
+    /// The packing function. The first light sets it, so that a program without lights does not link it.
     pack: Option<Pack>,
 }
 
 type Pack = fn(&mut FrameLights, &Passes, Option<PixelRect>, &mut FrameTextures, &mut Tally);
 
 impl FrameLights {
-    /// How many that the last frame did not use are kept.
+    /// How many unused pool entries are kept for later frames.
     const SPARES: usize = 4;
-    /// The lights and shadows of all of a frame's surfaces share this many.
+    /// The budget, in words, for the lights and shadows of all of a frame's surfaces.
     const MAX_WORDS: usize = 16 << 20;
 
     pub fn reset(&mut self) {
@@ -63,7 +63,7 @@ impl FrameLights {
         &mut self.pool[place]
     }
 
-    /// Takes the lights of `fork`, whose passes are now `passes`.
+    /// Takes the lights of `fork`, whose pass ids map to `passes`.
     pub fn adopt(&mut self, fork: &mut Self, passes: &[PassId], tally: &mut Tally) {
         for own in &mut fork.pool[..fork.places.len()] {
             let lights = self.of(passes[own.root.index()]);

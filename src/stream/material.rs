@@ -25,15 +25,15 @@ pub(crate) struct FrameMaterial {
     pub textures: [Option<TextureId>; MAX_TEXTURES],
     /// The time, the device pixels to a logical one, and the surface's logical size.
     pub setting: Vec4,
-    /// How far it can draw beyond a group, in logical pixels.
+    /// How far the material can draw beyond a group, in logical pixels.
     pub margin: f32,
 }
 
 #[derive(Default)]
 pub(crate) struct FrameMaterials {
-    /// Seconds, as materials see them.
+    /// The time that materials see, in seconds.
     time: f32,
-    /// Each with the first scope that used it.
+    /// Each shader, with the call site of the first scope that used it.
     shaders: Vec<(Arc<Shader>, CallSite)>,
     shader_indices: HashMap<u64, usize>,
     entries: Vec<FrameMaterial>,
@@ -126,7 +126,7 @@ impl FrameMaterials {
         self.code(&self[id]).branches.max(1)
     }
 
-    /// A material that can draw what either does, where none stands for a plain draw.
+    /// A material that can draw both `a` and `b`, if any. An argument of `None` is a plain draw.
     #[inline]
     pub fn common(&self, a: Option<MaterialId>, b: Option<MaterialId>) -> Option<MaterialId> {
         let is_covered = |id| Some(id) == self.combined || self.branch(id).is_some();
@@ -136,7 +136,7 @@ impl FrameMaterials {
         }
     }
 
-    /// That of a draw in `state`. Its branch serves in its own program and in the combined one.
+    /// The tail of a draw in `state`. Its branch is valid in both its own program and the combined one.
     #[inline]
     pub fn tail(&self, state: &State) -> Tail {
         let (tail, branch) = (state.tail(), state.material.and_then(|id| self.branch(id)));
@@ -153,7 +153,7 @@ impl FrameMaterials {
         self.entries.get(id.index as usize).map_or(0.0, |material| material.margin)
     }
 
-    /// Makes these, which are empty, a fork's, and gives its id for `material` of `parent`.
+    /// Initialises a fork's empty table from `parent`, and returns the fork's id for `material`.
     pub(super) fn inherit(
         &mut self,
         parent: &Self,
@@ -162,14 +162,14 @@ impl FrameMaterials {
         self.time = parent.time;
         let id = material?;
         let (shader, site) = &parent.shaders[parent[id].shader];
-        // Its values stay with the parent. The NaN keeps any other material from equalling it.
+        // The material's values stay with the parent. The NaN keeps any other material from equalling it.
         let (shader, setting) = (self.shader_index(shader, site), Vec4::NAN);
         let textures = [None; MAX_TEXTURES];
         self.entries.push(FrameMaterial { shader, values: 0..0, textures, setting, ..parent[id] });
         Some(MaterialId { index: 0, ..id })
     }
 
-    /// Takes the materials of `fork`, and puts their new ids in `names`. Its first is `inherited`.
+    /// Takes the materials of `fork`, and puts their new ids in `names`. Its first maps to `inherited`.
     pub(super) fn adopt(
         &mut self,
         fork: &Self,

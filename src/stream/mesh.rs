@@ -18,7 +18,7 @@ pub(crate) struct MeshCopy {
 const _: () = assert!(size_of::<MeshCopy>() == 40);
 
 impl MeshCopy {
-    /// `transform` leads to device pixels.
+    /// Creates an instance. `transform` maps the mesh's coordinates to device pixels.
     #[inline]
     pub fn new(transform: Affine2, tint: Vec4) -> Self {
         Self {
@@ -38,7 +38,7 @@ impl MeshCopy {
     }
 }
 
-/// What one call says of a mesh besides its placement. Either list may be empty.
+/// The bones and instances of one mesh draw. Either list may be empty.
 #[derive(Default)]
 pub(crate) struct Pose {
     pub bones: Vec<Affine2>,
@@ -49,7 +49,7 @@ pub(crate) struct Pose {
 pub(crate) struct MeshDraw {
     pub shape: Arc<Shape>,
     pub pose: Option<Arc<Pose>>,
-    /// The size of its texture in texels; 1 if it has none.
+    /// The size of the mesh's texture in texels; 1 if it has none.
     pub texels: Vec2,
     /// The middle of the whole mesh, in its own coordinates.
     pub center: Vec2,
@@ -60,7 +60,7 @@ impl MeshDraw {
         self.pose.as_ref().map_or(&[], |pose| &pose.bones)
     }
 
-    /// With none, it is drawn once.
+    /// The instances. If there are none, the mesh is drawn once.
     pub fn copies(&self) -> &[MeshCopy] {
         self.pose.as_ref().map_or(&[], |pose| &pose.copies)
     }
@@ -69,13 +69,13 @@ impl MeshDraw {
 /// A vertex in device pixels, with its colour and texel.
 pub(crate) type PlacedVertex = (Vec2, [u8; 4], Vec2);
 
-/// Memory that mesh calls use again from frame to frame.
+/// Memory that mesh calls reuse from frame to frame.
 #[derive(Default)]
 pub(crate) struct MeshMemory {
     /// A pose is free again once no draw holds it, whichever stream that draw has moved to.
     poses: Vec<Arc<Pose>>,
     lent: usize,
-    /// In the poses of this frame.
+    /// The bytes in this frame's poses.
     pub bytes: usize,
     /// Working memory of one call.
     pub copies: Vec<MeshCopy>,

@@ -64,17 +64,17 @@ use crate::assets::{Sampler, Texture, unique_id};
 use crate::math::{Blend, Color, PixelRect};
 use crate::report::{CallSite, ProblemKind, Tally};
 
-/// What its canvas keeps from frame to frame. This module cannot name the type.
+/// The data that a stream's canvas keeps between frames. Type-erased, as this module cannot name it.
 pub(crate) type Attachment = Option<Box<dyn std::any::Any + Send + Sync>>;
 
 /// One frame's draws. Its memory is kept from frame to frame.
 #[derive(Default)]
 pub(crate) struct Stream {
-    /// New in each frame.
+    /// A unique id, renewed in each frame.
     id: u64,
 
     // The draws, in order.
-    /// The count of the last one is only right once the stream is sealed.
+    /// The last run's record count is only right once the stream is sealed.
     pub runs: Vec<Run>,
     open: OpenRun,
     pub arenas: Arenas,
@@ -100,14 +100,14 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    /// An empty one, for a view of this size in device pixels.
+    /// An empty stream for a view of this size in device pixels.
     pub fn new(pixels: [u32; 2]) -> Box<Self> {
         let mut stream = Box::<Self>::default();
         stream.reset(pixels, false);
         stream
     }
 
-    /// An empty one whose view is transparent and covers `area`. It cannot be drawn, only planned.
+    /// An empty stream whose view is transparent and covers `area`. It cannot be drawn, only planned.
     pub fn over(area: PixelRect) -> Box<Self> {
         let mut stream = Self::new([0; 2]);
         stream.passes[PassId::VIEW].area = area;
@@ -116,7 +116,7 @@ impl Stream {
         stream
     }
 
-    /// The same with no bounds, so that nothing is culled.
+    /// An empty, transparent stream with no bounds, so that nothing is culled. It can only be planned.
     pub fn unbounded() -> Box<Self> {
         Self::over(PixelRect::UNBOUNDED)
     }
@@ -163,13 +163,13 @@ impl Stream {
         self.states.find(&state).or_else(|| (!self.is_full()).then(|| self.states.add(state)))
     }
 
-    /// The same for the state `outer` with another rectangle as its clip.
+    /// An id for the state `outer` with `rect` as its clip rectangle; none if the frame is full.
     #[inline]
     pub fn intern_clipped(&mut self, outer: StateId, rect: PixelRect) -> Option<StateId> {
         (self.states.has_room() || !self.is_full()).then(|| self.states.clipped(outer, rect))
     }
 
-    /// A handle for `slabs`; for none, if the frame is full.
+    /// A handle for `slabs`, or an empty handle if the frame is full.
     pub fn intern_slabs(&mut self, slabs: &[Slab]) -> Slabs {
         if self.is_full() { Slabs::default() } else { self.states.add_slabs(slabs) }
     }
@@ -219,7 +219,7 @@ impl Stream {
         Some(self.textures.drawn(version, Some(target)))
     }
 
-    /// A group in `within`. None, with the problem reported, if the frame is full.
+    /// Adds a group to the pass `within`. None, with the problem reported, if the frame is full.
     pub fn add_group(
         &mut self,
         within: PassId,
@@ -242,7 +242,7 @@ impl Stream {
         self.push_pass(state, pass, quad, site).inspect(|_| self.end_call())
     }
 
-    /// The same as a part of a call.
+    /// Draws `quad` with the pixels of `pass`, as part of a larger call. Returns the index of its run.
     pub fn push_pass(
         &mut self,
         state: StateId,
@@ -253,7 +253,7 @@ impl Stream {
         self.push_zoomed_pass(state, (pass, 1.0), quad, site)
     }
 
-    /// The same for a group that is enlarged by `zoom`, about the origin.
+    /// Like `push_pass`, for a group that is scaled by `zoom` about the origin.
     pub fn push_zoomed_pass(
         &mut self,
         state: StateId,
@@ -285,7 +285,7 @@ impl Stream {
         self.draw_pass(State { clears: true, ..State::root(to, area) }, from, quad, site);
     }
 
-    /// The memory that it keeps from frame to frame.
+    /// The bytes that the stream keeps allocated from frame to frame.
     pub fn kept_bytes(&self) -> usize {
         let Arenas { narrows, wides, .. } = &self.arenas;
         let records =

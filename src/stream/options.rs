@@ -2,8 +2,8 @@
 
 use std::ops::BitOr;
 
-/// A set of them. A shader asks for one with `USES(OPTION_` and its name. Unlike
-/// [`Features`](super::Features) they are a uniform, and take no program of their own.
+/// A set of shader options. A shader asks for one with `USES(OPTION_` and its name. Unlike
+/// [`Features`](super::Features) they are a uniform, and need no separate program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Options(u8);
 
@@ -39,15 +39,15 @@ options! {
 
 impl Options {
     pub const NONE: Self = Self(0);
-    /// Those that do not need a program with [`Features::OPTIONS`](super::Features::OPTIONS).
+    /// The options that do not need a program with [`Features::OPTIONS`](super::Features::OPTIONS).
     pub const LEAN: Self = Self(Self::ROUND_CLIPS.0 | Self::PIXEL_ART.0);
 
-    /// With `options` turned on or off.
+    /// This set with `options` turned on or off.
     pub fn set(self, options: Self, is_on: bool) -> Self {
         Self(self.0 & !options.0).union_if(options, is_on)
     }
 
-    /// Those that carry over into a group, a target or the overlay.
+    /// The options that carry over into a group, a target or the overlay.
     pub fn inherited(self) -> Self {
         Self(self.0 & Self::PIXEL_ART.0)
     }

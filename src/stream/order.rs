@@ -10,7 +10,7 @@ use crate::math::PixelRect;
 use crate::report::ProblemKind;
 use crate::report::limits::MAX_FRAME_BYTES;
 
-// The sort key, from its low bits up. The index only rides along: the sort is stable.
+// The sort key, from its low bits up. The run index below the rank is not sorted on: the sort is stable.
 const RANK_SHIFT: u32 = 32;
 const PHASE_SHIFT: u32 = 88;
 const LAYER_SHIFT: u32 = 91;
@@ -87,7 +87,7 @@ impl Sorter {
             for run in call {
                 let state = stream.state(run.state);
                 let key = if state.clears {
-                    // Above all that was drawn before it, so that it replaces that.
+                    // A clear sorts above everything drawn before it, so that it replaces those draws.
                     top
                 } else {
                     let phase = self.phases.entry(state.layer).or_default().of(state.order);
@@ -142,7 +142,7 @@ fn rank_by_y(stream: &Stream, call: &[Run]) -> u64 {
     sortable(call.iter().map(|run| stream.lowest_point_of_run(run)).fold(f32::MIN, f32::max))
 }
 
-/// The most expensive change weighs most: the pipeline, then the texture, then the scissor.
+/// A rank that groups runs by state, most expensive change first: pipeline, texture, then scissor.
 fn rank_by_state(state: &State, run: &Run) -> u64 {
     let Clip { rect, slabs } = state.clip;
     let texture = run.texture.map_or(0, |texture| texture.index() as u32 + 1);

@@ -12,19 +12,19 @@ use super::{BulkSprite, RetainedRecords};
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Particle {
-    /// Its frame is not used.
+    /// The sprite at birth. Its frame is not used.
     pub sprite: BulkSprite,
     pub velocity: Vec2,
-    /// In seconds, on the clock of its block.
+    /// The time of birth in seconds, on the clock of the particle's block.
     pub birth: f32,
     pub life: f32,
-    /// In turns a second.
+    /// The angular velocity, in turns per second.
     pub spin: f32,
 }
 
 const _: () = assert!(size_of::<Particle>() == 40);
 
-/// What becomes of all the particles of an emitter, laid out as the shader's uniforms.
+/// How the particles of an emitter change with age, laid out as the shader's uniforms.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Aging {
@@ -34,11 +34,11 @@ pub(crate) struct Aging {
     pub faces_forward: f32,
     pub first_frame: f32,
     pub frame_count: f32,
-    /// The index of the last of each that is in use.
+    /// The index of the last stop in use in `sizes`. `last_color` is the same for `colors`.
     pub last_size: f32,
     pub last_color: f32,
     pub sizes: [f32; Aging::STOPS],
-    /// Premultiplied.
+    /// The colour stops, with premultiplied alpha.
     pub colors: [Vec4; Aging::STOPS],
 }
 
@@ -49,7 +49,7 @@ impl Aging {
     /// How far a unit of velocity and a unit of gravity have carried a particle after `age` seconds.
     pub fn travel(&self, age: f32) -> [f32; 2] {
         let x = self.drag * age;
-        // The quotient loses its digits near zero, so its series takes over.
+        // The quotient loses precision near zero, so its Taylor series is used there.
         let fall = match x < 0.25 {
             true => 0.5 + x * (-1.0 / 6.0 + x * (1.0 / 24.0 + x * (-1.0 / 120.0 + x / 720.0))),
             false => ((-x).exp() - 1.0 + x) / x / x,
@@ -92,10 +92,10 @@ impl Aging {
 #[derive(Clone)]
 pub(crate) struct ParticleDraw {
     pub records: Arc<RetainedRecords>,
-    /// Those before this one are dead.
+    /// The index of the first particle to draw. All before it are dead.
     pub first: usize,
     pub now: f32,
-    /// The texels of the sheet to a unit.
+    /// The sheet's texels per unit.
     pub density: f32,
     pub aging: Arc<Aging>,
 }

@@ -1,4 +1,4 @@
-//! Working memory for paths. A stream makes it for the first, and lends it to each.
+//! Working memory for paths. A stream allocates it for its first path, and reuses it for the others.
 
 use glam::Vec2;
 
@@ -13,7 +13,7 @@ pub(crate) type Corner = (usize, [(End, Cut); 2]);
 pub(crate) struct PathMemory {
     pub flattener: Flattener,
     pub strips: Strips,
-    /// For each point of a stroke.
+    /// The cut at each point of a stroke.
     pub cuts: Vec<Cut>,
     pub corners: Vec<Corner>,
     /// The most bytes of points that a call has had in this frame.
@@ -21,7 +21,7 @@ pub(crate) struct PathMemory {
 }
 
 impl PathMemory {
-    /// Call it after each path.
+    /// Records the peak memory use. Call it after each path.
     #[inline]
     pub fn note_use(&mut self) {
         self.needed = self.needed.max(self.flattener.point_count * size_of::<Vec2>());

@@ -19,7 +19,7 @@ impl RunKey {
     /// Matches no draw.
     const CLOSED: Self = Self { texture: u64::MAX, rest: u64::MAX };
 
-    /// `features` are those of the records under a linear filter.
+    /// Creates a key. `features` are the records' features under a linear filter.
     #[inline]
     pub fn new(
         state: StateId,
@@ -44,7 +44,7 @@ impl RunKey {
         Command::ALL[(self.rest >> (32 + RecordFeatures::BITS)) as usize]
     }
 
-    /// With the sampler that the texture has.
+    /// The records' features, adjusted for the texture's sampler.
     #[inline]
     fn features(self) -> RecordFeatures {
         RecordFeatures::from_bits((self.rest >> 32) as u32).sampled(self.texture as u8)
@@ -61,10 +61,10 @@ pub(super) struct OpenRun {
     key: RunKey,
     /// Each call gets runs of its own.
     pub split_calls: bool,
-    /// It must end with the call.
+    /// The run must end when the current call does.
     ends_with_call: bool,
     is_in_call: bool,
-    /// That of the last glyphs from a distance field.
+    /// The distance field parameters of the last glyphs that had any.
     field: Field,
     /// The last block of sorted draws whose place was held, and whether it sorts by state.
     pub held_place: Option<(PassId, Layer, bool)>,
@@ -103,7 +103,7 @@ impl Stream {
     }
 
     /// Begins a call of one narrow record that differs from the open run in nothing but its features
-    /// and a texture that is at hand. If true, the caller must push the record.
+    /// and a recently used texture. If true, the caller must push the record.
     #[inline(always)]
     pub fn try_switch(&mut self, key: RunKey, site: CallSite) -> bool {
         let is_alike = self.open.key.has_state_and_command_of(key)
@@ -213,12 +213,12 @@ impl Stream {
         self.runs.push(Run { count: 0, ..Run::single(state, form, 0, site) });
     }
 
-    /// Gives the records pushed from now on a run of their own.
+    /// Gives the records pushed next a run of their own.
     pub fn end_run(&mut self) {
         self.open.key = RunKey::CLOSED;
     }
 
-    /// Gives glyphs that read their distance field in another way than the last a run of their own.
+    /// Starts a new run if `field` differs from the distance field parameters of the last glyphs.
     #[inline]
     pub fn begin_field(&mut self, field: Field) {
         if std::mem::replace(&mut self.open.field, field) != field {

@@ -29,9 +29,9 @@ impl Stream {
         self.passes[self.group_shown_by(run)?].group()?.lowest_point
     }
 
-    /// Draws to `to` what has been drawn to `from` since `mark`, in the states that `change` gives.
-    /// A run for which it gives none is left out. What went straight to `to` in that time, or to where
-    /// that will be repeated, keeps its place among them.
+    /// Repeats in `to` the runs drawn to `from` since `mark`, in the states that `change` returns. A
+    /// run is left out if it returns `None`. Runs drawn meanwhile directly to `to`, or to a pass that
+    /// `to` will be repeated in, keep their order among the repeated runs.
     pub fn repeat(
         &mut self,
         (from, mark): (PassId, Mark),
@@ -67,12 +67,12 @@ impl Stream {
             }
             self.runs.push(Run { state, ..run });
         }
-        // The last run takes all the records up to the end of its arena.
+        // An empty run goes last, because the last run is extended to the end of its arena.
         self.push_empty_run(StateId::default());
         self.passes.share_reads(from, to, mark.reads);
     }
 
-    /// What lies in both clips. With `is_hard`, the edges of `outer` are not anti-aliased.
+    /// The intersection of two clips. With `is_hard`, the edges of `outer` are not anti-aliased.
     pub fn clip_to_both(&mut self, inner: Clip, outer: Clip, is_hard: bool) -> Clip {
         let harden = |slab: &Slab| if is_hard { slab.hardened() } else { *slab };
         let outer_slabs = self.states.slabs(outer.slabs).iter().map(harden);

@@ -10,7 +10,7 @@ use crate::assets::unique_id;
 pub(crate) struct RetainedRecords {
     pub id: Arc<u64>,
     pub words: Vec<u32>,
-    /// That of the covers among them.
+    /// The coverage that the cover records among them read.
     pub coverage: Option<Arc<Coverage>>,
 }
 
@@ -22,7 +22,7 @@ impl RetainedRecords {
 
 impl Clone for RetainedRecords {
     fn clone(&self) -> Self {
-        // The buffer on the GPU has the room that the words have.
+        // Keeps the capacity, because the GPU buffer is sized by it.
         let mut words = Vec::with_capacity(self.words.capacity());
         words.extend_from_slice(&self.words);
         Self { id: self.id.clone(), words, coverage: self.coverage.clone() }

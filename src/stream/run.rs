@@ -9,7 +9,7 @@ use crate::report::CallSite;
 pub(crate) enum Command {
     /// Sprites, glyphs, rectangles, circles and lines in narrow records.
     Rect,
-    /// The same in wide records.
+    /// Sprites, glyphs, rectangles, circles and lines in wide records.
     WideRect,
     NinePatch,
     Point,
@@ -25,7 +25,7 @@ pub(crate) enum Command {
 }
 
 impl Command {
-    /// In the order of their numbers.
+    /// Every command, in the order of the discriminants.
     pub const ALL: [Self; 10] = [
         Self::Rect,
         Self::WideRect,
@@ -60,9 +60,9 @@ pub(crate) struct Run {
     pub state: StateId,
     pub texture: Option<TextureId>,
     pub command: Command,
-    /// What the records and their texture need of a shader. The state may need more.
+    /// The shader features that the records and their texture need. The state may need more.
     pub features: RecordFeatures,
-    /// It was begun in the middle of a call, which the run before it is also part of.
+    /// The run began in the middle of a call, which the previous run is also part of.
     pub continues_call: bool,
     pub segment: SegmentId,
     /// The first record, in the segment's arena for the command.
@@ -73,8 +73,8 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    /// What one counts for in the frame's budget: it may become a batch, with its report, and is
-    /// copied as it is sorted.
+    /// The bytes that a run is charged in the frame's budget: it may become a batch, with a report, and
+    /// is copied when it is sorted.
     pub const BUDGET_BYTES: usize = 384;
     /// One call of one untextured record, at `index` in the stream's own arena.
     #[inline]

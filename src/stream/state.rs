@@ -6,11 +6,11 @@ use glam::{Vec2, Vec4};
 use super::{Features, Ink, MaterialId, Options, PassId, TextureId};
 use crate::math::{Blend, PixelRect, Transform, edges};
 
-/// The strip between two parallel lines. A rotated clip is where two of them cross. One with no normal
-/// rounds the corners of the two before it, and holds the radius across each.
+/// The strip between two parallel lines. A rotated clip is the intersection of two slabs. A slab with a
+/// zero normal rounds the corners of the two before it, and holds the radius across each.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Slab {
-    /// Across the strip. Its edges fade over one unit, so a long normal makes them hard.
+    /// The strip's normal. The edges fade over one unit, so a long normal makes them hard.
     pub normal: Vec2,
     /// A point is inside if its dot product with the normal lies between these.
     pub low: f32,
@@ -54,7 +54,7 @@ impl Slab {
 pub(crate) struct Slabs {
     pub first: u32,
     pub count: u32,
-    /// They are no more than an [upright box with round corners](Slab::upright_round).
+    /// The slabs form just an [upright box with round corners](Slab::upright_round).
     pub is_round: bool,
 }
 
@@ -73,7 +73,7 @@ pub(crate) struct Layer {
 }
 
 impl Layer {
-    /// Greater for a layer that is drawn later. At most 33 bits.
+    /// The sort key, which is greater for a layer that is drawn later. At most 33 bits.
     pub fn height(self) -> u64 {
         u64::from(self.is_overlay) << 32 | u64::from(self.number.abs_diff(i32::MIN))
     }
@@ -103,7 +103,7 @@ pub(crate) struct Viewport {
 }
 
 impl Viewport {
-    /// Cut down to `area`, which lies under `transform`.
+    /// This viewport intersected with `area`, which `transform` maps to device pixels.
     pub fn narrowed(self, area: Option<[f32; 4]>, transform: &Transform) -> Self {
         let Some(area) = area else { return self };
         let own = edges::around(transform.corners(area.into()));
@@ -124,18 +124,18 @@ pub(crate) struct State {
     pub clip: Clip,
     pub blend: Blend,
     pub ink: Ink,
-    /// Those that a scope or a draw has asked for. [`Self::all_options`] adds what the rest implies.
+    /// The options that a scope or a draw has asked for. [`Self::all_options`] adds what the rest implies.
     pub options: Options,
     pub layer: Layer,
     pub order: Order,
     /// The draw is a `clear` under a clip.
     pub clears: bool,
-    /// The rectangle of its clip leaves out what is hidden, which only a scissor of its own can do.
+    /// The clip rectangle was shrunk to leave out occluded pixels, so the draw needs its own scissor.
     pub is_cut: bool,
     pub material: Option<MaterialId>,
     /// The draw's data for its material.
     pub custom: [f32; 4],
-    /// What the material puts in place of that, if it [has parameters](MaterialId::has_parameters).
+    /// The material's data that replaces `custom`, if it [has parameters](MaterialId::has_parameters).
     pub parameters: [f32; 4],
     /// A bit for each class of lights that reaches the draw.
     pub light_mask: u32,
@@ -169,7 +169,7 @@ impl Default for State {
 }
 
 impl State {
-    /// Whether a material or lights change its colours.
+    /// Whether a material or lights change the colours of the state's draws.
     #[inline]
     pub fn is_shaded(&self) -> bool {
         self.material.is_some() || self.shading.is_lit
@@ -180,7 +180,7 @@ impl State {
         self.options.union_if(Options::HARD, self.blend == Blend::Replace)
     }
 
-    /// What it needs of a shader. What decides this must also end a batch.
+    /// The shader features that the state needs. Anything that affects them must also end a batch.
     #[inline]
     pub fn features(&self) -> Features {
         let Slabs { count, is_round, .. } = self.clip.slabs;
@@ -192,7 +192,7 @@ impl State {
             .union_if(Features::LIT, self.shading.is_lit)
     }
 
-    /// Whether its shader works with coordinates in the draw's texture, which an atlas would move.
+    /// Whether the state's shader works with coordinates in the draw's texture, which an atlas would move.
     #[inline]
     pub fn needs_own_texture(&self) -> bool {
         self.material.is_some() || self.shading.in_effect().normal_map.is_some()
@@ -205,13 +205,13 @@ impl State {
         Tail { light_mask: self.light_mask, custom, branch: self.material.is_some().into() }
     }
 
-    /// Whether a clear texel leaves its pixel as it was.
+    /// Whether a fully transparent texel leaves its pixel unchanged.
     #[inline]
     pub fn ignores_clear_texels(&self) -> bool {
         self.material.is_none() && self.blend != Blend::Replace && self.ink == Ink::Plain
     }
 
-    /// Whether a vertex function moves its draws, so that their records' bounds say nothing.
+    /// Whether a vertex function moves the state's draws, so that their records' bounds are meaningless.
     #[inline]
     pub fn is_displaced(&self) -> bool {
         self.material.is_some_and(|material| material.displaces)
@@ -241,7 +241,7 @@ impl State {
         }
     }
 
-    /// The same for the sprite of a group. Its box is no part of the picture, and so must not replace anything.
+    /// This state, adapted to composite a group. The group's empty pixels must not replace anything.
     #[inline]
     pub fn showing_group(self) -> Self {
         let options = self.options.union_if(Options::SPARSE, self.blend == Blend::Replace);
@@ -257,25 +257,25 @@ pub(crate) struct Shading {
 }
 
 impl Shading {
-    /// Without what makes no difference: an unlit draw ignores its normal map.
+    /// This shading without settings that have no effect: an unlit draw ignores its normal map.
     #[inline]
     pub fn in_effect(self) -> Self {
         if self.is_lit { self } else { Self::default() }
     }
 }
 
-/// What follows each record of a batch with a material. One that is only lit has the first field.
+/// Data after each record of a batch with a material. A batch that is only lit has just `light_mask`.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Tail {
     pub light_mask: u32,
     pub custom: [f32; 4],
-    /// Which of the program's materials draws it, counting from 1; 0 for none.
+    /// Which of the program's materials draws the record, counting from 1; 0 for none.
     pub branch: u32,
 }
 
 impl Tail {
-    /// How much of one a batch with these `features` has.
+    /// How many bytes of the tail each record has in a batch with these `features`.
     #[inline]
     pub fn bytes(features: Features) -> usize {
         match features.has(Features::MATERIAL) {

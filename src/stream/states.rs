@@ -10,8 +10,7 @@ use crate::math::PixelRect;
 #[derive(Default)]
 pub(crate) struct States {
     all: Vec<State>,
-    /// For each, an id that it shares only with states that differ from it in no more than the rectangle
-    /// of the clip.
+    /// For each state, an id that it shares only with states that differ at most in their clip rectangle.
     unclipped: Vec<StateId>,
     slabs: Vec<Slab>,
     is_layered: bool,
@@ -60,7 +59,7 @@ impl States {
         StateId(self.all.len() as u32 - 1)
     }
 
-    /// Whether one more takes no more memory.
+    /// Whether another state fits without allocating.
     #[inline]
     pub(super) fn has_room(&self) -> bool {
         self.all.len() < self.all.capacity()
@@ -95,7 +94,7 @@ impl States {
         (bounds == clip.rect.edges()).then_some(radii)
     }
 
-    /// A handle for `slabs`: the last one again, if that holds the same.
+    /// A handle for `slabs`. It reuses the most recently added slabs if they are equal.
     pub(super) fn add_slabs(&mut self, slabs: &[Slab]) -> Slabs {
         if slabs.is_empty() {
             return Slabs::default();

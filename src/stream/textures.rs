@@ -52,7 +52,7 @@ impl TextureEntry {
     }
 }
 
-/// What a texture or a buffer takes in the driver, besides its contents.
+/// The driver's overhead for a texture or a buffer, in bytes.
 pub(super) const OBJECT_BYTES: usize = 4 << 10;
 const RECENT: usize = 32;
 /// Orphans are counted anew whenever the frame's textures have grown by this many bytes.
@@ -63,14 +63,14 @@ const UNCOUNTED_BYTES: usize = 64 << 20;
 pub(crate) struct FrameTextures {
     ids: HashMap<u64, TextureId>,
     entries: Vec<TextureEntry>,
-    /// Some of `ids`, by the low bits of their revisions. No target is among them.
+    /// A direct-mapped cache of `ids`, indexed by the low bits of the revision. It holds no targets.
     recent: [(u64, Option<TextureId>); RECENT],
     orphan_bytes: usize,
     uncounted_bytes: usize,
 }
 
 impl FrameTextures {
-    /// The id of `texture`, which is no target's, and whose current key is `key`.
+    /// The id of `texture`, which is not a render target, and whose current key is `key`.
     #[inline]
     pub(super) fn id(&mut self, texture: &Texture, key: u64) -> TextureId {
         let id = self.ids.get(&key).copied().unwrap_or_else(|| self.add(texture, key));
@@ -78,7 +78,7 @@ impl FrameTextures {
         id
     }
 
-    /// What a run holds for the texture with this `key`, or for none with 0, if that is at hand.
+    /// Looks up `key` in the cache of recent textures. `Some(None)` for 0, which means no texture.
     #[inline(always)]
     pub(super) fn recent(&self, key: u64) -> Option<Option<TextureId>> {
         let (known, id) = self.recent[(key >> 8) as usize % RECENT];
@@ -105,7 +105,7 @@ impl FrameTextures {
         id
     }
 
-    /// What they add to the memory that the program itself holds.
+    /// The bytes that the frame's textures add to the memory that the program itself holds.
     pub(super) fn bytes(&self) -> usize {
         self.entries.len() * OBJECT_BYTES + self.orphan_bytes
     }
@@ -130,7 +130,7 @@ impl FrameTextures {
         TextureId::new(self.entries.len() - 1)
     }
 
-    /// Takes the textures of `fork`, and puts their new ids in `names`. Its first is `reserved`.
+    /// Takes the textures of `fork`, and puts their new ids in `names`. Its first maps to `reserved`.
     pub(super) fn adopt(
         &mut self,
         fork: &mut Self,
@@ -153,12 +153,12 @@ impl FrameTextures {
         self.entries[id.index()].handle.as_ref()
     }
 
-    /// The same with the key that it had.
+    /// The texture that `id` was made for, and the key that it had then.
     pub fn keyed_handle(&self, id: TextureId) -> Option<(Texture, u64)> {
         Some((self.handle(id)?.clone(), self.entries[id.index()].key))
     }
 
-    /// Those of all ids, in order.
+    /// The texture of every id, in order; none for a group.
     pub fn handles(&self) -> impl Iterator<Item = Option<&Texture>> {
         self.entries.iter().map(|entry| entry.handle.as_ref())
     }
@@ -170,7 +170,7 @@ impl FrameTextures {
         }
     }
 
-    /// The pass that draws it, if one does. This needs no sealed frame.
+    /// The pass that draws the texture `id`, if any. The frame need not be sealed.
     pub(super) fn pass(&self, id: TextureId) -> Option<PassId> {
         self.entries[id.index()].frozen.as_ref()?.pass()
     }

@@ -1,4 +1,4 @@
-//! The pixels of a surface that opaque draws have covered, and the blocks of which they cover all.
+//! The occlusion mask: the pixels that opaque draws have covered, and the blocks that are fully covered.
 
 use smallvec::SmallVec;
 
@@ -10,7 +10,7 @@ const SIDE: i32 = 8;
 #[derive(Default)]
 pub(super) struct Mask {
     area: PixelRect,
-    /// Empty until something is covered.
+    /// One word for each block. Empty until something is covered.
     pixels: Vec<u64>,
     columns: usize,
     full: Bitmap,
@@ -94,15 +94,15 @@ impl Mask {
         if rect.is_empty() { [true; 2] } else { self.full.any_and_all(self.blocks(rect)) }
     }
 
-    /// A box around what is not hidden of `rect`.
+    /// The bounding box of the part of `rect` that is not hidden.
     #[inline]
     pub fn shown(&self, rect: PixelRect) -> Option<PixelRect> {
         let blocks = (!rect.is_empty()).then(|| self.blocks(rect))?;
         Some(self.part(rect, self.full.around_unset(blocks)?))
     }
 
-    /// Adds boxes that do not overlap and hold all that is not hidden of `rect`. Each further one is
-    /// made only to leave out about so many pixels as it `costs`.
+    /// Adds to `pieces` disjoint boxes that cover the visible part of `rect`. Each extra box must leave
+    /// out about `costs` hidden pixels to be worth making.
     pub fn split(&self, rect: PixelRect, costs: usize, pieces: &mut SmallVec<[PixelRect; 16]>) {
         let Some(rect) = self.shown(rect) else { return };
         let blocks = self.blocks(rect);

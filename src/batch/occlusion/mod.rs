@@ -1,4 +1,4 @@
-//! Leaves out, or cuts down, what a later opaque draw hides.
+//! Occlusion culling: drops or crops what a later opaque draw hides.
 //!
 //! It walks each pass from the last draw to the first, with a mask of the pixels that are covered so
 //! far. A small record is replaced by a shorter one. A large one is drawn under a few scissors.
@@ -22,11 +22,11 @@ use crate::stream::{
     Run, SegmentId, Shape, State, Stream,
 };
 
-// What things cost, in the pixels that a laptop's GPU shades in that time.
+// Costs, measured in the pixels that a laptop's GPU shades in the same time.
 const INSTANCE: usize = 128;
-/// A draw call that changes nothing but the scissor.
+/// The cost of a draw call that changes nothing but the scissor.
 const SCISSOR: usize = 16 << 10;
-/// Looking at a run, at a record, and closely at one; and covering a block on the rim of one.
+/// The costs of testing a run, a record, and a record closely; and of covering a block on a record's rim.
 const RUN: usize = 64;
 const LOOK: usize = 32;
 const CLOSE_LOOK: usize = 320;
@@ -34,14 +34,14 @@ const BLOCK: usize = 16;
 
 /// A smaller record hides too few blocks to be worth covering.
 const LEAST_OCCLUDER: f32 = 256.0;
-/// A smaller one is kept whole or not at all.
+/// A record with fewer pixels than this is kept or dropped whole, never cropped.
 const LEAST_CUT: usize = 4 * INSTANCE;
-/// A long run is taken in stretches, each of which is looked at only if some samples say so.
+/// A long run is split into stretches of this many records. Samples decide which are examined.
 const STRETCH: usize = 256;
 const SAMPLES: usize = 8;
-/// After a search that cost more than it saved, so many frames of about its size go without.
+/// After a search that cost more than it saved, this many frames of similar size skip the search.
 const RESTING_FRAMES: u32 = 60;
-/// Less is neither worth saving nor resting from.
+/// A saving below this is not worth applying, and a cost below it does not pause the search.
 const TRIFLE: usize = 4 << 10;
 
 #[derive(Default)]
@@ -52,7 +52,7 @@ pub(super) struct Occlusion {
     runs: Vec<Run>,
     /// Each step of the plan that has changed, with its new runs.
     changed: Vec<(usize, Range<usize>)>,
-    // Of this search.
+    // The totals of the current search.
     cost: usize,
     saved_pixels: usize,
     hidden_records: usize,
@@ -100,7 +100,7 @@ impl Occlusion {
         }
     }
 
-    /// Has the next frame searched, whatever the last search found.
+    /// Makes the next frame search for occlusion, whatever the last search found.
     pub fn end_rest(&mut self) {
         self.rest.0 = 0;
     }
@@ -175,8 +175,8 @@ impl Occlusion {
         })
     }
 
-    /// If `records` lie in a row, as a line of text does, leaves out those at its ends that are hidden,
-    /// and says so. That takes one look at the mask.
+    /// If `records` lie in a row, as a line of text does, drops the hidden ones at both ends and
+    /// returns true. That takes one query of the mask.
     #[inline]
     fn cut_line(&mut self, stream: &Stream, run: Run, records: Range<usize>, after: usize) -> bool {
         const TALLEST: f32 = 64.0;
@@ -311,7 +311,7 @@ impl Occlusion {
         self.add(opaque, reach);
     }
 
-    /// The same for the sprites of a picture, such as the tiles of a map.
+    /// Covers what the sprites of a picture, such as the tiles of a map, make opaque within `reach`.
     fn cover_picture(&mut self, stream: &Stream, picture: &External, reach: PixelRect) {
         let External { geometry, placement, textures, .. } = picture;
         let Geometry::Records { records, range, features } = geometry else { return };
@@ -322,7 +322,7 @@ impl Occlusion {
         {
             return;
         }
-        // The GPU may round the large terms of a far place in another way.
+        // The GPU may round a large translation differently.
         let slack =
             SLACK + placement.transform.affine.translation.abs().max_element() * f32::EPSILON * 2.0;
         self.cost += LOOK * range.len();
@@ -347,7 +347,7 @@ impl Occlusion {
     }
 }
 
-/// The first, which is often a background, and some of the rest.
+/// The records to sample: the first, which is often a background, and some of the rest.
 #[inline]
 fn samples(records: Range<usize>) -> impl ExactSizeIterator<Item = usize> {
     let step = records.len() / SAMPLES + 1;

@@ -10,10 +10,10 @@ use crate::stream::{
     Quadrilateral, Shape, Slab, State, Stream, Wide,
 };
 
-/// More than the GPU's sums differ from ours by, in pixels.
+/// An upper bound on the rounding difference between the GPU's positions and ours, in pixels.
 pub(super) const SLACK: f32 = 1.0 / 2048.0;
 
-/// What is left of a pixel beyond this is too little to show.
+/// Just under half a pixel. The coverage that the difference leaves out is too small to see.
 const NEARLY_HALF: f32 = 0.499;
 
 /// The pixels in which an opaque record drawn in `state` hides all before it.
@@ -74,7 +74,7 @@ impl OpaqueParts {
         edges::meet(inner, inner).then_some(inner)
     }
 
-    /// Those of `record`, whose place may be off by `slack`.
+    /// The pixels that `record` makes opaque, if its position may be off by `slack` pixels.
     #[inline]
     pub fn narrow(
         &mut self,
@@ -84,7 +84,7 @@ impl OpaqueParts {
     ) -> Option<PixelRect> {
         let (rect, meta) = (Vec4::from(record.rect), record.meta);
         (record.color[3] == 255 && !meta.has(Meta::NO_ALPHA) && meta.number() == 0).then_some(())?;
-        // The box of an ellipse is as round as that of a circle across its longer side, or less.
+        // An ellipse is treated as a box whose corner radius is half its longer side, which is safe.
         let oval = || edges::size(rect).max_element() * 0.5;
         let (radius, rim) = match meta.kind() {
             Kind::Solid => return Some(hard(rect, slack)),
@@ -139,7 +139,7 @@ impl OpaqueParts {
                 let rim = if border_color[3] == 255 { 0.0 } else { border + 1.0 };
                 let [radius, rim] =
                     (Vec2::new(Vec4::from(form).max_element(), rim) * aspect.max(1.0)).to_array();
-                // Its corners are those of the fringe.
+                // A figure's corners include the anti-aliased fringe.
                 Some(soft(edges::grow(edges::ordered(bounds), -0.5 - rim), radius))
             }
             _ => None,

@@ -38,7 +38,7 @@ pub struct Blur {
 }
 
 impl Blur {
-    /// It holds the materials of its filters, so make it once.
+    /// Creates a blur. It holds the materials of its filters, so make it once and reuse it.
     pub fn new() -> Result<Self> {
         Ok(Self { filters: Filters::new()? })
     }
@@ -104,7 +104,7 @@ impl Blur {
         chain.canvas.stream().end_call();
     }
 
-    /// The blur of `part`, with its sides halved so many times.
+    /// The blur of `part`, downsampled by 2 `halvings` times.
     fn filter(
         &self,
         chain: &mut Chain,
@@ -139,8 +139,8 @@ impl Blur {
         part
     }
 
-    /// One sample between two texels takes both, each by its weight. The middle texel is on both
-    /// sides, and so has half of its weight on each.
+    /// A one-axis Gaussian filter. Each bilinear sample between two texels takes both, by their
+    /// weights. The middle texel is sampled on both sides, and so has half of its weight on each.
     fn gaussian(&self, axis: Vec2, deviation: f32, taps: f32) -> Material {
         let weight = |at: f32| (-0.5 * (at / deviation).powi(2)).exp() + f32::MIN_POSITIVE;
         self.filters.of_taps((0..taps as u32).map(|tap| {
@@ -182,7 +182,7 @@ fn parts(chain: &mut Chain, is_on_opaque: bool) -> SmallVec<[(PassId, Blend, Ink
         parts.push((subtracted, Blend::Subtract, Ink::Plain));
     }
     if is_mixed {
-        // What multiplies is in the opacity, and must not show its own colour.
+        // `Multiply` draws are part of the opacity image, and must not show their own colour.
         chain.pass(scene).is_opaque = true;
         parts.push((scene, Blend::Add, Ink::Plain));
     } else if !subtracts {
@@ -200,7 +200,7 @@ fn opacity(chain: &mut Chain) -> PassId {
     let area = chain.pass(kept).area;
     let taken = chain.take(area, TargetFormat::Rgba8);
     chain.pass(taken).background = Some(Color::WHITE);
-    // Unlike a draw in that mode, it subtracts its alpha too.
+    // Unlike an ordinary `Subtract` draw, this subtracts its alpha too.
     let state = State { blend: Blend::Subtract, ..State::root(taken, area) };
     chain.canvas.stream().draw_pass(state, kept, whole(0, 1.0), chain.site);
     taken

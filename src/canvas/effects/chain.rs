@@ -14,7 +14,7 @@ const FARTHEST: [f32; 2] = [256.0, 768.0];
 
 /// A recorded scene, and the groups that are set aside to filter it.
 pub(super) struct Chain<'a> {
-    /// The one that the effect is drawn on.
+    /// The canvas that the effect is drawn on.
     pub canvas: &'a mut Canvas,
     pub scene: PassId,
     /// Where the scene's runs begin.
@@ -81,8 +81,8 @@ impl<'a> Chain<'a> {
         self.last
     }
 
-    /// A new group that shows `from`, enlarged by `zoom`, through `filter`. That reads up to
-    /// `margin` texels from each place.
+    /// A new group that shows `from`, enlarged by `zoom`, through `filter`. The filter reads up to
+    /// `margin` texels around each pixel.
     pub fn step(
         &mut self,
         from: PassId,
@@ -97,7 +97,7 @@ impl<'a> Chain<'a> {
         to
     }
 
-    /// The same in a group that is there already, which `state` names.
+    /// Like `step`, but draws into the existing group that `state` names.
     pub fn add(
         &mut self,
         from: PassId,
@@ -135,7 +135,7 @@ impl<'a> Chain<'a> {
         State { pass, clip, blend, layer, order, ..State::default() }
     }
 
-    /// The box around the scene's draws.
+    /// The bounding box of the scene's draws.
     pub fn ink(&mut self) -> Vec4 {
         let (root, stream) = (self.pass(self.scene).root, &*self.canvas.stream());
         let own = stream.runs[self.mark.runs..].iter().filter(|run| {

@@ -18,7 +18,7 @@ use crate::stream::{Layer, Order, PassId, Slab, State};
 const LEVELS: usize = 5;
 /// Farther from its source than this many logical pixels, a halo is too faint to show.
 const REACH: f32 = 128.0;
-/// The texels around a place that any filter here reads.
+/// The radius, in texels, that any filter here reads.
 const MARGIN: f32 = 3.0;
 
 /// Bloom: a wide halo around all that is bright.
@@ -31,7 +31,7 @@ pub struct Glow {
 }
 
 impl Glow {
-    /// It holds the materials of its filters, so make it once.
+    /// Creates a glow. It holds the materials of its filters, so make it once and reuse it.
     pub fn new() -> Result<Self> {
         let bright = Material::effect(include_str!("../../../shaders/effects/bright.glsl"))?;
         Ok(Self { filters: Filters::new()?, bright })
@@ -72,7 +72,7 @@ impl Glow {
         site: CallSite,
     ) {
         let (outer, scale) = (canvas.scope.state, canvas.scale());
-        // They take the first copy from 2 device pixels to 2 logical ones.
+        // The resizing steps that take the first copy's texels from 2 device pixels to 2 logical ones.
         let resizes = scale.log2().abs().ceil() as usize;
         let (room, steps) = ((REACH * scale, 2.0), resizes + 2 * LEVELS);
         let Some(mut chain) = Chain::record(canvas, room, steps, true, scene, site) else {
@@ -81,7 +81,7 @@ impl Glow {
         let (scene, ink) = (chain.scene, chain.ink());
         let layer = draw_in_place(&mut chain);
         let own = chain.pass(scene);
-        // What multiplies has no colour of its own to glow with.
+        // `Multiply` draws have no colour of their own to glow with.
         (own.format, own.is_opaque) = (TargetFormat::Rgba16Float, true);
         if own.background.is_some_and(|it| it.r.max(it.g).max(it.b) <= threshold) {
             own.shrink_despite_background();

@@ -21,7 +21,7 @@ struct Filters {
 }
 
 impl Filters {
-    /// As in `shaders/effects/filter.glsl`.
+    /// The most taps of a filter, as in `shaders/effects/filter.glsl`.
     const MOST_TAPS: usize = 12;
 
     fn new() -> Result<Self> {
@@ -47,7 +47,7 @@ impl Filters {
         self.of_taps([-reach, reach].map(|y| (Vec2::new(reach, y), 1.0)).into_iter())
     }
 
-    /// For a step to half the size. Unlike a plain average of four texels, it keeps a thin line
+    /// The filter for downsampling by 2. Unlike a plain average of four texels, it keeps a thin line
     /// exactly in its place.
     fn halving(&self) -> Material {
         self.tent(0.75)

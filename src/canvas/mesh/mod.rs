@@ -20,7 +20,7 @@ use crate::stream::{Command, Geometry, MeshCopy, MeshDraw, Placement};
 
 /// Placing and uploading this many records costs about as much as a draw call of their own.
 const MOST_ON_CPU: usize = 128;
-/// In one call, in view or not, so that an endless one ends.
+/// The most instances in one call, in view or not, so that an endless iterator ends.
 const MAX_INSTANCES: usize = 1 << 23;
 
 /// One copy of a mesh in [`Canvas::draw_mesh_instances`]. An [`Affine2`] converts to one.
@@ -31,13 +31,13 @@ pub struct MeshInstance {
 }
 
 impl MeshInstance {
-    /// A copy under `transform`.
+    /// An untinted instance of a mesh, placed by `transform`.
     #[inline]
     pub const fn new(transform: Affine2) -> Self {
         Self { transform, tint: Color::WHITE }
     }
 
-    /// The same copy with its colours multiplied by `tint`, as well as by the mesh's own.
+    /// Multiplies the instance's colours by `tint`, in addition to the mesh's own tint.
     #[inline]
     #[must_use]
     pub const fn tint(self, tint: Color) -> Self {
@@ -98,7 +98,7 @@ impl Canvas {
         }
     }
 
-    /// `bones` are all those of the mesh, or none.
+    /// Draws `instances` of `mesh`. `bones` has either all the mesh's bones or none.
     fn mesh(
         &mut self,
         mesh: &Mesh,
@@ -148,7 +148,7 @@ impl Canvas {
     fn place_mesh(&mut self, posed: &Posed, copies: &[MeshCopy], bounds: Vec4, site: CallSite) {
         let (&Posed { mesh, bones, .. }, material) = (posed, self.scope.state.material);
         let is_few = |count: usize| count.saturating_mul(copies.len()) <= MOST_ON_CPU;
-        // A record has straight colours.
+        // Records hold straight alpha, so a premultiplied mesh cannot become records.
         let is_small = !mesh.shape.is_premultiplied
             && is_few(mesh.shape.triangles() / 2)
             && is_few(mesh.shape.pairs().corners.len());
@@ -231,11 +231,11 @@ impl Canvas {
 struct Posed<'a> {
     mesh: &'a Mesh,
     bones: &'a [Affine2],
-    /// The middle of its box, which a material sees.
+    /// The centre of the mesh's bounding box, which a material sees.
     center: Vec2,
 }
 
-/// A box that holds `shape` in a pose. A vertex lies between the places that its bones give it.
+/// A bounding box of `shape` in a pose. A vertex lies between the places that its bones give it.
 fn reach(shape: &Shape, bones: &[Affine2]) -> Vec4 {
     if bones.is_empty() {
         return shape.bounds;

@@ -18,12 +18,12 @@ pub(super) struct Patches<'a> {
     command: Command,
     texture: Option<&'a Texture>,
     pub meta: Meta,
-    /// The middle of the whole, in device pixels.
+    /// The centre of the whole mesh or ribbon, in device pixels.
     pub center: Vec2,
-    /// About how many there will be.
+    /// An estimate of the number of records.
     count: usize,
     site: CallSite,
-    /// Whether the stream takes them, once one was in view.
+    /// Whether the stream has room for the records; none until one is in view.
     has_room: Option<bool>,
 }
 

@@ -15,7 +15,7 @@ use crate::stream::{Command, Meta, PlacedVertex};
 /// The cosine of the sharpest bend whose outside is left pointed. The point is then less than 2%
 /// farther out than the edges.
 const GENTLE: f32 = 0.93;
-/// The angle of each triangle on the outside of a sharper one.
+/// The angle, in radians, of each triangle that rounds the outside of a sharper bend.
 const ROUND_STEP: f32 = 0.3;
 /// Points nearer than this share of the width give no direction worth following.
 const NEAREST: f32 = 1e-3;
@@ -24,16 +24,16 @@ const NEAREST: f32 = 1e-3;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct RibbonPoint {
-    /// Where it is on the canvas.
+    /// The point's position on the canvas.
     pub position: Vec2,
-    /// The distance from edge to edge there.
+    /// The ribbon's width at this point, from edge to edge.
     pub width: f32,
-    /// The colour there. It tints the texture, if there is one.
+    /// The ribbon's colour at this point. It tints the texture, if there is one.
     pub color: Color,
 }
 
 impl RibbonPoint {
-    /// A point with this width and colour.
+    /// A ribbon point at `position`, with this width and colour.
     #[inline]
     pub const fn new(position: Vec2, width: f32, color: Color) -> Self {
         Self { position, width, color }
@@ -50,23 +50,23 @@ pub struct Ribbon<'a> {
 }
 
 impl<'a> Ribbon<'a> {
-    /// Only the colours of the points.
+    /// An untextured ribbon, in the colours of its points.
     pub const fn plain() -> Self {
         Self { texture: None, period: None, scroll: 0.0 }
     }
 
-    /// `texture` once, from the first point to the last.
+    /// A ribbon with `texture` stretched once over it, from the first point to the last.
     pub const fn stretched(texture: &'a Texture) -> Self {
         Self { texture: Some(texture), ..Self::plain() }
     }
 
-    /// `texture` once in every `length` along the ribbon, which must be above zero. It is mirrored
-    /// each time if its wrap is [`Wrap::Mirror`].
+    /// A ribbon that repeats `texture` every `length`, which must be above zero. The texture is
+    /// mirrored each time if its wrap is [`Wrap::Mirror`].
     pub const fn repeated(texture: &'a Texture, length: f32) -> Self {
         Self { period: Some(length), ..Self::stretched(texture) }
     }
 
-    /// Moves the texture towards the last point, by this many of its own lengths.
+    /// Scrolls the texture towards the ribbon's last point, by `scroll` texture lengths.
     #[must_use]
     pub const fn scroll(self, scroll: f32) -> Self {
         Self { scroll, ..self }
@@ -146,7 +146,7 @@ impl Canvas {
             let end = |side, offset| corner(segment.to, to, side, offset);
             let (near, far) = (start(0.0, Vec2::ZERO), end(0.0, Vec2::ZERO));
             let offsets = starts.get_or_insert(SIDES.map(|side| segment.normal(side)));
-            // Cutting it along its middle keeps the texture straight there as the width changes.
+            // Splitting the ribbon along its middle keeps the texture straight there as the width changes.
             for (side, offset) in SIDES.into_iter().zip(offsets) {
                 let joint = Joint::new(&segment, segments.peek(), side);
                 let mut half = [near, far, end(side, joint.arrives), start(side, *offset)];
@@ -181,7 +181,7 @@ impl RibbonSegment<'_> {
     }
 }
 
-/// Leaves out points that repeat the one before.
+/// The segments between `points`, leaving out points that repeat the one before.
 fn segments(points: &[RibbonPoint]) -> impl Iterator<Item = RibbonSegment<'_>> {
     let mut last = points.first();
     points.iter().skip(1).filter_map(move |to| {

@@ -15,7 +15,7 @@ use crate::stream::{
 
 /// What a path's cells hold.
 pub(super) struct Planes<'a> {
-    /// That of an area. A stroke has none.
+    /// The fill rule of an area. A stroke has none.
     pub rule: Option<FillRule>,
     /// The pen of a stroke, or of the deepest band of an area.
     pub pen: Option<&'a Pen<'a>>,
@@ -136,8 +136,8 @@ impl PathCall<'_> {
     }
 }
 
-/// The record of a `group` along `line`, which is shaded in that `rect` of its `cell`, on a `plane` that
-/// lies so many texels to the right.
+/// The edges record of a `group` along `line`, shaded in `rect` of its `cell`. `plane` is the x offset
+/// of its plane, in texels.
 #[inline(always)]
 fn edges_of(group: &Group, line: &Line, rect: Vec4, cell: &Cell, plane: u16) -> Edges {
     // Rows are rounded outwards to whole texels.

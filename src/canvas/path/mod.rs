@@ -37,7 +37,7 @@ impl From<Stroke> for StrokePaint<'_> {
 }
 
 impl Stroke {
-    /// The same stroke with the colours of `gradient` in place of its own.
+    /// Paints this stroke with `gradient` in place of its own colour.
     ///
     /// ```
     /// # use quadrille::prelude::*;
@@ -125,7 +125,7 @@ impl Canvas {
         self.trace(site, |call, memory| call.stroke(geometry, stroke, &paint, memory));
     }
 
-    /// Inlined, most of the checks fold away.
+    /// Validates the paint and fills the path. It is inlined so that most of the checks fold away.
     #[inline(always)]
     fn fill_path(&mut self, geometry: PathData, paint: Paint, site: CallSite) {
         let is_rounded = paint.radii.any(|it| it != 0.0);
@@ -194,7 +194,7 @@ struct PathCall<'a> {
     scope: &'a Scope,
     view: PathView<'a>,
     site: CallSite,
-    /// Whether the stream took its records, if it has any.
+    /// Whether the stream had room for the call's records; none if there are no records.
     has_room: Option<bool>,
 }
 
@@ -244,7 +244,7 @@ impl PathCall<'_> {
         paint: &Paint,
         memory: &mut PathMemory,
     ) -> Result<(), ProblemKind> {
-        // A band below the edge is what the area has in common with a stroke of twice its depth.
+        // An inner band is the intersection of the area with a stroke of twice the band's width.
         let (depths, count) = match (paint.stroke, paint.border) {
             (None, None) => ([0.0; 3], 0),
             (Some(depth), None) | (None, Some((depth, _))) => ([depth; 3], 1),

@@ -12,7 +12,7 @@ use crate::stream::{Command, Corners, Fixed, Kind, Meta, Sector, Wide};
 /// How far a pixel's centre can lie from an edge that crosses it.
 const FRINGE: f32 = 0.75;
 /// A sector's pixels and sides each cost more than a cover's, but it needs no pass over the coverage
-/// pages. These are about what a side costs more and what each plane of the pages costs, in such pixels.
+/// pages. These estimate the extra cost of a side and the cost of each plane of the pages, in pixels.
 const SIDE_PIXELS: f32 = 100.0;
 const PLANE_PIXELS: f32 = 3000.0;
 

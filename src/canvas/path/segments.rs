@@ -72,7 +72,7 @@ impl PathCall<'_> {
             first_cut = end_cut;
         }
         if !edges::holds(self.view.clip, bounds) {
-            // The first stays, as a run needs a record.
+            // The first record stays, as a run needs a record.
             let is_hidden = |it: &mut Narrow| {
                 !scope.sees(edges::grow(edges::ordered(it.rect.into()), pen.reach))
             };
@@ -131,7 +131,7 @@ impl Stroker<'_> {
         }
     }
 
-    /// Those on the screen of four sides, whose x, y and `radius` are in the pen's own space.
+    /// The screen half widths of four sides, whose x, y and `radius` are in the pen's own space.
     #[inline]
     fn half_widths(&self, [x, y]: [Vec4; 2], radius: f32) -> Vec4 {
         let [across, down] = self.pen.four_to_screen([x, y]);
@@ -301,14 +301,14 @@ impl Course {
         self.turns = [self.turns[0].min(turns), self.turns[1].max(turns)];
     }
 
-    /// For an open chain.
+    /// Adds four sides of an open chain.
     #[inline(always)]
     fn add_sides(&mut self, is_side: BVec4A, [x, y]: [Vec4; 2], lengths: Vec4) {
         let Vec2 { x: cos, y: sin } = self.chord;
         self.add(is_side, (1.0 - (x * cos + y * sin) / lengths).copysign(y * cos - x * sin));
     }
 
-    /// For a closed one, with how far down the sides before and after each turn go.
+    /// Adds four turns of a closed chain, with the y extent of the sides before and after each.
     #[inline(always)]
     fn add_turns(&mut self, is_side: BVec4A, sines: Vec4, [before, after]: [Vec4; 2]) {
         self.add(is_side, sines);

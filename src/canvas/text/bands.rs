@@ -71,7 +71,7 @@ impl Writer<'_> {
             BandKind::Stroke(style) => style,
             BandKind::Background => return,
         };
-        // Whole device pixels, so that every period looks the same.
+        // The unit is whole device pixels, so that every period looks the same.
         let scale = self.scope.transform.largest_scale();
         let unit = ((band.bottom - band.top) * scale).round().max(1.0) / scale;
         let mut solid = |piece: Band| self.solid_band(&piece, baselines);
@@ -125,7 +125,7 @@ impl Writer<'_> {
     ) {
         let part = Band { left: across.start, right: across.end, ..*tile };
         let (transform, color) = (self.scope.transform, tile.color.unwrap_or(self.look.color));
-        // As the edges of a background are.
+        // Snapped to pixels as the edges of a background are.
         let snapped =
             |band| ((self.on_screen(band, baselines) * 256.0).round() / 256.0 - 0.5).ceil();
         let (whole, shown) = (snapped(tile), snapped(&part));
@@ -187,7 +187,7 @@ impl Writer<'_> {
             + edges::between(self.origin, self.origin)
     }
 
-    /// The box around a band, given the baseline of its line and the text's first.
+    /// The bounding box of a band on the screen, given the baseline of its line and the text's first.
     #[inline]
     fn on_screen(&self, band: &Band, [own, first]: [f32; 2]) -> Vec4 {
         let (transform, local) = (&self.scope.transform, self.on_canvas(band));

@@ -10,7 +10,7 @@ use crate::text::{Layout, Look};
 #[derive(Clone, Copy, Default)]
 pub(super) struct TextEffect {
     pub offset: Vec2,
-    /// None for the glyphs' own colours.
+    /// The colour of the pass; none for the glyphs' own colours.
     pub color: Option<Color>,
     pub outline: f32,
     pub blur: f32,
@@ -30,7 +30,7 @@ pub(super) struct Fading {
     pub is_opaque: bool,
     /// Glyphs with an alpha below the first, or less than the second from 255, are left out.
     pub margins: [u8; 2],
-    /// Unless this is 0, each is drawn in the grey that says what share of it its alpha is.
+    /// If not 0, each glyph is drawn in a grey level: its alpha as a fraction of this value.
     pub shares_of: u8,
 }
 
@@ -47,7 +47,7 @@ impl Fading {
     }
 }
 
-/// The shadow and the outline, if it has them.
+/// The passes below the fill: the shadow and the outline, if `look` has them.
 #[inline]
 pub(super) fn below(look: &Look) -> impl Iterator<Item = TextEffect> {
     let plain =
@@ -89,7 +89,7 @@ pub(super) fn problem(look: &Look) -> Option<ProblemKind> {
         .or_else(|| look.shadow.and_then(|it| check(it.color, it.blur, it.offset)))
 }
 
-/// The alphas of a text's glyphs, apart from 0.
+/// The range of the alphas of a text's glyphs, ignoring 0.
 #[derive(Clone, Copy)]
 pub(super) struct Alphas {
     pub least: u8,
@@ -97,7 +97,7 @@ pub(super) struct Alphas {
 }
 
 impl Alphas {
-    /// None if the text can be drawn straight onto the canvas.
+    /// The range of `all`; none if the text can be drawn straight onto the canvas, with no group.
     #[inline]
     pub fn of(look: &Look, all: impl Iterator<Item = u8>) -> Option<Self> {
         (look.outline.is_some() || look.shadow.is_some()).then_some(())?;
@@ -111,7 +111,7 @@ impl Alphas {
     }
 }
 
-/// Those of the glyphs of `layout`, with repeats.
+/// The alphas of the glyphs of `layout`, with repeats.
 #[inline]
 pub(super) fn alphas<'a>(look: &'a Look, layout: &'a Layout) -> impl Iterator<Item = u8> + 'a {
     let runs = layout.runs.iter().filter(|_| layout.colors.is_empty());
@@ -122,7 +122,7 @@ pub(super) fn alphas<'a>(look: &'a Look, layout: &'a Layout) -> impl Iterator<It
 /// The colours that one pass gives to glyphs.
 #[derive(Clone, Copy)]
 pub(super) struct Coloring {
-    /// An effect's, or else the style's.
+    /// The effect's colour, or else the style's.
     pub color: [u8; 4],
     pub is_effect: bool,
     pub style_alpha: u8,

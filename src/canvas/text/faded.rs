@@ -89,7 +89,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Goes on in a new group. The material and the lights still go to each glyph in it.
+    /// Continues drawing in a new group. The material and the lights still apply to each glyph in it.
     fn enter_group(&mut self, opacity: f32) -> Option<PassId> {
         let outer = *self.stream.state(self.state);
         // A vertex function moves the glyphs and not the group, which so needs no more than the clip.

@@ -81,7 +81,7 @@ impl Request {
         })
     }
 
-    /// `text_color` is for the layers of coloured glyphs that ask for it.
+    /// Adds the quads of one row. `text_color` is for the layers of colour glyphs that use the text's colour.
     fn add_row(
         &self,
         cache: &mut GlyphCache,
@@ -180,14 +180,14 @@ struct Pen<'a> {
     stretch: f32,
     color: [u8; 4],
     tone: Tone,
-    /// Each colour has its own.
+    /// Each glyph's tone follows from its own colour.
     has_tones: bool,
 }
 
 struct Placed {
     quads: u32,
     core: Vec4,
-    /// A glyph that is of another kind, or is not yet known.
+    /// The glyph that stopped the loop: one of another kind, or not yet in the atlas.
     stopped_at: Option<(usize, GlyphVariant)>,
 }
 
@@ -228,7 +228,7 @@ impl Pen<'_> {
                 rect += down(self.run.down(glyph));
             }
             (most, least) = (most.max(rect), least.min(rect));
-            // A blank one is written too, and then overwritten.
+            // A blank glyph's quad is written too, and then overwritten.
             out[end] = Quad {
                 rect: rect.into(),
                 source: entry.texels,
@@ -246,11 +246,11 @@ impl Pen<'_> {
 struct Row<'a> {
     run: &'a GlyphRun,
     glyphs: &'a [Glyph],
-    /// None for the style's.
+    /// The row's colour; none for the style's.
     color: Option<[u8; 4]>,
-    /// One for each glyph, in place of `color`; or none at all.
+    /// A colour for each glyph, in place of `color`; or empty.
     colors: &'a [[u8; 4]],
-    /// That of its strips.
+    /// The origin of the row's strips.
     origin: Vec2,
 }
 

@@ -159,7 +159,7 @@ impl Canvas {
         });
     }
 
-    /// Whether it can be told with no layout that a sound call would draw nothing.
+    /// Whether a valid call is known to be out of view without laying out its text.
     #[inline]
     fn is_out_of_view(&self, source: TextInput, at: Vec2, style: &TextStyle) -> bool {
         // Most text begins in view.

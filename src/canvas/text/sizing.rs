@@ -13,13 +13,13 @@ pub(super) const LARGEST_FINE: f32 = 64.0;
 /// Texels to the em of a distance field, and of one for text that is too large to rasterise.
 const FIELD_SIZES: [f32; 2] = [48.0, 192.0];
 
-/// What quads are wanted for.
+/// The parameters that a layout's glyph quads are made for.
 #[derive(Clone, Copy)]
 pub(super) struct Request {
     pub key: QuadsKey,
     pub zoom: f32,
     pub phase: u8,
-    /// The style's.
+    /// The style's colour.
     pub color: [u8; 4],
     /// The part of the layout from which glyphs may be seen.
     pub visible: Vec4,
@@ -31,7 +31,7 @@ impl Request {
         self.is_alike(quads, layout) && edges::holds(quads.window, self.visible)
     }
 
-    /// Whether `quads` serve, but perhaps for their window.
+    /// Whether `quads` match the request, ignoring the window that they cover.
     #[inline(always)]
     pub fn is_alike(&self, quads: &Quads, layout: &Layout) -> bool {
         quads.key == Some(self.key)
@@ -40,8 +40,8 @@ impl Request {
             && (quads.zoom == self.zoom || quads.sizing == Some(self.sizing(layout.largest_size)))
     }
 
-    /// That of ordinary glyphs of `size`. Only sizes that still text has are rasterised as they are. All
-    /// others share a ladder, so a zoom meets few.
+    /// The sizing of ordinary glyphs of `size`. Only sizes typical of static text are rasterised
+    /// exactly. All others share a ladder of sizes, so a zoom rasterises few.
     #[inline]
     pub fn sizing(&self, size: f32) -> Sizing {
         let (key, on_screen) = (&self.key, size * self.zoom);
@@ -57,7 +57,7 @@ impl Request {
         }
     }
 
-    /// The same for the face of `run`, with the edges that it gets.
+    /// The sizing for the face of `run`, and the kind of edges that its glyphs get.
     #[inline]
     pub fn sizing_of(&self, run: &GlyphRun) -> (Sizing, Edges) {
         let (face, on_screen, mut edges) = (&run.face, run.size * self.zoom, self.key.edges);

@@ -42,7 +42,7 @@ impl Stamp {
 }
 
 impl Coloring {
-    /// A glyph with colours in its texels keeps those, and takes only the alpha.
+    /// The colour bits to keep and to add. A colour glyph keeps its colours, and takes only the alpha.
     #[inline]
     fn bits(self, strip: &Strip) -> [u32; 2] {
         let when = |condition: bool, bits: [u8; 4]| u32::from(condition) * cast::<_, u32>(bits);
@@ -55,7 +55,7 @@ impl Coloring {
     }
 }
 
-/// What its records need of a batch, and what their meta and their sources get.
+/// The features that a strip's records need, their meta, and their distance field parameters.
 #[inline(always)]
 fn needs(strip: &Strip, flags: u32) -> (RecordFeatures, Meta, Field) {
     let (meta, smooth) = (Meta::new(Kind::Glyph).with(flags), RecordFeatures::WHOLE_SPRITE);
@@ -146,7 +146,7 @@ impl Writer<'_> {
         let meta = turned.map_or(meta, |_| meta.with_angle(Angle::new(transform.angle)));
         let (stamp, origin) =
             (Stamp::new(field, coloring.bits(strip), meta), edges::between(origin, origin));
-        // Its rectangle, and the box around it on the screen.
+        // A quad's rectangle, and its bounding box on the screen.
         let place = move |quad: &Quad| {
             let placed = Vec4::from(quad.rect) * scale + origin;
             match turned {

@@ -21,8 +21,8 @@ const KEPT_QUADS: usize = 2 * PHASES + 2;
 /// No glyph's ink is taken to reach farther than this many ems from its pen or its line.
 pub(super) const REACH: f32 = 4.0;
 
-/// A box that holds all the ink of a text whose box of `size` is put at `at`. Its `glyphs` may overflow
-/// that to the sides.
+/// A bounding box of all the ink of a text whose box of `size` is put at `at`. Its `glyphs` may
+/// overflow that to the sides.
 pub(super) fn reach(
     style: &TextStyle,
     at: Vec2,
@@ -49,23 +49,23 @@ pub(super) struct Writer<'a> {
     pub font: &'a Font,
     pub site: CallSite,
     pub problem: Option<ProblemKind>,
-    /// This and the next are the scope's, but in a group.
+    /// The state to draw in. It and `flags` are the scope's, except inside a group for faded text.
     pub state: StateId,
     pub flags: u32,
     /// The top left corner of the text's box, on the canvas.
     pub origin: Vec2,
-    /// The greatest size of its glyphs.
+    /// The largest font size in the text.
     pub text_size: f32,
-    /// It has recorded something.
+    /// The call has recorded something.
     pub is_open: bool,
-    /// The memory that kept quads have taken on.
+    /// The bytes by which the cached quads have grown.
     pub added_bytes: usize,
 }
 
 /// A layout that is being drawn, and where its quads come from.
 pub(super) struct Glyphs<'a> {
     pub layout: &'a Layout,
-    /// The part of it from which glyphs may reach the clip.
+    /// The part of the layout from which glyphs may reach the clip.
     visible: Vec4,
     cache: &'a mut GlyphCache,
     kept: Option<&'a mut KeptQuads>,
@@ -76,9 +76,9 @@ pub(super) struct Glyphs<'a> {
 /// from there, so a text that moves keeps its shape.
 #[derive(Clone, Copy)]
 pub(super) struct Anchor {
-    /// In phases of a device pixel. Far outside the view it wraps round.
+    /// The x, in subpixel phases. Far outside the view it wraps round.
     pub x: i32,
-    /// In whole device pixels.
+    /// The y, in whole device pixels.
     pub y: f32,
     /// The first baseline, within the layout.
     pub baseline: f32,
@@ -187,7 +187,7 @@ impl<'a> Writer<'a> {
         self.pass(glyphs, effect, fading);
     }
 
-    /// A plain pass has a copy of its own, with no tests for effects.
+    /// One pass over the glyphs. It is inlined, so that a plain pass has no tests for effects.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     fn pass(&mut self, glyphs: &mut Glyphs, effect: TextEffect, fading: Fading) {
         let Glyphs { layout, visible, ref mut cache, ref mut kept, ref mut scratch } = *glyphs;
@@ -245,7 +245,7 @@ impl<'a> Writer<'a> {
         cache: &mut GlyphCache,
         layout: &Layout,
     ) -> usize {
-        // One that was made for another view, or for just one other zoom, is of no more use.
+        // Quads made for another view, or for just one other zoom, are replaced.
         let index = kept
             .iter()
             .position(|it| {
@@ -259,7 +259,7 @@ impl<'a> Writer<'a> {
                 }
                 kept.len() - 1
             });
-        // The margin lets it scroll for a while.
+        // The margin lets the text scroll for a while before its quads are remade.
         request.visible += (request.visible - request.visible.zwxy()) * 0.125;
         let before = kept[index].heap_bytes();
         self.problem = request.make(cache, layout, &mut kept[index]).err().or(self.problem);

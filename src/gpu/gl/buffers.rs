@@ -13,16 +13,16 @@ const LEAST_MAPPED_BYTES: usize = 256 << 10;
 
 struct Store {
     name: GLuint,
-    /// Null unless it is mapped.
+    /// The mapped memory; null unless the buffer is mapped.
     memory: *mut u8,
-    /// The last frame that wrote to it, and so may draw from it.
+    /// The last frame that wrote to the buffer, and so may draw from it.
     frame: u64,
 }
 
 pub(super) struct VertexBuffer {
     bytes: usize,
     store: Store,
-    /// A mapped one takes turns with this while the GPU is a frame behind.
+    /// The second store of a mapped buffer, for double buffering while the GPU is a frame behind.
     other: Option<Store>,
 }
 
@@ -44,7 +44,7 @@ impl VertexBuffer {
 /// Makes and writes buffers, and knows which frames the GPU has finished.
 pub(super) struct Uploader {
     mapping: Option<Mapping>,
-    /// It counts from 1.
+    /// The number of the current frame, counting from 1.
     frame: u64,
     has_written: bool,
     /// The ends of the frames that wrote to mapped memory and may be unfinished, oldest first.
@@ -57,7 +57,7 @@ impl Uploader {
         Self { mapping, frame: 1, has_written: false, fences: VecDeque::new() }
     }
 
-    /// One of so many `bytes`. If it `is_stream`, only a frame that has written it draws from it.
+    /// Creates a buffer of `bytes`. If it `is_stream`, only a frame that has written it draws from it.
     pub fn make(&self, bytes: usize, is_stream: bool) -> VertexBuffer {
         VertexBuffer { bytes, store: self.store(bytes, is_stream), other: None }
     }
@@ -100,7 +100,7 @@ impl Uploader {
         (buffer.store.frame, self.has_written) = (self.frame, true);
     }
 
-    /// Whether the GPU is done with `frame`. It `waits` until it is.
+    /// Whether the GPU is done with `frame`. With `waits`, blocks until it is.
     fn has_finished(&mut self, frame: u64, waits: bool) -> bool {
         const FLUSH: GLbitfield = 1;
         const TIMEOUT_EXPIRED: GLenum = 0x911b;
@@ -119,7 +119,7 @@ impl Uploader {
         true
     }
 
-    /// Call it after the last draw that reads what has been written.
+    /// Fences this frame's writes to mapped memory. Call it after the last draw that reads them.
     pub fn end_frame(&mut self) {
         const COMMANDS_COMPLETE: GLenum = 0x9117;
         if let Some(mapping) = self.mapping.filter(|_| std::mem::take(&mut self.has_written)) {

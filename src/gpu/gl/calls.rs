@@ -15,7 +15,7 @@ use crate::math::PixelRect;
 const GL_RENDERER: GLenum = 0x1f01;
 const GL_OUT_OF_MEMORY: GLenum = 0x0505;
 
-/// What is used of OpenGL 3.3.
+/// The extensions that provide what is used of OpenGL 3.3, on an older context.
 const EXTENSIONS: [&str; 2] = ["GL_ARB_instanced_arrays", "GL_ARB_texture_swizzle"];
 
 /// The kind and version of a context.
@@ -27,7 +27,7 @@ pub(in crate::gpu) enum Version {
 }
 
 impl Version {
-    /// Fails if the current context cannot draw instances.
+    /// The current context's version. Fails if the context cannot draw instances.
     pub fn current() -> Result<Self> {
         let text = string(GL_VERSION);
         let has_extensions = || EXTENSIONS.iter().all(|name| has_extension(name));
@@ -55,12 +55,12 @@ EXTENSIONS.join(" and ")
         }
     }
 
-    /// Whether it is desktop OpenGL of this version or a later one.
+    /// Whether the context is desktop OpenGL of this version or a later one.
     pub fn is_at_least(self, major: u32, minor: u32) -> bool {
         matches!(self, Self::Desktop(first, second) if (first, second) >= (major, minor))
     }
 
-    /// What follows `#version`.
+    /// The GLSL version, as written after `#version`.
     pub fn glsl(self) -> &'static str {
         match self {
             Self::Embedded => "300 es",
@@ -98,13 +98,13 @@ pub(super) fn has_float_targets() -> bool {
     true
 }
 
-/// Whether the current context is of Mesa's software renderer.
+/// Whether the current context uses llvmpipe, Mesa's software renderer.
 #[cfg(not(target_arch = "wasm32"))]
 pub(crate) fn is_llvmpipe() -> bool {
     string(GL_RENDERER).starts_with("llvmpipe")
 }
 
-/// Whether it is of any of Mesa's drivers that have no GPU.
+/// Whether the current context uses any of Mesa's software drivers.
 #[cfg(not(target_arch = "wasm32"))]
 pub(super) fn is_software() -> bool {
     ["llvmpipe", "softpipe", "NOOP"].iter().any(|name| string(GL_RENDERER).contains(name))
@@ -133,7 +133,7 @@ pub(in crate::gpu) fn finish() {
     unsafe { glFinish() }
 }
 
-/// Fails if a call since the last check did.
+/// Fails if any OpenGL call since the last check raised an error.
 pub(in crate::gpu) fn check_errors() -> Result<()> {
     // SAFETY: see the module.
     let message = match unsafe { glGetError() } {
@@ -173,7 +173,7 @@ fn with_bound(raw: super::Raw, texture: miniquad::TextureId, change: impl FnOnce
     }
 }
 
-/// Fills a `region` of a texture of half floats from the `bytes` of whole ones, as miniquad cannot.
+/// Uploads 32-bit floats to a `region` of a half-float texture, which miniquad cannot do.
 pub(super) fn write_floats(
     raw: super::Raw,
     texture: miniquad::TextureId,

@@ -32,13 +32,13 @@ struct PassState {
     program: GLuint,
     set: Option<SetId>,
     units: [GLuint; MAX_IMAGES],
-    /// With the byte that the attributes begin at.
+    /// What the attribute pointers were set for, and the byte offset that they begin at.
     pointed: Option<(Pointers, usize)>,
     unflushed_instances: usize,
 }
 
 pub(super) struct DrawState {
-    /// Each way that programs take their attributes. Pointers set for one serve all that share it.
+    /// Each distinct attribute layout. Pointers set for one program serve all that share its layout.
     inputs: Vec<Inputs>,
     base_instance: Option<BaseInstance>,
     /// The program of miniquad's pipelines, which never draws.
@@ -82,13 +82,13 @@ impl DrawState {
         Ok(pipeline)
     }
 
-    /// Something else has changed what is bound, or what a name stands for.
+    /// Forgets the cached bindings, after other code has changed what is bound or what a name stands for.
     pub fn forget(&mut self) {
         let PassState { blending, unflushed_instances, .. } = self.pass;
         self.pass = PassState { blending, unflushed_instances, ..PassState::default() };
     }
 
-    /// The id of a buffer may stand for other memory.
+    /// Forgets the cached attribute pointers, because a buffer's id may stand for other memory.
     pub fn forget_pointers(&mut self) {
         self.pass.pointed = None;
     }
@@ -205,7 +205,7 @@ impl DrawState {
         self.enable([of_vertices | of_instances, of_instances]);
     }
 
-    /// Makes [`Self::attributes`] these.
+    /// Enables these attributes and sets their divisors, and records that in [`Self::attributes`].
     fn enable(&mut self, [enabled, instanced]: [u32; 2]) {
         let [were_enabled, were_instanced] =
             std::mem::replace(&mut self.attributes, [enabled, instanced]);

@@ -10,7 +10,7 @@ use crate::gpu::device::Compiler;
 
 pub(super) type Fence = *mut c_void;
 
-/// Those of OpenGL 4.4 for buffers that stay mapped.
+/// The OpenGL 4.4 functions for persistently mapped buffers.
 #[derive(Clone, Copy)]
 pub(super) struct Mapping {
     pub storage: unsafe extern "system" fn(GLenum, isize, *const c_void, GLbitfield),

@@ -31,7 +31,7 @@ pub(super) fn pipeline_params(blending: Blending) -> PipelineParams {
     PipelineParams { color_blend, ..PipelineParams::default() }
 }
 
-/// Those of an 8-bit texture of no size.
+/// The parameters of an 8-bit texture with this sampler. The caller sets the size.
 pub(super) fn texture_params(Sampler { filter, wrap, mipmaps, .. }: Sampler) -> TextureParams {
     let filter = match filter {
         Filter::Linear | Filter::Sharp => FilterMode::Linear,

@@ -1,4 +1,4 @@
-//! The OpenGL side of the seam, on miniquad's backend. It serves OpenGL ES and WebGL too.
+//! The OpenGL implementation of `Api`, on miniquad's backend. It serves OpenGL ES and WebGL too.
 
 mod buffers;
 pub(super) mod calls;
@@ -42,7 +42,7 @@ enum Buffer {
 struct Texture {
     id: miniquad::TextureId,
     name: miniquad::gl::GLuint,
-    /// That of a target.
+    /// The render pass, if the texture is a target.
     pass: Option<RenderPass>,
 }
 
@@ -51,7 +51,7 @@ struct Objects {
     buffers: Table<table::Buffer, Buffer>,
     textures: Table<table::Texture, Texture>,
     programs: Table<table::Shader, Program>,
-    /// All with one blend state share miniquad's pipeline.
+    /// Pipelines with the same blend state share one miniquad pipeline.
     pipelines: Table<table::Pipeline, (miniquad::Pipeline, ShaderId, Blending)>,
 }
 
@@ -75,12 +75,12 @@ pub(super) struct GlState {
     timer: Option<Timer>,
     /// What is drawn to in place of the window.
     pub window: Option<RenderPass>,
-    /// None if the window is miniquad's own, and so it knows.
+    /// The window's size in pixels; none if the window is miniquad's own, as miniquad then knows it.
     window_size: Option<[u32; 2]>,
 }
 
 impl GlState {
-    /// For the current context. Fails if that is too old, on which miniquad's backend would panic.
+    /// The state for the current context. Fails if that is so old that miniquad's backend would panic.
     pub fn new() -> Result<Box<Self>> {
         let version = Version::current()?;
         let capabilities = Capabilities {
@@ -107,7 +107,7 @@ impl GlState {
     }
 }
 
-/// Its two parts are owned or borrowed.
+/// The OpenGL device: miniquad's backend and the state beside it, each either owned or borrowed.
 pub(super) struct Gl<R, S> {
     pub raw: R,
     pub state: S,

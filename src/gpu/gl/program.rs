@@ -17,16 +17,16 @@ pub(super) type Fields = SmallVec<[(GLuint, Format, usize); 12]>;
 /// Where a program takes its attributes.
 #[derive(Clone, PartialEq)]
 pub(super) struct Inputs {
-    /// Of a mesh's vertex, and of its skin.
+    /// The fields of a mesh's vertex, and of its skin.
     pub vertex: [Fields; 2],
     pub record: Fields,
-    /// With offsets from the start of the tail.
+    /// The fields of the tail, with offsets from its start.
     pub tail: Fields,
 }
 
 pub(super) struct Program {
     pub name: GLuint,
-    /// The location of its one array of uniforms.
+    /// The location of the program's one array of uniforms.
     pub uniforms: GLint,
     /// An index among the [`Inputs`] of all programs, once it is [finished](Self::finish).
     pub inputs: Option<usize>,
@@ -58,7 +58,7 @@ fn failure(name: GLuint, status: GLenum) -> Option<String> {
 }
 
 impl Program {
-    /// Begins to compile it, with `glsl` after `#version`.
+    /// Begins to compile a program, with `glsl` after `#version`.
     pub fn start(glsl: &str, variant: Variant, code: Option<&Code>) -> Self {
         let [vertex, fragment] = variant.glsl(glsl, code).map(|source| c_string(&source));
         // SAFETY: see `calls`. Each source outlives the call that copies it.
@@ -77,7 +77,7 @@ impl Program {
         }
     }
 
-    /// Needs the extension for parallel compiling.
+    /// Whether the driver is still compiling the program. Needs the extension for parallel compiling.
     pub fn is_compiling(&self) -> bool {
         const COMPLETION_STATUS: GLenum = 0x91b1;
         let mut is_done = 1;

@@ -14,7 +14,7 @@ pub(super) struct Spares {
 }
 
 impl Spares {
-    /// Every texture that is no pass's has the same format.
+    /// Reuses a spare texture or creates one. All that are not targets have one format, so any spare fits.
     pub fn texture(&mut self, raw: Raw, params: TextureParams) -> TextureId {
         let Some(texture) = self.textures.pop() else {
             return raw.new_texture(TextureAccess::Static, TextureSource::Empty, params);

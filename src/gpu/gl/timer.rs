@@ -10,9 +10,9 @@ use crate::platform::Stopwatch;
 
 /// Times frames on the GPU without ever waiting for it.
 pub(in crate::gpu) struct Timer {
-    /// A ring, with room for the frames that a driver keeps in flight.
+    /// A ring of timer queries, with room for the frames that a driver keeps in flight.
     queries: [GLuint; 4],
-    /// When each was begun.
+    /// When each query was begun.
     starts: [Stopwatch; 4],
     begun: usize,
     read: usize,
@@ -20,7 +20,7 @@ pub(in crate::gpu) struct Timer {
 }
 
 impl Timer {
-    /// None where the context has no timer queries.
+    /// Creates a timer; none if the context has no timer queries.
     pub fn new(version: Version) -> Option<Self> {
         version.is_at_least(3, 3).then(|| {
             let mut queries = [0; 4];

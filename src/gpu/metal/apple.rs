@@ -33,7 +33,7 @@ fn pooled<T>(work: impl FnOnce() -> T) -> T {
     autoreleasepool(|_| work())
 }
 
-/// What a view shows.
+/// The Metal layer that a view shows.
 #[derive(Clone)]
 pub(crate) struct MetalLayer(Retained<CAMetalLayer>, Retained<NSView>);
 
@@ -52,12 +52,12 @@ impl MetalLayer {
 
     pub fn set_size(&self, [width, height]: [u32; 2]) {
         self.0.setContentsScale(f64::from(width) / self.1.frame().size.width.max(1.0));
-        // SAFETY: it takes any size.
+        // SAFETY: the layer accepts any size.
         unsafe { self.0.setDrawableSize(CGSize::new(width.into(), height.into())) };
     }
 
     pub fn set_display_sync(&self, is_on: bool) {
-        // SAFETY: it takes either.
+        // SAFETY: the layer accepts either value.
         unsafe { self.0.setDisplaySyncEnabled(is_on) };
     }
 }
@@ -81,11 +81,11 @@ fn made<T>(object: Option<T>) -> T {
 
 impl Apple {
     pub fn new(window: Option<MetalLayer>) -> Result<Self> {
-        // SAFETY: it gives null, or a reference that is ours.
+        // SAFETY: the function returns null, or a reference that we own.
         let device = unsafe { Retained::from_raw(MTLCreateSystemDefaultDevice()) };
         let device =
             device.ok_or(Error::new(ErrorKind::Graphics, "this Mac has no GPU with Metal"))?;
-        // SAFETY: it takes any device.
+        // SAFETY: the layer accepts any device.
         window.iter().for_each(|layer| unsafe { layer.0.setDevice(Some(&device)) });
         let queue = made(device.newCommandQueue());
         let (samplers, commands, running, encoder, drawable) = Default::default();
@@ -212,7 +212,7 @@ impl Driver for Apple {
     fn write_buffer(&mut self, buffer: &Self::Buffer, offset: usize, bytes: &[u8]) {
         assert!(offset + bytes.len() <= buffer.length());
         let contents = pooled(|| buffer.contents()).cast::<u8>();
-        // SAFETY: it has room for them.
+        // SAFETY: the buffer has room for the bytes, as asserted above.
         unsafe {
             contents.as_ptr().add(offset).copy_from_nonoverlapping(bytes.as_ptr(), bytes.len())
         };
@@ -228,7 +228,7 @@ impl Driver for Apple {
             (size.map(|it| it as usize), usage == TextureUse::Mipmapped);
         let describe =
             MTLTextureDescriptor::texture2DDescriptorWithPixelFormat_width_height_mipmapped;
-        // SAFETY: the renderer keeps to the longest side.
+        // SAFETY: the renderer never exceeds the maximum texture size.
         let it = pooled(|| unsafe { describe(pixel_format(format), width, height, has_mipmaps) });
         if usage == TextureUse::Target {
             it.setUsage(MTLTextureUsage::ShaderRead | MTLTextureUsage::RenderTarget);
@@ -263,7 +263,7 @@ impl Driver for Apple {
         self.submit();
         self.wait();
         let contents = pooled(|| buffer.contents()).cast::<u8>();
-        // SAFETY: both have that length, and the GPU has finished.
+        // SAFETY: the buffer and `bytes` both have that length, and the GPU has finished.
         unsafe { contents.as_ptr().copy_to_nonoverlapping(bytes.as_mut_ptr(), length) };
     }
 
@@ -292,7 +292,7 @@ impl Driver for Apple {
                 library.newFunctionWithName(ns_string!("fragmentShader")).as_deref(),
             );
             it.setVertexDescriptor(variant.has(Features::MESH).then(mesh_descriptor).as_deref());
-            // SAFETY: there is always a first.
+            // SAFETY: colour attachment 0 always exists.
             let color = unsafe { it.colorAttachments().objectAtIndexedSubscript(0) };
             color.setPixelFormat(pixel_format(format));
             if let Some(equation) = blending.equation() {
@@ -331,7 +331,7 @@ impl Driver for Apple {
         let [red, green, blue, alpha] = background.unwrap_or_default().map(f64::from);
         self.encoder = Some(made(pooled(|| {
             let pass = MTLRenderPassDescriptor::renderPassDescriptor();
-            // SAFETY: there is always a first.
+            // SAFETY: colour attachment 0 always exists.
             let color = unsafe { pass.colorAttachments().objectAtIndexedSubscript(0) };
             color.setTexture(Some(target));
             color.setLoadAction(background.map_or(MTLLoadAction::Load, |_| MTLLoadAction::Clear));
@@ -380,7 +380,7 @@ impl Driver for Apple {
     }
 
     fn wait(&mut self) {
-        // SAFETY: they have been committed. A queue runs its command buffers in order.
+        // SAFETY: the commands have been committed. A queue runs its command buffers in order.
         self.running.take().inspect(|commands| unsafe { commands.waitUntilCompleted() });
     }
 }

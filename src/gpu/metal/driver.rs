@@ -8,7 +8,7 @@ use crate::math::PixelRect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::gpu) enum PixelFormat {
-    /// The window's.
+    /// The window's format.
     Bgra8,
     Rgba8,
     Rgba16Float,
@@ -24,9 +24,9 @@ pub(in crate::gpu) enum TextureUse {
 /// One draw, with all its state.
 pub(in crate::gpu) struct Command<'a, D: Driver + ?Sized> {
     pub pipeline: &'a D::Pipeline,
-    /// For buffer 0 of both stages.
+    /// The uniforms, bound as buffer 0 of both stages.
     pub uniforms: &'a [u8],
-    /// For the vertex stage, from buffer 1 on.
+    /// The buffers of the vertex stage, bound from index 1 on.
     pub buffers: &'a [&'a D::Buffer],
     pub textures: &'a [(&'a D::Texture, Sampler)],
     pub indices: &'a D::Buffer,
@@ -42,7 +42,7 @@ pub(in crate::gpu) trait Driver {
     type Library;
     type Pipeline;
 
-    /// One in memory that the CPU and the GPU share, so that no write needs to be announced.
+    /// Creates a buffer in memory that the CPU and the GPU share, so that writes need no flush.
     fn new_buffer(&mut self, bytes: usize) -> Self::Buffer;
     fn write_buffer(&mut self, buffer: &Self::Buffer, offset: usize, bytes: &[u8]);
 
@@ -54,12 +54,12 @@ pub(in crate::gpu) trait Driver {
     ) -> Self::Texture;
     fn write_texture(&mut self, texture: &Self::Texture, region: PixelRect, bytes: &[u8]);
     fn make_mipmaps(&mut self, texture: &Self::Texture);
-    /// Runs the commands so far, and waits for them.
+    /// Reads a texture into `bytes`, after running the commands so far and waiting for them.
     fn read_texture(&mut self, texture: &Self::Texture, size: [u32; 2], bytes: &mut [u8]);
 
-    /// Fails with a log in the author's terms.
+    /// Compiles a variant. Fails with a log that has the material author's names and line numbers.
     fn compile(&mut self, variant: Variant, code: Option<&Code>) -> Result<Self::Library, String>;
-    /// It has one attachment, of this format.
+    /// Creates a pipeline with one colour attachment, of this format.
     fn new_pipeline(
         &mut self,
         library: &Self::Library,

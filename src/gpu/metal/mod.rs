@@ -1,4 +1,4 @@
-//! The Metal side of the seam.
+//! The Metal implementation of `Api`.
 //!
 //! It does not draw through miniquad's backend, which needs miniquad's window, frees nothing, reads nothing
 //! back, gives pipelines attachments that no pass has, and announces the wrong range of its uniforms.
@@ -38,7 +38,7 @@ struct Texture<D: Driver> {
 struct Pipeline<D: Driver> {
     shader: ShaderId,
     blending: Blending,
-    /// For each [`PixelFormat`] that it has drawn to.
+    /// The Metal pipeline for each [`PixelFormat`] that has been drawn to.
     by_format: [Option<D::Pipeline>; 3],
 }
 

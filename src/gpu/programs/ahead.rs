@@ -1,4 +1,4 @@
-//! Compiles programs before a frame needs them: all in a warm-up, and some unasked.
+//! Compiles programs before a frame needs them: all in a warm-up, and some speculatively.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -15,26 +15,26 @@ use crate::stream::Features;
 
 /// A frame begins no more work on programs after this long.
 const TIME_OF_A_FRAME: Duration = Duration::from_millis(4);
-/// More would keep waiting one that a frame needs.
+/// The most programs that compile at once. More would delay a program that a frame needs.
 const MOST_AT_ONCE: usize = 4;
-/// The first frame compiles so many materials that it has not drawn.
+/// The most materials that the first frame compiles speculatively, without having drawn them.
 const MOST_MATERIALS_UNASKED: usize = 8;
 
 #[derive(Clone, PartialEq)]
 enum Source {
     BuiltIn,
     Material(Code),
-    /// That of the warm materials, which is chosen once it is known which of them compile.
+    /// The combined program of the warmed-up materials, chosen once it is known which of them compile.
     Combined,
 }
 
 #[derive(Default)]
 pub(super) struct Queue {
     left: VecDeque<(Source, Variant)>,
-    /// How many have been done since a warm-up began, until it ends.
+    /// How many programs have been compiled since a warm-up began, until it ends.
     done: Option<usize>,
     pub has_looked_ahead: bool,
-    /// The id of the latest material that it knows of.
+    /// The id of the latest material that the queue has seen.
     latest: u64,
 }
 
@@ -63,7 +63,7 @@ impl Programs {
         done.get_or_insert(0);
     }
 
-    /// Compiles the leanest program of `shader`, and gives the driver's refusal of it.
+    /// Compiles the leanest program of `shader`, and fails if the driver rejects it.
     #[cfg(all(feature = "live-reload", not(target_arch = "wasm32")))]
     pub fn check(&mut self, gpu: &mut Device, shader: &Arc<Shader>) -> Result<()> {
         let own = self.materials.admit(shader);
@@ -111,7 +111,7 @@ impl Programs {
         match gpu.capabilities().compiler {
             _ if !self.may_substitute => {}
             Compiler::Background => self.look_ahead(true),
-            // Any other frame would pause for them. A warm-up is at hand to do it better.
+            // Compiled in the first frame, as a later one would stall. A warm-up, if any, does it instead.
             Compiler::Lazy | Compiler::Parallel if !self.queue.has_looked_ahead => {
                 let is_warming_up = self.queue.done.is_some();
                 self.look_ahead(false);
@@ -128,8 +128,8 @@ impl Programs {
         self.work(gpu, false, |busy| busy < MOST_AT_ONCE && clock.elapsed() < TIME_OF_A_FRAME)
     }
 
-    /// Takes the queue in order while it `goes_on`, given how many it has left compiling. Fails if the
-    /// driver refuses a built-in program.
+    /// Works through the queue while `goes_on`, which gets the number of programs left compiling. Fails
+    /// if the driver rejects a built-in program.
     fn work(
         &mut self,
         gpu: &mut Device,
@@ -156,7 +156,7 @@ impl Programs {
         refused.map_or(Ok(()), |(_, log)| Err(refusal("built-in shader", log)))
     }
 
-    /// True unless it is still being compiled.
+    /// Works on one queued program. Returns true unless it is still being compiled.
     fn settle(&mut self, gpu: &mut Device, source: Source, variant: Variant, waits: bool) -> bool {
         match (source, self.materials()) {
             (Source::Material(code), Some(all)) => all.settle(gpu, Some(code), variant, waits),

@@ -18,10 +18,10 @@ use crate::report::Stats;
 use crate::shader::Rows;
 use crate::stream::Features;
 
-/// Where finishing a program stops a frame, a substitute serves for as long as that wastes less in a
-/// frame than this, in the units of [`Variant::weight_of`]: a sprite of a million pixels or so.
+/// Where finishing a program stalls a frame, a substitute is used while its waste per frame stays below
+/// this, in the units of [`Variant::weight_of`]: a sprite of a million pixels or so.
 const WASTE_WORTH_A_PAUSE: f32 = 5e7;
-/// What it costs to find one.
+/// The cost of finding a substitute, in the same units.
 const SEARCH: f32 = 1e5;
 
 /// What a draw call asks for.
@@ -29,12 +29,12 @@ const SEARCH: f32 = 1e5;
 pub(in crate::gpu) struct Request {
     pub variant: Variant,
     pub blending: Blending,
-    /// About how many it shades.
+    /// An estimate of how many pixels the draw shades.
     pub pixels: f32,
 }
 
 impl Request {
-    /// For no draw in particular.
+    /// A request for `variant` that belongs to no particular draw.
     pub fn of(variant: Variant) -> Self {
         Self { variant, blending: Blending::usual(variant.features()), pixels: 0.0 }
     }
@@ -45,11 +45,11 @@ pub(in crate::gpu) struct Program {
     shader: ShaderId,
     pub variant: Variant,
     pub rows: Rows,
-    /// How many samplers it has.
+    /// How many samplers the program has.
     pub images: usize,
-    /// None while it is being compiled.
+    /// The pipeline for each blending so far. Empty while the program is being compiled.
     pipelines: SmallVec<[(Blending, PipelineId); 2]>,
-    /// The values last sent. A program keeps them while others are in use.
+    /// The uniforms last uploaded. A program keeps them while others are in use.
     pub uniforms: Vec<Vec4>,
 }
 
@@ -69,7 +69,7 @@ impl Program {
         Ok(pipeline)
     }
 
-    /// Draws nothing with it, so that the driver finishes it. No pass may be open.
+    /// Issues a dummy draw, so that the driver finishes compiling the program. No pass may be open.
     #[cold]
     fn draw_nothing(&self, gpu: &mut Device) {
         let target = gpu.new_target([1; 2], TargetFormat::Rgba8);
@@ -119,7 +119,7 @@ impl Family {
         [programs.clone().count(), programs.map(|program| program.pipelines.len()).sum()]
     }
 
-    /// Each variant that the driver has refused, with the log.
+    /// Each variant that failed to compile, with the log.
     pub fn refusals(&self) -> impl Iterator<Item = (Variant, &Arc<str>)> {
         self.builds.iter().filter_map(|(variant, it)| Some((*variant, it.as_ref().err()?)))
     }
@@ -186,7 +186,7 @@ impl Family {
         self.builds[index].1.as_mut().map_err(|log| &**log)
     }
 
-    /// The index of a settled program for `request`, whose own is not.
+    /// The index of a finished program for `request`, whose exact variant is not finished yet.
     #[cold]
     fn provide(
         &mut self,

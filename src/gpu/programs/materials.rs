@@ -17,18 +17,18 @@ const BREAKS_WORTH_COMBINING: u32 = 256;
 /// The combined program is built again only once no more have asked to join it for so many frames.
 const JOINING_FRAMES: u32 = 30;
 
-/// What became of one source.
+/// The programs compiled from one material source, and their status.
 pub(super) struct MaterialPrograms {
     pub family: Family,
     /// The shaders that have this source, by id.
     users: HashMap<u64, Weak<Shader>>,
-    /// This frame has used it. A material that is made anew in each frame keeps its program so.
+    /// This frame has used the source. That keeps the programs of a material that is remade in each frame.
     is_fresh: bool,
-    /// It has been warmed up, so no frame may pause for it.
+    /// The source has been warmed up, so no frame may stall on compiling it.
     pub is_warm: bool,
-    /// It has ended enough batches to be combined with others.
+    /// The source has broken enough batches to be combined with others.
     is_costly: bool,
-    /// A refusal of it has been printed.
+    /// A compile error of the source has been printed.
     is_printed: bool,
 }
 
@@ -43,7 +43,7 @@ impl MaterialPrograms {
         self.family.refusals().find_map(|(variant, log)| (variant == leanest).then_some(log))
     }
 
-    /// Tells its users if it does not compile, and prints its first refusal.
+    /// Tells the source's shaders if it does not compile, and prints its first compile error.
     fn report(&mut self, code: &Code) {
         let Some((_, first)) = self.family.refusals().next() else { return };
         let mut reason = first.to_string();
@@ -65,7 +65,7 @@ impl MaterialPrograms {
 pub(super) struct Materials {
     pub by_code: HashMap<Code, MaterialPrograms>,
     combined: Option<Combined>,
-    /// It takes the place of that once it is compiled.
+    /// The program that replaces `combined` once it is compiled.
     next_combined: Option<Combined>,
     /// The frames left until the costly materials are combined; 0 if they have been.
     joining_frames: u32,
@@ -109,7 +109,7 @@ impl Materials {
     }
 
     /// Begins a combined program of the costly and the warm materials, if more of them fit than do now.
-    /// Its members come first, and then those `preferred`.
+    /// The current members come first, and then those `preferred`.
     #[cold]
     pub fn combine<'a>(&mut self, preferred: impl Iterator<Item = &'a Code>) {
         let known = self.next_combined.as_ref().or(self.combined.as_ref());
@@ -176,7 +176,7 @@ impl Materials {
         });
     }
 
-    /// Compiles a variant of `code`, or with none of the combined program. True unless it is still being compiled.
+    /// Compiles a variant of `code`, or of the combined program for `None`. False while still compiling.
     pub fn settle(
         &mut self,
         gpu: &mut Device,
@@ -192,7 +192,7 @@ impl Materials {
         let own = code.as_ref().and_then(|code| Some((code, self.by_code.get_mut(code)?)));
         own.filter(|(code, own)| own.refusal(code).is_none()).is_none_or(|(code, own)| {
             let is_settled = own.family.build(gpu, variant, waits);
-            // One that is compiled unasked may never be drawn.
+            // A material that is compiled speculatively may never be drawn, so it is not reported.
             if own.is_warm {
                 own.report(code);
             }

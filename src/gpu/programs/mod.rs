@@ -60,7 +60,7 @@ impl Programs {
         program.map_err(|log| refusal("built-in shader", log))
     }
 
-    /// None in a program that has made no material. The linker then leaves out all that is reached through this.
+    /// The materials' programs; none if no material was ever made, so the linker can drop their code.
     #[inline(always)]
     fn materials(&mut self) -> Option<&mut Materials> {
         material::any_was_made().then_some(&mut self.materials)
@@ -95,7 +95,7 @@ impl Programs {
         }
     }
 
-    /// The first frame gets the programs that suit it.
+    /// Whether substitutes may be used. Not in the first frame, which compiles the exact programs.
     fn substitutes(&self) -> bool {
         self.queue.has_looked_ahead
     }

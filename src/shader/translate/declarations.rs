@@ -16,7 +16,7 @@ struct Declaration {
 struct Variable {
     name: usize,
     length: Option<Range<usize>>,
-    /// Empty if it has none. Either way, it ends where the variable does.
+    /// The tokens of the initialiser; empty if there is none. Either way, it ends where the variable does.
     value: Range<usize>,
 }
 

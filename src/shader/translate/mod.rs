@@ -36,9 +36,9 @@ struct Names {
     structs: HashSet<String>,
     fields: HashSet<String>,
     variables: HashSet<String>,
-    /// The functions that have `out` or `inout` parameters, and the places of those.
+    /// The functions that have `out` or `inout` parameters, and those parameters' indices.
     outputs: HashMap<String, HashSet<usize>>,
-    /// Macros and globals that C++ too can work out while it compiles.
+    /// The macros and globals that are also compile-time constants in C++.
     constants: HashSet<String>,
 }
 
@@ -61,7 +61,7 @@ fn components(word: &str) -> Option<Vec<usize>> {
     sets.into_iter().find_map(|set| word.chars().map(|letter| set.find(letter)).collect())
 }
 
-/// `source` is the text of a [`Code`](crate::assets::material::Code).
+/// Translates `source`, which is the text of a [`Code`](crate::assets::material::Code).
 pub(crate) fn translate(source: &str) -> String {
     let mut runs = TokenRun::all(&tokens::split(source));
     let mut names = Names::default();

@@ -10,14 +10,14 @@ const KEYWORDS: [&str; 13] = [
 ];
 
 pub(super) struct Lexeme {
-    /// Its place in the source.
+    /// The token's index in the source.
     order: usize,
     gap: String,
     word: String,
     pub text: String,
-    /// The bracket that it opens or closes with.
+    /// The index of the matching bracket, if the token is a bracket.
     partner: Option<usize>,
-    /// The innermost bracket around it.
+    /// The index of the innermost opening bracket around the token.
     pub parent: Option<usize>,
 }
 
@@ -105,7 +105,7 @@ impl TokenRun {
         self.pieces.len()
     }
 
-    /// What the author wrote. It is empty past either end.
+    /// The original text of the token at `index`. It is empty past either end.
     pub fn word(&self, index: usize) -> &str {
         self.pieces.get(index).map_or("", |piece| &piece.word)
     }
@@ -114,13 +114,13 @@ impl TokenRun {
         self.word(index.wrapping_sub(1))
     }
 
-    /// Whether it names a type, a variable or a function.
+    /// Whether the token at `index` names a type, a variable or a function.
     pub fn is_name(&self, index: usize) -> bool {
         let word = self.word(index);
         word.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && !KEYWORDS.contains(&word)
     }
 
-    /// The other end, if `bracket` is at `index` and has one.
+    /// The index of the matching bracket, if `bracket` is at `index` and has one.
     pub fn partner(&self, index: usize, bracket: &str) -> Option<usize> {
         self.pieces.get(index).filter(|piece| piece.word == bracket)?.partner
     }

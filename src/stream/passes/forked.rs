@@ -1,15 +1,15 @@
 //! The passes of a fork, and how they join those of the stream that it came from.
 //!
-//! A fork counts its own versions of each target. Its first stands for whichever is the latest
-//! when it is appended.
+//! A fork counts its own versions of each target. Its first version stands for the parent's latest at
+//! the time that the fork is appended.
 
 use super::{Changes, Composite, Destination, Group, Pass, Passes};
 use crate::math::Color;
 use crate::stream::PassId;
 
 impl Passes {
-    /// Makes new passes those of a fork made in `within` of `parent`, and gives the one that
-    /// stands for it.
+    /// Initialises the passes of a fork made in the pass `within` of `parent`. Returns the fork's pass
+    /// that stands for `within`.
     pub fn inherit(&mut self, parent: &Self, within: PassId) -> PassId {
         let untouched = parent.opaque_targets.iter().filter(|id| !parent.latest.contains_key(id));
         let opaque = parent.latest.iter().filter(|(_, pass)| parent[**pass].is_opaque);
@@ -54,13 +54,13 @@ impl Passes {
         self[group].is_closed = true;
     }
 
-    /// Whether `pass` is such a group, or one in a version of a target that has been read.
+    /// Whether `pass` is a group that is finished, or lies in a target version that has been read.
     pub fn is_finished_group(&self, pass: PassId) -> bool {
         self[pass].group().is_some() && (self[pass].is_closed || self[self[pass].root].is_closed)
     }
 
-    /// The pass here for a new one of a fork, whose earlier ones are in `map`; and the version that
-    /// it must first copy, if any.
+    /// Finds or adds the pass that stands for a fork's `pass`, given the fork's earlier passes in
+    /// `map`. Also returns the target version that it must first copy, if any.
     pub fn adopt(&mut self, pass: &Pass, map: &[PassId]) -> (PassId, Option<PassId>) {
         let site = pass.site;
         let id = match (&pass.destination, pass.target()) {
@@ -88,7 +88,7 @@ impl Passes {
         (id, None)
     }
 
-    /// Repeats which passes `fork` read, and in which order it closed them.
+    /// Replays the reads of `fork`, and the order in which it closed passes.
     pub fn adopt_reads(&mut self, fork: &Self, map: &[PassId]) {
         fork.closed.iter().for_each(|pass| self.close(map[pass.index()]));
         for (reader, read) in &fork.reads {
@@ -106,7 +106,7 @@ impl Passes {
         }
     }
 
-    /// Repeats what a fork did to `own`, its pass for `id`.
+    /// Applies to `id` the changes that a fork made to `own`, its stand-in for `id`.
     pub fn adopt_changes(&mut self, id: PassId, own: &Pass) {
         if let Some(background) = own.cleared_to() {
             self.clear(id, background, self[id].first_run);
@@ -125,7 +125,7 @@ impl Passes {
 }
 
 impl Pass {
-    /// Takes the references to runs from `own`, of a fork whose runs now begin at `first_run`.
+    /// Takes the references to runs from `own`, of a fork whose runs were appended at `first_run`.
     pub fn adopt_runs(&mut self, own: &Self, first_run: usize) {
         if own.changes.is_cleared {
             self.first_run = first_run + own.first_run;
@@ -139,7 +139,7 @@ impl Pass {
         }
     }
 
-    /// The colour of its last whole `clear`, if it had one.
+    /// The colour of the pass's last unclipped `clear`, if it had one.
     pub fn cleared_to(&self) -> Option<Color> {
         self.background.filter(|_| self.changes.is_cleared)
     }

@@ -17,7 +17,7 @@ use crate::report::CallSite;
 
 pub(crate) enum Destination {
     View,
-    /// One version of the target with this `id`. The frame's first goes on from what it held.
+    /// One version of the target with this `id`. The frame's first version keeps the target's contents.
     Target {
         id: u64,
         owner: Owner,
@@ -39,29 +39,29 @@ pub(crate) struct Composite {
 #[derive(Default)]
 pub(crate) struct Group {
     pub composites: SmallVec<[Composite; 2]>,
-    /// It never shares a surface, however small it is.
+    /// The group gets a surface of its own, however small it is.
     pub is_apart: bool,
-    /// Its background matters only around what it holds.
+    /// The background matters only around the group's contents, so the group may still shrink.
     pub has_idle_background: bool,
-    /// The run that masks it, after all others.
+    /// The run that masks the group, drawn after all its others.
     pub mask: Option<usize>,
-    /// Device pixels to keep around what it holds.
+    /// The margin to keep around the group's contents, in device pixels.
     pub margin: f32,
-    /// Its area before that shrank. It may reach beyond its root.
+    /// The group's area before it shrank to fit. It may reach beyond the root.
     pub clip: PixelRect,
-    /// If it has shrunk so far that it may share a surface, the part of its area that is shown.
+    /// The visible part of the group's area, if the group is small enough to share a surface.
     pub small_part: Option<PixelRect>,
-    /// If a vertex function moves its draws, it fills its clip. This is then the lowest point that
-    /// they have before they move, by which it is sorted.
+    /// The sort key of a group whose draws a vertex function moves: their lowest y before they move.
+    /// Such a group fills its clip, so its area cannot give the key.
     pub lowest_point: Option<f32>,
 }
 
-/// What the calls did to a pass, which a fork must repeat on the pass that its own stands for.
+/// The changes that calls made to a pass. Appending a fork replays them on the parent's pass.
 #[derive(Clone, Copy, Default)]
 struct Changes {
     is_opened: bool,
     is_cleared: bool,
-    /// Since it was last cleared, a part was made less than opaque.
+    /// Part of the pass was made translucent since its last clear.
     has_translucent_part: bool,
 }
 
@@ -86,27 +86,27 @@ impl Target {
 
 pub(crate) struct Pass {
     pub destination: Destination,
-    /// The view or target whose coordinates it has: itself, unless it is a group.
+    /// The view or target whose coordinates the pass uses: itself, unless it is a group.
     pub root: PassId,
-    /// The pass that its scope was last opened in.
+    /// The pass in which this pass's scope was last opened.
     pub enclosing: PassId,
     /// The size of the root in device pixels.
     pub pixels: [u32; 2],
-    /// The part of that which it holds. A group's shrinks to fit when the frame is planned.
+    /// The part of the root that the pass covers. A group's area shrinks to fit when the frame is planned.
     pub area: PixelRect,
     pub format: TargetFormat,
-    /// What it holds before the first run; none if it goes on from the last frame.
+    /// The colour that the pass starts with; none if it keeps its contents from the last frame.
     pub background: Option<Color>,
     /// Every pixel is known to be opaque. While recording, ask [`Passes::is_opaque`].
     pub is_opaque: bool,
     /// Set while a group is recorded whose draws will be repeated in the enclosing pass. It is the part
-    /// of that which a `clear` would fill without a gap.
+    /// of the enclosing pass that a `clear` would fill without a gap.
     pub in_place: Option<PixelRect>,
-    /// A `clear` discarded its runs before this one.
+    /// The index of the first run to draw. A `clear` discarded the pass's earlier runs.
     pub first_run: usize,
-    /// One that serves all who read it, if anyone does.
+    /// A sampler that suits every reader of the pass; none if nothing reads it.
     pub sampler: Option<Sampler>,
-    /// The call that began it.
+    /// The call that began the pass.
     pub site: CallSite,
     is_closed: bool,
     changes: Changes,
@@ -141,7 +141,7 @@ impl Pass {
         }
     }
 
-    /// Has a group keep at least this many pixels around what it holds.
+    /// Raises a group's margin to at least `margin` device pixels.
     pub fn keep_margin(&mut self, margin: f32) {
         if let Destination::Group(group) = &mut self.destination {
             group.margin = group.margin.max(margin);
@@ -155,7 +155,7 @@ impl Pass {
         Some(Target { id: *id, owner: owner.clone(), pixels: self.pixels, format: self.format })
     }
 
-    /// Whether it needs a surface for this frame alone.
+    /// Whether the pass needs a surface for this frame alone.
     pub fn is_temporary(&self) -> bool {
         match &self.destination {
             Destination::View => false,
@@ -164,13 +164,13 @@ impl Pass {
         }
     }
 
-    /// A box around its root and all its clips.
+    /// The bounding box of the pass's root and all its clips.
     pub fn extent(&self) -> PixelRect {
         let root = PixelRect::of_size(self.pixels);
         self.group().map_or(root, |group| group.clip.union(root).union(self.area))
     }
 
-    /// The size of its area.
+    /// The size of the pass's area in device pixels.
     pub fn size(&self) -> [u32; 2] {
         [self.area.width(), self.area.height()]
     }
@@ -255,7 +255,7 @@ impl Passes {
         }
     }
 
-    /// Notes that a part of `id` is no longer opaque.
+    /// Notes that a part of `id` has become translucent.
     pub fn mark_translucent(&mut self, id: PassId) {
         (self[id].is_opaque, self[id].changes.has_translucent_part) = (false, true);
         if self[id].in_place.is_some() {
@@ -271,7 +271,7 @@ impl Passes {
         (0..self.len() as u32).map(PassId)
     }
 
-    /// The passes that are no group, in an order that they can be drawn in. The view is the last.
+    /// The passes that are not groups, in an order that they can be drawn in. The view is the last.
     pub fn roots(&self) -> impl Iterator<Item = PassId> {
         let is_open = |id: &PassId| self[*id].root == *id && !self[*id].is_closed;
         self.closed.iter().copied().chain(self.ids().rev().filter(is_open))
@@ -342,7 +342,7 @@ impl Passes {
         if self.reads.last() != Some(&(reader, read)) {
             self.reads.push((reader, read));
         }
-        // The shader makes a linear filter nearest, and a wrap clamped, but not the reverse.
+        // The shader can emulate nearest with a linear filter, and clamp with a wrap, but not the reverse.
         let shared = self[read].sampler.get_or_insert(sampler);
         if sampler.filter == Filter::Linear {
             shared.filter = Filter::Linear;

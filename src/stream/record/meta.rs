@@ -1,4 +1,4 @@
-//! The word that every record has.
+//! The 32-bit word of kind, texture slot and flags that every record has.
 
 use std::f64::consts::TAU;
 
@@ -18,7 +18,7 @@ macro_rules! kinds {
         }
 
         impl Kind {
-            /// Each with its name in the shaders.
+            /// Each kind, with its name in the shaders.
             pub const ALL: [(&str, Self); 16] = [$(($in_shaders, Self::$name)),*];
         }
     };
@@ -91,7 +91,7 @@ flags! {
 
     /// The vertex stage sets these three for a glyph from a distance field.
     FIELD = 1 << 13,
-    /// It is read by its true distance, which rounds corners.
+    /// The field is sampled by its true distance, which rounds corners.
     ROUND_FIELD = 1 << 14,
     BLURRED = 1 << 15,
 
@@ -104,16 +104,16 @@ flags! {
     /// Where the number of a narrow cover begins. The flags below are for wide records.
     WINDING_SHIFT = 17,
 
-    /// A trimmed or turned frame. Its source takes the place of the texture's bounds, and texels count
-    /// from the corner of that, upright.
+    /// A trimmed or rotated sheet frame. Its source replaces the texture's bounds, and its texel
+    /// coordinates are unrotated and relative to the source's corner.
     FRAME = 1 << 17,
     TURNED_RIGHT = 1 << 18,
     TURNED_LEFT = 1 << 19,
     /// The texture repeats along x alone.
     STRIP = 1 << 20,
-    /// It shares its corners with other records, and must treat them as those do.
+    /// The record shares its corners with other records, and must treat them as those do.
     MESH = 1 << 21,
-    /// It is a primitive, which like a mesh may sample anywhere in its texture.
+    /// The record is a primitive, which like a mesh may sample anywhere in its texture.
     SURFACE = 1 << 22,
     NINE_PATCH = 1 << 23,
     TILES_X = 1 << 24,
@@ -125,7 +125,7 @@ flags! {
     RADIAL = 1 << 28,
     /// A cover is a [`Sector`](super::Sector), and needs no page.
     SECTOR = 1 << 29,
-    /// It is dithered. The shaders set this for a shadow, corners that differ in colour, and a light.
+    /// The record is dithered. The shaders set this for shadows, corners that differ in colour, and lights.
     RAMP = 1 << 30,
 }
 
@@ -183,13 +183,13 @@ impl Meta {
         (self.0 as i32 >> Self::NUMBER_SHIFT) as f32 * (TAU / Angle::STEPS) as f32
     }
 
-    /// The number of a narrow record.
+    /// The number in the high bits of a narrow record. Its meaning depends on the kind.
     #[inline]
     pub const fn number(self) -> u32 {
         self.0 >> Self::NUMBER_SHIFT
     }
 
-    /// The same as an angle.
+    /// The number in the high bits, read as an angle.
     #[inline]
     pub const fn angle(self) -> Angle {
         Angle(self.number() << Self::NUMBER_SHIFT)
@@ -207,9 +207,9 @@ pub(crate) struct Angle(u32);
 
 impl Angle {
     pub const ZERO: Self = Self(0);
-    /// In a turn.
+    /// The steps in a full turn.
     const STEPS: f64 = (1 << (u32::BITS - Meta::NUMBER_SHIFT)) as f64;
-    /// The steps move no point of a record this wide by more than a fiftieth of a pixel.
+    /// The largest record, in pixels, in which rounding the angle moves no point by over 1/50 of a pixel.
     pub const MAX_EXTENT: f32 = 4096.0;
 
     #[inline]
@@ -218,19 +218,19 @@ impl Angle {
         Self((nearest(f64::from(radians) * (Self::STEPS / TAU)) as u32) << Meta::NUMBER_SHIFT)
     }
 
-    /// Both `ways`, turned by it.
+    /// Rotates the two vectors in `ways` by this angle.
     #[inline(always)]
     pub fn turn(self, ways: Vec4) -> Vec4 {
         rotated(ways, self.0)
     }
 
-    /// The one that turns back.
+    /// The opposite rotation.
     #[inline]
     pub fn inverse(self) -> Self {
         Self(self.0.wrapping_neg())
     }
 
-    /// The number of right angles, 0 to 3, if it is a whole one.
+    /// The angle as 0 to 3 right angles, if it is an exact multiple.
     #[inline]
     pub fn right_angles(self) -> Option<usize> {
         (self.0 << 2 == 0).then_some((self.0 >> 30) as usize)

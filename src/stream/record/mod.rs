@@ -17,7 +17,7 @@ pub(crate) use wide::*;
 
 /// How many textures one batch can sample.
 pub(crate) const SLOTS: usize = 8;
-/// The same under a material, whose own textures need units too.
+/// How many textures a batch with a material can sample. The material's own need texture units too.
 pub(crate) const MATERIAL_SLOTS: usize = 4;
 
 /// A colour with straight alpha.
@@ -42,8 +42,8 @@ macro_rules! stored_in {
 }
 use stored_in;
 
-/// Two points, moved. If the shader snaps them to a `grid` of so many steps to a pixel, that is done
-/// first: the sum is then exact.
+/// Translates two points by `shift`. If the shader snaps them to a `grid` (in steps per pixel), they
+/// are snapped first, so that the sum is exact.
 #[inline]
 fn moved(points: Vec4, shift: Vec2, grid: Option<f32>) -> Vec4 {
     let points = grid.map_or(points, |steps| (points * steps + 0.5).floor() / steps);

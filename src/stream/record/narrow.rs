@@ -26,7 +26,7 @@ pub(crate) struct Narrow {
 #[repr(C)]
 pub(crate) struct Clipped {
     pub record: Narrow,
-    /// Left, top, right, bottom. Set when a chunk is filled.
+    /// The clip's left, top, right and bottom. Set when a chunk is filled.
     pub clip: [u16; 4],
 }
 
@@ -58,7 +58,7 @@ impl Fixed {
 #[repr(C)]
 pub(crate) struct Shape {
     pub rect: [f32; 4],
-    /// Of a box's corners.
+    /// The corner radius of a box.
     pub radius: Fixed,
     /// The width of the stroke, or 0 for a fill.
     pub stroke: Fixed,
@@ -71,7 +71,7 @@ pub(crate) struct Shape {
 #[repr(C)]
 pub(crate) struct Bordered {
     pub rect: [f32; 4],
-    /// This and the next are from [`Self::length`].
+    /// The corner radius. It and `border` are encoded by [`Self::length`].
     pub radius: u16,
     pub border: u16,
     pub border_color: Rgba,
@@ -82,7 +82,7 @@ pub(crate) struct Bordered {
 impl Bordered {
     pub const MAX_LENGTH: f32 = 255.0;
 
-    /// In 8.8 fixed point.
+    /// Encodes a length in 8.8 fixed point.
     #[inline]
     pub fn length(pixels: f32) -> u16 {
         (pixels * 256.0 + 0.5) as u16
@@ -95,7 +95,7 @@ impl Bordered {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Piece {
-    /// The cut that it begins at.
+    /// The index of the cut that the piece begins at.
     pub index: u16,
     pub per_corner: u16,
 }
@@ -105,7 +105,7 @@ impl Piece {
     /// The trapezoids lie within about this many pixels of the rim.
     pub const SLACK: f32 = 2.0;
 
-    /// About how many pixels it shades of a shape of this `size`, with a rim of this `width`.
+    /// Estimates the pixels that the piece shades, for a shape of this `size` and a rim of this `width`.
     #[inline]
     pub fn shaded_pixels(self, size: Vec2, width: f32) -> f32 {
         match self.per_corner {
@@ -115,8 +115,8 @@ impl Piece {
     }
 }
 
-/// A length as the root of its share of half a shape's shorter side. It is fine for short lengths, and
-/// holds at any scale.
+/// A length, stored as the square root of its ratio to half a shape's shorter side. This is precise for
+/// short lengths, and independent of scale.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 struct Share(u16);
@@ -146,7 +146,7 @@ pub(crate) struct Rim {
 }
 
 impl Rim {
-    /// Its piece is still to be set.
+    /// Converts a stroked shape. The caller must then set the piece.
     pub fn of(Shape { rect, radius, stroke, color, meta }: Shape) -> Self {
         let [radius, stroke] = [radius, stroke].map(|it| Share::new(it.get(), rect.into()));
         let meta = meta.with_kind(if meta.is(Kind::Oval) { Kind::OvalRim } else { Kind::BoxRim });
@@ -164,15 +164,15 @@ impl Rim {
     }
 }
 
-/// Part of a circle, or one piece of that. Its angle leads to the middle of the part.
+/// An arc of a circle, or one piece of an arc. The record's angle points to the middle of the arc.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Arc {
-    /// The box around the whole circle.
+    /// The bounding box of the whole circle.
     rect: [f32; 4],
-    /// In 65,536ths of half a turn.
+    /// Half the sweep, in 65,536ths of half a turn.
     half_sweep: u16,
-    /// 0 for a fill.
+    /// The width of the stroke, or 0 for a fill.
     stroke: Share,
     piece: Piece,
     color: Rgba,
@@ -224,7 +224,7 @@ pub(crate) enum End {
     Overlap,
 }
 
-/// The way from a segment's end point to its corner on the right, fringe included. Neighbours hold
+/// The offset from a segment's end point to its corner on the right, fringe included. Neighbours hold
 /// the same one, so no pixel between them is missed or drawn twice.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -232,7 +232,7 @@ pub(crate) struct Cut(u32);
 
 #[cfg_attr(not(feature = "paths"), expect(dead_code))]
 impl Cut {
-    /// Of x and y. Each takes 16 bits, in which it counts steps from the middle of their range.
+    /// The largest x or y, in pixels. Each is stored in 16 bits, as steps from the middle of the range.
     pub const MAX: f32 = 1000.0;
     pub const STEPS_TO_A_PIXEL: f32 = 32.0;
 
@@ -248,8 +248,8 @@ impl Cut {
     }
 }
 
-/// One straight piece of a stroke. Its number is two [`End`]s, and then 1,024 times the root of its
-/// half width.
+/// One straight piece of a stroke. Its number is two [`End`]s, and then 1,024 times the square root of
+/// its half width.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Segment {
@@ -261,13 +261,13 @@ pub(crate) struct Segment {
 
 #[cfg_attr(not(feature = "paths"), expect(dead_code))]
 impl Segment {
-    /// `meta` with a `half_width` of at most [`Cut::MAX`].
+    /// Packs into `meta` a `half_width` of at most [`Cut::MAX`].
     #[inline]
     pub fn with_half_width(meta: Meta, half_width: f32) -> Meta {
         meta.with(((half_width.sqrt() * 1024.0 + 0.5) as u32) << (Meta::NUMBER_SHIFT + 4))
     }
 
-    /// Says how it ends at one of its two points, where it was [`End::Joined`].
+    /// Sets how the segment ends at one of its two points, where it was [`End::Joined`].
     #[inline]
     pub fn set_end(&mut self, point: usize, end: End, cut: Cut) {
         self.meta = self.meta.with((end as u32) << (Meta::NUMBER_SHIFT + 2 * point as u32));
@@ -279,7 +279,7 @@ impl Segment {
         ((self.meta.number() >> 4) as f32 / 1024.0).powi(2)
     }
 
-    /// How far its corners lie from its ends along each axis, at most.
+    /// How far the segment's corners lie from its ends along each axis, at most.
     #[inline]
     fn reach(&self) -> f32 {
         let steps: [u16; 4] = cast(self.cuts);
@@ -301,19 +301,19 @@ pub(crate) struct Cover {
 }
 
 impl Narrow {
-    /// What it holds, which must be a `T`.
+    /// The record in the slot, which must be a `T`.
     #[inline]
     pub fn get<T: Pod + Into<Self>>(self) -> T {
         cast(self)
     }
 
-    /// The same, to be changed.
+    /// A mutable reference to the record in the slot, which must be a `T`.
     #[inline]
     pub fn get_mut<T: Pod + Into<Self>>(&mut self) -> &mut T {
         cast_mut(self)
     }
 
-    /// Moves it by whole pixels, with its hard edges on the same ones.
+    /// Moves the record by whole pixels, so that its hard edges round as they did before.
     #[inline]
     pub fn move_by(&mut self, shift: Vec2) {
         let is_snapped = self.meta.number() != 0 && self.meta.kind() <= Kind::Solid;
@@ -331,7 +331,7 @@ impl Narrow {
         Self { own, meta: self.meta.with(u32::from(slot) << Meta::SLOT_SHIFT), ..self }
     }
 
-    /// Multiplies its colours by `tint`.
+    /// Multiplies the record's colours by `tint`.
     pub fn tint(&mut self, tint: Vec4) {
         multiply(&mut self.color, tint);
         match self.meta.kind() {
@@ -343,14 +343,14 @@ impl Narrow {
         }
     }
 
-    /// That of the box between its two points.
+    /// The area of the box between the record's two points.
     #[inline(always)]
     pub fn area(&self) -> f32 {
         let [x0, y0, x1, y1] = self.rect;
         ((x1 - x0) * (y1 - y0)).abs()
     }
 
-    /// About how many pixels it is shaded in.
+    /// Estimates how many pixels the record shades.
     #[inline]
     pub fn shaded_pixels(&self) -> f32 {
         let size = edges::size(self.rect.into()).abs();
@@ -366,14 +366,14 @@ impl Narrow {
         }
     }
 
-    /// Whether it is a rectangle that is turned about its middle.
+    /// Whether the record is a rectangle that is rotated about its middle.
     #[inline]
     fn is_turned(&self) -> bool {
         self.meta.number() != 0
             && !matches!(self.meta.kind(), Kind::Cover | Kind::Segment | Kind::Arc | Kind::RoundArc)
     }
 
-    /// Where the middle of such a rectangle lies, twice over.
+    /// The centre of a rotated rectangle, as (x, y, x, y).
     #[inline]
     fn middle(&self) -> Vec4 {
         let rect = Vec4::from(self.rect);
@@ -382,7 +382,7 @@ impl Narrow {
         if turns { self.meta.angle().turn(middle) } else { middle }
     }
 
-    /// A box that holds every pixel centre that the record can change.
+    /// A bounding box of the pixel centres that the record can change.
     #[inline]
     pub fn bounds(&self) -> Vec4 {
         let rect = edges::ordered(Vec4::from_array(self.rect));

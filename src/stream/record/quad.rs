@@ -1,4 +1,4 @@
-//! The narrow record of all that has hard edges.
+//! The narrow record for everything with hard edges.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
@@ -18,9 +18,9 @@ pub(crate) struct Quad {
 }
 
 impl Quad {
-    /// In the left of a sprite's source, this says that it turns about the surface's origin instead of
-    /// its own middle. Tiles under a turned camera then find the corners that they share from the same
-    /// numbers, and leave no pinholes.
+    /// A flag in the left edge of a sprite's source: the sprite rotates about the surface's origin
+    /// instead of its own centre. Tiles under a rotated camera then compute their shared corners from
+    /// the same numbers, and leave no pinholes.
     pub const ABOUT_ORIGIN: u16 = 1 << 15;
 
     #[inline]
@@ -28,19 +28,19 @@ impl Quad {
         Self { rect: rect.into(), source: [0; 4], color, meta }
     }
 
-    /// The same sprite over `area`, with one texel on each pixel, of a texture that covers `surface`.
+    /// This sprite placed over `area`, one texel per pixel, for a texture that covers `surface`.
     pub fn showing(self, area: PixelRect, surface: PixelRect) -> Self {
         let source = edges::texels(area.edges() - surface.edges().xyxy());
         Self { rect: area.edges().into(), source, ..self }
     }
 
-    /// False for any other narrow record.
+    /// Whether the record is a sprite with the `ABOUT_ORIGIN` flag. Valid for any narrow record.
     #[inline]
     pub fn turns_about_origin(&self) -> bool {
         self.meta.is(Kind::Sprite) && self.source[0] >= Self::ABOUT_ORIGIN
     }
 
-    /// The source of a sprite, without that flag.
+    /// The source of a sprite, without the `ABOUT_ORIGIN` flag.
     #[inline]
     pub fn texels(&self) -> [u16; 4] {
         let [left, top, right, bottom] = self.source;
@@ -52,13 +52,13 @@ impl Quad {
         edges::of_texels(self.texels())
     }
 
-    /// Along the axes of its rectangle, what is given along those of the texture, or the other way round.
+    /// Converts `edges` between the texture's axes and the rectangle's, which differ if it is sideways.
     #[inline]
     fn swapped(&self, edges: Vec4) -> Vec4 {
         if self.meta.has(Meta::SIDEWAYS) { edges.yxwz() } else { edges }
     }
 
-    /// The pixels to a texel along its rectangle's axes, negative where it is flipped.
+    /// Pixels per texel along the rectangle's axes, negative where the sprite is flipped.
     #[inline]
     pub fn scale(&self) -> Vec2 {
         let texels = edges::size(self.source_edges());
@@ -66,23 +66,23 @@ impl Quad {
             / if self.meta.has(Meta::SIDEWAYS) { texels.yx() } else { texels }
     }
 
-    /// Where it shows these `texels`, before its rotation. An edge of its source stays to the last bit.
+    /// Where the sprite shows these `texels`, before rotation. The edges of its source map exactly.
     #[inline]
     pub fn place_of(&self, texels: Vec4) -> Vec4 {
         Vec4::from(self.rect) + self.swapped(texels - self.source_edges()) * self.scale().xyxy()
     }
 
-    /// The texels of its source that an upright one reads for the pixels of `area`.
+    /// The source texels that an unrotated sprite reads for the pixels of `area`.
     #[inline]
     pub fn texels_in(&self, area: PixelRect) -> Vec4 {
         let (source, corner) = (self.source_edges(), Vec4::from(self.rect).xyxy());
         let texels = self.swapped((area.edges() - corner) / self.scale().xyxy()) + source.xyxy();
-        // Rounding may take a half, and a filter reaches as far again.
+        // Rounding may add half a texel, and filtering reaches further still.
         let texels = edges::grow(edges::ordered(texels), 1.5);
         edges::of_texels(edges::texels(texels.max(source.xyxy()).min(source.zwzw())))
     }
 
-    /// The part of its source that these whole `texels` are.
+    /// Describes these whole `texels` as a part of the sprite's source.
     #[inline]
     pub fn part(&self, texels: Vec4) -> SourcePart {
         let (all, mut source) = (self.source_edges(), edges::texels(texels));
@@ -92,7 +92,7 @@ impl Quad {
         SourcePart { insets, source, is_centered }
     }
 
-    /// The same sprite with no more than a `part` of its source.
+    /// This sprite, cropped to a `part` of its source.
     #[inline(always)]
     pub fn cut_to(self, SourcePart { insets, source, is_centered }: SourcePart) -> Self {
         let rect = Vec4::from(self.rect);
@@ -108,9 +108,9 @@ impl Quad {
 /// Some of the texels of a sprite.
 #[derive(Clone, Copy)]
 pub(crate) struct SourcePart {
-    /// How far each edge lies from that of the whole source, in its widths and heights.
+    /// Each edge's offset from the same edge of the whole source, as a fraction of the source's size.
     insets: Vec4,
     source: [u16; 4],
-    /// It turns about the same point as the whole.
+    /// The part rotates about the same point as the whole sprite.
     is_centered: bool,
 }

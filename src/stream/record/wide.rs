@@ -7,20 +7,20 @@ use super::{Clipped, Fixed, Kind, Meta, Narrow, Piece, Rgba, moved, multiply, st
 use crate::math::edges;
 use crate::stream::RecordFeatures;
 
-/// What every wide record begins with. That is laid out as a [`Clipped`] is, so a narrow record is
-/// widened by padding it, and the shader treats it exactly as it would have otherwise.
+/// The header of every wide record. It is laid out as a [`Clipped`] is, so a narrow record is widened
+/// by padding it, and the shader treats it exactly as it would have otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Corners {
-    /// The first two, going clockwise from the top left.
+    /// The first two corners, going clockwise from the top left.
     upper: [Vec2; 2],
     /// The bounds of its texture, in texels. A gradient of two stops has none, and holds their offsets
     /// in the first two places, in 32,768ths.
     pub texture: [u16; 4],
-    /// At the first corner, or the first stop.
+    /// The colour at the first corner, or of a gradient's first stop.
     pub color: Rgba,
     pub meta: Meta,
-    /// Set when a chunk is filled.
+    /// The clip rectangle, set when a chunk is filled.
     clip: [u16; 4],
     lower: [Vec2; 2],
 }
@@ -60,11 +60,11 @@ stored_in!(Wide: Quadrilateral, NinePatchRecord, Figure, GradientCover, Sector);
 #[repr(C)]
 pub(crate) struct Quadrilateral {
     pub corners: Corners,
-    /// What each corner shows.
+    /// The texture coordinates of each corner, in texels.
     pub texels: [Vec2; 4],
-    /// At the other three corners.
+    /// The colours at the other three corners.
     pub colors: [Rgba; 3],
-    /// Of a mesh, for its material.
+    /// The centre of a mesh, for its material.
     pub center: Vec2,
 }
 
@@ -74,7 +74,7 @@ impl Quadrilateral {
         Self { corners: Corners::new(meta, points, first), colors, ..Self::zeroed() }
     }
 
-    /// The same record showing `texels` of a texture with these `bounds` at its corners.
+    /// This record, showing `texels` of a texture with these `bounds` at its corners.
     #[inline]
     pub fn textured(mut self, bounds: [u16; 4], texels: [Vec2; 4]) -> Self {
         self.corners.texture = bounds;
@@ -87,12 +87,12 @@ impl Quadrilateral {
 #[repr(C)]
 pub(crate) struct NinePatchRecord {
     pub corners: Corners,
-    /// This and the next are left, top, right and bottom, in texels.
+    /// The source's left, top, right and bottom, in texels. `borders` has the same order and unit.
     pub source: [f32; 4],
     pub borders: [f32; 4],
-    /// At the other three corners.
+    /// The colours at the other three corners.
     pub colors: [Rgba; 3],
-    /// In texels of the borders.
+    /// The drawn size, measured in the texels of the borders.
     pub size: Vec2,
 }
 
@@ -115,8 +115,8 @@ pub(crate) struct Figure {
     pub last_color: Rgba,
     pub border_color: Rgba,
     pub piece: Piece,
-    /// In a linear gradient, the way across and the way down. In a radial one, the y of the first
-    /// corner and the way across.
+    /// For a linear gradient, the change in gradient position across and down. For a radial one, the y
+    /// of the first corner and the change across.
     pub gradient_way: Vec2,
 }
 
@@ -132,7 +132,7 @@ pub(crate) struct GradientCover {
     pub border_color: Rgba,
     /// The cell's top left texel.
     pub texel: [u16; 2],
-    /// At the top of the cell.
+    /// The winding number at the top of the cell.
     pub winding: f32,
     pub unused: u32,
 }
@@ -142,18 +142,18 @@ pub(crate) struct GradientCover {
 #[repr(C)]
 pub(crate) struct Sector {
     pub corners: Corners,
-    /// From the centre: the point before its sides, and then theirs.
+    /// Relative to the centre: the point before the sector's sides, and then the points of those sides.
     pub points: [Vec2; 4],
     pub unused: Rgba,
     pub border_color: Rgba,
-    /// That of the stroke or the border.
+    /// The width of the stroke or the border.
     pub depth: Fixed,
-    /// The point after its sides, or the last again if it has only one.
+    /// The point after the sector's sides, or the last point again if it has only one side.
     pub after: Vec2,
 }
 
 impl Wide {
-    /// What it holds, which must be a `T`.
+    /// The record in the slot, which must be a `T`.
     #[inline]
     pub fn get_mut<T: Pod + Into<Self>>(&mut self) -> &mut T {
         cast_mut(self)
@@ -165,7 +165,7 @@ impl Wide {
         Self::zeroed().with_head(|_| head)
     }
 
-    /// The same with a change to what it shares with a narrow record.
+    /// Applies `change` to the leading bytes, which are laid out as a narrow record.
     #[inline(always)]
     pub fn with_head(mut self, change: impl FnOnce(Narrow) -> Clipped) -> Self {
         let bytes = &mut bytemuck::bytes_of_mut(&mut self)[..size_of::<Clipped>()];
@@ -174,7 +174,7 @@ impl Wide {
         self
     }
 
-    /// What it needs of a shader, under a linear filter.
+    /// The shader features that the record needs, under a linear filter.
     #[inline]
     pub fn features(&self) -> RecordFeatures {
         let meta = self.corners.meta;
@@ -198,7 +198,7 @@ impl Wide {
             .union_if(RecordFeatures::TABLE, meta.has(Meta::TABLE))
     }
 
-    /// About how many pixels it is shaded in.
+    /// Estimates how many pixels the record shades.
     #[inline]
     pub fn shaded_pixels(&self) -> f32 {
         let [a, b, c, d] = self.corners.points();
@@ -209,28 +209,28 @@ impl Wide {
         }
     }
 
-    /// Multiplies its colours by `tint`.
+    /// Multiplies the record's colours by `tint`.
     pub fn tint(&mut self, tint: Vec4) {
         multiply(&mut self.corners.color, tint);
-        // Covers and figures have two more, where a quadrilateral has three.
+        // Covers and figures have two more colours, where a quadrilateral has three.
         let count = if self.corners.meta.kind() <= Kind::Solid { 3 } else { 2 };
         let colors = &mut self.get_mut::<Quadrilateral>().colors[..count];
         colors.iter_mut().for_each(|color| multiply(color, tint));
     }
 
-    /// Moves it by whole pixels, with its hard edges on the same ones.
+    /// Moves the record by whole pixels, so that its hard edges round as they did before.
     pub fn move_by(&mut self, shift: Vec2) {
         let grid = (self.corners.meta.kind() <= Kind::Solid).then_some(256.0);
         let pairs = cast::<_, [Vec4; 2]>(self.corners.points());
         self.corners.set_points(cast(pairs.map(|pair| moved(pair, shift, grid))));
     }
 
-    /// Whether its last two corners are one.
+    /// Whether the record's last two corners coincide.
     pub fn is_triangle(&self) -> bool {
         self.corners.lower[0] == self.corners.lower[1]
     }
 
-    /// A box that holds every pixel centre that the record can change.
+    /// A bounding box of the pixel centres that the record can change.
     pub fn bounds(&self) -> Vec4 {
         edges::around(self.corners.points())
     }

@@ -47,7 +47,7 @@ struct State {
 }
 
 impl State {
-    /// Returns `holds`.
+    /// Records `rule` as broken unless it `holds`, and returns `holds`.
     fn require(&mut self, holds: bool, rule: &str) -> bool {
         if !holds {
             self.fault.get_or_insert_with(|| rule.to_owned());
@@ -62,7 +62,7 @@ impl State {
 }
 
 impl Simulator {
-    /// One on the current context.
+    /// A simulator on the current OpenGL context.
     pub fn new(window_size: [u32; 2]) -> Result<Self> {
         let state = GlState::new()?;
         let gl =

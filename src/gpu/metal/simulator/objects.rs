@@ -12,7 +12,7 @@ use crate::math::PixelRect;
 
 type Disposal = Box<dyn FnOnce(&mut Device)>;
 
-/// Every object holds a clone.
+/// The queue of OpenGL objects to free at the next commit. Every simulator object holds a clone.
 #[derive(Clone, Default)]
 pub struct Trash(Rc<RefCell<Vec<Disposal>>>);
 
@@ -92,7 +92,7 @@ pub struct Texture {
     pub size: [u32; 2],
     pub(super) format: PixelFormat,
     pub(super) usage: TextureUse,
-    /// That of its twin.
+    /// The sampler that is set on the OpenGL twin.
     pub(super) sampler: Cell<Sampler>,
     pub last_use: Cell<u64>,
     pub trash: Trash,
@@ -101,7 +101,7 @@ pub struct Texture {
 pub struct Library {
     pub(super) id: ShaderId,
     pub(super) variant: Variant,
-    /// Of uniforms.
+    /// The number of `vec4` uniforms.
     pub rows: usize,
     pub trash: Trash,
 }
