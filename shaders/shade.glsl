@@ -98,7 +98,7 @@ vec4 shade(Varyings v, vec2 coordinates, uint light_mask) {
     if (kind < KIND_SOLID) {
         vec4 texel = sample_source(v, level);
 #if HAS_OPTIONS
-        if (USES(OPTION_SHARES)) texel = vec4(min(texel.r / max(texel.a, 1e-3), 1.0));
+        if (USES(OPTION_RED_IS_OPACITY)) texel = vec4(min(texel.r / max(texel.a, 1e-3), 1.0));
         opacity = texel.rgb * color.a;
         if (USES(OPTION_SPARSE) && dot(texel, texel) == 0.0) coverage = 0.0;
         if (USES(OPTION_HARD) && kind == KIND_GLYPH) {

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::math::Rect;
 
-/// A screen, from [`App::monitors`].
+/// A screen, from [`App::monitors`](crate::App::monitors).
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Monitor {
@@ -25,7 +25,7 @@ impl Monitor {
     }
 }
 
-/// The colours that the user prefers, from [`App::theme`].
+/// The colours that the user prefers, from [`App::theme`](crate::App::theme).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Theme {

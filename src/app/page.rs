@@ -163,7 +163,7 @@ impl Page {
                 input.preedit = Preedit::new(&text, Some(pair.x as usize..pair.y as usize))
             }
             (Kind::KeyDown, Some(key)) => {
-                input.strike(key, Key::named(name), Modifiers(number as u8))
+                input.key_down(key, Key::named(name), Modifiers(number as u8))
             }
             (Kind::KeyUp, Some(key)) => input.release(key),
             (Kind::ButtonDown | Kind::ButtonUp, _) => Button::ALL

@@ -23,7 +23,7 @@ impl App {
         #[cfg(target_arch = "wasm32")]
         return false;
         #[cfg(not(target_arch = "wasm32"))]
-        self.loader.reloads.is_news
+        self.loader.reloads.has_reloaded
     }
 
     /// The errors of the saved files that failed to [replace](Config::live_reload) their assets.

@@ -90,10 +90,10 @@ impl BitOr for Modifiers {
 }
 
 /// Whether a character from the system is text, rather than a side effect of some other key.
-pub(super) fn is_text(c: char, held: Modifiers) -> bool {
+pub(super) fn is_text(c: char, held: Modifiers, is_mac: bool) -> bool {
     // macOS gives its arrow and function keys these private characters.
     let is_function_key = ('\u{f700}'..='\u{f747}').contains(&c);
-    !(c.is_control() || held.is_shortcut(cfg!(target_os = "macos")) || is_function_key)
+    !(c.is_control() || held.is_shortcut(is_mac) || is_function_key)
 }
 
 #[cfg(test)]
@@ -102,10 +102,11 @@ mod tests {
 
     #[test]
     fn shortcuts_and_editing_keys_are_not_text() {
-        assert!(is_text('É', Modifiers::SHIFT));
-        assert!(!is_text('c', Modifiers::SHORTCUT));
-        assert!(['\r', '\u{8}', '\u{f700}'].iter().all(|&c| !is_text(c, Modifiers::NONE)));
+        assert!(is_text('É', Modifiers::SHIFT, false));
+        assert!(!is_text('c', Modifiers::CONTROL, false));
+        assert!(['\r', '\u{8}', '\u{f700}'].iter().all(|&c| !is_text(c, Modifiers::NONE, false)));
         let alt_gr = Modifiers::CONTROL | Modifiers::ALT;
-        assert_eq!(is_text('@', alt_gr), cfg!(not(target_os = "macos")));
+        assert!(is_text('@', alt_gr, false) && !is_text('@', alt_gr, true));
+        assert!(is_text('é', Modifiers::ALT, true) && !is_text('e', Modifiers::ALT, false));
     }
 }

@@ -8,7 +8,7 @@ pub(crate) struct AlphaMap {
     clear: Bitmap,
     opaque: Bitmap,
     /// False if no texel has ever been clear.
-    pub has_clear: bool,
+    pub has_transparent_texels: bool,
     /// True if every texel has always been opaque.
     pub is_opaque: bool,
 }
@@ -17,7 +17,8 @@ impl AlphaMap {
     pub(super) fn new(image: &Image) -> Self {
         let (mut clear, size) = (Bitmap::default(), [image.width(), image.height()]);
         clear.reset(size);
-        let mut map = Self { opaque: clear.clone(), clear, has_clear: false, is_opaque: true };
+        let mut map =
+            Self { opaque: clear.clone(), clear, has_transparent_texels: false, is_opaque: true };
         map.update(image, PixelRect::of_size(size));
         map
     }
@@ -38,7 +39,7 @@ impl AlphaMap {
                 };
                 let (clear, opaque) = (bits(0), bits(255));
                 (*self.clear.word_mut(strip, y), *self.opaque.word_mut(strip, y)) = (clear, opaque);
-                self.has_clear |= clear != 0;
+                self.has_transparent_texels |= clear != 0;
                 self.is_opaque &= opaque == all;
             }
         }

@@ -115,7 +115,7 @@ impl SpriteSheet {
         let (revision, snapshot) = (texture.texels().revision(), texture.snapshot());
         let mut left = 64.0 * texture.size().element_product();
         let whole = FrameTable::new(&frames, |source| source);
-        let trimmed = snapshot.alpha().filter(|alpha| alpha.has_clear).map(|alpha| {
+        let trimmed = snapshot.alpha().filter(|alpha| alpha.has_transparent_texels).map(|alpha| {
             FrameTable::new(&frames, |source| {
                 left -= source.area() as f32;
                 let visible = if left >= 0.0 { alpha.visible(source) } else { source };
@@ -213,10 +213,9 @@ impl SpriteSheet {
                 Color::TRANSPARENT
             }
         })?;
-        let frame = SheetFrame::new(Rect::from_top_left(Vec2::ZERO, bounds.size()));
-        let frame =
-            pivot.map_or(frame, |pivot| frame.pivot((pivot - bounds.top_left()) / bounds.size()));
-        Self::new(&Texture::new(image).filter(self.texture.sampler().filter), [frame])
+        let own = SheetFrame::new(Rect::from_top_left(Vec2::ZERO, bounds.size()));
+        let own = pivot.map_or(own, |pivot| own.pivot((pivot - bounds.top_left()) / bounds.size()));
+        Self::new(&self.texture.with_image(image), [own.with_density(self.frames[frame].density)])
     }
 
     /// A copy of the whole, upright picture of a frame. Fails if there is no such frame, or if the

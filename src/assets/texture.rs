@@ -87,6 +87,11 @@ impl Texture {
         Self::of(Arc::new(Texels::new(image)))
     }
 
+    /// A texture of another `image`, sampled as this one is.
+    pub(crate) fn with_image(&self, image: Image) -> Self {
+        Self { sampler: self.sampler, sampler_bits: self.sampler_bits, ..Self::new(image) }
+    }
+
     /// A transparent page of a glyph atlas; see [`Texels::page`].
     pub(crate) fn page(side: u16) -> Self {
         Self::of(Arc::new(Texels::page([side.into(); 2])))

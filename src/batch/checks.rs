@@ -48,7 +48,7 @@ pub(super) struct Pipeline {
     options: Options,
     clip: Clip,
     is_lcd_blended: bool,
-    is_cut: bool,
+    needs_own_scissor: bool,
 }
 
 impl Pipeline {
@@ -62,7 +62,7 @@ impl Pipeline {
             options: state.options,
             clip: state.clip,
             is_lcd_blended: state.ink.is_lcd_blended(),
-            is_cut: state.is_cut,
+            needs_own_scissor: state.needs_own_scissor,
         }
     }
 
@@ -93,7 +93,11 @@ impl Pipeline {
             };
         Reasons::default()
             .union_if(Reason::Clip, !same_slabs)
-            .union_if(Reason::Clip, (self.is_cut | next.is_cut) && self.clip.rect != next.clip.rect)
+            .union_if(
+                Reason::Clip,
+                (self.needs_own_scissor | next.needs_own_scissor)
+                    && self.clip.rect != next.clip.rect,
+            )
             .union_if(Reason::Material, self.blend != next.blend || self.material != next.material)
             .union_if(Reason::Material, self.ink != next.ink || self.options != next.options)
             .union_if(Reason::LcdBlend, self.is_lcd_blended != next.is_lcd_blended)

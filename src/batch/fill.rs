@@ -72,7 +72,8 @@ fn trimmable<'a>(
     let has_large =
         |trimmer: &Trimmer| narrows().iter().fold(false, |any, it| any | trimmer.is_large(it));
     let is_whole = !run.features.has(RecordFeatures::PART);
-    let is_open = trim::has_clear(texture) && state(stream, span).ignores_clear_texels();
+    let is_open =
+        trim::has_transparent_texels(texture) && state(stream, span).ignores_clear_texels();
     (is_open
         && (run.command.is_wide()
             || !is_cut && (!is_whole || trimmer.has_margin(texture)) && has_large(trimmer)))
@@ -87,11 +88,11 @@ pub(super) fn trim(
     out: &mut [u8],
     trimmer: &mut Trimmer,
 ) -> f32 {
-    let has_clear = |source: &Source| match source {
-        Source::Texture(id) => trim::has_clear(&stream.textures[*id]),
+    let has_transparent_texels = |source: &Source| match source {
+        Source::Texture(id) => trim::has_transparent_texels(&stream.textures[*id]),
         Source::Page(_) => true,
     };
-    if !batch.textures.iter().any(has_clear) {
+    if !batch.textures.iter().any(has_transparent_texels) {
         return 0.0;
     }
     let (stride, most) = (out.len() / batch.instances, batch.scissor.area() as f32);

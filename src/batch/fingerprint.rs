@@ -103,7 +103,7 @@ impl Fingerprints {
             order: _,
             clears: _,
             recorded_scope: _,
-            is_cut: _,
+            needs_own_scissor: _,
         } = *stream.state(run.state);
         let texture = |id: Option<TextureId>| id.map(|id| self.of_texture(stream, id));
         let slabs = stream

@@ -127,10 +127,14 @@ impl Merger {
             }
             None => true,
         };
-        if is_last_enough || run.count > LONGEST_MOVED_RUN || state.is_displaced() || state.is_cut {
+        if is_last_enough
+            || run.count > LONGEST_MOVED_RUN
+            || state.is_displaced()
+            || state.needs_own_scissor
+        {
             // Few draws could share the scissor of a run that occlusion cut, so its group is closed.
             let group = self.join(stream, index, rest, &needs, usize::MAX);
-            self.barrier = group + usize::from(state.is_cut);
+            self.barrier = group + usize::from(state.needs_own_scissor);
             return;
         }
 

@@ -138,7 +138,7 @@ impl Scheduler {
             let grown =
                 PixelRect::around(edges::grow(PixelRect::around(ink).edges(), group.margin));
             let is_filled =
-                !group.has_idle_background && pass.background.is_some_and(|color| color.a > 0.0);
+                !group.ignores_background && pass.background.is_some_and(|color| color.a > 0.0);
             let mut area = if is_filled { pass.area } else { pass.area.intersect(grown) };
             let mask = group.mask.map(|run| self.recorded[run]);
             if let Some(mask) = &mask {

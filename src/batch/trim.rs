@@ -54,8 +54,8 @@ pub(super) struct Trimmer {
 
 /// Whether any sprite of `texture` can be trimmed.
 #[inline]
-pub(super) fn has_clear(texture: &FrameTexture) -> bool {
-    texture.snapshot().and_then(Snapshot::alpha).is_some_and(|alpha| alpha.has_clear)
+pub(super) fn has_transparent_texels(texture: &FrameTexture) -> bool {
+    texture.snapshot().and_then(Snapshot::alpha).is_some_and(|alpha| alpha.has_transparent_texels)
 }
 
 fn is_sprite(meta: Meta) -> bool {

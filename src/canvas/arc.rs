@@ -6,7 +6,7 @@ use std::panic::Location;
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::figure::Outline;
+use super::figure::{Outline, deferred};
 use super::rim::Hollow;
 use super::shapes::THINNEST;
 use super::{Canvas, Paint};
@@ -51,7 +51,12 @@ impl Canvas {
         } else if sweep.abs() >= FULL_TURN {
             self.draw_shape(local, Outline::Box, paint, site);
         } else {
-            self.draw_any_arc(local, [angles.start + sweep * 0.5, sweep.abs() * 0.5], paint, site);
+            let (middle, half_sweep) = (angles.start + sweep * 0.5, sweep.abs() * 0.5);
+            if !self
+                .defers(site, || deferred(local, Outline::Arc { middle, half_sweep }, paint, site))
+            {
+                self.draw_any_arc(local, [middle, half_sweep], paint, site);
+            }
         }
     }
 
@@ -74,7 +79,7 @@ impl Canvas {
             && middle.abs() < 1e6
             && paint.border.is_none()
             && self.scope.state.material.is_none()
-            && !(paint.color.is_nan() || self.is_recording()))
+            && !paint.color.is_nan())
         {
             return self.draw_figure(local, Outline::Arc { middle, half_sweep }, paint, site);
         }

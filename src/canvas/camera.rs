@@ -32,13 +32,8 @@ impl Canvas {
         };
         // A picture also needs the viewport while it records, for its ambient light.
         let placed = look(inside, &setting);
-        let mut inside = inside.set(&setting, Location::caller(), look);
-        if let Ok(State { viewport, .. }) = placed
-            && inside.is_recording()
-        {
-            let state = State { viewport, ..inside.scope.state };
-            inside = inside.enter_state(inside.scope, state, Location::caller());
-        }
+        let inside = inside.set(&setting, Location::caller(), look);
+        inside.scope.state.viewport = placed.map_or(inside.scope.state.viewport, |it| it.viewport);
         inside.transform(view.to_screen)
     }
 }

@@ -55,22 +55,8 @@ impl Canvas {
         paint: Paint,
         site: CallSite,
     ) {
-        let keep = || {
-            let reach = if let Outline::Shadow(deviation) = outline {
-                deviation * SHADOW_REACH
-            } else {
-                0.0
-            };
-            let (paint, transform) = (paint.kept(), transform.affine);
-            let bounds = edges::around(
-                edges::corners(edges::grow(local, reach)).map(|it| transform.transform_point2(it)),
-            );
-            Deferred::fitted(bounds, 0, move |canvas| {
-                canvas.transform(transform).draw_shape(local, outline, paint.get(), site)
-            })
-            .of_box(matches!(outline, Outline::Box))
-        };
-        if self.defers_placed(site, keep) {
+        let keep = || deferred(local, outline, paint, site);
+        if self.defers_under(transform, site, keep) {
             return;
         }
         let figure = record(self.scope.meta(Kind::Box), transform, local, outline, paint);
@@ -234,4 +220,14 @@ impl Hollow {
             whole: size.x * size.y,
         })
     }
+}
+
+/// The call that a picture keeps for `outline` in the box `local`.
+#[cold]
+pub(super) fn deferred(local: Vec4, outline: Outline, paint: Paint, site: CallSite) -> Deferred {
+    let reach =
+        if let Outline::Shadow(deviation) = outline { deviation * SHADOW_REACH } else { 0.0 };
+    let (bounds, paint) = (edges::grow(edges::ordered(local), reach), paint.kept());
+    Deferred::fitted(bounds, 0, move |canvas| canvas.draw_shape(local, outline, paint.get(), site))
+        .of_box(matches!(outline, Outline::Box))
 }

@@ -41,7 +41,7 @@ impl Canvas {
             let problem =
                 if stream.is_full() { ProblemKind::FrameFull } else { ProblemKind::TooDeep };
             stream.tally.skip(problem, site);
-            (Stream::stand_in(outer.state_id, &outer.state), outer)
+            (Stream::discarding(outer.state_id, &outer.state), outer)
         } else {
             let (mut fork, state) = stream.fork(outer.state);
             let state_id = fork.intern(state).unwrap_or_default();

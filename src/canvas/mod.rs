@@ -197,8 +197,7 @@ impl Canvas {
             self.skip(ProblemKind::NotFinite, site);
         } else if clip.rect.is_empty() {
             self.cull();
-        } else if self.is_recording() {
-            self.defer_clear(color, site);
+        } else if self.defers_clear(color, site) {
         } else if clip.slabs.count == 0 && clip.rect == self.stream().passes[pass].area {
             self.stream().clear(pass, color);
         } else {
@@ -335,7 +334,7 @@ fn reclaim(child: &mut Option<Box<Canvas>>, scope: &Scope) -> Box<Stream> {
     }
     // A scope was swapped for another canvas, whose stream knows nothing of this one's ids.
     *child = None;
-    Stream::stand_in(scope.state_id, &scope.state)
+    Stream::discarding(scope.state_id, &scope.state)
 }
 
 impl fmt::Debug for Canvas {

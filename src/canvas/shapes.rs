@@ -4,7 +4,7 @@ use std::panic::Location;
 
 use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles, vec2};
 
-use super::figure::Outline;
+use super::figure::{Outline, deferred};
 use super::{Canvas, Paint};
 use crate::math::{Alignment, Color, Rect, Transform, at_most, edges};
 use crate::report::{CallSite, ProblemKind};
@@ -110,7 +110,11 @@ impl Canvas {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn draw_unfitted_shape(&mut self, local: Vec4, outline: Outline, paint: Paint, site: CallSite) {
-        if let Some(zoom) = self.scope.transform.zoom {
+        // Only the record of a plain box is precise enough to be enlarged, as a picture's may be.
+        let is_plain = matches!(outline, Outline::Box) && paint.border.is_none();
+        if !is_plain && self.defers(site, || deferred(local, outline, Paint { ..paint }, site)) {
+            return;
+        } else if let Some(zoom) = self.scope.transform.zoom {
             let rect = self.scope.transform.zoomed(local);
             if let Some(form) = self.narrow_if_valid(edges::size(rect), outline, paint, zoom) {
                 return match self.scope.sees(rect) {
@@ -226,10 +230,6 @@ impl Canvas {
             _ => return None,
         };
         let fits = |length: f32| (0.0..Bordered::MAX_LENGTH).contains(&length);
-        // Oval and bordered records are too imprecise to be enlarged, as a picture's may be.
-        if (is_oval || border.is_some()) && self.is_recording() {
-            return None;
-        }
         let (rect, color) = ([0.0; 4], [0; 4]);
         let record = match border {
             None => {

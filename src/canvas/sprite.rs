@@ -280,11 +280,7 @@ impl Canvas {
     #[cfg_attr(not(debug_assertions), inline(always))]
     #[track_caller]
     pub fn draw_sprite(&mut self, texture: &Texture, sprite: Sprite) {
-        self.draw_sprite_from(texture, sprite, Location::caller());
-    }
-
-    #[inline(always)]
-    pub(super) fn draw_sprite_from(&mut self, texture: &Texture, sprite: Sprite, site: CallSite) {
+        let site = Location::caller();
         if let Some(source) = sprite.whole_texels(texture) {
             let is_part = sprite.source.is_some();
             let texels = Texels { texture, source, is_part, is_sideways: false };

@@ -23,13 +23,10 @@ impl Canvas {
     #[track_caller]
     pub fn target(&mut self, target: &RenderTarget) -> &mut Canvas {
         let (within, site) = (self.scope.state.pass, Location::caller());
-        if self.is_recording() {
-            return self.enter_refused(ProblemKind::TargetInPicture, site);
+        if let Some(problem) = self.target_problem() {
+            return self.enter_refused(problem, site);
         }
         let stream = self.stream();
-        if stream.is_full() {
-            return self.enter_refused(ProblemKind::FrameFull, site);
-        }
         let Some((pass, previous)) = stream.passes.version_to_draw(target.texture(), within, site)
         else {
             return self.enter_refused(ProblemKind::TargetInUse, site);
@@ -61,13 +58,14 @@ impl Canvas {
     #[track_caller]
     pub fn read_back(&mut self, target: &RenderTarget) -> Readback {
         let (within, site, readback) = (self.scope.state.pass, Location::caller(), Readback::new());
-        let is_recording = self.is_recording();
-        let stream = self.stream();
+        let (problem, stream) = (self.target_problem(), self.stream());
         let refuse = |kind, cause: &str| readback.fill(Err(Error::new(kind, cause)));
-        if is_recording {
-            refuse(ErrorKind::InvalidInput, "a target cannot be read back by a picture");
-        } else if stream.is_full() {
-            refuse(ErrorKind::TooLarge, &ProblemKind::FrameFull.to_string());
+        if let Some(problem) = problem {
+            let is_full = problem == ProblemKind::FrameFull;
+            refuse(
+                if is_full { ErrorKind::TooLarge } else { ErrorKind::InvalidInput },
+                &problem.to_string(),
+            );
         } else if let Some(version) = stream.passes.version_to_read(target.texture(), within, site)
         {
             let pixels = stream.passes[version].pixels;
@@ -77,6 +75,12 @@ impl Canvas {
             refuse(ErrorKind::InvalidInput, "a target cannot be read back inside its own scope");
         }
         readback
+    }
+
+    /// Why no render target can be drawn into or read back here.
+    fn target_problem(&mut self) -> Option<ProblemKind> {
+        let full = self.stream().is_full().then_some(ProblemKind::FrameFull);
+        self.is_recording().then_some(ProblemKind::TargetInPicture).or(full)
     }
 
     /// Draws into a temporary surface, which is then drawn here as one sprite with `opacity`. So
@@ -170,9 +174,9 @@ impl Canvas {
 
     /// Adds a group for the current scope. None where nothing can be drawn.
     fn add_group(&mut self, site: CallSite) -> Option<PassId> {
-        let (scope, margin, is_recording) = (self.scope, self.group_margin(), self.is_recording());
+        let (scope, margin) = (self.scope, self.group_margin());
         let (stream, State { pass, clip, .. }) = (self.stream(), scope.state);
-        let area = if is_recording { clip.rect } else { scope.group_area(stream) };
+        let area = scope.group_area(stream);
         (!clip.rect.is_empty()).then(|| stream.add_group(pass, area, margin, site))?
     }
 

@@ -18,12 +18,12 @@ use crate::math::{Color, Rect};
 #[derive(Clone, Default)]
 pub(super) struct Art {
     pub textures: Vec<Texture>,
-    pub looks: Vec<Look>,
+    pub looks: Vec<TileImage>,
     opened: HashMap<(PathBuf, Option<[u8; 4]>), Option<usize>>,
 }
 
 #[derive(Clone)]
-pub(super) struct Look {
+pub(super) struct TileImage {
     pub texture: usize,
     pub source: Rect,
     /// The size at which a layer draws the tile.
@@ -37,7 +37,7 @@ pub(super) struct Look {
     pub animation: Option<Animation>,
 }
 
-impl Look {
+impl TileImage {
     pub fn new(texture: usize, source: Rect) -> Self {
         let (spacing, sort_offset, animation) = Default::default();
         Self { texture, source, size: source.size(), opacity: 1.0, spacing, sort_offset, animation }
@@ -72,7 +72,7 @@ impl Art {
         self.textures.len() - 1
     }
 
-    pub fn add(&mut self, look: Look) -> u32 {
+    pub fn add(&mut self, look: TileImage) -> u32 {
         self.looks.push(look);
         self.looks.len() as u32 - 1
     }
@@ -86,7 +86,7 @@ impl Art {
 
     /// The look to draw for `look` at `time`: its current frame, if it is animated.
     #[inline]
-    pub fn look_at(&self, look: u32, time: f64) -> &Look {
+    pub fn look_at(&self, look: u32, time: f64) -> &TileImage {
         let look = &self.looks[look as usize];
         look.animation.as_ref().map_or(look, |it| &self.looks[it.frame_at(time)])
     }

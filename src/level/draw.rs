@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2};
 
 use super::layer::Backdrop;
-use super::pieces::Finder;
+use super::pieces::FootFinder;
 use super::{Level, LevelLayer, LevelObject, ObjectShape};
 use crate::assets::Wrap;
 use crate::canvas::{Canvas, Sprite};
@@ -96,7 +96,7 @@ fn draw_layer(canvas: &mut Canvas, layer: &LevelLayer, tint: Color, time: f64) {
 #[track_caller]
 fn draw_tiles(canvas: &mut Canvas, layer: &LevelLayer, view: Rect, tint: Color, time: f64) {
     let (art, pieces) = (&*layer.art, &*layer.pieces);
-    let mut feet = canvas.sorts_each_draw().then(|| Finder::new(pieces, art));
+    let mut feet = canvas.sorts_each_draw().then(|| FootFinder::new(pieces, art));
     if feet.is_none() && pieces.draw_regions(canvas, art, tint, time) {
         return;
     }

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use glam::{IVec2, Vec2};
 
 use super::LevelGrid;
-use super::art::{Art, Look};
+use super::art::{Art, TileImage};
 use super::fit::{Flips, TileFit};
 use super::grid::GridKind;
 use super::pieces::Piece;
@@ -66,8 +66,8 @@ impl Sheet {
         let (_, size) =
             fit.place(fit.box_in(Rect::from_top_left(Vec2::ZERO, self.cell)), Flips::default());
         let spacing = if let Source::Sheet(_, grid) = self.source { grid.spacing() } else { 0.0 };
-        let look =
-            texture.map(|texture| art.add(Look { size, spacing, ..Look::new(texture, source) }));
+        let look = texture
+            .map(|texture| art.add(TileImage { size, spacing, ..TileImage::new(texture, source) }));
         self.tiles.insert(id, Tile { look, fit });
         Tile { look, fit }
     }

@@ -10,7 +10,7 @@ use super::lists::Lists;
 use super::occluder::{Edge, Occluder};
 use super::page::{self, LightPage};
 use super::shadows::{Caster, NoRoom};
-use super::stencils::Stencils;
+use super::textures::LightTextures;
 use super::tiles::{self, Tiles};
 use super::union::Union;
 use super::{LightLimit, Placed};
@@ -44,7 +44,7 @@ pub(crate) struct Lighting {
     /// The number of edges as users count them. `edges` holds two for each side of an open line.
     edge_count: usize,
     occluders: Vec<OccluderEdges>,
-    stencils: Stencils,
+    textures: LightTextures,
     union: Union,
     caster: Caster,
     lists: Lists,
@@ -67,7 +67,7 @@ impl Lighting {
     pub fn clear(&mut self) {
         self.lights.clear();
         self.edges.clear();
-        self.stencils.clear();
+        self.textures.clear();
         self.occluders.clear();
         self.ambient.clear();
         self.edge_count = 0;
@@ -75,7 +75,7 @@ impl Lighting {
 
     /// The bytes that the lights' textures will take in the page, in main memory and on the GPU together.
     pub fn texture_bytes(&self) -> usize {
-        2 * (self.stencils.rows() * page::WIDTH) as usize * size_of::<u32>()
+        2 * (self.textures.rows() * page::WIDTH) as usize * size_of::<u32>()
     }
 
     pub fn add_light(&mut self, mut light: Placed) -> Result<(), LightLimit> {
@@ -83,7 +83,7 @@ impl Lighting {
             return Err(LightLimit::Lights);
         }
         let stencil = match light.texture.take() {
-            Some(texture) => self.stencils.place(&texture).ok_or(LightLimit::Textures)?,
+            Some(texture) => self.textures.place(&texture).ok_or(LightLimit::Textures)?,
             None => [0; 4],
         };
         self.lights.push((light, stencil));
@@ -132,7 +132,7 @@ impl Lighting {
         for (light, stencil) in other.lights.drain(..) {
             if self.lights.len() == MAX_LIGHTS {
                 report(LightLimit::Lights, light.site);
-            } else if let Some(stencil) = self.stencils.adopt(&other.stencils, stencil) {
+            } else if let Some(stencil) = self.textures.adopt(&other.textures, stencil) {
                 self.lights.push((light, stencil));
             } else {
                 report(LightLimit::Textures, light.site);
@@ -163,7 +163,7 @@ impl Lighting {
         words_left: &mut usize,
         mut report: impl FnMut(&'static Location<'static>),
     ) -> &Texture {
-        let Self { lights, edges, occluders, union, caster, lists, words, page, stencils, .. } =
+        let Self { lights, edges, occluders, union, caster, lists, words, page, textures, .. } =
             self;
         lights.iter_mut().for_each(|(light, _)| light.set_lit_area(lit_area));
         let has_shadows = lights.iter().any(|(light, _)| light.lamp_radius.is_some());
@@ -192,10 +192,10 @@ impl Lighting {
         let addressed = lights.iter().map(|(light, _)| light).zip((0..).step_by(RECORD_WORDS));
         let tiles = Tiles::write(pixels, addressed, lists, words);
 
-        let is_new = page.reserve((words.len() as u32).div_ceil(page::WIDTH) + stencils.rows());
+        let is_new = page.reserve((words.len() as u32).div_ceil(page::WIDTH) + textures.rows());
         page.update(words);
         let texture = page.texture.as_ref().expect("it was reserved");
-        stencils.update(texture, is_new);
+        textures.update(texture, is_new);
         let layout = [tiles.side, tiles.counts.x, table as u32, texture.height()];
         self.layout = layout.map(|value| value as f32).into();
         texture

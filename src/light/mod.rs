@@ -8,7 +8,7 @@ mod page;
 mod placed;
 mod shadows;
 mod source;
-mod stencils;
+mod textures;
 mod tiles;
 mod union;
 

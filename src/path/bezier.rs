@@ -236,12 +236,12 @@ pub(super) struct Extent {
     least: Vec4,
     most: Vec4,
     /// Zero while all points are finite, and NaN otherwise.
-    doubt: Vec4,
+    nan_check: Vec4,
 }
 
 impl Extent {
     pub const EMPTY: Self =
-        Self { least: Vec4::INFINITY, most: Vec4::NEG_INFINITY, doubt: Vec4::ZERO };
+        Self { least: Vec4::INFINITY, most: Vec4::NEG_INFINITY, nan_check: Vec4::ZERO };
 
     #[inline]
     pub fn with(self, point: Vec2) -> Self {
@@ -251,15 +251,15 @@ impl Extent {
     #[inline]
     pub fn with_pair(self, points: Vec4) -> Self {
         let (least, most) = (self.least.min(points), self.most.max(points));
-        Self { least, most, doubt: self.doubt + points * 0.0 }
+        Self { least, most, nan_check: self.nan_check + points * 0.0 }
     }
 
     #[inline]
     pub fn edges(self) -> Vec4 {
-        let Self { least, most, doubt } = self;
+        let Self { least, most, nan_check } = self;
         edges::between(least.min(least.zwxy()).xy(), most.max(most.zwxy()).xy())
-            + doubt
-            + doubt.zwxy()
+            + nan_check
+            + nan_check.zwxy()
     }
 }
 

@@ -24,7 +24,7 @@ const MOST_EVEN_STEPS: f32 = 20.0;
 const CORNER_TOLERANCE: f32 = 0.25;
 
 #[derive(Clone, Copy)]
-pub(super) struct Manner<'a> {
+pub(super) struct FlattenOptions<'a> {
     /// How far from the geometry the ink can lie.
     pub reach: f32,
     /// Every contour is closed.
@@ -33,7 +33,7 @@ pub(super) struct Manner<'a> {
     pub pen: Option<&'a Pen<'a>>,
 }
 
-impl Manner<'_> {
+impl FlattenOptions<'_> {
     #[inline]
     fn is_dashed(&self) -> bool {
         self.pen.is_some_and(|pen| pen.stroke.is_dashed())
@@ -65,7 +65,7 @@ impl Flattener {
         &mut self,
         geometry: PathData,
         PathView { transform, clip }: PathView,
-        manner: Manner,
+        manner: FlattenOptions,
     ) -> Result<Option<Vec4>, Fault> {
         let Self { outline: out, hidden, .. } = self;
         out.clear();
@@ -130,7 +130,7 @@ struct Tracer<'a> {
     walls: [DVec2; 2],
     /// Whether all of the path lies in the guard box.
     is_near: bool,
-    manner: Manner<'a>,
+    manner: FlattenOptions<'a>,
     /// Where the unfinished contour ends, before it is clamped to the guard box.
     at: DVec2,
     /// Where the unfinished contour begins, or where the next one will.

@@ -18,7 +18,7 @@ use glam::Vec4;
 
 pub use bezier::{BezierPath, FillRule};
 pub(crate) use data::PathData;
-use flatten::{Hidden, Manner};
+use flatten::{FlattenOptions, Hidden};
 pub(crate) use line::{Chain, Line, Turns, is_marked};
 pub(crate) use pen::Pen;
 pub(crate) use strips::{Cell, Group, Strips};
@@ -82,7 +82,8 @@ impl Flattener {
         pen: Option<&Pen>,
         view: PathView,
     ) -> Result<Option<Vec4>, Fault> {
-        let manner = Manner { reach: pen.map_or(0.0, |pen| pen.reach), closes: true, pen: None };
+        let manner =
+            FlattenOptions { reach: pen.map_or(0.0, |pen| pen.reach), closes: true, pen: None };
         let bounds = self.flatten(geometry, view, manner)?;
         self.has_derived = pen.is_some() && self.outline.is_noisy;
         if self.has_derived {
@@ -104,7 +105,8 @@ impl Flattener {
         pen: &Pen,
         view: PathView,
     ) -> Result<Option<Vec4>, Fault> {
-        let manner = Manner { reach: pen.reach, closes: pen.stroke.is_closed, pen: Some(pen) };
+        let manner =
+            FlattenOptions { reach: pen.reach, closes: pen.stroke.is_closed, pen: Some(pen) };
         let bounds = self.flatten(geometry, view, manner)?;
         self.has_derived = pen.stroke.is_dashed() && bounds.is_some();
         if self.has_derived {

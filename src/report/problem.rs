@@ -95,7 +95,7 @@ impl fmt::Display for ProblemKind {
             Self::NoSuchFrame => f.write_str("the sprite sheet has no frame of that number"),
             Self::TextureTooLarge => f.write_str("the texture is larger than this GPU allows"),
             Self::TargetInUse => f.write_str("a render target cannot be used inside its own scope"),
-            Self::TargetInPicture => f.write_str("a picture cannot draw into a render target"),
+            Self::TargetInPicture => f.write_str("a picture cannot draw into a render target or read one back"),
             Self::StrayFork => {
                 f.write_str("a fork can only join the canvas and the frame that it came from")
             }

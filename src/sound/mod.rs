@@ -154,7 +154,7 @@ impl Sound {
         if samples.is_empty() {
             return Err(Error::new(ErrorKind::InvalidInput, "the sound has no samples"));
         }
-        make_tame(&mut samples);
+        sanitize_samples(&mut samples);
         samples.shrink_to_fit();
         let len = samples.len();
         Ok(Self::of(Storage::Whole(samples.into()), rate, len))
@@ -245,7 +245,7 @@ impl fmt::Debug for Sound {
     }
 }
 
-fn make_tame(samples: &mut [Frame]) {
+fn sanitize_samples(samples: &mut [Frame]) {
     for it in samples.as_flattened_mut() {
         *it = if it.is_finite() { it.clamp(-LOUDEST_SAMPLE, LOUDEST_SAMPLE) } else { 0.0 };
     }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Once};
 
 use super::cursor::Samples;
 use super::decode::{Part, PartReader};
-use super::{Frame, make_tame};
+use super::{Frame, sanitize_samples};
 use crate::error::{Result, panics};
 use crate::platform::log;
 
@@ -53,7 +53,7 @@ impl Stream {
             self.track.warning.call_once(warn);
         }
         block.resize(BLOCK, [0.0; 2]);
-        make_tame(&mut block);
+        sanitize_samples(&mut block);
         self.blocks.push_back((start, block));
     }
 

@@ -125,7 +125,7 @@ impl Stream {
 
     /// A stream that is full, so that it records nothing, and in which the ids of `state` are valid.
     #[cold]
-    pub fn stand_in(id: StateId, state: &State) -> Box<Self> {
+    pub fn discarding(id: StateId, state: &State) -> Box<Self> {
         let (mut stream, site) = (Self::new([0; 2]), std::panic::Location::caller());
         stream.states.pad_to(id, state.clip.slabs);
         while stream.passes.len() <= state.pass.index() {

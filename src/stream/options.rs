@@ -22,7 +22,7 @@ options! {
     /// A pixel is covered wholly or not at all.
     HARD = 0,
     /// A texel stands for an opacity: its red over its alpha.
-    SHARES = 1,
+    RED_IS_OPACITY = 1,
     /// The frame debugger colours the batch.
     TINTED = 2,
     /// The first of the two draws of LCD text.

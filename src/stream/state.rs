@@ -131,7 +131,7 @@ pub(crate) struct State {
     /// The draw is a `clear` under a clip.
     pub clears: bool,
     /// The clip rectangle was shrunk to leave out occluded pixels, so the draw needs its own scissor.
-    pub is_cut: bool,
+    pub needs_own_scissor: bool,
     pub material: Option<MaterialId>,
     /// The draw's data for its material.
     pub custom: [f32; 4],
@@ -156,7 +156,7 @@ impl Default for State {
             layer: Layer::default(),
             order: Order::default(),
             clears: false,
-            is_cut: false,
+            needs_own_scissor: false,
             material: None,
             custom: [0.0; 4],
             parameters: [0.0; 4],

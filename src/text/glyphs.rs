@@ -204,7 +204,7 @@ impl SharedGlyphs {
             TexelKind::Symbol(texels) => Symbol(glyph).draw(texels, size),
             TexelKind::Field(range) => msdf::generate(face, glyph, size, range.into()),
         };
-        let bitmap = if is_halved { bitmap.in_squares_of_four(tone) } else { bitmap };
+        let bitmap = if is_halved { bitmap.box_filtered(tone) } else { bitmap };
         let cell = (!bitmap.rgba.is_empty()).then(|| self.atlas.insert(bitmap.size, &bitmap.rgba));
         let Some(cell) = cell.flatten() else { return Some(GlyphEntry::BLANK) };
         let corner = IVec2::from(bitmap.offset).as_vec2() - if is_halved { 0.5 } else { 0.0 };

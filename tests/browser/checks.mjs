@@ -48,7 +48,7 @@ test("a fixed scene is as on the desktop, in as many draws", (t) =>
   inTab("browser_scene", { size: [640, 480], isStepped: true }, async (tab) => {
     const draws = await tab.step(2);
     const desktop = native("browser_scene", 2);
-    assertAgrees(t, await tab.shoot("web"), draws, desktop, { largest: 4, slack: 2, share: 0.005 });
+    assertAgrees(t, await tab.shoot("web"), draws, desktop);
   }));
 
 test("paths are as on the desktop where floats cannot be drawn to", () => {
@@ -77,7 +77,7 @@ test("the bullet hell plays as on the desktop", (t) =>
   inTab("bullet_hell", { size: [1280, 720], isStepped: true }, async (tab) => {
     const draws = await tab.step(12);
     const desktop = native("bullet_hell", 12);
-    assertAgrees(t, await tab.shoot("web"), draws, desktop, { largest: 32, slack: 4, share: 0.002 });
+    assertAgrees(t, await tab.shoot("web"), draws, desktop);
   }));
 
 test("the bullet hell obeys keys, on each of its paths", () =>
@@ -97,7 +97,7 @@ test("the platformer starts as on the desktop, and obeys keys", (t) =>
     await until("all files", () => tab.page.evaluate(() => fetched === 18));
     const draws = await tab.step(1);
     const title = await tab.shoot("web");
-    assertAgrees(t, title, draws, native("platformer", 2), { largest: 8, slack: 2, share: 0.005 });
+    assertAgrees(t, title, draws, native("platformer", 2));
 
     await hold(tab, "Space", 2);
     await tab.step(10);
@@ -128,7 +128,7 @@ test("the text example loads its fonts, is as on the desktop, and opens the debu
     await until("seven fonts", () => tab.page.evaluate(() => fetched === 7));
     const draws = await tab.step(2);
     const picture = await tab.shoot("web");
-    assertAgrees(t, picture, draws, native("text", 3), { largest: 32, slack: 4, share: 0.002 });
+    assertAgrees(t, picture, draws, native("text", 3));
 
     await tab.page.keyboard.press("F12");
     assert.ok((await tab.step(2)) > draws);
@@ -141,7 +141,7 @@ test("a ratatui program is as on the desktop", (t) =>
     await tab.step(1);
     await until("seven fonts", () => tab.page.evaluate(() => fetched === 7));
     const draws = await tab.step(2);
-    assertAgrees(t, await tab.shoot("web"), draws, native("dashboard", 3), { largest: 32, slack: 4, share: 0.002 });
+    assertAgrees(t, await tab.shoot("web"), draws, native("dashboard", 3));
   }));
 
 function probe({ scale = 1, failsInMain = false }, use) {

@@ -405,3 +405,12 @@ fn composed_text_has_a_selection_and_the_program_can_end_it() {
     screen.step(|canvas, app| (ask(canvas, app), app.end_preedit()).1).unwrap();
     assert_eq!(screen.app().input().preedit(), None);
 }
+
+#[test]
+fn a_scripted_mac_has_its_shortcuts_on_the_command_key() {
+    let mut screen = screen();
+    for (modifier, is_shortcut) in [(Key::LeftSuper, true), (Key::LeftControl, false)] {
+        screen.input().set_mac(true).press(modifier).tap(Key::S).release(modifier);
+        assert_eq!(frame(&mut screen).shortcut(Key::S), is_shortcut);
+    }
+}

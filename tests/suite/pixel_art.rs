@@ -88,6 +88,19 @@ fn the_sharp_filter_gives_each_pixel_the_texels_that_it_covers() {
 }
 
 #[test]
+fn a_target_is_filtered_sharply_after_a_draw_that_took_its_nearest_texels() {
+    let target = RenderTarget::new(8, 2).unwrap();
+    let image = render(28, 2, |canvas| {
+        canvas.target(&target).draw_sprite(&stripes(), Sprite::top_left(Vec2::ZERO));
+        for filter in [Filter::Nearest, Filter::Sharp] {
+            let sprite = Sprite::top_left(Vec2::ZERO).scale_xy(vec2(3.5, 1.0));
+            canvas.draw_sprite(&target.texture().filter(filter), sprite);
+        }
+    });
+    assert_near(image.pixel(3, 0), [128, 128, 128, 255]);
+}
+
+#[test]
 fn a_flash_paints_the_shape_of_a_sprite_in_its_batch() {
     let left_half = |x, _| if x < 4 { Color::from(BLUE) } else { Color::TRANSPARENT };
     let texture = Texture::new(Image::from_fn(8, 8, left_half).unwrap());

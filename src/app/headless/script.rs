@@ -28,7 +28,7 @@ impl InputScript<'_> {
     pub fn press(&mut self, control: impl Into<Control>) -> &mut Self {
         let input = &mut self.0.input;
         match control.into() {
-            Control::Key(key) => input.strike(key, None, input.modifiers()),
+            Control::Key(key) => input.key_down(key, None, input.modifiers()),
             Control::Button(button) => input.set_button(button, true),
             #[cfg(feature = "gamepad")]
             Control::Pad(button) => _ = self.set_pad(0, button, 1.0),

@@ -150,7 +150,7 @@ impl Input {
     /// [`Key::Plus`] also takes the keypad's plus, and the key of = and + with or without Shift.
     pub fn shortcut(&self, key: Key) -> bool {
         let has =
-            |key, more| self.typed().any(|it| it == Typed::Key(key, Modifiers::SHORTCUT | more));
+            |key, more| self.typed().any(|it| it == Typed::Key(key, self.command_key() | more));
         let has_other_plus = || {
             has(Key::NumpadAdd, Modifiers::NONE)
                 || [Modifiers::NONE, Modifiers::SHIFT].into_iter().any(|it| has(Key::Equal, it))
@@ -339,14 +339,15 @@ impl Input {
     }
 
     /// Records a key press or repeat. `name` is the system's logical key, which is used for the keypad.
-    pub(super) fn strike(&mut self, key: Key, name: Option<Key>, held: Modifiers) {
+    pub(super) fn key_down(&mut self, key: Key, name: Option<Key>, held: Modifiers) {
         let meaning = name.filter(|_| key.follows_num_lock()).unwrap_or(self.layout.meaning(key));
         self.press(key);
         self.typed.push((Typed::Key(meaning, held), Control::Key(key).bit()));
     }
 
     pub(super) fn type_text(&mut self, text: &str, held: Modifiers) {
-        let characters = text.chars().filter(|it| typing::is_text(*it, held));
+        let is_mac = self.is_mac;
+        let characters = text.chars().filter(|it| typing::is_text(*it, held, is_mac));
         self.typed.extend(characters.map(|it| (Typed::Char(it), 0)));
     }
 

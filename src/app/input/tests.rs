@@ -28,10 +28,10 @@ fn key_repeat_is_not_a_press() {
 #[test]
 fn typing_keeps_its_order_and_repeats_for_one_frame() {
     let (mut input, none) = (Input::new(), Modifiers::NONE);
-    input.strike(Key::Backspace, None, none);
+    input.key_down(Key::Backspace, None, none);
     input.end_frame();
     input.type_text("a", none);
-    input.strike(Key::Backspace, None, none);
+    input.key_down(Key::Backspace, None, none);
     input.type_text("\u{8}", none);
     input.type_text("é", none);
     let expected = [Typed::Char('a'), Typed::Key(Key::Backspace, none), Typed::Char('é')];
@@ -44,7 +44,7 @@ fn typing_keeps_its_order_and_repeats_for_one_frame() {
 #[test]
 fn a_key_that_the_debugger_took_is_not_typed() {
     let mut input = Input::new();
-    input.strike(Key::F6, None, Modifiers::NONE);
+    input.key_down(Key::F6, None, Modifiers::NONE);
     assert!(input.take(Key::F6));
     assert_eq!(input.typed().count(), 0);
 }

@@ -7,7 +7,7 @@ use winit::dpi::PhysicalPosition;
 use winit::event::{DeviceEvent, Ime, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::{monitor::MonitorHandle, window::Theme::Dark};
 
-use super::Open;
+use super::OpenWindow;
 use super::requests::Scaling;
 use crate::app::desktop::Desktop;
 use crate::app::input::PIXELS_PER_NOTCH;
@@ -15,7 +15,7 @@ use crate::app::{Button, DroppedFile, Modifiers, Monitor, Preedit, Theme, Touch,
 use crate::error::Result;
 use crate::math::Rect;
 
-impl Open {
+impl OpenWindow {
     pub(super) fn on_window_event(&mut self, event: WindowEvent) -> Result<()> {
         self.system.poll(&mut self.program);
         let view = self.requests.view();
@@ -30,18 +30,18 @@ impl Open {
             }
             WindowEvent::Resized(size) => {
                 self.requests.pixels = size.into();
-                self.look_around();
+                self.refresh_desktop_state();
             }
             WindowEvent::ScaleFactorChanged { inner_size_writer: mut size, .. } => {
                 if let Scaling::Fixed(_) = self.requests.scaling {
                     size.request_inner_size(view.pixels.into()).ok();
                 }
-                self.look_around();
+                self.refresh_desktop_state();
             }
-            WindowEvent::Moved(_) | WindowEvent::ThemeChanged(_) => self.look_around(),
+            WindowEvent::Moved(_) | WindowEvent::ThemeChanged(_) => self.refresh_desktop_state(),
             WindowEvent::Occluded(is_covered) => {
                 self.is_covered = is_covered;
-                self.look_around();
+                self.refresh_desktop_state();
             }
             // winit reports every new window as unfocused.
             WindowEvent::Focused(false) if !self.has_been_focused => {}
@@ -51,7 +51,7 @@ impl Open {
                 self.window.reset_dead_keys();
                 self.program.app().set_focus(has_focus);
                 self.requests.grab(has_focus);
-                self.look_around();
+                self.refresh_desktop_state();
             }
             WindowEvent::ModifiersChanged(held) => self.keyboard.set_modifiers(held.state()),
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
@@ -125,7 +125,7 @@ impl Open {
     }
 
     /// Queries the state that may change with the window's size, position or focus, such as the monitors.
-    pub(super) fn look_around(&mut self) {
+    pub(super) fn refresh_desktop_state(&mut self) {
         (self.minimized, self.last_change) = (None, Instant::now());
         // Windows moves a minimised window far off screen, and a program must not save that position.
         if self.is_minimized() {

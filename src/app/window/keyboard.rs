@@ -56,7 +56,7 @@ impl Keyboard {
             key.into_iter().for_each(|key| input.press(key));
         } else {
             let name = named(&event.logical_key, KeyLocation::Standard);
-            key.into_iter().for_each(|key| input.strike(key, name, self.held));
+            key.into_iter().for_each(|key| input.key_down(key, name, self.held));
             input.type_text(event.text.as_deref().unwrap_or_default(), self.held);
         }
     }

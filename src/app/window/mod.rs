@@ -46,18 +46,18 @@ enum Message {
 pub fn run(config: Config, frame: Frame) -> Result<()> {
     let (event_loop, system) = platform::connect()?;
     let proxy = event_loop.create_proxy();
-    let start: Start = Box::new(move |it| Open::new(it, &config, frame, system, proxy));
+    let start: Start = Box::new(move |it| OpenWindow::new(it, &config, frame, system, proxy));
     let mut handler = Handler { start: Some(start), open: None, outcome: Ok(()) };
     let ended = event_loop.run_app(&mut handler);
     handler.outcome.and(ended.map_err(system::no_display))
 }
 
 /// A window can be made only once the loop runs.
-type Start = Box<dyn FnOnce(&ActiveEventLoop) -> Result<Open>>;
+type Start = Box<dyn FnOnce(&ActiveEventLoop) -> Result<OpenWindow>>;
 
 struct Handler {
     start: Option<Start>,
-    open: Option<Open>,
+    open: Option<OpenWindow>,
     outcome: Result<()>,
 }
 
@@ -101,7 +101,7 @@ impl ApplicationHandler<Message> for Handler {
 }
 
 /// The open window and its program. The fields are dropped in this order.
-struct Open {
+struct OpenWindow {
     program: Program,
     requests: Requests,
     system: Box<dyn System>,
@@ -119,7 +119,7 @@ struct Open {
     was_maximized: bool,
 }
 
-impl Open {
+impl OpenWindow {
     fn new(
         event_loop: &ActiveEventLoop,
         config: &Config,
@@ -158,7 +158,7 @@ impl Open {
         open.system.attach(&open.window, open.program.app());
         open.requests.surface.resize(open.view);
         open.requests.send(&open.program.runner.app, &*open.system);
-        open.look_around();
+        open.refresh_desktop_state();
         Ok(open)
     }
 

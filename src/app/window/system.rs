@@ -58,11 +58,11 @@ pub(super) trait System {
 pub(super) type Connection = (EventLoop<Message>, Box<dyn System>);
 
 pub(super) fn new_loop(
-    set_up: impl FnOnce(&mut EventLoopBuilder<Message>),
+    with_instance: impl FnOnce(&mut EventLoopBuilder<Message>),
 ) -> Result<EventLoop<Message>> {
     crate::app::program::start_once()?;
     let mut builder = EventLoop::with_user_event();
-    set_up(&mut builder);
+    with_instance(&mut builder);
     builder.build().map_err(no_display)
 }
 

@@ -82,13 +82,9 @@ impl SpriteSheet {
         }
         let area = Rect::from_top_left(Vec2::ZERO, texture.size());
         let is_premultiplied = description.pages[0].is_premultiplied;
-        let texture = match texture.texels().image().filter(|_| is_premultiplied) {
-            Some(image) => {
-                let sampler = texture.sampler();
-                Texture::new(image.straightened()).filter(sampler.filter).mipmaps(sampler.mipmaps)
-            }
-            None => texture.clone(),
-        };
+        let straight =
+            texture.texels().image().filter(|_| is_premultiplied).map(|it| it.straightened());
+        let texture = straight.map_or(texture.clone(), |image| texture.with_image(image));
         description.into_sheet(None, texture, &[Some(area)])
     }
 

@@ -39,7 +39,7 @@ impl Shape {
         };
         // The position and the uv. A sum is not finite if any of its terms is not.
         let numbers = |it: &PackedVertex| edges::between(it.position, it.uv);
-        let (mut least, mut most, mut doubt) = (Vec4::INFINITY, Vec4::NEG_INFINITY, Vec4::ZERO);
+        let (mut least, mut most, mut nan_check) = (Vec4::INFINITY, Vec4::NEG_INFINITY, Vec4::ZERO);
         for triangle in triangles {
             let [Some(a), Some(b), Some(c)] =
                 triangle.map(|it| vertices.get(it as usize).map(numbers))
@@ -51,9 +51,9 @@ impl Shape {
                 )));
             };
             (least, most) = (least.min(a.min(b).min(c)), most.max(a.max(b).max(c)));
-            doubt += (a + b + c) * 0.0;
+            nan_check += (a + b + c) * 0.0;
         }
-        if !doubt.is_finite() {
+        if !nan_check.is_finite() {
             let index = vertices.iter().position(|it| !numbers(it).is_finite()).unwrap_or(0);
             return Err(invalid(format!("vertex {index} is NaN or infinite")));
         }

@@ -42,7 +42,7 @@ const SAMPLES: usize = 8;
 /// After a search that cost more than it saved, this many frames of similar size skip the search.
 const RESTING_FRAMES: u32 = 60;
 /// A saving below this is not worth applying, and a cost below it does not pause the search.
-const TRIFLE: usize = 4 << 10;
+const MIN_SAVING: usize = 4 << 10;
 
 #[derive(Default)]
 pub(super) struct Occlusion {
@@ -91,8 +91,8 @@ impl Occlusion {
                 self.changed.push((index, first..stream.runs.len()));
             }
         }
-        let pays = self.saved_pixels + INSTANCE * self.hidden_records >= self.cost.max(TRIFLE);
-        self.rest = (if pays || self.cost < TRIFLE { 0 } else { RESTING_FRAMES }, commands);
+        let pays = self.saved_pixels + INSTANCE * self.hidden_records >= self.cost.max(MIN_SAVING);
+        self.rest = (if pays || self.cost < MIN_SAVING { 0 } else { RESTING_FRAMES }, commands);
         if pays {
             self.changed.drain(..).for_each(|(step, runs)| plan.passes[step].runs = runs);
             (plan.saved_pixels, plan.hidden_records) = (self.saved_pixels, self.hidden_records);
@@ -242,7 +242,9 @@ impl Occlusion {
         let narrow = (run.command == Command::Rect).then(|| {
             let whole = stream.arenas.narrows_in(run.segment)[record];
             let texture = texture.filter(|it| {
-                trimmer.is_large(&whole) && trim::has_clear(it) && state.ignores_clear_texels()
+                trimmer.is_large(&whole)
+                    && trim::has_transparent_texels(it)
+                    && state.ignores_clear_texels()
             });
             texture.and_then(|it| trimmer.narrows(it)(&whole)).map_or(whole, Narrow::from)
         });
@@ -275,7 +277,11 @@ impl Occlusion {
             if share(left.saturating_sub(in_pieces)) > price && !stream.is_full() {
                 let whole = *state;
                 for rect in pieces {
-                    let cut = State { clip: Clip { rect, ..whole.clip }, is_cut: true, ..whole };
+                    let cut = State {
+                        clip: Clip { rect, ..whole.clip },
+                        needs_own_scissor: true,
+                        ..whole
+                    };
                     let state = stream.states.add(cut);
                     self.runs.push(Run { state, first: record as u32, count: 1, ..run });
                 }

@@ -22,7 +22,7 @@ pub(super) fn reach(stream: &Stream, state: &State) -> Option<PixelRect> {
     let is_plain = matches!(state.blend, Blend::Normal | Blend::Replace)
         && state.material.is_none()
         && state.ink == Ink::Plain
-        && !state.options.has(Options::SHARES);
+        && !state.options.has(Options::RED_IS_OPACITY);
     let clip = is_plain.then_some(state.clip)?;
     if clip.slabs.count == 0 {
         return Some(clip.rect);

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use roxmltree::{Document, ParsingOptions};
+use roxmltree::{Document, Node, ParsingOptions};
 use simplecss::StyleSheet;
 use usvg::{ImageHrefResolver, ImageKind, Options, Resolvers, Tree};
 
@@ -113,9 +113,14 @@ fn xml<'a>(text: &'a str, notes: &Notes) -> Result<Document<'a>> {
 /// Returns `text` with [`CURRENT_COLOR`] as the root's colour, unless the root has its own. Declarations that
 /// usvg cannot parse are disabled, so that earlier ones apply as in a browser.
 fn repaired(text: &str, notes: &Notes) -> Result<String> {
-    // usvg knows only this spelling.
-    let text = text.replace("currentcolor", "currentColor");
-    let (xml, mut repaired) = (xml(&text, notes)?, text.clone());
+    let xml = xml(text, notes)?;
+    // usvg knows only this spelling. Text that is shown keeps its own.
+    let mut repaired = text.replace("currentcolor", "currentColor");
+    let is_shown =
+        |it: &Node| it.is_text() && it.parent().is_some_and(|it| !it.has_tag_name("style"));
+    for bytes in xml.descendants().filter(is_shown).map(|it| it.range()) {
+        repaired.replace_range(bytes.clone(), &text[bytes]);
+    }
     for node in xml.descendants() {
         let mut sheet = StyleSheet::new();
         node.children()

@@ -9,6 +9,7 @@ use super::Filters;
 use super::chain::Chain;
 use crate::assets::{Material, TargetFormat};
 use crate::canvas::Canvas;
+use crate::canvas::picture::Scene;
 use crate::canvas::surfaces::whole;
 use crate::error::{Error, ErrorKind, Result};
 use crate::math::{Blend, Color};
@@ -57,23 +58,13 @@ impl Blur {
             return Err(Error::new(ErrorKind::InvalidInput, cause));
         }
         let site = Location::caller();
-        if canvas.is_recording() {
-            let blur = self.clone();
-            canvas
-                .record_within(scene, move |canvas, scene| blur.apply(canvas, radius, scene, site));
-        } else {
-            self.apply(canvas, radius, scene, site);
-        }
+        canvas.filtered(self, scene, move |blur, canvas, scene| {
+            blur.apply(canvas, radius, scene, site)
+        });
         Ok(())
     }
 
-    fn apply(
-        &self,
-        canvas: &mut Canvas,
-        radius: f32,
-        scene: impl FnOnce(&mut Canvas),
-        site: CallSite,
-    ) {
+    fn apply(&self, canvas: &mut Canvas, radius: f32, scene: Scene, site: CallSite) {
         let (outer, deviation) = (canvas.scope.state, radius * canvas.scale());
         let halvings = (deviation / WIDEST).log2().ceil().clamp(0.0, MOST_HALVINGS) as usize;
         let texel = (1 << halvings) as f32;
@@ -127,7 +118,7 @@ impl Blur {
         let is_continued = chain.ends_with_view(part, ink);
         part = (0..early).fold(part, |part, _| chain.step(part, 0.5, None, 3.0));
         if is_continued {
-            part = chain.continued(part, early, 0, &self.filters.mirror);
+            part = chain.extend_edges(part, early, 0, &self.filters.mirror);
         }
         for left in (0..halvings - early).rev() {
             part = chain.step(part, 0.5, (left == 0).then(|| self.filters.halving()).as_ref(), 3.0);

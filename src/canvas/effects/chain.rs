@@ -155,7 +155,7 @@ impl<'a> Chain<'a> {
 
     /// `from`, whose sides have been halved so many times, with its background continued beyond the
     /// view by `mirror`. A filter has faded the view's outer `rim` texels. Takes one step.
-    pub fn continued(
+    pub fn extend_edges(
         &mut self,
         from: PassId,
         halvings: usize,
@@ -184,7 +184,7 @@ impl<'a> Chain<'a> {
                 1.0,
                 Some(&mirror),
                 0.0,
-                State { is_cut: true, ..State::root(to, strip) },
+                State { needs_own_scissor: true, ..State::root(to, strip) },
             );
         }
         to

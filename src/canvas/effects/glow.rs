@@ -8,6 +8,7 @@ use super::Filters;
 use super::chain::Chain;
 use crate::assets::{Material, TargetFormat};
 use crate::canvas::Canvas;
+use crate::canvas::picture::Scene;
 use crate::error::Result;
 use crate::math::{Blend, PixelRect, edges};
 use crate::report::{CallSite, ProblemKind};
@@ -53,13 +54,10 @@ impl Glow {
             scene(canvas);
         } else if strength <= 0.0 {
             scene(canvas);
-        } else if canvas.is_recording() {
-            let glow = self.clone();
-            canvas.record_within(scene, move |canvas, scene| {
+        } else {
+            canvas.filtered(self, scene, move |glow, canvas, scene| {
                 glow.apply(canvas, amounts, scene, site)
             });
-        } else {
-            self.apply(canvas, amounts, scene, site);
         }
         Ok(())
     }
@@ -68,7 +66,7 @@ impl Glow {
         &self,
         canvas: &mut Canvas,
         [threshold, strength]: [f32; 2],
-        scene: impl FnOnce(&mut Canvas),
+        scene: Scene,
         site: CallSite,
     ) {
         let (outer, scale) = (canvas.scope.state, canvas.scale());
@@ -90,7 +88,7 @@ impl Glow {
         let bright = self.bright.uniform("threshold", threshold.max(0.0));
         let mut first = chain.step(scene, 0.5, Some(&bright), MARGIN);
         if chain.ends_with_view(scene, ink) {
-            first = chain.continued(first, 1, 1, &self.filters.mirror);
+            first = chain.extend_edges(first, 1, 1, &self.filters.mirror);
         }
         for _ in 0..resizes {
             let zoom = scale.powf(-1.0 / resizes as f32);

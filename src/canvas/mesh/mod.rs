@@ -165,7 +165,7 @@ impl Canvas {
                 },
             )
         };
-        if !is_small && self.defers_placed(site, keep) {
+        if !is_small && self.defers_under(&Transform::scaling(1.0), site, keep) {
             return;
         }
         if is_small || material.is_some_and(|id| !self.stream().materials.suits_meshes(id)) {

@@ -41,6 +41,40 @@ struct Conditions {
 /// Conditions, and where the picture's origin lies in device pixels.
 type Situation = (Conditions, Vec2);
 
+/// Which pixels the records of a section depend on.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dependence {
+    /// It has only fixed records, which the shader can place under any transform.
+    None,
+    /// It has deferred calls.
+    DevicePixels,
+    /// It has boxes that are fitted to a fractional scale.
+    LogicalPixels,
+}
+
+/// What a bake must have been made for to serve a replay on `canvas`. None if no bake can.
+fn situation(canvas: &mut Canvas, dependence: Dependence) -> Option<Situation> {
+    let Scope { transform: Transform { affine, .. }, scale, state, is_faded, .. } = canvas.scope;
+    let has_material = state.material.is_some();
+    if dependence == Dependence::None {
+        let blend = Some(state.blend).filter(|it| *it == Blend::Replace).unwrap_or_default();
+        return Some((Conditions { has_material, blend, ..Conditions::default() }, Vec2::ZERO));
+    }
+    let origin = affine.translation / scale * f32::from(dependence == Dependence::LogicalPixels);
+    let conditions = Conditions {
+        phase: origin.to_array().map(|it| (it * 256.0).round() as i64 as u8),
+        has_material,
+        matrix: affine.matrix2,
+        scale,
+        blend: state.blend,
+        is_lit: state.shading.is_lit,
+        is_faded,
+        is_on_opaque: canvas.stream().passes.is_opaque(state.pass),
+    };
+    // A vertex function can fetch a draw from anywhere, so no window would hold all that shows.
+    (!state.is_displaced()).then_some((conditions, affine.translation))
+}
+
 /// The move from `then` to `now`, if it is by whole pixels and nothing else differs.
 fn shift_between(then: Situation, now: Situation) -> Option<Vec2> {
     Some(now.1 - then.1).filter(|shift| then.0 == now.0 && *shift == shift.round())
@@ -89,52 +123,20 @@ impl BakeCache {
         std::mem::replace(&mut self.last_frame, frame) == frame
     }
 
-    /// The bake of a section of fixed records, which the shader transforms.
-    pub fn for_any_transform(
-        &mut self,
-        canvas: &Canvas,
-        issue: impl Fn(&mut Canvas),
-    ) -> Option<ReadyBake> {
-        let has_material = canvas.scope.state.material.is_some();
-        let blend = Some(canvas.scope.state.blend).filter(|it| *it == Blend::Replace);
-        let conditions =
-            Conditions { has_material, blend: blend.unwrap_or_default(), ..Conditions::default() };
-        let situation = (conditions, Vec2::ZERO);
-        self.bakes.retain(|bake| bake.is_current());
-        if !self.bakes.iter().any(|bake| bake.situation == situation) {
-            self.bakes.push(Arc::new(Bake::new(canvas, situation, None, issue)));
-        }
-        self.bakes.iter().find(|bake| bake.situation == situation)?.ready(canvas.scope.transform)
-    }
-
-    /// A bake of a section with deferred calls, if it has one for this view or one is worth making.
-    pub fn for_these_pixels(
+    /// A bake that serves this replay, if there is one or one is worth making.
+    pub fn get(
         &mut self,
         canvas: &mut Canvas,
-        fits_boxes: bool,
+        dependence: Dependence,
         issue: impl Fn(&mut Canvas),
     ) -> Option<ReadyBake> {
-        let Scope { transform, scale, state, is_faded, .. } = canvas.scope;
-        // A vertex function can fetch a draw from anywhere.
-        if state.is_displaced() {
-            return None;
-        }
-        let origin = transform.affine.translation / scale * f32::from(fits_boxes);
-        let conditions = Conditions {
-            phase: origin.to_array().map(|it| (it * 256.0).round() as i64 as u8),
-            has_material: state.material.is_some(),
-            matrix: transform.affine.matrix2,
-            scale,
-            blend: state.blend,
-            is_lit: state.shading.is_lit,
-            is_faded,
-            is_on_opaque: canvas.stream().passes.is_opaque(state.pass),
-        };
-        let (now, clip) = ((conditions, transform.affine.translation), state.clip.rect.edges());
+        let (now, Scope { transform, state, .. }) = (situation(canvas, dependence)?, canvas.scope);
+        let clip = state.clip.rect.edges();
         self.bakes.retain(|bake| bake.is_current());
         let serve = |bake: &Arc<Bake>| {
             let shift = shift_between(bake.situation, now)?;
-            let window = bake.window?.edges() + edges::between(shift, shift);
+            let Some(window) = bake.window else { return bake.ready(transform) };
+            let window = window.edges() + edges::between(shift, shift);
             (edges::union(window, clip) == window)
                 .then(|| bake.ready(Transform::new(Affine2::from_translation(shift))))?
         };
@@ -149,9 +151,10 @@ impl BakeCache {
         }
         // The margin lets it scroll for a while.
         let window = PixelRect::around(edges::grow(clip, edges::size(clip).max_element() * 0.5));
+        let window = (dependence != Dependence::None).then_some(window);
         self.bakes.truncate(KEPT - 1);
-        self.bakes.insert(0, Arc::new(Bake::new(canvas, now, Some(window), issue)));
-        self.is_unsettled = true;
+        self.bakes.insert(0, Arc::new(Bake::new(canvas, now, window, issue)));
+        self.is_unsettled = window.is_some();
         self.misses.retain(|(then, _)| shift_between(*then, now).is_none());
         serve(&self.bakes[0])
     }

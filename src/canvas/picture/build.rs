@@ -76,15 +76,13 @@ impl Builder<'_> {
                 }
                 self.group(group, &run)
             } else if is_call(&run) {
-                let Some((transform, Deferred { call, bytes })) =
+                let Some((transform, Deferred { call, .. })) =
                     self.notes.calls[run.first as usize].take()
                 else {
                     continue;
                 };
                 match call {
-                    Call::Fitted { bounds, is_box, draw } => {
-                        Body::Section(Section::of_call(transform, bounds, bytes, is_box, draw))
-                    }
+                    Call::Fitted(call) => Body::Section(Section::of_call(transform, call)),
                     Call::Live(draw) => Body::Live(transform, draw),
                     Call::Picture(picture) => Body::Picture(transform, picture),
                     Call::Light(add) => {

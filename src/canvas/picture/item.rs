@@ -83,9 +83,9 @@ impl Replay<'_> {
         }
         contents.problems.iter().for_each(|problem| canvas.skip(problem.kind, problem.location));
         let replay = Replay { scopes: &contents.scopes, tint, is_trial: false, site };
-        let draw = |canvas: &mut Canvas| replay.items(canvas, &contents.items);
+        let mut draw = |canvas: &mut Canvas| replay.items(canvas, &contents.items);
         match &contents.effect {
-            Some(effect) => effect(canvas, &draw),
+            Some(effect) => effect(canvas, &mut draw),
             None => draw(canvas),
         }
     }

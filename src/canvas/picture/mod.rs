@@ -77,8 +77,9 @@ struct Contents {
     extent: OnceLock<Option<Vec4>>,
 }
 
-/// Draws a scene on a canvas.
-type Effect = Box<dyn Fn(&mut Canvas, &dyn Fn(&mut Canvas)) + Send + Sync>;
+/// Draws what a blur or a glow filters. It is called once.
+pub(super) type Scene<'a> = &'a mut dyn FnMut(&mut Canvas);
+type Effect = Box<dyn Fn(&mut Canvas, Scene) + Send + Sync>;
 
 impl Picture {
     /// Records what `draw` draws.
@@ -161,14 +162,21 @@ impl Canvas {
         Replay::picture(inside, picture, Color::WHITE, site);
     }
 
-    /// In a picture, keeps what `scene` draws, and has `effect` draw it at each replay.
+    /// Has `apply` draw `scene` through a blur or a glow: at once, or in a picture at each replay.
     #[track_caller]
-    pub(super) fn record_within(
+    pub(super) fn filtered<E: Clone + Send + Sync + 'static>(
         &mut self,
+        effect: &E,
         scene: impl FnOnce(&mut Canvas),
-        effect: impl Fn(&mut Canvas, &dyn Fn(&mut Canvas)) + Send + Sync + 'static,
+        apply: impl Fn(&E, &mut Canvas, Scene) + Send + Sync + 'static,
     ) {
-        let contents = Contents { effect: Some(Box::new(effect)), ..build::record(scene) };
+        if !self.is_recording() {
+            let mut scene = Some(scene);
+            return apply(effect, self, &mut |canvas| scene.take().map_or((), |it| it(canvas)));
+        }
+        let effect = effect.clone();
+        let effect: Effect = Box::new(move |canvas, scene| apply(&effect, canvas, scene));
+        let contents = Contents { effect: Some(effect), ..build::record(scene) };
         self.draw_picture(&Picture::of(contents), Affine2::IDENTITY);
     }
 }

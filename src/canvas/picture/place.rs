@@ -1,13 +1,11 @@
-//! Draws a picture's fixed records on the CPU, as `shaders/replay.glsl` does on the GPU.
+//! Places a picture's fixed records on the CPU, as `shaders/replay.glsl` does on the GPU.
 
-use std::f32::consts::FRAC_PI_2;
-
-use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
+use glam::{Affine2, Vec4, Vec4Swizzles};
 
 use crate::assets::Texture;
 use crate::canvas::figure::Outline;
-use crate::canvas::{Canvas, Paint, Sprite};
-use crate::math::{Alignment, Color, Rect, edges};
+use crate::canvas::{Canvas, Paint};
+use crate::math::{Alignment, Color, edges};
 use crate::report::CallSite;
 use crate::stream::{
     Command, Kind, Line, Meta, Narrow, Quad, Quadrilateral, RecordFeatures, Rim, Run, Shape,
@@ -32,7 +30,7 @@ impl FixedRun {
         self.command.is_wide()
     }
 
-    /// Those of a picture have four free corners, and hold no length.
+    /// A picture's wide records hold corners and no lengths, so only their points need transforming.
     pub fn place_wides(&self, canvas: &mut Canvas, wides: &[Wide]) {
         let (transform, flags) = (canvas.scope.transform, canvas.scope.flags);
         for mut wide in wides.iter().copied() {
@@ -48,77 +46,53 @@ impl FixedRun {
     }
 
     pub fn place_narrows(&self, canvas: &mut Canvas, records: &[Narrow]) {
-        if canvas.scope.transform.affine != Affine2::IDENTITY {
-            return records.iter().for_each(|record| self.draw_again(canvas, record));
-        }
-        for mut record in records.iter().copied() {
-            if canvas.scope.sees(record.bounds()) {
-                record.meta = record.meta.with(canvas.scope.flags);
-                canvas.push(self.features, self.texture.as_ref(), record, self.site);
-            } else {
-                canvas.cull();
-            }
+        match &self.texture {
+            Some(texture) => records.iter().for_each(|it| self.place_sprite(canvas, texture, it)),
+            None => records.iter().for_each(|it| self.place_shape(canvas, it)),
         }
     }
 
-    /// Makes the call that would have recorded `record`.
-    fn draw_again(&self, canvas: &mut Canvas, record: &Narrow) {
-        let (rect, color, angle) =
-            (Vec4::from(record.rect), Color::from(record.color), record.meta.radians());
-        let (middle, size) = (rect.xy().midpoint(rect.zw()), edges::size(rect));
-        if let Some(texture) = &self.texture {
-            let sprite = match record.meta.has(Meta::SIDEWAYS) {
-                true => Sprite::at(middle)
-                    .size(size.abs().yx())
-                    .rotation(FRAC_PI_2)
-                    .flip_x(size.y < 0.0)
-                    .flip_y(size.x > 0.0),
-                false => Sprite::top_left(rect.xy().min(rect.zw()))
-                    .size(size.abs())
-                    .rotation(angle)
-                    .flip_x(size.x < 0.0)
-                    .flip_y(size.y < 0.0),
-            };
-            let source = Vec4::from(record.get::<Quad>().source.map(f32::from));
-            let is_part = self.features.has(RecordFeatures::PART);
-            let sprite = if is_part {
-                sprite.source(Rect::from_corners(source.xy(), source.zw()))
-            } else {
-                sprite
-            };
-            return match record.meta.is(Kind::Silhouette) {
-                true => canvas.as_silhouette(0, |it| {
-                    it.draw_unusual_sprite(texture, sprite.tint(color), self.site)
-                }),
-                // Its corners must agree with those of tiles that the shader places.
-                false if canvas.scope.transform.alignment == Alignment::Oblique => {
-                    canvas.draw_unusual_sprite(texture, sprite.tint(color), self.site)
-                }
-                false => canvas.draw_sprite_from(texture, sprite.tint(color), self.site),
-            };
+    /// A sprite stays narrow if its rectangle keeps its axes. Otherwise it gets four free corners, which
+    /// agree with those of the tiles that the shader places.
+    fn place_sprite(&self, canvas: &mut Canvas, texture: &Texture, record: &Narrow) {
+        let (transform, mut quad) = (&canvas.scope.transform, record.get::<Quad>());
+        quad.meta = quad.meta.with(canvas.scope.flags);
+        let is_aligned = transform.alignment != Alignment::Oblique && quad.meta.number() == 0;
+        if transform.zoom.is_none() && !is_aligned {
+            let wide = quad.widened(texture.bounds(), transform);
+            return canvas.push_wide(Command::WideRect, Some(texture), wide, self.site);
         }
+        let rect = transform.pair(quad.rect.into());
+        let meta = quad.meta.toggled_if(Meta::SIDEWAYS, transform.alignment == Alignment::Sideways);
+        let placed = Narrow::from(Quad { rect: rect.into(), meta, ..quad });
+        match rect.is_finite() && canvas.scope.sees(placed.bounds()) {
+            true => canvas.push(self.features, Some(texture), placed, self.site),
+            false => canvas.reject(rect.is_finite(), self.site),
+        }
+    }
+
+    /// The right record for a box or a line depends on the transform and on the device's pixels, so
+    /// `draw_shape` chooses it, as for any other shape.
+    fn place_shape(&self, canvas: &mut Canvas, record: &Narrow) {
+        let (rect, color) = (Vec4::from(record.rect), Color::from(record.color));
         let [radius, stroke] = match record.meta.kind() {
             Kind::Line => {
                 let width = record.get::<Line>().width.get();
                 return canvas.draw_line_from([rect.xy(), rect.zw()], width, color, self.site);
             }
-            // The first piece stands for all.
+            // A hollow box is cut into pieces anew, so its first piece stands for all.
             Kind::BoxRim if record.get::<Rim>().piece.index > 0 => return,
             Kind::BoxRim => record.get::<Rim>().lengths(),
             _ => [record.get::<Shape>().radius.get(), record.get::<Shape>().stroke.get()],
         };
-        let paint = if stroke > 0.0 { Paint::stroke(stroke, color) } else { Paint::fill(color) }
-            .radius(radius);
-        if angle == 0.0 {
-            return canvas.draw_shape(rect, Outline::Box, paint, self.site);
+        let paint = if stroke > 0.0 { Paint::stroke(stroke, color) } else { Paint::fill(color) };
+        if record.meta.number() == 0 {
+            return canvas.draw_shape(rect, Outline::Box, paint.radius(radius), self.site);
         }
-        let (turned, half): (_, Vec2) =
-            (Affine2::from_angle_translation(angle, middle), size * 0.5);
-        canvas.transform(turned).draw_shape(
-            edges::between(-half, half),
-            Outline::Box,
-            paint,
-            self.site,
-        );
+        let middle = rect.xy().midpoint(rect.zw());
+        let turned =
+            canvas.transform(Affine2::from_angle_translation(record.meta.radians(), middle));
+        let local = rect - edges::between(middle, middle);
+        turned.draw_shape(local, Outline::Box, paint.radius(radius), self.site);
     }
 }

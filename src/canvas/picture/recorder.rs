@@ -16,6 +16,8 @@ use crate::stream::{Command, RecordFeatures, State, Viewport};
 
 /// A scope opened again within this many others is the same one, so its draws share a batch.
 const LOOK_BACK: usize = 8;
+/// A text or a path makes about one record for so many bytes that it holds.
+const BYTES_FOR_A_RECORD: usize = 128;
 
 pub(super) type DeferredDraw = Box<dyn Fn(&mut Canvas) + Send + Sync>;
 pub(super) type TintedDraw = Box<dyn Fn(&mut Canvas, Color) + Send + Sync>;
@@ -27,13 +29,19 @@ pub(in crate::canvas) struct Deferred {
     pub(super) bytes: usize,
 }
 
+/// A call that makes only records, so that a bake can stand for it.
+pub(super) struct FittedCall {
+    /// Its records stay within this box of its own coordinates, give or take a few pixels.
+    pub bounds: Vec4,
+    /// About how many records it makes.
+    pub records: usize,
+    /// It draws a box, which a fractional scale fits to the device's pixels.
+    pub is_box: bool,
+    pub draw: DeferredDraw,
+}
+
 pub(super) enum Call {
-    /// It makes only records, within `bounds` of its own coordinates, give or take a few pixels.
-    Fitted {
-        bounds: Vec4,
-        is_box: bool,
-        draw: DeferredDraw,
-    },
+    Fitted(FittedCall),
     /// It is made at every replay, with the tint.
     Live(TintedDraw),
     /// The same for one that draws nothing, and so has no place in the order.
@@ -53,14 +61,17 @@ impl Deferred {
         bytes: usize,
         draw: impl Fn(&mut Canvas) + Send + Sync + 'static,
     ) -> Self {
-        let bytes = bytes + size_of_val(&draw);
-        Self { bytes, call: Call::Fitted { bounds, is_box: false, draw: Box::new(draw) } }
+        let (records, bytes) = (1 + bytes / BYTES_FOR_A_RECORD, bytes + size_of_val(&draw));
+        Self {
+            bytes,
+            call: Call::Fitted(FittedCall { bounds, records, is_box: false, draw: Box::new(draw) }),
+        }
     }
 
     /// Says whether such a draw is of a box.
     pub fn of_box(mut self, is_so: bool) -> Self {
-        if let Call::Fitted { is_box, .. } = &mut self.call {
-            *is_box = is_so;
+        if let Call::Fitted(call) = &mut self.call {
+            call.is_box = is_so;
         }
         self
     }
@@ -148,17 +159,16 @@ impl Canvas {
         }
     }
 
-    /// The same for a call whose arguments are in the picture's coordinates already.
+    /// As [`Self::defers`], for a call that is under `transform` in place of the scope's.
     #[inline(always)]
-    pub(in crate::canvas) fn defers_placed(
+    pub(in crate::canvas) fn defers_under(
         &mut self,
+        transform: &Transform,
         site: CallSite,
         keep: impl FnOnce() -> Deferred,
     ) -> bool {
         self.is_recording()
-            && self
-                .enter(Scope { transform: Transform::scaling(1.0), ..self.scope }, site)
-                .defers(site, keep)
+            && self.enter(Scope { transform: *transform, ..self.scope }, site).defers(site, keep)
     }
 
     #[cold]
@@ -190,15 +200,16 @@ impl Canvas {
         self.defer(Deferred { call: Call::Picture(picture.clone()), bytes: 0 }, site);
     }
 
-    pub(in crate::canvas) fn defer_clear(&mut self, color: Color, site: CallSite) {
+    /// As [`Self::defers`], for a `clear`.
+    pub(in crate::canvas) fn defers_clear(&mut self, color: Color, site: CallSite) -> bool {
         let scope = self.scope.state.recorded_scope;
-        let deferred = match self.recorder.as_ref().is_some_and(|it| it.lock().is_clipped(scope)) {
+        let is_clipped = self.recorder.as_ref().is_some_and(|it| it.lock().is_clipped(scope));
+        self.defers(site, || match is_clipped {
             true => {
                 Deferred::live(0, move |canvas, tint| canvas.clear_from(color.times(tint), site))
             }
             false => Deferred { call: Call::Background(color), bytes: 0 },
-        };
-        self.defer(deferred, site);
+        })
     }
 
     /// Keeps a scope for the replay, and gives the state of the draws in it.

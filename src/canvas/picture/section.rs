@@ -8,9 +8,9 @@ use std::sync::Mutex;
 
 use glam::{Affine2, Vec4, Vec4Swizzles};
 
-use super::bake::BakeCache;
+use super::bake::{BakeCache, Dependence};
 use super::place::FixedRun;
-use super::recorder::DeferredDraw;
+use super::recorder::{DeferredDraw, FittedCall};
 use crate::canvas::grid::is_circle;
 use crate::canvas::{Canvas, Scope};
 use crate::math::{Color, edges};
@@ -65,22 +65,15 @@ impl Section {
         section
     }
 
-    /// One of a deferred call, which holds `bytes` and draws within `bounds` under `transform`.
-    pub fn of_call(
-        transform: Affine2,
-        bounds: Vec4,
-        bytes: usize,
-        is_box: bool,
-        draw: DeferredDraw,
-    ) -> Self {
+    /// A section of one deferred call, which draws under `transform`.
+    pub fn of_call(transform: Affine2, call: FittedCall) -> Self {
+        let FittedCall { bounds, records, is_box, draw } = call;
         let corners = edges::corners(bounds).map(|corner| transform.transform_point2(corner));
         // An impossible call must not be culled, or it would not be reported.
         let is_valid = corners.iter().all(|corner| corner.is_finite());
         let bounds =
             if is_valid { edges::around(corners) } else { edges::grow(Vec4::ZERO, f32::INFINITY) };
-        let mut section =
-            Self { deferred_records: 1 + bytes / (4 * size_of::<Narrow>()), ..Self::default() };
-        section.has_boxes = is_box;
+        let mut section = Self { deferred_records: records, has_boxes: is_box, ..Self::default() };
         section.push(bounds, Part::Call(transform, draw));
         section
     }
@@ -119,11 +112,13 @@ impl Section {
         let is_drawn_twice = canvas.stream().fills_behind(&state);
         let issue = |canvas: &mut Canvas| self.issue(canvas, site);
         let is_fitted = self.has_boxes && canvas.scope.box_zoom().is_some();
-        let bake = match self.deferred_records {
-            _ if is_small && (is_crowded || is_repeated) || is_drawn_twice => None,
-            0 if !is_fitted => bakes.for_any_transform(canvas, issue),
-            _ => bakes.for_these_pixels(canvas, is_fitted, issue),
+        let needs = match self.deferred_records {
+            _ if is_fitted => Dependence::LogicalPixels,
+            0 => Dependence::None,
+            _ => Dependence::DevicePixels,
         };
+        let is_worth = !(is_small && (is_crowded || is_repeated) || is_drawn_twice);
+        let bake = is_worth.then(|| bakes.get(canvas, needs, issue)).flatten();
         drop(bakes);
         match bake {
             Some(bake) => bake.draw(canvas, tint, site),

@@ -31,15 +31,15 @@ pub(super) struct Fading {
     /// Glyphs with an alpha below the first, or less than the second from 255, are left out.
     pub margins: [u8; 2],
     /// If not 0, each glyph is drawn in a grey level: its alpha as a fraction of this value.
-    pub shares_of: u8,
+    pub max_alpha: u8,
 }
 
 impl Fading {
     /// Whether a glyph with this `alpha` is drawn. It may change the `color` of the record.
     #[inline]
     pub fn takes(self, alpha: u8, color: &mut [u8; 4]) -> bool {
-        if let Some(share) = (255 * u32::from(alpha) + u32::from(self.shares_of / 2))
-            .checked_div(self.shares_of.into())
+        if let Some(share) = (255 * u32::from(alpha) + u32::from(self.max_alpha / 2))
+            .checked_div(self.max_alpha.into())
         {
             *color = [share as u8, share as u8, share as u8, 255];
         }

@@ -27,14 +27,14 @@ impl Writer<'_> {
         let (outer, opacity) = ((self.state, self.flags), f32::from(greatest) / 255.0);
         let is_all = alphas(self.look, glyphs.layout).all(|alpha| alpha > 0);
         let margins = if is_all { [0; 2] } else { [least, 255 - greatest] };
-        let fading = Fading { is_opaque: true, margins, shares_of: 0 };
+        let fading = Fading { is_opaque: true, margins, max_alpha: 0 };
         if least < greatest {
             // Each pixel fades as the glyph on top of it does.
             let Some(group) = self.enter_group(opacity) else { return };
             let (inner, area) = (self.state, self.stream.passes[group].area);
             let Some(mask) = self.stream.add_group(group, area, 0.0, self.site) else { return };
-            surfaces::mask(self.stream, group, mask, Options::SHARES, self.site);
-            let shares = Fading { margins: [least, 255 - greatest], shares_of: greatest, ..fading };
+            surfaces::mask(self.stream, group, mask, Options::RED_IS_OPACITY, self.site);
+            let shares = Fading { margins: [least, 255 - greatest], max_alpha: greatest, ..fading };
             for effect in effects::below(self.look).chain([TextEffect::default()]) {
                 if self.scope.state.material.is_some() {
                     self.shares_in_material(glyphs, effect, shares, (inner, mask));
@@ -83,7 +83,7 @@ impl Writer<'_> {
             let run = self.stream.push_pass(self.state, group, quad, self.site)?;
             self.stream.runs[run].features |= RecordFeatures::SPRITE | RecordFeatures::SOLID;
             self.enter(State { pass: group, ..inner });
-            let own = Fading { margins: [alpha, 255 - alpha], shares_of: 0, ..shares };
+            let own = Fading { margins: [alpha, 255 - alpha], max_alpha: 0, ..shares };
             self.glyphs(glyphs, effect, own);
             alpha = alphas(self.look, glyphs.layout).filter(|it| *it > alpha).min()?;
         }

@@ -139,7 +139,7 @@ impl Writer<'_> {
         let turned = transform.uniform_scale.filter(|it| is_small(it) && !transform.is_mirrored());
         let is_wide = transform.zoom.is_none() && turned.is_none();
         let turned = turned.filter(|_| transform.zoom.is_none());
-        if coloring.fading.shares_of > 0 && field == Field::NONE {
+        if coloring.fading.max_alpha > 0 && field == Field::NONE {
             meta = meta.with_kind(Kind::Silhouette);
             features |= RecordFeatures::SPRITE | RecordFeatures::SOLID;
         }

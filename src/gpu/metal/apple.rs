@@ -117,7 +117,7 @@ impl Apple {
 
     fn sampler(&mut self, sampler: Sampler) -> &ProtocolObject<dyn MTLSamplerState> {
         self.samplers.entry(sampler).or_insert_with(|| {
-            let (it, is_linear) = (MTLSamplerDescriptor::new(), sampler.filter == Filter::Linear);
+            let (it, is_linear) = (MTLSamplerDescriptor::new(), sampler.filter != Filter::Nearest);
             let filter = |is_linear| match is_linear {
                 true => MTLSamplerMinMagFilter::Linear,
                 false => MTLSamplerMinMagFilter::Nearest,

@@ -71,7 +71,7 @@ impl Program {
 
     /// Issues a dummy draw, so that the driver finishes compiling the program. No pass may be open.
     #[cold]
-    fn draw_nothing(&self, gpu: &mut Device) {
+    fn force_compile(&self, gpu: &mut Device) {
         let target = gpu.new_target([1; 2], TargetFormat::Rgba8);
         let texture = gpu.new_texture([1; 2], Sampler::default());
         let (zeros, indices) =
@@ -165,7 +165,7 @@ impl Family {
             && is_settled != was_settled
             && matches!(gpu.capabilities().compiler, Compiler::Lazy | Compiler::Parallel)
         {
-            program.draw_nothing(gpu);
+            program.force_compile(gpu);
         }
         is_settled
     }

@@ -8,7 +8,7 @@ use super::{Reader, numbers, point};
 use crate::assets::exported::corrupt;
 use crate::assets::exported::json::Node;
 use crate::error::Result;
-use crate::level::art::Look;
+use crate::level::art::TileImage;
 use crate::level::object::{Filling, ObjectTile};
 use crate::level::{LevelGrid, LevelObject, Properties, Property};
 use crate::math::Rect;
@@ -85,7 +85,7 @@ impl Reader<'_> {
             _ => scaled(|fill| Vec2::splat(fill.min_element()), true),
         };
         let (look, opacity) = (
-            Some(self.look(Look::new(texture, source))),
+            Some(self.look(TileImage::new(texture, source))),
             definition.number_or("tileOpacity", 1.0)?,
         );
         Ok(Some(ObjectTile { art: Arc::default(), look, filling, opacity, placed }))

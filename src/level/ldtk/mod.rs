@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use glam::{IVec2, Vec2, ivec2};
 
 pub use self::world::{LevelSide, Neighbour};
-use super::art::{Art, Look};
+use super::art::{Art, TileImage};
 use super::cell::Cells;
 use super::fit::{Flips, TileFit, VALUE_MASK};
 use super::layer::Backdrop;
@@ -239,8 +239,8 @@ impl<'a> Reader<'a> {
     }
 
     /// The index of `look`, which is added unless it is already there.
-    fn look(&mut self, look: Look) -> u32 {
-        let Look { texture, source: Rect { x, y, w, h }, opacity, .. } = look;
+    fn look(&mut self, look: TileImage) -> u32 {
+        let TileImage { texture, source: Rect { x, y, w, h }, opacity, .. } = look;
         let key = (texture, [x, y, w, h, opacity].map(f32::to_bits));
         *self.looks.entry(key).or_insert_with(|| self.art.add(look))
     }
@@ -283,10 +283,10 @@ impl<'a> Reader<'a> {
                 whole.center() + (area.center() - center) * flips.signs(),
                 area.size(),
             );
-            let look = self.look(Look {
+            let look = self.look(TileImage {
                 opacity: tile.opacity,
                 spacing: cuts.spacing(),
-                ..Look::new(texture, source)
+                ..TileImage::new(texture, source)
             });
             let cell = tile.place(grid);
             rank.y += f32::from(std::mem::replace(&mut block, cell >> 3) != block);

@@ -29,13 +29,13 @@ impl Clone for Feet {
     }
 }
 
-pub(in crate::level) struct Finder<'a> {
+pub(in crate::level) struct FootFinder<'a> {
     known: MutexGuard<'a, Known>,
     pieces: &'a Pieces,
     art: &'a Art,
 }
 
-impl<'a> Finder<'a> {
+impl<'a> FootFinder<'a> {
     pub fn new(pieces: &'a Pieces, art: &'a Art) -> Self {
         Self { known: lock(&pieces.feet.0), pieces, art }
     }

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use glam::{IVec2, Vec2};
 
 use self::feet::Feet;
-pub(super) use self::feet::Finder;
+pub(super) use self::feet::FootFinder;
 use self::regions::Regions;
 use super::LevelGrid;
 use super::art::Art;

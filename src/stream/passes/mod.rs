@@ -42,7 +42,7 @@ pub(crate) struct Group {
     /// The group gets a surface of its own, however small it is.
     pub is_apart: bool,
     /// The background matters only around the group's contents, so the group may still shrink.
-    pub has_idle_background: bool,
+    pub ignores_background: bool,
     /// The run that masks the group, drawn after all its others.
     pub mask: Option<usize>,
     /// The margin to keep around the group's contents, in device pixels.
@@ -137,7 +137,7 @@ impl Pass {
     /// Lets a group shrink to what it holds, though a `clear` has filled it.
     pub fn shrink_despite_background(&mut self) {
         if let Destination::Group(group) = &mut self.destination {
-            group.has_idle_background = true;
+            group.ignores_background = true;
         }
     }
 
@@ -344,7 +344,7 @@ impl Passes {
         }
         // The shader can emulate nearest with a linear filter, and clamp with a wrap, but not the reverse.
         let shared = self[read].sampler.get_or_insert(sampler);
-        if sampler.filter == Filter::Linear {
+        if sampler.filter != Filter::Nearest {
             shared.filter = Filter::Linear;
         }
         if sampler.wrap != Wrap::Clamp {

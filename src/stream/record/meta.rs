@@ -166,6 +166,17 @@ impl Meta {
     }
 
     #[inline]
+    pub const fn toggled_if(self, flag: u32, condition: bool) -> Self {
+        Self(self.0 ^ (flag * condition as u32))
+    }
+
+    /// Without the angle of a narrow record, and without [`Self::SIDEWAYS`].
+    #[inline]
+    pub const fn upright(self) -> Self {
+        Self(self.0 & ((1 << Self::NUMBER_SHIFT) - 1) & !Self::SIDEWAYS)
+    }
+
+    #[inline]
     pub fn with_sampler(self, texture: &Texture) -> Self {
         const _: () =
             assert!(Meta::MIPMAPS == Meta::NEAREST << 1 && Meta::REPEATS == Meta::NEAREST << 2);

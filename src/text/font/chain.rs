@@ -38,7 +38,7 @@ pub(crate) struct Chain {
 
 impl Entry for Arc<Chain> {
     fn heap_bytes(&self) -> usize {
-        self.faces.len() * Face::WORKED_OUT_BYTES
+        self.faces.len() * Face::SHAPING_CACHE_BYTES
     }
 }
 

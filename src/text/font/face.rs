@@ -31,13 +31,13 @@ struct Shared {
 
 impl Entry for Face {
     fn heap_bytes(&self) -> usize {
-        Self::WORKED_OUT_BYTES
+        Self::SHAPING_CACHE_BYTES
     }
 }
 
 impl Face {
     /// An estimate of the memory that a face's shaping caches take.
-    pub(super) const WORKED_OUT_BYTES: usize = 256 << 10;
+    pub(super) const SHAPING_CACHE_BYTES: usize = 256 << 10;
 
     #[cfg(feature = "sheets")]
     pub(super) fn of_bitmaps(
@@ -73,7 +73,7 @@ impl Face {
     }
 
     /// Another instance of this face, with each axis value clamped to the axis's range.
-    pub(super) fn set_up(&self, mut instance: Instance) -> Self {
+    pub(super) fn with_instance(&self, mut instance: Instance) -> Self {
         let axes = self.tables().font.axes();
         instance.axes.retain_mut(|(tag, bits)| {
             let Some(axis) = axes.get_by_tag(*tag) else { return false };

@@ -146,5 +146,5 @@ pub(super) fn choose(faces: &[Arc<FamilyFace>], wanted: &FaceRequest) -> Option<
             None => instance.is_slanted = true,
         }
     }
-    Some(face.set_up(instance))
+    Some(face.with_instance(instance))
 }

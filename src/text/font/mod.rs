@@ -110,7 +110,7 @@ impl Font {
     /// fallbacks. A file that is not a collection has only face 0.
     pub fn face(&self, index: u32) -> Result<Self> {
         if index == 0 && self.bitmap_size().is_some() {
-            return Ok(Self::of(self.faces()[0].set_up(Instance::default())));
+            return Ok(Self::of(self.faces()[0].with_instance(Instance::default())));
         }
         Ok(Self::of(self.faces()[0].sibling(index, Instance::default())?))
     }

@@ -18,7 +18,7 @@ pub(super) struct CellGlyphs {
 }
 
 /// The cached cell glyphs of one font in one emphasis. None stands for no glyphs.
-pub(super) struct Forms {
+pub(super) struct CellGlyphCache {
     /// The font at size 1, so that lengths are in ems.
     style: TextStyle,
     ascii: [Option<Option<CellGlyphs>>; 128],
@@ -38,7 +38,7 @@ impl Entry for Option<Arc<[CellGlyphs]>> {
 /// The typesetter and the scratch layout that shape text which is not yet cached.
 pub(super) type Tools<'a> = (&'a mut Typesetter, &'a mut Layout);
 
-impl Forms {
+impl CellGlyphCache {
     /// An empty cache for cells with the bold and italic bits of `flags`.
     pub fn new(font: &Font, flags: u16) -> Box<Self> {
         let weight = (flags & cell::BOLD != 0).then_some(BOLD as u16);

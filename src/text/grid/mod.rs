@@ -11,7 +11,7 @@ use glam::{Vec2, Vec4, vec2};
 use super::{Layout, TextStyle, Typesetter};
 use crate::memory::cache::{Entry, Keyed};
 pub use cell::Cell;
-use forms::Forms;
+use forms::CellGlyphCache;
 use row::RowWriter;
 
 impl TextStyle {
@@ -58,7 +58,7 @@ impl<'a> Grid<'a> {
 }
 
 /// The cell glyph caches of one font: regular, bold, italic, and bold italic.
-type FontForms = [Option<Box<Forms>>; 4];
+type FontForms = [Option<Box<CellGlyphCache>>; 4];
 
 /// Lays out grids, and caches the glyphs of each grapheme.
 #[derive(Default)]

@@ -7,7 +7,7 @@ use glam::Vec4;
 use smallvec::SmallVec;
 
 use super::cell::{BOLD, HAS_COLOR, HAS_REST, ITALIC, STRUCK, UNDERLINED, UNUSUAL};
-use super::forms::{CellGlyphs, Forms, Tools};
+use super::forms::{CellGlyphCache, CellGlyphs, Tools};
 use super::{Cell, FontForms, Grid, shapes};
 use crate::math::Color;
 use crate::text::{Band, BandKind, Glyph, GlyphRun, Layout, Line, Symbol, TextStyle, Underline};
@@ -216,8 +216,12 @@ impl<'a> RowWriter<'a> {
     }
 }
 
-fn forms_of<'a>(all: &'a mut FontForms, style: &TextStyle, emphasis: u16) -> &'a mut Forms {
-    all[usize::from(emphasis)].get_or_insert_with(|| Forms::new(&style.font, emphasis))
+fn forms_of<'a>(
+    all: &'a mut FontForms,
+    style: &TextStyle,
+    emphasis: u16,
+) -> &'a mut CellGlyphCache {
+    all[usize::from(emphasis)].get_or_insert_with(|| CellGlyphCache::new(&style.font, emphasis))
 }
 
 /// Each cell of a row from the column `next` on that reaches into `visible`, with the columns that it

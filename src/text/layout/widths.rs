@@ -51,14 +51,14 @@ pub(super) struct Widths {
     words: Vec<Width>,
     kinds: Vec<Kind>,
     /// Whether something in the text can only be measured by a full layout.
-    pub is_lacking: bool,
+    pub needs_full_layout: bool,
 }
 
 impl Widths {
     pub fn clear(&mut self) {
         self.words.clear();
         self.kinds.clear();
-        self.is_lacking = false;
+        self.needs_full_layout = false;
     }
 
     /// The widths, as a copy so that `self` keeps its buffers for reuse, or moved out if they exceed 1 MiB.
@@ -107,7 +107,7 @@ impl Widths {
             let index = self.kinds.iter().position(|it| *it == kind).unwrap_or(self.kinds.len());
             self.kinds.extend((index == self.kinds.len() && index < 256).then_some(kind));
             let is_first = word.first().is_none_or(|it| it.start as usize == within.bytes.start);
-            self.is_lacking |= index > 255
+            self.needs_full_layout |= index > 255
                 || ink.is_empty() && !is_first
                 || word.iter().any(|it| it.kind == GraphemeKind::Tab || it.advance < 0.0);
             self.words.push(Width { inked: pen - gap, kind: index as u8 });
@@ -143,6 +143,7 @@ impl Widths {
         if extent.is_aligned && setting.align != Align::Start {
             extent.size.x = extent.size.x.max(setting.wrap);
         }
-        (!self.is_lacking).then_some(Extent { size: extent.size.with_y(bottom as f32), ..extent })
+        (!self.needs_full_layout)
+            .then_some(Extent { size: extent.size.with_y(bottom as f32), ..extent })
     }
 }

@@ -37,7 +37,7 @@ impl Bitmap {
 
     /// Applies a 2x2 box filter, and corrects the result for `tone`. The result is one texel wider and
     /// higher, and lies half a texel up and to the left of its offset.
-    pub fn in_squares_of_four(self, tone: Tone) -> Self {
+    pub fn box_filtered(self, tone: Tone) -> Self {
         if self.rgba.is_empty() {
             return self;
         }

@@ -34,9 +34,12 @@ use scene::{Assets, SIZE, Scene};
 
 const MODES: [Batching; 3] = [Batching::Off, Batching::Adjacent, Batching::Merged];
 
-/// Where a scene's coordinates are added up in another order, so many pixels may have their centre on
-/// a hard edge and fall on its other side.
-const TIES: usize = 6;
+/// How many pixels may be ties, where two ways of drawing add up a scene's coordinates in another order.
+/// A vertex can then snap to the next 256th of a pixel, and a pixel centre that lies on a hard edge, or
+/// between two texels, falls on its other side.
+const TIES: usize = 3;
+/// A move changes the rounding of every coordinate in the scene, so it has more.
+const TIES_OF_A_MOVE: usize = 6;
 
 /// One rendering of a scene.
 struct Shot {
@@ -62,8 +65,8 @@ fn assert_one_picture(found: &Image, wanted: &Image, tolerance: u8, seed: u64, w
     assert_all_but(0, [found, wanted], tolerance, seed, way);
 }
 
-/// Compares premultiplied pixels, and saves both images if more than `ties` of them differ by more
-/// than `tolerance`.
+/// Compares premultiplied pixels, and saves both images if they differ by more than `tolerance`. Up to
+/// `ties` pixels may, but by no more than the pixels around them differ from each other: an edge has moved.
 #[track_caller]
 fn assert_all_but(ties: usize, [found, wanted]: [&Image; 2], tolerance: u8, seed: u64, way: &str) {
     let premultiplied = |[r, g, b, a]: Pixel| {
@@ -72,7 +75,13 @@ fn assert_all_but(ties: usize, [found, wanted]: [&Image; 2], tolerance: u8, seed
     };
     let error = |(x, y, it)| (distance(premultiplied(it), premultiplied(wanted.pixel(x, y))), x, y);
     let wrong: Vec<_> = pixels(found).map(error).filter(|it| it.0 > tolerance).collect();
-    if let Some((error, x, y)) = wrong.iter().max().filter(|_| wrong.len() > ties) {
+    let is_on_edge = |&(error, x, y): &(u8, u32, u32)| {
+        let near = pixels(wanted).filter(|it| it.0.abs_diff(x) <= 1 && it.1.abs_diff(y) <= 1);
+        let near: Vec<_> = near.map(|it| premultiplied(it.2)).collect();
+        near.iter().any(|a| near.iter().any(|b| distance(*a, *b) >= error - tolerance))
+    };
+    let are_ties = wrong.len() <= ties && wrong.iter().all(is_on_edge);
+    if let Some((error, x, y)) = wrong.iter().max().filter(|_| !are_ties) {
         let count = wrong.len();
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
         found.save(folder.join(format!("{seed}-{way}.png"))).unwrap();

@@ -33,7 +33,7 @@ pub fn check_apart(screen: &mut Headless, seed: u64, assets: &mut Assets) {
         screen.render(|canvas| Scene::draw(seed, assets, canvas)).unwrap()
     });
     assets.groups_apart = None;
-    assert_all_but(super::TIES, [&shared, &apart], 2, seed, "shared");
+    assert_all_but(0, [&shared, &apart], 2, seed, "shared");
 }
 
 /// `moved` is the scene drawn `shift` further right and down than `direct`.
@@ -43,5 +43,5 @@ pub fn check_moved(seed: u64, [direct, moved]: [&Image; 2], shift: Vec2) {
         let pixel = |x, y| Color::from(image.pixel(x + corner.x as u32, y + corner.y as u32));
         Image::from_fn(width, height, pixel).unwrap()
     };
-    assert_all_but(super::TIES, [&part(moved, shift), &part(direct, Vec2::ZERO)], 2, seed, "moved");
+    assert_all_but(super::TIES_OF_A_MOVE, [&part(moved, shift), &part(direct, Vec2::ZERO)], 2, seed, "moved");
 }

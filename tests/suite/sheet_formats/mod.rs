@@ -111,9 +111,12 @@ fn cropped_frames_keep_their_places() {
 
 #[test]
 fn a_scaled_sheet_is_drawn_at_its_design_size() {
+    let slices = r#""slices": [{"name": "all", "keys": [{"frame": 0, "bounds": {"x":0,"y":0,"w":4,"h":4}}]}]"#;
     for (scale, side) in [("0.5", 8.0), ("2", 2.0)] {
-        let text = format!(r#"{{"frames": {RED_FRAME}, "meta": {{"scale": "{scale}"}}}}"#);
+        let text =
+            format!(r#"{{"frames": {RED_FRAME}, "meta": {{"scale": "{scale}", {slices}}}}}"#);
         let (sheet, at) = (open("scaled", "red.json", &text).unwrap(), Vec2::splat(5.0));
+        assert_eq!(sheet.cut("all", 0).unwrap().frames()[0].size(), Vec2::splat(side));
         assert_eq!(sheet.frames()[0].size(), Vec2::splat(side));
         for count in [1, 200] {
             let image =

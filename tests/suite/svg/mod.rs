@@ -250,6 +250,18 @@ fn text_has_the_ink_that_the_canvas_gives_it() {
 }
 
 #[test]
+fn text_that_spells_a_keyword_is_shown_as_it_is() {
+    let [whole, parted] = ["currentcolor", "current&#99;olor"].map(|word| {
+        let picture =
+            svg(&format!(r#"<text y="3" font-size="2" fill="currentcolor">{word}</text>"#));
+        let area = Rect::new(0.0, 0.0, 256.0, 256.0);
+        render(256, 64, |it| it.draw_picture_in(&picture.current_color(Color::WHITE), area))
+    });
+    assert!(ink(&whole) > 100.0);
+    assert_same(&whole, &parted, 0);
+}
+
+#[test]
 fn many_icons_of_many_colours_are_one_draw_call() {
     let icons: Vec<_> = (1..=50)
         .map(|it| {

@@ -116,7 +116,7 @@ impl<T> Drop for Slot<T> {
 pub(in crate::app) struct Reloads {
     reloader: Option<Arc<Reloader>>,
     /// An asset has been replaced, and no frame has seen that yet.
-    pub is_news: bool,
+    pub has_reloaded: bool,
     refused: Vec<(Arc<Watched>, Error)>,
 }
 
@@ -131,7 +131,7 @@ impl Loader {
 
     /// Replaces assets with their new versions. `compile` checks that the driver accepts a material.
     pub fn reload(&mut self, mut compile: impl FnMut(&Material) -> Result<()>) {
-        let Reloads { reloader: Some(reloader), is_news, refused } = &mut self.reloads else {
+        let Reloads { reloader: Some(reloader), has_reloaded, refused } = &mut self.reloads else {
             return;
         };
         if lock(&reloader.notices).is_none() {
@@ -150,7 +150,7 @@ impl Loader {
                     let mut known = lock(&self.known);
                     let own = known.values_mut().flatten().find(|it| Arc::ptr_eq(it, &old));
                     own.into_iter().for_each(|it| *it = new.clone());
-                    (*lock(&watched.latest), *is_news) = (Arc::downgrade(&new), true);
+                    (*lock(&watched.latest), *has_reloaded) = (Arc::downgrade(&new), true);
                     old.hand_over(new);
                 }
                 Err(error) => {
@@ -192,7 +192,7 @@ impl Reloads {
     /// Writes the errors over the top of the frame.
     pub fn end_frame(&mut self, canvas: &mut Canvas) {
         const MARGIN: f32 = 8.0;
-        self.is_news = false;
+        self.has_reloaded = false;
         if self.refused.is_empty() {
             return;
         }

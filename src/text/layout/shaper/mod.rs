@@ -26,7 +26,7 @@ use crate::text::font::FaceData;
 pub(super) use plain::is_invisible;
 #[cfg(not(feature = "shaping"))]
 use simple::{Engine, links, looks_across_spaces};
-use table::{Answers, Table};
+use table::{ShaperCache, Table};
 pub(super) use table::{pixels, simple_len};
 #[cfg(feature = "shaping")]
 pub(super) use {
@@ -108,7 +108,7 @@ pub(super) struct Workspace {
     /// The latest result, from left to right.
     pub glyphs: Vec<ShapedGlyph>,
     spare: Vec<ShapedGlyph>,
-    answers: Answers,
+    answers: ShaperCache,
     #[cfg(feature = "shaping")]
     buffer: harfrust::Buffer,
     /// The characters that were replaced with glyph 0 for the shaper, each with its cluster.

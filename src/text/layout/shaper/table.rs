@@ -49,7 +49,7 @@ struct Piece {
 
 /// Cached shaper results for text that the pair tables cannot hold. Every key includes the table's id.
 #[derive(Default)]
-pub(super) struct Answers {
+pub(super) struct ShaperCache {
     pieces: Cache<Piece, 4>,
     /// Keyed by the table and the two sides that meet. None if they interact by more than kerning.
     kerning: Keyed<[u64; 3], Option<i32>, 2>,
@@ -57,7 +57,7 @@ pub(super) struct Answers {
     memberships: Keyed<(u64, char), Box<[bool]>, 2>,
 }
 
-impl Answers {
+impl ShaperCache {
     pub fn end_frame(&mut self) -> usize {
         let Self { pieces, kerning, junctions, memberships } = self;
         pieces.end_frame() + kerning.end_frame() + junctions.end_frame() + memberships.end_frame()
@@ -287,7 +287,7 @@ impl Table {
 
     #[inline]
     fn junction(&self, face: &ShapingFace, pair: [char; 2], work: &mut Workspace) -> Junction {
-        let Answers { junctions, memberships, .. } = &mut work.answers;
+        let ShaperCache { junctions, memberships, .. } = &mut work.answers;
         *junctions.get_or_insert_with((self.id, pair), || {
             let [first, second] = pair.map(|it| {
                 let find = || self.links.memberships(it, face.glyph(it).unwrap_or(0));
@@ -303,7 +303,7 @@ impl Table {
         })
     }
 
-    /// Shapes `text` unless it is cached. Returns its index in `Answers::pieces`, and its hash.
+    /// Shapes `text` unless it is cached. Returns its index in `ShaperCache::pieces`, and its hash.
     #[inline]
     fn piece(&self, face: &ShapingFace, text: &str, work: &mut Workspace) -> (usize, u64) {
         let hash = cache::hash((self.id, text));

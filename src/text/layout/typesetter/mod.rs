@@ -46,7 +46,7 @@ pub(crate) struct Typesetter {
 }
 
 /// Other outputs: caret boxes in place of a layout's glyphs, or word widths in place of the whole layout.
-pub(super) type Instead<'a> = (Option<&'a mut CaretBoxes>, Option<&'a mut Widths>);
+pub(super) type OtherOutputs<'a> = (Option<&'a mut CaretBoxes>, Option<&'a mut Widths>);
 
 impl Typesetter {
     /// Ends the frame, and returns the bytes that the caches use.
@@ -88,7 +88,7 @@ impl Typesetter {
         spans: &[Span],
         style: &TextStyle,
         out: &mut Layout,
-        instead: Instead,
+        instead: OtherOutputs,
     ) {
         let (mut fonts, outer) = (mem::take(&mut self.fonts), style.setting.emphasis);
         if spans.iter().any(|span| span.style.emphasis.within(outer) != Default::default()) {
@@ -103,7 +103,7 @@ impl Typesetter {
         self.fonts = fonts;
     }
 
-    fn set_lines(&mut self, mut source: Source, out: &mut Layout, (boxes, widths): Instead) {
+    fn set_lines(&mut self, mut source: Source, out: &mut Layout, (boxes, widths): OtherOutputs) {
         out.clear();
         if !source.style.has_valid_size() {
             return;

@@ -16,14 +16,14 @@ struct StencilSlot {
 }
 
 #[derive(Default)]
-pub(super) struct Stencils {
+pub(super) struct LightTextures {
     wanted: Vec<(StencilSlot, Snapshot)>,
     /// The textures that are already copied to the page.
     held: Vec<StencilSlot>,
     rows: u32,
 }
 
-impl Stencils {
+impl LightTextures {
     pub fn clear(&mut self) {
         self.wanted.clear();
         self.rows = 0;
