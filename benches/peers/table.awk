@@ -1,40 +1,74 @@
-# Turns lines of "CONTESTANT SCENE MILLISECONDS" into the table of scripts/compare.
+# Turns result lines into the scene x peer table.
+# Usage: awk -v peers='A B' -v scenes='X Y' -f table.awk RESULTS
 
-function net(contestant, scene) {
-    return best[contestant, scene] - best[contestant, "empty"]
+# Frame time less the same program's empty scene, or "" if either is missing.
+function net(peer, scene) {
+    if (!((peer, scene) in best) || !((peer, "empty") in best))
+        return ""
+    return best[peer, scene] - best[peer, "empty"]
 }
 
-function ratio(theirs, scene,    ours) {
-    if (scene == "empty")
-        return "-"
+# The lowest net time among the peers matching `pattern`, over Quadrille's.
+function ratio(pattern, scene,    i, time, lowest, ours) {
+    lowest = ""
+    for (i = 1; i <= peer_count; i++) {
+        if (peer_list[i] == "quadrille" || peer_list[i] !~ pattern)
+            continue
+        time = net(peer_list[i], scene)
+        if (time != "" && (lowest == "" || time < lowest))
+            lowest = time
+    }
     ours = net("quadrille", scene)
-    return theirs > 0 && ours > 0 ? sprintf("%.1fx", theirs / ours) : "noise"
+    if (scene == "empty" || lowest == "" || ours == "")
+        return "-"
+    return lowest > 0 && ours > 0 ? sprintf("%.2f", lowest / ours) : "noise"
 }
 
-!seen_contestant[$1]++ { contestants[++contestant_count] = $1 }
-!seen_scene[$2]++ { scenes[++scene_count] = $2 }
-!(($1, $2) in best) || $3 + 0 < best[$1, $2] { best[$1, $2] = $3 + 0 }
+function cell(peer, scene) {
+    if ((peer, scene) in best)
+        return sprintf("%.2f", best[peer, scene])
+    return (peer, scene) in missed ? missed[peer, scene] : "-"
+}
+
+{
+    for (i = 1; i <= NF; i++)
+        if (split($i, pair, "=") == 2 && (i <= 3 || pair[1] == "frame_ms"))
+            field[pair[1]] = pair[2]
+    key = field["peer"] SUBSEP field["scene"]
+}
+
+/^peer=/ && (!(key in best) || field["frame_ms"] + 0 < best[key]) {
+    best[key] = field["frame_ms"] + 0
+}
+
+/^FAILED / {
+    missed[key] = tolower($1)
+    missed_count++
+}
 
 END {
-    printf "%-14s", "scene"
-    for (c = 1; c <= contestant_count; c++)
-        printf "%10s", contestants[c]
-    printf "%12s%10s\n", "vs default", "vs best"
+    peer_count = split(peers, peer_list)
+    scene_count = split(scenes, scene_list)
+    has_ours = (" " peers " ") ~ / quadrille /
+
+    printf "%-14s", "best median ms"
+    for (p = 1; p <= peer_count; p++)
+        printf " %9s", peer_list[p]
+    if (has_ours)
+        printf " %8s %8s", "fastest", "smooth"
+    print ""
 
     for (s = 1; s <= scene_count; s++) {
-        scene = scenes[s]
-        default_time = best_time = net("macroquad", scene)
-        printf "%-14s", scene
-        for (c = 1; c <= contestant_count; c++) {
-            name = contestants[c]
-            ran = (name, scene) in best
-            printf "%10s", ran ? sprintf("%.2f", best[name, scene]) : "-"
-            if (ran && name != "quadrille" && net(name, scene) < best_time)
-                best_time = net(name, scene)
-        }
-        printf "%12s%10s\n", ratio(default_time, scene), ratio(best_time, scene)
+        printf "%-14s", scene_list[s]
+        for (p = 1; p <= peer_count; p++)
+            printf " %9s", cell(peer_list[p], scene_list[s])
+        if (has_ours)
+            printf " %8s %8s", ratio(".", scene_list[s]), ratio("imgui|nanovg|skia", scene_list[s])
+        print ""
     }
 
-    print "Ratios are macroquad's time over Quadrille's, each less its own empty frame."
-    print "The mq- columns are macroquad tuned for the scene; \"vs best\" takes the fastest."
+    if (has_ours)
+        print "Ratios are net of each program's empty scene; above 1, Quadrille is faster."
+    if (missed_count)
+        print missed_count " run(s) failed."
 }
