@@ -12,14 +12,12 @@ after(shutDown);
 
 const [RED, GREEN, BLUE, GOLD] = [0xff0000, 0x00ff00, 0x0000ff, 0xffd700];
 
-/** No channel may be over `largest` of 255 off, and only `share` of the pixels over `slack`. */
-function assertAgrees(t, picture, draws, desktop, { largest, slack, share }) {
-  const found = difference(picture, desktop.picture, slack);
-  const percent = (found.share * 100).toFixed(4);
-  t.diagnostic(`${draws} draws; differs by at most ${found.largest}, by over ${slack} in ${percent}%`);
+/** The browser compiles the shaders anew, and may round a colour the other way in each of two draws. */
+function assertAgrees(t, picture, draws, desktop) {
+  const { largest } = difference(picture, desktop.picture, 0);
+  t.diagnostic(`${draws} draws; differs by at most ${largest}`);
   assert.ok(countColors(picture) > 30, "the picture is all but blank");
-  assert.ok(found.share <= share, `${percent}% of the pixels differ by over ${slack}`);
-  assert.ok(found.largest <= largest, `a pixel differs by ${found.largest}`);
+  assert.ok(largest <= 2, `a pixel differs by ${largest} of 255`);
   assert.equal(draws, desktop.draws);
 }
 

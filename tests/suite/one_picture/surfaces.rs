@@ -43,5 +43,11 @@ pub fn check_moved(seed: u64, [direct, moved]: [&Image; 2], shift: Vec2) {
         let pixel = |x, y| Color::from(image.pixel(x + corner.x as u32, y + corner.y as u32));
         Image::from_fn(width, height, pixel).unwrap()
     };
-    assert_all_but(super::TIES_OF_A_MOVE, [&part(moved, shift), &part(direct, Vec2::ZERO)], 2, seed, "moved");
+    assert_all_but(
+        super::TIES_OF_A_MOVE,
+        [&part(moved, shift), &part(direct, Vec2::ZERO)],
+        2,
+        seed,
+        "moved",
+    );
 }
