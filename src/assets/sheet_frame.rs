@@ -94,7 +94,6 @@ impl SheetFrame {
         Self { turn, ..self }
     }
 
-    #[cfg(feature = "sheets")]
     pub(super) fn with_density(self, density: f32) -> Self {
         Self { density, ..self }
     }

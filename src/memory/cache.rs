@@ -1,8 +1,8 @@
 //! The one kind of cache, and its one rule of eviction.
 //!
 //! A sweep drops every entry that has not been used since the previous sweep. A sweep is due after
-//! [`IDLE_FRAMES`], or as soon as half of the budget has been added. So a cache holds what is in use, and no
-//! more than its budget besides.
+//! [`IDLE_FRAMES`], or once the cache has grown by half of its budget, or by a quarter of its size if that is
+//! more. So the budget bounds the unused entries, not those in use.
 
 use std::hash::{BuildHasher, Hash};
 use std::ops::{Index, IndexMut};

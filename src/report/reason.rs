@@ -6,7 +6,7 @@ use std::fmt;
 pub enum Reason {
     /// The clip differs.
     Clip,
-    /// The material, the value of one of its uniforms, or the blend mode differs.
+    /// The material, the value of one of its uniforms, the blend mode or `pixel_art` differs.
     Material,
     /// One draw is lit and the other is not.
     Lighting,
