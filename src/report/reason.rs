@@ -29,7 +29,7 @@ pub enum Reason {
     Cost,
     /// An earlier batch would have taken the draw, but something drawn since may overlap it. This comes with
     /// the reasons why the last batch would not take it. Alone, it means that LCD text overlaps other LCD
-    /// text in the batch.
+    /// text in the batch, or that `Multiply` draws overlap on a transparent surface.
     Overlap,
     /// The batch is the first on another surface: a target, a group or the view.
     Surface,
