@@ -23,7 +23,7 @@ pub struct Motors;
 
 #[cfg(target_arch = "wasm32")]
 impl Motors {
-    fn run(&self, device: usize, Rumble { motors: [heavy, light], seconds }: Rumble) {
+    pub fn run(&self, device: usize, Rumble { motors: [heavy, light], seconds }: Rumble) {
         crate::platform::browser::rumble(device, heavy, light, seconds);
     }
 }

@@ -146,15 +146,17 @@ impl BakeCache {
             self.is_unsettled &= index > 0;
             self.bakes[..=index].rotate_right(1);
             return Some(ready);
-        } else if self.is_unsettled && self.note_miss(now) < BAKE_COST {
+        }
+        let is_for_pixels = dependence != Dependence::None;
+        if is_for_pixels && self.is_unsettled && self.note_miss(now) < BAKE_COST {
             return None;
         }
         // The margin lets it scroll for a while.
         let window = PixelRect::around(edges::grow(clip, edges::size(clip).max_element() * 0.5));
-        let window = (dependence != Dependence::None).then_some(window);
+        let window = is_for_pixels.then_some(window);
         self.bakes.truncate(KEPT - 1);
         self.bakes.insert(0, Arc::new(Bake::new(canvas, now, window, issue)));
-        self.is_unsettled = window.is_some();
+        self.is_unsettled |= is_for_pixels;
         self.misses.retain(|(then, _)| shift_between(*then, now).is_none());
         serve(&self.bakes[0])
     }

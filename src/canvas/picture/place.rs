@@ -59,7 +59,7 @@ impl FixedRun {
         quad.meta = quad.meta.with(canvas.scope.flags);
         let is_aligned = transform.alignment != Alignment::Oblique && quad.meta.number() == 0;
         if transform.zoom.is_none() && !is_aligned {
-            let wide = quad.widened(texture.bounds(), transform);
+            let wide = Quadrilateral::of_sprite(quad, texture.bounds(), transform);
             return canvas.push_wide(Command::WideRect, Some(texture), wide, self.site);
         }
         let rect = transform.pair(quad.rect.into());

@@ -1,10 +1,10 @@
 //! The narrow record for everything with hard edges.
 
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 
-use super::{Angle, Kind, Meta, Quadrilateral, Rgba};
-use crate::math::{PixelRect, Transform, edges};
+use super::{Kind, Meta, Rgba};
+use crate::math::{PixelRect, edges};
 
 /// A sprite, a glyph, a silhouette or a solid, with an angle.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -45,21 +45,6 @@ impl Quad {
     pub fn texels(&self) -> [u16; 4] {
         let [left, top, right, bottom] = self.source;
         [left % Self::ABOUT_ORIGIN, top, right, bottom]
-    }
-
-    /// The sprite under `transform`, as a wide record. `bounds` are those of its texture.
-    #[inline]
-    pub fn widened(&self, bounds: [u16; 4], transform: &Transform) -> Quadrilateral {
-        let (rect, angle) = (Vec4::from(self.rect), self.meta.angle());
-        let middle = (rect + rect.zwxy()) * 0.5;
-        // An unturned sprite keeps its own corners, which its neighbours share to the last bit.
-        let turned =
-            |pair| if angle == Angle::ZERO { pair } else { middle + angle.turn(pair - middle) };
-        let [a, b, c, d]: [Vec2; 4] =
-            cast([rect.xyzy(), rect.zwxw()].map(|pair| transform.pair(turned(pair))));
-        let points = if self.meta.has(Meta::SIDEWAYS) { [a, d, c, b] } else { [a, b, c, d] };
-        Quadrilateral::new(self.meta.upright(), points, [self.color; 4])
-            .textured(bounds, edges::corners(self.source_edges()))
     }
 
     #[inline]

@@ -1,10 +1,12 @@
 //! The records of 108 bytes, which have four free corners.
 
 use bytemuck::{Pod, Zeroable, cast, cast_mut};
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
-use super::{Clipped, Fixed, Kind, Meta, Narrow, Piece, Rgba, moved, multiply, stored_in};
-use crate::math::edges;
+use super::{
+    Angle, Clipped, Fixed, Kind, Meta, Narrow, Piece, Quad, Rgba, moved, multiply, stored_in,
+};
+use crate::math::{Transform, edges};
 use crate::stream::RecordFeatures;
 
 /// The header of every wide record. It is laid out as a [`Clipped`] is, so a narrow record is widened
@@ -72,6 +74,21 @@ impl Quadrilateral {
     #[inline]
     pub fn new(meta: Meta, points: [Vec2; 4], [first, colors @ ..]: [Rgba; 4]) -> Self {
         Self { corners: Corners::new(meta, points, first), colors, ..Self::zeroed() }
+    }
+
+    /// A narrow `sprite` under `transform`. `bounds` are those of its texture.
+    #[inline]
+    pub fn of_sprite(sprite: Quad, bounds: [u16; 4], transform: &Transform) -> Self {
+        let (rect, meta, angle) = (Vec4::from(sprite.rect), sprite.meta, sprite.meta.angle());
+        let middle = (rect + rect.zwxy()) * 0.5;
+        // An unturned sprite keeps its own corners, which its neighbours share to the last bit.
+        let turned =
+            |pair| if angle == Angle::ZERO { pair } else { middle + angle.turn(pair - middle) };
+        let [a, b, c, d]: [Vec2; 4] =
+            cast([rect.xyzy(), rect.zwxw()].map(|pair| transform.pair(turned(pair))));
+        let points = if meta.has(Meta::SIDEWAYS) { [a, d, c, b] } else { [a, b, c, d] };
+        Self::new(meta.upright(), points, [sprite.color; 4])
+            .textured(bounds, edges::corners(edges::of_texels(sprite.texels())))
     }
 
     /// This record, showing `texels` of a texture with these `bounds` at its corners.
