@@ -204,7 +204,8 @@ pub struct LevelTile {
     /// The tile's properties. From LDtk, each enum tag is a flag, and the custom data is the text `data`.
     pub properties: Properties,
     /// Tiled's collision shapes, measured from the top left corner of the tile's picture.
-    /// [`LevelLayer::shapes_in`] gives them as they lie in the level, flipped with their cells.
+    /// [`LevelLayer::shapes_in`](crate::LevelLayer::shapes_in) gives them as they lie in the level, flipped with
+    /// their cells.
     pub shapes: Vec<LevelObject>,
     pub(super) fit: TileFit,
 }

@@ -10,7 +10,7 @@ pub struct Rumble {
 }
 
 impl Gamepad {
-    /// The current strengths of the heavy and the light motor, as [requested](App::rumble) by the program.
+    /// The current strengths of the heavy and the light motor, as [requested](crate::App::rumble) by the program.
     pub fn rumble(&self) -> [f32; 2] {
         if self.rumble.seconds > 0.0 { self.rumble.motors } else { [0.0; 2] }
     }
