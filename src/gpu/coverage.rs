@@ -11,7 +11,7 @@ use super::device::{Buffers, Device, DrawCall, Instances};
 use super::framebuffer::Framebuffer;
 use super::programs::{Programs, refusal};
 use super::table::BufferId;
-use super::targets::Targets;
+use super::targets::{Targets, rounded_up};
 use super::texture::GpuTexture;
 use crate::assets::TargetFormat;
 use crate::error::Result;
@@ -81,11 +81,7 @@ impl CoveragePages {
         coverage: &Coverage,
         stats: &mut Stats,
     ) -> Result<Pair> {
-        // Rounding up to eight sizes per power of two lets a page be reused while frames change a little.
-        let most = gpu.capabilities().max_texture_side;
-        let rounded =
-            |side: u32| side.next_multiple_of((side.next_power_of_two() / 16).max(16)).min(most);
-        let (size, mut pair) = (coverage.cells.size.to_array().map(rounded), Pair::default());
+        let (size, mut pair) = (rounded_up(gpu, coverage.cells.size.into()), Pair::default());
         if !gpu.capabilities().has_float_targets && !coverage.areas.is_empty() {
             let page = pair[0].insert(tools.targets.take(gpu, size, FORMATS[0])).texture;
             let texels = summed_areas(&coverage.areas, size);

@@ -9,10 +9,16 @@ use crate::math::Color;
 use crate::memory::cache::IDLE_FRAMES;
 use crate::stream::{Destination, Pass, PassId, Stream};
 
-/// A group's framebuffer is rounded up to this, so that it serves while the group changes a little.
-const GROUP_STEP: u32 = 32;
 /// The budget, in bytes, for pooled framebuffers that a frame did not use.
 const IDLE_BUDGET: usize = 64 << 20;
+
+/// Rounds `size` up, so that a pooled framebuffer serves while its contents change a little. Small sides become
+/// powers of two, as Mesa's software driver compiles each shader again for a side that is not one.
+pub(super) fn rounded_up(gpu: &Device, size: [u32; 2]) -> [u32; 2] {
+    let step = |power: u32| power.clamp(32, 128).max(power / 16);
+    let most = gpu.capabilities().max_texture_side;
+    size.map(|side| side.next_multiple_of(step(side.next_power_of_two())).min(most))
+}
 
 struct Kept {
     framebuffer: Framebuffer,
@@ -56,7 +62,7 @@ impl Targets {
                 }
             },
             Destination::Group(_) => {
-                let size = pass.size().map(|side| side.next_multiple_of(GROUP_STEP));
+                let size = rounded_up(gpu, pass.size());
                 self.take(gpu, size, format)
             }
             _ => self.take(gpu, pass.size(), format),
