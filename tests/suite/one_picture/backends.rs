@@ -12,12 +12,11 @@ fn config() -> Config {
 }
 
 /// Draws the scene through the code for Metal, and compares that with the merged shot on OpenGL.
-pub fn check_metal(metal: &mut Headless, seed: u64, assets: &Assets, on_gl: &Shot) {
-    // As there, another mode comes first, which ends any rest from searching for hidden draws.
-    Shot::take(metal, Batching::Off, |_| ());
-    // The second time, the atlases hold what they did there.
-    let [_, found] = [(); 2]
-        .map(|()| Shot::take(metal, Batching::Merged, |canvas| Scene::draw(seed, assets, canvas)));
+pub fn check_metal(metal: &mut Headless, seed: u64, assets: &mut Assets, on_gl: &Shot) {
+    // Earlier frames decide which page of the atlas a glyph is on, so both record the same ones.
+    let [.., found] = super::MODES
+        .map(|_| Shot::take(metal, Batching::Merged, |canvas| Scene::draw(seed, assets, canvas)));
+    super::forks::check(metal, Batching::Merged, seed, assets, &found);
     assert_eq!(found.stats.problems, [], "seed {seed}");
     // Metal's window has its rows the other way up, so a value between two vertices can round the other way.
     assert_one_picture(&found.image, &on_gl.image, 1, seed, "metal");

@@ -146,6 +146,10 @@ fn all_modes_forks_and_metal_give_one_picture_in_small_chunks_at_a_fractional_sc
     // From the other end, so that the two tests fill Mesa's cache on disk for each other.
     for seed in seeds().rev() {
         let assets = &mut assets[usize::from(seed % 8 == 7)];
+        // A frame in another mode ends any pause in the search for hidden draws.
+        for screen in [&mut screen, &mut metal] {
+            Shot::take(screen, Batching::Off, |_| ());
+        }
         let shots = in_all_modes(&mut screen, seed, assets);
         let turn = seed as usize % MODES.len();
         forks::check(&mut screen, MODES[turn], seed, assets, &shots[turn]);
