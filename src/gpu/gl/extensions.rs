@@ -67,11 +67,13 @@ pub(super) fn start_compiler() -> Compiler {
     } else if !super::calls::has_extension("GL_KHR_parallel_shader_compile") {
         return Compiler::Lazy;
     }
+    // NVIDIA's threads serve the whole process, and the driver crashes if two contexts set them at once.
+    static STARTED: std::sync::Once = std::sync::Once::new();
     // SAFETY: see `calls`. The type is that of the specification.
-    unsafe {
+    STARTED.call_once(|| unsafe {
         let set = function::<unsafe extern "system" fn(GLuint)>(c"glMaxShaderCompilerThreadsKHR");
         set.inspect(|set_threads| set_threads(GLuint::MAX));
-    }
+    });
     Compiler::Parallel
 }
 
