@@ -15,9 +15,8 @@ const IDLE_BUDGET: usize = 64 << 20;
 /// Rounds `size` up, so that a pooled framebuffer serves while its contents change a little. Small sides become
 /// powers of two, as Mesa's software driver compiles each shader again for a side that is not one.
 pub(super) fn rounded_up(gpu: &Device, size: [u32; 2]) -> [u32; 2] {
-    let step = |power: u32| power.clamp(32, 128).max(power / 16);
     let most = gpu.capabilities().max_texture_side;
-    size.map(|side| side.next_multiple_of(step(side.next_power_of_two())).min(most))
+    size.map(|side| side.next_multiple_of(side.next_power_of_two().clamp(32, 256)).min(most))
 }
 
 struct Kept {

@@ -35,8 +35,9 @@ pub struct Materials {
 }
 
 impl Materials {
-    pub fn new() -> Self {
-        let mix = Material::new(MIX).unwrap().uniform("map", &Texture::new(pattern(3, 3)));
+    /// One of them reads a texture with this `side`.
+    pub fn new(side: u32) -> Self {
+        let mix = Material::new(MIX).unwrap().uniform("map", &Texture::new(pattern(side, side)));
         Self { mix, flash: Material::new(FLASH).unwrap(), moving: Material::new(MOVE).unwrap() }
     }
 

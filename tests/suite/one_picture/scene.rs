@@ -69,7 +69,7 @@ impl Assets {
             targets,
             textures: textures.collect(),
             changing: Texture::new(pattern(8, 8)),
-            materials: Materials::new(),
+            materials: Materials::new(if is_varied { 3 } else { 4 }),
             forks: true,
             unit: None,
             may_follow_clip: true,
