@@ -4,54 +4,70 @@ use quadrille::prelude::*;
 use quadrille::{Error, Result};
 
 const PAGE: &str = include_str!("../docs/performance.md");
-const OURS: Color = Color::hex(0xffc857);
-const THEIRS: Color = Color::hex(0x5c6b80);
+const FASTER: Color = Color::hex(0xffc857);
+const SLOWER: Color = Color::hex(0xe5636b);
 const DIM: Color = Color::hex(0xa9b4c2);
-const LEFT: f32 = 320.0;
-const LONGEST_BAR: f32 = 450.0;
-const ROW: f32 = 54.0;
+/// Where a ratio of 1 lies, and how much further right twice that does.
+const AXIS: f32 = 470.0;
+const DOUBLING: f32 = 90.0;
+const TOP: f32 = 96.0;
+const ROW: f32 = 23.0;
 
 struct Row {
-    scene: String,
-    /// Quadrille's, then the fastest peer's: a name and milliseconds.
-    bars: [(&'static str, f32); 2],
+    scene: &'static str,
+    peer: &'static str,
+    /// Milliseconds a frame.
+    ours: f32,
+    theirs: f32,
 }
 
-fn row(line: &'static str) -> Option<Row> {
-    let cells: Vec<_> = line.split('|').map(str::trim).collect();
-    let [_, scene, ours, theirs, ..] = cells[..] else { return None };
-    let (peer, time) = theirs.rsplit_once(' ')?;
-    Some(Row {
-        scene: scene.replace('¹', ", a call each"),
-        bars: [("Quadrille", ours.parse().ok()?), (peer, time.parse().ok()?)],
-    })
+impl Row {
+    fn parse(line: &'static str) -> Option<Self> {
+        let cells: Vec<_> = line.split('|').map(str::trim).collect();
+        let [_, _, scene, ours, theirs, ..] = cells[..] else { return None };
+        let (peer, theirs) = theirs.rsplit_once(' ')?;
+        Some(Self { scene, peer, ours: ours.parse().ok()?, theirs: theirs.parse().ok()? })
+    }
+
+    fn ratio(&self) -> f32 {
+        self.theirs / self.ours
+    }
+
+    fn draw(&self, canvas: &mut Canvas, y: f32) {
+        let left = TextStyle::new(14.0).anchor(vec2(0.0, 0.5));
+        let (right, dim) = (left.anchor(vec2(1.0, 0.5)), left.color(DIM));
+        let length = self.ratio().log2() * DOUBLING;
+        let color = if length < 0.0 { SLOWER } else { FASTER };
+        let bar = Rect::new(AXIS + length.min(0.0), y - 8.0, length.abs(), 16.0);
+        canvas.draw_rect(bar, color);
+        canvas.draw_text(self.scene, vec2(AXIS - DOUBLING, y), &right);
+        let ratio = format!("{:.2}×", self.ratio());
+        canvas.draw_text(&ratio, vec2(bar.x + bar.w + 6.0, y), &left.color(color));
+        canvas.draw_text(&format!("{:.2}", self.ours), vec2(815.0, y), &right);
+        canvas.draw_text(&format!("{:.2}", self.theirs), vec2(870.0, y), &right.color(DIM));
+        canvas.draw_text(self.peer, vec2(878.0, y), &dim);
+    }
 }
 
 fn main() -> Result<()> {
     let table = PAGE.lines().skip_while(|line| !line.starts_with("|---")).skip(1);
-    let rows: Option<Vec<_>> = table.take_while(|line| !line.is_empty()).map(row).collect();
-    let rows = rows.ok_or_else(|| Error::other("the table has a row without two times"))?;
-    let slowest = rows.iter().flat_map(|row| row.bars).map(|bar| bar.1).fold(0.0, f32::max);
-    let text = TextStyle::new(15.0).anchor(vec2(0.0, 0.5));
-    let config = Config::new().title("Chart").size(900, (70.0 + ROW * rows.len() as f32) as u32);
+    let rows: Option<Vec<_>> = table.take_while(|line| !line.is_empty()).map(Row::parse).collect();
+    let mut rows = rows.ok_or_else(|| Error::other("the table has a row without two times"))?;
+    rows.sort_by(|a, b| b.ratio().total_cmp(&a.ratio()));
+    let bottom = TOP + ROW * rows.len() as f32;
+    let config = Config::new().title("Chart").size(980, bottom as u32 + 8);
 
     quadrille::run(config.on_demand(true), move |canvas, _| {
         canvas.clear(Color::hex(0x101820));
-        let title = "Milliseconds a frame, beside the fastest of macroquad, raylib and LÖVE";
+        let title = "Quadrille's frame rate over that of the fastest of seven other libraries";
         canvas.draw_text(title, vec2(24.0, 16.0), &TextStyle::new(19.0));
-        for (index, Row { scene, bars }) in rows.iter().enumerate() {
-            let top = 64.0 + ROW * index as f32;
-            canvas.draw_text(scene, vec2(LEFT - 14.0, top + 19.0), &text.anchor(vec2(1.0, 0.5)));
-            for ((name, time), (y, color)) in bars.iter().zip([(top, OURS), (top + 20.0, THEIRS)]) {
-                let bar = Rect::new(LEFT, y, time / slowest * LONGEST_BAR, 18.0);
-                canvas.draw_rect(bar, Paint::fill(color).radius(3.0));
-                let label = text.color(if color == OURS { OURS } else { DIM });
-                canvas.draw_text(
-                    &format!("{time:.2}  {name}"),
-                    vec2(LEFT + bar.w + 8.0, y + 9.0),
-                    &label,
-                );
-            }
+        let note = TextStyle::new(14.0).color(DIM);
+        let method = "On a GPU, where an empty frame takes about 1 ms. The scale is logarithmic.";
+        canvas.draw_text(method, vec2(24.0, 44.0), &note);
+        canvas.draw_text("ms: ours, and the peer's", vec2(784.0, 62.0), &note);
+        canvas.draw_rect(Rect::new(AXIS - 0.5, TOP - 14.0, 1.0, bottom - TOP + 6.0), DIM);
+        for (index, row) in rows.iter().enumerate() {
+            row.draw(canvas, TOP + ROW * index as f32);
         }
     })
 }

@@ -25,7 +25,8 @@ pub fn samples() -> &'static [Picture] {
             <mask id="m"><rect width="16" height="16" fill="#fff"/><circle cx="5" cy="5" r="2"/></mask>
             <g clip-path="url(#c)" opacity="0.8"><rect width="16" height="12" fill="url(#g)" mask="url(#m)"/>
             <path d="M0 16 16 8" stroke="currentColor"/></g>"##;
-        [Picture::open("examples/chat/send.svg").unwrap(), svg(drawing)]
+        let icon = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/chat/send.svg");
+        [Picture::open(icon).unwrap(), svg(drawing)]
     });
     &*SAMPLES
 }
