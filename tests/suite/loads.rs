@@ -147,7 +147,12 @@ fn a_file_is_found_beside_the_program_from_any_folder() {
     let (home, command) = (program.folder.join("game"), program.command(&[]));
     std::fs::create_dir_all(home.join("assets")).unwrap();
     save_square(&home.join("assets/art.png"), Color::RED);
-    std::fs::hard_link(command.get_program(), home.join("program")).unwrap();
+    if cfg!(windows) {
+        // The next run could not delete a link to its own program.
+        std::fs::copy(command.get_program(), home.join("program")).unwrap();
+    } else {
+        std::fs::hard_link(command.get_program(), home.join("program")).unwrap();
+    }
     let mut moved = std::process::Command::new(home.join("program"));
     moved
         .args(command.get_args())
